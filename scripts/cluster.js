@@ -33,7 +33,9 @@ const {workloads, ...options} = flags;
 const cluster = await startControlPlane(options);
 await cluster.apply(workloads ? sampleWorkloads(flags.nodes) : []);
 
-console.error(`Kubernetes ${cluster.version} is up with ${flags.nodes} nodes. Ctrl-C stops it (process ${process.pid}).`);
+console.error(
+	`Kubernetes ${cluster.version} is up with ${flags.nodes} nodes. Ctrl-C stops it (process ${process.pid}).`,
+);
 console.log(`export KUBECONFIG=${cluster.kubeconfig}`);
 console.log(`export PATH=${cluster.binaries}:$PATH`);
 

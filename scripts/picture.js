@@ -34,7 +34,7 @@ const {values, positionals, tokens} = parseArgs({
 
 async function takePictures() {
 	const [columns, rows] = values.size.split('x').map(Number);
-	const env = Object.fromEntries((values.env ?? []).map((pair) => pair.split(/=(.*)/s, 2)));
+	const env = Object.fromEntries((values.env ?? []).map((pair) => pair.split(/=(.*)/sv, 2)));
 	const terminal = openTerminal(positionals, {columns, rows, env, program: values.program});
 	const actions = {
 		wait: (text) => terminal.waitFor(text, {timeout: 60_000}),
@@ -51,7 +51,7 @@ async function takePictures() {
 	}
 
 	try {
-		await terminal.waitFor(/\S/);
+		await terminal.waitFor(/\S/v);
 		for (const {name, value} of steps) {
 			await actions[name](value);
 		}

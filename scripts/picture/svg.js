@@ -10,7 +10,7 @@ const normal = ['#21262d', '#ff7b72', '#3fb950', '#d29922', '#58a6ff', '#bc8cff'
 const bright = ['#6e7681', '#ffa198', '#56d364', '#e3b341', '#79c0ff', '#d2a8ff', '#56d4dd', '#ffffff'];
 
 const hex = (value) => `#${value.toString(16).padStart(6, '0')}`;
-const escape = (text) => text.replaceAll(/[&<>"]/g, (character) => `&#${character.codePointAt(0)};`);
+const escape = (text) => text.replaceAll(/[&<>"]/gv, (character) => `&#${character.codePointAt(0)};`);
 
 function paletteColour(index) {
 	if (index < 16) {
@@ -30,8 +30,20 @@ function readCell(cell, column) {
 	const front = cell.isFgDefault() ? foreground : colour(cell.getFgColor(), cell.isFgRGB());
 	const back = cell.isBgDefault() ? background : colour(cell.getBgColor(), cell.isBgRGB());
 	const [ink, paper] = cell.isInverse() ? [back, front] : [front, back];
-	const style = [cell.isBold() && 'bold', cell.isDim() && 'dim', cell.isItalic() && 'italic', cell.isUnderline() && 'underline'];
-	return {column, width: cell.getWidth(), character: cell.getChars() || ' ', ink, paper, style: style.filter(Boolean).join(' ')};
+	const style = [
+		cell.isBold() && 'bold',
+		cell.isDim() && 'dim',
+		cell.isItalic() && 'italic',
+		cell.isUnderline() && 'underline',
+	];
+	return {
+		column,
+		width: cell.getWidth(),
+		character: cell.getChars() || ' ',
+		ink,
+		paper,
+		style: style.filter(Boolean).join(' '),
+	};
 }
 
 function runsOf(cells, belongTogether) {
@@ -48,11 +60,15 @@ function runsOf(cells, belongTogether) {
 	return runs;
 }
 
-const isWordCharacter = ({character}) => /^[!-~]$/.test(character);
+const isWordCharacter = ({character}) => /^[!-~]$/v.test(character);
 
 function isOneRun(first, cell) {
 	const isRepeat = first.character === cell.character && stretches(cell.character);
-	return first.ink === cell.ink && first.style === cell.style && (isRepeat || (isWordCharacter(first) && isWordCharacter(cell)));
+	return (
+		first.ink === cell.ink &&
+		first.style === cell.style &&
+		(isRepeat || (isWordCharacter(first) && isWordCharacter(cell)))
+	);
 }
 
 function drawRun(run, box) {
@@ -90,7 +106,10 @@ export function toSvg({xterm}) {
 	const rows = Array.from({length: xterm.rows}, (_, row) => {
 		const line = buffer.getLine(buffer.baseY + row);
 		const cells = Array.from({length: xterm.cols}, (_, column) => readCell(line.getCell(column), column));
-		return drawRow(cells.filter(({width}) => width > 0), row);
+		return drawRow(
+			cells.filter(({width}) => width > 0),
+			row,
+		);
 	});
 	const width = xterm.cols * cellWidth + 2 * margin;
 	const height = xterm.rows * cellHeight + 2 * margin;

@@ -15,7 +15,12 @@ realTest('pods are scheduled, start, and are replaced after a drain', async (t, 
 
 realTest('a reset leaves the cluster as it began', async (t, cluster) => {
 	const before = await cluster.fingerprint();
-	await cluster.apply(namespace('shop'), priorityClass('high', 9), deployment('web', {namespace: 'shop'}), budget('web'));
+	await cluster.apply(
+		namespace('shop'),
+		priorityClass('high', 9),
+		deployment('web', {namespace: 'shop'}),
+		budget('web'),
+	);
 	await cluster.kubectl('taint', 'node', 'node-b', 'a=b:NoSchedule');
 	await cluster.waitForPods(1);
 	t.notDeepEqual(await cluster.fingerprint(), before);
@@ -46,8 +51,8 @@ for (const auth of ['certificate', 'token']) {
 	realTest(`a user with a ${auth} has only the rights given`, async (t, cluster) => {
 		const rules = [{apiGroups: [''], resources: ['nodes'], verbs: ['list']}];
 		const {kubeconfig} = await cluster.addUser('reader', {rules, auth});
-		t.regex(await cluster.kubectl('--kubeconfig', kubeconfig, 'get', 'nodes'), /node-a +Ready/);
-		await t.throwsAsync(cluster.kubectl('--kubeconfig', kubeconfig, 'get', 'pods'), {message: /forbidden/});
+		t.regex(await cluster.kubectl('--kubeconfig', kubeconfig, 'get', 'nodes'), /node-a +Ready/v);
+		await t.throwsAsync(cluster.kubectl('--kubeconfig', kubeconfig, 'get', 'pods'), {message: /forbidden/v});
 	});
 }
 

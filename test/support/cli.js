@@ -40,7 +40,8 @@ export function spawnProgram(program, arguments_, {env, input, cwd} = {}) {
 	};
 }
 
-export const spawnKubedrill = (arguments_ = [], options = {}) => spawnProgram(nodePath, [cliPath, ...arguments_], options);
+export const spawnKubedrill = (arguments_ = [], options = {}) =>
+	spawnProgram(nodePath, [cliPath, ...arguments_], options);
 
 /** Runs the built program to its end. It never rejects on an exit code. */
 export const kubedrill = (arguments_, options) => spawnKubedrill(arguments_, options).exit;

@@ -4,6 +4,9 @@ import {randomUUID} from 'node:crypto';
 export const zoneLabel = 'topology.kubernetes.io/zone';
 export const hostLabel = 'kubernetes.io/hostname';
 
+// Without the old label the node controller adds it, a moment after a test has looked.
+const systemLabels = {'kubernetes.io/os': 'linux', 'beta.kubernetes.io/os': 'linux'};
+
 // Through JSON, so that options left out leave no `undefined` behind.
 const object = (apiVersion, kind, metadata, rest) => {
 	const text = JSON.stringify({apiVersion, kind, metadata, ...rest});
@@ -36,7 +39,7 @@ export function node(name, options = {}) {
 	return object(
 		'v1',
 		'Node',
-		{name, labels: {[hostLabel]: name, 'kubernetes.io/os': 'linux', [zoneLabel]: zone, ...labels}, annotations},
+		{name, labels: {[hostLabel]: name, ...systemLabels, [zoneLabel]: zone, ...labels}, annotations},
 		{
 			spec: {unschedulable, taints: taints?.map((each) => (typeof each === 'string' ? taint(each) : each))},
 			status: {

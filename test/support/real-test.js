@@ -1,3 +1,4 @@
+/* eslint-disable ava/no-ignored-test-files -- This declares tests for the files that import it. */
 import process from 'node:process';
 import {isDeepStrictEqual} from 'node:util';
 import test from 'ava';

@@ -1,4 +1,14 @@
-import {antiAffinity, budget, daemonSet, deployment, hostLabel, namespace, spread, statefulSet, zoneLabel} from './manifests.js';
+import {
+	antiAffinity,
+	budget,
+	daemonSet,
+	deployment,
+	hostLabel,
+	namespace,
+	spread,
+	statefulSet,
+	zoneLabel,
+} from './manifests.js';
 
 /** A small shop, sized to the cluster: about six pods a node. */
 export function sampleWorkloads(nodeCount) {

@@ -24,12 +24,14 @@ const namedKeys = {
 };
 
 function bytesOf(key) {
-	if (/^ctrl\+[a-z]$/.test(key)) {
+	if (/^ctrl\+[a-z]$/v.test(key)) {
 		return String.fromCodePoint(key.codePointAt(5) - 96);
 	}
 
 	if (!(key in namedKeys) && [...key].length !== 1) {
-		throw new Error(`No key is called ${key}. Use one character, ctrl+LETTER or: ${Object.keys(namedKeys).join(', ')}.`);
+		throw new Error(
+			`No key is called ${key}. Use one character, ctrl+LETTER or: ${Object.keys(namedKeys).join(', ')}.`,
+		);
 	}
 
 	return namedKeys[key] ?? key;
@@ -82,7 +84,9 @@ class Terminal {
 
 	lines() {
 		const buffer = this.xterm.buffer.active;
-		return Array.from({length: this.xterm.rows}, (_, row) => buffer.getLine(buffer.baseY + row).translateToString(true));
+		return Array.from({length: this.xterm.rows}, (_, row) =>
+			buffer.getLine(buffer.baseY + row).translateToString(true),
+		);
 	}
 
 	screen() {

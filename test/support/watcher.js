@@ -1,8 +1,8 @@
-import {EventEmitter, once} from 'node:events';
+import {once} from 'node:events';
 
 /** Waits for the output of a program to match, woken by the output itself. */
 export class Watcher {
-	#events = new EventEmitter();
+	#events = new EventTarget();
 	#hasEnded = false;
 	#read;
 
@@ -11,7 +11,7 @@ export class Watcher {
 	}
 
 	changed() {
-		this.#events.emit('change');
+		this.#events.dispatchEvent(new Event('change'));
 	}
 
 	ended() {

@@ -69,7 +69,10 @@ const flagsFor = ({port, nodeGracePeriod}) => ({
 		...clientFlags,
 		`--controllers=${controllers}`,
 		...(nodeGracePeriod
-			? [`--node-monitor-grace-period=${nodeGracePeriod}ms`, `--node-monitor-period=${Math.min(5000, nodeGracePeriod / 5)}ms`]
+			? [
+					`--node-monitor-grace-period=${nodeGracePeriod}ms`,
+					`--node-monitor-period=${Math.min(5000, nodeGracePeriod / 5)}ms`,
+				]
 			: []),
 	],
 });

@@ -18,7 +18,8 @@ import {addUser} from './users.js';
 const withDelays = ({startDelay = 100, stopDelay = 300, ...rest}) => ({startDelay, stopDelay, ...rest});
 
 export const isReady = ({metadata, status}) =>
-	!metadata.deletionTimestamp && (status.conditions ?? []).some((each) => each.type === 'Ready' && each.status === 'True');
+	!metadata.deletionTimestamp &&
+	(status.conditions ?? []).some((each) => each.type === 'Ready' && each.status === 'True');
 
 /** A count becomes node-a, node-b… (node-01… beyond 26), dealt over zones a, b and c. */
 function nodeObjects(nodes, version) {
@@ -66,7 +67,11 @@ async function waitForPods(cluster, count, selector = {}) {
 
 function handle({supervisor, authority, binaries, connection, folder, version, api}) {
 	const kubeconfig = path.join(folder, 'kubeconfig');
-	const env = safeEnvironment({HOME: path.join(folder, 'home'), KUBECONFIG: kubeconfig, PATH: binaries + path.delimiter + process.env.PATH});
+	const env = safeEnvironment({
+		HOME: path.join(folder, 'home'),
+		KUBECONFIG: kubeconfig,
+		PATH: binaries + path.delimiter + process.env.PATH,
+	});
 	const cluster = {
 		...connection,
 		...objectsOf(api),

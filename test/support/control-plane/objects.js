@@ -48,7 +48,7 @@ export function objectsOf(api) {
 		const path = kindOrPath.startsWith('/') ? kindOrPath : collection(await resourceOf(kindOrPath), namespace);
 		const items = [];
 		for await (const {apiVersion, kind, items: page} of api.pages(withQuery(path, query))) {
-			items.push(...page.map((item) => ({apiVersion, kind: kind.replace(/List$/, ''), ...item})));
+			items.push(...page.map((item) => ({apiVersion, kind: kind.replace(/List$/v, ''), ...item})));
 		}
 
 		return items;

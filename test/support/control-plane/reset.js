@@ -24,9 +24,9 @@ const namespacedKinds = [
 const clusterKinds = ['PersistentVolume', 'StorageClass', 'CSINode', 'PriorityClass', 'ClusterRoleBinding', 'Node'];
 
 const isBuiltIn = ({kind, metadata: {name}}) =>
-	/^(system[:-]|cluster-admin$)/.test(name) ||
+	/^(system:|system-|cluster-admin$)/v.test(name) ||
 	(kind === 'Service' && name === 'kubernetes') ||
-	(kind === 'ConfigMap' && /^(extension|kube)-apiserver/.test(name));
+	(kind === 'ConfigMap' && /^(extension|kube)-apiserver/v.test(name));
 
 async function purge(cluster, kind) {
 	const objects = await cluster.list(kind);

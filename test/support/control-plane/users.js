@@ -14,7 +14,14 @@ async function grant(cluster, {name, subject, user, rules, namespace}) {
 
 	const [{apiGroups, resources, verbs, resourceNames}] = rules;
 	const [resource, subresource] = resources[0].split('/');
-	const resourceAttributes = {namespace, group: apiGroups[0], resource, subresource, verb: verbs[0], name: resourceNames?.[0]};
+	const resourceAttributes = {
+		namespace,
+		group: apiGroups[0],
+		resource,
+		subresource,
+		verb: verbs[0],
+		name: resourceNames?.[0],
+	};
 	await waitFor(async () => {
 		const review = {spec: {user, resourceAttributes}};
 		const {status} = await cluster.request('POST', '/apis/authorization.k8s.io/v1/subjectaccessreviews', review);
@@ -33,7 +40,12 @@ async function serviceAccount(cluster, name) {
 	};
 }
 
-export async function addUser(cluster, authority, name, {rules = [], namespace, groups = [], auth = 'certificate'} = {}) {
+export async function addUser(
+	cluster,
+	authority,
+	name,
+	{rules = [], namespace, groups = [], auth = 'certificate'} = {},
+) {
 	const {subject, ...identity} =
 		auth === 'token'
 			? await serviceAccount(cluster, name)
