@@ -78,7 +78,8 @@ export function objectsOf(api) {
 		apply,
 		create: async (object) => settled(await api.request('POST', await collectionOf(object), object)),
 		get: async (kind, name) => api.request('GET', await pathOf(kind, name)),
-		patch: async (kind, name, patch) => api.request('PATCH', await pathOf(kind, name), patch),
+		patch: async (kind, name, patch, subresource) =>
+			api.request('PATCH', [await pathOf(kind, name), subresource].filter(Boolean).join('/'), patch),
 		remove: async (kind, name, options) => api.request('DELETE', await pathOf(kind, name), options),
 		removeAll: async (kind, namespace) =>
 			api.request('DELETE', collection(await resourceOf(kind), namespace), {gracePeriodSeconds: 0}),
