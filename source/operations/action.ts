@@ -1,0 +1,88 @@
+import type {Cluster} from '../cluster/cluster.ts';
+import type {ApiObject, Selector} from '../model/api.ts';
+import type {Reference} from '../model/kinds.ts';
+import type {LabelEdit} from '../model/labels.ts';
+import type {Pod} from '../model/records.ts';
+import type {TaintEdit} from '../model/taints.ts';
+import type {Run} from './journal.ts';
+
+/** The flags of `kubectl drain`, and one limit of kubedrill's own. */
+export type DrainOptions = {
+	readonly ignoreDaemonsets?: boolean;
+	readonly deleteEmptydirData?: boolean;
+	readonly force?: boolean;
+	readonly disableEviction?: boolean;
+	readonly podSelector?: Selector;
+	readonly gracePeriodSeconds?: number;
+	readonly skipWaitForDeleteSeconds?: number;
+	/** For each node, in milliseconds. Without it the drain waits for as long as it takes. */
+	readonly timeout?: number;
+	/** Evict from this namespace only: a scenario's drain spares bystanders. */
+	readonly namespace?: string;
+	/** Drain the nodes at the same time rather than in turn. */
+	readonly isParallel?: boolean;
+};
+
+type OnNodes<Type> = {readonly type: Type; readonly nodes: readonly string[]};
+
+/** Something to do to a cluster, as data: the same value is forecast, confirmed, shown as kubectl and performed. */
+export type Action =
+	| OnNodes<'cordon'>
+	| OnNodes<'uncordon'>
+	| (OnNodes<'taint'> & {readonly edit: TaintEdit})
+	| (OnNodes<'label'> & {readonly edit: LabelEdit})
+	| (OnNodes<'drain'> & {readonly options: DrainOptions})
+	/** Machines stop, or start again. Simulated clusters only. */
+	| OnNodes<'outage'>
+	| OnNodes<'recover'>
+	/** One request to the Eviction API, for `namespace/name`. */
+	| {readonly type: 'evict'; readonly pod: string}
+	/** Any pod, or another object that this run created. */
+	| {readonly type: 'delete'; readonly target: Reference}
+	/** `workload` is an id such as `shop/Deployment/web`. */
+	| {readonly type: 'scale'; readonly workload: string; readonly replicas: number}
+	/** Creates objects, or replaces those that this run created. Each names its namespace. */
+	| {readonly type: 'apply'; readonly objects: readonly ApiObject[]}
+	/** A JSON merge patch on an object that this run created. */
+	| {readonly type: 'patch'; readonly target: Reference; readonly patch: Readonly<Record<string, unknown>>}
+	| {readonly type: 'undo'; readonly runs: readonly string[]};
+
+/** Why a pod is not leaving. */
+export type Obstacle = {
+	readonly pod: Pod;
+	/**
+	- `refused`: a drain filter, which a flag would waive.
+	- `budget`: a budget allows no disruption for now.
+	- `overlap`: several budgets cover the pod, which the Eviction API never allows.
+	- `terminating`: it was evicted, and has not gone.
+	- `failed`: any other error.
+	*/
+	readonly cause: 'refused' | 'budget' | 'overlap' | 'terminating' | 'failed';
+	readonly reason: string;
+	/** The keys of the budgets involved. */
+	readonly budgets?: readonly string[];
+	/** The drain flag that would waive a refusal. */
+	readonly flag?: string;
+};
+
+export type Progress =
+	| ({readonly type: 'blocked'} & Obstacle)
+	| {readonly type: 'evicted' | 'gone'; readonly pod: Pod}
+	| {readonly type: 'skipped'; readonly pod: Pod; readonly reason: string}
+	/** One object was written, as in `node/a cordoned`; or `left` as someone else changed it. */
+	| {readonly type: 'changed' | 'left'; readonly text: string};
+
+export type Outcome = {
+	/** Empty when the action completed. Only a drain or an eviction can end with obstacles. */
+	readonly obstacles: readonly Obstacle[];
+};
+
+/** Who acts, on what. */
+export type Actor = {
+	readonly cluster: Cluster;
+	readonly run: Run;
+	readonly signal?: AbortSignal;
+	readonly report?: (progress: Progress) => void;
+	/** The cluster is a throwaway copy: nothing is journalled, and anyone's objects may be replaced, patched or deleted. */
+	readonly isRehearsal?: boolean;
+};
