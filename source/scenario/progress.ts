@@ -1,0 +1,123 @@
+// What a console or a log needs to show a run and steer it. Text is in the chosen language, and safe for a terminal.
+import type {Cluster} from '../cluster/cluster.ts';
+import type {Action, Progress} from '../operations/action.ts';
+import type {Stepper} from './stepper.ts';
+
+/** A scenario as a picker shows it. */
+export type CatalogEntry = {
+	readonly name: string;
+	readonly title: string;
+	readonly description: string;
+	readonly path: string;
+	readonly isBuiltIn: boolean;
+	/** Why the file cannot be read, if so. */
+	readonly problem?: string;
+};
+
+/** `skipped`: the run ended before it. */
+export type StepResult = 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
+
+export type Checkpoint = {
+	readonly title: string;
+	readonly result: StepResult;
+	/** What the cluster shows, kept current while it is awaited: `4 ready; web-x2k is Pending: 0/3 nodes…`. */
+	readonly saw: string;
+};
+
+export type StepProgress = {
+	/** One line. Until its `pick` has run, a variable shows as `$name`. */
+	readonly title: string;
+	/** The title of the included scenario that it comes from. */
+	readonly section?: string;
+	readonly result: StepResult;
+	readonly seconds: number;
+	/** The narration. */
+	readonly say?: string;
+	/** Where the safe command differs from the handout's. */
+	readonly note?: string;
+	readonly question?: string;
+	/** Set once it is revealed. */
+	readonly answer?: string;
+	/** The rest is filled in when the run reaches the step. */
+	readonly commands: readonly string[];
+	/** YAML, exactly as it is sent. */
+	readonly manifest?: string;
+	/** What the step is about to do, to hand to `forecast`. Empty if it changes nothing. */
+	readonly actions: readonly Action[];
+	readonly checkpoints: readonly Checkpoint[];
+	/** What it had to tell: the node picked, a refusal's message, a table of scores. */
+	readonly output: readonly string[];
+};
+
+export type WorkloadSummary = {
+	readonly workload: string;
+	readonly moved: number;
+	readonly desired: number;
+	readonly lowestReady: number;
+	/** Undefined if it had not recovered at the end. */
+	readonly secondsToRecover: number | undefined;
+	readonly secondsAtZero: number;
+};
+
+/** `skipped`: its needs are unmet. `refused`: not confirmed, not allowed, or unsafe. */
+export type RunResult = 'passed' | 'failed' | 'skipped' | 'refused' | 'interrupted';
+
+/** A snapshot: a new one replaces it at each change. */
+export type RunProgress = {
+	readonly name: string;
+	readonly title: string;
+	/** The id for `kubedrill undo --run`. */
+	readonly id: string;
+	readonly namespace: string;
+	readonly seed: number;
+	/** `paused`: waiting for `Stepper.advance`, before the current step or before its answer. */
+	readonly phase: 'checking' | 'running' | 'paused' | 'cleaning' | 'done';
+	readonly steps: readonly StepProgress[];
+	/** The index of the step in hand; -1 before the first. */
+	readonly current: number;
+	readonly invariants: readonly Checkpoint[];
+	/** Set as soon as it is known, before the cleanup. */
+	readonly result?: RunResult;
+	/** Why it did not pass, then the next thing to try. */
+	readonly reason?: string;
+	readonly hint?: string;
+	readonly seconds: number;
+	readonly summary: readonly WorkloadSummary[];
+	/** What is still in the cluster at the end: after `keep`, a failed cleanup, or a student's own commands. */
+	readonly leftovers: readonly string[];
+	/** The command that removes the leftovers. */
+	readonly undoCommand?: string;
+};
+
+export type RunReport = RunProgress & {readonly result: RunResult; readonly exitCode: number};
+
+/** Asked once before the first step, and again only at a step that has a hazard which was not accepted then. */
+export type Consent = {
+	/** `Run "The NoExecute effect" on lab-k3s?` */
+	readonly question: string;
+	/** What it creates and changes, the other pods that it will hit, and what cannot be undone. */
+	readonly lines: readonly string[];
+	/** If there are any, a plain yes is not enough: it takes `--force`, or the name of `node` typed. */
+	readonly hazards: readonly string[];
+	readonly node: string | undefined;
+};
+
+export type RunOptions = {
+	readonly cluster: Cluster;
+	/** Never called for a simulated cluster or when following. May throw a `RefusalError` to say why not. */
+	readonly confirm: (consent: Consent) => Promise<boolean>;
+	/** By default, from the locale. */
+	readonly language?: string;
+	/** Parameters and picks, as from `--set`. */
+	readonly values?: Readonly<Record<string, string>>;
+	readonly seed?: number;
+	readonly shouldKeep?: boolean;
+	/** Change nothing, and tick the checkpoints as someone types the commands in this namespace. */
+	readonly followIn?: string;
+	readonly stepper?: Stepper;
+	/** Interrupts the steps. The run still cleans up before it resolves. */
+	readonly signal?: AbortSignal;
+	readonly onProgress?: (progress: RunProgress) => void;
+	/** What each operation reports, such as a pod that a budget blocks. */
+	readonly report?: (progress: Progress) => void;
+};
