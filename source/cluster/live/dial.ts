@@ -1,0 +1,79 @@
+import {Buffer} from 'node:buffer';
+import {once} from 'node:events';
+import net, {type Socket} from 'node:net';
+import tls from 'node:tls';
+import {addressOf, type Route} from './route.ts';
+
+export type TlsSettings = Pick<tls.ConnectionOptions, 'ca' | 'cert' | 'key' | 'rejectUnauthorized' | 'servername'>;
+
+async function open(url: URL, signal: AbortSignal): Promise<Socket> {
+	const socket = net.connect({...addressOf(url), noDelay: true, autoSelectFamily: true});
+	return whenReady(socket, 'connect', signal);
+}
+
+async function whenReady(socket: Socket, event: string, signal: AbortSignal): Promise<Socket> {
+	try {
+		await once(socket, event, {signal});
+		return socket;
+	} catch (error) {
+		socket.destroy();
+		throw error;
+	}
+}
+
+async function secure(socket: Socket, url: URL, options: tls.ConnectionOptions, signal: AbortSignal) {
+	const host = options.servername ?? addressOf(url).host;
+	try {
+		// An address is checked against the certificate like a name, but may not be announced as one.
+		const secured = tls.connect({...options, socket, host, servername: net.isIP(host) ? undefined : host});
+		return await whenReady(secured, 'secureConnect', signal);
+	} catch (error) {
+		socket.destroy();
+		throw error;
+	}
+}
+
+async function httpTunnel(server: URL, proxy: URL, signal: AbortSignal): Promise<Socket> {
+	const {request} = await (proxy.protocol === 'https:' ? import('node:https') : import('node:http'));
+	const target = `${server.hostname}:${addressOf(server).port}`;
+	const login = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`)).toString('base64');
+	const address = addressOf(proxy);
+	const headers = {host: target, ...(proxy.username && {'proxy-authorization': `Basic ${login}`})};
+	const servername = net.isIP(address.host) ? '' : address.host;
+	const tunnel = request({...address, method: 'CONNECT', path: target, headers, servername, agent: false, signal}).end();
+	const [{statusCode}, socket] = (await once(tunnel, 'connect')) as [{statusCode: number}, Socket];
+	if (statusCode !== 200) {
+		socket.destroy();
+		throw new Error(`the proxy answered ${statusCode}`);
+	}
+
+	return socket.setNoDelay();
+}
+
+async function socksTunnel(server: URL, proxy: URL, signal: AbortSignal): Promise<Socket> {
+	const {default: socks} = await import('socks');
+	const socket = await open(proxy, signal);
+	signal.addEventListener('abort', () => socket.destroy());
+	await socks.SocksClient.createConnection({
+		command: 'connect',
+		// eslint-disable-next-line @typescript-eslint/naming-convention
+		existing_socket: socket,
+		destination: addressOf(server),
+		proxy: {
+			...addressOf(proxy),
+			type: 5,
+			userId: decodeURIComponent(proxy.username),
+			password: decodeURIComponent(proxy.password),
+		},
+	});
+	return socket;
+}
+
+/** A socket to the API server, through the proxy if there is one, on which HTTP/2 is offered. */
+export async function dial({server, proxy}: Route, settings: TlsSettings, signal: AbortSignal): Promise<Socket> {
+	const tunnel = proxy?.protocol.startsWith('socks') ? socksTunnel : httpTunnel;
+	const socket = await (proxy ? tunnel(server, proxy, signal) : open(server, signal));
+	// eslint-disable-next-line @typescript-eslint/naming-convention
+	const options = {...settings, ALPNProtocols: ['h2', 'http/1.1']};
+	return server.protocol === 'https:' ? secure(socket, server, options, signal) : socket;
+}

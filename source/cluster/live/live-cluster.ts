@@ -1,0 +1,170 @@
+import type {ApiObject} from '../../model/api.ts';
+import {AccessError, ApiError, messageOf, RefusalError} from '../../model/errors.ts';
+import {kindNames, type Kind, type Reference} from '../../model/kinds.ts';
+import type {Resources} from '../../model/quantity.ts';
+import type {Pod} from '../../model/records.ts';
+import {ClusterState} from '../../model/state.ts';
+import type {Cluster, ClusterEvent, Identity, Link, RemovalOptions, Right, WaitOptions, WriteOptions} from '../cluster.ts';
+import {ObservedCluster} from '../observers.ts';
+import type {Client} from './client.ts';
+import {Feed, type FeedListener} from './feed.ts';
+import {objectPath} from './paths.ts';
+import {ask, eventsOf, isAllowed, usageOf} from './queries.ts';
+import {Writer} from './writer.ts';
+
+// Beyond this, `setTimeout` fires at once.
+const longestTimeout = 2 ** 31 - 1;
+
+export class LiveCluster extends ObservedCluster implements Cluster {
+	readonly state = new ClusterState();
+	identity: Identity;
+	readonly #client: Client;
+	readonly #feeds: ReadonlyMap<Kind, Feed>;
+	readonly #writer: Writer;
+	readonly #loading: Promise<void>;
+	#hasLoaded = false;
+	#failure: Link | undefined;
+	#update: NodeJS.Immediate | undefined;
+
+	constructor(client: Client) {
+		super();
+		const {context, route, isReadonly} = client;
+		const origin = route.server.origin + route.server.pathname.replace(/\/$/, '');
+		this.identity = {mode: 'live', name: context.name, origin, version: '', namespace: context.namespace, isReadonly};
+		const listener: FeedListener = {
+			changed: (before, after) => {
+				this.announceChange({at: Date.now(), before, after});
+			},
+			updated: () => {
+				this.#scheduleUpdate();
+			},
+		};
+		this.#client = client;
+		this.#feeds = new Map(kindNames.map(kind => [kind, new Feed(kind, client, this.state, listener)]));
+		this.#writer = new Writer(this, client, this.#feeds);
+		this.#loading = this.#load();
+		this.#loading.catch((error: unknown) => {
+			this.#failure = {status: 'stale', since: Date.now(), reason: messageOf(error)};
+			this.#scheduleUpdate();
+			client.close();
+		});
+	}
+
+	get link(): Link {
+		if (this.#failure) {
+			return this.#failure;
+		}
+
+		const feeds = [...this.#feeds.values()];
+		if (!this.#hasLoaded) {
+			const pending = feeds.filter(feed => !feed.isListed).map(feed => feed.kind);
+			return {status: 'loading', pending, expectedPods: this.#feeds.get('Pod')?.expected};
+		}
+
+		const [oldest] = feeds.flatMap(feed => feed.stale ?? []).sort((a, b) => a.since - b.since);
+		return oldest ? {status: 'stale', ...oldest} : {status: 'current'};
+	}
+
+	now(): number {
+		return Date.now();
+	}
+
+	async loaded(): Promise<void> {
+		return this.#loading;
+	}
+
+	async fetch(reference: Reference): Promise<ApiObject> {
+		return ask(this.#client, {path: objectPath(reference)});
+	}
+
+	async events(reference: Reference): Promise<ClusterEvent[]> {
+		return eventsOf(this.#client, reference);
+	}
+
+	async usage(reference: Reference): Promise<Resources | undefined> {
+		return usageOf(this.#client, reference);
+	}
+
+	async missingRights(rights: readonly Right[]): Promise<Right[]> {
+		// An access review is itself a POST, and no right can be used anyway.
+		const allowed = this.identity.isReadonly
+			? []
+			: await Promise.all(rights.map(async right => isAllowed(this.#client, right)));
+		return rights.filter((_, index) => !allowed[index]);
+	}
+
+	async create(object: ApiObject, options: WriteOptions = {}): Promise<void> {
+		return this.#writer.create(object, options);
+	}
+
+	async replace(object: ApiObject, options: WriteOptions = {}): Promise<void> {
+		return this.#writer.replace(object, options);
+	}
+
+	async patch(reference: Reference, patch: Readonly<Record<string, unknown>>, options: WriteOptions = {}): Promise<void> {
+		return this.#writer.patch(reference, patch, options);
+	}
+
+	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions = {}): Promise<void> {
+		return this.#writer.delete(reference, options);
+	}
+
+	async evict(pod: Pod, options: RemovalOptions = {}): Promise<void> {
+		return this.#writer.evict(pod, options);
+	}
+
+	async setPower(node: string): Promise<void> {
+		throw new RefusalError(`The machine of ${node} cannot be stopped or started from here.`, 'Rehearse it with --twin.');
+	}
+
+	close(): void {
+		this.#client.close();
+	}
+
+	protected setAlarm({deadline}: WaitOptions, expire: () => void): () => void {
+		const timer =
+			deadline === undefined ? undefined : setTimeout(expire, Math.min(longestTimeout, Math.max(0, deadline - Date.now())));
+		return () => {
+			clearTimeout(timer);
+		};
+	}
+
+	#scheduleUpdate(): void {
+		if (!this.#client.closed.aborted) {
+			this.#update ??= setImmediate(() => {
+				this.#update = undefined;
+				this.announceUpdate();
+			});
+		}
+	}
+
+	async #load(): Promise<void> {
+		const loads = [...this.#feeds.values()].map(async feed => {
+			await feed.load();
+			void feed.follow();
+		});
+		await Promise.all([...loads, this.#loadVersion()]).catch((error: unknown) => {
+			throw error instanceof ApiError ? this.#unreadable(error) : error;
+		});
+		const denial = this.#feeds.get('Node')?.denial && this.#feeds.get('Pod')?.denial;
+		if (denial && this.state.count('Node') + this.state.count('Pod') === 0) {
+			throw this.#unreadable(denial);
+		}
+
+		this.#hasLoaded = true;
+		this.#scheduleUpdate();
+	}
+
+	#unreadable({status, message, hint}: ApiError): AccessError {
+		const {name, origin} = this.identity;
+		const next = status === 404 ? `Check that ${origin} is the address of a Kubernetes API.` : 'Try again in a moment.';
+		return new AccessError(`Cannot read context "${name}": ${message}`, hint ?? next);
+	}
+
+	async #loadVersion(): Promise<void> {
+		// The listings report whatever is wrong with the server, and better.
+		const answer = await ask<{gitVersion?: string}>(this.#client, {path: '/version'}).catch(() => undefined);
+		this.identity = {...this.identity, version: answer?.gitVersion ?? ''};
+		this.#scheduleUpdate();
+	}
+}

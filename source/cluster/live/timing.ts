@@ -1,0 +1,32 @@
+/** How long the client waits, in milliseconds. */
+export const defaultTiming = {
+	/** For a connection, with its proxy and TLS. */
+	connect: 5000,
+	/** Between pings. A connection that is silent for two of these is dead. */
+	ping: 2000,
+	/** For a reply to begin, or to go on. Admission webhooks may take 30 s. */
+	reply: 35_000,
+	/** Until the server ends a watch, which proves that the watch itself was still being served. */
+	watch: 30_000,
+	/** For a watch to begin, to end once it is due to, or to show a write. */
+	lag: 5000,
+	/** For a stale link to recover, before writes fail rather than wait. */
+	hold: 20_000,
+};
+
+export type Timing = typeof defaultTiming;
+
+/**
+A timeout that lets pending input be read first, so that time spent computing is not taken for the server's silence.
+Returns how to cancel it.
+*/
+export function afterSilence(milliseconds: number, expire: () => void): () => void {
+	let immediate: NodeJS.Immediate | undefined;
+	const timer = setTimeout(() => {
+		immediate = setImmediate(expire);
+	}, milliseconds);
+	return () => {
+		clearTimeout(timer);
+		clearImmediate(immediate);
+	};
+}
