@@ -1,0 +1,47 @@
+import {createReadStream} from 'node:fs';
+import process from 'node:process';
+import {getSystemErrorMap} from 'node:util';
+import {getBOMEncoding, TextDecoder} from '@exodus/bytes/encoding-lite.js';
+import {InputError, messageOf} from '../../model/errors.ts';
+import {plainLine} from '../../model/text.ts';
+
+export const megabyte = 2 ** 20;
+
+/** A path as messages give it. */
+export const nameOf = (path: string): string => (path === '-' ? 'standard input' : plainLine(path));
+
+/** What the system said of a file, in words. */
+export function fileError(verb: 'read' | 'write', path: string, error: unknown): InputError {
+	const [, reason = messageOf(error)] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+	return new InputError(`Cannot ${verb} ${nameOf(path)}: ${plainLine(reason)}.`, 'Check the path and its permissions.');
+}
+
+/** A file's text, or standard input's for `-`, piece by piece. */
+export async function* streamText(path: string): AsyncGenerator<string> {
+	let decoder: InstanceType<typeof TextDecoder> | undefined;
+	try {
+		const stream: AsyncIterable<Uint8Array> =
+			path === '-' ? process.stdin : createReadStream(path, {highWaterMark: megabyte});
+		for await (const bytes of stream) {
+			decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf8');
+			yield decoder.decode(bytes, {stream: true});
+		}
+	} catch (error) {
+		throw fileError('read', path, error);
+	}
+
+	yield decoder?.decode() ?? '';
+}
+
+/** The whole of a file that a person wrote. */
+export async function readText(path: string, mostMegabytes = 4): Promise<string> {
+	let text = '';
+	for await (const piece of streamText(path)) {
+		text += piece;
+		if (text.length > mostMegabytes * megabyte) {
+			throw new InputError(`${nameOf(path)} is over the limit of ${mostMegabytes} MB.`, 'Check that it is the right file.');
+		}
+	}
+
+	return text;
+}
