@@ -54,6 +54,15 @@ export const byNamespace = new Map(
 	kindNames.filter(kind => kinds[kind].isNamespaced).map(kind => [kind, index(kind, record => [record.namespace])]),
 );
 
+/** Starts the key of each label and annotation that holds a journal entry. */
+export const journalPrefix = 'undo.kubedrill.dev/';
+
+const hasJournalKey = memoize((labels: Labels) => Object.keys(labels).some(key => key.startsWith(journalPrefix)));
+
+export const byJournal = kindNames.map(kind =>
+	index(kind, ({labels, annotations}) => (hasJournalKey(annotations) || hasJournalKey(labels) ? [''] : [])),
+);
+
 type Bucket = {readonly writer: unknown; readonly records: Table<AnyRecord>};
 
 const noRecords: readonly AnyRecord[] = [];

@@ -1,6 +1,6 @@
 import type {Labels, Selector} from './api.ts';
 import {unique} from './collections.ts';
-import {anyLabel, byNamespace, Index, indexes, labelPairsOf, scoped, type IndexDefinition} from './indexes.ts';
+import {anyLabel, byJournal, byNamespace, Index, indexes, labelPairsOf, scoped, type IndexDefinition} from './indexes.ts';
 import {isWorkloadKind, keyOf, kindNames, splitWorkloadId, type Kind, type Reference} from './kinds.ts';
 import {memoize} from './memo.ts';
 import type {AnyRecord, Budget, Node, Pod, RecordOf, Service, Workload} from './records.ts';
@@ -116,6 +116,11 @@ export class ClusterState {
 
 	replicaSetsOf(workload: string): ReadonlyArray<Workload<'ReplicaSet'>> {
 		return this.#lookUp(indexes.replicaSetsByOwner, workload);
+	}
+
+	/** The objects that carry an entry of the undo journal. */
+	journalled(): AnyRecord[] {
+		return byJournal.flatMap(definition => this.#lookUp(definition, ''));
 	}
 
 	/** Adds or replaces a record. Returns what was there. */

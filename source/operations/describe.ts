@@ -1,0 +1,132 @@
+import {join} from 'shlex';
+import {splitWorkloadId} from '../model/kinds.ts';
+import {formatLabelEdit} from '../model/labels.ts';
+import {formatSelector} from '../model/selector.ts';
+import {formatTaintEdit} from '../model/taints.ts';
+import {counted, listed} from '../model/text.ts';
+import type {Action, DrainOptions} from './action.ts';
+import {nameOf} from './journalled-write.ts';
+
+const verbs = {cordon: 'Cordon', uncordon: 'Uncordon', drain: 'Drain', outage: 'Stop', recover: 'Start'};
+
+/** A few words, as in `Drain node-a`. */
+export function describeAction(action: Action): string {
+	switch (action.type) {
+		case 'cordon':
+		case 'uncordon':
+		case 'drain':
+		case 'outage':
+		case 'recover': {
+			return `${verbs[action.type]} ${listed(action.nodes)}`;
+		}
+
+		case 'taint': {
+			return `Taint ${listed(action.nodes)} ${formatTaintEdit(action.edit)}`;
+		}
+
+		case 'label': {
+			return `Label ${listed(action.nodes)} ${formatLabelEdit(action.edit)}`;
+		}
+
+		case 'evict': {
+			return `Evict ${action.pod}`;
+		}
+
+		case 'scale': {
+			return `Scale ${action.workload} to ${action.replicas}`;
+		}
+
+		case 'apply': {
+			return `Apply ${listed(action.objects.map(({kind, metadata}) => nameOf({kind, name: metadata.name ?? ''})))}`;
+		}
+
+		case 'patch':
+		case 'delete': {
+			return `${action.type === 'patch' ? 'Patch' : 'Delete'} ${nameOf(action.target)}`;
+		}
+
+		case 'undo': {
+			return `Undo ${counted(action.runs.length, 'run')}`;
+		}
+	}
+}
+
+export function drainFlagsOf(options: DrainOptions): string[] {
+	const {podSelector, gracePeriodSeconds, skipWaitForDeleteSeconds, timeout} = options;
+	const flags = [
+		options.ignoreDaemonsets && '--ignore-daemonsets',
+		options.deleteEmptydirData && '--delete-emptydir-data',
+		options.force && '--force',
+		options.disableEviction && '--disable-eviction',
+		podSelector && `--pod-selector=${formatSelector(podSelector)}`,
+		gracePeriodSeconds !== undefined && `--grace-period=${gracePeriodSeconds}`,
+		skipWaitForDeleteSeconds && `--skip-wait-for-delete-timeout=${skipWaitForDeleteSeconds}`,
+		timeout && `--timeout=${timeout / 1000}s`,
+	];
+	return flags.filter(flag => typeof flag === 'string');
+}
+
+const objectArguments = ({kind, namespace, name}: {kind: string; namespace?: string; name: string}) => [
+	nameOf({kind, name}),
+	...(namespace ? ['-n', namespace] : []),
+];
+
+/** The `kubectl` line for these arguments, quoted for a POSIX shell. */
+export const kubectl = (...parts: readonly string[]): string => join(['kubectl', ...parts]);
+
+// No kubectl verb evicts one pod, and deleting it would ignore its budget.
+function evictionCommand(key: string, scope: readonly string[]): string {
+	const [namespace, name] = key.split('/');
+	const body = JSON.stringify({apiVersion: 'policy/v1', kind: 'Eviction', metadata: {name, namespace}});
+	const path = `/api/v1/namespaces/${namespace}/pods/${name}/eviction`;
+	return `${join(['echo', body])} | ${kubectl(...scope, 'create', '--raw', path, '-f', '-')}`;
+}
+
+function argumentsFor(action: Exclude<Action, {type: 'evict' | 'outage' | 'recover' | 'undo'}>): string[] {
+	switch (action.type) {
+		case 'cordon':
+		case 'uncordon': {
+			return [action.type, ...action.nodes];
+		}
+
+		case 'taint': {
+			const overwrite = 'add' in action.edit ? ['--overwrite'] : [];
+			return ['taint', 'nodes', ...action.nodes, formatTaintEdit(action.edit), ...overwrite];
+		}
+
+		case 'label': {
+			const overwrite = action.edit.value === undefined ? [] : ['--overwrite'];
+			return ['label', 'nodes', ...action.nodes, formatLabelEdit(action.edit), ...overwrite];
+		}
+
+		case 'drain': {
+			return ['drain', ...action.nodes, ...drainFlagsOf(action.options)];
+		}
+
+		case 'scale': {
+			return ['scale', ...objectArguments(splitWorkloadId(action.workload)), `--replicas=${action.replicas}`];
+		}
+
+		case 'apply': {
+			return ['apply', '-f', '-'];
+		}
+
+		case 'patch': {
+			return ['patch', ...objectArguments(action.target), '--type=merge', '-p', JSON.stringify(action.patch)];
+		}
+
+		case 'delete': {
+			return ['delete', ...objectArguments(action.target)];
+		}
+	}
+}
+
+/** The commands that do the same; none for what kubectl cannot do. `apply` reads its objects from standard input. */
+export function kubectlFor(action: Action, context?: string): string[] {
+	const scope = context === undefined ? [] : ['--context', context];
+	if (action.type === 'outage' || action.type === 'recover' || action.type === 'undo') {
+		return [];
+	}
+
+	return [action.type === 'evict' ? evictionCommand(action.pod, scope) : kubectl(...scope, ...argumentsFor(action))];
+}

@@ -1,0 +1,96 @@
+import type {Taint, TaintEffect} from '../model/api.ts';
+import type {AnyRecord, Node} from '../model/records.ts';
+import {labelOf} from '../model/selector.ts';
+import {formatTaint} from '../model/taints.ts';
+
+/** Something that a run can change and undo. Its value is a string, or undefined where it is absent. */
+export type Field =
+	| {readonly field: 'cordon' | 'replicas' | 'power'}
+	| {readonly field: 'label' | 'note' | 'created'; readonly key: string}
+	| {readonly field: 'taint'; readonly key: string; readonly effect: TaintEffect};
+
+export type Assignment = {readonly field: Field; readonly value: string | undefined};
+
+export const fieldId = (field: Field): string =>
+	[field.field, 'key' in field && field.key, 'effect' in field && field.effect].join(':');
+
+/** Whether the field is part of the object, rather than held by the journal alone. */
+export const isStored = ({field}: Field): boolean => field !== 'note' && field !== 'created' && field !== 'power';
+
+const isSameTaint = (a: Taint, b: Taint) => a.key === b.key && a.effect === b.effect;
+
+export function valueOf(record: AnyRecord, field: Field): string | undefined {
+	if (field.field === 'label') {
+		return labelOf(record.labels, field.key);
+	}
+
+	if (record.kind !== 'Node') {
+		return 'spec' in record && 'template' in record.spec ? String(record.spec.replicas ?? 1) : undefined;
+	}
+
+	if (field.field === 'taint') {
+		const taint = record.taints.find(taint => isSameTaint(taint, field));
+		return taint && (taint.value ?? '');
+	}
+
+	return field.field === 'cordon' && record.isCordoned ? 'true' : undefined;
+}
+
+/** A merge patch replaces a list whole, so the others' taints are sent back as they are. */
+function withTaint(taints: Node['taints'], {key, effect}: Taint, value: string | undefined): Node['taints'] {
+	const taint = {key, ...(value && {value}), effect};
+	return [...taints.filter(other => !isSameTaint(other, taint)), ...(value === undefined ? [] : [taint])];
+}
+
+/** The labels and spec fields to patch for these assignments. Null is how a merge patch removes a field. */
+export function patchFor(record: AnyRecord, assignments: readonly Assignment[]) {
+	const labels: Record<string, unknown> = {};
+	const spec: {unschedulable?: unknown; replicas?: number; taints?: Node['taints']} = {};
+	for (const {field, value} of assignments) {
+		if (field.field === 'label') {
+			labels[field.key] = value ?? null;
+		} else if (field.field === 'taint' && record.kind === 'Node') {
+			spec.taints = withTaint(spec.taints ?? record.taints, field, value);
+		} else if (field.field === 'cordon') {
+			spec.unschedulable = value === undefined ? null : true;
+		} else if (field.field === 'replicas') {
+			spec.replicas = Number(value);
+		}
+	}
+
+	return {labels, spec};
+}
+
+/** As in `node/a cordoned`. */
+export function describeAssignment({field, value}: Assignment): string {
+	const isSet = value !== undefined;
+	switch (field.field) {
+		case 'cordon': {
+			return isSet ? 'cordoned' : 'uncordoned';
+		}
+
+		case 'taint': {
+			return `${isSet ? 'tainted' : 'untainted'} ${formatTaint({...field, value})}`;
+		}
+
+		case 'label': {
+			return isSet ? `labelled ${field.key}=${value}` : `unlabelled ${field.key}`;
+		}
+
+		case 'replicas': {
+			return `scaled to ${value}`;
+		}
+
+		case 'power': {
+			return isSet ? 'stopped' : 'started';
+		}
+
+		case 'created': {
+			return isSet ? 'created' : 'deleted';
+		}
+
+		case 'note': {
+			return isSet ? `marked ${field.key}` : `unmarked ${field.key}`;
+		}
+	}
+}

@@ -1,0 +1,101 @@
+import {groupBy} from '../model/collections.ts';
+import {journalPrefix} from '../model/indexes.ts';
+import type {Reference} from '../model/kinds.ts';
+import {memoize} from '../model/memo.ts';
+import type {AnyRecord} from '../model/records.ts';
+import type {Field} from './fields.ts';
+import type {Run} from './run.ts';
+
+const version = 1;
+
+/** One field that one run changed on one object. */
+export type JournalledChange = Field & {
+	readonly run: Run;
+	readonly prior?: string;
+	readonly written?: string;
+	readonly at: number;
+};
+
+type Entry = Omit<Run, 'id'> & {readonly version: number; readonly changes: Array<Omit<JournalledChange, 'run'>>};
+
+/** A creation names its object, so that a copy of the annotation on another object marks nothing for deletion. */
+export const creationKey = ({kind, namespace = '', name}: Reference): string => `${kind}/${namespace}/${name}`;
+
+const fieldNames = new Set(['cordon', 'replicas', 'power', 'label', 'note', 'created', 'taint']);
+
+function readAnnotation(id: string, text: string): JournalledChange[] | undefined {
+	try {
+		const {version: written, changes, owner, pid, title, startedAt} = JSON.parse(text) as Entry;
+		const run = {id, owner: String(owner), pid: Number(pid), title: String(title), startedAt: Number(startedAt)};
+		const isReadable = written === version && changes.every(({field}) => fieldNames.has(field));
+		return isReadable ? (changes.map(change => ({...change, run})) as JournalledChange[]) : undefined;
+	} catch {
+		return undefined;
+	}
+}
+
+function writeAnnotation({owner, pid, title, startedAt}: Run, changes: readonly JournalledChange[]): string {
+	const entry: Entry = {version, owner, pid, title, startedAt, changes: changes.map(({run, ...change}) => change)};
+	return JSON.stringify(entry);
+}
+
+// A Deployment copies its annotations to its ReplicaSets, and a rollback copies them back. Labels stay put, so a scale
+// is journalled in one: version, prior, written, time, process, user and host.
+const scalePattern = /^v1_(\w+?)_(\w+?)_(\w+?)_(\w+?)_(.*)_(.*)$/;
+
+function readLabel(id: string, text: string): JournalledChange[] | undefined {
+	const parts = scalePattern.exec(text);
+	if (!parts) {
+		return undefined;
+	}
+
+	const [prior, written, at = 0, pid = 0] = parts.slice(1, 5).map(part => Number.parseInt(part, 36));
+	const run = {id, owner: `${parts[5]}@${parts[6]}`, pid, title: 'scale', startedAt: at};
+	return [{field: 'replicas', run, prior: String(prior), written: String(written), at}];
+}
+
+function writeLabel({run, prior, written, at}: JournalledChange): string {
+	const numbers = [prior, written, at, run.pid].map(part => Math.round(Number(part)).toString(36));
+	return [`v${version}`, ...numbers, ...run.owner.split('@')].join('_');
+}
+
+type ObjectJournal = {
+	/** Oldest first. */
+	readonly changes: readonly JournalledChange[];
+	/** The runs whose entry is damaged, or in a later format. */
+	readonly unreadable: readonly string[];
+};
+
+export const journalOn = memoize((record: AnyRecord): ObjectJournal => {
+	const entriesIn = (fields: AnyRecord['labels'], read: typeof readLabel) =>
+		Object.entries(fields)
+			.filter(([key]) => key.startsWith(journalPrefix))
+			.map(([key, text]) => ({id: key.slice(journalPrefix.length), text}))
+			.map(({id, text}) => ({id, changes: read(id, text)}));
+	const entries = [...entriesIn(record.annotations, readAnnotation), ...entriesIn(record.labels, readLabel)];
+	return {
+		changes: entries
+			.flatMap(({changes}) => changes ?? [])
+			.filter(change => change.field !== 'created' || change.key === creationKey(record))
+			.toSorted((a, b) => a.at - b.at),
+		unreadable: entries.filter(({changes}) => !changes).map(({id}) => id),
+	};
+});
+
+/** The labels and annotations that hold these changes. */
+export function journalEntries(changes: readonly JournalledChange[]) {
+	const labels: Record<string, string> = {};
+	const annotations: Record<string, string> = {};
+	for (const [id, ofRun] of groupBy(changes, change => change.run.id)) {
+		const others = ofRun.filter(change => change.field !== 'replicas');
+		for (const change of ofRun) {
+			if (change.field === 'replicas') {
+				labels[journalPrefix + id] = writeLabel(change);
+			} else {
+				annotations[journalPrefix + id] = writeAnnotation(change.run, others);
+			}
+		}
+	}
+
+	return {labels, annotations};
+}

@@ -1,0 +1,106 @@
+import mergePatch from 'json-merge-patch';
+import type {ApiObject} from '../model/api.ts';
+import {hasStatus} from '../model/errors.ts';
+import {keyOf, type Reference} from '../model/kinds.ts';
+import {readAs} from '../model/read/index.ts';
+import type {AnyRecord} from '../model/records.ts';
+import type {Actor} from './action.ts';
+import {describeAssignment, fieldId, isStored, patchFor, valueOf, type Assignment} from './fields.ts';
+import {journalEntries, journalOn, type JournalledChange} from './journal-format.ts';
+
+const mostAttempts = 30;
+
+/** `node/a`, `deployment/shop/web`. */
+export const nameOf = (target: {kind: string; namespace?: string; name: string}): string =>
+	`${target.kind.toLowerCase()}/${keyOf(target)}`;
+
+export type Revision = {
+	readonly assignments: readonly Assignment[];
+	/** The object's whole journal afterwards. */
+	readonly changes: readonly JournalledChange[];
+};
+
+/** Writes fields and their journal in one patch, on the version that was read, and starts over after a conflict. */
+export async function revise<Result extends Revision>(
+	{cluster, signal, report, isRehearsal}: Actor,
+	target: Reference,
+	decide: (record: AnyRecord, object?: ApiObject) => Result,
+): Promise<Result> {
+	for (let attempt = 1; ; attempt++) {
+		signal?.throwIfAborted();
+		const known = isRehearsal ? cluster.state.find(target) : undefined;
+		const object = known ? undefined : await cluster.fetch(target);
+		const record = known ?? readAs(target.kind, object as ApiObject);
+		const revision = decide(record, object);
+		const fields = patchFor(record, revision.assignments);
+		const [before, after] = [journalEntries(journalOn(record).changes), journalEntries(revision.changes)];
+		const journal = mergePatch.generate(before, after) as Partial<typeof after> | undefined;
+		if (!journal && revision.assignments.length === 0) {
+			return revision;
+		}
+
+		const labels = {...fields.labels, ...journal?.labels};
+		const metadata = {...journal, labels, resourceVersion: record.resourceVersion || undefined};
+		try {
+			// Not abortable: a request that is cut off may still land, after the undo that follows has looked for it.
+			await cluster.patch(target, {metadata, spec: fields.spec});
+		} catch (error) {
+			if (hasStatus(error, 409) && attempt < mostAttempts) {
+				continue;
+			}
+
+			throw error;
+		}
+
+		for (const assignment of revision.assignments.filter(({field}) => field.field !== 'note')) {
+			report?.({type: 'changed', text: `${nameOf(target)} ${describeAssignment(assignment)}`});
+		}
+
+		return revision;
+	}
+}
+
+/** The later change by another run that started from what this one wrote. */
+export const successorOf = (change: JournalledChange, changes: readonly JournalledChange[]) =>
+	isStored(change)
+		? changes.find(other => other.at > change.at && fieldId(other) === fieldId(change) && other.prior === change.written)
+		: undefined;
+
+/** Drops a change. Its successor inherits the prior value, so that runs can be undone in any order. */
+export function without(change: JournalledChange, changes: readonly JournalledChange[]): JournalledChange[] {
+	const successor = successorOf(change, changes);
+	return changes
+		.filter(other => other !== change)
+		.map(other => (other === successor ? {...other, prior: change.prior} : other))
+		.filter(other => other.prior !== other.written);
+}
+
+/** Sets fields, and journals those that really change: what was already so is not this run's to undo. */
+export async function assign(
+	actor: Actor,
+	target: Reference,
+	wanted: (record: AnyRecord) => readonly Assignment[],
+): Promise<boolean> {
+	const {run, cluster, isRehearsal} = actor;
+	const {assignments} = await revise(actor, target, record => {
+		let {changes} = journalOn(record);
+		const assignments: Assignment[] = [];
+		for (const {field, value} of wanted(record)) {
+			const own = changes.find(change => change.run.id === run.id && fieldId(change) === fieldId(field));
+			const current = isStored(field) ? valueOf(record, field) : own?.written;
+			if (current === value) {
+				continue;
+			}
+
+			const prior = own && own.written === current && !successorOf(own, changes) ? own.prior : current;
+			// Later than every other change on the object, whatever the clocks of those who made them.
+			const at = Math.max(Math.round(cluster.now()), ...changes.map(change => change.at + 1));
+			const added = prior === value || isRehearsal ? [] : [{...field, run, prior, written: value, at}];
+			changes = [...(own ? without(own, changes) : changes), ...added];
+			assignments.push({field, value});
+		}
+
+		return {assignments, changes};
+	});
+	return assignments.length > 0;
+}

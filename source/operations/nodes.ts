@@ -1,0 +1,55 @@
+import {InputError} from '../model/errors.ts';
+import type {LabelEdit} from '../model/labels.ts';
+import type {Node} from '../model/records.ts';
+import {suggestion} from '../model/spelling.ts';
+import type {ClusterState} from '../model/state.ts';
+import type {TaintEdit} from '../model/taints.ts';
+import type {Actor} from './action.ts';
+import type {Assignment} from './fields.ts';
+import {assign} from './journalled-write.ts';
+import {eachSettled} from './settled.ts';
+
+/** Fails before anything is changed if one of the nodes does not exist. */
+export function checkNodes(state: ClusterState, nodes: readonly string[]): void {
+	const missing = nodes.find(name => !state.get('Node', name));
+	if (missing !== undefined) {
+		const names = state.nodes().map(node => node.name);
+		throw new InputError(
+			`There is no node named "${missing}".`,
+			suggestion(missing, names, '"kubedrill status" lists the nodes.'),
+		);
+	}
+}
+
+async function assignEach(actor: Actor, nodes: readonly string[], wanted: (node: Node) => Assignment[]): Promise<void> {
+	checkNodes(actor.cluster.state, nodes);
+	await eachSettled(nodes, async name => assign(actor, {kind: 'Node', name}, node => wanted(node as Node)));
+}
+
+export const setCordon = async (actor: Actor, nodes: readonly string[], isCordoned: boolean) =>
+	assignEach(actor, nodes, () => [{field: {field: 'cordon'}, value: isCordoned ? 'true' : undefined}]);
+
+export const editLabel = async (actor: Actor, nodes: readonly string[], {key, value}: LabelEdit) =>
+	assignEach(actor, nodes, () => [{field: {field: 'label', key}, value}]);
+
+export const editTaint = async (actor: Actor, nodes: readonly string[], edit: TaintEdit) =>
+	assignEach(actor, nodes, node => {
+		if ('add' in edit) {
+			const {key, effect, value = ''} = edit.add;
+			return [{field: {field: 'taint', key, effect}, value}];
+		}
+
+		// As with kubectl, the value plays no part in a removal.
+		return node.taints
+			.filter(({key, effect}) => key === edit.remove.key && effect === (edit.remove.effect ?? effect))
+			.map(({key, effect}) => ({field: {field: 'taint', key, effect}, value: undefined}));
+	});
+
+export async function setPower(actor: Actor, nodes: readonly string[], isOn: boolean): Promise<void> {
+	checkNodes(actor.cluster.state, nodes);
+	// A live cluster refuses here, before anything is journalled.
+	await Promise.all(nodes.map(async node => actor.cluster.setPower(node, isOn)));
+	if (!actor.isRehearsal) {
+		await assignEach(actor, nodes, () => [{field: {field: 'power'}, value: isOn ? undefined : 'off'}]);
+	}
+}

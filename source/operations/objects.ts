@@ -1,0 +1,143 @@
+import type {ApiObject} from '../model/api.ts';
+import {hasStatus, InputError, RefusalError} from '../model/errors.ts';
+import {kinds, knownKind, splitWorkloadId, type Reference} from '../model/kinds.ts';
+import type {AnyRecord} from '../model/records.ts';
+import type {Actor} from './action.ts';
+import {creationKey, journalEntries} from './journal-format.ts';
+import {assign, nameOf} from './journalled-write.ts';
+import {runLabel} from './run.ts';
+
+const isOwnNamespace = ({cluster, run}: Actor, namespace = '') =>
+	cluster.state.get('Namespace', namespace)?.labels[runLabel] === run.id;
+
+const isOwn = (actor: Actor, record: AnyRecord) =>
+	record.labels[runLabel] === actor.run.id || isOwnNamespace(actor, record.namespace);
+
+function existing({cluster}: Actor, target: Reference): AnyRecord {
+	const record = cluster.state.find(target);
+	if (!record) {
+		throw new InputError(`There is no ${nameOf(target)}.`);
+	}
+
+	return record;
+}
+
+function checkOwn(actor: Actor, record: AnyRecord): void {
+	if (!actor.isRehearsal && !isOwn(actor, record)) {
+		throw new RefusalError(
+			`${nameOf(record)} was not created by this run, and a change to it could not be undone.`,
+			'Try it with "kubedrill forecast apply", or make the change with kubectl.',
+		);
+	}
+}
+
+/** The object with the run's label and, unless it goes with the run's namespace, the record of its creation. */
+function marked(actor: Actor, object: ApiObject, target: Reference | undefined): ApiObject {
+	const {run, cluster, isRehearsal} = actor;
+	if (isRehearsal) {
+		return object;
+	}
+
+	const {metadata} = object;
+	const labels = {...metadata.labels, [runLabel]: run.id};
+	if ((!target || kinds[target.kind].isNamespaced) && isOwnNamespace(actor, metadata.namespace)) {
+		return {...object, metadata: {...metadata, labels}};
+	}
+
+	if (!target?.name) {
+		throw new RefusalError(
+			`Undo could not find this ${object.kind} again, so it can only be created in a scenario's own namespace.`,
+		);
+	}
+
+	const {annotations} = journalEntries([
+		{field: 'created', key: creationKey(target), run, written: 'true', at: Math.round(cluster.now())},
+	]);
+	return {...object, metadata: {...metadata, labels, annotations: {...metadata.annotations, ...annotations}}};
+}
+
+function referenceTo(object: ApiObject): Reference | undefined {
+	const kind = knownKind(object);
+	const {namespace = 'default', name = ''} = object.metadata;
+	return kind && {kind, namespace: kinds[kind].isNamespaced ? namespace : '', name};
+}
+
+/** As with `kubectl apply`, a manifest that does not say how many replicas leaves them alone. */
+function keepingReplicas(object: ApiObject, current: AnyRecord): ApiObject {
+	const replicas = 'spec' in current && 'replicas' in current.spec ? current.spec.replicas : undefined;
+	return replicas === undefined ? object : {...object, spec: {replicas, ...(object['spec'] as Record<string, unknown>)}};
+}
+
+const serviceAccountWait = 10_000;
+
+async function create({cluster, signal}: Actor, object: ApiObject): Promise<void> {
+	const deadline = cluster.now() + serviceAccountWait;
+	for (;;) {
+		try {
+			await cluster.create(object);
+			return;
+		} catch (error) {
+			// A new namespace admits no pod until its default service account exists, and the state does not hold those.
+			if (!hasStatus(error, 403) || !error.message.includes('serviceaccount "default"') || cluster.now() > deadline) {
+				throw error;
+			}
+
+			await cluster.until(() => false, {deadline: cluster.now() + 100, signal});
+		}
+	}
+}
+
+export async function apply(actor: Actor, objects: readonly ApiObject[]): Promise<void> {
+	const {cluster, signal, report} = actor;
+	for (const object of objects) {
+		signal?.throwIfAborted();
+		const target = referenceTo(object);
+		const current = target && cluster.state.find(target);
+		const name = nameOf(target ?? {kind: object.kind, name: '', ...object.metadata});
+		if (current) {
+			checkOwn(actor, current);
+			await cluster.replace(keepingReplicas(marked(actor, object, target), current));
+		} else {
+			await create(actor, marked(actor, object, target));
+		}
+
+		report?.({type: 'changed', text: `${name} ${current ? 'configured' : 'created'}`});
+	}
+}
+
+export async function patch(actor: Actor, target: Reference, fields: Readonly<Record<string, unknown>>): Promise<void> {
+	checkOwn(actor, existing(actor, target));
+	await actor.cluster.patch(target, fields);
+	actor.report?.({type: 'changed', text: `${nameOf(target)} patched`});
+}
+
+export async function remove(actor: Actor, target: Reference): Promise<void> {
+	const record = existing(actor, target);
+	if (record.kind !== 'Pod') {
+		checkOwn(actor, record);
+	}
+
+	await actor.cluster.delete(record);
+	actor.report?.({type: 'changed', text: `${nameOf(target)} deleted`});
+}
+
+export async function scale(actor: Actor, id: string, replicas: number): Promise<void> {
+	const workload = actor.cluster.state.workload(id);
+	if (!workload || workload.kind === 'DaemonSet' || workload.kind === 'Job') {
+		throw new InputError(
+			workload ? `A ${splitWorkloadId(id).kind} cannot be scaled.` : `There is no workload ${id} to scale.`,
+			'Deployments, StatefulSets, ReplicaSets and ReplicationControllers can be.',
+		);
+	}
+
+	if (!Number.isSafeInteger(replicas) || replicas < 0) {
+		throw new InputError(`${replicas} is not a number of replicas.`, 'Give a whole number, 0 or more.');
+	}
+
+	if (isOwn(actor, workload)) {
+		await actor.cluster.patch(workload, {spec: {replicas}});
+		actor.report?.({type: 'changed', text: `${nameOf(workload)} scaled to ${replicas}`});
+	} else {
+		await assign(actor, workload, () => [{field: {field: 'replicas'}, value: String(replicas)}]);
+	}
+}
