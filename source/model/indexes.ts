@@ -78,6 +78,10 @@ export class Index {
 		return this.#buckets.get(key)?.records.list() ?? noRecords;
 	}
 
+	keys(): string[] {
+		return this.#buckets.keys();
+	}
+
 	sizeOf(key: string): number {
 		return this.#buckets.get(key)?.records.size ?? 0;
 	}

@@ -51,6 +51,12 @@ export class ClusterState {
 		return definition ? this.#lookUp(definition, namespace) : [];
 	}
 
+	/** The namespaces that hold a record of this kind, whether or not their own records are known. */
+	namespacesWith(kind: Kind): string[] {
+		const definition = byNamespace.get(kind);
+		return definition ? this.#index(definition).keys() : [];
+	}
+
 	/** Sorted by name. */
 	nodes(): readonly Node[] {
 		return sortedByName(this.all('Node'));

@@ -41,6 +41,10 @@ export class Table<Value> {
 		return this.#cache.list;
 	}
 
+	keys(): string[] {
+		return [...(this.#changes?.size ? this.#merged() : this.#base).keys()];
+	}
+
 	fork(): Table<Value> {
 		if (this.#changes && this.#changes.size > mostChangesCopied) {
 			this.#merge();

@@ -1,0 +1,92 @@
+import type {CountOrPercent} from '../model/api.ts';
+import {knownKind} from '../model/kinds.ts';
+import {isActive, isHealthy, isTerminating} from '../model/pods.ts';
+import type {Budget, BudgetStatus, Pod} from '../model/records.ts';
+import type {ClusterState} from '../model/state.ts';
+import {controllerOf} from '../model/workloads.ts';
+
+/** How long an eviction counts against a budget while its pod has not begun to terminate. */
+export const disruptionTimeout = 120_000;
+
+const roundedUp = (amount: CountOrPercent, total: number) =>
+	typeof amount === 'number' ? amount : Math.ceil((Number.parseInt(amount, 10) * total) / 100);
+
+const hasFailed = ({conditions}: BudgetStatus) => conditions?.some(({reason}) => reason === 'SyncFailed') ?? false;
+
+/** The controller whose replicas count for a pod: a ReplicaSet's Deployment, if it has one. */
+function scaledOwnerOf(state: ClusterState, pod: Pod) {
+	const controller = controllerOf(state, pod);
+	return controller?.owner?.kind === 'Deployment' ? controllerOf(state, controller) : controller;
+}
+
+/** The replicas that the pods' controllers want, or undefined if the disruption controller cannot work them out. */
+function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]): number | undefined {
+	const replicas = new Map<unknown, number>();
+	let unseen: number | undefined;
+	for (const pod of pods) {
+		const kind = pod.owner && knownKind(pod.owner);
+		if (kind === 'DaemonSet' || kind === 'Job' || kind === 'Node') {
+			return undefined;
+		}
+
+		const owner = scaledOwnerOf(state, pod);
+		if (owner) {
+			replicas.set(owner, owner.spec.replicas ?? 1);
+		} else if (pod.owner) {
+			unseen = (unseen ?? 0) + Number(isActive(pod));
+		}
+	}
+
+	const seen = [...replicas.values()].reduce((sum, count) => sum + count, 0);
+	if (unseen === undefined) {
+		return seen;
+	}
+
+	// A custom controller, or one that a file lacks: the real budget's last word is the best evidence of its scale.
+	return hasFailed(budget.status) ? undefined : Math.max(seen + unseen, budget.status.expectedPods ?? 0);
+}
+
+function targetsOf(state: ClusterState, budget: Budget, pods: readonly Pod[]) {
+	const {minAvailable, maxUnavailable} = budget.spec;
+	if (maxUnavailable === undefined && typeof minAvailable !== 'string') {
+		return {expectedPods: minAvailable === undefined ? 0 : pods.length, desiredHealthy: minAvailable ?? 0};
+	}
+
+	const expectedPods = expectedScale(state, budget, pods);
+	if (expectedPods === undefined) {
+		return undefined;
+	}
+
+	const desiredHealthy =
+		maxUnavailable === undefined
+			? roundedUp(minAvailable ?? 0, expectedPods)
+			: Math.max(0, expectedPods - roundedUp(maxUnavailable, expectedPods));
+	return {expectedPods, desiredHealthy};
+}
+
+const allowance = (status: string, reason: string, message = '') => [{type: 'DisruptionAllowed', status, reason, message}];
+
+/** The status that the disruption controller would write. */
+export function budgetStatusOf(state: ClusterState, budget: Budget, now: number): BudgetStatus {
+	const pods = state.podsMatching(budget.namespace, budget.spec.selector);
+	const targets = targetsOf(state, budget, pods);
+	if (!targets) {
+		const message = 'a pod has a controller without a scale to count from; only an integer minAvailable works here';
+		const conditions = hasFailed(budget.status) ? budget.status.conditions : allowance('False', 'SyncFailed', message);
+		return {...budget.status, disruptionsAllowed: 0, conditions};
+	}
+
+	const disrupted = Object.entries(budget.status.disruptedPods ?? {}).filter(
+		([name, at]) => Date.parse(at) + disruptionTimeout > now && pods.some(pod => pod.name === name && !isTerminating(pod)),
+	);
+	const currentHealthy = pods.filter(pod => isHealthy(pod) && !disrupted.some(([name]) => name === pod.name)).length;
+	const disruptionsAllowed = targets.expectedPods > 0 ? Math.max(0, currentHealthy - targets.desiredHealthy) : 0;
+	return {
+		observedGeneration: budget.generation,
+		disruptionsAllowed,
+		currentHealthy,
+		...targets,
+		...(disrupted.length > 0 && {disruptedPods: Object.fromEntries(disrupted)}),
+		conditions: disruptionsAllowed > 0 ? allowance('True', 'SufficientPods') : allowance('False', 'InsufficientPods'),
+	};
+}

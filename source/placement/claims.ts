@@ -1,0 +1,85 @@
+import {keyOf, type Kind} from '../model/kinds.ts';
+import {claimsOf} from '../model/pods.ts';
+import type {Claim, PersistentVolume, Pod} from '../model/records.ts';
+import type {ClusterState} from '../model/state.ts';
+import {none} from './subject.ts';
+
+/** A claim that a pod names, with as much of it as the state holds. */
+export type Mount = {
+	readonly key: string;
+	readonly name: string;
+	readonly claim: Claim | undefined;
+	readonly volume: PersistentVolume | undefined;
+};
+
+export function mountsOf(state: ClusterState, pod: Pod): readonly Mount[] {
+	if (!pod.spec.volumes) {
+		return none;
+	}
+
+	return claimsOf(pod).map(name => {
+		const key = keyOf({namespace: pod.namespace, name});
+		const claim = state.get('PersistentVolumeClaim', key);
+		const volumeName = claim?.spec.volumeName;
+		return {key, name, claim, volume: volumeName ? state.get('PersistentVolume', volumeName) : undefined};
+	});
+}
+
+/** Something that keeps a claim from being mounted anywhere. */
+export type MountProblem = {
+	/** The scheduler's words. */
+	readonly reason: string;
+	readonly text: string;
+	/** Whether to hold the pod back. If not, the pod is placed as if it had no such claim. */
+	readonly isBlocking: boolean;
+	/** What the state cannot tell about it. */
+	readonly unknown?: string;
+};
+
+const unboundReason = 'pod has unbound immediate PersistentVolumeClaims';
+
+/**
+A file may simply lack a claim, and a provisioner may be about to bind one. So these hold a pod back only if the real
+scheduler has said so, or if the pod was written by hand and has never run.
+*/
+export function problemOf(state: ClusterState, pod: Pod, {key, name, claim, volume}: Mount): MountProblem | undefined {
+	const doubtful = (reason: string, text: string, unknown: string, isLikely: boolean): MountProblem =>
+		pod.unscheduled?.message.includes(reason)
+			? {reason, text, isBlocking: true, unknown: reason === unboundReason ? unknown : undefined}
+			: {reason, text, isBlocking: isLikely && !pod.owner && !pod.node, unknown};
+	const isListed = (kind: Kind) => !state.gaps.has(kind);
+
+	if (!claim) {
+		const isEphemeral = !pod.spec.volumes?.some(each => each.persistentVolumeClaim?.claimName === name);
+		return doubtful(
+			isEphemeral
+				? `waiting for ephemeral volume controller to create the persistentvolumeclaim "${name}"`
+				: `persistentvolumeclaim "${name}" not found`,
+			`claim ${key} does not exist`,
+			`claim ${key} was not found, so where its volume can attach is not known`,
+			!isEphemeral && isListed('PersistentVolumeClaim'),
+		);
+	}
+
+	const {volumeName, storageClassName} = claim.spec;
+	if (claim.status.phase === 'Lost') {
+		const reason = `persistentvolumeclaim "${name}" bound to non-existent persistentvolume "${volumeName}"`;
+		return {reason, text: `claim ${key} has lost its volume ${volumeName}`, isBlocking: true};
+	}
+
+	if (claim.deletesAt !== undefined) {
+		const reason = `persistentvolumeclaim "${name}" is being deleted`;
+		return {reason, text: `claim ${key} is being deleted`, isBlocking: true};
+	}
+
+	if (!volumeName || claim.status.phase === 'Pending') {
+		const unknown = `claim ${key} is unbound, and provisioning is not modelled`;
+		const isStuck = !storageClassName && claim.status.phase === 'Pending';
+		return doubtful(unboundReason, `claim ${key} is not bound to a volume`, unknown, isStuck);
+	}
+
+	const unknown = `volume ${volumeName} of claim ${key} was not found, so where it can attach is not known`;
+	return volume
+		? undefined
+		: doubtful(`persistentvolume "${volumeName}" not found`, `volume ${volumeName} does not exist`, unknown, false);
+}

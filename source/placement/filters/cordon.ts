@@ -1,0 +1,8 @@
+import {cordonTaint, isTolerated} from '../../model/taints.ts';
+import {none} from '../subject.ts';
+import {unresolvable, type Check, type Filter} from './filter.ts';
+
+const cordoned = [unresolvable('node(s) were unschedulable', () => 'cordoned')];
+const check: Check = {rejections: ({node}) => (node.isCordoned ? cordoned : none)};
+
+export const cordon: Filter = ({pod}) => (isTolerated(cordonTaint, pod.spec.tolerations) ? undefined : check);

@@ -1,0 +1,43 @@
+import type {Site, Subject} from '../subject.ts';
+
+/** One reason why a pod cannot go on a node. */
+export type Rejection = {
+	/** The scheduler's own words. */
+	readonly reason: string;
+	/** Evicting pods from the node would not help. */
+	readonly isUnresolvable: boolean;
+	/** In concrete terms. Only an explanation pays for the text. */
+	readonly describe: () => string;
+};
+
+export const resolvable = (reason: string, describe: () => string): Rejection => ({
+	reason,
+	isUnresolvable: false,
+	describe,
+});
+
+export const unresolvable = (reason: string, describe: () => string): Rejection => ({
+	reason,
+	isUnresolvable: true,
+	describe,
+});
+
+/** A rule, made ready for one pod. */
+export type Check = {
+	/** Every way in which a node breaks the rule. */
+	readonly rejections: (site: Site) => readonly Rejection[];
+	/** The scheduler's message counts all of them, where it usually counts the first. */
+	readonly isEachCounted?: boolean;
+	/** The only nodes that the scheduler looks at. */
+	readonly nodeNames?: ReadonlySet<string>;
+	/** A reason that holds for the whole cluster, and stands alone in the scheduler's message. */
+	readonly refusal?: Rejection;
+};
+
+export function refuse(reason: string, text: string): Check {
+	const refusal = unresolvable(reason, () => text);
+	return {refusal, rejections: () => [refusal]};
+}
+
+/** Gives nothing where the rule has no bearing on the pod. */
+export type Filter = (subject: Subject) => Check | undefined;

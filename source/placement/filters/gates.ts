@@ -1,0 +1,7 @@
+import {refuse, type Filter} from './filter.ts';
+
+export const gatedMessage = 'Scheduling is blocked due to non-empty scheduling gates';
+
+export const gates: Filter = ({pod: {spec}}) =>
+	spec.schedulingGates &&
+	refuse(gatedMessage, `held by scheduling gate ${spec.schedulingGates.map(({name}) => name).join(', ')}`);

@@ -1,0 +1,85 @@
+import type {Node} from '../../model/records.ts';
+import {listed} from '../../model/text.ts';
+import {alter, none, type Site, type Subject} from '../subject.ts';
+import {cordon} from './cordon.ts';
+import {diskClashes} from './disk-clashes.ts';
+import type {Check, Filter, Rejection} from './filter.ts';
+import {gates} from './gates.ts';
+import {hostPorts} from './host-ports.ts';
+import {nodeAffinity} from './node-affinity.ts';
+import {nodeName} from './node-name.ts';
+import {podAffinity} from './pod-affinity.ts';
+import {othersAntiAffinity, ownAntiAffinity} from './pod-anti-affinity.ts';
+import {resources} from './resources.ts';
+import {singleUseClaims} from './single-use-claims.ts';
+import {taints} from './taints.ts';
+import {topologySpread} from './topology-spread.ts';
+import {volumeBinding} from './volume-binding.ts';
+import {volumeLimits} from './volume-limits.ts';
+import {volumeZone} from './volume-zone.ts';
+
+/** In the scheduler's order, which decides the one rule that its message blames for each node. */
+const filters: readonly Filter[] = [
+	gates,
+	cordon,
+	nodeName,
+	taints,
+	nodeAffinity,
+	hostPorts,
+	resources,
+	diskClashes,
+	singleUseClaims,
+	volumeLimits,
+	volumeBinding,
+	volumeZone,
+	topologySpread,
+	podAffinity,
+	ownAntiAffinity,
+	othersAntiAffinity,
+];
+
+/** Every filter, made ready for one pod. */
+export class Sieve {
+	readonly refusal: Rejection | undefined;
+	/** The nodes that the scheduler looks at: all of them, unless the pod names its own. */
+	readonly nodes: readonly Node[];
+	readonly #checks: readonly Check[];
+
+	constructor(readonly subject: Subject) {
+		this.#checks = filters.map(filter => filter(subject)).filter(check => check !== undefined);
+		this.refusal = this.#checks.find(check => check.refusal)?.refusal;
+		const names = this.#checks.find(check => check.nodeNames)?.nodeNames;
+		this.nodes = names ? [...names].flatMap(name => subject.state.get('Node', name) ?? []) : subject.state.nodes();
+	}
+
+	/** What the scheduler holds against a node: nothing if the pod fits, else the word of the first rule to fail. */
+	verdict(site: Site): readonly Rejection[] {
+		const nominees = this.subject.nomineesOn(site.node);
+		// A nominee may never come, so the pod has to fit both with and without it.
+		const crowded = nominees.length > 0 ? this.#firstFailure(alter(site, nominees, none)) : none;
+		return crowded.length > 0 ? crowded : this.#firstFailure(site);
+	}
+
+	/** What every rule holds against a node. */
+	everyRejection(site: Site): Rejection[] {
+		const under = (conditions: Site) => this.#checks.flatMap(check => check.rejections(conditions));
+		const found = under(site);
+		const nominees = this.subject.nomineesOn(site.node);
+		const names = listed(nominees.map(({key}) => key));
+		const crowded = (nominees.length > 0 ? under(alter(site, nominees, none)) : none)
+			.filter(({reason}) => !found.some(known => known.reason === reason))
+			.map(each => ({...each, describe: () => `${each.describe()}, counting ${names} nominated there`}));
+		return [...found, ...crowded];
+	}
+
+	#firstFailure(site: Site): readonly Rejection[] {
+		for (const check of this.#checks) {
+			const found = check.rejections(site);
+			if (found.length > 0) {
+				return check.isEachCounted ? found : found.slice(0, 1);
+			}
+		}
+
+		return none;
+	}
+}

@@ -1,0 +1,48 @@
+import type {Pod} from '../../model/records.ts';
+import {formatSelector, labelOf} from '../../model/selector.ts';
+import {isAbout, podsNamedBy, requiredTerms, selectorOf} from '../affinity-terms.ts';
+import {Domains, formatDomain} from '../topology.ts';
+import {unresolvable, type Filter} from './filter.ts';
+
+const reason = "node(s) didn't match pod affinity rules";
+
+export const podAffinity: Filter = subject => {
+	const {state, pod} = subject;
+	const terms = requiredTerms(pod.spec.affinity?.podAffinity);
+	if (!terms[0]) {
+		return undefined;
+	}
+
+	// Only a pod that matches every term counts for any of them.
+	const isCompanion = (other: Pod) => terms.every(term => isAbout(state, term, pod, other));
+	const keys = terms.map(({topologyKey}) => ({key: topologyKey, companions: new Domains<Pod>()}));
+	const everywhere: Pod[] = [];
+	subject.eachPlaced(podsNamedBy(state, terms[0], pod), (other, node) => {
+		if (isCompanion(other) && keys.some(({key}) => labelOf(node.labels, key) !== undefined)) {
+			everywhere.push(other);
+			for (const {key, companions} of keys) {
+				companions.add(key, node, other);
+			}
+		}
+	});
+	const isOwnCompanion = isCompanion(pod);
+	const wanted = () => terms.map(term => formatSelector(selectorOf(term, pod.labels) ?? {}) || 'any').join(' and ');
+
+	return {
+		rejections({node, added, removed}) {
+			const stays = (other: Pod) => !removed.includes(other);
+			// The first pod of a group that keeps together has to start somewhere.
+			const isFirst = isOwnCompanion && !everywhere.some(other => stays(other));
+			const isExcused = isFirst || added.some(other => isCompanion(other));
+			return keys.flatMap(({key, companions}) => {
+				if (labelOf(node.labels, key) === undefined) {
+					return unresolvable(reason, () => `pod affinity needs the label ${key}`);
+				}
+
+				return isExcused || companions.around(node)?.some(other => stays(other))
+					? []
+					: unresolvable(reason, () => `pod affinity needs a pod matching ${wanted()} in ${formatDomain(key, node)}`);
+			});
+		},
+	};
+};

@@ -1,0 +1,78 @@
+import type {AffinityTerm} from '../../model/api.ts';
+import {unique} from '../../model/collections.ts';
+import type {Node, Pod} from '../../model/records.ts';
+import {labelOf} from '../../model/selector.ts';
+import {listed} from '../../model/text.ts';
+import {isAbout, podsNamedBy, requiredTerms} from '../affinity-terms.ts';
+import {none, type Subject} from '../subject.ts';
+import {Domains, formatDomain} from '../topology.ts';
+import {resolvable, type Check, type Filter} from './filter.ts';
+
+type Repulsion = {
+	readonly reason: string;
+	/** The pods that may stand in the way. */
+	readonly suspects: readonly Pod[];
+	/** The terms by which the two pods must keep apart. */
+	readonly termsAgainst: (other: Pod) => readonly AffinityTerm[];
+	readonly describe: (others: string, where: string) => string;
+};
+
+type Clash = {readonly other: Pod; readonly key: string};
+
+function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}: Repulsion): Check {
+	const clashesWith = (other: Pod): Clash[] => termsAgainst(other).map(({topologyKey}) => ({other, key: topologyKey}));
+	const clashes = new Domains<Clash>();
+	subject.eachPlaced(suspects, (other, node) => {
+		for (const clash of clashesWith(other)) {
+			clashes.add(clash.key, node, clash);
+		}
+	});
+	const reject = (found: readonly Clash[], node: Node) =>
+		resolvable(reason, () =>
+			describe(
+				listed(unique(found.map(({other}) => other.key)), 3),
+				unique(found.map(({key}) => formatDomain(key, node))).join(' and '),
+			),
+		);
+
+	return {
+		rejections({node, added, removed}) {
+			let found = clashes.around(node) ?? none;
+			if (added.length + removed.length > 0) {
+				found = [...found, ...added.flatMap(other => clashesWith(other))].filter(
+					({other, key}) => !removed.includes(other) && labelOf(node.labels, key) !== undefined,
+				);
+			}
+
+			return found.length > 0 ? [reject(found, node)] : none;
+		},
+	};
+}
+
+const antiAffinityOf = (pod: Pod) => requiredTerms(pod.spec.affinity?.podAntiAffinity);
+
+export const ownAntiAffinity: Filter = subject => {
+	const {state, pod} = subject;
+	const terms = antiAffinityOf(pod);
+	return terms.length === 0
+		? undefined
+		: keepApart(subject, {
+				reason: "node(s) didn't match pod anti-affinity rules",
+				suspects: unique(terms.flatMap(term => podsNamedBy(state, term, pod))),
+				termsAgainst: other => terms.filter(term => isAbout(state, term, pod, other)),
+				describe: (others, where) => `its anti-affinity keeps it from ${others} in ${where}`,
+			});
+};
+
+/** Anti-affinity is symmetric: a pod that is already there keeps out those that its own terms name. */
+export const othersAntiAffinity: Filter = subject => {
+	const {state, pod, podsWithTerms: suspects} = subject;
+	return suspects.length === 0
+		? undefined
+		: keepApart(subject, {
+				reason: "node(s) didn't satisfy existing pods anti-affinity rules",
+				suspects,
+				termsAgainst: other => antiAffinityOf(other).filter(term => isAbout(state, term, other, pod)),
+				describe: (others, where) => `the anti-affinity of ${others} keeps it out of ${where}`,
+			});
+};

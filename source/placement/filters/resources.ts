@@ -1,0 +1,54 @@
+import {formatAmount} from '../../model/quantity.ts';
+import {requestedBy, requestsOf} from '../../model/requests.ts';
+import {none} from '../subject.ts';
+import type {Usage} from '../usage.ts';
+import {resolvable, type Filter, type Rejection} from './filter.ts';
+
+function usedOf(usage: Usage, resource: string): number {
+	if (resource === 'cpu') {
+		return usage.cpu;
+	}
+
+	return resource === 'memory' ? usage.memory : (requestedBy(usage.pods)[resource] ?? 0);
+}
+
+function describeShortage(resource: string, wanted: number, used: number, allocatable: number): string {
+	const format = (amount: number) => formatAmount(resource, amount);
+	if (allocatable === 0) {
+		return `needs ${format(wanted)} ${resource}, and the node has none`;
+	}
+
+	const free = format(Math.max(0, allocatable - used));
+	const short = format(wanted + used - allocatable);
+	return `${short} ${resource} short: needs ${format(wanted)}, and ${free} of ${format(allocatable)} is free`;
+}
+
+export const resources: Filter = ({pod, dialect}) => {
+	// A request of zero fits even a node that is overcommitted.
+	const requests = Object.entries(requestsOf(pod.spec))
+		.filter(([, wanted]) => wanted > 0)
+		.map(([resource, wanted]) => ({resource, wanted, reason: `Insufficient ${resource}`}));
+	const shortage = ({resource, wanted, reason}: (typeof requests)[number], used: number, allocatable: number) => ({
+		reason,
+		isUnresolvable: dialect.skipsSmallNodes && wanted > allocatable,
+		describe: () => describeShortage(resource, wanted, used, allocatable),
+	});
+	const full = (count: number, most: number) =>
+		resolvable('Too many pods', () => `no room for another pod: it has ${count} and takes ${most}`);
+	return {
+		isEachCounted: true,
+		rejections({node, usage}) {
+			const mostPods = node.allocatable['pods'] ?? 0;
+			let found: readonly Rejection[] = usage.pods.length < mostPods ? none : [full(usage.pods.length, mostPods)];
+			for (const request of requests) {
+				const allocatable = node.allocatable[request.resource] ?? 0;
+				const used = usedOf(usage, request.resource);
+				if (request.wanted > allocatable - used) {
+					found = [...found, shortage(request, used, allocatable)];
+				}
+			}
+
+			return found;
+		},
+	};
+};

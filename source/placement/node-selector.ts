@@ -1,0 +1,53 @@
+import type {Labels, NodeSelector, NodeSelectorTerm, PodSpec, Requirement} from '../model/api.ts';
+import {memoize} from '../model/memo.ts';
+import type {Node} from '../model/records.ts';
+import {formatRequirement, labelOf, requirementsOf, satisfies} from '../model/selector.ts';
+
+/** A volume's affinity is matched against labels alone, so `name` may be absent: requirements on it then hold. */
+type Target = {readonly labels: Labels; readonly name?: string};
+
+const holdsForLabels = (requirement: Requirement, {labels}: Target) =>
+	satisfies(requirement, labelOf(labels, requirement.key));
+const holdsForName = (requirement: Requirement, {name}: Target) => name === undefined || satisfies(requirement, name);
+
+/** An empty term matches nothing. */
+export const matchesTerm = ({matchExpressions, matchFields}: NodeSelectorTerm, node: Target): boolean =>
+	(matchExpressions ?? matchFields) !== undefined &&
+	(matchExpressions?.every(requirement => holdsForLabels(requirement, node)) ?? true) &&
+	(matchFields?.every(requirement => holdsForName(requirement, node)) ?? true);
+
+/** A missing selector matches every node. */
+export const matchesNodeSelector = (selector: NodeSelector | undefined, node: Target): boolean =>
+	selector === undefined || (selector.nodeSelectorTerms?.some(term => matchesTerm(term, node)) ?? false);
+
+export const requiredAffinityOf = (spec: PodSpec): NodeSelector | undefined =>
+	spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+
+/** `nodeSelector` in the form of an affinity. */
+export const labelSelectorOf = memoize(({nodeSelector}: PodSpec): NodeSelector | false => {
+	const matchExpressions = requirementsOf({matchLabels: nodeSelector});
+	return matchExpressions.length > 0 && {nodeSelectorTerms: [{matchExpressions}]};
+});
+
+export const choosesNodes = (spec: PodSpec): boolean => (spec.nodeSelector ?? requiredAffinityOf(spec)) !== undefined;
+
+/** Whether a node satisfies both `nodeSelector` and the required node affinity. */
+export const fitsNodeAffinity = (spec: PodSpec, node: Node): boolean =>
+	(!spec.nodeSelector || matchesNodeSelector(labelSelectorOf(spec) || undefined, node)) &&
+	matchesNodeSelector(requiredAffinityOf(spec), node);
+
+function describeTerm({matchExpressions = [], matchFields = []}: NodeSelectorTerm, node: Target): string {
+	const labels = matchExpressions
+		.filter(requirement => !holdsForLabels(requirement, node))
+		.map(requirement => {
+			const value = labelOf(node.labels, requirement.key);
+			const found = value === undefined ? 'no such label' : `${requirement.key}=${value}`;
+			return `${formatRequirement(requirement)} (the node has ${found})`;
+		});
+	const names = matchFields.filter(field => !holdsForName(field, node)).map(field => formatRequirement(field));
+	return [...labels, ...names].join(' and ') || 'an empty term, which matches no node';
+}
+
+/** What a node that does not match lacks, term by term. */
+export const describeMismatch = ({nodeSelectorTerms = [{}]}: NodeSelector, node: Target): string =>
+	nodeSelectorTerms.map(term => describeTerm(term, node)).join(', or ');

@@ -1,0 +1,129 @@
+import {isTerminating, priorityOf} from '../model/pods.ts';
+import type {Budget, Pod} from '../model/records.ts';
+import {requirementsOf} from '../model/selector.ts';
+import type {ClusterState} from '../model/state.ts';
+import {budgetStatusOf} from './budgets.ts';
+import type {Rejection} from './filters/filter.ts';
+import type {Sieve} from './filters/index.ts';
+import {unavailable} from './message.ts';
+import {alter, none, type Site} from './subject.ts';
+import {enoughNodes, pickOne, visitScattered, type TieBreak} from './ties.ts';
+
+export type Preemption = {
+	readonly node: string;
+	/** The most important first. */
+	readonly victims: readonly Pod[];
+	/** How many of them a budget would have protected from an eviction. */
+	readonly violations: number;
+	/** On how many nodes preemption would make room; about 100 at most are tried. */
+	readonly candidates: number;
+	/** How many of those were as good as this one. */
+	readonly ties: number;
+};
+
+/** Why there is no preemption: the pod may not, its earlier victims are still leaving, or it would not help. */
+export type NoPreemption = {readonly cause: 'never' | 'waiting' | 'useless'; readonly message: string};
+
+export type Failure = {readonly site: Site; readonly rejections: readonly Rejection[]};
+type Candidate = Pick<Preemption, 'node' | 'victims' | 'violations'>;
+
+/** A pod that has not started counts as starting now, later than any other. */
+const startOf = (pod: Pod) => pod.startedAt ?? Number.MAX_SAFE_INTEGER;
+const byImportance = (a: Pod, b: Pod) => priorityOf(b) - priorityOf(a) || startOf(a) - startOf(b);
+
+/** Those of the pods that would overdraw a budget, if all were evicted in this order. */
+function overdrawing(state: ClusterState, pods: readonly Pod[]): Set<Pod> {
+	const left = new Map<Budget, number>();
+	const overdrawn = new Set<Pod>();
+	for (const pod of pods) {
+		for (const budget of Object.keys(pod.labels).length > 0 ? state.budgetsCovering(pod) : none) {
+			if (requirementsOf(budget.spec.selector ?? {}).length > 0 && !budget.status.disruptedPods?.[pod.name]) {
+				// A budget from a manifest has no status yet, nor any disrupted pod for which the time would matter.
+				const allowed =
+					left.get(budget) ?? budget.status.disruptionsAllowed ?? budgetStatusOf(state, budget, 0).disruptionsAllowed ?? 0;
+				left.set(budget, allowed - 1);
+				if (allowed <= 0) {
+					overdrawn.add(pod);
+				}
+			}
+		}
+	}
+
+	return overdrawn;
+}
+
+/** Takes every lesser pod off the node, then puts back as many as leave room. Otherwise, the reasons why not. */
+function tryNode(sieve: Sieve, site: Site): Candidate | string[] {
+	const {state, pod} = sieve.subject;
+	if (site.usage.lowestPriority >= priorityOf(pod)) {
+		return ['No preemption victims found for incoming pod'];
+	}
+
+	const lesser = site.usage.pods.filter(other => priorityOf(other) < priorityOf(pod)).sort(byImportance);
+	const remaining = sieve.verdict(alter(site, none, lesser));
+	if (remaining.length > 0) {
+		return remaining.map(({reason}) => reason);
+	}
+
+	const guarded = overdrawing(state, lesser);
+	let victims = lesser;
+	for (const spared of [...guarded, ...lesser.filter(other => !guarded.has(other))]) {
+		const fewer = victims.filter(victim => victim !== spared);
+		victims = sieve.verdict(alter(site, none, fewer)).length === 0 ? fewer : victims;
+	}
+
+	return {node: site.node.name, victims, violations: victims.filter(victim => guarded.has(victim)).length};
+}
+
+/** What the scheduler minimises, in order. The offset makes each further victim cost more, whatever its priority. */
+const costs: ReadonlyArray<(candidate: Candidate) => number> = [
+	({violations}) => violations,
+	({victims}) => Math.max(...victims.map(victim => priorityOf(victim))),
+	({victims}) => victims.reduce((sum, victim) => sum + priorityOf(victim) + 2 ** 31, 0),
+	({victims}) => victims.length,
+	({victims: [first]}) => (first ? -startOf(first) : 0),
+];
+
+function cheapest(candidates: readonly Candidate[]): readonly Candidate[] {
+	let best = candidates;
+	for (const cost of costs) {
+		const least = Math.min(...best.map(candidate => cost(candidate)));
+		best = best.filter(candidate => cost(candidate) === least);
+	}
+
+	return best;
+}
+
+const isLeavingFor = (pod: Pod, other: Pod) =>
+	isTerminating(other) && priorityOf(other) < priorityOf(pod) && other.disruption?.reason === 'PreemptionByScheduler';
+
+/** Whom the scheduler would evict for a pod that fits nowhere, given why each node that it examined failed. */
+export function preempt(sieve: Sieve, failures: readonly Failure[], tieBreak: TieBreak): Preemption | NoPreemption {
+	const {state, pod} = sieve.subject;
+	if (pod.spec.preemptionPolicy === 'Never') {
+		return {cause: 'never', message: 'not eligible due to preemptionPolicy=Never.'};
+	}
+
+	const sites = failures.filter(({rejections}) => !rejections.some(each => each.isUnresolvable)).map(({site}) => site);
+	if (sites.find(({node}) => node.name === pod.nominatedNode)?.usage.pods.some(other => isLeavingFor(pod, other))) {
+		return {cause: 'waiting', message: 'not eligible due to a terminating pod on the nominated node.'};
+	}
+
+	const nodeCount = state.count('Node');
+	const reasons = Array.from({length: nodeCount - sites.length}, () => 'Preemption is not helpful for scheduling');
+	const candidates: Candidate[] = [];
+	visitScattered(sites, tieBreak, site => {
+		const outcome = tryNode(sieve, site);
+		if (Array.isArray(outcome)) {
+			reasons.push(...outcome);
+			return false;
+		}
+
+		return candidates.push(outcome) >= enoughNodes && candidates.some(({violations}) => violations === 0);
+	});
+	const best = cheapest(candidates);
+	const chosen = pickOne(best, tieBreak);
+	return chosen
+		? {...chosen, candidates: candidates.length, ties: best.length}
+		: {cause: 'useless', message: unavailable(nodeCount, reasons)};
+}

@@ -1,0 +1,125 @@
+import type {Pod} from '../model/records.ts';
+import type {ClusterState} from '../model/state.ts';
+import {gatedMessage} from './filters/gates.ts';
+import {Sieve} from './filters/index.ts';
+import {sentence, unavailable} from './message.ts';
+import {preempt, type Failure, type NoPreemption, type Preemption} from './preemption.ts';
+import {scoreSites} from './scores/index.ts';
+import {Subject, type Site} from './subject.ts';
+import {enoughNodes, firstOfTies, pickOne, visitScattered, type TieBreak} from './ties.ts';
+
+export type ScheduleOptions = {
+	/** Without it, the first of equally good nodes wins. */
+	readonly tieBreak?: TieBreak;
+	/** The server's, such as `v1.31.2`: it decides the wording. */
+	readonly version?: string;
+};
+
+export type Placed = {
+	readonly node: string;
+	/** How many nodes would do, counted up to 100. The fewer, the more the order of pods can change the ending. */
+	readonly feasible: number;
+	/** How many of those share the best score. */
+	readonly ties: number;
+};
+
+export type Unplaced = {
+	readonly node: undefined;
+	/** The reason of the pod's `PodScheduled` condition. */
+	readonly reason: 'Unschedulable' | 'SchedulingGated';
+	/** The scheduler's first sentence: `0/3 nodes are available: 3 Insufficient cpu.` */
+	readonly message: string;
+	/** The whole message of the condition, which goes on to say why preemption does not help. */
+	readonly fullMessage: string;
+	readonly preemption?: Preemption;
+	/** With `waiting` the pod keeps its nomination; with `useless` it loses it. */
+	readonly noPreemption?: NoPreemption['cause'];
+};
+
+export type Placement = Placed | Unplaced;
+
+function firstSentence({subject, refusal, nodes}: Sieve, failures: readonly Failure[]): string {
+	const nodeCount = subject.state.count('Node');
+	if (refusal) {
+		return sentence(nodeCount, refusal.reason);
+	}
+
+	const unnamed = subject.dialect.countsUnnamedNodes ? nodeCount - nodes.length : 0;
+	return unavailable(nodeCount, [
+		...failures.flatMap(({rejections}) => rejections.map(({reason}) => reason)),
+		...Array.from({length: unnamed}, () => "node(s) didn't satisfy plugin(s) [NodeAffinity]"),
+	]);
+}
+
+function unplaced(sieve: Sieve, failures: readonly Failure[], tieBreak: TieBreak): Unplaced {
+	const {state, pod, dialect} = sieve.subject;
+	if (pod.spec.schedulingGates) {
+		return {node: undefined, reason: 'SchedulingGated', message: gatedMessage, fullMessage: gatedMessage};
+	}
+
+	const failed = {node: undefined, reason: 'Unschedulable'} as const;
+	if (state.count('Node') === 0) {
+		const message = 'no nodes available to schedule pods';
+		return {...failed, message, fullMessage: message};
+	}
+
+	const message = firstSentence(sieve, failures);
+	const outcome = preempt(sieve, failures, tieBreak);
+	if ('victims' in outcome) {
+		return {...failed, message, fullMessage: message, preemption: outcome};
+	}
+
+	const fullMessage = `${message} ${dialect.postFilterPrefix}preemption: ${outcome.message}`;
+	return {...failed, message, fullMessage, noPreemption: outcome.cause};
+}
+
+function best(subject: Subject, feasible: readonly Site[]): readonly Site[] {
+	const nominated = feasible.filter(({node}) => node.name === subject.pod.nominatedNode);
+	if (nominated.length > 0 || feasible.length <= 1) {
+		return nominated.length > 0 ? nominated : feasible;
+	}
+
+	const {totals} = scoreSites(subject, feasible);
+	const highest = Math.max(...totals);
+	return feasible.filter((_, index) => totals[index] === highest);
+}
+
+export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
+	const {subject} = sieve;
+	const feasible: Site[] = [];
+	const failures: Failure[] = [];
+	const examine = (site: Site) => {
+		const rejections = sieve.verdict(site);
+		if (rejections.length === 0) {
+			feasible.push(site);
+		} else {
+			failures.push({site, rejections});
+		}
+	};
+
+	if (!sieve.refusal) {
+		const {nominatedNode} = subject.pod;
+		const nominated = nominatedNode ? sieve.nodes.find(({name}) => name === nominatedNode) : undefined;
+		if (nominated) {
+			examine(subject.siteOf(nominated));
+		}
+
+		visitScattered(sieve.nodes, tieBreak, node => {
+			if (node !== nominated) {
+				examine(subject.siteOf(node));
+			}
+
+			return feasible.length >= enoughNodes;
+		});
+	}
+
+	const ties = best(subject, feasible);
+	const chosen = pickOne(ties, tieBreak);
+	return chosen
+		? {node: chosen.node.name, feasible: feasible.length, ties: ties.length}
+		: unplaced(sieve, failures, tieBreak);
+}
+
+/** Where the default scheduler would put a pod, or why nowhere. A pod that has a node is judged as if it had none. */
+export const schedule = (state: ClusterState, pod: Pod, options: ScheduleOptions = {}): Placement =>
+	place(new Sieve(new Subject(state, pod, options.version)), options.tieBreak ?? firstOfTies);

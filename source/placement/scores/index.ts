@@ -1,0 +1,31 @@
+import type {Site, Subject} from '../subject.ts';
+import {balance} from './balance.ts';
+import {freeResources} from './free-resources.ts';
+import {imageLocality} from './image-locality.ts';
+import {nodeAffinity} from './node-affinity.ts';
+import {podAffinity} from './pod-affinity.ts';
+import {taints} from './taints.ts';
+import {topologySpread} from './topology-spread.ts';
+
+/** Under the names and weights of the scheduler's default profile. */
+const rules = [
+	{rule: 'TaintToleration', weight: 3, score: taints},
+	{rule: 'NodeAffinity', weight: 2, score: nodeAffinity},
+	{rule: 'PodTopologySpread', weight: 2, score: topologySpread},
+	{rule: 'InterPodAffinity', weight: 2, score: podAffinity},
+	{rule: 'NodeResourcesFit', weight: 1, score: freeResources},
+	{rule: 'NodeResourcesBalancedAllocation', weight: 1, score: balance},
+	{rule: 'ImageLocality', weight: 1, score: imageLocality},
+];
+
+export type RuleScores = {readonly rule: string; readonly weight: number; readonly scores: readonly number[]};
+
+/** The scores of the feasible nodes under each rule that bears on the pod, and their weighted totals. */
+export function scoreSites(subject: Subject, sites: readonly Site[]): {byRule: RuleScores[]; totals: number[]} {
+	const byRule = rules.flatMap(({rule, weight, score}) => {
+		const scores = score(subject, sites);
+		return scores ? {rule, weight, scores} : [];
+	});
+	const totals = sites.map((_, index) => byRule.reduce((sum, {weight, scores}) => sum + weight * (scores[index] ?? 0), 0));
+	return {byRule, totals};
+}

@@ -1,0 +1,38 @@
+/** A source of numbers from 0 up to but not including 1, like `Math.random`. Seed it to get the same answer twice. */
+export type TieBreak = () => number;
+
+export const firstOfTies: TieBreak = () => 0;
+
+export const pickOne = <Item>(items: readonly Item[], tieBreak: TieBreak): Item | undefined =>
+	items[items.length > 1 ? Math.floor(tieBreak() * items.length) : 0];
+
+/** The scheduler examines every node of a small cluster, and stops at no fewer than this many in a large one. */
+export const enoughNodes = 100;
+
+const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
+
+/** Neighbours by name often share a zone. Steps of the golden ratio sample evenly, and a coprime one misses nothing. */
+function scatteringStep(length: number): number {
+	let step = Math.floor(length * 0.618);
+	while (greatestDivisor(length, step) > 1) {
+		step++;
+	}
+
+	return step;
+}
+
+/** Visits a list until told to stop: in order if it is short, else in scattered order from a random start. */
+export function visitScattered<Item>(items: readonly Item[], tieBreak: TieBreak, isEnough: (item: Item) => boolean): void {
+	const {length} = items;
+	const isLong = length > enoughNodes;
+	const step = isLong ? scatteringStep(length) : 1;
+	let index = isLong ? Math.floor(tieBreak() * length) : 0;
+	for (let visited = 0; visited < length; visited++) {
+		const item = items[index];
+		if (item !== undefined && isEnough(item)) {
+			return;
+		}
+
+		index = (index + step) % length;
+	}
+}
