@@ -11,16 +11,19 @@ export const requiredTerms = (rules: PodAffinity | undefined): readonly Affinity
 type Keyed = Pick<AffinityTerm, 'labelSelector' | 'matchLabelKeys' | 'mismatchLabelKeys'>;
 
 /** A rule's selector with its owner's values for `matchLabelKeys`, unless the API server has put them there. */
-export function selectorOf({labelSelector, matchLabelKeys, mismatchLabelKeys}: Keyed, own: Labels): Selector | undefined {
+export function selectorOf(
+	{labelSelector, matchLabelKeys, mismatchLabelKeys}: Keyed,
+	own: Labels,
+): Selector | undefined {
 	if (!labelSelector || !(matchLabelKeys ?? mismatchLabelKeys)) {
 		return labelSelector;
 	}
 
 	const stored = labelSelector.matchExpressions ?? [];
 	const demands = (operator: string, keys: readonly string[] = []) =>
-		keys.flatMap(key => {
+		keys.flatMap((key) => {
 			const value = labelOf(own, key);
-			const isStored = stored.some(requirement => requirement.key === key && requirement.operator === operator);
+			const isStored = stored.some((requirement) => requirement.key === key && requirement.operator === operator);
 			return value === undefined || isStored ? [] : {key, operator, values: [value]};
 		});
 	return {
@@ -50,8 +53,10 @@ export const isAbout = (state: ClusterState, term: AffinityTerm, owner: Pod, oth
 /** Every pod that a term of `owner` is about. */
 export function podsNamedBy(state: ClusterState, term: AffinityTerm, owner: Pod): Pod[] {
 	const selector = selectorOf(term, owner.labels);
-	const namespaces = term.namespaceSelector ? state.namespacesWith('Pod') : unique(term.namespaces ?? [owner.namespace]);
+	const namespaces = term.namespaceSelector
+		? state.namespacesWith('Pod')
+		: unique(term.namespaces ?? [owner.namespace]);
 	return namespaces
-		.filter(namespace => coversNamespace(state, term, owner, namespace))
-		.flatMap(namespace => state.podsMatching(namespace, selector));
+		.filter((namespace) => coversNamespace(state, term, owner, namespace))
+		.flatMap((namespace) => state.podsMatching(namespace, selector));
 }

@@ -64,7 +64,9 @@ function targetsOf(state: ClusterState, budget: Budget, pods: readonly Pod[]) {
 	return {expectedPods, desiredHealthy};
 }
 
-const allowance = (status: string, reason: string, message = '') => [{type: 'DisruptionAllowed', status, reason, message}];
+const allowance = (status: string, reason: string, message = '') => [
+	{type: 'DisruptionAllowed', status, reason, message},
+];
 
 /** The status that the disruption controller would write. */
 export function budgetStatusOf(state: ClusterState, budget: Budget, now: number): BudgetStatus {
@@ -77,9 +79,10 @@ export function budgetStatusOf(state: ClusterState, budget: Budget, now: number)
 	}
 
 	const disrupted = Object.entries(budget.status.disruptedPods ?? {}).filter(
-		([name, at]) => Date.parse(at) + disruptionTimeout > now && pods.some(pod => pod.name === name && !isTerminating(pod)),
+		([name, at]) =>
+			Date.parse(at) + disruptionTimeout > now && pods.some((pod) => pod.name === name && !isTerminating(pod)),
 	);
-	const currentHealthy = pods.filter(pod => isHealthy(pod) && !disrupted.some(([name]) => name === pod.name)).length;
+	const currentHealthy = pods.filter((pod) => isHealthy(pod) && !disrupted.some(([name]) => name === pod.name)).length;
 	const disruptionsAllowed = targets.expectedPods > 0 ? Math.max(0, currentHealthy - targets.desiredHealthy) : 0;
 	return {
 		observedGeneration: budget.generation,

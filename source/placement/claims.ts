@@ -17,7 +17,7 @@ export function mountsOf(state: ClusterState, pod: Pod): readonly Mount[] {
 		return none;
 	}
 
-	return claimsOf(pod).map(name => {
+	return claimsOf(pod).map((name) => {
 		const key = keyOf({namespace: pod.namespace, name});
 		const claim = state.get('PersistentVolumeClaim', key);
 		const volumeName = claim?.spec.volumeName;
@@ -50,7 +50,7 @@ export function problemOf(state: ClusterState, pod: Pod, {key, name, claim, volu
 	const isListed = (kind: Kind) => !state.gaps.has(kind);
 
 	if (!claim) {
-		const isEphemeral = !pod.spec.volumes?.some(each => each.persistentVolumeClaim?.claimName === name);
+		const isEphemeral = !pod.spec.volumes?.some((each) => each.persistentVolumeClaim?.claimName === name);
 		return doubtful(
 			isEphemeral
 				? `waiting for ephemeral volume controller to create the persistentvolumeclaim "${name}"`

@@ -16,7 +16,7 @@ const defaultVersion = 'v1.34.3';
 const dialects = new Map<string, Dialect>();
 
 function readDialect(version: string): Dialect {
-	const [, minor, patch] = /^v?1\.(\d+)(?:\.(\d+))?/.exec(version) ?? [];
+	const [, minor, patch] = /^v?1\.(\d+)(?:\.(\d+))?/v.exec(version) ?? [];
 	if (minor === undefined) {
 		return readDialect(defaultVersion);
 	}

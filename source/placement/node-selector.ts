@@ -13,12 +13,12 @@ const holdsForName = (requirement: Requirement, {name}: Target) => name === unde
 /** An empty term matches nothing. */
 export const matchesTerm = ({matchExpressions, matchFields}: NodeSelectorTerm, node: Target): boolean =>
 	(matchExpressions ?? matchFields) !== undefined &&
-	(matchExpressions?.every(requirement => holdsForLabels(requirement, node)) ?? true) &&
-	(matchFields?.every(requirement => holdsForName(requirement, node)) ?? true);
+	(matchExpressions?.every((requirement) => holdsForLabels(requirement, node)) ?? true) &&
+	(matchFields?.every((requirement) => holdsForName(requirement, node)) ?? true);
 
 /** A missing selector matches every node. */
 export const matchesNodeSelector = (selector: NodeSelector | undefined, node: Target): boolean =>
-	selector === undefined || (selector.nodeSelectorTerms?.some(term => matchesTerm(term, node)) ?? false);
+	selector === undefined || (selector.nodeSelectorTerms?.some((term) => matchesTerm(term, node)) ?? false);
 
 export const requiredAffinityOf = (spec: PodSpec): NodeSelector | undefined =>
 	spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
@@ -38,16 +38,16 @@ export const fitsNodeAffinity = (spec: PodSpec, node: Node): boolean =>
 
 function describeTerm({matchExpressions = [], matchFields = []}: NodeSelectorTerm, node: Target): string {
 	const labels = matchExpressions
-		.filter(requirement => !holdsForLabels(requirement, node))
-		.map(requirement => {
+		.filter((requirement) => !holdsForLabels(requirement, node))
+		.map((requirement) => {
 			const value = labelOf(node.labels, requirement.key);
 			const found = value === undefined ? 'no such label' : `${requirement.key}=${value}`;
 			return `${formatRequirement(requirement)} (the node has ${found})`;
 		});
-	const names = matchFields.filter(field => !holdsForName(field, node)).map(field => formatRequirement(field));
+	const names = matchFields.filter((field) => !holdsForName(field, node)).map((field) => formatRequirement(field));
 	return [...labels, ...names].join(' and ') || 'an empty term, which matches no node';
 }
 
 /** What a node that does not match lacks, term by term. */
 export const describeMismatch = ({nodeSelectorTerms = [{}]}: NodeSelector, node: Target): string =>
-	nodeSelectorTerms.map(term => describeTerm(term, node)).join(', or ');
+	nodeSelectorTerms.map((term) => describeTerm(term, node)).join(', or ');

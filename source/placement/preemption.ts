@@ -40,7 +40,10 @@ function overdrawing(state: ClusterState, pods: readonly Pod[]): Set<Pod> {
 			if (requirementsOf(budget.spec.selector ?? {}).length > 0 && !budget.status.disruptedPods?.[pod.name]) {
 				// A budget from a manifest has no status yet, nor any disrupted pod for which the time would matter.
 				const allowed =
-					left.get(budget) ?? budget.status.disruptionsAllowed ?? budgetStatusOf(state, budget, 0).disruptionsAllowed ?? 0;
+					left.get(budget) ??
+					budget.status.disruptionsAllowed ??
+					budgetStatusOf(state, budget, 0).disruptionsAllowed ??
+					0;
 				left.set(budget, allowed - 1);
 				if (allowed <= 0) {
 					overdrawn.add(pod);
@@ -59,7 +62,7 @@ function tryNode(sieve: Sieve, site: Site): Candidate | string[] {
 		return ['No preemption victims found for incoming pod'];
 	}
 
-	const lesser = site.usage.pods.filter(other => priorityOf(other) < priorityOf(pod)).sort(byImportance);
+	const lesser = site.usage.pods.filter((other) => priorityOf(other) < priorityOf(pod)).toSorted(byImportance);
 	const remaining = sieve.verdict(alter(site, none, lesser));
 	if (remaining.length > 0) {
 		return remaining.map(({reason}) => reason);
@@ -67,18 +70,18 @@ function tryNode(sieve: Sieve, site: Site): Candidate | string[] {
 
 	const guarded = overdrawing(state, lesser);
 	let victims = lesser;
-	for (const spared of [...guarded, ...lesser.filter(other => !guarded.has(other))]) {
-		const fewer = victims.filter(victim => victim !== spared);
+	for (const spared of [...guarded, ...lesser.filter((other) => !guarded.has(other))]) {
+		const fewer = victims.filter((victim) => victim !== spared);
 		victims = sieve.verdict(alter(site, none, fewer)).length === 0 ? fewer : victims;
 	}
 
-	return {node: site.node.name, victims, violations: victims.filter(victim => guarded.has(victim)).length};
+	return {node: site.node.name, victims, violations: victims.filter((victim) => guarded.has(victim)).length};
 }
 
 /** What the scheduler minimises, in order. The offset makes each further victim cost more, whatever its priority. */
 const costs: ReadonlyArray<(candidate: Candidate) => number> = [
 	({violations}) => violations,
-	({victims}) => Math.max(...victims.map(victim => priorityOf(victim))),
+	({victims}) => Math.max(...victims.map((victim) => priorityOf(victim))),
 	({victims}) => victims.reduce((sum, victim) => sum + priorityOf(victim) + 2 ** 31, 0),
 	({victims}) => victims.length,
 	({victims: [first]}) => (first ? -startOf(first) : 0),
@@ -87,8 +90,8 @@ const costs: ReadonlyArray<(candidate: Candidate) => number> = [
 function cheapest(candidates: readonly Candidate[]): readonly Candidate[] {
 	let best = candidates;
 	for (const cost of costs) {
-		const least = Math.min(...best.map(candidate => cost(candidate)));
-		best = best.filter(candidate => cost(candidate) === least);
+		const least = Math.min(...best.map((candidate) => cost(candidate)));
+		best = best.filter((candidate) => cost(candidate) === least);
 	}
 
 	return best;
@@ -99,20 +102,22 @@ const isLeavingFor = (pod: Pod, other: Pod) =>
 
 /** Whom the scheduler would evict for a pod that fits nowhere, given why each node that it examined failed. */
 export function preempt(sieve: Sieve, failures: readonly Failure[], tieBreak: TieBreak): Preemption | NoPreemption {
-	const {state, pod} = sieve.subject;
+	const {state, pod, nominatedNode} = sieve.subject;
 	if (pod.spec.preemptionPolicy === 'Never') {
 		return {cause: 'never', message: 'not eligible due to preemptionPolicy=Never.'};
 	}
 
-	const sites = failures.filter(({rejections}) => !rejections.some(each => each.isUnresolvable)).map(({site}) => site);
-	if (sites.find(({node}) => node.name === pod.nominatedNode)?.usage.pods.some(other => isLeavingFor(pod, other))) {
+	const sites = failures
+		.filter(({rejections}) => !rejections.some((each) => each.isUnresolvable))
+		.map(({site}) => site);
+	if (sites.find(({node}) => node === nominatedNode)?.usage.pods.some((other) => isLeavingFor(pod, other))) {
 		return {cause: 'waiting', message: 'not eligible due to a terminating pod on the nominated node.'};
 	}
 
 	const nodeCount = state.count('Node');
 	const reasons = Array.from({length: nodeCount - sites.length}, () => 'Preemption is not helpful for scheduling');
 	const candidates: Candidate[] = [];
-	visitScattered(sites, tieBreak, site => {
+	visitScattered(sites, tieBreak, (site) => {
 		const outcome = tryNode(sieve, site);
 		if (Array.isArray(outcome)) {
 			reasons.push(...outcome);

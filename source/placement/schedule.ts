@@ -73,15 +73,11 @@ function unplaced(sieve: Sieve, failures: readonly Failure[], tieBreak: TieBreak
 	return {...failed, message, fullMessage, noPreemption: outcome.cause};
 }
 
-function best(subject: Subject, feasible: readonly Site[]): readonly Site[] {
-	const nominated = feasible.filter(({node}) => node.name === subject.pod.nominatedNode);
-	if (nominated.length > 0 || feasible.length <= 1) {
-		return nominated.length > 0 ? nominated : feasible;
-	}
-
-	const {totals} = scoreSites(subject, feasible);
+/** The feasible nodes among which the scheduler draws lots. A node that was promised to the pod beats any score. */
+export function bestOf(subject: Subject, feasible: readonly Site[], totals: readonly number[]): readonly Site[] {
 	const highest = Math.max(...totals);
-	return feasible.filter((_, index) => totals[index] === highest);
+	const nominated = feasible.find(({node}) => node === subject.nominatedNode);
+	return nominated ? [nominated] : feasible.filter((_, index) => totals[index] === highest);
 }
 
 export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
@@ -98,13 +94,12 @@ export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 	};
 
 	if (!sieve.refusal) {
-		const {nominatedNode} = subject.pod;
-		const nominated = nominatedNode ? sieve.nodes.find(({name}) => name === nominatedNode) : undefined;
+		const nominated = subject.nominatedNode && sieve.nodes.find((node) => node === subject.nominatedNode);
 		if (nominated) {
 			examine(subject.siteOf(nominated));
 		}
 
-		visitScattered(sieve.nodes, tieBreak, node => {
+		visitScattered(sieve.nodes, tieBreak, (node) => {
 			if (node !== nominated) {
 				examine(subject.siteOf(node));
 			}
@@ -113,7 +108,7 @@ export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 		});
 	}
 
-	const ties = best(subject, feasible);
+	const ties = feasible.length > 1 ? bestOf(subject, feasible, scoreSites(subject, feasible).totals) : feasible;
 	const chosen = pickOne(ties, tieBreak);
 	return chosen
 		? {node: chosen.node.name, feasible: feasible.length, ties: ties.length}

@@ -18,7 +18,7 @@ export function isIncluded({pod: {spec}}: Subject, constraint: SpreadConstraint,
 	return (
 		constraint.nodeTaintsPolicy !== 'Honor' ||
 		(node.isCordoned ? [cordonTaint, ...node.taints] : node.taints).every(
-			taint => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations),
+			(taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations),
 		)
 	);
 }

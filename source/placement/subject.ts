@@ -20,15 +20,15 @@ export const none: readonly never[] = [];
 
 export const alter = (site: Site, added: readonly Pod[], removed: readonly Pod[]): Site => ({
 	node: site.node,
-	usage: usageOf([...site.usage.pods.filter(pod => !removed.includes(pod)), ...added]),
+	usage: usageOf([...site.usage.pods.filter((pod) => !removed.includes(pod)), ...added]),
 	added: [...site.added, ...added],
 	removed: [...site.removed, ...removed],
 });
 
 const nomineesByNode = memoize((unscheduled: readonly Pod[]) =>
 	groupBy(
-		unscheduled.filter(pod => pod.nominatedNode && !isFinished(pod)),
-		pod => pod.nominatedNode,
+		unscheduled.filter((pod) => pod.nominatedNode && !isFinished(pod)),
+		(pod) => pod.nominatedNode,
 	),
 );
 
@@ -37,6 +37,8 @@ export class Subject {
 	readonly dialect: Dialect;
 	/** The pods with an affinity or anti-affinity term that may be about this one. */
 	readonly podsWithTerms: readonly Pod[];
+	/** Where preemption made room for the pod. */
+	readonly nominatedNode: Node | undefined;
 	readonly #nominees: ReadonlyMap<string | undefined, readonly Pod[]>;
 
 	constructor(
@@ -46,12 +48,14 @@ export class Subject {
 	) {
 		this.dialect = dialectOf(version);
 		this.podsWithTerms = state.podsWithTermsAbout(pod);
+		// The field outlives the binding, and then means nothing.
+		this.nominatedNode = pod.nominatedNode && !pod.node ? state.get('Node', pod.nominatedNode) : undefined;
 		this.#nominees = nomineesByNode(state.unscheduledPods());
 	}
 
 	siteOf(node: Node): Site {
 		const pods = this.state.podsOn(node.name);
-		const others = node.name === this.pod.node ? pods.filter(pod => pod.key !== this.pod.key) : pods;
+		const others = node.name === this.pod.node ? pods.filter((pod) => pod.key !== this.pod.key) : pods;
 		return {node, usage: usageOf(others), added: none, removed: none};
 	}
 
@@ -79,6 +83,6 @@ export class Subject {
 	/** The pods that were promised room on a node, and that this pod does not outrank. */
 	nomineesOn(node: Node): readonly Pod[] {
 		const nominees = this.#nominees.size > 0 ? this.#nominees.get(node.name) : undefined;
-		return nominees?.filter(other => other.key !== this.pod.key && priorityOf(other) >= priorityOf(this.pod)) ?? none;
+		return nominees?.filter((other) => other.key !== this.pod.key && priorityOf(other) >= priorityOf(this.pod)) ?? none;
 	}
 }

@@ -22,7 +22,11 @@ function scatteringStep(length: number): number {
 }
 
 /** Visits a list until told to stop: in order if it is short, else in scattered order from a random start. */
-export function visitScattered<Item>(items: readonly Item[], tieBreak: TieBreak, isEnough: (item: Item) => boolean): void {
+export function visitScattered<Item>(
+	items: readonly Item[],
+	tieBreak: TieBreak,
+	isEnough: (item: Item) => boolean,
+): void {
 	const {length} = items;
 	const isLong = length > enoughNodes;
 	const step = isLong ? scatteringStep(length) : 1;

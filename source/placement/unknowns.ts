@@ -23,12 +23,12 @@ export function unknownsOf(state: ClusterState, pod: Pod): string[] {
 
 	const lacksNamespaces =
 		(state.gaps.has('Namespace') || state.count('Namespace') === 0) &&
-		[pod, ...state.podsWithTermsAbout(pod)].some(each => readsNamespaceLabels(each));
+		[pod, ...state.podsWithTermsAbout(pod)].some((each) => readsNamespaceLabels(each));
 	return [
 		schedulerName !== 'default-scheduler' && `${pod.workload} is placed by ${schedulerName}, whose rules are not known`,
 		resourceClaims && `${pod.workload} has dynamic resource claims, which are not modelled`,
 		lacksNamespaces && `an affinity rule about ${pod.workload} selects namespaces by labels that are not known`,
-		...mounts.map(mount => problemOf(state, pod, mount)?.unknown),
-		...needed.map(kind => state.gaps.has(kind) && `not every ${kind} could be read: ${state.gaps.get(kind)}`),
-	].filter(text => typeof text === 'string');
+		...mounts.map((mount) => problemOf(state, pod, mount)?.unknown),
+		...needed.map((kind) => state.gaps.has(kind) && `not every ${kind} could be read: ${state.gaps.get(kind)}`),
+	].filter((text) => typeof text === 'string');
 }

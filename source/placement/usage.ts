@@ -24,11 +24,11 @@ const unsetRequests = {cpu: 100, memory: 200 * 1024 ** 2};
 export const loadOf = memoize((spec: PodSpec): Load => {
 	const {cpu = 0, memory = 0} = requestsOf(spec);
 	const scored = podTotal(spec, 'requests', unsetRequests);
-	return {cpu, memory, scoredCpu: scored['cpu'] ?? 0, scoredMemory: scored['memory'] ?? 0};
+	return {cpu, memory, scoredCpu: scored.cpu ?? 0, scoredMemory: scored.memory ?? 0};
 });
 
 export const usageOf = memoize((all: readonly Pod[]): Usage => {
-	const pods = all.filter(pod => !isFinished(pod));
+	const pods = all.filter((pod) => !isFinished(pod));
 	const usage = {pods, cpu: 0, memory: 0, scoredCpu: 0, scoredMemory: 0, lowestPriority: Infinity};
 	for (const pod of pods) {
 		const load = loadOf(pod.spec);
@@ -44,7 +44,7 @@ export const usageOf = memoize((all: readonly Pod[]): Usage => {
 
 /** An init container's ports are free again before the pod runs, unless it is a sidecar. */
 export const hostPortsOf = memoize((spec: PodSpec): readonly Port[] =>
-	[...(spec.initContainers ?? []).filter(container => isSidecar(container)), ...spec.containers].flatMap(
-		container => container.ports ?? [],
+	[...(spec.initContainers ?? []).filter((container) => isSidecar(container)), ...spec.containers].flatMap(
+		(container) => container.ports ?? [],
 	),
 );

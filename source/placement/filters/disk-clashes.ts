@@ -13,21 +13,22 @@ function diskOf({gcePersistentDisk, awsElasticBlockStore, iscsi, rbd}: Volume): 
 	);
 }
 
-const disksOf = memoize(({volumes = []}: PodSpec) => volumes.flatMap(volume => diskOf(volume) ?? []));
+const disksOf = memoize(({volumes = []}: PodSpec) => volumes.flatMap((volume) => diskOf(volume) ?? []));
 
 /** Two pods on one node share an inline disk only if both just read it. */
-export const diskClashes: Filter = subject => {
+export const diskClashes: Filter = (subject) => {
 	const wanted = disksOf(subject.pod.spec);
-	const clashes = (disk: Disk) => wanted.some(own => own.name === disk.name && !(own.isShareable && disk.isShareable));
+	const clashes = (disk: Disk) =>
+		wanted.some((own) => own.name === disk.name && !(own.isShareable && disk.isShareable));
 	if (wanted.length === 0) {
 		return undefined;
 	}
 
 	return {
 		rejections: ({usage}) =>
-			usage.pods.flatMap(pod =>
+			usage.pods.flatMap((pod) =>
 				disksOf(pod.spec)
-					.filter(disk => clashes(disk))
+					.filter((disk) => clashes(disk))
 					.map(({name}) => resolvable('node(s) had no available disk', () => `${name} is in use by ${pod.key}`)),
 			),
 	};

@@ -10,9 +10,11 @@ const clash = (a: Port, b: Port) =>
 	a.protocol === b.protocol &&
 	(a.hostIP === b.hostIP || isEveryAddress(a) || isEveryAddress(b));
 
-const takenPorts = memoize(({pods}: Usage) => pods.flatMap(pod => hostPortsOf(pod.spec).map(port => ({pod, port}))));
+const takenPorts = memoize(({pods}: Usage) =>
+	pods.flatMap((pod) => hostPortsOf(pod.spec).map((port) => ({pod, port}))),
+);
 
-export const hostPorts: Filter = subject => {
+export const hostPorts: Filter = (subject) => {
 	const wanted = hostPortsOf(subject.pod.spec);
 	if (wanted.length === 0) {
 		return undefined;
@@ -21,7 +23,7 @@ export const hostPorts: Filter = subject => {
 	return {
 		rejections: ({usage}) =>
 			takenPorts(usage)
-				.filter(({port}) => wanted.some(own => clash(own, port)))
+				.filter(({port}) => wanted.some((own) => clash(own, port)))
 				.map(({pod, port}) =>
 					resolvable(
 						"node(s) didn't have free ports for the requested pod ports",

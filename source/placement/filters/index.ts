@@ -46,10 +46,10 @@ export class Sieve {
 	readonly #checks: readonly Check[];
 
 	constructor(readonly subject: Subject) {
-		this.#checks = filters.map(filter => filter(subject)).filter(check => check !== undefined);
-		this.refusal = this.#checks.find(check => check.refusal)?.refusal;
-		const names = this.#checks.find(check => check.nodeNames)?.nodeNames;
-		this.nodes = names ? [...names].flatMap(name => subject.state.get('Node', name) ?? []) : subject.state.nodes();
+		this.#checks = filters.map((filter) => filter(subject)).filter((check) => check !== undefined);
+		this.refusal = this.#checks.find((check) => check.refusal)?.refusal;
+		const names = this.#checks.find((check) => check.nodeNames)?.nodeNames;
+		this.nodes = names ? [...names].flatMap((name) => subject.state.get('Node', name) ?? []) : subject.state.nodes();
 	}
 
 	/** What the scheduler holds against a node: nothing if the pod fits, else the word of the first rule to fail. */
@@ -62,13 +62,13 @@ export class Sieve {
 
 	/** What every rule holds against a node. */
 	everyRejection(site: Site): Rejection[] {
-		const under = (conditions: Site) => this.#checks.flatMap(check => check.rejections(conditions));
+		const under = (conditions: Site) => this.#checks.flatMap((check) => check.rejections(conditions));
 		const found = under(site);
 		const nominees = this.subject.nomineesOn(site.node);
 		const names = listed(nominees.map(({key}) => key));
 		const crowded = (nominees.length > 0 ? under(alter(site, nominees, none)) : none)
-			.filter(({reason}) => !found.some(known => known.reason === reason))
-			.map(each => ({...each, describe: () => `${each.describe()}, counting ${names} nominated there`}));
+			.filter(({reason}) => !found.some((known) => known.reason === reason))
+			.map((each) => ({...each, describe: () => `${each.describe()}, counting ${names} nominated there`}));
 		return [...found, ...crowded];
 	}
 

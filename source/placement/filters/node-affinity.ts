@@ -13,13 +13,13 @@ const reason = "node(s) didn't match Pod's node affinity/selector";
 
 function namesIn({matchFields = []}: NodeSelectorTerm): readonly string[] | undefined {
 	const [first, ...others] = matchFields.filter(({operator}) => operator === 'In').map(({values = []}) => values);
-	return first?.filter(name => others.every(names => names.includes(name)));
+	return first?.filter((name) => others.every((names) => names.includes(name)));
 }
 
 /** The nodes that an affinity names, if every one of its terms names some, as a DaemonSet's does. */
 function namedNodes(affinity: NodeSelector | undefined): Set<string> | undefined {
-	const names = affinity?.nodeSelectorTerms?.map(term => namesIn(term));
-	return names?.every(some => some !== undefined) ? new Set(names.flat()) : undefined;
+	const names = affinity?.nodeSelectorTerms?.map((term) => namesIn(term));
+	return names?.every((some) => some !== undefined) ? new Set(names.flat()) : undefined;
 }
 
 export const nodeAffinity: Filter = ({pod: {spec}}) => {

@@ -6,7 +6,7 @@ import {unresolvable, type Filter} from './filter.ts';
 
 const reason = "node(s) didn't match pod affinity rules";
 
-export const podAffinity: Filter = subject => {
+export const podAffinity: Filter = (subject) => {
 	const {state, pod} = subject;
 	const terms = requiredTerms(pod.spec.affinity?.podAffinity);
 	if (!terms[0]) {
@@ -14,7 +14,7 @@ export const podAffinity: Filter = subject => {
 	}
 
 	// Only a pod that matches every term counts for any of them.
-	const isCompanion = (other: Pod) => terms.every(term => isAbout(state, term, pod, other));
+	const isCompanion = (other: Pod) => terms.every((term) => isAbout(state, term, pod, other));
 	const keys = terms.map(({topologyKey}) => ({key: topologyKey, companions: new Domains<Pod>()}));
 	const everywhere: Pod[] = [];
 	subject.eachPlaced(podsNamedBy(state, terms[0], pod), (other, node) => {
@@ -26,20 +26,20 @@ export const podAffinity: Filter = subject => {
 		}
 	});
 	const isOwnCompanion = isCompanion(pod);
-	const wanted = () => terms.map(term => formatSelector(selectorOf(term, pod.labels) ?? {}) || 'any').join(' and ');
+	const wanted = () => terms.map((term) => formatSelector(selectorOf(term, pod.labels) ?? {}) || 'any').join(' and ');
 
 	return {
 		rejections({node, added, removed}) {
 			const stays = (other: Pod) => !removed.includes(other);
 			// The first pod of a group that keeps together has to start somewhere.
-			const isFirst = isOwnCompanion && !everywhere.some(other => stays(other));
-			const isExcused = isFirst || added.some(other => isCompanion(other));
+			const isFirst = isOwnCompanion && !everywhere.some((other) => stays(other));
+			const isExcused = isFirst || added.some((other) => isCompanion(other));
 			return keys.flatMap(({key, companions}) => {
 				if (labelOf(node.labels, key) === undefined) {
 					return unresolvable(reason, () => `pod affinity needs the label ${key}`);
 				}
 
-				return isExcused || companions.around(node)?.some(other => stays(other))
+				return isExcused || companions.around(node)?.some((other) => stays(other))
 					? []
 					: unresolvable(reason, () => `pod affinity needs a pod matching ${wanted()} in ${formatDomain(key, node)}`);
 			});

@@ -39,7 +39,7 @@ function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}:
 		rejections({node, added, removed}) {
 			let found = clashes.around(node) ?? none;
 			if (added.length + removed.length > 0) {
-				found = [...found, ...added.flatMap(other => clashesWith(other))].filter(
+				found = [...found, ...added.flatMap((other) => clashesWith(other))].filter(
 					({other, key}) => !removed.includes(other) && labelOf(node.labels, key) !== undefined,
 				);
 			}
@@ -51,28 +51,28 @@ function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}:
 
 const antiAffinityOf = (pod: Pod) => requiredTerms(pod.spec.affinity?.podAntiAffinity);
 
-export const ownAntiAffinity: Filter = subject => {
+export const ownAntiAffinity: Filter = (subject) => {
 	const {state, pod} = subject;
 	const terms = antiAffinityOf(pod);
 	return terms.length === 0
 		? undefined
 		: keepApart(subject, {
 				reason: "node(s) didn't match pod anti-affinity rules",
-				suspects: unique(terms.flatMap(term => podsNamedBy(state, term, pod))),
-				termsAgainst: other => terms.filter(term => isAbout(state, term, pod, other)),
+				suspects: unique(terms.flatMap((term) => podsNamedBy(state, term, pod))),
+				termsAgainst: (other) => terms.filter((term) => isAbout(state, term, pod, other)),
 				describe: (others, where) => `its anti-affinity keeps it from ${others} in ${where}`,
 			});
 };
 
 /** Anti-affinity is symmetric: a pod that is already there keeps out those that its own terms name. */
-export const othersAntiAffinity: Filter = subject => {
+export const othersAntiAffinity: Filter = (subject) => {
 	const {state, pod, podsWithTerms: suspects} = subject;
 	return suspects.length === 0
 		? undefined
 		: keepApart(subject, {
 				reason: "node(s) didn't satisfy existing pods anti-affinity rules",
 				suspects,
-				termsAgainst: other => antiAffinityOf(other).filter(term => isAbout(state, term, other, pod)),
+				termsAgainst: (other) => antiAffinityOf(other).filter((term) => isAbout(state, term, other, pod)),
 				describe: (others, where) => `the anti-affinity of ${others} keeps it out of ${where}`,
 			});
 };

@@ -38,7 +38,7 @@ export const resources: Filter = ({pod, dialect}) => {
 	return {
 		isEachCounted: true,
 		rejections({node, usage}) {
-			const mostPods = node.allocatable['pods'] ?? 0;
+			const mostPods = node.allocatable.pods ?? 0;
 			let found: readonly Rejection[] = usage.pods.length < mostPods ? none : [full(usage.pods.length, mostPods)];
 			for (const request of requests) {
 				const allocatable = node.allocatable[request.resource] ?? 0;

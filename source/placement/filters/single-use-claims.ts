@@ -3,11 +3,11 @@ import {mountsOf} from '../claims.ts';
 import {resolvable, type Filter} from './filter.ts';
 
 /** A ReadWriteOncePod claim serves one pod in the whole cluster. */
-export const singleUseClaims: Filter = subject => {
+export const singleUseClaims: Filter = (subject) => {
 	const {state, pod, dialect} = subject;
 	const claims = mountsOf(state, pod)
 		.filter(({claim}) => claim?.spec.accessModes?.includes('ReadWriteOncePod'))
-		.map(({key, name}) => ({key, name, users: state.podsUsingClaim(key).filter(user => subject.hostOf(user))}));
+		.map(({key, name}) => ({key, name, users: state.podsUsingClaim(key).filter((user) => subject.hostOf(user))}));
 	if (claims.length === 0) {
 		return undefined;
 	}
@@ -15,9 +15,9 @@ export const singleUseClaims: Filter = subject => {
 	return {
 		rejections: ({added, removed}) =>
 			claims.flatMap(({key, name, users}) =>
-				[...users, ...added.filter(other => other.namespace === pod.namespace && claimsOf(other).includes(name))]
-					.filter(user => !removed.includes(user))
-					.map(user =>
+				[...users, ...added.filter((other) => other.namespace === pod.namespace && claimsOf(other).includes(name))]
+					.filter((user) => !removed.includes(user))
+					.map((user) =>
 						resolvable(dialect.singleUseClaimReason, () => `ReadWriteOncePod claim ${key} is in use by ${user.key}`),
 					),
 			),

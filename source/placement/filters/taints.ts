@@ -16,7 +16,7 @@ export const taints: Filter = ({pod, dialect}) => {
 				? none
 				: node.taints
 						// The cordon has a rule of its own, which comes first.
-						.filter(taint => repels(taint) && !(node.isCordoned && formatTaint(taint) === formatTaint(cordonTaint)))
-						.map(taint => reject(taint)),
+						.filter((taint) => repels(taint) && !(node.isCordoned && formatTaint(taint) === formatTaint(cordonTaint)))
+						.map((taint) => reject(taint)),
 	};
 };

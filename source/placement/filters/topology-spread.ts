@@ -22,7 +22,9 @@ function domainsOf(subject: Subject, constraint: SpreadConstraint, isCounted: (n
 	// A constraint belongs to one interned spec, and so stands for it.
 	const cacheKey = seesEveryNode ? constraint.topologyKey : constraint;
 	const domains = domainCache(nodes).get(cacheKey) ?? [
-		...new Set(nodes.filter(node => isCounted(node)).map(node => labelOf(node.labels, constraint.topologyKey) ?? '')),
+		...new Set(
+			nodes.filter((node) => isCounted(node)).map((node) => labelOf(node.labels, constraint.topologyKey) ?? ''),
+		),
 	];
 	domainCache(nodes).set(cacheKey, domains);
 	return domains;
@@ -33,8 +35,8 @@ function twoEmptiest(domains: readonly string[], counts: ReadonlyMap<string | un
 	// Only so many domains can have pods, so any two more than that include the emptiest.
 	return domains
 		.slice(0, counts.size + 2)
-		.map(domain => ({domain, count: counts.get(domain) ?? 0}))
-		.sort((a, b) => a.count - b.count)
+		.map((domain) => ({domain, count: counts.get(domain) ?? 0}))
+		.toSorted((a, b) => a.count - b.count)
 		.slice(0, 2);
 }
 
@@ -43,14 +45,14 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	const {topologyKey, maxSkew, minDomains = 1} = constraint;
 	const selector = selectorOf(constraint, pod.labels);
 	const isCounted = (node: Node) => hasEveryKey(node, all) && isIncluded(subject, constraint, node);
-	const hosts = hostsCounted(subject, selector).filter(node => isCounted(node));
-	const counts = tally(hosts, node => labelOf(node.labels, topologyKey));
+	const hosts = hostsCounted(subject, selector).filter((node) => isCounted(node));
+	const counts = tally(hosts, (node) => labelOf(node.labels, topologyKey));
 	const domains = domainsOf(subject, constraint, isCounted);
 	const [emptiest, nextEmptiest] = twoEmptiest(domains, counts);
 	const isShortOfDomains = domains.length < minDomains;
 	const own = Number(matches(selector, pod.labels));
 	const matching = (pods: readonly Pod[]) =>
-		pods.filter(other => other.namespace === pod.namespace && matches(selector, other.labels)).length;
+		pods.filter((other) => other.namespace === pod.namespace && matches(selector, other.labels)).length;
 	const unlabelled = unresolvable(
 		`${reason} (missing required label)`,
 		() => `topology spread needs the label ${topologyKey}`,
@@ -78,13 +80,15 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	};
 }
 
-export const topologySpread: Filter = subject => {
-	const hard = subject.pod.spec.topologySpreadConstraints?.filter(each => each.whenUnsatisfiable !== 'ScheduleAnyway');
+export const topologySpread: Filter = (subject) => {
+	const hard = subject.pod.spec.topologySpreadConstraints?.filter(
+		(each) => each.whenUnsatisfiable !== 'ScheduleAnyway',
+	);
 	if (!hard?.length) {
 		return undefined;
 	}
 
-	const checks = hard.map(constraint => prepare(subject, constraint, hard));
+	const checks = hard.map((constraint) => prepare(subject, constraint, hard));
 	return {
 		rejections(site) {
 			let found: readonly Rejection[] = none;

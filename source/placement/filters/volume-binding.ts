@@ -4,7 +4,7 @@ import {refuse, unresolvable, type Filter} from './filter.ts';
 
 export const volumeBinding: Filter = ({state, pod, dialect}) => {
 	const mounts = mountsOf(state, pod);
-	const problems = mounts.flatMap(mount => {
+	const problems = mounts.flatMap((mount) => {
 		const problem = problemOf(state, pod, mount);
 		return problem?.isBlocking ? {...problem, isMissing: !mount.claim} : [];
 	});

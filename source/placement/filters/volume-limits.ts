@@ -8,7 +8,7 @@ import type {Usage} from '../usage.ts';
 import {resolvable, type Filter} from './filter.ts';
 
 const volumesOf = (state: ClusterState, pods: readonly Pod[]) =>
-	pods.flatMap(pod => mountsOf(state, pod).flatMap(({volume}) => (volume?.spec.csi ? volume : [])));
+	pods.flatMap((pod) => mountsOf(state, pod).flatMap(({volume}) => (volume?.spec.csi ? volume : [])));
 
 /** No fewer than the volumes attached, and cheap: most nodes are far from their limit. */
 const mostAttached = memoize(({pods}: Usage) => pods.reduce((sum, pod) => sum + (pod.spec.volumes?.length ?? 0), 0));
@@ -29,7 +29,7 @@ export const volumeLimits: Filter = ({state, pod}) => {
 				}
 
 				const attached = new Set(volumesOf(state, usage.pods).filter(({spec}) => spec.csi?.driver === name));
-				const more = new Set(wanted.filter(volume => volume.spec.csi?.driver === name && !attached.has(volume)));
+				const more = new Set(wanted.filter((volume) => volume.spec.csi?.driver === name && !attached.has(volume)));
 				const describe = () =>
 					`${name} attaches at most ${counted(limit, 'volume')}: ${attached.size} in use, ${more.size} more needed`;
 				return more.size > 0 && attached.size + more.size > limit

@@ -7,7 +7,7 @@ const leastBytes = 23 * 1024 ** 2;
 const mostBytesPerContainer = 1000 * 1024 ** 2;
 
 const imagesOf = memoize(({initContainers = [], containers}: PodSpec) =>
-	[...initContainers, ...containers].map(({image = ''}) => (/:[^/]*$/.test(image) ? image : `${image}:latest`)),
+	[...initContainers, ...containers].map(({image = ''}) => (/:[^\/]*$/v.test(image) ? image : `${image}:latest`)),
 );
 
 const shareCache = memoize((_nodes: readonly Node[]) => new Map<string, number>());
@@ -15,7 +15,7 @@ const shareCache = memoize((_nodes: readonly Node[]) => new Map<string, number>(
 /** A rare image counts for less, or its few nodes would draw every replica. */
 function shareHolding(nodes: readonly Node[], image: string): number {
 	const shares = shareCache(nodes);
-	const share = shares.get(image) ?? nodes.filter(node => node.images[image] !== undefined).length / nodes.length;
+	const share = shares.get(image) ?? nodes.filter((node) => node.images[image] !== undefined).length / nodes.length;
 	shares.set(image, share);
 	return share;
 }
@@ -30,6 +30,8 @@ export const imageLocality: Score = ({state, pod}, sites) => {
 			bytes += size ? Math.floor(size * shareHolding(state.nodes(), image)) : 0;
 		}
 
-		return bytes > leastBytes ? Math.floor((100 * (Math.min(bytes, mostBytes) - leastBytes)) / (mostBytes - leastBytes)) : 0;
+		return bytes > leastBytes
+			? Math.floor((100 * (Math.min(bytes, mostBytes) - leastBytes)) / (mostBytes - leastBytes))
+			: 0;
 	});
 };

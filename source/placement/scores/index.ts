@@ -7,15 +7,15 @@ import {podAffinity} from './pod-affinity.ts';
 import {taints} from './taints.ts';
 import {topologySpread} from './topology-spread.ts';
 
-/** Under the names and weights of the scheduler's default profile. */
+/** With the weights of the scheduler's default profile. */
 const rules = [
-	{rule: 'TaintToleration', weight: 3, score: taints},
-	{rule: 'NodeAffinity', weight: 2, score: nodeAffinity},
-	{rule: 'PodTopologySpread', weight: 2, score: topologySpread},
-	{rule: 'InterPodAffinity', weight: 2, score: podAffinity},
-	{rule: 'NodeResourcesFit', weight: 1, score: freeResources},
-	{rule: 'NodeResourcesBalancedAllocation', weight: 1, score: balance},
-	{rule: 'ImageLocality', weight: 1, score: imageLocality},
+	{rule: 'taints', weight: 3, score: taints},
+	{rule: 'nodeAffinity', weight: 2, score: nodeAffinity},
+	{rule: 'spread', weight: 2, score: topologySpread},
+	{rule: 'podAffinity', weight: 2, score: podAffinity},
+	{rule: 'freeResources', weight: 1, score: freeResources},
+	{rule: 'balance', weight: 1, score: balance},
+	{rule: 'images', weight: 1, score: imageLocality},
 ];
 
 export type RuleScores = {readonly rule: string; readonly weight: number; readonly scores: readonly number[]};
@@ -26,6 +26,8 @@ export function scoreSites(subject: Subject, sites: readonly Site[]): {byRule: R
 		const scores = score(subject, sites);
 		return scores ? {rule, weight, scores} : [];
 	});
-	const totals = sites.map((_, index) => byRule.reduce((sum, {weight, scores}) => sum + weight * (scores[index] ?? 0), 0));
+	const totals = sites.map((_, index) =>
+		byRule.reduce((sum, {weight, scores}) => sum + weight * (scores[index] ?? 0), 0),
+	);
 	return {byRule, totals};
 }

@@ -7,7 +7,7 @@ export const nodeAffinity: Score = ({pod}, sites) => {
 		terms &&
 		scaledToHighest(
 			sites.map(({node}) =>
-				terms.reduce((sum, {weight, preference = {}}) => sum + (matchesTerm(preference, node) ? weight : 0), 0),
+				terms.reduce((sum, {weight, preference}) => sum + (matchesTerm(preference, node) ? weight : 0), 0),
 			),
 		)
 	);

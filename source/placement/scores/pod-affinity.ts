@@ -20,7 +20,7 @@ const preferencesOf = memoize(({affinity}: PodSpec) => [
 /** A placed pod also draws, slightly, the pods that it requires. */
 const pullsOf = memoize((spec: PodSpec): Pull[] => [
 	...preferencesOf(spec),
-	...requiredTerms(spec.affinity?.podAffinity).map(term => ({term, weight: 1})),
+	...requiredTerms(spec.affinity?.podAffinity).map((term) => ({term, weight: 1})),
 ]);
 
 export const podAffinity: Score = (subject, sites) => {
@@ -45,5 +45,5 @@ export const podAffinity: Score = (subject, sites) => {
 
 	const sums = sites.map(({node}) => weights.around(node)?.reduce((sum, weight) => sum + weight, 0) ?? 0);
 	const [least, most] = [Math.min(...sums), Math.max(...sums)];
-	return sums.map(sum => (most === least ? 0 : Math.floor(100 * ((sum - least) / (most - least)))));
+	return sums.map((sum) => (most === least ? 0 : Math.floor(100 * ((sum - least) / (most - least)))));
 };

@@ -5,5 +5,5 @@ export type Score = (subject: Subject, sites: readonly Site[]) => number[] | und
 
 export function scaledToHighest(values: number[]): number[] {
 	const highest = Math.max(...values);
-	return highest === 0 ? values : values.map(value => Math.floor((100 * value) / highest));
+	return highest === 0 ? values : values.map((value) => Math.floor((100 * value) / highest));
 }

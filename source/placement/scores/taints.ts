@@ -5,5 +5,5 @@ import {scaledToHighest, type Score} from './score.ts';
 export const taints: Score = ({pod}, sites) => {
 	const deters = (taint: Taint) => taint.effect === 'PreferNoSchedule' && !isTolerated(taint, pod.spec.tolerations);
 	const counts = sites.map(({node}) => node.taints.reduce((count, taint) => count + Number(deters(taint)), 0));
-	return scaledToHighest(counts).map(score => 100 - score);
+	return scaledToHighest(counts).map((score) => 100 - score);
 };

@@ -29,22 +29,22 @@ function defaultConstraints({state, pod}: Subject): SpreadConstraint[] {
 
 export const topologySpread: Score = (subject, sites) => {
 	const own = subject.pod.spec.topologySpreadConstraints;
-	const constraints = own?.filter(each => each.whenUnsatisfiable === 'ScheduleAnyway') ?? defaultConstraints(subject);
+	const constraints = own?.filter((each) => each.whenUnsatisfiable === 'ScheduleAnyway') ?? defaultConstraints(subject);
 	if (constraints.length === 0) {
 		return undefined;
 	}
 
 	const isRanked = (node: Node) => !own || hasEveryKey(node, constraints);
-	const ranked = sites.map(({node}) => node).filter(node => isRanked(node));
+	const ranked = sites.map(({node}) => node).filter((node) => isRanked(node));
 	// The default constraints share one selector.
 	const sharedHosts = own ? undefined : hostsCounted(subject, constraints[0]?.labelSelector);
-	const penalties = constraints.map(constraint => {
+	const penalties = constraints.map((constraint) => {
 		const {topologyKey, maxSkew} = constraint;
 		const hosts = sharedHosts ?? hostsCounted(subject, selectorOf(constraint, subject.pod.labels));
 		const isByHost = topologyKey === hostnameLabel;
 		const domainOf = (node: Node) => (isByHost ? node.name : labelOf(node.labels, topologyKey));
 		const counts = tally(
-			hosts.filter(node => isRanked(node) && isIncluded(subject, constraint, node)),
+			hosts.filter((node) => isRanked(node) && isIncluded(subject, constraint, node)),
 			domainOf,
 		);
 		const weight = Math.log((isByHost ? ranked.length : tally(ranked, domainOf).size) + 2);
@@ -55,8 +55,8 @@ export const topologySpread: Score = (subject, sites) => {
 	const crowding = sites.map(({node}) =>
 		isRanked(node) ? Math.round(penalties.reduce((sum, penalty) => sum + penalty(node), 0)) : undefined,
 	);
-	const known = crowding.filter(value => value !== undefined);
+	const known = crowding.filter((value) => value !== undefined);
 	const [least, most] = [Math.min(...known), Math.max(...known)];
 	const scale = (value: number) => (most === 0 ? 100 : Math.floor((100 * (most + least - value)) / most));
-	return crowding.map(value => (value === undefined ? 0 : scale(value)));
+	return crowding.map((value) => (value === undefined ? 0 : scale(value)));
 };

@@ -1,0 +1,88 @@
+import {unique} from '../model/collections.ts';
+import type {Pod} from '../model/records.ts';
+import type {ClusterState} from '../model/state.ts';
+import {Sieve} from './filters/index.ts';
+import type {NoPreemption} from './preemption.ts';
+import {bestOf, place, type ScheduleOptions} from './schedule.ts';
+import {scoreSites} from './scores/index.ts';
+import {Subject} from './subject.ts';
+import {firstOfTies} from './ties.ts';
+import {unknownsOf} from './unknowns.ts';
+
+export type NodeVerdict = {
+	readonly name: string;
+	/** Every rule that fails, in concrete terms. Empty where the pod fits. */
+	readonly reasons: readonly string[];
+	/** The same in the scheduler's words, which many nodes share. */
+	readonly rules: readonly string[];
+	/** Where the pod fits: the total, and the weighted points that it adds up from. */
+	readonly score?: {readonly total: number; readonly points: Readonly<Record<string, number>>};
+};
+
+export type Explanation = {
+	/** `namespace/name`. */
+	readonly pod: string;
+	/** Where it is now. It is judged as if it had been taken off. */
+	readonly node: string | undefined;
+	readonly fits: readonly string[];
+	/** The best of those. The scheduler picks among them at random. */
+	readonly likely: readonly string[];
+	readonly nodes: readonly NodeVerdict[];
+	/** If nothing fits, the scheduler's first sentence. */
+	readonly message: string | undefined;
+	readonly preemption:
+		| {
+				readonly node: string;
+				readonly victims: readonly string[];
+				/** How many victims a budget would have protected from an eviction. */
+				readonly violations: number;
+				/** How many nodes are as good, this one included. */
+				readonly ties: number;
+		  }
+		| undefined;
+	readonly noPreemption: NoPreemption['cause'] | undefined;
+	readonly unknown: readonly string[];
+};
+
+/** Judges one pod against every node, with the cluster exactly as it is. */
+export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions = {}): Explanation {
+	const subject = new Subject(state, pod, options.version);
+	const sieve = new Sieve(subject);
+	const judged = state.nodes().map(node => {
+		const site = subject.siteOf(node);
+		return {site, rejections: sieve.everyRejection(site)};
+	});
+	const feasible = judged.filter(({rejections}) => rejections.length === 0).map(({site}) => site);
+	const {byRule, totals} = scoreSites(subject, feasible);
+	const scores = new Map(
+		feasible.map((site, index) => {
+			const points = byRule.map(({rule, weight, scores}) => [rule, weight * (scores[index] ?? 0)] as const);
+			return [site, {total: totals[index] ?? 0, points: Object.fromEntries(points)}];
+		}),
+	);
+	const placement = feasible.length === 0 ? place(sieve, options.tieBreak ?? firstOfTies) : undefined;
+	const failure = placement?.node === undefined ? placement : undefined;
+	const preemption = failure?.preemption;
+
+	return {
+		pod: pod.key,
+		node: pod.node,
+		fits: feasible.map(({node}) => node.name),
+		likely: bestOf(subject, feasible, totals).map(({node}) => node.name),
+		nodes: judged.map(({site, rejections}) => ({
+			name: site.node.name,
+			reasons: unique(rejections.map(({describe}) => describe())),
+			rules: unique(rejections.map(({reason}) => reason)),
+			score: scores.get(site),
+		})),
+		message: failure?.message,
+		preemption: preemption && {
+			node: preemption.node,
+			victims: preemption.victims.map(({key}) => key),
+			violations: preemption.violations,
+			ties: preemption.ties,
+		},
+		noPreemption: failure?.noPreemption,
+		unknown: unique(unknownsOf(state, pod)),
+	};
+}
