@@ -12,8 +12,6 @@ import {eachSettled} from './settled.ts';
 
 const deletionWait = 60_000;
 
-type ManagedFields = Readonly<Record<string, ManagedFields | undefined>>;
-
 function pathOf(field: Field): string[] {
 	if (field.field === 'label') {
 		return ['f:metadata', 'f:labels', `f:${field.key}`];
@@ -27,9 +25,9 @@ function pathOf(field: Field): string[] {
 function wasSetAgain(field: Field, object: ApiObject | undefined): boolean {
 	const path = pathOf(field);
 	const managers = (object?.metadata.managedFields ?? []).filter(({fieldsV1}) => {
-		let fields = fieldsV1 as ManagedFields | undefined;
+		let fields = fieldsV1;
 		for (const step of path) {
-			fields = fields?.[step];
+			fields = (fields as Record<string, unknown> | undefined)?.[step];
 		}
 
 		return fields;

@@ -1,0 +1,51 @@
+import process from 'node:process';
+import {createInterface} from 'node:readline/promises';
+import type {Cluster} from '../cluster/cluster.ts';
+import {RefusalError} from '../model/errors.ts';
+import {plainLine} from '../model/text.ts';
+
+/** Asks on the terminal, and resolves with the line typed: an empty one if the input ends. */
+export async function ask(question: string, signal: AbortSignal): Promise<string> {
+	const reader = createInterface({input: process.stdin, output: process.stderr, terminal: false});
+	const ended = new Promise<string>(resolve => {
+		reader.once('close', () => {
+			resolve('');
+		});
+	});
+	try {
+		const answer = await Promise.race([reader.question(`${plainLine(question)} `, {signal}), ended]);
+		return answer.trim();
+	} finally {
+		reader.close();
+	}
+}
+
+/**
+Gets the user's leave to change a live cluster, once the caller has logged what will change. Throws a `RefusalError`
+unless it is given. A simulated cluster needs none.
+*/
+export async function confirmChange(
+	{identity}: Cluster,
+	what: string,
+	{yes, signal}: {readonly yes: boolean; readonly signal: AbortSignal},
+): Promise<void> {
+	if (identity.isReadonly) {
+		throw new RefusalError(`${what}: refused, because --readonly allows no change.`, 'Rehearse it with --twin.');
+	}
+
+	if (identity.mode !== 'live' || yes) {
+		return;
+	}
+
+	const where = `on context ${identity.name} (${identity.origin})`;
+	if (!process.stdin.isTTY || !process.stderr.isTTY) {
+		throw new RefusalError(
+			`${what} ${where} needs a confirmation, and there is no terminal to ask on. Nothing was changed.`,
+			'Add --yes to go ahead, or --twin to rehearse on a copy.',
+		);
+	}
+
+	if (!/^y(es)?$/i.test(await ask(`${what} ${where}? [y/N]`, signal))) {
+		throw new RefusalError('Not confirmed. Nothing was changed.');
+	}
+}

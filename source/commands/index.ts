@@ -1,0 +1,10 @@
+import type {Command} from './command.ts';
+
+type Entry = {readonly summary: string; readonly load: () => Promise<{default: Command}>};
+
+/** Each command is loaded only when it is run. `console` is the one that runs when none is named. */
+export const commands = new Map<string, Entry>([
+	['status', {summary: 'Print nodes, zones, taints and pod distribution once', load: async () => import('./status.ts')}],
+
+	['undo', {summary: 'Revert what earlier runs left in the cluster', load: async () => import('./undo.ts')}],
+]);
