@@ -147,7 +147,7 @@ export class Client {
 				...(server.protocol === 'https:' && credential.headers),
 				accept: 'application/json',
 				'user-agent': `${fieldManager} (${process.platform}/${process.arch})`,
-				...(isFar && !query['watch'] && {'accept-encoding': 'gzip'}),
+				...(isFar && !query.watch && {'accept-encoding': 'gzip'}),
 				...(method && {'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json'}),
 			},
 		};

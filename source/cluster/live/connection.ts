@@ -82,7 +82,7 @@ export class Connection {
 	async open(): Promise<Send> {
 		const session = this.#session;
 		if (session && !session.closed && !session.destroyed) {
-			return async message => sendOn(session, message);
+			return async (message) => sendOn(session, message);
 		}
 
 		if (this.#opening && !this.#isHttp1) {
@@ -94,7 +94,7 @@ export class Connection {
 			this.#opening = undefined;
 		});
 		const socket = await this.#opening;
-		return socket ? async message => this.#sendAlone(socket, message) : this.open();
+		return socket ? async (message) => this.#sendAlone(socket, message) : this.open();
 	}
 
 	close(): void {

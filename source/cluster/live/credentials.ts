@@ -13,7 +13,12 @@ export type Credential = {
 };
 
 type AuthProvider = {readonly name?: string; readonly config?: Readonly<Record<string, string>>};
-type Impersonation = {as?: string; 'as-uid'?: string; 'as-groups'?: string[]; 'as-user-extra'?: Record<string, string[]>};
+type Impersonation = {
+	as?: string;
+	'as-uid'?: string;
+	'as-groups'?: string[];
+	'as-user-extra'?: Record<string, string[]>;
+};
 
 const tokenFileLifetime = 60_000;
 
@@ -56,7 +61,7 @@ async function readTokenFile(context: Context, tokenFile: string): Promise<Crede
 		throw unreadable(context, error);
 	}
 
-	const authorization = headers['Authorization']?.trim();
+	const authorization = headers.Authorization?.trim();
 	return {headers: authorization ? {authorization} : {}, expiresAt: Date.now() + tokenFileLifetime};
 }
 

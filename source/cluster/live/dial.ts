@@ -40,7 +40,15 @@ async function httpTunnel(server: URL, proxy: URL, signal: AbortSignal): Promise
 	const address = addressOf(proxy);
 	const headers = {host: target, ...(proxy.username && {'proxy-authorization': `Basic ${login}`})};
 	const servername = net.isIP(address.host) ? '' : address.host;
-	const tunnel = request({...address, method: 'CONNECT', path: target, headers, servername, agent: false, signal}).end();
+	const tunnel = request({
+		...address,
+		method: 'CONNECT',
+		path: target,
+		headers,
+		servername,
+		agent: false,
+		signal,
+	}).end();
 	const [{statusCode}, socket] = (await once(tunnel, 'connect')) as [{statusCode: number}, Socket];
 	if (statusCode !== 200) {
 		socket.destroy();

@@ -24,9 +24,9 @@ const unattendedTimeout = 120_000;
 
 function clusterInfo({cluster: {fields}}: Context, authority: string | undefined) {
 	const shared = ['server', 'tls-server-name', 'insecure-skip-tls-verify', 'proxy-url', 'disable-compression'];
-	const extensions = fields['extensions'] as Extension[] | undefined;
+	const extensions = fields.extensions as Extension[] | undefined;
 	return {
-		...Object.fromEntries(shared.map(field => [field, fields[field]])),
+		...Object.fromEntries(shared.map((field) => [field, fields[field]])),
 		'certificate-authority-data': authority && btoa(authority),
 		config: extensions?.find(({name}) => name === 'client.authentication.k8s.io/exec')?.extension,
 	};

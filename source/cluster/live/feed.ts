@@ -146,7 +146,7 @@ export class Feed {
 
 	async #list(): Promise<string> {
 		const {kind, state} = this;
-		const unseen = new Set(state.all(kind).map(record => record.key));
+		const unseen = new Set(state.all(kind).map((record) => record.key));
 		let count = 0;
 		let resourceVersion = '';
 		for await (const {metadata, items} of listPages(this.client, this.#path)) {
@@ -177,7 +177,7 @@ export class Feed {
 		// Nothing marks the end of a backlog, but a watch of one second that ends cleanly has delivered it.
 		const seconds = this.stale ? 1 : Math.ceil(this.client.timing.watch / 1000);
 		this.#watching = new AbortController();
-		await watch(this.client, {path: this.#path, resourceVersion, seconds, controller: this.#watching}, event => {
+		await watch(this.client, {path: this.#path, resourceVersion, seconds, controller: this.#watching}, (event) => {
 			this.#apply(event);
 		});
 		if (this.stale) {

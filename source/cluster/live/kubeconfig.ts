@@ -4,7 +4,13 @@ import path from 'node:path';
 import process from 'node:process';
 import {readFile} from 'node:fs/promises';
 // The package's entry point loads every API group, which takes longer than listing a small cluster.
-import {newClusters, newContexts, newUsers, type Cluster, type User} from '@kubernetes/client-node/dist/config_types.js';
+import {
+	newClusters,
+	newContexts,
+	newUsers,
+	type Cluster,
+	type User,
+} from '@kubernetes/client-node/dist/config_types.js';
 import {parse} from 'yaml';
 import {unique} from '../../model/collections.ts';
 import {InputError, messageOf} from '../../model/errors.ts';
@@ -46,14 +52,16 @@ function entriesOf(document: Fields, type: EntryType, file: string): Entry[] {
 		throw new TypeError(`"${type}s" is not a list`);
 	}
 
-	const entries = items.filter(item => isFields(item)).map(({name = '', [type]: fields}) => {
-		if (typeof name !== 'string') {
-			throw new TypeError(`the name of a ${type} is not text; put it in quotes`);
-		}
+	const entries = items
+		.filter((item) => isFields(item))
+		.map(({name = '', [type]: fields}) => {
+			if (typeof name !== 'string') {
+				throw new TypeError(`the name of a ${type} is not text; put it in quotes`);
+			}
 
-		return {name, fields: isFields(fields) ? fields : {}, file};
-	});
-	const repeated = entries.find(({name}, index) => entries.findIndex(entry => entry.name === name) < index);
+			return {name, fields: isFields(fields) ? fields : {}, file};
+		});
+	const repeated = entries.find(({name}, index) => entries.findIndex((entry) => entry.name === name) < index);
 	if (repeated) {
 		throw new TypeError(`it defines the ${type} "${repeated.name}" twice`);
 	}
@@ -84,15 +92,15 @@ function filesOf({kubeconfig, env = process.env}: ContextChoice): string[] {
 		return [kubeconfig];
 	}
 
-	const files = env['KUBECONFIG']
-		? env['KUBECONFIG'].split(path.delimiter)
-		: [path.join(env['HOME'] ?? homedir(), '.kube', 'config')];
-	return unique(files).filter(file => existsSync(file));
+	const files = env.KUBECONFIG
+		? env.KUBECONFIG.split(path.delimiter)
+		: [path.join(env.HOME ?? homedir(), '.kube', 'config')];
+	return unique(files).filter((file) => existsSync(file));
 }
 
 /** The first file to define a name wins, with its whole entry. */
 const lookUp = (configs: readonly Kubeconfig[], type: EntryType, name: string) =>
-	configs.flatMap(config => config[type]).find(entry => entry.name === name);
+	configs.flatMap((config) => config[type]).find((entry) => entry.name === name);
 
 function chooseEntry(configs: readonly Kubeconfig[], asked: string | undefined): Entry {
 	const name = [asked, ...configs.map(({current}) => current)].find(Boolean);
@@ -102,7 +110,7 @@ function chooseEntry(configs: readonly Kubeconfig[], asked: string | undefined):
 	}
 
 	const files = configs.map(({file}) => file).join(', ') || 'any kubeconfig';
-	const names = unique(configs.flatMap(config => config.context.map(({name}) => name)));
+	const names = unique(configs.flatMap((config) => config.context.map(({name}) => name)));
 	throw new InputError(
 		name ? `There is no context "${name}" in ${files}.` : `No current context is set in ${files}.`,
 		names.length > 0
@@ -138,7 +146,7 @@ function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry
 
 /** The context that kubectl would use, or undefined if nothing is configured and nothing was asked for. */
 export async function chooseContext(choice: ContextChoice): Promise<Context | undefined> {
-	const configs = await Promise.all(filesOf(choice).map(async file => readKubeconfig(file)));
+	const configs = await Promise.all(filesOf(choice).map(async (file) => readKubeconfig(file)));
 	const isEmpty = configs.every(({current, context, cluster}) => !current && context.length + cluster.length === 0);
 	if (isEmpty && !choice.kubeconfig && !choice.context) {
 		return undefined;

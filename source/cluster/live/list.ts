@@ -25,7 +25,7 @@ function tokenAtHead(chunk: Uint8Array, isCompressed: boolean): string | undefin
 
 function requestPage(client: Client, path: string, token: string | undefined, signal: AbortSignal) {
 	let announce: ((token: string | undefined) => void) | undefined;
-	const nextToken = new Promise<string | undefined>(resolve => {
+	const nextToken = new Promise<string | undefined>((resolve) => {
 		announce = resolve;
 	});
 	const bytes = client.bytes({path, query: {limit: pageSize, continue: token}, signal}, (chunk, isCompressed) => {
@@ -43,7 +43,7 @@ export async function* listPages(client: Client, path: string): AsyncGenerator<P
 	const controller = new AbortController();
 	const request = (token?: string) => requestPage(client, path, token, controller.signal);
 	try {
-		for (let current: ReturnType<typeof request> | undefined = request(); current; ) {
+		for (let current: ReturnType<typeof request> | undefined = request(); current;) {
 			const earlyToken: string | undefined = await current.nextToken;
 			const next: typeof current | undefined = earlyToken ? request(earlyToken) : undefined;
 			const bytes: Buffer = await current.bytes;

@@ -4,7 +4,16 @@ import {kindNames, type Kind, type Reference} from '../../model/kinds.ts';
 import type {Resources} from '../../model/quantity.ts';
 import type {Pod} from '../../model/records.ts';
 import {ClusterState} from '../../model/state.ts';
-import type {Cluster, ClusterEvent, Identity, Link, RemovalOptions, Right, WaitOptions, WriteOptions} from '../cluster.ts';
+import type {
+	Cluster,
+	ClusterEvent,
+	Identity,
+	Link,
+	RemovalOptions,
+	Right,
+	WaitOptions,
+	WriteOptions,
+} from '../cluster.ts';
 import {ObservedCluster} from '../observers.ts';
 import type {Client} from './client.ts';
 import {Feed, type FeedListener} from './feed.ts';
@@ -40,7 +49,7 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 			},
 		};
 		this.#client = client;
-		this.#feeds = new Map(kindNames.map(kind => [kind, new Feed(kind, client, this.state, listener)]));
+		this.#feeds = new Map(kindNames.map((kind) => [kind, new Feed(kind, client, this.state, listener)]));
 		this.#writer = new Writer(this, client, this.#feeds);
 		this.#loading = this.#load();
 		this.#loading.catch((error: unknown) => {
@@ -57,11 +66,11 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 
 		const feeds = [...this.#feeds.values()];
 		if (!this.#hasLoaded) {
-			const pending = feeds.filter(feed => !feed.isListed).map(feed => feed.kind);
+			const pending = feeds.filter((feed) => !feed.isListed).map((feed) => feed.kind);
 			return {status: 'loading', pending, expectedPods: this.#feeds.get('Pod')?.expected};
 		}
 
-		const [oldest] = feeds.flatMap(feed => feed.stale ?? []).sort((a, b) => a.since - b.since);
+		const [oldest] = feeds.flatMap((feed) => feed.stale ?? []).sort((a, b) => a.since - b.since);
 		return oldest ? {status: 'stale', ...oldest} : {status: 'current'};
 	}
 
@@ -89,7 +98,7 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 		// An access review is itself a POST, and no right can be used anyway.
 		const allowed = this.identity.isReadonly
 			? []
-			: await Promise.all(rights.map(async right => isAllowed(this.#client, right)));
+			: await Promise.all(rights.map(async (right) => isAllowed(this.#client, right)));
 		return rights.filter((_, index) => !allowed[index]);
 	}
 
@@ -101,7 +110,11 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 		return this.#writer.replace(object, options);
 	}
 
-	async patch(reference: Reference, patch: Readonly<Record<string, unknown>>, options: WriteOptions = {}): Promise<void> {
+	async patch(
+		reference: Reference,
+		patch: Readonly<Record<string, unknown>>,
+		options: WriteOptions = {},
+	): Promise<void> {
 		return this.#writer.patch(reference, patch, options);
 	}
 
@@ -114,7 +127,10 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 	}
 
 	async setPower(node: string): Promise<void> {
-		throw new RefusalError(`The machine of ${node} cannot be stopped or started from here.`, 'Rehearse it with --twin.');
+		throw new RefusalError(
+			`The machine of ${node} cannot be stopped or started from here.`,
+			'Rehearse it with --twin.',
+		);
 	}
 
 	close(): void {
@@ -123,7 +139,9 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 
 	protected setAlarm({deadline}: WaitOptions, expire: () => void): () => void {
 		const timer =
-			deadline === undefined ? undefined : setTimeout(expire, Math.min(longestTimeout, Math.max(0, deadline - Date.now())));
+			deadline === undefined
+				? undefined
+				: setTimeout(expire, Math.min(longestTimeout, Math.max(0, deadline - Date.now())));
 		return () => {
 			clearTimeout(timer);
 		};
@@ -139,7 +157,7 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 	}
 
 	async #load(): Promise<void> {
-		const loads = [...this.#feeds.values()].map(async feed => {
+		const loads = [...this.#feeds.values()].map(async (feed) => {
 			await feed.load();
 			void feed.follow();
 		});

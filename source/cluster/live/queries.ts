@@ -89,7 +89,7 @@ export async function resourceOf(client: Client, object: ApiObject): Promise<Res
 	}
 
 	const group = await askUnless<{resources?: Discovered[]}>(client, {path: groupPath(apiVersion)}, 404);
-	const found = group?.resources?.find(resource => resource.kind === kind && !resource.name.includes('/'));
+	const found = group?.resources?.find((resource) => resource.kind === kind && !resource.name.includes('/'));
 	if (!found) {
 		throw new InputError(
 			`Context "${client.context.name}" has no kind ${kind} in ${apiVersion}.`,

@@ -49,8 +49,11 @@ function exempts(entry: string, server: URL): boolean {
 
 function proxyFromEnvironment(server: URL, env: Environment): string | undefined {
 	const variable = (name: string) => [env[name], env[name.toLowerCase()]].find(Boolean);
-	const exemptions = variable('NO_PROXY')?.toLowerCase().match(/[^\s,]+/g) ?? [];
-	return isLoopback(server) || exemptions.some(entry => exempts(entry, server))
+	const exemptions =
+		variable('NO_PROXY')
+			?.toLowerCase()
+			.match(/[^\s,]+/g) ?? [];
+	return isLoopback(server) || exemptions.some((entry) => exempts(entry, server))
 		? undefined
 		: variable(server.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
 }

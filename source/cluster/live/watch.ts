@@ -35,7 +35,7 @@ export async function watch(
 	let cancel: (() => void) | undefined;
 	try {
 		const patience = {begin: lag, pause: duration + lag};
-		await client.stream({path, query, patience, signal: controller.signal}, chunk => {
+		await client.stream({path, query, patience, signal: controller.signal}, (chunk) => {
 			cancel?.();
 			cancel = overdue();
 			const lines = (rest + decoder.write(chunk)).split('\n');

@@ -43,7 +43,9 @@ function holds(stored: unknown, asked: unknown): boolean {
 	if (isFields(asked)) {
 		return Object.entries(asked).every(
 			([field, value]) =>
-				value === undefined || field === 'resourceVersion' || holds(isFields(stored) ? stored[field] : undefined, value),
+				value === undefined ||
+				field === 'resourceVersion' ||
+				holds(isFields(stored) ? stored[field] : undefined, value),
 		);
 	}
 
@@ -51,7 +53,7 @@ function holds(stored: unknown, asked: unknown): boolean {
 	return isDeepStrictEqual(stored, asked) || (!asked && stored === undefined);
 }
 
-const versionIn = (body: Fields) => (body['metadata'] as ApiMetadata | undefined)?.resourceVersion;
+const versionIn = (body: Fields) => (body.metadata as ApiMetadata | undefined)?.resourceVersion;
 const writeQuery = ({isDryRun}: WriteOptions) => ({fieldManager, dryRun: isDryRun ? 'All' : undefined});
 
 const deleteOptions = (uid: string | undefined, {isDryRun, gracePeriodSeconds}: RemovalOptions) => ({
@@ -85,7 +87,7 @@ export class Writer {
 		const path = target.readPath ?? collection;
 		const request = {method: 'PUT', path, query: writeQuery(options), body: object} as const;
 		const isRepeatable = Boolean(versionIn(object));
-		await this.#perform({...target, request, isRepeatable, hasLanded: stored => holds(stored, object)}, options);
+		await this.#perform({...target, request, isRepeatable, hasLanded: (stored) => holds(stored, object)}, options);
 	}
 
 	async patch(reference: Reference, patch: Fields, options: WriteOptions): Promise<void> {
@@ -208,7 +210,8 @@ export class Writer {
 		const {cluster} = this;
 		const {hold, lag} = this.client.timing;
 		await cluster.loaded();
-		const deadline = cluster.link.status === 'stale' ? Math.max(cluster.link.since + hold, Date.now() + lag / 2) : undefined;
+		const deadline =
+			cluster.link.status === 'stale' ? Math.max(cluster.link.since + hold, Date.now() + lag / 2) : undefined;
 		await cluster.until(() => cluster.link.status === 'current', {deadline, signal});
 		if (cluster.link.status === 'stale') {
 			throw new AccessError(
