@@ -22,6 +22,8 @@ export type Request = {
 	readonly patience?: {readonly begin: number; readonly pause: number};
 };
 
+export const textOf = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+
 /** The API server of one context: requests in, JSON or a failure that the user can act on out. */
 export class Client {
 	readonly route: Route;
@@ -74,7 +76,7 @@ export class Client {
 	}
 
 	/** A whole reply, decompressed. */
-	async bytes(request: Request, peek?: (chunk: Uint8Array, isCompressed: boolean) => void): Promise<Buffer> {
+	async bytes(request: Request, peek?: (chunk: Uint8Array, isCompressed: boolean) => void): Promise<Uint8Array> {
 		const chunks: Uint8Array[] = [];
 		let isCompressed = false;
 		await this.stream(request, (chunk, {headers}) => {
@@ -91,8 +93,7 @@ export class Client {
 	}
 
 	async json<Result>(request: Request): Promise<Result> {
-		const bytes = await this.bytes(request);
-		return this.parse(bytes.toString());
+		return this.parse(textOf(await this.bytes(request)));
 	}
 
 	parse<Result>(text: string): Result {
@@ -133,14 +134,14 @@ export class Client {
 	}
 
 	#message({method, path, query = {}, body}: Request, credential: Credential) {
-		const {server, proxy} = this.route;
+		const {server, prefix, proxy} = this.route;
 		const given = Object.entries(query).filter(([, value]) => value !== undefined);
 		const search = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
 		// On loopback, compressing costs both sides more than it saves.
 		const isFar = (proxy ?? !isLoopback(server)) && !this.context.cluster.fields['disable-compression'];
 		return {
 			method: method ?? 'GET',
-			path: `${server.pathname.replace(/\/$/, '')}${path}${search.size > 0 ? `?${search.toString()}` : ''}`,
+			path: `${prefix}${path}${search.size > 0 ? `?${search.toString()}` : ''}`,
 			body: JSON.stringify(body) as string | undefined,
 			headers: {
 				// As with kubectl, credentials never travel in the clear.

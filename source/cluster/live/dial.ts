@@ -61,7 +61,7 @@ async function httpTunnel(server: URL, proxy: URL, signal: AbortSignal): Promise
 async function socksTunnel(server: URL, proxy: URL, signal: AbortSignal): Promise<Socket> {
 	const {default: socks} = await import('socks');
 	const socket = await open(proxy, signal);
-	signal.addEventListener('abort', () => socket.destroy());
+	signal.addEventListener('abort', () => {socket.destroy();});
 	await socks.SocksClient.createConnection({
 		command: 'connect',
 		// eslint-disable-next-line @typescript-eslint/naming-convention

@@ -51,7 +51,7 @@ export function linkFailure({name}: Context, {server, proxy}: Route, error: unkn
 		);
 	}
 
-	if (/CERT|UNABLE_TO_/.test(code)) {
+	if (/CERT|UNABLE_TO_/v.test(code)) {
 		const hint =
 			code === 'ERR_TLS_CERT_ALTNAME_INVALID'
 				? "Use one of the certificate's names in the kubeconfig's server or tls-server-name."
@@ -85,6 +85,18 @@ export function statusFailure({name}: Context, {code = 500, message = '', detail
 /** From the server or a gateway before it: the request may or may not have been carried out. */
 export const isUnanswered = (error: unknown): boolean =>
 	error instanceof LinkError || (error instanceof ApiError && [502, 503, 504].includes(error.status));
+
+export const mayHaveArrived = (error: unknown): boolean =>
+	error instanceof LinkError ? error.fault.wasSent : isUnanswered(error);
+
+/** How long to wait after this many failures in a row: nothing at first, and never less than the server asks. */
+export function retryDelay(error: unknown, failures: number): number {
+	const asked = error instanceof ApiError ? (error.details.retryAfterSeconds ?? 0) : 0;
+	// Only a connection is cheap to try again: a refusal may have cost a listing, or a launch of the credential plugin.
+	const longest = error instanceof LinkError ? 2000 : 15_000;
+	const backoff = failures === 1 ? 0 : Math.min(longest, 50 * 2 ** failures);
+	return Math.max(asked * 1000, backoff * (0.75 + Math.random() / 4));
+}
 
 /** Too many requests, as against a disruption budget's refusal, which names its cause. */
 export const isThrottled = (error: unknown): error is ApiError =>

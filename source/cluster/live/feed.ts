@@ -6,7 +6,7 @@ import {readAs} from '../../model/read/index.ts';
 import type {AnyRecord} from '../../model/records.ts';
 import type {ClusterState} from '../../model/state.ts';
 import type {Client} from './client.ts';
-import {isThrottled, LinkError, SilenceError} from './failures.ts';
+import {isThrottled, LinkError, retryDelay, SilenceError} from './failures.ts';
 import {listPages} from './list.ts';
 import {collectionPath} from './paths.ts';
 import {watch, type WatchEvent} from './watch.ts';
@@ -18,13 +18,8 @@ export type FeedListener = {
 
 const mostFirstAttempts = 6;
 
-function delayAfter(error: KubedrillError, failures: number): number {
-	const asked = error instanceof ApiError ? (error.details.retryAfterSeconds ?? 0) : 0;
-	// Only a connection is cheap to try again: a refusal may have cost a listing, or a launch of the credential plugin.
-	const longest = error instanceof LinkError ? 2000 : 15_000;
-	const backoff = failures === 1 ? 0 : Math.min(longest, 50 * 2 ** failures);
-	return Math.max(asked * 1000, backoff * (0.75 + Math.random() / 4));
-}
+// A stall of these is noticed sooner, since they decide whether a disruption is safe.
+const vitalKinds = new Set<Kind>(['Node', 'Pod', 'PodDisruptionBudget']);
 
 /** Keeps the records of one kind equal to the server's: a listing, then watches, and a new listing when those fail. */
 export class Feed {
@@ -89,7 +84,7 @@ export class Feed {
 				}
 
 				this.#noteFault(error);
-				await this.#pause(delayAfter(error, ++failures));
+				await this.#pause(retryDelay(error, ++failures));
 			}
 		}
 	}
@@ -112,7 +107,7 @@ export class Feed {
 			this.isListed = true;
 			this.state.gaps.set(this.kind, `${error.status === 403 ? 'you may not list' : 'the server has no'} ${resource}`);
 		} else if (this.#isPassing(error) && failures < mostFirstAttempts) {
-			await this.#pause(delayAfter(error, failures));
+			await this.#pause(retryDelay(error, failures));
 		} else {
 			throw error;
 		}
@@ -128,7 +123,7 @@ export class Feed {
 		if (hasStatus(error, 403) && !this.#hasFaulted) {
 			this.denial = error;
 			this.state.gaps.set(this.kind, `you may list ${resource} but not watch them, so their changes do not show`);
-			if (this.kind !== 'Pod' && this.kind !== 'Node') {
+			if (!vitalKinds.has(this.kind)) {
 				this.listener.updated();
 				return;
 			}
@@ -175,7 +170,7 @@ export class Feed {
 
 	async #watch(resourceVersion: string): Promise<void> {
 		// Nothing marks the end of a backlog, but a watch of one second that ends cleanly has delivered it.
-		const seconds = this.stale ? 1 : Math.ceil(this.client.timing.watch / 1000);
+		const seconds = this.stale ? 1 : Math.ceil((this.client.timing.watch * (vitalKinds.has(this.kind) ? 1 : 6)) / 1000);
 		this.#watching = new AbortController();
 		await watch(this.client, {path: this.#path, resourceVersion, seconds, controller: this.#watching}, (event) => {
 			this.#apply(event);

@@ -15,6 +15,7 @@ import {parse} from 'yaml';
 import {unique} from '../../model/collections.ts';
 import {InputError, messageOf} from '../../model/errors.ts';
 import {listed} from '../../model/text.ts';
+import {isFields, type Fields} from './fields.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -36,15 +37,12 @@ export type Context = {
 	readonly env: Environment;
 };
 
-type Fields = Readonly<Record<string, unknown>>;
 type Entry = {readonly name: string; readonly fields: Fields; readonly file: string};
 type EntryType = 'context' | 'cluster' | 'user';
 type Kubeconfig = {readonly file: string; readonly current: string} & Readonly<Record<EntryType, readonly Entry[]>>;
 
 const checkHint = 'Check it with: kubectl config view';
 
-const isFields = (value: unknown): value is Fields =>
-	typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function entriesOf(document: Fields, type: EntryType, file: string): Entry[] {
 	const items = document[`${type}s`] ?? [];
@@ -139,7 +137,7 @@ function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry
 			user: context?.user ? section('user', context.user, newUsers) : undefined,
 		};
 	} catch (error) {
-		const reason = messageOf(error).replace(/^\w+\[0]\./, '');
+		const reason = messageOf(error).replace(/^\w+\[0\]\./v, '');
 		throw new InputError(`The context "${name}" in ${file} is incomplete: ${reason}.`, checkHint);
 	}
 }

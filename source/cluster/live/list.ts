@@ -2,7 +2,7 @@ import {Buffer} from 'node:buffer';
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {constants, gunzipSync} from 'node:zlib';
 import type {ApiObject} from '../../model/api.ts';
-import type {Client} from './client.ts';
+import {textOf, type Client} from './client.ts';
 
 export type Page = {
 	readonly metadata: {
@@ -20,7 +20,7 @@ const pageSize = 500;
 function tokenAtHead(chunk: Uint8Array, isCompressed: boolean): string | undefined {
 	const head = Buffer.from(chunk.subarray(0, 2048));
 	const text = isCompressed ? gunzipSync(head, {finishFlush: constants.Z_SYNC_FLUSH}) : head;
-	return /^[^[]*"continue":"([\w-]+)"/.exec(text.toString('latin1'))?.[1];
+	return /^[^\[]*"continue":"([\w\-]+)"/v.exec(text.toString('latin1'))?.[1];
 }
 
 function requestPage(client: Client, path: string, token: string | undefined, signal: AbortSignal) {
@@ -46,9 +46,9 @@ export async function* listPages(client: Client, path: string): AsyncGenerator<P
 		for (let current: ReturnType<typeof request> | undefined = request(); current;) {
 			const earlyToken: string | undefined = await current.nextToken;
 			const next: typeof current | undefined = earlyToken ? request(earlyToken) : undefined;
-			const bytes: Buffer = await current.bytes;
+			const bytes: Uint8Array = await current.bytes;
 			await nextTurn();
-			const page: Page = client.parse(bytes.toString());
+			const page: Page = client.parse(textOf(bytes));
 			if (!Array.isArray(page.items)) {
 				throw client.garbled();
 			}

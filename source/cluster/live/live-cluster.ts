@@ -16,6 +16,7 @@ import type {
 } from '../cluster.ts';
 import {ObservedCluster} from '../observers.ts';
 import type {Client} from './client.ts';
+import {Delivery} from './delivery.ts';
 import {Feed, type FeedListener} from './feed.ts';
 import {objectPath} from './paths.ts';
 import {ask, eventsOf, isAllowed, usageOf} from './queries.ts';
@@ -33,12 +34,12 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 	readonly #loading: Promise<void>;
 	#hasLoaded = false;
 	#failure: Link | undefined;
-	#update: NodeJS.Immediate | undefined;
+	#isUpdateDue = false;
 
 	constructor(client: Client) {
 		super();
 		const {context, route, isReadonly} = client;
-		const origin = route.server.origin + route.server.pathname.replace(/\/$/, '');
+		const origin = route.server.origin + route.prefix;
 		this.identity = {mode: 'live', name: context.name, origin, version: '', namespace: context.namespace, isReadonly};
 		const listener: FeedListener = {
 			changed: (before, after) => {
@@ -50,7 +51,7 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 		};
 		this.#client = client;
 		this.#feeds = new Map(kindNames.map((kind) => [kind, new Feed(kind, client, this.state, listener)]));
-		this.#writer = new Writer(this, client, this.#feeds);
+		this.#writer = new Writer(this.state, client, new Delivery(this, client, this.#feeds));
 		this.#loading = this.#load();
 		this.#loading.catch((error: unknown) => {
 			this.#failure = {status: 'stale', since: Date.now(), reason: messageOf(error)};
@@ -70,7 +71,7 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 			return {status: 'loading', pending, expectedPods: this.#feeds.get('Pod')?.expected};
 		}
 
-		const [oldest] = feeds.flatMap((feed) => feed.stale ?? []).sort((a, b) => a.since - b.since);
+		const [oldest] = feeds.flatMap((feed) => feed.stale ?? []).toSorted((a, b) => a.since - b.since);
 		return oldest ? {status: 'stale', ...oldest} : {status: 'current'};
 	}
 
@@ -148,9 +149,10 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 	}
 
 	#scheduleUpdate(): void {
-		if (!this.#client.closed.aborted) {
-			this.#update ??= setImmediate(() => {
-				this.#update = undefined;
+		if (!this.#isUpdateDue && !this.#client.closed.aborted) {
+			this.#isUpdateDue = true;
+			setImmediate(() => {
+				this.#isUpdateDue = false;
 				this.announceUpdate();
 			});
 		}

@@ -5,7 +5,7 @@ import {kinds, knownKind, type Reference} from '../../model/kinds.ts';
 import {parseResources, sumResources, type Resources} from '../../model/quantity.ts';
 import type {ClusterEvent, Right} from '../cluster.ts';
 import type {Client, Request} from './client.ts';
-import {isThrottled, LinkError} from './failures.ts';
+import {isThrottled, LinkError, retryDelay} from './failures.ts';
 import {collectionPath, groupPath, type Resource} from './paths.ts';
 
 type RawEvent = ApiObject & {
@@ -29,7 +29,7 @@ export async function ask<Result>(client: Client, request: Request): Promise<Res
 			return await client.json<Result>(request);
 		} catch (error) {
 			if (isThrottled(error) && attempt < mostAttempts) {
-				await sleep((error.details.retryAfterSeconds ?? 1) * 1000, undefined, {signal: client.closed});
+				await sleep(retryDelay(error, attempt), undefined, {signal: client.closed});
 			} else if (!(error instanceof LinkError && error.fault.wasSent && attempt === 1)) {
 				throw error;
 			}
@@ -60,7 +60,7 @@ export async function eventsOf(client: Client, {kind, namespace, name}: Referenc
 			const time = series?.lastObservedTime ?? lastTimestamp ?? eventTime ?? metadata.creationTimestamp;
 			return {at: Date.parse(time ?? ''), type, reason, message};
 		})
-		.sort((a, b) => a.at - b.at);
+		.toSorted((a, b) => a.at - b.at);
 }
 
 export async function usageOf(client: Client, {kind, namespace, name}: Reference): Promise<Resources | undefined> {

@@ -3,7 +3,10 @@ import {InputError} from '../../model/errors.ts';
 import type {Context, Environment} from './kubeconfig.ts';
 
 /** Where a context's requests go. */
-export type Route = {readonly server: URL; readonly proxy: URL | undefined};
+export type Route = {
+readonly server: URL;
+/** The path under which a gateway such as Rancher serves the API. */
+readonly prefix: string; readonly proxy: URL | undefined};
 
 const defaultPorts = new Map([
 	['http:', 80],
@@ -13,7 +16,7 @@ const defaultPorts = new Map([
 ]);
 
 export const addressOf = (url: URL): {host: string; port: number} => ({
-	host: url.hostname.replaceAll(/[[\]]/g, ''),
+	host: url.hostname.replaceAll(/[\[\]]/gv, ''),
 	port: Number(url.port || defaultPorts.get(url.protocol)),
 });
 
@@ -39,8 +42,8 @@ export function isLoopback(url: URL): boolean {
 /** One entry of NO_PROXY, as Go reads it: `*`, a range, an address, a domain with its subdomains, or `.subdomains`. */
 function exempts(entry: string, server: URL): boolean {
 	const {host, port} = addressOf(server);
-	const [, withoutPort = entry, entryPort = port] = /^(\[.*]|[^:]*):(\d+)$/.exec(entry) ?? [];
-	const name = withoutPort.replaceAll(/^\*(?=\.)|[[\]]/g, '');
+	const [, withoutPort = entry, entryPort = port] = /^(\[.*\]|[^:]*):(\d+)$/v.exec(entry) ?? [];
+	const name = withoutPort.replaceAll(/^\*(?=\.)|[\[\]]/gv, '');
 	const isMatch = isIP(host)
 		? isInRange(host, name)
 		: host === name || host.endsWith(name.startsWith('.') ? name : `.${name}`);
@@ -52,7 +55,7 @@ function proxyFromEnvironment(server: URL, env: Environment): string | undefined
 	const exemptions =
 		variable('NO_PROXY')
 			?.toLowerCase()
-			.match(/[^\s,]+/g) ?? [];
+			.match(/[^\s,]+/gv) ?? [];
 	return isLoopback(server) || exemptions.some((entry) => exempts(entry, server))
 		? undefined
 		: variable(server.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
@@ -75,5 +78,5 @@ export function routeOf({name, cluster, user, env}: Context): Route {
 	const hasTls = [cluster.caData, cluster.caFile, cluster.skipTLSVerify, user?.certData, user?.certFile].some(Boolean);
 	const server = parse('server', cluster.server, hasTls ? ['https', 'http'] : ['http', 'https']);
 	const proxy = [cluster.proxyUrl, proxyFromEnvironment(server, env)].find(Boolean);
-	return {server, proxy: proxy ? parse('proxy', proxy, ['http', 'https', 'socks5', 'socks5h']) : undefined};
+	return {server, prefix: server.pathname.replace(/\/$/v, ''), proxy: proxy ? parse('proxy', proxy, ['http', 'https', 'socks5', 'socks5h']) : undefined};
 }

@@ -7,7 +7,7 @@ export const defaultTiming = {
 	/** For a reply to begin, or to go on. Admission webhooks may take 30 s. */
 	reply: 35_000,
 	/** Until the server ends a watch, which proves that the watch itself was still being served. */
-	watch: 30_000,
+	watch: 10_000,
 	/** For a watch to begin, to end once it is due to, or to show a write. */
 	lag: 5000,
 	/** For a stale link to recover, before writes fail rather than wait. */

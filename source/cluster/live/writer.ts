@@ -1,37 +1,14 @@
-import {setTimeout as sleep} from 'node:timers/promises';
 import {isDeepStrictEqual} from 'node:util';
 import type {ApiMetadata, ApiObject} from '../../model/api.ts';
-import {AccessError, hasStatus, messageOf} from '../../model/errors.ts';
-import {keyOf, knownKind, type Kind, type Reference} from '../../model/kinds.ts';
+import {keyOf, knownKind, type Reference} from '../../model/kinds.ts';
 import type {Pod} from '../../model/records.ts';
-import {fieldManager, type Cluster, type RemovalOptions, type WriteOptions} from '../cluster.ts';
+import type {ClusterState} from '../../model/state.ts';
+import {fieldManager, type RemovalOptions, type WriteOptions} from '../cluster.ts';
 import type {Client, Request} from './client.ts';
-import {isThrottled, isUnanswered, LinkError} from './failures.ts';
-import type {Feed} from './feed.ts';
+import type {Delivery} from './delivery.ts';
+import {isFields, type Fields} from './fields.ts';
 import {collectionPath, objectPath} from './paths.ts';
-import {askUnless, resourceOf} from './queries.ts';
-
-type Fields = Readonly<Record<string, unknown>>;
-
-type Write = {
-	/** Such as `patch Node worker-1`. */
-	readonly title: string;
-	readonly request: Request;
-	readonly kind: Kind | undefined;
-	readonly namespace: string | undefined;
-	/** Where to read the object back, if its name is known. */
-	readonly readPath: string | undefined;
-	/** Whether the server would turn down a second copy, if the first had arrived. */
-	readonly isRepeatable: boolean;
-	/** Whether the object as the server has it, or its absence, shows this write. */
-	readonly hasLanded: (stored: ApiObject | undefined) => boolean;
-	/** For a removal, whose reply has no resource version: whether the state shows it. */
-	readonly isShown?: () => boolean;
-};
-
-const mostAttempts = 5;
-
-const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
+import {resourceOf} from './queries.ts';
 
 /** Whether `stored` has all that a manifest or a merge patch asks for. The server may have added defaults. */
 function holds(stored: unknown, asked: unknown): boolean {
@@ -54,6 +31,7 @@ function holds(stored: unknown, asked: unknown): boolean {
 }
 
 const versionIn = (body: Fields) => (body.metadata as ApiMetadata | undefined)?.resourceVersion;
+const marksOf = (object: ApiObject | undefined) => [object?.metadata.labels, object?.metadata.annotations];
 const writeQuery = ({isDryRun}: WriteOptions) => ({fieldManager, dryRun: isDryRun ? 'All' : undefined});
 
 const deleteOptions = (uid: string | undefined, {isDryRun, gracePeriodSeconds}: RemovalOptions) => ({
@@ -62,24 +40,31 @@ const deleteOptions = (uid: string | undefined, {isDryRun, gracePeriodSeconds}: 
 	gracePeriodSeconds,
 });
 
-/** Sends writes only while the state can be trusted, each at most once in effect, and waits for the state to show them. */
+const targetOf = (reference: Reference, verb: string) => ({
+	title: `${verb} ${reference.kind} ${keyOf(reference)}`,
+	kind: reference.kind,
+	namespace: reference.namespace,
+	readPath: objectPath(reference),
+});
+
+/** Words each write as a request, with how to tell whether it was carried out. */
 export class Writer {
 	constructor(
-		readonly cluster: Pick<Cluster, 'state' | 'link' | 'until' | 'loaded'>,
+		readonly state: ClusterState,
 		readonly client: Client,
-		readonly feeds: ReadonlyMap<Kind | undefined, Feed>,
+		readonly delivery: Delivery,
 	) {}
 
 	async create(object: ApiObject, options: WriteOptions): Promise<void> {
 		const {collection, ...target} = await this.#locate(object, 'create');
 		const {name = '', labels} = object.metadata;
-		const existed = target.kind && this.cluster.state.find({kind: target.kind, namespace: target.namespace, name});
+		const existed = target.kind && this.state.get(target.kind, keyOf({namespace: target.namespace, name}));
 		const request = {method: 'POST', path: collection, query: writeQuery(options), body: object} as const;
 		const hasLanded = (stored: ApiObject | undefined) =>
 			!existed &&
 			stored?.metadata.managedFields?.some(({manager}) => manager === fieldManager) === true &&
 			holds(stored.metadata.labels, labels ?? {});
-		await this.#perform({...target, request, isRepeatable: name !== '', hasLanded}, options);
+		await this.delivery.perform({...target, request, isRepeatable: name !== '', hasLanded}, options);
 	}
 
 	async replace(object: ApiObject, options: WriteOptions): Promise<void> {
@@ -87,14 +72,17 @@ export class Writer {
 		const path = target.readPath ?? collection;
 		const request = {method: 'PUT', path, query: writeQuery(options), body: object} as const;
 		const isRepeatable = Boolean(versionIn(object));
-		await this.#perform({...target, request, isRepeatable, hasLanded: (stored) => holds(stored, object)}, options);
+		// A replacement also takes away the labels and annotations that it leaves out.
+		const hasLanded = (stored: ApiObject | undefined) =>
+			holds(stored, object) && holds(marksOf(object), marksOf(stored));
+		await this.delivery.perform({...target, request, isRepeatable, hasLanded}, options);
 	}
 
 	async patch(reference: Reference, patch: Fields, options: WriteOptions): Promise<void> {
 		const request = {method: 'PATCH', path: objectPath(reference), query: writeQuery(options), body: patch} as const;
 		const isRepeatable = Boolean(versionIn(patch));
 		const hasLanded = (stored: ApiObject | undefined) => stored !== undefined && holds(stored, patch);
-		await this.#perform({...targetOf(reference, 'patch'), request, isRepeatable, hasLanded}, options);
+		await this.delivery.perform({...targetOf(reference, 'patch'), request, isRepeatable, hasLanded}, options);
 	}
 
 	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions): Promise<void> {
@@ -124,8 +112,8 @@ export class Writer {
 	}
 
 	async #remove(reference: Reference & {uid?: string}, verb: string, request: Request, options: WriteOptions) {
-		const {state} = this.cluster;
-		const uid = reference.uid ?? state.find(reference)?.uid;
+		const current = () => this.state.get(reference.kind, keyOf(reference));
+		const uid = reference.uid ?? current()?.uid;
 		const write = {
 			...targetOf(reference, verb),
 			request,
@@ -133,108 +121,12 @@ export class Writer {
 			hasLanded: (stored: ApiObject | undefined) =>
 				!stored || (uid !== undefined && stored.metadata.uid !== uid) || Boolean(stored.metadata.deletionTimestamp),
 			isShown() {
-				const record = state.find(reference);
+				const record = current();
 				return !record || record.uid !== uid || record.deletesAt !== undefined;
 			},
 		};
-		await this.#perform(write, options);
+		await this.delivery.perform(write, options);
 	}
 
-	async #perform(write: Write, options: WriteOptions): Promise<void> {
-		this.client.assertWritable();
-		const result = await this.#deliver(write, options);
-		const feed = this.feeds.get(write.kind);
-		if (!options.isDryRun && feed?.covers(write.namespace)) {
-			const resourceVersion = result?.metadata.resourceVersion ?? '';
-			await this.#awaitEcho(feed, write.isShown ?? (() => feed.hasReached(resourceVersion)));
-		}
-	}
-
-	/** A write under way is never abandoned for the signal: it could land after the cleanup has looked. */
-	async #deliver(write: Write, {isDryRun, signal}: WriteOptions): Promise<ApiObject | undefined> {
-		let lost: unknown;
-		for (let attempt = 1; ; attempt++) {
-			try {
-				await this.#hold(write, lost ? undefined : signal);
-				const landed = lost ? await this.#readBack(write) : undefined;
-				if (landed) {
-					return landed.stored;
-				}
-
-				if (lost && !write.isRepeatable) {
-					throw lost as Error;
-				}
-
-				return await this.client.json<ApiObject>(write.request);
-			} catch (error) {
-				const isPassing = isUnanswered(error) || isThrottled(error) || (lost && hasStatus(error, 404, 409));
-				if (lost && hasStatus(error, 404, 409)) {
-					// The repeat ran into something: the first copy, or someone else's change.
-					const landed = await this.#readBack(write).catch(() => {
-						throw this.#unknownOutcome(write, lost);
-					});
-					if (landed) {
-						return landed.stored;
-					}
-
-					throw error;
-				}
-
-				if (!isDryRun && isUnanswered(error) && !(error instanceof LinkError && !error.fault.wasSent)) {
-					lost ??= error;
-				}
-
-				if (!isPassing || attempt === mostAttempts || (attempt > 1 && error === lost)) {
-					throw lost ? this.#unknownOutcome(write, lost) : error;
-				}
-
-				await sleep(isThrottled(error) ? (error.details.retryAfterSeconds ?? 1) * 1000 : 100 * attempt);
-			}
-		}
-	}
-
-	async #readBack({readPath, hasLanded}: Write): Promise<{stored: ApiObject | undefined} | undefined> {
-		const stored = readPath ? await askUnless<ApiObject>(this.client, {path: readPath}, 404) : undefined;
-		return hasLanded(stored) ? {stored} : undefined;
-	}
-
-	#unknownOutcome({title}: Write, cause: unknown): AccessError {
-		return new AccessError(
-			`The outcome of the request to ${title} is unknown. ${messageOf(cause)}`,
-			'Once the cluster answers, see what is left with: kubedrill undo --list',
-		);
-	}
-
-	/** The wait counts from the start of the outage, so that a series of writes does not wait for each in turn. */
-	async #hold({title}: Write, signal: AbortSignal | undefined): Promise<void> {
-		const {cluster} = this;
-		const {hold, lag} = this.client.timing;
-		await cluster.loaded();
-		const deadline =
-			cluster.link.status === 'stale' ? Math.max(cluster.link.since + hold, Date.now() + lag / 2) : undefined;
-		await cluster.until(() => cluster.link.status === 'current', {deadline, signal});
-		if (cluster.link.status === 'stale') {
-			throw new AccessError(
-				`Did not ${title}, because what kubedrill knows of the cluster is out of date. ${cluster.link.reason}`,
-				'Try again once the cluster answers. See what is left with: kubedrill undo --list',
-			);
-		}
-	}
-
-	/** Taking the write from the watch, not from its reply, keeps changes in the server's order. */
-	async #awaitEcho(feed: Feed, isShown: () => boolean): Promise<void> {
-		const {hold, lag} = this.client.timing;
-		const writtenAt = Date.now();
-		if (!(await this.cluster.until(isShown, {deadline: writtenAt + lag}))) {
-			feed.distrust(writtenAt);
-			await this.cluster.until(isShown, {deadline: writtenAt + hold});
-		}
-	}
 }
 
-const targetOf = (reference: Reference, verb: string) => ({
-	title: `${verb} ${reference.kind} ${keyOf(reference)}`,
-	kind: reference.kind,
-	namespace: reference.namespace,
-	readPath: objectPath(reference),
-});
