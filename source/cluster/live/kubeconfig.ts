@@ -2,7 +2,6 @@ import {existsSync} from 'node:fs';
 import {homedir} from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
-import {readFile} from 'node:fs/promises';
 // The package's entry point loads every API group, which takes longer than listing a small cluster.
 import {
 	newClusters,
@@ -11,10 +10,11 @@ import {
 	type Cluster,
 	type User,
 } from '@kubernetes/client-node/dist/config_types.js';
-import {parse} from 'yaml';
 import {unique} from '../../model/collections.ts';
 import {InputError, messageOf} from '../../model/errors.ts';
 import {listed} from '../../model/text.ts';
+import {readText} from '../files/text.ts';
+import {parseYaml} from '../files/yaml.ts';
 import {isFields, type Fields} from './fields.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -41,6 +41,7 @@ type Entry = {readonly name: string; readonly fields: Fields; readonly file: str
 type EntryType = 'context' | 'cluster' | 'user';
 type Kubeconfig = {readonly file: string; readonly current: string} & Readonly<Record<EntryType, readonly Entry[]>>;
 
+const mostMegabytes = 16;
 const checkHint = 'Check it with: kubectl config view';
 
 
@@ -68,20 +69,17 @@ function entriesOf(document: Fields, type: EntryType, file: string): Entry[] {
 }
 
 async function readKubeconfig(file: string): Promise<Kubeconfig> {
+	const document = parseYaml(await readText(file, mostMegabytes), file)[0]?.value ?? {};
 	try {
-		const text = await readFile(file, 'utf8');
-		// An excerpt of the file, as a pretty error has, could show a credential.
-		const options = {merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error', version: '1.1'} as const;
-		const document: unknown = parse(text, options) ?? {};
 		const current = isFields(document) && (document['current-context'] ?? '');
 		if (!isFields(document) || typeof current !== 'string') {
-			throw new TypeError('it is not a kubeconfig');
+			throw new TypeError('it is not a map with contexts, clusters and users');
 		}
 
 		const entries = (type: EntryType) => entriesOf(document, type, file);
 		return {file, current, context: entries('context'), cluster: entries('cluster'), user: entries('user')};
 	} catch (error) {
-		throw new InputError(`Cannot read the kubeconfig ${file}: ${messageOf(error)}`, checkHint);
+		throw new InputError(`Cannot read the kubeconfig ${file}: ${messageOf(error)}.`, checkHint);
 	}
 }
 
