@@ -1,0 +1,30 @@
+import {unique} from '../model/collections.ts';
+import {InputError} from '../model/errors.ts';
+import {matches, parseSelector} from '../model/selector.ts';
+import type {ClusterState} from '../model/state.ts';
+import {checkNodes} from '../operations/nodes.ts';
+import type {Flags} from './command.ts';
+
+export const selectorFlags = {
+	selector: {short: 'l', value: 'SELECTOR', description: 'Choose nodes by label rather than by name'},
+} as const satisfies Flags;
+
+/** Checks the usage at once, before any cluster is opened. The function that it returns finds the nodes in one. */
+export function chooseNodes(input: readonly string[], selectorText: string | undefined) {
+	if (input.length > 0 === (selectorText !== undefined)) {
+		throw new InputError('Name the nodes, or choose them with -l SELECTOR, but not both.');
+	}
+
+	const selector = selectorText === undefined ? undefined : parseSelector(selectorText);
+	return (state: ClusterState): string[] => {
+		const names = selector
+			? state.nodes().flatMap(node => (matches(selector, node.labels) ? node.name : []))
+			: unique(input.map(name => name.replace(/^nodes?\//, '')));
+		if (names.length === 0) {
+			throw new InputError(`No node matches ${selectorText}.`, '"kubectl get nodes --show-labels" shows their labels.');
+		}
+
+		checkNodes(state, names);
+		return names;
+	};
+}
