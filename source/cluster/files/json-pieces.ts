@@ -4,16 +4,20 @@ import {mostDepth, tooDeep} from './limits.ts';
 import {countLines, type Piece, type TextWindow} from './window.ts';
 
 const token = /[[\]{}"]/g;
-const restOfString = /(?:[^"\\]|\\.)*?"/sy;
 
 function endOfString(text: string, start: number): number | undefined {
-	const quote = text.indexOf('"', start);
-	if (quote !== -1 && text[quote - 1] !== '\\') {
-		return quote + 1;
+	for (let quote = text.indexOf('"', start); quote !== -1; quote = text.indexOf('"', quote + 1)) {
+		let backslashes = 0;
+		while (text[quote - backslashes - 1] === '\\') {
+			backslashes++;
+		}
+
+		if (backslashes % 2 === 0) {
+			return quote + 1;
+		}
 	}
 
-	restOfString.lastIndex = start;
-	return restOfString.test(text) ? restOfString.lastIndex : undefined;
+	return undefined;
 }
 
 type Scan = {readonly depth?: number; readonly stopsAtItems?: boolean};
@@ -100,7 +104,12 @@ async function* items(window: TextWindow): AsyncGenerator<Piece> {
 		}
 
 		if (next !== '{') {
-			throw new InputError(`${where}: an item of the list is not an object.`, 'Remove it, or save the file again.');
+			// This is no list of objects, or a broken one. Whoever takes the items can tell which.
+			const end = await window.find(text => scan(text, where, {depth: 1}));
+			yield* (parse(`[${window.take((end ?? Infinity) - 1)}]`, window.name, line) as unknown[]).map(
+				value => ({type: 'item', value, where}) as const,
+			);
+			return;
 		}
 
 		let value = ending && takeGuessed(window, ending);

@@ -26,9 +26,7 @@ export async function readManifests(paths: readonly string[]): Promise<ApiObject
 	const manifests: ApiObject[] = [];
 	await visitObjects(paths, {
 		object(value, where) {
-			if (value['kind'] !== 'Kustomization') {
-				manifests.push(checkManifest(value, where));
-			}
+			manifests.push(checkManifest(value, where));
 		},
 	});
 	if (manifests.length === 0) {

@@ -106,6 +106,8 @@ class Unpacker {
 			this.#list(items ?? [], where);
 		} else if (items !== undefined && kind === undefined && apiVersion !== undefined) {
 			throw new InputError(`${where}: this list has no kind.`, 'kubectl prints that last, so the file was cut short. Save it again.');
+		} else if (kind === 'Kustomization') {
+			// It names other files, which are read or not on their own account.
 		} else if (kind !== undefined || (apiVersion !== undefined && 'metadata' in this.#head)) {
 			this.visitor.object(this.#head, where, false);
 		} else if (!this.isInFolder) {

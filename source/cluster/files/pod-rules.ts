@@ -65,7 +65,7 @@ export const selector: Rule = (value, isWritten) => {
 };
 
 const nodeTerm = fields(each(requirements('Gt', 'Lt'), 'matchExpressions', 'matchFields'));
-export const nodeSelector = fields({nodeSelectorTerms: list(nodeTerm)}, 'nodeSelectorTerms');
+export const nodeSelector = needing(fields({nodeSelectorTerms: list(nodeTerm)}), 'nodeSelectorTerms');
 
 const podTerm = fields(
 	{

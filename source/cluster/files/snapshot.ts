@@ -1,5 +1,6 @@
-import {stat} from 'node:fs/promises';
-import {writeFile} from 'atomically';
+import {existsSync} from 'node:fs';
+import {realpath, rename, rm, stat, writeFile} from 'node:fs/promises';
+import process from 'node:process';
 import {InputError} from '../../model/errors.ts';
 import {kindNames} from '../../model/kinds.ts';
 import {toApiObject} from '../../model/read/index.ts';
@@ -28,6 +29,7 @@ export function* inChunks(texts: Iterable<string>): Generator<string> {
 
 /** One JSON document, with an object on each line so that `grep` and `diff` work on it. */
 export function* snapshotLines(cluster: Cluster): Generator<string> {
+	// Listed at once, so that a live cluster's changes during the write do not mix two moments.
 	const records = recordsOf(cluster.state);
 	yield `${JSON.stringify({...formatHeader('snapshot'), ...captureOf(cluster)}).slice(0, -1)},"items":[\n`;
 	for (const [index, record] of records.entries()) {
@@ -35,4 +37,33 @@ export function* snapshotLines(cluster: Cluster): Generator<string> {
 	}
 
 	yield ']}\n';
+}
+
+async function isReplaceable(path: string): Promise<boolean> {
+	const stats = await stat(path);
+	const pieces = streamText(path);
+	const first = stats.isFile() ? await pieces.next() : undefined;
+	await pieces.return(undefined);
+	return first !== undefined && (stats.size === 0 || String(first.value).includes(`"${formatHeader('snapshot').format}"`));
+}
+
+/** An earlier snapshot may be replaced. Anything else may be the only copy of something. */
+export async function checkTarget(path: string): Promise<void> {
+	if (existsSync(path) && !(await isReplaceable(path))) {
+		throw new InputError(`${nameOf(path)} exists, and is not a snapshot.`, 'Choose another name, or remove it first.');
+	}
+}
+
+/** The file appears whole or not at all. */
+export async function saveSnapshot(cluster: Cluster, path: string): Promise<void> {
+	await checkTarget(path);
+	const target = existsSync(path) ? await realpath(path) : path;
+	const draft = `${target}.${process.pid}.tmp`;
+	try {
+		await writeFile(draft, inChunks(snapshotLines(cluster)), {flush: true});
+		await rename(draft, target);
+	} catch (error) {
+		await rm(draft, {force: true});
+		throw fileError('write', path, error);
+	}
 }

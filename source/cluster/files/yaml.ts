@@ -1,7 +1,7 @@
-import {LineCounter, parseAllDocuments, visit, type Document} from 'yaml';
+import {Composer, Lexer, LineCounter, Parser, visit, type CST, type Document} from 'yaml';
 import {InputError, messageOf} from '../../model/errors.ts';
 import {plainLine} from '../../model/text.ts';
-import {Expansion, tooDeep} from './limits.ts';
+import {Expansion, mostDepth, tooDeep} from './limits.ts';
 
 export type Position = {readonly line: number; readonly column: number};
 
@@ -31,10 +31,22 @@ function valueOf(document: Document, where: string): unknown {
 		// `Expansion` bounds aliases by what they stand for, where this library would count their uses.
 		return document.toJS({maxAliasCount: -1});
 	} catch (error) {
-		throw error instanceof RangeError
-			? tooDeep(where)
-			: new InputError(`${where}: ${plainLine(messageOf(error))}.`, 'Check its anchors, aliases and merge keys.');
+		throw new InputError(`${where}: ${plainLine(messageOf(error))}.`, 'Check its anchors, aliases and merge keys.');
 	}
+}
+
+/** The parser keeps its own stack, but what comes after it recurses, and overflowing there can end the process. */
+function* tokensOf(text: string, lineCounter: LineCounter, placeAt: (offset: number) => string): Generator<CST.Token> {
+	const parser = new Parser(lineCounter.addNewLine);
+	lineCounter.addNewLine(0);
+	for (const lexeme of new Lexer().lex(text)) {
+		yield* parser.next(lexeme);
+		if (parser.stack.length > mostDepth + 2) {
+			throw tooDeep(placeAt(parser.offset));
+		}
+	}
+
+	yield* parser.end();
 }
 
 /** The documents of a small file that are not empty, with positions. `name` is the file's, for messages. */
@@ -47,13 +59,12 @@ export function parseYaml(text: string, name: string): YamlDocument[] {
 	};
 
 	const placeAt = (offset: number) => `${name}:${positionAt(offset).line}:${positionAt(offset).column}`;
-	return parseAllDocuments(text, {lineCounter, merge: true, prettyErrors: false, logLevel: 'error'})
+	const composer = new Composer({merge: true, logLevel: 'error'});
+	return [...composer.compose(tokensOf(text, lineCounter, placeAt))]
 		.map(document => {
 			const [error] = document.errors;
 			if (error) {
-				throw error.code === 'RESOURCE_EXHAUSTION'
-					? tooDeep(placeAt(error.pos[0]))
-					: new InputError(`${placeAt(error.pos[0])}: ${plainLine(error.message)}.`, 'This is not valid YAML.');
+				throw new InputError(`${placeAt(error.pos[0])}: ${plainLine(error.message)}.`, 'This is not valid YAML.');
 			}
 
 			const where = placeAt(document.range[0]);
