@@ -4,6 +4,7 @@ type Entry = {readonly summary: string; readonly load: () => Promise<{default: C
 
 /** Each command is loaded only when it is run. `console` is the one that runs when none is named. */
 export const commands = new Map<string, Entry>([
+	['console', {summary: 'Open the console (the default)', load: async () => import('./console.ts')}],
 	['status', {summary: 'Print nodes, zones, taints and pod distribution once', load: async () => import('./status.ts')}],
 
 	['undo', {summary: 'Revert what earlier runs left in the cluster', load: async () => import('./undo.ts')}],

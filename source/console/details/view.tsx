@@ -1,0 +1,54 @@
+import type {ReactNode} from 'react';
+import {inside, Panel} from '../components/panel.tsx';
+import {stepped, type Direction, type Target, type View} from '../navigation.ts';
+import type {Scene} from '../scene.ts';
+import {paragraphs} from '../text/blocks.ts';
+import type {Part, Size} from '../text/line.ts';
+import {bold, faint} from '../text/theme.ts';
+
+export type Document = {
+	readonly name: string;
+	readonly title: string;
+	readonly parts: (scene: Scene, width: number) => readonly Part[];
+	readonly target?: (scene: Scene) => Target;
+	/** Stays under the text while it scrolls. */
+	readonly footer?: (scene: Scene) => {readonly height: number; readonly content: ReactNode};
+};
+
+/** Text that scrolls. */
+export class DocumentView implements View {
+	readonly name: string;
+	readonly isTall = true;
+	#top = 0;
+	#last = 0;
+	#page = 1;
+
+	constructor(readonly document: Document) {
+		this.name = document.name;
+	}
+
+	render(scene: Scene, size: Size): ReactNode {
+		const {width, height} = inside(size);
+		const lines = paragraphs(this.document.parts(scene, width), width, 2);
+		const footer = this.document.footer?.(scene);
+		const hasFooter = footer !== undefined && footer.height < height - 2;
+		this.#page = height - (hasFooter ? footer.height + 1 : 0);
+		this.#last = Math.max(0, lines.length - this.#page);
+		this.#top = Math.min(this.#top, this.#last);
+		const shown = lines.slice(this.#top, this.#top + this.#page);
+		const extent = `${this.#top < this.#last ? '↓' : '↑'} ${this.#top + 1}–${this.#top + shown.length} of ${lines.length}`;
+		return (
+			<Panel title={bold(this.document.title)} note={faint(this.#last > 0 ? extent : '')} lines={[...shown, []].slice(0, height)} {...size}>
+				{hasFooter ? footer.content : undefined}
+			</Panel>
+		);
+	}
+
+	move(direction: Direction): void {
+		this.#top = stepped(this.#top, direction, this.#last, this.#page);
+	}
+
+	target(scene: Scene): Target {
+		return this.document.target?.(scene) ?? {};
+	}
+}

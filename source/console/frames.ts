@@ -1,0 +1,56 @@
+const shortestGap = 33;
+const gapWhileLoading = 150;
+/** Drawing may take at most about a quarter of the time, however fast the cluster changes. */
+const restPerCost = 3;
+
+/** Decides when to draw: at once after a key or a quiet spell, at a capped rate under churn, and never when idle. */
+export class Frames {
+	#count = 0;
+	#listener: (() => void) | undefined;
+	#timer: NodeJS.Timeout | undefined;
+	#tick: NodeJS.Timeout | undefined;
+	#startedAt = 0;
+	#endedAt = 0;
+
+	readonly current = (): number => this.#count;
+
+	readonly subscribe = (listener: () => void): (() => void) => {
+		this.#listener = listener;
+		return () => {
+			this.#listener = undefined;
+			clearTimeout(this.#timer);
+			clearTimeout(this.#tick);
+		};
+	};
+
+	now(): void {
+		clearTimeout(this.#timer);
+		clearTimeout(this.#tick);
+		this.#timer = undefined;
+		this.#tick = undefined;
+		this.#startedAt = performance.now();
+		this.#count++;
+		this.#listener?.();
+	}
+
+	soon(isLoading = false): void {
+		const gap = Math.max(isLoading ? gapWhileLoading : shortestGap, (this.#endedAt - this.#startedAt) * restPerCost);
+		this.#timer ??= setTimeout(
+			() => {
+				this.now();
+			},
+			Math.max(0, this.#endedAt + Math.min(gap, 1000) - performance.now()),
+		);
+	}
+
+	/** For a frame that shows a running clock. */
+	tick(): void {
+		this.#tick ??= setTimeout(() => {
+			this.now();
+		}, 500).unref();
+	}
+
+	drawn(): void {
+		this.#endedAt = performance.now();
+	}
+}

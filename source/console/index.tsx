@@ -1,0 +1,108 @@
+import process from 'node:process';
+import chalk from 'chalk';
+import {render} from 'ink';
+import type {Cluster} from '../cluster/cluster.ts';
+import {counted, plainLine} from '../model/text.ts';
+import {App} from './components/app.tsx';
+import {Session, type Notice, type Settings} from './session.ts';
+
+export type ConsoleOptions = Settings & {
+	/** It may still be loading. */
+	readonly cluster: Cluster;
+	/** Ends the console as Ctrl-C does. */
+	readonly signal: AbortSignal;
+	readonly notice?: Notice;
+};
+
+const interrupted = 130;
+
+/** Node's own judgement honours NO_COLOR, which chalk's does not. Both take `CI` to mean a log file, and this is a terminal. */
+function chooseColours(): void {
+	const depth = process.stdout.getColorDepth(Object.fromEntries(Object.entries(process.env).filter(([name]) => name !== 'CI')));
+	chalk.level = depth === 1 ? 0 : 2;
+}
+
+function mentionLeftovers(session: Session): void {
+	const left = session.home.journal.filter(({isRunning, changes}) => isRunning !== true && changes.length > 0);
+	const [run] = left;
+	if (run) {
+		const count = counted(left.flatMap(({changes}) => changes).length, 'change');
+		const who = left.length === 1 ? `An earlier run (${run.title}, by ${run.owner})` : `${left.length} earlier runs`;
+		session.notify({type: 'warning', text: `${who} left ${count} in this cluster.`, hint: 'U shows what to undo.'});
+	}
+}
+
+/** What stays on the terminal afterwards. */
+function farewell({home}: Session): string[] {
+	const {mode, name} = home.cluster.identity;
+	const left = home.journal.filter(({pid, isMine, changes}) => isMine && pid === process.pid && changes.length > 0);
+	return mode === 'live'
+		? left.flatMap(({id, changes}) => [`Left in ${name}: ${changes.join(', ')}.`, `"kubedrill undo --run ${id}" reverts that.`])
+		: [];
+}
+
+/** Takes over the terminal until the user leaves, and gives it back however that happens. Resolves with the exit code. */
+export async function openConsole({cluster, signal, notice, ...settings}: ConsoleOptions): Promise<number> {
+	let end: (how: 'quit' | 'interrupt') => void;
+	let crash: (error: unknown) => void;
+	const ending = new Promise<'quit' | 'interrupt'>((resolve, reject) => {
+		[end, crash] = [resolve, reject];
+	});
+	let abandon: () => void;
+	const abandoned = new Promise<void>(resolve => {
+		abandon = resolve;
+	});
+	const session: Session = new Session(cluster, settings, how => {
+		if (session.isLeaving) {
+			abandon();
+		}
+
+		end(how);
+	});
+	const onCrash = (error: unknown) => {
+		crash(error);
+	};
+
+	const onInterruption = () => {
+		end('interrupt');
+	};
+
+	signal.throwIfAborted();
+	signal.addEventListener('abort', onInterruption);
+	process.on('uncaughtException', onCrash);
+	// A terminal that has gone away fails its reads.
+	process.stdin.on('error', onInterruption);
+	if (notice) {
+		session.notify(notice);
+	}
+
+	chooseColours();
+	const ink = render(<App session={session} />, {
+		alternateScreen: true,
+		incrementalRendering: true,
+		interactive: true,
+		exitOnCtrlC: false,
+		// `Frames` sets the pace.
+		maxFps: 0,
+		onRender() {
+			session.frames.drawn();
+		},
+	});
+	const begin = async () => {
+		await cluster.loaded();
+		mentionLeftovers(session);
+		await ink.waitUntilExit();
+	};
+
+	try {
+		const how = await Promise.race([ending, begin(), ink.waitUntilExit()]);
+		return how === 'quit' ? 0 : interrupted;
+	} finally {
+		session.isLeaving = true;
+		session.tell('Cleaning up before leaving. Ctrl-C leaves at once.');
+		await Promise.race([session.tasks.cancelAll(), abandoned]);
+		ink.unmount();
+		process.off('uncaughtException', onCrash);
+		process.stderr.write(farewell(session).map(text => `${plainLine(text)}\n`).join(''));
+	}
+}

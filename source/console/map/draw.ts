@@ -1,0 +1,91 @@
+import {zoneKeyOf} from '../../model/nodes.ts';
+import type {Node} from '../../model/records.ts';
+import {counted} from '../../model/text.ts';
+import type {PanelProperties} from '../components/panel.tsx';
+import type {Scene} from '../scene.ts';
+import {beside, chunked, scrollTo, shares} from '../text/blocks.ts';
+import {joined, line, type Line, type Size} from '../text/line.ts';
+import {bold, faint, verdictLabel} from '../text/theme.ts';
+import {groupsOf, layOut, nodeAt, positionOf, type Density, type Group, type MapLayout} from './layout.ts';
+import {cards, cell, closeUp, row} from './tiles.ts';
+
+export type MapDrawing = {
+	readonly layout: MapLayout;
+	readonly bands: ReadonlyArray<readonly PanelProperties[]>;
+	readonly closeUp: readonly Line[];
+};
+
+const closeUpHeight = 2;
+
+export const groupsIn = (scene: Scene): readonly Group[] => groupsOf(scene.filter.nodes(scene.state), scene.groupKey);
+
+function groupTitle({value}: Group, scene: Scene, isAlone: boolean): Line {
+	const key = scene.groupKey.slice(scene.groupKey.lastIndexOf('/') + 1);
+	if (value === undefined) {
+		return isAlone ? bold('Nodes') : faint(`no ${key}`);
+	}
+
+	const verdict = scene.groupKey === zoneKeyOf(scene.state.nodes()) && scene.overlay?.zones?.get(value);
+	return joined([line(faint(`${key} `), bold(value)), verdict && line(faint('if lost: '), verdictLabel(verdict))], ' ');
+}
+
+/** Returns how to draw one row of tiles. */
+function painter(layout: MapLayout, scene: Scene, shown: readonly Node[], selected: Node | undefined) {
+	const {tile} = layout;
+	if (layout.density === 'cells') {
+		const gap = line(tile.width > 1 && ' ');
+		return (nodes: Node[]) => [line(' ', nodes.flatMap(node => [...cell(node, scene, node === selected), ...gap]))];
+	}
+
+	if (layout.density === 'rows') {
+		const nameWidth = Math.max(...shown.map(node => node.name.length)) + Number(scene.marked.size > 0);
+		const draw = (node: Node) => [row(node, scene, node === selected, {width: tile.width, nameWidth})];
+		return (nodes: Node[]) => beside(nodes.map(node => draw(node)), tile.width, tile.gap);
+	}
+
+	const drawn = cards(shown, scene, selected, tile);
+	const draw = (node: Node) => Array.from({length: tile.height}, (_, index) => drawn.get(node)?.[index] ?? []);
+	return (nodes: Node[]) => beside(nodes.map(node => draw(node)), tile.width, tile.gap);
+}
+
+/** Only the panels and tiles that are on screen are drawn, whatever the size of the cluster. */
+export function drawMap(scene: Scene, size: Size, view: {selected?: string; density?: Density}): MapDrawing {
+	const groups = groupsIn(scene);
+	const roomy = layOut(groups, size, view.density);
+	const hasCloseUp = roomy.density !== 'cards' && size.height >= 8;
+	const height = size.height - (hasCloseUp ? closeUpHeight : 0);
+	const layout = hasCloseUp ? layOut(groups, {...size, height}, roomy.density) : roomy;
+	const {tilesAcross, tilesDown, panelsAcross} = layout;
+
+	const position = positionOf(groups, view.selected);
+	const selected = nodeAt(groups, position);
+	const pageSize = panelsAcross * layout.bands;
+	const firstGroup = position.group - (position.group % pageSize);
+	const windows = groups.slice(firstGroup, firstGroup + pageSize).map(group => {
+		const top = scrollTo(Math.floor(position.index / tilesAcross), Math.ceil(group.nodes.length / tilesAcross), tilesDown);
+		return {group, start: top * tilesAcross, nodes: group.nodes.slice(top * tilesAcross, (top + tilesDown) * tilesAcross)};
+	});
+	const paint = painter(layout, scene, windows.flatMap(({nodes}) => nodes), selected);
+
+	const widths = shares(size.width, panelsAcross);
+	const heights = shares(height, layout.bands);
+	const panels = windows.map(({group, start, nodes}, index): PanelProperties => {
+		const total = group.nodes.length;
+		// "N nodes" is kept for the header, where scripts and eyes look for the cluster's total.
+		const extent = nodes.length < total ? `${start + 1}–${start + nodes.length} of ${total}` : layout.density !== 'cards' && String(total);
+		const page = groups.length > pageSize && `${firstGroup + index + 1}/${counted(groups.length, 'group')}`;
+		return {
+			title: groupTitle(group, scene, groups.length === 1),
+			note: faint(joined([extent, page], ' · ')),
+			width: widths[index % panelsAcross] ?? 0,
+			height: heights[Math.floor(index / panelsAcross)] ?? 0,
+			isFlush: true,
+			lines: chunked(nodes, tilesAcross).flatMap(tiles => paint(tiles)),
+		};
+	});
+	return {
+		layout,
+		bands: chunked(panels, panelsAcross),
+		closeUp: hasCloseUp && selected ? closeUp(selected, scene, size.width) : [],
+	};
+}

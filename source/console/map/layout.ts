@@ -1,0 +1,125 @@
+import {groupBy} from '../../model/collections.ts';
+import {memoize} from '../../model/memo.ts';
+import type {Node} from '../../model/records.ts';
+import {labelOf} from '../../model/selector.ts';
+import {compareText} from '../../model/text.ts';
+import type {Direction} from '../navigation.ts';
+import {clamp} from '../text/blocks.ts';
+import type {Size} from '../text/line.ts';
+
+export const densities = ['cards', 'rows', 'cells'] as const;
+export type Density = (typeof densities)[number];
+
+/** The nodes that share a label's value; `value` is undefined for those without the label. */
+export type Group = {readonly value: string | undefined; readonly nodes: readonly Node[]};
+
+/** Panels side by side, in bands; in each panel, a grid of equal tiles. */
+export type MapLayout = {
+	readonly groups: readonly Group[];
+	readonly density: Density;
+	readonly panelsAcross: number;
+	readonly bands: number;
+	readonly tilesAcross: number;
+	/** As many as a panel shows without scrolling. */
+	readonly tilesDown: number;
+	readonly tile: Size & {readonly gap: number};
+};
+
+export type Position = {readonly group: number; readonly index: number};
+
+const narrowestPanel = 26;
+const smallestCard = {width: 34, height: 4};
+const mostRows = 400;
+
+const groupings = memoize((_: readonly Node[]) => new Map<string, Group[]>());
+
+export function groupsOf(nodes: readonly Node[], key: string): readonly Group[] {
+	const known = groupings(nodes);
+	const groups =
+		known.get(key) ??
+		[...groupBy(nodes, node => labelOf(node.labels, key))]
+			.map(([value, nodes]) => ({value, nodes}))
+			.sort((a, b) => Number(a.value === undefined) - Number(b.value === undefined) || compareText(a.value ?? '', b.value ?? ''));
+	known.set(key, groups);
+	return groups;
+}
+
+function tiled(density: Density, most: number, inner: Size) {
+	const grid = (across: number, gap: number, height: number) => ({
+		density,
+		tilesAcross: across,
+		tilesDown: Math.max(1, Math.floor(inner.height / height)),
+		tile: {width: Math.floor((inner.width - gap * (across - 1)) / across), height, gap},
+	});
+	const fewestAcross = (height: number, width: number) =>
+		clamp(Math.ceil(most / Math.max(1, Math.floor(inner.height / height))), 1, Math.floor(inner.width / width));
+
+	if (density === 'cards') {
+		// Tall cards can name their pods, so they go side by side before they get short.
+		const across = fewestAcross(10, smallestCard.width);
+		const height = Math.max(smallestCard.height, Math.floor(inner.height / Math.ceil(most / across)));
+		return grid(across, 1, Math.min(inner.height, height));
+	}
+
+	if (density === 'rows') {
+		return grid(fewestAcross(1, 30), 1, 1);
+	}
+
+	const cellWidth = most <= Math.floor((inner.width - 1) / 2) * inner.height ? 2 : 1;
+	return {...grid(Math.max(1, Math.floor((inner.width - 1) / cellWidth)), 0, 1), tile: {width: cellWidth, height: 1, gap: 0}};
+}
+
+/** Without a `density`, the most detailed one that suits the number of nodes and the room. */
+export function layOut(groups: readonly Group[], size: Size, density?: Density): MapLayout {
+	const mostAcross = Math.max(1, Math.floor(size.width / narrowestPanel));
+	const bandsNeeded = Math.ceil(groups.length / mostAcross);
+	const bands = clamp(bandsNeeded, 1, Math.floor(size.height / 4));
+	const panelsAcross = clamp(Math.ceil(groups.length / bands), 1, mostAcross);
+	const inner = {
+		width: Math.floor(size.width / panelsAcross) - 3,
+		height: Math.max(1, Math.floor(size.height / bands) - 2),
+	};
+	const counts = groups.map(group => group.nodes.length);
+	const most = Math.max(1, ...counts);
+	const total = counts.reduce((sum, count) => sum + count, 0);
+	const cards = tiled('cards', most, inner);
+	const areCardsBest = cards.tilesAcross * cards.tilesDown >= most && cards.tile.height >= smallestCard.height;
+	const dense = total <= mostRows ? 'rows' : 'cells';
+	return {groups, panelsAcross, bands, ...tiled(density ?? (areCardsBest ? 'cards' : dense), most, inner)};
+}
+
+/** Where the node is, or the first place if it is not on the map. */
+export function positionOf(groups: readonly Group[], name: string | undefined): Position {
+	for (const [group, {nodes}] of groups.entries()) {
+		const index = nodes.findIndex(node => node.name === name);
+		if (index !== -1) {
+			return {group, index};
+		}
+	}
+
+	return {group: 0, index: 0};
+}
+
+export const nodeAt = (groups: readonly Group[], {group, index}: Position): Node | undefined =>
+	groups[group]?.nodes[index];
+
+/** Sideways keeps the row. Up and down run on into the next panel, so that either pair of keys reaches every node. */
+export function moved({groups, tilesAcross, tilesDown}: MapLayout, from: Position, direction: Direction): Position {
+	const lastOf = (group: number) => (groups[group]?.nodes.length ?? 1) - 1;
+	const at = (group: number, index: number) =>
+		group in groups ? {group, index: clamp(index, 0, lastOf(group))} : from;
+	const {group, index} = from;
+	const column = index % tilesAcross;
+	const rowStart = index - column;
+	const moves: Record<Direction, Position> = {
+		left: column > 0 ? at(group, index - 1) : at(group - 1, rowStart + tilesAcross - 1),
+		right: column < tilesAcross - 1 && index < lastOf(group) ? at(group, index + 1) : at(group + 1, rowStart),
+		up: rowStart > 0 ? at(group, index - tilesAcross) : at(group - 1, Infinity),
+		down: rowStart + tilesAcross <= lastOf(group) ? at(group, index + tilesAcross) : at(group + 1, 0),
+		pageUp: at(group, index - tilesAcross * tilesDown),
+		pageDown: at(group, index + tilesAcross * tilesDown),
+		first: at(0, 0),
+		last: at(groups.length - 1, Infinity),
+	};
+	return moves[direction];
+}

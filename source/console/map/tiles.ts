@@ -1,0 +1,128 @@
+import {memoize} from '../../model/memo.ts';
+import {rolesOf} from '../../model/nodes.ts';
+import {isHealthy} from '../../model/pods.ts';
+import type {Node, Pod} from '../../model/records.ts';
+import {counted} from '../../model/text.ts';
+import {cursor, markLabel, markOf, nodeLooks, nodeName, shareOf, taintsOf} from '../node-look.ts';
+import type {Scene} from '../scene.ts';
+import {flowed, wrapped} from '../text/blocks.ts';
+import {apart, fitted, joined, line, lineWidth, styled, truncated, type Line, type Size} from '../text/line.ts';
+import {accent, bold, faint, gauge, level, loadColour, percent, warn} from '../text/theme.ts';
+import {namedPods, podsByWorkload, podStrip} from './pods.ts';
+
+function gauges(node: Node, scene: Scene, width: number): Line {
+	const barWidth = Math.min(16, Math.floor((width - 19) / 2));
+	const one = (label: string, share: number) =>
+		line(faint(label), barWidth >= 2 && line(barWidth > 2 && ' ', gauge(share, barWidth)), percent(share).padStart(barWidth >= 2 ? 5 : 4));
+	return joined([one('cpu', shareOf(scene.state, node, 'cpu')), one('mem', shareOf(scene.state, node, 'memory'))], ' ');
+}
+
+function title(node: Node, scene: Scene, isSelected: boolean, width: number): Line {
+	const mark = markOf(node, scene);
+	const status = styled(mark.text, {colour: mark.colour, isBold: mark !== nodeLooks.ready});
+	const room = width - lineWidth(status) - 1;
+	const name = nodeName(node, scene, isSelected, room);
+	const roles = rolesOf(node).join(',');
+	return apart(line(name, lineWidth(name) + roles.length < room && faint(` ${roles}`)), status, width);
+}
+
+/** Taints are shown whole where there is room, as their ends tell them apart. */
+function notices(node: Node, width: number, most: number): Line[] {
+	const items = [...taintsOf(node), ...node.conditions.map(condition => warn(condition))];
+	const whole = items.flatMap(item => wrapped(item, width, 1));
+	const rows = whole.length <= most ? whole : flowed(items, width);
+	return rows.length <= most ? rows : [...rows.slice(0, most - 1), truncated(joined(rows.slice(most - 1)), width)];
+}
+
+/** The cards of the nodes on screen. Pods are named on all of them, or on none. */
+export function cards(nodes: readonly Node[], scene: Scene, selected: Node | undefined, size: Size): Map<Node, Line[]> {
+	const width = size.width - 1;
+	// The last row parts one card from the next.
+	const height = size.height > 4 ? size.height - 1 : size.height;
+	const drafts = nodes.map(node => {
+		const top = [
+			title(node, scene, node === selected, width),
+			gauges(node, scene, width),
+			...notices(node, width, Math.max(1, Math.floor((height - 2) / 2))),
+		];
+		const room = {width, height: Math.max(0, height - top.length)};
+		return {node, top, room, named: room.height > 0 ? namedPods(node, scene, room) : undefined};
+	});
+	const areNamed = drafts.every(({named}) => named);
+	return new Map(
+		drafts.map(({node, top, room, named}) => [
+			node,
+			[...top, ...(areNamed && named ? named : podsByWorkload(node, scene, room))].map((row, index) =>
+				line(cursor(index === 0 && node === selected), row),
+			),
+		]),
+	);
+}
+
+function load(node: Node, scene: Scene, resource: 'cpu' | 'memory', isWide: boolean): Line {
+	const share = shareOf(scene.state, node, resource);
+	return line(styled(level(share), {colour: loadColour(share)}), isWide && faint(percent(share).padStart(4)));
+}
+
+/** One node on one line: its state, name, requested CPU and memory, and pods. */
+export function row(node: Node, scene: Scene, isSelected: boolean, room: {width: number; nameWidth: number}): Line {
+	const mark = markOf(node, scene);
+	const nameWidth = Math.min(room.nameWidth, room.width - 10);
+	const isWide = room.width - nameWidth >= 36;
+	const start = line(
+		cursor(isSelected),
+		styled(`${mark.glyph} `, {colour: mark.colour}),
+		fitted(nodeName(node, scene, isSelected, nameWidth), nameWidth + 1),
+		joined([load(node, scene, 'cpu', isWide), load(node, scene, 'memory', isWide)], isWide && ' '),
+		faint(String(scene.filter.podsOn(scene.state, node.name).length).padStart(3)),
+		' ',
+	);
+	const remark = isWide && mark !== nodeLooks.ready && styled(`${mark.text} `, {colour: mark.colour});
+	const used = line(start, remark);
+	return line(used, room.width - lineWidth(used) > 2 && podStrip(node, scene, room.width - lineWidth(used)));
+}
+
+const isStirred = memoize((pods: readonly Pod[]) => pods.some(pod => !isHealthy(pod)));
+
+/** One node in one column: what is amiss with it, or else how full it is. */
+export function cell(node: Node, scene: Scene, isSelected: boolean): Line {
+	if (isSelected) {
+		return styled('▸', {colour: 'cyan', isBold: true, isInverse: true});
+	}
+
+	if (scene.marked.has(node.name)) {
+		return bold(warn('*'));
+	}
+
+	const mark = markOf(node, scene);
+	if (mark !== nodeLooks.ready) {
+		return styled(mark.glyph, {colour: mark.colour});
+	}
+
+	if (scene.overlay?.arrivals?.has(node.name)) {
+		return bold(accent('+'));
+	}
+
+	if (isStirred(scene.filter.podsOn(scene.state, node.name))) {
+		return accent('◐');
+	}
+
+	const share = Math.max(shareOf(scene.state, node, 'cpu'), shareOf(scene.state, node, 'memory'));
+	return styled(level(share * 0.87), {colour: loadColour(share)});
+}
+
+/** The selected node in full, under a map too dense to say much of it. */
+export function closeUp(node: Node, scene: Scene, width: number): Line[] {
+	const pods = counted(scene.filter.podsOn(scene.state, node.name).length, 'pod');
+	return [
+		joined([
+			line(' ', bold(accent(node.name))),
+			markLabel(markOf(node, scene)),
+			gauges(node, scene, width >= 120 ? 39 : 27),
+			pods,
+			faint(rolesOf(node).join(',')),
+			...taintsOf(node),
+		]),
+		line(' ', podsByWorkload(node, scene, {width: width - 2, height: 1})[0]),
+	];
+}

@@ -1,0 +1,76 @@
+import {Box} from 'ink';
+import type {ReactNode} from 'react';
+import {Panel} from '../components/panel.tsx';
+import {Rows} from '../components/rows.tsx';
+import type {Direction, Target, View} from '../navigation.ts';
+import type {Scene} from '../scene.ts';
+import {paragraphs} from '../text/blocks.ts';
+import type {Size} from '../text/line.ts';
+import {bold, faint} from '../text/theme.ts';
+import {drawMap, groupsIn, type MapDrawing} from './draw.ts';
+import {densities, moved, nodeAt, positionOf, type Density, type MapLayout} from './layout.ts';
+
+function ClusterMap({drawing, width, height}: {readonly drawing: MapDrawing} & Size) {
+	return (
+		<Box flexDirection="column" height={height}>
+			{[...drawing.bands.entries()].map(([band, panels]) => (
+				<Box key={band}>
+					{[...panels.entries()].map(([place, panel]) => (
+						<Panel key={place} {...panel} />
+					))}
+				</Box>
+			))}
+			<Rows lines={drawing.closeUp} width={width} />
+		</Box>
+	);
+}
+
+function whyEmpty({isLoading, state}: Scene): string {
+	if (isLoading) {
+		return 'Reading the cluster…';
+	}
+
+	if (state.gaps.has('Node')) {
+		return 'The nodes could not be read. Press 3 for the pods, or 4 for the workloads.';
+	}
+
+	return state.count('Node') > 0 ? 'Nothing matches the filter. Esc clears it.' : 'This cluster has no nodes.';
+}
+
+export class MapView implements View {
+	readonly name = 'map';
+	selected: string | undefined;
+	#density: Density | undefined;
+	#layout: MapLayout | undefined;
+
+	render(scene: Scene, size: Size): ReactNode {
+		const drawing = drawMap(scene, size, {selected: this.selected, density: this.#density});
+		this.#layout = drawing.layout;
+		// Once a node is under the cursor it stays there, whatever joins the map ahead of it.
+		this.selected = this.target(scene).node?.name ?? this.selected;
+		return drawing.bands.length > 0 ? (
+			<ClusterMap drawing={drawing} {...size} />
+		) : (
+			<Panel title={bold('Nodes')} lines={paragraphs([faint(whyEmpty(scene))], size.width - 4)} {...size} />
+		);
+	}
+
+	move(direction: Direction, scene: Scene): void {
+		if (this.#layout) {
+			const groups = groupsIn(scene);
+			const position = moved({...this.#layout, groups}, positionOf(groups, this.selected), direction);
+			this.selected = nodeAt(groups, position)?.name;
+		}
+	}
+
+	target(scene: Scene): Target {
+		const groups = groupsIn(scene);
+		return {node: nodeAt(groups, positionOf(groups, this.selected))};
+	}
+
+	/** The next density, and after the last the first. */
+	zoom(): void {
+		const current = this.#layout?.density ?? 'cards';
+		this.#density = densities[(densities.indexOf(current) + 1) % densities.length];
+	}
+}

@@ -1,0 +1,70 @@
+import type {RunProgress, StepProgress} from '../../scenario/progress.ts';
+import type {Stepper} from '../../scenario/stepper.ts';
+import {inside, type PanelProperties} from '../components/panel.tsx';
+import {clamp} from '../text/blocks.ts';
+import {joined, type Line, type Size} from '../text/line.ts';
+import {bold, faint, warn} from '../text/theme.ts';
+import {yamlLines} from '../text/yaml.ts';
+import {focusLines, stepLines} from './steps.ts';
+import type {Words} from './words.ts';
+
+/** A scenario on screen, from its checks to its summary. */
+export class Presentation {
+	progress: RunProgress | undefined;
+
+	constructor(
+		readonly stepper: Stepper,
+		readonly words: Words,
+		readonly isFollowing: boolean,
+		readonly stop: () => void,
+	) {}
+
+	get isOver(): boolean {
+		return this.progress?.phase === 'done';
+	}
+
+	get isPaused(): boolean {
+		return this.progress?.phase === 'paused';
+	}
+
+	get step(): StepProgress | undefined {
+		return this.progress?.result ? undefined : this.progress?.steps[this.progress.current];
+	}
+
+	/** Where its pods are, while it has any. */
+	get namespace(): string | undefined {
+		return this.step ? this.progress?.namespace : undefined;
+	}
+
+	/** The steps, and beside them the manifest about to be sent, or else the timeline. At most `room` is used. */
+	panels(room: Size, timeline: (size: Size) => PanelProperties): PanelProperties[] {
+		const {progress, words, step} = this;
+		if (!progress) {
+			return [];
+		}
+
+		const width = Math.round(room.width * (room.width >= 140 ? 0.5 : 0.58));
+		const needed = focusLines(progress, words, inside({...room, width}).width).length + 2;
+		const height = clamp(needed, Math.min(room.height, Math.max(9, Math.round(room.height * 0.55))), room.height);
+		const side = {width: room.width - width, height};
+		const steps: PanelProperties = {
+			title: joined([bold(step?.section ?? progress.title), faint(`${progress.current + 1}/${progress.steps.length}`)]),
+			note: this.#note(needed > height),
+			colour: this.isPaused ? 'yellow' : 'cyan',
+			lines: stepLines(progress, words, inside({width, height})),
+			width,
+			height,
+		};
+		const manifest = (this.isPaused || this.isFollowing) && step?.manifest ? yamlLines(step.manifest) : undefined;
+		const note = faint(manifest && manifest.length > height - 2 ? words.wholeManifest : '');
+		return [steps, manifest ? {title: bold(words.manifest), note, lines: manifest, ...side} : timeline(side)];
+	}
+
+	#note(isCut: boolean): Line {
+		if (isCut) {
+			return bold(`↓ ${this.words.wholeManifest}`);
+		}
+
+		return this.isPaused ? warn(this.words.paused) : [];
+	}
+}

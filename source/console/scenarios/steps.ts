@@ -1,0 +1,94 @@
+import type {Checkpoint, RunProgress, StepProgress, StepResult} from '../../scenario/progress.ts';
+import {paragraphs} from '../text/blocks.ts';
+import {joined, line, styled, truncated, type Line, type Part, type Size} from '../text/line.ts';
+import {bad, bold, command, faint, good, heading, warn} from '../text/theme.ts';
+import {duration} from '../text/time.ts';
+import type {Words} from './words.ts';
+
+const ticks: Record<StepResult, Line> = {
+	pending: faint('·'),
+	running: warn('◌'),
+	passed: good('✓'),
+	failed: bad('✕'),
+	skipped: faint('-'),
+};
+
+export const titleLine = ({title, result}: StepProgress): Line =>
+	line(ticks[result], ' ', result === 'passed' || result === 'failed' ? title : faint(title));
+
+function checkpointLine({title, result, saw}: Checkpoint): Line {
+	const isOpen = result === 'running' || result === 'failed';
+	return line(ticks[result], ' ', title, isOpen && saw !== '' && faint(` · ${saw}`));
+}
+
+/** All that a step has to say, but for its title and manifest. */
+export function stepParts(step: StepProgress): Part[] {
+	const {title, say, note, question, answer, commands, checkpoints, output} = step;
+	const isOwnTitle = checkpoints.length === 1 && checkpoints[0]?.title === title;
+	return [
+		say !== title && say,
+		question && question !== title && styled(`? ${question}`, {colour: 'magenta', isBold: true}),
+		answer && good(`= ${answer}`),
+		...commands.map(text => command(text)),
+		note && warn(`! ${note}`),
+		...checkpoints.map(one => (isOwnTitle ? one.saw !== '' && faint(one.saw) : checkpointLine(one))),
+		...output,
+	].filter(Boolean);
+}
+
+const indented = (parts: readonly Part[], width: number) => paragraphs(parts, width - 2).map(row => line('  ', row));
+
+export function outcomeParts({result, reason, hint, seconds, leftovers, undoCommand}: RunProgress, words: Words): Part[] {
+	const tone = result === 'passed' ? good : bad;
+	return [
+		result && joined([bold(tone(`${result === 'passed' ? '✓' : '✕'} ${words[result]}`)), faint(duration(seconds * 1000))]),
+		reason,
+		hint && faint(hint),
+		leftovers.length > 0 && warn(`${words.leftovers}: ${leftovers.join(', ')}`),
+		undoCommand && command(undoCommand),
+	].filter(Boolean);
+}
+
+/** What must be on screen now: the step in hand, or how the run ended. */
+export function focusLines(progress: RunProgress, words: Words, width: number): Line[] {
+	const {steps, current, phase, invariants} = progress;
+	const step = steps[current];
+	if (progress.result) {
+		const closing = phase === 'done' ? faint(words.summary) : warn(words.cleaning);
+		return paragraphs([...outcomeParts(progress, words), closing], width);
+	}
+
+	if (!step) {
+		return [faint(words.checking)];
+	}
+
+	const previous = steps[current - 1];
+	return [
+		// A step that only waits or tells is over at once, so what it found stays up beside the next.
+		...indented(previous?.output ?? [], width),
+		...paragraphs([line(heading('▸ '), bold(step.title))], width, 2),
+		...indented(stepParts(step), width),
+		...paragraphs(invariants.map(invariant => line(faint(`${words.always} `), checkpointLine(invariant))), width, 2),
+	];
+}
+
+/** The step in hand, between as many of those before and after it as there is room for. */
+export function stepLines(progress: RunProgress, words: Words, {width, height}: Size): Line[] {
+	const {steps, current, result} = progress;
+	const focus = focusLines(progress, words, width);
+	const spare = Math.max(0, height - focus.length);
+	const titles = (some: readonly StepProgress[]) => some.map(step => truncated(titleLine(step), width));
+	const done = steps.slice(0, Math.max(0, result ? current + 1 : current));
+	const coming = result ? [] : steps.slice(current + 1);
+	const before = Math.min(done.length, Math.max(Math.ceil(spare / 2), spare - coming.length));
+	return [...titles(done.slice(done.length - before)), ...focus, ...titles(coming.slice(0, spare - before))];
+}
+
+export const summaryRows = ({summary}: RunProgress, words: Words): Array<Record<string, string>> =>
+	summary.map(({workload, moved, desired, lowestReady, secondsToRecover, secondsAtZero}) => ({
+		[words.workload]: workload.split('/').at(-1) ?? workload,
+		[words.moved]: String(moved),
+		[words.lowest]: `${lowestReady}/${desired}`,
+		[words.recovery]: secondsToRecover === undefined ? words.never : duration(secondsToRecover * 1000),
+		[words.atZero]: duration(secondsAtZero * 1000),
+	}));

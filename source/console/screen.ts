@@ -1,0 +1,66 @@
+import {inside, type PanelProperties} from './components/panel.tsx';
+import {dialogFooter, dialogPanel} from './dialog-panel.ts';
+import {caveats, headerLine} from './header.ts';
+import {footerLine} from './keys/dispatch.ts';
+import {noticeLines, taskLines} from './notices.ts';
+import {pendingTray} from './pending.ts';
+import type {Scene} from './scene.ts';
+import type {Session} from './session.ts';
+import {tabsLine} from './tabs.ts';
+import {clamp} from './text/blocks.ts';
+import type {Line, Size} from './text/line.ts';
+import {bold, faint} from './text/theme.ts';
+import {timelineLines} from './timeline/lines.ts';
+import {quietTimeline} from './timeline/listing.ts';
+
+/** The screen from top to bottom, around the view. */
+export type Screen = {
+	readonly top: readonly Line[];
+	readonly view: Size;
+	readonly tray: readonly Line[];
+	/** Side by side: a dialog, or a scenario and the timeline. */
+	readonly dock: readonly PanelProperties[];
+	readonly bottom: readonly Line[];
+};
+
+/** The least that still shows a row of cards. */
+const shortestView = 7;
+
+function timelinePanel(scene: Scene, size: Size): PanelProperties {
+	const lines = timelineLines(scene, inside(size));
+	return {title: bold('Timeline'), lines: lines.length > 0 ? lines : [faint(quietTimeline)], ...size};
+}
+
+function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelProperties[] {
+	const {dialog, presentation, view} = session;
+	if (dialog) {
+		return [dialogPanel(dialog, {width, height: Math.max(Math.min(height, 12), height - shortestView)})];
+	}
+
+	if (view.isTall === true || height < shortestView + 4) {
+		return [];
+	}
+
+	if (presentation) {
+		return presentation.panels({width, height: height - shortestView}, size => timelinePanel(scene, size));
+	}
+
+	return [timelinePanel(scene, {width, height: clamp(Math.round(height * 0.3), 4, 14)})];
+}
+
+export function layOutScreen(session: Session, scene: Scene, {width, height}: Size): Screen {
+	const {stage, dialog, view} = session;
+	const {identity, link, state} = stage.shown;
+	const changes = stage.journal.reduce((sum, run) => sum + run.changes.length, 0);
+	const status = {identity, link, state, changes};
+	const top = [headerLine(status, width), tabsLine(session, scene.clock, width), ...caveats(status)];
+	const bottom = [
+		...taskLines(session.tasks.running, width),
+		...noticeLines(session.notices, {width, height: Math.floor(height / 5)}),
+		dialog ? dialogFooter(dialog) : footerLine(session, width),
+	];
+	const tray = (view.isTall ?? false) || dialog ? [] : pendingTray(scene, {width, height: clamp(Math.floor(height / 10), 1, 4)});
+	const room = Math.max(0, height - top.length - tray.length - bottom.length);
+	const dock = dockOf(session, scene, {width, height: room});
+	return {top, view: {width, height: room - (dock[0]?.height ?? 0)}, tray, dock, bottom};
+}

@@ -1,0 +1,66 @@
+import {groupBy} from '../../model/collections.ts';
+import {rolesOf} from '../../model/nodes.ts';
+import type {Node} from '../../model/records.ts';
+import {labelOf} from '../../model/selector.ts';
+import {compareText} from '../../model/text.ts';
+import {markLabel, markOf, nodeName, shareOf, taintsOf} from '../node-look.ts';
+import type {Scene} from '../scene.ts';
+import {joined, line, type Line} from '../text/line.ts';
+import {faint, gauge, percent} from '../text/theme.ts';
+import {age} from '../text/time.ts';
+import type {Listing} from './listing.ts';
+
+function requested(node: Node, scene: Scene, resource: 'cpu' | 'memory', width: number): Line {
+	const share = shareOf(scene.state, node, resource);
+	return line(width >= 110 && line(gauge(share, 8), ' '), percent(share).padStart(4));
+}
+
+export const nodeListing: Listing<Node> = {
+	name: 'nodes',
+	title: 'Nodes',
+	items: ({filter, state}) => filter.nodes(state),
+	keyOf: node => node.name,
+	target: node => ({node}),
+	empty: 'No node to show.',
+	columns: [
+		['NAME', (node, scene) => nodeName(node, scene, false)],
+		['STATUS', (node, scene) => markLabel(markOf(node, scene))],
+		['GROUP', (node, {groupKey}) => labelOf(node.labels, groupKey)],
+		['CPU', (node, scene, width) => requested(node, scene, 'cpu', width)],
+		['MEM', (node, scene, width) => requested(node, scene, 'memory', width)],
+		['PODS', (node, {filter, state}) => line(String(filter.podsOn(state, node.name).length), faint(`/${node.allocatable.pods ?? 0}`))],
+		['TAINTS', node => joined(taintsOf(node))],
+		['ROLES', node => rolesOf(node).join(',')],
+		['VERSION', node => faint(node.kubeletVersion)],
+		['AGE', (node, {now}) => faint(age(node.createdAt, now))],
+	],
+};
+
+type LabelUse = {readonly key: string; readonly values: readonly string[]};
+
+/** The labels that nodes have, those that make a few groups first. */
+export function labelListing(nodes: readonly Node[], choose: (key: string) => void): Listing<LabelUse> {
+	const pairs = groupBy(
+		nodes.flatMap(node => Object.entries(node.labels)),
+		([key]) => key,
+	);
+	const rank = ({values}: LabelUse) => (values.length > 1 ? values.length : Number.MAX_SAFE_INTEGER);
+	const labels = [...pairs]
+		.map(([key, uses]) => ({key, values: [...new Set(uses.map(([, value]) => value))].sort()}))
+		.sort((a, b) => rank(a) - rank(b) || compareText(a.key, b.key));
+	return {
+		name: 'labels',
+		title: 'Group the map by',
+		items: () => labels,
+		keyOf: ({key}) => key,
+		choose({key}) {
+			choose(key);
+		},
+		empty: 'The nodes have no labels.',
+		columns: [
+			['LABEL', ({key}) => key],
+			['GROUPS', ({values}) => String(values.length)],
+			['VALUES', ({values}) => faint(values.slice(0, 20).join(', '))],
+		],
+	};
+}

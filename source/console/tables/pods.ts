@@ -1,0 +1,66 @@
+import {memoize} from '../../model/memo.ts';
+import {formatAmount} from '../../model/quantity.ts';
+import type {Pod} from '../../model/records.ts';
+import {requestsOf} from '../../model/requests.ts';
+import {compareText} from '../../model/text.ts';
+import {closeUp} from '../map/tiles.ts';
+import {pendingPods, pendingReason} from '../pending.ts';
+import {podStateOf, stateLabel} from '../pod-look.ts';
+import type {Scene} from '../scene.ts';
+import {shortened, type Part} from '../text/line.ts';
+import {bad, faint, inColourOf, warn} from '../text/theme.ts';
+import {age} from '../text/time.ts';
+import type {Listing} from './listing.ts';
+
+const sorted = memoize((pods: readonly Pod[]) => pods.toSorted((a, b) => compareText(a.key, b.key)));
+
+function request(pod: Pod, resource: string): Part {
+	const amount = requestsOf(pod.spec)[resource];
+	return amount ? formatAmount(resource, amount) : faint('-');
+}
+
+function trouble(pod: Pod, {blocked}: Scene): Part[] {
+	const obstacle = blocked.get(pod.uid);
+	if (obstacle) {
+		return ['', bad(obstacle)];
+	}
+
+	return pod.node === undefined ? ['', warn(pendingReason(pod))] : [];
+}
+
+const listing = (title: string, podsOf: (scene: Scene) => readonly Pod[]): Listing<Pod> => ({
+	name: 'pods',
+	title,
+	items: podsOf,
+	keyOf: pod => pod.uid,
+	target: pod => ({pod, workload: pod.workload}),
+	empty: 'No pod to show.',
+	below: trouble,
+	columns: [
+		['NAME', (pod, _, width) => inColourOf(pod.workload, shortened(pod.name, Math.floor(width / 3)))],
+		['NAMESPACE', pod => pod.namespace],
+		['STATE', (pod, scene) => stateLabel(pod, podStateOf(pod, scene))],
+		['NODE', pod => pod.node ?? faint('-')],
+		['CPU', pod => request(pod, 'cpu')],
+		['MEM', pod => request(pod, 'memory')],
+		['RESTARTS', pod => (pod.restarts > 0 ? warn : faint)(String(pod.restarts))],
+		['AGE', (pod, {now}) => faint(age(pod.createdAt, now))],
+	],
+});
+
+export const podListing = listing('Pods', ({state, filter}) =>
+	filter.isEmpty ? sorted(state.all('Pod')) : sorted(state.all('Pod')).filter(pod => filter.accepts(pod)),
+);
+
+export const pendingListing = listing('Pending pods', pendingPods);
+
+export const podsOfWorkload = (workload: string): Listing<Pod> =>
+	listing(`Pods of ${workload}`, ({state}) => sorted(state.podsOf(workload)));
+
+export const podsOnNode = (name: string): Listing<Pod> => ({
+	...listing(`Pods on ${name}`, ({state, filter}) => sorted(filter.podsOn(state, name))),
+	above(scene, width) {
+		const node = scene.state.get('Node', name);
+		return [node ? closeUp(node, scene, width)[0]?.slice(1) : bad('This node has been deleted.'), ''];
+	},
+});

@@ -1,0 +1,74 @@
+import type {Verdict} from '../../forecast/types.ts';
+import {line, restyled, styled, type Colour, type Line, type Part, type Style} from './line.ts';
+
+const tone =
+	(style: Style) =>
+	(part: Part): Line =>
+		typeof part === 'string' ? styled(part, style) : restyled(part, style);
+
+/** A grey that reads on black and on white alike. */
+export const faintColour = 245;
+export const borderColour = 241;
+
+export const faint = tone({colour: faintColour});
+export const bold = tone({isBold: true});
+export const good = tone({colour: 'green'});
+export const warn = tone({colour: 'yellow'});
+export const bad = tone({colour: 'red'});
+export const accent = tone({colour: 'cyan'});
+export const heading = tone({colour: 'cyan', isBold: true});
+
+export const badge = (text: string, colour: Colour): Line => styled(` ${text} `, {colour, isBold: true, isInverse: true});
+export const keyHint = (key: string, label: string): Line => line(heading(key), ' ', faint(label));
+export const command = (text: string): Line => line(faint('$ '), accent(text));
+
+// No pure red or yellow: those mean trouble.
+const palette = [39, 170, 42, 209, 141, 44, 211, 106, 69, 179, 73, 135];
+const colours = new Map<string, number>();
+const mostColoursKept = 20_000;
+
+/** Colours are dealt in order of appearance, so that a handful of workloads never share one. */
+export function colourOf(workload: string): Colour {
+	let colour = colours.get(workload);
+	if (colour === undefined) {
+		if (colours.size >= mostColoursKept) {
+			colours.clear();
+		}
+
+		colour = palette[colours.size % palette.length] ?? faintColour;
+		colours.set(workload, colour);
+	}
+
+	return colour;
+}
+
+export const inColourOf = (workload: string, text: string): Line =>
+	styled(text, {colour: workload.includes('/DaemonSet/') ? faintColour : colourOf(workload)});
+
+export const verdictLooks: Readonly<Record<Verdict, {readonly glyph: string; readonly colour: Colour}>> = {
+	safe: {glyph: '✓', colour: 'green'},
+	unknown: {glyph: '?', colour: 'magenta'},
+	degraded: {glyph: '!', colour: 'yellow'},
+	blocked: {glyph: '⊘', colour: 'red'},
+};
+
+export const verdictLabel = (verdict: Verdict): Line =>
+	styled(`${verdictLooks[verdict].glyph} ${verdict}`, {colour: verdictLooks[verdict].colour});
+
+export function loadColour(share: number): Colour {
+	if (share >= 0.9) {
+		return 'red';
+	}
+
+	return share >= 0.75 ? 'yellow' : 'green';
+}
+
+export function gauge(share: number, width: number, colour = loadColour(share)): Line {
+	const filled = Math.min(width, Math.max(share > 0 ? 1 : 0, Math.round(share * width)));
+	return line(styled('█'.repeat(filled), {colour}), styled('░'.repeat(width - filled), {colour: borderColour}));
+}
+
+export const percent = (share: number): string => `${Math.round(share * 100)}%`;
+
+/** One of eight block heights. */
+export const level = (share: number): string => '▁▂▃▄▅▆▇█'.charAt(Math.min(7, Math.floor(share * 7)));

@@ -1,0 +1,130 @@
+import type {Cause, Move, Note, Readiness} from '../../model/timeline.ts';
+import {podName, shortName, workloadName} from '../pod-look.ts';
+import type {Scene} from '../scene.ts';
+import {fitted, joined, line, lineWidth, shortened, styled, type Colour, type Line, type Size} from '../text/line.ts';
+import {bad, bold, faint, good, inColourOf, level, warn} from '../text/theme.ts';
+import {duration, timeOfDay} from '../text/time.ts';
+
+const causeVerbs: Record<Cause, string> = {
+	taint: 'NoExecute',
+	eviction: 'evicted',
+	preemption: 'preempted',
+	'node-failure': 'node lost',
+	deletion: 'deleted',
+};
+
+const verbColours = new Map<string, Colour>([
+	['blocked', 'red'],
+	['down', 'red'],
+	['cordon', 'yellow'],
+	['differs', 'yellow'],
+	['cancelled', 'yellow'],
+	['taint', 'magenta'],
+	['nominated', 'magenta'],
+	['uncordon', 'green'],
+	['untaint', 'green'],
+	['up', 'green'],
+	['forecast', 'green'],
+]);
+
+/** A sparkline stops following the clock this long after its last change. */
+const liveliness = 30_000;
+
+function outcome({at, replacement, readyAt, goneAt, pod}: Move, isBrief: boolean): Line {
+	if (!replacement) {
+		const isLost = goneAt !== undefined && !pod.owner;
+		return isLost ? bad('lost') : faint(goneAt === undefined ? 'terminating' : 'gone');
+	}
+
+	if (!replacement.node) {
+		return line('→ ', warn('Pending'));
+	}
+
+	const readiness = readyAt === undefined ? faint('starting') : good(`${isBrief ? '✓' : 'ready in'} ${duration(readyAt - at)}`);
+	return line('→ ', bold(replacement.node), isBrief ? ' ' : '  ', readiness);
+}
+
+export function entryLine(entry: Move | Note, {state}: Scene, width: number): Line {
+	const time = width >= 72 && faint(timeOfDay(entry.at));
+	const gap = width >= 60 ? '  ' : ' ';
+	if (entry.type === 'move') {
+		const start = joined([time, fitted(warn(causeVerbs[entry.cause]), width >= 50 ? 9 : causeVerbs[entry.cause].length)], gap);
+		const end = line(width >= 50 && `${entry.from} `, outcome(entry, width < 72));
+		return joined([start, podName(entry.pod, Math.max(8, width - lineWidth(start) - lineWidth(end) - 4)), end], gap);
+	}
+
+	const pod = state.get('Pod', entry.subject);
+	const verb = styled(entry.verb.padEnd(width >= 50 ? 9 : 0), {colour: verbColours.get(entry.verb) ?? 'cyan'});
+	const subject = pod ? inColourOf(pod.workload, shortName(pod)) : entry.subject.replace(/^[^/ ]+\/(?=\S+$)/, '');
+	return joined([time, verb, subject, entry.detail && faint(entry.detail)], gap);
+}
+
+/** Ready replicas over time. Each column has the lowest count of its span, so that no dip is too short to show. */
+export function sparkline({samples, desired, initial}: Readiness, span: {from: number; to: number}, width: number): Line {
+	const top = Math.max(1, desired, initial);
+	const step = (span.to - span.from) / width;
+	let next = 0;
+	let ready = samples[0]?.ready ?? 0;
+	return Array.from({length: width}, (_, column) => {
+		let lowest = ready;
+		for (let sample = samples[next]; sample && sample.at <= span.from + step * (column + 1); sample = samples[++next]) {
+			({ready} = sample);
+			lowest = Math.min(lowest, ready);
+		}
+
+		const colour = lowest >= Math.min(desired, initial) ? 'green' : 'yellow';
+		return lowest === 0 ? bad('_') : styled(level(Math.min(1, lowest / top) * 0.87), {colour});
+	}).flat();
+}
+
+const lastChange = ({samples}: Readiness) => samples.at(-1)?.at ?? 0;
+
+function isShown(workload: string, {filter}: Scene): boolean {
+	return filter.namespace === undefined || workload.startsWith(`${filter.namespace}/`);
+}
+
+/** The workloads that are short of pods, then those disrupted last, on one time axis. */
+export function readinessLines(scene: Scene, {width, height}: Size): Line[] {
+	const isShort = ({current, desired}: Readiness) => current < desired;
+	const shown = [...scene.timeline.readiness.values()]
+		.filter(({workload}) => isShown(workload, scene) && scene.state.podsOf(workload).length > 0)
+		.sort((a, b) => Number(isShort(b)) - Number(isShort(a)) || (b.samples[0]?.at ?? 0) - (a.samples[0]?.at ?? 0))
+		.slice(0, height);
+	const first = Math.min(...shown.map(({samples}) => samples[0]?.at ?? scene.now));
+	const last = Math.max(...shown.map(readiness => lastChange(readiness)));
+	const isMoving = shown.some(readiness => isShort(readiness)) && scene.now - last < liveliness;
+	const end = isMoving ? scene.clock() : last;
+	const margin = Math.max(500, (end - first) / 8);
+	const nameWidth = Math.min(Math.floor(width / 3), Math.max(...shown.map(({workload}) => workloadName(workload).length)));
+	return shown.map(readiness => {
+		const {workload, current, desired, lowest} = readiness;
+		const start = line(
+			fitted(inColourOf(workload, shortened(workloadName(workload), nameWidth)), nameWidth + 1),
+			faint('ready '),
+			fitted((isShort(readiness) ? warn : good)(`${current}/${desired}`), 6),
+		);
+		const low = (lowest === 0 ? bad : faint)(` low ${lowest}`.padEnd(7));
+		const room = Math.max(1, Math.min(40, width - lineWidth(start) - lineWidth(low)));
+		return line(start, sparkline(readiness, {from: first - margin, to: end + margin}, room), low);
+	});
+}
+
+export const entriesOf = (scene: Scene): ReadonlyArray<Move | Note> =>
+	scene.timeline.entries.filter(entry => entry.type === 'note' || isShown(entry.pod.workload, scene));
+
+/** The latest entries, with the ready counts beside them on a wide screen and under them otherwise. */
+export function timelineLines(scene: Scene, {width, height}: Size): Line[] {
+	const entries = entriesOf(scene);
+	const latest = (count: number, room: number) => entries.slice(-count).map(entry => entryLine(entry, scene, room));
+	if (width >= 130) {
+		const side = Math.floor(width * 0.38);
+		const counts = readinessLines(scene, {width: side, height});
+		const moves = latest(height, width - side - 2);
+		return Array.from({length: Math.max(counts.length, moves.length)}, (_, row) =>
+			line(fitted(moves[row], width - side - 2), '  ', counts[row]),
+		);
+	}
+
+	const counts = readinessLines(scene, {width, height: Math.max(Math.floor(height / 2), height - entries.length)});
+	return [...latest(Math.max(1, height - counts.length), width), ...counts];
+}

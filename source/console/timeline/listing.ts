@@ -1,0 +1,25 @@
+import type {Move, Note} from '../../model/timeline.ts';
+import type {Listing} from '../tables/listing.ts';
+import {faint} from '../text/theme.ts';
+import {timeOfDay} from '../text/time.ts';
+import {entriesOf, entryLine, readinessLines} from './lines.ts';
+
+export const quietTimeline = 'Nothing has moved yet.';
+
+export const timelineListing: Listing<Move | Note> = {
+	name: 'timeline',
+	title: 'Timeline',
+	items: scene => entriesOf(scene).toReversed(),
+	keyOf: entry => entry,
+	empty: quietTimeline,
+	above: (scene, width) => readinessLines(scene, {width, height: 8}),
+	below: (entry, scene) => ['', entryLine(entry, scene, Infinity)],
+	target(entry, {state}) {
+		const key = entry.type === 'move' ? (entry.replacement ?? entry.pod).key : entry.subject;
+		return {pod: state.get('Pod', key), node: state.get('Node', key)};
+	},
+	columns: [
+		['TIME', entry => faint(timeOfDay(entry.at))],
+		['NEWEST FIRST', (entry, scene, width) => entryLine(entry, scene, Math.min(71, width - 10))],
+	],
+};
