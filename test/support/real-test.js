@@ -7,7 +7,7 @@ import {startControlPlane} from './control-plane/index.js';
 
 export {isReady, startControlPlane} from './control-plane/index.js';
 
-let isAvailable = true;
+let isInstalled = true;
 try {
 	await findBinaries();
 } catch (error) {
@@ -15,9 +15,11 @@ try {
 		throw error;
 	}
 
-	isAvailable = false;
+	isInstalled = false;
 	console.error(`Skipping the tests that need a real control plane. ${error.message}`);
 }
+
+export const isAvailable = isInstalled;
 
 let shared;
 

@@ -7,7 +7,7 @@ import {RefusalError} from '../../model/errors.ts';
 import {fieldManager} from '../cluster.ts';
 import {Connection, type Reply} from './connection.ts';
 import {Credentials, type Credential} from './credentials.ts';
-import {linkFailure, SilenceError, statusFailure, type Status} from './failures.ts';
+import {LinkError, linkFailure, SilenceError, statusFailure, type Status} from './failures.ts';
 import type {Context} from './kubeconfig.ts';
 import {isLoopback, routeOf, type Route} from './route.ts';
 import {afterSilence, type Timing} from './timing.ts';
@@ -21,6 +21,11 @@ export type Request = {
 	/** How long the server may take to begin its reply, and how long it may pause within it. */
 	readonly patience?: {readonly begin: number; readonly pause: number};
 };
+
+type Receiver = (chunk: Uint8Array, reply: Reply) => void;
+
+// The server ends a session after one unauthenticated request, and turns away the others that were on it.
+const mostTurnedAway = 40;
 
 export const textOf = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 
@@ -58,20 +63,16 @@ export class Client {
 	}
 
 	/** Hands over the body of a successful reply piece by piece, and resolves at its end. */
-	async stream(request: Request, receive: (chunk: Uint8Array, reply: Reply) => void): Promise<void> {
+	async stream(request: Request, receive: Receiver): Promise<void> {
 		if (request.method) {
 			this.assertWritable();
 		}
 
-		const credential = await this.credentials.get();
-		let failure = await this.#exchange(request, credential, receive);
-		if (failure?.code === 401) {
-			this.credentials.discard(credential);
-			failure = await this.#exchange(request, await this.credentials.get(), receive);
-		}
-
-		if (failure) {
-			throw statusFailure(this.context, failure);
+		const refusal = await this.#attempt(request, receive);
+		// The credential has been discarded, so this asks the plugin or the file for a new one.
+		const last = refusal?.code === 401 ? await this.#attempt(request, receive) : refusal;
+		if (last) {
+			throw statusFailure(this.context, last);
 		}
 	}
 
@@ -117,6 +118,24 @@ export class Client {
 		this.#connection?.close();
 	}
 
+	async #attempt(request: Request, receive: Receiver): Promise<Status | undefined> {
+		for (let tries = 1; ; tries++) {
+			const credential = await this.credentials.get();
+			try {
+				const refusal = await this.#exchange(request, credential, receive);
+				if (refusal?.code === 401) {
+					this.credentials.discard(credential);
+				}
+
+				return refusal;
+			} catch (error) {
+				if (!(error instanceof LinkError && error.fault.wasTurnedAway) || tries === mostTurnedAway) {
+					throw error;
+				}
+			}
+		}
+	}
+
 	async #open({cert, key}: Credential) {
 		try {
 			this.closed.throwIfAborted();
@@ -158,7 +177,7 @@ export class Client {
 	async #exchange(
 		request: Request,
 		credential: Credential,
-		receive: (chunk: Uint8Array, reply: Reply) => void,
+		receive: Receiver,
 	): Promise<Status | undefined> {
 		const {signal, patience = {begin: this.timing.reply, pause: this.timing.reply}} = request;
 		const send = await this.#open(credential);

@@ -52,7 +52,8 @@ function pingUntilClosed(session: ClientHttp2Session, socket: Socket, interval: 
 }
 
 async function sendOn(session: ClientHttp2Session, {method, path, headers, body, signal}: Message): Promise<Reply> {
-	const stream = session.request({...headers, [http2.constants.HTTP2_HEADER_METHOD]: method, [http2.constants.HTTP2_HEADER_PATH]: path}, {signal}).end(body);
+	// Left to itself, Node would send a DELETE without its body, and so without its preconditions.
+	const stream = session.request({...headers, [http2.constants.HTTP2_HEADER_METHOD]: method, [http2.constants.HTTP2_HEADER_PATH]: path}, {signal, endStream: body === undefined}).end(body);
 	return new Promise((resolve, reject) => {
 		stream.on('error', reject);
 		stream.once('close', () => {

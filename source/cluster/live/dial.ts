@@ -59,22 +59,8 @@ async function httpTunnel(server: URL, proxy: URL, signal: AbortSignal): Promise
 }
 
 async function socksTunnel(server: URL, proxy: URL, signal: AbortSignal): Promise<Socket> {
-	const {default: socks} = await import('socks');
-	const socket = await open(proxy, signal);
-	signal.addEventListener('abort', () => {socket.destroy();});
-	await socks.SocksClient.createConnection({
-		command: 'connect',
-		// eslint-disable-next-line @typescript-eslint/naming-convention
-		existing_socket: socket,
-		destination: addressOf(server),
-		proxy: {
-			...addressOf(proxy),
-			type: 5,
-			userId: decodeURIComponent(proxy.username),
-			password: decodeURIComponent(proxy.password),
-		},
-	});
-	return socket;
+	const {openSocksTunnel} = await import('./socks.ts');
+	return openSocksTunnel(await open(proxy, signal), {server, proxy, signal});
 }
 
 /** A socket to the API server, through the proxy if there is one, on which HTTP/2 is offered. */

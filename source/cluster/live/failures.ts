@@ -9,13 +9,21 @@ export class SilenceError extends Error {
 	}
 }
 
+type Fault = {
+	/** The server may have acted on the request. */
+	readonly wasSent: boolean;
+	/** The server was closing the session, and says that it did not look at the request. */
+	readonly wasTurnedAway: boolean;
+	/** When the server was last known to be there. */
+	readonly since: number;
+};
+
 /** A request got no answer, or only part of one. */
 export class LinkError extends AccessError {
 	constructor(
 		message: string,
 		hint: string,
-		/** Whether the server may have received the request, and when it was last known to be there. */
-		readonly fault: {readonly wasSent: boolean; readonly since: number},
+		readonly fault: Fault,
 	) {
 		super(message, hint);
 	}
@@ -42,7 +50,9 @@ const codeOf = (error: unknown) => (error instanceof Error && 'code' in error ? 
 export function linkFailure({name}: Context, {server, proxy}: Route, error: unknown, wasSent: boolean): Error {
 	const code = codeOf(error);
 	const cause = plainCauses.get(code) ?? messageOf(error);
-	const fault = {wasSent, since: error instanceof SilenceError ? error.since : Date.now()};
+	const wasTurnedAway = code === 'ERR_HTTP2_GOAWAY_SESSION' || cause.endsWith('NGHTTP2_REFUSED_STREAM');
+	const since = error instanceof SilenceError ? error.since : Date.now();
+	const fault = {wasSent: wasSent && !wasTurnedAway, wasTurnedAway, since};
 	const where = `context "${name}" at ${server.origin}${proxy ? ` through the proxy ${proxy.host}` : ''}`;
 	if (code.startsWith('ERR_OSSL')) {
 		return new InputError(

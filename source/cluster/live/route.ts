@@ -24,7 +24,7 @@ function isInRange(host: string, range: string): boolean {
 	const [network = '', bits] = range.split('/');
 	const family = isIP(host);
 	const mostBits = family === 4 ? 32 : 128;
-	if (family === 0 || isIP(network) !== family || !(Number(bits ?? 0) <= mostBits)) {
+	if (family === 0 || isIP(network) !== family || !/^\d+$/v.test(bits ?? '0') || Number(bits) > mostBits) {
 		return false;
 	}
 

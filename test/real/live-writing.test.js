@@ -1,0 +1,246 @@
+import {AccessError, ApiError, InputError, RefusalError} from '../../source/model/errors.ts';
+import {linkBecomes, openLive} from '../support/live.js';
+import {budget, deployment, namespace, pod} from '../support/manifests.js';
+import {startProxy} from '../support/proxy.js';
+import {realTest} from '../support/real-test.js';
+import {waitFor} from '../support/wait-for.js';
+
+const nodeA = {kind: 'Node', name: 'node-a'};
+const cordon = {spec: {unschedulable: true}};
+const writes = /^(?!GET)/v;
+const always = Number.POSITIVE_INFINITY;
+const configMap = (metadata) => ({apiVersion: 'v1', kind: 'ConfigMap', metadata, data: {a: 'b'}});
+const versioned = (live, patch) => ({
+	...patch,
+	metadata: {resourceVersion: live.state.get('Node', 'node-a').resourceVersion},
+});
+
+async function prepare(t, cluster, options) {
+	await cluster.apply(pod('solo'));
+	await cluster.waitForPods(1);
+	const proxy = await startProxy(t, cluster);
+	const live = await openLive(t, proxy, options);
+	return {proxy, live, solo: live.state.get('Pod', 'default/solo')};
+}
+
+realTest('the state shows each write by the time it resolves', {stopDelay: 30_000}, async (t, cluster) => {
+	const {live, solo} = await prepare(t, cluster);
+	await live.patch(nodeA, cordon);
+	t.true(live.state.get('Node', 'node-a').isCordoned);
+	await live.patch(nodeA, cordon);
+	const {metadata} = await live.fetch(nodeA);
+	t.true(metadata.managedFields.some(({manager}) => manager === 'kubedrill'));
+
+	await live.create(namespace('drill'));
+	t.truthy(live.state.get('Namespace', 'drill'));
+	const web = {kind: 'Deployment', namespace: 'default', name: 'web'};
+	await live.create(deployment('web', {replicas: 1}));
+	await live.replace(deployment('web', {replicas: 2}));
+	t.is(live.state.get('Deployment', 'default/web').spec.replicas, 2);
+	await live.delete(web);
+	t.is(live.state.get('Deployment', 'default/web'), undefined);
+	await live.evict(solo);
+	t.is(live.state.get('Pod', solo.key).disruption.reason, 'EvictionByEvictionAPI');
+	t.truthy(live.state.get('Pod', solo.key).deletesAt);
+	t.false(live.links.some(({status}) => status === 'stale'));
+});
+
+realTest('a dry run changes nothing', async (t, cluster) => {
+	const {live, solo} = await prepare(t, cluster);
+	const isDryRun = true;
+	await live.patch(nodeA, cordon, {isDryRun});
+	await live.create(pod('other'), {isDryRun});
+	await live.evict(solo, {isDryRun});
+	await live.delete(solo, {isDryRun});
+	const [pods, node] = [await cluster.list('Pod'), await cluster.get('Node', 'node-a')];
+	t.deepEqual(
+		pods.map(({metadata}) => [metadata.name, metadata.deletionTimestamp]),
+		[['solo', undefined]],
+	);
+	t.falsy(node.spec.unschedulable);
+});
+
+realTest('refusals carry the status, and a budget is asked only once', async (t, cluster) => {
+	const {proxy, live, solo} = await prepare(t, cluster);
+	const statusOf = async (write) => {
+		const error = await t.throwsAsync(write, {instanceOf: ApiError});
+		return error.status;
+	};
+
+	t.is(await statusOf(live.patch(nodeA, {...cordon, metadata: {resourceVersion: '1'}})), 409);
+	t.is(await statusOf(live.patch({kind: 'Node', name: 'gone'}, cordon)), 404);
+	t.is(await statusOf(live.create(pod('solo'))), 409);
+	t.is(await statusOf(live.delete({...solo, uid: 'another'})), 409);
+
+	await live.create(budget('solo', {minAvailable: 1}));
+	await live.until(() => live.state.all('PodDisruptionBudget')[0].status.currentHealthy === 1);
+	const {status, details} = await t.throwsAsync(live.evict(solo));
+	t.is(status, 429);
+	t.is(details.causes[0].reason, 'DisruptionBudget');
+	t.is(proxy.requests(/eviction/v).length, 1);
+});
+
+realTest('any namespaced kind can be created, but no unknown or cluster-wide one', async (t, cluster) => {
+	const live = await openLive(t, cluster);
+	await live.create(configMap({name: 'settings'}));
+	t.like(await cluster.get('ConfigMap', 'settings'), {data: {a: 'b'}});
+	const create = (apiVersion, kind) => live.create({apiVersion, kind, metadata: {name: 'x'}});
+	await t.throwsAsync(create('rbac.authorization.k8s.io/v1', 'ClusterRole'), {instanceOf: InputError, message: /undo/v});
+	await t.throwsAsync(create('example.com/v1', 'Service'), {instanceOf: InputError, message: /no kind Service/v});
+});
+
+realTest('events come oldest first, and usage needs the metrics API', async (t, cluster) => {
+	const {proxy, live, solo} = await prepare(t, cluster);
+	const involvedObject = {kind: 'Pod', namespace: 'default', name: 'solo'};
+	const old = {reason: 'Old', lastTimestamp: '2020-01-01T00:00:00Z'};
+	await cluster.create({apiVersion: 'v1', kind: 'Event', metadata: {name: 'z'}, involvedObject, ...old});
+	await waitFor(async () => {
+		const events = await live.events(solo);
+		return events.at(-1).reason === 'Scheduled';
+	});
+	t.like(await live.events(solo), [{reason: 'Old', at: Date.parse(old.lastTimestamp)}]);
+
+	t.is(await live.usage(solo), undefined);
+	const containers = [{usage: {cpu: '1500000n', memory: '2Ki'}}, {usage: {cpu: '3m', memory: '1Ki'}}];
+	proxy.intercept(/metrics.k8s.io\/v1beta1\/namespaces\/default\/pods\/solo$/v, ({response}) =>
+		response.end(JSON.stringify({containers})),
+	);
+	t.deepEqual(await live.usage(solo), {cpu: 5, memory: 3072});
+});
+
+realTest('read-only sends nothing but GET', async (t, cluster) => {
+	const {proxy, live, solo} = await prepare(t, cluster, {isReadonly: true});
+	const attempts = [
+		() => live.patch(nodeA, cordon),
+		() => live.create(pod('other'), {isDryRun: true}),
+		() => live.replace(pod('solo')),
+		() => live.delete(solo),
+		() => live.evict(solo),
+		() => live.setPower('node-a', false),
+	];
+	for (const attempt of attempts) {
+		await t.throwsAsync(attempt, {instanceOf: RefusalError});
+	}
+
+	const rights = [{verb: 'patch', kind: 'Node'}];
+	t.deepEqual(await live.missingRights(rights), rights);
+	t.deepEqual(proxy.requests(writes), []);
+});
+
+const guardedWrites = [
+	['a patch with a resource version', ({live}) => live.patch(nodeA, versioned(live, cordon))],
+	['a named creation', ({live}) => live.create(pod('other', {labels: {run: '1'}}))],
+	['a creation of an unwatched kind', ({live}) => live.create(configMap({name: `map-${Date.now()}`}))],
+	['a deletion by UID', ({live, solo}) => live.delete(solo)],
+	['an eviction', ({live, solo}) => live.evict(solo)],
+];
+
+for (const [title, write] of guardedWrites) {
+	realTest(`${title} is not repeated if only its reply was lost`, async (t, cluster) => {
+		const setting = await prepare(t, cluster);
+		setting.proxy.intercept(writes, (exchange) => exchange.loseReply());
+		await write(setting);
+		t.is(setting.proxy.requests(writes).length, 1);
+	});
+
+	realTest(`${title} is repeated if it never arrived`, async (t, cluster) => {
+		const setting = await prepare(t, cluster);
+		setting.proxy.intercept(writes, (exchange) => exchange.loseRequest());
+		await write(setting);
+		t.is(setting.proxy.requests(writes).length, 2);
+	});
+}
+
+realTest('a first copy that lands just before its repeat is a success', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	proxy.intercept(writes, (exchange) => exchange.answer(504, 'Timeout'));
+	proxy.intercept(writes, async (exchange) => {
+		await proxy.requests(writes)[0].send();
+		await exchange.forward();
+	});
+	await live.patch(nodeA, versioned(live, cordon));
+	t.true(live.state.get('Node', 'node-a').isCordoned);
+});
+
+realTest('a lost patch that someone else overtakes is a conflict', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	proxy.intercept(writes, async (exchange) => {
+		await cluster.patch('Node', 'node-a', {metadata: {labels: {theirs: 'yes'}}});
+		exchange.loseRequest();
+	});
+	t.like(await t.throwsAsync(live.patch(nodeA, versioned(live, cordon))), {status: 409});
+});
+
+realTest('a lost creation does not claim an object that was already there', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	proxy.intercept(writes, (exchange) => exchange.loseReply());
+	t.like(await t.throwsAsync(live.create(pod('solo'))), {status: 409});
+});
+
+realTest('a lost write that cannot be checked or safely repeated has an unknown outcome', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	const unknown = {instanceOf: AccessError, message: /^The outcome of the request to .* is unknown/v};
+	proxy.intercept(/^POST/v, (exchange) => exchange.loseReply());
+	await t.throwsAsync(live.create(configMap({generateName: 'map-'})), unknown);
+	proxy.intercept(/^PATCH/v, (exchange) => exchange.loseRequest());
+	await t.throwsAsync(live.patch(nodeA, cordon), unknown);
+	t.is(proxy.requests(writes).length, 2);
+});
+
+realTest('a throttled write is sent again after Retry-After', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	proxy.intercept(writes, (exchange) => exchange.answer(429, 'Too many requests', {'retry-after': '1'}));
+	await live.patch(nodeA, cordon);
+	const [first, second] = proxy.requests(writes);
+	t.true(second.at - first.at >= 990);
+});
+
+realTest('a write that is under way is seen through, though its signal aborts', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	const controller = new AbortController();
+	proxy.intercept(writes, async (exchange) => {
+		controller.abort(new Error('Cancelled'));
+		await exchange.forward();
+	});
+	await live.patch(nodeA, cordon, controller);
+	t.true(live.state.get('Node', 'node-a').isCordoned);
+	await t.throwsAsync(live.patch(nodeA, cordon, controller), {message: 'Cancelled'});
+	t.is(proxy.requests(writes).length, 1);
+});
+
+async function makeStale({proxy, live}) {
+	const rule = proxy.intercept(/nodes\?watch/v, (exchange) => exchange.loseRequest(), always);
+	proxy.drop();
+	await linkBecomes(live, 'stale');
+	return rule;
+}
+
+realTest('a write waits while the link is stale', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	const rule = await makeStale({proxy, live});
+	let linkAtWrite;
+	proxy.intercept(writes, async (exchange) => {
+		linkAtWrite = live.link.status;
+		await exchange.forward();
+	});
+	const write = live.patch(nodeA, cordon);
+	rule.left = 0;
+	await write;
+	t.is(linkAtWrite, 'current');
+});
+
+realTest('a write fails unsent if the link stays stale', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster, {timing: {hold: 300, lag: 600}});
+	await makeStale({proxy, live});
+	await t.throwsAsync(live.patch(nodeA, cordon), {instanceOf: AccessError, message: /^Did not patch Node node-a/v});
+	t.deepEqual(proxy.requests(writes), []);
+});
+
+realTest('a write that the watch fails to show exposes the stall', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster, {timing: {lag: 1000, watch: 600_000}});
+	const watch = await waitFor(() => proxy.open(/v1\/nodes\?watch/v)[0]);
+	watch.stall();
+	await live.patch(nodeA, cordon);
+	t.true(live.state.get('Node', 'node-a').isCordoned);
+	t.true(live.links.some(({status}) => status === 'stale'));
+});
