@@ -8,4 +8,6 @@ export const commands = new Map<string, Entry>([
 	['status', {summary: 'Print nodes, zones, taints and pod distribution once', load: async () => import('./status.ts')}],
 
 	['undo', {summary: 'Revert what earlier runs left in the cluster', load: async () => import('./undo.ts')}],
+	['snapshot', {summary: 'Save a cluster for --from', load: async () => import('./snapshot.ts')}],
+	['replay', {summary: 'Play back a recording made with --record', load: async () => import('./replay.ts')}],
 ]);
