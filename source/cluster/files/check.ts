@@ -4,7 +4,7 @@ import {kindNames, kinds, knownKind, type Kind} from '../../model/kinds.ts';
 import {plainLine} from '../../model/text.ts';
 import {checkDepth} from './limits.ts';
 import {anyObject, objectRules} from './object-rules.ts';
-import {FieldError, formatPath, isFields, type Fields} from './rules.ts';
+import {FieldError, formatPath, isFields, isSlipFor, type Fields} from './rules.ts';
 
 /** A mistake in one field of an object. */
 export class ManifestError extends InputError {
@@ -19,7 +19,7 @@ export class ManifestError extends InputError {
 	}
 }
 
-const kindsByLowerCase = new Map(kindNames.map(kind => [kind.toLowerCase(), kind]));
+const kindLike = (word: string) => kindNames.find(kind => isSlipFor(word.trim(), kind));
 
 /** Undefined for a kind that has no bearing on placement. A near miss is a mistake, and must not pass for one of those. */
 export function checkKind({kind, apiVersion}: Fields, where: string): Kind | undefined {
@@ -33,7 +33,7 @@ export function checkKind({kind, apiVersion}: Fields, where: string): Kind | und
 
 	const known = knownKind({kind, apiVersion});
 	// The group of a custom resource always has a dot in it.
-	const meant = known !== undefined || apiVersion.includes('.') ? undefined : kindsByLowerCase.get(kind.toLowerCase());
+	const meant = known !== undefined || apiVersion.includes('.') ? undefined : kindLike(kind);
 	if (meant) {
 		const problem = `there is no ${kind} in ${apiVersion}: write kind: ${meant} and apiVersion: ${kinds[meant].apiVersion}.`;
 		throw new ManifestError(where, plainLine(problem), [meant === kind ? 'apiVersion' : 'kind']);

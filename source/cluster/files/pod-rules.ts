@@ -35,9 +35,24 @@ export const metadata = fields({
 	),
 });
 
+/** Any name will do, but a slip in this one would make a node or pod unready without a word. */
+const conditionType: Rule = value => {
+	const type = text(value);
+	if (type !== 'Ready' && /^\W*ready\W*$/i.test(type)) {
+		throw new FieldError(`should be Ready, but is "${type}"`);
+	}
+
+	return type;
+};
+
 export const conditions = list(
 	fields(
-		{...each(text, 'type', 'status', 'reason', 'message'), ...each(time, 'lastTransitionTime', 'lastHeartbeatTime')},
+		{
+			type: conditionType,
+			status: oneOf('True', 'False', 'Unknown'),
+			...each(text, 'reason', 'message'),
+			...each(time, 'lastTransitionTime', 'lastHeartbeatTime'),
+		},
 		'type',
 	),
 );

@@ -36,11 +36,11 @@ function at(step: string | number, error: unknown): unknown {
 
 /** Kept to the letter, such as an annotation. */
 export function verbatim(value: unknown): string {
-	if (typeof value === 'object') {
+	if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'boolean') {
 		throw expected('text', value);
 	}
 
-	return String(value as string | number | boolean);
+	return String(value);
 }
 
 const unusual = /[^ -~]/;
@@ -168,9 +168,13 @@ export const map =
 		return keys.some(key => unusual.test(key)) ? Object.fromEntries(keys.map(key => [text(key), value[key]])) : value;
 	};
 
+/** Stricter than a suggestion needs to be, since it decides whether something is refused. */
+export const isSlipFor = (word: string, name: string): boolean =>
+	distance(name.toLowerCase(), word.toLowerCase()) <= Math.min(2, (name.length - 1) / 4);
+
 /** A misspelt field would be left out without a word. Other unknown fields may come from a newer Kubernetes. */
 function checkSpelling(key: string, known: readonly string[]): void {
-	const meant = known.find(name => distance(name.toLowerCase(), key.toLowerCase()) <= Math.min(2, (name.length - 1) / 4));
+	const meant = known.find(name => isSlipFor(key, name));
 	if (meant) {
 		throw at(key, new FieldError(`is not a field: did you mean ${meant}?`));
 	}

@@ -70,6 +70,8 @@ test('text past the limit is refused', async (t) => {
 });
 
 const mistakes = [
+	[{...deployment('a'), kind: 'Deploymnet'}, 'there is no Deploymnet in apps/v1: write kind: Deployment and apiVersion: apps/v1.'],
+	[{...node('a'), status: {conditions: [{type: 'ready'}]}}, 'Node a: status.conditions[0].type should be Ready, but is "ready".'],
 	[{...pod('a'), kind: 'pod'}, 'there is no pod in v1: write kind: Pod and apiVersion: v1.'],
 	[{...deployment('a'), apiVersion: 'v1'}, 'there is no Deployment in v1: write kind: Deployment and apiVersion: apps/v1.'],
 	[pod(undefined), 'Pod default: metadata.name is missing.'],
