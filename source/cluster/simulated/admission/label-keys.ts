@@ -1,0 +1,48 @@
+import type {AffinityTerm, Labels, PodAffinity, PodSpec} from '../../../model/api.ts';
+import {affinityTermsOf} from '../../../model/pods.ts';
+import {labelOf} from '../../../model/selector.ts';
+
+type Rule = Pick<AffinityTerm, 'labelSelector' | 'matchLabelKeys' | 'mismatchLabelKeys'>;
+
+function missingFrom({labelSelector, matchLabelKeys = [], mismatchLabelKeys = []}: Rule, labels: Labels) {
+	const requirementsFor = (keys: readonly string[], operator: string) =>
+		keys.flatMap(key => {
+			const value = labelOf(labels, key);
+			const isThere = labelSelector?.matchExpressions?.some(other => other.key === key && other.operator === operator);
+			return value === undefined || isThere ? [] : {key, operator, values: [value]};
+		});
+	return labelSelector ? [...requirementsFor(matchLabelKeys, 'In'), ...requirementsFor(mismatchLabelKeys, 'NotIn')] : [];
+}
+
+/** Turns `matchLabelKeys` and `mismatchLabelKeys` into requirements on the pod's own values. */
+export function withLabelKeys(spec: PodSpec, labels: Labels): PodSpec {
+	const rules = [...affinityTermsOf(spec), ...(spec.topologySpreadConstraints ?? [])];
+	if (rules.every(rule => missingFrom(rule, labels).length === 0)) {
+		return spec;
+	}
+
+	const merge = <Given extends Rule>(rule: Given): Given => {
+		const matchExpressions = [...(rule.labelSelector?.matchExpressions ?? []), ...missingFrom(rule, labels)];
+		return {...rule, labelSelector: rule.labelSelector && {...rule.labelSelector, matchExpressions}};
+	};
+
+	const mergeAll = (affinity: PodAffinity | undefined): PodAffinity | undefined =>
+		affinity && {
+			requiredDuringSchedulingIgnoredDuringExecution: affinity.requiredDuringSchedulingIgnoredDuringExecution?.map(
+				term => merge(term),
+			),
+			preferredDuringSchedulingIgnoredDuringExecution: affinity.preferredDuringSchedulingIgnoredDuringExecution?.map(
+				term => ({...term, podAffinityTerm: merge(term.podAffinityTerm)}),
+			),
+		};
+	const {affinity} = spec;
+	return {
+		...spec,
+		topologySpreadConstraints: spec.topologySpreadConstraints?.map(constraint => merge(constraint)),
+		affinity: affinity && {
+			...affinity,
+			podAffinity: mergeAll(affinity.podAffinity),
+			podAntiAffinity: mergeAll(affinity.podAntiAffinity),
+		},
+	};
+}

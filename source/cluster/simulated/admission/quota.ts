@@ -1,0 +1,92 @@
+import type {PodSpec} from '../../../model/api.ts';
+import {memoize} from '../../../model/memo.ts';
+import {affinityTermsOf, isFinished} from '../../../model/pods.ts';
+import {formatAmount, parseAmount, type Resources} from '../../../model/quantity.ts';
+import type {Pod, Quota} from '../../../model/records.ts';
+import {limitsOf, qosOf, requestsOf} from '../../../model/requests.ts';
+import {satisfies} from '../../../model/selector.ts';
+import {compareText} from '../../../model/text.ts';
+import {forbidden} from '../api/statuses.ts';
+import type {World} from '../world.ts';
+
+const podResource = /^(count\/)?pods$|^(cpu|memory|ephemeral-storage|hugepages-.*)$|^(limits\.|requests\.(?!storage$))/;
+const mustBeStated = /^(?:(requests|limits)\.)?(cpu|memory)$/;
+
+const unitOf = (name: string) => name.replace(/^(requests|limits)\./, '');
+
+export const formatQuota = (name: string, amount: number): string => formatAmount(unitOf(name), amount);
+
+/** The limits of a quota that pods count against, by name. */
+const podLimitsOf = memoize(({hard = {}}: Quota['spec']) =>
+	Object.entries(hard)
+		.filter(([name]) => podResource.test(name))
+		.map(([name, quantity]) => ({name, most: parseAmount(unitOf(name), quantity)}))
+		.sort((a, b) => compareText(a.name, b.name)),
+);
+
+function chargeOf(spec: PodSpec, name: string): number {
+	return name.endsWith('pods') ? 1 : ((name.startsWith('limits.') ? limitsOf : requestsOf)(spec)[unitOf(name)] ?? 0);
+}
+
+// Records do not keep `activeDeadlineSeconds`, so every pod counts as one without a deadline.
+const scopeTests = new Map<string, (spec: PodSpec) => boolean>([
+	['BestEffort', spec => qosOf(spec) === 'BestEffort'],
+	['NotBestEffort', spec => qosOf(spec) !== 'BestEffort'],
+	['NotTerminating', () => true],
+	['CrossNamespacePodAffinity', spec => affinityTermsOf(spec).some(term => term.namespaces ?? term.namespaceSelector)],
+]);
+
+function covers({spec: {scopes = [], scopeSelector}}: Quota, {spec}: Pod): boolean {
+	const requirements = [
+		...scopes.map(scopeName => ({scopeName, operator: 'Exists'})),
+		...(scopeSelector?.matchExpressions ?? []),
+	];
+	return requirements.every(({scopeName, ...requirement}) =>
+		scopeName === 'PriorityClass'
+			? satisfies({key: scopeName, ...requirement}, spec.priorityClassName)
+			: scopeTests.get(scopeName)?.(spec),
+	);
+}
+
+/** A pod that is stuck terminating stops counting one grace period after it should have gone. */
+export const chargedUntil = (pod: Pod): number =>
+	(pod.deletesAt ?? Infinity) + pod.spec.terminationGracePeriodSeconds * 1000;
+
+export function usedOf({state, now}: World, quota: Quota): Resources {
+	const pods = state
+		.inNamespace('Pod', quota.namespace)
+		.filter(pod => !isFinished(pod) && now < chargedUntil(pod) && covers(quota, pod));
+	const totalOf = (name: string) => pods.reduce((sum, pod) => sum + chargeOf(pod.spec, name), 0);
+	return Object.fromEntries(podLimitsOf(quota.spec).map(({name}) => [name, totalOf(name)]));
+}
+
+function unstatedIn(spec: PodSpec, quota: Quota): string[] {
+	return podLimitsOf(quota.spec).flatMap(({name}) => {
+		const [, field, resource] = mustBeStated.exec(name) ?? [];
+		const silent = [...spec.containers, ...(spec.initContainers ?? [])].filter(
+			({resources}) => resource && resources?.[field === 'limits' ? field : 'requests']?.[resource] === undefined,
+		);
+		const names = silent.map(container => container.name).sort(compareText);
+		return names.length > 0 && !spec.resources ? `${name} for: ${names.join(',')}` : [];
+	});
+}
+
+export function checkQuotas(world: World, pod: Pod): void {
+	for (const quota of world.state.inNamespace('ResourceQuota', pod.namespace).filter(quota => covers(quota, pod))) {
+		const unstated = unstatedIn(pod.spec, quota);
+		if (unstated.length > 0) {
+			throw forbidden(pod, `failed quota: ${quota.name}: must specify ${unstated.join('; ')}`);
+		}
+
+		const used = usedOf(world, quota);
+		const exceeded = podLimitsOf(quota.spec)
+			.map(({name, most}) => ({name, limited: most, used: used[name] ?? 0, requested: chargeOf(pod.spec, name)}))
+			.filter(({limited, used, requested}) => requested > 0 && used + requested > limited);
+		if (exceeded.length > 0) {
+			const figures = (['requested', 'used', 'limited'] as const).map(
+				field => `${field}: ${exceeded.map(line => `${line.name}=${formatQuota(line.name, line[field])}`).join(',')}`,
+			);
+			throw forbidden(pod, `exceeded quota: ${quota.name}, ${figures.join(', ')}`);
+		}
+	}
+}

@@ -1,0 +1,35 @@
+import type {AnyRecord, Workload} from '../../../model/records.ts';
+import {idOf} from '../../../model/workloads.ts';
+import {deleteRecord} from '../api/removal.ts';
+import {Ledger, type Controller, type World} from '../world.ts';
+import {isWorkload} from './changes.ts';
+import {isOwnedBy, podsOwnedBy} from './pods.ts';
+import {retirePod} from './predecessors.ts';
+
+/** By UID: workloads that were removed, until their dependents have followed. */
+const removed = new Ledger<AnyRecord & Workload>();
+
+function collect(world: World, uid: string): void {
+	const owner = removed.in(world).write(uid, undefined);
+	if (!owner) {
+		return;
+	}
+
+	for (const set of world.state.replicaSetsOf(idOf(owner)).filter(set => isOwnedBy(set, owner))) {
+		deleteRecord(world, set);
+	}
+
+	for (const pod of podsOwnedBy(world, owner)) {
+		retirePod(world, pod);
+	}
+}
+
+/** Only owners that are seen to go count: one that was never in the state may simply have been left out of it. */
+export const garbageCollector: Controller = {
+	notice(world, before, after) {
+		if (before && !after && isWorkload(before)) {
+			removed.in(world).write(before.uid, before);
+			world.enqueue(collect, before.uid);
+		}
+	},
+};

@@ -1,0 +1,156 @@
+import type {Labels, Taint} from '../../../model/api.ts';
+import {groupBy} from '../../../model/collections.ts';
+import {intern, memoize} from '../../../model/memo.ts';
+import {isNodeReady, zoneLabel} from '../../../model/nodes.ts';
+import type {Node} from '../../../model/records.ts';
+import {cordonTaint} from '../../../model/taints.ts';
+import {notReadyKey, unreachableKey} from '../admission/pod.ts';
+import {inform} from '../events.ts';
+import {Ledger, type Controller, type World} from '../world.ts';
+import {ofKind} from './changes.ts';
+import {adopt} from './kubelet.ts';
+import {deadNodes, isDead} from './power.ts';
+
+const gracePeriod = 50_000;
+const normalInterval = 10_000;
+const slowInterval = 100_000;
+const largeZone = 50;
+
+/** By zone: when a node there was last given its NoExecute taint. */
+const lastTainted = new Ledger<number>();
+
+const failureKeyOf = (node: Node) => (node.ready === 'False' ? notReadyKey : unreachableKey);
+const isFailureTaint = ({key}: Taint) => key === notReadyKey || key === unreachableKey;
+const isEvicting = (taint: Taint) => isFailureTaint(taint) && taint.effect === 'NoExecute';
+
+const zoneOf = memoize((labels: Labels) => `${labels['topology.kubernetes.io/region']}/${labels[zoneLabel]}`);
+
+function setTaints(world: World, node: Node, taints: readonly Taint[]): void {
+	if (taints.length !== node.taints.length || taints.some((taint, index) => taint !== node.taints[index])) {
+		world.put({...node, taints: intern(taints)});
+	}
+}
+
+/** Keeps the taints that mirror a cordon and a failure. */
+function syncTaints(world: World, name: string): void {
+	const node = world.state.get('Node', name);
+	if (!node) {
+		return;
+	}
+
+	const wanted = [...(node.isCordoned ? [cordonTaint.key] : []), ...(isNodeReady(node) ? [] : [failureKeyOf(node)])];
+	const kept = node.taints.filter(taint => wanted.includes(taint.key) || !(isFailureTaint(taint) || taint.key === cordonTaint.key));
+	const added = wanted
+		.filter(key => !kept.some(taint => taint.key === key && taint.effect === 'NoSchedule'))
+		.map((key): Taint => ({key, effect: 'NoSchedule', timeAdded: new Date(world.now).toISOString()}));
+	setTaints(world, node, [...kept, ...added]);
+}
+
+/** A zone that is partly down may be cut off rather than dead, so its evictions slow down or stop. */
+function intervalFor(nodes: readonly Node[], down: readonly Node[]): number {
+	const isPartlyDown = down.length < nodes.length && down.length > 2 && down.length >= nodes.length * 0.55;
+	if (!isPartlyDown) {
+		return normalInterval;
+	}
+
+	return nodes.length > largeZone ? slowInterval : Infinity;
+}
+
+/** Taints the zone's next failed node if its turn has come. Returns when to look again. */
+function paceZone(world: World, zone: string, nodes: readonly Node[]): number {
+	const down = nodes.filter(node => !isNodeReady(node));
+	const [next, another] = down.filter(node => !node.taints.some(taint => isEvicting(taint)));
+	const interval = intervalFor(nodes, down);
+	if (!next || interval === Infinity) {
+		return Infinity;
+	}
+
+	const at = (lastTainted.in(world).get(zone) ?? -Infinity) + interval;
+	if (at > world.now) {
+		return at;
+	}
+
+	lastTainted.in(world).write(zone, world.now);
+	const timeAdded = new Date(world.now).toISOString();
+	setTaints(world, next, [...next.taints, {key: failureKeyOf(next), effect: 'NoExecute', timeAdded}]);
+	return another ? world.now + interval : Infinity;
+}
+
+function paceEvictions(world: World): void {
+	const nodes = world.state.all('Node');
+	// With every node down, the fault is more likely the control plane's.
+	if (nodes.every(node => !isNodeReady(node))) {
+		for (const node of nodes) {
+			setTaints(world, node, node.taints.filter(taint => !isEvicting(taint)));
+		}
+
+		return;
+	}
+
+	const times = [...groupBy(nodes, node => zoneOf(node.labels))].map(([zone, members]) => paceZone(world, zone, members));
+	if (Math.min(...times) !== Infinity) {
+		world.setTimer(paceEvictions, '', Math.min(...times));
+	}
+}
+
+function markPodsUnready(world: World, name: string): void {
+	for (const pod of world.state.podsOn(name).filter(pod => pod.isReady)) {
+		world.put({...pod, isReady: false, readinessChangedAt: world.now});
+	}
+}
+
+function declareUnreachable(world: World, name: string): void {
+	const node = world.state.get('Node', name);
+	if (node) {
+		world.put({...node, ready: 'Unknown'});
+		inform(world, node, 'NodeNotReady', `Node ${name} status is now: NodeNotReady`);
+		markPodsUnready(world, name);
+	}
+}
+
+/** A machine that stops is noticed only when its heartbeats are overdue. One that starts restarts its pods. */
+export function setPower(world: World, node: Node, isOn: boolean): void {
+	const {name} = node;
+	if (isOn !== isDead(world, name)) {
+		return;
+	}
+
+	deadNodes.in(world).write(name, isOn ? undefined : true);
+	if (!isOn) {
+		world.setTimer(declareUnreachable, name, world.now + gracePeriod);
+		return;
+	}
+
+	world.cancelTimer(declareUnreachable, name);
+	world.put({...node, ready: 'True', bootId: world.newUid()});
+	inform(world, node, 'NodeReady', `Node ${name} status is now: NodeReady`);
+	markPodsUnready(world, name);
+	for (const pod of world.state.podsOn(name)) {
+		adopt(world, pod);
+	}
+}
+
+function noticeNode(world: World, old: Node | undefined, node: Node | undefined, name: string): void {
+	if (!old || !node) {
+		deadNodes.in(world).write(name, node && isNodeReady(node) ? undefined : true);
+	}
+
+	world.enqueue(syncTaints, name);
+	if (old?.ready !== node?.ready && (old ?? node?.ready !== 'True')) {
+		world.enqueue(paceEvictions, '');
+	}
+}
+
+export const nodeLifecycleController: Controller = {
+	notice(world, before, after) {
+		const record = after ?? before;
+		if (record?.kind === 'Node') {
+			noticeNode(world, ofKind('Node', before), ofKind('Node', after), record.name);
+		}
+	},
+	resume(world) {
+		for (const node of world.state.all('Node').filter(node => !isNodeReady(node))) {
+			noticeNode(world, undefined, node, node.name);
+		}
+	},
+};

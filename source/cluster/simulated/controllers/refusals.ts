@@ -1,0 +1,67 @@
+import type {Condition} from '../../../model/api.ts';
+import {isFinished} from '../../../model/pods.ts';
+import type {AnyRecord, Workload} from '../../../model/records.ts';
+import {Ledger, type Controller, type Task, type World} from '../world.ts';
+
+type Retry = {readonly task: Task; readonly key: string};
+
+/** By namespace: the controllers that were refused a pod there. */
+const retries = new Ledger<readonly Retry[]>();
+
+/** By workload UID: refusals that the copied cluster showed and the model cannot explain, such as a webhook's. */
+export const standingRefusals = new Ledger<string>();
+
+export const failureOf = (workload: Workload): Condition | undefined =>
+	workload.status.conditions?.find(({type}) => type === 'ReplicaFailure');
+
+/** Notes that a controller has acted on a workload's spec, and whether it was refused a pod. */
+export function reportStatus(world: World, workload: AnyRecord & Workload, failure?: string): void {
+	const {status, generation} = workload;
+	const isSame = (failure === undefined) === (failureOf(workload) === undefined);
+	if (!isSame || status.observedGeneration !== generation) {
+		const others = status.conditions?.filter(({type}) => type !== 'ReplicaFailure') ?? [];
+		const own = failure ? [{type: 'ReplicaFailure', status: 'True', reason: 'FailedCreate', message: failure}] : [];
+		const conditions = isSame ? status.conditions : [...others, ...own];
+		world.put({...workload, status: {...status, observedGeneration: generation, conditions}});
+	}
+}
+
+/** Runs the task again once something in the namespace has changed for the better. */
+export function retryLater(world: World, namespace: string, retry: Retry): void {
+	const others = retries.in(world).get(namespace) ?? [];
+	if (!others.some(({task, key}) => task === retry.task && key === retry.key)) {
+		retries.in(world).write(namespace, [...others, retry]);
+	}
+}
+
+export function retryRefused(world: World, namespace: string): void {
+	const waiting = retries.in(world).get(namespace);
+	if (waiting) {
+		retries.in(world).write(namespace, undefined);
+		for (const {task, key} of waiting) {
+			world.enqueue(task, key);
+		}
+	}
+}
+
+export const refusalKeeper: Controller = {
+	notice(world, before, after) {
+		const record = after ?? before;
+		if (record?.kind === 'PriorityClass') {
+			for (const {namespace} of retries.in(world).list().flat().map(({key}) => ({namespace: key.split('/')[0] ?? ''}))) {
+				retryRefused(world, namespace);
+			}
+		} else if (record?.kind === 'Pod' ? !after || isFinished(record) : record?.kind === 'LimitRange' || record?.kind === 'ResourceQuota') {
+			retryRefused(world, record?.namespace ?? '');
+		}
+	},
+	resume(world) {
+		for (const workload of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
+			const {reason, message = ''} = failureOf(workload) ?? {};
+			const isExplained = message.includes('quota') && world.state.inNamespace('ResourceQuota', workload.namespace).length > 0;
+			if (reason === 'FailedCreate' && !isExplained) {
+				standingRefusals.in(world).write(workload.uid, message);
+			}
+		}
+	},
+};

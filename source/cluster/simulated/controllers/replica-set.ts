@@ -1,0 +1,107 @@
+import {groupBy} from '../../../model/collections.ts';
+import {isActive} from '../../../model/pods.ts';
+import {workloadOf} from '../../../model/read/pod.ts';
+import type {Pod, RecordOf} from '../../../model/records.ts';
+import {matches} from '../../../model/selector.ts';
+import {inform} from '../events.ts';
+import type {Controller, Task, World} from '../world.ts';
+import {hasNewSpec, leaverOf, ownerKeyOf} from './changes.ts';
+import {createPod, podsOwnedBy} from './pods.ts';
+import {retirePod} from './predecessors.ts';
+import {failureOf, reportStatus} from './refusals.ts';
+import {noteRevision} from './revisions.ts';
+
+type ReplicaSet = RecordOf<'ReplicaSet' | 'ReplicationController'>;
+
+const costOf = (pod: Pod) => Number(pod.annotations['controller.kubernetes.io/pod-deletion-cost']) || 0;
+
+/** The least useful first: unplaced, not started, not ready, cheap, crowded, young. */
+function inDeletionOrder(world: World, pods: readonly Pod[]): Pod[] {
+	const related = world.state.podsOf(pods[0]?.workload ?? '').filter(pod => isActive(pod));
+	const byNode = groupBy(related, pod => pod.node);
+	const measures: Array<(pod: Pod) => number> = [
+		pod => Number(pod.node !== undefined),
+		pod => Number(pod.phase === 'Running'),
+		pod => Number(pod.isReady),
+		costOf,
+		pod => -(byNode.get(pod.node)?.length ?? 0),
+		pod => -(pod.readinessChangedAt ?? 0),
+		pod => -pod.restarts,
+		pod => -(pod.createdAt ?? 0),
+	];
+	return pods.toSorted((a, b) => measures.map(measure => measure(a) - measure(b)).find(Boolean) ?? 0);
+}
+
+/** Lets go of the pods whose labels no longer match. Returns the others. */
+function claimPods(world: World, set: ReplicaSet): Pod[] {
+	const isMatch = (pod: Pod) => !set.spec.selector || matches(set.spec.selector, pod.labels);
+	const pods = podsOwnedBy(world, set).filter(pod => isActive(pod));
+	for (const pod of pods.filter(pod => !isMatch(pod))) {
+		world.put({...pod, owner: undefined, workload: workloadOf({...pod, owner: undefined})});
+	}
+
+	return pods.filter(pod => isMatch(pod));
+}
+
+function sync(world: World, set: ReplicaSet | undefined, retry: Task): void {
+	if (!set || set.deletesAt !== undefined) {
+		return;
+	}
+
+	const pods = claimPods(world, set);
+	const surplus = pods.length - (set.spec.replicas ?? 1);
+	for (const pod of surplus > 0 ? inDeletionOrder(world, pods).slice(0, surplus) : []) {
+		retirePod(world, pod);
+		inform(world, set, 'SuccessfulDelete', `Deleted pod: ${pod.name}`);
+	}
+
+	let failure: string | undefined;
+	for (let missing = -surplus; missing > 0 && failure === undefined; missing--) {
+		failure = createPod(world, set, retry);
+	}
+
+	reportStatus(world, set, failure);
+}
+
+const syncReplicaSet: Task = (world, key) => {
+	sync(world, world.state.get('ReplicaSet', key), syncReplicaSet);
+};
+
+const syncReplicationController: Task = (world, key) => {
+	sync(world, world.state.get('ReplicationController', key), syncReplicationController);
+};
+
+const tasks = new Map<string | undefined, Task>([
+	['ReplicaSet', syncReplicaSet],
+	['ReplicationController', syncReplicationController],
+]);
+
+function enqueue(world: World, kind: string | undefined, key: string): void {
+	const task = tasks.get(kind);
+	if (task) {
+		world.enqueue(task, key);
+	}
+}
+
+export const replicaSetController: Controller = {
+	notice(world, before, after) {
+		if ((after?.kind === 'ReplicaSet' || after?.kind === 'ReplicationController') && hasNewSpec(before, after)) {
+			noteRevision(world, before, after);
+			enqueue(world, after.kind, after.key);
+		} else if (before?.kind === 'Pod' && (leaverOf(before, after) ?? (after && before.labels !== after.labels))) {
+			enqueue(world, before.owner?.kind, ownerKeyOf(before));
+		}
+	},
+	resume(world) {
+		if (world.state.gaps.has('Pod')) {
+			return;
+		}
+
+		for (const set of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
+			const count = podsOwnedBy(world, set).filter(pod => isActive(pod)).length;
+			if (count !== (set.spec.replicas ?? 1) || failureOf(set)) {
+				enqueue(world, set.kind, set.key);
+			}
+		}
+	},
+};

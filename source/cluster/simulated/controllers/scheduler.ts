@@ -1,0 +1,133 @@
+import {hostnameLabel} from '../../../model/nodes.ts';
+import {isActive, priorityOf} from '../../../model/pods.ts';
+import type {Pod} from '../../../model/records.ts';
+import {schedule, unknownsOf, type Preemption, type Unplaced} from '../../../placement/index.ts';
+import {deletePod} from '../api/removal.ts';
+import {inform, warn} from '../events.ts';
+import {Ledger, type Controller, type World} from '../world.ts';
+import {ofKind} from './changes.ts';
+import {isDead} from './power.ts';
+import {hintOf, type Hint} from './scheduling-hints.ts';
+
+/** By key: the pods that found no place, and are tried again only when something changes in their favour. */
+const parked = new Ledger<Pod>();
+
+/** What has changed since they were last looked over. */
+const hints = new Ledger<Hint>();
+
+const isWaiting = (pod: Pod) => pod.node === undefined && isActive(pod);
+
+function enqueue(world: World, pod: Pod): void {
+	if (parked.in(world).get(pod.key)) {
+		parked.in(world).write(pod.key, undefined);
+	}
+
+	world.enqueueScheduling(attempt, pod.key, priorityOf(pod));
+}
+
+function reviewParked(world: World): void {
+	const news = hints.in(world).list();
+	hints.clear(world);
+	for (const pod of parked.in(world).list()) {
+		if (news.some(hint => hint(pod))) {
+			enqueue(world, pod);
+		}
+	}
+}
+
+/** One pod of another workload can close a whole zone to such a pod, however many nodes it had to choose from. */
+function isEntangled({state}: World, pod: Pod): boolean {
+	const {affinity, topologySpreadConstraints = []} = pod.spec;
+	const rules = [
+		...(affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
+		...[
+			...(affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
+			...topologySpreadConstraints.filter(rule => rule.whenUnsatisfiable === 'DoNotSchedule'),
+		].filter(rule => rule.topologyKey !== hostnameLabel),
+	];
+	return rules.some(
+		rule =>
+			'namespaces' in rule ||
+			'namespaceSelector' in rule ||
+			state.podsMatching(pod.namespace, rule.labelSelector).some(other => other.workload !== pod.workload),
+	);
+}
+
+function bind(world: World, pod: Pod, node: string): void {
+	const start = isDead(world, node) ? {} : {startedAt: world.now, waitingReason: 'ContainerCreating'};
+	world.put({...pod, node, unscheduled: undefined, ...start});
+	inform(world, pod, 'Scheduled', `Successfully assigned ${pod.key} to ${node}`);
+}
+
+function preempt(world: World, pod: Pod, {node, victims}: Preemption): void {
+	const message = `${pod.spec.schedulerName}: preempting to accommodate a higher priority pod`;
+	for (const victim of victims) {
+		inform(world, victim, 'Preempted', `Preempted by pod ${pod.uid} on node ${node}`);
+		deletePod(world, victim, {disruption: {reason: 'PreemptionByScheduler', message}});
+	}
+
+	for (const other of world.state.unscheduledPods()) {
+		if (other.nominatedNode === node && priorityOf(other) < priorityOf(pod)) {
+			enqueue(world, world.put({...other, nominatedNode: undefined}));
+		}
+	}
+}
+
+function park(world: World, pod: Pod, {reason, fullMessage: message, preemption, noPreemption}: Unplaced): void {
+	const nominatedNode = preemption?.node ?? (noPreemption === 'useless' ? undefined : pod.nominatedNode);
+	if (pod.unscheduled?.message !== message || nominatedNode !== pod.nominatedNode) {
+		world.put({...pod, nominatedNode, unscheduled: {reason, message}});
+		warn(world, pod, 'FailedScheduling', message);
+	}
+
+	parked.in(world).write(pod.key, pod);
+	if (preemption) {
+		preempt(world, pod, preemption);
+	}
+}
+
+function attempt(world: World, key: string): void {
+	const {state, placements} = world;
+	const pod = state.get('Pod', key);
+	if (!pod || !isWaiting(pod)) {
+		return;
+	}
+
+	for (const doubt of unknownsOf(state, pod)) {
+		world.unknown.add(doubt);
+	}
+
+	const placement = schedule(state, pod, {tieBreak: () => world.random.next(), version: world.options.version});
+	placements.count++;
+	placements.fewestChoices = Math.min(placements.fewestChoices, placement.node === undefined ? 0 : placement.feasible);
+	placements.isEntangled ||= isEntangled(world, pod);
+	if (placement.node === undefined) {
+		park(world, pod, placement);
+	} else {
+		bind(world, pod, placement.node);
+	}
+}
+
+export const scheduler: Controller = {
+	notice(world, before, after) {
+		const [old, pod] = [ofKind('Pod', before), ofKind('Pod', after)];
+		if (pod && isWaiting(pod) && (pod.spec !== old?.spec || pod.labels !== old.labels)) {
+			enqueue(world, pod);
+		} else if (old && isWaiting(old) && !(pod && isWaiting(pod)) && parked.in(world).get(old.key)) {
+			parked.in(world).write(old.key, undefined);
+		}
+
+		const hint = parked.in(world).size > 0 && hintOf(world.state, before, after);
+		if (hint) {
+			hints.in(world).write(String(hints.in(world).size), hint);
+			// Room that comes free goes by priority to all who wait. The scheduler's own bindings are reviewed in one go.
+			const isBinding = old !== undefined && old.node !== pod?.node && old.node === undefined;
+			world.enqueueScheduling(reviewParked, isBinding ? 'last' : 'first', isBinding ? -Infinity : Infinity);
+		}
+	},
+	resume(world) {
+		for (const pod of world.state.unscheduledPods().filter(pod => isWaiting(pod))) {
+			enqueue(world, pod);
+		}
+	},
+};

@@ -1,0 +1,60 @@
+import {isTerminating} from '../../../model/pods.ts';
+import type {Node, Pod} from '../../../model/records.ts';
+import {toleratedSeconds} from '../../../model/taints.ts';
+import {deletePod} from '../api/removal.ts';
+import {inform} from '../events.ts';
+import type {Controller, World} from '../world.ts';
+import {ofKind} from './changes.ts';
+
+const disruption = {reason: 'DeletionByTaintManager', message: 'Taint manager: deleting due to NoExecute taint'};
+
+/** Keeps time moving when pods are bound to a node that evicts them at once. */
+const reactionTime = 100;
+
+const evicting = (node: Node | undefined) => node?.taints.filter(({effect}) => effect === 'NoExecute') ?? [];
+
+function evict(world: World, key: string): void {
+	const pod = world.state.get('Pod', key);
+	if (pod) {
+		inform(world, pod, 'TaintManagerEviction', `Marking for deletion Pod ${key}`);
+		deletePod(world, pod, {disruption});
+	}
+}
+
+function review(world: World, pod: Pod, node: Node | undefined, since = world.now): void {
+	const seconds = node && !isTerminating(pod) ? toleratedSeconds(node.taints, pod.spec.tolerations) : Infinity;
+	const isPlanned = world.hasTimer(evict, pod.key);
+	if (seconds === Infinity) {
+		world.cancelTimer(evict, pod.key);
+	} else if (seconds === 0 || !isPlanned) {
+		// Another finite toleration does not move a countdown that is running.
+		world.setTimer(evict, pod.key, since + Math.max(seconds * 1000, reactionTime));
+	}
+}
+
+export const taintEvictionController: Controller = {
+	notice(world, before, after) {
+		if (after?.kind === 'Pod') {
+			const old = ofKind('Pod', before);
+			if (after.node && (after.node !== old?.node || after.spec !== old.spec || after.deletesAt !== old.deletesAt)) {
+				review(world, after, world.state.get('Node', after.node));
+			}
+		} else if (before?.kind === 'Pod') {
+			world.cancelTimer(evict, before.key);
+		} else if (before?.kind === 'Node' || after?.kind === 'Node') {
+			const [old, node] = [ofKind('Node', before), ofKind('Node', after)];
+			const hasChanged = old?.taints !== node?.taints && evicting(old).length + evicting(node).length > 0;
+			for (const pod of hasChanged ? world.state.podsOn((node ?? old)?.name ?? '') : []) {
+				review(world, pod, node);
+			}
+		}
+	},
+	resume(world) {
+		for (const node of world.state.all('Node').filter(node => evicting(node).length > 0)) {
+			const addedAt = Math.min(...evicting(node).map(({timeAdded}) => Date.parse(timeAdded ?? '') || world.now));
+			for (const pod of world.state.podsOn(node.name)) {
+				review(world, pod, node, Math.max(addedAt, pod.startedAt ?? world.now));
+			}
+		}
+	},
+};

@@ -1,0 +1,27 @@
+import {keyOf, type Reference} from '../../model/kinds.ts';
+import type {ClusterEvent} from '../cluster.ts';
+import {Ledger, type Controller, type World} from './world.ts';
+
+const mostEvents = 12;
+const log = new Ledger<readonly ClusterEvent[]>();
+const logKeyOf = (subject: Reference) => `${subject.kind} ${keyOf(subject)}`;
+
+export const eventsOf = (world: World, subject: Reference): readonly ClusterEvent[] =>
+	log.in(world).get(logKeyOf(subject)) ?? [];
+
+const recorder = (type: string) => (world: World, subject: Reference, reason: string, message: string) => {
+	const earlier = eventsOf(world, subject).filter(event => event.reason !== reason || event.message !== message);
+	log.in(world).write(logKeyOf(subject), [...earlier.slice(1 - mostEvents), {at: world.now, type, reason, message}]);
+};
+
+export const inform = recorder('Normal');
+export const warn = recorder('Warning');
+
+/** Events go with their object, so that a long session does not pile them up. */
+export const eventExpiry: Controller = {
+	notice(world, before, after) {
+		if (before && !after) {
+			log.in(world).write(logKeyOf(before), undefined);
+		}
+	},
+};

@@ -1,0 +1,195 @@
+import type {Kind} from '../../model/kinds.ts';
+import {memoize} from '../../model/memo.ts';
+import {isHealthy} from '../../model/pods.ts';
+import type {AnyRecord, Change, Pod} from '../../model/records.ts';
+import type {ClusterState} from '../../model/state.ts';
+import {Table} from '../../model/table.ts';
+import {Agenda} from './agenda.ts';
+import {Random} from './random.ts';
+
+/** A piece of work on one object. It holds no state of its own, so that what is pending can be forked. */
+export type Task = (world: World, key: string) => void;
+
+export type Controller = {
+	/** Hears of every change. It may plan tasks and keep ledgers, but not write to the state. */
+	readonly notice: (world: World, before: AnyRecord | undefined, after: AnyRecord | undefined) => void;
+	/** Picks up what was under way in the cluster that was copied. `unhealthy` has the pods that are not simply ready. */
+	readonly resume?: (world: World, unhealthy: readonly Pod[]) => void;
+};
+
+/** What a controller remembers beside the records. Each world has its own contents. */
+export class Ledger<Value> {
+	in(world: World): Table<Value> {
+		let table = world.ledgers.get(this);
+		if (!table) {
+			table = new Table();
+			world.ledgers.set(this, table);
+		}
+
+		return table as Table<Value>;
+	}
+
+	clear(world: World): void {
+		world.ledgers.delete(this);
+	}
+}
+
+export type WorldOptions = {
+	readonly controllers: readonly Controller[];
+	readonly seed: number;
+	/** Kubernetes', which decides the wording of some messages. */
+	readonly version: string;
+	/** The state came from a file, which may leave out whole kinds. */
+	readonly isPartial: boolean;
+};
+
+const unhealthyOf = memoize((pods: readonly Pod[]) => pods.filter(pod => !isHealthy(pod)));
+
+/** A simulated cluster's state, its clock and everything that is planned. It moves only when it is told to. */
+export class World {
+	readonly ledgers = new Map<Ledger<unknown>, Table<unknown>>();
+	/** What this world met and does not model. */
+	readonly unknown = new Set<string>();
+	/** Pods made for each workload since the last request: a count that keeps growing is a loop. */
+	readonly creations = new Map<string, number>();
+	isLooping = false;
+	/** What this world's scheduler saw, for telling whether chance played a part. */
+	readonly placements = {count: 0, fewestChoices: Infinity, isEntangled: false};
+	listener: ((change: Change) => void) | undefined;
+	random: Random;
+	#tasks = new Agenda<Task>();
+	#scheduling = new Agenda<Task>();
+	#timers = new Agenda<Task>();
+	#hasResumed = false;
+	/** Starts at the time, to stay clear of the versions that a real server or an earlier simulation gave out. */
+	#serial: number;
+
+	constructor(
+		readonly state: ClusterState,
+		public now: number,
+		readonly options: WorldOptions,
+	) {
+		this.random = Random.from(options.seed);
+		this.#serial = Math.floor(now);
+	}
+
+	/** Whether anything is left to do but periodic events. */
+	get isBusy(): boolean {
+		return this.#tasks.pressing + this.#scheduling.pressing + this.#timers.pressing > 0;
+	}
+
+	get nextTimerAt(): number {
+		return this.#timers.peek()?.rank ?? Infinity;
+	}
+
+	/** Stores a record under a new resource version. */
+	put<Stored extends AnyRecord>(record: Stored): Stored {
+		const after = {...record, resourceVersion: String(++this.#serial)};
+		this.#announce(this.state.put(after), after);
+		return after;
+	}
+
+	remove(record: AnyRecord): void {
+		const before = this.state.remove(record.kind, record.key);
+		if (before) {
+			this.#announce(before, undefined);
+		}
+	}
+
+	newUid(): string {
+		return `00000000-0000-4000-8000-${(++this.#serial).toString(16).padStart(12, '0')}`;
+	}
+
+	/** Notes that something rested on kinds that could not be read. */
+	relyOn(...kinds: Kind[]): void {
+		for (const kind of kinds) {
+			const reason = this.state.gaps.get(kind);
+			if (reason !== undefined) {
+				this.unknown.add(`${kind} objects could not all be read: ${reason}`);
+			}
+		}
+	}
+
+	/** Runs a task before the clock moves on. */
+	enqueue(task: Task, key: string): void {
+		if (!this.#tasks.has(task, key)) {
+			this.#tasks.set({task, key, rank: 0, tieBreak: ++this.#serial, isPeriodic: false});
+		}
+	}
+
+	/** The same once the controllers are done, highest priority first. Seed 0 takes equals as they came. */
+	enqueueScheduling(task: Task, key: string, priority: number): void {
+		if (!this.#scheduling.has(task, key)) {
+			const tieBreak = this.options.seed === 0 ? ++this.#serial : this.random.next();
+			this.#scheduling.set({task, key, rank: -priority, tieBreak, isPeriodic: false});
+		}
+	}
+
+	/** Replaces the task's earlier timer for that key. A periodic one is no reason to keep a simulation running. */
+	setTimer(task: Task, key: string, at: number, isPeriodic = false): void {
+		this.#timers.set({task, key, rank: Math.max(at, this.now), tieBreak: ++this.#serial, isPeriodic});
+	}
+
+	hasTimer(task: Task, key: string): boolean {
+		return this.#timers.has(task, key);
+	}
+
+	cancelTimer(task: Task, key: string): void {
+		this.#timers.cancel(task, key);
+	}
+
+	/** Has the controllers look at the state they were given, the first time only. */
+	resume(): void {
+		if (!this.#hasResumed) {
+			this.#hasResumed = true;
+			const unhealthy = unhealthyOf(this.state.all('Pod'));
+			for (const controller of this.options.controllers) {
+				controller.resume?.(this, unhealthy);
+			}
+		}
+	}
+
+	/** Lets the controllers react, short of scheduling. */
+	react(): void {
+		for (let entry = this.#tasks.take(); entry; entry = this.#tasks.take()) {
+			entry.task(this, entry.key);
+		}
+	}
+
+	/** Runs one task that is due now. Returns whether there was one. */
+	step(): boolean {
+		const entry =
+			this.nextTimerAt <= this.now ? this.#timers.take() : (this.#tasks.take() ?? this.#scheduling.take());
+		entry?.task(this, entry.key);
+		return entry !== undefined;
+	}
+
+	forgetLoops(): void {
+		this.creations.clear();
+		this.isLooping = false;
+	}
+
+	/** Without a seed, the fork goes on exactly as this world would. */
+	fork(seed?: number): World {
+		const fork = new World(this.state.fork(), this.now, {...this.options, seed: seed ?? this.options.seed});
+		fork.random = seed === undefined ? this.random.fork() : fork.random;
+		fork.#tasks = this.#tasks.fork();
+		fork.#scheduling = this.#scheduling.fork();
+		fork.#timers = this.#timers.fork();
+		fork.#hasResumed = this.#hasResumed;
+		fork.#serial = this.#serial;
+		for (const [ledger, table] of this.ledgers) {
+			fork.ledgers.set(ledger, table.fork());
+		}
+
+		return fork;
+	}
+
+	#announce(before: AnyRecord | undefined, after: AnyRecord | undefined): void {
+		for (const controller of this.options.controllers) {
+			controller.notice(this, before, after);
+		}
+
+		this.listener?.({at: this.now, before, after});
+	}
+}
