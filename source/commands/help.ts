@@ -1,7 +1,7 @@
 import type {Command} from './command.ts';
 import {commands} from './index.ts';
 import {flagName, generalFlags} from './parse.ts';
-import {tableLines} from './table.ts';
+import {tableLines} from '../model/columns.ts';
 
 const section = (title: string, lines: readonly string[]) => ['', title, ...lines.map(line => `  ${line}`)];
 

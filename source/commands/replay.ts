@@ -4,7 +4,7 @@ import {timeAtZero, timeToRecover, type Move, type Note} from '../model/timeline
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';
 import {hasTerminal, log, printResult} from './output.ts';
-import {tableLines} from './table.ts';
+import {tableLines} from '../model/columns.ts';
 
 const seconds = (milliseconds: number) => Math.round(milliseconds / 100) / 10;
 

@@ -13,7 +13,7 @@ import {defineCommand} from './command.ts';
 import {namespaceFlags, outputFlags, sourceFlags} from './flags.ts';
 import {printResult} from './output.ts';
 import {openCluster} from './source.ts';
-import {tableLines} from './table.ts';
+import {tableLines} from '../model/columns.ts';
 
 type View = {readonly namespace?: string; readonly groupBy?: string};
 

@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import {plainLine} from '../model/text.ts';
+import {plainLine} from './text.ts';
 
 /** Rows as lines, with the columns aligned. */
 export function tableLines(rows: ReadonlyArray<readonly string[]>): string[] {
