@@ -63,7 +63,9 @@ async function compare(live, question, real) {
 		agreements.topScore = fits.length > 1 ? likely.includes(real.node) : undefined;
 	} else {
 		agreements.sentence = real.unscheduled.message.startsWith(message);
-		agreements.wholeMessage = real.unscheduled.message === placement.fullMessage;
+		// After a reason that holds for the whole cluster, 1.34 prints an internal error in place of the rest.
+		const isCutShort = real.unscheduled.message.endsWith('. not found');
+		agreements.wholeMessage = isCutShort ? undefined : real.unscheduled.message === placement.fullMessage;
 		if (real.nominatedNode ?? placement.preemption) {
 			agreements.victims = await agreesOnVictims(live, real.nominatedNode, question);
 		}
@@ -92,7 +94,7 @@ async function offer(cluster, live, manifest, index) {
 		? cluster.patch('Pod', pod.key, {status: runningSince(1000 + index)}, 'status')
 		: cluster.remove('Pod', pod.key, {gracePeriodSeconds: 0}));
 	await live.until(() => current() === undefined || current().startedAt !== undefined);
-	return {...result, pod: manifest};
+	return {...result, pod, before};
 }
 
 /** Builds the cluster of one seed and resolves to a comparison for each of `count` pods. */
