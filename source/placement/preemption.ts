@@ -7,7 +7,7 @@ import type {Rejection} from './filters/filter.ts';
 import type {Sieve} from './filters/index.ts';
 import {unavailable} from './message.ts';
 import {alter, none, type Site} from './subject.ts';
-import {enoughNodes, pickOne, visitScattered, type TieBreak} from './ties.ts';
+import {smallCluster, pickOne, visitScattered, type TieBreak} from './ties.ts';
 
 export type Preemption = {
 	readonly node: string;
@@ -124,7 +124,7 @@ export function preempt(sieve: Sieve, failures: readonly Failure[], tieBreak: Ti
 			return false;
 		}
 
-		return candidates.push(outcome) >= enoughNodes && candidates.some(({violations}) => violations === 0);
+		return candidates.push(outcome) >= smallCluster && candidates.some(({violations}) => violations === 0);
 	});
 	const best = cheapest(candidates);
 	const chosen = pickOne(best, tieBreak);

@@ -6,7 +6,7 @@ import {sentence, unavailable} from './message.ts';
 import {preempt, type Failure, type NoPreemption, type Preemption} from './preemption.ts';
 import {scoreSites} from './scores/index.ts';
 import {Subject, type Site} from './subject.ts';
-import {enoughNodes, firstOfTies, pickOne, visitScattered, type TieBreak} from './ties.ts';
+import {enoughNodesOf, firstOfTies, pickOne, visitScattered, type TieBreak} from './ties.ts';
 
 export type ScheduleOptions = {
 	/** Without it, the first of equally good nodes wins. */
@@ -17,7 +17,7 @@ export type ScheduleOptions = {
 
 export type Placed = {
 	readonly node: string;
-	/** How many nodes would do, counted up to 100. The fewer, the more the order of pods can change the ending. */
+	/** How many nodes would do: all in a small cluster, else at least up to 12. The fewer, the more order matters. */
 	readonly feasible: number;
 	/** How many of those share the best score. */
 	readonly ties: number;
@@ -82,6 +82,7 @@ export function bestOf(subject: Subject, feasible: readonly Site[], totals: read
 
 export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 	const {subject} = sieve;
+	const enough = enoughNodesOf(subject.state.count('Node'));
 	const feasible: Site[] = [];
 	const failures: Failure[] = [];
 	const examine = (site: Site) => {
@@ -104,7 +105,7 @@ export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 				examine(subject.siteOf(node));
 			}
 
-			return feasible.length >= enoughNodes;
+			return feasible.length >= enough;
 		});
 	}
 

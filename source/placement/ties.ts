@@ -6,8 +6,14 @@ export const firstOfTies: TieBreak = () => 0;
 export const pickOne = <Item>(items: readonly Item[], tieBreak: TieBreak): Item | undefined =>
 	items[items.length > 1 ? Math.floor(tieBreak() * items.length) : 0];
 
-/** The scheduler examines every node of a small cluster, and stops at no fewer than this many in a large one. */
-export const enoughNodes = 100;
+/** Up to this size the scheduler examines every node. Beyond it, it stops once it has found enough. */
+export const smallCluster = 100;
+
+/**
+How many usable nodes to choose among. Never all of them in a large cluster, where a destination is a matter of chance
+anyway, and the fewer the larger it is, so that an audit of every node stays quick.
+*/
+export const enoughNodesOf = (nodeCount: number): number => Math.max(12, Math.min(smallCluster, 15_000 / nodeCount));
 
 const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
 
@@ -28,7 +34,7 @@ export function visitScattered<Item>(
 	isEnough: (item: Item) => boolean,
 ): void {
 	const {length} = items;
-	const isLong = length > enoughNodes;
+	const isLong = length > smallCluster;
 	const step = isLong ? scatteringStep(length) : 1;
 	let index = isLong ? Math.floor(tieBreak() * length) : 0;
 	for (let visited = 0; visited < length; visited++) {

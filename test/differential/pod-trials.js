@@ -4,6 +4,7 @@ import {isTerminating, priorityOf} from '../../source/model/pods.ts';
 import {readObject} from '../../source/model/read/index.ts';
 import {explain, schedule} from '../../source/placement/index.ts';
 import {empty} from '../support/control-plane/reset.js';
+import {pod as podManifest} from '../support/manifests.js';
 import {fillRandomly, runningSince} from './random-cluster.js';
 import {dice} from './random.js';
 
@@ -50,7 +51,7 @@ async function agreesOnVictims(live, node, question) {
 	const isDone = () =>
 		before.podsOn(node).every((other) => hasGoneAsForecast(other)) &&
 		!live.state.unscheduledPods().some((other) => isOutranked(other));
-	return (await within(live, 20, () => victims.size > 0 && isDone())) === true;
+	return (await within(live, 15, () => victims.size > 0 && isDone())) === true;
 }
 
 async function compare(live, question, real) {
@@ -97,16 +98,30 @@ async function offer(cluster, live, manifest, index) {
 	return {...result, pod, before};
 }
 
+/** The scheduler notes a gated pod's nomination only if it sees it being made, so it has to be running first. */
+async function nominate(cluster, live, nominees) {
+	await cluster.create(podManifest('herald', {nodeSelector: {nowhere: 'true'}}));
+	await live.until(() => live.state.get('Pod', 'default/herald')?.unscheduled);
+	await cluster.remove('Pod', 'herald');
+	await live.until(() => !live.state.get('Pod', 'default/herald'));
+	for (const {metadata, nomination} of nominees) {
+		const key = `${metadata.namespace}/${metadata.name}`;
+		await cluster.patch('Pod', key, {status: {nominatedNodeName: nomination}}, 'status');
+		await live.until(() => live.state.get('Pod', key).nominatedNode);
+	}
+}
+
 /** Builds the cluster of one seed and resolves to a comparison for each of `count` pods. */
 export async function tryPods(cluster, seed, count) {
 	// A scheduler that has just started has seen everything, which no other signal would tell.
 	await cluster.stopComponent('kube-scheduler');
 	await empty(cluster);
-	const draw = await fillRandomly(cluster, dice(`pods ${seed}`));
+	const {draw, nominees} = await fillRandomly(cluster, dice(`pods ${seed}`));
 	await cluster.startComponent('kube-scheduler');
 	const live = await connect({kubeconfig: cluster.kubeconfig, isReadonly: true});
 	try {
 		await live.loaded();
+		await nominate(cluster, live, nominees);
 		const results = [];
 		for (let index = 0; index < count; index++) {
 			results.push({seed, ...(await offer(cluster, live, draw(`probe-${index}`), index))});

@@ -95,14 +95,26 @@ function resident(random, index, style) {
 	const node = random.pick(style.nodeNames);
 	if (random.chance(0.06)) {
 		// A gate keeps the nominee from ever taking the place that it was promised.
-		return {...built, spec: {...built.spec, schedulingGates: [{name: 'held'}]}, status: {nominatedNodeName: node}};
+		return {...built, spec: {...built.spec, schedulingGates: [{name: 'held'}]}, nomination: node};
 	}
 
 	const status = {...runningSince(index), ...random.maybe(0.06, () => ({phase: random.pick(['Succeeded', 'Failed'])}))};
 	return {...built, spec: {...built.spec, nodeName: node}, status};
 }
 
-async function store(cluster, object) {
+/** Residents bypass the scheduler, which would never have let two of them share a ReadWriteOncePod claim. */
+function keepClaimsExclusive(residents, surroundings) {
+	for (const {kind, metadata, spec} of surroundings) {
+		if (kind === 'PersistentVolumeClaim' && spec.accessModes.includes('ReadWriteOncePod')) {
+			const isMount = (volume) => volume.persistentVolumeClaim?.claimName === metadata.name;
+			for (const other of residents.filter((each) => each.spec.volumes?.some(isMount)).slice(1)) {
+				other.spec.volumes = other.spec.volumes.filter((volume) => !isMount(volume));
+			}
+		}
+	}
+}
+
+async function store(cluster, {nomination, ...object}) {
 	await cluster.create(object);
 	if (object.status && object.kind !== 'Node') {
 		const {namespace, name} = object.metadata;
@@ -110,7 +122,7 @@ async function store(cluster, object) {
 	}
 }
 
-/** Fills an empty cluster. Resolves to a function that draws further pods for it. */
+/** Fills an empty cluster. Resolves to the nominations still to be written, and a way to draw further pods. */
 export async function fillRandomly(cluster, random) {
 	const nodeNames = random.several(2, random.pick([3, 5, 8, 14]), (index) => `node-${index}`);
 	const claims = random.several(4, 8, (index) => `data-${index}`);
@@ -131,6 +143,7 @@ export async function fillRandomly(cluster, random) {
 			.map((app) => ({...budget(app, {minAvailable: 1}), status: {disruptionsAllowed: random.between(0, 1)}})),
 	];
 	const residents = random.several(nodeNames.length, nodeNames.length * 4, (index) => resident(random, index, style));
+	keepClaimsExclusive(residents, surroundings);
 	const leaving = random.subset(residents, 0.1).filter(({spec}) => spec.nodeName);
 
 	await pMap(surroundings, (object) => store(cluster, object), {concurrency: 8});
@@ -144,10 +157,12 @@ export async function fillRandomly(cluster, random) {
 	await pMap(residents, (object) => store(cluster, object), {concurrency: 8});
 	await pMap(leaving, ({metadata}) => cluster.remove('Pod', `${metadata.namespace}/${metadata.name}`));
 
-	return (name) => {
+	const draw = (name) => {
 		const broken = random.maybe(0.12, () => [random.pick(['unbound', 'lost', 'leaving', 'absent'])]);
 		const own = {claims: broken ?? claims, size: random.pick([1, 1, 2, 4]), oddness: random.pick([0.1, 0.2, 0.35])};
 		const built = randomPod(random, name, {...style, ...own});
 		return {...built, spec: {...built.spec, schedulingGates: random.maybe(0.01, () => [{name: 'held'}])}};
 	};
+
+	return {draw, nominees: residents.filter(({nomination}) => nomination)};
 }

@@ -20,7 +20,7 @@ function describeShortage(resource: string, wanted: number, used: number, alloca
 
 	const free = format(Math.max(0, allocatable - used));
 	const short = format(wanted + used - allocatable);
-	return `${short} ${resource} short: needs ${format(wanted)}, and ${free} of ${format(allocatable)} is free`;
+	return `${resource} is ${short} short: needs ${format(wanted)}, with ${free} of ${format(allocatable)} free`;
 }
 
 export const resources: Filter = ({pod, dialect}) => {
