@@ -7,6 +7,7 @@ export const commands = new Map<string, Entry>([
 	['console', {summary: 'Open the console (the default)', load: async () => import('./console.ts')}],
 	['status', {summary: 'Print nodes, zones, taints and pod distribution once', load: async () => import('./status.ts')}],
 
+	['why', {summary: 'Say, node by node, why a pod fits or not', load: async () => import('./why.ts')}],
 	['undo', {summary: 'Revert what earlier runs left in the cluster', load: async () => import('./undo.ts')}],
 	['snapshot', {summary: 'Save a cluster for --from', load: async () => import('./snapshot.ts')}],
 	['replay', {summary: 'Play back a recording made with --record', load: async () => import('./replay.ts')}],
