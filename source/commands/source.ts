@@ -1,5 +1,6 @@
 import {once} from 'node:events';
 import type {Cluster} from '../cluster/cluster.ts';
+import {groupBy} from '../model/collections.ts';
 import {InputError} from '../model/errors.ts';
 import type {FlagValues} from './command.ts';
 import type {sourceFlags} from './flags.ts';
@@ -21,20 +22,44 @@ function checkOneSource({demo, twin, from, kubeconfig, context}: SourceFlags): v
 	}
 }
 
-async function waitUntilLoaded(cluster: Cluster, signal?: AbortSignal): Promise<void> {
+async function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+	await Promise.race([work, ...(signal ? [once(signal, 'abort')] : [])]);
 	signal?.throwIfAborted();
-	await Promise.race([cluster.loaded(), ...(signal ? [once(signal, 'abort')] : [])]);
-	signal?.throwIfAborted();
+	return work;
 }
 
 /** The cluster that the flags name, which may still be loading; undefined if they name none and there is no kubeconfig. */
 export async function startCluster(flags: SourceFlags, options: SourceOptions = {}): Promise<Cluster | undefined> {
+	const {pace = 'instant', signal} = options;
+	const {demo, from, twin, kubeconfig, context, namespace} = flags;
 	checkOneSource(flags);
-	options.signal?.throwIfAborted();
-	const {kubeconfig, context, namespace} = flags;
+	if (demo) {
+		const {openDemo} = await import('../cluster/simulated/demo.ts');
+		return openDemo({pace});
+	}
+
+	if (from.length > 0) {
+		const {readClusterFiles} = await import('../cluster/files/cluster-files.ts');
+		const {simulateFile} = await import('../cluster/simulated/from-objects.ts');
+		return simulateFile(await unlessAborted(readClusterFiles(from), signal), {pace});
+	}
+
 	const {connect} = await import('../cluster/live/index.ts');
-	const live = await connect({kubeconfig, context, namespace, isReadonly: flags.readonly || flags.twin});
-	return live;
+	const isReadonly = flags.readonly || twin;
+	const live = await unlessAborted(connect({kubeconfig, context, namespace, isReadonly}), signal);
+	if (!twin) {
+		return live;
+	}
+
+	if (!live) {
+		throw noKubeconfig();
+	}
+
+	const {SimulatedCluster} = await import('../cluster/simulated/index.ts');
+	await unlessAborted(live.loaded(), signal);
+	const copy = SimulatedCluster.copyOf(live, {pace});
+	live.close();
+	return copy;
 }
 
 export const noKubeconfig = (): InputError =>
@@ -50,7 +75,8 @@ export async function openCluster(flags: SourceFlags, options: SourceOptions = {
 		throw noKubeconfig();
 	}
 
-	await waitUntilLoaded(cluster, options.signal);
-	log([...cluster.state.gaps].map(([kind, reason]) => `Not seen: ${kind} (${reason})`));
+	await unlessAborted(cluster.loaded(), options.signal);
+	const gaps = groupBy(cluster.state.gaps, ([, reason]) => reason);
+	log([...gaps].map(([reason, kinds]) => `Not seen (${reason}): ${kinds.map(([kind]) => kind).join(', ')}`));
 	return cluster;
 }
