@@ -1,3 +1,6 @@
+import type {Action} from '../operations/action.ts';
+import type {Cause} from './causes.ts';
+
 export type Verdict = 'safe' | 'degraded' | 'blocked' | 'unknown';
 export type Fate = 'moved' | 'pending' | 'blocked' | 'lost' | 'stuck' | 'stays';
 
@@ -20,9 +23,23 @@ export type WorkloadForecast = {
 	readonly finalReady: number;
 };
 
+/** What stands between a forecast and `safe`. */
+export type Risk = {
+	readonly verdict: Exclude<Verdict, 'safe'>;
+	readonly cause: Cause;
+	/** Empty when it is about no workload in particular. */
+	readonly workload: string;
+	/** The keys of the pods and budgets concerned. */
+	readonly pods: readonly string[];
+	readonly budgets: readonly string[];
+	/** One sentence for the user. */
+	readonly text: string;
+};
+
 /** One reason why a forecast is blocked or degraded. */
-export type Harm = {
+export type Harm = Risk & {
 	readonly type:
+		| 'rejected'
 		| 'drain-refused'
 		| 'budget-blocks'
 		| 'budgets-overlap'
@@ -32,12 +49,6 @@ export type Harm = {
 		| 'budget-broken'
 		| 'drops-to-zero'
 		| 'ends-less-ready';
-	readonly workload: string;
-	/** The keys of the pods and budgets concerned. */
-	readonly pods: readonly string[];
-	readonly budgets: readonly string[];
-	/** One sentence for the user. */
-	readonly text: string;
 };
 
 export type Forecast = {
@@ -47,8 +58,27 @@ export type Forecast = {
 	readonly harms: readonly Harm[];
 	/** What is not modelled and could change the answer. */
 	readonly unknown: readonly string[];
+	/** The harms and the unknowns that decide the verdict, with their causes. */
+	readonly risks: readonly Risk[];
+	/** Those that the caller excused. */
+	readonly excused: readonly Risk[];
 	/** Worth knowing, with no bearing on the verdict: an autoscaler may add room. */
 	readonly notes: readonly string[];
 	/** How long the action and the recovery take in the model. */
 	readonly seconds: number;
+};
+
+/** A change that a forecast has shown to cure a problem. */
+export type Fix = {
+	readonly title: string;
+	/** To try it on a twin, perform these with `isRehearsal`. */
+	readonly actions: readonly Action[];
+	/** The same for a shell. */
+	readonly commands: readonly string[];
+};
+
+/** For work that takes a while. */
+export type Watched = {
+	readonly signal?: AbortSignal;
+	readonly onProgress?: (progress: {readonly phase: string; readonly done: number; readonly total: number}) => void;
 };

@@ -1,0 +1,126 @@
+import type {Cluster} from '../cluster/cluster.ts';
+import {splitWorkloadId} from '../model/kinds.ts';
+import type {Action, DrainOptions} from '../operations/action.ts';
+import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
+import {fixesForTrials, problemKey} from './fixes/index.ts';
+import {forecastOn, type ForecastOptions} from './forecast.ts';
+import {baseOf, type Base} from './rehearse.ts';
+import type {Fix, Risk, Verdict, Watched} from './types.ts';
+import {worstOf} from './verdict.ts';
+import {zonesOf} from './zones.ts';
+
+export type AuditOptions = Watched & ForecastOptions & {
+	readonly drain?: DrainOptions;
+	/** Count only what happens to the workloads in these. */
+	readonly namespaces?: readonly string[];
+	/** Called as each node's verdict comes in. */
+	readonly onNode?: (node: Assessed) => void;
+};
+
+export type Audit = {
+	readonly verdict: Verdict;
+	readonly nodes: readonly Assessed[];
+	readonly zones: readonly Assessed[];
+	readonly findings: readonly Finding[];
+};
+
+export const drainOf = (nodes: readonly string[], options?: DrainOptions): Action => ({
+	type: 'drain',
+	nodes,
+	options: {...options, ignoreDaemonsets: true},
+});
+
+const isElsewhere = (key: string, namespaces: readonly string[] = []) =>
+	namespaces.length > 0 && key !== '' && !namespaces.includes(splitWorkloadId(key).namespace);
+
+const forecastOptionsOf = ({signal, namespaces, drain, isExcused}: AuditOptions) => ({
+	signal,
+	isExcused: (risk: Risk) =>
+		isElsewhere(risk.workload, namespaces) ||
+		(risk.cause === 'local-data' && drain?.deleteEmptydirData === true) ||
+		(isExcused?.(risk) ?? false),
+});
+
+const isRefusal = (risk: Risk) => 'type' in risk && risk.type === 'drain-refused';
+
+const waivers = {force: true, deleteEmptydirData: true};
+
+/** One refused pod keeps all the others on the node, which would hide what their eviction runs into. */
+async function assessDrain(base: Base, name: string, options: AuditOptions): Promise<Assessed> {
+	const attempt = async (drain?: DrainOptions) => forecastOn(base, [drainOf([name], drain)], forecastOptionsOf(options));
+	const {forecast} = await attempt(options.drain);
+	const isRefused = [...forecast.risks, ...forecast.excused].some(risk => isRefusal(risk));
+	const waived = isRefused ? await attempt({...options.drain, ...waivers}) : undefined;
+	const known = new Set(forecast.risks.map(risk => problemKey(risk)));
+	const risks = [...forecast.risks, ...(waived?.forecast.risks.filter(risk => !known.has(problemKey(risk))) ?? [])];
+	return {name, verdict: worstOf(risks), risks};
+}
+
+/** Every node's drain and every zone's loss, each forecast alone. The findings have no fixes yet. */
+export async function auditOn(base: Base, options: AuditOptions = {}): Promise<Audit> {
+	const {state} = base.settled;
+	const nodes: Assessed[] = [];
+	for (const {name} of state.nodes()) {
+		options.onProgress?.({phase: 'Draining nodes', done: nodes.length, total: state.count('Node')});
+		const node = await assessDrain(base, name, options);
+		nodes.push(node);
+		options.onNode?.(node);
+	}
+
+	const zones: Assessed[] = [];
+	const members = zonesOf(state.nodes());
+	for (const [name, own] of members) {
+		options.onProgress?.({phase: 'Losing zones', done: zones.length, total: members.size});
+		const {forecast} = await forecastOn(base, [{type: 'outage', nodes: own}], forecastOptionsOf(options));
+		zones.push({name, verdict: forecast.verdict, risks: forecast.risks});
+	}
+
+	const unmatched = unmatchedBudgets(state).filter(({budgets: [key = '']}) => !isElsewhere(key, options.namespaces));
+	return {verdict: worstOf([...nodes, ...zones]), nodes, zones, findings: [...findingsOf(nodes, zones), ...unmatched]};
+}
+
+function trialsOf(base: Base, {nodes, zones}: Finding, drain?: DrainOptions): Action[][] {
+	const members = zonesOf(base.settled.state.nodes());
+	return nodes.length > 0
+		? nodes.map(node => [drainOf([node], {...drain, ...waivers})])
+		: zones.map(zone => [{type: 'outage', nodes: members.get(zone) ?? []}]);
+}
+
+/** Proven fixes for one of an audit's findings. */
+export async function fixesForFinding(
+	base: Base,
+	finding: Finding,
+	findings: readonly Finding[],
+	options: AuditOptions = {},
+): Promise<Fix[]> {
+	const alike = findings.filter(other => (finding.nodes.length > 0 ? other.nodes : other.zones).length > 0);
+	const known = new Set(alike.map(other => problemKey(other)));
+	return fixesForTrials(base, finding, trialsOf(base, finding, options.drain), {...forecastOptionsOf(options), known});
+}
+
+/** Proofs are forecasts too. This many pods' worth keeps them a fraction of a large audit, and is all of a small one. */
+const mostPodsInProofs = 3000;
+
+/** Adds fixes, worst finding first, for as long as that stays quick. */
+export async function withFixes(base: Base, findings: readonly Finding[], options: AuditOptions): Promise<Finding[]> {
+	const {state} = base.settled;
+	const fixed: Finding[] = [];
+	let allowance = mostPodsInProofs;
+	for (const finding of findings) {
+		options.onProgress?.({phase: 'Proving fixes', done: fixed.length, total: findings.length});
+		const nodes = trialsOf(base, finding).flatMap(actions => actions.flatMap(each => ('nodes' in each ? each.nodes : [])));
+		const cost = nodes.reduce((sum, node) => sum + state.podsOn(node).length, 0);
+		const isAffordable = cost <= allowance;
+		allowance -= isAffordable ? cost : 0;
+		fixed.push(isAffordable ? {...finding, fixes: await fixesForFinding(base, finding, findings, options)} : finding);
+	}
+
+	return fixed;
+}
+
+/** Forecasts every node's drain and every zone's loss, and proves fixes for what it finds. */
+export async function audit(cluster: Cluster, options: AuditOptions = {}): Promise<Audit> {
+	const base = await baseOf(cluster, options.signal);
+	const result = await auditOn(base, options);
+	return {...result, findings: await withFixes(base, result.findings, options)};
+}

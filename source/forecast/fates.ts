@@ -1,0 +1,154 @@
+import {groupBy} from '../model/collections.ts';
+import {isActive, isDaemon, isFinished, isMirror} from '../model/pods.ts';
+import type {Pod} from '../model/records.ts';
+import type {ClusterState} from '../model/state.ts';
+import type {Cause as MoveCause, Move} from '../model/timeline.ts';
+import {controllerOf, countHealthy, desiredOf} from '../model/workloads.ts';
+import type {Obstacle} from '../operations/action.ts';
+import type {Rehearsal} from './rehearse.ts';
+import type {Fate, WorkloadForecast} from './types.ts';
+
+/** What became of one pod. */
+export type Ending = {
+	readonly pod: Pod;
+	readonly fate: Fate;
+	readonly reason: string;
+	/** How it left, if it did. */
+	readonly move?: Move;
+	/** The pod that stands for it at the end: its last replacement, or itself if it is new. */
+	readonly successor?: Pod;
+};
+
+const departures: Record<MoveCause, string> = {
+	taint: 'deleted for a NoExecute taint',
+	eviction: 'evicted',
+	preemption: 'preempted',
+	'node-failure': 'deleted with its node',
+	deletion: 'deleted',
+};
+
+function current(state: ClusterState, pod: Pod): Pod | undefined {
+	const now = state.get('Pod', pod.key);
+	return now?.uid === pod.uid ? now : undefined;
+}
+
+/** The scheduler's first sentence; the rest is about preemption. */
+export const whyPending = (pod: Pod): string => pod.unscheduled?.message.split(/(?<=\.) /)[0] ?? 'it is never scheduled';
+
+/** Why a controller could not create a pod: a quota or a limit range. */
+export const creationFailureOf = (state: ClusterState, workload: string): string | undefined =>
+	[state.workload(workload), ...state.replicaSetsOf(workload)]
+		.flatMap(controller => controller?.status.conditions ?? [])
+		.find(({type, status}) => type === 'ReplicaFailure' && status === 'True')?.message;
+
+function unreplacedEnding(pod: Pod, how: string, state: ClusterState): Pick<Ending, 'fate' | 'reason'> {
+	if (pod.owner && current(state, pod)) {
+		return {fate: 'stuck', reason: `${how}, but it never finishes terminating and is not replaced`};
+	}
+
+	const failure = creationFailureOf(state, pod.workload);
+	if (failure) {
+		return {fate: 'pending', reason: `${how}; its replacement is refused: ${failure}`};
+	}
+
+	return pod.owner && !controllerOf(state, pod)
+		? {fate: 'lost', reason: `${how}; whether its ${pod.owner.kind} recreates it is unknown`}
+		: {fate: 'lost', reason: `${how}, and nothing recreates it`};
+}
+
+function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, state: ClusterState): Ending {
+	let last = move;
+	for (let next: Move | undefined = move; next; next = next.replacement && movesByUid.get(next.replacement.uid)) {
+		last = next;
+	}
+
+	const {pod} = move;
+	const how = departures[move.cause];
+	const successor = last.replacement && (current(state, last.replacement) ?? last.replacement);
+	if (!successor) {
+		return {pod, move, ...unreplacedEnding(last.pod, how, state)};
+	}
+
+	if (successor.node === undefined) {
+		return {pod, move, successor, fate: 'pending', reason: `${how}; ${whyPending(successor)}`};
+	}
+
+	const reason = successor.isReady || isFinished(successor) ? how : `${how}; its replacement is not ready`;
+	return {pod, move, successor, fate: 'moved', reason};
+}
+
+function whyStays(pod: Pod, {cluster, obstacles}: Rehearsal): string {
+	if (pod.isReady && !current(cluster.state, pod)?.isReady) {
+		return 'not ready while its node is down';
+	}
+
+	if (isDaemon(pod) || isMirror(pod)) {
+		return isDaemon(pod) ? 'DaemonSet pod' : 'mirror pod';
+	}
+
+	const isRefused = obstacles.some(obstacle => obstacle.cause === 'refused' && obstacle.pod.node === pod.node);
+	return isRefused ? 'the drain of its node is refused' : 'not affected';
+}
+
+const newEnding = (pod: Pod): Ending =>
+	pod.node === undefined
+		? {pod, successor: pod, fate: 'pending', reason: `new; ${whyPending(pod)}`}
+		: {pod, successor: pod, fate: 'moved', reason: 'new'};
+
+const blockedEnding = (obstacles: readonly Obstacle[], pod: Pod): Ending => ({
+	pod,
+	fate: 'blocked',
+	reason: obstacles.map(({reason}) => reason).join('; '),
+});
+
+/** Every pod that was on a node acted on, that left any other, or that the actions brought about. */
+export function endingsOf(rehearsal: Rehearsal): Ending[] {
+	const {base, actions, cluster, timeline, obstacles, createdPods} = rehearsal;
+	const before = base.settled.state;
+	const {moves} = timeline;
+	const movesByUid = new Map(moves.map(move => [move.pod.uid, move]));
+	const endings = new Map<string, Ending>();
+	for (const move of moves.filter(move => current(before, move.pod))) {
+		endings.set(move.pod.key, movedEnding(move, movesByUid, cluster.state));
+	}
+
+	for (const [key, own] of groupBy(obstacles, ({pod}) => pod.key)) {
+		const [{pod, cause}] = own as [Obstacle];
+		if (cause !== 'terminating') {
+			endings.set(key, blockedEnding(own, pod));
+		} else if (!endings.has(key)) {
+			endings.set(key, {pod, fate: 'stuck', reason: 'it never finishes terminating'});
+		}
+	}
+
+	const nodes = actions.flatMap(action => ('nodes' in action ? action.nodes : []));
+	for (const pod of nodes.flatMap(node => before.podsOn(node))) {
+		if (isActive(pod) && !endings.has(pod.key) && current(cluster.state, pod)) {
+			endings.set(pod.key, {pod, fate: 'stays', reason: whyStays(pod, rehearsal)});
+		}
+	}
+
+	const successors = new Set([...endings.values()].map(({successor}) => successor?.key));
+	for (const key of createdPods) {
+		const pod = cluster.state.get('Pod', key);
+		if (pod && isActive(pod) && !successors.has(key)) {
+			endings.set(key, newEnding(pod));
+		}
+	}
+
+	return [...endings.values()];
+}
+
+export function readinessOf(workload: string, {base, cluster, timeline}: Rehearsal): WorkloadForecast {
+	const before = base.settled.state;
+	const initialReady = countHealthy(before.podsOf(workload));
+	const hasController = cluster.state.workload(workload) !== undefined;
+	const desired = desiredOf(cluster.state, workload);
+	return {
+		workload,
+		desired: hasController ? desired : Math.max(desired, desiredOf(before, workload)),
+		initialReady,
+		minReady: Math.min(initialReady, timeline.readiness.get(workload)?.lowest ?? initialReady),
+		finalReady: countHealthy(cluster.state.podsOf(workload)),
+	};
+}

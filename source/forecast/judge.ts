@@ -1,0 +1,50 @@
+import type {ClusterState} from '../model/state.ts';
+import {generalDoubts, otherDoubts, raceDoubts, replacementDoubts} from './doubts.ts';
+import {endingsOf, type Ending} from './fates.ts';
+import {blockagesOf, breachesOf, damageTo} from './harms.ts';
+import type {Rehearsal} from './rehearse.ts';
+import {touchedBy, type Touched} from './touched.ts';
+import type {Harm, Risk} from './types.ts';
+
+export type Judgement = {
+	readonly endings: readonly Ending[];
+	readonly touched: readonly Touched[];
+	readonly harms: readonly Harm[];
+	readonly doubts: readonly Risk[];
+};
+
+/** Whether a harm holds however the workload's pods are replaced. */
+function isCertain(harm: Harm, touched: Touched, present: ClusterState): boolean {
+	if (harm.type === 'budget-blocks') {
+		const isClosed = (key: string) => !present.get('PodDisruptionBudget', key)?.status.disruptionsAllowed;
+		return !touched.endings.some(({move}) => move) && harm.budgets.every(key => isClosed(key));
+	}
+
+	return harm.type !== 'ends-less-ready' && !(harm.type === 'pod-lost' && touched.endings.some(({pod}) => pod.owner));
+}
+
+export function judge(rehearsal: Rehearsal): Judgement {
+	const {base, isCapped} = rehearsal;
+	const endings = endingsOf(rehearsal);
+	const touched = touchedBy(rehearsal, endings);
+	const doubts = generalDoubts(rehearsal, endings);
+	const doubtful = new Map<string, Touched>();
+	const found = [...blockagesOf(rehearsal), ...breachesOf(rehearsal)];
+	for (const each of touched) {
+		const own = replacementDoubts(each, rehearsal);
+		if (own.length > 0 || isCapped) {
+			doubtful.set(each.workload, each);
+		}
+
+		const isBroken = found.some(({type, workload}) => type === 'budget-broken' && workload === each.workload);
+		doubts.push(...own, ...(isBroken ? [] : raceDoubts(each, rehearsal)));
+		found.push(...damageTo(each, rehearsal));
+	}
+
+	doubts.push(...otherDoubts(rehearsal, touched, doubts));
+	const harms = found.filter(harm => {
+		const each = doubtful.get(harm.workload);
+		return !each || isCertain(harm, each, base.present);
+	});
+	return {endings, touched, harms, doubts};
+}

@@ -1,0 +1,143 @@
+import {setImmediate} from 'node:timers/promises';
+import type {Cluster} from '../cluster/cluster.ts';
+import {SimulatedCluster} from '../cluster/simulated/index.ts';
+import {ApiError} from '../model/errors.ts';
+import {isDaemon, isHealthy, isMirror} from '../model/pods.ts';
+import type {Change, Pod} from '../model/records.ts';
+import type {ClusterState} from '../model/state.ts';
+import {Timeline} from '../model/timeline.ts';
+import type {Action, Obstacle} from '../operations/action.ts';
+import {newRun} from '../operations/journal.ts';
+import {perform} from '../operations/perform.ts';
+import {budgetStatusOf} from '../placement/budgets.ts';
+
+/** A cluster made ready for any number of forecasts. */
+export type Base = {
+	/** A copy in which all that was under way has run its course, so that none of it is blamed on an action. */
+	readonly settled: SimulatedCluster;
+	/** The state before that. */
+	readonly present: ClusterState;
+	/** Why nothing forecast from this base can be trusted. */
+	readonly flaws: readonly string[];
+};
+
+/** The lowest point of a budget that had fewer healthy pods than it demands. */
+export type Breach = {healthy: number; readonly needed: number; readonly pods: Pod[]};
+
+/** All that happened when actions were performed on a fork of a base. */
+export type Rehearsal = {
+	readonly base: Base;
+	readonly actions: readonly Action[];
+	readonly cluster: SimulatedCluster;
+	readonly timeline: Timeline;
+	readonly obstacles: readonly Obstacle[];
+	/** What the API server answered to the action that it refused. */
+	readonly rejection: string | undefined;
+	readonly isCapped: boolean;
+	/** The nodes that are drained or down. */
+	readonly nodesOut: ReadonlySet<string>;
+	readonly createdPods: ReadonlySet<string>;
+	readonly breaches: ReadonlyMap<string, Breach>;
+	readonly seconds: number;
+};
+
+export async function baseOf(cluster: Cluster, signal?: AbortSignal): Promise<Base> {
+	await cluster.loaded();
+	const {link} = cluster;
+	const present = cluster.state.fork();
+	const settled = SimulatedCluster.copyOf(cluster, {pace: 'instant'});
+	const ending = await settled.settle({signal});
+	const flaws = [
+		...(link.status === 'stale' ? [`The view of the cluster is stale: ${link.reason}`] : []),
+		...(ending === 'capped' ? ['The cluster never comes to rest in the model, even when left alone.'] : []),
+	];
+	return {settled, present, flaws};
+}
+
+/** A base that starts where a rehearsal ended. */
+export const baseAfter = ({base, cluster}: Pick<Rehearsal, 'base' | 'cluster'>): Base => ({
+	settled: cluster,
+	present: cluster.state,
+	flaws: base.flaws,
+});
+
+/** A node's own agents are meant to go down with it. */
+export const goesWithNode = (pod: Pod, nodesOut: ReadonlySet<string>): boolean =>
+	(isDaemon(pod) || isMirror(pod)) && nodesOut.has(pod.node ?? '');
+
+/** The pod that a change takes out of service, unless by an eviction, which its budget has allowed. */
+function unaskedLoss({before, after}: Change): Pod | undefined {
+	if (before?.kind !== 'Pod' || !isHealthy(before)) {
+		return undefined;
+	}
+
+	const isAsked = after?.kind === 'Pod' && (isHealthy(after) || after.disruption?.reason === 'EvictionByEvictionAPI');
+	return isAsked ? undefined : before;
+}
+
+function noteBreaches(breaches: Map<string, Breach>, pod: Pod, cluster: Cluster): void {
+	for (const budget of cluster.state.budgetsCovering(pod)) {
+		const {currentHealthy: healthy = 0, desiredHealthy: needed = 0} = budgetStatusOf(cluster.state, budget, cluster.now());
+		if (healthy < needed) {
+			const breach = breaches.get(budget.key) ?? {healthy, needed, pods: []};
+			breach.healthy = Math.min(breach.healthy, healthy);
+			breach.pods.push(pod);
+			breaches.set(budget.key, breach);
+		}
+	}
+}
+
+function observe(cluster: Cluster, nodesOut: ReadonlySet<string>) {
+	const timeline = new Timeline();
+	const createdPods = new Set<string>();
+	const breaches = new Map<string, Breach>();
+	const stop = cluster.subscribe(change => {
+		timeline.apply(change, cluster.state);
+		if (change.after?.kind === 'Pod' && change.after.uid !== change.before?.uid) {
+			createdPods.add(change.after.key);
+		}
+
+		const lost = unaskedLoss(change);
+		if (lost && !goesWithNode(lost, nodesOut)) {
+			noteBreaches(breaches, lost, cluster);
+		}
+	});
+	return {seen: {timeline, createdPods, breaches}, stop};
+}
+
+/** Performs the actions for real on a fork, letting the cluster come to rest after each. */
+export async function rehearse(
+	base: Base,
+	actions: readonly Action[],
+	{seed, signal}: {readonly seed?: number; readonly signal?: AbortSignal} = {},
+): Promise<Rehearsal> {
+	// An audit is thousands of these, and keys must keep working meanwhile.
+	await setImmediate();
+	signal?.throwIfAborted();
+	const cluster = base.settled.fork({seed});
+	const start = cluster.now();
+	const actor = {cluster, run: newRun('forecast', start), signal, isRehearsal: true};
+	const nodesOut = new Set(actions.flatMap(each => (each.type === 'drain' || each.type === 'outage' ? each.nodes : [])));
+	const {seen, stop} = observe(cluster, nodesOut);
+	const obstacles: Obstacle[] = [];
+	let rejection: string | undefined;
+	let isCapped = false;
+	for (const action of actions) {
+		try {
+			const outcome = await perform(action, actor);
+			obstacles.push(...outcome.obstacles);
+		} catch (error) {
+			if (!(error instanceof ApiError)) {
+				throw error;
+			}
+
+			rejection ??= error.message;
+		}
+
+		isCapped ||= (await cluster.settle({signal})) === 'capped';
+	}
+
+	stop();
+	const seconds = Math.round((cluster.now() - start) / 1000);
+	return {base, actions, cluster, ...seen, obstacles, rejection, isCapped, nodesOut, seconds};
+}

@@ -1,0 +1,37 @@
+import {groupBy, unique} from '../model/collections.ts';
+import {isHealthy} from '../model/pods.ts';
+import type {Pod} from '../model/records.ts';
+import {compareText} from '../model/text.ts';
+import {readinessOf, type Ending} from './fates.ts';
+import {goesWithNode, type Rehearsal} from './rehearse.ts';
+import type {Risk, WorkloadForecast} from './types.ts';
+
+/** One workload's part in a rehearsal. */
+export type Touched = WorkloadForecast & {
+	/** Without the agents of a node that is out, which count for nothing. */
+	readonly endings: readonly Ending[];
+	/** How many of its ready pods are such agents. */
+	readonly agentsOut: number;
+};
+
+export function touchedBy(rehearsal: Rehearsal, endings: readonly Ending[]): Touched[] {
+	const byWorkload = groupBy(endings, ({pod}) => pod.workload);
+	const workloads = unique([...byWorkload.keys(), ...rehearsal.timeline.readiness.keys()]).sort(compareText);
+	return workloads.map(workload => {
+		const groups = groupBy(byWorkload.get(workload) ?? [], ({pod}) => goesWithNode(pod, rehearsal.nodesOut));
+		return {
+			...readinessOf(workload, rehearsal),
+			endings: groups.get(false) ?? [],
+			agentsOut: groups.get(true)?.filter(({pod}) => isHealthy(pod)).length ?? 0,
+		};
+	});
+}
+
+export const podsIn = (all: ReadonlyArray<{readonly pod: Pod}>): Pod[] => all.map(({pod}) => pod);
+
+/** The fields of a risk that say what it concerns. */
+export const about = (
+	workload: string,
+	pods: readonly Pod[] = [],
+	budgets: readonly string[] = [],
+): Pick<Risk, 'workload' | 'pods' | 'budgets'> => ({workload, pods: pods.map(({key}) => key), budgets});
