@@ -9,6 +9,9 @@ export const commands = new Map<string, Entry>([
 
 	['why', {summary: 'Say, node by node, why a pod fits or not', load: async () => import('./why.ts')}],
 	['undo', {summary: 'Revert what earlier runs left in the cluster', load: async () => import('./undo.ts')}],
+	['forecast', {summary: 'Tell how a drain, taint, outage or apply would end', load: async () => import('./forecast.ts')}],
+	['audit', {summary: "Forecast every node's drain and every zone's loss", load: async () => import('./audit.ts')}],
+	['plan', {summary: 'Order a rolling maintenance into safe waves, and run it', load: async () => import('./plan.ts')}],
 	['snapshot', {summary: 'Save a cluster for --from', load: async () => import('./snapshot.ts')}],
 	['replay', {summary: 'Play back a recording made with --record', load: async () => import('./replay.ts')}],
 ]);

@@ -1,0 +1,149 @@
+import type {Cluster} from '../cluster/cluster.ts';
+import {fixesForForecast} from '../forecast/fixes/index.ts';
+import {forecastOn} from '../forecast/forecast.ts';
+import {fixJson, forecastJson} from '../forecast/json.ts';
+import {fixLines, forecastLines, section} from '../forecast/lines.ts';
+import {baseOf} from '../forecast/rehearse.ts';
+import {zonesOf} from '../forecast/zones.ts';
+import type {ApiObject} from '../model/api.ts';
+import {unique} from '../model/collections.ts';
+import {InputError} from '../model/errors.ts';
+import {kinds, knownKind} from '../model/kinds.ts';
+import {suggestion} from '../model/spelling.ts';
+import type {ClusterState} from '../model/state.ts';
+import {parseTaintEdit} from '../model/taints.ts';
+import {listed} from '../model/text.ts';
+import type {Action} from '../operations/action.ts';
+import {describeAction} from '../operations/describe.ts';
+import {defineCommand, type FlagValues} from './command.ts';
+import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
+import {chooseNodes, selectorFlags} from './nodes.ts';
+import {log, printResult} from './output.ts';
+import {flagName} from './parse.ts';
+import {headingLines} from './report.ts';
+import {openCluster} from './source.ts';
+
+const ownFlags = {
+	...drainFlags,
+	...selectorFlags,
+	zone: {value: 'ZONE', isMultiple: true, description: 'outage: every node of this zone'},
+	filename: {short: 'f', value: 'FILE', isMultiple: true, description: 'apply: a file, as with kubectl'},
+	namespace: {short: 'n', value: 'NAME', description: 'apply: the namespace of objects that name none'},
+} as const;
+
+type Flags = FlagValues<typeof ownFlags>;
+
+/** Checks the usage at once, and leaves what needs the cluster for when it is open. */
+type Reader = (input: readonly string[], flags: Flags) => Promise<(cluster: Cluster) => Action[]>;
+
+const readDrain: Reader = async (input, flags) => {
+	const [choose, options] = [chooseNodes(input, flags.selector), drainOptionsFrom(flags)];
+	return ({state}) => [{type: 'drain', nodes: choose(state), options}];
+};
+
+const readTaint: Reader = async (input, flags) => {
+	const words = /^nodes?$/.test(input[0] ?? '') && input.length > 2 ? input.slice(1) : input;
+	const isTaint = (word: string, index: number) => index === words.length - 1 || /[=:]|-$/.test(word);
+	const edits = words.filter((word, index) => isTaint(word, index)).map(word => parseTaintEdit(word));
+	if (edits.length === 0) {
+		throw new InputError('The taint is missing.', 'Usage: kubedrill forecast taint NODE KEY=VALUE:EFFECT');
+	}
+
+	const choose = chooseNodes(words.filter((word, index) => !isTaint(word, index)), flags.selector);
+	// kubectl sets them all in one write, so none of the evicted pods can come back before the others hold.
+	const isEvicting = (edit: (typeof edits)[number]) => Number('add' in edit && edit.add.effect === 'NoExecute');
+	const ordered = edits.toSorted((a, b) => isEvicting(a) - isEvicting(b));
+	return ({state}) => ordered.map(edit => ({type: 'taint', nodes: choose(state), edit}));
+};
+
+function nodesInZone(state: ClusterState, zone: string): readonly string[] {
+	const zones = zonesOf(state.nodes());
+	const nodes = zones.get(zone);
+	if (!nodes) {
+		const names = [...zones.keys()];
+		throw new InputError(`No node is in zone "${zone}".`, names.length > 0 ? `The zones are ${listed(names, 10)}.` : 'No node names a zone.');
+	}
+
+	return nodes;
+}
+
+const readOutage: Reader = async (input, {zone, selector}) => {
+	const choose = zone.length > 0 && input.length === 0 && selector === undefined ? () => [] : chooseNodes(input, selector);
+	return ({state}) => [{type: 'outage', nodes: unique([...choose(state), ...zone.flatMap(name => nodesInZone(state, name))])}];
+};
+
+function inNamespace(object: ApiObject, namespace: string): ApiObject {
+	const kind = knownKind(object);
+	return kind && kinds[kind].isNamespaced ? {...object, metadata: {...object.metadata, namespace: object.metadata.namespace ?? namespace}} : object;
+}
+
+const readApply: Reader = async (input, {filename, namespace}) => {
+	const paths = [...input, ...filename];
+	if (paths.length === 0) {
+		throw new InputError('The file to apply is missing.', 'Usage: kubedrill forecast apply FILE');
+	}
+
+	const {readManifests} = await import('../cluster/files/manifests.ts');
+	const manifests = await readManifests(paths);
+	const objects = manifests.filter(object => knownKind(object));
+	const ignored = unique(manifests.filter(object => !knownKind(object)).map(({kind}) => kind));
+	log(ignored.length > 0 ? [`Not modelled, and left out: ${listed(ignored)}`] : []);
+	return ({identity}) => [{type: 'apply', objects: objects.map(object => inNamespace(object, namespace ?? identity.namespace))}];
+};
+
+const forms = new Map([
+	['drain', {read: readDrain, flags: [...Object.keys(drainFlags), 'selector']}],
+	['taint', {read: readTaint, flags: ['selector', 'deleteEmptydirData']}],
+	['outage', {read: readOutage, flags: ['selector', 'zone', 'deleteEmptydirData']}],
+	['apply', {read: readApply, flags: ['filename', 'namespace', 'deleteEmptydirData']}],
+]);
+
+async function readActions([word = '', ...input]: readonly string[], flags: Flags) {
+	const form = forms.get(word);
+	if (!form) {
+		const words = [...forms.keys()];
+		throw new InputError(`"${word}" is not something to forecast.`, suggestion(word, words, `Use one of: ${words.join(', ')}.`));
+	}
+
+	const isGiven = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+	const [stray] = Object.entries(flags).find(([name, value]) => name in ownFlags && isGiven(value) && !form.flags.includes(name)) ?? [];
+	if (stray) {
+		throw new InputError(`${flagName(stray)} has no meaning for "forecast ${word}".`, 'See "kubedrill forecast --help".');
+	}
+
+	return form.read(input, flags);
+}
+
+export default defineCommand({
+	usage: [
+		'forecast drain NODE...',
+		'forecast taint NODE... KEY=VALUE:EFFECT',
+		'forecast outage NODE...|--zone ZONE',
+		'forecast apply FILE...',
+	],
+	description: 'Performs an action on a simulated copy, and tells how it ends. Changes nothing.\nExits with 0 only if it is safe.',
+	arguments: [1, Infinity],
+	flags: {...ownFlags, ...sourceFlags, ...outputFlags},
+	examples: [
+		'forecast drain worker-2 --ignore-daemonsets',
+		'forecast taint worker-2 maintenance=true:NoExecute',
+		'forecast outage --zone eu-west-1a --from dump.json',
+		'forecast apply web.yaml -o json',
+	],
+	async run({input, flags, signal}) {
+		const actionsFor = await readActions(input, flags);
+		const cluster = await openCluster({...flags, namespace: undefined}, {signal});
+		const actions = actionsFor(cluster);
+		const base = await baseOf(cluster, signal);
+		const options = {signal, isExcused: ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData};
+		const {forecast} = await forecastOn(base, actions, options);
+		const fixes = await fixesForForecast(base, actions, forecast, options);
+		const json = {...forecastJson(forecast), fixes: fixes.map(fix => fixJson(fix)), basis: cluster.identity.basis};
+		printResult(flags.output, json, () => [
+			...headingLines(actions.map(action => describeAction(action)).join('; '), cluster),
+			...forecastLines(forecast),
+			...section('Each of these was confirmed by a forecast with it applied', fixLines(fixes)),
+		]);
+		return forecast.verdict === 'safe' ? 0 : 1;
+	},
+});

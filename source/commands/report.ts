@@ -1,0 +1,48 @@
+import {writeFile} from 'node:fs/promises';
+import process from 'node:process';
+import type {Cluster} from '../cluster/cluster.ts';
+import {fileError} from '../cluster/files/text.ts';
+import type {Watched} from '../forecast/types.ts';
+
+/** What an answer is about, and what it rests on. */
+export const headingLines = (what: string, {identity}: Cluster): string[] => [
+	`${what} on ${identity.mode.toUpperCase()} ${identity.name}`,
+	...(identity.basis ? [`Based on ${identity.basis}`] : []),
+	'',
+];
+
+export async function saveText(path: string | undefined, text: () => string): Promise<void> {
+	if (path !== undefined) {
+		await writeFile(path, text()).catch((error: unknown) => {
+			throw fileError('write', path, error);
+		});
+	}
+}
+
+const redrawInterval = 200;
+
+/** Shows how far long work has come, on one line of a terminal that is wiped afterwards. */
+export async function withProgress<Result>(work: (onProgress: Watched['onProgress']) => Promise<Result>): Promise<Result> {
+	const {stderr} = process;
+	if (!stderr.isTTY) {
+		return work(undefined);
+	}
+
+	const show = (text: string) => {
+		stderr.cursorTo(0);
+		stderr.write(text);
+		stderr.clearLine(1);
+	};
+
+	let shownAt = performance.now();
+	try {
+		return await work(({phase, done, total}) => {
+			if (performance.now() - shownAt > redrawInterval || total < 10) {
+				shownAt = performance.now();
+				show(`${phase}: ${done} of ${total}`);
+			}
+		});
+	} finally {
+		show('');
+	}
+}

@@ -1,0 +1,74 @@
+import type {Audit} from '../forecast/audit.ts';
+import type {Plan} from '../forecast/plan.ts';
+import type {Run} from '../operations/journal.ts';
+
+/** A plan that is ready to be confirmed and run. */
+export type Maintenance = {
+	/** Its waves hold only what is left to do. */
+	readonly plan: Plan;
+	readonly run: Run;
+	readonly isResumed: boolean;
+	/** The nodes that were finished before an interruption, or replaced since the plan was made. */
+	readonly done: readonly string[];
+	/** The plan was approved as it stands, so a wave that is no longer safe is not split. */
+	readonly isExact: boolean;
+};
+
+/** Where a node stands. `done` includes a node that was deleted or replaced. */
+export type Stage =
+	| 'waiting'
+	| 'draining'
+	| 'recovering'
+	| 'working'
+	| 'verifying'
+	| 'soaking'
+	| 'done'
+	| 'failed'
+	| 'skipped';
+
+export type RollEvent =
+	| {readonly type: 'wave'; readonly number: number; readonly total: number; readonly nodes: readonly string[]}
+	| {readonly type: 'stage'; readonly node: string; readonly stage: Stage}
+	/** A line of a node's log, its commands' output included; or of the roll's own, without a node. */
+	| {readonly type: 'log'; readonly node?: string; readonly text: string};
+
+/** Why some nodes cannot go on. Those that were cordoned stay so. */
+export type Setback = {readonly nodes: readonly string[]; readonly reason: string};
+export type Decision = 'retry' | 'skip' | 'stop';
+
+/** How a console or a log follows and steers a roll. */
+export type Steering = {
+	readonly signal?: AbortSignal;
+	readonly onEvent?: (event: RollEvent) => void;
+	/** Without it, the first setback stops the roll. */
+	readonly decide?: (setback: Setback) => Promise<Decision>;
+	/** With no command to run: resolves when the operator has finished with these drained nodes. */
+	readonly awaitOperator?: (nodes: readonly string[]) => Promise<void>;
+};
+
+/** Durations are in milliseconds. */
+export type RollOptions = {
+	/** Shell commands, which find the node's name in `$NODE`. Neither runs on a simulated cluster. */
+	readonly exec?: string;
+	readonly verify?: string;
+	readonly waitReboot?: boolean;
+	readonly soak?: number;
+	/** For each wait and each command. */
+	readonly timeout?: number;
+	/** On the cluster's clock: no wave starts after it. */
+	readonly deadline?: number;
+	/** Gets a file for each node. */
+	readonly logFolder?: string;
+};
+
+export type RollSummary = {
+	/** `stopped` and `deadline` leave their progress in the journal, to be resumed. */
+	readonly result: 'completed' | 'stopped' | 'deadline';
+	readonly runId: string;
+	readonly nodes: ReadonlyArray<{readonly name: string; readonly stage: Stage; readonly reason?: string; readonly isCordoned: boolean}>;
+	/** The waves as they were carried out. */
+	readonly waves: ReadonlyArray<readonly string[]>;
+	readonly seconds: number;
+	readonly before: Audit;
+	readonly after: Audit;
+};

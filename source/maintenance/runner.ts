@@ -1,0 +1,133 @@
+import type {Cluster} from '../cluster/cluster.ts';
+import {auditOn} from '../forecast/audit.ts';
+import {isControlPlaneNode, movablePodsOn} from '../forecast/planning/screen.ts';
+import {baseOf} from '../forecast/rehearse.ts';
+import {RefusalError} from '../model/errors.ts';
+import type {ClusterState} from '../model/state.ts';
+import {listed} from '../model/text.ts';
+import {eachSettled} from '../operations/settled.ts';
+import {clear} from './clearance.ts';
+import {writeEntry} from './ledger.ts';
+import type {Maintenance, RollOptions, RollSummary, Setback, Steering} from './progress.ts';
+import {Roll} from './roll.ts';
+import {runWave} from './wave.ts';
+
+type Waves = Array<readonly string[]>;
+
+/** The waves as they will run: one node goes first, so that a bad command or image spoils only that one. */
+export function withCanary(state: ClusterState, {plan, isResumed}: Maintenance): Waves {
+	const [first = [], ...rest] = plan.waves;
+	const stake = (node: string) => (isControlPlaneNode(state, node) ? Number.MAX_SAFE_INTEGER : movablePodsOn(state, node).length);
+	const [canary] = first.toSorted((a, b) => stake(a) - stake(b));
+	return isResumed || canary === undefined || first.length === 1
+		? [...plan.waves]
+		: [[canary], first.filter(node => node !== canary), ...rest];
+}
+
+async function checkRights({cluster}: Roll): Promise<void> {
+	if (cluster.identity.isReadonly) {
+		throw new RefusalError('A plan cannot be run with --readonly.', 'Rehearse it with --twin.');
+	}
+
+	const missing = await cluster.missingRights([{verb: 'patch', kind: 'Node'}]);
+	if (missing.length > 0) {
+		throw new RefusalError('This account may not patch nodes, so it cannot cordon them.', 'Rehearse it with --twin.');
+	}
+}
+
+/** Resolves with the nodes to try again, or with undefined to stop. */
+async function resolveSetbacks(roll: Roll, setbacks: readonly Setback[]): Promise<string[] | undefined> {
+	for (const {nodes, reason} of setbacks) {
+		roll.enter('failed', nodes, reason);
+		roll.log(undefined, nodes.length > 0 ? `${listed(nodes)}: ${reason}` : reason);
+	}
+
+	const again: string[] = [];
+	for (const setback of setbacks) {
+		const decision = (await roll.options.decide?.(setback)) ?? 'stop';
+		if (decision === 'stop') {
+			return undefined;
+		}
+
+		roll.enter(decision === 'skip' ? 'skipped' : 'waiting', setback.nodes, decision === 'skip' ? setback.reason : undefined);
+		again.push(...(decision === 'retry' ? setback.nodes : []));
+	}
+
+	return again;
+}
+
+/** Resolves with the waves to put in this one's place, or with undefined to stop. */
+async function attempt(roll: Roll, nodes: readonly string[], onStart: () => void): Promise<Waves | undefined> {
+	// A node that has had its maintenance and awaits only its checks has no pods left to lose.
+	const clearance = await clear(roll, nodes.filter(node => roll.entry(node)?.step !== 'worked'));
+	if ('forecast' in clearance) {
+		onStart();
+		const again = await resolveSetbacks(roll, await runWave(roll, nodes, clearance.forecast));
+		return again && [again];
+	}
+
+	const {setback, isDivisible} = clearance;
+	if (isDivisible && !roll.maintenance.isExact) {
+		roll.log(undefined, `Splitting the wave, as its nodes are no longer safe together. ${setback.reason}`);
+		return [0, 1].map(half => nodes.filter((_, index) => index % 2 === half));
+	}
+
+	const again = await resolveSetbacks(roll, [setback]);
+	return again && [nodes.filter(node => again.includes(node) || !setback.nodes.includes(node))];
+}
+
+async function runWaves(roll: Roll): Promise<Pick<RollSummary, 'result' | 'waves'>> {
+	const {cluster, maintenance, options} = roll;
+	const waves: Waves = [];
+	let queue = withCanary(cluster.state, maintenance);
+	while (queue.length > 0) {
+		const [planned = [], ...rest] = queue;
+		const nodes = planned.filter(node => roll.node(node));
+		roll.enter('done', planned.filter(node => !nodes.includes(node)), 'deleted or replaced');
+		if (nodes.length > 0 && cluster.now() >= (options.deadline ?? Infinity)) {
+			return {result: 'deadline', waves};
+		}
+
+		const start = () => {
+			waves.push(nodes);
+			options.onEvent?.({type: 'wave', number: waves.length, total: waves.length + rest.length, nodes});
+		};
+
+		const next = nodes.length > 0 ? await attempt(roll, nodes, start) : [];
+		if (!next) {
+			return {result: 'stopped', waves};
+		}
+
+		queue = [...next.filter(wave => wave.length > 0), ...rest];
+	}
+
+	return {result: 'completed', waves};
+}
+
+/** Carries a plan out. The caller has had it confirmed. An interruption leaves its progress in the journal. */
+export async function runPlan(cluster: Cluster, maintenance: Maintenance, options: RollOptions & Steering = {}): Promise<RollSummary> {
+	const {plan, run, done} = maintenance;
+	const {signal} = options;
+	const roll = new Roll(cluster, maintenance, options);
+	await checkRights(roll);
+	const start = cluster.now();
+	const auditNow = async () => auditOn(await baseOf(cluster, signal), {drain: plan.drain, signal});
+	roll.enter('done', done);
+	roll.enter('waiting', plan.waves.flat());
+	// The first audit works on a copy, in the time that the first waves spend waiting.
+	const [before, outcome] = await Promise.allSettled([auditNow(), runWaves(roll)]);
+	if (outcome.status === 'rejected') {
+		throw outcome.reason;
+	}
+
+	const nodes = [...roll.stages].map(([name, {stage, reason}]) => ({name, stage, reason, isCordoned: roll.node(name)?.isCordoned ?? false}));
+	const finished = outcome.value.result === 'completed' ? nodes : [];
+	const forget = eachSettled(finished, async ({name}) => writeEntry(roll.actor, name, undefined));
+	const seconds = Math.round((cluster.now() - start) / 100) / 10;
+	const [after] = await Promise.all([auditNow(), forget]);
+	if (before.status === 'rejected') {
+		throw before.reason;
+	}
+
+	return {...outcome.value, runId: run.id, nodes, seconds, before: before.value, after};
+}
