@@ -1,0 +1,168 @@
+import {open, type FileHandle} from 'node:fs/promises';
+import type {Cluster} from '../cluster/cluster.ts';
+import {fileError} from '../cluster/files/text.ts';
+import {InputError} from '../model/errors.ts';
+import {loadScenario, type Scenario} from '../scenario/load.ts';
+import {checkValues} from '../scenario/outline.ts';
+import type {RunProgress, RunReport} from '../scenario/progress.ts';
+import {runJson} from '../scenario/reports/json.ts';
+import {mostSeed, readyOutline} from '../scenario/runner.ts';
+import {summaryLines} from '../scenario/summary.ts';
+import {defineCommand, type FlagValues} from './command.ts';
+import {outputFlags, parseInteger, sourceFlags, yesFlags} from './flags.ts';
+import {hasTerminal, log, print, printJson} from './output.ts';
+import {runHeadless, type Manner} from './run-headless.ts';
+import {catalogFlags, languageFrom} from './scenario-flags.ts';
+import {openCluster} from './source.ts';
+
+const runFlags = {
+	set: {value: 'NAME=VALUE', isMultiple: true, description: 'A parameter, a pick such as target, or image (repeatable)'},
+	seed: {value: 'NUMBER', description: 'Repeat the random picks of an earlier run'},
+	step: {description: 'Stop before each step'},
+	follow: {description: 'Change nothing: tick the checkpoints as someone types the commands'},
+	namespace: {short: 'n', value: 'NAME', description: 'With --follow, where they type them (default: the context’s)'},
+	keep: {description: 'Leave the changes in the cluster, for "kubedrill undo"'},
+	...yesFlags,
+	force: {description: 'Accept that a NoExecute taint harms other people’s pods'},
+	record: {value: 'FILE', description: 'Record the run, for "kubedrill replay"'},
+	junit: {value: 'FILE', description: 'Write a JUnit report'},
+	report: {value: 'FILE', description: 'Write a Markdown report'},
+	...catalogFlags,
+	...sourceFlags,
+	...outputFlags,
+} as const;
+
+type RunFlags = FlagValues<typeof runFlags>;
+
+function parseAssignment(text: string): [string, string] {
+	const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+	if (name === undefined || value === undefined) {
+		throw new InputError(`--set takes NAME=VALUE, and "${text}" is not that.`, 'Write it like --set target=node-a.');
+	}
+
+	return [name, value];
+}
+
+function optionsFrom(flags: RunFlags) {
+	const seed = parseInteger('--seed', flags.seed);
+	if (seed !== undefined && seed > mostSeed) {
+		throw new InputError(`--seed takes a number up to ${mostSeed}.`);
+	}
+
+	if (flags.namespace !== undefined && !flags.follow) {
+		throw new InputError('A scenario works in a fresh namespace of its own.', 'Drop --namespace, or add --follow.');
+	}
+
+	const values = Object.fromEntries(flags.set.map((text) => parseAssignment(text)));
+	return {values, seed, language: languageFrom(flags), shouldKeep: flags.keep};
+}
+
+/** Opened before the run, so that a bad path costs nothing; emptied only when there is a report to write. */
+async function openReport(path: string | undefined): Promise<FileHandle | undefined> {
+	try {
+		return path === undefined ? undefined : await open(path, 'a');
+	} catch (error) {
+		throw fileError('write', path ?? '', error);
+	}
+}
+
+async function writeReport(file: FileHandle | undefined, make: () => Promise<string>): Promise<void> {
+	if (file) {
+		const text = await make();
+		const stats = await file.stat();
+		await (stats.isFile() && file.truncate());
+		await file.appendFile(text);
+		await file.close();
+	}
+}
+
+/** Records the cluster, with a note as each step begins. */
+async function startRecording(cluster: Cluster, path: string) {
+	const {record} = await import('../cluster/recording/index.ts');
+	const recorder = record(cluster, path);
+	let noted: string | undefined;
+	return {
+		stop: recorder.stop,
+		onProgress({id, steps, current}: RunProgress) {
+			const step = steps[current];
+			if (step?.result === 'running' && noted !== `${id} ${current}`) {
+				noted = `${id} ${current}`;
+				recorder.note({verb: 'step', subject: step.title, detail: step.say});
+			}
+		},
+	};
+}
+
+type Job = {readonly cluster: Cluster; readonly scenarios: Scenario[]; readonly manner: Manner; readonly signal: AbortSignal};
+
+async function inConsole({cluster, scenarios, manner, signal}: Job, onReport: (report: RunReport) => void): Promise<number> {
+	const {openConsole} = await import('../console/index.tsx');
+	return openConsole({cluster, signal, runs: {...manner, scenarios, onReport}});
+}
+
+async function inLog({cluster, scenarios, manner, signal}: Job, onReport: (report: RunReport) => void): Promise<number> {
+	let exitCode = 0;
+	for (const scenario of scenarios) {
+		if (!signal.aborted) {
+			const report = await runHeadless(cluster, scenario, manner, signal);
+			exitCode = Math.max(exitCode, report.exitCode);
+			onReport(report);
+		}
+	}
+
+	return exitCode;
+}
+
+export default defineCommand({
+	usage: ['run NAME|FILE...'],
+	description:
+		'Runs scenarios, in the console on a terminal and as a line log otherwise.\nEach works in a namespace of its own, and is undone however it ends.',
+	flags: runFlags,
+	examples: [
+		'run noexecute-taint --demo',
+		'run drain-under-pdb --step --lang fr',
+		'run my-drill.yaml --set target=node-a --yes --junit drill.xml',
+		'run drain-under-pdb --follow -n tp-k8s',
+	],
+	arguments: [1, Infinity],
+	async run({input, flags, signal}) {
+		const options = optionsFrom(flags);
+		const scenarios = await Promise.all(input.map(async (name) => loadScenario(name, {folder: flags.scenarios})));
+		checkValues(scenarios.map((scenario) => readyOutline(scenario, options.values)), options.values);
+		const isInConsole = hasTerminal() && flags.output !== 'json';
+		// Bystanders are in every namespace, so -n must not narrow what is watched.
+		const source = {...flags, namespace: undefined, readonly: flags.readonly || flags.follow};
+		const cluster = await openCluster(source, {pace: isInConsole ? 'real' : 'instant', signal});
+		const followIn = flags.follow ? (flags.namespace ?? cluster.identity.namespace) : undefined;
+		if (followIn !== undefined && cluster.identity.mode !== 'live') {
+			throw new InputError('--follow watches commands typed against a live cluster, and this one is simulated.', 'Use --step.');
+		}
+
+		const [junit, markdown] = [await openReport(flags.junit), await openReport(flags.report)];
+		const recording = flags.record === undefined ? undefined : await startRecording(cluster, flags.record);
+		const {step: isStepping, yes, force} = flags;
+		const manner = {options: {...options, followIn, onProgress: recording?.onProgress}, isStepping, yes, force};
+		const reports: RunReport[] = [];
+		const exitCode = await (isInConsole ? inConsole : inLog)({cluster, scenarios, manner, signal}, (report) => {
+			reports.push(report);
+			print(isInConsole || flags.output === 'json' ? [] : summaryLines(report));
+		});
+		if (flags.output === 'json') {
+			log(reports.filter(({exitCode}) => exitCode > 0).flatMap((report) => summaryLines(report)));
+			printJson({runs: reports.map((report) => runJson(report))});
+		} else if (isInConsole) {
+			print(reports.flatMap((report) => summaryLines(report)));
+		}
+
+		await writeReport(junit, async () => {
+			const [{junitXml}, {suiteOf}] = await Promise.all([import('../scenario/reports/junit.ts'), import('../scenario/reports/suites.ts')]);
+			return junitXml(reports.map((report) => suiteOf(report)));
+		});
+		await writeReport(markdown, async () => {
+			const {markdownReport} = await import('../scenario/reports/markdown.ts');
+			return markdownReport(reports, cluster.identity);
+		});
+		recording?.stop();
+		return exitCode;
+	},
+});

@@ -1,0 +1,108 @@
+import {readdir} from 'node:fs/promises';
+import path from 'node:path';
+import {fileURLToPath} from 'node:url';
+import {fileError, nameOf, readText} from '../cluster/files/text.ts';
+import {parseYaml, type YamlDocument} from '../cluster/files/yaml.ts';
+import {InputError} from '../model/errors.ts';
+import {compareText, plainLine} from '../model/text.ts';
+import {packageRoot} from '../package-root.ts';
+import {localeLanguage, translate, type Text} from './language.ts';
+import type {CatalogEntry} from './progress.ts';
+import {didYouMean} from './schema/mistakes.ts';
+import {isMapping} from './variables.ts';
+
+const builtInFolder = fileURLToPath(new URL('scenarios', packageRoot));
+const extension = /\.ya?ml$/i;
+const mostMegabytes = 1;
+
+type Found = Pick<CatalogEntry, 'name' | 'path' | 'isBuiltIn'>;
+
+async function filesIn(folder: string, isOptional = false): Promise<Found[]> {
+	try {
+		const names = await readdir(folder);
+		return names
+			.filter((name) => extension.test(name) && !name.startsWith('.'))
+			.map((name) => ({
+				name: plainLine(name.replace(extension, '')),
+				path: path.join(folder, name),
+				isBuiltIn: path.resolve(folder) === builtInFolder,
+			}));
+	} catch (error) {
+		if (isOptional) {
+			return [];
+		}
+
+		throw fileError('read', folder, error);
+	}
+}
+
+/** A file in a given folder hides a built-in one of its name. One that merely lies in ./scenarios does not. */
+async function findAll(folder?: string): Promise<Found[]> {
+	const [builtIn, own] = await Promise.all([filesIn(builtInFolder), filesIn(folder ?? 'scenarios', !folder)]);
+	const byName = new Map((folder ? [...builtIn, ...own] : [...own, ...builtIn]).map((found) => [found.name, found]));
+	return [...byName.values()].toSorted((a, b) => compareText(a.name, b.name));
+}
+
+/** The file that a name or a path stands for. A relative path starts at `base`. */
+export async function findScenario(wanted: string, {folder, base = '.'}: {folder?: string; base?: string} = {}) {
+	if (extension.test(wanted) || wanted !== path.basename(wanted)) {
+		return path.isAbsolute(wanted) ? wanted : path.join(base, wanted);
+	}
+
+	const all = await findAll(folder);
+	const found = all.find(({name}) => name === wanted);
+	if (found) {
+		return found.path;
+	}
+
+	const names = all.map(({name}) => name);
+	throw new InputError(
+		`There is no scenario named "${plainLine(wanted)}".`,
+		`${didYouMean(wanted, names)} \`kubedrill scenarios\` lists them.`,
+	);
+}
+
+export async function readDocument(file: string): Promise<YamlDocument> {
+	const [first, second] = parseYaml(await readText(file, mostMegabytes), nameOf(file));
+	if (!first || second) {
+		const {line, column} = second?.positionAt(second.document.range[0]) ?? {line: 1, column: 1};
+		throw new InputError(
+			`${nameOf(file)}:${line}:${column}: A scenario is one YAML document, and this file has ${first ? 'more' : 'none'}.`,
+			'It needs a name and a list of steps; manifests go under `apply`.',
+		);
+	}
+
+	return first;
+}
+
+const isText = (value: unknown): value is Text =>
+	typeof value === 'string' || (isMapping(value) && Object.values(value).every((each) => typeof each === 'string'));
+
+async function describe(found: Found, language: string): Promise<CatalogEntry[]> {
+	try {
+		const text = await readText(found.path, mostMegabytes);
+		// The built-in files put their steps last, and parsing those would take most of the time.
+		const [first] = parseYaml(found.isBuiltIn ? text.replace(/^steps:.*/ms, '') : text, nameOf(found.path));
+		const value = first?.value;
+		// Manifests may lie beside the scenarios that apply them.
+		if (!isMapping(value) || 'apiVersion' in value) {
+			return [];
+		}
+
+		const read = (field: string) => (isText(value[field]) ? plainLine(translate(value[field], language)) : undefined);
+		return [{...found, title: read('title') ?? found.name, description: read('description') ?? ''}];
+	} catch (error) {
+		if (!(error instanceof InputError)) {
+			throw error;
+		}
+
+		return [{...found, title: found.name, description: '', problem: error.message}];
+	}
+}
+
+/** The built-in scenarios, and those in `folder` or else ./scenarios. Each goes by its file's name. */
+export async function listScenarios({folder, language = localeLanguage()}: {folder?: string; language?: string} = {}) {
+	const all = await findAll(folder);
+	const entries = await Promise.all(all.map(async (found) => describe(found, language)));
+	return entries.flat();
+}

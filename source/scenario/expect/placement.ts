@@ -1,0 +1,59 @@
+// Claims about where pods are.
+import {groupBy, unique} from '../../model/collections.ts';
+import {hostnameLabel} from '../../model/nodes.ts';
+import {isActive} from '../../model/pods.ts';
+import type {Pod} from '../../model/records.ts';
+import {labelOf} from '../../model/selector.ts';
+import {compareText, listed} from '../../model/text.ts';
+import type {PodClaim} from '../schema/expectation.ts';
+import {podsNamed} from '../targets.ts';
+import {listOf} from '../variables.ts';
+import {isWithin, type Observation, type Scene} from './observation.ts';
+
+const domainOf = ({state}: Scene, node: string | undefined, key = hostnameLabel) =>
+	labelOf(state.get('Node', node ?? '')?.labels ?? {}, key);
+
+function distribution(pods: readonly Pod[], placeOf: (pod: Pod) => string | undefined): string {
+	const places = [...groupBy(pods, (pod) => placeOf(pod) ?? 'no domain')].toSorted(([a], [b]) => compareText(a, b));
+	return listed(places.map(([place, there]) => `${there.length} on ${place}`)) || 'none placed';
+}
+
+function observeSpread({by, maxSkew, counts}: NonNullable<PodClaim['spread']>, placed: Pod[], scene: Scene) {
+	const placeOf = (pod: Pod) => domainOf(scene, pod.node, by);
+	const byDomain = groupBy(placed, placeOf);
+	const open = scene.state.nodes().flatMap(({name}) => (scene.isInPlay(name) && domainOf(scene, name, by)) || []);
+	const sizes = unique([...byDomain.keys(), ...open]).map((domain) => byDomain.get(domain)?.length ?? 0);
+	const shape = (numbers: number[]) => String(numbers.filter(Boolean).toSorted((a, b) => a - b));
+	const isEven = maxSkew === undefined || Math.max(...sizes) - Math.min(...sizes) <= maxSkew;
+	return {
+		holds: placed.length > 0 && !byDomain.has(undefined) && isEven && (!counts || shape(counts) === shape(sizes)),
+		saw: distribution(placed, placeOf),
+	};
+}
+
+function observeBeside({beside, namespace}: PodClaim, placed: Pod[], scene: Scene): Observation {
+	const placeOf = (pod: Pod) => domainOf(scene, pod.node, beside?.by);
+	const others = podsNamed(scene.state, {pods: beside?.pods, namespace}, scene.namespace).filter(
+		(pod) => isActive(pod) && placeOf(pod) !== undefined,
+	);
+	const domains = new Set(others.map((pod) => placeOf(pod)));
+	return {
+		holds: placed.length > 0 && placed.every((pod) => domains.has(placeOf(pod))),
+		saw: `${distribution(placed, placeOf)}, beside ${distribution(others, placeOf)}`,
+	};
+}
+
+export function observePlacement(claim: PodClaim, pods: Pod[], scene: Scene): Array<Observation | undefined> {
+	const {on, notOn, nodeCount, spread, beside} = claim;
+	const placed = pods.filter((pod) => pod.node);
+	const hosts = unique(placed.flatMap((pod) => pod.node ?? []));
+	const where = (asked: unknown, holds: boolean) =>
+		asked === undefined ? undefined : {holds, saw: distribution(placed, (pod) => pod.node)};
+	return [
+		where(on, hosts.length > 0 && hosts.every((host) => listOf(on).includes(host))),
+		where(notOn, !hosts.some((host) => listOf(notOn).includes(host))),
+		where(nodeCount, isWithin(nodeCount ?? 0, hosts.length)),
+		spread && observeSpread(spread, placed, scene),
+		beside && observeBeside(claim, placed, scene),
+	];
+}

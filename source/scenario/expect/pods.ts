@@ -1,0 +1,119 @@
+import {unique} from '../../model/collections.ts';
+import {parseDuration} from '../../model/duration.ts';
+import {workloadKinds} from '../../model/kinds.ts';
+import {isActive, isHealthy, isTerminating} from '../../model/pods.ts';
+import {formatAmount, parseAmount} from '../../model/quantity.ts';
+import type {Pod} from '../../model/records.ts';
+import {limitsOf, qosOf, requestsOf} from '../../model/requests.ts';
+import {matches, parseSelector} from '../../model/selector.ts';
+import {counted, listed} from '../../model/text.ts';
+import {podWorkloadOf} from '../../model/workloads.ts';
+import {findWorkload} from '../names.ts';
+import type {PodClaim} from '../schema/expectation.ts';
+import {podsNamed, podStatus, podTest} from '../targets.ts';
+import {listOf} from '../variables.ts';
+import {isWithin, tally, together, type Observation, type Scene} from './observation.ts';
+import {observePlacement} from './placement.ts';
+import {observeRollout} from './rollout.ts';
+
+/** The workloads that make such pods, even if they have made none. */
+function workloadsOf({pods = '', workload, namespace}: PodClaim, {state, namespace: own}: Scene): string[] {
+	if (workload !== undefined) {
+		return [findWorkload(state, workload, namespace ?? own)];
+	}
+
+	const selector = parseSelector(pods);
+	const makers = workloadKinds
+		.flatMap((kind) => state.inNamespace(kind, namespace ?? own))
+		.filter(({spec}) => matches(selector, spec.template.metadata.labels));
+	return unique(makers.map((maker) => podWorkloadOf(maker)));
+}
+
+/** Why pods are not being created: a quota, or an admission rule. */
+const creationFailures = (claim: PodClaim, scene: Scene): string[] =>
+	workloadsOf(claim, scene)
+		.flatMap((id) => [scene.state.workload(id), ...scene.state.replicaSetsOf(id)])
+		.flatMap((controller) => controller?.status.conditions ?? [])
+		.flatMap(({type, status, message = ''}) => (type === 'ReplicaFailure' && status === 'True' ? message : []));
+
+function observeReason(words: string, pods: readonly Pod[], failures: string[]): Observation {
+	const ofPods = pods.flatMap((pod) => [pod.unscheduled?.message, pod.waitingReason, pod.terminationReason]);
+	const reasons = [...ofPods.filter((reason) => reason !== undefined), ...failures];
+	const found = reasons.find((reason) => reason.toLowerCase().includes(words.toLowerCase()));
+	return {holds: found !== undefined, saw: found ?? reasons[0] ?? 'nothing is held back'};
+}
+
+/** There are pods, and `read` gives the same for each. */
+function observeEach(pods: readonly Pod[], wanted: string, read: (pod: Pod) => string): Observation {
+	const seen = unique(pods.map((pod) => read(pod)));
+	return {holds: seen.length === 1 && seen[0] === wanted, saw: listed(seen) || 'no pods'};
+}
+
+function observeAmounts(claim: PodClaim, field: 'requests' | 'limits', pods: readonly Pod[]): Observation[] {
+	const amountsOf = field === 'requests' ? requestsOf : limitsOf;
+	return Object.entries(claim[field] ?? {}).map(([resource, quantity]) => {
+		const format = (amount = 0) => `${field} ${resource} ${formatAmount(resource, amount)}`;
+		const wanted = format(parseAmount(resource, String(quantity)));
+		return observeEach(pods, wanted, (pod) => format(amountsOf(pod.spec)[resource]));
+	});
+}
+
+function observeMoves(claim: PodClaim, {state, namespace, timeline, since}: Scene): Observation {
+	const {moved = 0, cause, after = '0s', at} = claim;
+	const isNamed = podTest(state, claim, namespace);
+	const moves = timeline.moves.filter(
+		(move) => move.at >= since && isNamed(move.pod) && (!at || listOf(at).includes(move.from)),
+	);
+	const counting = moves.filter((move) => move.cause === (cause ?? move.cause) && move.at - since >= parseDuration(after));
+	const details = unique(moves.map((move) => `${move.cause} after ${((move.at - since) / 1000).toFixed(1)}s`));
+	return {
+		holds: isWithin(moved, counting.length),
+		saw: `${moves.length} moved${moves.length > 0 ? ` (${listed(details, 2)})` : ''}`,
+	};
+}
+
+/** From the timeline, as a nomination can be over in an instant. */
+function observeNomination(node: string, pods: readonly Pod[], {timeline}: Scene): Observation {
+	const keys = new Set(pods.map(({key}) => key));
+	const nodes = timeline.entries.flatMap((entry) =>
+		entry.type === 'note' && entry.verb === 'nominated' && keys.has(entry.subject) ? (entry.detail ?? []) : [],
+	);
+	return {holds: nodes.includes(node), saw: nodes.length > 0 ? `nominated to ${listed(unique(nodes))}` : 'not nominated'};
+}
+
+function observeCounts(claim: PodClaim, pods: readonly Pod[], active: readonly Pod[]) {
+	const restarts = active.reduce((sum, pod) => sum + pod.restarts, 0);
+	return [
+		tally(claim.count, active.length, active.length === 1 ? 'pod' : 'pods'),
+		tally(claim.ready, active.filter((pod) => isHealthy(pod)).length, 'ready'),
+		tally(claim.pending, active.filter((pod) => !pod.node && pod.unscheduled).length, 'Pending'),
+		tally(claim.terminating, pods.filter((pod) => isTerminating(pod)).length, 'terminating'),
+		claim.restarts === undefined
+			? undefined
+			: {holds: isWithin(claim.restarts, restarts), saw: counted(restarts, 'restart')},
+	];
+}
+
+export function observePods(claim: PodClaim, scene: Scene): Observation {
+	const {at, reason, rolledOut, qos, moved, nominated} = claim;
+	const pods = podsNamed(scene.state, claim, scene.namespace).filter((pod) => !at || listOf(at).includes(pod.node ?? ''));
+	const active = pods.filter((pod) => isActive(pod));
+	const observation = together([
+		...observeCounts(claim, pods, active),
+		...observePlacement(claim, active, scene),
+		...observeAmounts(claim, 'requests', active),
+		...observeAmounts(claim, 'limits', active),
+		qos && observeEach(active, qos, (pod) => qosOf(pod.spec)),
+		reason === undefined ? undefined : observeReason(reason, pods, creationFailures(claim, scene)),
+		rolledOut === undefined ? undefined : observeRollout(scene.state, workloadsOf(claim, scene), rolledOut),
+		moved === undefined ? undefined : observeMoves(claim, scene),
+		nominated === undefined ? undefined : observeNomination(nominated, pods, scene),
+	]);
+	if (observation.holds || reason !== undefined) {
+		return observation;
+	}
+
+	const straggler = active.find((pod) => pod.unscheduled) ?? active.find((pod) => !pod.isReady);
+	const [clue] = straggler ? [`${straggler.name} is ${podStatus(straggler)}`] : creationFailures(claim, scene);
+	return {holds: false, saw: clue ? `${observation.saw}; ${clue}` : observation.saw};
+}

@@ -1,0 +1,18 @@
+import process from 'node:process';
+import {plainText} from '../model/text.ts';
+
+/** One text for all, or one for each language. */
+export type Text = string | Readonly<Record<string, string>>;
+
+export const languagePattern = /^[a-z]{2,3}$/;
+
+/** As POSIX programs choose it: `fr` for `LANG=fr_FR.UTF-8`. */
+export function localeLanguage(environment = process.env): string {
+	const locale = ['LC_ALL', 'LC_MESSAGES', 'LANG'].map((name) => environment[name]).find(Boolean);
+	const [language = ''] = (locale ?? new Intl.DateTimeFormat().resolvedOptions().locale).split(/[-_.@]/);
+	return languagePattern.test(language) ? language : 'en';
+}
+
+/** In that language, else English, else the first one given. */
+export const translate = (text: Text, language: string): string =>
+	plainText(typeof text === 'string' ? text : (text[language] ?? text['en'] ?? Object.values(text)[0] ?? '')).trim();

@@ -1,0 +1,73 @@
+import {realpath} from 'node:fs/promises';
+import path from 'node:path';
+import {readManifests} from '../cluster/files/manifests.ts';
+import {InputError} from '../model/errors.ts';
+import {findScenario, readDocument} from './catalog.ts';
+import {outlineOf} from './outline.ts';
+import type {Scenario} from './source-file.ts';
+import {isMapping, listOf} from './variables.ts';
+
+export type {Scenario} from './source-file.ts';
+
+const mostFiles = 200;
+
+/** Every step as it is written, those inside a `repeat` too. */
+function stepsIn(holder: unknown): Array<Record<string, unknown>> {
+	const steps: unknown[] = isMapping(holder) && Array.isArray(holder['steps']) ? holder['steps'] : [];
+	return steps.filter((step) => isMapping(step)).flatMap((step) => [step, ...stepsIn(step['repeat'])]);
+}
+
+class Reader {
+	/** By real path, so that a file which includes itself is read once. */
+	readonly #scenarios = new Map<string, Scenario>();
+	#files = 0;
+
+	async read(file: string): Promise<Scenario> {
+		const identity = await realpath(file).catch(() => file);
+		const known = this.#scenarios.get(identity);
+		if (known) {
+			return known;
+		}
+
+		const scenario: Scenario = {path: file, source: await readDocument(file), includes: new Map(), manifests: new Map()};
+		this.#scenarios.set(identity, scenario);
+		const base = path.dirname(file);
+		for (const {include, apply} of stepsIn(scenario.source.value)) {
+			await this.#add(scenario.includes, isMapping(include) ? include['scenario'] : include, async (name) =>
+				this.read(await findScenario(name, {folder: base, base})),
+			);
+			for (const item of listOf(apply)) {
+				await this.#add(scenario.manifests, item, async (name) => readManifests([path.resolve(base, name)]));
+			}
+		}
+
+		return scenario;
+	}
+
+	async #add<Read>(files: Map<string, Read | Error>, name: unknown, read: (name: string) => Promise<Read>) {
+		if (typeof name !== 'string' || files.has(name)) {
+			return;
+		}
+
+		try {
+			if (++this.#files > mostFiles) {
+				throw new InputError(`A scenario may read up to ${mostFiles} files.`, 'Split it.');
+			}
+
+			files.set(name, await read(name));
+		} catch (error) {
+			if (!(error instanceof InputError)) {
+				throw error;
+			}
+
+			files.set(name, new Error(`${error.message} ${error.hint ?? ''}`));
+		}
+	}
+}
+
+/** Reads a scenario by name or path. Throws a `ScenarioError` with every mistake in it. */
+export async function loadScenario(nameOrPath: string, {folder}: {folder?: string} = {}): Promise<Scenario> {
+	const scenario = await new Reader().read(await findScenario(nameOrPath, {folder}));
+	outlineOf(scenario);
+	return scenario;
+}

@@ -1,0 +1,34 @@
+import {kinds} from '../../model/kinds.ts';
+import {hostnameLabel} from '../../model/nodes.ts';
+import type {Deploy} from '../schema/step.ts';
+import {isMapping} from '../variables.ts';
+
+/** What a `deploy` asks for unless it says otherwise, and the unit of `needs.room`. */
+export const smallPod = {cpu: '10m', memory: '16Mi'};
+
+/** The manifest that a `deploy` stands for. `hostnameOf` gives a node's host name label, which may not be its name. */
+export function expand(deploy: Deploy, hostnameOf = (node: string) => node): unknown {
+	const {name, kind = 'Deployment', replicas = 1, on, annotations, requests = smallPod, limits, spec} = deploy;
+	const labels = {app: name, ...deploy.labels};
+	const pin = on !== undefined && {
+		nodeSelector: {...(isMapping(spec?.['nodeSelector']) && spec['nodeSelector']), [hostnameLabel]: hostnameOf(on)},
+	};
+	const resources = {...(Object.keys(requests).length > 0 && {requests}), ...(limits && {limits})};
+	const containers = [{name: 'main', resources, ...deploy.container}];
+	const podSpec = {...spec, ...pin, containers, terminationGracePeriodSeconds: spec?.['terminationGracePeriodSeconds'] ?? 2};
+	const head = {apiVersion: kinds[kind].apiVersion, kind};
+	if (kind === 'Pod') {
+		return {...head, metadata: {name, labels, annotations}, spec: podSpec};
+	}
+
+	return {
+		...head,
+		metadata: {name},
+		spec: {
+			...(kind !== 'DaemonSet' && {replicas}),
+			...(kind === 'StatefulSet' && {serviceName: name}),
+			selector: {matchLabels: labels},
+			template: {metadata: {labels, annotations}, spec: podSpec},
+		},
+	};
+}

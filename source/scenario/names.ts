@@ -1,0 +1,52 @@
+// How a scenario names objects, workloads and pods.
+import {InputError} from '../model/errors.ts';
+import {isWorkloadKind, kindNames, kinds, workloadId, workloadKinds, type Kind, type Reference} from '../model/kinds.ts';
+import type {ClusterState} from '../model/state.ts';
+
+const shortNames = new Map<string, Kind>([
+	['pdb', 'PodDisruptionBudget'],
+	['quota', 'ResourceQuota'],
+	['deploy', 'Deployment'],
+	['sts', 'StatefulSet'],
+	['ds', 'DaemonSet'],
+]);
+
+const kindNamed = (word = ''): Kind | undefined =>
+	shortNames.get(word) ?? kindNames.find((kind) => kind.toLowerCase() === word.toLowerCase());
+
+/** `deployment/web` or `pod/NAME` in the scenario's namespace, or `pod/NAMESPACE/NAME`. */
+export function parseObjectName(text: string, ownNamespace: string): Reference {
+	const [, word, namespace, name] = /^([^/]+)\/(?:([^/]+)\/)?([^/]+)$/.exec(text) ?? [];
+	const kind = kindNamed(word);
+	if (!kind || !name || !kinds[kind].isNamespaced || (namespace && kind !== 'Pod')) {
+		throw new InputError(
+			`"${text}" does not name a pod or one of the scenario’s objects.`,
+			'Write it like deployment/web, pdb/web or pod/NAMESPACE/NAME.',
+		);
+	}
+
+	return {kind, namespace: namespace ?? ownNamespace, name};
+}
+
+/** `web` or `StatefulSet/db` in the scenario's namespace, `shop/web`, or `shop/StatefulSet/db`. */
+export function parseWorkloadName(text: string, ownNamespace: string): {namespace: string; kind?: Kind; name: string} {
+	const [name = '', ...before] = text.split('/').toReversed();
+	const named = kindNamed(before[0]);
+	const kind = named && isWorkloadKind(named) ? named : undefined;
+	const [namespace = ownNamespace, ...extra] = kind ? before.slice(1) : before;
+	if (extra.length > 0 || text.split('/').includes('')) {
+		throw new InputError(`"${text}" does not name a workload.`, 'Write it like web, shop/web or shop/StatefulSet/db.');
+	}
+
+	return {namespace, kind, name};
+}
+
+/** The id of the workload so named. Without a kind, the first that exists, else a Deployment. */
+export function findWorkload(state: ClusterState, text: string, ownNamespace: string): string {
+	const {namespace, kind, name} = parseWorkloadName(text, ownNamespace);
+	const found = kind ?? workloadKinds.find((each) => state.find({kind: each, namespace, name}));
+	return workloadId(namespace, found ?? 'Deployment', name);
+}
+
+export const namespacedKey = (text: string, ownNamespace: string): string =>
+	text.includes('/') ? text : `${ownNamespace}/${text}`;

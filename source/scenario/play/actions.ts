@@ -1,0 +1,95 @@
+// From a step to the actions that it stands for.
+import {parseDuration} from '../../model/duration.ts';
+import {parseLabelEdit} from '../../model/labels.ts';
+import {parseSelector} from '../../model/selector.ts';
+import {parseTaintEdit} from '../../model/taints.ts';
+import type {Action, DrainOptions} from '../../operations/action.ts';
+import {UnmetNeedError} from '../errors.ts';
+import {expand} from '../manifests/shorthand.ts';
+import {drillLabel} from '../manifests/workshop.ts';
+import {findWorkload, namespacedKey, parseObjectName} from '../names.ts';
+import type {Nodes} from '../schema/fields.ts';
+import type {Drain, Step} from '../schema/step.ts';
+import type {Scope} from '../scope.ts';
+import {longForm, nodeNames} from '../targets.ts';
+import {listOf} from '../variables.ts';
+import type {Stage} from './stage.ts';
+
+function drainOptions(drain: Partial<Drain>, isRefused: boolean, namespace: string): DrainOptions {
+	const {bystanders, ignoreDaemonsets, deleteEmptydirData, force, disableEviction, podSelector, gracePeriod} = drain;
+	// The selector makes the kubectl command that is shown spare the same pods.
+	const selector = [podSelector, !bystanders && `${drillLabel}=${namespace}`].filter(Boolean).join(',');
+	return {
+		ignoreDaemonsets,
+		deleteEmptydirData,
+		force,
+		disableEviction,
+		podSelector: selector ? parseSelector(selector) : undefined,
+		gracePeriodSeconds: gracePeriod === undefined ? undefined : Math.ceil(parseDuration(gracePeriod) / 1000),
+		timeout: parseDuration(drain.timeout ?? (isRefused ? '5s' : '2m')),
+		namespace: bystanders ? undefined : namespace,
+	};
+}
+
+function nodeActions(step: Step, {cluster, script}: Stage): Action[] {
+	const nodesOf = (given: string | string[] | Nodes) => {
+		const names = nodeNames(cluster.state, longForm(given));
+		if (names.length === 0) {
+			throw new UnmetNeedError(`No node has the labels ${longForm(given).nodes}.`, 'Check the selector.');
+		}
+
+		return names;
+	};
+
+	const {taint, label, drain, refused} = step;
+	if (taint) {
+		return listOf(taint.with).map((edit) => ({type: 'taint', nodes: nodesOf(taint), edit: parseTaintEdit(edit)}));
+	}
+
+	if (label) {
+		return listOf(label.with).map((edit) => ({type: 'label', nodes: nodesOf(label), edit: parseLabelEdit(edit)}));
+	}
+
+	if (drain) {
+		const options = drainOptions(longForm(drain), refused !== undefined, script.namespace);
+		return [{type: 'drain', nodes: nodesOf(drain), options}];
+	}
+
+	return (['cordon', 'uncordon', 'outage', 'recover'] as const).flatMap((type) =>
+		step[type] ? {type, nodes: nodesOf(step[type])} : [],
+	);
+}
+
+function manifestsOf({apply, deploy}: Step, stage: Stage, {scenario}: Scope): unknown[] {
+	return [
+		...listOf(apply).flatMap((item): unknown => (typeof item === 'string' ? scenario.manifests.get(item) : item)),
+		...listOf(deploy).map((item) => expand(item, (node) => stage.hostnameOf(node))),
+	];
+}
+
+export function actionsOf(step: Step, stage: Stage, scope: Scope): Action[] {
+	const {workshop, cluster, script} = stage;
+	const {namespace} = script;
+	const {patch, scale, evict} = step;
+	const manifests = manifestsOf(step, stage, scope);
+	if (manifests.length > 0) {
+		return [{type: 'apply', objects: workshop.make(manifests, stage.fittingOf(scope))}];
+	}
+
+	if (patch) {
+		const target = parseObjectName(patch.object, namespace);
+		return [{type: 'patch', target, patch: workshop.patch(target, patch.with)}];
+	}
+
+	if (scale) {
+		return [{type: 'scale', workload: findWorkload(cluster.state, scale.workload, namespace), replicas: scale.replicas}];
+	}
+
+	if (evict) {
+		return [{type: 'evict', pod: namespacedKey(evict, namespace)}];
+	}
+
+	return step.delete
+		? listOf(step.delete).map((name) => ({type: 'delete', target: parseObjectName(name, namespace)}))
+		: nodeActions(step, stage);
+}

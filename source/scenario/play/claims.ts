@@ -1,0 +1,49 @@
+import {InputError} from '../../model/errors.ts';
+import type {Node} from '../../model/records.ts';
+import {suggestion} from '../../model/spelling.ts';
+import type {ClusterState} from '../../model/state.ts';
+import type {Actor} from '../../operations/action.ts';
+import {runsUsing, writeNote} from '../../operations/journal.ts';
+import {UnmetNeedError} from '../errors.ts';
+import type {Host} from './host.ts';
+import type {Stage} from './stage.ts';
+
+export function nodeNamed(state: ClusterState, name: string): Node {
+	const node = state.get('Node', name);
+	if (!node) {
+		const names = state.nodes().map((each) => each.name);
+		throw new InputError(`There is no node "${name}".`, suggestion(name, names, '"kubedrill status" lists them.'));
+	}
+
+	return node;
+}
+
+/** Why another run stands in the way on this node, if one does. */
+export function rivalOn({script, claimed}: Stage, node: Node): string | undefined {
+	const rival = runsUsing(node).find(({id}) => id !== script.run.id);
+	return rival && !script.isFollowing && !claimed.has(node.name)
+		? `is in use by run ${rival.id} (${rival.title}, ${rival.owner})`
+		: undefined;
+}
+
+export const rivalHint = 'Wait for other runs to end; "kubedrill undo --list" shows them.';
+
+export async function claimNode(stage: Stage, host: Host, name: string): Promise<void> {
+	const rival = rivalOn(stage, nodeNamed(stage.cluster.state, name));
+	if (!stage.claimed.has(name) && (rival !== undefined || !(await host.claim(name)))) {
+		throw new UnmetNeedError(`${name} ${rival ?? 'has just been taken by another run'}.`, rivalHint);
+	}
+
+	stage.claimed.add(name);
+}
+
+/** Of two runs that write at once the later one sees both notes, and gives way. */
+export async function writeClaim(actor: Actor, name: string): Promise<boolean> {
+	await writeNote(actor, name, 'claim', 'scenario');
+	const isAlone = runsUsing(nodeNamed(actor.cluster.state, name)).every(({id}) => id === actor.run.id);
+	if (!isAlone) {
+		await writeNote(actor, name, 'claim', undefined);
+	}
+
+	return isAlone;
+}

@@ -1,0 +1,62 @@
+// Opening a run's namespace, and making sure that it admits the scenario's pods.
+import type {ApiObject} from '../../model/api.ts';
+import {ApiError, hasStatus} from '../../model/errors.ts';
+import type {Action} from '../../operations/action.ts';
+import {UnmetNeedError} from '../errors.ts';
+import {restricted} from '../manifests/adapt.ts';
+import {podSpecOf, type WrittenSpec} from '../manifests/pod-template.ts';
+import type {Stage} from './stage.ts';
+
+const serviceAccountPatience = 30_000;
+
+export const setUpOf = ({script, workshop}: Stage): Action => ({
+	type: 'apply',
+	objects: [{apiVersion: 'v1', kind: 'Namespace', metadata: {name: script.namespace}}, workshop.ordinaryClass],
+});
+
+/** Resolves with the message of the admission rule that refuses such a pod, if one does. */
+async function refusalOf(stage: Stage, spec: WrittenSpec, signal: AbortSignal): Promise<string | undefined> {
+	const {cluster, script} = stage;
+	const {namespace} = script;
+	// The scenario's own classes and accounts do not exist yet.
+	const plain = {...spec, priorityClassName: undefined, preemptionPolicy: undefined, serviceAccountName: undefined};
+	const pod = {apiVersion: 'v1', kind: 'Pod', metadata: {name: 'dry-run', namespace}, spec: plain};
+	const deadline = cluster.now() + serviceAccountPatience;
+	for (;;) {
+		try {
+			await cluster.create(pod, {isDryRun: true, signal});
+			return undefined;
+		} catch (error) {
+			if (!(error instanceof ApiError)) {
+				throw error;
+			}
+
+			if (!error.message.includes('serviceaccount "default"') || cluster.now() > deadline) {
+				// An invalid pod may be a valid template, whose controller adds the missing volumes.
+				return hasStatus(error, 403) || error.message.includes('denied') ? error.message : undefined;
+			}
+
+			await cluster.until(() => false, {deadline: cluster.now() + 50, signal});
+		}
+	}
+}
+
+/** A refused Deployment is accepted and makes no pod, so each kind of pod is tried as a dry run first. */
+export async function checkAdmission(stage: Stage, objects: readonly ApiObject[], signal: AbortSignal): Promise<void> {
+	const specs = new Map(objects.map((object) => [JSON.stringify(podSpecOf(object)), object]));
+	for (const object of specs.values()) {
+		const spec = podSpecOf(object);
+		let refusal = spec && (await refusalOf(stage, spec, signal));
+		if (spec && refusal?.includes('violates PodSecurity')) {
+			stage.workshop.isRestricted = true;
+			refusal = await refusalOf(stage, restricted(spec), signal);
+		}
+
+		if (refusal) {
+			throw new UnmetNeedError(
+				`The cluster does not admit the pods of ${object.kind} ${object.metadata.name}: ${refusal}`,
+				'Change the manifest, or give another image with --set image=NAME.',
+			);
+		}
+	}
+}

@@ -1,0 +1,61 @@
+// What is shown of a step before it runs.
+import {stringify} from 'yaml';
+import {plainLine, plainText} from '../../model/text.ts';
+import type {Action} from '../../operations/action.ts';
+import {kubectlFor} from '../../operations/describe.ts';
+import {inWords, titleOf} from '../expect/observe.ts';
+import {translate, type Text} from '../language.ts';
+import type {PlannedStep} from '../outline.ts';
+import type {StepProgress} from '../progress.ts';
+import {actionFields, type Step} from '../schema/step.ts';
+import {isMapping, listOf} from '../variables.ts';
+import {objectsIn} from './effects.ts';
+import type {Stage} from './stage.ts';
+
+const tidyTitle = {en: 'Tidy up', fr: 'Nettoyage'};
+const telling = ['name', 'as', 'node', 'nodes', 'object', 'workload', 'pods', 'with', 'replicas'];
+
+/** The few words that tell one action from another of its kind. */
+function gistOf(given: unknown): string {
+	if (!isMapping(given)) {
+		return Array.isArray(given) ? given.map((item) => gistOf(item)).join(', ') : String(given);
+	}
+
+	if (isMapping(given['metadata'])) {
+		return `${String(given['kind']).toLowerCase()}/${String(given['metadata']['name'])}`;
+	}
+
+	const parts = telling.map((key) => given[key]).filter((part) => part !== undefined && !isMapping(part));
+	return inWords('name' in given ? given['name'] : parts);
+}
+
+function defaultTitle(step: Step, language: string): Text {
+	const [action, given] = Object.entries(step).find(([key]) => key in actionFields) ?? [];
+	if (action) {
+		return step.ask?.question ?? `${action} ${gistOf(given)}`;
+	}
+
+	const checkpoints = listOf(step.expect).map((expectation) => titleOf(expectation, language));
+	return checkpoints.length > 0 ? checkpoints.join('; ') : (step.say ?? tidyTitle);
+}
+
+export function previewOf(stage: Stage, planned: PlannedStep, actions: readonly Action[] = []): StepProgress {
+	const {language} = stage.script;
+	const step = stage.resolve(planned);
+	const said = (text: Text | undefined) => text && translate(text, language);
+	const documents = objectsIn(actions).map((object) => stringify(object, {aliasDuplicateObjects: false, version: '1.1'}));
+	return {
+		title: plainLine(translate(step.title ?? defaultTitle(step, language), language)),
+		section: planned.scope.parent && plainLine(translate(planned.scope.title, language)),
+		result: 'pending',
+		seconds: 0,
+		say: said(step.say),
+		note: said(step.note),
+		question: said(step.ask?.question),
+		commands: actions.flatMap((action) => kubectlFor(action)).map((command) => plainLine(command)),
+		manifest: documents.length > 0 ? plainText(documents.join('---\n')) : undefined,
+		actions,
+		checkpoints: listOf(step.expect).map((each) => ({title: titleOf(each, language), result: 'pending', saw: ''})),
+		output: [],
+	};
+}

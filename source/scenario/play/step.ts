@@ -1,0 +1,176 @@
+import {SimulatedCluster} from '../../cluster/simulated/index.ts';
+import {unique} from '../../model/collections.ts';
+import {parseDuration} from '../../model/duration.ts';
+import {ApiError, RefusalError} from '../../model/errors.ts';
+import {isActive} from '../../model/pods.ts';
+import {listed, plainLine} from '../../model/text.ts';
+import type {Action} from '../../operations/action.ts';
+import {describeAction} from '../../operations/describe.ts';
+import {explain, explanationLines} from '../../placement/index.ts';
+import {translate} from '../language.ts';
+import type {PlannedStep} from '../outline.ts';
+import type {Step} from '../schema/step.ts';
+import {chainOf, type Scope} from '../scope.ts';
+import {variablesSetBy} from '../step-rules.ts';
+import {podsNamed} from '../targets.ts';
+import {listOf} from '../variables.ts';
+import {actionsOf} from './actions.ts';
+import {awaitCheckpoints} from './checkpoints.ts';
+import {hasSettled, isDone, reversalsOf} from './effects.ts';
+import type {Host} from './host.ts';
+import {measure, pick} from './pick.ts';
+import {previewOf} from './preview.ts';
+import {checkAction} from './safety.ts';
+import type {Stage} from './stage.ts';
+
+const settlingPatience = 30_000;
+
+/** Nodes first: a pod on a stopped node cannot finish deleting. */
+function tidying({reversals, cluster}: Stage, scope: Scope): Action[] {
+	return [...(reversals.get(scope)?.values() ?? [])]
+		.filter((action) => action.type === 'recover' || !isDone(action, cluster.state))
+		.toReversed()
+		.toSorted((a, b) => Number('nodes' in b) - Number('nodes' in a));
+}
+
+/** Does the step's choosing, which changes nothing that anyone sees, and works out the rest. */
+async function prepare(stage: Stage, host: Host, planned: PlannedStep): Promise<Action[]> {
+	const {scope, written} = planned;
+	const step = stage.resolve(planned);
+	if (step.measure) {
+		measure(stage, scope, step.measure);
+	}
+
+	if (step.pick) {
+		return pick(stage, host, scope, step.pick);
+	}
+
+	return written ? actionsOf(step, stage, scope) : tidying(stage, scope);
+}
+
+function remember(stage: Stage, scope: Scope, action: Action): void {
+	const {cluster, script, reversals, chronicle, workshop} = stage;
+	const ways = reversalsOf(action, cluster.state, script.namespace);
+	for (const each of chainOf(scope)) {
+		// The earliest way back wins, and keeps its place.
+		const known = reversals.get(each) ?? [];
+		reversals.set(each, new Map([...known, ...ways, ...known]));
+	}
+
+	const pod = action.type === 'evict' ? cluster.state.get('Pod', action.pod) : undefined;
+	const target = action.type === 'delete' ? cluster.state.find(action.target) : pod;
+	const workloads = [action.type === 'scale' && action.workload, target?.kind === 'Pod' && target.workload];
+	for (const name of 'nodes' in action ? action.nodes : workloads.filter((each) => each !== false)) {
+		chronicle.touched.add(name);
+	}
+
+	if (action.type === 'delete') {
+		workshop.forget(action.target);
+	}
+}
+
+/** Resolves with the refusals, if the step is meant to meet some. */
+async function attempt(host: Host, action: Action, isRefusable: boolean): Promise<string[]> {
+	try {
+		const {obstacles} = await host.act(action);
+		return obstacles.map(({pod, reason}) => `${pod.name}: ${reason}`);
+	} catch (error) {
+		if (isRefusable && error instanceof ApiError) {
+			return [error.message];
+		}
+
+		throw error;
+	}
+}
+
+async function act(stage: Stage, host: Host, scope: Scope, work: {step: Step; actions: readonly Action[]}) {
+	const {cluster, script} = stage;
+	const {step, actions} = work;
+	const {refused} = step;
+	const refusals: string[] = [];
+	for (const action of actions) {
+		if (!script.isFollowing) {
+			await checkAction(stage, host, action, step);
+		}
+
+		remember(stage, scope, action);
+		refusals.push(...(await attempt(host, action, refused !== undefined)));
+		const isAsMeant = refused
+			? refusals.some((refusal) => refusal.toLowerCase().includes(refused.toLowerCase()))
+			: refusals.length === 0;
+		if (!isAsMeant && !script.isFollowing) {
+			const outcome = refusals.length > 0 ? `was refused: ${listed(refusals, 3)}` : 'went through.';
+			const meant = refused ? `should have been refused with "${refused}", but ` : '';
+			throw new RefusalError(`${describeAction(action)} ${meant}${outcome}`);
+		}
+	}
+
+	const deadline = cluster.now() + settlingPatience;
+	await cluster.until(() => actions.every((action) => hasSettled(action, cluster.state)), {deadline, signal: host.signal});
+	return unique(refusals);
+}
+
+function explanationOf({cluster: {state, identity}, script}: Stage, given: NonNullable<Step['explain']>): string[] {
+	const pods = podsNamed(state, given, script.namespace).filter((pod) => isActive(pod));
+	const pod = pods.find(({node}) => !node) ?? pods[0];
+	if (!pod) {
+		throw new RefusalError(`There is no pod of ${given.pods ?? given.workload} to explain.`);
+	}
+
+	return explanationLines(explain(state, pod, {version: identity.version}));
+}
+
+/** The values that the step gave its variables. */
+function valuesOf({bindings, script}: Stage, {scope, written = {}}: PlannedStep, step: Step): string[] {
+	const values = variablesSetBy(written).map((name) => `${name} = ${String(bindings.get(scope, name))}`);
+	return values.length > 0 ? [`${values.join(', ')}${step.pick?.random ? ` (seed ${script.seed})` : ''}`] : [];
+}
+
+async function waitOut(stage: Stage, host: Host, scope: Scope, step: Step): Promise<void> {
+	const {cluster} = stage;
+	const restorePace = step.fastForward && cluster instanceof SimulatedCluster ? hurry(cluster) : undefined;
+	try {
+		if (step.wait) {
+			await cluster.until(() => false, {deadline: cluster.now() + parseDuration(step.wait), signal: host.signal});
+		}
+
+		await awaitCheckpoints(stage, host, scope, listOf(step.expect));
+	} finally {
+		restorePace?.();
+	}
+}
+
+function hurry(cluster: SimulatedCluster): () => void {
+	const {speed} = cluster;
+	cluster.speed = Math.max(speed, 100);
+	return () => {
+		cluster.speed = speed;
+	};
+}
+
+/** Plays one step to its last checkpoint, or throws why not. */
+export async function playStep(stage: Stage, host: Host, planned: PlannedStep): Promise<void> {
+	const {cluster, script} = stage;
+	const actions = await prepare(stage, host, planned);
+	const step = stage.resolve(planned);
+	const output = valuesOf(stage, planned, step);
+	const tell = (lines: readonly string[]) => {
+		output.push(...lines);
+		host.show({output: output.map((line) => plainLine(line))});
+	};
+
+	host.show(previewOf(stage, planned, actions));
+	tell([]);
+	await host.pause();
+	host.show({result: 'running', answer: step.ask && translate(step.ask.answer, script.language)});
+	if (actions.length > 0) {
+		stage.since = cluster.now();
+		tell(await act(stage, host, planned.scope, {step, actions}));
+	}
+
+	if (step.explain) {
+		tell(explanationOf(stage, step.explain));
+	}
+
+	await waitOut(stage, host, planned.scope, step);
+}

@@ -1,0 +1,38 @@
+import {randomInt} from 'node:crypto';
+import {InputError} from '../model/errors.ts';
+import {newRun} from '../operations/journal.ts';
+import {localeLanguage} from './language.ts';
+import {outlineOf, type Outline} from './outline.ts';
+import {Performance} from './play/performance.ts';
+import {Stage} from './play/stage.ts';
+import type {RunOptions, RunReport} from './progress.ts';
+import type {Scenario} from './source-file.ts';
+
+export const mostSeed = 2 ** 31 - 1;
+
+/** The scenario as it will be played with these values. Throws if they are wrong for it, or one is missing. */
+export function readyOutline(scenario: Scenario, values: Readonly<Record<string, string>>): Outline {
+	const outline = outlineOf(scenario, values);
+	const missing = [...outline.required].find((name) => !Object.hasOwn(values, name));
+	if (missing !== undefined) {
+		throw new InputError(`${outline.root.name} needs a value for "${missing}".`, `Add --set ${missing}=VALUE.`);
+	}
+
+	return outline;
+}
+
+/** Checks, confirms, plays and reverts a scenario. However it ends, it resolves with a report once it has cleaned up. */
+export async function runScenario(scenario: Scenario, options: RunOptions): Promise<RunReport> {
+	const {cluster, followIn, values = {}, seed = randomInt(1e6), language = localeLanguage()} = options;
+	const outline = readyOutline(scenario, values);
+	await cluster.loaded();
+	const run = newRun(outline.root.name, cluster.now());
+	const namespace = followIn ?? `kubedrill-${run.id}`;
+	const isFollowing = followIn !== undefined;
+	const stage = new Stage(cluster, {outline, run, namespace, values, seed, language, isFollowing});
+	try {
+		return await new Performance(stage, options).run();
+	} finally {
+		stage.close();
+	}
+}

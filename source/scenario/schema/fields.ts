@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import {parseDuration} from '../../model/duration.ts';
+import {InputError} from '../../model/errors.ts';
+import {checkLabelKey, parseLabelEdit} from '../../model/labels.ts';
+import {parseSelector} from '../../model/selector.ts';
+import {parseTaintEdit} from '../../model/taints.ts';
+import {languagePattern} from '../language.ts';
+import {parseObjectName, parseWorkloadName} from '../names.ts';
+import {hasVariables, variableName} from '../variables.ts';
+
+/** A mapping with these fields and no others. The issue for an unknown one carries the valid names as its message. */
+export const fields = <Shape extends z.ZodRawShape>(shape: Shape, otherWords: readonly string[] = []) =>
+	z.strictObject(shape, {
+		error: ({code}) => (code === 'unrecognized_keys' ? [...Object.keys(shape), ...otherWords].join(' ') : undefined),
+	});
+
+export const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item).min(1)]);
+
+/** Text that `parse` accepts. With a variable in it, that is known only when the step runs. */
+const parsedBy = (parse: (text: string) => unknown) =>
+	z.string().superRefine((text, context) => {
+		try {
+			if (!hasVariables(text)) {
+				parse(text);
+			}
+		} catch (error) {
+			if (!(error instanceof InputError)) {
+				throw error;
+			}
+
+			context.addIssue([error.message, error.hint].join(' ').trim());
+		}
+	});
+
+export const duration = parsedBy(parseDuration);
+export const selector = parsedBy(parseSelector);
+export const taintEdit = parsedBy(parseTaintEdit);
+export const labelEdit = parsedBy(parseLabelEdit);
+export const labelKey = parsedBy(checkLabelKey);
+export const objectName = parsedBy((text) => parseObjectName(text, ''));
+export const workloadName = parsedBy((text) => parseWorkloadName(text, '')).describe(
+	'NAME or KIND/NAME for the scenario’s own; NAMESPACE/NAME or NAMESPACE/KIND/NAME for an existing one',
+);
+
+export const name = z.string().min(1);
+export const whole = z.int().min(0);
+export const mapping = z.record(z.string(), z.unknown());
+export const value = z.union([z.string(), z.number(), z.boolean()]);
+export const quantities = z.record(z.string(), z.union([z.string(), z.number()]));
+export const variable = z.string().regex(variableName, 'Name a variable with letters and digits, and without the $.');
+
+export const text = z
+	.union([z.string(), z.record(z.string().regex(languagePattern, 'Name a language like en or fr.'), z.string())])
+	.meta({id: 'text', description: 'One text, or one for each language: {en: …, fr: …}'});
+
+export const count = z
+	.union([
+		whole,
+		fields({min: whole.optional(), max: whole.optional()})
+			.refine(({min, max}) => (min ?? max) !== undefined, 'Give min, max or both.')
+			.refine(({min = 0, max = Infinity}) => min <= max, 'min is above max.'),
+	])
+	.meta({id: 'count', description: 'An exact number, or {min: …, max: …}'});
+
+export type Count = z.infer<typeof count>;
+
+export const nodeFields = {
+	node: oneOrMore(name).optional().describe('A node’s name, or several'),
+	nodes: selector.optional().describe('The nodes that match this label selector'),
+};
+
+export type Nodes = {readonly node?: string | string[]; readonly nodes?: string};
+
+export const namesNodes = ({node, nodes}: Nodes): boolean => (node === undefined) !== (nodes === undefined);
+export const nodesRule = 'Give either node (names) or nodes (a label selector).';

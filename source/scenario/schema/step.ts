@@ -1,0 +1,140 @@
+import * as z from 'zod';
+import {expectation, namesPods, podFields, podsRule} from './expectation.ts';
+import {
+	duration,
+	fields,
+	labelEdit,
+	mapping,
+	name,
+	namesNodes,
+	nodeFields,
+	nodesRule,
+	objectName,
+	oneOrMore,
+	quantities,
+	selector,
+	taintEdit,
+	text,
+	value,
+	variable,
+	whole,
+	workloadName,
+} from './fields.ts';
+
+const flag = z.boolean().optional();
+
+const overwrite = flag.describe('Allows changing or removing one that was there before the run');
+
+const onNodes = <Shape extends z.ZodRawShape>(shape: Shape) =>
+	fields({...nodeFields, ...shape}).refine((given) => namesNodes(given), nodesRule);
+
+const someNodes = z.union([oneOrMore(name), onNodes({})]);
+
+const deploy = fields({
+	name,
+	kind: z.enum(['Deployment', 'StatefulSet', 'DaemonSet', 'Pod']).optional(),
+	replicas: whole.optional(),
+	on: name.optional().describe('Pins the pods to this node'),
+	labels: z.record(z.string(), value).optional().describe('Beside app=NAME'),
+	annotations: z.record(z.string(), value).optional(),
+	requests: quantities.optional().describe('10m of cpu and 16Mi of memory by default; {} for none'),
+	limits: quantities.optional(),
+	container: mapping.optional().describe('More fields of the container'),
+	spec: mapping.optional().describe('More fields of the pod spec: affinity, tolerations…'),
+}).meta({id: 'deploy'});
+
+const pick = fields({
+	as: oneOrMore(variable).describe('One variable for each node to pick'),
+	hosting: selector.optional().describe('Only nodes that host such a pod'),
+	nodes: selector.optional().describe('Only nodes with these labels'),
+	...podFields,
+	random: flag,
+	zones: z.array(variable).min(1).optional().describe('Picks nodes in different zones, and names each one’s zone'),
+	confine: z
+		.union([z.boolean(), whole.min(1)])
+		.optional()
+		.describe('Keeps later pods on the picked nodes, topped up to this many'),
+})
+	.refine(({as, zones}) => !zones || zones.length === [as].flat().length, 'Give as many zones as nodes.')
+	.refine(
+		({as, pods, hosting, nodes, zones, confine}) =>
+			pods === undefined || (typeof as === 'string' && (hosting ?? nodes ?? zones ?? confine) === undefined),
+		'With pods, one pod is picked: only as, namespace and random go with it.',
+	);
+
+const drain = onNodes({
+	bystanders: flag.describe('Evict every pod, not only the scenario’s own'),
+	ignoreDaemonsets: flag,
+	deleteEmptydirData: flag,
+	force: flag,
+	disableEviction: flag,
+	podSelector: selector.optional(),
+	gracePeriod: duration.optional(),
+	timeout: duration.optional().describe('2m by default, or 5s if it is meant to be refused'),
+});
+
+/** A step has at most one of these. */
+export const actionFields = {
+	apply: oneOrMore(z.union([name, mapping])).describe('Manifests, inline or by path'),
+	deploy: oneOrMore(deploy).describe('A workload, in a few words'),
+	patch: fields({object: objectName, with: mapping}).describe('A merge patch on one of the scenario’s objects'),
+	delete: oneOrMore(objectName),
+	scale: fields({workload: workloadName, replicas: whole}),
+	evict: name.describe('A pod: NAME or NAMESPACE/NAME'),
+	cordon: someNodes,
+	uncordon: someNodes,
+	taint: onNodes({with: oneOrMore(taintEdit), overwrite}),
+	label: onNodes({with: oneOrMore(labelEdit), overwrite}),
+	drain: z.union([oneOrMore(name), drain]),
+	outage: someNodes.describe('Stops machines; simulated clusters only'),
+	recover: someNodes,
+	pick: pick.describe('Chooses nodes, or a pod'),
+	measure: fields({
+		as: variable,
+		on: name,
+		resource: name.optional().describe('cpu by default'),
+		percent: z.number().positive(),
+	}).describe('Names a share of a node’s free room'),
+	explain: fields(podFields)
+		.refine((given) => namesPods(given), podsRule)
+		.describe('Shows the scheduler’s filters and scores for one of these pods'),
+	ask: fields({question: text, answer: text}),
+	wait: duration,
+};
+
+export const narrationFields = {
+	title: text.optional(),
+	say: text.optional(),
+	note: text.optional().describe('Where the safe command differs from the handout’s'),
+};
+
+const stepFields = {
+	...narrationFields,
+	...z.object(actionFields).partial().shape,
+	refused: name.optional().describe('The action must be refused, with these words in the message'),
+	expect: oneOrMore(expectation).optional().describe('Checkpoints, awaited together after the action'),
+	fastForward: flag.describe('On a simulated cluster, skips the wait for the checkpoints'),
+};
+
+export const step = fields(stepFields, ['include', 'repeat']).meta({id: 'step'});
+
+export const includeStep = fields({
+	include: z.union([
+		name,
+		fields({
+			scenario: name.describe('A scenario’s name, or a path'),
+			set: z.record(variable, value).optional(),
+			keep: flag.describe('Leaves what it made for the steps that follow'),
+		}),
+	]),
+});
+
+export const repeatStep = <Steps extends z.ZodType>(steps: Steps) =>
+	fields({repeat: fields({times: whole.min(1), steps})});
+
+export const anyRepeatStep = repeatStep(z.array(z.unknown()).min(1));
+
+export type Step = z.infer<typeof step>;
+export type Deploy = z.infer<typeof deploy>;
+export type Choice = z.infer<typeof pick>;
+export type Drain = z.infer<typeof drain>;

@@ -1,0 +1,31 @@
+import {isAlias, isMap, isNode, isScalar, isSeq} from 'yaml';
+import {nameOf} from '../cluster/files/text.ts';
+import type {YamlDocument} from '../cluster/files/yaml.ts';
+import type {ApiObject} from '../model/api.ts';
+import {plainLine} from '../model/text.ts';
+import type {Mistake} from './errors.ts';
+import type {Flaw} from './schema/mistakes.ts';
+
+/** A scenario's file as it was read, with the files that it names. */
+export type Scenario = {
+	readonly path: string;
+	readonly source: YamlDocument;
+	/** By the name or path as it is written. An error stands for a file that could not be read. */
+	readonly includes: Map<string, Scenario | Error>;
+	readonly manifests: Map<string, ApiObject[] | Error>;
+};
+
+/** Gives a flaw its line and column: those of the deepest part of its path that is written in the file. */
+export function locate({path: file, source}: Scenario, {path, message, isKey}: Flaw): Mistake {
+	let node: unknown = source.document.contents;
+	let offset = source.document.contents?.range[0] ?? 0;
+	for (const [index, part] of path.entries()) {
+		const parent = isAlias(node) ? node.resolve(source.document) : node;
+		const pair = isMap(parent) ? parent.items.find(({key}) => isScalar(key) && String(key.value) === part) : undefined;
+		node = isSeq(parent) ? parent.items[Number(part)] : pair?.value;
+		const shown = isKey && index === path.length - 1 ? (pair?.key ?? node) : node;
+		offset = (isNode(shown) ? shown.range?.[0] : undefined) ?? offset;
+	}
+
+	return {file: nameOf(file), ...source.positionAt(offset), message: plainLine(message).trim()};
+}

@@ -1,0 +1,88 @@
+import {isWorkloadKind, splitWorkloadId} from '../model/kinds.ts';
+import type {Change, Pod, Workload} from '../model/records.ts';
+import type {ClusterState} from '../model/state.ts';
+import {counted} from '../model/text.ts';
+import {timeAtZero, Timeline, timeToRecover, type Readiness} from '../model/timeline.ts';
+import {idOf} from '../model/workloads.ts';
+import type {RunProgress, WorkloadSummary} from './progress.ts';
+
+/** A run's timeline. A workload that the scenario deletes has not suffered an outage, so its account closes there. */
+export class Chronicle {
+	readonly timeline = new Timeline();
+	/** The nodes and workloads that the run acted on. Trouble elsewhere in the cluster is not its doing. */
+	readonly touched = new Set<string>();
+	readonly #closed: WorkloadSummary[] = [];
+
+	constructor(private readonly namespace: string) {}
+
+	apply(change: Change, state: ClusterState): void {
+		const record = change.after ?? change.before;
+		const isOwn = record?.namespace === this.namespace;
+		if (isOwn && !change.after && isWorkloadKind(record.kind)) {
+			this.close(idOf(record as Workload), change.at);
+		} else if (!isOwn || record.kind !== 'Pod' || !isAbandoned(record, state)) {
+			this.timeline.apply(change, state);
+		}
+	}
+
+	close(workload: string, at: number): void {
+		const readiness = this.timeline.readiness.get(workload);
+		this.#closed.push(...(readiness ? this.#summarize(readiness, at) : []));
+		this.timeline.readiness.delete(workload);
+	}
+
+	summary(now: number): WorkloadSummary[] {
+		return [...this.#closed, ...[...this.timeline.readiness.values()].flatMap((each) => this.#summarize(each, now))];
+	}
+
+	#summarize(readiness: Readiness, now: number): WorkloadSummary[] {
+		const {workload, desired, lowest, samples} = readiness;
+		const {namespace, kind} = splitWorkloadId(workload);
+		const moves = this.timeline.moves.filter(
+			({pod, at, cause}) =>
+				pod.workload === workload && at >= (samples[0]?.at ?? 0) && (kind !== 'Pod' || cause !== 'deletion' || namespace !== this.namespace),
+		);
+		const isRelevant =
+			namespace === this.namespace
+				? moves.length > 0 || (kind !== 'Pod' && lowest < Math.min(readiness.initial, desired))
+				: this.touched.has(workload) || moves.some(({from}) => this.touched.has(from));
+		const recovery = timeToRecover(readiness);
+		const row = {
+			workload,
+			moved: moves.length,
+			desired,
+			lowestReady: lowest,
+			secondsToRecover: recovery && inSeconds(recovery),
+			secondsAtZero: inSeconds(timeAtZero(readiness, now)),
+		};
+		return isRelevant ? [row] : [];
+	}
+}
+
+const isAbandoned = (pod: Pod, state: ClusterState) => pod.owner !== undefined && !state.workload(pod.workload);
+
+/** To a tenth. */
+export const inSeconds = (milliseconds: number): number => Math.round(milliseconds / 100) / 10;
+
+export const recoveryOf = ({secondsToRecover}: WorkloadSummary): string =>
+	secondsToRecover === undefined ? 'not recovered' : `${secondsToRecover}s`;
+
+/** A scenario's own workloads go by their bare name. */
+export const shortName = (workload: string, namespace: string): string =>
+	workload.startsWith(`${namespace}/`) ? splitWorkloadId(workload).name : workload;
+
+/** How a run ended, what it moved and what it left. */
+export function summaryLines(run: RunProgress): string[] {
+	const {name, result = 'running', reason, hint, seconds, summary, leftovers, undoCommand} = run;
+	return [
+		`${name} ${result} in ${seconds}s${reason ? `: ${reason}` : ''}`,
+		...(hint ? [hint] : []),
+		...summary.map((row) => {
+			const recovery = row.secondsToRecover === undefined ? recoveryOf(row) : `recovered in ${recoveryOf(row)}`;
+			const ready = `lowest ${row.lowestReady}/${row.desired} ready, ${row.secondsAtZero}s at zero`;
+			return `  ${shortName(row.workload, run.namespace)}: ${counted(row.moved, 'pod')} moved, ${ready}, ${recovery}`;
+		}),
+		...(leftovers.length > 0 ? ['Left in the cluster:', ...leftovers.map((leftover) => `  ${leftover}`)] : []),
+		...(undoCommand ? [`To remove it: ${undoCommand}`] : []),
+	].flatMap((line) => line.split('\n'));
+}
