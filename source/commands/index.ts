@@ -8,6 +8,8 @@ export const commands = new Map<string, Entry>([
 	['status', {summary: 'Print nodes, zones, taints and pod distribution once', load: async () => import('./status.ts')}],
 
 	['why', {summary: 'Say, node by node, why a pod fits or not', load: async () => import('./why.ts')}],
+	['scenarios', {summary: 'List the scenarios', load: async () => import('./scenarios.ts')}],
+	['validate', {summary: 'Check scenario files', load: async () => import('./validate.ts')}],
 	['undo', {summary: 'Revert what earlier runs left in the cluster', load: async () => import('./undo.ts')}],
 	['forecast', {summary: 'Tell how a drain, taint, outage or apply would end', load: async () => import('./forecast.ts')}],
 	['audit', {summary: "Forecast every node's drain and every zone's loss", load: async () => import('./audit.ts')}],

@@ -1,6 +1,6 @@
 // Opening a run's namespace, and making sure that it admits the scenario's pods.
 import type {ApiObject} from '../../model/api.ts';
-import {ApiError, hasStatus} from '../../model/errors.ts';
+import {ApiError} from '../../model/errors.ts';
 import type {Action} from '../../operations/action.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {restricted} from '../manifests/adapt.ts';
@@ -33,7 +33,7 @@ async function refusalOf(stage: Stage, spec: WrittenSpec, signal: AbortSignal): 
 
 			if (!error.message.includes('serviceaccount "default"') || cluster.now() > deadline) {
 				// An invalid pod may be a valid template, whose controller adds the missing volumes.
-				return hasStatus(error, 403) || error.message.includes('denied') ? error.message : undefined;
+				return error.status === 403 || error.message.includes('denied') ? error.message : undefined;
 			}
 
 			await cluster.until(() => false, {deadline: cluster.now() + 50, signal});

@@ -71,5 +71,5 @@ export const nodeFields = {
 
 export type Nodes = {readonly node?: string | string[]; readonly nodes?: string};
 
-export const namesNodes = ({node, nodes}: Nodes): boolean => (node === undefined) !== (nodes === undefined);
+export const namesNodes = ({node, nodes}: {node?: unknown; nodes?: unknown}): boolean => (node === undefined) !== (nodes === undefined);
 export const nodesRule = 'Give either node (names) or nodes (a label selector).';
