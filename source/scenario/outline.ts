@@ -1,3 +1,4 @@
+import {basename} from 'node:path';
 import type {ApiObject} from '../model/api.ts';
 import {InputError} from '../model/errors.ts';
 import {compareText, plainLine} from '../model/text.ts';
@@ -186,7 +187,7 @@ function includable(scope: Scope, name: string): Scenario | Error {
 	const included = scope.scenario.includes.get(name) ?? new Error(`${name} was not read.`);
 	const chain = chainOf(scope);
 	if (chain.some(({scenario}) => scenario === included)) {
-		const names = chain.map((outer) => outer.name).toReversed();
+		const names = chain.map(({scenario}) => basename(scenario.path)).toReversed();
 		return new Error(`These includes go round in a circle: ${[...names, name].join(' > ')}.`);
 	}
 

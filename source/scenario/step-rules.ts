@@ -3,7 +3,7 @@ import {ManifestError} from '../cluster/files/check.ts';
 import {checkManifest} from '../cluster/files/manifests.ts';
 import type {ApiObject} from '../model/api.ts';
 import {manifestFlaws} from './manifests/rules.ts';
-import {expand} from './manifests/shorthand.ts';
+import {expand, inShorthand} from './manifests/shorthand.ts';
 import {didYouMean, type Flaw, type Path} from './schema/mistakes.ts';
 import {actionFields, narrationFields, type Step} from './schema/step.ts';
 import type {Scenario} from './source-file.ts';
@@ -74,8 +74,7 @@ function sourcesOf({apply, deploy}: Step, scenario: Scenario, path: Path) {
 /** Checks a step's manifests, and adds the priority classes among them to `classes`. */
 export function checkManifests(step: Step, scenario: Scenario, path: Path, classes: ApiObject[]): Flaw[] {
 	return sourcesOf(step, scenario, path).flatMap(({path, read}) => {
-		// `deploy` holds the pod's spec directly.
-		const inside = (rest: Path) => [...path, ...(step.deploy ? rest.slice(rest.lastIndexOf('spec')) : rest)];
+		const inside = (rest: Path) => [...path, ...(step.deploy ? inShorthand(rest) : rest)];
 		try {
 			const objects = read();
 			if (objects instanceof Error) {

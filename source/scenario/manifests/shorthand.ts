@@ -1,5 +1,6 @@
 import {kinds} from '../../model/kinds.ts';
 import {hostnameLabel} from '../../model/nodes.ts';
+import type {Path} from '../schema/mistakes.ts';
 import type {Deploy} from '../schema/step.ts';
 import {isMapping} from '../variables.ts';
 
@@ -31,4 +32,16 @@ export function expand(deploy: Deploy, hostnameOf = (node: string) => node): unk
 			template: {metadata: {labels, annotations}, spec: podSpec},
 		},
 	};
+}
+
+/** Where a field of the manifest is written in the `deploy`. */
+export function inShorthand(path: Path): Path {
+	const container = path.indexOf('containers');
+	if (container !== -1) {
+		const inside = path.slice(container + 2);
+		return inside[0] === 'resources' ? inside.slice(1) : ['container', ...inside];
+	}
+
+	const metadata = path.lastIndexOf('metadata');
+	return metadata === -1 ? path.slice(path.lastIndexOf('spec')) : path.slice(metadata + 1);
 }

@@ -17,8 +17,8 @@ export const fields = <Shape extends z.ZodRawShape>(shape: Shape, otherWords: re
 export const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item).min(1)]);
 
 /** Text that `parse` accepts. With a variable in it, that is known only when the step runs. */
-const parsedBy = (parse: (text: string) => unknown) =>
-	z.string().superRefine((text, context) => {
+const parsedBy = (parse: (text: string) => unknown, example: string) =>
+	z.string(`text such as ${example}`).superRefine((text, context) => {
 		try {
 			if (!hasVariables(text)) {
 				parse(text);
@@ -32,13 +32,13 @@ const parsedBy = (parse: (text: string) => unknown) =>
 		}
 	});
 
-export const duration = parsedBy(parseDuration);
-export const selector = parsedBy(parseSelector);
-export const taintEdit = parsedBy(parseTaintEdit);
-export const labelEdit = parsedBy(parseLabelEdit);
-export const labelKey = parsedBy(checkLabelKey);
-export const objectName = parsedBy((text) => parseObjectName(text, ''));
-export const workloadName = parsedBy((text) => parseWorkloadName(text, '')).describe(
+export const duration = parsedBy(parseDuration, '30s');
+export const selector = parsedBy(parseSelector, 'app=web');
+export const taintEdit = parsedBy(parseTaintEdit, 'key=value:NoSchedule');
+export const labelEdit = parsedBy(parseLabelEdit, 'key=value');
+export const labelKey = parsedBy(checkLabelKey, 'zone');
+export const objectName = parsedBy((text) => parseObjectName(text, ''), 'deployment/web');
+export const workloadName = parsedBy((text) => parseWorkloadName(text, ''), 'shop/web').describe(
 	'NAME or KIND/NAME for the scenario’s own; NAMESPACE/NAME or NAMESPACE/KIND/NAME for an existing one',
 );
 

@@ -33,14 +33,20 @@ function expectedTypes([issue, ...others]: readonly Issue[]): string[] {
 		return types.every((each) => each.length > 0) ? types.flat() : [];
 	}
 
-	return issue.code === 'invalid_type' ? [typeNames.get(issue.expected) ?? issue.expected] : [];
+	if (issue.code !== 'invalid_type') {
+		return [];
+	}
+
+	return [issue.message.startsWith('text ') ? issue.message : (typeNames.get(issue.expected) ?? issue.expected)];
 }
 
-function typeMessage(types: readonly string[], path: Path, input: unknown): string {
+function subjectOf(path: Path): string {
 	const field = path.findLast((part) => typeof part === 'string');
-	const subject = field === undefined ? 'A scenario' : `"${field}"`;
-	return input === undefined ? `${subject} is missing.` : `${subject} takes ${[...new Set(types)].join(' or ')}.`;
+	return field === undefined ? 'A scenario' : `"${field}"`;
 }
+
+const typeMessage = (types: readonly string[], path: Path, input: unknown): string =>
+	`${subjectOf(path)} ${input === undefined ? 'is missing' : `takes ${[...new Set(types)].join(' or ')}`}.`;
 
 function flawsOfIssue(issue: Issue, parent: Path): Flaw[] {
 	const path = [...parent, ...issue.path];
@@ -73,11 +79,21 @@ function flawsOfIssue(issue: Issue, parent: Path): Flaw[] {
 		return [{path, message: `"${given}" is not allowed here. ${didYouMean(given, issue.values.map(String))}`}];
 	}
 
+	if (issue.code === 'too_small') {
+		const least = issue.origin === 'number' ? `be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}` : 'not be empty';
+		return [{path, message: `${subjectOf(path)} must ${least}.`}];
+	}
+
 	return [{path, message: issue.message}];
 }
 
-const flawsOf = (issues: readonly Issue[], parent: Path): Flaw[] =>
-	issues.flatMap((issue) => flawsOfIssue(issue, parent));
+function flawsOf(issues: readonly Issue[], parent: Path): Flaw[] {
+	// A misspelt field would also be reported as a missing one.
+	const misspelt = new Set(issues.filter(({code}) => code === 'unrecognized_keys').map(({path}) => path.join('.')));
+	return issues
+		.filter(({code, path}) => code !== 'custom' || !misspelt.has(path.join('.')))
+		.flatMap((issue) => flawsOfIssue(issue, parent));
+}
 
 /** The value as the schema reads it, or everything that is wrong with it. */
 export function check<Output>(schema: z.ZodType<Output>, value: unknown, path: Path): {data?: Output; flaws: Flaw[]} {
