@@ -1,9 +1,10 @@
+import {tableLines} from '../model/columns.ts';
 import {listScenarios} from '../scenario/catalog.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';
 import {printResult} from './output.ts';
 import {catalogFlags, languageFrom} from './scenario-flags.ts';
-import {tableLines} from './table.ts';
+
 
 export default defineCommand({
 	usage: ['scenarios [FOLDER]'],
