@@ -60,7 +60,7 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	const skewed = (domain: string, count: number, fewest: number, where: string | undefined) =>
 		resolvable(reason, () => {
 			const floor = isShortOfDomains
-				? `there are ${counted(domains.length, 'domain')}, under minDomains ${minDomains}`
+				? `only ${counted(domains.length, 'domain')} for minDomains ${minDomains}`
 				: `${where} has ${fewest}`;
 			const skew = `skew would be ${count + own - fewest}, over maxSkew ${maxSkew}`;
 			return `spread of ${formatSelector(selector ?? {})}: ${skew} (${topologyKey}=${domain} has ${count}, ${floor})`;

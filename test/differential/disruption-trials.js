@@ -1,0 +1,128 @@
+// Forecasts random disruptions, then carries them out on the real control plane.
+import {isDeepStrictEqual} from 'node:util';
+import {connect} from '../../source/cluster/live/index.ts';
+import {forecast} from '../../source/forecast/forecast.ts';
+import {isDaemon} from '../../source/model/pods.ts';
+import {newRun} from '../../source/operations/journal.ts';
+import {perform} from '../../source/operations/perform.ts';
+import {priorityClasses, randomDisruption, randomWorkloads} from './random-workloads.js';
+import {dice} from './random.js';
+import {comeToRest} from './rest.js';
+import {readyCounts, witness} from './witness.js';
+
+async function wouldBeEvicted(cluster, {namespace, name}) {
+	const eviction = {apiVersion: 'policy/v1', kind: 'Eviction', metadata: {namespace, name}};
+	try {
+		await cluster.request('POST', `/api/v1/namespaces/${namespace}/pods/${name}/eviction?dryRun=All`, eviction);
+		return true;
+	} catch (error) {
+		return error.status !== 429 && error.status !== 500;
+	}
+}
+
+/** Drains until it ends, or until the cluster is at rest and the API server refuses every pod that is left. */
+async function drainNode(cluster, live, name, options) {
+	const remaining = () => live.state.podsOn(name).filter((pod) => !isDaemon(pod));
+	const stopper = new AbortController();
+	const actor = {cluster: live, run: newRun('trial', live.now()), signal: stopper.signal};
+	const drain = {isOver: false};
+	const ending = perform({type: 'drain', nodes: [name], options}, actor)
+		.catch((error) => (stopper.signal.aborted ? undefined : Promise.reject(error)))
+		.finally(() => Object.assign(drain, {isOver: true}));
+	while (!drain.isOver) {
+		await comeToRest(cluster, live);
+		const pods = live.state.all('Pod');
+		const answers = await Promise.all(remaining().map((pod) => wouldBeEvicted(cluster, pod)));
+		if (!answers.includes(true) && pods === live.state.all('Pod')) {
+			stopper.abort();
+		}
+
+		await Promise.race([ending, live.until(() => pods !== live.state.all('Pod'), {deadline: live.now() + 1000})]);
+	}
+
+	await ending;
+	return remaining().length;
+}
+
+/** Resolves to the number of pods that never left. */
+async function carryOut(cluster, live, action) {
+	const actor = {cluster: live, run: newRun('trial', live.now()), isRehearsal: true};
+	let blocked = 0;
+	if (action.type === 'drain') {
+		// As kubectl does, with a timeout for each node.
+		await perform({type: 'cordon', nodes: action.nodes}, actor);
+		for (const name of action.nodes) {
+			blocked += await drainNode(cluster, live, name, action.options);
+		}
+	} else {
+		await perform(action, actor);
+	}
+
+	await comeToRest(cluster, live);
+	return blocked;
+}
+
+async function revert(cluster, live, {type, nodes = []}) {
+	if (type === 'apply') {
+		await cluster.remove('Deployment', 'intruder');
+	}
+
+	await Promise.all(nodes.map((name) => cluster.patch('Node', name, {spec: {unschedulable: null, taints: null}})));
+	const isClear = ({isCordoned, taints}) => !isCordoned && taints.length === 0;
+	await live.until(() => !live.state.get('Deployment', 'default/intruder') && live.state.nodes().every(isClear));
+}
+
+function expectations({verdict, pods, workloads, unknown}, before) {
+	const ready = {...readyCounts(before.all('Pod')), ...Object.fromEntries(workloads.map((each) => [each.workload, each.finalReady]))};
+	return {
+		verdict,
+		blocked: pods.filter(({fate}) => fate === 'blocked').length,
+		ready: Object.fromEntries(Object.entries(ready).filter(([, count]) => count > 0)),
+		unknown,
+	};
+}
+
+async function trial(cluster, live, {kind, action}) {
+	const before = live.state.fork();
+	const predicted = await forecast(live, [action]);
+	const model = expectations(predicted, before);
+	const listHarms = witness(live, action);
+	const blocked = await carryOut(cluster, live, action);
+	const harms = listHarms();
+	const verdict = blocked > 0 ? 'blocked' : harms.length > 0 ? 'degraded' : 'safe';
+	const real = {verdict, blocked, ready: readyCounts(live.state.all('Pod')), harms};
+	const agreements = {
+		safe: model.verdict === 'safe' ? verdict === 'safe' : undefined,
+		verdict: model.verdict === 'unknown' ? undefined : model.verdict === verdict,
+		counts: model.blocked === blocked && isDeepStrictEqual(model.ready, real.ready),
+	};
+	const causes = [...new Set(predicted.harms.map(({cause}) => cause))];
+	const hasEvicted = before.all('Pod').some(({key, uid}) => live.state.get('Pod', key)?.uid !== uid);
+	return {kind, action, agreements, real, model, causes, hasEvicted, before};
+}
+
+/** Builds the cluster of one seed and resolves to a comparison for each of `count` disruptions, one after another. */
+export async function tryDisruptions(cluster, seed, count) {
+	const random = dice(`disruptions ${seed}`);
+	const {nodes, objects} = randomWorkloads(random);
+	await cluster.reset({nodes, startDelay: 150, stopDelay: 80});
+	await cluster.apply(priorityClasses, objects);
+	const live = await connect({kubeconfig: cluster.kubeconfig, isReadonly: false});
+	try {
+		await live.loaded();
+		const results = [];
+		for (let index = 0; index < count; index++) {
+			await comeToRest(cluster, live);
+			const busy = nodes.map(({name}) => name).filter((name) => live.state.podsOn(name).some((pod) => !isDaemon(pod)));
+			const disruption = randomDisruption(random, nodes, busy.length > 0 ? busy : [nodes[0].name]);
+			results.push({seed, index, ...(await trial(cluster, live, disruption))});
+			if (index + 1 < count) {
+				await revert(cluster, live, disruption.action);
+			}
+		}
+
+		return results;
+	} finally {
+		live.close();
+	}
+}
