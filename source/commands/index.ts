@@ -10,6 +10,8 @@ export const commands = new Map<string, Entry>([
 	['why', {summary: 'Say, node by node, why a pod fits or not', load: async () => import('./why.ts')}],
 	['scenarios', {summary: 'List the scenarios', load: async () => import('./scenarios.ts')}],
 	['validate', {summary: 'Check scenario files', load: async () => import('./validate.ts')}],
+	['drain', {summary: 'Drain nodes as kubectl does, forecast first', load: async () => import('./drain.ts')}],
+
 	['undo', {summary: 'Revert what earlier runs left in the cluster', load: async () => import('./undo.ts')}],
 	['forecast', {summary: 'Tell how a drain, taint, outage or apply would end', load: async () => import('./forecast.ts')}],
 	['audit', {summary: "Forecast every node's drain and every zone's loss", load: async () => import('./audit.ts')}],

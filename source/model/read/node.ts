@@ -22,8 +22,8 @@ export function readNode(object: ApiObject): Node {
 	const {capacity, allocatable, conditions, nodeInfo, images} = (object['status'] ?? {}) as RawStatus;
 	const sizes = (images ?? []).flatMap(({names, sizeBytes = 0}) => (names ?? []).map(name => [name, sizeBytes]));
 	return {
-		...readMeta('Node', object.metadata),
 		isCordoned: unschedulable,
+		...readMeta('Node', object.metadata),
 		taints: intern(taints),
 		allocatable: intern(parseResources(allocatable ?? capacity)),
 		ready: conditions?.find(({type}) => type === 'Ready')?.status ?? 'Unknown',

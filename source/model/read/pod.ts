@@ -89,9 +89,10 @@ export function readPod(object: ApiObject): Pod {
 	const statuses = [...(status.initContainerStatuses ?? []), ...(status.containerStatuses ?? [])];
 	const meta = readMeta('Pod', object.metadata);
 	const ready = condition('Ready');
+	// A literal that starts with a spread gets a hidden class of its own in V8, which slows every later read.
 	return {
-		...meta,
 		workload: workloadOf(meta),
+		...meta,
 		spec: readPodSpec(withHeldResources(spec, statuses, condition('PodResizePending')?.reason === 'Infeasible')),
 		node: spec.nodeName === '' ? undefined : spec.nodeName,
 		nominatedNode: status.nominatedNodeName,
