@@ -9,7 +9,9 @@ import {Connection, type Reply} from './connection.ts';
 import {Credentials, type Credential} from './credentials.ts';
 import {LinkError, linkFailure, SilenceError, statusFailure, type Status} from './failures.ts';
 import type {Context} from './kubeconfig.ts';
+import {openEnvelope} from './protobuf.ts';
 import {isLoopback, routeOf, type Route} from './route.ts';
+import {statusMessage} from './schemas.ts';
 import {afterSilence, type Timing} from './timing.ts';
 
 export type Request = {
@@ -17,6 +19,7 @@ export type Request = {
 	readonly path: string;
 	readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
 	readonly body?: unknown;
+	readonly accept?: string;
 	readonly signal?: AbortSignal;
 	/** How long the server may take to begin its reply, and how long it may pause within it. */
 	readonly patience?: {readonly begin: number; readonly pause: number};
@@ -152,7 +155,7 @@ export class Client {
 		}
 	}
 
-	#message({method, path, query = {}, body}: Request, credential: Credential) {
+	#message({method, path, query = {}, body, accept = 'application/json'}: Request, credential: Credential) {
 		const {server, prefix, proxy} = this.route;
 		const given = Object.entries(query).filter(([, value]) => value !== undefined);
 		const search = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
@@ -165,7 +168,7 @@ export class Client {
 			headers: {
 				// As with kubectl, credentials never travel in the clear.
 				...(server.protocol === 'https:' && credential.headers),
-				accept: 'application/json',
+				accept,
 				'user-agent': `${fieldManager} (${process.platform}/${process.arch})`,
 				...(isFar && !query.watch && {'accept-encoding': 'gzip'}),
 				...(method && {'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json'}),
@@ -211,7 +214,7 @@ export class Client {
 				cancel = allow(patience.pause);
 				const {value} = await chunks.next().catch(asLost);
 				if (!value) {
-					return isRefusal ? readRefusal(reply, Buffer.concat(refusal).toString()) : undefined;
+					return isRefusal ? readRefusal(reply, Buffer.concat(refusal)) : undefined;
 				}
 
 				if (isRefusal) {
@@ -230,13 +233,14 @@ export class Client {
 	}
 }
 
-function readRefusal({status, headers}: Reply, text: string): Status {
+function readRefusal({status, headers}: Reply, bytes: Uint8Array): Status {
 	let body: Status = {};
 	try {
-		body = {...(JSON.parse(text) as Status)};
+		const reader = openEnvelope(bytes);
+		body = {...((reader ? statusMessage(reader) : JSON.parse(textOf(bytes))) as Status)};
 	} catch {
 		// Throttling and gateways answer in plain text or HTML.
-		body = headers['content-type']?.startsWith('text/plain') ? {message: text.trim().slice(0, 300)} : {};
+		body = headers['content-type']?.startsWith('text/plain') ? {message: textOf(bytes).trim().slice(0, 300)} : {};
 	}
 
 	const retryAfterSeconds = Number(headers['retry-after']) || body.details?.retryAfterSeconds;

@@ -7,7 +7,7 @@ import type {AnyRecord} from '../../model/records.ts';
 import type {ClusterState} from '../../model/state.ts';
 import type {Client} from './client.ts';
 import {isThrottled, LinkError, retryDelay, SilenceError} from './failures.ts';
-import {listPages} from './list.ts';
+import {list} from './list.ts';
 import {collectionPath} from './paths.ts';
 import {watch, type WatchEvent} from './watch.ts';
 
@@ -142,23 +142,19 @@ export class Feed {
 	async #list(): Promise<string> {
 		const {kind, state} = this;
 		const unseen = new Set(state.all(kind).map((record) => record.key));
-		let count = 0;
-		let resourceVersion = '';
-		for await (const {metadata, items} of listPages(this.client, this.#path)) {
-			({resourceVersion} = metadata);
-			count += items.length;
-			this.expected = count + (metadata.remainingItemCount ?? 0);
-			for (const item of items) {
+		const resourceVersion = await list(this.client, kind, this.#path, {
+			item: (item) => {
 				const known = unseen.size > 0 ? state.get(kind, keyOf({name: '', ...item.metadata})) : undefined;
 				unseen.delete(known?.key ?? '');
 				if (!known || known.resourceVersion !== item.metadata.resourceVersion || known.uid !== item.metadata.uid) {
 					this.#put(item);
 				}
-			}
-
-			this.listener.updated();
-		}
-
+			},
+			progress: (expected) => {
+				this.expected = expected;
+				this.listener.updated();
+			},
+		});
 		for (const key of unseen) {
 			this.#announce(state.remove(kind, key), undefined);
 		}

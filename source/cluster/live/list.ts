@@ -1,62 +1,123 @@
-import {Buffer} from 'node:buffer';
 import {setImmediate as nextTurn} from 'node:timers/promises';
 import {constants, gunzipSync} from 'node:zlib';
 import type {ApiObject} from '../../model/api.ts';
-import {textOf, type Client} from './client.ts';
+import type {Kind} from '../../model/kinds.ts';
+import {textOf, type Client, type Request} from './client.ts';
+import {openEnvelope, protobufType, type Reader} from './protobuf.ts';
+import {listMetadataMessage, podMessage} from './schemas.ts';
 
-export type Page = {
-	readonly metadata: {
-		readonly resourceVersion: string;
-		readonly continue?: string;
-		readonly remainingItemCount?: number;
-	};
-	readonly items: readonly ApiObject[];
+type ListMetadata = {readonly resourceVersion: string; readonly continue?: string; readonly remainingItemCount?: number};
+type Page = {readonly metadata: ListMetadata; readonly items: Iterable<ApiObject>};
+
+export type ListReceiver = {
+	item(object: ApiObject): void;
+	/** Called between slices of work, with the size of the whole list once it is known. */
+	progress(expected: number | undefined): void;
 };
 
-// Small enough to parse between two keystrokes.
-const pageSize = 500;
+// A page of JSON is parsed in one go, so it has to fit between two keystrokes.
+const jsonPages = {limit: 250, accept: undefined};
+// Pods are most of a cluster. As Protocol Buffers they cost the server a third, and what is not needed is skipped.
+const podPages = {limit: 1000, accept: `${protobufType}, application/json`};
+const sliceMilliseconds = 12;
+
+function* podsOf(reader: Reader, end: number): Generator<ApiObject> {
+	while (reader.seek(2, end)) {
+		yield podMessage(reader) as ApiObject;
+	}
+}
+
+const metadataOf = (reader: Reader, end: number) =>
+	reader.seek(1, end) ? (listMetadataMessage(reader) as ListMetadata) : undefined;
+
+function readPage(client: Client, bytes: Uint8Array): Page {
+	const reader = openEnvelope(bytes);
+	if (reader) {
+		const end = reader.readVarint() + reader.pos;
+		const metadata = end <= bytes.length && metadataOf(reader, end);
+		if (metadata) {
+			return {metadata, items: podsOf(reader, end)};
+		}
+	} else {
+		const page = client.parse<Partial<Page> | undefined>(textOf(bytes));
+		if (page?.metadata) {
+			return {metadata: page.metadata, items: page.items ?? []};
+		}
+	}
+
+	throw client.garbled();
+}
 
 /** The continue token comes before the items, so the next page can be asked for while this one is still arriving. */
 function tokenAtHead(chunk: Uint8Array, isCompressed: boolean): string | undefined {
-	const head = Buffer.from(chunk.subarray(0, 2048));
-	const text = isCompressed ? gunzipSync(head, {finishFlush: constants.Z_SYNC_FLUSH}) : head;
-	return /^[^\[]*"continue":"([\w\-]+)"/v.exec(text.toString('latin1'))?.[1];
+	try {
+		const start = chunk.subarray(0, 2048);
+		const head = isCompressed ? gunzipSync(start, {finishFlush: constants.Z_SYNC_FLUSH}) : start;
+		const reader = openEnvelope(head);
+		return reader
+			? metadataOf(reader, reader.readVarint() + reader.pos)?.continue
+			: /^[^\[]*"continue":"([\w\-]+)"/v.exec(textOf(head))?.[1];
+	} catch {
+		// The first chunk stopped short of it. The whole page will tell.
+		return undefined;
+	}
 }
 
-function requestPage(client: Client, path: string, token: string | undefined, signal: AbortSignal) {
+function requestPage(client: Client, request: Request) {
 	let announce: ((token: string | undefined) => void) | undefined;
 	const nextToken = new Promise<string | undefined>((resolve) => {
 		announce = resolve;
 	});
-	const bytes = client.bytes({path, query: {limit: pageSize, continue: token}, signal}, (chunk, isCompressed) => {
+	const bytes = client.bytes(request, (chunk, isCompressed) => {
 		announce?.(tokenAtHead(chunk, isCompressed));
 		announce = undefined;
 	});
 	// The failure itself is met when the page's turn comes.
 	const settle = () => announce?.(undefined);
-	bytes.then(settle, settle);
+	void bytes.catch(() => undefined).then(settle);
 	return {bytes, nextToken};
 }
 
-/** One consistent listing, page by page. The server prepares each page while the one before is read. */
-export async function* listPages(client: Client, path: string): AsyncGenerator<Page> {
+/** The server prepares each page while the one before is read. */
+async function* pagesOf(client: Client, kind: Kind, path: string): AsyncGenerator<Page> {
+	const {limit, accept} = kind === 'Pod' ? podPages : jsonPages;
 	const controller = new AbortController();
-	const request = (token?: string) => requestPage(client, path, token, controller.signal);
+	const request = (token?: string) =>
+		requestPage(client, {path, accept, query: {limit, continue: token}, signal: controller.signal});
+	let current: ReturnType<typeof request> | undefined = request();
 	try {
-		for (let current: ReturnType<typeof request> | undefined = request(); current;) {
+		while (current) {
 			const earlyToken: string | undefined = await current.nextToken;
 			const next: typeof current | undefined = earlyToken ? request(earlyToken) : undefined;
-			const bytes: Uint8Array = await current.bytes;
-			await nextTurn();
-			const page: Page = client.parse(textOf(bytes));
-			if (!Array.isArray(page.items)) {
-				throw client.garbled();
-			}
-
+			const page: Page = readPage(client, await current.bytes);
 			current = next ?? (page.metadata.continue ? request(page.metadata.continue) : undefined);
 			yield page;
 		}
 	} finally {
 		controller.abort();
 	}
+}
+
+/** One consistent listing, in slices that leave room for keys and drawing. Resolves with its resource version. */
+export async function list(client: Client, kind: Kind, path: string, receiver: ListReceiver): Promise<string> {
+	let resourceVersion = '';
+	let count = 0;
+	let expected: number | undefined;
+	for await (const {metadata, items} of pagesOf(client, kind, path)) {
+		({resourceVersion} = metadata);
+		let sliceEnd = performance.now() + sliceMilliseconds;
+		for (const item of items) {
+			receiver.item(item);
+			if (++count % 32 === 0 && performance.now() > sliceEnd) {
+				receiver.progress(expected);
+				await nextTurn();
+				sliceEnd = performance.now() + sliceMilliseconds;
+			}
+		}
+
+		expected = count + (metadata.remainingItemCount ?? 0);
+		receiver.progress(expected);
+	}
+
+	return resourceVersion;
 }

@@ -1,6 +1,6 @@
 import type {ApiMetadata, Labels, Owner} from '../api.ts';
 import {keyOf, kinds, type Kind} from '../kinds.ts';
-import {intern} from '../memo.ts';
+import {intern, internInOrder} from '../memo.ts';
 import {mirrorAnnotation} from '../pods.ts';
 import type {Meta} from '../records.ts';
 
@@ -20,6 +20,8 @@ const keptAnnotations = new Set([
 ]);
 
 const noLabels: Labels = intern({});
+const internLabels = internInOrder();
+const internOwner = internInOrder();
 
 /** Others' annotations can hold whole manifests, secrets included, so only the ones that kubedrill reads are kept. */
 export function readAnnotations(annotations: Labels | undefined): Labels {
@@ -36,7 +38,7 @@ export const writeTime = (time: number | undefined): string | undefined =>
 
 function readOwner(metadata: ApiMetadata): Owner | undefined {
 	const owner = metadata.ownerReferences?.find(reference => reference.controller);
-	return owner && intern({apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, uid: owner.uid});
+	return owner && internOwner({apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, uid: owner.uid});
 }
 
 export function readMeta<Of extends Kind>(kind: Of, metadata: ApiMetadata): Meta<Of> {
@@ -53,7 +55,7 @@ export function readMeta<Of extends Kind>(kind: Of, metadata: ApiMetadata): Meta
 		createdAt: readTime(metadata.creationTimestamp),
 		deletesAt: readTime(metadata.deletionTimestamp),
 		finalizers: metadata.finalizers,
-		labels: metadata.labels ? intern(metadata.labels) : noLabels,
+		labels: metadata.labels ? internLabels(metadata.labels) : noLabels,
 		annotations: readAnnotations(metadata.annotations),
 		owner: readOwner(metadata),
 	};

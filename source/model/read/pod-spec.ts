@@ -1,5 +1,5 @@
 import type {Container, PodSpec, Port, ResourceNeeds, Volume} from '../api.ts';
-import {intern, memoize} from '../memo.ts';
+import {intern, internInOrder, memoize} from '../memo.ts';
 import {keep, prune, type Shape} from './prune.ts';
 import {affinityShape, canonicalQuantities, selectorShape, sortedLabels} from './shapes.ts';
 
@@ -87,8 +87,10 @@ const normalize = memoize((pruned: Partial<PodSpec>): PodSpec => {
 	return normalized;
 });
 
+const internPruned = internInOrder();
+
 /** The interned, placement-only form of a pod's spec. */
-export const readPodSpec = (spec: unknown): PodSpec => normalize(intern(prune<Partial<PodSpec>>(spec, podSpecShape)));
+export const readPodSpec = (spec: unknown): PodSpec => normalize(internPruned(prune<Partial<PodSpec>>(spec, podSpecShape)));
 
 /** The same for a template's, which keeps `nodeName`. */
 export const readTemplateSpec = (spec: unknown): PodSpec =>

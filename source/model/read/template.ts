@@ -40,11 +40,18 @@ function droppedFrom(whole: unknown, kept: unknown): unknown {
 		return kept === undefined ? (whole ?? undefined) : undefined;
 	}
 
-	const dropped = Object.entries(whole)
-		.filter(([field, value]) => value !== defaultOf(field, whole as Fields))
-		.map(([field, value]) => [field, droppedFrom(value, (kept as Fields | undefined)?.[field])])
-		.filter(([, value]) => value !== undefined);
-	return dropped.length > 0 ? Object.fromEntries(dropped) : undefined;
+	let dropped: Record<string, unknown> | undefined;
+	for (const field of Object.keys(whole)) {
+		const value = (whole as Fields)[field];
+		const keptValue = (kept as Fields | undefined)?.[field];
+		const rest = value === defaultOf(field, whole as Fields) ? undefined : droppedFrom(value, keptValue);
+		if (rest !== undefined) {
+			dropped ??= {};
+			dropped[field] = rest;
+		}
+	}
+
+	return dropped;
 }
 
 export function readTemplate(template: {metadata?: ApiMetadata; spec?: unknown}): PodTemplate {

@@ -1,0 +1,178 @@
+import https from 'node:https';
+import {once} from 'node:events';
+import {buffer} from 'node:stream/consumers';
+import {openEnvelope, protobufType} from '../../source/cluster/live/protobuf.ts';
+import {podMessage} from '../../source/cluster/live/schemas.ts';
+import {readAs} from '../../source/model/read/index.ts';
+import {assertEqualsFreshList, openLive} from '../support/live.js';
+import {pod, priorityClass} from '../support/manifests.js';
+import {realTest} from '../support/real-test.js';
+
+const time = '2024-02-29T12:00:00Z';
+const requirement = {key: 'tier', operator: 'In', values: ['', 'gold']};
+const selector = {matchLabels: {app: 'web', empty: ''}, matchExpressions: [requirement]};
+const nodeTerm = {matchExpressions: [requirement], matchFields: [{key: 'metadata.name', operator: 'In', values: ['x']}]};
+const podTerm = {
+	labelSelector: selector,
+	namespaceSelector: {},
+	namespaces: ['shop'],
+	topologyKey: 'zone',
+	matchLabelKeys: ['a'],
+	mismatchLabelKeys: ['b'],
+};
+const podAffinity = {
+	requiredDuringSchedulingIgnoredDuringExecution: [podTerm],
+	preferredDuringSchedulingIgnoredDuringExecution: [{weight: 7, podAffinityTerm: {...podTerm, namespaceSelector: selector}}],
+};
+const resources = {requests: {cpu: '100m', memory: '64Mi'}, limits: {cpu: '1', memory: '1Gi'}};
+const container = (name, hostPort) => ({
+	name,
+	image: `${name}:1`,
+	resources,
+	ports: [{containerPort: hostPort, hostPort, hostIP: '10.0.0.1', protocol: 'UDP'}],
+});
+
+const containerStatus = (name) => ({
+	name,
+	image: 'x',
+	imageID: 'x',
+	ready: false,
+	restartCount: 3,
+	state: {waiting: {reason: 'CrashLoopBackOff'}},
+	lastState: {terminated: {reason: 'OOMKilled', exitCode: 137}},
+	allocatedResources: {cpu: '300m'},
+	resources: {requests: {cpu: '200m'}},
+});
+
+const status = {
+	phase: 'Pending',
+	startTime: time,
+	nominatedNodeName: 'node-b',
+	conditions: [
+		{type: 'Ready', status: 'True', lastTransitionTime: time},
+		{type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message: 'Aucun nœud 節點'},
+		{type: 'DisruptionTarget', status: 'True', reason: 'PreemptionByScheduler', message: 'x'.repeat(300)},
+	],
+	containerStatuses: [containerStatus('main')],
+	initContainerStatuses: [containerStatus('sidecar')],
+};
+
+const everything = (ownerReference) => ({
+	apiVersion: 'v1',
+	kind: 'Pod',
+	metadata: {
+		name: 'everything',
+		labels: {app: 'web', empty: ''},
+		annotations: {'karpenter.sh/do-not-disrupt': 'true', other: 'x'},
+		ownerReferences: [ownerReference],
+	},
+	spec: {
+		containers: [container('main', 80)],
+		initContainers: [{...container('sidecar', 81), restartPolicy: 'Always'}],
+		resources: {requests: {cpu: '2'}, limits: {cpu: '4'}},
+		runtimeClassName: 'heavy',
+		nodeSelector: {disk: 'ssd'},
+		affinity: {
+			nodeAffinity: {
+				requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [nodeTerm, {}]},
+				preferredDuringSchedulingIgnoredDuringExecution: [{weight: 3, preference: nodeTerm}],
+			},
+			podAffinity,
+			podAntiAffinity: podAffinity,
+		},
+		topologySpreadConstraints: [
+			{
+				maxSkew: 2,
+				topologyKey: 'zone',
+				whenUnsatisfiable: 'DoNotSchedule',
+				labelSelector: selector,
+				minDomains: 3,
+				nodeAffinityPolicy: 'Ignore',
+				nodeTaintsPolicy: 'Honor',
+				matchLabelKeys: ['a'],
+			},
+		],
+		tolerations: [{key: 'k', operator: 'Equal', value: 'v', effect: 'NoExecute', tolerationSeconds: 0}, {operator: 'Exists'}],
+		volumes: [
+			{hostPath: {path: '/x'}},
+			{emptyDir: {}},
+			{emptyDir: {medium: 'Memory'}},
+			{gcePersistentDisk: {pdName: 'pd', readOnly: true}},
+			{awsElasticBlockStore: {volumeID: 'vol'}},
+			{iscsi: {targetPortal: 'p', iqn: 'iqn.2001-04.com.example:x', lun: 0, readOnly: true}},
+			{persistentVolumeClaim: {claimName: 'data'}},
+			{rbd: {monitors: ['m'], image: 'i', pool: 'p', readOnly: true}},
+			{ephemeral: {volumeClaimTemplate: {spec: {accessModes: ['ReadWriteOnce'], resources: {requests: {storage: '1Gi'}}}}}},
+			{configMap: {name: 'ignored'}},
+		].map((source, index) => ({name: `v${index}`, ...source})),
+		hostNetwork: true,
+		priorityClassName: 'lowest',
+		schedulingGates: [{name: 'example.com/gate'}],
+		resourceClaims: [{name: 'gpu', resourceClaimName: 'gpu'}],
+		schedulerName: 'none',
+		restartPolicy: 'OnFailure',
+		terminationGracePeriodSeconds: 0,
+	},
+});
+
+async function createPods(cluster) {
+	const runtime = {apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', handler: 'heavy', overhead: {podFixed: {cpu: '5m'}}};
+	const [{metadata}] = await cluster.apply(
+		priorityClass('lowest', -2_147_483_648, {preemptionPolicy: 'Never'}),
+		{...runtime, metadata: {name: 'heavy'}},
+	);
+	const owner = {apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', name: 'lowest', uid: metadata.uid};
+	await cluster.waitFor(() => cluster.create(everything({...owner, controller: true})));
+	await cluster.patch('Pod', 'everything', {status}, 'status');
+
+	const leaving = pod('leaving', {nodeName: 'node-a', labels: {'kubelet.test/state': 'pending'}});
+	await cluster.create({...leaving, metadata: {...leaving.metadata, finalizers: ['example.com/wait']}});
+	await cluster.remove('Pod', 'leaving');
+}
+
+/** Notes the fields that reading asks for, and those that it finds. */
+function traced(value, trace) {
+	if (typeof value !== 'object' || value === null) {
+		return value;
+	}
+
+	return new Proxy(value, {
+		get(target, field) {
+			const isField = typeof field === 'string' && !Array.isArray(target);
+			if (isField) {
+				trace.asked.add(field);
+				if (field in target) {
+					trace.found.add(field);
+				}
+			}
+
+			return traced(target[field], trace);
+		},
+	});
+}
+
+async function fetchProtobuf(cluster, name) {
+	const headers = {authorization: `Bearer ${cluster.token}`, accept: protobufType};
+	const request = https.get(`${cluster.server}/api/v1/namespaces/default/pods/${name}`, {ca: cluster.ca, headers});
+	const [response] = await once(request, 'response');
+	return podMessage(openEnvelope(await buffer(response)));
+}
+
+realTest('pods listed as Protocol Buffers give the same records as JSON, in every field', async (t, cluster) => {
+	await createPods(cluster);
+	await assertEqualsFreshList(t, await openLive(t, cluster), cluster);
+
+	// If the model starts to read another field, this fails until the pods above and the schema both have it.
+	const trace = {asked: new Set(), found: new Set()};
+	for (const name of ['everything', 'leaving']) {
+		readAs('Pod', traced(await fetchProtobuf(cluster, name), trace));
+	}
+
+	const neverFound = [...trace.asked].filter((field) => !trace.found.has(field));
+	// Asked of label maps and by JSON.stringify; a pod has a generation from Kubernetes 1.34.
+	t.deepEqual(
+		neverFound.filter((field) => !['toJSON', 'pod-template-hash', 'generation'].includes(field)),
+		[],
+	);
+	await cluster.patch('Pod', 'leaving', {metadata: {finalizers: null}});
+});
