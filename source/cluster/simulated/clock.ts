@@ -186,7 +186,7 @@ export class Clock {
 
 	/** Moves to the next event if it is time to. Returns whether it did. */
 	#advance(): boolean {
-		const hasDeadline = [...this.#waits].some(wait => wait.isPressing);
+		const hasDeadline = [...this.#waits].some((wait) => wait.isPressing);
 		const isOver = this.world.isLooping || !(this.world.isBusy || hasDeadline);
 		if (isOver && this.#settlers.size > 0) {
 			this.#endSettling();

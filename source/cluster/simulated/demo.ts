@@ -24,10 +24,15 @@ const identity: Identity = {
 export async function openDemo({pace}: {pace: Pace}): Promise<SimulatedCluster> {
 	const text = await readFile(new URL('scenarios/clusters/demo.yaml', packageRoot), 'utf8');
 	const now = Date.now();
-	const world = new World(new ClusterState(), now - age, {controllers, seed: 0, version: identity.version, isPartial: false});
+	const world = new World(new ClusterState(), now - age, {
+		controllers,
+		seed: 0,
+		version: identity.version,
+		isPartial: false,
+	});
 	populate(
 		world,
-		parseAllDocuments(text).map(document => document.toJS() as ApiObject),
+		parseAllDocuments(text).map((document) => document.toJS() as ApiObject),
 	);
 	return new SimulatedCluster(world, {identity, now, pace});
 }

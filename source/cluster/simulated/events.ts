@@ -10,7 +10,7 @@ export const eventsOf = (world: World, subject: Reference): readonly ClusterEven
 	log.in(world).get(logKeyOf(subject)) ?? [];
 
 const recorder = (type: string) => (world: World, subject: Reference, reason: string, message: string) => {
-	const earlier = eventsOf(world, subject).filter(event => event.reason !== reason || event.message !== message);
+	const earlier = eventsOf(world, subject).filter((event) => event.reason !== reason || event.message !== message);
 	log.in(world).write(logKeyOf(subject), [...earlier.slice(1 - mostEvents), {at: world.now, type, reason, message}]);
 };
 

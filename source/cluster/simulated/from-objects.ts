@@ -73,6 +73,14 @@ export function simulateFile(loaded: Loaded, {pace}: {pace: Pace}): SimulatedClu
 	const {state, manifests, capturedAt, name, version, basis} = loaded;
 	const world = new World(state, capturedAt, {controllers, seed: 0, version, isPartial: true});
 	populate(world, manifests);
-	const identity: Identity = {mode: 'simulated', name, origin: name, version, namespace: 'default', isReadonly: false, basis};
+	const identity: Identity = {
+		mode: 'simulated',
+		name,
+		origin: name,
+		version,
+		namespace: 'default',
+		isReadonly: false,
+		basis,
+	};
 	return new SimulatedCluster(world, {identity, now: world.now, pace});
 }

@@ -49,7 +49,7 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 		const options = {controllers, seed, version: identity.version, isPartial: identity.basis !== undefined};
 		this.#world = source instanceof World ? source : new World(source, now, options);
 		this.#world.now = now;
-		this.#world.listener = change => {
+		this.#world.listener = (change) => {
 			this.#hasNews = true;
 			this.announceChange(change);
 		};
@@ -140,37 +140,37 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	}
 
 	async create(object: ApiObject, options: WriteOptions = {}): Promise<void> {
-		this.#request(options, world => {
+		this.#request(options, (world) => {
 			createObject(world, object, options);
 		});
 	}
 
 	async replace(object: ApiObject, options: WriteOptions = {}): Promise<void> {
-		this.#request(options, world => {
+		this.#request(options, (world) => {
 			replaceObject(world, object, options);
 		});
 	}
 
 	async patch(reference: Reference, patch: Readonly<Record<string, unknown>>, options: WriteOptions = {}) {
-		this.#request(options, world => {
+		this.#request(options, (world) => {
 			patchObject(world, reference, patch, options);
 		});
 	}
 
 	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions = {}): Promise<void> {
-		this.#request(options, world => {
+		this.#request(options, (world) => {
 			deleteObject(world, reference, options);
 		});
 	}
 
 	async evict(pod: Pod, options: RemovalOptions = {}): Promise<void> {
-		this.#request(options, world => {
+		this.#request(options, (world) => {
 			evictPod(world, pod, options);
 		});
 	}
 
 	async setPower(name: string, isOn: boolean): Promise<void> {
-		this.#request({}, world => {
+		this.#request({}, (world) => {
 			setPower(world, existing(world, {kind: 'Node', name}), isOn);
 		});
 	}

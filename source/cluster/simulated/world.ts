@@ -43,7 +43,7 @@ export type WorldOptions = {
 	readonly isPartial: boolean;
 };
 
-const unhealthyOf = memoize((pods: readonly Pod[]) => pods.filter(pod => !isHealthy(pod)));
+const unhealthyOf = memoize((pods: readonly Pod[]) => pods.filter((pod) => !isHealthy(pod)));
 
 /** A simulated cluster's state, its clock and everything that is planned. It moves only when it is told to. */
 export class World {
@@ -158,8 +158,7 @@ export class World {
 
 	/** Runs one task that is due now. Returns whether there was one. */
 	step(): boolean {
-		const entry =
-			this.nextTimerAt <= this.now ? this.#timers.take() : (this.#tasks.take() ?? this.#scheduling.take());
+		const entry = this.nextTimerAt <= this.now ? this.#timers.take() : (this.#tasks.take() ?? this.#scheduling.take());
 		entry?.task(this, entry.key);
 		return entry !== undefined;
 	}

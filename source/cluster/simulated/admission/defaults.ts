@@ -8,7 +8,7 @@ const nodeSize = parseResources({cpu: '4', memory: '16Gi', pods: '110'});
 
 /** What a kubelet would add on registering. */
 function registered(node: Node, object: ApiObject): Node {
-	const conditions = (object['status'] as {conditions?: Condition[]} | undefined)?.conditions;
+	const conditions = (object.status as {conditions?: Condition[]} | undefined)?.conditions;
 	return {
 		...node,
 		labels: intern({[hostnameLabel]: node.name, 'kubernetes.io/os': 'linux', ...node.labels}),

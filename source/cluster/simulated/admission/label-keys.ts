@@ -6,18 +6,22 @@ type Rule = Pick<AffinityTerm, 'labelSelector' | 'matchLabelKeys' | 'mismatchLab
 
 function missingFrom({labelSelector, matchLabelKeys = [], mismatchLabelKeys = []}: Rule, labels: Labels) {
 	const requirementsFor = (keys: readonly string[], operator: string) =>
-		keys.flatMap(key => {
+		keys.flatMap((key) => {
 			const value = labelOf(labels, key);
-			const isThere = labelSelector?.matchExpressions?.some(other => other.key === key && other.operator === operator);
+			const isThere = labelSelector?.matchExpressions?.some(
+				(other) => other.key === key && other.operator === operator,
+			);
 			return value === undefined || isThere ? [] : {key, operator, values: [value]};
 		});
-	return labelSelector ? [...requirementsFor(matchLabelKeys, 'In'), ...requirementsFor(mismatchLabelKeys, 'NotIn')] : [];
+	return labelSelector
+		? [...requirementsFor(matchLabelKeys, 'In'), ...requirementsFor(mismatchLabelKeys, 'NotIn')]
+		: [];
 }
 
 /** Turns `matchLabelKeys` and `mismatchLabelKeys` into requirements on the pod's own values. */
 export function withLabelKeys(spec: PodSpec, labels: Labels): PodSpec {
 	const rules = [...affinityTermsOf(spec), ...(spec.topologySpreadConstraints ?? [])];
-	if (rules.every(rule => missingFrom(rule, labels).length === 0)) {
+	if (rules.every((rule) => missingFrom(rule, labels).length === 0)) {
 		return spec;
 	}
 
@@ -29,16 +33,16 @@ export function withLabelKeys(spec: PodSpec, labels: Labels): PodSpec {
 	const mergeAll = (affinity: PodAffinity | undefined): PodAffinity | undefined =>
 		affinity && {
 			requiredDuringSchedulingIgnoredDuringExecution: affinity.requiredDuringSchedulingIgnoredDuringExecution?.map(
-				term => merge(term),
+				(term) => merge(term),
 			),
 			preferredDuringSchedulingIgnoredDuringExecution: affinity.preferredDuringSchedulingIgnoredDuringExecution?.map(
-				term => ({...term, podAffinityTerm: merge(term.podAffinityTerm)}),
+				(term) => ({...term, podAffinityTerm: merge(term.podAffinityTerm)}),
 			),
 		};
 	const {affinity} = spec;
 	return {
 		...spec,
-		topologySpreadConstraints: spec.topologySpreadConstraints?.map(constraint => merge(constraint)),
+		topologySpreadConstraints: spec.topologySpreadConstraints?.map((constraint) => merge(constraint)),
 		affinity: affinity && {
 			...affinity,
 			podAffinity: mergeAll(affinity.podAffinity),

@@ -15,7 +15,10 @@ function withDefaultsOf(container: Container, item: LimitRangeItem): Container {
 	return {...container, resources: {requests: {...requests, ...own?.requests}, limits: {...limits, ...own?.limits}}};
 }
 
-function violationsOf({type, min, max, maxLimitRequestRatio = {}}: LimitRangeItem, {requests, limits}: Needs): string[] {
+function violationsOf(
+	{type, min, max, maxLimitRequestRatio = {}}: LimitRangeItem,
+	{requests, limits}: Needs,
+): string[] {
 	const tooLow = Object.entries(parseResources(min)).flatMap(([name, least]) => {
 		const rule = `minimum ${name} usage per ${type} is ${formatAmount(name, least)}`;
 		const request = requests[name];
@@ -38,7 +41,7 @@ function violationsOf({type, min, max, maxLimitRequestRatio = {}}: LimitRangeIte
 		const ratio = (limits[name] ?? Infinity) / (requests[name] ?? 0);
 		const rule = `${name} max limit to request ratio per ${type} is ${most}`;
 		// As CPU, a quantity is read in thousandths.
-		const isOver = ratio * 1000 > (parseResources({cpu: String(most)})['cpu'] ?? Infinity);
+		const isOver = ratio * 1000 > (parseResources({cpu: String(most)}).cpu ?? Infinity);
 		return isOver ? `${rule}, but provided ratio is ${ratio.toFixed(6)}` : [];
 	});
 	return [...tooLow, ...tooHigh, ...tooLoose];
@@ -57,7 +60,7 @@ function needsBoundBy({type}: LimitRangeItem, spec: PodSpec): Needs[] {
 
 /** Fills in the namespace's default requests and limits, and throws if the pod is outside its bounds. */
 export function withLimitRanges(state: ClusterState, pod: Pod, given: PodSpec): PodSpec {
-	const items = state.inNamespace('LimitRange', pod.namespace).flatMap(range => range.spec.limits ?? []);
+	const items = state.inNamespace('LimitRange', pod.namespace).flatMap((range) => range.spec.limits ?? []);
 	if (items.length === 0) {
 		return given;
 	}
@@ -66,16 +69,16 @@ export function withLimitRanges(state: ClusterState, pod: Pod, given: PodSpec): 
 	for (const item of items.filter(({type}) => type === 'Container')) {
 		spec = {
 			...spec,
-			containers: spec.containers.map(container => withDefaultsOf(container, item)),
-			initContainers: spec.initContainers?.map(container => withDefaultsOf(container, item)),
+			containers: spec.containers.map((container) => withDefaultsOf(container, item)),
+			initContainers: spec.initContainers?.map((container) => withDefaultsOf(container, item)),
 		};
 	}
 
 	refuseFirst(
 		pod,
-		resourceProblems(spec).map(problem => problem && `spec.${problem}`),
+		resourceProblems(spec).map((problem) => problem && `spec.${problem}`),
 	);
-	const violations = items.flatMap(item => needsBoundBy(item, spec).flatMap(needs => violationsOf(item, needs)));
+	const violations = items.flatMap((item) => needsBoundBy(item, spec).flatMap((needs) => violationsOf(item, needs)));
 	if (violations.length > 0) {
 		throw forbidden(pod, violations.length > 1 ? `[${violations.join(', ')}]` : violations.join(''));
 	}

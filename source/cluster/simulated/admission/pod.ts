@@ -18,7 +18,7 @@ const systemPriorities = new Map([
 ]);
 
 const lacksRequests = (needs: ResourceNeeds | undefined) =>
-	Object.keys(needs?.limits ?? {}).some(name => needs?.requests?.[name] === undefined);
+	Object.keys(needs?.limits ?? {}).some((name) => needs?.requests?.[name] === undefined);
 
 /** A limit stands in for a missing request. For the pod as a whole, only where no container requests that resource. */
 function withRequests(spec: PodSpec): PodSpec {
@@ -36,22 +36,26 @@ function withRequests(spec: PodSpec): PodSpec {
 	);
 	return {
 		...fill(spec, Object.fromEntries(podLimits)),
-		containers: spec.containers.map(container => fill(container)),
-		initContainers: spec.initContainers?.map(container => fill(container)),
+		containers: spec.containers.map((container) => fill(container)),
+		initContainers: spec.initContainers?.map((container) => fill(container)),
 	};
 }
 
 function withDefaultTolerations(spec: PodSpec): PodSpec {
-	const covers = ({key, effect}: Toleration, wanted: string) => isTolerated({key: wanted, effect: 'NoExecute'}, [{key, effect}]);
+	const covers = ({key, effect}: Toleration, wanted: string) =>
+		isTolerated({key: wanted, effect: 'NoExecute'}, [{key, effect}]);
 	const added = [notReadyKey, unreachableKey]
-		.filter(key => !spec.tolerations?.some(toleration => covers(toleration, key)))
-		.map(key => ({key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 300}));
+		.filter((key) => !spec.tolerations?.some((toleration) => covers(toleration, key)))
+		.map((key) => ({key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 300}));
 	return added.length > 0 ? {...spec, tolerations: [...(spec.tolerations ?? []), ...added]} : spec;
 }
 
 const withPodDefaults = memoize((spec: PodSpec) => withDefaultTolerations(withRequests(spec)));
 
-function classOf({state}: World, name: string | undefined): {name: string; value: number; preemptionPolicy?: string} | undefined {
+function classOf(
+	{state}: World,
+	name: string | undefined,
+): {name: string; value: number; preemptionPolicy?: string} | undefined {
 	if (!name) {
 		const defaults = state.all('PriorityClass').filter(({globalDefault}) => globalDefault);
 		return defaults.toSorted((a, b) => a.value - b.value)[0];

@@ -30,15 +30,18 @@ function chargeOf(spec: PodSpec, name: string): number {
 
 // Records do not keep `activeDeadlineSeconds`, so every pod counts as one without a deadline.
 const scopeTests = new Map<string, (spec: PodSpec) => boolean>([
-	['BestEffort', spec => qosOf(spec) === 'BestEffort'],
-	['NotBestEffort', spec => qosOf(spec) !== 'BestEffort'],
+	['BestEffort', (spec) => qosOf(spec) === 'BestEffort'],
+	['NotBestEffort', (spec) => qosOf(spec) !== 'BestEffort'],
 	['NotTerminating', () => true],
-	['CrossNamespacePodAffinity', spec => affinityTermsOf(spec).some(term => term.namespaces ?? term.namespaceSelector)],
+	[
+		'CrossNamespacePodAffinity',
+		(spec) => affinityTermsOf(spec).some((term) => term.namespaces ?? term.namespaceSelector),
+	],
 ]);
 
 function covers({spec: {scopes = [], scopeSelector}}: Quota, {spec}: Pod): boolean {
 	const requirements = [
-		...scopes.map(scopeName => ({scopeName, operator: 'Exists'})),
+		...scopes.map((scopeName) => ({scopeName, operator: 'Exists'})),
 		...(scopeSelector?.matchExpressions ?? []),
 	];
 	return requirements.every(({scopeName, ...requirement}) =>
@@ -55,7 +58,7 @@ export const chargedUntil = (pod: Pod): number =>
 export function usedOf({state, now}: World, quota: Quota): Resources {
 	const pods = state
 		.inNamespace('Pod', quota.namespace)
-		.filter(pod => !isFinished(pod) && now < chargedUntil(pod) && covers(quota, pod));
+		.filter((pod) => !isFinished(pod) && now < chargedUntil(pod) && covers(quota, pod));
 	const totalOf = (name: string) => pods.reduce((sum, pod) => sum + chargeOf(pod.spec, name), 0);
 	return Object.fromEntries(podLimitsOf(quota.spec).map(({name}) => [name, totalOf(name)]));
 }
@@ -66,13 +69,13 @@ function unstatedIn(spec: PodSpec, quota: Quota): string[] {
 		const silent = [...spec.containers, ...(spec.initContainers ?? [])].filter(
 			({resources}) => resource && resources?.[field === 'limits' ? field : 'requests']?.[resource] === undefined,
 		);
-		const names = silent.map(container => container.name).sort(compareText);
+		const names = silent.map((container) => container.name).sort(compareText);
 		return names.length > 0 && !spec.resources ? `${name} for: ${names.join(',')}` : [];
 	});
 }
 
 export function checkQuotas(world: World, pod: Pod): void {
-	for (const quota of world.state.inNamespace('ResourceQuota', pod.namespace).filter(quota => covers(quota, pod))) {
+	for (const quota of world.state.inNamespace('ResourceQuota', pod.namespace).filter((quota) => covers(quota, pod))) {
 		const unstated = unstatedIn(pod.spec, quota);
 		if (unstated.length > 0) {
 			throw forbidden(pod, `failed quota: ${quota.name}: must specify ${unstated.join('; ')}`);
@@ -84,7 +87,8 @@ export function checkQuotas(world: World, pod: Pod): void {
 			.filter(({limited, used, requested}) => requested > 0 && used + requested > limited);
 		if (exceeded.length > 0) {
 			const figures = (['requested', 'used', 'limited'] as const).map(
-				field => `${field}: ${exceeded.map(line => `${line.name}=${formatQuota(line.name, line[field])}`).join(',')}`,
+				(field) =>
+					`${field}: ${exceeded.map((line) => `${line.name}=${formatQuota(line.name, line[field])}`).join(',')}`,
 			);
 			throw forbidden(pod, `exceeded quota: ${quota.name}, ${figures.join(', ')}`);
 		}

@@ -32,7 +32,9 @@ function requirementProblem({operator, values = []}: Requirement): Problem {
 	}
 
 	if (operator === 'Gt' || operator === 'Lt') {
-		return values.length !== 1 && "values: Required value: must be specified single value when `operator` is 'Lt' or 'Gt'";
+		return (
+			values.length !== 1 && "values: Required value: must be specified single value when `operator` is 'Lt' or 'Gt'"
+		);
 	}
 
 	return operator === 'Exists' || operator === 'DoesNotExist'
@@ -43,12 +45,12 @@ function requirementProblem({operator, values = []}: Requirement): Problem {
 function nodeAffinityProblems({affinity}: PodSpec): Problem[] {
 	const terms = [
 		...(affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? []),
-		...(affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(term => term.preference),
+		...(affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map((term) => term.preference),
 	];
 	return terms
-		.flatMap(term => term.matchExpressions ?? [])
-		.map(requirement => requirementProblem(requirement))
-		.map(problem => problem && `affinity.nodeAffinity: ${problem}`);
+		.flatMap((term) => term.matchExpressions ?? [])
+		.map((requirement) => requirementProblem(requirement))
+		.map((problem) => problem && `affinity.nodeAffinity: ${problem}`);
 }
 
 export function resourceProblems({containers, initContainers = []}: PodSpec): Problem[] {
@@ -76,7 +78,7 @@ function specProblems(field: string, spec: PodSpec): Problem[] {
 		]),
 		spec.topologySpreadConstraints?.some(({maxSkew}) => !(maxSkew > 0)) &&
 			'topologySpreadConstraints: Invalid value: maxSkew must be greater than zero',
-	].map(problem => problem && `${field}.${problem}`);
+	].map((problem) => problem && `${field}.${problem}`);
 }
 
 function workloadProblems({kind, spec}: Workload): Problem[] {
@@ -141,7 +143,7 @@ export function validate(record: AnyRecord): void {
 const fixedPartOf = ({spec, node}: Pod, isGated: boolean) => ({
 	...spec,
 	node,
-	containers: spec.containers.map(container => ({...container, image: undefined})),
+	containers: spec.containers.map((container) => ({...container, image: undefined})),
 	tolerations: undefined,
 	schedulingGates: undefined,
 	...(isGated && {nodeSelector: undefined, affinity: undefined}),

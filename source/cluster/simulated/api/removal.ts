@@ -11,7 +11,7 @@ const permanentNamespaces = new Set(['default', 'kube-system', 'kube-public']);
 const ownFinalizer = /^(batch\.)?kubernetes\.io\/|^foregroundDeletion$/;
 
 export const holdersOf = (record: AnyRecord): string[] =>
-	record.finalizers?.filter(finalizer => !ownFinalizer.test(finalizer)) ?? [];
+	record.finalizers?.filter((finalizer) => !ownFinalizer.test(finalizer)) ?? [];
 
 /** Removes an object that has nothing left to wait for, unless a finalizer holds it. */
 export function release(world: World, record: AnyRecord): void {

@@ -4,10 +4,16 @@ import {budgetStatusOf, disruptionTimeout} from '../../../placement/budgets.ts';
 import type {Controller, World} from '../world.ts';
 import {hasNewSpec, isWorkload, recountedPodOf} from './changes.ts';
 
-const counts = ['observedGeneration', 'disruptionsAllowed', 'currentHealthy', 'desiredHealthy', 'expectedPods'] as const;
+const counts = [
+	'observedGeneration',
+	'disruptionsAllowed',
+	'currentHealthy',
+	'desiredHealthy',
+	'expectedPods',
+] as const;
 
 const isSame = (a: BudgetStatus, b: BudgetStatus) =>
-	counts.every(field => a[field] === b[field]) && isDeepStrictEqual({...a.disruptedPods}, {...b.disruptedPods});
+	counts.every((field) => a[field] === b[field]) && isDeepStrictEqual({...a.disruptedPods}, {...b.disruptedPods});
 
 function sync(world: World, key: string): void {
 	const budget = world.state.get('PodDisruptionBudget', key);
@@ -20,7 +26,7 @@ function sync(world: World, key: string): void {
 		world.put({...budget, status});
 	}
 
-	const disruptions = Object.values(status.disruptedPods ?? {}).map(time => Date.parse(time));
+	const disruptions = Object.values(status.disruptedPods ?? {}).map((time) => Date.parse(time));
 	if (disruptions.length > 0) {
 		world.setTimer(sync, key, Math.max(Math.min(...disruptions) + disruptionTimeout, world.now) + 1);
 	}

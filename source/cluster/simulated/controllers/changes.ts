@@ -9,7 +9,8 @@ export const ofKind = <Of extends Kind>(kind: Of, record: Side): RecordOf<Of> | 
 	record?.kind === kind ? (record as RecordOf<Of>) : undefined;
 
 /** Whether an object was created, or its spec changed. */
-export const hasNewSpec = (before: Side, after: AnyRecord): boolean => !before || before.generation !== after.generation;
+export const hasNewSpec = (before: Side, after: AnyRecord): boolean =>
+	!before || before.generation !== after.generation;
 
 /** The pod as it was, if this change ended its time as a replica. */
 export function leaverOf(before: Side, after: Side): Pod | undefined {

@@ -16,17 +16,22 @@ import {isCurrent, noteRevision, revisionOf} from './revisions.ts';
 
 type DaemonSet = Workload<'DaemonSet'>;
 
-const tolerate = (effect: string, keys: string[]) => keys.map(key => ({key, operator: 'Exists', effect}));
+const tolerate = (effect: string, keys: string[]) => keys.map((key) => ({key, operator: 'Exists', effect}));
 
 /** A daemon's own tolerations, and those that its controller gives it. */
 const tolerationsOf = memoize(({tolerations = [], hostNetwork}: PodSpec): readonly Toleration[] => {
-	const conditions = ['disk-pressure', 'memory-pressure', 'pid-pressure', ...(hostNetwork ? ['network-unavailable'] : [])];
+	const conditions = [
+		'disk-pressure',
+		'memory-pressure',
+		'pid-pressure',
+		...(hostNetwork ? ['network-unavailable'] : []),
+	];
 	const added = [
 		...tolerate('NoExecute', [notReadyKey, unreachableKey]),
-		...tolerate('NoSchedule', [...conditions.map(name => `node.kubernetes.io/${name}`), cordonTaint.key]),
+		...tolerate('NoSchedule', [...conditions.map((name) => `node.kubernetes.io/${name}`), cordonTaint.key]),
 	];
 	const isReplaced = (own: Toleration) => added.some(({key, effect}) => own.key === key && own.effect === effect);
-	return [...tolerations.filter(own => !isReplaced(own)), ...added];
+	return [...tolerations.filter((own) => !isReplaced(own)), ...added];
 });
 
 function belongsOn({spec: {template}}: DaemonSet, node: Node): boolean {
@@ -35,7 +40,9 @@ function belongsOn({spec: {template}}: DaemonSet, node: Node): boolean {
 
 function shouldRun(set: DaemonSet, node: Node | undefined): boolean {
 	const tolerations = tolerationsOf(set.spec.template.spec);
-	const isWelcome = node?.taints.every(taint => taint.effect === 'PreferNoSchedule' || isTolerated(taint, tolerations));
+	const isWelcome = node?.taints.every(
+		(taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, tolerations),
+	);
 	return node !== undefined && isWelcome === true && belongsOn(set, node);
 }
 
@@ -46,7 +53,10 @@ function homeOf({node, spec}: Pod): string | undefined {
 
 function pinnedTo(node: string, spec: PodSpec): PodSpec {
 	const nodeSelectorTerms = [{matchFields: [{key: 'metadata.name', operator: 'In', values: [node]}]}];
-	const nodeAffinity = {...spec.affinity?.nodeAffinity, requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms}};
+	const nodeAffinity = {
+		...spec.affinity?.nodeAffinity,
+		requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms},
+	};
 	return {...spec, tolerations: tolerationsOf(spec), affinity: {...spec.affinity, nodeAffinity}};
 }
 
@@ -55,13 +65,13 @@ function placeOn(world: World, set: DaemonSet, name: string): void {
 	const {state} = world;
 	const node = state.get('Node', name);
 	const pods = [...state.podsOn(name), ...state.unscheduledPods()].filter(
-		pod => isOwnedBy(pod, set) && homeOf(pod) === name,
+		(pod) => isOwnedBy(pod, set) && homeOf(pod) === name,
 	);
 	if (pods.length === 0 && shouldRun(set, node)) {
-		createPod(world, set, sync, {adjust: spec => pinnedTo(name, spec), replaces: pod => homeOf(pod) === name});
+		createPod(world, set, sync, {adjust: (spec) => pinnedTo(name, spec), replaces: (pod) => homeOf(pod) === name});
 	}
 
-	for (const pod of pods.filter(pod => !isTerminating(pod))) {
+	for (const pod of pods.filter((pod) => !isTerminating(pod))) {
 		if (node ? !belongsOn(set, node) : pod.node === undefined) {
 			retirePod(world, pod);
 		} else if (isFinished(pod)) {
@@ -86,8 +96,11 @@ function syncNode(world: World, pair: string): void {
 
 function recount(world: World, key: string): void {
 	const set = liveSet(world, key);
-	const desiredNumberScheduled = set && world.state.all('Node').filter(node => shouldRun(set, node)).length;
-	if (set && (set.status.desiredNumberScheduled !== desiredNumberScheduled || set.status.observedGeneration !== set.generation)) {
+	const desiredNumberScheduled = set && world.state.all('Node').filter((node) => shouldRun(set, node)).length;
+	if (
+		set &&
+		(set.status.desiredNumberScheduled !== desiredNumberScheduled || set.status.observedGeneration !== set.generation)
+	) {
 		world.put({...set, status: {...set.status, desiredNumberScheduled, observedGeneration: set.generation}});
 	}
 }
@@ -98,12 +111,12 @@ function roll(world: World, key: string): void {
 		return;
 	}
 
-	const pods = podsOwnedBy(world, set).filter(pod => isActive(pod));
-	const available = new Set(pods.filter(pod => isAvailable(world, pod, set, roll)));
+	const pods = podsOwnedBy(world, set).filter((pod) => isActive(pod));
+	const available = new Set(pods.filter((pod) => isAvailable(world, pod, set, roll)));
 	const desired = set.status.desiredNumberScheduled ?? 0;
 	const most = resolveCount(set.spec.updateStrategy?.rollingUpdate?.maxUnavailable ?? 1, desired, Math.ceil) || 1;
 	let room = most - (desired - available.size);
-	for (const pod of pods.filter(pod => !isCurrent(world, set, pod))) {
+	for (const pod of pods.filter((pod) => !isCurrent(world, set, pod))) {
 		if (!available.has(pod) || room-- > 0) {
 			retirePod(world, pod);
 		}

@@ -42,7 +42,7 @@ const isSameTemplate = (a: PodTemplate, b: PodTemplate) =>
 const setsOf = (world: World, deployment: Deployment) =>
 	world.state
 		.replicaSetsOf(idOf(deployment))
-		.filter(set => isOwnedBy(set, deployment))
+		.filter((set) => isOwnedBy(set, deployment))
 		.sort((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0));
 
 function createSet(world: World, deployment: Deployment): ReplicaSet {
@@ -86,9 +86,12 @@ function scale(world: World, deployment: Deployment, set: ReplicaSet, replicas: 
 
 function shrinkOldSets(world: World, deployment: Deployment, current: ReplicaSet, old: readonly ReplicaSet[]): void {
 	const availableIn = (set: ReplicaSet) =>
-		Math.min(replicasOf(set), podsOwnedBy(world, set).filter(pod => isAvailable(world, pod, deployment, sync)).length);
+		Math.min(
+			replicasOf(set),
+			podsOwnedBy(world, set).filter((pod) => isAvailable(world, pod, deployment, sync)).length,
+		);
 	const {leastAvailable} = boundsOf(deployment);
-	const counts = old.map(set => ({set, available: availableIn(set)}));
+	const counts = old.map((set) => ({set, available: availableIn(set)}));
 	// Unavailable pods cost nothing to remove, but go only as fast as the new pods prove themselves.
 	let room = totalOf(old) + availableIn(current) - leastAvailable;
 	let spare = counts.reduce((sum, {available}) => sum + available, availableIn(current) - leastAvailable);
@@ -113,17 +116,17 @@ function recreate(world: World, deployment: Deployment, current: ReplicaSet | un
 		scale(world, deployment, set, 0);
 	}
 
-	if (old.every(set => podsOwnedBy(world, set).every(pod => isFinished(pod)))) {
+	if (old.every((set) => podsOwnedBy(world, set).every((pod) => isFinished(pod)))) {
 		scale(world, deployment, current ?? createSet(world, deployment), replicasOf(deployment));
 	}
 }
 
 function converge(world: World, deployment: Deployment, sets: readonly ReplicaSet[]): void {
-	const matching = sets.filter(set => isSameTemplate(set.spec.template, deployment.spec.template));
-	const current = matching.find(set => replicasOf(set) > 0) ?? matching[0];
-	const old = sets.filter(set => set !== current);
+	const matching = sets.filter((set) => isSameTemplate(set.spec.template, deployment.spec.template));
+	const current = matching.find((set) => replicasOf(set) > 0) ?? matching[0];
+	const old = sets.filter((set) => set !== current);
 	if (deployment.spec.paused) {
-		const [only = sets.at(-1), another] = sets.filter(set => replicasOf(set) > 0);
+		const [only = sets.at(-1), another] = sets.filter((set) => replicasOf(set) > 0);
 		if (only && !another) {
 			scale(world, deployment, only, replicasOf(deployment));
 		}
@@ -143,19 +146,23 @@ function sync(world: World, key: string): void {
 	}
 
 	const sets = setsOf(world, deployment);
-	const isUnaccounted = (owner: string | undefined) => owner !== undefined && !world.state.get('ReplicaSet', keyOf({...deployment, name: owner}));
-	if (sets.length === 0 && world.state.podsOf(idOf(deployment)).some(pod => pod.deletesAt === undefined && isUnaccounted(pod.owner?.name))) {
+	const isUnaccounted = (owner: string | undefined) =>
+		owner !== undefined && !world.state.get('ReplicaSet', keyOf({...deployment, name: owner}));
+	if (
+		sets.length === 0 &&
+		world.state.podsOf(idOf(deployment)).some((pod) => pod.deletesAt === undefined && isUnaccounted(pod.owner?.name))
+	) {
 		world.unknown.add(`The ReplicaSets of ${idOf(deployment)} are not among the objects read`);
 	} else {
 		converge(world, deployment, sets);
 	}
 
-	reportStatus(world, deployment, sets.map(set => failureOf(set)?.message).find(Boolean));
+	reportStatus(world, deployment, sets.map((set) => failureOf(set)?.message).find(Boolean));
 }
 
 /** One set that has all the replicas leaves a Deployment nothing to do about its pods. */
 function isSteady({state}: World, deployment: Workload): boolean {
-	const [only, another] = state.replicaSetsOf(idOf(deployment)).filter(set => replicasOf(set) > 0);
+	const [only, another] = state.replicaSetsOf(idOf(deployment)).filter((set) => replicasOf(set) > 0);
 	return !another && (only ? replicasOf(only) : 0) === replicasOf(deployment);
 }
 

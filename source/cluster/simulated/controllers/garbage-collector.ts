@@ -15,7 +15,7 @@ function collect(world: World, uid: string): void {
 		return;
 	}
 
-	for (const set of world.state.replicaSetsOf(idOf(owner)).filter(set => isOwnedBy(set, owner))) {
+	for (const set of world.state.replicaSetsOf(idOf(owner)).filter((set) => isOwnedBy(set, owner))) {
 		deleteRecord(world, set);
 	}
 

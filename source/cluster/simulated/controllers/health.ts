@@ -20,7 +20,9 @@ function diagnose(world: World, pod: Pod): Ailment | undefined {
 	const {phase, waitingReason, terminationReason} = pod;
 	const hasSymptom = pod.restarts > 0 || !startingReasons.has(waitingReason);
 	const isYoung = world.now - (pod.startedAt ?? world.now) < longestStart;
-	const isExplained = isDead(world, pod.node) ? startingReasons.has(waitingReason) : phase === 'Pending' && isYoung && !hasSymptom;
+	const isExplained = isDead(world, pod.node)
+		? startingReasons.has(waitingReason)
+		: phase === 'Pending' && isYoung && !hasSymptom;
 	return isExplained || isOverLimit(pod)
 		? undefined
 		: {phase, waitingReason, terminationReason, isDoubtful: isYoung && !hasSymptom};
@@ -28,9 +30,9 @@ function diagnose(world: World, pod: Pod): Ailment | undefined {
 
 /** What a pod with no predecessor may expect: the ailment of its running siblings, if they all have one. */
 export function commonAilment(world: World, siblings: readonly Pod[]): Ailment | undefined {
-	const placed = siblings.filter(pod => pod.node !== undefined && isActive(pod));
+	const placed = siblings.filter((pod) => pod.node !== undefined && isActive(pod));
 	const table = ailments.in(world);
-	return placed[0] && placed.every(pod => table.get(pod.key)) ? table.get(placed[0].key) : undefined;
+	return placed[0] && placed.every((pod) => table.get(pod.key)) ? table.get(placed[0].key) : undefined;
 }
 
 /** Says so if an outcome rests on a pod that may only have been starting. */
@@ -47,13 +49,13 @@ export const healthKeeper: Controller = {
 		}
 	},
 	resume(world, unhealthy) {
-		const active = unhealthy.filter(pod => isActive(pod));
-		for (const pod of active.filter(pod => pod.node !== undefined)) {
+		const active = unhealthy.filter((pod) => isActive(pod));
+		for (const pod of active.filter((pod) => pod.node !== undefined)) {
 			ailments.in(world).write(pod.key, diagnose(world, pod));
 		}
 
-		for (const pod of active.filter(pod => pod.node === undefined)) {
-			const siblings = world.state.podsOf(pod.workload).filter(other => other.owner === pod.owner);
+		for (const pod of active.filter((pod) => pod.node === undefined)) {
+			const siblings = world.state.podsOf(pod.workload).filter((other) => other.owner === pod.owner);
 			ailments.in(world).write(pod.key, commonAilment(world, siblings));
 		}
 	},

@@ -10,7 +10,7 @@ const memoizePair = <Result extends WeakKey>(compute: (template: PodSpec, model:
 
 const namesOneNode = ({affinity}: PodSpec) =>
 	affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms?.some(
-		term =>
+		(term) =>
 			term.matchFields ?? term.matchExpressions?.some(({key, operator}) => key === hostnameLabel && operator === 'In'),
 	);
 
@@ -19,7 +19,9 @@ const inherit = memoizePair((template, model) => {
 	const nodeSelector = Object.entries(model.nodeSelector ?? {}).filter(([key]) => key !== hostnameLabel);
 	const nodeAffinity = (namesOneNode(model) ? template : model).affinity?.nodeAffinity;
 	const own = template.volumes ?? [];
-	const injected = model.volumes?.filter(({name, persistentVolumeClaim}) => !persistentVolumeClaim && own.every(volume => volume.name !== name));
+	const injected = model.volumes?.filter(
+		({name, persistentVolumeClaim}) => !persistentVolumeClaim && own.every((volume) => volume.name !== name),
+	);
 	return readPodSpec({
 		...model,
 		nodeSelector: model.nodeSelector && {...Object.fromEntries(nodeSelector), ...template.nodeSelector},
@@ -31,7 +33,7 @@ const inherit = memoizePair((template, model) => {
 
 function withAtLeast(container: Container, asked: Container | undefined): Container {
 	const most = (field: 'requests' | 'limits') =>
-		formatResources(maxResources([container, asked].map(each => parseResources(each?.resources?.[field]))));
+		formatResources(maxResources([container, asked].map((each) => parseResources(each?.resources?.[field]))));
 	return {...container, resources: {requests: most('requests'), limits: most('limits')}};
 }
 
@@ -46,7 +48,7 @@ export function specAfter(template: PodSpec, model: Pod): PodSpec {
 	}
 
 	// The model may have been resized in place, which a new pod does not keep.
-	const containers = spec.containers.map(container =>
+	const containers = spec.containers.map((container) =>
 		withAtLeast(
 			container,
 			template.containers.find(({name}) => name === container.name),

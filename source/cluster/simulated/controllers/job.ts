@@ -21,9 +21,9 @@ function wantedBy(job: Job, pods: readonly Pod[]): number {
 		return 0;
 	}
 
-	const succeeded = Math.max(job.status.succeeded ?? 0, pods.filter(pod => pod.phase === 'Succeeded').length);
+	const succeeded = Math.max(job.status.succeeded ?? 0, pods.filter((pod) => pod.phase === 'Succeeded').length);
 	if (completions === undefined) {
-		return succeeded > 0 ? pods.filter(pod => isActive(pod)).length : parallelism;
+		return succeeded > 0 ? pods.filter((pod) => isActive(pod)).length : parallelism;
 	}
 
 	return Math.max(0, Math.min(parallelism, completions - succeeded));
@@ -37,12 +37,12 @@ function sync(world: World, key: string): void {
 
 	const pods = podsOwnedBy(world, job);
 	const wanted = wantedBy(job, pods);
-	for (const pod of pods.filter(pod => isActive(pod)).slice(wanted)) {
+	for (const pod of pods.filter((pod) => isActive(pod)).slice(wanted)) {
 		retirePod(world, pod);
 	}
 
 	const policy = job.spec.podReplacementPolicy ?? (job.spec.podFailurePolicy ? 'Failed' : 'TerminatingOrFailed');
-	const present = pods.filter(pod => (policy === 'Failed' ? !isFinished(pod) : isActive(pod))).length;
+	const present = pods.filter((pod) => (policy === 'Failed' ? !isFinished(pod) : isActive(pod))).length;
 	const labels = {'job-name': job.name, 'batch.kubernetes.io/job-name': job.name};
 	const isBackingOff = world.hasTimer(sync, key);
 	for (let count = present; count < wanted && !isBackingOff; count++) {
@@ -66,12 +66,12 @@ function countLosses(world: World, key: string): void {
 	}
 
 	const missed = new Set(predecessorsOf(world, idOf(job)).map(({pod}) => pod.uid));
-	const actions = lost.filter(pod => missed.has(pod.uid)).map(pod => actionFor(job, pod));
+	const actions = lost.filter((pod) => missed.has(pod.uid)).map((pod) => actionFor(job, pod));
 	if (actions.length === 0) {
 		return;
 	}
 
-	const failed = (job.status.failed ?? 0) + actions.filter(action => action !== 'Ignore').length;
+	const failed = (job.status.failed ?? 0) + actions.filter((action) => action !== 'Ignore').length;
 	if (actions.includes('FailJob') || failed > (job.spec.backoffLimit ?? 6)) {
 		const reason = actions.includes('FailJob') ? 'PodFailurePolicy' : 'BackoffLimitExceeded';
 		world.put({...job, status: {...job.status, failed, conditions: [{type: 'Failed', status: 'True', reason}]}});

@@ -18,7 +18,7 @@ function memoryOf(pod: Pod): number | undefined {
 }
 
 function limitOf({spec}: Pod): number {
-	return parseResources({...spec.resources?.limits, ...spec.containers[0]?.resources?.limits})['memory'] ?? Infinity;
+	return parseResources({...spec.resources?.limits, ...spec.containers[0]?.resources?.limits}).memory ?? Infinity;
 }
 
 export function isOverLimit(pod: Pod): boolean {
@@ -30,7 +30,7 @@ export function isOverLimit(pod: Pod): boolean {
 export function usageOf(state: ClusterState, reference: Reference): Resources | undefined {
 	const record = state.find(reference);
 	const pods = record?.kind === 'Pod' ? [record] : state.podsOn(record?.kind === 'Node' ? record.name : '/');
-	const amounts = pods.flatMap(pod => {
+	const amounts = pods.flatMap((pod) => {
 		const memory = pod.phase === 'Pending' || isFinished(pod) ? undefined : memoryOf(pod);
 		return memory === undefined ? [] : {memory: Math.min(memory, limitOf(pod))};
 	});

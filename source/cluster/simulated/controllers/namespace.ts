@@ -6,7 +6,7 @@ import {retirePod} from './predecessors.ts';
 /** The real controller waits this long before it starts. */
 const delay = 5000;
 
-const contentsOf = ({state}: World, name: string) => kindNames.flatMap(kind => state.inNamespace(kind, name));
+const contentsOf = ({state}: World, name: string) => kindNames.flatMap((kind) => state.inNamespace(kind, name));
 
 function finish(world: World, name: string): void {
 	const namespace = world.state.get('Namespace', name);

@@ -39,9 +39,11 @@ function syncTaints(world: World, name: string): void {
 	}
 
 	const wanted = [...(node.isCordoned ? [cordonTaint.key] : []), ...(isNodeReady(node) ? [] : [failureKeyOf(node)])];
-	const kept = node.taints.filter(taint => wanted.includes(taint.key) || !(isFailureTaint(taint) || taint.key === cordonTaint.key));
+	const kept = node.taints.filter(
+		(taint) => wanted.includes(taint.key) || !(isFailureTaint(taint) || taint.key === cordonTaint.key),
+	);
 	const added = wanted
-		.filter(key => !kept.some(taint => taint.key === key && taint.effect === 'NoSchedule'))
+		.filter((key) => !kept.some((taint) => taint.key === key && taint.effect === 'NoSchedule'))
 		.map((key): Taint => ({key, effect: 'NoSchedule', timeAdded: new Date(world.now).toISOString()}));
 	setTaints(world, node, [...kept, ...added]);
 }
@@ -58,8 +60,8 @@ function intervalFor(nodes: readonly Node[], down: readonly Node[]): number {
 
 /** Taints the zone's next failed node if its turn has come. Returns when to look again. */
 function paceZone(world: World, zone: string, nodes: readonly Node[]): number {
-	const down = nodes.filter(node => !isNodeReady(node));
-	const [next, another] = down.filter(node => !node.taints.some(taint => isEvicting(taint)));
+	const down = nodes.filter((node) => !isNodeReady(node));
+	const [next, another] = down.filter((node) => !node.taints.some((taint) => isEvicting(taint)));
 	const interval = intervalFor(nodes, down);
 	if (!next || interval === Infinity) {
 		return Infinity;
@@ -79,22 +81,28 @@ function paceZone(world: World, zone: string, nodes: readonly Node[]): number {
 function paceEvictions(world: World): void {
 	const nodes = world.state.all('Node');
 	// With every node down, the fault is more likely the control plane's.
-	if (nodes.every(node => !isNodeReady(node))) {
+	if (nodes.every((node) => !isNodeReady(node))) {
 		for (const node of nodes) {
-			setTaints(world, node, node.taints.filter(taint => !isEvicting(taint)));
+			setTaints(
+				world,
+				node,
+				node.taints.filter((taint) => !isEvicting(taint)),
+			);
 		}
 
 		return;
 	}
 
-	const times = [...groupBy(nodes, node => zoneOf(node.labels))].map(([zone, members]) => paceZone(world, zone, members));
+	const times = [...groupBy(nodes, (node) => zoneOf(node.labels))].map(([zone, members]) =>
+		paceZone(world, zone, members),
+	);
 	if (Math.min(...times) !== Infinity) {
 		world.setTimer(paceEvictions, '', Math.min(...times));
 	}
 }
 
 function markPodsUnready(world: World, name: string): void {
-	for (const pod of world.state.podsOn(name).filter(pod => pod.isReady)) {
+	for (const pod of world.state.podsOn(name).filter((pod) => pod.isReady)) {
 		world.put({...pod, isReady: false, readinessChangedAt: world.now});
 	}
 }
@@ -149,7 +157,7 @@ export const nodeLifecycleController: Controller = {
 		}
 	},
 	resume(world) {
-		for (const node of world.state.all('Node').filter(node => !isNodeReady(node))) {
+		for (const node of world.state.all('Node').filter((node) => !isNodeReady(node))) {
 			noticeNode(world, undefined, node, node.name);
 		}
 	},

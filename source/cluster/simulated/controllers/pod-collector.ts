@@ -28,7 +28,12 @@ export const podCollector: Controller = {
 			world.setTimer(collect, before.name, world.now + quarantine);
 		} else if (after?.kind === 'Node' && isOutOfService(after)) {
 			world.enqueue(collect, after.name);
-		} else if (after?.kind === 'Pod' && after.node && after.deletesAt !== before?.deletesAt && isOutOfService(world.state.get('Node', after.node))) {
+		} else if (
+			after?.kind === 'Pod' &&
+			after.node &&
+			after.deletesAt !== before?.deletesAt &&
+			isOutOfService(world.state.get('Node', after.node))
+		) {
 			world.enqueue(collect, after.node);
 		}
 	},

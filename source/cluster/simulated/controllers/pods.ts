@@ -26,7 +26,7 @@ export const isOwnedBy = ({owner}: Meta, {kind, name, uid}: Meta): boolean =>
 export function podsOwnedBy({state}: World, workload: Workload): Pod[] {
 	const [own, shared] = [idOf(workload), podWorkloadOf(workload)];
 	const pods = own === shared ? state.podsOf(own) : [...state.podsOf(shared), ...state.podsOf(own)];
-	return pods.filter(pod => isOwnedBy(pod, workload));
+	return pods.filter((pod) => isOwnedBy(pod, workload));
 }
 
 /** Ready for long enough. If it only has to wait, the task runs again when it has. */
@@ -110,7 +110,7 @@ function modelFor(world: World, workload: Workload, {replaces, isHeldBack}: Part
 		return {replaced: predecessor.pod, model: predecessor.pod, ailment: predecessor.ailment};
 	}
 
-	const siblings = podsOwnedBy(world, workload).filter(pod => isActive(pod) && isCurrent(world, workload, pod));
+	const siblings = podsOwnedBy(world, workload).filter((pod) => isActive(pod) && isCurrent(world, workload, pod));
 	return {replaced: predecessor?.pod, model: siblings.at(-1), ailment: commonAilment(world, siblings)};
 }
 
@@ -118,7 +118,12 @@ function draftOf(world: World, workload: Workload, model: Pod | undefined, parti
 	const {namespace} = workload;
 	const {metadata, spec: template} = workload.spec.template;
 	const revision = model?.labels[revisionLabel] ?? revisionOf(world, workload);
-	const labels = {...model?.labels, ...metadata.labels, ...(revision && {[revisionLabel]: revision}), ...particulars.labels};
+	const labels = {
+		...model?.labels,
+		...metadata.labels,
+		...(revision && {[revisionLabel]: revision}),
+		...particulars.labels,
+	};
 	const spec = model ? specAfter(template, model) : podSpecOf(template);
 	if (template.schedulingGates) {
 		world.unknown.add(`New pods of ${podWorkloadOf(workload)} wait for a scheduling gate, which is assumed to open`);

@@ -18,7 +18,7 @@ export const predecessorsOf = (world: World, ownerId: string): readonly Predeces
 	predecessors.in(world).get(ownerId) ?? [];
 
 export function forgetPredecessor(world: World, pod: Pod): void {
-	const others = predecessorsOf(world, ownerIdOf(pod)).filter(other => other.pod.key !== pod.key);
+	const others = predecessorsOf(world, ownerIdOf(pod)).filter((other) => other.pod.key !== pod.key);
 	predecessors.in(world).write(ownerIdOf(pod), others.length > 0 ? others : undefined);
 }
 

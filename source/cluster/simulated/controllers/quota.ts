@@ -5,7 +5,9 @@ import {hasNewSpec, recountedPodOf} from './changes.ts';
 
 function sync(world: World, namespace: string): void {
 	for (const quota of world.state.inNamespace('ResourceQuota', namespace)) {
-		const used = Object.entries(usedOf(world, quota)).map(([name, amount]) => [name, formatQuota(name, amount)] as const);
+		const used = Object.entries(usedOf(world, quota)).map(
+			([name, amount]) => [name, formatQuota(name, amount)] as const,
+		);
 		const status = {hard: quota.spec.hard, used: {...quota.status.used, ...Object.fromEntries(used)}};
 		if (!isDeepStrictEqual(status, quota.status)) {
 			world.put({...quota, status});

@@ -48,17 +48,26 @@ export const refusalKeeper: Controller = {
 	notice(world, before, after) {
 		const record = after ?? before;
 		if (record?.kind === 'PriorityClass') {
-			for (const {namespace} of retries.in(world).list().flat().map(({key}) => ({namespace: key.split('/')[0] ?? ''}))) {
+			for (const {namespace} of retries
+				.in(world)
+				.list()
+				.flat()
+				.map(({key}) => ({namespace: key.split('/')[0] ?? ''}))) {
 				retryRefused(world, namespace);
 			}
-		} else if (record?.kind === 'Pod' ? !after || isFinished(record) : record?.kind === 'LimitRange' || record?.kind === 'ResourceQuota') {
+		} else if (
+			record?.kind === 'Pod'
+				? !after || isFinished(record)
+				: record?.kind === 'LimitRange' || record?.kind === 'ResourceQuota'
+		) {
 			retryRefused(world, record?.namespace ?? '');
 		}
 	},
 	resume(world) {
 		for (const workload of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
 			const {reason, message = ''} = failureOf(workload) ?? {};
-			const isExplained = message.includes('quota') && world.state.inNamespace('ResourceQuota', workload.namespace).length > 0;
+			const isExplained =
+				message.includes('quota') && world.state.inNamespace('ResourceQuota', workload.namespace).length > 0;
 			if (reason === 'FailedCreate' && !isExplained) {
 				standingRefusals.in(world).write(workload.uid, message);
 			}

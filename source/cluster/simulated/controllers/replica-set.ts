@@ -17,30 +17,30 @@ const costOf = (pod: Pod) => Number(pod.annotations['controller.kubernetes.io/po
 
 /** The least useful first: unplaced, not started, not ready, cheap, crowded, young. */
 function inDeletionOrder(world: World, pods: readonly Pod[]): Pod[] {
-	const related = world.state.podsOf(pods[0]?.workload ?? '').filter(pod => isActive(pod));
-	const byNode = groupBy(related, pod => pod.node);
+	const related = world.state.podsOf(pods[0]?.workload ?? '').filter((pod) => isActive(pod));
+	const byNode = groupBy(related, (pod) => pod.node);
 	const measures: Array<(pod: Pod) => number> = [
-		pod => Number(pod.node !== undefined),
-		pod => Number(pod.phase === 'Running'),
-		pod => Number(pod.isReady),
+		(pod) => Number(pod.node !== undefined),
+		(pod) => Number(pod.phase === 'Running'),
+		(pod) => Number(pod.isReady),
 		costOf,
-		pod => -(byNode.get(pod.node)?.length ?? 0),
-		pod => -(pod.readinessChangedAt ?? 0),
-		pod => -pod.restarts,
-		pod => -(pod.createdAt ?? 0),
+		(pod) => -(byNode.get(pod.node)?.length ?? 0),
+		(pod) => -(pod.readinessChangedAt ?? 0),
+		(pod) => -pod.restarts,
+		(pod) => -(pod.createdAt ?? 0),
 	];
-	return pods.toSorted((a, b) => measures.map(measure => measure(a) - measure(b)).find(Boolean) ?? 0);
+	return pods.toSorted((a, b) => measures.map((measure) => measure(a) - measure(b)).find(Boolean) ?? 0);
 }
 
 /** Lets go of the pods whose labels no longer match. Returns the others. */
 function claimPods(world: World, set: ReplicaSet): Pod[] {
 	const isMatch = (pod: Pod) => !set.spec.selector || matches(set.spec.selector, pod.labels);
-	const pods = podsOwnedBy(world, set).filter(pod => isActive(pod));
-	for (const pod of pods.filter(pod => !isMatch(pod))) {
+	const pods = podsOwnedBy(world, set).filter((pod) => isActive(pod));
+	for (const pod of pods.filter((pod) => !isMatch(pod))) {
 		world.put({...pod, owner: undefined, workload: workloadOf({...pod, owner: undefined})});
 	}
 
-	return pods.filter(pod => isMatch(pod));
+	return pods.filter((pod) => isMatch(pod));
 }
 
 function sync(world: World, set: ReplicaSet | undefined, retry: Task): void {
@@ -98,7 +98,7 @@ export const replicaSetController: Controller = {
 		}
 
 		for (const set of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
-			const count = podsOwnedBy(world, set).filter(pod => isActive(pod)).length;
+			const count = podsOwnedBy(world, set).filter((pod) => isActive(pod)).length;
 			if (count !== (set.spec.replicas ?? 1) || failureOf(set)) {
 				enqueue(world, set.kind, set.key);
 			}

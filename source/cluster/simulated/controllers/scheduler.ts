@@ -29,7 +29,7 @@ function reviewParked(world: World): void {
 	const news = hints.in(world).list();
 	hints.clear(world);
 	for (const pod of parked.in(world).list()) {
-		if (news.some(hint => hint(pod))) {
+		if (news.some((hint) => hint(pod))) {
 			enqueue(world, pod);
 		}
 	}
@@ -42,14 +42,14 @@ function isEntangled({state}: World, pod: Pod): boolean {
 		...(affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
 		...[
 			...(affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-			...topologySpreadConstraints.filter(rule => rule.whenUnsatisfiable === 'DoNotSchedule'),
-		].filter(rule => rule.topologyKey !== hostnameLabel),
+			...topologySpreadConstraints.filter((rule) => rule.whenUnsatisfiable === 'DoNotSchedule'),
+		].filter((rule) => rule.topologyKey !== hostnameLabel),
 	];
 	return rules.some(
-		rule =>
+		(rule) =>
 			'namespaces' in rule ||
 			'namespaceSelector' in rule ||
-			state.podsMatching(pod.namespace, rule.labelSelector).some(other => other.workload !== pod.workload),
+			state.podsMatching(pod.namespace, rule.labelSelector).some((other) => other.workload !== pod.workload),
 	);
 }
 
@@ -126,7 +126,7 @@ export const scheduler: Controller = {
 		}
 	},
 	resume(world) {
-		for (const pod of world.state.unscheduledPods().filter(pod => isWaiting(pod))) {
+		for (const pod of world.state.unscheduledPods().filter((pod) => isWaiting(pod))) {
 			enqueue(world, pod);
 		}
 	},

@@ -13,28 +13,29 @@ export type Hint = (waiting: Pod) => boolean;
 const always: Hint = () => true;
 
 const hardSpreadsOf = memoize(
-	(spec: PodSpec) => spec.topologySpreadConstraints?.filter(rule => rule.whenUnsatisfiable === 'DoNotSchedule') ?? [],
+	(spec: PodSpec) => spec.topologySpreadConstraints?.filter((rule) => rule.whenUnsatisfiable === 'DoNotSchedule') ?? [],
 );
 
-const countsByTaints: Hint = ({spec}) => hardSpreadsOf(spec).some(rule => rule.nodeTaintsPolicy === 'Honor');
+const countsByTaints: Hint = ({spec}) => hardSpreadsOf(spec).some((rule) => rule.nodeTaintsPolicy === 'Honor');
 
 /** Whether one pod's rules about other pods, or its claims, concern another. */
 export function concerns(pod: Pod, other: Pod): boolean {
 	const isNeighbour = pod.namespace === other.namespace;
 	return (
 		affinityTermsOf(pod.spec).some(
-			term => (isNeighbour || (term.namespaces ?? term.namespaceSelector)) && matches(term.labelSelector, other.labels),
+			(term) =>
+				(isNeighbour || (term.namespaces ?? term.namespaceSelector)) && matches(term.labelSelector, other.labels),
 		) ||
-		(isNeighbour && hardSpreadsOf(pod.spec).some(rule => matches(rule.labelSelector, other.labels)))
+		(isNeighbour && hardSpreadsOf(pod.spec).some((rule) => matches(rule.labelSelector, other.labels)))
 	);
 }
 
 const sharesClaim = (pod: Pod, other: Pod) =>
-	pod.namespace === other.namespace && claimsOf(pod).some(claim => claimsOf(other).includes(claim));
+	pod.namespace === other.namespace && claimsOf(pod).some((claim) => claimsOf(other).includes(claim));
 
 function roomOn(node: Node | undefined): Hint {
 	return ({spec}) =>
-		node?.taints.every(taint => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations)) ?? false;
+		node?.taints.every((taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations)) ?? false;
 }
 
 function nodeHint(old: Node | undefined, node: Node | undefined): Hint | undefined {
@@ -43,7 +44,7 @@ function nodeHint(old: Node | undefined, node: Node | undefined): Hint | undefin
 	}
 
 	const isKept = old.taints.every(({key, effect, value}) =>
-		node.taints.some(taint => taint.key === key && taint.effect === effect && taint.value === value),
+		node.taints.some((taint) => taint.key === key && taint.effect === effect && taint.value === value),
 	);
 	if (!isKept || (old.isCordoned && !node.isCordoned)) {
 		return always;
@@ -58,11 +59,12 @@ function podHint(state: ClusterState, old: Pod | undefined, pod: Pod | undefined
 	const [from, to] = [holdsRoom(old), holdsRoom(pod)];
 	if (old && from !== undefined && from !== to) {
 		const hasRoom = roomOn(state.get('Node', from));
-		return waiting => hasRoom(waiting) || concerns(waiting, old) || concerns(old, waiting) || sharesClaim(old, waiting);
+		return (waiting) =>
+			hasRoom(waiting) || concerns(waiting, old) || concerns(old, waiting) || sharesClaim(old, waiting);
 	}
 
 	const isNews = pod?.node && (pod.node !== old?.node || pod.labels !== old.labels || isActive(pod) !== isActive(old));
-	return isNews ? waiting => concerns(waiting, pod) || (old !== undefined && concerns(waiting, old)) : undefined;
+	return isNews ? (waiting) => concerns(waiting, pod) || (old !== undefined && concerns(waiting, old)) : undefined;
 }
 
 const storageKinds = new Set(['PersistentVolumeClaim', 'PersistentVolume', 'CSINode']);

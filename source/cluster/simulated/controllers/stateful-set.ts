@@ -38,13 +38,16 @@ function createReplica(world: World, set: StatefulSet, index: number): void {
 
 	const withClaims = (spec: PodSpec) => ({
 		...spec,
-		volumes: [...claims, ...(spec.volumes ?? []).filter(volume => claims.every(claim => claim.name !== volume.name))],
+		volumes: [
+			...claims,
+			...(spec.volumes ?? []).filter((volume) => claims.every((claim) => claim.name !== volume.name)),
+		],
 	});
 	createPod(world, set, sync, {
 		name,
 		labels: {'statefulset.kubernetes.io/pod-name': name, 'apps.kubernetes.io/pod-index': String(ordinal)},
 		adjust: claims.length > 0 ? withClaims : undefined,
-		replaces: pod => pod.name === name,
+		replaces: (pod) => pod.name === name,
 		isHeldBack: index < partitionOf(set),
 	});
 }
@@ -82,14 +85,16 @@ function update(world: World, set: StatefulSet, replicas: ReadonlyArray<Pod | un
 
 function converge(world: World, set: StatefulSet): void {
 	const pods = podsOwnedBy(world, set);
-	const byIndex = new Map(pods.map(pod => [ordinalOf(pod) - firstOrdinalOf(set), pod]));
+	const byIndex = new Map(pods.map((pod) => [ordinalOf(pod) - firstOrdinalOf(set), pod]));
 	const replicas = Array.from({length: set.spec.replicas ?? 1}, (_, index) => byIndex.get(index));
 	if (!fillReplicas(world, set, replicas)) {
 		return;
 	}
 
-	const condemned = pods.filter(pod => ordinalOf(pod) >= 0 && !replicas.includes(pod)).sort((a, b) => ordinalOf(b) - ordinalOf(a));
-	for (const pod of condemned.slice(0, isOrdered(set) ? 1 : undefined).filter(pod => !isTerminating(pod))) {
+	const condemned = pods
+		.filter((pod) => ordinalOf(pod) >= 0 && !replicas.includes(pod))
+		.sort((a, b) => ordinalOf(b) - ordinalOf(a));
+	for (const pod of condemned.slice(0, isOrdered(set) ? 1 : undefined).filter((pod) => !isTerminating(pod))) {
 		retirePod(world, pod);
 	}
 
@@ -119,7 +124,7 @@ export const statefulSetController: Controller = {
 	resume(world) {
 		for (const set of world.state.gaps.has('Pod') ? [] : world.state.all('StatefulSet')) {
 			const pods = podsOwnedBy(world, set);
-			if (pods.length !== set.spec.replicas || pods.some(pod => isFinished(pod) || !isCurrent(world, set, pod))) {
+			if (pods.length !== set.spec.replicas || pods.some((pod) => isFinished(pod) || !isCurrent(world, set, pod))) {
 				world.enqueue(sync, set.key);
 			}
 		}

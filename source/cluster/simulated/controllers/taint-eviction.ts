@@ -50,7 +50,7 @@ export const taintEvictionController: Controller = {
 		}
 	},
 	resume(world) {
-		for (const node of world.state.all('Node').filter(node => evicting(node).length > 0)) {
+		for (const node of world.state.all('Node').filter((node) => evicting(node).length > 0)) {
 			const addedAt = Math.min(...evicting(node).map(({timeAdded}) => Date.parse(timeAdded ?? '') || world.now));
 			for (const pod of world.state.podsOn(node.name)) {
 				review(world, pod, node, Math.max(addedAt, pod.startedAt ?? world.now));
