@@ -14,6 +14,29 @@ export const {version} = packageJson;
 
 export const flagName = (name: string): string => `--${name.replaceAll(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`;
 
+/** Joins each flag to its value. The parser would drop a missing one, and `--context $UNSET` would mean the default. */
+function withValuesAttached(argv: readonly string[], flags: Flags): string[] {
+	const rest = argv.map(word => word.replace(/^-o(?=[a-z])/, '-o='));
+	const attached: string[] = [];
+	for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+		const [spelling, ...inline] = word.split('=');
+		const [name, flag] =
+			Object.entries(flags).find(([name, {short}]) => spelling === flagName(name) || spelling === `-${short}`) ?? [];
+		if (name && flag?.value) {
+			const value = inline.length > 0 ? inline.join('=') : rest.shift();
+			if (!value || (inline.length === 0 && /^-\D/.test(value))) {
+				throw new InputError(`${flagName(name)} needs a value: ${flagName(name)} ${flag.value}.`);
+			}
+
+			attached.push(`${flagName(name)}=${value}`);
+		} else {
+			attached.push(word);
+		}
+	}
+
+	return attached;
+}
+
 function parse(argv: readonly string[], flags: Flags) {
 	// Every flag with a value is read as a list, so that a repeated one gets our message and exit code.
 	const definitions = Object.entries(flags).map(([name, {value, short}]) => [
@@ -23,7 +46,7 @@ function parse(argv: readonly string[], flags: Flags) {
 	return meow({
 		importMeta: import.meta,
 		pkg: {name: packageJson.name, version},
-		argv: argv.map(argument => argument.replace(/^-o(?=[a-z])/, '-o=')),
+		argv: withValuesAttached(argv, flags),
 		flags: Object.fromEntries(definitions) as AnyFlags,
 		autoHelp: false,
 		autoVersion: false,
@@ -41,10 +64,6 @@ function valueFor(name: string, flag: Flag, parsed: unknown): unknown {
 	}
 
 	const values = (parsed ?? []) as string[];
-	if (values.includes('')) {
-		throw new InputError(`${flagName(name)} needs a value: ${flagName(name)} ${flag.value}.`);
-	}
-
 	if (values.length > 1 && !flag.isMultiple) {
 		throw new InputError(`${flagName(name)} was given more than once: ${values.join(', ')}.`, 'Keep one.');
 	}
