@@ -4,6 +4,20 @@ import {build} from 'esbuild';
 
 const root = new URL('..', import.meta.url);
 
+const inkPart = (name) => ({path: fileURLToPath(new URL(`source/console/ink/${name}.ts`, root))});
+
+/** Swaps the two parts of Ink that make a full-screen frame slow. source/console/ink/ says why. */
+const fasterInk = {
+	name: 'faster-ink',
+	setup({onResolve}) {
+		const isInk = (importer) => /node_modules[\/\\](ink|widest-line)[\/\\]/v.test(importer);
+		// Go compiles this filter, and knows no flags.
+		onResolve({filter: /^(\.\/output\.js|string-width)$/}, ({path, importer}) =>
+			isInk(importer) ? inkPart(path === 'string-width' ? path : 'output') : undefined,
+		);
+	},
+};
+
 await rm(new URL('dist', root), {recursive: true, force: true});
 
 await build({
@@ -23,5 +37,6 @@ await build({
 	banner: {
 		js: "import {createRequire as makeRequire} from 'node:module'; const require = makeRequire(import.meta.url);",
 	},
+	plugins: [fasterInk],
 	logLevel: 'warning',
 });

@@ -1,37 +1,54 @@
+import type {Cluster} from '../cluster/cluster.ts';
 import {checkLabelKey} from '../model/labels.ts';
 import {defineCommand} from './command.ts';
-import {hasTerminal} from './output.ts';
-import {noKubeconfig, openCluster, startCluster} from './source.ts';
+import {hasTerminal, log} from './output.ts';
+import {catalogFlags, languageFrom} from './scenario-flags.ts';
+import {startCluster, whenLoaded} from './source.ts';
 import {printStatus, statusFlags} from './status.ts';
+
+const demoNotice = {
+	type: 'warning',
+	text: 'No kubeconfig was found, so this is the built-in demo.',
+	hint: 'For a real cluster, set KUBECONFIG or run "kind create cluster".',
+} as const;
+
+async function demo(): Promise<Cluster> {
+	const {openDemo} = await import('../cluster/simulated/demo.ts');
+	return openDemo({pace: 'real'});
+}
+
+async function startRecording(cluster: Cluster, path: string) {
+	const {record} = await import('../cluster/recording/record.ts');
+	return record(cluster, path);
+}
 
 export default defineCommand({
 	usage: [''],
-	description: 'Opens the console. With no kubeconfig at all it opens the demo; without a terminal it prints the status.',
+	description: 'Opens the console: on the demo if there is no kubeconfig at all. Without a terminal, prints the status.',
 	flags: {
+		record: {value: 'FILE', description: 'Record the cluster, for "kubedrill replay"'},
+		...catalogFlags,
 		...statusFlags,
-		record: {value: 'FILE', description: 'Record the cluster for "kubedrill replay"'},
-		lang: {value: 'LANGUAGE', description: "The scenarios' language: en or fr (default: the locale's)"},
-		scenarios: {value: 'FOLDER', description: 'Where your own scenarios are (default: ./scenarios)'},
 	},
 	examples: ['', '--demo', '--context prod --readonly', '--twin', '-n shop --group-by node.kubernetes.io/instance-type'],
 	async run({flags, signal}) {
 		const groupBy = flags.groupBy === undefined ? undefined : checkLabelKey(flags.groupBy);
+		const language = languageFrom(flags);
+		// The lists are on their way before Ink is even read from the disk.
+		const named = await startCluster(flags, {pace: 'real', signal});
+		const cluster = named ?? (await demo());
+		const notice = named ? undefined : demoNotice;
 		if (!hasTerminal() || flags.output !== undefined) {
-			printStatus(await openCluster(flags, {signal}), flags);
+			log(notice ? [notice.text, notice.hint] : []);
+			printStatus(await whenLoaded(cluster, signal), flags);
 			return 0;
 		}
 
-		// The lists are on their way before Ink is even read from the disk.
-		const cluster = await startCluster(flags, {pace: 'real', signal});
-		if (!cluster) {
-			throw noKubeconfig();
-		}
-
-		const recorder = flags.record === undefined ? undefined : (await import('../cluster/recording/record.ts')).record(cluster, flags.record);
+		const recorder = flags.record === undefined ? undefined : await startRecording(cluster, flags.record);
 		try {
 			const {openConsole} = await import('../console/index.tsx');
-			const {namespace, lang: language, scenarios: folder} = flags;
-			return await openConsole({cluster, signal, recorder, groupBy, namespace, language, folder});
+			const {namespace, scenarios: folder} = flags;
+			return await openConsole({cluster, signal, notice, recorder, groupBy, namespace, language, folder});
 		} finally {
 			recorder?.stop();
 		}

@@ -68,14 +68,19 @@ export const noKubeconfig = (): InputError =>
 		'Pass --kubeconfig FILE, or try the built-in cluster with --demo.',
 	);
 
-/** The cluster that the flags name, fully loaded. What could not be read is logged. */
+/** The cluster that the flags name, fully loaded. */
 export async function openCluster(flags: SourceFlags, options: SourceOptions = {}): Promise<Cluster> {
 	const cluster = await startCluster(flags, options);
 	if (!cluster) {
 		throw noKubeconfig();
 	}
 
-	await unlessAborted(cluster.loaded(), options.signal);
+	return whenLoaded(cluster, options.signal);
+}
+
+/** Logs what could not be read. */
+export async function whenLoaded(cluster: Cluster, signal?: AbortSignal): Promise<Cluster> {
+	await unlessAborted(cluster.loaded(), signal);
 	const gaps = groupBy(cluster.state.gaps, ([, reason]) => reason);
 	log([...gaps].map(([reason, kinds]) => `Not seen (${reason}): ${kinds.map(([kind]) => kind).join(', ')}`));
 	return cluster;

@@ -1,4 +1,7 @@
+import {DocumentView} from './details/view.tsx';
 import {Filter} from './filter.ts';
+import {helpLines} from './help.ts';
+import type {Section} from './keys/binding.ts';
 import type {Session} from './session.ts';
 import {labelListing} from './tables/nodes.ts';
 import {podsOfWorkload, podsOnNode} from './tables/pods.ts';
@@ -18,13 +21,13 @@ export async function describe(session: Session): Promise<void> {
 }
 
 /** A node or a workload opens on its pods, and a pod on its details. */
-export async function enter(session: Session): Promise<void> {
+export async function enter(session: Session, key: string): Promise<void> {
 	const {node, pod} = session.target;
 	if (session.view.choose) {
-		await session.view.choose(session.scene());
+		await session.view.choose(session.scene(), key);
 	} else if (node && !pod) {
 		session.open(new ListView(podsOnNode(node.name)));
-	} else if (session.view.name !== 'details') {
+	} else {
 		await describe(session);
 	}
 }
@@ -33,7 +36,7 @@ export async function enter(session: Session): Promise<void> {
 export function retreat(session: Session): (() => unknown) | undefined {
 	const {notices, views, stage, filter, marked, presentation, map} = session;
 	const dismiss = (notice = notices.at(-1)) => {
-		session.notices = notices.filter(other => other !== notice);
+		session.notices = notices.filter((other) => other !== notice);
 	};
 
 	const error = notices.findLast(({type}) => type === 'error');
@@ -61,7 +64,10 @@ export async function askFilter(session: Session): Promise<void> {
 		title: 'Filter',
 		lines: [line(example('web', 'part of a name'), example('ns:shop', 'a namespace'), example('app=web', 'a label'))],
 		field: {prompt: '/', initial: before.isEmpty ? '' : `${before.text} `, check: apply, onChange: apply},
-		choices: [{key: 'enter', label: 'keep'}, {key: 'ctrl+u', label: 'clear'}],
+		choices: [
+			{key: 'enter', label: 'keep'},
+			{key: 'ctrl+u', label: 'clear'},
+		],
 	});
 	if (answer === undefined) {
 		session.filter = before;
@@ -69,7 +75,7 @@ export async function askFilter(session: Session): Promise<void> {
 }
 
 export function askGroup(session: Session): void {
-	const listing = labelListing(session.cluster.state.nodes(), key => {
+	const listing = labelListing(session.cluster.state.nodes(), (key) => {
 		session.groupBy = key;
 		session.show(session.map);
 	});
@@ -80,4 +86,26 @@ export function toggleMark({marked, target: {node}}: Session): void {
 	if (node && !marked.delete(node.name)) {
 		marked.add(node.name);
 	}
+}
+
+export const goBack = (session: Session): unknown => retreat(session)?.();
+
+export function zoom({map}: Session): void {
+	map.zoom();
+}
+
+/** The latest task that shows, or else the scenario. */
+export function cancel({tasks, presentation}: Session): void {
+	(tasks.latest?.cancel ?? presentation?.stop)?.();
+}
+
+export function toggleHelp(session: Session, table: readonly Section[]): void {
+	if (session.view.name === 'help') {
+		session.views.pop();
+		return;
+	}
+
+	const {isReadonly} = session.cluster.identity;
+	const sections = table.map(({title, bindings}) => ({title, bindings: bindings.filter(({isChange}) => !(isChange && isReadonly))}));
+	session.open(new DocumentView({name: 'help', title: 'Keys', parts: (_, width) => helpLines(sections, width)}));
 }

@@ -16,9 +16,10 @@ export type Field = {
 export type Question = {
 	readonly title: string;
 	readonly colour?: Colour;
+	readonly lead?: Part;
 	/** These scroll if they do not fit. */
 	readonly lines: readonly Part[];
-	/** These never scroll out of sight. */
+	/** These, under the lines, and `lead`, above them, never scroll out of sight. */
 	readonly pinned?: readonly Part[];
 	readonly overlay?: Overlay;
 	/** With a field, Enter answers with its text. */
@@ -48,7 +49,12 @@ export class Dialog {
 			['down', 1],
 			['pageup', -5],
 			['pagedown', 5],
-			...(field ? [] : ([['k', -1], ['j', 1]] as const)),
+			...(field
+				? []
+				: ([
+						['k', -1],
+						['j', 1],
+					] as const)),
 		]);
 		if (stroke.name === 'esc') {
 			this.answer(undefined);

@@ -17,14 +17,14 @@ export class Filter {
 	readonly #selectors: Selector[] = [];
 
 	readonly #namedNodes = memoize((nodes: readonly Node[]) =>
-		this.#words.length + this.#selectors.length === 0 ? [] : nodes.filter(node => this.#describes(node)),
+		this.#words.length + this.#selectors.length === 0 ? [] : nodes.filter((node) => this.#describes(node)),
 	);
 
 	readonly #inNamespace = memoize((pods: readonly Pod[]) =>
-		pods.filter(pod => !isFinished(pod) && this.#isInNamespace(pod)),
+		pods.filter((pod) => !isFinished(pod) && this.#isInNamespace(pod)),
 	);
 
-	readonly #matching = memoize((pods: readonly Pod[]) => pods.filter(pod => !isFinished(pod) && this.accepts(pod)));
+	readonly #matching = memoize((pods: readonly Pod[]) => pods.filter((pod) => !isFinished(pod) && this.accepts(pod)));
 
 	constructor(readonly text = '') {
 		for (const word of text.split(/\s+/).filter(Boolean)) {
@@ -56,7 +56,7 @@ export class Filter {
 
 		return this.isEmpty || nodes.length <= fewNodes
 			? nodes
-			: nodes.filter(node => this.podsOn(state, node.name).length > 0);
+			: nodes.filter((node) => this.podsOn(state, node.name).length > 0);
 	}
 
 	/** The unfinished pods to draw on a node, or in the Pending tray for the empty name. */
@@ -71,8 +71,8 @@ export class Filter {
 
 	#describes({namespace, name, labels}: Named): boolean {
 		return (
-			this.#words.every(word => `${namespace}/${name}`.includes(word)) &&
-			this.#selectors.every(selector => matches(selector, labels))
+			this.#words.every((word) => `${namespace}/${name}`.includes(word)) &&
+			this.#selectors.every((selector) => matches(selector, labels))
 		);
 	}
 }

@@ -25,7 +25,7 @@ function loading(link: Link, pods: number): Line {
 
 /** What gives way on a narrow screen is, in turn, the version, the program's name and the middle of the context's. */
 export function headerLine({identity, link, state, changes}: Status, width: number): Line {
-	const pending = state.unscheduledPods().filter(pod => isActive(pod)).length;
+	const pending = state.unscheduledPods().filter((pod) => isActive(pod)).length;
 	const totals = joined([
 		loading(link, state.count('Pod')),
 		bold(`${state.count('Node')} nodes  ${state.count('Pod')} pods`),
@@ -42,7 +42,7 @@ export function headerLine({identity, link, state, changes}: Status, width: numb
 	const brand = bold(accent(' kubedrill '));
 	const name = bold(identity.name);
 	const start = [line(brand, mode, name, ' ', faint(identity.version)), line(brand, mode, name)].find(
-		candidate => lineWidth(candidate) <= room,
+		(candidate) => lineWidth(candidate) <= room,
 	);
 	const least = line(mode, bold(shortened(identity.name, Math.max(8, room - lineWidth(mode)))));
 	return apart(start ?? least, line(totals, ' '), width);
@@ -54,5 +54,5 @@ export function caveats({link, state}: Pick<Status, 'link' | 'state'>): Line[] {
 	return [
 		link.status === 'stale' && line(bold(bad(` STALE since ${timeOfDay(link.since)}`)), ' ', bad(link.reason)),
 		reason !== undefined && line(warn(` Could not read ${listed([...state.gaps.keys()], 4)}`), faint(`: ${reason}`)),
-	].filter(caveat => caveat !== false);
+	].filter((caveat) => caveat !== false);
 }

@@ -13,7 +13,7 @@ const keysOf = ({keys}: Binding) => (keys.length > 4 ? [`${keys[0]}…${keys.at(
 
 const sectionLines = ({title, bindings}: Section, width: number): Line[] => [
 	bold(title),
-	...bindings.flatMap(binding =>
+	...bindings.flatMap((binding) =>
 		wrapped(binding.help, width - keysWidth).map((row, index) =>
 			line(heading((index === 0 ? ` ${keysOf(binding).join(' ')}` : '').padEnd(keysWidth)), row),
 		),
@@ -29,7 +29,7 @@ function legend(width: number): Line[] {
 		...Object.entries(fateGlyphs).flatMap(([fate, glyph]) => (glyph ? [line(glyph, ` ${fate}`)] : [])),
 		line(heading('+'), ' arrives'),
 	];
-	const nodes = [...Object.values(nodeLooks).map(mark => markLabel(mark)), line('▁▄▇ requested'), line('* marked')];
+	const nodes = [...Object.values(nodeLooks).map((mark) => markLabel(mark)), line('▁▄▇ requested'), line('* marked')];
 	const rows = (title: string, items: Line[]) =>
 		flowed(items, width - 10).map((row, index) => line(bold((index === 0 ? title : '').padEnd(10)), row));
 	return [...rows('Pods', pods), ...rows('Nodes', nodes), ...rows('Forecast', forecast), []];
@@ -39,7 +39,9 @@ function legend(width: number): Line[] {
 export function helpLines(sections: readonly Section[], width: number): Line[] {
 	const count = Math.max(1, Math.min(3, Math.floor(width / narrowestColumn)));
 	const columnWidth = Math.floor((width - 2 * (count - 1)) / count);
-	const blocks = sections.filter(({bindings}) => bindings.length > 0).map(section => sectionLines(section, columnWidth));
+	const blocks = sections
+		.filter(({bindings}) => bindings.length > 0)
+		.map((section) => sectionLines(section, columnWidth));
 	const share = blocks.flat().length / count;
 	const columns: Line[][] = Array.from({length: count}, () => []);
 	let placed = 0;
@@ -52,7 +54,9 @@ export function helpLines(sections: readonly Section[], width: number): Line[] {
 }
 
 const markdownRow = (binding: Binding) =>
-	`| ${keysOf(binding).map(key => `\`${key}\``).join(' ')} | ${binding.help}${binding.isChange ? ' ¹' : ''} |`;
+	`| ${keysOf(binding)
+		.map((key) => `\`${key}\``)
+		.join(' ')} | ${binding.help}${binding.isChange ? ' ¹' : ''} |`;
 
 /** The whole of docs/keys.md. */
 export const keysMarkdown = (sections: readonly Section[]): string =>
@@ -62,7 +66,7 @@ export const keysMarkdown = (sections: readonly Section[]): string =>
 		'`?` shows this list in [the console](console.md). The footer shows the keys that apply now, and a dialog names its own.',
 		...sections.flatMap(({title, bindings}) => [
 			`## ${title}`,
-			['| Keys | Does |', '| --- | --- |', ...bindings.map(binding => markdownRow(binding))].join('\n'),
+			['| Keys | Does |', '| --- | --- |', ...bindings.map((binding) => markdownRow(binding))].join('\n'),
 		]),
 		'¹ Changes the cluster, after a confirmation. Not bound under `--readonly` or in a replay.\n',
 	].join('\n\n');

@@ -3,7 +3,10 @@ import chalk from 'chalk';
 import {render} from 'ink';
 import type {Cluster} from '../cluster/cluster.ts';
 import {counted, plainLine} from '../model/text.ts';
+import {localeLanguage} from '../scenario/language.ts';
 import {App} from './components/app.tsx';
+import type {Roll} from './maintenance/roll.ts';
+import type {Runs} from './scenarios/run.ts';
 import {Session, type Notice, type Settings} from './session.ts';
 
 export type ConsoleOptions = Settings & {
@@ -12,13 +15,17 @@ export type ConsoleOptions = Settings & {
 	/** Ends the console as Ctrl-C does. */
 	readonly signal: AbortSignal;
 	readonly notice?: Notice;
+	readonly runs?: Runs;
+	readonly roll?: Roll;
 };
 
 const interrupted = 130;
 
 /** Node's own judgement honours NO_COLOR, which chalk's does not. Both take `CI` to mean a log file, and this is a terminal. */
 function chooseColours(): void {
-	const depth = process.stdout.getColorDepth(Object.fromEntries(Object.entries(process.env).filter(([name]) => name !== 'CI')));
+	const depth = process.stdout.getColorDepth(
+		Object.fromEntries(Object.entries(process.env).filter(([name]) => name !== 'CI')),
+	);
 	chalk.level = depth === 1 ? 0 : 2;
 }
 
@@ -37,22 +44,27 @@ function farewell({home}: Session): string[] {
 	const {mode, name} = home.cluster.identity;
 	const left = home.journal.filter(({pid, isMine, changes}) => isMine && pid === process.pid && changes.length > 0);
 	return mode === 'live'
-		? left.flatMap(({id, changes}) => [`Left in ${name}: ${changes.join(', ')}.`, `"kubedrill undo --run ${id}" reverts that.`])
+		? left.flatMap(({id, changes}) => [
+				`Left in ${name}: ${changes.join(', ')}.`,
+				`"kubedrill undo --run ${id}" reverts that.`,
+			])
 		: [];
 }
 
 /** Takes over the terminal until the user leaves, and gives it back however that happens. Resolves with the exit code. */
-export async function openConsole({cluster, signal, notice, ...settings}: ConsoleOptions): Promise<number> {
+export async function openConsole({cluster, signal, notice, runs, roll, ...settings}: ConsoleOptions): Promise<number> {
 	let end: (how: 'quit' | 'interrupt') => void;
 	let crash: (error: unknown) => void;
 	const ending = new Promise<'quit' | 'interrupt'>((resolve, reject) => {
 		[end, crash] = [resolve, reject];
 	});
+	const language = settings.language ?? runs?.options?.language ?? localeLanguage();
+	let exitCode = 0;
 	let abandon: () => void;
-	const abandoned = new Promise<void>(resolve => {
+	const abandoned = new Promise<void>((resolve) => {
 		abandon = resolve;
 	});
-	const session: Session = new Session(cluster, settings, how => {
+	const session: Session = new Session(cluster, {...settings, language}, (how) => {
 		if (session.isLeaving) {
 			abandon();
 		}
@@ -91,18 +103,38 @@ export async function openConsole({cluster, signal, notice, ...settings}: Consol
 	const begin = async () => {
 		await cluster.loaded();
 		mentionLeftovers(session);
+		if (runs) {
+			const {runScenarios} = await import('./scenarios/run.ts');
+			await runScenarios(session, {
+				...runs,
+				onReport(report) {
+					exitCode = Math.max(exitCode, report.exitCode);
+					runs.onReport?.(report);
+				},
+			});
+		}
+
+		if (roll) {
+			const {runRoll} = await import('./maintenance/roll.ts');
+			await runRoll(session, roll);
+		}
+
 		await ink.waitUntilExit();
 	};
 
 	try {
 		const how = await Promise.race([ending, begin(), ink.waitUntilExit()]);
-		return how === 'quit' ? 0 : interrupted;
+		return how === 'quit' ? exitCode : interrupted;
 	} finally {
 		session.isLeaving = true;
 		session.tell('Cleaning up before leaving. Ctrl-C leaves at once.');
 		await Promise.race([session.tasks.cancelAll(), abandoned]);
 		ink.unmount();
 		process.off('uncaughtException', onCrash);
-		process.stderr.write(farewell(session).map(text => `${plainLine(text)}\n`).join(''));
+		process.stderr.write(
+			farewell(session)
+				.map((text) => `${plainLine(text)}\n`)
+				.join(''),
+		);
 	}
 }

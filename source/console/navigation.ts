@@ -1,6 +1,6 @@
 import type {ReactNode} from 'react';
 import type {Node, Pod} from '../model/records.ts';
-import type {Overlay, Scene} from './scene.ts';
+import type {Scene} from './scene.ts';
 import {clamp} from './text/blocks.ts';
 import type {Size} from './text/line.ts';
 
@@ -14,12 +14,11 @@ export type View = {
 	readonly name: string;
 	/** Takes the room of the timeline too. */
 	readonly isTall?: boolean;
-	readonly overlay?: Overlay;
 	render(scene: Scene, size: Size): ReactNode;
 	move(direction: Direction, scene: Scene): void;
 	target(scene: Scene): Target;
 	/** What Enter does, if not to open the target. */
-	choose?(scene: Scene): void | Promise<void>;
+	choose?(scene: Scene, key: string): void | Promise<void>;
 };
 
 /** Moves along a list whose last position is `last`. */

@@ -3,12 +3,14 @@ import type {Node} from '../model/records.ts';
 import {requestedBy} from '../model/requests.ts';
 import type {ClusterState} from '../model/state.ts';
 import {cordonTaint, formatTaint} from '../model/taints.ts';
+import {journalOn} from '../operations/journal-format.ts';
 import type {NodeMark, Scene} from './scene.ts';
 import {line, shortened, styled, type Line} from './text/line.ts';
 import {bad, bold, heading, warn} from './text/theme.ts';
 
 export const nodeLooks = {
 	down: {glyph: '✕', text: 'NotReady', colour: 'red'},
+	off: {glyph: '✕', text: 'Stopped', colour: 'red'},
 	draining: {glyph: '▼', text: 'DRAINING', colour: 'yellow'},
 	cordoned: {glyph: '⊘', text: 'Cordoned', colour: 'yellow'},
 	pressure: {glyph: '!', text: 'Pressure', colour: 'yellow'},
@@ -19,25 +21,33 @@ export const nodeLooks = {
 /** Without the one that only repeats a cordon. */
 export const taintsOf = (node: Node): Line[] =>
 	node.taints
-		.filter(taint => taint.key !== cordonTaint.key)
-		.map(taint =>
+		.filter((taint) => taint.key !== cordonTaint.key)
+		.map((taint) =>
 			taint.effect === 'NoExecute' ? bad(formatTaint(taint)) : styled(formatTaint(taint), {colour: 'magenta'}),
 		);
+
+/** A simulated machine that was stopped, which Kubernetes takes a while to notice. */
+export const isPoweredOff = (node: Node): boolean =>
+	journalOn(node).changes.some(({field, written}) => field === 'power' && written === 'off');
 
 export function statusOf(node: Node, scene: Scene): NodeMark {
 	if (!isNodeReady(node)) {
 		return nodeLooks.down;
 	}
 
+	if (isPoweredOff(node)) {
+		return nodeLooks.off;
+	}
+
 	if (node.isCordoned) {
 		return scene.draining.has(node.name) ? nodeLooks.draining : nodeLooks.cordoned;
 	}
 
-	if (node.conditions.some(condition => condition.endsWith('Pressure'))) {
+	if (node.conditions.some((condition) => condition.endsWith('Pressure'))) {
 		return nodeLooks.pressure;
 	}
 
-	return node.taints.some(taint => taint.key !== cordonTaint.key) ? nodeLooks.tainted : nodeLooks.ready;
+	return node.taints.some((taint) => taint.key !== cordonTaint.key) ? nodeLooks.tainted : nodeLooks.ready;
 }
 
 export const markOf = (node: Node, scene: Scene): NodeMark =>

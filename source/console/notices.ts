@@ -10,7 +10,10 @@ const looks = {error: {glyph: '✕', tone: bad}, warning: {glyph: '!', tone: war
 export function noticeLines(notices: readonly Notice[], {width, height}: Size): Line[] {
 	const blocks = notices.map(({type, text, hint}) => {
 		const {glyph, tone} = looks[type];
-		const message = joined([type === 'news' ? text : tone(text), hint, type !== 'news' && faint('(esc dismisses)')], ' ');
+		const message = joined(
+			[type === 'news' ? text : tone(text), hint, type !== 'news' && faint('(esc dismisses)')],
+			' ',
+		);
 		return wrapped(line(' ', bold(tone(glyph)), ' ', message), width - 1, 2);
 	});
 	while (blocks.length > 1 && blocks.flat().length > height) {
@@ -21,10 +24,13 @@ export function noticeLines(notices: readonly Notice[], {width, height}: Size): 
 }
 
 export function taskLines(tasks: readonly Task[], width: number): Line[] {
-	const shown = tasks.filter(task => !task.isHidden).slice(-3);
+	const shown = tasks.filter((task) => !task.isHidden).slice(-3);
 	return shown.map((task, index) =>
 		apart(
-			line(accent(' ◐ '), joined([bold(task.title), task.share !== undefined && gauge(task.share, 12, 'cyan'), task.text])),
+			line(
+				accent(' ◐ '),
+				joined([bold(task.title), task.share !== undefined && gauge(task.share, 12, 'cyan'), task.text]),
+			),
 			index === shown.length - 1 && !task.signal.aborted && line(keyHint('x', 'cancel'), ' '),
 			width,
 		),

@@ -21,12 +21,12 @@ export function pendingReason(pod: Pod): string {
 export const pendingPods = ({filter, state, spotlight}: Scene): Pod[] =>
 	filter
 		.podsOn(state, '')
-		.filter(pod => isActive(pod))
+		.filter((pod) => isActive(pod))
 		.sort((a, b) => Number(b.namespace === spotlight) - Number(a.namespace === spotlight));
 
 /** A line for each workload's waiting pods, with the scheduler's reason in full where there is room. */
 export function pendingTray(scene: Scene, {width, height}: Size): Line[] {
-	const groups = [...groupBy(pendingPods(scene), pod => `${pod.workload} ${pod.nominatedNode}`).values()];
+	const groups = [...groupBy(pendingPods(scene), (pod) => `${pod.workload} ${pod.nominatedNode}`).values()];
 	const shown = groups.slice(0, groups.length > height ? Math.max(1, height - 1) : height);
 	const rest = groups.slice(shown.length).flat().length;
 	const rows = shown.flatMap(([pod, ...others], index) => {
@@ -35,10 +35,16 @@ export function pendingTray(scene: Scene, {width, height}: Size): Line[] {
 		}
 
 		const label = index === 0 ? bold(warn(' Pending ')) : ' '.repeat(9);
-		const name = joined([glyphOf(pod, podStateOf(pod, scene)), podName(pod, 28), others.length > 0 && warn(`+${others.length}`)], ' ');
+		const name = joined(
+			[glyphOf(pod, podStateOf(pod, scene)), podName(pod, 28), others.length > 0 && warn(`+${others.length}`)],
+			' ',
+		);
 		const most = Math.max(1, Math.floor((height - Number(rest > 0)) / shown.length));
 		const parts = wrapped(line(name, '  ', pendingReason(pod)), width - 10, 2);
-		const kept = parts.length > most ? [...parts.slice(0, most - 1), truncated(joined(parts.slice(most - 1), ' '), width - 10)] : parts;
+		const kept =
+			parts.length > most
+				? [...parts.slice(0, most - 1), truncated(joined(parts.slice(most - 1), ' '), width - 10)]
+				: parts;
 		return kept.map((part, row) => line(row === 0 ? label : ' '.repeat(9), part));
 	});
 	return [...rows, ...(rest > 0 ? [faint(`         and ${rest} more: w lists them`)] : [])].slice(0, height);

@@ -36,10 +36,13 @@ function countdownOf(pod: Pod, scene: Scene): string | undefined {
 
 	// The control plane counts from when it saw the taint, and kubectl leaves no date on one.
 	const seen = scene.timeline.entries.findLast(
-		entry =>
-			entry.type === 'note' && entry.subject === pod.node && entry.verb === 'taint' && entry.detail?.endsWith(':NoExecute'),
+		(entry) =>
+			entry.type === 'note' &&
+			entry.subject === pod.node &&
+			entry.verb === 'taint' &&
+			entry.detail?.endsWith(':NoExecute'),
 	);
-	const taintedAt = seen?.at ?? Date.parse(taints.find(taint => taint.effect === 'NoExecute')?.timeAdded ?? '');
+	const taintedAt = seen?.at ?? Date.parse(taints.find((taint) => taint.effect === 'NoExecute')?.timeAdded ?? '');
 	if (Number.isNaN(taintedAt)) {
 		return `≤${seconds}s`;
 	}

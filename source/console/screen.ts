@@ -42,7 +42,7 @@ function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelPro
 	}
 
 	if (presentation) {
-		return presentation.panels({width, height: height - shortestView}, size => timelinePanel(scene, size));
+		return presentation.panels({width, height: height - shortestView}, (size) => timelinePanel(scene, size));
 	}
 
 	return [timelinePanel(scene, {width, height: clamp(Math.round(height * 0.3), 4, 14)})];
@@ -59,7 +59,8 @@ export function layOutScreen(session: Session, scene: Scene, {width, height}: Si
 		...noticeLines(session.notices, {width, height: Math.floor(height / 5)}),
 		dialog ? dialogFooter(dialog) : footerLine(session, width),
 	];
-	const tray = (view.isTall ?? false) || dialog ? [] : pendingTray(scene, {width, height: clamp(Math.floor(height / 10), 1, 4)});
+	const tray =
+		(view.isTall ?? false) || dialog ? [] : pendingTray(scene, {width, height: clamp(Math.floor(height / 10), 1, 4)});
 	const room = Math.max(0, height - top.length - tray.length - bottom.length);
 	const dock = dockOf(session, scene, {width, height: room});
 	return {top, view: {width, height: room - (dock[0]?.height ?? 0)}, tray, dock, bottom};

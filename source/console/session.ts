@@ -35,7 +35,7 @@ export class Session {
 		() => {
 			this.frames.soon();
 		},
-		error => {
+		(error) => {
 			this.fail(error);
 		},
 	);
@@ -103,7 +103,7 @@ export class Session {
 			draining,
 			blocked: isLookingBack ? new Map() : blocked,
 			spotlight: this.presentation?.namespace,
-			overlay: this.dialog?.question.overlay ?? this.view.overlay,
+			overlay: this.dialog?.question.overlay,
 		};
 	}
 
@@ -134,10 +134,10 @@ export class Session {
 			return undefined;
 		}
 
-		return new Promise(resolve => {
-			const dialog = new Dialog(question, answer => {
+		return new Promise((resolve) => {
+			const dialog = new Dialog(question, (answer) => {
 				signal?.removeEventListener('abort', withdraw);
-				this.dialogs = this.dialogs.filter(other => other !== dialog);
+				this.dialogs = this.dialogs.filter((other) => other !== dialog);
 				this.frames.soon();
 				resolve(answer);
 			});
@@ -161,6 +161,10 @@ export class Session {
 	}
 
 	fail(error: unknown): void {
-		this.notify({type: 'error', text: messageOf(error), hint: error instanceof KubedrillError ? error.hint : undefined});
+		this.notify({
+			type: 'error',
+			text: messageOf(error),
+			hint: error instanceof KubedrillError ? error.hint : undefined,
+		});
 	}
 }

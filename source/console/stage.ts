@@ -34,7 +34,7 @@ export class Stage {
 		this.#memory = cluster.identity.mode === 'simulated' ? remember(cluster) : undefined;
 		cluster.onUpdate(onUpdate);
 		if (!this.replay) {
-			cluster.subscribe(change => {
+			cluster.subscribe((change) => {
 				this.#timeline.apply(change, cluster.state);
 				if (change.before && !change.after) {
 					this.blocked.delete(change.before.uid);

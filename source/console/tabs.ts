@@ -11,7 +11,7 @@ import {timelineListing} from './timeline/listing.ts';
 
 /** Each is on the key of its number. */
 export const tabs: ReadonlyArray<{readonly name: string; readonly open: (session: Session) => View}> = [
-	{name: 'map', open: session => session.map},
+	{name: 'map', open: (session) => session.map},
 	{name: 'nodes', open: () => new ListView(nodeListing)},
 	{name: 'pods', open: () => new ListView(podListing)},
 	{name: 'workloads', open: () => new ListView(workloadListing)},
@@ -19,13 +19,17 @@ export const tabs: ReadonlyArray<{readonly name: string; readonly open: (session
 	{name: 'timeline', open: () => new ListView(timelineListing, true)},
 ];
 
-export const currentTab = (session: Session): number => tabs.findIndex(({name}) => name === session.views[0]?.name);
+const currentTab = (session: Session): number => tabs.findIndex(({name}) => name === session.views[0]?.name);
 
-export function showTab(session: Session, index: number): void {
-	const tab = tabs.at(index % tabs.length);
+export function showTab(session: Session, key: string): void {
+	const tab = tabs.at((Number(key) - 1) % tabs.length);
 	if (tab) {
 		session.show(tab.open(session));
 	}
+}
+
+export function cycleTabs(session: Session, key: string): void {
+	showTab(session, String(currentTab(session) + (key === 'tab' ? 2 : 0)));
 }
 
 /** The tabs, and at the right whatever narrows or holds the view. */

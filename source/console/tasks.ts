@@ -1,11 +1,23 @@
+import type {Watched} from '../forecast/types.ts';
+import type {Action} from '../operations/action.ts';
+import type {View} from './navigation.ts';
+
 export type Task = {
 	readonly title: string;
 	readonly signal: AbortSignal;
 	/** It changes the cluster, so leaving has to wait for it or cancel it. */
-	readonly isChange: boolean;
+	isChange: boolean;
+	/** If it is one of the user's own actions. */
+	readonly action?: Action;
 	readonly cancel: () => void;
 	/** Shown beside the title, with a bar if `share` is given. */
 	readonly report: (text: string, share?: number) => void;
+	/** The same, as a forecast's long jobs report it. */
+	readonly onProgress: NonNullable<Watched['onProgress']>;
+	/** Set while it waits for the user's key. */
+	proceed?: () => void;
+	/** Where to watch it. */
+	view?: View;
 	text: string;
 	share?: number;
 	/** It has a dialog or a panel of its own for now. */
@@ -25,17 +37,46 @@ export class Tasks {
 		return [...this.#running.keys()];
 	}
 
+	/** The one that a key would cancel. */
+	get latest(): Task | undefined {
+		return this.running.findLast(({isHidden, signal}) => !isHidden && !signal.aborted);
+	}
+
+	get waiting(): Task | undefined {
+		return this.running.find(({proceed}) => proceed);
+	}
+
+	/** Holds a task until the user says to go on. The rest of the console stays free meanwhile. */
+	async awaitKey(task: Task, text: string): Promise<void> {
+		task.signal.throwIfAborted();
+		await new Promise<void>((resolve) => {
+			task.proceed = resolve;
+			task.report(text, task.share);
+		});
+		task.proceed = undefined;
+		task.signal.throwIfAborted();
+	}
+
 	/** Never rejects: a failure goes to `onError`, unless it is only the cancellation. */
-	async start(title: string, work: (task: Task) => Promise<void>, {isChange = false} = {}): Promise<void> {
+	async start(
+		title: string,
+		work: (task: Task) => Promise<void>,
+		{isChange = false, action}: Partial<Pick<Task, 'isChange' | 'action'>> = {},
+	): Promise<void> {
 		const controller = new AbortController();
 		const task: Task = {
 			title,
 			signal: controller.signal,
 			isChange,
+			action,
 			text: '',
 			isHidden: false,
 			cancel() {
 				controller.abort();
+				task.proceed?.();
+			},
+			onProgress({phase, done, total}) {
+				task.report(`${phase} ${done}/${total}`, done / Math.max(1, total));
 			},
 			report: (text, share) => {
 				Object.assign(task, {text, share});

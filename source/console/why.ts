@@ -16,17 +16,17 @@ const mostNodesFollowed = 100;
 
 function openExplanation(session: Session, opened: Pod): void {
 	const {version} = session.cluster.identity;
-	const linesFor = memoize((_: object) => {
+	const linesFor = memoize((_: Record<string, unknown>) => {
 		const {state} = session.stage.shown;
 		const [first = '', ...rest] = explanationLines(explain(state, state.get('Pod', opened.key) ?? opened, {version}));
-		return [bold(first), ...rest.map(text => coloured(text))];
+		return [bold(first), ...rest.map((text) => coloured(text))];
 	});
 	const podIn = ({state}: Scene) => state.get('Pod', opened.key);
 	session.open(
 		new DocumentView({
 			name: 'why',
 			title: `Why ${opened.key}`,
-			target: scene => ({pod: podIn(scene), workload: opened.workload}),
+			target: (scene) => ({pod: podIn(scene), workload: opened.workload}),
 			parts(scene) {
 				const pod = podIn(scene);
 				const isFollowed = scene.state.count('Node') <= mostNodesFollowed;
@@ -45,7 +45,7 @@ export function openWhy(session: Session): void {
 	const ofWorkload = scene.state.podsOf(workload ?? '');
 	const pending = pendingPods(scene);
 	const chosen = pod ?? ofWorkload.find(({node}) => node === undefined) ?? ofWorkload[0];
-	const only = chosen ?? (unique(pending.map(pod => pod.workload)).length === 1 ? pending[0] : undefined);
+	const only = chosen ?? (unique(pending.map((pod) => pod.workload)).length === 1 ? pending[0] : undefined);
 	if (only) {
 		openExplanation(session, only);
 		return;

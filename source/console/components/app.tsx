@@ -42,7 +42,7 @@ export function App({session}: {readonly session: Session}) {
 		session.frames.now();
 	});
 	// Pasted text goes into a field or nowhere: as keys, it could start an action and confirm it.
-	usePaste(text => {
+	usePaste((text) => {
 		session.dialog?.press({name: 'paste', text: text.replaceAll(/\p{Cc}/gu, '')});
 		session.frames.now();
 	});

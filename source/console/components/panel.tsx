@@ -16,7 +16,10 @@ export type PanelProperties = Size & {
 };
 
 /** The room for text inside a panel of this size. */
-export const inside = ({width, height}: Size): Size => ({width: Math.max(1, width - 4), height: Math.max(1, height - 2)});
+export const inside = ({width, height}: Size): Size => ({
+	width: Math.max(1, width - 4),
+	height: Math.max(1, height - 2),
+});
 
 function topBorder({title, note = [], width, colour = borderColour}: PanelProperties): Line {
 	const start = line(' ', truncated(title, width - 4), ' ');

@@ -29,6 +29,8 @@ function Rule({children}: PropsWithChildren) {
 
 /** A heading and a few rows, a line each. Every cell is a component, so long lists use `ListView`. */
 export function SmallTable({rows}: {readonly rows: readonly TableRow[]}) {
-	const data = rows.map(row => Object.fromEntries(Object.entries(row).map(([title, text]) => [title, plainLine(text)])));
+	const data = rows.map((row) =>
+		Object.fromEntries(Object.entries(row).map(([title, text]) => [title, plainLine(text)])),
+	);
 	return <Table data={data} header={Heading} cell={Cell} skeleton={Rule} />;
 }

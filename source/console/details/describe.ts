@@ -24,7 +24,7 @@ const nameWidth = 14;
 export const fieldLines = (fields: readonly Field[], width: number): Line[] =>
 	fields.flatMap(([name, ...values]) =>
 		values
-			.flatMap(value => (value ? wrapped(value, width - nameWidth, 2) : []))
+			.flatMap((value) => (value ? wrapped(value, width - nameWidth, 2) : []))
 			.map((value, index) => line(heading((index === 0 ? name : '').padEnd(nameWidth)), value)),
 	);
 
@@ -40,16 +40,22 @@ function toleration({key, operator, value, effect, tolerationSeconds}: Toleratio
 const nodeTerm = ({matchExpressions = [], matchFields = []}: NodeSelectorTerm) =>
 	formatSelector({matchExpressions: [...matchExpressions, ...matchFields]});
 
-const podTerm = ({labelSelector = {}, topologyKey}: AffinityTerm) => `${formatSelector(labelSelector)} by ${topologyKey}`;
+const podTerm = ({labelSelector = {}, topologyKey}: AffinityTerm) =>
+	`${formatSelector(labelSelector)} by ${topologyKey}`;
 
 const podRules = (rules: PodAffinity = {}) => [
-	...(rules.requiredDuringSchedulingIgnoredDuringExecution ?? []).map(term => `required: ${podTerm(term)}`),
+	...(rules.requiredDuringSchedulingIgnoredDuringExecution ?? []).map((term) => `required: ${podTerm(term)}`),
 	...(rules.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(
 		({weight, podAffinityTerm}) => `preferred (${weight}): ${podTerm(podAffinityTerm)}`,
 	),
 ];
 
-function placementFields({nodeSelector, affinity = {}, topologySpreadConstraints = [], tolerations = []}: PodSpec): Field[] {
+function placementFields({
+	nodeSelector,
+	affinity = {},
+	topologySpreadConstraints = [],
+	tolerations = [],
+}: PodSpec): Field[] {
 	const required = affinity.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
 	const preferred = affinity.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [];
 	return [
@@ -61,8 +67,13 @@ function placementFields({nodeSelector, affinity = {}, topologySpreadConstraints
 		],
 		['Pod affinity', ...podRules(affinity.podAffinity)],
 		['Anti-affinity', ...podRules(affinity.podAntiAffinity)],
-		['Spread', ...topologySpreadConstraints.map(rule => `skew ${rule.maxSkew} over ${rule.topologyKey}, ${rule.whenUnsatisfiable}`)],
-		['Tolerations', ...orNone(tolerations.map(one => toleration(one)))],
+		[
+			'Spread',
+			...topologySpreadConstraints.map(
+				(rule) => `skew ${rule.maxSkew} over ${rule.topologyKey}, ${rule.whenUnsatisfiable}`,
+			),
+		],
+		['Tolerations', ...orNone(tolerations.map((one) => toleration(one)))],
 	];
 }
 
@@ -80,18 +91,33 @@ export function podFields(pod: Pod, scene: Scene): Field[] {
 		['Node', pod.node ?? (pod.nominatedNode && `nominated to ${pod.nominatedNode}`)],
 		['Workload', pod.owner ? inColourOf(pod.workload, pod.workload) : warn('none: nothing would recreate this pod')],
 		['Budget', ...budgets.map(({name, status}) => `${name} allows ${status.disruptionsAllowed ?? 0}`)],
-		['Priority', joined([String(priorityOf(pod)), spec.priorityClassName, spec.preemptionPolicy === 'Never' && 'never preempts'])],
+		[
+			'Priority',
+			joined([String(priorityOf(pod)), spec.priorityClassName, spec.preemptionPolicy === 'Never' && 'never preempts']),
+		],
 		['QoS', qosOf(spec)],
 		['Restarts', joined([String(pod.restarts), terminationReason && bad(`last stopped: ${terminationReason}`)])],
 		['Labels', ...orNone(pairs(pod.labels))],
 		...placementFields(spec),
-		['Storage', ...claimsOf(pod).map(claim => `claim ${claim}`), hasEmptyDirectory(pod) && warn('emptyDir: lost if the pod moves')],
+		[
+			'Storage',
+			...claimsOf(pod).map((claim) => `claim ${claim}`),
+			hasEmptyDirectory(pod) && warn('emptyDir: lost if the pod moves'),
+		],
 		['Containers', ...spec.containers.map(({name, image}) => joined([name, faint(image)]))],
 	];
 }
 
 export const nodeFields = (node: Node, scene: Scene, width: number): Field[] => [
-	['Status', joined([nodeStatusOf(node), ...node.conditions.map(name => warn(name)), faint(node.kubeletVersion), faint(age(node.createdAt, scene.now))])],
+	[
+		'Status',
+		joined([
+			nodeStatusOf(node),
+			...node.conditions.map((name) => warn(name)),
+			faint(node.kubeletVersion),
+			faint(age(node.createdAt, scene.now)),
+		]),
+	],
 	['Roles', rolesOf(node).join(', ')],
 	['Taints', ...orNone(taintsOf(node))],
 	['Labels', ...orNone(pairs(node.labels))],
@@ -101,7 +127,9 @@ export const nodeFields = (node: Node, scene: Scene, width: number): Field[] => 
 export function eventField(events: readonly ClusterEvent[], now: number): Field {
 	const lines = events
 		.toSorted((a, b) => b.at - a.at)
-		.map(({at, type, reason, message}) => joined([faint(age(at, now)), type === 'Warning' ? warn(reason) : reason, faint(message)]));
+		.map(({at, type, reason, message}) =>
+			joined([faint(age(at, now)), type === 'Warning' ? warn(reason) : reason, faint(message)]),
+		);
 	return ['Events', ...orNone(lines)];
 }
 
@@ -115,7 +143,7 @@ function amount(resource: string, value: number | undefined): string {
 const resourceNames = (requests: Resources) => [...new Set(['cpu', 'memory', ...Object.keys(requests)])];
 
 export const podResources = ({spec}: Pod, usage: Resources | undefined): Array<Record<string, string>> =>
-	resourceNames(requestsOf(spec)).map(resource => ({
+	resourceNames(requestsOf(spec)).map((resource) => ({
 		resource,
 		request: amount(resource, requestsOf(spec)[resource]),
 		limit: amount(resource, limitsOf(spec)[resource]),
@@ -125,8 +153,8 @@ export const podResources = ({spec}: Pod, usage: Resources | undefined): Array<R
 export function nodeResources(node: Node, {state}: Scene, usage: Resources | undefined): Array<Record<string, string>> {
 	const pods = state.podsOn(node.name);
 	const requested = requestedBy(pods);
-	const limits = sumResources(pods.filter(pod => !isFinished(pod)).map(pod => limitsOf(pod.spec)));
-	return resourceNames(requested).map(resource => {
+	const limits = sumResources(pods.filter((pod) => !isFinished(pod)).map((pod) => limitsOf(pod.spec)));
+	return resourceNames(requested).map((resource) => {
 		const allocatable = node.allocatable[resource];
 		const withShare = (value: number | undefined) =>
 			value && allocatable ? `${amount(resource, value)} (${percent(value / allocatable)})` : amount(resource, value);

@@ -12,7 +12,9 @@ import {eventField, fieldLines, nodeFields, nodeResources, podFields, podResourc
 import {DocumentView} from './view.tsx';
 
 const targetOf = (record: Node | Pod, {state}: Scene): Target =>
-	record.kind === 'Node' ? {node: state.get('Node', record.key)} : {pod: state.get('Pod', record.key), workload: record.workload};
+	record.kind === 'Node'
+		? {node: state.get('Node', record.key)}
+		: {pod: state.get('Pod', record.key), workload: record.workload};
 
 /** The record's own fields stay current. Its events and usage are asked for once. */
 export async function openDetails(session: Session, opened: Node | Pod): Promise<void> {
@@ -25,7 +27,7 @@ export async function openDetails(session: Session, opened: Node | Pod): Promise
 		new DocumentView({
 			name: 'details',
 			title: `${opened.kind} ${opened.key}`,
-			target: scene => targetOf(opened, scene),
+			target: (scene) => targetOf(opened, scene),
 			parts(scene, width) {
 				const current = scene.state.get(opened.kind, opened.key);
 				record = current ?? record;
@@ -51,7 +53,8 @@ export async function openDetails(session: Session, opened: Node | Pod): Promise
 	session.frames.soon();
 }
 
-export async function openYaml(session: Session, target: Target): Promise<void> {
+export async function openYaml(session: Session): Promise<void> {
+	const {target} = session;
 	const record = target.pod ?? target.node ?? session.cluster.state.workload(target.workload ?? '');
 	if (!record) {
 		session.tell('Only its pods are known. Enter lists them.');
@@ -64,6 +67,8 @@ export async function openYaml(session: Session, target: Target): Promise<void> 
 		// As kubectl does, leave out the bookkeeping of who set which field.
 		const shown = {...object, metadata: {...object.metadata, managedFields: undefined}};
 		const lines = yamlLines(stringify(shown, {lineWidth: 0, aliasDuplicateObjects: false}));
-		session.open(new DocumentView({name: 'yaml', title: `${record.kind} ${record.key}`, parts: () => lines, target: () => target}));
+		session.open(
+			new DocumentView({name: 'yaml', title: `${record.kind} ${record.key}`, parts: () => lines, target: () => target}),
+		);
 	});
 }

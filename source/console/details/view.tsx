@@ -12,7 +12,7 @@ export type Document = {
 	readonly parts: (scene: Scene, width: number) => readonly Part[];
 	readonly target?: (scene: Scene) => Target;
 	/** Stays under the text while it scrolls. */
-	readonly footer?: (scene: Scene) => {readonly height: number; readonly content: ReactNode};
+	readonly footer?: (scene: Scene) => {readonly height: number; readonly content: ReactNode} | undefined;
 };
 
 /** Text that scrolls. */
@@ -38,7 +38,12 @@ export class DocumentView implements View {
 		const shown = lines.slice(this.#top, this.#top + this.#page);
 		const extent = `${this.#top < this.#last ? '↓' : '↑'} ${this.#top + 1}–${this.#top + shown.length} of ${lines.length}`;
 		return (
-			<Panel title={bold(this.document.title)} note={faint(this.#last > 0 ? extent : '')} lines={[...shown, []].slice(0, height)} {...size}>
+			<Panel
+				title={bold(this.document.title)}
+				note={faint(this.#last > 0 ? extent : '')}
+				lines={[...shown, []].slice(0, height)}
+				{...size}
+			>
 				{hasFooter ? footer.content : undefined}
 			</Panel>
 		);

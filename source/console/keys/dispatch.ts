@@ -5,24 +5,29 @@ import type {Binding} from './binding.ts';
 import type {Keystroke} from './keystroke.ts';
 import {keyTable} from './table.ts';
 
-const bindings = keyTable.flatMap(section => section.bindings);
+const bindings = keyTable.flatMap((section) => section.bindings);
 
-export const isWithheld = ({isChange = false}: Binding, {stage}: Session): boolean =>
+const isWithheld = ({isChange = false}: Binding, {stage}: Session): boolean =>
 	isChange && stage.shown.identity.isReadonly;
 
-const applies = (binding: Binding, session: Session) => !isWithheld(binding, session) && (binding.when?.(session) ?? true);
+const applies = (binding: Binding, session: Session) =>
+	!isWithheld(binding, session) && (binding.when?.(session) ?? true);
 
 async function perform(session: Session, name: string): Promise<void> {
 	const candidates = bindings.filter(({keys}) => keys.includes(name));
-	const binding = candidates.find(binding => applies(binding, session));
+	const binding = candidates.find((binding) => applies(binding, session));
 	if (binding) {
 		const result = binding.run(session, name);
 		if (result instanceof Promise) {
 			await result;
 			session.frames.soon();
 		}
-	} else if (candidates.some(binding => isWithheld(binding, session))) {
-		session.tell(session.stage.isLookingBack ? 'The past cannot be changed. Esc returns to the present.' : 'This console is read-only. T opens a twin to try things on.');
+	} else if (candidates.some((binding) => isWithheld(binding, session))) {
+		session.tell(
+			session.stage.isLookingBack
+				? 'The past cannot be changed. Esc returns to the present.'
+				: 'This console is read-only. T opens a twin to try things on.',
+		);
 	}
 }
 
@@ -39,18 +44,23 @@ export async function press(session: Session, stroke: Keystroke): Promise<void> 
 	}
 }
 
-/** The most useful keys that apply now. Help comes last, and is never left out. */
+/** The most useful keys that apply now. Those of infinite rank are never left out. */
 export function footerLine(session: Session, width: number): Line {
-	const language = session.settings.language === 'fr' ? 'fr' : 'en';
+	const isFrench = session.settings.language === 'fr';
 	const hints = bindings
-		.flatMap(binding => (binding.hint && applies(binding, session) ? {...binding.hint, key: binding.keys[0] ?? ''} : []))
-		.filter(({key}, index, all) => all.findIndex(other => other.key === key) === index)
-		.sort((a, b) => a.rank - b.rank)
-		.map(hint => keyHint(hint.key, hint[language]));
-	const help = hints.pop();
-	while (hints.length > 0 && lineWidth(joined([...hints, help])) > width - 1) {
-		hints.pop();
+		.flatMap((binding) => {
+			const {keys, hint, hintWhen} = binding;
+			return hint && applies(binding, session) && (hintWhen?.(session) ?? true)
+				? {rank: hint[0], text: keyHint(keys.join(' '), (isFrench ? hint[2] : undefined) ?? hint[1])}
+				: [];
+		})
+		.toSorted((a, b) => a.rank - b.rank);
+	const always = hints.filter(({rank}) => rank === Infinity);
+	const shown = hints.filter(({rank}) => rank < Infinity);
+	const draw = () => line(' ', joined([...shown, ...always].map(({text}) => text)));
+	while (shown.length > 0 && lineWidth(draw()) > width) {
+		shown.pop();
 	}
 
-	return line(' ', joined([...hints, help]));
+	return draw();
 }

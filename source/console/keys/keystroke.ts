@@ -39,7 +39,7 @@ export function keystrokesOf(input: string, key: Partial<Key>): Keystroke[] {
 		return [{name: `ctrl+${input}`, text: ''}];
 	}
 
-	const typed = [...input].map(character => ({
+	const typed = [...input].map((character) => ({
 		name: namedCharacters.get(character) ?? character,
 		text: /\p{Cc}/u.test(character) ? '' : character,
 	}));

@@ -1,86 +1,143 @@
-import {askFilter, askGroup, describe, enter, retreat, toggleMark} from '../browse.ts';
-import {DocumentView} from '../details/view.tsx';
-import {helpLines} from '../help.ts';
+import {askFilter, askGroup, cancel, describe, enter, goBack, toggleHelp, toggleMark, zoom} from '../browse.ts';
 import type {Direction} from '../navigation.ts';
-import type {Session} from '../session.ts';
-import {currentTab, showTab, tabs} from '../tabs.ts';
-import {changeSpeed, seek, stepBack, stepForward, togglePause} from '../time/controls.ts';
-import {hint, type Binding, type Section} from './binding.ts';
+import {interrupt, quit} from '../quit.ts';
+import {cycleTabs, showTab, tabs} from '../tabs.ts';
+import {changeSpeed, seek, steer, step, togglePause} from '../time/controls.ts';
+import {bind, bindChange, lazily, type Section} from './binding.ts';
+import * as is from './conditions.ts';
 
-// Each feature's code is loaded by its first key.
-const details = async () => import('../details/open.tsx');
-const why = async () => import('../why.ts');
+const {all, either, not, inView} = is;
 
-const onNode = ({target, marked}: Session) => marked.size > 0 || target.node !== undefined;
-const onSomething = ({target}: Session) => (target.node ?? target.pod ?? target.workload) !== undefined;
-const onMap = ({view, map}: Session) => view === map;
-const hasClock = ({stage}: Session) => stage.player !== undefined;
-const inReplay = ({stage}: Session) => stage.replay !== undefined;
+const details = lazily(async () => import('../details/open.tsx'));
+const why = lazily(async () => import('../why.ts'))(({openWhy}) => openWhy);
+const nodes = lazily(async () => import('../actions/nodes.ts'));
+const workloads = lazily(async () => import('../actions/workloads.ts'));
+const undo = lazily(async () => import('../actions/undo.ts'))(({undo}) => undo);
+const forecast = lazily(async () => import('../forecasts/open.ts'))(({openForecast}) => openForecast);
+const fixPod = lazily(async () => import('../forecasts/fixes.ts'))(({fixPod}) => fixPod);
+const twin = lazily(async () => import('../twin.ts'))(({toggleTwin}) => toggleTwin);
+const audit = lazily(async () => import('../maintenance/audit.ts'))(({openAudit}) => openAudit);
+const plan = lazily(async () => import('../maintenance/plan.ts'))(({openPlan}) => openPlan);
+const picker = lazily(async () => import('../scenarios/run.ts'))(({openPicker}) => openPicker);
+const reader = lazily(async () => import('../scenarios/reader.tsx'))(({openReader}) => openReader);
 
-const move = (direction: Direction, help: string, ...keys: string[]): Binding => ({
-	keys,
-	help,
-	run: session => session.view.move(direction, session.scene()),
-});
+const yaml = details(({openYaml}) => openYaml);
+const cordon = nodes(({cordon}) => cordon);
+const uncordon = nodes(({uncordon}) => uncordon);
+const drain = nodes(({drain}) => drain);
+const taint = nodes(({taint}) => taint);
+const label = nodes(({label}) => label);
+const power = nodes(({togglePower}) => togglePower);
+const evict = workloads(({evict}) => evict);
+const scale = workloads(({scale}) => scale);
 
-function toggleHelp(session: Session): void {
-	if (session.view.name === 'help') {
-		session.views.pop();
-		return;
-	}
+const move = (keys: string, help: string, direction: Direction) =>
+	bind(keys, help, (session) => {
+		session.view.move(direction, session.scene());
+	});
 
-	const {isReadonly} = session.cluster.identity;
-	const sections = keyTable.map(({title, bindings}) => ({title, bindings: bindings.filter(({isChange}) => !(isChange && isReadonly))}));
-	session.open(new DocumentView({name: 'help', title: 'Keys', parts: (_, width) => helpLines(sections, width)}));
-}
+const inPicker = inView('scenarios');
+const canOpen = either(all(is.onChoice, not(inPicker)), all(is.onSomething, not(inView('details'))));
+const tabKeys = tabs.map((_, index) => index + 1).join(' ');
 
 /** The one table of keys. The handlers, the footer, the help and docs/keys.md all come from it. */
 export const keyTable: readonly Section[] = [
 	{
 		title: 'Look',
 		bindings: [
-			{keys: tabs.map((_, index) => String(index + 1)), help: `Show the ${tabs.map(({name}) => name).join(', ')}`, run: (session, key) => showTab(session, Number(key) - 1)},
-			{keys: ['tab', 'shift+tab'], help: 'Next or previous of those', run: (session, key) => showTab(session, currentTab(session) + (key === 'tab' ? 1 : -1))},
-			{keys: ['enter'], help: "Open: a node's or workload's pods, a pod's details", hint: hint(60, 'open', 'ouvrir'), when: session => session.view.choose !== undefined || onSomething(session), run: enter},
-			{keys: ['d'], help: 'Details and events', hint: hint(62, 'details', 'détails'), when: session => onSomething(session) && session.view.name !== 'details', run: describe},
-			{keys: ['y'], help: 'YAML', hint: hint(70, 'yaml'), when: session => onSomething(session) && session.view.name !== 'yaml', run: async session => (await details()).openYaml(session, session.target)},
-			{keys: ['w'], help: 'Why a pod fits each node or not, with the scores', hint: hint(36, 'why', 'pourquoi'), run: async session => (await why()).openWhy(session)},
-			{keys: ['/'], help: 'Filter by name, `ns:NAME` or `KEY=VALUE`', hint: hint(50, 'filter', 'filtrer'), run: askFilter},
-			{keys: ['b'], help: 'Group the map by a node label', hint: hint(72, 'group', 'grouper'), run: askGroup},
-			{keys: ['z'], help: 'Zoom the map: cards, rows, cells', hint: hint(74, 'zoom'), when: onMap, run: ({map}) => map.zoom()},
-			{keys: ['space'], help: 'Mark a node; actions then apply to every marked one', hint: hint(64, 'mark', 'marquer'), when: session => onNode(session) && !inReplay(session), run: toggleMark},
+			bind(tabKeys, `Show the ${tabs.map(({name}) => name).join(', ')}`, showTab),
+			bind('tab shift+tab', 'Next or previous of those', cycleTabs),
+			bind('enter', "Open a node's or a workload's pods, or a pod's details", enter, {when: canOpen, hint: [45, 'open', 'ouvrir']}),
+			bind('d', 'Details and events', describe, {when: all(is.onSomething, not(inView('details'))), hint: [62, 'details', 'détails']}),
+			bind('y', 'YAML', yaml, {when: all(is.onSomething, not(inView('yaml'))), hint: [70, 'yaml']}),
+			bind('/', 'Filter by name, ns:NAME or KEY=VALUE', askFilter, {hint: [50, 'filter', 'filtrer']}),
+			bind('b', 'Group the map by a node label', askGroup, {when: is.onNode, hint: [72, 'group', 'grouper']}),
+			bind('z', 'Zoom the map: cards, rows, cells', zoom, {when: inView('map'), hint: [74, 'zoom']}),
+		],
+	},
+	{
+		title: 'Know first',
+		bindings: [
+			bind('f', "Forecast a drain, taint, outage or eviction, or a scenario's next step", forecast, {
+				when: all(is.inPresent, either(is.hasNodes, is.onPod, is.isStepAhead)),
+				hint: [21, 'forecast', 'prévoir'],
+			}),
+			bind('w', 'Why a pod fits each node or not, with the scores', why, {
+				when: not(either(inPicker, inView('why'), inView('help'))),
+				hint: [25, 'why', 'pourquoi'],
+			}),
+			bind('i', 'Proven fixes for a Pending pod', fixPod, {when: all(is.inPresent, is.onPendingPod), hint: [12, 'fixes', 'corriger']}),
+			bind('i', 'Proven fixes for a finding', enter, {when: inView('audit'), hint: [12, 'fixes', 'corriger']}),
+			bind('T', 'Switch between the cluster and a fresh twin of it', twin, {when: is.inPresent, hint: [52, 'twin', 'jumeau']}),
+			bind('A', "Audit every node's drain and every zone's loss", audit, {when: is.inPresent, hint: [54, 'audit']}),
+			bind('P', 'Plan a maintenance of the marked nodes, or of all', plan, {when: is.inPresent, hint: [55, 'plan']}),
+			bind('n', 'In a plan: go on after working on the drained nodes', ({tasks}) => tasks.waiting?.proceed?.(), {
+				when: is.awaitsKey,
+				hint: [1, 'go on', 'continuer'],
+			}),
+		],
+	},
+	{
+		title: 'Act',
+		bindings: [
+			bind('space', 'Mark a node: actions apply to every marked one', toggleMark, {when: all(is.onNode, is.inPresent), hint: [60, 'mark', 'marquer']}),
+			bindChange('c', 'Cordon', cordon, {when: is.hasNodes, hint: [26, 'cordon']}),
+			bindChange('u', 'Uncordon', uncordon, {when: is.hasNodes, hint: [42, 'uncordon']}),
+			bindChange('r', 'Drain', drain, {when: is.hasNodes, hint: [22, 'drain']}),
+			bindChange('t', 'Add or remove a taint', taint, {when: is.hasNodes, hint: [28, 'taint']}),
+			bindChange('L', 'Set or remove a label', label, {when: is.hasNodes, hint: [68, 'label']}),
+			bindChange('o', 'Stop or restart a simulated node', power, {when: all(is.hasNodes, is.isSimulated), hint: [58, 'outage', 'panne']}),
+			bindChange('O', 'The same for its whole zone', power, {when: all(is.hasNodes, is.isSimulated)}),
+			bindChange('e', 'Evict a pod', evict, {when: is.onPod, hint: [22, 'evict', 'évincer']}),
+			bindChange('S', 'Scale a workload', scale, {when: is.canScale, hint: [24, 'scale']}),
+			bindChange('U', "Undo this console's changes, or an earlier run's", undo, {hint: [23, 'undo', 'annuler'], hintWhen: is.hasChanges}),
+			bind('x', 'Cancel what is running, or stop the scenario', cancel, {when: is.canCancel, hint: [16, 'stop', 'arrêter']}),
+		],
+	},
+	{
+		title: 'Scenarios',
+		bindings: [
+			bindChange('s', 'Pick a scenario', picker, {when: not(either(is.isPresenting, inPicker)), hint: [20, 'scenarios', 'scénarios']}),
+			bind('enter', 'In that list: run it', enter, {when: inPicker, hint: [1, 'run', 'lancer']}),
+			bind('n', 'In that list: run it step by step', enter, {when: inPicker, hint: [2, 'step by step', 'pas à pas']}),
+			bind('n', 'Run the next step, or reveal the answer', steer('advance'), {when: is.isStepWaiting, hint: [1, 'next', 'suite']}),
+			bind('n', 'While it runs: stop before the next step', steer('step'), {when: is.isPresenting, hint: [1, 'step', 'pas à pas'], hintWhen: not(is.isStepping)}),
+			bind('N', 'Run on without stopping', steer('run'), {when: is.isStepping, hint: [14, 'run on', 'enchaîner']}),
+			bind('m', 'The whole step and its manifest; at the end, the summary', reader, {when: all(is.hasScenario, not(inView('step'))), hint: [15, 'more', 'détail']}),
 		],
 	},
 	{
 		title: 'Time, on a simulated cluster or a replay',
 		bindings: [
-			{keys: ['p', 'space'], help: 'Pause or play', hint: hint(2, 'play/pause', 'lecture/pause'), when: inReplay, run: togglePause},
-			{keys: ['+', '-', '='], help: 'Faster or slower', when: hasClock, run: (session, key) => changeSpeed(session, key === '-' ? 0.5 : 2)},
-			{keys: [','], help: 'Step back, changing nothing', when: hasClock, run: stepBack},
-			{keys: ['.'], help: 'Step forward, or skip a wait', when: hasClock, run: stepForward},
-			{keys: ['[', ']'], help: 'Seek back or forward by a tenth', when: hasClock, run: (session, key) => seek(session, key === '[' ? -1 : 1)},
+			bind('p', 'Pause or resume the clock', togglePause, {when: is.hasClock, hint: [56, 'pause'], hintWhen: is.inPresent}),
+			bind('space', 'In a replay: play or pause', togglePause, {when: is.inReplay, hint: [2, 'play/pause', 'lecture/pause']}),
+			bind('+ -', 'Faster or slower', changeSpeed, {when: is.hasClock, hint: [5, 'speed', 'vitesse'], hintWhen: is.inReplay}),
+			bind(', .', 'Step back, changing nothing; step forward, or skip a wait', step, {when: is.hasClock, hint: [3, 'step', 'pas'], hintWhen: is.inReplay}),
+			bind('[ ]', 'Seek back or forward by a tenth', seek, {when: is.hasClock, hint: [4, 'seek', 'aller'], hintWhen: is.inReplay}),
 		],
 	},
 	{
 		title: 'Move',
 		bindings: [
-			move('up', 'Up', 'k', 'up'),
-			move('down', 'Down', 'j', 'down'),
-			move('left', 'Left', 'h', 'left'),
-			move('right', 'Right', 'l', 'right'),
-			move('pageUp', 'A page up', 'pageup', 'ctrl+b'),
-			move('pageDown', 'A page down', 'pagedown', 'ctrl+f'),
-			move('first', 'To the start', 'g', 'home'),
-			move('last', 'To the end', 'G', 'end'),
+			move('k up', 'Up', 'up'),
+			move('j down', 'Down', 'down'),
+			move('h left', 'Left', 'left'),
+			move('l right', 'Right', 'right'),
+			move('pageup ctrl+b', 'A page up', 'pageUp'),
+			move('pagedown ctrl+f', 'A page down', 'pageDown'),
+			move('g home', 'To the start', 'first'),
+			move('G end', 'To the end', 'last'),
 		],
 	},
 	{
 		title: 'Leave',
 		bindings: [
-			{keys: ['esc'], help: 'Dismiss a message, go back, or clear the marks or the filter', hint: hint(10, 'back', 'retour'), when: session => retreat(session) !== undefined, run: session => retreat(session)?.()},
-			{keys: ['ctrl+c'], help: 'Stop what is running, clean up after a scenario, and exit', run: session => session.leave('interrupt')},
-			{keys: ['q'], help: 'Quit', hint: hint(66, 'quit', 'quitter'), run: session => session.leave('quit')},
-			{keys: ['?'], help: 'This list, and what the glyphs mean', hint: hint(Infinity, 'help', 'aide'), run: toggleHelp},
+			bind('esc', 'Dismiss a message, go back, or clear the marks or the filter', goBack, {when: is.canRetreat, hint: [10, 'back', 'retour']}),
+			bind('q', "Quit, asking what to do with this console's changes", quit, {hint: [Infinity, 'quit', 'quitter']}),
+			bind('ctrl+c', 'Stop what is running, clean up after a scenario, and exit', interrupt),
+			bind('?', 'This list, and what the glyphs mean', (session) => {
+				toggleHelp(session, keyTable);
+			}, {hint: [Infinity, 'help', 'aide']}),
 		],
 	},
 ];

@@ -34,18 +34,33 @@ function painter(layout: MapLayout, scene: Scene, shown: readonly Node[], select
 	const {tile} = layout;
 	if (layout.density === 'cells') {
 		const gap = line(tile.width > 1 && ' ');
-		return (nodes: Node[]) => [line(' ', nodes.flatMap(node => [...cell(node, scene, node === selected), ...gap]))];
+		return (nodes: Node[]) => [
+			line(
+				' ',
+				nodes.flatMap((node) => [...cell(node, scene, node === selected), ...gap]),
+			),
+		];
 	}
 
 	if (layout.density === 'rows') {
-		const nameWidth = Math.max(...shown.map(node => node.name.length)) + Number(scene.marked.size > 0);
+		const nameWidth = Math.max(...shown.map((node) => node.name.length)) + Number(scene.marked.size > 0);
 		const draw = (node: Node) => [row(node, scene, node === selected, {width: tile.width, nameWidth})];
-		return (nodes: Node[]) => beside(nodes.map(node => draw(node)), tile.width, tile.gap);
+		return (nodes: Node[]) =>
+			beside(
+				nodes.map((node) => draw(node)),
+				tile.width,
+				tile.gap,
+			);
 	}
 
 	const drawn = cards(shown, scene, selected, tile);
 	const draw = (node: Node) => Array.from({length: tile.height}, (_, index) => drawn.get(node)?.[index] ?? []);
-	return (nodes: Node[]) => beside(nodes.map(node => draw(node)), tile.width, tile.gap);
+	return (nodes: Node[]) =>
+		beside(
+			nodes.map((node) => draw(node)),
+			tile.width,
+			tile.gap,
+		);
 }
 
 /** Only the panels and tiles that are on screen are drawn, whatever the size of the cluster. */
@@ -61,18 +76,34 @@ export function drawMap(scene: Scene, size: Size, view: {selected?: string; dens
 	const selected = nodeAt(groups, position);
 	const pageSize = panelsAcross * layout.bands;
 	const firstGroup = position.group - (position.group % pageSize);
-	const windows = groups.slice(firstGroup, firstGroup + pageSize).map(group => {
-		const top = scrollTo(Math.floor(position.index / tilesAcross), Math.ceil(group.nodes.length / tilesAcross), tilesDown);
-		return {group, start: top * tilesAcross, nodes: group.nodes.slice(top * tilesAcross, (top + tilesDown) * tilesAcross)};
+	const windows = groups.slice(firstGroup, firstGroup + pageSize).map((group) => {
+		const top = scrollTo(
+			Math.floor(position.index / tilesAcross),
+			Math.ceil(group.nodes.length / tilesAcross),
+			tilesDown,
+		);
+		return {
+			group,
+			start: top * tilesAcross,
+			nodes: group.nodes.slice(top * tilesAcross, (top + tilesDown) * tilesAcross),
+		};
 	});
-	const paint = painter(layout, scene, windows.flatMap(({nodes}) => nodes), selected);
+	const paint = painter(
+		layout,
+		scene,
+		windows.flatMap(({nodes}) => nodes),
+		selected,
+	);
 
 	const widths = shares(size.width, panelsAcross);
 	const heights = shares(height, layout.bands);
 	const panels = windows.map(({group, start, nodes}, index): PanelProperties => {
 		const total = group.nodes.length;
 		// "N nodes" is kept for the header, where scripts and eyes look for the cluster's total.
-		const extent = nodes.length < total ? `${start + 1}–${start + nodes.length} of ${total}` : layout.density !== 'cards' && String(total);
+		const extent =
+			nodes.length < total
+				? `${start + 1}–${start + nodes.length} of ${total}`
+				: layout.density !== 'cards' && String(total);
 		const page = groups.length > pageSize && `${firstGroup + index + 1}/${counted(groups.length, 'group')}`;
 		return {
 			title: groupTitle(group, scene, groups.length === 1),
@@ -80,7 +111,7 @@ export function drawMap(scene: Scene, size: Size, view: {selected?: string; dens
 			width: widths[index % panelsAcross] ?? 0,
 			height: heights[Math.floor(index / panelsAcross)] ?? 0,
 			isFlush: true,
-			lines: chunked(nodes, tilesAcross).flatMap(tiles => paint(tiles)),
+			lines: chunked(nodes, tilesAcross).flatMap((tiles) => paint(tiles)),
 		};
 	});
 	return {

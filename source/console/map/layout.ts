@@ -28,7 +28,7 @@ export type MapLayout = {
 export type Position = {readonly group: number; readonly index: number};
 
 const narrowestPanel = 26;
-const smallestCard = {width: 34, height: 4};
+const smallestCard = {width: 30, height: 4};
 const mostRows = 400;
 
 const groupings = memoize((_: readonly Node[]) => new Map<string, Group[]>());
@@ -37,9 +37,12 @@ export function groupsOf(nodes: readonly Node[], key: string): readonly Group[] 
 	const known = groupings(nodes);
 	const groups =
 		known.get(key) ??
-		[...groupBy(nodes, node => labelOf(node.labels, key))]
+		[...groupBy(nodes, (node) => labelOf(node.labels, key))]
 			.map(([value, nodes]) => ({value, nodes}))
-			.sort((a, b) => Number(a.value === undefined) - Number(b.value === undefined) || compareText(a.value ?? '', b.value ?? ''));
+			.sort(
+				(a, b) =>
+					Number(a.value === undefined) - Number(b.value === undefined) || compareText(a.value ?? '', b.value ?? ''),
+			);
 	known.set(key, groups);
 	return groups;
 }
@@ -66,7 +69,10 @@ function tiled(density: Density, most: number, inner: Size) {
 	}
 
 	const cellWidth = most <= Math.floor((inner.width - 1) / 2) * inner.height ? 2 : 1;
-	return {...grid(Math.max(1, Math.floor((inner.width - 1) / cellWidth)), 0, 1), tile: {width: cellWidth, height: 1, gap: 0}};
+	return {
+		...grid(Math.max(1, Math.floor((inner.width - 1) / cellWidth)), 0, 1),
+		tile: {width: cellWidth, height: 1, gap: 0},
+	};
 }
 
 /** Without a `density`, the most detailed one that suits the number of nodes and the room. */
@@ -79,7 +85,7 @@ export function layOut(groups: readonly Group[], size: Size, density?: Density):
 		width: Math.floor(size.width / panelsAcross) - 3,
 		height: Math.max(1, Math.floor(size.height / bands) - 2),
 	};
-	const counts = groups.map(group => group.nodes.length);
+	const counts = groups.map((group) => group.nodes.length);
 	const most = Math.max(1, ...counts);
 	const total = counts.reduce((sum, count) => sum + count, 0);
 	const cards = tiled('cards', most, inner);
@@ -91,7 +97,7 @@ export function layOut(groups: readonly Group[], size: Size, density?: Density):
 /** Where the node is, or the first place if it is not on the map. */
 export function positionOf(groups: readonly Group[], name: string | undefined): Position {
 	for (const [group, {nodes}] of groups.entries()) {
-		const index = nodes.findIndex(node => node.name === name);
+		const index = nodes.findIndex((node) => node.name === name);
 		if (index !== -1) {
 			return {group, index};
 		}

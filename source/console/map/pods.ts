@@ -22,15 +22,16 @@ export const fateGlyphs: Readonly<Record<Fate, Line | undefined>> = {
 
 /** A drill's pods come first, and node agents last. */
 function rankOf(pod: Pod, scene: Scene): number {
-	return pod.namespace === scene.spotlight ? 0 : 1 + Number(pod.namespace === 'kube-system') + 2 * Number(isDaemon(pod));
+	return pod.namespace === scene.spotlight
+		? 0
+		: 1 + Number(pod.namespace === 'kube-system') + 2 * Number(isDaemon(pod));
 }
 
 /** With those that wait for the node's room after a preemption. */
 export function podsDrawnOn(node: Node, scene: Scene): Pod[] {
-	const nominated = scene.filter.podsOn(scene.state, '').filter(pod => pod.nominatedNode === node.name);
+	const nominated = scene.filter.podsOn(scene.state, '').filter((pod) => pod.nominatedNode === node.name);
 	return [...scene.filter.podsOn(scene.state, node.name), ...nominated].sort(
-		(a, b) =>
-			rankOf(a, scene) - rankOf(b, scene) || compareText(a.workload, b.workload) || compareText(a.name, b.name),
+		(a, b) => rankOf(a, scene) - rankOf(b, scene) || compareText(a.workload, b.workload) || compareText(a.name, b.name),
 	);
 }
 
@@ -39,7 +40,9 @@ const arrivalsOn = (node: Node, scene: Scene) => scene.overlay?.arrivals?.get(no
 function glyph(pod: Pod, scene: Scene): Line {
 	const predicted = fateGlyphs[scene.overlay?.fates?.get(pod.key)?.fate ?? 'stays'];
 	const drawn = glyphOf(pod, podStateOf(pod, scene));
-	return predicted ?? (isBackground(pod, scene) && isHealthy(pod) && !scene.blocked.has(pod.uid) ? faint(drawn) : drawn);
+	return (
+		predicted ?? (isBackground(pod, scene) && isHealthy(pod) && !scene.blocked.has(pod.uid) ? faint(drawn) : drawn)
+	);
 }
 
 const isBackground = (pod: Pod, {spotlight}: Scene) => spotlight !== undefined && pod.namespace !== spotlight;
@@ -65,44 +68,50 @@ export function namedPods(node: Node, scene: Scene, {width, height}: Size): Line
 	const arrivals = arrivalsOn(node, scene);
 	const columns = Math.ceil((pods.length + arrivals.length) / Math.max(1, height));
 	const columnWidth = Math.floor((width - 2 * (columns - 1)) / Math.max(1, columns));
-	const longest = Math.max(0, ...pods.map(pod => shortName(pod).length));
+	const longest = Math.max(0, ...pods.map((pod) => shortName(pod).length));
 	if (columns > 1 && columnWidth < Math.min(longest + 2, 20)) {
 		return undefined;
 	}
 
 	const items = [
-		...pods.map(pod => named(pod, scene, columnWidth)),
-		...arrivals.map(pod => line(arrivalGlyph(pod), ' ', bold(inColourOf(pod.workload, workloadName(pod.workload))), faint(' arrives'))),
+		...pods.map((pod) => named(pod, scene, columnWidth)),
+		...arrivals.map((pod) =>
+			line(arrivalGlyph(pod), ' ', bold(inColourOf(pod.workload, workloadName(pod.workload))), faint(' arrives')),
+		),
 	];
 	return beside(chunked(items, Math.ceil(items.length / Math.max(1, columns)) || 1), columnWidth, 2);
 }
 
 /** Past a handful, the pods that are simply ready are counted and the rest still drawn. */
 function glyphRun(pods: readonly Pod[], scene: Scene): Line {
-	const glyphs = pods.map(pod => glyph(pod, scene));
+	const glyphs = pods.map((pod) => glyph(pod, scene));
 	if (glyphs.length <= mostGlyphs) {
 		return glyphs.flat();
 	}
 
 	const alike = [...groupBy(glyphs, ([span]) => span?.text).values()];
 	return joined(
-		alike.map(same => (same.length > 3 ? line(same[0], faint(`×${same.length}`)) : same.flat())),
+		alike.map((same) => (same.length > 3 ? line(same[0], faint(`×${same.length}`)) : same.flat())),
 		' ',
 	);
 }
 
 /** `web ●●●◐  db ●`, with a count of the pods that there is no room for. */
 export function podsByWorkload(node: Node, scene: Scene, {width, height}: Size): Line[] {
-	const pods = groupBy(podsDrawnOn(node, scene), pod => pod.workload);
-	const arrivals = groupBy(arrivalsOn(node, scene), pod => pod.workload);
-	const chips = [...new Set([...pods.keys(), ...arrivals.keys()])].map(workload => {
+	const pods = groupBy(podsDrawnOn(node, scene), (pod) => pod.workload);
+	const arrivals = groupBy(arrivalsOn(node, scene), (pod) => pod.workload);
+	const chips = [...new Set([...pods.keys(), ...arrivals.keys()])].map((workload) => {
 		const own = pods.get(workload) ?? [];
-		const arriving = (arrivals.get(workload) ?? []).flatMap(pod => arrivalGlyph(pod));
-		const remark = own.map(pod => detail(pod, scene)).find(remark => remark.length > 0);
+		const arriving = (arrivals.get(workload) ?? []).flatMap((pod) => arrivalGlyph(pod));
+		const remark = own.map((pod) => detail(pod, scene)).find((remark) => remark.length > 0);
 		const marks = joined([line(glyphRun(own, scene), arriving), remark], ' ');
 		const name = inColourOf(workload, shortened(workloadName(workload), Math.max(6, width - lineWidth(marks) - 1)));
-		const isStirred = arriving.length > 0 || own.some(pod => !isHealthy(pod) || scene.blocked.has(pod.uid));
-		return {chip: line(own[0] && isBackground(own[0], scene) ? faint(name) : name, ' ', marks), count: own.length, isStirred};
+		const isStirred = arriving.length > 0 || own.some((pod) => !isHealthy(pod) || scene.blocked.has(pod.uid));
+		return {
+			chip: line(own[0] && isBackground(own[0], scene) ? faint(name) : name, ' ', marks),
+			count: own.length,
+			isStirred,
+		};
 	});
 	const flow = (kept: typeof chips) => {
 		const hidden = chips.reduce((sum, chip) => sum + (kept.includes(chip) ? 0 : chip.count), 0);
@@ -122,8 +131,8 @@ export function podsByWorkload(node: Node, scene: Scene, {width, height}: Size):
 /** A glyph a pod, those that are not simply ready first. */
 export function podStrip(node: Node, scene: Scene, width: number): Line {
 	const glyphs = [
-		...arrivalsOn(node, scene).map(pod => arrivalGlyph(pod)),
-		...podsDrawnOn(node, scene).map(pod => glyph(pod, scene)),
+		...arrivalsOn(node, scene).map((pod) => arrivalGlyph(pod)),
+		...podsDrawnOn(node, scene).map((pod) => glyph(pod, scene)),
 	];
 	const isCalm = ([span]: Line) => Number(span?.text === '●');
 	return truncated(glyphs.sort((a, b) => isCalm(a) - isCalm(b)).flat(), width);

@@ -11,10 +11,14 @@ import {accent, bold, faint, gauge, level, loadColour, percent, warn} from '../t
 import {namedPods, podsByWorkload, podStrip} from './pods.ts';
 
 function gauges(node: Node, scene: Scene, width: number): Line {
-	const barWidth = Math.min(16, Math.floor((width - 19) / 2));
+	const barWidth = Math.min(16, Math.floor((width - 18) / 2));
 	const one = (label: string, share: number) =>
-		line(faint(label), barWidth >= 2 && line(barWidth > 2 && ' ', gauge(share, barWidth)), percent(share).padStart(barWidth >= 2 ? 5 : 4));
-	return joined([one('cpu', shareOf(scene.state, node, 'cpu')), one('mem', shareOf(scene.state, node, 'memory'))], ' ');
+		joined([faint(label), barWidth >= 2 && gauge(share, barWidth), percent(share).padEnd(4)], ' ');
+	const both = joined(
+		[one('cpu', shareOf(scene.state, node, 'cpu')), one('mem', shareOf(scene.state, node, 'memory'))],
+		' ',
+	);
+	return line(both.slice(0, -1), both.at(-1)?.text.trimEnd());
 }
 
 function title(node: Node, scene: Scene, isSelected: boolean, width: number): Line {
@@ -28,8 +32,8 @@ function title(node: Node, scene: Scene, isSelected: boolean, width: number): Li
 
 /** Taints are shown whole where there is room, as their ends tell them apart. */
 function notices(node: Node, width: number, most: number): Line[] {
-	const items = [...taintsOf(node), ...node.conditions.map(condition => warn(condition))];
-	const whole = items.flatMap(item => wrapped(item, width, 1));
+	const items = [...taintsOf(node), ...node.conditions.map((condition) => warn(condition))];
+	const whole = items.flatMap((item) => wrapped(item, width, 1));
 	const rows = whole.length <= most ? whole : flowed(items, width);
 	return rows.length <= most ? rows : [...rows.slice(0, most - 1), truncated(joined(rows.slice(most - 1)), width)];
 }
@@ -39,7 +43,7 @@ export function cards(nodes: readonly Node[], scene: Scene, selected: Node | und
 	const width = size.width - 1;
 	// The last row parts one card from the next.
 	const height = size.height > 4 ? size.height - 1 : size.height;
-	const drafts = nodes.map(node => {
+	const drafts = nodes.map((node) => {
 		const top = [
 			title(node, scene, node === selected, width),
 			gauges(node, scene, width),
@@ -82,7 +86,7 @@ export function row(node: Node, scene: Scene, isSelected: boolean, room: {width:
 	return line(used, room.width - lineWidth(used) > 2 && podStrip(node, scene, room.width - lineWidth(used)));
 }
 
-const isStirred = memoize((pods: readonly Pod[]) => pods.some(pod => !isHealthy(pod)));
+const isStirred = memoize((pods: readonly Pod[]) => pods.some((pod) => !isHealthy(pod)));
 
 /** One node in one column: what is amiss with it, or else how full it is. */
 export function cell(node: Node, scene: Scene, isSelected: boolean): Line {

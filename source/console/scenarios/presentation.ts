@@ -1,3 +1,4 @@
+import type {Action} from '../../operations/action.ts';
 import type {RunProgress, StepProgress} from '../../scenario/progress.ts';
 import type {Stepper} from '../../scenario/stepper.ts';
 import {inside, type PanelProperties} from '../components/panel.tsx';
@@ -27,8 +28,18 @@ export class Presentation {
 		return this.progress?.phase === 'paused';
 	}
 
+	/** For the presenter, or for a student who may give up on the step. */
+	get isWaiting(): boolean {
+		return this.isPaused || this.isFollowing;
+	}
+
 	get step(): StepProgress | undefined {
 		return this.progress?.result ? undefined : this.progress?.steps[this.progress.current];
+	}
+
+	/** What the step that is waiting will do. */
+	get actionsAhead(): readonly Action[] {
+		return this.isPaused && this.step?.result !== 'passed' ? (this.step?.actions ?? []) : [];
 	}
 
 	/** Where its pods are, while it has any. */
@@ -55,7 +66,7 @@ export class Presentation {
 			width,
 			height,
 		};
-		const manifest = (this.isPaused || this.isFollowing) && step?.manifest ? yamlLines(step.manifest) : undefined;
+		const manifest = this.isWaiting && step?.manifest ? yamlLines(step.manifest) : undefined;
 		const note = faint(manifest && manifest.length > height - 2 ? words.wholeManifest : '');
 		return [steps, manifest ? {title: bold(words.manifest), note, lines: manifest, ...side} : timeline(side)];
 	}

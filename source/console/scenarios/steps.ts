@@ -29,19 +29,23 @@ export function stepParts(step: StepProgress): Part[] {
 		say !== title && say,
 		question && question !== title && styled(`? ${question}`, {colour: 'magenta', isBold: true}),
 		answer && good(`= ${answer}`),
-		...commands.map(text => command(text)),
+		...commands.map((text) => command(text)),
 		note && warn(`! ${note}`),
-		...checkpoints.map(one => (isOwnTitle ? one.saw !== '' && faint(one.saw) : checkpointLine(one))),
+		...checkpoints.map((one) => (isOwnTitle ? one.saw !== '' && faint(one.saw) : checkpointLine(one))),
 		...output,
 	].filter(Boolean);
 }
 
-const indented = (parts: readonly Part[], width: number) => paragraphs(parts, width - 2).map(row => line('  ', row));
+const indented = (parts: readonly Part[], width: number) => paragraphs(parts, width - 2).map((row) => line('  ', row));
 
-export function outcomeParts({result, reason, hint, seconds, leftovers, undoCommand}: RunProgress, words: Words): Part[] {
+export function outcomeParts(
+	{result, reason, hint, seconds, leftovers, undoCommand}: RunProgress,
+	words: Words,
+): Part[] {
 	const tone = result === 'passed' ? good : bad;
 	return [
-		result && joined([bold(tone(`${result === 'passed' ? '✓' : '✕'} ${words[result]}`)), faint(duration(seconds * 1000))]),
+		result &&
+			joined([bold(tone(`${result === 'passed' ? '✓' : '✕'} ${words[result]}`)), faint(duration(seconds * 1000))]),
 		reason,
 		hint && faint(hint),
 		leftovers.length > 0 && warn(`${words.leftovers}: ${leftovers.join(', ')}`),
@@ -68,7 +72,11 @@ export function focusLines(progress: RunProgress, words: Words, width: number): 
 		...indented(previous?.output ?? [], width),
 		...paragraphs([line(heading('▸ '), bold(step.title))], width, 2),
 		...indented(stepParts(step), width),
-		...paragraphs(invariants.map(invariant => line(faint(`${words.always} `), checkpointLine(invariant))), width, 2),
+		...paragraphs(
+			invariants.map((invariant) => line(faint(`${words.always} `), checkpointLine(invariant))),
+			width,
+			2,
+		),
 	];
 }
 
@@ -77,7 +85,7 @@ export function stepLines(progress: RunProgress, words: Words, {width, height}: 
 	const {steps, current, result} = progress;
 	const focus = focusLines(progress, words, width);
 	const spare = Math.max(0, height - focus.length);
-	const titles = (some: readonly StepProgress[]) => some.map(step => truncated(titleLine(step), width));
+	const titles = (some: readonly StepProgress[]) => some.map((step) => truncated(titleLine(step), width));
 	const done = steps.slice(0, Math.max(0, result ? current + 1 : current));
 	const coming = result ? [] : steps.slice(current + 1);
 	const before = Math.min(done.length, Math.max(Math.ceil(spare / 2), spare - coming.length));

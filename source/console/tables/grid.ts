@@ -8,7 +8,7 @@ const narrowest = 14;
 /** The widest columns give way first; once all are narrow, the last ones are left out. */
 function widthsWithin(natural: readonly number[], room: number): number[] {
 	const total = (widths: readonly number[]) => widths.reduce((sum, width) => sum + width + gap, -gap);
-	const capped = (cap: number) => natural.map(width => Math.min(width, cap));
+	const capped = (cap: number) => natural.map((width) => Math.min(width, cap));
 	if (natural.length > 1 && total(capped(narrowest + 8).with(-1, Math.min(natural.at(-1) ?? 0, narrowest))) > room) {
 		return widthsWithin(natural.slice(0, -1), room);
 	}
@@ -22,10 +22,15 @@ function widthsWithin(natural: readonly number[], room: number): number[] {
 }
 
 /** A heading and the rows, in aligned columns, after one for the cursor. */
-export function grid(titles: readonly string[], rows: ReadonlyArray<readonly Part[]>, width: number, selected?: number): Line[] {
-	const cells = [titles.map(title => bold(faint(title))), ...rows.map(row => row.map(cell => line(cell)))];
+export function grid(
+	titles: readonly string[],
+	rows: ReadonlyArray<readonly Part[]>,
+	width: number,
+	selected?: number,
+): Line[] {
+	const cells = [titles.map((title) => bold(faint(title))), ...rows.map((row) => row.map((cell) => line(cell)))];
 	const widths = widthsWithin(
-		titles.map((_, column) => Math.max(...cells.map(row => lineWidth(row[column] ?? [])))),
+		titles.map((_, column) => Math.max(...cells.map((row) => lineWidth(row[column] ?? [])))),
 		width - 1,
 	);
 	return cells.map((row, index) => {

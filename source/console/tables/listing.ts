@@ -1,4 +1,4 @@
-import type {Overlay, Scene} from '../scene.ts';
+import type {Scene} from '../scene.ts';
 import type {Target} from '../navigation.ts';
 import type {Part} from '../text/line.ts';
 
@@ -15,6 +15,5 @@ export type Listing<Item> = {
 	readonly above?: (scene: Scene, width: number) => readonly Part[];
 	readonly below?: (item: Item, scene: Scene) => readonly Part[];
 	readonly target?: (item: Item, scene: Scene) => Target;
-	readonly choose?: (item: Item) => void | Promise<void>;
-	readonly overlay?: (item: Item | undefined) => Overlay;
+	readonly choose?: (item: Item, key: string) => void | Promise<void>;
 };

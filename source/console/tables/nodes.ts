@@ -19,8 +19,8 @@ export const nodeListing: Listing<Node> = {
 	name: 'nodes',
 	title: 'Nodes',
 	items: ({filter, state}) => filter.nodes(state),
-	keyOf: node => node.name,
-	target: node => ({node}),
+	keyOf: (node) => node.name,
+	target: (node) => ({node}),
 	empty: 'No node to show.',
 	columns: [
 		['NAME', (node, scene) => nodeName(node, scene, false)],
@@ -28,10 +28,14 @@ export const nodeListing: Listing<Node> = {
 		['GROUP', (node, {groupKey}) => labelOf(node.labels, groupKey)],
 		['CPU', (node, scene, width) => requested(node, scene, 'cpu', width)],
 		['MEM', (node, scene, width) => requested(node, scene, 'memory', width)],
-		['PODS', (node, {filter, state}) => line(String(filter.podsOn(state, node.name).length), faint(`/${node.allocatable.pods ?? 0}`))],
-		['TAINTS', node => joined(taintsOf(node))],
-		['ROLES', node => rolesOf(node).join(',')],
-		['VERSION', node => faint(node.kubeletVersion)],
+		[
+			'PODS',
+			(node, {filter, state}) =>
+				line(String(filter.podsOn(state, node.name).length), faint(`/${node.allocatable.pods ?? 0}`)),
+		],
+		['TAINTS', (node) => joined(taintsOf(node))],
+		['ROLES', (node) => rolesOf(node).join(',')],
+		['VERSION', (node) => faint(node.kubeletVersion)],
 		['AGE', (node, {now}) => faint(age(node.createdAt, now))],
 	],
 };
@@ -41,7 +45,7 @@ type LabelUse = {readonly key: string; readonly values: readonly string[]};
 /** The labels that nodes have, those that make a few groups first. */
 export function labelListing(nodes: readonly Node[], choose: (key: string) => void): Listing<LabelUse> {
 	const pairs = groupBy(
-		nodes.flatMap(node => Object.entries(node.labels)),
+		nodes.flatMap((node) => Object.entries(node.labels)),
 		([key]) => key,
 	);
 	const rank = ({values}: LabelUse) => (values.length > 1 ? values.length : Number.MAX_SAFE_INTEGER);

@@ -32,24 +32,24 @@ const listing = (title: string, podsOf: (scene: Scene) => readonly Pod[]): Listi
 	name: 'pods',
 	title,
 	items: podsOf,
-	keyOf: pod => pod.uid,
-	target: pod => ({pod, workload: pod.workload}),
+	keyOf: (pod) => pod.uid,
+	target: (pod) => ({pod, workload: pod.workload}),
 	empty: 'No pod to show.',
 	below: trouble,
 	columns: [
 		['NAME', (pod, _, width) => inColourOf(pod.workload, shortened(pod.name, Math.floor(width / 3)))],
-		['NAMESPACE', pod => pod.namespace],
+		['NAMESPACE', (pod) => pod.namespace],
 		['STATE', (pod, scene) => stateLabel(pod, podStateOf(pod, scene))],
-		['NODE', pod => pod.node ?? faint('-')],
-		['CPU', pod => request(pod, 'cpu')],
-		['MEM', pod => request(pod, 'memory')],
-		['RESTARTS', pod => (pod.restarts > 0 ? warn : faint)(String(pod.restarts))],
+		['NODE', (pod) => pod.node ?? faint('-')],
+		['CPU', (pod) => request(pod, 'cpu')],
+		['MEM', (pod) => request(pod, 'memory')],
+		['RESTARTS', (pod) => (pod.restarts > 0 ? warn : faint)(String(pod.restarts))],
 		['AGE', (pod, {now}) => faint(age(pod.createdAt, now))],
 	],
 });
 
 export const podListing = listing('Pods', ({state, filter}) =>
-	filter.isEmpty ? sorted(state.all('Pod')) : sorted(state.all('Pod')).filter(pod => filter.accepts(pod)),
+	filter.isEmpty ? sorted(state.all('Pod')) : sorted(state.all('Pod')).filter((pod) => filter.accepts(pod)),
 );
 
 export const pendingListing = listing('Pending pods', pendingPods);

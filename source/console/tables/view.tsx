@@ -8,7 +8,7 @@ import {bold, faint} from '../text/theme.ts';
 import {grid} from './grid.ts';
 import type {Listing} from './listing.ts';
 
-const indented = (rows: readonly Line[]) => rows.map(row => line(' ', row));
+const indented = (rows: readonly Line[]) => rows.map((row) => line(' ', row));
 
 export class ListView<Item> implements View {
 	readonly name: string;
@@ -24,9 +24,9 @@ export class ListView<Item> implements View {
 		this.name = listing.name;
 		this.choose =
 			listing.choose &&
-			(async (scene) => {
+			(async (scene, key) => {
 				const item = this.selected(scene);
-				await (item === undefined ? undefined : listing.choose?.(item));
+				await (item === undefined ? undefined : listing.choose?.(item, key));
 			});
 	}
 
@@ -49,7 +49,9 @@ export class ListView<Item> implements View {
 		);
 		this.#page = Math.max(1, spare - bottom.length);
 		const first = scrollTo(index, items.length, this.#page);
-		const rows = items.slice(first, first + this.#page).map(row => columns.map(([, cell]) => cell(row, scene, width)));
+		const rows = items
+			.slice(first, first + this.#page)
+			.map((row) => columns.map(([, cell]) => cell(row, scene, width)));
 		const titles = columns.map(([name]) => name);
 		const table =
 			items.length > 0
@@ -82,7 +84,7 @@ export class ListView<Item> implements View {
 	#locate(items: readonly Item[]): number {
 		const isSelected = (item: Item | undefined) => item !== undefined && this.listing.keyOf(item) === this.#key;
 		if (this.#key !== undefined && !isSelected(items[this.#index])) {
-			const found = items.findIndex(item => isSelected(item));
+			const found = items.findIndex((item) => isSelected(item));
 			this.#index = found === -1 ? this.#index : found;
 		}
 

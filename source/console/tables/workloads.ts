@@ -12,15 +12,15 @@ import {joined, line, type Line} from '../text/line.ts';
 import {bad, faint, good, inColourOf, warn} from '../text/theme.ts';
 import type {Listing} from './listing.ts';
 
-const workloadsOfPods = memoize((pods: readonly Pod[]) => new Set(pods.map(pod => pod.workload)));
+const workloadsOfPods = memoize((pods: readonly Pod[]) => new Set(pods.map((pod) => pod.workload)));
 
 /** Whatever has pods, and the controllers that are scaled to zero. */
 function workloadIds({state, filter}: Scene): string[] {
-	const scalable = [...state.all('Deployment'), ...state.all('StatefulSet')].map(workload => idOf(workload));
+	const scalable = [...state.all('Deployment'), ...state.all('StatefulSet')].map((workload) => idOf(workload));
 	const isShown = (id: string) =>
 		filter.accepts({...splitWorkloadId(id), labels: state.podsOf(id)[0]?.labels ?? state.workload(id)?.labels ?? {}});
 	const ids = [...new Set([...scalable, ...workloadsOfPods(state.all('Pod'))])];
-	return (filter.isEmpty ? ids : ids.filter(id => isShown(id))).sort();
+	return (filter.isEmpty ? ids : ids.filter((id) => isShown(id))).sort();
 }
 
 function ready(id: string, {state}: Scene): Line {
@@ -32,8 +32,8 @@ function ready(id: string, {state}: Scene): Line {
 /** `a:2 b:1`: how many of a workload's pods each place has. */
 export function spreadOver(pods: readonly Pod[], placeOf: (node: string) => string | undefined): Line {
 	const places = groupBy(
-		pods.filter(pod => isActive(pod) && pod.node),
-		pod => placeOf(pod.node ?? '') ?? 'none',
+		pods.filter((pod) => isActive(pod) && pod.node),
+		(pod) => placeOf(pod.node ?? '') ?? 'none',
 	);
 	const counts = [...places].sort(([a], [b]) => compareText(a, b)).slice(0, 20);
 	const isConcentrated = places.size === 1 && pods.length > 1;
@@ -62,18 +62,24 @@ export const workloadListing: Listing<string> = {
 	name: 'workloads',
 	title: 'Workloads',
 	items: workloadIds,
-	keyOf: id => id,
-	target: workload => ({workload}),
+	keyOf: (id) => id,
+	target: (workload) => ({workload}),
 	empty: 'No workload to show.',
-	below: (id, {state}) => ['', line(faint(`${id} by node  `), spreadOver(state.podsOf(id), node => node))],
+	below: (id, {state}) => [
+		'',
+		line(
+			faint(`${id} by node  `),
+			spreadOver(state.podsOf(id), (node) => node),
+		),
+	],
 	columns: [
-		['NAME', id => inColourOf(id, workloadName(id))],
-		['NAMESPACE', id => splitWorkloadId(id).namespace],
+		['NAME', (id) => inColourOf(id, workloadName(id))],
+		['NAMESPACE', (id) => splitWorkloadId(id).namespace],
 		['READY', ready],
 		['BUDGET', budgetOf],
-		['NODES', (id, {state}) => String(new Set(state.podsOf(id).flatMap(pod => pod.node ?? [])).size)],
-		['SPREAD', (id, scene) => spreadOver(scene.state.podsOf(id), node => groupOf(scene, node))],
-		['KIND', id => faint(splitWorkloadId(id).kind)],
+		['NODES', (id, {state}) => String(new Set(state.podsOf(id).flatMap((pod) => pod.node ?? [])).size)],
+		['SPREAD', (id, scene) => spreadOver(scene.state.podsOf(id), (node) => groupOf(scene, node))],
+		['KIND', (id) => faint(splitWorkloadId(id).kind)],
 	],
 };
 
@@ -82,14 +88,21 @@ const sortedBudgets = memoize((budgets: readonly Budget[]) => budgets.toSorted((
 export const budgetListing: Listing<Budget> = {
 	name: 'budgets',
 	title: 'Disruption budgets',
-	items: ({state, filter}) => sortedBudgets(state.all('PodDisruptionBudget')).filter(budget => filter.accepts(budget)),
-	keyOf: budget => budget.key,
+	items: ({state, filter}) =>
+		sortedBudgets(state.all('PodDisruptionBudget')).filter((budget) => filter.accepts(budget)),
+	keyOf: (budget) => budget.key,
 	target: ({namespace, spec}, {state}) => ({workload: state.podsMatching(namespace, spec.selector)[0]?.workload}),
 	empty: 'No PodDisruptionBudget to show.',
 	columns: [
-		['NAME', budget => budget.name],
-		['NAMESPACE', budget => budget.namespace],
-		['RULE', ({spec}) => (spec.minAvailable === undefined ? `maxUnavailable ${spec.maxUnavailable ?? '-'}` : `minAvailable ${spec.minAvailable}`)],
+		['NAME', (budget) => budget.name],
+		['NAMESPACE', (budget) => budget.namespace],
+		[
+			'RULE',
+			({spec}) =>
+				spec.minAvailable === undefined
+					? `maxUnavailable ${spec.maxUnavailable ?? '-'}`
+					: `minAvailable ${spec.minAvailable}`,
+		],
 		['ALLOWS', allowed],
 		['HEALTHY', ({status}) => `${status.currentHealthy ?? 0}/${status.expectedPods ?? 0}`],
 		['NEEDS', ({status}) => String(status.desiredHealthy ?? 0)],

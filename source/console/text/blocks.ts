@@ -41,7 +41,7 @@ export function wrapped(part: Part, width: number, hanging = 0): Line[] {
 }
 
 export const paragraphs = (parts: readonly Part[], width: number, hanging = 0): Line[] =>
-	parts.flatMap(part => (part === false || part === undefined ? [] : wrapped(part, width, hanging)));
+	parts.flatMap((part) => (part === false || part === undefined ? [] : wrapped(part, width, hanging)));
 
 /** Fills rows with items, none of them split. */
 export function flowed(items: readonly Line[], width: number): Line[] {
@@ -60,7 +60,7 @@ export function flowed(items: readonly Line[], width: number): Line[] {
 
 /** Blocks of one width, side by side. */
 export function beside(blocks: ReadonlyArray<readonly Line[]>, width: number, gap: number): Line[] {
-	const height = Math.max(0, ...blocks.map(block => block.length));
+	const height = Math.max(0, ...blocks.map((block) => block.length));
 	return Array.from({length: height}, (_, row) =>
 		blocks.flatMap((block, index) => line(index > 0 && blank(gap), fitted(block[row], width))),
 	);

@@ -35,14 +35,14 @@ export function line(...parts: readonly Part[]): Line {
 
 export const joined = (parts: readonly Part[], separator: Part = '  '): Line =>
 	parts
-		.filter(part => part && part.length > 0)
+		.filter((part) => part && part.length > 0)
 		.flatMap((part, index) => (index === 0 ? line(part) : line(separator, part)));
 
 export const restyled = (part: Part, style: Style): Line =>
-	line(part).map(span => ({...span, style: {...span.style, ...style}}));
+	line(part).map((span) => ({...span, style: {...span.style, ...style}}));
 
 export const lineWidth = (spans: Line): number => spans.reduce((sum, span) => sum + span.width, 0);
-export const textOf = (spans: Line): string => spans.map(span => span.text).join('');
+export const textOf = (spans: Line): string => spans.map((span) => span.text).join('');
 export const blank = (width: number): Line => styled(' '.repeat(Math.max(0, width)));
 
 function cut({text, style}: Span, width: number): Line {

@@ -18,7 +18,8 @@ export const bad = tone({colour: 'red'});
 export const accent = tone({colour: 'cyan'});
 export const heading = tone({colour: 'cyan', isBold: true});
 
-export const badge = (text: string, colour: Colour): Line => styled(` ${text} `, {colour, isBold: true, isInverse: true});
+export const badge = (text: string, colour: Colour): Line =>
+	styled(` ${text} `, {colour, isBold: true, isInverse: true});
 export const keyHint = (key: string, label: string): Line => line(heading(key), ' ', faint(label));
 export const command = (text: string): Line => line(faint('$ '), accent(text));
 

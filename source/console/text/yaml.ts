@@ -6,7 +6,7 @@ export const yamlLines = (text: string): Line[] =>
 	text
 		.trimEnd()
 		.split('\n')
-		.map(row => {
+		.map((row) => {
 			const [, indent, key, rest] = /^([\s-]*)([\w./-]+)(:(?: .*)?)$/.exec(row) ?? [];
 			return key ? line(faint(indent), accent(key), rest) : line(row);
 		});

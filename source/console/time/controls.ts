@@ -15,13 +15,29 @@ export function togglePause({stage}: Session): void {
 	}
 }
 
-export function changeSpeed({stage: {player}}: Session, factor: number): void {
+/** Steers a scenario. It goes on in the present, with the clock running. */
+export const steer =
+	(how: 'advance' | 'step' | 'run') =>
+	({stage, presentation}: Session): void => {
+		stage.returnToPresent();
+		if (stage.player) {
+			stage.player.isPaused = false;
+		}
+
+		if (how === 'advance') {
+			presentation?.stepper.advance();
+		} else if (presentation) {
+			presentation.stepper.isStepping = how === 'step';
+		}
+	};
+
+export function changeSpeed({stage: {player}}: Session, key: string): void {
 	if (player) {
-		player.speed = clamp(player.speed * factor, 0.25, 64);
+		player.speed = clamp(player.speed * (key === '+' ? 2 : 0.5), 0.25, 64);
 	}
 }
 
-export function stepBack({stage}: Session): void {
+function stepBack(stage: Stage): void {
 	stage.lookBack();
 	if (stage.replay) {
 		stage.replay.isPaused = true;
@@ -29,17 +45,20 @@ export function stepBack({stage}: Session): void {
 	}
 }
 
-/** To the next thing that happens; from the end of the past, to the present. */
-export function stepForward({stage}: Session): void {
+/** To the last or the next thing that happens; from the end of the past, to the present. */
+export function step({stage}: Session, key: string): void {
 	const {replay, player} = stage;
-	if (replay && stage.isLookingBack && replay.now() >= replay.end) {
+	if (key === ',') {
+		stepBack(stage);
+	} else if (replay && stage.isLookingBack && replay.now() >= replay.end) {
 		stage.returnToPresent();
 	} else {
 		player?.skipWait();
 	}
 }
 
-export function seek({stage}: Session, direction: -1 | 1): void {
+export function seek({stage}: Session, key: string): void {
+	const direction = key === '[' ? -1 : 1;
 	if (direction < 0) {
 		stage.lookBack();
 	}
@@ -60,7 +79,8 @@ export function playerLine({player, replay}: Stage, clock: () => number): Line {
 		[
 			player.isPaused ? bold(warn('PAUSED')) : replay && accent('PLAYING'),
 			player.speed !== 1 && accent(`×${player.speed}`),
-			position !== undefined && line(gauge(length > 0 ? position / length : 1, 12, 'cyan'), ` ${duration(position)}/${duration(length)}`),
+			position !== undefined &&
+				line(gauge(length > 0 ? position / length : 1, 12, 'cyan'), ` ${duration(position)}/${duration(length)}`),
 		],
 		' ',
 	);

@@ -40,7 +40,8 @@ function outcome({at, replacement, readyAt, goneAt, pod}: Move, isBrief: boolean
 		return line('→ ', warn('Pending'));
 	}
 
-	const readiness = readyAt === undefined ? faint('starting') : good(`${isBrief ? '✓' : 'ready in'} ${duration(readyAt - at)}`);
+	const readiness =
+		readyAt === undefined ? faint('starting') : good(`${isBrief ? '✓' : 'ready in'} ${duration(readyAt - at)}`);
 	return line('→ ', bold(replacement.node), isBrief ? ' ' : '  ', readiness);
 }
 
@@ -48,7 +49,10 @@ export function entryLine(entry: Move | Note, {state}: Scene, width: number): Li
 	const time = width >= 72 && faint(timeOfDay(entry.at));
 	const gap = width >= 60 ? '  ' : ' ';
 	if (entry.type === 'move') {
-		const start = joined([time, fitted(warn(causeVerbs[entry.cause]), width >= 50 ? 9 : causeVerbs[entry.cause].length)], gap);
+		const start = joined(
+			[time, fitted(warn(causeVerbs[entry.cause]), width >= 50 ? 9 : causeVerbs[entry.cause].length)],
+			gap,
+		);
 		const end = line(width >= 50 && `${entry.from} `, outcome(entry, width < 72));
 		return joined([start, podName(entry.pod, Math.max(8, width - lineWidth(start) - lineWidth(end) - 4)), end], gap);
 	}
@@ -60,7 +64,11 @@ export function entryLine(entry: Move | Note, {state}: Scene, width: number): Li
 }
 
 /** Ready replicas over time. Each column has the lowest count of its span, so that no dip is too short to show. */
-export function sparkline({samples, desired, initial}: Readiness, span: {from: number; to: number}, width: number): Line {
+export function sparkline(
+	{samples, desired, initial}: Readiness,
+	span: {from: number; to: number},
+	width: number,
+): Line {
 	const top = Math.max(1, desired, initial);
 	const step = (span.to - span.from) / width;
 	let next = 0;
@@ -91,12 +99,15 @@ export function readinessLines(scene: Scene, {width, height}: Size): Line[] {
 		.sort((a, b) => Number(isShort(b)) - Number(isShort(a)) || (b.samples[0]?.at ?? 0) - (a.samples[0]?.at ?? 0))
 		.slice(0, height);
 	const first = Math.min(...shown.map(({samples}) => samples[0]?.at ?? scene.now));
-	const last = Math.max(...shown.map(readiness => lastChange(readiness)));
-	const isMoving = shown.some(readiness => isShort(readiness)) && scene.now - last < liveliness;
+	const last = Math.max(...shown.map((readiness) => lastChange(readiness)));
+	const isMoving = shown.some((readiness) => isShort(readiness)) && scene.now - last < liveliness;
 	const end = isMoving ? scene.clock() : last;
 	const margin = Math.max(500, (end - first) / 8);
-	const nameWidth = Math.min(Math.floor(width / 3), Math.max(...shown.map(({workload}) => workloadName(workload).length)));
-	return shown.map(readiness => {
+	const nameWidth = Math.min(
+		Math.floor(width / 3),
+		Math.max(...shown.map(({workload}) => workloadName(workload).length)),
+	);
+	return shown.map((readiness) => {
 		const {workload, current, desired, lowest} = readiness;
 		const start = line(
 			fitted(inColourOf(workload, shortened(workloadName(workload), nameWidth)), nameWidth + 1),
@@ -110,12 +121,12 @@ export function readinessLines(scene: Scene, {width, height}: Size): Line[] {
 }
 
 export const entriesOf = (scene: Scene): ReadonlyArray<Move | Note> =>
-	scene.timeline.entries.filter(entry => entry.type === 'note' || isShown(entry.pod.workload, scene));
+	scene.timeline.entries.filter((entry) => entry.type === 'note' || isShown(entry.pod.workload, scene));
 
 /** The latest entries, with the ready counts beside them on a wide screen and under them otherwise. */
 export function timelineLines(scene: Scene, {width, height}: Size): Line[] {
 	const entries = entriesOf(scene);
-	const latest = (count: number, room: number) => entries.slice(-count).map(entry => entryLine(entry, scene, room));
+	const latest = (count: number, room: number) => entries.slice(-count).map((entry) => entryLine(entry, scene, room));
 	if (width >= 130) {
 		const side = Math.floor(width * 0.38);
 		const counts = readinessLines(scene, {width: side, height});

@@ -9,8 +9,8 @@ export const quietTimeline = 'Nothing has moved yet.';
 export const timelineListing: Listing<Move | Note> = {
 	name: 'timeline',
 	title: 'Timeline',
-	items: scene => entriesOf(scene).toReversed(),
-	keyOf: entry => entry,
+	items: (scene) => entriesOf(scene).toReversed(),
+	keyOf: (entry) => entry,
 	empty: quietTimeline,
 	above: (scene, width) => readinessLines(scene, {width, height: 8}),
 	below: (entry, scene) => ['', entryLine(entry, scene, Infinity)],
@@ -19,7 +19,7 @@ export const timelineListing: Listing<Move | Note> = {
 		return {pod: state.get('Pod', key), node: state.get('Node', key)};
 	},
 	columns: [
-		['TIME', entry => faint(timeOfDay(entry.at))],
+		['TIME', (entry) => faint(timeOfDay(entry.at))],
 		['NEWEST FIRST', (entry, scene, width) => entryLine(entry, scene, Math.min(71, width - 10))],
 	],
 };

@@ -1,0 +1,121 @@
+import type {Proposal} from '../../guard/guard.ts';
+import {parseLabelEdit} from '../../model/labels.ts';
+import {labelOf} from '../../model/selector.ts';
+import {formatTaint, parseTaintEdit} from '../../model/taints.ts';
+import {listed} from '../../model/text.ts';
+import type {Action} from '../../operations/action.ts';
+import {classifyPods} from '../../operations/drain-filters.ts';
+import {runsUsing} from '../../operations/journal.ts';
+import {isPoweredOff} from '../node-look.ts';
+import type {Session} from '../session.ts';
+import {line, type Part} from '../text/line.ts';
+import {accent, faint, warn} from '../text/theme.ts';
+import {act, type Variant} from './act.ts';
+
+/** The marked nodes, or else the one under the cursor. */
+export function chosenNodes({marked, target, cluster}: Session): string[] {
+	const nodes = [...marked].filter((name) => cluster.state.get('Node', name)).sort();
+	return nodes.length > 0 || !target.node ? nodes : [target.node.name];
+}
+
+/** Every node in the same groups of the map as the chosen ones. */
+export function chosenGroups(session: Session): string[] {
+	const {state, groupKey} = session.scene();
+	const groupOf = (name: string) => labelOf(state.get('Node', name)?.labels ?? {}, groupKey);
+	const groups = new Set(chosenNodes(session).map((name) => groupOf(name)));
+	return state.nodes().flatMap(({name}) => (groups.has(groupOf(name)) ? name : []));
+}
+
+export const drainOf = (nodes: readonly string[]): Action => ({
+	type: 'drain',
+	nodes,
+	options: {ignoreDaemonsets: true},
+});
+
+const waivers = [
+	{key: 'e', flag: '--delete-emptydir-data', option: 'deleteEmptydirData'},
+	{key: 'F', flag: '--force', option: 'force'},
+] as const;
+
+/** The flags that would let a drain past the pods that it refuses. */
+export function drainVariants({cluster}: Session, action: Action): Variant[] {
+	if (action.type !== 'drain') {
+		return [];
+	}
+
+	const refused = action.nodes.flatMap((node) => classifyPods(cluster.state, node, action.options).refused);
+	return waivers
+		.filter(({flag}) => refused.some((obstacle) => obstacle.flag === flag))
+		.map(({key, flag, option}) => ({
+			key,
+			label: `add ${flag}`,
+			action: {...action, options: {...action.options, [option]: true}},
+		}));
+}
+
+export async function actOnNodes(session: Session, action: Action): Promise<void> {
+	await act(session, action, {variants: (proposal: Proposal) => drainVariants(session, proposal.action)});
+}
+
+export const drain = async (session: Session) => actOnNodes(session, drainOf(chosenNodes(session)));
+export const cordon = async (session: Session) => act(session, {type: 'cordon', nodes: chosenNodes(session)});
+
+export async function uncordon(session: Session): Promise<void> {
+	const nodes = chosenNodes(session);
+	if (nodes.some((node) => session.stage.draining.has(node))) {
+		session.tell('A drain is still evicting there. x cancels it.');
+		return;
+	}
+
+	const others = nodes.filter((name) => {
+		const node = session.cluster.state.get('Node', name);
+		return node?.isCordoned === true && runsUsing(node).length === 0;
+	});
+	const lines = () => [
+		others.length > 0 && warn(`kubedrill did not cordon ${listed(others)}: someone may still need that.`),
+	];
+	await act(session, {type: 'uncordon', nodes}, {lines});
+}
+
+const example = (text: string, meaning: string) => line(accent(text), faint(`  ${meaning}`));
+
+async function askEdit(session: Session, title: string, lines: Part[], check: (text: string) => unknown) {
+	return session.ask({title, lines, field: {prompt: '>', check}, choices: [{key: 'enter', label: 'forecast'}]});
+}
+
+export async function askTaint(session: Session, nodes: readonly string[]): Promise<Action | undefined> {
+	const present = nodes.flatMap((name) => session.cluster.state.get('Node', name)?.taints ?? []);
+	const lines = [
+		example('key=value:Effect', 'adds one: NoSchedule, PreferNoSchedule or NoExecute'),
+		example('key-            ', 'removes it'),
+		present.length > 0 && faint(`Now: ${listed([...new Set(present.map((taint) => formatTaint(taint)))])}`),
+	];
+	const text = await askEdit(session, `Taint ${listed(nodes)}`, lines, parseTaintEdit);
+	return text === undefined ? undefined : {type: 'taint', nodes, edit: parseTaintEdit(text)};
+}
+
+export async function taint(session: Session): Promise<void> {
+	const action = await askTaint(session, chosenNodes(session));
+	if (action) {
+		await act(session, action);
+	}
+}
+
+export async function label(session: Session): Promise<void> {
+	const nodes = chosenNodes(session);
+	const lines = [example('key=value', 'sets one'), example('key-     ', 'removes it')];
+	const text = await askEdit(session, `Label ${listed(nodes)}`, lines, parseLabelEdit);
+	if (text !== undefined) {
+		await act(session, {type: 'label', nodes, edit: parseLabelEdit(text)});
+	}
+}
+
+/** Stops the machines or, if they are all stopped, starts them. */
+export async function togglePower(session: Session, key: string): Promise<void> {
+	const nodes = key === 'O' ? chosenGroups(session) : chosenNodes(session);
+	const areOff = session.cluster.state.nodes().every((node) => !nodes.includes(node.name) || isPoweredOff(node));
+	const lines = () => [
+		!areOff && faint('Kubernetes takes most of a minute to notice, and five more to evict. "." skips each wait.'),
+	];
+	await act(session, {type: areOff ? 'recover' : 'outage', nodes}, {lines});
+}

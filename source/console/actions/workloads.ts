@@ -1,0 +1,31 @@
+import {InputError} from '../../model/errors.ts';
+import {desiredOf} from '../../model/workloads.ts';
+import type {Session} from '../session.ts';
+import {faint} from '../text/theme.ts';
+import {act} from './act.ts';
+
+export async function evict(session: Session): Promise<void> {
+	const {pod} = session.target;
+	if (pod) {
+		await act(session, {type: 'evict', pod: pod.key});
+	}
+}
+
+function checkReplicas(text: string): void {
+	if (!/^\d{1,4}$/.test(text)) {
+		throw new InputError(`"${text}" is not a number of replicas.`, 'Type a whole number from 0 to 9999.');
+	}
+}
+
+export async function scale(session: Session): Promise<void> {
+	const {workload = ''} = session.target;
+	const text = await session.ask({
+		title: `Scale ${workload}`,
+		lines: [faint(`Now: ${desiredOf(session.cluster.state, workload)}`)],
+		field: {prompt: 'Replicas:', check: checkReplicas},
+		choices: [{key: 'enter', label: 'forecast'}],
+	});
+	if (text !== undefined) {
+		await act(session, {type: 'scale', workload, replicas: Number(text)});
+	}
+}

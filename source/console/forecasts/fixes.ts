@@ -1,0 +1,57 @@
+import {fixesForPod} from '../../forecast/fixes/index.ts';
+import type {Fix} from '../../forecast/types.ts';
+import {perform} from '../../operations/perform.ts';
+import type {Session} from '../session.ts';
+import {line, type Part} from '../text/line.ts';
+import {bold, command, faint, heading} from '../text/theme.ts';
+import {openTwin} from '../twin.ts';
+
+export const fixLines = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>): Part[] =>
+	fixes.flatMap(({title, commands}, index) => [
+		line(heading(`${index + 1} `), bold(title)),
+		...commands.map((text) => line('  ', command(text))),
+	]);
+
+async function tryOnTwin(session: Session, {title, actions}: Fix): Promise<void> {
+	await openTwin(session);
+	const {stage} = session;
+	stage.note('fix', title);
+	for (const action of actions) {
+		await perform(action, {cluster: stage.cluster, run: stage.run, isRehearsal: true});
+	}
+
+	session.tell(`Tried on a twin: ${title}. f forecasts again, A audits, T goes back.`);
+}
+
+/** Lists the fixes that a forecast has proven. A number tries one on a twin; none is ever applied to the cluster. */
+export async function offerFixes(
+	session: Session,
+	find: (signal: AbortSignal) => Promise<readonly Fix[]>,
+): Promise<void> {
+	let found: readonly Fix[] | undefined;
+	await session.tasks.start('Proving fixes', async ({signal}) => {
+		found = await find(signal);
+	});
+	const fixes = found?.slice(0, 9);
+	if (fixes?.length === 0) {
+		session.tell('No small change was found that a forecast confirms.');
+	} else if (fixes) {
+		const answer = await session.ask({
+			title: 'Proven fixes',
+			lines: fixLines(fixes),
+			pinned: [faint('kubedrill applies them to a twin only.')],
+			choices: fixes.map((_, index) => ({
+				key: String(index + 1),
+				label: index === fixes.length - 1 ? 'try on a twin' : 'or',
+			})),
+			escape: 'close',
+		});
+		const fix = fixes[Number(answer) - 1];
+		await (fix && tryOnTwin(session, fix));
+	}
+}
+
+export async function fixPod(session: Session): Promise<void> {
+	const {pod} = session.target;
+	await (pod && offerFixes(session, async (signal) => fixesForPod(session.cluster, pod, {signal})));
+}

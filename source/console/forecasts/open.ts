@@ -1,0 +1,76 @@
+import {fixesForForecast} from '../../forecast/fixes/index.ts';
+import {forecast} from '../../forecast/forecast.ts';
+import {baseOf} from '../../forecast/rehearse.ts';
+import type {Forecast} from '../../forecast/types.ts';
+import type {Action} from '../../operations/action.ts';
+import {describeAction} from '../../operations/describe.ts';
+import {actOnNodes, askTaint, chosenGroups, chosenNodes, drainOf, drainVariants} from '../actions/nodes.ts';
+import type {Choice} from '../dialog.ts';
+import type {Session} from '../session.ts';
+import {forecastOverlay, forecastParts} from './draw.ts';
+import {offerFixes} from './fixes.ts';
+
+type Option = Choice & {readonly run: () => Promise<void>};
+
+/** The other things that could happen to the same nodes. */
+function alternatives(session: Session, action: Action): Option[] {
+	const nodes = chosenNodes(session);
+	const instead = (key: string, label: string, other: () => Action | Promise<Action | undefined>): Option => ({
+		key,
+		label,
+		async run() {
+			const chosen = await other();
+			await (chosen && openWhatIf(session, chosen));
+		},
+	});
+	return 'nodes' in action
+		? [
+				...drainVariants(session, action).map((variant) => instead(variant.key, variant.label, () => variant.action)),
+				...(action.type === 'drain' ? [] : [instead('r', 'drain', () => drainOf(nodes))]),
+				instead('t', 'taint', async () => askTaint(session, nodes)),
+				instead('o', 'outage', () => ({type: 'outage', nodes})),
+				instead('O', 'zone outage', () => ({type: 'outage', nodes: chosenGroups(session)})),
+			]
+		: [];
+}
+
+async function show(session: Session, actions: readonly Action[], options: readonly Option[]): Promise<void> {
+	const {cluster} = session;
+	const title = `Forecast: ${actions.map((action) => describeAction(action)).join('; ')}`;
+	let result: Forecast | undefined;
+	await session.tasks.start(title, async ({signal}) => {
+		result = await forecast(cluster, actions, {signal});
+	});
+	const expected = result;
+	if (!expected) {
+		return;
+	}
+
+	const fixes: Option = {
+		key: 'i',
+		label: 'fixes',
+		run: async () =>
+			offerFixes(session, async (signal) =>
+				fixesForForecast(await baseOf(cluster, signal), actions, expected, {signal}),
+			),
+	};
+	const choices = [...(expected.harms.length > 0 ? [fixes] : []), ...options];
+	const overlay = forecastOverlay(expected, actions);
+	const answer = await session.ask({title, lines: forecastParts(expected), overlay, choices, escape: 'close'});
+	await choices.find(({key}) => key === answer)?.run();
+}
+
+async function openWhatIf(session: Session, action: Action): Promise<void> {
+	const {mode, isReadonly} = session.cluster.identity;
+	const isPossible = !isReadonly && (action.type !== 'outage' || mode === 'simulated');
+	const go = {key: 'enter', label: 'do it…', run: async () => actOnNodes(session, action)};
+	await show(session, [action], [...(isPossible ? [go] : []), ...alternatives(session, action)]);
+}
+
+/** Of the scenario's next step, of evicting the pod under the cursor, or of draining the chosen nodes. */
+export async function openForecast(session: Session): Promise<void> {
+	const {presentation, target} = session;
+	const ahead = presentation?.actionsAhead ?? [];
+	const action: Action = target.pod ? {type: 'evict', pod: target.pod.key} : drainOf(chosenNodes(session));
+	await (ahead.length > 0 ? show(session, ahead, []) : openWhatIf(session, action));
+}

@@ -1,0 +1,90 @@
+import {planLines} from '../../forecast/plan-lines.ts';
+import type {BlockedNode, Plan} from '../../forecast/plan.ts';
+import type {Stage} from '../../maintenance/progress.ts';
+import {groupBy} from '../../model/collections.ts';
+import {listed} from '../../model/text.ts';
+import {verdictMark} from '../forecasts/draw.ts';
+import {fixLines} from '../forecasts/fixes.ts';
+import {markLabel} from '../node-look.ts';
+import type {NodeMark, Overlay} from '../scene.ts';
+import type {Listing} from '../tables/listing.ts';
+import {joined, type Part} from '../text/line.ts';
+import {bold, faint, verdictLabel, warn} from '../text/theme.ts';
+
+/** A wave, counted from 1, or the nodes that one reason keeps out of every wave. */
+export type Row = {readonly nodes: readonly string[]; readonly wave?: number; readonly blocked?: BlockedNode};
+
+/** A plan, and how far it has been carried out. */
+export type Board = {
+	readonly plan: Plan;
+	readonly stages: Map<string, Stage>;
+	/** The latest lines of the roll's log or, at its end, its summary. */
+	log: readonly string[];
+};
+
+const active = (text: string): NodeMark => ({glyph: '▼', text, colour: 'yellow'});
+
+const stageMarks: Record<Stage, NodeMark> = {
+	waiting: {glyph: '·', text: 'waiting', colour: 'gray'},
+	draining: active('draining'),
+	recovering: active('recovering'),
+	working: active('working'),
+	verifying: active('verifying'),
+	soaking: active('soaking'),
+	done: {glyph: '✓', text: 'done', colour: 'green'},
+	failed: {glyph: '✕', text: 'failed', colour: 'red'},
+	skipped: {glyph: '-', text: 'skipped', colour: 'magenta'},
+};
+
+export const rowsOf = ({waves, blocked}: Plan): Row[] => [
+	...waves.map((nodes, index) => ({nodes, wave: index + 1})),
+	...[...groupBy(blocked, ({reason}) => reason).values()].map(same => ({nodes: same.map(({name}) => name), blocked: same[0]})),
+];
+
+/** Each node's stage once it is under way, and its wave until then; the selected wave stands out. */
+export function wavesOverlay({plan, stages}: Board, selected: Row | undefined): Overlay {
+	const marks = plan.waves.flatMap((nodes, index) =>
+		nodes.map((node): [string, NodeMark] => {
+			const stage = stages.get(node) ?? 'waiting';
+			const isSelected = selected?.wave === index + 1;
+			const planned = {glyph: isSelected ? '◆' : '·', text: `wave ${index + 1}`, colour: isSelected ? 'cyan' : 'gray'} as const;
+			return [node, stage === 'waiting' ? planned : stageMarks[stage]];
+		}),
+	);
+	return {nodes: new Map([...marks, ...plan.blocked.map(({name, verdict}) => [name, verdictMark(verdict)] as const)])};
+}
+
+function stateOf({nodes, blocked}: Row, {stages}: Board): Part {
+	const present = [...groupBy(nodes, node => stages.get(node)).keys()];
+	return blocked
+		? verdictLabel(blocked.verdict)
+		: joined(present.map(stage => (stage ? markLabel(stageMarks[stage]) : verdictLabel('safe'))));
+}
+
+function remarks({blocked}: Row, {plan, log}: Board): Part[] {
+	if (blocked) {
+		return ['', blocked.reason, ...fixLines(blocked.fixes)];
+	}
+
+	return log.length > 0 ? ['', ...log] : ['', ...plan.accepted.map(({text}) => faint(`Accepted: ${text}`)), ...plan.warnings.map(text => warn(text))];
+}
+
+export function waveListing(board: Board, choose: Listing<Row>['choose']): Listing<Row> {
+	const rows = rowsOf(board.plan);
+	const [summary = ''] = planLines(board.plan);
+	return {
+		name: 'plan',
+		title: `Plan: ${summary}`,
+		items: () => rows,
+		keyOf: row => row,
+		empty: 'There is no node to drain.',
+		below: row => remarks(row, board),
+		target: ({nodes: [name = '']}, {state}) => ({node: state.get('Node', name)}),
+		choose,
+		columns: [
+			['WAVE', ({wave}) => (wave ? bold(String(wave)) : faint('none'))],
+			['STATE', row => stateOf(row, board)],
+			['NODES', ({nodes}) => listed(nodes, 12)],
+		],
+	};
+}

@@ -1,0 +1,35 @@
+import {SmallTable} from '../components/small-table.tsx';
+import {DocumentView} from '../details/view.tsx';
+import type {Session} from '../session.ts';
+import {bold} from '../text/theme.ts';
+import {yamlLines} from '../text/yaml.ts';
+import {outcomeParts, stepParts, summaryRows, titleLine} from './steps.ts';
+
+const mostSummaryRows = 10;
+
+/** The step in hand with its whole manifest or, after the run, its summary and every step. */
+export function openReader(session: Session): void {
+	const {presentation} = session;
+	if (!presentation?.progress) {
+		return;
+	}
+
+	const {words, progress} = presentation;
+	const current = () => presentation.progress ?? progress;
+	session.open(
+		new DocumentView({
+			name: 'step',
+			title: progress.title,
+			parts() {
+				const {step} = presentation;
+				return step
+					? [bold(step.title), ...stepParts(step), '', ...yamlLines(step.manifest ?? '')]
+					: [...outcomeParts(current(), words), '', ...current().steps.map((step) => titleLine(step))];
+			},
+			footer() {
+				const rows = presentation.step ? [] : summaryRows(current(), words).slice(0, mostSummaryRows);
+				return rows.length > 0 ? {height: rows.length + 1, content: <SmallTable rows={rows} />} : undefined;
+			},
+		}),
+	);
+}
