@@ -6,7 +6,7 @@ import {parseYaml, type YamlDocument} from '../cluster/files/yaml.ts';
 import {InputError} from '../model/errors.ts';
 import {compareText, plainLine} from '../model/text.ts';
 import {packageRoot} from '../package-root.ts';
-import {localeLanguage, translate, type Text} from './language.ts';
+import {localeLanguage, rejoinCommas, translate, type Text} from './language.ts';
 import type {CatalogEntry} from './progress.ts';
 import {didYouMean} from './schema/mistakes.ts';
 import {isMapping} from './variables.ts';
@@ -89,7 +89,11 @@ async function describe(found: Found, language: string): Promise<CatalogEntry[]>
 			return [];
 		}
 
-		const read = (field: string) => (isText(value[field]) ? plainLine(translate(value[field], language)) : undefined);
+		const read = (field: string) => {
+			const text = rejoinCommas(value[field]);
+			return isText(text) ? plainLine(translate(text, language)) : undefined;
+		};
+
 		return [{...found, title: read('title') ?? found.name, description: read('description') ?? ''}];
 	} catch (error) {
 		if (!(error instanceof InputError)) {

@@ -1,10 +1,30 @@
 import process from 'node:process';
 import {plainText} from '../model/text.ts';
+import {isMapping} from './variables.ts';
 
 /** One text for all, or one for each language. */
 export type Text = string | Readonly<Record<string, string>>;
 
 export const languagePattern = /^[a-z]{2,3}$/;
+
+/** YAML reads `{en: One, two}` as a key `two` with no value. In a text, that can only be the rest of the sentence. */
+export function rejoinCommas(written: unknown): unknown {
+	if (!isMapping(written)) {
+		return written;
+	}
+
+	const entries: Array<[string, unknown]> = [];
+	for (const [key, value] of Object.entries(written)) {
+		const last = entries.at(-1);
+		if (value === null && typeof last?.[1] === 'string') {
+			last[1] += `, ${key}`;
+		} else {
+			entries.push([key, value]);
+		}
+	}
+
+	return Object.fromEntries(entries);
+}
 
 /** As POSIX programs choose it: `fr` for `LANG=fr_FR.UTF-8`. */
 export function localeLanguage(environment = process.env): string {

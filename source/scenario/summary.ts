@@ -36,8 +36,10 @@ export class Chronicle {
 	}
 
 	#summarize(readiness: Readiness, now: number): WorkloadSummary[] {
-		const {workload, desired, lowest, samples} = readiness;
+		const {workload, lowest, samples} = readiness;
 		const {namespace, kind} = splitWorkloadId(workload);
+		// Nothing states that a bare pod is wanted, but it was.
+		const desired = kind === 'Pod' ? 1 : readiness.desired;
 		const moves = this.timeline.moves.filter(
 			({pod, at, cause}) =>
 				pod.workload === workload && at >= (samples[0]?.at ?? 0) && (kind !== 'Pod' || cause !== 'deletion' || namespace !== this.namespace),
@@ -46,7 +48,7 @@ export class Chronicle {
 			namespace === this.namespace
 				? moves.length > 0 || (kind !== 'Pod' && lowest < Math.min(readiness.initial, desired))
 				: this.touched.has(workload) || moves.some(({from}) => this.touched.has(from));
-		const recovery = timeToRecover(readiness);
+		const recovery = timeToRecover({...readiness, desired});
 		const row = {
 			workload,
 			moved: moves.length,

@@ -213,5 +213,5 @@ test('fastForward skips a long wait at the real pace, and restores the speed', a
 
 test('explain shows the scores', async (t) => {
 	const {steps} = await play([web, {explain: {workload: 'web'}}]);
-	t.regex(steps[1].output.join('\n'), /node-a.*\d+/);
+	t.regex(steps[1].output.join('\n'), /node-a.*score \d+/s);
 });

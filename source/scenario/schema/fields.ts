@@ -4,7 +4,7 @@ import {InputError} from '../../model/errors.ts';
 import {checkLabelKey, parseLabelEdit} from '../../model/labels.ts';
 import {parseSelector} from '../../model/selector.ts';
 import {parseTaintEdit} from '../../model/taints.ts';
-import {languagePattern} from '../language.ts';
+import {languagePattern, rejoinCommas} from '../language.ts';
 import {parseObjectName, parseWorkloadName} from '../names.ts';
 import {hasVariables, variableName} from '../variables.ts';
 
@@ -12,6 +12,9 @@ import {hasVariables, variableName} from '../variables.ts';
 export const fields = <Shape extends z.ZodRawShape>(shape: Shape, otherWords: readonly string[] = []) =>
 	z.strictObject(shape, {
 		error: ({code}) => (code === 'unrecognized_keys' ? [...Object.keys(shape), ...otherWords].join(' ') : undefined),
+	}).check((payload) => {
+		// Otherwise a union takes a form whose only fault is unknown fields for the one that was meant.
+		payload.issues = payload.issues.map((issue) => (issue.code === 'unrecognized_keys' ? {...issue, continue: false} : issue));
 	});
 
 export const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item).min(1)]);
@@ -49,8 +52,10 @@ export const value = z.union([z.string(), z.number(), z.boolean()]);
 export const quantities = z.record(z.string(), z.union([z.string(), z.number()]));
 export const variable = z.string().regex(variableName, 'Name a variable with letters and digits, and without the $.');
 
+const language = z.string().regex(languagePattern, 'Name a language like en or fr, and quote text that has a colon.');
+
 export const text = z
-	.union([z.string(), z.record(z.string().regex(languagePattern, 'Name a language like en or fr.'), z.string())])
+	.preprocess(rejoinCommas, z.union([z.string(), z.record(language, z.string())]))
 	.meta({id: 'text', description: 'One text, or one for each language: {en: …, fr: …}'});
 
 export const count = z
