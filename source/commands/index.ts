@@ -9,6 +9,7 @@ export const commands = new Map<string, Entry>([
 
 	['why', {summary: 'Say, node by node, why a pod fits or not', load: async () => import('./why.ts')}],
 	['scenarios', {summary: 'List the scenarios', load: async () => import('./scenarios.ts')}],
+	['run', {summary: 'Run scenarios', load: async () => import('./run.ts')}],
 	['validate', {summary: 'Check scenario files', load: async () => import('./validate.ts')}],
 	['drain', {summary: 'Drain nodes as kubectl does, forecast first', load: async () => import('./drain.ts')}],
 

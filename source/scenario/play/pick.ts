@@ -17,7 +17,7 @@ import type {Host} from './host.ts';
 import {bystandersOn, freeOn, tryElsewhere, unfitness} from './needs.ts';
 import type {Stage} from './stage.ts';
 
-/** Control plane last, then by fewest bystanders. A student's handout takes the nodes in order of name. */
+/** Control plane last, then by fewest bystanders. For a student, by name. */
 function ranked(stage: Stage, nodes: readonly Node[]): Node[] {
 	const costs = nodes.map((node) => ({node, cost: stage.script.isFollowing ? 0 : bystandersOn(stage, node).length}));
 	return costs
@@ -38,9 +38,9 @@ function candidatesFor(stage: Stage, scope: Scope, {hosting, nodes = '', namespa
 const anyOf = <Item>({random}: Stage, items: readonly Item[]): Item | undefined =>
 	items[uniformInt(random, 0, Math.max(0, items.length - 1))];
 
-type Turn = {readonly choice: Choice; readonly taken: readonly Node[]};
+type Turn = {readonly choice: Choice; readonly variable: string; readonly taken: readonly Node[]};
 
-function choose(stage: Stage, scope: Scope, {choice, taken}: Turn, reserved: readonly unknown[]): Node {
+function choose(stage: Stage, scope: Scope, {choice, variable, taken}: Turn, reserved: readonly unknown[]): Node {
 	const excluded = new Set([...reserved, ...taken.map(({name}) => name)]);
 	const others = candidatesFor(stage, scope, choice).filter(({name}) => !excluded.has(name));
 	const flawOf = (node: Node) => rivalOn(stage, node) ?? unfitness(stage, scope, node);
@@ -54,7 +54,7 @@ function choose(stage: Stage, scope: Scope, {choice, taken}: Turn, reserved: rea
 	if (!node) {
 		const flaws = others.map((node) => `${node.name} ${flawOf(node)}`);
 		throw new UnmetNeedError(
-			`There is no node to pick as $${listOf(choice.as)[taken.length]}: ${listed(flaws) || 'none is left that matches'}.`,
+			`There is no node to pick as $${variable}: ${listed(flaws) || 'none is left that matches'}.`,
 			others.some((node) => rivalOn(stage, node)) ? rivalHint : tryElsewhere,
 		);
 	}
@@ -63,8 +63,8 @@ function choose(stage: Stage, scope: Scope, {choice, taken}: Turn, reserved: rea
 }
 
 async function takeNode(stage: Stage, host: Host, scope: Scope, turn: Turn): Promise<Node> {
-	const {choice, taken} = turn;
-	const given = stage.bindings.given(scope, listOf(choice.as)[taken.length] ?? '');
+	const {choice, variable, taken} = turn;
+	const given = stage.bindings.given(scope, variable);
 	if (given !== undefined) {
 		const node = nodeNamed(stage.cluster.state, String(given));
 		const flaw = taken.some(({name}) => name === node.name) ? 'is named twice' : unfitness(stage, scope, node);
@@ -138,13 +138,16 @@ export async function pick(stage: Stage, host: Host, scope: Scope, choice: Choic
 		return [];
 	}
 
-	const taken: Node[] = [];
-	for (const variable of listOf(choice.as)) {
-		const node = await takeNode(stage, host, scope, {choice, taken});
+	// A student's handout gives N1, N2 and N3 the nodes in order of name.
+	const variables = listOf(choice.as);
+	const picked = new Map<string, Node>();
+	for (const variable of stage.script.isFollowing ? variables.toSorted(compareText) : variables) {
+		const node = await takeNode(stage, host, scope, {choice, variable, taken: [...picked.values()]});
 		stage.bindings.bind(scope, variable, node.name);
-		taken.push(node);
+		picked.set(variable, node);
 	}
 
+	const taken = variables.flatMap((variable) => picked.get(variable) ?? []);
 	if (choice.confine) {
 		confine(stage, scope, taken, Number(choice.confine));
 	}
