@@ -80,6 +80,21 @@ const indexAfter = (text: string, pattern: RegExp): number | undefined => {
 const documentEnd = /\n(?=---\s)/;
 const itemsStart = /(?:^|\n)items:[\t ]*(?:#.*)?\r?\n(?:[\t ]*(?:#.*)?\r?\n)*(?= *-\s)/;
 
+// In kubectl's layout: the fields of a container, or of its status, that are never read.
+const unreadBlock =
+	/\n((?: {6}| {4}- )(?:env|envFrom|args|command|volumeMounts|securityContext|lifecycle|user|\w+Probe):)\r?\n[^]*?(?=\n(?! {7}| {6}- |\r?\n))/g;
+
+/** Those blocks are most of a stored pod, and parsing is most of the time. Only a template's are needed, for its digest. */
+function parseItem(text: string, line: number, parser: Parser): unknown {
+	const isStoredPod = /\n {2}kind: Pod\r?\n/.test(text) && text.includes('\n    uid: ');
+	try {
+		return parser.parse(isStoredPod ? text.replaceAll(unreadBlock, '\n$1') : text, line).flat()[0];
+	} catch {
+		// Whole, so that a mistake is told with its true line.
+		return parser.parse(text, line).flat()[0];
+	}
+}
+
 async function* items(window: TextWindow, parser: Parser): AsyncGenerator<Piece> {
 	const indent = window.text.indexOf('-');
 	const itemStart = new RegExp(String.raw`^ {${indent}}-\s`);
@@ -87,8 +102,7 @@ async function* items(window: TextWindow, parser: Parser): AsyncGenerator<Piece>
 	while (itemStart.test(window.text)) {
 		const {where, line} = window;
 		const end = await window.find(text => indexAfter(text, itemEnd));
-		const [[value] = []] = parser.parse(window.take(end ?? Infinity), line) as unknown[][];
-		yield {type: 'item', value, where};
+		yield {type: 'item', value: parseItem(window.take(end ?? Infinity), line, parser), where};
 		await window.find(text => text[indent + 1]);
 	}
 }
