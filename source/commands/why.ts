@@ -1,4 +1,6 @@
 import type {Cluster} from '../cluster/cluster.ts';
+import {fixJson} from '../forecast/json.ts';
+import {fixLines} from '../forecast/lines.ts';
 import {unique} from '../model/collections.ts';
 import {InputError} from '../model/errors.ts';
 import {keyOf} from '../model/kinds.ts';
@@ -37,11 +39,34 @@ const unscheduledIn = ({state}: Cluster, namespace: string | undefined): Pod[] =
 		.filter((pod) => isActive(pod) && pod.namespace === (namespace ?? pod.namespace))
 		.toSorted((a, b) => compareText(a.key, b.key));
 
-function linesOf(explanations: readonly Explanation[], basis: string | undefined): string[] {
-	const answers = explanations.map((explanation) => explanationLines(explanation));
+/** Proving a fix takes a simulation, so only the first few workloads that are stuck get them. */
+const mostWorkloadsFixed = 5;
+
+type Answer = Explanation & {readonly fixes: ReadonlyArray<ReturnType<typeof fixJson>>};
+
+async function answer(cluster: Cluster, pods: readonly Pod[], signal: AbortSignal): Promise<Answer[]> {
+	const fixesByWorkload = new Map<string, Answer['fixes']>();
+	const answers: Answer[] = [];
+	for (const pod of pods) {
+		const explanation = explain(cluster.state, pod, {version: cluster.identity.version});
+		const isStuck = !pod.node && explanation.fits.length === 0 && !explanation.preemption;
+		if (isStuck && !fixesByWorkload.has(pod.workload) && fixesByWorkload.size < mostWorkloadsFixed) {
+			const {fixesForPod} = await import('../forecast/fixes/index.ts');
+			const fixes = await fixesForPod(cluster, pod, {signal});
+			fixesByWorkload.set(pod.workload, fixes.map((fix) => fixJson(fix)));
+		}
+
+		answers.push({...explanation, fixes: (isStuck ? fixesByWorkload.get(pod.workload) : undefined) ?? []});
+	}
+
+	return answers;
+}
+
+function linesOf(answers: readonly Answer[], basis: string | undefined): string[] {
+	const texts = answers.map((each) => [...explanationLines(each), ...fixLines(each.fixes, '')]);
 	const paragraphs = [
 		...(basis ? [[`Based on ${basis}`]] : []),
-		...(answers.length > 0 ? answers : [['No pod is waiting for a node. Name one to see where else it could go.']]),
+		...(texts.length > 0 ? texts : [['No pod is waiting for a node. Name one to see where else it could go.']]),
 	];
 	return paragraphs.flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
 }
@@ -55,11 +80,11 @@ export default defineCommand({
 	arguments: [0, Infinity],
 	async run({input, flags, signal}) {
 		const cluster = await openCluster(flags, {signal});
-		const {version, namespace, basis} = cluster.identity;
+		const {namespace, basis} = cluster.identity;
 		const named = input.map((text) => findPod(cluster, text, flags.namespace ?? namespace));
 		const pods = named.length > 0 ? unique(named) : unscheduledIn(cluster, flags.namespace);
-		const explanations = pods.map((pod) => explain(cluster.state, pod, {version}));
-		printResult(flags.output, {pods: explanations, basis}, () => linesOf(explanations, basis));
+		const answers = await answer(cluster, pods, signal);
+		printResult(flags.output, {pods: answers, basis}, () => linesOf(answers, basis));
 		return 0;
 	},
 });

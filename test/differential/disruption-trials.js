@@ -10,6 +10,9 @@ import {dice} from './random.js';
 import {comeToRest} from './rest.js';
 import {readyCounts, witness} from './witness.js';
 
+/** A claim that is seen before its volume is looked at again only after this period. */
+export const controlPlaneOptions = {nodes: 0, flags: {'kube-controller-manager': ['--pvclaimbinder-sync-period=1s']}};
+
 async function wouldBeEvicted(cluster, {namespace, name}) {
 	const eviction = {apiVersion: 'policy/v1', kind: 'Eviction', metadata: {namespace, name}};
 	try {

@@ -56,7 +56,7 @@ async function agreesOnVictims(live, node, question) {
 
 async function compare(live, question, real) {
 	const {before, pod, version} = question;
-	const {fits, likely, message} = explain(before, pod, {version});
+	const {fits, likely, message, nodes} = explain(before, pod, {version});
 	const placement = schedule(before, pod, {version});
 	const agreements = {fit: (real.node !== undefined) === fits.length > 0 && likely.includes(placement.node) === fits.length > 0};
 	if (real.node) {
@@ -72,11 +72,12 @@ async function compare(live, question, real) {
 		}
 	}
 
+	const isCrowdedByNominee = nodes.some(({reasons}) => reasons[0]?.endsWith('nominated there'));
 	const {node, victims} = placement.preemption ?? {};
 	return {
 		agreements,
 		real: {node: real.node, message: real.unscheduled?.message, nominated: real.nominatedNode},
-		model: {fits, likely, message: placement.fullMessage, nominated: node, victims: victims?.map(({key}) => key)},
+		model: {fits, likely, message: placement.fullMessage, nominated: node, victims: victims?.map(({key}) => key), isCrowdedByNominee},
 	};
 }
 

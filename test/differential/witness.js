@@ -9,7 +9,7 @@ export function readyCounts(pods) {
 }
 
 /** Watches from now on. The function that it returns stops, and lists the harm that was done. */
-export function witness(live, {type, nodes}) {
+export function witness(live, {type, nodes, objects = []}) {
 	const {state} = live;
 	const counted = () => state.all('Pod').filter((pod) => !(type === 'drain' && isDaemon(pod) && nodes.includes(pod.node)));
 	const initial = readyCounts(counted());
@@ -39,6 +39,9 @@ export function witness(live, {type, nodes}) {
 		const final = readyCounts(counted());
 		return [
 			...harms,
+			...objects
+				.filter(({metadata, spec}) => final[`default/Deployment/${metadata.name}`] !== spec.replicas)
+				.map(({metadata}) => `${metadata.name} did not start in full`),
 			...bare.filter(({key}) => !state.get('Pod', key)).map(({key}) => `${key} was lost`),
 			...Object.keys(initial)
 				.filter((workload) => (final[workload] ?? 0) < initial[workload])

@@ -1,0 +1,32 @@
+// A quick slice of `npm run test:accuracy`.
+import {controlPlaneOptions, tryDisruptions} from '../differential/disruption-trials.js';
+import {agreementOn, brief, podQuestions} from '../differential/figures.js';
+import {prepareForPods, tryPods} from '../differential/pod-trials.js';
+import {realTest} from '../support/real-test.js';
+
+realTest('random disruptions end as forecast', controlPlaneOptions, async (t, cluster) => {
+	const results = [];
+	for (const seed of [2, 8, 9]) {
+		results.push(...(await tryDisruptions(cluster, seed, 3)));
+	}
+
+	const safe = agreementOn(results, 'safe');
+	t.true(safe.asked > 0);
+	t.deepEqual(safe.misses.map(brief), []);
+	// The real scheduler's random ties may decide an ending now and then.
+	const {misses} = agreementOn(results, 'counts');
+	t.true(misses.length <= 1, JSON.stringify(misses.map(brief)));
+});
+
+realTest('random pods fare as the real scheduler decides', controlPlaneOptions, async (t, cluster) => {
+	await prepareForPods(cluster);
+	const results = [];
+	for (const seed of [2, 3, 4, 9, 16]) {
+		results.push(...(await tryPods(cluster, seed, 40)));
+	}
+
+	for (const [question, title, least] of podQuestions) {
+		const {asked, agreed, misses} = agreementOn(results, question);
+		t.true(agreed / asked >= least, `${title}: ${JSON.stringify(misses.map(brief))}`);
+	}
+});
