@@ -53,7 +53,10 @@ async function answer(cluster: Cluster, pods: readonly Pod[], signal: AbortSigna
 		if (isStuck && !fixesByWorkload.has(pod.workload) && fixesByWorkload.size < mostWorkloadsFixed) {
 			const {fixesForPod} = await import('../forecast/fixes/index.ts');
 			const fixes = await fixesForPod(cluster, pod, {signal});
-			fixesByWorkload.set(pod.workload, fixes.map((fix) => fixJson(fix)));
+			fixesByWorkload.set(
+				pod.workload,
+				fixes.map((fix) => fixJson(fix)),
+			);
 		}
 
 		answers.push({...explanation, fixes: (isStuck ? fixesByWorkload.get(pod.workload) : undefined) ?? []});

@@ -48,7 +48,7 @@ export type Explanation = {
 export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions = {}): Explanation {
 	const subject = new Subject(state, pod, options.version);
 	const sieve = new Sieve(subject);
-	const judged = state.nodes().map(node => {
+	const judged = state.nodes().map((node) => {
 		const site = subject.siteOf(node);
 		return {site, rejections: sieve.everyRejection(site)};
 	});

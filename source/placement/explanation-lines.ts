@@ -18,21 +18,21 @@ function headline({pod, node, fits, nodes}: Explanation): string {
 		return `${pod} has no node, and fits ${fits.length || 'none'} of ${counted(nodes.length, 'node')}.`;
 	}
 
-	const others = fits.filter(name => name !== node).length;
+	const others = fits.filter((name) => name !== node).length;
 	return `${pod} is on ${node}. Taken off it, it fits ${others === 0 ? 'no other node' : counted(others, 'other node')}.`;
 }
 
 /** The first groups, then a count of the nodes in the rest. */
 function abridged(groups: readonly Group[], most: number, linesOf: (group: Group) => string[], rest: string): string[] {
 	const hidden = groups.slice(most).flat().length;
-	const shown = groups.slice(0, most).flatMap(group => linesOf(group));
+	const shown = groups.slice(0, most).flatMap((group) => linesOf(group));
 	return hidden > 0 ? [...shown, `  and ${counted(hidden, 'more node')} ${rest}`] : shown;
 }
 
 function describeScore({score}: NodeVerdict): string {
 	const points = Object.entries(score?.points ?? {})
 		.filter(([, value]) => value > 0)
-		.map(([rule, value]) => `${rule.replace(/[A-Z]/v, letter => ` ${letter.toLowerCase()}`)} ${value}`);
+		.map(([rule, value]) => `${rule.replace(/[A-Z]/v, (letter) => ` ${letter.toLowerCase()}`)} ${value}`);
 	return `score ${score?.total}: ${points.join(', ')}`;
 }
 
@@ -42,11 +42,11 @@ function feasibleLines({nodes, likely}: Explanation): string[] {
 	const ranked = nodes
 		.filter(({score}) => score)
 		.toSorted((a, b) => Number(isLikely(b)) - Number(isLikely(a)) || (b.score?.total ?? 0) - (a.score?.total ?? 0));
-	const groups = [...groupBy(ranked, node => `${isLikely(node)} ${describeScore(node)}`).values()];
+	const groups = [...groupBy(ranked, (node) => `${isLikely(node)} ${describeScore(node)}`).values()];
 	const linesOf = (group: Group) =>
 		group
 			.slice(0, 1)
-			.flatMap(first => [`✓ ${namesOf(group)}${isLikely(first) ? ' (likely)' : ''}`, `    ${describeScore(first)}`]);
+			.flatMap((first) => [`✓ ${namesOf(group)}${isLikely(first) ? ' (likely)' : ''}`, `    ${describeScore(first)}`]);
 	return abridged(groups, mostScoredGroups, linesOf, 'where it fits');
 }
 
@@ -60,7 +60,7 @@ function rejectedLines({nodes}: Explanation): string[] {
 		group.slice(0, 1).flatMap(({name, reasons}) => {
 			const isMixed = byReasons(group).size > 1;
 			const title = isMixed ? `${counted(group.length, 'node')} that break the same rules as ${name}` : namesOf(group);
-			return [`✕ ${title}`, ...reasons.map(reason => `    ${reason}`)];
+			return [`✕ ${title}`, ...reasons.map((reason) => `    ${reason}`)];
 		});
 	const largestFirst = [...groups.values()].toSorted((a, b) => b.length - a.length);
 	return abridged(largestFirst, mostRejectedGroups, linesOf, 'that break other combinations of rules');
@@ -93,5 +93,5 @@ export const explanationLines = (explanation: Explanation): string[] =>
 		...feasibleLines(explanation),
 		...rejectedLines(explanation),
 		...preemptionLines(explanation),
-		...explanation.unknown.map(text => `? Unknown: ${text}`),
-	].map(line => plainLine(line));
+		...explanation.unknown.map((text) => `? Unknown: ${text}`),
+	].map((line) => plainLine(line));

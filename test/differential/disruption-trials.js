@@ -72,11 +72,14 @@ async function revert(cluster, live, {type, nodes = []}) {
 
 	await Promise.all(nodes.map((name) => cluster.patch('Node', name, {spec: {unschedulable: null, taints: null}})));
 	const isClear = ({isCordoned, taints}) => !isCordoned && taints.length === 0;
-	await live.until(() => !live.state.get('Deployment', 'default/intruder') && live.state.nodes().every(isClear));
+	await live.until(() => !live.state.get('Deployment', 'default/intruder') && live.state.nodes().every((node) => isClear(node)));
 }
 
 function expectations({verdict, pods, workloads, unknown}, before) {
-	const ready = {...readyCounts(before.all('Pod')), ...Object.fromEntries(workloads.map((each) => [each.workload, each.finalReady]))};
+	const ready = {
+		...readyCounts(before.all('Pod')),
+		...Object.fromEntries(workloads.map((each) => [each.workload, each.finalReady])),
+	};
 	return {
 		verdict,
 		blocked: pods.filter(({fate}) => fate === 'blocked').length,

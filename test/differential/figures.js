@@ -2,7 +2,7 @@
 export function agreementOn(results, question) {
 	const asked = results.filter(({agreements}) => agreements[question] !== undefined);
 	const misses = asked.filter(({agreements}) => !agreements[question]);
-	return {asked: asked.length, agreed: asked.length - misses.length, misses};
+	return {asked: asked.length, agreed: asked.length - misses.length, misses: misses.map((miss) => brief(miss))};
 }
 
 /** What is worth reading of a result: not the whole cluster. */

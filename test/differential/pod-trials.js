@@ -58,7 +58,9 @@ async function compare(live, question, real) {
 	const {before, pod, version} = question;
 	const {fits, likely, message, nodes} = explain(before, pod, {version});
 	const placement = schedule(before, pod, {version});
-	const agreements = {fit: (real.node !== undefined) === fits.length > 0 && likely.includes(placement.node) === fits.length > 0};
+	const agreements = {
+		fit: (real.node !== undefined) === fits.length > 0 && likely.includes(placement.node) === fits.length > 0,
+	};
 	if (real.node) {
 		agreements.amongFits = fits.includes(real.node);
 		agreements.topScore = fits.length > 1 ? likely.includes(real.node) : undefined;
@@ -77,7 +79,14 @@ async function compare(live, question, real) {
 	return {
 		agreements,
 		real: {node: real.node, message: real.unscheduled?.message, nominated: real.nominatedNode},
-		model: {fits, likely, message: placement.fullMessage, nominated: node, victims: victims?.map(({key}) => key), isCrowdedByNominee},
+		model: {
+			fits,
+			likely,
+			message: placement.fullMessage,
+			nominated: node,
+			victims: victims?.map(({key}) => key),
+			isCrowdedByNominee,
+		},
 	};
 }
 

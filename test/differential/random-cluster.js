@@ -15,7 +15,10 @@ const taints = [
 
 function randomNode(random, name) {
 	const unschedulable = random.maybe(0.1, () => true);
-	const own = random.maybe(0.3, () => new Map(random.several(1, 2, () => random.pick(taints)).map((text) => [text.replace(/=\w+/v, ''), text])));
+	const own = random.maybe(
+		0.3,
+		() => new Map(random.several(1, 2, () => random.pick(taints)).map((text) => [text.replace(/=\w+/v, ''), text])),
+	);
 	const built = node(name, {
 		zone: random.maybe(0.9, () => random.pick('abc')),
 		labels: {
@@ -107,7 +110,7 @@ function keepClaimsExclusive(residents, surroundings) {
 	for (const {kind, metadata, spec} of surroundings) {
 		if (kind === 'PersistentVolumeClaim' && spec.accessModes.includes('ReadWriteOncePod')) {
 			const isMount = (volume) => volume.persistentVolumeClaim?.claimName === metadata.name;
-			for (const other of residents.filter((each) => each.spec.volumes?.some(isMount)).slice(1)) {
+			for (const other of residents.filter((each) => each.spec.volumes?.some((volume) => isMount(volume))).slice(1)) {
 				other.spec.volumes = other.spec.volumes.filter((volume) => !isMount(volume));
 			}
 		}
@@ -150,7 +153,10 @@ export async function fillRandomly(cluster, random) {
 	await cluster.remove('PersistentVolumeClaim', 'leaving');
 	// The API server learns of a priority class a moment after storing it.
 	for (const priorityClassName of classes) {
-		const trial = {metadata: {name: 'trial'}, spec: {priorityClassName, containers: [{name: 'main', image: images[0]}]}};
+		const trial = {
+			metadata: {name: 'trial'},
+			spec: {priorityClassName, containers: [{name: 'main', image: images[0]}]},
+		};
 		await cluster.waitFor(() => cluster.request('POST', '/api/v1/namespaces/default/pods?dryRun=All', trial));
 	}
 

@@ -94,7 +94,9 @@ function podSelector(random) {
 		{key: 'app', operator: random.pick(['In', 'NotIn']), values: [random.pick(apps), random.pick(apps)]},
 		{key: 'tier', operator: random.pick(['Exists', 'DoesNotExist'])},
 	]);
-	return random.chance(0.07) ? random.pick([{}, undefined]) : random.pick([byApp, byApp, {matchExpressions: [expression]}]);
+	return random.chance(0.07)
+		? random.pick([{}, undefined])
+		: random.pick([byApp, byApp, {matchExpressions: [expression]}]);
 }
 
 function affinityTerm(random) {
@@ -151,7 +153,9 @@ function rules(random, {nodeNames, claims, oddness}) {
 		affinity: {
 			nodeAffinity: {
 				[required]: random.maybe(oddness, () => ({nodeSelectorTerms: terms()})),
-				[preferred]: random.maybe(0.2, () => terms().map((preference) => ({preference, weight: random.between(1, 100)}))),
+				[preferred]: random.maybe(0.2, () =>
+					terms().map((preference) => ({preference, weight: random.between(1, 100)})),
+				),
 			},
 			podAffinity: podAffinity(random, oddness * 0.7),
 			podAntiAffinity: podAffinity(random, oddness * 0.7),

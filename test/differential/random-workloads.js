@@ -76,12 +76,14 @@ function stateful(random, name, options, nodes) {
 
 	const volumeClaimTemplates = [{metadata: {name: 'data'}, spec: claimSpec}];
 	return [
-		...Array.from({length: options.replicas}, (_, index) => pinnedVolume(random, `data-${name}-${index}`, nodes)).flat(),
+		...Array.from({length: options.replicas}, (_, index) =>
+			pinnedVolume(random, `data-${name}-${index}`, nodes),
+		).flat(),
 		statefulSet(name, {...options, spec: {podManagementPolicy, volumeClaimTemplates}}),
 	];
 }
 
-function application(random, name, {nodes, cpu}) {
+function app(random, name, {nodes, cpu}) {
 	const replicas = random.pick([1, 2, 2, 3, 3, 3, 4, 4, 5, 6]);
 	const options = {
 		replicas,
@@ -105,7 +107,7 @@ export function randomWorkloads(random) {
 	const agent = daemonSet('agent', {cpu: '100m', ...random.maybe(0.6, () => tolerant)});
 	const objects = [
 		...(random.chance(0.4) ? [agent] : []),
-		...random.several(2, 4, (index) => application(random, `app-${index}`, {nodes, cpu})).flat(),
+		...random.several(2, 4, (index) => app(random, `app-${index}`, {nodes, cpu})).flat(),
 		...(random.chance(0.2) ? [pod('bare', {cpu: '200m'})] : []),
 	];
 	return {nodes, objects};

@@ -73,7 +73,12 @@ function couldBePlaced(state, pod) {
 /** Resolves once controllers, kubelets and the scheduler have all finished. */
 export async function comeToRest(cluster, live) {
 	const {state} = live;
-	const outline = () => state.all('Pod').map(({uid, node, nominatedNode}) => `${uid} ${node} ${nominatedNode}`).toSorted().join(',');
+	const outline = () =>
+		state
+			.all('Pod')
+			.map(({uid, node, nominatedNode}) => `${uid} ${node} ${nominatedNode}`)
+			.toSorted()
+			.join(',');
 	for (;;) {
 		if (!(await live.until(() => busyObjects(state).length === 0, {deadline: live.now() + 150_000}))) {
 			throw new Error(`Never at rest: ${JSON.stringify(busyObjects(state))}`);
@@ -85,7 +90,9 @@ export async function comeToRest(cluster, live) {
 
 		const before = outline();
 		// The model can only make this wait longer, up to the scheduler's longest backoff.
-		await live.until(() => !state.unscheduledPods().some((pod) => couldBePlaced(state, pod)), {deadline: live.now() + 12_000});
+		await live.until(() => !state.unscheduledPods().some((pod) => couldBePlaced(state, pod)), {
+			deadline: live.now() + 12_000,
+		});
 		await passBarrier(cluster, live);
 		if (outline() === before && busyObjects(state).length === 0) {
 			return;

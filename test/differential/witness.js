@@ -11,7 +11,8 @@ export function readyCounts(pods) {
 /** Watches from now on. The function that it returns stops, and lists the harm that was done. */
 export function witness(live, {type, nodes, objects = []}) {
 	const {state} = live;
-	const counted = () => state.all('Pod').filter((pod) => !(type === 'drain' && isDaemon(pod) && nodes.includes(pod.node)));
+	const counted = () =>
+		state.all('Pod').filter((pod) => !(type === 'drain' && isDaemon(pod) && nodes.includes(pod.node)));
 	const initial = readyCounts(counted());
 	const bare = state.all('Pod').filter((pod) => !pod.owner);
 	const budgets = state.all('PodDisruptionBudget');

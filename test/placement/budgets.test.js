@@ -34,7 +34,10 @@ for (const [title, objects, spec, status, expected] of [
 	test(title, (t) => {
 		const state = stateWith(objects, {...budget('web', spec), status});
 		const result = budgetStatusOf(state, state.get('PodDisruptionBudget', 'default/web'), now);
-		t.deepEqual([result.expectedPods, result.desiredHealthy, result.currentHealthy, result.disruptionsAllowed], expected);
+		t.deepEqual(
+			[result.expectedPods, result.desiredHealthy, result.currentHealthy, result.disruptionsAllowed],
+			expected,
+		);
 	});
 }
 

@@ -52,7 +52,9 @@ test('a thousand different nodes read as a few lines that account for all', (t) 
 });
 
 test('control sequences do not reach the lines', (t) => {
-	const lines = explanationLines(explainWeb(node('a', {labels: {x: '\u001B[2Jy'}}), pod('web', {nodeSelector: {x: 'z'}})));
+	const lines = explanationLines(
+		explainWeb(node('a', {labels: {x: '\u001B[2Jy'}}), pod('web', {nodeSelector: {x: 'z'}})),
+	);
 	t.true(lines.includes('    nodeSelector needs x=z (the node has x=y)'));
 });
 
@@ -69,7 +71,12 @@ for (const [title, objects, fits, unknown] of [
 		[],
 		/is unbound/v,
 	],
-	["a replica's claim that the file lacks", [owned(pod('web', mounting('data')))], ['a'], /default\/data was not found/v],
+	[
+		"a replica's claim that the file lacks",
+		[owned(pod('web', mounting('data')))],
+		['a'],
+		/default\/data was not found/v,
+	],
 	["a new bare pod's missing claim", [pod('web', mounting('data'))], [], /default\/data was not found/v],
 	['a missing volume', [claim('data', {volumeName: 'pv'}), pod('web', mounting('data'))], ['a'], /volume pv /v],
 ]) {

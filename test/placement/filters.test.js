@@ -50,7 +50,12 @@ const cases = [
 		nodeTerms(demand('cores', 'Gt', '8')),
 		['node affinity needs cores>8 (the node has cores=8)'],
 	],
-	['an empty term matches nothing', [node('a')], nodeTerms({}), ['node affinity needs an empty term, which matches no node']],
+	[
+		'an empty term matches nothing',
+		[node('a')],
+		nodeTerms({}),
+		['node affinity needs an empty term, which matches no node'],
+	],
 	[
 		'a port on one address clashes with the same on all',
 		[node('a'), running('old', 'a', listening())],
@@ -83,7 +88,12 @@ const cases = [
 		['cpu is 1 short: needs 2, with 1 of 4 free, counting default/next nominated there'],
 	],
 	['a lesser nominee does not', [node('a'), nominee(-1)], {cpu: 2}, []],
-	['a gate holds a pod everywhere', [node('a')], {schedulingGates: [{name: 'quota'}]}, ['held by scheduling gate quota']],
+	[
+		'a gate holds a pod everywhere',
+		[node('a')],
+		{schedulingGates: [{name: 'quota'}]},
+		['held by scheduling gate quota'],
+	],
 	[
 		'a writer does not share an inline disk',
 		[node('a'), running('old', 'a', disk(true))],
@@ -101,7 +111,12 @@ const cases = [
 		'a driver attaches only so many volumes',
 		[
 			node('a'),
-			{apiVersion: 'storage.k8s.io/v1', kind: 'CSINode', metadata: {name: 'a'}, spec: {drivers: [{name: 'disk', allocatable: {count: 1}}]}},
+			{
+				apiVersion: 'storage.k8s.io/v1',
+				kind: 'CSINode',
+				metadata: {name: 'a'},
+				spec: {drivers: [{name: 'disk', allocatable: {count: 1}}]},
+			},
 			...boundClaim('one'),
 			...boundClaim('two'),
 			running('old', 'a', mounting('one')),
@@ -111,7 +126,10 @@ const cases = [
 	],
 	[
 		'a volume ties its pod to its nodes',
-		[...inZones, ...boundClaim('data', {nodeAffinity: {required: {nodeSelectorTerms: [demand(hostLabel, 'In', 'b')]}}})],
+		[
+			...inZones,
+			...boundClaim('data', {nodeAffinity: {required: {nodeSelectorTerms: [demand(hostLabel, 'In', 'b')]}}}),
+		],
 		mounting('data'),
 		[`volume data of claim default/data needs ${hostLabel}=b (the node has ${hostLabel}=a)`],
 	],
@@ -133,7 +151,12 @@ const cases = [
 		spreading({nodeTaintsPolicy: 'Honor'}),
 		[],
 	],
-	['spread does not count a terminating pod', [...inZones, running('old', 'a', {...web, metadata: terminating})], spreading(), []],
+	[
+		'spread does not count a terminating pod',
+		[...inZones, running('old', 'a', {...web, metadata: terminating})],
+		spreading(),
+		[],
+	],
 	[
 		'nor a pod with another value for matchLabelKeys',
 		[...inZones, running('old', 'a', {labels: {app: 'web', version: '1'}})],

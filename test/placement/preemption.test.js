@@ -13,8 +13,18 @@ function place(objects, options, status) {
 }
 
 for (const [title, objects, options, expected] of [
-	['it spares all it can, the most important first', [nodes[0], holder('x', 'a', 2, 1), holder('y', 'a', 2, 2)], {}, 'a: x'],
-	['it picks the node whose victims matter least', [...nodes, holder('x', 'a', 4, 2), holder('y', 'b', 4, 1)], {}, 'b: y'],
+	[
+		'it spares all it can, the most important first',
+		[nodes[0], holder('x', 'a', 2, 1), holder('y', 'a', 2, 2)],
+		{},
+		'a: x',
+	],
+	[
+		'it picks the node whose victims matter least',
+		[...nodes, holder('x', 'a', 4, 2), holder('y', 'b', 4, 1)],
+		{},
+		'b: y',
+	],
 	[
 		'then the one with fewer victims',
 		[...nodes, holder('x', 'a', 2), holder('y', 'a', 2), holder('z', 'b', 4)],
@@ -29,7 +39,12 @@ for (const [title, objects, options, expected] of [
 		'b: y',
 	],
 	['but is only a preference', [nodes[0], holder('x', 'a', 4), budget('x', {minAvailable: 1})], {}, 'a: x'],
-	['it evicts a pod that merely repels', [nodes[0], running('x', 'a', antiAffinity('web')), holder('y', 'a', 1)], {}, 'a: x'],
+	[
+		'it evicts a pod that merely repels',
+		[nodes[0], running('x', 'a', antiAffinity('web')), holder('y', 'a', 1)],
+		{},
+		'a: x',
+	],
 ]) {
 	test(`preemption: ${title}`, (t) => {
 		const {node, victims} = place(objects, options).preemption;
@@ -41,7 +56,9 @@ test('an equal is no victim, and a taint cannot be preempted away', (t) => {
 	const objects = [nodes[0], node('b', {taints: ['x:NoSchedule']}), holder('x', 'a', 4, 100), holder('y', 'b', 4)];
 	const {noPreemption, fullMessage} = place(objects);
 	t.is(noPreemption, 'useless');
-	t.true(fullMessage.endsWith('1 No preemption victims found for incoming pod, 1 Preemption is not helpful for scheduling.'));
+	t.true(
+		fullMessage.endsWith('1 No preemption victims found for incoming pod, 1 Preemption is not helpful for scheduling.'),
+	);
 });
 
 test('a pod may decline to preempt', (t) => {

@@ -4,7 +4,8 @@ import {hostLabel, node, pod, statefulSet} from '../support/manifests.js';
 import {ownedBy, running, stateWith} from '../support/placement.js';
 
 const preferred = 'preferredDuringSchedulingIgnoredDuringExecution';
-const many = (count, options, prefix = 'node') => Array.from({length: count}, (_, index) => node(`${prefix}-${index}`, options));
+const many = (count, options, prefix = 'node') =>
+	Array.from({length: count}, (_, index) => node(`${prefix}-${index}`, options));
 const pinnedTo = (name) => ({
 	affinity: {
 		nodeAffinity: {
@@ -31,8 +32,20 @@ for (const [title, objects, options, version, message] of [
 		'',
 		'0/12 nodes are available: 10 Insufficient cpu, 10 Insufficient memory, 2 node(s) were unschedulable.',
 	],
-	['a recent scheduler hides the taint', tainted, {}, 'v1.34.2', '0/1 nodes are available: 1 node(s) had untolerated taint(s).'],
-	['an older one names it', tainted, {}, 'v1.33.5-eks-1', '0/1 nodes are available: 1 node(s) had untolerated taint {team: red}.'],
+	[
+		'a recent scheduler hides the taint',
+		tainted,
+		{},
+		'v1.34.2',
+		'0/1 nodes are available: 1 node(s) had untolerated taint(s).',
+	],
+	[
+		'an older one names it',
+		tainted,
+		{},
+		'v1.33.5-eks-1',
+		'0/1 nodes are available: 1 node(s) had untolerated taint {team: red}.',
+	],
 	[
 		'nodes that a pod does not name are counted apart',
 		oneSmall,
@@ -40,7 +53,13 @@ for (const [title, objects, options, version, message] of [
 		'v1.32.0',
 		"0/2 nodes are available: 1 Insufficient cpu, 1 node(s) didn't satisfy plugin(s) [NodeAffinity].",
 	],
-	['and not at all before 1.32', oneSmall, {cpu: 2, ...pinnedTo('a')}, 'v1.31.4', '0/2 nodes are available: 1 Insufficient cpu.'],
+	[
+		'and not at all before 1.32',
+		oneSmall,
+		{cpu: 2, ...pinnedTo('a')},
+		'v1.31.4',
+		'0/2 nodes are available: 1 Insufficient cpu.',
+	],
 	['an empty cluster has a message of its own', [], {}, '', 'no nodes available to schedule pods'],
 ]) {
 	test(`message: ${title}`, (t) => {

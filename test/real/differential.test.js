@@ -1,6 +1,6 @@
 // A quick slice of `npm run test:accuracy`.
 import {controlPlaneOptions, tryDisruptions} from '../differential/disruption-trials.js';
-import {agreementOn, brief, podQuestions} from '../differential/figures.js';
+import {agreementOn, podQuestions} from '../differential/figures.js';
 import {prepareForPods, tryPods} from '../differential/pod-trials.js';
 import {realTest} from '../support/real-test.js';
 
@@ -12,10 +12,10 @@ realTest('random disruptions end as forecast', controlPlaneOptions, async (t, cl
 
 	const safe = agreementOn(results, 'safe');
 	t.true(safe.asked > 0);
-	t.deepEqual(safe.misses.map(brief), []);
+	t.deepEqual(safe.misses, []);
 	// The real scheduler's random ties may decide an ending now and then.
 	const {misses} = agreementOn(results, 'counts');
-	t.true(misses.length <= 1, JSON.stringify(misses.map(brief)));
+	t.true(misses.length <= 1, JSON.stringify(misses));
 });
 
 realTest('random pods fare as the real scheduler decides', controlPlaneOptions, async (t, cluster) => {
@@ -27,6 +27,6 @@ realTest('random pods fare as the real scheduler decides', controlPlaneOptions, 
 
 	for (const [question, title, least] of podQuestions) {
 		const {asked, agreed, misses} = agreementOn(results, question);
-		t.true(agreed / asked >= least, `${title}: ${JSON.stringify(misses.map(brief))}`);
+		t.true(agreed / asked >= least, `${title}: ${JSON.stringify(misses)}`);
 	}
 });
