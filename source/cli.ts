@@ -10,7 +10,7 @@ import {suggestion} from './model/spelling.ts';
 async function main(argv: readonly string[], signal: AbortSignal): Promise<number> {
 	const name = commandNameIn(argv);
 	if (name === 'help') {
-		return main([...argv.filter(word => word !== 'help'), '--help'], signal);
+		return main([...argv.filter((word) => word !== 'help'), '--help'], signal);
 	}
 
 	const entry = commands.get(name ?? 'console');
@@ -38,7 +38,7 @@ function report(error: unknown): number {
 
 	log([
 		`kubedrill: unexpected error: ${messageOf(error)}`,
-		process.env['KUBEDRILL_DEBUG'] && error instanceof Error
+		process.env.KUBEDRILL_DEBUG && error instanceof Error
 			? String(error.stack)
 			: 'Check for leftovers with "kubedrill undo --list". KUBEDRILL_DEBUG=1 shows where this came from.',
 	]);
@@ -46,7 +46,7 @@ function report(error: unknown): number {
 }
 
 const flush = async (stream: NodeJS.WriteStream) =>
-	new Promise(resolve => {
+	new Promise((resolve) => {
 		stream.write('', resolve);
 	});
 

@@ -44,7 +44,7 @@ export abstract class ObservedCluster implements Pick<Cluster, 'subscribe' | 'on
 
 			const fail = (error: unknown) => {
 				stop();
-				reject(error as Error);
+				reject(error);
 			};
 
 			const check = (isLast = false) => {

@@ -7,7 +7,7 @@ import {plainLine} from '../model/text.ts';
 /** Asks on the terminal, and resolves with the line typed: an empty one if the input ends. */
 export async function ask(question: string, signal: AbortSignal): Promise<string> {
 	const reader = createInterface({input: process.stdin, output: process.stderr, terminal: false});
-	const ended = new Promise<string>(resolve => {
+	const ended = new Promise<string>((resolve) => {
 		reader.once('close', () => {
 			resolve('');
 		});

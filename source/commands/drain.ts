@@ -27,7 +27,7 @@ type Ending = {
 const proposalLines = ({description, commands, forecast, warning}: Proposal, {identity}: Cluster) => [
 	`${description} on ${identity.mode.toUpperCase()} ${identity.name}`,
 	...(identity.basis ? [`Based on ${identity.basis}`] : []),
-	...commands.map(command => `  $ ${command}`),
+	...commands.map((command) => `  $ ${command}`),
 	...forecastLines(forecast),
 	...(warning ? [warning] : []),
 ];
@@ -56,7 +56,7 @@ function endingLines({result, obstacles, evicted = [], run}: Ending, {nodes}: Dr
 async function carryOut(cluster: Cluster, action: Drain, yes: boolean, signal: AbortSignal): Promise<Ending> {
 	// Where kubectl cordons and then refuses, a missing flag here costs nothing.
 	const refused = action.nodes.flatMap(
-		node => classifyPods(cluster.state, node, action.options, cluster.now()).refused,
+		(node) => classifyPods(cluster.state, node, action.options, cluster.now()).refused,
 	);
 	if (refused.length > 0) {
 		const {forecast} = await propose(cluster, action, {signal});
@@ -92,7 +92,7 @@ async function carryOut(cluster: Cluster, action: Drain, yes: boolean, signal: A
 
 export default defineCommand({
 	usage: ['drain NODE...', 'drain -l SELECTOR'],
-	description: "Forecasts a drain, asks, then drains as kubectl does. The node stays cordoned, until \"kubedrill undo\".",
+	description: 'Forecasts a drain, asks, then drains as kubectl does. The node stays cordoned, until "kubedrill undo".',
 	arguments: [0, Infinity],
 	flags: {
 		...drainFlags,

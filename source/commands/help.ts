@@ -1,9 +1,9 @@
+import {tableLines} from '../model/columns.ts';
 import type {Command} from './command.ts';
 import {commands} from './index.ts';
 import {flagName, generalFlags} from './parse.ts';
-import {tableLines} from '../model/columns.ts';
 
-const section = (title: string, lines: readonly string[]) => ['', title, ...lines.map(line => `  ${line}`)];
+const section = (title: string, lines: readonly string[]) => ['', title, ...lines.map((line) => `  ${line}`)];
 
 const exitCodes = [
 	'0 yes   1 no: a failed expectation, a refusal, a forecast that is not safe',
@@ -20,10 +20,16 @@ export function helpLines(command: Command, isMain: boolean): string[] {
 	const invoke = (form: string) => `kubedrill ${form}`.trim();
 	return [
 		command.description,
-		...section('Usage', command.usage.map(form => invoke(form))),
+		...section(
+			'Usage',
+			command.usage.map((form) => invoke(form)),
+		),
 		...(isMain ? section('Commands (each has its own --help)', tableLines(others)) : []),
 		...section('Flags', tableLines(flags)),
-		...section('Examples', command.examples.map(example => invoke(example))),
+		...section(
+			'Examples',
+			command.examples.map((example) => invoke(example)),
+		),
 		...section('Exit codes', exitCodes),
 	];
 }

@@ -20,7 +20,7 @@ export function watchForInterruption(): AbortSignal {
 	process.on('SIGINT', () => {
 		if (hasPressed) {
 			log('Stopped at once. "kubedrill undo" reverts anything that is left.');
-			// eslint-disable-next-line unicorn/no-process-exit
+
 			process.exit(130);
 		}
 

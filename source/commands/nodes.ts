@@ -18,8 +18,8 @@ export function chooseNodes(input: readonly string[], selectorText: string | und
 	const selector = selectorText === undefined ? undefined : parseSelector(selectorText);
 	return (state: ClusterState): string[] => {
 		const names = selector
-			? state.nodes().flatMap(node => (matches(selector, node.labels) ? node.name : []))
-			: unique(input.map(name => name.replace(/^nodes?\//, '')));
+			? state.nodes().flatMap((node) => (matches(selector, node.labels) ? node.name : []))
+			: unique(input.map((name) => name.replace(/^nodes?\//, '')));
 		if (names.length === 0) {
 			throw new InputError(`No node matches ${selectorText}.`, '"kubectl get nodes --show-labels" shows their labels.');
 		}

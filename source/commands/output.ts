@@ -1,7 +1,11 @@
 import process from 'node:process';
 import {plainText} from '../model/text.ts';
 
-const joined = (lines: string | readonly string[]) => [lines].flat().map(line => `${plainText(line)}\n`).join('');
+const joined = (lines: string | readonly string[]) =>
+	[lines]
+		.flat()
+		.map((line) => `${plainText(line)}\n`)
+		.join('');
 
 /** Results, on standard output. Control sequences are stripped. */
 export function print(lines: string | readonly string[]): void {
@@ -18,7 +22,7 @@ export function printJson(value: unknown): void {
 	const json = JSON.stringify(value, (_key, member: unknown) => member ?? null, 2);
 	// JSON escapes only the first block of control characters, and a terminal obeys the second one too.
 	const escape = (character: string) => String.raw`\u${character.codePointAt(0)?.toString(16).padStart(4, '0')}`;
-	process.stdout.write(`${json.replaceAll(/[\u007F-\u009F\p{Bidi_Control}]/gu, character => escape(character))}\n`);
+	process.stdout.write(`${json.replaceAll(/[\u007F-\u009F\p{Bidi_Control}]/gu, (character) => escape(character))}\n`);
 }
 
 /** Prints a command's result in the format that `-o` asks for. */

@@ -12,11 +12,12 @@ export const generalFlags = {
 
 export const {version} = packageJson;
 
-export const flagName = (name: string): string => `--${name.replaceAll(/[A-Z]/g, letter => `-${letter.toLowerCase()}`)}`;
+export const flagName = (name: string): string =>
+	`--${name.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 /** Joins each flag to its value. The parser would drop a missing one, and `--context $UNSET` would mean the default. */
 function withValuesAttached(argv: readonly string[], flags: Flags): string[] {
-	const rest = argv.map(word => word.replace(/^-o(?=[a-z])/, '-o='));
+	const rest = argv.map((word) => word.replace(/^-o(?=[a-z])/, '-o='));
 	const attached: string[] = [];
 	for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
 		const [spelling, ...inline] = word.split('=');
@@ -68,7 +69,7 @@ function valueFor(name: string, flag: Flag, parsed: unknown): unknown {
 		throw new InputError(`${flagName(name)} was given more than once: ${values.join(', ')}.`, 'Keep one.');
 	}
 
-	const wrong = values.find(value => flag.choices && !flag.choices.includes(value));
+	const wrong = values.find((value) => flag.choices && !flag.choices.includes(value));
 	if (wrong !== undefined) {
 		throw new InputError(`${flagName(name)} cannot be "${wrong}".`, `Use one of: ${flag.choices?.join(', ')}.`);
 	}
@@ -82,15 +83,15 @@ type Parsed = Omit<Invocation, 'signal'> | 'help' | 'version';
 export function parseCommandLine(argv: readonly string[], command: Command, name: string | undefined): Parsed {
 	const known = {...command.flags, ...generalFlags};
 	const {input: words, flags} = parse(argv, known);
-	if (flags['help'] === true || flags['version'] === true) {
-		return flags['help'] ? 'help' : 'version';
+	if (flags.help === true || flags.version === true) {
+		return flags.help ? 'help' : 'version';
 	}
 
 	const seeHelp = `See "kubedrill ${name ? `${name} ` : ''}--help".`;
-	const unknown = Object.keys(flags).find(flag => !Object.hasOwn(known, flag));
+	const unknown = Object.keys(flags).find((flag) => !Object.hasOwn(known, flag));
 	if (unknown !== undefined) {
 		const typed = unknown.length === 1 ? `-${unknown}` : flagName(unknown);
-		const names = Object.keys(known).map(flag => flagName(flag));
+		const names = Object.keys(known).map((flag) => flagName(flag));
 		throw new InputError(`Unknown flag ${typed}.`, suggestion(typed, names, seeHelp));
 	}
 
@@ -98,7 +99,7 @@ export function parseCommandLine(argv: readonly string[], command: Command, name
 	const [fewest, most] = command.arguments ?? [0, 0];
 	if (input.length < fewest || input.length > most) {
 		const problem = input.length < fewest ? 'An argument is missing.' : `Unexpected argument "${input[most]}".`;
-		throw new InputError(problem, `Usage: ${command.usage.map(form => `kubedrill ${form}`).join('\n       ')}`);
+		throw new InputError(problem, `Usage: ${command.usage.map((form) => `kubedrill ${form}`).join('\n       ')}`);
 	}
 
 	const values = Object.entries(command.flags).map(([name, flag]) => [name, valueFor(name, flag, flags[name])]);

@@ -9,11 +9,11 @@ import {formatTaint} from '../model/taints.ts';
 import {compareText, counted, listed} from '../model/text.ts';
 import {countHealthy, desiredOf} from '../model/workloads.ts';
 import {journalOf} from '../operations/journal.ts';
+import {tableLines} from '../model/columns.ts';
 import {defineCommand} from './command.ts';
 import {namespaceFlags, outputFlags, sourceFlags} from './flags.ts';
 import {printResult} from './output.ts';
 import {openCluster} from './source.ts';
-import {tableLines} from '../model/columns.ts';
 
 type View = {readonly namespace?: string; readonly groupBy?: string};
 
@@ -26,44 +26,44 @@ const tally = <Item>(items: readonly Item[], keyOf: (item: Item) => string) =>
 function statusOf({identity, state}: Cluster, {namespace, groupBy: groupKey = zoneKeyOf(state.nodes())}: View) {
 	const isShown = (pod: Pod) => pod.namespace === (namespace ?? pod.namespace);
 	const zoneOf = (node: Node | undefined) => node && labelOf(node.labels, groupKey);
-	const pods = state.all('Pod').filter(pod => isShown(pod));
-	const nodes = state.nodes().map(node => ({
+	const pods = state.all('Pod').filter((pod) => isShown(pod));
+	const nodes = state.nodes().map((node) => ({
 		name: node.name,
 		zone: zoneOf(node),
 		status: nodeStatusOf(node),
 		ready: isNodeReady(node),
 		cordoned: node.isCordoned,
 		roles: rolesOf(node),
-		taints: node.taints.map(taint => formatTaint(taint)),
+		taints: node.taints.map((taint) => formatTaint(taint)),
 		requested: requestedBy(state.podsOn(node.name)),
 		allocatable: node.allocatable,
-		pods: state.podsOn(node.name).filter(pod => isShown(pod)).length,
+		pods: state.podsOn(node.name).filter((pod) => isShown(pod)).length,
 	}));
 	return {
 		cluster: {mode: identity.mode, name: identity.name, version: identity.version, basis: identity.basis},
 		totals: {nodes: state.count('Node'), pods: state.count('Pod')},
 		groupBy: groupKey,
-		zones: sortedGroups(nodes, node => node.zone ?? '').map(([name, members]) => ({
+		zones: sortedGroups(nodes, (node) => node.zone ?? '').map(([name, members]) => ({
 			name: name || undefined,
-			nodes: members.map(node => node.name),
+			nodes: members.map((node) => node.name),
 			pods: members.reduce((sum, node) => sum + node.pods, 0),
 		})),
 		nodes,
-		workloads: sortedGroups(pods, pod => pod.workload).map(([workload, members]) => {
-			const placed = members.filter(pod => pod.node && isActive(pod));
+		workloads: sortedGroups(pods, (pod) => pod.workload).map(([workload, members]) => {
+			const placed = members.filter((pod) => pod.node && isActive(pod));
 			return {
 				workload,
 				desired: desiredOf(state, workload),
 				ready: countHealthy(members),
-				zones: tally(placed, pod => zoneOf(state.get('Node', pod.node ?? '')) ?? ''),
-				nodes: tally(placed, pod => pod.node ?? ''),
+				zones: tally(placed, (pod) => zoneOf(state.get('Node', pod.node ?? '')) ?? ''),
+				nodes: tally(placed, (pod) => pod.node ?? ''),
 			};
 		}),
 		pending: state
 			.unscheduledPods()
-			.filter(pod => isShown(pod) && isActive(pod))
-			.map(pod => ({pod: pod.key, reason: pod.unscheduled?.message})),
-		changesToUndo: journalOf(state).flatMap(run => run.changes),
+			.filter((pod) => isShown(pod) && isActive(pod))
+			.map((pod) => ({pod: pod.key, reason: pod.unscheduled?.message})),
+		changesToUndo: journalOf(state).flatMap((run) => run.changes),
 		unread: [...state.gaps].map(([kind, reason]) => ({kind, reason})),
 	};
 }
@@ -99,11 +99,11 @@ function statusLines({cluster, totals, groupBy, nodes, workloads, pending, chang
 		...(cluster.basis ? [`Based on ${cluster.basis}`] : []),
 		...titled(
 			[group, 'NODE', 'STATUS', 'ROLES', 'CPU', 'MEMORY', 'PODS', 'TAINTS'],
-			nodes.toSorted((a, b) => compareText(a.zone ?? '', b.zone ?? '')).map(node => nodeRow(node)),
+			nodes.toSorted((a, b) => compareText(a.zone ?? '', b.zone ?? '')).map((node) => nodeRow(node)),
 		),
 		...titled(
 			['WORKLOAD', 'READY', `BY ${group}`, 'BY NODE'],
-			workloads.map(row => [row.workload, `${row.ready}/${row.desired}`, spread(row.zones), spread(row.nodes)]),
+			workloads.map((row) => [row.workload, `${row.ready}/${row.desired}`, spread(row.zones), spread(row.nodes)]),
 		),
 		...titled(
 			['PENDING', 'REASON'],

@@ -26,16 +26,19 @@ const runJson = (run: JournalledRun, cluster: Cluster) => ({
 
 function runLines(run: JournalledRun, cluster: Cluster): string[] {
 	const age = prettyMilliseconds(Math.max(1000, ageOf(run, cluster)), {compact: true});
-	const details = [...run.changes, ...run.unreadable.map(name => `${name} has an entry that this version cannot read`)];
+	const details = [
+		...run.changes,
+		...run.unreadable.map((name) => `${name} has an entry that this version cannot read`),
+	];
 	return [
 		`${run.id}  ${run.title}  by ${run.owner}, ${age} ago${run.isRunning ? ', still running' : ''}`,
-		...(details.length > 0 ? details : ['only its notes are left']).map(detail => `  ${detail}`),
+		...(details.length > 0 ? details : ['only its notes are left']).map((detail) => `  ${detail}`),
 	];
 }
 
 function choose(runs: readonly JournalledRun[], ids: readonly string[]): JournalledRun[] {
-	const known = runs.map(run => run.id);
-	const missing = ids.find(id => !known.includes(id));
+	const known = runs.map((run) => run.id);
+	const missing = ids.find((id) => !known.includes(id));
 	if (missing !== undefined) {
 		throw new InputError(
 			`No run "${missing}" has left anything in this cluster.`,
@@ -43,7 +46,7 @@ function choose(runs: readonly JournalledRun[], ids: readonly string[]): Journal
 		);
 	}
 
-	return runs.filter(run => (ids.length > 0 ? ids.includes(run.id) : run.isMine && !run.isRunning));
+	return runs.filter((run) => (ids.length > 0 ? ids.includes(run.id) : run.isMine && !run.isRunning));
 }
 
 const whyKept = ({id, title, owner, isMine}: JournalledRun) =>
@@ -66,18 +69,18 @@ export default defineCommand({
 		const {name} = cluster.identity;
 		const runs = journalOf(cluster.state);
 		if (flags.list) {
-			printResult(flags.output, {runs: runs.map(run => runJson(run, cluster))}, () =>
-				runs.length > 0 ? runs.flatMap(run => runLines(run, cluster)) : [`No run has left anything in ${name}.`],
+			printResult(flags.output, {runs: runs.map((run) => runJson(run, cluster))}, () =>
+				runs.length > 0 ? runs.flatMap((run) => runLines(run, cluster)) : [`No run has left anything in ${name}.`],
 			);
 			return 0;
 		}
 
 		const chosen = choose(runs, flags.run);
-		const kept = runs.filter(run => !chosen.includes(run));
-		const result = {runs: chosen.map(run => runJson(run, cluster)), changed: [] as string[], left: [] as string[]};
-		log(flags.run.length > 0 ? [] : kept.map(run => whyKept(run)));
+		const kept = runs.filter((run) => !chosen.includes(run));
+		const result = {runs: chosen.map((run) => runJson(run, cluster)), changed: [] as string[], left: [] as string[]};
+		log(flags.run.length > 0 ? [] : kept.map((run) => whyKept(run)));
 		if (chosen.length > 0) {
-			log([`To undo on ${name}:`, ...chosen.flatMap(run => runLines(run, cluster))]);
+			log([`To undo on ${name}:`, ...chosen.flatMap((run) => runLines(run, cluster))]);
 			await confirmChange(cluster, `Undo ${counted(chosen.length, 'run')}`, {yes: flags.yes, signal});
 			await undo(
 				{
@@ -90,13 +93,13 @@ export default defineCommand({
 						}
 					},
 				},
-				chosen.map(run => run.id),
+				chosen.map((run) => run.id),
 			);
 		}
 
 		printResult(flags.output, result, () =>
 			chosen.length > 0
-				? [...result.changed, ...result.left.map(text => `Left: ${text}`), `Undid ${counted(chosen.length, 'run')}.`]
+				? [...result.changed, ...result.left.map((text) => `Left: ${text}`), `Undid ${counted(chosen.length, 'run')}.`]
 				: [`Nothing to undo in ${name}.`],
 		);
 		if (cluster.state.gaps.has('Node')) {

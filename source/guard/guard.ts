@@ -88,7 +88,7 @@ async function agree(action: Action, {cluster, signal}: Actor, options: GuardOpt
 
 		const accepted = harmsIn(proposal);
 		proposal = cluster.now() - askedAt > proposalLifetime ? await proposeNow() : proposal;
-		if (harmsIn(proposal).every(harm => accepted.includes(harm))) {
+		if (harmsIn(proposal).every((harm) => accepted.includes(harm))) {
 			return proposal;
 		}
 	}
@@ -102,7 +102,7 @@ async function waitForMoves({cluster, signal}: Actor, expected: Forecast, timeli
 	const awaited = expected.pods.filter(({pod, fate}) => (fate === 'moved' || fate === 'pending') && !blocked.has(pod));
 	await cluster.until(
 		() => {
-			const ended = new Set(timeline.moves.filter(move => hasEnded(move)).map(move => move.pod.key));
+			const ended = new Set(timeline.moves.filter((move) => hasEnded(move)).map((move) => move.pod.key));
 			return awaited.every(({pod, from}) => ended.has(pod) || from === undefined);
 		},
 		{deadline: cluster.now() + expected.seconds * 1000 + recoveryAllowance, signal},
@@ -121,7 +121,7 @@ export async function guarded(action: Action, actor: Actor, options: GuardOption
 
 	const {forecast: expected} = await agree(action, actor, options);
 	const timeline = new Timeline();
-	const unsubscribe = cluster.subscribe(change => {
+	const unsubscribe = cluster.subscribe((change) => {
 		timeline.apply(change, cluster.state);
 	});
 	try {

@@ -42,8 +42,8 @@ function ownHazardOf(state: ClusterState, pod: Pod): string | undefined {
 
 function blindSpotsOf(state: ClusterState, node: string): Hazard[] {
 	return (['Pod', 'PodDisruptionBudget'] as const)
-		.filter(kind => state.gaps.has(kind))
-		.map(kind => ({
+		.filter((kind) => state.gaps.has(kind))
+		.map((kind) => ({
 			workload: '',
 			pods: [],
 			node,
@@ -64,16 +64,16 @@ export function hazardsOf(
 
 	const taints = [action.edit.add];
 	const hit = action.nodes
-		.flatMap(node => state.podsOn(node))
-		.filter(pod => isActive(pod) && !isMirror(pod) && isBystander(pod))
-		.filter(pod => toleratedSeconds(taints, pod.spec.tolerations) < Infinity);
-	const hazards = [...groupBy(hit, pod => pod.workload)].flatMap(([workload, pods]) => {
+		.flatMap((node) => state.podsOn(node))
+		.filter((pod) => isActive(pod) && !isMirror(pod) && isBystander(pod))
+		.filter((pod) => toleratedSeconds(taints, pod.spec.tolerations) < Infinity);
+	const hazards = [...groupBy(hit, (pod) => pod.workload)].flatMap(([workload, pods]) => {
 		const reasons = [
-			...pods.map(pod => ownHazardOf(state, pod)),
-			...forecast.harms.filter(harm => harm.workload === workload).map(harm => forecastHazards.get(harm.type)),
+			...pods.map((pod) => ownHazardOf(state, pod)),
+			...forecast.harms.filter((harm) => harm.workload === workload).map((harm) => forecastHazards.get(harm.type)),
 		];
 		const reason = reasons.find(Boolean);
-		const keys = pods.map(pod => pod.key);
+		const keys = pods.map((pod) => pod.key);
 		return reason ? {workload, pods: keys, node: pods[0]?.node ?? '', text: `${listed(keys)} ${reason}.`} : [];
 	});
 	return [...hazards, ...blindSpotsOf(state, action.nodes[0] ?? '')];

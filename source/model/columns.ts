@@ -3,7 +3,7 @@ import {plainLine} from './text.ts';
 
 /** Rows as lines, with the columns aligned. */
 export function tableLines(rows: ReadonlyArray<readonly string[]>): string[] {
-	const cells = rows.map(row => row.map(cell => plainLine(cell)).map(text => ({text, width: stringWidth(text)})));
+	const cells = rows.map((row) => row.map((cell) => plainLine(cell)).map((text) => ({text, width: stringWidth(text)})));
 	const widths: number[] = [];
 	for (const row of cells) {
 		for (const [column, {width}] of row.entries()) {
@@ -11,7 +11,7 @@ export function tableLines(rows: ReadonlyArray<readonly string[]>): string[] {
 		}
 	}
 
-	return cells.map(row =>
+	return cells.map((row) =>
 		row
 			.map(({text, width}, column) => text + ' '.repeat((widths[column] ?? 0) - width))
 			.join('  ')

@@ -12,12 +12,17 @@ export type IndexDefinition<Of extends Kind = Kind> = {
 	readonly keysOf: (record: AnyRecord) => readonly string[];
 };
 
-const index = <Of extends Kind>(kind: Of, keysOf: (record: RecordOf<Of>) => readonly string[]): IndexDefinition<Of> => ({
+const index = <Of extends Kind>(
+	kind: Of,
+	keysOf: (record: RecordOf<Of>) => readonly string[],
+): IndexDefinition<Of> => ({
 	kind,
 	keysOf: keysOf as IndexDefinition['keysOf'],
 });
 
-export const labelPairsOf = memoize((labels: Labels) => Object.entries(labels).map(([key, value]) => `${key}=${value}`));
+export const labelPairsOf = memoize((labels: Labels) =>
+	Object.entries(labels).map(([key, value]) => `${key}=${value}`),
+);
 
 /** Where a selector is filed when it demands no label value. */
 export const anyLabel = '*';
@@ -26,40 +31,43 @@ export const anyLabel = '*';
 function anchorsOf(selector: Selector | undefined): string[] {
 	const demands = selector && requirementsOf(selector).filter(({operator}) => operator === 'In');
 	const demand = demands?.find(({key}) => /^app$|name$/.test(key)) ?? demands?.[0];
-	return demand?.values?.map(value => `${demand.key}=${value}`) ?? [anyLabel];
+	return demand?.values?.map((value) => `${demand.key}=${value}`) ?? [anyLabel];
 }
 
-export const scoped = (namespace: string, keys: readonly string[]): string[] => keys.map(key => `${namespace}/${key}`);
+export const scoped = (namespace: string, keys: readonly string[]): string[] =>
+	keys.map((key) => `${namespace}/${key}`);
 
 export const indexes = {
-	podsByNode: index('Pod', pod => [pod.node ?? '']),
-	podsByWorkload: index('Pod', pod => [pod.workload]),
-	podsByLabel: index('Pod', pod => scoped(pod.namespace, labelPairsOf(pod.labels))),
-	podsByClaim: index('Pod', pod => scoped(pod.namespace, claimsOf(pod))),
-	podsByAffinityAnchor: index('Pod', pod =>
-		affinityTermsOf(pod.spec).flatMap(term =>
+	podsByNode: index('Pod', (pod) => [pod.node ?? '']),
+	podsByWorkload: index('Pod', (pod) => [pod.workload]),
+	podsByLabel: index('Pod', (pod) => scoped(pod.namespace, labelPairsOf(pod.labels))),
+	podsByClaim: index('Pod', (pod) => scoped(pod.namespace, claimsOf(pod))),
+	podsByAffinityAnchor: index('Pod', (pod) =>
+		affinityTermsOf(pod.spec).flatMap((term) =>
 			scoped((term.namespaces ?? term.namespaceSelector) ? '' : pod.namespace, anchorsOf(term.labelSelector)),
 		),
 	),
 	replicaSetsByOwner: index('ReplicaSet', ({namespace, owner}) =>
 		owner ? [workloadId(namespace, owner.kind, owner.name)] : [],
 	),
-	budgetsByAnchor: index('PodDisruptionBudget', budget => scoped(budget.namespace, anchorsOf(budget.spec.selector))),
+	budgetsByAnchor: index('PodDisruptionBudget', (budget) => scoped(budget.namespace, anchorsOf(budget.spec.selector))),
 	servicesByAnchor: index('Service', ({namespace, spec}) =>
 		spec.selector ? scoped(namespace, anchorsOf({matchLabels: spec.selector})) : [],
 	),
 };
 
 export const byNamespace = new Map(
-	kindNames.filter(kind => kinds[kind].isNamespaced).map(kind => [kind, index(kind, record => [record.namespace])]),
+	kindNames
+		.filter((kind) => kinds[kind].isNamespaced)
+		.map((kind) => [kind, index(kind, (record) => [record.namespace])]),
 );
 
 /** Starts the key of each label and annotation that holds a journal entry. */
 export const journalPrefix = 'undo.kubedrill.dev/';
 
-const hasJournalKey = memoize((labels: Labels) => Object.keys(labels).some(key => key.startsWith(journalPrefix)));
+const hasJournalKey = memoize((labels: Labels) => Object.keys(labels).some((key) => key.startsWith(journalPrefix)));
 
-export const byJournal = kindNames.map(kind =>
+export const byJournal = kindNames.map((kind) =>
 	index(kind, ({labels, annotations}) => (hasJournalKey(annotations) || hasJournalKey(labels) ? [''] : [])),
 );
 

@@ -44,7 +44,7 @@ const groupOf = (apiVersion: string) => apiVersion.slice(0, apiVersion.indexOf('
 
 /** Operators define their own `StatefulSet` and `Service`, so the API group has to agree too. */
 export function knownKind(object: {readonly apiVersion?: string; readonly kind?: string}): Kind | undefined {
-	const name = kindNames.find(name => name === object.kind);
+	const name = kindNames.find((name) => name === object.kind);
 	return name && groupOf(object.apiVersion ?? kinds[name].apiVersion) === groupOf(kinds[name].apiVersion)
 		? name
 		: undefined;
@@ -54,7 +54,8 @@ export function knownKind(object: {readonly apiVersion?: string; readonly kind?:
 export type Reference = {readonly kind: Kind; readonly namespace?: string; readonly name: string};
 
 /** `namespace/name`, or the bare name of a cluster-wide object. */
-export const keyOf = ({namespace, name}: Omit<Reference, 'kind'>): string => (namespace ? `${namespace}/${name}` : name);
+export const keyOf = ({namespace, name}: Omit<Reference, 'kind'>): string =>
+	namespace ? `${namespace}/${name}` : name;
 
 /** `shop/Deployment/web`. */
 export const workloadId = (namespace: string, kind: string, name: string): string => `${namespace}/${kind}/${name}`;

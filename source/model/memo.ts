@@ -6,7 +6,7 @@ result is shared by every replica and every fork.
 */
 export function memoize<Input extends WeakKey, Result>(compute: (input: Input) => Result): (input: Input) => Result {
 	const results = new WeakMap<Input, Result>();
-	return input => {
+	return (input) => {
 		let result = results.get(input);
 		if (result === undefined) {
 			result = compute(input);

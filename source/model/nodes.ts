@@ -9,22 +9,22 @@ const rolePrefix = 'node-role.kubernetes.io/';
 
 export const rolesOf = (node: Node): string[] =>
 	Object.keys(node.labels)
-		.filter(key => key.startsWith(rolePrefix))
-		.map(key => key.slice(rolePrefix.length));
+		.filter((key) => key.startsWith(rolePrefix))
+		.map((key) => key.slice(rolePrefix.length));
 
 export const isControlPlane = (node: Node): boolean =>
-	rolesOf(node).some(role => role === 'control-plane' || role === 'master');
+	rolesOf(node).some((role) => role === 'control-plane' || role === 'master');
 
 export const isNodeReady = (node: Node): boolean => node.ready === 'True';
 
 /** Whether a pod with no toleration can be placed there. */
 export const isSchedulable = (node: Node): boolean =>
-	isNodeReady(node) && !node.isCordoned && node.taints.every(taint => taint.effect === 'PreferNoSchedule');
+	isNodeReady(node) && !node.isCordoned && node.taints.every((taint) => taint.effect === 'PreferNoSchedule');
 
 /** The label that names zones in this cluster: the standard one, else the plain `zone` of many labs. */
 export const zoneKeyOf = memoize(
 	(nodes: readonly Node[]): string =>
-		[zoneLabel, 'zone'].find(key => nodes.some(node => labelOf(node.labels, key) !== undefined)) ?? zoneLabel,
+		[zoneLabel, 'zone'].find((key) => nodes.some((node) => labelOf(node.labels, key) !== undefined)) ?? zoneLabel,
 );
 
 /** As kubectl prints it: `Ready`, `NotReady,SchedulingDisabled`. */

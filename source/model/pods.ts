@@ -15,18 +15,18 @@ export const isHealthy = (pod: Pod): boolean => pod.isReady && !isTerminating(po
 
 export const isMirror = (pod: Pod): boolean => mirrorAnnotation in pod.annotations;
 export const isDaemon = (pod: Pod): boolean => pod.owner?.kind === 'DaemonSet';
-export const hasEmptyDirectory = (pod: Pod): boolean => pod.spec.volumes?.some(volume => volume.emptyDir) ?? false;
+export const hasEmptyDirectory = (pod: Pod): boolean => pod.spec.volumes?.some((volume) => volume.emptyDir) ?? false;
 export const priorityOf = (pod: Pod): number => pod.spec.priority ?? 0;
 
 /** The names of the claims that a pod mounts, its ephemeral ones included. */
 export const claimsOf = (pod: Pod): string[] =>
-	(pod.spec.volumes ?? []).flatMap(volume =>
+	(pod.spec.volumes ?? []).flatMap((volume) =>
 		volume.ephemeral ? `${pod.name}-${volume.name}` : (volume.persistentVolumeClaim?.claimName ?? []),
 	);
 
 /** Every term about other pods: affinity and anti-affinity, required and preferred. */
 export const affinityTermsOf = memoize(({affinity}: PodSpec): readonly AffinityTerm[] =>
-	[affinity?.podAffinity, affinity?.podAntiAffinity].flatMap(rules => [
+	[affinity?.podAffinity, affinity?.podAntiAffinity].flatMap((rules) => [
 		...(rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
 		...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({podAffinityTerm}) => podAffinityTerm),
 	]),

@@ -10,7 +10,7 @@ export const isSidecar = (initContainer: Container): boolean => initContainer.re
 export function podTotal(spec: PodSpec, field: 'requests' | 'limits', unset: Resources = {}): Resources {
 	const shareOf = (container: Container) => ({...unset, ...parseResources(container.resources?.[field])});
 	const sidecars: Resources[] = [];
-	const startUps = (spec.initContainers ?? []).map(container => {
+	const startUps = (spec.initContainers ?? []).map((container) => {
 		const startUp = sumResources([...sidecars, shareOf(container)]);
 		if (isSidecar(container)) {
 			sidecars.push(shareOf(container));
@@ -18,10 +18,12 @@ export function podTotal(spec: PodSpec, field: 'requests' | 'limits', unset: Res
 
 		return startUp;
 	});
-	const running = sumResources([...sidecars, ...spec.containers.map(container => shareOf(container))]);
+	const running = sumResources([...sidecars, ...spec.containers.map((container) => shareOf(container))]);
 	const total = {...maxResources([running, ...startUps]), ...parseResources(spec.resources?.[field])};
 	// Overhead raises a limit only where there is one.
-	const overhead = Object.entries(parseResources(spec.overhead)).filter(([name]) => field === 'requests' || total[name]);
+	const overhead = Object.entries(parseResources(spec.overhead)).filter(
+		([name]) => field === 'requests' || total[name],
+	);
 	return sumResources([total, Object.fromEntries(overhead)]);
 }
 
@@ -30,16 +32,16 @@ export const limitsOf = memoize((spec: PodSpec) => podTotal(spec, 'limits'));
 
 /** What a node's pods take from its allocatable, the count of `pods` included. */
 export const requestedBy = memoize((pods: readonly Pod[]): Resources => {
-	const holders = pods.filter(pod => !isFinished(pod));
-	return {...sumResources(holders.map(pod => requestsOf(pod.spec))), pods: holders.length};
+	const holders = pods.filter((pod) => !isFinished(pod));
+	return {...sumResources(holders.map((pod) => requestsOf(pod.spec))), pods: holders.length};
 });
 
 export function qosOf(spec: PodSpec): 'Guaranteed' | 'Burstable' | 'BestEffort' {
 	const needs = spec.resources
 		? [spec.resources]
-		: [...spec.containers, ...(spec.initContainers ?? [])].map(container => container.resources);
-	const pairs = needs.flatMap(need =>
-		['cpu', 'memory'].map(name => ({
+		: [...spec.containers, ...(spec.initContainers ?? [])].map((container) => container.resources);
+	const pairs = needs.flatMap((need) =>
+		['cpu', 'memory'].map((name) => ({
 			request: parseResources(need?.requests)[name] ?? 0,
 			limit: parseResources(need?.limits)[name] ?? 0,
 		})),

@@ -59,7 +59,7 @@ export const requirementsOf = memoize((selector: Selector): readonly Requirement
 /** An empty selector matches everything, a missing one nothing. */
 export const matches = (selector: Selector | undefined, labels: Labels): boolean =>
 	selector !== undefined &&
-	requirementsOf(selector).every(requirement => satisfies(requirement, labelOf(labels, requirement.key)));
+	requirementsOf(selector).every((requirement) => satisfies(requirement, labelOf(labels, requirement.key)));
 
 export function formatRequirement({key, operator, values = []}: Requirement): string {
 	const isSingle = values.length === 1;
@@ -77,7 +77,7 @@ export function formatRequirement({key, operator, values = []}: Requirement): st
 /** In kubectl's `-l` syntax. */
 export const formatSelector = (selector: Selector): string =>
 	requirementsOf(selector)
-		.map(requirement => formatRequirement(requirement))
+		.map((requirement) => formatRequirement(requirement))
 		.join(',');
 
 const operatorsBySign = new Map([
@@ -103,10 +103,10 @@ function parseRequirement(text: string): Requirement {
 		throw new InputError(`"${text}" is not a label selector.`, 'Write it like app=web, tier!=db or "zone in (a,b)".');
 	}
 
-	return {key: checkLabelKey(key), operator, values: values.split(',').map(value => checkLabelValue(value.trim()))};
+	return {key: checkLabelKey(key), operator, values: values.split(',').map((value) => checkLabelValue(value.trim()))};
 }
 
 /** Reads kubectl's `-l` syntax. */
 export const parseSelector = (text: string): Selector => ({
-	matchExpressions: text.trim() ? text.split(/,(?![^(]*\))/).map(part => parseRequirement(part.trim())) : [],
+	matchExpressions: text.trim() ? text.split(/,(?![^(]*\))/).map((part) => parseRequirement(part.trim())) : [],
 });

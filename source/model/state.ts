@@ -1,6 +1,15 @@
 import type {Labels, Selector} from './api.ts';
 import {unique} from './collections.ts';
-import {anyLabel, byJournal, byNamespace, Index, indexes, labelPairsOf, scoped, type IndexDefinition} from './indexes.ts';
+import {
+	anyLabel,
+	byJournal,
+	byNamespace,
+	Index,
+	indexes,
+	labelPairsOf,
+	scoped,
+	type IndexDefinition,
+} from './indexes.ts';
 import {isWorkloadKind, keyOf, kindNames, splitWorkloadId, type Kind, type Reference} from './kinds.ts';
 import {memoize} from './memo.ts';
 import type {AnyRecord, Budget, Node, Pod, RecordOf, Service, Workload} from './records.ts';
@@ -26,7 +35,7 @@ what is derived from them.
 export class ClusterState {
 	/** Kinds that could not be read, or only in part, with the reason. Answers that rest on them are unknown. */
 	readonly gaps = new Map<Kind, string>();
-	#tables = Object.fromEntries(kindNames.map(kind => [kind, new Table()])) as Record<Kind, Table<AnyRecord>>;
+	#tables = Object.fromEntries(kindNames.map((kind) => [kind, new Table()])) as Record<Kind, Table<AnyRecord>>;
 	/** Built on first use, so that loading pays only for what the first screen needs. */
 	readonly #indexes = new Map<IndexDefinition, Index>();
 
@@ -94,7 +103,7 @@ export class ClusterState {
 		}
 
 		const candidates = narrowest ? this.#lookUp(indexes.podsByLabel, narrowest) : this.inNamespace('Pod', namespace);
-		return candidates.filter(pod => matches(selector, pod.labels));
+		return candidates.filter((pod) => matches(selector, pod.labels));
 	}
 
 	/** Pods with an affinity or anti-affinity term that may be about `pod`; the caller checks each term. */
@@ -103,13 +112,13 @@ export class ClusterState {
 	}
 
 	budgetsCovering(pod: Labelled): Budget[] {
-		return this.#anchoredAt(indexes.budgetsByAnchor, [pod.namespace], pod.labels).filter(budget =>
+		return this.#anchoredAt(indexes.budgetsByAnchor, [pod.namespace], pod.labels).filter((budget) =>
 			matches(budget.spec.selector, pod.labels),
 		);
 	}
 
 	servicesSelecting(pod: Labelled): Service[] {
-		return this.#anchoredAt(indexes.servicesByAnchor, [pod.namespace], pod.labels).filter(service =>
+		return this.#anchoredAt(indexes.servicesByAnchor, [pod.namespace], pod.labels).filter((service) =>
 			matches({matchLabels: service.spec.selector}, pod.labels),
 		);
 	}
@@ -126,7 +135,7 @@ export class ClusterState {
 
 	/** The objects that carry an entry of the undo journal. */
 	journalled(): AnyRecord[] {
-		return byJournal.flatMap(definition => this.#lookUp(definition, ''));
+		return byJournal.flatMap((definition) => this.#lookUp(definition, ''));
 	}
 
 	/** Adds or replaces a record. Returns what was there. */
@@ -141,7 +150,7 @@ export class ClusterState {
 	/** An independent copy that shares everything until either side writes. */
 	fork(): ClusterState {
 		const fork = new ClusterState();
-		fork.#tables = Object.fromEntries(kindNames.map(kind => [kind, this.#tables[kind].fork()])) as Record<
+		fork.#tables = Object.fromEntries(kindNames.map((kind) => [kind, this.#tables[kind].fork()])) as Record<
 			Kind,
 			Table<AnyRecord>
 		>;
@@ -186,7 +195,7 @@ export class ClusterState {
 	}
 
 	#anchoredAt<Of extends Kind>(definition: IndexDefinition<Of>, namespaces: string[], labels: Labels) {
-		const keys = namespaces.flatMap(namespace => scoped(namespace, [...labelPairsOf(labels), anyLabel]));
-		return unique(keys.flatMap(key => this.#lookUp(definition, key)));
+		const keys = namespaces.flatMap((namespace) => scoped(namespace, [...labelPairsOf(labels), anyLabel]));
+		return unique(keys.flatMap((key) => this.#lookUp(definition, key)));
 	}
 }

@@ -13,14 +13,14 @@ export const tolerates = ({key, operator, value, effect}: Toleration, taint: Tai
 	(operator === 'Exists' || (value ?? '') === (taint.value ?? ''));
 
 export const isTolerated = (taint: Taint, tolerations: readonly Toleration[] = []): boolean =>
-	tolerations.some(toleration => tolerates(toleration, taint));
+	tolerations.some((toleration) => tolerates(toleration, taint));
 
 /** How long a node's NoExecute taints let a pod stay: 0 for not at all, `Infinity` for good. */
 export function toleratedSeconds(taints: readonly Taint[], tolerations: readonly Toleration[] = []): number {
 	const limits = taints
-		.filter(taint => taint.effect === 'NoExecute')
-		.map(taint => {
-			const first = tolerations.find(toleration => tolerates(toleration, taint));
+		.filter((taint) => taint.effect === 'NoExecute')
+		.map((taint) => {
+			const first = tolerations.find((toleration) => tolerates(toleration, taint));
 			return first ? Math.max(0, first.tolerationSeconds ?? Infinity) : 0;
 		});
 	return Math.min(...limits);
@@ -40,7 +40,7 @@ export function parseTaintEdit(text: string): TaintEdit {
 	const isRemoval = text.endsWith('-');
 	const [, key = '', value, effectText] =
 		/^([^=:]*)(?:=([^:]*))?(?::(.*))?$/s.exec(isRemoval ? text.slice(0, -1) : text) ?? [];
-	const effect = effects.find(effect => effect === effectText);
+	const effect = effects.find((effect) => effect === effectText);
 	const named = {key: checkLabelKey(key), ...(value && {value: checkLabelValue(value)})};
 	if (effect) {
 		return isRemoval ? {remove: {...named, effect}} : {add: {...named, effect}};

@@ -4,13 +4,13 @@ const controlOrDirectionMark = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 /** One line that a terminal shows as text, whatever a cluster or a file put in it. */
 export const plainLine = (text: string): string =>
-	stripVTControlCharacters(text).replaceAll(controlOrDirectionMark, mark => ('\n\t'.includes(mark) ? ' ' : ''));
+	stripVTControlCharacters(text).replaceAll(controlOrDirectionMark, (mark) => ('\n\t'.includes(mark) ? ' ' : ''));
 
 /** As `plainLine`, keeping line breaks. */
 export const plainText = (text: string): string =>
 	text
 		.split('\n')
-		.map(line => plainLine(line))
+		.map((line) => plainLine(line))
 		.join('\n');
 
 /** `1 pod`, `2 pods`. */

@@ -49,13 +49,14 @@ const causesByReason = new Map<string | undefined, Cause>([
 ]);
 
 function nodeNotes(before: Node, after: Node): Array<Pick<Note, 'verb' | 'detail'>> {
-	const taintsOf = (node: Node) => node.taints.filter(({key}) => key !== cordonTaint.key).map(taint => formatTaint(taint));
+	const taintsOf = (node: Node) =>
+		node.taints.filter(({key}) => key !== cordonTaint.key).map((taint) => formatTaint(taint));
 	const [old, current] = [taintsOf(before), taintsOf(after)];
 	return [
 		...(before.isCordoned === after.isCordoned ? [] : [{verb: after.isCordoned ? 'cordon' : 'uncordon'}]),
 		...(before.ready === after.ready ? [] : [{verb: after.ready === 'True' ? 'up' : 'down'}]),
-		...current.filter(taint => !old.includes(taint)).map(detail => ({verb: 'taint', detail})),
-		...old.filter(taint => !current.includes(taint)).map(detail => ({verb: 'untaint', detail})),
+		...current.filter((taint) => !old.includes(taint)).map((detail) => ({verb: 'taint', detail})),
+		...old.filter((taint) => !current.includes(taint)).map((detail) => ({verb: 'untaint', detail})),
 	];
 }
 
@@ -84,7 +85,7 @@ export class Timeline {
 	) {}
 
 	get moves(): Move[] {
-		return this.entries.filter(entry => entry.type === 'move');
+		return this.entries.filter((entry) => entry.type === 'move');
 	}
 
 	/** Takes one change, with the state as it is just after it. */
@@ -179,7 +180,7 @@ export class Timeline {
 	}
 
 	#stopAwaiting(move: Move): void {
-		const others = this.#unreplaced.get(move.pod.workload)?.filter(other => other !== move) ?? [];
+		const others = this.#unreplaced.get(move.pod.workload)?.filter((other) => other !== move) ?? [];
 		if (others.length > 0) {
 			this.#unreplaced.set(move.pod.workload, others);
 		} else {
@@ -202,7 +203,7 @@ export class Timeline {
 
 		const move = before
 			? this.#following.get(pod.uid)
-			: this.#unreplaced.get(pod.workload)?.find(move => canReplace(pod, move));
+			: this.#unreplaced.get(pod.workload)?.find((move) => canReplace(pod, move));
 		if (!move) {
 			return;
 		}
@@ -236,7 +237,7 @@ function isWanted(pod: Pod, state: ClusterState): boolean {
 		return pod.owner?.kind !== 'ReplicaSet';
 	}
 
-	const siblings = state.podsOf(pod.workload).filter(other => other.owner === pod.owner && isActive(other));
+	const siblings = state.podsOf(pod.workload).filter((other) => other.owner === pod.owner && isActive(other));
 	return siblings.length < (controller.spec.replicas ?? Infinity);
 }
 
@@ -249,7 +250,7 @@ export function timeAtZero({samples}: Readiness, now: number): number {
 /** From the first dip to the last return to the starting count; undefined while it has not returned. */
 export function timeToRecover({samples, initial, desired}: Readiness): number | undefined {
 	const isDown = ({ready}: {ready: number}) => ready < Math.min(initial, desired);
-	const firstDip = samples.find(sample => isDown(sample));
-	const recovery = samples[samples.findLastIndex(sample => isDown(sample)) + 1];
+	const firstDip = samples.find((sample) => isDown(sample));
+	const recovery = samples[samples.findLastIndex((sample) => isDown(sample)) + 1];
 	return firstDip ? recovery && recovery.at - firstDip.at : 0;
 }

@@ -20,7 +20,7 @@ export const podWorkloadOf = (controller: Workload): string =>
 		? workloadId(controller.namespace, 'Deployment', controller.owner.name)
 		: idOf(controller);
 
-export const countHealthy = memoize((pods: readonly Pod[]): number => pods.filter(pod => isHealthy(pod)).length);
+export const countHealthy = memoize((pods: readonly Pod[]): number => pods.filter((pod) => isHealthy(pod)).length);
 
 /** How many pods a workload wants. Without a known controller, as many as it has. */
 export function desiredOf(state: ClusterState, id: string): number {
@@ -29,5 +29,5 @@ export function desiredOf(state: ClusterState, id: string): number {
 		return workload.spec.replicas ?? 1;
 	}
 
-	return workload?.status.desiredNumberScheduled ?? state.podsOf(id).filter(pod => isActive(pod)).length;
+	return workload?.status.desiredNumberScheduled ?? state.podsOf(id).filter((pod) => isActive(pod)).length;
 }

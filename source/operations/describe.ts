@@ -63,7 +63,7 @@ export function drainFlagsOf(options: DrainOptions): string[] {
 		skipWaitForDeleteSeconds && `--skip-wait-for-delete-timeout=${skipWaitForDeleteSeconds}`,
 		timeout && `--timeout=${timeout / 1000}s`,
 	];
-	return flags.filter(flag => typeof flag === 'string');
+	return flags.filter((flag) => typeof flag === 'string');
 }
 
 const objectArguments = ({kind, namespace, name}: {kind: string; namespace?: string; name: string}) => [

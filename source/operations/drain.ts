@@ -16,7 +16,7 @@ async function emptyNodes(actor: Actor, nodes: readonly string[], options: Drain
 	const {cluster, report} = actor;
 	const {state} = cluster;
 	const deadline = options.timeout ? cluster.now() + options.timeout : Infinity;
-	const classify = () => nodes.map(node => classifyPods(state, node, options, cluster.now()));
+	const classify = () => nodes.map((node) => classifyPods(state, node, options, cluster.now()));
 	const first = classify();
 	const refused = first.flatMap(({refused}) => refused);
 	for (const obstacle of refused) {
@@ -35,7 +35,7 @@ async function emptyNodes(actor: Actor, nodes: readonly string[], options: Drain
 
 	// A pod that was bound just as the cordon landed shows up after the first look.
 	const second = classify();
-	const late = second.flatMap(({evict}) => evict).filter(pod => !ignoresCordon(state, pod));
+	const late = second.flatMap(({evict}) => evict).filter((pod) => !ignoresCordon(state, pod));
 	return [...second.flatMap(({refused}) => refused), ...(await new Evacuation(actor, late, options).run(deadline))];
 }
 
@@ -51,7 +51,7 @@ export async function drain(actor: Actor, nodes: readonly string[], options: Dra
 
 	await setCordon(actor, nodes, true);
 	const obstacles: Obstacle[] = [];
-	for (const group of options.isParallel ? [nodes] : nodes.map(node => [node])) {
+	for (const group of options.isParallel ? [nodes] : nodes.map((node) => [node])) {
 		obstacles.push(...(await emptyNodes(actor, group, options)));
 	}
 

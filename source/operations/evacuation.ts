@@ -39,7 +39,7 @@ export class Evacuation {
 		pods: readonly Pod[],
 		private readonly options: DrainOptions,
 	) {
-		this.#departures = new Set(pods.map(pod => ({pod, stage: 'due'})));
+		this.#departures = new Set(pods.map((pod) => ({pod, stage: 'due'})));
 	}
 
 	/** Resolves with the pods that are still there when nothing more can happen, or at the deadline. */
@@ -102,8 +102,8 @@ export class Evacuation {
 		}
 
 		// Evictions under one budget go in turn: sent together, they conflict on it and the server sleeps half a second.
-		const lanes = groupBy(due, departure => departure.budget ?? departure);
-		await eachSettled(lanes.values(), async lane => this.#evictLane(lane, isRetry));
+		const lanes = groupBy(due, (departure) => departure.budget ?? departure);
+		await eachSettled(lanes.values(), async (lane) => this.#evictLane(lane, isRetry));
 	}
 
 	#allowance(budget: Budget, isRetry: boolean): number {

@@ -8,8 +8,8 @@ export type Refusal = (Obstacle & {readonly isFinal: boolean}) | undefined;
 
 function refusalFrom(error: ApiError, pod: Pod, budgets: readonly Budget[]): Refusal {
 	const {status, message, details} = error;
-	const keys = budgets.map(budget => budget.key);
-	const cause = (reason: string) => details.causes?.find(cause => cause.reason === reason);
+	const keys = budgets.map((budget) => budget.key);
+	const cause = (reason: string) => details.causes?.find((cause) => cause.reason === reason);
 	if (status === 404) {
 		return undefined;
 	}
@@ -21,7 +21,13 @@ function refusalFrom(error: ApiError, pod: Pod, budgets: readonly Budget[]): Ref
 
 	const budgetCause = cause('DisruptionBudget');
 	if (budgetCause) {
-		return {pod, cause: 'budget', reason: `${message} ${budgetCause.message ?? ''}`.trim(), budgets: keys, isFinal: false};
+		return {
+			pod,
+			cause: 'budget',
+			reason: `${message} ${budgetCause.message ?? ''}`.trim(),
+			budgets: keys,
+			isFinal: false,
+		};
 	}
 
 	if (status === 401 || (status === 403 && /cannot \w+ resource/.test(message))) {

@@ -29,7 +29,7 @@ export function valueOf(record: AnyRecord, field: Field): string | undefined {
 	}
 
 	if (field.field === 'taint') {
-		const taint = record.taints.find(taint => isSameTaint(taint, field));
+		const taint = record.taints.find((taint) => isSameTaint(taint, field));
 		return taint && (taint.value ?? '');
 	}
 
@@ -39,7 +39,7 @@ export function valueOf(record: AnyRecord, field: Field): string | undefined {
 /** A merge patch replaces a list whole, so the others' taints are sent back as they are. */
 function withTaint(taints: Node['taints'], {key, effect}: Taint, value: string | undefined): Node['taints'] {
 	const taint = {key, ...(value && {value}), effect};
-	return [...taints.filter(other => !isSameTaint(other, taint)), ...(value === undefined ? [] : [taint])];
+	return [...taints.filter((other) => !isSameTaint(other, taint)), ...(value === undefined ? [] : [taint])];
 }
 
 /** The labels and spec fields to patch for these assignments. Null is how a merge patch removes a field. */

@@ -28,7 +28,7 @@ function readAnnotation(id: string, text: string): JournalledChange[] | undefine
 		const {version: written, changes, owner, pid, title, startedAt} = JSON.parse(text) as Entry;
 		const run = {id, owner: String(owner), pid: Number(pid), title: String(title), startedAt: Number(startedAt)};
 		const isReadable = written === version && changes.every(({field}) => fieldNames.has(field));
-		return isReadable ? (changes.map(change => ({...change, run})) as JournalledChange[]) : undefined;
+		return isReadable ? (changes.map((change) => ({...change, run})) as JournalledChange[]) : undefined;
 	} catch {
 		return undefined;
 	}
@@ -49,13 +49,13 @@ function readLabel(id: string, text: string): JournalledChange[] | undefined {
 		return undefined;
 	}
 
-	const [prior, written, at = 0, pid = 0] = parts.slice(1, 5).map(part => Number.parseInt(part, 36));
+	const [prior, written, at = 0, pid = 0] = parts.slice(1, 5).map((part) => Number.parseInt(part, 36));
 	const run = {id, owner: `${parts[5]}@${parts[6]}`, pid, title: 'scale', startedAt: at};
 	return [{field: 'replicas', run, prior: String(prior), written: String(written), at}];
 }
 
 function writeLabel({run, prior, written, at}: JournalledChange): string {
-	const numbers = [prior, written, at, run.pid].map(part => Math.round(Number(part)).toString(36));
+	const numbers = [prior, written, at, run.pid].map((part) => Math.round(Number(part)).toString(36));
 	return [`v${version}`, ...numbers, ...run.owner.split('@')].join('_');
 }
 
@@ -76,7 +76,7 @@ export const journalOn = memoize((record: AnyRecord): ObjectJournal => {
 	return {
 		changes: entries
 			.flatMap(({changes}) => changes ?? [])
-			.filter(change => change.field !== 'created' || change.key === creationKey(record))
+			.filter((change) => change.field !== 'created' || change.key === creationKey(record))
 			.toSorted((a, b) => a.at - b.at),
 		unreadable: entries.filter(({changes}) => !changes).map(({id}) => id),
 	};
@@ -86,8 +86,8 @@ export const journalOn = memoize((record: AnyRecord): ObjectJournal => {
 export function journalEntries(changes: readonly JournalledChange[]) {
 	const labels: Record<string, string> = {};
 	const annotations: Record<string, string> = {};
-	for (const [id, ofRun] of groupBy(changes, change => change.run.id)) {
-		const others = ofRun.filter(change => change.field !== 'replicas');
+	for (const [id, ofRun] of groupBy(changes, (change) => change.run.id)) {
+		const others = ofRun.filter((change) => change.field !== 'replicas');
 		for (const change of ofRun) {
 			if (change.field === 'replicas') {
 				labels[journalPrefix + id] = writeLabel(change);

@@ -26,10 +26,10 @@ export const isInEffect = (change: JournalledChange, record: AnyRecord): boolean
 /** The runs that have left anything in the cluster, newest first. */
 export function journalOf(state: ClusterState): JournalledRun[] {
 	const records = state.journalled();
-	const found = records.flatMap(record => journalOn(record).changes.map(change => ({record, change})));
-	const damaged = records.flatMap(record => journalOn(record).unreadable.map(id => ({record, id})));
+	const found = records.flatMap((record) => journalOn(record).changes.map((change) => ({record, change})));
+	const damaged = records.flatMap((record) => journalOn(record).unreadable.map((id) => ({record, id})));
 	const foundByRun = groupBy(found, ({change}) => change.run.id);
-	const runs = unique([...foundByRun.keys(), ...damaged.map(({id}) => id)]).map(id => {
+	const runs = unique([...foundByRun.keys(), ...damaged.map(({id}) => id)]).map((id) => {
 		const ofRun = foundByRun.get(id) ?? [];
 		// A scale's label has no room for a title. A resumed run is known by the process that wrote last.
 		const byPreference = ofRun
@@ -43,7 +43,7 @@ export function journalOf(state: ClusterState): JournalledRun[] {
 			changes: ofRun
 				.filter(({record, change}) => change.field !== 'note' && isInEffect(change, record))
 				.map(({record, change}) => `${nameOf(record)} ${describeAssignment({field: change, value: change.written})}`),
-			unreadable: damaged.filter(entry => entry.id === id).map(({record}) => nameOf(record)),
+			unreadable: damaged.filter((entry) => entry.id === id).map(({record}) => nameOf(record)),
 		};
 	});
 	return runs.toSorted((a, b) => b.startedAt - a.startedAt);
@@ -51,7 +51,7 @@ export function journalOf(state: ClusterState): JournalledRun[] {
 
 /** The runs that have a note, or a change still in effect, on this node. */
 export function runsUsing(node: Node): Run[] {
-	const changes = journalOn(node).changes.filter(change => isInEffect(change, node));
+	const changes = journalOn(node).changes.filter((change) => isInEffect(change, node));
 	return [...new Map(changes.map(({run}) => [run.id, run])).values()];
 }
 
@@ -59,7 +59,7 @@ export type JournalNote = {readonly run: Run; readonly key: string; readonly val
 
 /** Oldest first, in the order the API server accepted them. */
 export const notesOf = (node: Node): JournalNote[] =>
-	journalOn(node).changes.flatMap(change =>
+	journalOn(node).changes.flatMap((change) =>
 		change.field === 'note' ? {run: change.run, key: change.key, value: change.written ?? '', at: change.at} : [],
 	);
 

@@ -30,7 +30,7 @@ export async function revise<Result extends Revision>(
 		signal?.throwIfAborted();
 		const known = isRehearsal ? cluster.state.find(target) : undefined;
 		const object = known ? undefined : await cluster.fetch(target);
-		const record = known ?? readAs(target.kind, object as ApiObject);
+		const record = known ?? readAs(target.kind, object!);
 		const revision = decide(record, object);
 		const fields = patchFor(record, revision.assignments);
 		const [before, after] = [journalEntries(journalOn(record).changes), journalEntries(revision.changes)];
@@ -63,16 +63,18 @@ export async function revise<Result extends Revision>(
 /** The later change by another run that started from what this one wrote. */
 export const successorOf = (change: JournalledChange, changes: readonly JournalledChange[]) =>
 	isStored(change)
-		? changes.find(other => other.at > change.at && fieldId(other) === fieldId(change) && other.prior === change.written)
+		? changes.find(
+				(other) => other.at > change.at && fieldId(other) === fieldId(change) && other.prior === change.written,
+			)
 		: undefined;
 
 /** Drops a change. Its successor inherits the prior value, so that runs can be undone in any order. */
 export function without(change: JournalledChange, changes: readonly JournalledChange[]): JournalledChange[] {
 	const successor = successorOf(change, changes);
 	return changes
-		.filter(other => other !== change)
-		.map(other => (other === successor ? {...other, prior: change.prior} : other))
-		.filter(other => other.prior !== other.written);
+		.filter((other) => other !== change)
+		.map((other) => (other === successor ? {...other, prior: change.prior} : other))
+		.filter((other) => other.prior !== other.written);
 }
 
 /** Sets fields, and journals those that really change: what was already so is not this run's to undo. */
@@ -82,11 +84,11 @@ export async function assign(
 	wanted: (record: AnyRecord) => readonly Assignment[],
 ): Promise<boolean> {
 	const {run, cluster, isRehearsal} = actor;
-	const {assignments} = await revise(actor, target, record => {
+	const {assignments} = await revise(actor, target, (record) => {
 		let {changes} = journalOn(record);
 		const assignments: Assignment[] = [];
 		for (const {field, value} of wanted(record)) {
-			const own = changes.find(change => change.run.id === run.id && fieldId(change) === fieldId(field));
+			const own = changes.find((change) => change.run.id === run.id && fieldId(change) === fieldId(field));
 			const current = isStored(field) ? valueOf(record, field) : own?.written;
 			if (current === value) {
 				continue;
@@ -94,7 +96,7 @@ export async function assign(
 
 			const prior = own && own.written === current && !successorOf(own, changes) ? own.prior : current;
 			// Later than every other change on the object, whatever the clocks of those who made them.
-			const at = Math.max(Math.round(cluster.now()), ...changes.map(change => change.at + 1));
+			const at = Math.max(Math.round(cluster.now()), ...changes.map((change) => change.at + 1));
 			const added = prior === value || isRehearsal ? [] : [{...field, run, prior, written: value, at}];
 			changes = [...(own ? without(own, changes) : changes), ...added];
 			assignments.push({field, value});

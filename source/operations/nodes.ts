@@ -11,9 +11,9 @@ import {eachSettled} from './settled.ts';
 
 /** Fails before anything is changed if one of the nodes does not exist. */
 export function checkNodes(state: ClusterState, nodes: readonly string[]): void {
-	const missing = nodes.find(name => !state.get('Node', name));
+	const missing = nodes.find((name) => !state.get('Node', name));
 	if (missing !== undefined) {
-		const names = state.nodes().map(node => node.name);
+		const names = state.nodes().map((node) => node.name);
 		throw new InputError(
 			`There is no node named "${missing}".`,
 			suggestion(missing, names, '"kubedrill status" lists the nodes.'),
@@ -23,7 +23,7 @@ export function checkNodes(state: ClusterState, nodes: readonly string[]): void 
 
 async function assignEach(actor: Actor, nodes: readonly string[], wanted: (node: Node) => Assignment[]): Promise<void> {
 	checkNodes(actor.cluster.state, nodes);
-	await eachSettled(nodes, async name => assign(actor, {kind: 'Node', name}, node => wanted(node as Node)));
+	await eachSettled(nodes, async (name) => assign(actor, {kind: 'Node', name}, (node) => wanted(node as Node)));
 }
 
 export const setCordon = async (actor: Actor, nodes: readonly string[], isCordoned: boolean) =>
@@ -33,7 +33,7 @@ export const editLabel = async (actor: Actor, nodes: readonly string[], {key, va
 	assignEach(actor, nodes, () => [{field: {field: 'label', key}, value}]);
 
 export const editTaint = async (actor: Actor, nodes: readonly string[], edit: TaintEdit) =>
-	assignEach(actor, nodes, node => {
+	assignEach(actor, nodes, (node) => {
 		if ('add' in edit) {
 			const {key, effect, value = ''} = edit.add;
 			return [{field: {field: 'taint', key, effect}, value}];
@@ -48,7 +48,7 @@ export const editTaint = async (actor: Actor, nodes: readonly string[], edit: Ta
 export async function setPower(actor: Actor, nodes: readonly string[], isOn: boolean): Promise<void> {
 	checkNodes(actor.cluster.state, nodes);
 	// A live cluster refuses here, before anything is journalled.
-	await Promise.all(nodes.map(async node => actor.cluster.setPower(node, isOn)));
+	await Promise.all(nodes.map(async (node) => actor.cluster.setPower(node, isOn)));
 	if (!actor.isRehearsal) {
 		await assignEach(actor, nodes, () => [{field: {field: 'power'}, value: isOn ? undefined : 'off'}]);
 	}

@@ -65,7 +65,7 @@ function referenceTo(object: ApiObject): Reference | undefined {
 /** As with `kubectl apply`, a manifest that does not say how many replicas leaves them alone. */
 function keepingReplicas(object: ApiObject, current: AnyRecord): ApiObject {
 	const replicas = 'spec' in current && 'replicas' in current.spec ? current.spec.replicas : undefined;
-	return replicas === undefined ? object : {...object, spec: {replicas, ...(object['spec'] as Record<string, unknown>)}};
+	return replicas === undefined ? object : {...object, spec: {replicas, ...(object.spec as Record<string, unknown>)}};
 }
 
 const serviceAccountWait = 10_000;

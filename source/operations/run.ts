@@ -26,7 +26,7 @@ const labelSafe = (text: string, length: number) =>
 		.replace(/[.-]$/, '0');
 
 export function currentOwner(): string {
-	const user = process.env['USER'] ?? process.env['USERNAME'] ?? `uid${process.getuid?.() ?? ''}`;
+	const user = process.env.USER ?? process.env.USERNAME ?? `uid${process.getuid?.() ?? ''}`;
 	return `${labelSafe(user, 12)}@${labelSafe(hostname(), 22)}`;
 }
 

@@ -7,7 +7,7 @@ export async function eachSettled<Item>(items: Iterable<Item>, task: (item: Item
 	const failures: unknown[] = [];
 	await pMap(
 		items,
-		async item => {
+		async (item) => {
 			try {
 				await task(item);
 			} catch (error) {

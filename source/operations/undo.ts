@@ -69,7 +69,9 @@ async function ignoringGone(write: Promise<unknown>, ...statuses: number[]): Pro
 }
 
 async function revertFields(actor: Actor, record: AnyRecord, runs: readonly string[]): Promise<void> {
-	const {assignments, overtaken} = await revise(actor, record, (current, object) => planReversal(current, object, runs));
+	const {assignments, overtaken} = await revise(actor, record, (current, object) =>
+		planReversal(current, object, runs),
+	);
 	if (assignments.some(({field}) => field.field === 'power')) {
 		await actor.cluster.setPower(record.name, true);
 	}
@@ -85,19 +87,19 @@ async function deleteCreated({cluster, signal, report}: Actor, created: readonly
 	// A 409 means that the name now belongs to someone else's object.
 	const deleteAll = async (records: readonly AnyRecord[]) =>
 		eachSettled(
-			records.filter(record => record.deletesAt === undefined),
-			async record => ignoringGone(cluster.delete(record), 404, 409),
+			records.filter((record) => record.deletesAt === undefined),
+			async (record) => ignoringGone(cluster.delete(record), 404, 409),
 		);
 
 	// A terminating namespace leaves its pods running for five seconds, and its controllers replace them meanwhile.
 	const contents = created
-		.filter(record => record.kind === 'Namespace')
-		.flatMap(({name}) => [...workloadKinds, 'Pod' as const].flatMap(kind => state.inNamespace(kind, name)))
-		.filter(record => !record.owner);
+		.filter((record) => record.kind === 'Namespace')
+		.flatMap(({name}) => [...workloadKinds, 'Pod' as const].flatMap((kind) => state.inNamespace(kind, name)))
+		.filter((record) => !record.owner);
 	await deleteAll(contents);
 	await deleteAll(created);
 
-	const remaining = () => created.filter(record => state.find(record)?.uid === record.uid);
+	const remaining = () => created.filter((record) => state.find(record)?.uid === record.uid);
 	await cluster.until(() => remaining().length === 0, {deadline: cluster.now() + deletionWait, signal});
 	const stuck = remaining();
 	for (const record of created) {
@@ -113,13 +115,15 @@ async function deleteCreated({cluster, signal, report}: Actor, created: readonly
 export async function undo(actor: Actor, runs: readonly string[]): Promise<void> {
 	const records = actor.cluster.state.journalled();
 	const having = (isWanted: (change: JournalledChange) => boolean) =>
-		records.filter(record => journalOn(record).changes.some(change => runs.includes(change.run.id) && isWanted(change)));
+		records.filter((record) =>
+			journalOn(record).changes.some((change) => runs.includes(change.run.id) && isWanted(change)),
+		);
 
 	// Nodes come first: a namespace cannot finish deleting while one of its pods is on a stopped node.
 	try {
 		await eachSettled(
 			having(({field}) => field !== 'created'),
-			async record => ignoringGone(revertFields(actor, record, runs), 404),
+			async (record) => ignoringGone(revertFields(actor, record, runs), 404),
 		);
 	} finally {
 		await deleteCreated(
@@ -128,10 +132,10 @@ export async function undo(actor: Actor, runs: readonly string[]): Promise<void>
 		);
 	}
 
-	const unreadable = records.filter(record => journalOn(record).unreadable.some(id => runs.includes(id)));
+	const unreadable = records.filter((record) => journalOn(record).unreadable.some((id) => runs.includes(id)));
 	if (unreadable.length > 0) {
 		throw new RefusalError(
-			`The journal on ${listed(unreadable.map(record => nameOf(record)))} is damaged, or comes from a later kubedrill.`,
+			`The journal on ${listed(unreadable.map((record) => nameOf(record)))} is damaged, or comes from a later kubedrill.`,
 			'Upgrade kubedrill, or read the undo.kubedrill.dev/ entry there and revert it with kubectl.',
 		);
 	}

@@ -1,6 +1,6 @@
 import test from 'ava';
-import {readObject, toApiObject} from '../../source/model/read/index.ts';
-import {limitsOf, qosOf, requestsOf} from '../../source/model/requests.ts';
+import {readObject, toApiObject} from '../../source/model/read/index';
+import {limitsOf, qosOf, requestsOf} from '../../source/model/requests';
 import {largeCluster} from '../support/large-cluster.js';
 import {deployment, pod} from '../support/manifests.js';
 
@@ -42,7 +42,11 @@ test('a manifest has the template of the object that the server defaulted', (t) 
 	const defaults = {imagePullPolicy: 'IfNotPresent', terminationMessagePolicy: 'File'};
 	t.is(
 		templateOf({containers: [container('main', {cpu: 0.5})]}),
-		templateOf({containers: [container('main', {cpu: '500m'}, defaults)], dnsPolicy: 'ClusterFirst', securityContext: {}}),
+		templateOf({
+			containers: [container('main', {cpu: '500m'}, defaults)],
+			dnsPolicy: 'ClusterFirst',
+			securityContext: {},
+		}),
 	);
 });
 

@@ -1,8 +1,8 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {readObject} from '../../source/model/read/index.ts';
-import {parseSelector} from '../../source/model/selector.ts';
-import {ClusterState} from '../../source/model/state.ts';
+import {readObject} from '../../source/model/read/index';
+import {parseSelector} from '../../source/model/selector';
+import {ClusterState} from '../../source/model/state';
 import {budget, pod} from '../support/manifests.js';
 
 const names = (records) => records.map((record) => record.name).toSorted();
@@ -41,8 +41,14 @@ test('forks never see each other’s writes, in any table or index', (t) => {
 				const expected = (isWanted) => names([...pods.values()].filter((record) => isWanted(record))).join(',');
 				t.is(state.count('Pod'), pods.size);
 				t.true(state.all('Pod').every((record) => pods.get(record.key) === record));
-				t.is(names(state.podsOn('a')).join(','), expected(({node}) => node === 'a'));
-				t.is(names(state.podsMatching('default', parseSelector('app=db'))).join(','), expected(({labels}) => labels.app === 'db'));
+				t.is(
+					names(state.podsOn('a')).join(','),
+					expected(({node}) => node === 'a'),
+				);
+				t.is(
+					names(state.podsMatching('default', parseSelector('app=db'))).join(','),
+					expected(({labels}) => labels.app === 'db'),
+				);
 			}
 		}),
 		{seed: 1, numRuns: 40},

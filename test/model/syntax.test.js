@@ -1,17 +1,20 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {parseDuration} from '../../source/model/duration.ts';
-import {InputError} from '../../source/model/errors.ts';
-import {formatLabelEdit, parseLabelEdit} from '../../source/model/labels.ts';
-import {formatAmount, parseAmount} from '../../source/model/quantity.ts';
-import {formatSelector, matches, parseSelector} from '../../source/model/selector.ts';
-import {formatTaintEdit, parseTaintEdit, toleratedSeconds} from '../../source/model/taints.ts';
-import {plainLine} from '../../source/model/text.ts';
+import {parseDuration} from '../../source/model/duration';
+import {InputError} from '../../source/model/errors';
+import {formatLabelEdit, parseLabelEdit} from '../../source/model/labels';
+import {formatAmount, parseAmount} from '../../source/model/quantity';
+import {formatSelector, matches, parseSelector} from '../../source/model/selector';
+import {formatTaintEdit, parseTaintEdit, toleratedSeconds} from '../../source/model/taints';
+import {plainLine} from '../../source/model/text';
 import {taint} from '../support/manifests.js';
 
 const seeded = {seed: 20_270_102, numRuns: 500};
 const word = fc.stringMatching(/^[a-z\d]([\w.-]{0,8}[a-z\d])?$/);
-const key = fc.oneof(word, word.map((name) => `example.com/${name}`));
+const key = fc.oneof(
+	word,
+	word.map((name) => `example.com/${name}`),
+);
 const effect = fc.constantFrom('NoSchedule', 'PreferNoSchedule', 'NoExecute');
 
 for (const [resource, quantity, amount] of [
@@ -128,7 +131,13 @@ for (const [title, tolerations, seconds] of [
 	['a toleration of another value does not count', [{key: 'a', value: 'other'}, forSeconds('b')], 0],
 ]) {
 	test(title, (t) => {
-		t.is(toleratedSeconds(['a=1:NoExecute', 'b:NoExecute', 'c:NoSchedule'].map((text) => taint(text)), tolerations), seconds);
+		t.is(
+			toleratedSeconds(
+				['a=1:NoExecute', 'b:NoExecute', 'c:NoSchedule'].map((text) => taint(text)),
+				tolerations,
+			),
+			seconds,
+		);
 	});
 }
 

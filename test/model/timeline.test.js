@@ -1,7 +1,7 @@
 import test from 'ava';
-import {readObject} from '../../source/model/read/index.ts';
-import {ClusterState} from '../../source/model/state.ts';
-import {timeAtZero, Timeline, timeToRecover} from '../../source/model/timeline.ts';
+import {readObject} from '../../source/model/read/index';
+import {ClusterState} from '../../source/model/state';
+import {timeAtZero, Timeline, timeToRecover} from '../../source/model/timeline';
 import {deployment, pod} from '../support/manifests.js';
 
 const workload = 'default/ReplicaSet/web';

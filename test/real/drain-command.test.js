@@ -4,7 +4,10 @@ import {realTest} from '../support/real-test.js';
 import {openTerminal} from '../support/terminal.js';
 
 async function withWeb(plane, rule) {
-	await plane.apply(deployment('web', {replicas: 3, ...spread('web', undefined, 'ScheduleAnyway')}), budget('web', rule));
+	await plane.apply(
+		deployment('web', {replicas: 3, ...spread('web', undefined, 'ScheduleAnyway')}),
+		budget('web', rule),
+	);
 	const [first] = await plane.waitForPods(3);
 	return {node: first.spec.nodeName, pod: first.metadata.name, before: await plane.fingerprint()};
 }

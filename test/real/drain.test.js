@@ -1,7 +1,7 @@
 import {exec} from 'node:child_process';
 import path from 'node:path';
 import {promisify} from 'node:util';
-import {kubectlFor} from '../../source/operations/describe.ts';
+import {kubectlFor} from '../../source/operations/describe';
 import {findBinaries} from '../support/control-plane/binaries.js';
 import {connectTo} from '../support/live-actor.js';
 import {budget, daemonSet, deployment, pod, statefulSet} from '../support/manifests.js';
@@ -22,7 +22,13 @@ async function crowdNodeA(t, plane, count, ...objects) {
 }
 
 realTest('a drain keeps to the budget, and asks only when it is open', async (t, plane) => {
-	const {cluster, run} = await crowdNodeA(t, plane, 6, deployment('web', {replicas: 6}), budget('web', {maxUnavailable: 1}));
+	const {cluster, run} = await crowdNodeA(
+		t,
+		plane,
+		6,
+		deployment('web', {replicas: 6}),
+		budget('web', {maxUnavailable: 1}),
+	);
 	const evict = cluster.evict.bind(cluster);
 	let requests = 0;
 	cluster.evict = (...parameters) => {
@@ -85,14 +91,22 @@ realTest('a drain refuses what kubectl refuses, and each flag waives its own cas
 	]) {
 		const action = drain({...waivers, [option]: false});
 		const {obstacles} = await run.act(action);
-		t.deepEqual(obstacles.map((obstacle) => obstacle.flag), [flag]);
-		await t.throwsAsync(plane.kubectl(...kubectlFor(action)[0].split(' ').slice(1)), {message: new RegExp(`use ${flag}`)});
+		t.deepEqual(
+			obstacles.map((obstacle) => obstacle.flag),
+			[flag],
+		);
+		await t.throwsAsync(plane.kubectl(...kubectlFor(action)[0].split(' ').slice(1)), {
+			message: new RegExp(`use ${flag}`),
+		});
 	}
 
 	t.false(run.progress.some(({type}) => type === 'evicted'));
 	t.deepEqual(await run.act(drain(waivers)), {obstacles: []});
 	const left = await podsOnA(plane);
-	t.deepEqual(left.map(({metadata}) => metadata.labels.app), ['agent']);
+	t.deepEqual(
+		left.map(({metadata}) => metadata.labels.app),
+		['agent'],
+	);
 });
 
 realTest('the command shown for an eviction evicts', async (t, plane) => {

@@ -1,7 +1,7 @@
-import {RefusalError} from '../../source/model/errors.ts';
-import {parseLabelEdit} from '../../source/model/labels.ts';
-import {parseTaintEdit} from '../../source/model/taints.ts';
-import {journalOf} from '../../source/operations/journal.ts';
+import {RefusalError} from '../../source/model/errors';
+import {parseLabelEdit} from '../../source/model/labels';
+import {parseTaintEdit} from '../../source/model/taints';
+import {journalOf} from '../../source/operations/journal';
 import {kubedrill} from '../support/cli.js';
 import {connectTo} from '../support/live-actor.js';
 import {deployment, namespace, priorityClass} from '../support/manifests.js';
@@ -108,10 +108,16 @@ realTest("a run neither replaces nor deletes others' objects, even one with a co
 
 	await run.act({type: 'apply', objects: [deployment('ours')]});
 	const {metadata} = await plane.get('Deployment', 'default/ours');
-	await plane.apply({...deployment('copy'), metadata: {name: 'copy', namespace: 'default', annotations: metadata.annotations}});
+	await plane.apply({
+		...deployment('copy'),
+		metadata: {name: 'copy', namespace: 'default', annotations: metadata.annotations},
+	});
 	await run.undo();
 	const left = await plane.list('Deployment');
-	t.deepEqual(left.map(({metadata}) => metadata.name), ['copy', 'theirs']);
+	t.deepEqual(
+		left.map(({metadata}) => metadata.name),
+		['copy', 'theirs'],
+	);
 });
 
 realTest("a colleague's version 1 journal is listed, and undone only when named", async (t, plane) => {

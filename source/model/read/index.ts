@@ -25,10 +25,13 @@ const workloadShape = {
 		volumeClaimTemplates: {metadata: keep('name')},
 		podFailurePolicy: {rules: {action: true, onPodConditions: keep('type')}},
 	},
-	status: {...keep('observedGeneration', 'desiredNumberScheduled', 'updateRevision', 'succeeded', 'failed'), conditions},
+	status: {
+		...keep('observedGeneration', 'desiredNumberScheduled', 'updateRevision', 'succeeded', 'failed'),
+		conditions,
+	},
 } as const;
 
-const quantityFields = (...fields: string[]) => Object.fromEntries(fields.map(field => [field, canonicalQuantities]));
+const quantityFields = (...fields: string[]) => Object.fromEntries(fields.map((field) => [field, canonicalQuantities]));
 
 // Pods and nodes are flattened by their own readers. Every other kind keeps these fields in the API's shape.
 const shapes = new Map<Kind, Record<string, Shape>>([
@@ -40,7 +43,8 @@ const shapes = new Map<Kind, Record<string, Shape>>([
 			spec: {
 				...workloadShape.spec,
 				// This one kind's selector is a bare map of labels.
-				selector: (labels: Labels) => readSelector(typeof labels['matchLabels'] === 'object' ? labels : {matchLabels: labels}),
+				selector: (labels: Labels) =>
+					readSelector(typeof labels.matchLabels === 'object' ? labels : {matchLabels: labels}),
 			},
 		},
 	],
@@ -88,8 +92,8 @@ export function readAs(kind: Kind, object: ApiObject): AnyRecord {
 	}
 
 	// A ReplicationController may lack its template, and a manifest its status.
-	const spec = {...(isWorkloadKind(kind) && {template: {}}), ...(object['spec'] as Record<string, unknown>)};
-	const body = prune<Record<string, unknown>>({...object, spec, status: object['status'] ?? {}}, shapeOf(kind));
+	const spec = {...(isWorkloadKind(kind) && {template: {}}), ...(object.spec as Record<string, unknown>)};
+	const body = prune<Record<string, unknown>>({...object, spec, status: object.status ?? {}}, shapeOf(kind));
 	const record: unknown = Object.assign(readMeta(kind, object.metadata), body);
 	return record as AnyRecord;
 }

@@ -37,7 +37,7 @@ export const writeTime = (time: number | undefined): string | undefined =>
 	time === undefined ? undefined : new Date(time).toISOString();
 
 function readOwner(metadata: ApiMetadata): Owner | undefined {
-	const owner = metadata.ownerReferences?.find(reference => reference.controller);
+	const owner = metadata.ownerReferences?.find((reference) => reference.controller);
 	return owner && internOwner({apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, uid: owner.uid});
 }
 

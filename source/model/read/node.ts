@@ -18,16 +18,18 @@ type RawStatus = {
 const specShape = {unschedulable: true, taints: keep('key', 'value', 'effect', 'timeAdded')} as const;
 
 export function readNode(object: ApiObject): Node {
-	const {unschedulable = false, taints = []} = prune<RawSpec>(object['spec'], specShape);
-	const {capacity, allocatable, conditions, nodeInfo, images} = (object['status'] ?? {}) as RawStatus;
-	const sizes = (images ?? []).flatMap(({names, sizeBytes = 0}) => (names ?? []).map(name => [name, sizeBytes]));
+	const {unschedulable = false, taints = []} = prune<RawSpec>(object.spec, specShape);
+	const {capacity, allocatable, conditions, nodeInfo, images} = (object.status ?? {}) as RawStatus;
+	const sizes = (images ?? []).flatMap(({names, sizeBytes = 0}) => (names ?? []).map((name) => [name, sizeBytes]));
 	return {
 		isCordoned: unschedulable,
 		...readMeta('Node', object.metadata),
 		taints: intern(taints),
 		allocatable: intern(parseResources(allocatable ?? capacity)),
 		ready: conditions?.find(({type}) => type === 'Ready')?.status ?? 'Unknown',
-		conditions: (conditions ?? []).filter(({type, status}) => type !== 'Ready' && status === 'True').map(({type}) => type),
+		conditions: (conditions ?? [])
+			.filter(({type, status}) => type !== 'Ready' && status === 'True')
+			.map(({type}) => type),
 		kubeletVersion: nodeInfo?.kubeletVersion ?? '',
 		bootId: nodeInfo?.bootID ?? '',
 		images: intern(Object.fromEntries(sizes) as Record<string, number>),
@@ -38,7 +40,7 @@ export const writeNode = (node: Node): {spec: RawSpec; status: RawStatus} => ({
 	spec: {unschedulable: node.isCordoned || undefined, taints: node.taints.length > 0 ? node.taints : undefined},
 	status: {
 		allocatable: formatResources(node.allocatable),
-		conditions: [{type: 'Ready', status: node.ready}, ...node.conditions.map(type => ({type, status: 'True'}))],
+		conditions: [{type: 'Ready', status: node.ready}, ...node.conditions.map((type) => ({type, status: 'True'}))],
 		nodeInfo: Object.fromEntries([
 			['kubeletVersion', node.kubeletVersion],
 			['bootID', node.bootId],

@@ -17,8 +17,8 @@ const volumeShape = {name: true, ...volumeSources} as const;
 
 // Each pod has a token volume of its own name, which would keep replicas from sharing a spec.
 function placementVolumes(volumes: readonly Volume[]) {
-	const kept = volumes.filter(volume => Object.keys(volume).some(source => source in volumeSources));
-	return kept.length > 0 ? kept.map(volume => prune<Volume>(volume, volumeShape)) : undefined;
+	const kept = volumes.filter((volume) => Object.keys(volume).some((source) => source in volumeSources));
+	return kept.length > 0 ? kept.map((volume) => prune<Volume>(volume, volumeShape)) : undefined;
 }
 
 type RawPort = Port & {readonly containerPort?: number};
@@ -64,7 +64,7 @@ function readContainer({resources, ports = [], ...rest}: Container, isHostNetwor
 			hostIP,
 			protocol,
 		}))
-		.filter(port => port.hostPort);
+		.filter((port) => port.hostPort);
 	return {...rest, resources: readNeeds(resources), ports: hostPorts.length > 0 ? hostPorts : undefined};
 }
 
@@ -77,8 +77,8 @@ const normalize = memoize((pruned: Partial<PodSpec>): PodSpec => {
 	const spec = JSON.stringify({
 		...specDefaults,
 		...rest,
-		containers: containers.map(container => readContainer(container, pruned.hostNetwork)),
-		initContainers: initContainers?.map(container => readContainer(container, pruned.hostNetwork)),
+		containers: containers.map((container) => readContainer(container, pruned.hostNetwork)),
+		initContainers: initContainers?.map((container) => readContainer(container, pruned.hostNetwork)),
 		resources: readNeeds(resources),
 		overhead: overhead && canonicalQuantities(overhead),
 	});
@@ -90,7 +90,8 @@ const normalize = memoize((pruned: Partial<PodSpec>): PodSpec => {
 const internPruned = internInOrder();
 
 /** The interned, placement-only form of a pod's spec. */
-export const readPodSpec = (spec: unknown): PodSpec => normalize(internPruned(prune<Partial<PodSpec>>(spec, podSpecShape)));
+export const readPodSpec = (spec: unknown): PodSpec =>
+	normalize(internPruned(prune<Partial<PodSpec>>(spec, podSpecShape)));
 
 /** The same for a template's, which keeps `nodeName`. */
 export const readTemplateSpec = (spec: unknown): PodSpec =>

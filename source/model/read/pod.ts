@@ -40,7 +40,7 @@ export function workloadOf({namespace, name, owner, labels}: Pick<Meta, 'namespa
 }
 
 const differs = (held: Quantities = {}, asked: Quantities = {}) =>
-	Object.keys(held).some(name => held[name] !== asked[name]);
+	Object.keys(held).some((name) => held[name] !== asked[name]);
 
 /** While a pod is resized in place, the scheduler charges its node the most of what is asked and what is held. */
 function withHeldResources(spec: RawSpec, statuses: readonly ContainerStatus[], isInfeasible: boolean): RawSpec {
@@ -48,19 +48,19 @@ function withHeldResources(spec: RawSpec, statuses: readonly ContainerStatus[], 
 		const status = statuses.find(({name}) => name === container.name);
 		const asked = container.resources?.requests;
 		const held = [status?.resources?.requests, status?.allocatedResources];
-		if (!status?.resources || !held.some(amounts => differs(amounts, asked))) {
+		if (!status?.resources || !held.some((amounts) => differs(amounts, asked))) {
 			return container;
 		}
 
-		const charged = maxResources([...held, isInfeasible ? {} : asked].map(amounts => parseResources(amounts)));
+		const charged = maxResources([...held, isInfeasible ? {} : asked].map((amounts) => parseResources(amounts)));
 		return {...container, resources: {...container.resources, requests: formatResources(charged)}};
 	};
 
-	return statuses.some(status => status.resources)
+	return statuses.some((status) => status.resources)
 		? {
 				...spec,
-				containers: spec.containers?.map(container => resize(container)),
-				initContainers: spec.initContainers?.map(container => resize(container)),
+				containers: spec.containers?.map((container) => resize(container)),
+				initContainers: spec.initContainers?.map((container) => resize(container)),
 			}
 		: spec;
 }
@@ -83,9 +83,9 @@ function readContainerStatuses(statuses: readonly ContainerStatus[]) {
 }
 
 export function readPod(object: ApiObject): Pod {
-	const spec = (object['spec'] ?? {}) as RawSpec;
-	const status = (object['status'] ?? {}) as RawStatus;
-	const condition = (type: string) => status.conditions?.find(condition => condition.type === type);
+	const spec = (object.spec ?? {}) as RawSpec;
+	const status = (object.status ?? {}) as RawStatus;
+	const condition = (type: string) => status.conditions?.find((condition) => condition.type === type);
 	const statuses = [...(status.initContainerStatuses ?? []), ...(status.containerStatuses ?? [])];
 	const meta = readMeta('Pod', object.metadata);
 	const ready = condition('Ready');
@@ -125,7 +125,7 @@ export function writePod(pod: Pod): {spec: RawSpec; status: RawStatus} {
 			phase: pod.phase,
 			nominatedNodeName: pod.nominatedNode,
 			startTime: writeTime(pod.startedAt),
-			conditions: conditions.filter(condition => condition !== undefined),
+			conditions: conditions.filter((condition) => condition !== undefined),
 			containerStatuses: restarts > 0 || (waitingReason ?? terminationReason) ? [containerStatus] : undefined,
 		},
 	};

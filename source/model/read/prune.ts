@@ -4,7 +4,7 @@ export type Shape = true | ((value: never) => unknown) | {readonly [field: strin
 type Fields = Readonly<Record<string, unknown>>;
 
 export const keep = (...fields: string[]): Record<string, Shape> =>
-	Object.fromEntries(fields.map(field => [field, true]));
+	Object.fromEntries(fields.map((field) => [field, true]));
 
 function pruneValue(value: unknown, shape: Shape): unknown {
 	if (shape === true) {
@@ -16,7 +16,7 @@ function pruneValue(value: unknown, shape: Shape): unknown {
 	}
 
 	if (Array.isArray(value)) {
-		return value.length > 0 ? value.map(item => pruneValue(item, shape)) : undefined;
+		return value.length > 0 ? value.map((item) => pruneValue(item, shape)) : undefined;
 	}
 
 	const kept: Record<string, unknown> = {};

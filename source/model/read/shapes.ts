@@ -20,7 +20,10 @@ export const canonicalQuantities = (quantities: Quantities): Quantities =>
 		),
 	);
 
-const requirement = {...keep('key', 'operator'), values: (values: string[]) => (values.length > 0 ? values : undefined)};
+const requirement = {
+	...keep('key', 'operator'),
+	values: (values: string[]) => (values.length > 0 ? values : undefined),
+};
 const nodeTerm = {matchExpressions: requirement, matchFields: requirement};
 
 export const selectorShape: Shape = {matchLabels: sortedLabels, matchExpressions: requirement};

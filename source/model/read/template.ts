@@ -28,10 +28,10 @@ type Fields = Readonly<Record<string, unknown>>;
 
 function defaultOf(field: string, parent: Fields): unknown {
 	if (field === 'imagePullPolicy') {
-		return /@|:(?!latest$)[^/]+$/.test(String(parent['image'])) ? 'IfNotPresent' : 'Always';
+		return /@|:(?!latest$)[^/]+$/.test(String(parent.image)) ? 'IfNotPresent' : 'Always';
 	}
 
-	return field === 'serviceAccount' ? parent['serviceAccountName'] : defaults.get(field);
+	return field === 'serviceAccount' ? parent.serviceAccountName : defaults.get(field);
 }
 
 /** What `whole` has that `kept` dropped, or undefined if that is nothing but defaults. */
