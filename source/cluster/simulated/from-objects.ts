@@ -37,7 +37,7 @@ function install(world: World, manifest: ApiObject): void {
 		return;
 	}
 
-	if (isWorkloadKind(record.kind) && world.state.find(record)) {
+	if (isWorkloadKind(record.kind) && world.state.get(record.kind, record.key)) {
 		replaceObject(world, manifest, {});
 	} else if (record.kind === 'Pod' || record.kind === 'Node') {
 		// No controller hears of these: they describe the cluster as it is, and stay so until it is set going.

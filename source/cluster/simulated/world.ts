@@ -1,10 +1,9 @@
 import type {Kind} from '../../model/kinds.ts';
-import {memoize} from '../../model/memo.ts';
-import {isHealthy} from '../../model/pods.ts';
-import type {AnyRecord, Change, Pod} from '../../model/records.ts';
+import type {AnyRecord, Change} from '../../model/records.ts';
 import type {ClusterState} from '../../model/state.ts';
 import {Table} from '../../model/table.ts';
 import {Agenda} from './agenda.ts';
+import {censusOf, type Census} from './census.ts';
 import {Random} from './random.ts';
 
 /** A piece of work on one object. It holds no state of its own, so that what is pending can be forked. */
@@ -13,8 +12,8 @@ export type Task = (world: World, key: string) => void;
 export type Controller = {
 	/** Hears of every change. It may plan tasks and keep ledgers, but not write to the state. */
 	readonly notice: (world: World, before: AnyRecord | undefined, after: AnyRecord | undefined) => void;
-	/** Picks up what was under way in the cluster that was copied. `unhealthy` has the pods that are not simply ready. */
-	readonly resume?: (world: World, unhealthy: readonly Pod[]) => void;
+	/** Picks up what was under way in the cluster that was copied. */
+	readonly resume?: (world: World, census: Census) => void;
 };
 
 /** What a controller remembers beside the records. Each world has its own contents. */
@@ -42,8 +41,6 @@ export type WorldOptions = {
 	/** The state came from a file, which may leave out whole kinds. */
 	readonly isPartial: boolean;
 };
-
-const unhealthyOf = memoize((pods: readonly Pod[]) => pods.filter((pod) => !isHealthy(pod)));
 
 /** A simulated cluster's state, its clock and everything that is planned. It moves only when it is told to. */
 export class World {
@@ -142,9 +139,9 @@ export class World {
 	resume(): void {
 		if (!this.#hasResumed) {
 			this.#hasResumed = true;
-			const unhealthy = unhealthyOf(this.state.all('Pod'));
+			const census = censusOf(this.state.all('Pod'));
 			for (const controller of this.options.controllers) {
-				controller.resume?.(this, unhealthy);
+				controller.resume?.(this, census);
 			}
 		}
 	}

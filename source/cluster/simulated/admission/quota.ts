@@ -21,7 +21,7 @@ const podLimitsOf = memoize(({hard = {}}: Quota['spec']) =>
 	Object.entries(hard)
 		.filter(([name]) => podResource.test(name))
 		.map(([name, quantity]) => ({name, most: parseAmount(unitOf(name), quantity)}))
-		.sort((a, b) => compareText(a.name, b.name)),
+		.toSorted((a, b) => compareText(a.name, b.name)),
 );
 
 function chargeOf(spec: PodSpec, name: string): number {
@@ -69,7 +69,7 @@ function unstatedIn(spec: PodSpec, quota: Quota): string[] {
 		const silent = [...spec.containers, ...(spec.initContainers ?? [])].filter(
 			({resources}) => resource && resources?.[field === 'limits' ? field : 'requests']?.[resource] === undefined,
 		);
-		const names = silent.map((container) => container.name).sort(compareText);
+		const names = silent.map((container) => container.name).toSorted(compareText);
 		return names.length > 0 && !spec.resources ? `${name} for: ${names.join(',')}` : [];
 	});
 }

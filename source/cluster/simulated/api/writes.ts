@@ -38,7 +38,7 @@ export function admit(world: World, object: ApiObject): AnyRecord | undefined {
 export function createObject(world: World, object: ApiObject, {isDryRun}: WriteOptions): void {
 	// Only a node registers with a status of its own.
 	const record = admit(world, object.kind === 'Node' ? object : {...object, status: undefined});
-	if (record && world.state.find(record)) {
+	if (record && world.state.get(record.kind, record.key)) {
 		throw alreadyExists(record);
 	}
 
@@ -55,8 +55,12 @@ function updated(old: AnyRecord, given: AnyRecord): AnyRecord {
 		return {...kept, isCordoned: given.isCordoned, taints: given.taints};
 	}
 
+	if (kept.kind === 'PriorityClass' && given.kind === 'PriorityClass') {
+		return {...kept, ...(given.globalDefault !== kept.globalDefault && {globalDefault: given.globalDefault})};
+	}
+
 	if (!('spec' in kept && 'spec' in given) || isDeepStrictEqual(kept.spec, given.spec)) {
-		return given.kind === 'PriorityClass' ? ({...kept, globalDefault: given.globalDefault} as AnyRecord) : kept;
+		return kept;
 	}
 
 	const changed: unknown = {...kept, spec: given.spec, generation: (old.generation ?? 0) + 1};

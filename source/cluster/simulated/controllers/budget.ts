@@ -1,8 +1,10 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {AnyRecord, BudgetStatus} from '../../../model/records.ts';
+import {isHealthy} from '../../../model/pods.ts';
+import type {Budget, BudgetStatus, Pod} from '../../../model/records.ts';
+import {controllerOf} from '../../../model/workloads.ts';
 import {budgetStatusOf, disruptionTimeout} from '../../../placement/budgets.ts';
 import type {Controller, World} from '../world.ts';
-import {hasNewSpec, isWorkload, recountedPodOf} from './changes.ts';
+import {hasNewSpec, isWorkload, ofKind, recountedPodOf} from './changes.ts';
 
 const counts = [
 	'observedGeneration',
@@ -13,7 +15,7 @@ const counts = [
 ] as const;
 
 const isSame = (a: BudgetStatus, b: BudgetStatus) =>
-	counts.every((field) => a[field] === b[field]) && isDeepStrictEqual({...a.disruptedPods}, {...b.disruptedPods});
+	counts.every((field) => a[field] === b[field]) && isDeepStrictEqual(a.disruptedPods, b.disruptedPods);
 
 function sync(world: World, key: string): void {
 	const budget = world.state.get('PodDisruptionBudget', key);
@@ -32,10 +34,24 @@ function sync(world: World, key: string): void {
 	}
 }
 
-function syncCovering(world: World, pod: Pick<AnyRecord, 'namespace' | 'labels'>): void {
-	for (const budget of world.state.budgetsCovering(pod)) {
+function syncAll(world: World, budgets: readonly Budget[]): void {
+	for (const budget of budgets) {
 		world.enqueue(sync, budget.key);
 	}
+}
+
+/** Only an integer `minAvailable` counts pods. The other forms count the replicas that the pods' controllers want. */
+const countsPods = ({spec}: Budget) => typeof spec.minAvailable === 'number';
+
+function noticePod(world: World, old: Pod | undefined, pod: Pod): void {
+	const {state} = world;
+	if (old && old.labels !== pod.labels) {
+		syncAll(world, [...state.budgetsCovering(old), ...state.budgetsCovering(pod)]);
+		return;
+	}
+
+	const isAside = !isHealthy(pod) && !(old && isHealthy(old)) && controllerOf(state, pod) && state.podsOf(pod.workload).length > 1;
+	syncAll(world, state.budgetsCovering(pod).filter((budget) => !isAside || countsPods(budget)));
 }
 
 export const budgetController: Controller = {
@@ -45,16 +61,11 @@ export const budgetController: Controller = {
 			if (hasNewSpec(before, after) || after.status.disruptedPods) {
 				world.enqueue(sync, after.key);
 			}
-		} else if (record?.kind === 'Pod') {
-			if (recountedPodOf(before, after)) {
-				syncCovering(world, record);
-			}
-
-			if (before && before.labels !== record.labels) {
-				syncCovering(world, before);
-			}
+		} else if (record?.kind === 'Pod' && recountedPodOf(before, after)) {
+			noticePod(world, ofKind('Pod', before), record);
 		} else if (record && isWorkload(record) && before?.generation !== after?.generation) {
-			syncCovering(world, {namespace: record.namespace, labels: record.spec.template.metadata.labels});
+			const {labels} = record.spec.template.metadata;
+			syncAll(world, world.state.budgetsCovering({namespace: record.namespace, labels}));
 		}
 	},
 	resume(world) {

@@ -6,7 +6,7 @@ import type {World} from '../world.ts';
 export function ensureClaim(world: World, namespace: string, name: string, owner?: Owner): void {
 	const metadata = {namespace, name, uid: world.newUid()};
 	const claim = readAs('PersistentVolumeClaim', {apiVersion: 'v1', kind: '', metadata, status: {phase: 'Pending'}});
-	if (!world.state.find(claim)) {
+	if (!world.state.get(claim.kind, claim.key)) {
 		world.put({...claim, createdAt: world.now, owner});
 	}
 }

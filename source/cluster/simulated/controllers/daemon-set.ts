@@ -96,11 +96,12 @@ function syncNode(world: World, pair: string): void {
 
 function recount(world: World, key: string): void {
 	const set = liveSet(world, key);
-	const desiredNumberScheduled = set && world.state.all('Node').filter((node) => shouldRun(set, node)).length;
-	if (
-		set &&
-		(set.status.desiredNumberScheduled !== desiredNumberScheduled || set.status.observedGeneration !== set.generation)
-	) {
+	if (!set) {
+		return;
+	}
+
+	const desiredNumberScheduled = world.state.all('Node').filter((node) => shouldRun(set, node)).length;
+	if (set.status.desiredNumberScheduled !== desiredNumberScheduled || set.status.observedGeneration !== set.generation) {
 		world.put({...set, status: {...set.status, desiredNumberScheduled, observedGeneration: set.generation}});
 	}
 }
@@ -171,9 +172,9 @@ export const daemonSetController: Controller = {
 			noticeNode(world, ofKind('Node', before), ofKind('Node', after));
 		}
 	},
-	resume(world) {
+	resume(world, {replicas}) {
 		for (const set of world.state.gaps.has('Pod') ? [] : world.state.all('DaemonSet')) {
-			if (podsOwnedBy(world, set).length < (set.status.desiredNumberScheduled ?? 0)) {
+			if ((replicas.get(set.uid) ?? 0) < (set.status.desiredNumberScheduled ?? 0)) {
 				world.enqueue(sync, set.key);
 			}
 		}

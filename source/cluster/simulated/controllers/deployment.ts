@@ -43,7 +43,7 @@ const setsOf = (world: World, deployment: Deployment) =>
 	world.state
 		.replicaSetsOf(idOf(deployment))
 		.filter((set) => isOwnedBy(set, deployment))
-		.sort((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0));
+		.toSorted((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0));
 
 function createSet(world: World, deployment: Deployment): ReplicaSet {
 	const {template, selector, minReadySeconds} = deployment.spec;

@@ -25,14 +25,16 @@ function diagnose(world: World, pod: Pod): Ailment | undefined {
 		: phase === 'Pending' && isYoung && !hasSymptom;
 	return isExplained || isOverLimit(pod)
 		? undefined
-		: {phase, waitingReason, terminationReason, isDoubtful: isYoung && !hasSymptom};
+		: {phase, waitingReason, terminationReason, isDoubtful: isYoung && !hasSymptom && pod.startedAt !== undefined};
 }
 
-/** What a pod with no predecessor may expect: the ailment of its running siblings, if they all have one. */
+const isYetToStart = (world: World, pod: Pod) => pod.phase === 'Pending' && !ailments.in(world).get(pod.key);
+
+/** What a pod with no predecessor may expect: the ailment of its siblings, if all that have had their chance have one. */
 export function commonAilment(world: World, siblings: readonly Pod[]): Ailment | undefined {
-	const placed = siblings.filter((pod) => pod.node !== undefined && isActive(pod));
+	const tried = siblings.filter((pod) => isActive(pod) && !isYetToStart(world, pod));
 	const table = ailments.in(world);
-	return placed[0] && placed.every((pod) => table.get(pod.key)) ? table.get(placed[0].key) : undefined;
+	return tried[0] && tried.every((pod) => table.get(pod.key)) ? table.get(tried[0].key) : undefined;
 }
 
 /** Says so if an outcome rests on a pod that may only have been starting. */
@@ -48,13 +50,13 @@ export const healthKeeper: Controller = {
 			ailments.in(world).write(before.key, undefined);
 		}
 	},
-	resume(world, unhealthy) {
+	resume(world, {unhealthy}) {
 		const active = unhealthy.filter((pod) => isActive(pod));
 		for (const pod of active.filter((pod) => pod.node !== undefined)) {
 			ailments.in(world).write(pod.key, diagnose(world, pod));
 		}
 
-		for (const pod of active.filter((pod) => pod.node === undefined)) {
+		for (const pod of active.filter((pod) => isYetToStart(world, pod))) {
 			const siblings = world.state.podsOf(pod.workload).filter((other) => other.owner === pod.owner);
 			ailments.in(world).write(pod.key, commonAilment(world, siblings));
 		}

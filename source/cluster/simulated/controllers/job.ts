@@ -45,7 +45,7 @@ function sync(world: World, key: string): void {
 	const present = pods.filter((pod) => (policy === 'Failed' ? !isFinished(pod) : isActive(pod))).length;
 	const labels = {'job-name': job.name, 'batch.kubernetes.io/job-name': job.name};
 	const isBackingOff = world.hasTimer(sync, key);
-	for (let count = present; count < wanted && !isBackingOff; count++) {
+	for (let missing = isBackingOff ? 0 : wanted - present; missing > 0; missing--) {
 		createPod(world, job, sync, {labels});
 	}
 }

@@ -93,7 +93,7 @@ export const kubelet: Controller = {
 			}
 		}
 	},
-	resume(world, unhealthy) {
+	resume(world, {unhealthy}) {
 		const isHeld = (pod: Pod) => isFinished(pod) && pod.finalizers !== undefined;
 		for (const pod of unhealthy.filter((pod) => !ailments.in(world).get(pod.key) && !isHeld(pod))) {
 			adopt(world, pod);

@@ -1,5 +1,4 @@
 import type {Condition} from '../../../model/api.ts';
-import {isFinished} from '../../../model/pods.ts';
 import type {AnyRecord, Workload} from '../../../model/records.ts';
 import {Ledger, type Controller, type Task, type World} from '../world.ts';
 
@@ -26,7 +25,7 @@ export function reportStatus(world: World, workload: AnyRecord & Workload, failu
 	}
 }
 
-/** Runs the task again once something in the namespace has changed for the better. */
+/** Runs the task again when a quota's usage or limits, a limit range or a priority class changes. */
 export function retryLater(world: World, namespace: string, retry: Retry): void {
 	const others = retries.in(world).get(namespace) ?? [];
 	if (!others.some(({task, key}) => task === retry.task && key === retry.key)) {
@@ -34,7 +33,7 @@ export function retryLater(world: World, namespace: string, retry: Retry): void 
 	}
 }
 
-export function retryRefused(world: World, namespace: string): void {
+function retryRefused(world: World, namespace: string): void {
 	const waiting = retries.in(world).get(namespace);
 	if (waiting) {
 		retries.in(world).write(namespace, undefined);
@@ -48,19 +47,11 @@ export const refusalKeeper: Controller = {
 	notice(world, before, after) {
 		const record = after ?? before;
 		if (record?.kind === 'PriorityClass') {
-			for (const {namespace} of retries
-				.in(world)
-				.list()
-				.flat()
-				.map(({key}) => ({namespace: key.split('/')[0] ?? ''}))) {
+			for (const namespace of retries.in(world).keys()) {
 				retryRefused(world, namespace);
 			}
-		} else if (
-			record?.kind === 'Pod'
-				? !after || isFinished(record)
-				: record?.kind === 'LimitRange' || record?.kind === 'ResourceQuota'
-		) {
-			retryRefused(world, record?.namespace ?? '');
+		} else if (record?.kind === 'LimitRange' || record?.kind === 'ResourceQuota') {
+			retryRefused(world, record.namespace);
 		}
 	},
 	resume(world) {

@@ -92,14 +92,13 @@ export const replicaSetController: Controller = {
 			enqueue(world, before.owner?.kind, ownerKeyOf(before));
 		}
 	},
-	resume(world) {
+	resume(world, {replicas}) {
 		if (world.state.gaps.has('Pod')) {
 			return;
 		}
 
 		for (const set of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
-			const count = podsOwnedBy(world, set).filter((pod) => isActive(pod)).length;
-			if (count !== (set.spec.replicas ?? 1) || failureOf(set)) {
+			if ((replicas.get(set.uid) ?? 0) !== (set.spec.replicas ?? 1) || failureOf(set)) {
 				enqueue(world, set.kind, set.key);
 			}
 		}

@@ -1,5 +1,5 @@
 import {hostnameLabel} from '../../../model/nodes.ts';
-import {isActive, priorityOf} from '../../../model/pods.ts';
+import {claimsOf, isActive, priorityOf} from '../../../model/pods.ts';
 import type {Pod} from '../../../model/records.ts';
 import {schedule, unknownsOf, type Preemption, type Unplaced} from '../../../placement/index.ts';
 import {deletePod} from '../api/removal.ts';
@@ -7,7 +7,7 @@ import {inform, warn} from '../events.ts';
 import {Ledger, type Controller, type World} from '../world.ts';
 import {ofKind} from './changes.ts';
 import {isDead} from './power.ts';
-import {hintOf, type Hint} from './scheduling-hints.ts';
+import {hardSpreadsOf, helpedBy, hintsOf, reachesOtherNamespaces, type Hint} from './scheduling-hints.ts';
 
 /** By key: the pods that found no place, and are tried again only when something changes in their favour. */
 const parked = new Ledger<Pod>();
@@ -28,27 +28,24 @@ function enqueue(world: World, pod: Pod): void {
 function reviewParked(world: World): void {
 	const news = hints.in(world).list();
 	hints.clear(world);
-	for (const pod of parked.in(world).list()) {
-		if (news.some((hint) => hint(pod))) {
-			enqueue(world, pod);
-		}
+	for (const pod of helpedBy(news, parked.in(world).list())) {
+		enqueue(world, pod);
 	}
 }
 
 /** One pod of another workload can close a whole zone to such a pod, however many nodes it had to choose from. */
 function isEntangled({state}: World, pod: Pod): boolean {
-	const {affinity, topologySpreadConstraints = []} = pod.spec;
+	const {affinity} = pod.spec;
 	const rules = [
 		...(affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
 		...[
 			...(affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-			...topologySpreadConstraints.filter((rule) => rule.whenUnsatisfiable === 'DoNotSchedule'),
+			...hardSpreadsOf(pod.spec),
 		].filter((rule) => rule.topologyKey !== hostnameLabel),
 	];
 	return rules.some(
 		(rule) =>
-			'namespaces' in rule ||
-			'namespaceSelector' in rule ||
+			reachesOtherNamespaces(pod.spec) ||
 			state.podsMatching(pod.namespace, rule.labelSelector).some((other) => other.workload !== pod.workload),
 	);
 }
@@ -86,10 +83,17 @@ function park(world: World, pod: Pod, {reason, fullMessage: message, preemption,
 	}
 }
 
+/** The pod, and the waiting replicas that are bound to get the same answer. */
+function twinsOf({state}: World, pod: Pod): readonly Pod[] {
+	const isPlain = (each: Pod) => each.nominatedNode === undefined && claimsOf(each).length === 0;
+	const isTwin = (other: Pod) => isWaiting(other) && other.spec === pod.spec && other.labels === pod.labels && isPlain(other);
+	return isPlain(pod) ? state.podsOf(pod.workload).filter((other) => isTwin(other)) : [pod];
+}
+
 function attempt(world: World, key: string): void {
 	const {state, placements} = world;
 	const pod = state.get('Pod', key);
-	if (!pod || !isWaiting(pod)) {
+	if (!pod || !isWaiting(pod) || parked.in(world).get(key)) {
 		return;
 	}
 
@@ -102,7 +106,9 @@ function attempt(world: World, key: string): void {
 	placements.fewestChoices = Math.min(placements.fewestChoices, placement.node === undefined ? 0 : placement.feasible);
 	placements.isEntangled ||= isEntangled(world, pod);
 	if (placement.node === undefined) {
-		park(world, pod, placement);
+		for (const each of placement.preemption ? [pod] : twinsOf(world, pod)) {
+			park(world, each, placement);
+		}
 	} else {
 		bind(world, pod, placement.node);
 	}
@@ -117,8 +123,7 @@ export const scheduler: Controller = {
 			parked.in(world).write(old.key, undefined);
 		}
 
-		const hint = parked.in(world).size > 0 && hintOf(world.state, before, after);
-		if (hint) {
+		for (const hint of parked.in(world).size > 0 ? hintsOf(world.state, before, after) : []) {
 			hints.in(world).write(String(hints.in(world).size), hint);
 			// Room that comes free goes by priority to all who wait. The scheduler's own bindings are reviewed in one go.
 			const isBinding = old !== undefined && old.node !== pod?.node && old.node === undefined;
@@ -126,7 +131,9 @@ export const scheduler: Controller = {
 		}
 	},
 	resume(world) {
-		for (const pod of world.state.unscheduledPods().filter((pod) => isWaiting(pod))) {
+		// A pod that waits for something unknown, such as another scheduler, may well go on waiting.
+		const isUnderstood = (pod: Pod) => pod.spec.schedulerName === 'default-scheduler' && !pod.spec.resourceClaims;
+		for (const pod of world.state.unscheduledPods().filter((pod) => isWaiting(pod) && isUnderstood(pod))) {
 			enqueue(world, pod);
 		}
 	},

@@ -71,7 +71,7 @@ function fillReplicas(world: World, set: StatefulSet, replicas: ReadonlyArray<Po
 
 /** One at a time, from the highest ordinal down. */
 function update(world: World, set: StatefulSet, replicas: ReadonlyArray<Pod | undefined>): void {
-	for (const pod of replicas.slice(partitionOf(set)).reverse()) {
+	for (const pod of replicas.slice(partitionOf(set)).toReversed()) {
 		if (pod && isActive(pod) && !isCurrent(world, set, pod)) {
 			retirePod(world, pod);
 			return;
@@ -93,7 +93,7 @@ function converge(world: World, set: StatefulSet): void {
 
 	const condemned = pods
 		.filter((pod) => ordinalOf(pod) >= 0 && !replicas.includes(pod))
-		.sort((a, b) => ordinalOf(b) - ordinalOf(a));
+		.toSorted((a, b) => ordinalOf(b) - ordinalOf(a));
 	for (const pod of condemned.slice(0, isOrdered(set) ? 1 : undefined).filter((pod) => !isTerminating(pod))) {
 		retirePod(world, pod);
 	}

@@ -32,6 +32,13 @@ function review(world: World, pod: Pod, node: Node | undefined, since = world.no
 	}
 }
 
+function noticeNode(world: World, old: Node | undefined, node: Node | undefined): void {
+	const hasChanged = old?.taints !== node?.taints && evicting(old).length + evicting(node).length > 0;
+	for (const pod of hasChanged ? world.state.podsOn((node ?? old)?.name ?? '') : []) {
+		review(world, pod, node);
+	}
+}
+
 export const taintEvictionController: Controller = {
 	notice(world, before, after) {
 		if (after?.kind === 'Pod') {
@@ -42,11 +49,7 @@ export const taintEvictionController: Controller = {
 		} else if (before?.kind === 'Pod') {
 			world.cancelTimer(evict, before.key);
 		} else if (before?.kind === 'Node' || after?.kind === 'Node') {
-			const [old, node] = [ofKind('Node', before), ofKind('Node', after)];
-			const hasChanged = old?.taints !== node?.taints && evicting(old).length + evicting(node).length > 0;
-			for (const pod of hasChanged ? world.state.podsOn((node ?? old)?.name ?? '') : []) {
-				review(world, pod, node);
-			}
+			noticeNode(world, ofKind('Node', before), ofKind('Node', after));
 		}
 	},
 	resume(world) {

@@ -32,7 +32,7 @@ function noteDoubt(world: World, {owner, workload}: Pod): void {
 function replace(world: World, ownerId: string): void {
 	for (const {pod, ailment} of predecessorsOf(world, ownerId)) {
 		noteDoubt(world, pod);
-		if (!(isSingular(pod) && world.state.find(pod))) {
+		if (!(isSingular(pod) && world.state.get('Pod', pod.key))) {
 			forgetPredecessor(world, pod);
 			try {
 				submitPod(world, draftAfter(world, pod), ailment, world.state.podsOf(pod.workload).length);
