@@ -4,8 +4,9 @@ import {nodePath} from '../../test/support/cli.js';
 import {startControlPlane} from '../../test/support/control-plane/index.js';
 import {cliPath, temporaryFolder} from '../../test/support/environment.js';
 import {antiAffinity, budget, daemonSet, deployment, spread, statefulSet} from '../../test/support/manifests.js';
-import {median, progress, runMeasured, sample, timed} from './measure.js';
+import {progress, runMeasured} from './measure.js';
 import {times} from './table.js';
+import {median, sample, timed} from './timing.js';
 
 export const kubedrill = (arguments_, options) => runMeasured(nodePath, [cliPath, ...arguments_], options);
 const kubectl = (arguments_, options) => runMeasured('kubectl', arguments_, options);

@@ -2,8 +2,9 @@ import {setTimeout as delay} from 'node:timers/promises';
 import {pod} from '../../test/support/manifests.js';
 import {flapping, turnover, underChurn} from './churn.js';
 import {k9sConsole, kubedrillConsole} from './consoles.js';
-import {cpuOf, median, memoryOf, percentile, progress, repeat, sample, timed} from './measure.js';
+import {cpuOf, memoryOf, progress} from './measure.js';
 import {times, under, within} from './table.js';
+import {median, percentile, repeat, sample, timed} from './timing.js';
 
 const patience = {timeout: 300_000};
 const churnRate = 200;
@@ -20,7 +21,7 @@ const targets = {
 	},
 };
 
-async function launch(subject, open, cluster) {
+export async function launch(subject, open, cluster) {
 	const start = performance.now();
 	const terminal = open(cluster.env);
 	const until = async (wanted) => {
@@ -50,7 +51,7 @@ async function changeTimes(subject, terminal, cluster) {
 }
 
 /** From an arrow key to the selection having moved. */
-async function keyTime(subject, terminal) {
+export async function keyTime(subject, terminal) {
 	const samples = await repeat(40, async (index) => {
 		await delay(100 + (index % 7) * 10);
 		await terminal.waitFor(() => subject.selection(terminal) !== undefined, patience);

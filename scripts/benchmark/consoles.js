@@ -5,19 +5,24 @@ import {temporaryFolder} from '../../test/support/environment.js';
 import {openTerminal} from '../../test/support/terminal.js';
 
 const size = {columns: 200, rows: 50};
+// It stands on the selected node.
+const marker = '▸';
 const numberIn = (screen, pattern) => Number(pattern.exec(screen)?.[1].replaceAll(',', ''));
 
 // How to open each console, and how to read from its screen the pods it counts, its first content and its selection.
 
 export const kubedrillConsole = {
 	name: 'kubedrill',
-	prepare: async () => (env) => openTerminal([], {...size, env}),
+	async prepare(arguments_ = []) {
+		return (env) => openTerminal(arguments_, {...size, env});
+	},
 	podCount: (screen) => numberIn(screen, /nodes +([\d,]+) pods/v),
-	firstContent: /node-\d{4}/v,
-	keys: ['down', 'up'],
+	firstContent: marker,
+	keys: ['right', 'left'],
 	selection(terminal) {
-		const position = terminal.screen().indexOf('▸');
-		return position === -1 ? undefined : /node-\d{4}/v.exec(terminal.screen().slice(position))?.[0];
+		const lines = terminal.lines();
+		const row = lines.findIndex((line) => line.includes(marker));
+		return row === -1 ? undefined : `${row} ${lines[row].indexOf(marker)}`;
 	},
 };
 

@@ -4,6 +4,7 @@ import meow from 'meow';
 import {drainSection, rollSection, statusSection} from './commands.js';
 import {consoleSection, soakSection} from './console.js';
 import {progress} from './measure.js';
+import {offlineLargeSection, offlineLimitSection} from './offline.js';
 import {startPopulated} from './populate.js';
 import {formatTable, isMet} from './table.js';
 
@@ -22,6 +23,7 @@ const {input, flags, showHelp} = meow(
 	  --repeats N         Launches and status runs to take the median of (3)
 	  --nodes N           Of the large cluster, with 30 pods each (1000)
 	  --limit-nodes N     Of the largest file (5000)
+	  --thorough          Also audit and plan the largest file, which takes minutes
 	  --roll-nodes N      (30)
 	  --soak-seconds N    (60)
 	  --seed N            Another cluster of the same kind (1)
@@ -39,6 +41,7 @@ const {input, flags, showHelp} = meow(
 			rollNodes: {type: 'number', default: 30},
 			soakSeconds: {type: 'number', default: 60},
 			seed: {type: 'number', default: 1},
+			thorough: {type: 'boolean'},
 			peers: {type: 'boolean', default: true},
 			ours: {type: 'boolean', default: true},
 		},
@@ -55,6 +58,8 @@ const sections = [
 	{name: 'soak-large', scale: 'large', isOursOnly: true, run: (cluster) => soakSection(cluster, flags)},
 	{name: 'drain', run: () => drainSection(flags)},
 	{name: 'roll', run: () => rollSection(flags)},
+	{name: 'offline-large', isOursOnly: true, run: () => offlineLargeSection(flags)},
+	{name: 'offline-limit', isOursOnly: true, run: () => offlineLimitSection(flags)},
 ];
 
 const selects = (word, {name}) => name === word || name.split('-').includes(word);
@@ -69,6 +74,15 @@ const chosen = sections
 console.log(
 	`${os.availableParallelism()} × ${os.cpus()[0].model}, ${Math.round(os.totalmem() / 2 ** 30)} GiB, Node ${process.version}\n`,
 );
+
+if (os.loadavg()[0] > os.availableParallelism()) {
+	console.log(`This machine is busy (load ${os.loadavg()[0].toFixed(1)}), so these times mean little.\n`);
+}
+
+// Exiting, unlike dying of the signal, removes the gigabytes of temporary files.
+for (const signal of ['SIGINT', 'SIGTERM']) {
+	process.on(signal, () => process.exit(130));
+}
 
 const results = [];
 let cluster;

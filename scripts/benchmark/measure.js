@@ -2,37 +2,9 @@ import {readFileSync} from 'node:fs';
 import {setTimeout as delay} from 'node:timers/promises';
 import {spawnProgram} from '../../test/support/cli.js';
 
+const longestRun = 900_000;
+
 export const progress = (text) => console.error(`· ${text}`);
-
-export const percentile = (values, rank) =>
-	values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1];
-export const median = (values) => percentile(values, 50);
-
-export async function repeat(count, action) {
-	const results = [];
-	for (let index = 0; index < count; index++) {
-		results.push(await action(index));
-	}
-
-	return results;
-}
-
-/** As `repeat`, but starts no further run after ten seconds: a long run is steady enough alone. */
-export async function sample(count, action) {
-	const deadline = performance.now() + 10_000;
-	const results = [];
-	do {
-		results.push(await action());
-	} while (results.length < count && performance.now() < deadline);
-
-	return results;
-}
-
-export async function timed(action) {
-	const start = performance.now();
-	await action();
-	return performance.now() - start;
-}
 
 /** Resident megabytes: VmRSS for now, VmHWM for the peak so far. Zero once the process has ended. */
 export function memoryOf(pid, field = 'VmHWM') {
@@ -55,17 +27,20 @@ export async function cpuOf(pid, duration) {
 }
 
 /** Runs a program to its end, for its time and peak memory. A run that fails is not a measurement. */
-export async function runMeasured(program, arguments_, {env, codes = [0]} = {}) {
+export async function runMeasured(program, arguments_, {env} = {}) {
 	const start = performance.now();
 	const {child, exit} = spawnProgram(program, arguments_, {env});
 	let memory = 0;
 	const sampler = setInterval(() => {
 		memory = Math.max(memory, memoryOf(child.pid));
+		if (performance.now() - start > longestRun) {
+			child.kill('SIGKILL');
+		}
 	}, 10);
 	child.once('exit', () => clearInterval(sampler)).once('error', () => clearInterval(sampler));
 	const {code, signal, stdout, stderr} = await exit;
-	if (!codes.includes(code)) {
-		throw new Error(`${[program, ...arguments_].join(' ')} ended with ${code ?? signal}:\n${stderr.slice(-2000)}`);
+	if (code !== 0) {
+		throw new Error(`${[program, ...arguments_].join(' ')} ended with ${code ?? signal}:\n${stdout.slice(-1000)}${stderr.slice(-2000)}`);
 	}
 
 	return {time: performance.now() - start, memory, stdout};
