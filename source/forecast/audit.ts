@@ -1,10 +1,11 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import {splitWorkloadId} from '../model/kinds.ts';
 import type {Action, DrainOptions} from '../operations/action.ts';
+import {problemKey} from './causes.ts';
 import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
-import {fixesForTrials, problemKey} from './fixes/index.ts';
+import {fixesForTrials} from './fixes/index.ts';
 import {forecastOn, type ForecastOptions} from './forecast.ts';
-import {baseOf, type Base} from './rehearse.ts';
+import {baseOf, nodesOf, type Base} from './rehearse.ts';
 import type {Fix, Risk, Verdict, Watched} from './types.ts';
 import {worstOf} from './verdict.ts';
 import {zonesOf} from './zones.ts';
@@ -108,7 +109,7 @@ export async function withFixes(base: Base, findings: readonly Finding[], option
 	let allowance = mostPodsInProofs;
 	for (const finding of findings) {
 		options.onProgress?.({phase: 'Proving fixes', done: fixed.length, total: findings.length});
-		const nodes = trialsOf(base, finding).flatMap(actions => actions.flatMap(each => ('nodes' in each ? each.nodes : [])));
+		const nodes = nodesOf(trialsOf(base, finding).flat());
 		const cost = nodes.reduce((sum, node) => sum + state.podsOn(node).length, 0);
 		const isAffordable = cost <= allowance;
 		allowance -= isAffordable ? cost : 0;

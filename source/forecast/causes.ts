@@ -82,3 +82,6 @@ export const causes: Readonly<Record<Cause, Description>> = table;
 
 /** Worst first. */
 export const causeNames = Object.keys(table) as readonly Cause[];
+
+/** Names a problem wherever it shows. */
+export const problemKey = ({cause, workload}: {readonly cause: Cause; readonly workload: string}): string => `${cause} ${workload}`;

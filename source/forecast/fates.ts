@@ -5,7 +5,7 @@ import type {ClusterState} from '../model/state.ts';
 import type {Cause as MoveCause, Move} from '../model/timeline.ts';
 import {controllerOf, countHealthy, desiredOf} from '../model/workloads.ts';
 import type {Obstacle} from '../operations/action.ts';
-import type {Rehearsal} from './rehearse.ts';
+import {nodesOf, type Rehearsal} from './rehearse.ts';
 import type {Fate, WorkloadForecast} from './types.ts';
 
 /** What became of one pod. */
@@ -108,8 +108,11 @@ export function endingsOf(rehearsal: Rehearsal): Ending[] {
 	const {moves} = timeline;
 	const movesByUid = new Map(moves.map(move => [move.pod.uid, move]));
 	const endings = new Map<string, Ending>();
-	for (const move of moves.filter(move => current(before, move.pod))) {
-		endings.set(move.pod.key, movedEnding(move, movesByUid, cluster.state));
+	for (const move of moves) {
+		const pod = current(before, move.pod);
+		if (pod) {
+			endings.set(pod.key, {...movedEnding(move, movesByUid, cluster.state), pod});
+		}
 	}
 
 	for (const [key, own] of groupBy(obstacles, ({pod}) => pod.key)) {
@@ -121,8 +124,7 @@ export function endingsOf(rehearsal: Rehearsal): Ending[] {
 		}
 	}
 
-	const nodes = actions.flatMap(action => ('nodes' in action ? action.nodes : []));
-	for (const pod of nodes.flatMap(node => before.podsOn(node))) {
+	for (const pod of nodesOf(actions).flatMap(node => before.podsOn(node))) {
 		if (isActive(pod) && !endings.has(pod.key) && current(cluster.state, pod)) {
 			endings.set(pod.key, {pod, fate: 'stays', reason: whyStays(pod, rehearsal)});
 		}

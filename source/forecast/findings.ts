@@ -3,8 +3,7 @@ import {isFinished} from '../model/pods.ts';
 import {formatSelector, matches} from '../model/selector.ts';
 import type {ClusterState} from '../model/state.ts';
 import {compareText} from '../model/text.ts';
-import {causeNames, causes, type Cause} from './causes.ts';
-import {problemKey} from './fixes/index.ts';
+import {causeNames, causes, problemKey, type Cause} from './causes.ts';
 import type {Fix, Risk, Verdict} from './types.ts';
 import {worstFirst, worstOf} from './verdict.ts';
 

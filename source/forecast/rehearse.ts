@@ -61,6 +61,9 @@ export const baseAfter = ({base, cluster}: Pick<Rehearsal, 'base' | 'cluster'>):
 	flaws: base.flaws,
 });
 
+export const nodesOf = (actions: readonly Action[]): string[] =>
+	actions.flatMap(action => ('nodes' in action ? action.nodes : []));
+
 /** A node's own agents are meant to go down with it. */
 export const goesWithNode = (pod: Pod, nodesOut: ReadonlySet<string>): boolean =>
 	(isDaemon(pod) || isMirror(pod)) && nodesOut.has(pod.node ?? '');
@@ -117,7 +120,7 @@ export async function rehearse(
 	const cluster = base.settled.fork({seed});
 	const start = cluster.now();
 	const actor = {cluster, run: newRun('forecast', start), signal, isRehearsal: true};
-	const nodesOut = new Set(actions.flatMap(each => (each.type === 'drain' || each.type === 'outage' ? each.nodes : [])));
+	const nodesOut = new Set(nodesOf(actions.filter(({type}) => type === 'drain' || type === 'outage')));
 	const {seen, stop} = observe(cluster, nodesOut);
 	const obstacles: Obstacle[] = [];
 	let rejection: string | undefined;

@@ -53,7 +53,8 @@ const ssd = {labels: {disk: 'ssd'}};
 
 // Title, stages, the cause, and the fixes offered.
 const cures = [
-	['a protected single replica', [nodes('a b c'), [web(1), budget('web', {minAvailable: 1})]], 'closed-budget', [/to 2 replicas$/, /2 replicas, and set budget/]],
+	['a protected single replica', [nodes('a b c'), [web(1), budget('web', {minAvailable: 1})]], 'closed-budget', [/to 2 replicas$/]],
+	['a single replica under maxUnavailable 0', [nodes('a b c'), [web(1), budget('web', {maxUnavailable: 0})]], 'closed-budget', [/maxUnavailable 1, and scale .* to 2/]],
 	['a budget of maxUnavailable 0', [nodes('a b c'), [web(3), budget('web', {maxUnavailable: 0})]], 'closed-budget', [/maxUnavailable 1/]],
 	['two budgets, of which one is closed', [nodes('a b c'), [web(2, apart), budget('web', {maxUnavailable: 1}), budget('shut', {app: 'web', maxUnavailable: 0})]], 'overlapping-budgets', [/Delete budget default\/shut/]],
 	['replicas on one node', [nodes('a1'), web(2), nodes('b1 c1')], 'one-node', [/a budget/, /over nodes/, /to 3 replicas/]],

@@ -3,7 +3,7 @@ import {isActive, isHealthy} from '../../model/pods.ts';
 import type {Budget} from '../../model/records.ts';
 import {creationCommand, type Candidate, type Problem, type Remedy} from './remedy.ts';
 
-export const budgetsOf = ({state, budgets}: Problem): Budget[] =>
+const budgetsOf = ({state, budgets}: Problem): Budget[] =>
 	budgets.map(key => state.get('PodDisruptionBudget', key)).filter(budget => budget !== undefined);
 
 const edit = ({kind, namespace, name}: Budget, title: string, spec: Record<string, unknown>): Candidate => ({
@@ -12,7 +12,7 @@ const edit = ({kind, namespace, name}: Budget, title: string, spec: Record<strin
 });
 
 /** A budget may hold only one of its two limits. */
-export const allowing = (budget: Budget, count: number): Candidate =>
+const allowing = (budget: Budget, count: number): Candidate =>
 	edit(budget, `Set budget ${budget.key} to maxUnavailable ${count}`, {minAvailable: null, maxUnavailable: count});
 
 export const loosenBudget: Remedy = problem =>
@@ -21,8 +21,8 @@ export const loosenBudget: Remedy = problem =>
 		const unready = pods.filter(pod => !isHealthy(pod)).length;
 		const hit = pods.filter(pod => isHealthy(pod) && problem.nodes.has(pod.node ?? '')).length;
 		const count = unready + (problem.cause === 'broken-budget' ? hit : 1);
-		// A budget that lets every pod go is no budget.
-		return count < pods.length ? [allowing(budget, count)] : [];
+		// A budget that lets every pod go is no budget, unless more replicas are to follow.
+		return count < Math.max(2, pods.length) ? [allowing(budget, count)] : [];
 	});
 
 export const letUnreadyGo: Remedy = problem =>

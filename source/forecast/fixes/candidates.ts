@@ -5,7 +5,6 @@ import type {Ladder, Problem, Remedy} from './remedy.ts';
 import {
 	loosenSpread,
 	scaleUp,
-	scaleUpAndLoosen,
 	softenAntiAffinity,
 	spreadOverNodes,
 	spreadOverZones,
@@ -16,7 +15,7 @@ const morePlaces = [uncordonOther, loosenSpread, labelOther, tolerateOtherNodes,
 
 /** Smallest change first. */
 const remedies: Partial<Record<Cause, readonly Remedy[]>> = {
-	'closed-budget': [scaleUp, loosenBudget, scaleUpAndLoosen],
+	'closed-budget': [scaleUp, loosenBudget],
 	'overlapping-budgets': [keepOneBudget],
 	'unready-pods': [letUnreadyGo, loosenBudget, scaleUp],
 	'pinned-volume': [uncordonOther, addNodes],
@@ -32,3 +31,5 @@ const remedies: Partial<Record<Cause, readonly Remedy[]>> = {
 /** Changes that might cure a problem. None is offered until a forecast has confirmed it. */
 export const candidatesFor = (problem: Problem): Ladder[] =>
 	remedies[problem.cause]?.flatMap(remedy => remedy(problem)) ?? [];
+
+export const hasRemedy = (cause: Cause): boolean => cause in remedies;

@@ -24,7 +24,3 @@ export type Ladder = readonly Candidate[];
 
 export type Remedy = (problem: Problem) => Ladder[];
 
-export const together = (first: Candidate, second: Candidate): Candidate => ({
-	title: `${first.title}, and ${second.title.replace(/^./, letter => letter.toLowerCase())}`,
-	actions: [...first.actions, ...second.actions],
-});

@@ -2,8 +2,7 @@ import type {PodSpec, SpreadConstraint, Taint} from '../../model/api.ts';
 import {groupBy} from '../../model/collections.ts';
 import {hostnameLabel, isControlPlane, zoneKeyOf} from '../../model/nodes.ts';
 import {formatTaint, isTolerated} from '../../model/taints.ts';
-import {allowing, budgetsOf} from './budgets.ts';
-import {together, type Candidate, type Ladder, type Problem, type Remedy} from './remedy.ts';
+import type {Candidate, Ladder, Problem, Remedy} from './remedy.ts';
 
 const scalableKinds = new Set(['Deployment', 'ReplicaSet', 'StatefulSet', 'ReplicationController']);
 const rollingKinds = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
@@ -24,13 +23,6 @@ function moreReplicas(problem: Problem): Ladder {
 }
 
 export const scaleUp: Remedy = problem => [moreReplicas(problem)];
-
-/** A lone replica under a budget of a percentage, or of maxUnavailable 0, needs both. */
-export const scaleUpAndLoosen: Remedy = problem => {
-	const isLone = problem.state.workload(problem.workload)?.spec.replicas === 1;
-	const [scale] = moreReplicas(problem);
-	return isLone && scale ? budgetsOf(problem).map(budget => [together(scale, allowing(budget, 1))]) : [];
-};
 
 /** A ladder of one change to the pod template, or none if `change` finds nothing to do. */
 function editTemplate(problem: Problem, title: string, change: (spec: PodSpec) => unknown): Candidate[] {
