@@ -6,7 +6,7 @@ import {InputError} from '../model/errors.ts';
 import {keyOf} from '../model/kinds.ts';
 import {isActive} from '../model/pods.ts';
 import type {Pod} from '../model/records.ts';
-import {suggestion} from '../model/spelling.ts';
+import {nearestWord} from '../model/spelling.ts';
 import {compareText} from '../model/text.ts';
 import {explain, explanationLines, type Explanation} from '../placement/index.ts';
 import {defineCommand} from './command.ts';
@@ -26,10 +26,12 @@ function findPod({state}: Cluster, text: string, namespace: string): Pod {
 	const pods = state.all('Pod');
 	// A workload's name, or a pod's without its namespace, is a likelier slip than a typing error.
 	const akin = pods.find((each) => each.key.startsWith(`${wanted}-`)) ?? pods.find((each) => each.name === name);
-	const keys = pods.map(({key}) => key);
+	const [space = '', bare = ''] = wanted.split('/');
+	const nearest = nearestWord(bare, state.inNamespace('Pod', space).map((each) => each.name));
+	const likely = akin?.key ?? (nearest && keyOf({namespace: space, name: nearest}));
 	throw new InputError(
 		`There is no pod ${wanted}.`,
-		akin ? `Did you mean "${akin.key}"?` : suggestion(wanted, keys, 'Name it as NAMESPACE/POD.'),
+		likely ? `Did you mean "${likely}"?` : 'Name it as NAMESPACE/POD. "kubectl get pods -A" lists them.',
 	);
 }
 

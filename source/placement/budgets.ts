@@ -1,4 +1,5 @@
 import type {CountOrPercent} from '../model/api.ts';
+import {groupBy} from '../model/collections.ts';
 import {knownKind} from '../model/kinds.ts';
 import {isActive, isHealthy, isTerminating} from '../model/pods.ts';
 import type {Budget, BudgetStatus, Pod} from '../model/records.ts';
@@ -23,17 +24,18 @@ function scaledOwnerOf(state: ClusterState, pod: Pod) {
 function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]): number | undefined {
 	const replicas = new Map<unknown, number>();
 	let unseen: number | undefined;
-	for (const pod of pods) {
-		const kind = pod.owner && knownKind(pod.owner);
+	// Owners are interned, so each is looked up once.
+	for (const [reference, siblings] of groupBy(pods, (pod) => pod.owner)) {
+		const kind = reference && knownKind(reference);
 		if (kind === 'DaemonSet' || kind === 'Job' || kind === 'Node') {
 			return undefined;
 		}
 
-		const owner = scaledOwnerOf(state, pod);
+		const owner = siblings[0] && scaledOwnerOf(state, siblings[0]);
 		if (owner) {
 			replicas.set(owner, owner.spec.replicas ?? 1);
-		} else if (pod.owner) {
-			unseen = (unseen ?? 0) + Number(isActive(pod));
+		} else if (reference) {
+			unseen = (unseen ?? 0) + siblings.filter((pod) => isActive(pod)).length;
 		}
 	}
 

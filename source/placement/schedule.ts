@@ -17,9 +17,9 @@ export type ScheduleOptions = {
 
 export type Placed = {
 	readonly node: string;
-	/** How many nodes would do: all in a small cluster, else at least up to 12. The fewer, the more order matters. */
+	/** How many nodes would do; an estimate where there are plenty. The fewer, the more the order of pods matters. */
 	readonly feasible: number;
-	/** How many of those share the best score. */
+	/** How many of those that were scored share the best score. */
 	readonly ties: number;
 };
 
@@ -111,9 +111,12 @@ export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 
 	const ties = feasible.length > 1 ? bestOf(subject, feasible, scoreSites(subject, feasible).totals) : feasible;
 	const chosen = pickOne(ties, tieBreak);
-	return chosen
-		? {node: chosen.node.name, feasible: feasible.length, ties: ties.length}
-		: unplaced(sieve, failures, tieBreak);
+	if (!chosen) {
+		return unplaced(sieve, failures, tieBreak);
+	}
+
+	const share = feasible.length / (feasible.length + failures.length);
+	return {node: chosen.node.name, feasible: Math.round(share * sieve.nodes.length), ties: ties.length};
 }
 
 /** Where the default scheduler would put a pod, or why nowhere. A pod that has a node is judged as if it had none. */

@@ -123,6 +123,8 @@ test('the one place in a large cluster is found from any start', (t) => {
 test('scheduling samples a large cluster, and an explanation does not', (t) => {
 	const state = stateWith(many(1000), pod('web'));
 	const subject = state.get('Pod', 'default/web');
-	t.true(schedule(state, subject).feasible < 100);
+	const {feasible, ties} = schedule(state, subject);
+	t.is(feasible, 1000);
+	t.true(ties < 100);
 	t.is(explain(state, subject).fits.length, 1000);
 });
