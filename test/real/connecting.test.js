@@ -1,12 +1,13 @@
 import {readFileSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {kindNames} from '../../source/model/kinds.ts';
-import {AccessError, InputError} from '../../source/model/errors.ts';
+import {kindNames} from '../../source/model/kinds';
+import {AccessError, InputError} from '../../source/model/errors';
 import {createAuthority} from '../support/control-plane/certificates.js';
 import {base64, kubeconfigWith, openLive} from '../support/live.js';
 import {startProxy, startTunnel} from '../support/proxy.js';
 import {realTest} from '../support/real-test.js';
+import {openTerminal} from '../support/terminal.js';
 
 const nodeA = {kind: 'Node', name: 'node-a'};
 const direct = (cluster, fields) => ({
@@ -27,10 +28,10 @@ async function assertWorks(t, live) {
 }
 
 // Prints the next of the statuses in its file, and logs how it was launched.
-const plugin = `#!${process.execPath}
+const plugin = String.raw`#!${process.execPath}
 const fs = require('node:fs');
-fs.appendFileSync(__dirname + '/launches', JSON.stringify([process.argv.slice(2), process.env.PROFILE, JSON.parse(process.env.KUBERNETES_EXEC_INFO)]) + '\\n');
-const count = fs.readFileSync(__dirname + '/launches', 'utf8').trim().split('\\n').length;
+fs.appendFileSync(__dirname + '/launches', JSON.stringify([process.argv.slice(2), process.env.PROFILE, JSON.parse(process.env.KUBERNETES_EXEC_INFO)]) + '\n');
+const count = fs.readFileSync(__dirname + '/launches', 'utf8').trim().split('\n').length;
 const statuses = JSON.parse(fs.readFileSync(__dirname + '/statuses', 'utf8'));
 console.log(JSON.stringify({kind: 'ExecCredential', status: statuses[count - 1] ?? statuses.at(-1)}));`;
 
@@ -65,7 +66,11 @@ realTest('a token file is read again when its token is rejected', async (t, clus
 	const rules = [{apiGroups: ['*'], resources: ['*'], verbs: ['*']}];
 	const {token} = await cluster.addUser('rotated', {auth: 'token', rules});
 	const proxy = await startProxy(t, cluster);
-	const kubeconfig = kubeconfigWith(direct(cluster, {server: proxy.server}), {tokenFile: 'token'}, {token: `${token}\n`});
+	const kubeconfig = kubeconfigWith(
+		direct(cluster, {server: proxy.server}),
+		{tokenFile: 'token'},
+		{token: `${token}\n`},
+	);
 	const live = await openLive(t, {kubeconfig});
 	writeFileSync(path.join(kubeconfig, '../token'), cluster.token);
 	proxy.intercept(/^PATCH/v, (exchange) => exchange.answer(401));
@@ -102,6 +107,26 @@ realTest('a token rejected before its time is renewed once for all requests', as
 	t.is(launches().length, 2);
 });
 
+realTest('a plugin whose tokens are all rejected is not launched again and again', async (t, cluster) => {
+	const proxy = await startProxy(t, cluster);
+	proxy.intercept(/nodes\/node-a/v, (exchange) => exchange.answer(401), 4);
+	const {live, launches} = await openWithPlugin(t, {...cluster, server: proxy.server}, [{token: cluster.token}]);
+	await t.throwsAsync(live.fetch(nodeA), {message: /rejected your credentials/v});
+	await t.throwsAsync(live.fetch(nodeA), {message: /rejected your credentials/v});
+	t.is(launches().length, 2);
+});
+
+realTest('a plugin may ask its questions on the terminal', async (t, cluster) => {
+	const login = `#!/bin/sh\nprintf 'Code: ' >&2; read code; [ "$code" = 42 ] && echo '{"status":{"token":"${cluster.token}"}}'`;
+	const kubeconfig = kubeconfigWith(direct(cluster), {exec: {command: './login'}}, {login});
+	const terminal = openTerminal(['status'], {env: {KUBECONFIG: kubeconfig}});
+	t.teardown(() => terminal.close());
+	await terminal.waitFor('Code:');
+	await terminal.press('4', '2', 'enter');
+	await terminal.waitFor('3 nodes');
+	t.is(await terminal.exit, 0);
+});
+
 realTest('a plugin may give a client certificate, and replace one that is rejected', async (t, cluster) => {
 	const stranger = await createAuthority();
 	const pairs = [await stranger.issue('nobody', []), await superuser(cluster, 'teleport')];
@@ -117,7 +142,10 @@ realTest('an OIDC provider entry gives its ID token', async (t, cluster) => {
 });
 
 realTest('an impersonated user acts with that user’s groups and no more', async (t, cluster) => {
-	await assertWorks(t, await open(t, direct(cluster), {token: cluster.token, as: 'x', 'as-groups': ['a', 'system:masters']}));
+	await assertWorks(
+		t,
+		await open(t, direct(cluster), {token: cluster.token, as: 'x', 'as-groups': ['a', 'system:masters']}),
+	);
 	await t.throwsAsync(open(t, direct(cluster), {token: cluster.token, as: 'x'}), {message: /User "x" cannot list/v});
 });
 
@@ -156,7 +184,10 @@ realTest('HTTPS_PROXY is used, with its password', async (t, cluster) => {
 });
 
 realTest('insecure-skip-tls-verify accepts an unknown certificate', async (t, cluster) => {
-	await assertWorks(t, await open(t, {server: cluster.server, 'insecure-skip-tls-verify': true}, {token: cluster.token}));
+	await assertWorks(
+		t,
+		await open(t, {server: cluster.server, 'insecure-skip-tls-verify': true}, {token: cluster.token}),
+	);
 });
 
 const execOf = (command, fields) => ({exec: {command, ...fields}});

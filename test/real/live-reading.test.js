@@ -64,7 +64,10 @@ realTest('a wait ends at its deadline, and with its signal', async (t, cluster) 
 	const live = await openLive(t, cluster);
 	t.is(await live.until(() => false, {deadline: live.now() + 10}), undefined);
 	const signal = AbortSignal.timeout(10);
-	await t.throwsAsync(live.until(() => false, {deadline: Number.POSITIVE_INFINITY, signal}), {any: true, name: 'TimeoutError'});
+	await t.throwsAsync(
+		live.until(() => false, {deadline: Number.POSITIVE_INFINITY, signal}),
+		{any: true, name: 'TimeoutError'},
+	);
 });
 
 for (const protocol of ['http2', 'http1']) {
@@ -156,7 +159,11 @@ realTest('pages: progress, compression, and a listing that starts again when its
 	// Through a proxy the server counts as far away, and so is asked for gzip.
 	const {url} = await startTunnel(t, cluster);
 	const server = {server: cluster.server, 'certificate-authority-data': base64(cluster.ca), 'proxy-url': url};
-	await assertEqualsFreshList(t, await openLive(t, {kubeconfig: kubeconfigWith(server, {token: cluster.token})}), cluster);
+	await assertEqualsFreshList(
+		t,
+		await openLive(t, {kubeconfig: kubeconfigWith(server, {token: cluster.token})}),
+		cluster,
+	);
 });
 
 realTest('a restart of the API server is stale while it lasts', async (t, cluster) => {

@@ -1,4 +1,4 @@
-import {AccessError, ApiError, InputError, RefusalError} from '../../source/model/errors.ts';
+import {AccessError, ApiError, InputError, RefusalError} from '../../source/model/errors';
 import {linkBecomes, openLive} from '../support/live.js';
 import {budget, deployment, namespace, pod} from '../support/manifests.js';
 import {startProxy} from '../support/proxy.js';
@@ -85,7 +85,10 @@ realTest('any namespaced kind can be created, but no unknown or cluster-wide one
 	await live.create(configMap({name: 'settings'}));
 	t.like(await cluster.get('ConfigMap', 'settings'), {data: {a: 'b'}});
 	const create = (apiVersion, kind) => live.create({apiVersion, kind, metadata: {name: 'x'}});
-	await t.throwsAsync(create('rbac.authorization.k8s.io/v1', 'ClusterRole'), {instanceOf: InputError, message: /undo/v});
+	await t.throwsAsync(create('rbac.authorization.k8s.io/v1', 'ClusterRole'), {
+		instanceOf: InputError,
+		message: /undo/v,
+	});
 	await t.throwsAsync(create('example.com/v1', 'Service'), {instanceOf: InputError, message: /no kind Service/v});
 });
 

@@ -1,9 +1,9 @@
 import https from 'node:https';
 import {once} from 'node:events';
 import {buffer} from 'node:stream/consumers';
-import {openEnvelope, protobufType} from '../../source/cluster/live/protobuf.ts';
-import {podMessage} from '../../source/cluster/live/schemas.ts';
-import {readAs} from '../../source/model/read/index.ts';
+import {openEnvelope, protobufType} from '../../source/cluster/live/protobuf';
+import {podMessage} from '../../source/cluster/live/schemas';
+import {readAs} from '../../source/model/read/index';
 import {assertEqualsFreshList, openLive} from '../support/live.js';
 import {pod, priorityClass} from '../support/manifests.js';
 import {realTest} from '../support/real-test.js';
@@ -11,7 +11,10 @@ import {realTest} from '../support/real-test.js';
 const time = '2024-02-29T12:00:00Z';
 const requirement = {key: 'tier', operator: 'In', values: ['', 'gold']};
 const selector = {matchLabels: {app: 'web', empty: ''}, matchExpressions: [requirement]};
-const nodeTerm = {matchExpressions: [requirement], matchFields: [{key: 'metadata.name', operator: 'In', values: ['x']}]};
+const nodeTerm = {
+	matchExpressions: [requirement],
+	matchFields: [{key: 'metadata.name', operator: 'In', values: ['x']}],
+};
 const podTerm = {
 	labelSelector: selector,
 	namespaceSelector: {},
@@ -22,7 +25,9 @@ const podTerm = {
 };
 const podAffinity = {
 	requiredDuringSchedulingIgnoredDuringExecution: [podTerm],
-	preferredDuringSchedulingIgnoredDuringExecution: [{weight: 7, podAffinityTerm: {...podTerm, namespaceSelector: selector}}],
+	preferredDuringSchedulingIgnoredDuringExecution: [
+		{weight: 7, podAffinityTerm: {...podTerm, namespaceSelector: selector}},
+	],
 };
 const resources = {requests: {cpu: '100m', memory: '64Mi'}, limits: {cpu: '1', memory: '1Gi'}};
 const container = (name, hostPort) => ({
@@ -92,7 +97,10 @@ const everything = (ownerReference) => ({
 				matchLabelKeys: ['a'],
 			},
 		],
-		tolerations: [{key: 'k', operator: 'Equal', value: 'v', effect: 'NoExecute', tolerationSeconds: 0}, {operator: 'Exists'}],
+		tolerations: [
+			{key: 'k', operator: 'Equal', value: 'v', effect: 'NoExecute', tolerationSeconds: 0},
+			{operator: 'Exists'},
+		],
 		volumes: [
 			{hostPath: {path: '/x'}},
 			{emptyDir: {}},
@@ -102,7 +110,11 @@ const everything = (ownerReference) => ({
 			{iscsi: {targetPortal: 'p', iqn: 'iqn.2001-04.com.example:x', lun: 0, readOnly: true}},
 			{persistentVolumeClaim: {claimName: 'data'}},
 			{rbd: {monitors: ['m'], image: 'i', pool: 'p', readOnly: true}},
-			{ephemeral: {volumeClaimTemplate: {spec: {accessModes: ['ReadWriteOnce'], resources: {requests: {storage: '1Gi'}}}}}},
+			{
+				ephemeral: {
+					volumeClaimTemplate: {spec: {accessModes: ['ReadWriteOnce'], resources: {requests: {storage: '1Gi'}}}},
+				},
+			},
 			{configMap: {name: 'ignored'}},
 		].map((source, index) => ({name: `v${index}`, ...source})),
 		hostNetwork: true,
@@ -116,11 +128,16 @@ const everything = (ownerReference) => ({
 });
 
 async function createPods(cluster) {
-	const runtime = {apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', handler: 'heavy', overhead: {podFixed: {cpu: '5m'}}};
-	const [{metadata}] = await cluster.apply(
-		priorityClass('lowest', -2_147_483_648, {preemptionPolicy: 'Never'}),
-		{...runtime, metadata: {name: 'heavy'}},
-	);
+	const runtime = {
+		apiVersion: 'node.k8s.io/v1',
+		kind: 'RuntimeClass',
+		handler: 'heavy',
+		overhead: {podFixed: {cpu: '5m'}},
+	};
+	const [{metadata}] = await cluster.apply(priorityClass('lowest', -2_147_483_648, {preemptionPolicy: 'Never'}), {
+		...runtime,
+		metadata: {name: 'heavy'},
+	});
 	const owner = {apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', name: 'lowest', uid: metadata.uid};
 	await cluster.waitFor(() => cluster.create(everything({...owner, controller: true})));
 	await cluster.patch('Pod', 'everything', {status}, 'status');

@@ -30,7 +30,8 @@ type Receiver = (chunk: Uint8Array, reply: Reply) => void;
 // The server ends a session after one unauthenticated request, and turns away the others that were on it.
 const mostTurnedAway = 40;
 
-export const textOf = (bytes: Uint8Array): string => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+export const textOf = (bytes: Uint8Array): string =>
+	Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 
 /** The API server of one context: requests in, JSON or a failure that the user can act on out. */
 export class Client {
@@ -177,11 +178,7 @@ export class Client {
 	}
 
 	/** Resolves with the server's refusal, if that is its answer. */
-	async #exchange(
-		request: Request,
-		credential: Credential,
-		receive: Receiver,
-	): Promise<Status | undefined> {
+	async #exchange(request: Request, credential: Credential, receive: Receiver): Promise<Status | undefined> {
 		const {signal, patience = {begin: this.timing.reply, pause: this.timing.reply}} = request;
 		const send = await this.#open(credential);
 		signal?.throwIfAborted();

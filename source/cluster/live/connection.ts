@@ -53,7 +53,12 @@ function pingUntilClosed(session: ClientHttp2Session, socket: Socket, interval: 
 
 async function sendOn(session: ClientHttp2Session, {method, path, headers, body, signal}: Message): Promise<Reply> {
 	// Left to itself, Node would send a DELETE without its body, and so without its preconditions.
-	const stream = session.request({...headers, [http2.constants.HTTP2_HEADER_METHOD]: method, [http2.constants.HTTP2_HEADER_PATH]: path}, {signal, endStream: body === undefined}).end(body);
+	const stream = session
+		.request(
+			{...headers, [http2.constants.HTTP2_HEADER_METHOD]: method, [http2.constants.HTTP2_HEADER_PATH]: path},
+			{signal, endStream: body === undefined},
+		)
+		.end(body);
 	return new Promise((resolve, reject) => {
 		stream.on('error', reject);
 		stream.once('close', () => {
@@ -113,7 +118,9 @@ export class Connection {
 	async #connect(): Promise<Socket | undefined> {
 		const socket = await this.#dial();
 		this.#sockets.add(socket);
-		socket.once('close', () => {this.#sockets.delete(socket);});
+		socket.once('close', () => {
+			this.#sockets.delete(socket);
+		});
 		// Each request learns of a failure from its own stream.
 		socket.on('error', () => undefined);
 		this.#isHttp1 = !('alpnProtocol' in socket && socket.alpnProtocol === 'h2');

@@ -22,6 +22,9 @@ type Impersonation = {
 
 const tokenFileLifetime = 60_000;
 
+// Every watch retries by itself, and a launch of a plugin may open a browser.
+const renewalPause = 10_000;
+
 const unreadable = (context: Context, error: unknown) =>
 	new InputError(
 		`Cannot read a file that context "${context.name}" names: ${messageOf(error)}`,
@@ -83,6 +86,8 @@ export class Credentials {
 	readonly authority: string | undefined;
 	#pending: Promise<Credential> | undefined;
 	#current: Credential | undefined;
+	#failure: Error | undefined;
+	#troubleAt = 0;
 
 	constructor(
 		readonly context: Context,
@@ -97,17 +102,37 @@ export class Credentials {
 			return this.#current;
 		}
 
-		this.#pending ??= this.#load().finally(() => {
+		this.#pending ??= this.#renew().finally(() => {
 			this.#pending = undefined;
 		});
-		this.#current = await this.#pending;
-		return this.#current;
+		return this.#pending;
 	}
 
 	/** The server turned this one down. Others that were turned down with it must not discard its successor. */
 	discard(credential: Credential): void {
-		if (credential === this.#current) {
+		if (credential === this.#current && !this.#isPausing) {
 			this.#current = undefined;
+			this.#troubleAt = Date.now();
+		}
+	}
+
+	get #isPausing(): boolean {
+		return Date.now() < this.#troubleAt + renewalPause;
+	}
+
+	async #renew(): Promise<Credential> {
+		if (this.#failure && this.#isPausing) {
+			throw this.#failure;
+		}
+
+		try {
+			this.#current = await this.#load();
+			this.#failure = undefined;
+			return this.#current;
+		} catch (error) {
+			this.#failure = error as Error;
+			this.#troubleAt = Date.now();
+			throw error;
 		}
 	}
 

@@ -109,7 +109,10 @@ export class Delivery {
 		const deadline = Math.max((cluster.link.status === 'stale' ? cluster.link.since : 0) + hold, Date.now() + lag / 2);
 		await cluster.until(() => cluster.link.status === 'current', {deadline, signal});
 		if (cluster.link.status === 'stale') {
-			throw new AccessError(`Did not ${title}: the view of the cluster is stale. ${cluster.link.reason}`, leftoversHint);
+			throw new AccessError(
+				`Did not ${title}: the view of the cluster is stale. ${cluster.link.reason}`,
+				leftoversHint,
+			);
 		}
 	}
 

@@ -34,7 +34,7 @@ export class Feed {
 	#namespace: string | undefined;
 	#resourceVersion: string | undefined;
 	#watching: AbortController | undefined;
-	#hasFaulted = false;
+	#isFirstWatch = true;
 
 	constructor(
 		readonly kind: Kind,
@@ -98,14 +98,14 @@ export class Feed {
 	}
 
 	async #recoverFirstListing(error: unknown, failures: number): Promise<void> {
-		const {resource, isNamespaced} = kinds[this.kind];
+		const {isNamespaced} = kinds[this.kind];
 		if (hasStatus(error, 403) && isNamespaced && this.#namespace === undefined) {
 			this.#namespace = this.client.context.namespace;
-			this.state.gaps.set(this.kind, `you may list ${resource} only in namespace ${this.#namespace}`);
+			this.state.gaps.set(this.kind, `your rights cover only namespace ${this.#namespace}`);
 		} else if (hasStatus(error, 403, 404)) {
 			this.denial = error;
 			this.isListed = true;
-			this.state.gaps.set(this.kind, `${error.status === 403 ? 'you may not list' : 'the server has no'} ${resource}`);
+			this.state.gaps.set(this.kind, error.status === 403 ? 'you may not list them' : 'the server does not serve them');
 		} else if (this.#isPassing(error) && failures < mostFirstAttempts) {
 			await this.#pause(retryDelay(error, failures));
 		} else {
@@ -119,17 +119,17 @@ export class Feed {
 
 	#noteFault(error: KubedrillError): void {
 		const {resource} = kinds[this.kind];
-		// After another fault, a denial may be a restarted server that has yet to read its roles.
-		if (hasStatus(error, 403) && !this.#hasFaulted) {
+		// A later denial may pass: a restarted server has yet to read its roles.
+		if (hasStatus(error, 403) && this.#isFirstWatch) {
 			this.denial = error;
-			this.state.gaps.set(this.kind, `you may list ${resource} but not watch them, so their changes do not show`);
+			this.state.gaps.set(this.kind, 'you may list but not watch them, so their changes do not show');
 			if (!vitalKinds.has(this.kind)) {
 				this.listener.updated();
 				return;
 			}
 		}
 
-		this.#hasFaulted = true;
+		this.#isFirstWatch = false;
 		if (error instanceof ApiError && !isThrottled(error) && !hasStatus(error, 403, 502, 503)) {
 			this.#resourceVersion = undefined;
 		}
@@ -171,6 +171,7 @@ export class Feed {
 		await watch(this.client, {path: this.#path, resourceVersion, seconds, controller: this.#watching}, (event) => {
 			this.#apply(event);
 		});
+		this.#isFirstWatch = false;
 		if (this.stale) {
 			this.stale = undefined;
 			this.listener.updated();

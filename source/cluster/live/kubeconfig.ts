@@ -44,7 +44,6 @@ type Kubeconfig = {readonly file: string; readonly current: string} & Readonly<R
 const mostMegabytes = 16;
 const checkHint = 'Check it with: kubectl config view';
 
-
 function entriesOf(document: Fields, type: EntryType, file: string): Entry[] {
 	const items = document[`${type}s`] ?? [];
 	if (!Array.isArray(items)) {

@@ -6,7 +6,11 @@ import {textOf, type Client, type Request} from './client.ts';
 import {openEnvelope, protobufType, type Reader} from './protobuf.ts';
 import {listMetadataMessage, podMessage} from './schemas.ts';
 
-type ListMetadata = {readonly resourceVersion: string; readonly continue?: string; readonly remainingItemCount?: number};
+type ListMetadata = {
+	readonly resourceVersion: string;
+	readonly continue?: string;
+	readonly remainingItemCount?: number;
+};
 type Page = {readonly metadata: ListMetadata; readonly items: Iterable<ApiObject>};
 
 export type ListReceiver = {

@@ -4,9 +4,11 @@ import type {Context, Environment} from './kubeconfig.ts';
 
 /** Where a context's requests go. */
 export type Route = {
-readonly server: URL;
-/** The path under which a gateway such as Rancher serves the API. */
-readonly prefix: string; readonly proxy: URL | undefined};
+	readonly server: URL;
+	/** The path under which a gateway such as Rancher serves the API. */
+	readonly prefix: string;
+	readonly proxy: URL | undefined;
+};
 
 const defaultPorts = new Map([
 	['http:', 80],
@@ -78,5 +80,9 @@ export function routeOf({name, cluster, user, env}: Context): Route {
 	const hasTls = [cluster.caData, cluster.caFile, cluster.skipTLSVerify, user?.certData, user?.certFile].some(Boolean);
 	const server = parse('server', cluster.server, hasTls ? ['https', 'http'] : ['http', 'https']);
 	const proxy = [cluster.proxyUrl, proxyFromEnvironment(server, env)].find(Boolean);
-	return {server, prefix: server.pathname.replace(/\/$/v, ''), proxy: proxy ? parse('proxy', proxy, ['http', 'https', 'socks5', 'socks5h']) : undefined};
+	return {
+		server,
+		prefix: server.pathname.replace(/\/$/v, ''),
+		proxy: proxy ? parse('proxy', proxy, ['http', 'https', 'socks5', 'socks5h']) : undefined,
+	};
 }

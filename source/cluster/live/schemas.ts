@@ -4,7 +4,13 @@ import {flag, inline, list, map, message, number, one, setNumber, shared, unique
 const time = wrapped((reader) => new Date(reader.readVarint(true) * 1000).toISOString().replace('.000', ''));
 const quantity = wrapped(uniqueText);
 
-const owner = message({1: one('kind'), 3: one('name'), 4: one('uid'), 5: one('apiVersion'), 6: one('controller', flag)});
+const owner = message({
+	1: one('kind'),
+	3: one('name'),
+	4: one('uid'),
+	5: one('apiVersion'),
+	6: one('controller', flag),
+});
 
 const metadata = message({
 	1: one('name', uniqueText),
@@ -86,7 +92,12 @@ const volumeSource = message({
 });
 
 const resources = shared(message({1: map('limits', quantity), 2: map('requests', quantity)}));
-const port = message({2: one('hostPort', number), 3: one('containerPort', number), 4: one('protocol'), 5: one('hostIP')});
+const port = message({
+	2: one('hostPort', number),
+	3: one('containerPort', number),
+	4: one('protocol'),
+	5: one('hostIP'),
+});
 const named = message({1: one('name')});
 
 const container = message({

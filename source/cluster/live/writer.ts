@@ -127,6 +127,4 @@ export class Writer {
 		};
 		await this.delivery.perform(write, options);
 	}
-
 }
-
