@@ -4,9 +4,11 @@ import process from 'node:process';
 import type {Cluster} from '../cluster/cluster.ts';
 import {auditJson, planJson} from '../forecast/json.ts';
 import {textReport} from '../forecast/reports.ts';
+import {rollsOn} from '../maintenance/ledger.ts';
 import {eventLine, proposalLines, summaryLines} from '../maintenance/lines.ts';
 import type {Maintenance, RollOptions, RollSummary, Steering} from '../maintenance/progress.ts';
 import {runPlan} from '../maintenance/runner.ts';
+import {RefusalError} from '../model/errors.ts';
 import {counted} from '../model/text.ts';
 import {confirmChange} from './confirm.ts';
 import {InterruptedError} from './interruption.ts';
@@ -33,6 +35,26 @@ function hintsFor(summary: RollSummary, maintenance: Maintenance, {logFolder}: R
 	];
 }
 
+/** Both ways of running confirm first, and resolve with nothing if the roll was cut short. */
+async function runHeadless(cluster: Cluster, maintenance: Maintenance, options: Options, yes: boolean) {
+	const {signal} = options;
+	await confirmChange(cluster, `Drain ${counted(maintenance.plan.waves.flat().length, 'node')}`, {yes, signal});
+	return runPlan(cluster, maintenance, {...options, onEvent: logEvent}).catch((error: unknown) => {
+		if (!signal.aborted) {
+			throw error;
+		}
+
+		return undefined;
+	});
+}
+
+async function watch(cluster: Cluster, maintenance: Maintenance, {signal, ...options}: Options, yes: boolean) {
+	const {openConsole} = await import('../console/index.tsx');
+	const summaries: RollSummary[] = [];
+	await openConsole({cluster, signal, roll: {maintenance, options, yes, onSummary: summary => summaries.push(summary)}});
+	return summaries.at(-1);
+}
+
 /** Confirms a plan once, runs it, and reports. Resolves with the exit code. */
 export async function carryOut(cluster: Cluster, maintenance: Maintenance, given: Options, flags: Flags): Promise<number> {
 	const {plan, run} = maintenance;
@@ -44,11 +66,15 @@ export async function carryOut(cluster: Cluster, maintenance: Maintenance, given
 		logFolder: given.logFolder ?? (isLive ? path.join(stateFolder(), 'kubedrill', 'plans', run.id) : undefined),
 	};
 	const [heading, proposal] = [headingLines('Plan', cluster), proposalLines(cluster, maintenance, options)];
-	log([...heading, ...proposal, '']);
-	await confirmChange(cluster, `Drain ${counted(plan.waves.flat().length, 'node')}`, {yes: flags.yes, signal});
-	const summary = await runPlan(cluster, maintenance, {...options, onEvent: logEvent}).catch((error: unknown) => {
-		throw signal.aborted && isLive ? new InterruptedError('Interrupted. What was cordoned stays so.', resumeHint(maintenance)) : error;
-	});
+	log(flags.isWatched ? [] : [...heading, ...proposal, '']);
+	const summary = await (flags.isWatched ? watch : runHeadless)(cluster, maintenance, options, flags.yes);
+	if (!summary) {
+		const isBegun = isLive && rollsOn(cluster.state, plan.waves.flat()).length > 0;
+		const hint = isBegun ? resumeHint(maintenance) : undefined;
+		throw signal.aborted || isBegun
+			? new InterruptedError(`Interrupted.${isBegun ? ' What was cordoned stays so.' : ''}`, hint)
+			: new RefusalError('The plan was not carried out.');
+	}
 
 	const {result, runId, nodes, seconds, waves, before, after} = summary;
 	const json = {...planJson(plan), result, run: runId, nodes, waves, seconds, before: auditJson(before), after: auditJson(after)};

@@ -40,7 +40,7 @@ export default defineCommand({
 		const [shape, rolling] = [planOptionsFrom(flags), rollOptionsFrom(flags)];
 		const choose = input.length > 0 || flags.selector !== undefined ? chooseNodes(input, flags.selector) : undefined;
 		const approved = flags.load === undefined ? undefined : await load(flags.load);
-		const isWatched = flags.run && hasTerminal() && flags.output === undefined;
+		const isWatched = flags.run && hasTerminal() && !flags.readonly && flags.output === undefined;
 		const cluster = await openCluster(flags, {signal, pace: isWatched ? 'real' : 'instant'});
 		const options = {...shape, signal, isTakingOver: flags.takeOver};
 		if (flags.run) {

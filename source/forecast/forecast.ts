@@ -4,16 +4,19 @@ import {memoize} from '../model/memo.ts';
 import type {Pod} from '../model/records.ts';
 import {compareText} from '../model/text.ts';
 import type {Action} from '../operations/action.ts';
+import {problemKey} from './causes.ts';
 import {judge, type Judgement} from './judge.ts';
 import {baseAfter, baseOf, rehearse, type Base, type Rehearsal} from './rehearse.ts';
 import {extraTriesFor} from './ties.ts';
 import type {Forecast, Risk} from './types.ts';
-import {verdicts, worstFirst, worstOf} from './verdict.ts';
+import {worstFirst, worstOf} from './verdict.ts';
 
 export type ForecastOptions = {
 	readonly signal?: AbortSignal;
 	/** Risks that are not to count: those a user accepted, or another team's. */
 	readonly isExcused?: (risk: Risk) => boolean;
+	/** The caller only wants to know whether it is safe, so one bad order is enough. */
+	readonly isHasty?: boolean;
 };
 
 type Trial = Judgement & Pick<Forecast, 'verdict' | 'risks' | 'excused'> & {readonly rehearsal: Rehearsal};
@@ -55,30 +58,22 @@ function report(trial: Trial): Forecast {
 	};
 }
 
-/** Trials that disagree prove only as much as the best of them, and show what the worst would be like. */
-function reconcile(trials: readonly Trial[], first: Trial): Trial {
-	const sorted = trials.toSorted(worstFirst);
-	const [worst = first, best = first] = [sorted[0], sorted.at(-1)];
-	if (worst.verdict === best.verdict) {
-		return first;
-	}
-
-	const bad = trials.filter(({verdict}) => verdict === worst.verdict).length;
-	const odds = `in ${bad} of ${trials.length} orders that the scheduler could take`;
-	const isSure = (risk: Risk) => verdicts.indexOf(risk.verdict) >= verdicts.indexOf(best.verdict);
-	const risks = worst.risks.map(risk =>
-		isSure(risk) || risk.verdict === 'unknown' ? risk : {...risk, verdict: 'unknown' as const, text: `It depends on chance. ${risk.text} (${odds})`},
-	);
-	const sure = best.risks.filter(risk => !risks.some(({text}) => text === risk.text) && risk.verdict !== 'unknown');
-	const all = [...risks, ...sure].sort(worstFirst);
-	return {...worst, risks: all, verdict: worstOf(all)};
+/** Two orders that end differently prove only as much as the better, and show what the worse would be like. */
+function reconcile(first: Trial, other: Trial): Trial {
+	const [worse, better] = worstFirst(first, other) < 0 ? [first, other] : [other, first];
+	const sure = new Set(better.risks.map(risk => `${risk.verdict} ${problemKey(risk)}`));
+	const isSure = (risk: Risk) => risk.verdict === 'unknown' || sure.has(`${risk.verdict} ${problemKey(risk)}`);
+	const chancy = worse.risks
+		.filter(risk => !isSure(risk))
+		.map(risk => ({...risk, verdict: 'unknown' as const, text: `In some orders that the scheduler may take: ${risk.text}`}));
+	return {...worse, verdict: better.verdict === 'safe' ? 'unknown' : better.verdict, risks: [...better.risks, ...chancy]};
 }
 
 /** A forecast, and the cluster as it would be afterwards. */
 export async function forecastOn(
 	base: Base,
 	actions: readonly Action[],
-	{signal, isExcused}: ForecastOptions = {},
+	{signal, isExcused, isHasty}: ForecastOptions = {},
 ): Promise<{forecast: Forecast; after: Base}> {
 	async function attempt(seed: number): Promise<Trial> {
 		const rehearsal = await rehearse(base, actions, {seed, signal});
@@ -89,12 +84,14 @@ export async function forecastOn(
 	}
 
 	const first = await attempt(1);
-	const trials = [first];
-	for (let left = extraTriesFor(first.rehearsal, first.risks); left > 0; left--) {
-		trials.push(await attempt(trials.length + 1));
+	const tries = isHasty && first.verdict !== 'safe' ? 0 : extraTriesFor(first.rehearsal, first.risks);
+	let trial = first;
+	for (let seed = 2; seed <= tries + 1 && trial.verdict !== 'unknown'; seed++) {
+		const other = await attempt(seed);
+		const isNews = trial.verdict === 'safe' ? other.verdict !== 'safe' : worstFirst(trial, other) < 0;
+		trial = isNews ? reconcile(trial, other) : trial;
 	}
 
-	const trial = reconcile(trials, first);
 	return {forecast: report(trial), after: baseAfter(trial.rehearsal)};
 }
 

@@ -30,14 +30,14 @@ export function judge(rehearsal: Rehearsal): Judgement {
 	const doubts = generalDoubts(rehearsal, endings);
 	const doubtful = new Map<string, Touched>();
 	const found = [...blockagesOf(rehearsal), ...breachesOf(rehearsal)];
+	const broken = new Set(found.filter(({type}) => type === 'budget-broken').map(({workload}) => workload));
 	for (const each of touched) {
 		const own = replacementDoubts(each, rehearsal);
 		if (own.length > 0 || isCapped) {
 			doubtful.set(each.workload, each);
 		}
 
-		const isBroken = found.some(({type, workload}) => type === 'budget-broken' && workload === each.workload);
-		doubts.push(...own, ...(isBroken ? [] : raceDoubts(each, rehearsal)));
+		doubts.push(...own, ...(broken.has(each.workload) ? [] : raceDoubts(each, rehearsal)));
 		found.push(...damageTo(each, rehearsal));
 	}
 

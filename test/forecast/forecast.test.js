@@ -105,7 +105,7 @@ test('replacements that compete for the last places are unknown', async (t) => {
 	const cluster = await clusterOf(nodes('a b'), [pair('large', 3), pair('small', 1)], [...nodes('c', {cpu: 3}), ...nodes('d', {cpu: 1})]);
 	const result = await forecast(cluster, [drain('a')]);
 	t.is(result.verdict, 'unknown');
-	t.regex(result.unknown[0], /depends on chance.*large ends with 1 of 2/);
+	t.regex(result.unknown[0], /In some orders.*large ends with 1 of 2/);
 });
 
 test('a loop of evictions that never ends is unknown', async (t) => {

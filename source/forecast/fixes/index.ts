@@ -54,8 +54,10 @@ export async function fixesForTrials(
 	async function check(fixed: Base): Promise<Result> {
 		const newHosts = hostsOf(fixed, workload).filter(node => !oldHosts.has(node));
 		for (const trial of [...trials, ...followingPods(trials, newHosts)]) {
-			const {forecast} = await forecastOn(fixed, trial, options);
-			const risk = forecast.risks.find(risk => (trials.includes(trial) || risk.workload === workload) && !isOld(risk));
+			const isExcused = (risk: Risk) =>
+				isOld(risk) || (!trials.includes(trial) && risk.workload !== workload) || (options.isExcused?.(risk) ?? false);
+			const {forecast} = await forecastOn(fixed, trial, {...options, isExcused, isHasty: true});
+			const [risk] = forecast.risks;
 			if (risk) {
 				return risk.workload === workload && risk.cause !== concern.cause ? {next: laddersFor(fixed, risk, trial)} : 'failed';
 			}

@@ -25,7 +25,7 @@ const together = (first: Fix, second: Fix): Fix => ({
 async function climb(base: Base, ladder: Ladder, {check, signal}: Proof): Promise<Fix | Halfway | undefined> {
 	let halfway: Halfway | undefined;
 	for (const {title, actions, commands = commandsOf(actions)} of ladder) {
-		const {forecast, after} = await forecastOn(base, actions, {signal});
+		const {forecast, after} = await forecastOn(base, actions, {signal, isHasty: true});
 		const result = forecast.verdict === 'safe' ? await check(after) : 'failed';
 		const fix = {title, actions, commands};
 		if (result === 'cured') {
