@@ -53,7 +53,7 @@ steps:
         tolerations: [{key: dedie, operator: Equal, value: batch, effect: NoSchedule}]
     expect:
       - {title: {en: Six are ready, fr: Les six sont prêts}, pods: app=batch-tol, ready: 6}
-      - title: {en: Not all are on $N3, fr: Tous ne sont pas sur $N3}
+      - title: {en: Not all are on $N3, fr: Ils ne sont pas tous sur $N3}
         pods: app=batch-tol
         at: [$N1, $N2]
         ready: {min: 1}
@@ -118,7 +118,7 @@ steps:
   - title: {en: Soften it to PreferNoSchedule, fr: L'adoucir en PreferNoSchedule}
     say:
       en: The taint becomes a score instead of a filter. A pod with nowhere else to go is let in.
-      fr: Le taint devient un score au lieu d'un filtre. Un Pod qui n'a nulle part où aller est accepté.
+      fr: Le taint devient un score au lieu d'un filtre. Un Pod qui ne peut aller nulle part ailleurs est accepté.
     taint: {node: $N3, with: ["dedie=batch:PreferNoSchedule", "dedie=batch:NoSchedule-"]}
     expect: {title: {en: The Pending pod starts on $N3, fr: Le Pod Pending démarre sur $N3}, pods: app=typo, ready: 1, on: $N3}
 

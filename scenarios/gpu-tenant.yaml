@@ -54,8 +54,8 @@ steps:
 
   - title: {en: The GPU application, fr: L'application GPU}
     say:
-      en: It selects the label and tolerates the taint. It asks for no resources, so the LimitRange does it for it.
-      fr: Elle sélectionne le label et tolère le taint. Elle ne demande aucune ressource ; le LimitRange le fait pour elle.
+      en: It selects the label and tolerates the taint. It asks for no resources, so it gets the LimitRange's defaults.
+      fr: Elle sélectionne le label et tolère le taint. Elle ne demande aucune ressource ; elle reçoit donc celles du LimitRange.
     deploy:
       name: gpu-app
       replicas: 2

@@ -9,7 +9,7 @@ steps:
   - title: {en: "N1, N2 and N3", fr: "N1, N2 et N3"}
     say:
       en: Throughout the lab, N1 is $N1, N2 is $N2 and N3 is $N3.
-      fr: Pendant tout le lab, N1 désigne $N1, N2 $N2 et N3 $N3.
+      fr: Pendant tout le lab, N1 désigne $N1, N2 désigne $N2 et N3 désigne $N3.
     note:
       en: Each exercise is tidied away before the next. Left pinned to N2, the handout's db would have nowhere to go in step 7.
       fr: Chaque exercice est rangé avant le suivant. Resté lié à N2, le db du support n'aurait nulle part où aller à l'étape 7.

@@ -77,8 +77,8 @@ steps:
 
   - title: {en: Read the scores, fr: Lire les scores}
     say:
-      en: The best sum of weights is scaled to 100, so 80, 20 and 0 become 100, 25 and 0. This score counts double.
-      fr: La meilleure somme de poids est ramenée à 100 ; 80, 20 et 0 deviennent donc 100, 25 et 0. Ce score compte double.
+      en: The best sum of weights is scaled to 100, and this score counts double. So 80 gives 200 points, and 20 gives 50.
+      fr: La meilleure somme de poids est ramenée à 100, et ce score compte double. 80 donne donc 200 points, et 20 en donne 50.
     explain: {pods: app=weighted}
 
   - title: {en: Will they be evicted?, fr: Seront-ils évincés ?}

@@ -81,7 +81,7 @@ steps:
         en: Each front end is about to get a third replica. Where does each go?
         fr: Chaque frontend va recevoir un troisième réplica. Où ira chacun ?
       answer:
-        en: That of front-zone goes to $N2, in the same zone. That of front-node has only $N1, and waits.
+        en: The new front-zone pod goes to $N2, in the same zone. The new front-node pod has only $N1, and waits.
         fr: Celui de front-zone va sur $N2, dans la même zone. Celui de front-node n'a que $N1, et il attend.
 
   - title: {en: Scale front-zone, fr: Agrandir front-zone}
