@@ -1,10 +1,10 @@
 import {openReplay, type ReplayCluster} from '../cluster/recording/index.ts';
 import {InputError} from '../model/errors.ts';
 import {timeAtZero, timeToRecover, type Move, type Note} from '../model/timeline.ts';
+import {tableLines} from '../model/columns.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';
 import {hasTerminal, log, printResult} from './output.ts';
-import {tableLines} from '../model/columns.ts';
 
 const seconds = (milliseconds: number) => Math.round(milliseconds / 100) / 10;
 
@@ -17,7 +17,16 @@ function eventOf(entry: Move | Note, start: number) {
 
 	const {type, pod, cause, from, replacement, readyAt} = entry;
 	const readyAfter = readyAt === undefined ? undefined : seconds(readyAt - entry.at);
-	return {type, seconds: at, pod: pod.key, cause, from, replacement: replacement?.key, to: replacement?.node, readyAfter};
+	return {
+		type,
+		seconds: at,
+		pod: pod.key,
+		cause,
+		from,
+		replacement: replacement?.key,
+		to: replacement?.node,
+		readyAfter,
+	};
 }
 
 function reportOf({identity, start, end, isComplete, wholeTimeline}: ReplayCluster) {

@@ -39,7 +39,10 @@ test('a missing folder is named', async (t) => {
 
 test('without a terminal, a recording in format 1 is printed as its timeline', async (t) => {
 	const {stdout} = await kubedrill(['replay', recording]);
-	t.regex(stdout, /step +Taint node-a\n.* taint +node-a +urgent:NoExecute\n.* taint +default\/web-\S+ +node-a → node-., ready after/);
+	t.regex(
+		stdout,
+		/step +Taint node-a\n.* taint +node-a +urgent:NoExecute\n.* taint +default\/web-\S+ +node-a → node-., ready after/,
+	);
 });
 
 test('or as JSON', async (t) => {

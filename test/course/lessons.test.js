@@ -55,8 +55,14 @@ test('the lab keeps to the same three nodes, and taints N2 as the handout does',
 	const cluster = await simulated(clusters['seven nodes and a tainted control plane']);
 	const hosts = new Set();
 	cluster.subscribe(({after}) => after?.kind === 'Pod' && after.node && hosts.add(after.node));
-	const report = await play('lab-10.2', {cluster, values: Object.fromEntries(named('g', 'e', 'c').map((name, index) => [`N${index + 1}`, name]))});
-	const nodesTaintedWith = (key) => actionsOf(report).filter(({edit}) => edit?.add?.key === key).map(({nodes}) => nodes);
+	const report = await play('lab-10.2', {
+		cluster,
+		values: Object.fromEntries(named('g', 'e', 'c').map((name, index) => [`N${index + 1}`, name])),
+	});
+	const nodesTaintedWith = (key) =>
+		actionsOf(report)
+			.filter(({edit}) => edit?.add?.key === key)
+			.map(({nodes}) => nodes);
 	t.is(report.result, 'passed');
 	t.deepEqual([...hosts].toSorted(), named('c', 'e', 'g'));
 	t.deepEqual(nodesTaintedWith('urgence'), [['node-e']]);

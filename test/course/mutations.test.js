@@ -1,5 +1,5 @@
 import test from 'ava';
-import {fingerprint, play, simulated, tampered, titleOfFailure} from '../scenario/support.js';
+import {fingerprint, play, simulated, tampered} from '../scenario/support.js';
 
 const flags = 'ignoreDaemonsets: true, deleteEmptydirData: true';
 
@@ -10,17 +10,32 @@ const mutations = [
 	['node-selector', '{disque: nvme}', '{disque: null}', 'The old two still run on node-a'],
 	['node-selector', 'with: disque=nvme', 'with: disque=hdd', 'The rollout ends on node-b'],
 	['node-affinity', 'In, values: [a, b]', 'NotIn, values: [a, b]', 'None is on node-a'],
-	['node-affinity', 'weight: 100\n                preference:\n                  matchExpressions: [{key: lab-zone, operator: In', 'weight: 100\n                preference:\n                  matchExpressions: [{key: lab-zone, operator: NotIn', 'Most are on node-b'],
+	[
+		'node-affinity',
+		'weight: 100\n                preference:\n                  matchExpressions: [{key: lab-zone, operator: In',
+		'weight: 100\n                preference:\n                  matchExpressions: [{key: lab-zone, operator: NotIn',
+		'Most are on node-b',
+	],
 	['node-affinity', 'weight: 80', 'weight: 5', 'node-c wins'],
 	['node-affinity', 'label: {node: $N2, with: lab-zone-}', 'taint: {node: $N2, with: "x:NoExecute"}', 'No pod moves'],
-	['node-affinity', '    - {key: lab-cores, operator: Gt, values: ["8"]}', '- matchExpressions: [{key: lab-cores, operator: Gt, values: ["8"]}]', 'The pod stays Pending'],
+	[
+		'node-affinity',
+		'    - {key: lab-cores, operator: Gt, values: ["8"]}',
+		'- matchExpressions: [{key: lab-cores, operator: Gt, values: ["8"]}]',
+		'The pod stays Pending',
+	],
 	['node-affinity', '[a]}]\n                - matchExpressions: [', '[a]}, ', 'node-b and node-c both match'],
 	['node-affinity', 'operator: NotIn', 'operator: In', 'NotIn [a] → node-a, node-c'],
 	['node-affinity', 'operator: DoesNotExist', 'operator: Exists', 'DoesNotExist → node-a'],
 	['node-affinity', 'values: ["4"]', 'values: ["3"]', 'Gt 4 → node-c'],
 	['node-affinity', 'values: ["16"]', 'values: ["17"]', 'Lt 16 → node-b'],
 	['anti-affinity', '{app: web-ha}', '{app: other}', 'The fourth stays Pending'],
-	['anti-affinity', 'podAntiAffinity:\n            preferred', 'podAffinity:\n            preferred', 'All four run on three nodes'],
+	[
+		'anti-affinity',
+		'podAntiAffinity:\n            preferred',
+		'podAffinity:\n            preferred',
+		'All four run on three nodes',
+	],
 	['anti-affinity', 'name: web-spread', 'name: web-spread\n      on: $N1', 'All four run, with a skew of at most 1'],
 	['dedicated-node', 'with: "dedie=batch:NoSchedule"', 'with: "dedie=batch:NoExecute"', 'The resident stays'],
 	['dedicated-node', 'replicas: 6}', 'replicas: 6, spec: {tolerations: [{operator: Exists}]}}', 'None is on node-a'],
@@ -37,12 +52,27 @@ const mutations = [
 	['pod-affinity', 'topologyKey: lab-zone', 'topologyKey: kubernetes.io/hostname', 'Three run in zone a'],
 	['zone-spread', 'maxSkew: 1', 'maxSkew: 3', '2/2/2'],
 	['zone-spread', 'whenUnsatisfiable: DoNotSchedule', 'whenUnsatisfiable: ScheduleAnyway', '2/2/2'],
-	['zone-outage', 'whenUnsatisfiable: DoNotSchedule', 'whenUnsatisfiable: ScheduleAnyway', 'strict has two pods Pending'],
+	[
+		'zone-outage',
+		'whenUnsatisfiable: DoNotSchedule',
+		'whenUnsatisfiable: ScheduleAnyway',
+		'strict has two pods Pending',
+	],
 	['zone-outage', '  nodeTaintsPolicy: Honor', '  nodeTaintsPolicy: Ignore', 'honor is back to six'],
 	['node-failure', 'kind: StatefulSet', 'kind: Deployment', 'db-0 is stuck terminating'],
-	['node-failure', '&preferTarget', '&preferTarget\n          tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 30}]', 'web is replaced after 300 s'],
+	[
+		'node-failure',
+		'&preferTarget',
+		'&preferTarget\n          tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 30}]',
+		'web is replaced after 300 s',
+	],
 	['node-failure', 'node.kubernetes.io/out-of-service=', 'example.com/off=', 'db-0 starts elsewhere'],
-	['gpu-tenant', '[{key: dedicated, operator: Equal, value: gpu, effect: NoSchedule}]', '[]', 'Both pods run on node-a'],
+	[
+		'gpu-tenant',
+		'[{key: dedicated, operator: Equal, value: gpu, effect: NoSchedule}]',
+		'[]',
+		'Both pods run on node-a',
+	],
 	['gpu-tenant', 'nodeSelector: {gpu: "true"}', 'nodeSelector: {}', 'Both pods run on node-a'],
 	['gpu-tenant', 'defaultRequest: {cpu: 20m, memory: 32Mi}', 'min: {cpu: 1m}', 'They were given the defaults'],
 	['gpu-tenant', 'max: {cpu: 500m', 'max: {cpu: "4"', 'refused with "maximum cpu usage"'],
@@ -60,8 +90,8 @@ for (const [name, passage, replacement, failure] of mutations) {
 		const cluster = await simulated();
 		const before = fingerprint(cluster);
 		const report = await play(tampered(name, passage, replacement), {cluster});
-		t.is(report.result, 'failed', report.reason);
-		t.true(titleOfFailure(report) === failure || report.reason.includes(failure), report.reason);
+		t.is(report.result, 'failed');
+		t.regex(report.reason, new RegExp(failure.replaceAll(/\W/g, '.')));
 		t.deepEqual(fingerprint(cluster), before);
 	});
 }

@@ -31,7 +31,12 @@ const pods = (state) => Object.entries(contentsOf(state)).filter(([key]) => key.
 
 async function populate(cluster) {
 	const token = {apiVersion: 'v1', kind: 'Secret', metadata: {name: secret, namespace: 'default'}};
-	await cluster.apply(token, deployment('web', {replicas: 3, ...withSecrets}), statefulSet('db'), budget('web', {minAvailable: 1}));
+	await cluster.apply(
+		token,
+		deployment('web', {replicas: 3, ...withSecrets}),
+		statefulSet('db'),
+		budget('web', {minAvailable: 1}),
+	);
 	await cluster.waitForPods(4);
 }
 
@@ -52,7 +57,9 @@ realTest('the suggested dump, in JSON and YAML, and a snapshot hold the same pod
 });
 
 realTest('a snapshot remembers what its maker was not allowed to read', async (t, cluster) => {
-	const {env} = await cluster.addUser('reader', {rules: [{apiGroups: [''], resources: ['nodes', 'pods'], verbs: ['list', 'watch']}]});
+	const {env} = await cluster.addUser('reader', {
+		rules: [{apiGroups: [''], resources: ['nodes', 'pods'], verbs: ['list', 'watch']}],
+	});
 	const {stdout} = await kubedrill(['snapshot', '-'], {env});
 	const {state} = await readClusterFiles([saved(stdout)]);
 	t.true(state.gaps.has('PodDisruptionBudget'));

@@ -51,6 +51,8 @@ export function restrictedFlags() {
 		defaults: {enforce: 'restricted'},
 	};
 	const plugins = [{name: 'PodSecurity', configuration}];
-	const file = saved(JSON.stringify({apiVersion: 'apiserver.config.k8s.io/v1', kind: 'AdmissionConfiguration', plugins}));
+	const file = saved(
+		JSON.stringify({apiVersion: 'apiserver.config.k8s.io/v1', kind: 'AdmissionConfiguration', plugins}),
+	);
 	return {'kube-apiserver': [`--admission-control-config-file=${file}`]};
 }

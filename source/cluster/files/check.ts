@@ -19,7 +19,7 @@ export class ManifestError extends InputError {
 	}
 }
 
-const kindLike = (word: string) => kindNames.find(kind => isSlipFor(word.trim(), kind));
+const kindLike = (word: string) => kindNames.find((kind) => isSlipFor(word.trim(), kind));
 
 /** Undefined for a kind that has no bearing on placement. A near miss is a mistake, and must not pass for one of those. */
 export function checkKind({kind, apiVersion}: Fields, where: string): Kind | undefined {
@@ -43,8 +43,8 @@ export function checkKind({kind, apiVersion}: Fields, where: string): Kind | und
 }
 
 function labelOf({kind, metadata}: Fields): string {
-	const parts = isFields(metadata) ? [metadata['namespace'], metadata['name']] : [];
-	return `${String(kind)} ${parts.filter(part => typeof part === 'string').join('/')}`.trim();
+	const parts = isFields(metadata) ? [metadata.namespace, metadata.name] : [];
+	return `${String(kind)} ${parts.filter((part) => typeof part === 'string').join('/')}`.trim();
 }
 
 /** Checks every field that the model reads, and gives each its proper type, in place. */
@@ -72,4 +72,4 @@ export function checkObject(value: Fields, kind: Kind | undefined, where: string
 }
 
 /** Whether an API server gave this object, rather than a person. */
-export const isStored = ({metadata}: Fields): boolean => isFields(metadata) && Boolean(metadata['uid']);
+export const isStored = ({metadata}: Fields): boolean => isFields(metadata) && Boolean(metadata.uid);

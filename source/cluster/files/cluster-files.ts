@@ -25,14 +25,14 @@ export type ClusterFiles = {
 	readonly basis: string;
 };
 
-export const dumpCommand = `kubectl get ${kindNames.map(kind => kinds[kind].resource).join(',')} -A -o json > cluster.json`;
+export const dumpCommand = `kubectl get ${kindNames.map((kind) => kinds[kind].resource).join(',')} -A -o json > cluster.json`;
 
 type Timed = {conditions?: ReadonlyArray<Condition & {lastHeartbeatTime?: string}>; startTime?: string};
 
 /** Not `deletionTimestamp`, which is the end of a grace period and may still lie ahead. */
 function newestTimeOf({metadata, status}: ApiObject): number {
 	const {conditions, startTime} = (status ?? {}) as Timed;
-	const times = (Array.isArray(conditions) ? (conditions as Timed['conditions']) : undefined)?.flatMap(condition => [
+	const times = (Array.isArray(conditions) ? (conditions as Timed['conditions']) : undefined)?.flatMap((condition) => [
 		condition?.lastTransitionTime,
 		condition?.lastHeartbeatTime,
 	]);
@@ -46,11 +46,11 @@ function newestTimeOf({metadata, status}: ApiObject): number {
 
 function countOf(kind: Kind, state: ClusterState, manifests: readonly ApiObject[]): number {
 	const keys = manifests
-		.filter(manifest => manifest.kind === kind)
+		.filter((manifest) => manifest.kind === kind)
 		.map(({metadata: {namespace = 'default', name}}, index) =>
 			keyOf({namespace: kinds[kind].isNamespaced ? namespace : '', name: name ?? `#${index}`}),
 		);
-	return state.count(kind) + new Set(keys.filter(key => !state.get(kind, key))).size;
+	return state.count(kind) + new Set(keys.filter((key) => !state.get(kind, key))).size;
 }
 
 function basisOf(state: ClusterState, manifests: readonly ApiObject[], name: string): string {
@@ -83,9 +83,15 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 		},
 	});
 
-	const name = listed(paths.map(given => nameOf(path.basename(given))), 3);
+	const name = listed(
+		paths.map((given) => nameOf(path.basename(given))),
+		3,
+	);
 	if (countOf('Node', state, manifests) === 0) {
-		throw new InputError(`There are no nodes in ${name}.`, `Add a file that has them, or save the whole cluster:\n${dumpCommand}`);
+		throw new InputError(
+			`There are no nodes in ${name}.`,
+			`Add a file that has them, or save the whole cluster:\n${dumpCommand}`,
+		);
 	}
 
 	return {

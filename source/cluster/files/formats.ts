@@ -10,7 +10,7 @@ export const formatHeader = (format: Format) => ({format: `kubedrill-${format}`,
 
 /** Whether a file starts with this format's header. A version that cannot be read is refused. */
 export function hasFormat(header: unknown, format: Format, name: string): header is Fields {
-	if (!isFields(header) || header['format'] !== formatHeader(format).format) {
+	if (!isFields(header) || header.format !== formatHeader(format).format) {
 		return false;
 	}
 

@@ -35,7 +35,10 @@ export function checkStored<Checked>(rule: Rule, value: unknown, where: string):
 		return rule(value, false) as Checked;
 	} catch (error) {
 		throw error instanceof FieldError
-			? new InputError(plainLine(`${where}: ${formatPath(error.path) || 'this'} ${error.message}.`), 'The file is damaged.')
+			? new InputError(
+					plainLine(`${where}: ${formatPath(error.path) || 'this'} ${error.message}.`),
+					'The file is damaged.',
+				)
 			: error;
 	}
 }

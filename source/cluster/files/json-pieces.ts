@@ -25,7 +25,7 @@ type Scan = {readonly depth?: number; readonly stopsAtItems?: boolean};
 /** Where the brackets close, or with `stopsAtItems` where the outermost object's `items` open. */
 function scan(text: string, where: string, {depth = 0, stopsAtItems = false}: Scan): number | undefined {
 	let key = 0;
-	for (token.lastIndex = 0; token.test(text); ) {
+	for (token.lastIndex = 0; token.test(text);) {
 		const end = token.lastIndex;
 		const character = text[end - 1];
 		if (character === '"') {
@@ -64,7 +64,7 @@ const cutShort = (window: TextWindow) =>
 	);
 
 async function takeBalanced(window: TextWindow, options: Scan): Promise<string> {
-	const end = await window.find(text => scan(text, window.where, options));
+	const end = await window.find((text) => scan(text, window.where, options));
 	if (end === undefined) {
 		throw cutShort(window);
 	}
@@ -74,7 +74,7 @@ async function takeBalanced(window: TextWindow, options: Scan): Promise<string> 
 
 /** Drops what comes before the next match, and gives its first character. */
 async function skipTo(window: TextWindow, pattern: RegExp): Promise<string | undefined> {
-	const match = await window.find(text => pattern.exec(text) ?? undefined);
+	const match = await window.find((text) => pattern.exec(text) ?? undefined);
 	window.take(match?.index ?? window.text.length);
 	return match?.[0];
 }
@@ -105,9 +105,9 @@ async function* items(window: TextWindow): AsyncGenerator<Piece> {
 
 		if (next !== '{') {
 			// This is no list of objects, or a broken one. Whoever takes the items can tell which.
-			const end = await window.find(text => scan(text, where, {depth: 1}));
+			const end = await window.find((text) => scan(text, where, {depth: 1}));
 			yield* (parse(`[${window.take((end ?? Infinity) - 1)}]`, window.name, line) as unknown[]).map(
-				value => ({type: 'item', value, where}) as const,
+				(value) => ({type: 'item', value, where}) as const,
 			);
 			return;
 		}
@@ -116,7 +116,9 @@ async function* items(window: TextWindow): AsyncGenerator<Piece> {
 		if (!value) {
 			const text = await takeBalanced(window, {});
 			value = parse(text, window.name, line);
-			ending = text.includes('\n') ? text.slice(text.lastIndexOf('\n')) : /^,\r?\n/.exec(window.text)?.[0].replace(',', '},');
+			ending = text.includes('\n')
+				? text.slice(text.lastIndexOf('\n'))
+				: /^,\r?\n/.exec(window.text)?.[0].replace(',', '},');
 		}
 
 		yield {type: 'item', value, where};

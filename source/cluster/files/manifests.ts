@@ -30,7 +30,10 @@ export async function readManifests(paths: readonly string[]): Promise<ApiObject
 		},
 	});
 	if (manifests.length === 0) {
-		throw new InputError(`There is no Kubernetes object in ${listed(paths.map(path => nameOf(path)))}.`, 'Check the path.');
+		throw new InputError(
+			`There is no Kubernetes object in ${listed(paths.map((path) => nameOf(path)))}.`,
+			'Check the path.',
+		);
 	}
 
 	return manifests;

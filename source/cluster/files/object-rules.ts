@@ -67,7 +67,7 @@ const selectingWorkload = workload(needing(fields(workloadSpec), 'selector', 'te
 
 // A snapshot writes a ReplicationController's selector as other kinds have it.
 const bareSelector: Rule = (value, isWritten) =>
-	(isFields(value) && isFields(value['matchLabels']) ? selector : labels)(value, isWritten);
+	(isFields(value) && isFields(value.matchLabels) ? selector : labels)(value, isWritten);
 
 const taint = fields({...each(text, 'key', 'value'), effect: oneOf(...effects), timeAdded: time}, 'key', 'effect');
 
@@ -133,7 +133,11 @@ export const objectRules = new Map<Kind | undefined, Rule>([
 	[
 		'ResourceQuota',
 		object({
-			spec: fields({hard: quantities, scopes: texts, scopeSelector: fields({matchExpressions: list(scopeRequirement)})}),
+			spec: fields({
+				hard: quantities,
+				scopes: texts,
+				scopeSelector: fields({matchExpressions: list(scopeRequirement)}),
+			}),
 			status: fields(each(quantities, 'hard', 'used')),
 		}),
 	],

@@ -85,9 +85,9 @@ class Unpacker {
 	#item(value: unknown, where: string, isLastChance = false): void {
 		const {kind: listKind, apiVersion} = this.#head;
 		const kind = typeof listKind === 'string' ? /^(.+)List$/.exec(listKind)?.[1] : undefined;
-		if (isFields(value) && Array.isArray(value['items'])) {
+		if (isFields(value) && Array.isArray(value.items)) {
 			new Unpacker(this.name, this.visitor, this.isInFolder).#document(value, where);
-		} else if (isFields(value) && value['kind']) {
+		} else if (isFields(value) && value.kind) {
 			this.visitor.object(value, where, this.#isSnapshot);
 		} else if (isFields(value) && kind && apiVersion) {
 			this.visitor.object({...value, apiVersion, kind}, where, false);
@@ -105,7 +105,10 @@ class Unpacker {
 		if (this.#isSnapshot || (typeof kind === 'string' && kind.endsWith('List'))) {
 			this.#list(items ?? [], where);
 		} else if (items !== undefined && kind === undefined && apiVersion !== undefined) {
-			throw new InputError(`${where}: this list has no kind.`, 'kubectl prints that last, so the file was cut short. Save it again.');
+			throw new InputError(
+				`${where}: this list has no kind.`,
+				'kubectl prints that last, so the file was cut short. Save it again.',
+			);
 		} else if (kind === 'Kustomization') {
 			// It names other files, which are read or not on their own account.
 		} else if (kind !== undefined || (apiVersion !== undefined && 'metadata' in this.#head)) {
@@ -138,7 +141,7 @@ class Unpacker {
 }
 
 async function piecesOf(window: TextWindow): Promise<AsyncGenerator<Piece>> {
-	await window.find(text => /[^\s[{]/.exec(text) ?? undefined);
+	await window.find((text) => /[^\s[{]/.exec(text) ?? undefined);
 	if (/^\s*(?:\[\s*)?{\s*"/.test(window.text)) {
 		return jsonPieces(window);
 	}

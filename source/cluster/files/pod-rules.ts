@@ -36,7 +36,7 @@ export const metadata = fields({
 });
 
 /** Any name will do, but a slip in this one would make a node or pod unready without a word. */
-const conditionType: Rule = value => {
+const conditionType: Rule = (value) => {
 	const type = text(value);
 	if (type !== 'Ready' && /^\W*ready\W*$/i.test(type)) {
 		throw new FieldError(`should be Ready, but is "${type}"`);
@@ -71,7 +71,7 @@ const selectorFields = fields({matchLabels: labels, matchExpressions: requiremen
 /** Bare labels would read as an empty selector, which matches every pod. */
 export const selector: Rule = (value, isWritten) => {
 	const checked = selectorFields(value, isWritten) as Record<string, unknown>;
-	const stray = Object.keys(checked).find(key => key !== 'matchLabels' && key !== 'matchExpressions');
+	const stray = Object.keys(checked).find((key) => key !== 'matchLabels' && key !== 'matchExpressions');
 	if (stray !== undefined) {
 		throw new FieldError(`has "${stray}" where matchLabels or matchExpressions should be`);
 	}
@@ -128,7 +128,9 @@ const containers = list(
 			ports: list(fields({...each(count, 'containerPort', 'hostPort'), ...each(text, 'hostIP', 'protocol')})),
 			...each(ifWritten(list(verbatim)), 'command', 'args'),
 			env: ifWritten(list(fields(each(verbatim, 'name', 'value')))),
-			securityContext: ifWritten(flags('privileged', 'runAsNonRoot', 'allowPrivilegeEscalation', 'readOnlyRootFilesystem')),
+			securityContext: ifWritten(
+				flags('privileged', 'runAsNonRoot', 'allowPrivilegeEscalation', 'readOnlyRootFilesystem'),
+			),
 			...misplaced,
 		},
 		'name',

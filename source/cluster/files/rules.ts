@@ -63,7 +63,7 @@ export function integer(value: unknown): number {
 
 export const between =
 	(least: number, most: number): Rule =>
-	value => {
+	(value) => {
 		const number = integer(value);
 		if (number < least || number > most) {
 			throw expected(`from ${least} to ${most}`, value);
@@ -77,7 +77,7 @@ export const count = between(0, 2 ** 31 - 1);
 export const countOrPercent: Rule = (value, isWritten) =>
 	typeof value === 'string' && /^\d+%$/.test(value) ? value : count(value, isWritten);
 
-export const boolean: Rule = value => {
+export const boolean: Rule = (value) => {
 	if (typeof value === 'boolean') {
 		return value;
 	}
@@ -89,8 +89,12 @@ export const boolean: Rule = value => {
 	return /^(?:t|y|on)/i.test(value);
 };
 
-export const time: Rule = value => {
-	if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:\d\d)$/.test(value) || Number.isNaN(Date.parse(value))) {
+export const time: Rule = (value) => {
+	if (
+		typeof value !== 'string' ||
+		!/^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:\d\d)$/.test(value) ||
+		Number.isNaN(Date.parse(value))
+	) {
 		throw expected('a time like 2025-01-31T09:00:00Z', value);
 	}
 
@@ -110,7 +114,7 @@ function isAmount(quantity: string): boolean {
 	}
 }
 
-export const quantity: Rule = value => {
+export const quantity: Rule = (value) => {
 	const string = typeof value === 'object' ? '' : text(value).trim();
 	if (!/^\d{1,15}(?:m|[KMG]i)?$/.test(string) && !isAmount(string)) {
 		throw expected('a quantity like 250m, 0.5 or 128Mi', value);
@@ -121,7 +125,7 @@ export const quantity: Rule = value => {
 
 export const oneOf =
 	(...words: string[]): Rule =>
-	value => {
+	(value) => {
 		if (!words.includes(value as string)) {
 			throw expected(`one of ${words.filter(Boolean).join(', ')}`, value);
 		}
@@ -165,7 +169,9 @@ export const map =
 			}
 		}
 
-		return keys.some(key => unusual.test(key)) ? Object.fromEntries(keys.map(key => [text(key), value[key]])) : value;
+		return keys.some((key) => unusual.test(key))
+			? Object.fromEntries(keys.map((key) => [text(key), value[key]]))
+			: value;
 	};
 
 /** Stricter than a suggestion needs to be, since it decides whether something is refused. */
@@ -174,7 +180,7 @@ export const isSlipFor = (word: string, name: string): boolean =>
 
 /** A misspelt field would be left out without a word. Other unknown fields may come from a newer Kubernetes. */
 function checkSpelling(key: string, known: readonly string[]): void {
-	const meant = known.find(name => isSlipFor(key, name));
+	const meant = known.find((name) => isSlipFor(key, name));
 	if (meant) {
 		throw at(key, new FieldError(`is not a field: did you mean ${meant}?`));
 	}
@@ -202,7 +208,7 @@ export function fields(rules: Readonly<Record<string, Rule>>, ...required: strin
 			}
 		}
 
-		const missing = required.find(key => value[key] === undefined);
+		const missing = required.find((key) => value[key] === undefined);
 		if (missing) {
 			throw at(missing, new FieldError('is missing'));
 		}
@@ -219,7 +225,7 @@ export const needing =
 
 /** The same rule for several keys. */
 export const each = (rule: Rule, ...keys: string[]): Record<string, Rule> =>
-	Object.fromEntries(keys.map(key => [key, rule]));
+	Object.fromEntries(keys.map((key) => [key, rule]));
 
 /** `spec.containers[0].name`. */
 export const formatPath = (path: ReadonlyArray<string | number>): string =>

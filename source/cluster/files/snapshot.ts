@@ -11,7 +11,7 @@ import {formatHeader} from './formats.ts';
 import {captureOf} from './header.ts';
 import {fileError, megabyte, nameOf, streamText} from './text.ts';
 
-export const recordsOf = (state: ClusterState): AnyRecord[] => kindNames.flatMap(kind => state.all(kind));
+export const recordsOf = (state: ClusterState): AnyRecord[] => kindNames.flatMap((kind) => state.all(kind));
 
 /** Joins short texts, so that they take few writes. */
 export function* inChunks(texts: Iterable<string>): Generator<string> {
@@ -44,7 +44,9 @@ async function isReplaceable(path: string): Promise<boolean> {
 	const pieces = streamText(path);
 	const first = stats.isFile() ? await pieces.next() : undefined;
 	await pieces.return(undefined);
-	return first !== undefined && (stats.size === 0 || String(first.value).includes(`"${formatHeader('snapshot').format}"`));
+	return (
+		first !== undefined && (stats.size === 0 || String(first.value).includes(`"${formatHeader('snapshot').format}"`))
+	);
 }
 
 /** An earlier snapshot may be replaced. Anything else may be the only copy of something. */

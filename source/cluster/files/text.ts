@@ -39,7 +39,10 @@ export async function readText(path: string, mostMegabytes = 4): Promise<string>
 	for await (const piece of streamText(path)) {
 		text += piece;
 		if (text.length > mostMegabytes * megabyte) {
-			throw new InputError(`${nameOf(path)} is over the limit of ${mostMegabytes} MB.`, 'Check that it is the right file.');
+			throw new InputError(
+				`${nameOf(path)} is over the limit of ${mostMegabytes} MB.`,
+				'Check that it is the right file.',
+			);
 		}
 	}
 

@@ -1,12 +1,4 @@
-import {
-	defineScalarTag,
-	FAILSAFE_SCHEMA,
-	loadAll,
-	mergeTag,
-	NOT_RESOLVED,
-	nullCoreTag,
-	YAMLException,
-} from 'js-yaml';
+import {defineScalarTag, FAILSAFE_SCHEMA, loadAll, mergeTag, NOT_RESOLVED, nullCoreTag, YAMLException} from 'js-yaml';
 import {InputError} from '../../model/errors.ts';
 import {plainLine} from '../../model/text.ts';
 import {Expansion, mostDepth, tooDeep} from './limits.ts';
@@ -21,7 +13,7 @@ const losslessTag = (name: string, firstCharacters: string[], convert: (source: 
 	defineScalarTag(`tag:yaml.org,2002:${name}`, {
 		implicit: true,
 		implicitFirstChars: firstCharacters,
-		resolve: source => (String(convert(source)) === source ? convert(source) : NOT_RESOLVED),
+		resolve: (source) => (String(convert(source)) === source ? convert(source) : NOT_RESOLVED),
 		identify: () => false,
 	});
 
@@ -29,7 +21,7 @@ const digits = [...'-0123456789'];
 const schema = FAILSAFE_SCHEMA.withTags(
 	nullCoreTag,
 	mergeTag,
-	losslessTag('bool', ['t', 'f'], source => source === 'true'),
+	losslessTag('bool', ['t', 'f'], (source) => source === 'true'),
 	losslessTag('int', digits, Number),
 	losslessTag('float', [], Number),
 );
@@ -78,7 +70,7 @@ const indexAfter = (text: string, pattern: RegExp): number | undefined => {
 };
 
 const documentEnd = /\n(?=---\s)/;
-const itemsStart = /(?:^|\n)items:[\t ]*(?:#.*)?\r?\n(?:[\t ]*(?:#.*)?\r?\n)*(?= *-\s)/;
+const itemsStart = /(?:^|\n)items:(?:[\t ]*(?:#.*)?\r?\n)+(?= *-\s)/;
 
 // In kubectl's layout: the fields of a container, or of its status, that are never read.
 const unreadBlock =
@@ -101,9 +93,9 @@ async function* items(window: TextWindow, parser: Parser): AsyncGenerator<Piece>
 	const itemEnd = new RegExp(String.raw`\n(?= {0,${indent}}[^\s#][^])`);
 	while (itemStart.test(window.text)) {
 		const {where, line} = window;
-		const end = await window.find(text => indexAfter(text, itemEnd));
+		const end = await window.find((text) => indexAfter(text, itemEnd));
 		yield {type: 'item', value: parseItem(window.take(end ?? Infinity), line, parser), where};
-		await window.find(text => text[indent + 1]);
+		await window.find((text) => text[indent + 1]);
 	}
 }
 
@@ -111,9 +103,9 @@ async function* items(window: TextWindow, parser: Parser): AsyncGenerator<Piece>
 export async function* yamlPieces(window: TextWindow): AsyncGenerator<Piece> {
 	const parser = new Parser(window.name);
 	const isLongList = (text: string) => text.length > mostReadWhole && itemsStart.test(text);
-	while (await window.find(text => text[0])) {
+	while (await window.find((text) => text[0])) {
 		const {line} = window;
-		await window.find(text => documentEnd.test(text) || isLongList(text) || undefined);
+		await window.find((text) => documentEnd.test(text) || isLongList(text) || undefined);
 		const text = window.text.slice(0, indexAfter(window.text, documentEnd));
 		const where = `${window.name}:${line + countLines(text.slice(0, Math.max(0, text.search(/^(?!---) *[^\s#]/m))))}`;
 		let head = '';
@@ -124,7 +116,7 @@ export async function* yamlPieces(window: TextWindow): AsyncGenerator<Piece> {
 		}
 
 		// After a list's last item, the next document may start at once.
-		const end = head && /^---\s/.test(window.text) ? 0 : await window.find(text => indexAfter(text, documentEnd));
+		const end = head && /^---\s/.test(window.text) ? 0 : await window.find((text) => indexAfter(text, documentEnd));
 		const start = window.line - countLines(head);
 		for (const value of parser.parse(head + window.take(end ?? Infinity), start)) {
 			yield {type: 'document', value, where};

@@ -1,4 +1,4 @@
-import {Composer, Lexer, LineCounter, Parser, visit, type CST, type Document} from 'yaml';
+import {Composer, isScalar, Lexer, LineCounter, Parser, visit, type CST, type Document} from 'yaml';
 import {InputError, messageOf} from '../../model/errors.ts';
 import {plainLine} from '../../model/text.ts';
 import {Expansion, mostDepth, tooDeep} from './limits.ts';
@@ -15,13 +15,10 @@ export type YamlDocument = {
 
 /** `1.10`, `007` and `True` may be labels, and as a number or a boolean they would lose their spelling. */
 function keepSpellings(document: Document): void {
-	visit(document, {
-		Scalar(_, node) {
-			const {value, source} = node;
-			if ((typeof value === 'number' || typeof value === 'boolean') && String(value) !== source) {
-				node.value = source;
-			}
-		},
+	visit(document, (_, node) => {
+		if (isScalar(node) && ['number', 'boolean'].includes(typeof node.value) && String(node.value) !== node.source) {
+			node.value = node.source;
+		}
 	});
 }
 
@@ -37,7 +34,9 @@ function valueOf(document: Document, where: string): unknown {
 
 /** The parser keeps its own stack, but what comes after it recurses, and overflowing there can end the process. */
 function* tokensOf(text: string, lineCounter: LineCounter, placeAt: (offset: number) => string): Generator<CST.Token> {
-	const parser = new Parser(lineCounter.addNewLine);
+	const parser = new Parser((offset) => {
+		lineCounter.addNewLine(offset);
+	});
 	lineCounter.addNewLine(0);
 	for (const lexeme of new Lexer().lex(text)) {
 		yield* parser.next(lexeme);
@@ -61,7 +60,7 @@ export function parseYaml(text: string, name: string): YamlDocument[] {
 	const placeAt = (offset: number) => `${name}:${positionAt(offset).line}:${positionAt(offset).column}`;
 	const composer = new Composer({merge: true, logLevel: 'error'});
 	return [...composer.compose(tokensOf(text, lineCounter, placeAt))]
-		.map(document => {
+		.map((document) => {
 			const [error] = document.errors;
 			if (error) {
 				throw new InputError(`${placeAt(error.pos[0])}: ${plainLine(error.message)}.`, 'This is not valid YAML.');

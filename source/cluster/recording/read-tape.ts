@@ -43,12 +43,12 @@ function parseOrUndefined(json: string): unknown {
 
 /** A line that does not parse is undefined. A crash can tear the last one, which is left out. */
 async function* linesOf(window: TextWindow): AsyncGenerator<{value: unknown; where: string}> {
-	while (await window.find(text => text[0])) {
+	while (await window.find((text) => text[0])) {
 		const {where} = window;
-		const end = await window.find(text => text.indexOf('\n') + 1 || undefined);
+		const end = await window.find((text) => text.indexOf('\n') + 1 || undefined);
 		const json = window.take(end ?? Infinity).trim();
 		const value = parseOrUndefined(json);
-		if (value !== undefined || (json && (await window.find(text => /\S/.exec(text) ?? undefined)))) {
+		if (value !== undefined || (json && (await window.find((text) => /\S/.exec(text) ?? undefined)))) {
 			yield {value, where};
 		}
 	}
@@ -80,7 +80,10 @@ async function readLines(window: TextWindow): Promise<Tape> {
 	const first = await lines.next();
 	const header = first.done ? undefined : first.value.value;
 	if (!hasFormat(header, 'recording', window.name)) {
-		throw new InputError(`${window.name} is not a recording.`, 'Make one with --record FILE. Open a snapshot with --from.');
+		throw new InputError(
+			`${window.name} is not a recording.`,
+			'Make one with --record FILE. Open a snapshot with --from.',
+		);
 	}
 
 	const state = new ClusterState();
@@ -92,7 +95,10 @@ async function readLines(window: TextWindow): Promise<Tape> {
 	const entries: Entry[] = [];
 	for await (const {value, where} of lines) {
 		if (value === undefined) {
-			throw new InputError(`${where}: this line is not valid JSON.`, 'The lines before it can be played: cut the file there.');
+			throw new InputError(
+				`${where}: this line is not valid JSON.`,
+				'The lines before it can be played: cut the file there.',
+			);
 		}
 
 		const line = checkStored<Line>(lineRule, value, where);
@@ -112,10 +118,17 @@ async function readLines(window: TextWindow): Promise<Tape> {
 	}
 
 	if (objects > 0) {
-		throw new InputError(`${window.name} ends before the whole cluster was written.`, 'There is nothing to play: record again.');
+		throw new InputError(
+			`${window.name} ends before the whole cluster was written.`,
+			'There is nothing to play: record again.',
+		);
 	}
 
-	const identity = {name: path.basename(window.name), origin: `${cluster.name} (${cluster.mode})`, version: cluster.version};
+	const identity = {
+		name: path.basename(window.name),
+		origin: `${cluster.name} (${cluster.mode})`,
+		version: cluster.version,
+	};
 	return {identity, state, start: Date.parse(capturedAt), end, entries, isComplete};
 }
 

@@ -69,7 +69,7 @@ export function record(cluster: Cluster, path: string): Recorder {
 				write(chunk);
 			}
 		},
-		entry => {
+		(entry) => {
 			write(lineOf(entry));
 		},
 	);

@@ -19,7 +19,7 @@ export function remember(cluster: Cluster, limit = 20_000): Memory {
 			state = cluster.state.fork();
 			start = cluster.now();
 		},
-		entry => {
+		(entry) => {
 			for (const old of entries.push(entry) > limit ? entries.splice(0, limit / 2) : []) {
 				start = old.at;
 				if (old.type === 'change') {

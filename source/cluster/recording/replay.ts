@@ -41,7 +41,7 @@ export class ReplayCluster extends ReadOnlyCluster implements Cluster {
 		this.isComplete = tape.isComplete;
 		this.wholeTimeline = timelineOf(tape);
 		this.#entries = tape.entries;
-		this.#links = tape.entries.filter(entry => entry.type === 'link');
+		this.#links = tape.entries.filter((entry) => entry.type === 'link');
 		this.#time = this.start;
 	}
 

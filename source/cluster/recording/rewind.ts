@@ -23,7 +23,12 @@ function moveAt(move: Move, now: number, state: ClusterState): Move {
 	const readyAt = ifPast(move.readyAt);
 	const current = move.replacement && state.get('Pod', move.replacement.key);
 	const starting = current?.uid === move.replacement?.uid ? current : undefined;
-	return {...move, goneAt: ifPast(move.goneAt), readyAt, replacement: readyAt === undefined ? starting : move.replacement};
+	return {
+		...move,
+		goneAt: ifPast(move.goneAt),
+		readyAt,
+		replacement: readyAt === undefined ? starting : move.replacement,
+	};
 }
 
 function readinessAt(readiness: Readiness, now: number, state: ClusterState): Readiness {

@@ -70,7 +70,7 @@ export function follow(cluster: Cluster, begin: () => void, add: (entry: Entry) 
 		}
 	};
 
-	const stopChanges = cluster.subscribe(change => {
+	const stopChanges = cluster.subscribe((change) => {
 		if (hasBegun) {
 			add({...change, type: 'change'});
 		}

@@ -13,7 +13,8 @@ import {budget, deployment, node} from '../../support/manifests.js';
 
 const read = (content, name) => readClusterFiles([saved(content, name)]);
 const json = (value, indent = 4) => JSON.stringify(value, undefined, indent);
-const yaml = (value, options) => stringify(value, {indentSeq: false, aliasDuplicateObjects: false, version: '1.1', ...options});
+const yaml = (value, options) =>
+	stringify(value, {indentSeq: false, aliasDuplicateObjects: false, version: '1.1', ...options});
 const list = (items) => ({apiVersion: 'v1', items, kind: 'List', metadata: {resourceVersion: ''}});
 const crlf = (text) => text.replaceAll('\n', '\r\n');
 const utf16 = (text) => Buffer.from(`\u{FEFF}${crlf(text)}`, 'utf16le');
@@ -22,7 +23,11 @@ function typedLists(objects) {
 	const kinds = [...new Set(objects.map(({kind}) => kind))];
 	return kinds.map((listKind) => {
 		const items = objects.filter(({kind}) => kind === listKind);
-		return {apiVersion: items[0].apiVersion, items: items.map(({kind, apiVersion, ...rest}) => rest), kind: `${listKind}List`};
+		return {
+			apiVersion: items[0].apiVersion,
+			items: items.map(({kind, apiVersion, ...rest}) => rest),
+			kind: `${listKind}List`,
+		};
 	});
 }
 
@@ -37,16 +42,29 @@ const forms = {
 	'JSON from PowerShell': (objects) => utf16(json(list(objects))),
 	'a JSON array': (objects) => json(objects, '\t'),
 	'JSON objects one after another': (objects) => objects.map((object) => json(object, 0)).join('\n'),
-	'typed JSON lists that name their kind last': (objects) => typedLists(objects).map((each) => json(each)).join(''),
-	'typed JSON lists that name their kind first': (objects) => typedLists(objects).map((each) => json({kind: each.kind, ...each})).join('\n---\n'),
+	'typed JSON lists that name their kind last': (objects) =>
+		typedLists(objects)
+			.map((each) => json(each))
+			.join(''),
+	'typed JSON lists that name their kind first': (objects) =>
+		typedLists(objects)
+			.map((each) => json({kind: each.kind, ...each}))
+			.join('\n---\n'),
 	'JSON with unknown kinds': (objects) => json(list([...strangers, ...objects, ...strangers])),
 	'kubectl’s YAML': (objects) => yaml(list(objects)),
 	'YAML with a BOM and CRLF': (objects) => `\u{FEFF}${crlf(yaml(list(objects)))}`,
 	'big-endian UTF-16': (objects) => utf16(yaml(list(objects))).swap16(),
-	'YAML with indented items and comments': (objects) => `# Dump\n---\n${yaml(list(objects), {indentSeq: true}).replaceAll('\n  - ', '\n\n# Next\n  - ')}`,
+	'YAML with indented items and comments': (objects) =>
+		`# Dump\n---\n${yaml(list(objects), {indentSeq: true}).replaceAll('\n  - ', '\n\n# Next\n  - ')}`,
 	'YAML documents, some empty': (objects) => objects.map((object) => yaml(object)).join('--- # Next\n\n---\n'),
-	'typed YAML lists': (objects) => typedLists(objects).map((each) => yaml(each)).join('---\n'),
-	'YAML lists that end with their items': (objects) => typedLists(objects).map(({items, ...rest}) => yaml({...rest, items})).join('---\n'),
+	'typed YAML lists': (objects) =>
+		typedLists(objects)
+			.map((each) => yaml(each))
+			.join('---\n'),
+	'YAML lists that end with their items': (objects) =>
+		typedLists(objects)
+			.map(({items, ...rest}) => yaml({...rest, items}))
+			.join('---\n'),
 };
 
 // The larger one spans several reads, and is parsed item by item.
@@ -88,13 +106,22 @@ test('a folder is read in order, without what is not about Kubernetes', async (t
 	saved('[', '.git/broken.yaml', folder);
 	saved('[', 'readme.md', folder);
 	const {manifests, basis} = await readClusterFiles([folder]);
-	t.deepEqual(manifests.map(({kind}) => kind), ['Deployment', 'PodDisruptionBudget', 'Node']);
+	t.deepEqual(
+		manifests.map(({kind}) => kind),
+		['Deployment', 'PodDisruptionBudget', 'Node'],
+	);
 	t.is(basis, '1 node, 0 pods, 1 workload to start and 1 budget in deploy');
 });
 
 test('of two objects with one name the later counts', async (t) => {
-	const {state} = await readClusterFiles([saved(json(stored(node('a')))), saved(json(stored(node('a', {unschedulable: true}))))]);
-	t.deepEqual(state.nodes().map(({isCordoned}) => isCordoned), [true]);
+	const {state} = await readClusterFiles([
+		saved(json(stored(node('a')))),
+		saved(json(stored(node('a', {unschedulable: true})))),
+	]);
+	t.deepEqual(
+		state.nodes().map(({isCordoned}) => isCordoned),
+		[true],
+	);
 });
 
 test('a file without nodes gets the command that makes a good one', async (t) => {
@@ -123,14 +150,26 @@ const refusals = [
 	['two objects with no line between', yaml(node('a')) + yaml(node('b')), /duplicated mapping key/],
 	['an item that is null', yaml(list([null])), /item 1: this is not a Kubernetes object/],
 	['items with no kind anywhere', json(list([{metadata: {name: 'a'}}])), /:4: this is not a Kubernetes object/],
-	['a mistake in a later document', `${yaml(node('a')).split('\n', 4).join('\n')}\n---\n# Next\nkind: Pod`, /:7: this Pod has no apiVersion/],
-	['a wrong type in a dump', json(list([{...stored(node('a')), spec: {taints: {}}}])), /:4: Node a: spec.taints should be a list, but is a map/],
+	[
+		'a mistake in a later document',
+		`${yaml(node('a')).split('\n', 4).join('\n')}\n---\n# Next\nkind: Pod`,
+		/:7: this Pod has no apiVersion/,
+	],
+	[
+		'a wrong type in a dump',
+		json(list([{...stored(node('a')), spec: {taints: {}}}])),
+		/:4: Node a: spec.taints should be a list, but is a map/,
+	],
 	['an alias bomb', `a0: &a0 x\n${bomb.join('\n')}`, /aliases expand to more than the limit of 16 MB/],
 	['an alias inside itself', 'a: &a [*a]', /more than 100 levels/],
 	['deep YAML', '['.repeat(100_000), /more than 100 levels/],
 	['deep JSON', '{"a":'.repeat(100_000), /more than 100 levels/],
 	['an endless object', `{"a": "${'x'.repeat(2 ** 26)}`, /over the limit of 32 MB/],
-	['a newer snapshot', '{"format": "kubedrill-snapshot", "version": 2, "items": [7]}', /format 2, and this kubedrill reads up to format 1/],
+	[
+		'a newer snapshot',
+		'{"format": "kubedrill-snapshot", "version": 2, "items": [7]}',
+		/format 2, and this kubedrill reads up to format 1/,
+	],
 	['a recording', '{"format": "kubedrill-recording", "version": 1}\n', /is a recording/],
 ];
 
@@ -141,5 +180,7 @@ for (const [name, content, message] of refusals) {
 }
 
 test('a missing file is named', async (t) => {
-	await t.throwsAsync(readClusterFiles(['nowhere.json']), {message: 'Cannot read nowhere.json: no such file or directory.'});
+	await t.throwsAsync(readClusterFiles(['nowhere.json']), {
+		message: 'Cannot read nowhere.json: no such file or directory.',
+	});
 });

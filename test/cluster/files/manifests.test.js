@@ -25,7 +25,17 @@ spec:
     - {name: c, resources: {requests: {cpu: 0.5, memory: 1e9}}, env: [{name: A, value: 1}], ports: [{containerPort: 80}]}
 `;
 
-const labels = {a: 'yes', b: '1', c: '1.10', d: '010', e: 'True', f: '1e3', g: '', h: '2024-01-01', on: '12345678901234567890'};
+const labels = {
+	a: 'yes',
+	b: '1',
+	c: '1.10',
+	d: '010',
+	e: 'True',
+	f: '1e3',
+	g: '',
+	h: '2024-01-01',
+	on: '12345678901234567890',
+};
 
 const meant = {
 	apiVersion: 'v1',
@@ -36,7 +46,12 @@ const meant = {
 		nodeSelector: {...labels, a: 'no'},
 		volumes: [{name: 'v', secret: {secretName: 's', defaultMode: 420}}],
 		containers: [
-			{name: 'c', resources: {requests: {cpu: '0.5', memory: '1e9'}}, env: [{name: 'A', value: '1'}], ports: [{containerPort: 80}]},
+			{
+				name: 'c',
+				resources: {requests: {cpu: '0.5', memory: '1e9'}},
+				env: [{name: 'A', value: '1'}],
+				ports: [{containerPort: 80}],
+			},
 		],
 	},
 };
@@ -70,20 +85,47 @@ test('text past the limit is refused', async (t) => {
 });
 
 const mistakes = [
-	[{...deployment('a'), kind: 'Deploymnet'}, 'there is no Deploymnet in apps/v1: write kind: Deployment and apiVersion: apps/v1.'],
-	[{...node('a'), status: {conditions: [{type: 'ready'}]}}, 'Node a: status.conditions[0].type should be Ready, but is "ready".'],
+	[
+		{...deployment('a'), kind: 'Deploymnet'},
+		'there is no Deploymnet in apps/v1: write kind: Deployment and apiVersion: apps/v1.',
+	],
+	[
+		{...node('a'), status: {conditions: [{type: 'ready'}]}},
+		'Node a: status.conditions[0].type should be Ready, but is "ready".',
+	],
 	[{...pod('a'), kind: 'pod'}, 'there is no pod in v1: write kind: Pod and apiVersion: v1.'],
-	[{...deployment('a'), apiVersion: 'v1'}, 'there is no Deployment in v1: write kind: Deployment and apiVersion: apps/v1.'],
+	[
+		{...deployment('a'), apiVersion: 'v1'},
+		'there is no Deployment in v1: write kind: Deployment and apiVersion: apps/v1.',
+	],
 	[pod(undefined), 'Pod default: metadata.name is missing.'],
 	[pod('a', {containers: null}), 'Pod default/a: spec.containers is missing.'],
 	[pod('a', {containers: [null]}), 'Pod default/a: spec.containers[0] should be a map, but is empty.'],
-	[pod('a', {memory: '1GB'}), 'Pod default/a: spec.containers[0].resources.requests.memory should be a quantity like 250m, 0.5 or 128Mi, but is "1GB".'],
+	[
+		pod('a', {memory: '1GB'}),
+		'Pod default/a: spec.containers[0].resources.requests.memory should be a quantity like 250m, 0.5 or 128Mi, but is "1GB".',
+	],
 	[pod('a', {nodeSelecter: {a: 'b'}}), 'Pod default/a: spec.nodeSelecter is not a field: did you mean nodeSelector?'],
-	[deployment('a', {replicas: 'three'}), 'Deployment default/a: spec.replicas should be a whole number, but is "three".'],
-	[deployment('a', {replicas: 1e9}), 'Deployment default/a: spec.replicas should be from 0 to 150000, but is 1000000000.'],
-	[deployment('a', {spec: {tolerations: []}}), "Deployment default/a: spec.tolerations belongs in the pod's spec, beside containers."],
-	[budget('a', {selector: {app: 'a'}}), 'PodDisruptionBudget default/a: spec.selector has "app" where matchLabels or matchExpressions should be.'],
-	[node('a', {taints: ['k:noSchedule']}), 'Node a: spec.taints[0].effect should be one of NoSchedule, PreferNoSchedule, NoExecute, but is "noSchedule".'],
+	[
+		deployment('a', {replicas: 'three'}),
+		'Deployment default/a: spec.replicas should be a whole number, but is "three".',
+	],
+	[
+		deployment('a', {replicas: 1e9}),
+		'Deployment default/a: spec.replicas should be from 0 to 150000, but is 1000000000.',
+	],
+	[
+		deployment('a', {spec: {tolerations: []}}),
+		"Deployment default/a: spec.tolerations belongs in the pod's spec, beside containers.",
+	],
+	[
+		budget('a', {selector: {app: 'a'}}),
+		'PodDisruptionBudget default/a: spec.selector has "app" where matchLabels or matchExpressions should be.',
+	],
+	[
+		node('a', {taints: ['k:noSchedule']}),
+		'Node a: spec.taints[0].effect should be one of NoSchedule, PreferNoSchedule, NoExecute, but is "noSchedule".',
+	],
 ];
 
 for (const [object, problem] of mistakes) {
@@ -92,7 +134,9 @@ for (const [object, problem] of mistakes) {
 	});
 }
 
-const samples = [...new Map([...largeCluster({nodes: 6, pods: 200, variables: 1})].map((each) => [each.kind, each])).values()];
+const samples = [
+	...new Map([...largeCluster({nodes: 6, pods: 200, variables: 1})].map((each) => [each.kind, each])).values(),
+];
 
 const pathsIn = (value) =>
 	typeof value === 'object' && value
@@ -100,7 +144,10 @@ const pathsIn = (value) =>
 		: [];
 
 test('whole objects pass as manifests, with none of their fields taken for a misspelling', (t) => {
-	for (const {metadata: {uid, ...metadata}, ...rest} of samples) {
+	for (const {
+		metadata: {uid, ...metadata},
+		...rest
+	} of samples) {
 		t.like(checkManifest({...rest, metadata}, 'file'), {kind: rest.kind, metadata: {name: metadata.name}});
 	}
 });

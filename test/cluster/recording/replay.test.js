@@ -11,7 +11,14 @@ import {contentsOf, fixture, saved} from '../../support/files.js';
 import {deployment, node} from '../../support/manifests.js';
 
 const outline = ({entries, readiness}) => ({
-	entries: entries.map(({at, verb, pod, goneAt, readyAt, replacement}) => [at, verb, pod?.key, goneAt, readyAt, replacement?.node]),
+	entries: entries.map(({at, verb, pod, goneAt, readyAt, replacement}) => [
+		at,
+		verb,
+		pod?.key,
+		goneAt,
+		readyAt,
+		replacement?.node,
+	]),
 	readiness: structuredClone(readiness),
 });
 
