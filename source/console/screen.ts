@@ -8,8 +8,8 @@ import type {Scene} from './scene.ts';
 import type {Session} from './session.ts';
 import {tabsLine} from './tabs.ts';
 import {clamp} from './text/blocks.ts';
-import type {Line, Size} from './text/line.ts';
-import {bold, faint} from './text/theme.ts';
+import {joined, type Line, type Size} from './text/line.ts';
+import {bold, faint, keyHint} from './text/theme.ts';
 import {timelineLines} from './timeline/lines.ts';
 import {quietTimeline} from './timeline/listing.ts';
 
@@ -26,9 +26,12 @@ export type Screen = {
 /** The least that still shows a row of cards. */
 const shortestView = 7;
 
-function timelinePanel(scene: Scene, size: Size): PanelProperties {
+/** The empty timeline is the first thing a newcomer reads. */
+const firstSteps = joined([keyHint('s', 'runs a guided drill'), keyHint('f', 'forecasts a drain'), keyHint('A', 'audits every node')], '   ');
+
+function timelinePanel(scene: Scene, size: Size, advice: Line = []): PanelProperties {
 	const lines = timelineLines(scene, inside(size));
-	return {title: bold('Timeline'), lines: lines.length > 0 ? lines : [faint(quietTimeline)], ...size};
+	return {title: bold('Timeline'), lines: lines.length > 0 ? lines : [faint(quietTimeline), advice], ...size};
 }
 
 function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelProperties[] {
@@ -45,7 +48,7 @@ function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelPro
 		return presentation.panels({width, height: height - shortestView}, (size) => timelinePanel(scene, size));
 	}
 
-	return [timelinePanel(scene, {width, height: clamp(Math.round(height * 0.3), 4, 14)})];
+	return [timelinePanel(scene, {width, height: clamp(Math.round(height * 0.3), 4, 14)}, session.stage.shown.identity.isReadonly ? [] : firstSteps)];
 }
 
 export function layOutScreen(session: Session, scene: Scene, {width, height}: Size): Screen {

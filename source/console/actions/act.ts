@@ -1,5 +1,6 @@
 import {DeclinedError, guarded, type Proposal} from '../../guard/guard.ts';
 import {RefusalError} from '../../model/errors.ts';
+import type {ClusterState} from '../../model/state.ts';
 import {counted} from '../../model/text.ts';
 import type {Action, Outcome, Progress} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
@@ -21,11 +22,11 @@ export type Extras = {
 	readonly variants?: (proposal: Proposal) => readonly Variant[];
 };
 
-function confirmationOf(proposal: Proposal, extras: Extras): Confirmation {
+function confirmationOf(proposal: Proposal, extras: Extras, state: ClusterState): Confirmation {
 	const {action, description, commands, forecast, hazards, warning} = proposal;
 	return {
 		title: `${description}?`,
-		lines: [...(extras.lines?.(action) ?? []), ...forecastParts(forecast)],
+		lines: [...(extras.lines?.(action) ?? []), ...forecastParts(forecast, state)],
 		pinned: [warning && warn(warning), ...commands.map((text) => command(text))],
 		overlay: forecastOverlay(forecast, [action]),
 		hazards: hazards.map(({text}) => text),
@@ -98,7 +99,7 @@ async function attempt(session: Session, action: Action, extras: Extras, task: T
 			{
 				async confirm(proposal) {
 					task.isHidden = true;
-					const answer = await confirm(session, confirmationOf(proposal, extras), task.signal);
+					const answer = await confirm(session, confirmationOf(proposal, extras, stage.cluster.state), task.signal);
 					task.isHidden = answer !== yes;
 					chosen = extras.variants?.(proposal).find(({key}) => key === answer)?.action;
 					hasBegun = answer === yes;
@@ -121,7 +122,7 @@ async function attempt(session: Session, action: Action, extras: Extras, task: T
 		}
 
 		if (differences.length === 0 && forecast.pods.some(({fate}) => fate !== 'stays')) {
-			stage.note('forecast', `held: ${task.title}`);
+			stage.note('checked', task.title, 'went as forecast');
 		}
 	} catch (error) {
 		if (task.signal.aborted && hasBegun && task.isChange) {

@@ -1,11 +1,14 @@
 import {forecastLines} from '../../forecast/lines.ts';
-import type {Forecast, Verdict} from '../../forecast/types.ts';
+import type {Fate, Forecast, PodForecast, Verdict, WorkloadForecast} from '../../forecast/types.ts';
 import {groupBy} from '../../model/collections.ts';
+import type {ClusterState} from '../../model/state.ts';
 import type {Action} from '../../operations/action.ts';
+import {fateGlyphs} from '../map/pods.ts';
+import {shortName, workloadName} from '../pod-look.ts';
 import type {NodeMark, Overlay} from '../scene.ts';
-import {line, type Line} from '../text/line.ts';
+import {joined, line, type Line, type Part} from '../text/line.ts';
 import {coloured} from '../text/report.ts';
-import {badge, verdictLooks} from '../text/theme.ts';
+import {badge, bold, faint, inColourOf, verdictLooks, warn} from '../text/theme.ts';
 
 export const verdictMark = (verdict: Verdict): NodeMark => ({...verdictLooks[verdict], text: verdict});
 
@@ -26,9 +29,44 @@ export function forecastOverlay({verdict, pods}: Forecast, actions: readonly Act
 	};
 }
 
-/** What `kubedrill forecast` prints, closed up and with the verdict as a badge. */
-export function forecastParts(forecast: Forecast): Line[] {
-	const [first = '', ...rest] = forecastLines(forecast).filter(Boolean);
-	const verdict = badge(forecast.verdict.toUpperCase(), verdictLooks[forecast.verdict].colour);
-	return [line(verdict, first.slice(first.indexOf(':') + 1)), ...rest.map((text) => coloured(text))];
+const fateOrder: readonly Fate[] = ['blocked', 'lost', 'stuck', 'pending', 'moved', 'stays'];
+const mostPods = 200;
+
+function podLines(forecasts: readonly PodForecast[], state: ClusterState): Line[] {
+	const rows = forecasts.slice(0, mostPods).map((forecast) => {
+		const pod = state.get('Pod', forecast.pod);
+		return {...forecast, name: pod ? `${pod.namespace}/${shortName(pod)}` : forecast.pod};
+	});
+	const width = Math.min(40, Math.max(...rows.map(({name}) => name.length)));
+	return [
+		...rows.map(({name, workload, fate, from, to, reason}) =>
+			joined([
+				line(fateGlyphs[fate] ?? ' ', ' ', inColourOf(workload, name.padEnd(width))),
+				fate === 'moved' ? line(faint(`${from ?? 'new'} → `), bold(to), faint(' likely')) : warn(fate),
+				fate !== 'moved' && fate !== 'blocked' && faint(reason),
+			]),
+		),
+		...(forecasts.length > mostPods ? [faint(`  and ${forecasts.length - mostPods} more`)] : []),
+	];
+}
+
+function readyCount({workload, desired, initialReady, minReady, finalReady}: WorkloadForecast): Line {
+	const counts = `${initialReady}→${minReady}→${finalReady} of ${desired}`;
+	const isHarmed = minReady === 0 || finalReady < Math.min(initialReady, desired);
+	return line(inColourOf(workload, workloadName(workload)), ' ', isHarmed ? warn(counts) : counts);
+}
+
+/** The verdict and its reasons, then the pods that are hit, the worst first, and how low each workload goes. */
+export function forecastParts(forecast: Forecast, state: ClusterState): Part[] {
+	const {verdict, risks, notes, pods, workloads} = forecast;
+	const [summary = ''] = forecastLines(forecast);
+	const hit = pods.filter(({fate}) => fate !== 'stays').toSorted((a, b) => fateOrder.indexOf(a.fate) - fateOrder.indexOf(b.fate));
+	const dips = workloads.filter(({initialReady, minReady, finalReady}) => minReady !== initialReady || finalReady !== initialReady);
+	return [
+		line(badge(verdict.toUpperCase(), verdictLooks[verdict].colour), summary.slice(summary.indexOf(':') + 1)),
+		...risks.map(({verdict, text}) => coloured(`${verdict === 'unknown' ? '?' : '✕'} ${text}`)),
+		...notes.map((note) => faint(note)),
+		...podLines(hit, state),
+		dips.length > 0 && line(faint('Ready now→lowest→after: '), joined(dips.map((workload) => readyCount(workload)), ', ')),
+	];
 }

@@ -4,10 +4,10 @@ import {counted} from '../../model/text.ts';
 import type {PanelProperties} from '../components/panel.tsx';
 import type {Scene} from '../scene.ts';
 import {beside, chunked, scrollTo, shares} from '../text/blocks.ts';
-import {joined, line, type Line, type Size} from '../text/line.ts';
-import {bold, faint, verdictLabel} from '../text/theme.ts';
+import {joined, line, styled, type Line, type Size} from '../text/line.ts';
+import {bold, borderColour, faint, verdictLabel} from '../text/theme.ts';
 import {groupsOf, layOut, nodeAt, positionOf, type Density, type Group, type MapLayout} from './layout.ts';
-import {cards, cell, closeUp, row} from './tiles.ts';
+import {cards, cell, closeUp, hasRule, row} from './tiles.ts';
 
 export type MapDrawing = {
 	readonly layout: MapLayout;
@@ -97,6 +97,7 @@ export function drawMap(scene: Scene, size: Size, view: {selected?: string; dens
 
 	const widths = shares(size.width, panelsAcross);
 	const heights = shares(height, layout.bands);
+	const rule = styled(` ${'┈'.repeat(Math.max(0, Math.min(...widths) - 4))}`, {colour: borderColour});
 	const panels = windows.map(({group, start, nodes}, index): PanelProperties => {
 		const total = group.nodes.length;
 		// "N nodes" is kept for the header, where scripts and eyes look for the cluster's total.
@@ -111,7 +112,9 @@ export function drawMap(scene: Scene, size: Size, view: {selected?: string; dens
 			width: widths[index % panelsAcross] ?? 0,
 			height: heights[Math.floor(index / panelsAcross)] ?? 0,
 			isFlush: true,
-			lines: chunked(nodes, tilesAcross).flatMap((tiles) => paint(tiles)),
+			lines: chunked(nodes, tilesAcross).flatMap((tiles, place, rows) =>
+				place < rows.length - 1 && hasRule(layout.tile) ? paint(tiles).with(-1, rule) : paint(tiles),
+			),
 		};
 	});
 	return {

@@ -29,6 +29,8 @@ export type Position = {readonly group: number; readonly index: number};
 
 const narrowestPanel = 26;
 const smallestCard = {width: 30, height: 4};
+/** A lab keeps its cards even where they shrink to a name and a row of pods. */
+const lab = {nodes: 9, cardHeight: 2};
 const mostRows = 400;
 
 const groupings = memoize((_: readonly Node[]) => new Map<string, Group[]>());
@@ -47,7 +49,7 @@ export function groupsOf(nodes: readonly Node[], key: string): readonly Group[] 
 	return groups;
 }
 
-function tiled(density: Density, most: number, inner: Size) {
+function tiled(density: Density, most: number, inner: Size, shortest: number) {
 	const grid = (across: number, gap: number, height: number) => ({
 		density,
 		tilesAcross: across,
@@ -60,7 +62,7 @@ function tiled(density: Density, most: number, inner: Size) {
 	if (density === 'cards') {
 		// Tall cards can name their pods, so they go side by side before they get short.
 		const across = fewestAcross(10, smallestCard.width);
-		const height = Math.max(smallestCard.height, Math.floor(inner.height / Math.ceil(most / across)));
+		const height = Math.max(shortest, Math.floor(inner.height / Math.ceil(most / across)));
 		return grid(across, 1, Math.min(inner.height, height));
 	}
 
@@ -88,10 +90,11 @@ export function layOut(groups: readonly Group[], size: Size, density?: Density):
 	const counts = groups.map((group) => group.nodes.length);
 	const most = Math.max(1, ...counts);
 	const total = counts.reduce((sum, count) => sum + count, 0);
-	const cards = tiled('cards', most, inner);
-	const areCardsBest = cards.tilesAcross * cards.tilesDown >= most && cards.tile.height >= smallestCard.height;
+	const shortest = total <= lab.nodes ? lab.cardHeight : smallestCard.height;
+	const cards = tiled('cards', most, inner, shortest);
+	const areCardsBest = cards.tilesAcross * cards.tilesDown >= most && cards.tile.height >= shortest;
 	const dense = total <= mostRows ? 'rows' : 'cells';
-	return {groups, panelsAcross, bands, ...tiled(density ?? (areCardsBest ? 'cards' : dense), most, inner)};
+	return {groups, panelsAcross, bands, ...tiled(density ?? (areCardsBest ? 'cards' : dense), most, inner, shortest)};
 }
 
 /** Where the node is, or the first place if it is not on the map. */

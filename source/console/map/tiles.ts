@@ -38,17 +38,18 @@ function notices(node: Node, width: number, most: number): Line[] {
 	return rows.length <= most ? rows : [...rows.slice(0, most - 1), truncated(joined(rows.slice(most - 1)), width)];
 }
 
+/** Whether a card's last row is given up to part it from the next. */
+export const hasRule = ({height}: Size): boolean => height > 5;
+
 /** The cards of the nodes on screen. Pods are named on all of them, or on none. */
 export function cards(nodes: readonly Node[], scene: Scene, selected: Node | undefined, size: Size): Map<Node, Line[]> {
 	const width = size.width - 1;
-	// The last row parts one card from the next.
-	const height = size.height > 4 ? size.height - 1 : size.height;
+	const height = size.height - Number(hasRule(size));
 	const drafts = nodes.map((node) => {
-		const top = [
-			title(node, scene, node === selected, width),
-			gauges(node, scene, width),
-			...notices(node, width, Math.max(1, Math.floor((height - 2) / 2))),
-		];
+		const remarks = height > 2 ? notices(node, width, Math.max(1, Math.floor((height - 2) / 2))) : [];
+		// On a short card the pods matter more than the gauges.
+		const hasGauges = height - remarks.length >= 4;
+		const top = [title(node, scene, node === selected, width), ...(hasGauges ? [gauges(node, scene, width)] : []), ...remarks];
 		const room = {width, height: Math.max(0, height - top.length)};
 		return {node, top, room, named: room.height > 0 ? namedPods(node, scene, room) : undefined};
 	});

@@ -24,7 +24,7 @@ const verbColours = new Map<string, Colour>([
 	['uncordon', 'green'],
 	['untaint', 'green'],
 	['up', 'green'],
-	['forecast', 'green'],
+	['checked', 'green'],
 ]);
 
 /** A sparkline stops following the clock this long after its last change. */
@@ -54,7 +54,8 @@ export function entryLine(entry: Move | Note, {state}: Scene, width: number): Li
 			gap,
 		);
 		const end = line(width >= 50 && `${entry.from} `, outcome(entry, width < 72));
-		return joined([start, podName(entry.pod, Math.max(8, width - lineWidth(start) - lineWidth(end) - 4)), end], gap);
+		const name = podName(entry.pod, Math.max(8, width - lineWidth(start) - lineWidth(end) - 4));
+		return joined([start, fitted(name, Math.max(lineWidth(name), width >= 90 ? 24 : 0)), end], gap);
 	}
 
 	const pod = state.get('Pod', entry.subject);
