@@ -6,8 +6,8 @@ import {beside, flowed, wrapped} from './text/blocks.ts';
 import {line, styled, type Line} from './text/line.ts';
 import {bold, heading} from './text/theme.ts';
 
-const keysWidth = 14;
-const narrowestColumn = 56;
+const keysWidth = 17;
+const narrowestColumn = 60;
 
 const keysOf = ({keys}: Binding) => (keys.length > 4 ? [`${keys[0]}…${keys.at(-1)}`] : keys);
 

@@ -95,7 +95,7 @@ test('a card gives the status, the whole taint, the requests and each pod', (t) 
 test('when workloads do not fit, the calm ones give way and are counted', (t) => {
 	const pods = ['aaaa', 'bbbb', 'cccc'].map((app) => podOn('n', `${app}-1`));
 	const scene = sceneOf([node('n'), ...pods, podOn('n', 'zzzz-1', {deletesAt: 1})]);
-	t.deepEqual(texts(podsByWorkload(scene.state.nodes()[0], scene, {width: 20, height: 1})), ['aaaa ●  zzzz ✕  +2']);
+	t.deepEqual(texts(podsByWorkload(scene.state.nodes()[0], scene, {width: 24, height: 1})), ['aaaa ●  zzzz ✕  2 more']);
 });
 
 test('a forecast draws where each pod goes', (t) => {

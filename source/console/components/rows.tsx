@@ -14,7 +14,7 @@ export function Rows({lines, width}: {readonly lines: readonly Line[]; readonly 
 		<Box flexDirection="column" flexShrink={0} width={width}>
 			{[...lines.entries()].map(([place, spans]) => {
 				const shown = truncated(spans, width);
-				return <Row key={place} plain={textOf(shown) || ' '} painted={paint(shown)} />;
+				return <Row key={place} plain={textOf(shown) || ' '} painted={paint(shown) || ' '} />;
 			})}
 		</Box>
 	);

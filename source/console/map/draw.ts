@@ -26,7 +26,7 @@ function groupTitle({value}: Group, scene: Scene, isAlone: boolean): Line {
 	}
 
 	const verdict = scene.groupKey === zoneKeyOf(scene.state.nodes()) && scene.overlay?.zones?.get(value);
-	return joined([line(faint(`${key} `), bold(value)), verdict && line(faint('if lost: '), verdictLabel(verdict))], ' ');
+	return joined([line(faint(`${key} `), bold(value)), verdict && line(verdictLabel(verdict), faint(' if lost'))], ' ');
 }
 
 /** Returns how to draw one row of tiles. */

@@ -28,7 +28,7 @@ function rankOf(pod: Pod, scene: Scene): number {
 }
 
 /** With those that wait for the node's room after a preemption. */
-export function podsDrawnOn(node: Node, scene: Scene): Pod[] {
+function podsDrawnOn(node: Node, scene: Scene): Pod[] {
 	const nominated = scene.filter.podsOn(scene.state, '').filter((pod) => pod.nominatedNode === node.name);
 	return [...scene.filter.podsOn(scene.state, node.name), ...nominated].sort(
 		(a, b) => rankOf(a, scene) - rankOf(b, scene) || compareText(a.workload, b.workload) || compareText(a.name, b.name),
@@ -59,12 +59,10 @@ function named(pod: Pod, scene: Scene, width: number): Line {
 	const prediction = fate === 'moved' ? accent(`to ${to}`) : warn(fate);
 	const remark = fate === 'stays' ? detail(pod, scene) : prediction;
 	const name = podName(pod, Math.max(10, width - 2 - (remark.length > 0 ? lineWidth(remark) + 1 : 0)));
-	return joined([glyph(pod, scene), isBackground(pod, scene) ? faint(name) : name, remark], ' ');
+	return joined([glyph(pod, scene), name, remark], ' ');
 }
 
-/** Each pod by its name, in columns; undefined if they do not all fit. */
-export function namedPods(node: Node, scene: Scene, {width, height}: Size): Line[] | undefined {
-	const pods = podsDrawnOn(node, scene);
+function namedColumns(pods: readonly Pod[], node: Node, scene: Scene, {width, height}: Size): Line[] | undefined {
 	const arrivals = arrivalsOn(node, scene);
 	const columns = Math.ceil((pods.length + arrivals.length) / Math.max(1, height));
 	const columnWidth = Math.floor((width - 2 * (columns - 1)) / Math.max(1, columns));
@@ -82,6 +80,14 @@ export function namedPods(node: Node, scene: Scene, {width, height}: Size): Line
 	return beside(chunked(items, Math.ceil(items.length / Math.max(1, columns)) || 1), columnWidth, 2);
 }
 
+/** Each pod by its name, if they all fit. During a drill, other people's pods share the last lines instead. */
+export function namedPods(node: Node, scene: Scene, {width, height}: Size): Line[] | undefined {
+	const pods = groupBy(podsDrawnOn(node, scene), (pod) => isBackground(pod, scene));
+	const [own = [], others = []] = [pods.get(false), pods.get(true)];
+	const names = namedColumns(own, node, scene, {width, height: Math.max(1, height - Number(others.length > 0))});
+	return names && [...names, ...chipRows(others, [], scene, {width, height: height - names.length})];
+}
+
 /** Past a handful, the pods that are simply ready are counted and the rest still drawn. */
 function glyphRun(pods: readonly Pod[], scene: Scene): Line {
 	const glyphs = pods.map((pod) => glyph(pod, scene));
@@ -96,17 +102,16 @@ function glyphRun(pods: readonly Pod[], scene: Scene): Line {
 	);
 }
 
-/** `web ●●●◐  db ●`, with a count of the pods that there is no room for. */
-export function podsByWorkload(node: Node, scene: Scene, {width, height}: Size): Line[] {
-	const pods = groupBy(podsDrawnOn(node, scene), (pod) => pod.workload);
-	const arrivals = groupBy(arrivalsOn(node, scene), (pod) => pod.workload);
+function chipRows(drawn: readonly Pod[], arriving: readonly PodForecast[], scene: Scene, {width, height}: Size): Line[] {
+	const pods = groupBy(drawn, (pod) => pod.workload);
+	const arrivals = groupBy(arriving, (pod) => pod.workload);
 	const chips = [...new Set([...pods.keys(), ...arrivals.keys()])].map((workload) => {
 		const own = pods.get(workload) ?? [];
-		const arriving = (arrivals.get(workload) ?? []).flatMap((pod) => arrivalGlyph(pod));
+		const pluses = (arrivals.get(workload) ?? []).flatMap((pod) => arrivalGlyph(pod));
 		const remark = own.map((pod) => detail(pod, scene)).find((remark) => remark.length > 0);
-		const marks = joined([line(glyphRun(own, scene), arriving), remark], ' ');
+		const marks = joined([line(glyphRun(own, scene), pluses), remark], ' ');
 		const name = inColourOf(workload, shortened(workloadName(workload), Math.max(6, width - lineWidth(marks) - 1)));
-		const isStirred = arriving.length > 0 || own.some((pod) => !isHealthy(pod) || scene.blocked.has(pod.uid));
+		const isStirred = pluses.length > 0 || own.some((pod) => !isHealthy(pod) || scene.blocked.has(pod.uid));
 		return {
 			chip: line(own[0] && isBackground(own[0], scene) ? faint(name) : name, ' ', marks),
 			count: own.length,
@@ -115,7 +120,7 @@ export function podsByWorkload(node: Node, scene: Scene, {width, height}: Size):
 	});
 	const flow = (kept: typeof chips) => {
 		const hidden = chips.reduce((sum, chip) => sum + (kept.includes(chip) ? 0 : chip.count), 0);
-		return flowed([...kept.map(({chip}) => chip), ...(hidden > 0 ? [faint(`+${hidden}`)] : [])], width);
+		return flowed([...kept.map(({chip}) => chip), ...(hidden > 0 ? [faint(`${hidden} more`)] : [])], width);
 	};
 
 	// Workloads where nothing is happening give way first.
@@ -127,6 +132,10 @@ export function podsByWorkload(node: Node, scene: Scene, {width, height}: Size):
 
 	return flow(kept).slice(0, height);
 }
+
+/** `web ●●●◐  db ●`, with a count of the pods that there is no room for. */
+export const podsByWorkload = (node: Node, scene: Scene, size: Size): Line[] =>
+	chipRows(podsDrawnOn(node, scene), arrivalsOn(node, scene), scene, size);
 
 /** A glyph a pod, those that are not simply ready first. */
 export function podStrip(node: Node, scene: Scene, width: number): Line {

@@ -54,8 +54,11 @@ export class Presentation {
 			return [];
 		}
 
-		const width = Math.round(room.width * (room.width >= 140 ? 0.5 : 0.58));
-		const needed = focusLines(progress, words, inside({...room, width}).width).length + 2;
+		const heightAt = (width: number) => focusLines(progress, words, inside({...room, width}).width).length + 2;
+		const shared = Math.round(room.width * (room.width >= 140 ? 0.5 : 0.58));
+		// The step comes first: it takes the whole width before it loses a line.
+		const width = heightAt(shared) > room.height ? room.width : shared;
+		const needed = heightAt(width);
 		const height = clamp(needed, Math.min(room.height, Math.max(9, Math.round(room.height * 0.55))), room.height);
 		const side = {width: room.width - width, height};
 		const steps: PanelProperties = {
@@ -66,6 +69,10 @@ export class Presentation {
 			width,
 			height,
 		};
+		if (side.width === 0) {
+			return [steps];
+		}
+
 		const manifest = this.isWaiting && step?.manifest ? yamlLines(step.manifest) : undefined;
 		const note = faint(manifest && manifest.length > height - 2 ? words.wholeManifest : '');
 		return [steps, manifest ? {title: bold(words.manifest), note, lines: manifest, ...side} : timeline(side)];

@@ -24,10 +24,11 @@ export type Runs = {
 	readonly onReport?: (report: RunReport) => void;
 };
 
-async function consent(session: Session, runs: Runs, {question, lines, hazards, node}: Consent, signal: AbortSignal) {
+async function consent(session: Session, runs: Runs, {lines, hazards, node}: Consent, signal: AbortSignal) {
 	const unaccepted = runs.force ? [] : hazards;
+	const title = `Run "${session.presentation?.progress?.title ?? 'the scenario'}"?`;
 	const isGiven = runs.yes === true && unaccepted.length === 0;
-	return isGiven || (await confirm(session, {title: question, lines, hazards: unaccepted, node}, signal)) === yes;
+	return isGiven || (await confirm(session, {title, lines, hazards: unaccepted, node}, signal)) === yes;
 }
 
 async function present(session: Session, scenario: Scenario, runs: Runs, task: Task): Promise<void> {

@@ -82,8 +82,13 @@ export function focusLines(progress: RunProgress, words: Words, width: number): 
 
 /** The step in hand, between as many of those before and after it as there is room for. */
 export function stepLines(progress: RunProgress, words: Words, {width, height}: Size): Line[] {
-	const {steps, current, result} = progress;
+	const {steps, current, result, phase} = progress;
 	const focus = focusLines(progress, words, width);
+	if (focus.length > height && phase === 'running') {
+		// The narration has been up since the pause. Now the checkpoints matter, and they come last.
+		return focus.slice(-height);
+	}
+
 	const spare = Math.max(0, height - focus.length);
 	const titles = (some: readonly StepProgress[]) => some.map((step) => truncated(titleLine(step), width));
 	const done = steps.slice(0, Math.max(0, result ? current + 1 : current));
