@@ -11,6 +11,7 @@ export type Status = {
 	readonly link: Link;
 	readonly state: ClusterState;
 	readonly changes: number;
+	readonly isTwin?: boolean;
 };
 
 const modeColours: Record<Identity['mode'], Colour> = {live: 'red', simulated: 'green', replay: 'magenta'};
@@ -24,7 +25,7 @@ function loading(link: Link, pods: number): Line {
 }
 
 /** What gives way on a narrow screen is, in turn, the version, the program's name and the middle of the context's. */
-export function headerLine({identity, link, state, changes}: Status, width: number): Line {
+export function headerLine({identity, link, state, changes, isTwin}: Status, width: number): Line {
 	const pending = state.unscheduledPods().filter((pod) => isActive(pod)).length;
 	const totals = joined([
 		loading(link, state.count('Pod')),
@@ -40,11 +41,12 @@ export function headerLine({identity, link, state, changes}: Status, width: numb
 	);
 	const room = width - lineWidth(totals) - 3;
 	const brand = bold(accent(' kubedrill '));
-	const name = bold(identity.name);
+	const label = isTwin ? `twin of ${identity.name}` : identity.name;
+	const name = bold(label);
 	const start = [line(brand, mode, name, ' ', faint(identity.version)), line(brand, mode, name)].find(
 		(candidate) => lineWidth(candidate) <= room,
 	);
-	const least = line(mode, bold(shortened(identity.name, Math.max(8, room - lineWidth(mode)))));
+	const least = line(mode, bold(shortened(label, Math.max(8, room - lineWidth(mode)))));
 	return apart(start ?? least, line(totals, ' '), width);
 }
 

@@ -55,7 +55,7 @@ export function layOutScreen(session: Session, scene: Scene, {width, height}: Si
 	const {stage, dialog, view} = session;
 	const {identity, link, state} = stage.shown;
 	const changes = stage.journal.reduce((sum, run) => sum + run.changes.length, 0);
-	const status = {identity, link, state, changes};
+	const status = {identity, link, state, changes, isTwin: stage !== session.home};
 	const top = [headerLine(status, width), tabsLine(session, scene.clock, width), ...caveats(status)];
 	const bottom = [
 		...taskLines(session.tasks.running, width),

@@ -28,6 +28,8 @@ export async function undo(session: Session): Promise<void> {
 		return;
 	}
 
+	// The notice of leftovers has done its job.
+	session.notices = session.notices.filter(({type}) => type !== 'warning');
 	const idle = journal.filter(({id, isRunning}) => id === own.id || isRunning !== true);
 	const scopes = [
 		idle.filter(({id, changes}) => id === own.id && changes.length > 0),

@@ -83,6 +83,10 @@ export class Presentation {
 			return bold(`↓ ${this.words.wholeManifest}`);
 		}
 
+		if (this.isFollowing && this.step) {
+			return warn(this.words.following);
+		}
+
 		return this.isPaused ? warn(this.words.paused) : [];
 	}
 }

@@ -1,0 +1,5 @@
+import {writeFile} from 'node:fs/promises';
+import {keysMarkdown} from '../source/console/help.ts';
+import {keyTable} from '../source/console/keys/table.ts';
+
+await writeFile(new URL('../docs/keys.md', import.meta.url), keysMarkdown(keyTable));
