@@ -89,6 +89,8 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 	}
 
 	chooseColours();
+	// Ink does this only after its first frame, and a key echoed in between would scroll the screen for good.
+	process.stdin.setRawMode(true);
 	const ink = render(<App session={session} />, {
 		alternateScreen: true,
 		incrementalRendering: true,

@@ -7,6 +7,8 @@ import {wrapped} from './text/blocks.ts';
 import {joined, line, truncated, type Line, type Size} from './text/line.ts';
 import {bold, faint, warn} from './text/theme.ts';
 
+const patience = 2000;
+
 /** The scheduler's first sentence; what follows it is about preemption, and is in the pod's details. */
 export function pendingReason(pod: Pod): string {
 	if (pod.nominatedNode) {
@@ -24,9 +26,13 @@ export const pendingPods = ({filter, state, spotlight}: Scene): Pod[] =>
 		.filter((pod) => isActive(pod))
 		.sort((a, b) => Number(b.namespace === spotlight) - Number(a.namespace === spotlight));
 
+/** Most pods are placed at once, and a tray that opened for each would shake the map. */
+const isWaiting = ({unscheduled, createdAt = 0}: Pod, {now, clock}: Scene) =>
+	unscheduled !== undefined || Math.abs(now - createdAt) > patience || clock() - createdAt > patience;
+
 /** A line for each workload's waiting pods, with the scheduler's reason in full where there is room. */
 export function pendingTray(scene: Scene, {width, height}: Size): Line[] {
-	const groups = [...groupBy(pendingPods(scene), (pod) => `${pod.workload} ${pod.nominatedNode}`).values()];
+	const groups = [...groupBy(pendingPods(scene).filter((pod) => isWaiting(pod, scene)), (pod) => `${pod.workload} ${pod.nominatedNode}`).values()];
 	const shown = groups.slice(0, groups.length > height ? Math.max(1, height - 1) : height);
 	const rest = groups.slice(shown.length).flat().length;
 	const rows = shown.flatMap(([pod, ...others], index) => {

@@ -23,7 +23,7 @@ test.serial('a drain is forecast, confirmed, shown as moves, stepped back throug
 	t.regex(done, /1 change to undo/v);
 	t.regex(await terminal.after('6', 'NEWEST FIRST'), /evicted +checkout-\w+ +worker-1 → worker-\d +✓ \d/v);
 
-	await terminal.after('1 , , , , , , , ,', /worker-1 +Ready/v);
+	await terminal.after('1 , , , , , ,', /worker-1 +Ready/v);
 	t.regex(await terminal.after('r', 'The past cannot be changed'), /REPLAY/v);
 	await terminal.after('escape', /worker-1 +Cordoned/v);
 
@@ -81,7 +81,7 @@ test.serial('a refused eviction is an error that stays until dismissed; scaling 
 	const terminal = await openDemo(t);
 	await terminal.press('3', '/');
 	await terminal.type('reports');
-	await terminal.after('enter e', 'Evict shop/reports');
+	await terminal.after('enter e', /Evict shop\/reports\S+\?/v);
 	await terminal.after('y', 'did not complete');
 	t.regex(await terminal.after('S', 'Replicas:'), /did not complete/v);
 	await terminal.after('2 enter', '--replicas=2');

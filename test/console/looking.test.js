@@ -63,7 +63,7 @@ test.serial('the tables, details, YAML, why and help are a key or two away', asy
 	t.regex(await terminal.after('d', 'allocatable'), /│ cpu +│ \d+ +│ \S+ \(\d+%\)/v);
 	t.regex(await terminal.after('escape 4', 'SPREAD'), /storefront +shop +6\/6 .* a:2 b:2 c:2/v);
 	t.regex(await terminal.after('5', 'ALLOWS'), /reports +shop +minAvailable 1 +0/v);
-	await terminal.after('enter', 'Pods of shop/');
+	await terminal.after('enter', 'Pods of kube-system/Deployment/coredns');
 	await terminal.after('enter', /Tolerations.*NoExecute/v);
 	await terminal.after('y', 'kind: Pod');
 	t.regex(await terminal.after('w', 'Taken off it'), /score \d+: /v);

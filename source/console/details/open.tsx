@@ -1,4 +1,3 @@
-import type {ClusterEvent} from '../../cluster/cluster.ts';
 import {messageOf} from '../../model/errors.ts';
 import type {Resources} from '../../model/quantity.ts';
 import type {Node, Pod} from '../../model/records.ts';
@@ -7,7 +6,6 @@ import type {Target} from '../navigation.ts';
 import type {Scene} from '../scene.ts';
 import type {Session} from '../session.ts';
 import {bad, faint} from '../text/theme.ts';
-import {yamlLines} from '../text/yaml.ts';
 import {eventField, fieldLines, nodeFields, nodeResources, podFields, podResources, type Field} from './describe.ts';
 import {DocumentView} from './view.tsx';
 
@@ -18,10 +16,8 @@ const targetOf = (record: Node | Pod, {state}: Scene): Target =>
 
 /** The record's own fields stay current. Its events and usage are asked for once. */
 export async function openDetails(session: Session, opened: Node | Pod): Promise<void> {
-	const {cluster} = session;
-	let events: ClusterEvent[] | undefined;
-	let usage: Resources | undefined;
-	let noEvents = faint('reading…');
+	const cluster = session.stage.shown;
+	const fetched: {events: Field; usage?: Resources} = {events: ['Events', faint('reading…')]};
 	let record = opened;
 	session.open(
 		new DocumentView({
@@ -32,43 +28,17 @@ export async function openDetails(session: Session, opened: Node | Pod): Promise
 				const current = scene.state.get(opened.kind, opened.key);
 				record = current ?? record;
 				const fields = record.kind === 'Node' ? nodeFields(record, scene, width) : podFields(record, scene);
-				const history: Field = events ? eventField(events, scene.now) : ['Events', noEvents];
-				return [!current && bad('Deleted. This is how it was last seen.'), ...fieldLines([...fields, history], width)];
+				return [!current && bad('Deleted. This is how it was last seen.'), ...fieldLines([...fields, fetched.events], width)];
 			},
 			footer(scene) {
-				const rows = record.kind === 'Node' ? nodeResources(record, scene, usage) : podResources(record, usage);
+				const rows = record.kind === 'Node' ? nodeResources(record, scene, fetched.usage) : podResources(record, fetched.usage);
 				return {height: rows.length + 1, content: <SmallTable rows={rows} />};
 			},
 		}),
 	);
 
 	const [listed, measured] = await Promise.allSettled([cluster.events(opened), cluster.usage(opened)]);
-	usage = measured.status === 'fulfilled' ? measured.value : undefined;
-	if (listed.status === 'fulfilled') {
-		events = listed.value;
-	} else {
-		noEvents = bad(messageOf(listed.reason));
-	}
-
+	fetched.usage = measured.status === 'fulfilled' ? measured.value : undefined;
+	fetched.events = listed.status === 'fulfilled' ? eventField(listed.value, cluster.now()) : ['Events', bad(messageOf(listed.reason))];
 	session.frames.soon();
-}
-
-export async function openYaml(session: Session): Promise<void> {
-	const {target} = session;
-	const record = target.pod ?? target.node ?? session.cluster.state.workload(target.workload ?? '');
-	if (!record) {
-		session.tell('Only its pods are known. Enter lists them.');
-		return;
-	}
-
-	await session.tasks.start(`Reading ${record.key}`, async ({signal}) => {
-		const [{stringify}, object] = await Promise.all([import('yaml'), session.cluster.fetch(record)]);
-		signal.throwIfAborted();
-		// As kubectl does, leave out the bookkeeping of who set which field.
-		const shown = {...object, metadata: {...object.metadata, managedFields: undefined}};
-		const lines = yamlLines(stringify(shown, {lineWidth: 0, aliasDuplicateObjects: false}));
-		session.open(
-			new DocumentView({name: 'yaml', title: `${record.kind} ${record.key}`, parts: () => lines, target: () => target}),
-		);
-	});
 }

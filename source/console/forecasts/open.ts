@@ -38,7 +38,7 @@ async function show(session: Session, actions: readonly Action[], options: reado
 	const {cluster} = session;
 	const title = `Forecast: ${actions.map((action) => describeAction(action)).join('; ')}`;
 	let result: Forecast | undefined;
-	await session.tasks.start(title, async ({signal}) => {
+	await session.tasks.start('Forecasting', async ({signal}) => {
 		result = await forecast(cluster, actions, {signal});
 	});
 	const expected = result;

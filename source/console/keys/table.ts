@@ -8,7 +8,7 @@ import * as is from './conditions.ts';
 
 const {all, either, not, inView} = is;
 
-const details = lazily(async () => import('../details/open.tsx'));
+const yaml = lazily(async () => import('../details/yaml.ts'))(({openYaml}) => openYaml);
 const why = lazily(async () => import('../why.ts'))(({openWhy}) => openWhy);
 const nodes = lazily(async () => import('../actions/nodes.ts'));
 const workloads = lazily(async () => import('../actions/workloads.ts'));
@@ -21,7 +21,6 @@ const plan = lazily(async () => import('../maintenance/plan.ts'))(({openPlan}) =
 const picker = lazily(async () => import('../scenarios/run.ts'))(({openPicker}) => openPicker);
 const reader = lazily(async () => import('../scenarios/reader.tsx'))(({openReader}) => openReader);
 
-const yaml = details(({openYaml}) => openYaml);
 const cordon = nodes(({cordon}) => cordon);
 const uncordon = nodes(({uncordon}) => uncordon);
 const drain = nodes(({drain}) => drain);

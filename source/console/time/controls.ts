@@ -37,11 +37,19 @@ export function changeSpeed({stage: {player}}: Session, key: string): void {
 	}
 }
 
+/** Changes closer together than this, in milliseconds, are one step. */
+const stepLength = 300;
+
 function stepBack(stage: Stage): void {
 	stage.lookBack();
-	if (stage.replay) {
-		stage.replay.isPaused = true;
-		stage.replay.stepBack();
+	const {replay} = stage;
+	if (replay) {
+		replay.isPaused = true;
+		const from = replay.now();
+		// There and back again, to land on the latest change.
+		replay.stepBack();
+		replay.skipWait();
+		replay.seek(Math.min(from, replay.now()) - stepLength);
 	}
 }
 
@@ -54,6 +62,7 @@ export function step({stage}: Session, key: string): void {
 		stage.returnToPresent();
 	} else {
 		player?.skipWait();
+		replay?.seek(replay.now() + stepLength);
 	}
 }
 

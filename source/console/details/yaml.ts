@@ -1,0 +1,23 @@
+import {stringify} from 'yaml';
+import type {Session} from '../session.ts';
+import {yamlLines} from '../text/yaml.ts';
+import {DocumentView} from './view.tsx';
+
+export async function openYaml(session: Session): Promise<void> {
+	const {target, cluster} = session;
+	const record = target.pod ?? target.node ?? cluster.state.workload(target.workload ?? '');
+	if (!record) {
+		session.tell('Only its pods are known. Enter lists them.');
+		return;
+	}
+
+	await session.tasks.start(`Reading ${record.key}`, async ({signal}) => {
+		const object = await session.stage.shown.fetch(record);
+		signal.throwIfAborted();
+		// As kubectl does, leave out the bookkeeping of who set which field.
+		const shown = {...object, metadata: {...object.metadata, managedFields: undefined}};
+		const lines = yamlLines(stringify(shown, {lineWidth: 0, aliasDuplicateObjects: false}));
+		const title = `${record.kind} ${record.key}`;
+		session.open(new DocumentView({name: 'yaml', title, parts: () => lines, target: () => target}));
+	});
+}
