@@ -79,6 +79,9 @@ export const statefulSet = (name, {replicas = 1, ...options} = {}) =>
 
 export const daemonSet = (name, options = {}) => workload('DaemonSet', name, options);
 
+export const job = (name, {namespace = 'default', spec, ...options} = {}) =>
+	object('batch/v1', 'Job', {name, namespace}, {spec: {template: template(name, {restartPolicy: 'Never', ...options}), ...spec}});
+
 /** Covers the pods labelled `app=NAME`, unless given another `app` or a `selector`. */
 export const budget = (name, {namespace = 'default', app = name, ...spec} = {}) =>
 	object('policy/v1', 'PodDisruptionBudget', {name, namespace}, {spec: {selector: {matchLabels: {app}}, ...spec}});

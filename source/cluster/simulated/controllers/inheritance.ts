@@ -1,3 +1,4 @@
+import {isDeepStrictEqual} from 'node:util';
 import type {Container, PodSpec} from '../../../model/api.ts';
 import {memoize} from '../../../model/memo.ts';
 import {hostnameLabel} from '../../../model/nodes.ts';
@@ -37,22 +38,32 @@ function withAtLeast(container: Container, asked: Container | undefined): Contai
 	return {...container, resources: {requests: most('requests'), limits: most('limits')}};
 }
 
-/**
-The spec of a pod made from `template`, going by another pod that was. That one shows what admission webhooks add:
-sidecars, overhead and tolerations, which decide whether the new pod fits.
-*/
-export function specAfter(template: PodSpec, model: Pod): PodSpec {
-	const spec = inherit(template)(model.spec);
-	if ((model.generation ?? 1) === 1) {
-		return spec;
-	}
+/** Whatever the template states prevails, and no container asks for less than it does there. */
+const reassert = memoizePair((template, spec) => {
+	const merge = (asked: readonly Container[] = [], found: readonly Container[] = []) => [
+		...found.map((container) => withAtLeast(container, asked.find(({name}) => name === container.name))),
+		...asked.filter(({name}) => found.every((container) => container.name !== name)),
+	];
+	const added = spec.tolerations?.filter((toleration) => !template.tolerations?.some((own) => isDeepStrictEqual(own, toleration)));
+	return readPodSpec({
+		...spec,
+		...template,
+		containers: merge(template.containers, spec.containers),
+		initContainers: merge(template.initContainers, spec.initContainers),
+		nodeSelector: spec.nodeSelector ?? template.nodeSelector,
+		tolerations: [...(template.tolerations ?? []), ...(added ?? [])],
+		volumes: spec.volumes,
+		schedulingGates: undefined,
+	});
+});
 
-	// The model may have been resized in place, which a new pod does not keep.
-	const containers = spec.containers.map((container) =>
-		withAtLeast(
-			container,
-			template.containers.find(({name}) => name === container.name),
-		),
-	);
-	return readPodSpec({...spec, containers});
+/**
+The spec of a pod made from `template`, going by another pod. That one shows what admission webhooks add: sidecars,
+overhead and tolerations, which decide whether the new pod fits.
+
+It is copied as it is only if it was surely made from this template, and has not been resized in place since.
+*/
+export function specAfter(template: PodSpec, model: Pod, isSameTemplate: boolean): PodSpec {
+	const spec = inherit(template)(model.spec);
+	return isSameTemplate && (model.generation ?? 1) === 1 ? spec : reassert(template)(spec);
 }

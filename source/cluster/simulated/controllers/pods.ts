@@ -114,17 +114,21 @@ function modelFor(world: World, workload: Workload, {replaces, isHeldBack}: Part
 	return {replaced: predecessor?.pod, model: siblings.at(-1), ailment: commonAilment(world, siblings)};
 }
 
+/** A bare ReplicaSet's or a DaemonSet's template may have been edited without a trace on its pods. */
+const hasKnownRevisions = (world: World, workload: Workload) =>
+	workload.kind === 'Job' || (workload.kind === 'ReplicaSet' && workload.owner !== undefined) || revisionOf(world, workload) !== undefined;
+
 function draftOf(world: World, workload: Workload, model: Pod | undefined, particulars: Particulars): Draft {
 	const {namespace} = workload;
 	const {metadata, spec: template} = workload.spec.template;
-	const revision = model?.labels[revisionLabel] ?? revisionOf(world, workload);
-	const labels = {
-		...model?.labels,
-		...metadata.labels,
-		...(revision && {[revisionLabel]: revision}),
-		...particulars.labels,
-	};
-	const spec = model ? specAfter(template, model) : podSpecOf(template);
+	if (model && !isCurrent(world, workload, model)) {
+		return {...model, node: undefined};
+	}
+
+	// The model's labels are left behind: one that was put on it at run time would wrongly count for a budget.
+	const revision = revisionOf(world, workload);
+	const labels = revision ?? particulars.labels ? intern({...metadata.labels, ...(revision && {[revisionLabel]: revision}), ...particulars.labels}) : metadata.labels;
+	const spec = model ? specAfter(template, model, hasKnownRevisions(world, workload)) : podSpecOf(template);
 	if (template.schedulingGates) {
 		world.unknown.add(`New pods of ${podWorkloadOf(workload)} wait for a scheduling gate, which is assumed to open`);
 	}
@@ -132,7 +136,7 @@ function draftOf(world: World, workload: Workload, model: Pod | undefined, parti
 	return {
 		namespace,
 		name: particulars.name ?? generateName(world, namespace, workload.name),
-		labels: intern(labels),
+		labels,
 		annotations: metadata.annotations,
 		owner: ownerFor(workload),
 		spec: particulars.adjust ? readPodSpec(particulars.adjust(spec)) : spec,

@@ -19,7 +19,7 @@ function draftAfter(world: World, pod: Pod): Draft {
 
 	const unpinned = {...pod.spec, nodeSelector: undefined, affinity: undefined};
 	const name = generateName(world, pod.namespace, pod.owner?.name ?? pod.name);
-	return {...pod, name, node: undefined, spec: specAfter(unpinned, pod)};
+	return {...pod, name, node: undefined, spec: specAfter(unpinned, pod, true)};
 }
 
 function noteDoubt(world: World, {owner, workload}: Pod): void {

@@ -1,0 +1,7 @@
+import test from 'ava';
+import {simulate} from '../../support/simulated.js';
+import {contract} from '../contract.js';
+
+for (const [title, check] of contract) {
+	test(title, async (t) => check(t, await simulate()));
+}
