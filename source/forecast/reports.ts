@@ -1,46 +1,33 @@
 import {groupBy} from '../model/collections.ts';
-import {plainLine} from '../model/text.ts';
+import {code, heading, markdownOf, paragraph, tableSection} from '../model/markdown.ts';
 import {headingOf, placesOf, tallyOf} from './audit-lines.ts';
 import type {Audit} from './audit.ts';
 import {causes} from './causes.ts';
 import type {Assessed, Finding} from './findings.ts';
 
-const escaped = (text: string) => plainLine(text).replaceAll(/[\\`*_[\]<>|&~]/g, String.raw`\$&`);
+const opening = ([title = '', ...basis]: readonly string[]) => [heading(1, title), ...basis.filter(Boolean).map(line => paragraph(line))];
 
-/** Indented rather than fenced, so that nothing in the text can end the block. */
-const verbatim = (lines: readonly string[], indent = '') => ['', ...lines.map(line => `${indent}    ${plainLine(line)}`.trimEnd()), ''];
+const verdictTable = (title: string, places: readonly Assessed[]) =>
+	tableSection(`${title}: ${tallyOf(places)}`, ['Name', 'Verdict'], places.map(({name, verdict}) => [name, verdict]));
 
-const document = ([title = '', ...basis]: readonly string[], body: readonly string[]) =>
-	[`# ${escaped(title)}`, '', ...basis.map(line => escaped(line)), ...body].join('\n').replaceAll(/\n{3,}/g, '\n\n').trimEnd() + '\n';
-
-const table = (title: string, places: readonly Assessed[]) => [
-	`## ${title}: ${tallyOf(places)}`,
-	'',
-	'| Name | Verdict |',
-	'| --- | --- |',
-	...places.map(({name, verdict}) => `| ${escaped(name)} | ${verdict} |`),
-	'',
-];
-
-const findingItem = (finding: Finding) => [
-	`- ${escaped(`${finding.text}${placesOf(finding) && ` When ${placesOf(finding)}.`}`)}`,
-	...(finding.fixes ?? []).flatMap(({title, commands}) => [`  - Fix: ${escaped(title)}`, ...verbatim(commands, '    ')]),
+const findingBlocks = (finding: Finding) => [
+	paragraph(`${finding.text}${placesOf(finding) && ` When ${placesOf(finding)}.`}`),
+	...(finding.fixes ?? []).map(({title, commands}) => code('sh', [`# Fix: ${title}`, ...commands])),
 ];
 
 /** An audit as Markdown. */
-export const auditReport = (heading: readonly string[], {nodes, zones, findings}: Audit): string =>
-	document(heading, [
+export const auditReport = (headingLines: readonly string[], {nodes, zones, findings}: Audit): string =>
+	markdownOf([
+		...opening(headingLines),
 		...[...groupBy(findings, ({cause}) => cause)].flatMap(([cause, own]) => [
-			`## ${escaped(headingOf(cause, own))}`,
-			'',
-			escaped(causes[cause].advice),
-			'',
-			...own.flatMap(finding => findingItem(finding)),
-			'',
+			heading(2, headingOf(cause, own)),
+			paragraph(causes[cause].advice),
+			...own.flatMap(finding => findingBlocks(finding)),
 		]),
-		...table('Node drains', nodes),
-		...table('Zone losses', zones),
+		...verdictTable('Node drains', nodes),
+		...verdictTable('Zone losses', zones),
 	]);
 
 /** What a command printed, as Markdown. */
-export const textReport = (heading: readonly string[], lines: readonly string[]): string => document(heading, verbatim(lines));
+export const textReport = (headingLines: readonly string[], lines: readonly string[]): string =>
+	markdownOf([...opening(headingLines), code('text', lines)]);

@@ -97,7 +97,13 @@ async function reallyDrain(cluster, name) {
 }
 
 realTest("the audit's verdict for each node matches really draining it", setting, async (t, cluster) => {
-	await populate(cluster, [...healthyWorkloads(nodeCount), ...troubledWorkloads(nameOf(nodeCount - 1))]);
+	// The trouble starts on two thirds of the nodes, so that even a small cluster has a safe one.
+	const spared = setting.nodes.slice(-nodeCount / 3).map(({name}) => name);
+	const troubled = troubledWorkloads(nameOf(nodeCount - 1));
+	await cluster.kubectl('cordon', spared);
+	await populate(cluster, troubled);
+	await cluster.kubectl('uncordon', spared);
+	await populate(cluster, [...troubled, ...healthyWorkloads(nodeCount)]);
 	const tally = {};
 	// The quick run takes the first node of each verdict. Each drain moves pods, so each is audited afresh.
 	const isWhole = 'KUBEDRILL_TEST_NODES' in process.env;
