@@ -1,4 +1,11 @@
+import {groupBy, unique} from '../model/collections.ts';
+import {claimsOf} from '../model/pods.ts';
+import type {Pod} from '../model/records.ts';
+import {requestedBy} from '../model/requests.ts';
+import {matches} from '../model/selector.ts';
+import type {ClusterState} from '../model/state.ts';
 import type {Cause} from './causes.ts';
+import {pendingCause} from './diagnose.ts';
 import type {Rehearsal} from './rehearse.ts';
 import type {Risk} from './types.ts';
 import {worstOf} from './verdict.ts';
@@ -8,26 +15,63 @@ const plentyOfChoices = 4;
 
 const effort = {
 	narrow: {tries: 23, placements: 300},
-	ample: {tries: 4, placements: 40},
+	ample: {tries: 4, placements: 60},
 };
 
 const placementCauses = new Set<Cause>(['pinned-volume', 'placement-rules', 'no-room']);
 
-/** How many more orders to try, in case the scheduler's random ties decide the verdict. */
-export function extraTriesFor({cluster, createdPods, timeline}: Rehearsal, risks: readonly Risk[]): number {
-	const {moves} = timeline;
-	const victims = new Set(moves.filter(({cause}) => cause === 'preemption').map(({pod}) => pod.workload));
-	const certain = risks.filter(({cause, workload}) => !placementCauses.has(cause) && !victims.has(workload));
-	const isDecided = risks.length > 0 && worstOf(certain) === worstOf(risks);
-	if (isDecided || !cluster.isContested || (createdPods.size <= 1 && victims.size === 0)) {
-		return 0;
+const hardRulesOf = ({spec: {affinity, topologySpreadConstraints = []}}: Pod) => [
+	...(affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
+	...(affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
+	...topologySpreadConstraints.filter(({whenUnsatisfiable}) => whenUnsatisfiable === 'DoNotSchedule'),
+];
+
+/** Whether the place that a pod got, or lacks, could have gone another way for want of room. */
+function isRoomAtStake(state: ClusterState, pods: readonly Pod[]): boolean {
+	const wanted = Object.entries(requestedBy(pods));
+	const couldFill = (name: string) => {
+		const [allocatable, requested] = [state.get('Node', name)?.allocatable, requestedBy(state.podsOn(name))];
+		return wanted.some(([resource, amount]) => (requested[resource] ?? 0) + amount > (allocatable?.[resource] ?? 0));
+	};
+
+	const isShortOfRoom = (pod: Pod) => pod.node === undefined && pendingCause(pod) !== 'placement-rules';
+	return pods.some(pod => isShortOfRoom(pod)) || unique(pods.flatMap(pod => pod.node ?? [])).some(node => couldFill(node));
+}
+
+/** Whether one workload's pod can keep another's off a node: by a rule, a host port or a volume limit. */
+function areEntangled(state: ClusterState, samples: readonly Pod[]): boolean {
+	const hasPorts = ({spec}: Pod) => [...spec.containers, ...(spec.initContainers ?? [])].some(({ports}) => ports);
+	const hasVolumes = (pod: Pod) => state.count('CSINode') > 0 && claimsOf(pod).length > 0;
+	const isAboutOthers = (pod: Pod) =>
+		hardRulesOf(pod).some(({labelSelector}) => samples.some(other => other !== pod && matches(labelSelector, other.labels)));
+	return samples.some(pod => isAboutOthers(pod)) || [hasPorts, hasVolumes].some(has => samples.filter(pod => has(pod)).length > 1);
+}
+
+/** Replicas are alike, so their order cannot matter; where the first goes can, if rules may then corner the next. */
+const mayCorner = (replicas: readonly Pod[]): boolean =>
+	replicas.length > 1 && replicas.some(pod => hardRulesOf(pod).length > 1 || pod.spec.affinity?.podAffinity !== undefined);
+
+function effortFor({cluster, createdPods}: Rehearsal, hasVictims: boolean) {
+	const {state} = cluster;
+	const pods = [...createdPods].flatMap(key => state.get('Pod', key) ?? []);
+	const workloads = [...groupBy(pods, pod => pod.workload).values()];
+	const samples = workloads.flatMap(replicas => replicas.slice(0, 1));
+	const isCompeting = hasVictims || (samples.length > 1 && (isRoomAtStake(state, pods) || areEntangled(state, samples)));
+	if (isCompeting) {
+		return cluster.fewestChoices < plentyOfChoices || hasVictims ? effort.narrow : effort.ample;
 	}
 
-	// Replicas of one workload are alike, so only their nodes can differ and not their order.
-	const workloads = new Set([...createdPods].map(key => cluster.state.get('Pod', key)?.workload));
-	const isNarrow = cluster.fewestChoices < plentyOfChoices && (workloads.size > 1 || victims.size > 0);
-	const {tries, placements} = isNarrow ? effort.narrow : effort.ample;
+	return workloads.some(replicas => mayCorner(replicas)) ? effort.ample : undefined;
+}
+
+/** How many more orders to try, in case the scheduler's random ties decide the verdict. */
+export function extraTriesFor(rehearsal: Rehearsal, risks: readonly Risk[]): number {
+	const {cluster, createdPods, timeline} = rehearsal;
+	const victims = new Set(timeline.moves.filter(({cause}) => cause === 'preemption').map(({pod}) => pod.workload));
+	const certain = risks.filter(({cause, workload}) => !placementCauses.has(cause) && !victims.has(workload));
+	const isDecided = risks.length > 0 && worstOf(certain) === worstOf(risks);
+	const chosen = isDecided || !cluster.isContested ? undefined : effortFor(rehearsal, victims.size > 0);
 	// Even among thousands of pods, a narrow success deserves a second look.
-	const fewest = Number(isNarrow && risks.length === 0);
-	return Math.max(fewest, Math.min(tries, Math.floor(placements / createdPods.size)));
+	const fewest = Number(chosen === effort.narrow && risks.length === 0);
+	return chosen ? Math.max(fewest, Math.min(chosen.tries, Math.floor(chosen.placements / createdPods.size))) : 0;
 }
