@@ -1,3 +1,4 @@
+import {isWorkloadKind, workloadId} from './kinds.ts';
 import {isActive, isDaemon, isHealthy} from './pods.ts';
 import type {Change, Node, Pod} from './records.ts';
 import type {ClusterState} from './state.ts';
@@ -48,6 +49,8 @@ const causesByReason = new Map<string | undefined, Cause>([
 	['DeletionByPodGC', 'node-failure'],
 ]);
 
+const healthOf = (pod: Pod | undefined) => Number(pod !== undefined && isHealthy(pod));
+
 function nodeNotes(before: Node, after: Node): Array<Pick<Note, 'verb' | 'detail'>> {
 	const taintsOf = (node: Node) =>
 		node.taints.filter(({key}) => key !== cordonTaint.key).map((taint) => formatTaint(taint));
@@ -96,6 +99,11 @@ export class Timeline {
 			}
 		} else if ((after ?? before)?.kind === 'Pod') {
 			this.#applyPod(at, before as Pod | undefined, after as Pod | undefined, state);
+		} else if (after && isWorkloadKind(after.kind)) {
+			const readiness = this.readiness.get(workloadId(after.namespace, after.kind, after.name));
+			if (readiness) {
+				readiness.desired = desiredOf(state, readiness.workload);
+			}
 		}
 	}
 
@@ -120,28 +128,29 @@ export class Timeline {
 	}
 
 	#applyPod(at: number, before: Pod | undefined, after: Pod | undefined, state: ClusterState): void {
-		const hasLeft = before !== undefined && isActive(before) && (after?.uid !== before.uid || !isActive(after));
-		const isMove = hasLeft && this.#leave(at, after?.uid === before.uid ? after : before, state);
-		if (before && after?.uid !== before.uid) {
+		// After a gap in the watch, one change can swap a pod for another of the same name.
+		const same = after?.uid === before?.uid ? after : undefined;
+		const isMove = before && isActive(before) && !(same && isActive(same)) && this.#leave(at, same ?? before, state);
+		if (before && !same) {
 			this.#forget(at, before);
 		}
 
 		if (after && isActive(after)) {
-			this.#arrive(at, before?.uid === after.uid ? before : undefined, after);
+			this.#arrive(at, same && before, after);
 		}
 
-		const step = Number(after !== undefined && isHealthy(after)) - Number(before !== undefined && isHealthy(before));
-		const workload = (after ?? before)?.workload ?? '';
-		if (isMove || step < 0 || this.readiness.has(workload)) {
-			this.#count(workload, at, step, state);
+		const step = healthOf(after) - healthOf(before);
+		if (isMove || step !== 0) {
+			this.#count((after ?? before)?.workload ?? '', at, step, state);
 		}
 	}
 
 	#count(workload: string, at: number, step: number, state: ClusterState): void {
+		// A pod that turns ready is no disruption, and no reason to start following its workload.
 		const readiness =
-			this.readiness.get(workload) ?? this.track(workload, at, state, countHealthy(state.podsOf(workload)) - step);
-		readiness.desired = state.workload(workload) ? desiredOf(state, workload) : readiness.desired;
-		if (step !== 0) {
+			this.readiness.get(workload) ??
+			(step > 0 ? undefined : this.track(workload, at, state, countHealthy(state.podsOf(workload)) - step));
+		if (readiness && step !== 0) {
 			readiness.current += step;
 			readiness.lowest = Math.min(readiness.lowest, readiness.current);
 			if (readiness.samples.push({at, ready: readiness.current}) > this.limit) {

@@ -1,7 +1,7 @@
 import {StalledError} from '../cluster/cluster.ts';
 import {groupBy} from '../model/collections.ts';
 import {isHealthy, isTerminating} from '../model/pods.ts';
-import type {Budget, Pod} from '../model/records.ts';
+import type {Budget, Change, Pod} from '../model/records.ts';
 import type {Actor, DrainOptions, Obstacle} from './action.ts';
 import {tryEvict} from './evict.ts';
 import {eachSettled} from './settled.ts';
@@ -9,12 +9,13 @@ import {eachSettled} from './settled.ts';
 // Changes wake the drain; this covers refusals that no watched object explains, such as a webhook's.
 const retryInterval = 5000;
 
+// A simulated cluster answers without a pause, so a round of thousands would hold up the keyboard.
+const mostLanesInRound = 200;
+
 type Departure = {
 	/** As it was when last looked at. */
 	pod: Pod;
-	/** The one budget that the pod would spend from, as it was when last looked at. */
-	budget?: Budget;
-	stage: 'due' | 'waiting' | 'leaving' | 'failed';
+	stage: 'waiting' | 'leaving' | 'failed';
 	obstacle?: Obstacle;
 };
 
@@ -30,80 +31,117 @@ function describeClosed(budget: Budget): string {
 
 /** Evicts a set of pods as fast as their budgets allow, and follows each by UID until it is gone. */
 export class Evacuation {
-	readonly #departures: Set<Departure>;
+	/** By the pod's key. */
+	readonly #departures: Map<string, Departure>;
+	/** Those whose pod or budget has changed since they were last looked at. */
+	readonly #due: Set<Departure>;
+	readonly #waitingOnBudget = new Map<string, Set<Departure>>();
 	/** The version of each budget that was last spent from: it says nothing more until it changes. */
 	readonly #spent = new Map<string, Budget>();
+	#failures = 0;
 
 	constructor(
 		private readonly actor: Actor,
 		pods: readonly Pod[],
 		private readonly options: DrainOptions,
 	) {
-		this.#departures = new Set(pods.map((pod) => ({pod, stage: 'due'})));
+		this.#departures = new Map(pods.map((pod) => [pod.key, {pod, stage: 'waiting'}]));
+		this.#due = new Set(this.#departures.values());
 	}
 
 	/** Resolves with the pods that are still there when nothing more can happen, or at the deadline. */
 	async run(deadline: number): Promise<Obstacle[]> {
-		const {cluster, signal} = this.actor;
-		let retryAt = cluster.now() + retryInterval;
+		const unsubscribe = this.actor.cluster.subscribe((change) => {
+			this.#notice(change);
+		});
 		try {
-			do {
-				const isRetry = cluster.now() >= retryAt;
-				retryAt = isRetry ? cluster.now() + retryInterval : retryAt;
-				await this.#evictDue(isRetry);
-				await cluster.until(() => this.#review() || this.#isOver(), {
-					deadline: Math.min(deadline, retryAt),
-					isPeriodic: retryAt < deadline,
-					signal,
-				});
-			} while (!this.#isOver() && cluster.now() < deadline);
+			await this.#evictUntil(deadline);
 		} catch (error) {
 			if (!(error instanceof StalledError)) {
 				throw error;
 			}
+		} finally {
+			unsubscribe();
 		}
 
-		return [...this.#departures].map(
+		return [...this.#departures.values()].map(
 			({pod, obstacle}) => obstacle ?? {pod, cause: 'terminating', reason: 'it is still terminating'},
 		);
 	}
 
-	#isOver(): boolean {
-		return [...this.#departures].every(({stage}) => stage === 'failed');
+	async #evictUntil(deadline: number): Promise<void> {
+		const {cluster, signal} = this.actor;
+		const isOver = () => this.#departures.size === this.#failures;
+		let retryAt = cluster.now() + retryInterval;
+		do {
+			const isRetry = cluster.now() >= retryAt;
+			retryAt = isRetry ? cluster.now() + retryInterval : retryAt;
+			await this.#evictDue(isRetry);
+			await cluster.until(() => this.#review() || isOver(), {
+				deadline: Math.min(deadline, retryAt),
+				isPeriodic: retryAt < deadline,
+				signal,
+			});
+		} while (!isOver() && cluster.now() < deadline);
 	}
 
-	/** Catches up with the state. Returns whether any eviction is worth asking for again. */
+	#notice({before}: Change): void {
+		const departure = before?.kind === 'Pod' ? this.#departures.get(before.key) : undefined;
+		const waiting = before?.kind === 'PodDisruptionBudget' ? this.#waitingOnBudget.get(before.key) : undefined;
+		for (const each of departure ? [departure] : (waiting ?? [])) {
+			this.#due.add(each);
+		}
+	}
+
+	/** Catches up with the state. Returns whether any eviction is worth asking for. */
 	#review(): boolean {
 		const {cluster, report} = this.actor;
-		let isAnyDue = false;
-		for (const departure of this.#departures) {
-			const {pod, budget, stage} = departure;
+		for (const departure of this.#due) {
+			const {pod, stage} = departure;
 			const current = cluster.state.get('Pod', pod.key);
-			if (current?.uid !== pod.uid) {
-				this.#departures.delete(departure);
-				report?.({type: 'gone', pod});
-			} else if (stage === 'due' || stage === 'waiting') {
-				const hasChanged = current !== pod || (budget && budget !== cluster.state.get(budget.kind, budget.key));
+			if (current?.uid === pod.uid) {
 				departure.pod = current;
-				departure.stage = hasChanged ? 'due' : stage;
-				isAnyDue ||= departure.stage === 'due';
+			} else if (this.#departures.delete(pod.key)) {
+				this.#failures -= Number(stage === 'failed');
+				departure.stage = 'leaving';
+				report?.({type: 'gone', pod});
+			}
+
+			if (departure.stage !== 'waiting') {
+				this.#due.delete(departure);
 			}
 		}
 
-		return isAnyDue;
+		return this.#due.size > 0;
+	}
+
+	/** The one budget that a pod would spend from. From now on a change to it makes the pod due. */
+	#followBudgetOf(departure: Departure): Budget | undefined {
+		const budgets = this.options.disableEviction ? [] : this.actor.cluster.state.budgetsCovering(departure.pod);
+		for (const {key} of budgets) {
+			this.#waitingOnBudget.set(key, (this.#waitingOnBudget.get(key) ?? new Set()).add(departure));
+		}
+
+		return budgets.length === 1 ? budgets[0] : undefined;
 	}
 
 	async #evictDue(isRetry: boolean): Promise<void> {
-		this.#review();
-		const due = [...this.#departures].filter(({stage}) => stage === 'due' || (isRetry && stage === 'waiting'));
-		for (const departure of due) {
-			const budgets = this.options.disableEviction ? [] : this.actor.cluster.state.budgetsCovering(departure.pod);
-			departure.budget = budgets.length === 1 ? budgets[0] : undefined;
+		for (const departure of isRetry ? this.#departures.values() : []) {
+			this.#due.add(departure);
 		}
 
+		this.#review();
 		// Evictions under one budget go in turn: sent together, they conflict on it and the server sleeps half a second.
-		const lanes = groupBy(due, (departure) => departure.budget ?? departure);
-		await eachSettled(lanes.values(), async (lane) => this.#evictLane(lane, isRetry));
+		const lanes = [...groupBy(this.#due, (departure) => this.#followBudgetOf(departure) ?? departure)];
+		this.#due.clear();
+		while (lanes.length > 0) {
+			await eachSettled(lanes.splice(0, mostLanesInRound), async ([key, lane]) =>
+				this.#evictLane(lane, 'kind' in key ? key : undefined, isRetry),
+			);
+			if (lanes.length > 0) {
+				await this.actor.cluster.until(() => false, {deadline: this.actor.cluster.now(), signal: this.actor.signal});
+			}
+		}
 	}
 
 	#allowance(budget: Budget, isRetry: boolean): number {
@@ -113,8 +151,7 @@ export class Evacuation {
 		return isProcessed(budget) ? Math.max(allowed, Number(isWorthAsking)) : 0;
 	}
 
-	async #evictLane(lane: readonly Departure[], isRetry: boolean): Promise<void> {
-		const budget = lane[0]?.budget;
+	async #evictLane(lane: readonly Departure[], budget: Budget | undefined, isRetry: boolean): Promise<void> {
 		let allowance = budget ? this.#allowance(budget, isRetry) : Infinity;
 		for (const departure of lane) {
 			const {pod} = departure;
@@ -125,9 +162,10 @@ export class Evacuation {
 				this.#spent.set(budget.key, budget);
 				allowance = (await this.#evict(departure)) ? allowance - 1 : 0;
 			} else {
-				const isExplained = departure.obstacle?.reason.includes(describeClosed(budget));
-				const obstacle = {pod, cause: 'budget', reason: describeClosed(budget), budgets: [budget.key]} as const;
-				this.#block(departure, (isExplained && departure.obstacle) || obstacle, 'waiting');
+				const reason = describeClosed(budget);
+				// The server's own answer, where it still holds, says the same and more.
+				const known = departure.obstacle?.reason.includes(reason) ? departure.obstacle : undefined;
+				this.#block(departure, known ?? {pod, cause: 'budget', reason, budgets: [budget.key]}, 'waiting');
 			}
 		}
 	}
@@ -155,5 +193,6 @@ export class Evacuation {
 
 		departure.obstacle = obstacle;
 		departure.stage = stage;
+		this.#failures += Number(stage === 'failed');
 	}
 }
