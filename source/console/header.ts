@@ -51,10 +51,11 @@ export function headerLine({identity, link, state, changes, isTwin}: Status, wid
 }
 
 /** Why what is on screen may not be the whole truth. */
-export function caveats({link, state}: Pick<Status, 'link' | 'state'>): Line[] {
+export function caveats({identity, link, state}: Status): Line[] {
 	const [reason] = state.gaps.values();
 	return [
 		link.status === 'stale' && line(bold(bad(` STALE since ${timeOfDay(link.since)}`)), ' ', bad(link.reason)),
 		reason !== undefined && line(warn(` Could not read ${listed([...state.gaps.keys()], 4)}`), faint(`: ${reason}`)),
+		identity.basis !== undefined && faint(` Based on ${identity.basis}`),
 	].filter((caveat) => caveat !== false);
 }

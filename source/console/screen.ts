@@ -4,6 +4,7 @@ import {caveats, headerLine} from './header.ts';
 import {footerLine} from './keys/dispatch.ts';
 import {noticeLines, taskLines} from './notices.ts';
 import {pendingTray} from './pending.ts';
+import {wordsIn, type Words} from './scenarios/words.ts';
 import type {Scene} from './scene.ts';
 import type {Session} from './session.ts';
 import {tabsLine} from './tabs.ts';
@@ -11,7 +12,6 @@ import {clamp} from './text/blocks.ts';
 import {joined, type Line, type Size} from './text/line.ts';
 import {bold, faint, keyHint} from './text/theme.ts';
 import {timelineLines} from './timeline/lines.ts';
-import {quietTimeline} from './timeline/listing.ts';
 
 /** The screen from top to bottom, around the view. */
 export type Screen = {
@@ -27,15 +27,16 @@ export type Screen = {
 const shortestView = 7;
 
 /** The empty timeline is the first thing a newcomer reads. */
-const firstSteps = joined([keyHint('s', 'runs a guided drill'), keyHint('f', 'forecasts a drain'), keyHint('A', 'audits every node')], '   ');
+const firstSteps = (words: Words) => joined([keyHint('s', words.drill), keyHint('f', words.forecast), keyHint('A', words.audit)], '   ');
 
-function timelinePanel(scene: Scene, size: Size, advice: Line = []): PanelProperties {
+function timelinePanel(scene: Scene, size: Size, words: Words, advice: Line = []): PanelProperties {
 	const lines = timelineLines(scene, inside(size));
-	return {title: bold('Timeline'), lines: lines.length > 0 ? lines : [faint(quietTimeline), advice], ...size};
+	return {title: bold(words.timeline), lines: lines.length > 0 ? lines : [faint(words.quiet), advice], ...size};
 }
 
 function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelProperties[] {
 	const {dialog, presentation, view} = session;
+	const words = wordsIn(session.settings.language);
 	if (dialog) {
 		return [dialogPanel(dialog, {width, height: Math.max(Math.min(height, 12), height - shortestView)})];
 	}
@@ -45,10 +46,10 @@ function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelPro
 	}
 
 	if (presentation) {
-		return presentation.panels({width, height: height - shortestView}, (size) => timelinePanel(scene, size));
+		return presentation.panels({width, height: height - shortestView}, (size) => timelinePanel(scene, size, words));
 	}
 
-	return [timelinePanel(scene, {width, height: clamp(Math.round(height * 0.3), 4, 14)}, session.stage.shown.identity.isReadonly ? [] : firstSteps)];
+	return [timelinePanel(scene, {width, height: clamp(Math.round(height * 0.3), 4, 14)}, words, session.stage.shown.identity.isReadonly ? [] : firstSteps(words))];
 }
 
 export function layOutScreen(session: Session, scene: Scene, {width, height}: Size): Screen {

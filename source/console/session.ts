@@ -52,6 +52,7 @@ export class Session {
 	notices: Notice[] = [];
 	presentation: Presentation | undefined;
 	isLeaving = false;
+	#seen: {readonly frame: number; readonly target: Target} | undefined;
 
 	constructor(
 		cluster: Cluster,
@@ -77,8 +78,14 @@ export class Session {
 		return this.dialogs[0];
 	}
 
+	/** As of the last frame, so that a key acts on what the user saw under the cursor. */
 	get target(): Target {
-		return this.view.target(this.scene());
+		const frame = this.frames.current();
+		if (this.#seen?.frame !== frame) {
+			this.#seen = {frame, target: this.view.target(this.scene())};
+		}
+
+		return this.#seen.target;
 	}
 
 	scene(): Scene {
@@ -100,7 +107,7 @@ export class Session {
 			filter: this.filter,
 			groupKey: this.groupBy ?? zoneKeyOf(state.nodes()),
 			marked: this.marked,
-			draining,
+			draining: new Set([...draining, ...(this.presentation?.draining ?? [])]),
 			blocked: isLookingBack ? new Map() : blocked,
 			spotlight: this.presentation?.namespace,
 			overlay: this.dialog?.question.overlay,

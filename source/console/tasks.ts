@@ -63,6 +63,11 @@ export class Tasks {
 		work: (task: Task) => Promise<void>,
 		{isChange = false, action}: Partial<Pick<Task, 'isChange' | 'action'>> = {},
 	): Promise<void> {
+		if (!isChange) {
+			// The same question asked again makes the first answer useless.
+			this.running.find((other) => other.title === title && !other.action && !other.isChange)?.cancel();
+		}
+
 		const controller = new AbortController();
 		const task: Task = {
 			title,
@@ -89,13 +94,13 @@ export class Tasks {
 		await done;
 	}
 
-	/** Resolves once every task has cleaned up after itself. */
+	/** Resolves once those that change the cluster have cleaned up after themselves. */
 	async cancelAll(): Promise<void> {
 		for (const task of this.#running.keys()) {
 			task.cancel();
 		}
 
-		await Promise.all(this.#running.values());
+		await Promise.all([...this.#running].flatMap(([{isChange}, done]) => (isChange ? done : [])));
 	}
 
 	async #see(task: Task, work: (task: Task) => Promise<void>): Promise<void> {

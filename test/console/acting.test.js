@@ -129,8 +129,6 @@ test.serial('a plan runs wave by wave, waiting for a key on each', async (t) => 
 test.serial('a lesson is given step by step, in French', async (t) => {
 	const terminal = await openConsole(t, ['run', 'drain-under-pdb', '--demo', '--step', '--lang', 'fr']);
 	await terminal.after('+ + + +', /1\/\d.* en pause/v);
-	await terminal.after('n', /target = worker-\d[^]*/v);
-	await terminal.waitFor('n suite');
 	t.regex(await terminal.after('n', 'kind: Deployment'), /\$ kubectl apply/v);
 	await terminal.after('f', 'Forecast: Apply');
 	await terminal.after('escape m', 'replicas: 3');
@@ -149,8 +147,9 @@ test.serial('what a console records is replayed, with play and seek', async (t) 
 	t.is(await recording.exit, 0);
 
 	const replay = await openConsole(t, ['replay', file]);
-	t.regex(replay.screen(), /REPLAY[^]*PAUSED[^]*worker-1 +Ready/v);
+	t.regex(replay.screen(), /REPLAY/v);
 	t.notRegex(replay.screen(), /drain|scenarios/v);
-	t.regex(await replay.after('+ + + + space', /worker-1 +Cordoned/v), /cordon +worker-1/v);
+	t.regex(await replay.after('+ + + +', 'PAUSED'), /worker-1 +Cordoned[^]*cordon +worker-1/v);
 	await replay.after('[ [ [ [ [ [ [ [ [ [', /worker-1 +Ready/v);
+	await replay.after('space', /worker-1 +Cordoned/v);
 });

@@ -113,7 +113,7 @@ test.serial('wide characters and control sequences in a message break nothing', 
 	t.regex(terminal.screen(), /Pending ◌ waiting +日本語/v);
 	await terminal.after('3 d', 'Tolerations');
 	t.regex(terminal.screen(), /│ State +◌ pending/v);
-	t.true(terminal.lines().slice(3, -2).every((line) => line.startsWith('│') && line.endsWith('│')));
+	t.true(terminal.lines().slice(4, -2).every((line) => line.startsWith('│') && line.endsWith('│')));
 	t.false(terminal.raw.includes('owned'));
 });
 

@@ -37,7 +37,7 @@ test('the caveats say since when the view is stale, and what could not be read',
 	const partial = state.fork();
 	partial.gaps.set('PodDisruptionBudget', 'forbidden');
 	const link = {status: 'stale', since: new Date(2030, 0, 1, 9, 5, 7).getTime(), reason: 'connection refused'};
-	t.deepEqual(texts(caveats({link, state: partial})), [
+	t.deepEqual(texts(caveats({...status, link, state: partial})), [
 		' STALE since 09:05:07 connection refused',
 		' Could not read PodDisruptionBudget: forbidden',
 	]);

@@ -6,7 +6,7 @@ type Transformer = (line: string, index: number) => string;
 /**
 The build gives Ink this in place of its own `Output`, the last stage of a frame.
 
-Ink's fills a grid with an object for each character, so that boxes can overlap and clip, and that is nine tenths of a
+Ink's fills a grid with an object for each character, so that boxes can overlap and clip, and that is two thirds of a
 frame's cost. The console's boxes do neither, so a row is only its pieces of text from left to right.
 */
 export default class Output {

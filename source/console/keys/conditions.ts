@@ -46,4 +46,4 @@ export const isStepAhead: Condition = ({presentation}) => (presentation?.actions
 export const awaitsKey: Condition = ({tasks}) => tasks.waiting !== undefined;
 export const canCancel: Condition = either(isPresenting, ({tasks}) => tasks.latest !== undefined);
 export const canRetreat: Condition = session => retreat(session) !== undefined;
-export const hasChanges: Condition = ({stage}) => stage.journal.length > 0;
+export const hasChanges: Condition = ({stage}) => stage.journal.some(({id, isRunning}) => id === stage.run.id || isRunning !== true);

@@ -34,12 +34,9 @@ function painter(layout: MapLayout, scene: Scene, shown: readonly Node[], select
 	const {tile} = layout;
 	if (layout.density === 'cells') {
 		const gap = line(tile.width > 1 && ' ');
-		return (nodes: Node[]) => [
-			line(
-				' ',
-				nodes.flatMap((node) => [...cell(node, scene, node === selected), ...gap]),
-			),
-		];
+		const width = Math.max(1, tile.width - 1);
+		const draw = (node: Node) => [...cell(node, scene, node === selected, width), ...gap];
+		return (nodes: Node[]) => [line(' ', nodes.flatMap((node) => draw(node)))];
 	}
 
 	if (layout.density === 'rows') {

@@ -70,7 +70,7 @@ function tiled(density: Density, most: number, inner: Size, shortest: number) {
 		return grid(fewestAcross(1, 30), 1, 1);
 	}
 
-	const cellWidth = most <= Math.floor((inner.width - 1) / 2) * inner.height ? 2 : 1;
+	const cellWidth = [4, 3, 2].find((width) => most <= Math.floor((inner.width - 1) / width) * inner.height) ?? 1;
 	return {
 		...grid(Math.max(1, Math.floor((inner.width - 1) / cellWidth)), 0, 1),
 		tile: {width: cellWidth, height: 1, gap: 0},

@@ -6,7 +6,7 @@ import {counted} from '../../model/text.ts';
 import {cursor, markLabel, markOf, nodeLooks, nodeName, shareOf, taintsOf} from '../node-look.ts';
 import type {Scene} from '../scene.ts';
 import {flowed, wrapped} from '../text/blocks.ts';
-import {apart, fitted, joined, line, lineWidth, styled, truncated, type Line, type Size} from '../text/line.ts';
+import {apart, fitted, joined, line, lineWidth, styled, truncated, type Line, type Size, type Style} from '../text/line.ts';
 import {accent, bold, faint, gauge, level, loadColour, percent, warn} from '../text/theme.ts';
 import {namedPods, podsByWorkload, podStrip} from './pods.ts';
 
@@ -89,31 +89,32 @@ export function row(node: Node, scene: Scene, isSelected: boolean, room: {width:
 
 const isStirred = memoize((pods: readonly Pod[]) => pods.some((pod) => !isHealthy(pod)));
 
-/** One node in one column: what is amiss with it, or else how full it is. */
-export function cell(node: Node, scene: Scene, isSelected: boolean): Line {
+/** One node in a column or three: what is amiss with it, or else how full it is. */
+export function cell(node: Node, scene: Scene, isSelected: boolean, width: number): Line {
+	const sign = (glyph: string, style: Style) => styled((width > 2 ? ` ${glyph}` : glyph).padEnd(width), style);
 	if (isSelected) {
-		return styled('▸', {colour: 'cyan', isBold: true, isInverse: true});
+		return sign('▸', {colour: 'cyan', isBold: true, isInverse: true});
 	}
 
 	if (scene.marked.has(node.name)) {
-		return bold(warn('*'));
+		return sign('*', {colour: 'yellow', isBold: true});
 	}
 
 	const mark = markOf(node, scene);
 	if (mark !== nodeLooks.ready) {
-		return styled(mark.glyph, {colour: mark.colour});
+		return sign(mark.glyph, {colour: mark.colour});
 	}
 
 	if (scene.overlay?.arrivals?.has(node.name)) {
-		return bold(accent('+'));
+		return sign('+', {colour: 'cyan', isBold: true});
 	}
 
 	if (isStirred(scene.filter.podsOn(scene.state, node.name))) {
-		return accent('◐');
+		return sign('◐', {colour: 'cyan'});
 	}
 
 	const share = Math.max(shareOf(scene.state, node, 'cpu'), shareOf(scene.state, node, 'memory'));
-	return styled(level(share * 0.87), {colour: loadColour(share)});
+	return styled(level(share).repeat(width), {colour: loadColour(share)});
 }
 
 /** The selected node in full, under a map too dense to say much of it. */

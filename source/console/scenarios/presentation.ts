@@ -42,6 +42,11 @@ export class Presentation {
 		return this.isPaused && this.step?.result !== 'passed' ? (this.step?.actions ?? []) : [];
 	}
 
+	get draining(): readonly string[] {
+		const actions = this.progress?.phase === 'running' ? (this.step?.actions ?? []) : [];
+		return actions.flatMap((action) => (action.type === 'drain' ? action.nodes : []));
+	}
+
 	/** Where its pods are, while it has any. */
 	get namespace(): string | undefined {
 		return this.step ? this.progress?.namespace : undefined;

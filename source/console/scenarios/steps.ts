@@ -70,7 +70,7 @@ export function focusLines(progress: RunProgress, words: Words, width: number): 
 	return [
 		// A step that only waits or tells is over at once, so what it found stays up beside the next.
 		...indented(previous?.output ?? [], width),
-		...paragraphs([line(heading('▸ '), bold(step.title))], width, 2),
+		...paragraphs([line(heading('▸ '), bold(step.title), step.result === 'passed' && good(' ✓'))], width, 2),
 		...indented(stepParts(step), width),
 		...paragraphs(
 			invariants.map((invariant) => line(faint(`${words.always} `), checkpointLine(invariant))),

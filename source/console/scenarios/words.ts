@@ -1,4 +1,9 @@
 const en = {
+	timeline: 'Timeline',
+	quiet: 'Nothing has moved yet.',
+	drill: 'runs a guided drill',
+	forecast: 'forecasts a drain',
+	audit: 'audits every node',
 	checking: 'Checking the cluster…',
 	cleaning: 'Cleaning up…',
 	paused: 'paused',
@@ -24,6 +29,11 @@ const en = {
 export type Words = typeof en;
 
 const fr: Words = {
+	timeline: 'Chronologie',
+	quiet: 'Rien n’a encore bougé.',
+	drill: 'lance un exercice guidé',
+	forecast: 'prévoit un drain',
+	audit: 'audite chaque nœud',
 	checking: 'Vérification du cluster…',
 	cleaning: 'Nettoyage…',
 	paused: 'en pause',
@@ -46,5 +56,5 @@ const fr: Words = {
 	never: 'non rétabli',
 };
 
-/** What the run panel says around a scenario's own narration. */
+/** What the panels say around a scenario's own narration. */
 export const wordsIn = (language: string | undefined): Words => (language === 'fr' ? fr : en);

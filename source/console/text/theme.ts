@@ -71,5 +71,5 @@ export function gauge(share: number, width: number, colour = loadColour(share)):
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
-/** One of eight block heights. */
-export const level = (share: number): string => '▁▂▃▄▅▆▇█'.charAt(Math.min(7, Math.floor(share * 7)));
+/** A block as tall as the share. Never a full one, which would merge with the row above. */
+export const level = (share: number): string => '▁▂▃▄▅▆▇'.charAt(Math.min(6, Math.floor(share * 6.5)));

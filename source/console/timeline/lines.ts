@@ -82,7 +82,7 @@ export function sparkline(
 		}
 
 		const colour = lowest >= Math.min(desired, initial) ? 'green' : 'yellow';
-		return lowest === 0 ? bad('_') : styled(level(Math.min(1, lowest / top) * 0.87), {colour});
+		return lowest === 0 ? bad('_') : styled(level(lowest / top), {colour});
 	}).flat();
 }
 

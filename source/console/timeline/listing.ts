@@ -4,14 +4,12 @@ import {faint} from '../text/theme.ts';
 import {timeOfDay} from '../text/time.ts';
 import {entriesOf, entryLine, readinessLines} from './lines.ts';
 
-export const quietTimeline = 'Nothing has moved yet.';
-
 export const timelineListing: Listing<Move | Note> = {
 	name: 'timeline',
 	title: 'Timeline',
 	items: (scene) => entriesOf(scene).toReversed(),
 	keyOf: (entry) => entry,
-	empty: quietTimeline,
+	empty: 'Nothing has moved yet.',
 	above: (scene, width) => readinessLines(scene, {width, height: 8}),
 	below: (entry, scene) => ['', entryLine(entry, scene, Infinity)],
 	target(entry, {state}) {
