@@ -23,7 +23,8 @@ test.serial('a drain is forecast, confirmed, shown as moves, stepped back throug
 	t.regex(done, /1 change to undo/v);
 	t.regex(await terminal.after('6', 'NEWEST FIRST'), /evicted +checkout-\w+ +worker-1 → worker-\d +✓ \d/v);
 
-	await terminal.after('1 , , , , , ,', /worker-1 +Ready/v);
+	await terminal.after('1 ,', 'REPLAY');
+	await terminal.after('[ [ [ [ [ [ [ [ [ [', /worker-1 +Ready/v);
 	t.regex(await terminal.after('r', 'The past cannot be changed'), /REPLAY/v);
 	await terminal.after('escape', /worker-1 +Cordoned/v);
 
@@ -85,7 +86,7 @@ test.serial('a refused eviction is an error that stays until dismissed; scaling 
 	await terminal.after('y', 'did not complete');
 	t.regex(await terminal.after('S', 'Replicas:'), /did not complete/v);
 	await terminal.after('2 enter', '--replicas=2');
-	await terminal.after('y', /● ready[^]*● ready/v);
+	await terminal.after('y', /● ready.*● ready/sv);
 	await terminal.after('escape', without('did not complete'));
 });
 
@@ -133,7 +134,7 @@ test.serial('a lesson is given step by step, in French', async (t) => {
 	await terminal.after('f', 'Forecast: Apply');
 	await terminal.after('escape m', 'replicas: 3');
 	await terminal.after('escape N', 'm affiche le bilan');
-	t.regex(await terminal.after('m', 'prêts au plus bas'), /✓ réussi[^]*│ critique +│ 1 +│ 2\/3/v);
+	t.regex(await terminal.after('m', 'prêts au plus bas'), /✓ réussi.*│ critique +│ 1 +│ 2\/3/sv);
 	await terminal.press('q');
 	t.is(await terminal.exit, 0);
 });
@@ -149,7 +150,7 @@ test.serial('what a console records is replayed, with play and seek', async (t) 
 	const replay = await openConsole(t, ['replay', file]);
 	t.regex(replay.screen(), /REPLAY/v);
 	t.notRegex(replay.screen(), /drain|scenarios/v);
-	t.regex(await replay.after('+ + + +', 'PAUSED'), /worker-1 +Cordoned[^]*cordon +worker-1/v);
+	t.regex(await replay.after('+ + + +', 'PAUSED'), /worker-1 +Cordoned.*cordon +worker-1/sv);
 	await replay.after('[ [ [ [ [ [ [ [ [ [', /worker-1 +Ready/v);
 	await replay.after('space', /worker-1 +Cordoned/v);
 });

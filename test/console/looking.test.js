@@ -79,7 +79,7 @@ test.serial('the map is filtered as one types, and grouped by any label', async 
 	t.regex(await terminal.waitFor(without('storefront')), /postgres-0/v);
 	await terminal.after('enter escape', 'coredns');
 	await terminal.after('b', 'Group the map by');
-	await terminal.after('j enter', without('zone a'));
+	await terminal.after('G enter', without('zone a'));
 	t.regex(terminal.screen(), /▸worker-1/v);
 });
 
