@@ -1,6 +1,8 @@
+import process from 'node:process';
 import type {Cluster} from '../cluster/cluster.ts';
 import {fixJson} from '../forecast/json.ts';
 import {fixLines} from '../forecast/lines.ts';
+import type {Fix} from '../forecast/types.ts';
 import {unique} from '../model/collections.ts';
 import {InputError} from '../model/errors.ts';
 import {keyOf} from '../model/kinds.ts';
@@ -41,34 +43,54 @@ const unscheduledIn = ({state}: Cluster, namespace: string | undefined): Pod[] =
 		.filter((pod) => isActive(pod) && pod.namespace === (namespace ?? pod.namespace))
 		.toSorted((a, b) => compareText(a.key, b.key));
 
-/** Proving a fix takes a simulation, so only the first few workloads that are stuck get them. */
-const mostWorkloadsFixed = 5;
+/** Proving a fix can take hundreds of simulations, and the answer must not wait long for it. */
+const fixingCpuMicroseconds = 1_500_000;
 
-type Answer = Explanation & {readonly fixes: ReadonlyArray<ReturnType<typeof fixJson>>};
-
-async function answer(cluster: Cluster, pods: readonly Pod[], signal: AbortSignal): Promise<Answer[]> {
-	const fixesByWorkload = new Map<string, Answer['fixes']>();
-	const answers: Answer[] = [];
-	for (const pod of pods) {
-		const explanation = explain(cluster.state, pod, {version: cluster.identity.version});
-		const isStuck = !pod.node && explanation.fits.length === 0 && !explanation.preemption;
-		if (isStuck && !fixesByWorkload.has(pod.workload) && fixesByWorkload.size < mostWorkloadsFixed) {
-			const {fixesForPod} = await import('../forecast/fixes/index.ts');
-			const fixes = await fixesForPod(cluster, pod, {signal});
-			fixesByWorkload.set(
-				pod.workload,
-				fixes.map((fix) => fixJson(fix)),
-			);
+/** By workload, for as many as time allows. Processor time, so that a busy machine gives the same answer. */
+async function findFixes(cluster: Cluster, pods: readonly Pod[], signal: AbortSignal): Promise<Map<string, Fix[]>> {
+	const {fixesForPod} = await import('../forecast/fixes/index.ts');
+	const found = new Map<string, Fix[]>();
+	const start = process.cpuUsage();
+	const overtime = new AbortController();
+	const timer = setInterval(() => {
+		if (process.cpuUsage(start).user > fixingCpuMicroseconds) {
+			overtime.abort();
 		}
-
-		answers.push({...explanation, fixes: (isStuck ? fixesByWorkload.get(pod.workload) : undefined) ?? []});
+	}, 50);
+	try {
+		const options = {signal: AbortSignal.any([signal, overtime.signal])};
+		for (const pod of pods) {
+			found.set(pod.workload, found.get(pod.workload) ?? (await fixesForPod(cluster, pod, options)));
+		}
+	} catch (error) {
+		if (error !== overtime.signal.reason) {
+			throw error;
+		}
+	} finally {
+		clearInterval(timer);
 	}
 
-	return answers;
+	return found;
+}
+
+/** `fixes` is undefined where time ran out. */
+type Answer = Explanation & {readonly fixes: ReadonlyArray<ReturnType<typeof fixJson>> | undefined};
+
+const isStuck = ({node, fits, preemption}: Explanation) => !node && fits.length === 0 && !preemption;
+
+async function answer(cluster: Cluster, pods: readonly Pod[], signal: AbortSignal): Promise<Answer[]> {
+	const {state, identity} = cluster;
+	const judged = pods.map((pod) => ({pod, explanation: explain(state, pod, {version: identity.version})}));
+	const stuck = judged.filter(({explanation}) => isStuck(explanation)).map(({pod}) => pod);
+	const fixes = stuck.length > 0 ? await findFixes(cluster, stuck, signal) : undefined;
+	return judged.map(({pod, explanation}) => ({
+		...explanation,
+		fixes: isStuck(explanation) ? fixes?.get(pod.workload)?.map((fix) => fixJson(fix)) : [],
+	}));
 }
 
 function linesOf(answers: readonly Answer[], basis: string | undefined): string[] {
-	const texts = answers.map((each) => [...explanationLines(each), ...fixLines(each.fixes, '')]);
+	const texts = answers.map((each) => [...explanationLines(each), ...(each.fixes ? fixLines(each.fixes, '') : ['The search for a fix ran out of time.'])]);
 	const paragraphs = [
 		...(basis ? [[`Based on ${basis}`]] : []),
 		...(texts.length > 0 ? texts : [['No pod is waiting for a node. Name one to see where else it could go.']]),

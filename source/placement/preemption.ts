@@ -1,3 +1,4 @@
+import {memoize} from '../model/memo.ts';
 import {isTerminating, priorityOf} from '../model/pods.ts';
 import type {Budget, Pod} from '../model/records.ts';
 import {requirementsOf} from '../model/selector.ts';
@@ -8,6 +9,7 @@ import type {Sieve} from './filters/index.ts';
 import {unavailable} from './message.ts';
 import {alter, none, type Site} from './subject.ts';
 import {smallCluster, pickOne, visitScattered, type TieBreak} from './ties.ts';
+import {usageOf, type Usage} from './usage.ts';
 
 export type Preemption = {
 	readonly node: string;
@@ -55,6 +57,18 @@ function overdrawing(state: ClusterState, pods: readonly Pod[]): Set<Pod> {
 	return overdrawn;
 }
 
+const splits = memoize((_usage: Usage) => new Map<number, {lesser: readonly Pod[]; rest: Usage}>());
+
+/** Kept, as every pod of one priority that fits nowhere asks the same of every node. */
+function splitAt(usage: Usage, priority: number) {
+	const split = splits(usage).get(priority) ?? {
+		lesser: usage.pods.filter((pod) => priorityOf(pod) < priority).toSorted(byImportance),
+		rest: usageOf(usage.pods.filter((pod) => priorityOf(pod) >= priority)),
+	};
+	splits(usage).set(priority, split);
+	return split;
+}
+
 /** Takes every lesser pod off the node, then puts back as many as leave room. Otherwise, the reasons why not. */
 function tryNode(sieve: Sieve, site: Site): Candidate | string[] {
 	const {state, pod} = sieve.subject;
@@ -62,8 +76,8 @@ function tryNode(sieve: Sieve, site: Site): Candidate | string[] {
 		return ['No preemption victims found for incoming pod'];
 	}
 
-	const lesser = site.usage.pods.filter((other) => priorityOf(other) < priorityOf(pod)).toSorted(byImportance);
-	const remaining = sieve.verdict(alter(site, none, lesser));
+	const {lesser, rest} = splitAt(site.usage, priorityOf(pod));
+	const remaining = sieve.verdict({node: site.node, usage: rest, added: none, removed: lesser});
 	if (remaining.length > 0) {
 		return remaining.map(({reason}) => reason);
 	}

@@ -37,6 +37,11 @@ function hasItsPods(state, workload) {
 
 function isBudgetCurrent(state, {namespace, generation, spec, status}) {
 	const pods = state.podsMatching(namespace, spec.selector);
+	// A pod's change wakes only one of its budgets, and under two it cannot be evicted whatever they say.
+	if (pods.some((pod) => state.budgetsCovering(pod).length > 1)) {
+		return status.observedGeneration === generation;
+	}
+
 	return (
 		status.observedGeneration === generation &&
 		!status.disruptedPods &&
