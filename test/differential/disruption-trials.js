@@ -23,46 +23,49 @@ async function wouldBeEvicted(cluster, {namespace, name}) {
 	}
 }
 
-/** Drains until it ends, or until the cluster is at rest and the API server refuses every pod that is left. */
-async function drainNode(cluster, live, name, options) {
-	const remaining = () => live.state.podsOn(name).filter((pod) => !isDaemon(pod));
+const tenantsOf = (state, node) => state.podsOn(node).filter((pod) => !isDaemon(pod));
+
+/**
+Drains until it ends, or until the cluster is at rest and the API server refuses every pod left on the node in hand.
+It then goes on with the later nodes, as kubectl does after a timeout.
+*/
+async function drain(cluster, live, action) {
+	const {state} = live;
+	const isInHand = (node) =>
+		tenantsOf(state, node).length > 0 && (action.options.force || tenantsOf(state, node).every(({owner}) => owner));
 	const stopper = new AbortController();
-	const actor = {cluster: live, run: newRun('trial', live.now()), signal: stopper.signal};
-	const drain = {isOver: false};
-	const ending = perform({type: 'drain', nodes: [name], options}, actor)
+	const progress = {isOver: false, later: []};
+	const ending = perform(action, {cluster: live, run: newRun('trial', live.now()), signal: stopper.signal})
 		.catch((error) => (stopper.signal.aborted ? undefined : Promise.reject(error)))
-		.finally(() => Object.assign(drain, {isOver: true}));
-	while (!drain.isOver) {
+		.finally(() => Object.assign(progress, {isOver: true}));
+	while (!progress.isOver) {
 		await comeToRest(cluster, live);
-		const pods = live.state.all('Pod');
-		const answers = await Promise.all(remaining().map((pod) => wouldBeEvicted(cluster, pod)));
-		if (!answers.includes(true) && pods === live.state.all('Pod')) {
+		const pods = state.all('Pod');
+		const node = action.nodes.find((name) => isInHand(name));
+		const answers = await Promise.all((node ? tenantsOf(state, node) : []).map((pod) => wouldBeEvicted(cluster, pod)));
+		const isUnderWay = action.nodes.every((name) => state.get('Node', name).isCordoned);
+		if (node && isUnderWay && !answers.includes(true) && pods === state.all('Pod')) {
+			progress.later = action.nodes.slice(action.nodes.indexOf(node) + 1);
 			stopper.abort();
 		}
 
-		await Promise.race([ending, live.until(() => pods !== live.state.all('Pod'), {deadline: live.now() + 1000})]);
+		await Promise.race([ending, live.until(() => pods !== state.all('Pod'), {deadline: live.now() + 1000})]);
 	}
 
 	await ending;
-	return remaining().length;
+	if (progress.later.length > 0) {
+		await drain(cluster, live, {...action, nodes: progress.later});
+	}
 }
 
 /** Resolves to the number of pods that never left. */
 async function carryOut(cluster, live, action) {
-	const actor = {cluster: live, run: newRun('trial', live.now()), isRehearsal: true};
-	let blocked = 0;
-	if (action.type === 'drain') {
-		// As kubectl does, with a timeout for each node.
-		await perform({type: 'cordon', nodes: action.nodes}, actor);
-		for (const name of action.nodes) {
-			blocked += await drainNode(cluster, live, name, action.options);
-		}
-	} else {
-		await perform(action, actor);
-	}
-
+	const isDrain = action.type === 'drain';
+	await (isDrain
+		? drain(cluster, live, action)
+		: perform(action, {cluster: live, run: newRun('trial', live.now()), isRehearsal: true}));
 	await comeToRest(cluster, live);
-	return blocked;
+	return isDrain ? action.nodes.flatMap((node) => tenantsOf(live.state, node)).length : 0;
 }
 
 async function revert(cluster, live, {type, nodes = []}) {
@@ -119,7 +122,7 @@ export async function tryDisruptions(cluster, seed, count) {
 		const results = [];
 		for (let index = 0; index < count; index++) {
 			await comeToRest(cluster, live);
-			const busy = nodes.map(({name}) => name).filter((name) => live.state.podsOn(name).some((pod) => !isDaemon(pod)));
+			const busy = nodes.map(({name}) => name).filter((name) => tenantsOf(live.state, name).length > 0);
 			const disruption = randomDisruption(random, nodes, busy.length > 0 ? busy : [nodes[0].name]);
 			results.push({seed, index, ...(await trial(cluster, live, disruption))});
 			if (index + 1 < count) {
