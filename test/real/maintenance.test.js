@@ -47,8 +47,12 @@ async function rest(cluster) {
 }
 
 async function populate(cluster, objects) {
-	await cluster.apply(objects);
-	await cluster.waitForPods(podCountOf(objects, (await cluster.list('Node')).length));
+	const isBudget = ({kind}) => kind === 'PodDisruptionBudget';
+	const nodes = await cluster.list('Node');
+	await cluster.apply(objects.filter((each) => !isBudget(each)));
+	await cluster.waitForPods(podCountOf(objects, nodes.length));
+	// Of two budgets that cover a pod, only one hears that it is ready.
+	await cluster.apply(objects.filter((each) => isBudget(each)));
 	await rest(cluster);
 }
 
@@ -179,8 +183,8 @@ const linesOf = (file) => (existsSync(file) ? readFileSync(file, 'utf8').trim().
 const checkEmpty = `test "$(kubectl get pods -l app!=agent --field-selector "spec.nodeName=$NODE" -o name)" = ""`;
 
 realTest('plan --run goes through every node unharmed, and resumes after kill -9', setting, async (t, cluster) => {
+	await cluster.addNodes([{name: 'node-cordoned', zone: 'c', unschedulable: true}]);
 	await populate(cluster, healthyWorkloads(nodeCount));
-	await cluster.kubectl('cordon', nameOf(2));
 	const before = await cluster.fingerprint();
 	const readiness = await followReadiness(cluster);
 	const folder = temporaryFolder();
@@ -199,9 +203,10 @@ realTest('plan --run goes through every node unharmed, and resumes after kill -9
 	t.is(second.code, 0, second.stderr);
 	t.log(`${finished.length} nodes before the kill, then ${second.waves.length} waves`);
 	t.deepEqual(second.waves.flat().filter((name) => finished.includes(name)), []);
-	t.deepEqual([...new Set(linesOf(done))].sort(), setting.nodes.map(({name}) => name));
-	t.is(readdirSync(folder).filter((name) => /^node.*\.log$/.test(name)).length, nodeCount);
+	t.deepEqual([...new Set(linesOf(done))].sort(), [...setting.nodes.map(({name}) => name), 'node-cordoned']);
+	t.is(readdirSync(folder).filter((name) => /^node.*\.log$/.test(name)).length, nodeCount + 1);
 	await assertUnharmed(t, cluster, readiness);
+	readiness.stop();
 	t.deepEqual(await cluster.fingerprint(), before);
 });
 
