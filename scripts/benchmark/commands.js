@@ -33,14 +33,14 @@ export async function statusSection(cluster, options) {
 	};
 }
 
-/** Runs `action` as a user whose requests the server logs, on a fresh cluster whose pods are ready in a second. */
-async function audited({nodes, prepare}, action) {
+/** Runs `action` as a user whose requests the server logs, on a fresh cluster. */
+async function audited({nodes, startDelay, prepare}, action) {
 	const folder = temporaryFolder();
 	const [policy, log] = ['policy.json', 'audit.log'].map((name) => path.join(folder, name));
 	const rules = [{level: 'Metadata', users: ['operator'], omitStages: ['ResponseStarted', 'ResponseComplete']}];
 	writeFileSync(policy, JSON.stringify({apiVersion: 'audit.k8s.io/v1', kind: 'Policy', rules}));
 	const flags = {'kube-apiserver': [`--audit-policy-file=${policy}`, `--audit-log-path=${log}`]};
-	const cluster = await startControlPlane({nodes, startDelay: 1000, stopDelay: 100, flags});
+	const cluster = await startControlPlane({nodes, startDelay, stopDelay: 100, flags});
 	try {
 		const {env} = await cluster.addUser('operator', {groups: ['system:masters']});
 		const mustLeave = await prepare(cluster);
@@ -76,6 +76,7 @@ export async function drainSection(options) {
 	progress('drain');
 	const setting = {
 		nodes: 1,
+		startDelay: options.startDelay,
 		async prepare(cluster) {
 			await cluster.apply(deployment('web', {replicas: 6}), budget('web', {maxUnavailable: 1}));
 			const pods = await cluster.waitForPods(6);
@@ -114,6 +115,7 @@ export async function rollSection(options) {
 	progress(`maintenance of ${nodes} nodes`);
 	const setting = {
 		nodes,
+		startDelay: options.startDelay,
 		async prepare(cluster) {
 			const workloads = mixedWorkloads(nodes);
 			await cluster.apply(daemonSet('agent'), workloads);

@@ -25,6 +25,7 @@ const {input, flags, showHelp} = meow(
 	  --limit-nodes N     Of the largest file (5000)
 	  --thorough          Also audit and plan the largest file, which takes minutes
 	  --roll-nodes N      (30)
+	  --start-delay MS    How long pods take to be ready, in drain and roll (1000)
 	  --soak-seconds N    (60)
 	  --seed N            Another cluster of the same kind (1)
 	  --no-peers          Only kubedrill
@@ -39,6 +40,7 @@ const {input, flags, showHelp} = meow(
 			nodes: {type: 'number', default: 1000},
 			limitNodes: {type: 'number', default: 5000},
 			rollNodes: {type: 'number', default: 30},
+			startDelay: {type: 'number', default: 1000},
 			soakSeconds: {type: 'number', default: 60},
 			seed: {type: 'number', default: 1},
 			thorough: {type: 'boolean'},

@@ -168,8 +168,21 @@ export class Kubelets {
 		this.#timers.set(uid, timer);
 	}
 
+	/**
+	A budget notes an eviction by pod name until its controller sees that pod going. If a namesake is there first, the budget
+	counts it as disrupted for two minutes. Real pods are too slow to win that race; on a busy machine, these are not.
+	*/
+	async #wouldOutrunBudget({isDeleting, isStateful, deadline, namespace, name}) {
+		if (!isDeleting || !isStateful || Date.now() > deadline) {
+			return false;
+		}
+
+		const {items} = await this.#podApi.request('GET', `/apis/policy/v1/namespaces/${namespace}/poddisruptionbudgets`);
+		return items.some(({status}) => status.disruptedPods?.[name]);
+	}
+
 	async #step(pod) {
-		if (this.#delayFor(pod) === undefined) {
+		if (this.#delayFor(pod) === undefined || (await this.#wouldOutrunBudget(pod))) {
 			return;
 		}
 

@@ -1,0 +1,19 @@
+// Draws docs/console.svg: the real console, on a real control plane, in the middle of a drill.
+import {writeFile} from 'node:fs/promises';
+import {startControlPlane} from '../../test/support/control-plane/index.js';
+import {sampleWorkloads} from '../../test/support/sample-workloads.js';
+import {openTerminal} from '../../test/support/terminal.js';
+import {toSvg} from './svg.js';
+
+const cluster = await startControlPlane({startDelay: 3000, stopDelay: 3000});
+await cluster.apply(sampleWorkloads(3));
+await cluster.waitForPods(16);
+
+const terminal = openTerminal(['run', 'drain-under-pdb', '--yes'], {columns: 140, rows: 28, env: cluster.env});
+try {
+	await terminal.waitFor(/evicted.*→.*starting/, {timeout: 180_000});
+	await writeFile(new URL('../../docs/console.svg', import.meta.url), toSvg(terminal));
+} finally {
+	await terminal.close();
+	await cluster.stop();
+}
