@@ -11,7 +11,7 @@ const fasterInk = {
 	name: 'faster-ink',
 	setup({onResolve}) {
 		const isInk = (importer) => /node_modules[\/\\](ink|widest-line)[\/\\]/v.test(importer);
-		// eslint-disable-next-line require-unicode-regexp -- esbuild hands the filter to Go, which has no such flag.
+
 		onResolve({filter: /^(\.\/output\.js|string-width)$/}, ({path, importer}) =>
 			isInk(importer) ? inkPart(path === 'string-width' ? path : 'output') : undefined,
 		);

@@ -24,13 +24,20 @@ async function startRecording(cluster: Cluster, path: string) {
 
 export default defineCommand({
 	usage: [''],
-	description: 'Opens the console: on the demo if there is no kubeconfig at all. Without a terminal, prints the status.',
+	description:
+		'Opens the console: on the demo if there is no kubeconfig at all. Without a terminal, prints the status.',
 	flags: {
 		record: {value: 'FILE', description: 'Record the cluster, for "kubedrill replay"'},
 		...catalogFlags,
 		...statusFlags,
 	},
-	examples: ['', '--demo', '--context prod --readonly', '--twin', '-n shop --group-by node.kubernetes.io/instance-type'],
+	examples: [
+		'',
+		'--demo',
+		'--context prod --readonly',
+		'--twin',
+		'-n shop --group-by node.kubernetes.io/instance-type',
+	],
 	async run({flags, signal}) {
 		const groupBy = flags.groupBy === undefined ? undefined : checkLabelKey(flags.groupBy);
 		const language = languageFrom(flags);

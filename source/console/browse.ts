@@ -106,6 +106,9 @@ export function toggleHelp(session: Session, table: readonly Section[]): void {
 	}
 
 	const {isReadonly} = session.cluster.identity;
-	const sections = table.map(({title, bindings}) => ({title, bindings: bindings.filter(({isChange}) => !(isChange && isReadonly))}));
+	const sections = table.map(({title, bindings}) => ({
+		title,
+		bindings: bindings.filter(({isChange}) => !(isChange && isReadonly)),
+	}));
 	session.open(new DocumentView({name: 'help', title: 'Keys', parts: (_, width) => helpLines(sections, width)}));
 }

@@ -24,7 +24,7 @@ export const pendingPods = ({filter, state, spotlight}: Scene): Pod[] =>
 	filter
 		.podsOn(state, '')
 		.filter((pod) => isActive(pod))
-		.sort((a, b) => Number(b.namespace === spotlight) - Number(a.namespace === spotlight));
+		.toSorted((a, b) => Number(b.namespace === spotlight) - Number(a.namespace === spotlight));
 
 /** Most pods are placed at once, and a tray that opened for each would shake the map. */
 const isWaiting = ({unscheduled, createdAt = 0}: Pod, {now, clock}: Scene) =>
@@ -32,7 +32,12 @@ const isWaiting = ({unscheduled, createdAt = 0}: Pod, {now, clock}: Scene) =>
 
 /** A line for each workload's waiting pods, with the scheduler's reason in full where there is room. */
 export function pendingTray(scene: Scene, {width, height}: Size): Line[] {
-	const groups = [...groupBy(pendingPods(scene).filter((pod) => isWaiting(pod, scene)), (pod) => `${pod.workload} ${pod.nominatedNode}`).values()];
+	const groups = [
+		...groupBy(
+			pendingPods(scene).filter((pod) => isWaiting(pod, scene)),
+			(pod) => `${pod.workload} ${pod.nominatedNode}`,
+		).values(),
+	];
 	const shown = groups.slice(0, groups.length > height ? Math.max(1, height - 1) : height);
 	const rest = groups.slice(shown.length).flat().length;
 	const rows = shown.flatMap(([pod, ...others], index) => {

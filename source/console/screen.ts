@@ -27,7 +27,8 @@ export type Screen = {
 const shortestView = 7;
 
 /** The empty timeline is the first thing a newcomer reads. */
-const firstSteps = (words: Words) => joined([keyHint('s', words.drill), keyHint('f', words.forecast), keyHint('A', words.audit)], '   ');
+const firstSteps = (words: Words) =>
+	joined([keyHint('s', words.drill), keyHint('f', words.forecast), keyHint('A', words.audit)], '   ');
 
 function timelinePanel(scene: Scene, size: Size, words: Words, advice: Line = []): PanelProperties {
 	const lines = timelineLines(scene, inside(size));
@@ -49,7 +50,14 @@ function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelPro
 		return presentation.panels({width, height: height - shortestView}, (size) => timelinePanel(scene, size, words));
 	}
 
-	return [timelinePanel(scene, {width, height: clamp(Math.round(height * 0.3), 4, 14)}, words, session.stage.shown.identity.isReadonly ? [] : firstSteps(words))];
+	return [
+		timelinePanel(
+			scene,
+			{width, height: clamp(Math.round(height * 0.3), 4, 14)},
+			words,
+			session.stage.shown.identity.isReadonly ? [] : firstSteps(words),
+		),
+	];
 }
 
 export function layOutScreen(session: Session, scene: Scene, {width, height}: Size): Screen {

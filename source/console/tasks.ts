@@ -100,7 +100,7 @@ export class Tasks {
 			task.cancel();
 		}
 
-		await Promise.all([...this.#running].flatMap(([{isChange}, done]) => (isChange ? done : [])));
+		await Promise.all([...this.#running].flatMap(async ([{isChange}, done]) => (isChange ? done : [])));
 	}
 
 	async #see(task: Task, work: (task: Task) => Promise<void>): Promise<void> {

@@ -13,7 +13,12 @@ async function openDemo(t, ...arguments_) {
 test.serial('a drain is forecast, confirmed, shown as moves, stepped back through and undone', async (t) => {
 	const terminal = await openDemo(t);
 	const confirmation = await terminal.after('r', 'Drain worker-1?');
-	for (const wanted of [/SAFE/v, /→ shop\/storefront-\w+ +worker-1 → worker-\d/v, /cannot be undone/v, /\$ kubectl drain worker-1/v]) {
+	for (const wanted of [
+		/SAFE/v,
+		/→ shop\/storefront-\w+ +worker-1 → worker-\d/v,
+		/cannot be undone/v,
+		/\$ kubectl drain worker-1/v,
+	]) {
 		t.regex(confirmation, wanted);
 	}
 

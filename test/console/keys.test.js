@@ -10,7 +10,8 @@ test('docs/keys.md is what `npm run keys` makes of the key table', async (t) => 
 
 test('no binding hides another: those that share a key each say when they apply', (t) => {
 	const bindings = keyTable.flatMap(({bindings}) => bindings);
-	const sharesKey = (one) => bindings.some((other) => other !== one && other.keys.some((key) => one.keys.includes(key)));
+	const sharesKey = (one) =>
+		bindings.some((other) => other !== one && other.keys.some((key) => one.keys.includes(key)));
 	t.deepEqual(
 		bindings.filter((binding) => sharesKey(binding) && !binding.when),
 		[],

@@ -85,7 +85,12 @@ test.serial('the map is filtered as one types, and grouped by any label', async 
 
 test.serial('it survives any resize', async (t) => {
 	const terminal = await openConsole(t, ['--demo']);
-	for (const [columns, rows] of [[60, 16], [200, 50], [20, 5], [80, 24]]) {
+	for (const [columns, rows] of [
+		[60, 16],
+		[200, 50],
+		[20, 5],
+		[80, 24],
+	]) {
 		terminal.resize(columns, rows);
 		await terminal.waitFor(columns === 20 ? 'Too small' : () => isWhole(terminal));
 	}
@@ -98,7 +103,10 @@ test.serial('NO_COLOR sends no colour, and the screen says the same', async (t) 
 	const plain = await openConsole(t, ['--demo'], {env: {NO_COLOR: '1'}});
 	t.true(coloured.raw.includes('[38;5;'));
 	t.notRegex(plain.raw, /\[[\d;]+m/v);
-	t.deepEqual(plain.lines().map((line) => line.trimEnd()), coloured.lines().map((line) => line.trimEnd()));
+	t.deepEqual(
+		plain.lines().map((line) => line.trimEnd()),
+		coloured.lines().map((line) => line.trimEnd()),
+	);
 });
 
 test.serial('wide characters and control sequences in a message break nothing', async (t) => {
@@ -113,7 +121,12 @@ test.serial('wide characters and control sequences in a message break nothing', 
 	t.regex(terminal.screen(), /Pending ◌ waiting +日本語/v);
 	await terminal.after('3 d', 'Tolerations');
 	t.regex(terminal.screen(), /│ State +◌ pending/v);
-	t.true(terminal.lines().slice(4, -2).every((line) => line.startsWith('│') && line.endsWith('│')));
+	t.true(
+		terminal
+			.lines()
+			.slice(4, -2)
+			.every((line) => line.startsWith('│') && line.endsWith('│')),
+	);
 	t.false(terminal.raw.includes('owned'));
 });
 

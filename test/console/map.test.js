@@ -45,7 +45,7 @@ test('at any size and density, the panels fill the width, no line overflows, and
 		for (const size of [{width: 40, height: 5}, small, {width: 101, height: 19}, large]) {
 			for (const density of [undefined, 'cards', 'rows', 'cells']) {
 				const {bands} = drawMap(scene, size, {selected, density});
-				const where = JSON.stringify({count, size, density});
+				const where = `${count} nodes, ${size.width} columns, ${density}`;
 				const shown = bands.flat().flatMap(({lines, height}) => texts(lines.slice(0, height - 2)));
 				t.true(bands[0].reduce((sum, {width}) => sum + width, 0) <= size.width, where);
 				t.true(

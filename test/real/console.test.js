@@ -50,7 +50,10 @@ realTest('changes are kept or undone on quitting, and the next console finds tho
 	await cluster.waitForPods(3);
 	const before = await cluster.fingerprint();
 	const first = await open(t, cluster);
-	t.regex(await first.after('r', 'On LIVE context kubedrill-test'), /\$ kubectl --context kubedrill-test drain node-a/v);
+	t.regex(
+		await first.after('r', 'On LIVE context kubedrill-test'),
+		/\$ kubectl --context kubedrill-test drain node-a/v,
+	);
 	await first.after('y', 'Done: Drain node-a');
 	await first.after('q', 'Undo 1 change before quitting?');
 	await first.after('escape', without('before quitting'));

@@ -14,7 +14,7 @@ import {act, type Variant} from './act.ts';
 
 /** The marked nodes, or else the one under the cursor. */
 export function chosenNodes({marked, target, cluster}: Session): string[] {
-	const nodes = [...marked].filter((name) => cluster.state.get('Node', name)).sort();
+	const nodes = [...marked].filter((name) => cluster.state.get('Node', name)).toSorted();
 	return nodes.length > 0 || !target.node ? nodes : [target.node.name];
 }
 

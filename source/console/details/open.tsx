@@ -28,10 +28,14 @@ export async function openDetails(session: Session, opened: Node | Pod): Promise
 				const current = scene.state.get(opened.kind, opened.key);
 				record = current ?? record;
 				const fields = record.kind === 'Node' ? nodeFields(record, scene, width) : podFields(record, scene);
-				return [!current && bad('Deleted. This is how it was last seen.'), ...fieldLines([...fields, fetched.events], width)];
+				return [
+					!current && bad('Deleted. This is how it was last seen.'),
+					...fieldLines([...fields, fetched.events], width),
+				];
 			},
 			footer(scene) {
-				const rows = record.kind === 'Node' ? nodeResources(record, scene, fetched.usage) : podResources(record, fetched.usage);
+				const rows =
+					record.kind === 'Node' ? nodeResources(record, scene, fetched.usage) : podResources(record, fetched.usage);
 				return {height: rows.length + 1, content: <SmallTable rows={rows} />};
 			},
 		}),
@@ -39,6 +43,7 @@ export async function openDetails(session: Session, opened: Node | Pod): Promise
 
 	const [listed, measured] = await Promise.allSettled([cluster.events(opened), cluster.usage(opened)]);
 	fetched.usage = measured.status === 'fulfilled' ? measured.value : undefined;
-	fetched.events = listed.status === 'fulfilled' ? eventField(listed.value, cluster.now()) : ['Events', bad(messageOf(listed.reason))];
+	fetched.events =
+		listed.status === 'fulfilled' ? eventField(listed.value, cluster.now()) : ['Events', bad(messageOf(listed.reason))];
 	session.frames.soon();
 }

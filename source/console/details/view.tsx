@@ -18,13 +18,16 @@ export type Document = {
 /** Text that scrolls. */
 export class DocumentView implements View {
 	readonly name: string;
-	readonly isTall = true;
 	#top = 0;
 	#last = 0;
 	#page = 1;
 
 	constructor(readonly document: Document) {
 		this.name = document.name;
+	}
+
+	get isTall(): boolean {
+		return true;
 	}
 
 	render(scene: Scene, size: Size): ReactNode {

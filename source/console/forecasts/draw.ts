@@ -60,13 +60,24 @@ function readyCount({workload, desired, initialReady, minReady, finalReady}: Wor
 export function forecastParts(forecast: Forecast, state: ClusterState): Part[] {
 	const {verdict, risks, notes, pods, workloads} = forecast;
 	const [summary = ''] = forecastLines(forecast);
-	const hit = pods.filter(({fate}) => fate !== 'stays').toSorted((a, b) => fateOrder.indexOf(a.fate) - fateOrder.indexOf(b.fate));
-	const dips = workloads.filter(({initialReady, minReady, finalReady}) => minReady !== initialReady || finalReady !== initialReady);
+	const hit = pods
+		.filter(({fate}) => fate !== 'stays')
+		.toSorted((a, b) => fateOrder.indexOf(a.fate) - fateOrder.indexOf(b.fate));
+	const dips = workloads.filter(
+		({initialReady, minReady, finalReady}) => minReady !== initialReady || finalReady !== initialReady,
+	);
 	return [
 		line(badge(verdict.toUpperCase(), verdictLooks[verdict].colour), summary.slice(summary.indexOf(':') + 1)),
 		...risks.map(({verdict, text}) => coloured(`${verdict === 'unknown' ? '?' : '✕'} ${text}`)),
 		...notes.map((note) => faint(note)),
 		...podLines(hit, state),
-		dips.length > 0 && line(faint('Ready now→lowest→after: '), joined(dips.map((workload) => readyCount(workload)), ', ')),
+		dips.length > 0 &&
+			line(
+				faint('Ready now→lowest→after: '),
+				joined(
+					dips.map((workload) => readyCount(workload)),
+					', ',
+				),
+			),
 	];
 }

@@ -56,7 +56,13 @@ async function show(session: Session, actions: readonly Action[], options: reado
 	};
 	const choices = [...(expected.harms.length > 0 ? [fixes] : []), ...options];
 	const overlay = forecastOverlay(expected, actions);
-	const answer = await session.ask({title, lines: forecastParts(expected, cluster.state), overlay, choices, escape: 'close'});
+	const answer = await session.ask({
+		title,
+		lines: forecastParts(expected, cluster.state),
+		overlay,
+		choices,
+		escape: 'close',
+	});
 	await choices.find(({key}) => key === answer)?.run();
 }
 

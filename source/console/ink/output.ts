@@ -37,7 +37,7 @@ export default class Output {
 	#join(pieces: Piece[]): string {
 		let row = '';
 		let end = 0;
-		for (const {x, width, text} of pieces.sort((a, b) => a.x - b.x)) {
+		for (const {x, width, text} of pieces.toSorted((a, b) => a.x - b.x)) {
 			if (width > 0 && x >= end && x + width <= this.#width) {
 				row += ' '.repeat(x - end) + text;
 				end = x + width;

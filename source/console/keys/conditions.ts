@@ -6,17 +6,17 @@ export type Condition = (session: Session) => boolean;
 
 export const all =
 	(...conditions: readonly Condition[]): Condition =>
-	session =>
-		conditions.every(condition => condition(session));
+	(session) =>
+		conditions.every((condition) => condition(session));
 
 export const either =
 	(...conditions: readonly Condition[]): Condition =>
-	session =>
-		conditions.some(condition => condition(session));
+	(session) =>
+		conditions.some((condition) => condition(session));
 
 export const not =
 	(condition: Condition): Condition =>
-	session =>
+	(session) =>
 		!condition(session);
 
 export const inView =
@@ -30,7 +30,8 @@ export const onPendingPod: Condition = ({target: {pod}}) => pod !== undefined &&
 export const onSomething: Condition = ({target}) => (target.node ?? target.pod ?? target.workload) !== undefined;
 export const onChoice: Condition = ({view}) => view.choose !== undefined;
 export const hasNodes: Condition = either(onNode, ({marked}) => marked.size > 0);
-export const canScale: Condition = ({target, cluster}) => cluster.state.workload(target.workload ?? '')?.spec.replicas !== undefined;
+export const canScale: Condition = ({target, cluster}) =>
+	cluster.state.workload(target.workload ?? '')?.spec.replicas !== undefined;
 
 export const isSimulated: Condition = ({cluster}) => cluster.identity.mode === 'simulated';
 export const hasClock: Condition = ({stage}) => stage.player !== undefined;
@@ -39,11 +40,13 @@ export const inPresent: Condition = not(inReplay);
 
 export const hasScenario: Condition = ({presentation}) => presentation !== undefined;
 export const isPresenting: Condition = ({presentation}) => presentation?.isOver === false;
-export const isStepping: Condition = ({presentation}) => presentation?.isOver === false && presentation.stepper.isStepping;
+export const isStepping: Condition = ({presentation}) =>
+	presentation?.isOver === false && presentation.stepper.isStepping;
 export const isStepWaiting: Condition = ({presentation}) => presentation?.isOver === false && presentation.isWaiting;
 export const isStepAhead: Condition = ({presentation}) => (presentation?.actionsAhead.length ?? 0) > 0;
 
 export const awaitsKey: Condition = ({tasks}) => tasks.waiting !== undefined;
 export const canCancel: Condition = either(isPresenting, ({tasks}) => tasks.latest !== undefined);
-export const canRetreat: Condition = session => retreat(session) !== undefined;
-export const hasChanges: Condition = ({stage}) => stage.journal.some(({id, isRunning}) => id === stage.run.id || isRunning !== true);
+export const canRetreat: Condition = (session) => retreat(session) !== undefined;
+export const hasChanges: Condition = ({stage}) =>
+	stage.journal.some(({id, isRunning}) => id === stage.run.id || isRunning !== true);

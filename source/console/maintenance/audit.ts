@@ -84,7 +84,12 @@ export async function openAudit(session: Session): Promise<void> {
 	await session.tasks.start('Audit', async ({signal, onProgress}) => {
 		const watched = {...options, signal, onProgress};
 		base = await baseOf(cluster, signal);
-		result = await auditOn(base, {...watched, onNode: ({name, verdict}) => nodes.set(name, verdictMark(verdict))});
+		result = await auditOn(base, {
+			...watched,
+			onNode({name, verdict}) {
+				nodes.set(name, verdictMark(verdict));
+			},
+		});
 		for (const {name, verdict} of result.zones) {
 			zones.set(name, verdict);
 		}

@@ -10,7 +10,7 @@ async function askToAccept(session: Session, {blocked}: Row): Promise<string | u
 	return session.ask({
 		title: 'Accept a risk, and plan again',
 		lines: [blocked?.reason, faint('Name a workload, as in shop/Deployment/web, or a cause from the brackets.')],
-		field: {prompt: 'Accept:', check: text => resolveAccepted(session.cluster.state, [text])},
+		field: {prompt: 'Accept:', check: (text) => resolveAccepted(session.cluster.state, [text])},
 		choices: [{key: 'enter', label: 'plan again'}],
 	});
 }
@@ -31,7 +31,7 @@ async function showPlan(session: Session, nodes: readonly string[], accept: read
 		};
 
 		signal.throwIfAborted();
-		session.show(new MapListView(waveListing(board, choose), session.map, row => wavesOverlay(board, row)));
+		session.show(new MapListView(waveListing(board, choose), session.map, (row) => wavesOverlay(board, row)));
 		session.tell('Enter on a wave runs the plan. On a node that is left out, it accepts a risk.');
 	});
 }
@@ -46,6 +46,11 @@ export async function openPlan(session: Session): Promise<void> {
 	}
 
 	await cluster.loaded();
-	const nodes = marked.size > 0 ? cluster.state.nodes().filter(({name}) => marked.has(name)) : filter.nodes(cluster.state);
-	await showPlan(session, nodes.map(({name}) => name), []);
+	const nodes =
+		marked.size > 0 ? cluster.state.nodes().filter(({name}) => marked.has(name)) : filter.nodes(cluster.state);
+	await showPlan(
+		session,
+		nodes.map(({name}) => name),
+		[],
+	);
 }

@@ -51,7 +51,7 @@ async function carryOut(session: Session, {maintenance, options = {}, onSummary}
 		}
 
 		board.log = [...board.log, eventLine(event) ?? []].flat().slice(-logLength);
-		const done = [...board.stages.values()].filter(stage => stage === 'done').length;
+		const done = [...board.stages.values()].filter((stage) => stage === 'done').length;
 		task.report(task.proceed ? task.text : wave, done / Math.max(1, board.stages.size));
 	};
 
@@ -59,7 +59,7 @@ async function carryOut(session: Session, {maintenance, options = {}, onSummary}
 		...options,
 		signal,
 		onEvent,
-		decide: async setback => decide(session, setback, signal),
+		decide: async (setback) => decide(session, setback, signal),
 		async awaitOperator(nodes) {
 			await session.tasks.awaitKey(task, `Drained: ${listed(nodes, 3)}. Do your work, then press n.`);
 		},
@@ -73,11 +73,18 @@ async function carryOut(session: Session, {maintenance, options = {}, onSummary}
 export async function runRoll(session: Session, roll: Roll): Promise<void> {
 	const {cluster, map} = session;
 	const {maintenance, options = {}} = roll;
-	const board: Board = {plan: {...maintenance.plan, waves: withCanary(cluster.state, maintenance)}, stages: new Map(), log: []};
+	const board: Board = {
+		plan: {...maintenance.plan, waves: withCanary(cluster.state, maintenance)},
+		stages: new Map(),
+		log: [],
+	};
 	const work = async (task: Task) => {
 		const confirmation = {
 			title: `Drain ${counted(board.plan.waves.flat().length, 'node')}, wave by wave?`,
-			lines: proposalLines(cluster, maintenance, options).filter(Boolean).slice(0, -1).map(text => coloured(text)),
+			lines: proposalLines(cluster, maintenance, options)
+				.filter(Boolean)
+				.slice(0, -1)
+				.map((text) => coloured(text)),
 			pinned: ['Evictions cannot be undone, and pods do not move back.'],
 			overlay: wavesOverlay(board, undefined),
 			hazards: [],
@@ -86,7 +93,7 @@ export async function runRoll(session: Session, roll: Roll): Promise<void> {
 		task.isHidden = true;
 		if (roll.yes === true || (await confirm(session, confirmation, task.signal)) === yes) {
 			task.isHidden = false;
-			task.view = new MapListView(waveListing(board, undefined), map, row => wavesOverlay(board, row));
+			task.view = new MapListView(waveListing(board, undefined), map, (row) => wavesOverlay(board, row));
 			session.show(task.view);
 			await carryOut(session, roll, board, task);
 		}

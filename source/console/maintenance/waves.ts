@@ -38,7 +38,10 @@ const stageMarks: Record<Stage, NodeMark> = {
 
 export const rowsOf = ({waves, blocked}: Plan): Row[] => [
 	...waves.map((nodes, index) => ({nodes, wave: index + 1})),
-	...[...groupBy(blocked, ({reason}) => reason).values()].map(same => ({nodes: same.map(({name}) => name), blocked: same[0]})),
+	...[...groupBy(blocked, ({reason}) => reason).values()].map((same) => ({
+		nodes: same.map(({name}) => name),
+		blocked: same[0],
+	})),
 ];
 
 /** Each node's stage once it is under way, and its wave until then; the selected wave stands out. */
@@ -47,7 +50,11 @@ export function wavesOverlay({plan, stages}: Board, selected: Row | undefined): 
 		nodes.map((node): [string, NodeMark] => {
 			const stage = stages.get(node) ?? 'waiting';
 			const isSelected = selected?.wave === index + 1;
-			const planned = {glyph: isSelected ? '◆' : '·', text: `wave ${index + 1}`, colour: isSelected ? 'cyan' : 'gray'} as const;
+			const planned = {
+				glyph: isSelected ? '◆' : '·',
+				text: `wave ${index + 1}`,
+				colour: isSelected ? 'cyan' : 'gray',
+			} as const;
 			return [node, stage === 'waiting' ? planned : stageMarks[stage]];
 		}),
 	);
@@ -55,10 +62,10 @@ export function wavesOverlay({plan, stages}: Board, selected: Row | undefined): 
 }
 
 function stateOf({nodes, blocked}: Row, {stages}: Board): Part {
-	const present = [...groupBy(nodes, node => stages.get(node)).keys()];
+	const present = [...groupBy(nodes, (node) => stages.get(node)).keys()];
 	return blocked
 		? verdictLabel(blocked.verdict)
-		: joined(present.map(stage => (stage ? markLabel(stageMarks[stage]) : verdictLabel('safe'))));
+		: joined(present.map((stage) => (stage ? markLabel(stageMarks[stage]) : verdictLabel('safe'))));
 }
 
 function remarks({blocked}: Row, {plan, log}: Board): Part[] {
@@ -66,7 +73,9 @@ function remarks({blocked}: Row, {plan, log}: Board): Part[] {
 		return ['', blocked.reason, ...fixLines(blocked.fixes)];
 	}
 
-	return log.length > 0 ? ['', ...log] : ['', ...plan.accepted.map(({text}) => faint(`Accepted: ${text}`)), ...plan.warnings.map(text => warn(text))];
+	return log.length > 0
+		? ['', ...log]
+		: ['', ...plan.accepted.map(({text}) => faint(`Accepted: ${text}`)), ...plan.warnings.map((text) => warn(text))];
 }
 
 export function waveListing(board: Board, choose: Listing<Row>['choose']): Listing<Row> {
@@ -76,14 +85,14 @@ export function waveListing(board: Board, choose: Listing<Row>['choose']): Listi
 		name: 'plan',
 		title: `Plan: ${summary}`,
 		items: () => rows,
-		keyOf: row => row,
+		keyOf: (row) => row,
 		empty: 'There is no node to drain.',
-		below: row => remarks(row, board),
+		below: (row) => remarks(row, board),
 		target: ({nodes: [name = '']}, {state}) => ({node: state.get('Node', name)}),
 		choose,
 		columns: [
 			['WAVE', ({wave}) => (wave ? bold(String(wave)) : faint('none'))],
-			['STATE', row => stateOf(row, board)],
+			['STATE', (row) => stateOf(row, board)],
 			['NODES', ({nodes}) => listed(nodes, 12)],
 		],
 	};

@@ -36,7 +36,12 @@ function painter(layout: MapLayout, scene: Scene, shown: readonly Node[], select
 		const gap = line(tile.width > 1 && ' ');
 		const width = Math.max(1, tile.width - 1);
 		const draw = (node: Node) => [...cell(node, scene, node === selected, width), ...gap];
-		return (nodes: Node[]) => [line(' ', nodes.flatMap((node) => draw(node)))];
+		return (nodes: Node[]) => [
+			line(
+				' ',
+				nodes.flatMap((node) => draw(node)),
+			),
+		];
 	}
 
 	if (layout.density === 'rows') {

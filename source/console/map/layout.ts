@@ -41,7 +41,7 @@ export function groupsOf(nodes: readonly Node[], key: string): readonly Group[] 
 		known.get(key) ??
 		[...groupBy(nodes, (node) => labelOf(node.labels, key))]
 			.map(([value, nodes]) => ({value, nodes}))
-			.sort(
+			.toSorted(
 				(a, b) =>
 					Number(a.value === undefined) - Number(b.value === undefined) || compareText(a.value ?? '', b.value ?? ''),
 			);

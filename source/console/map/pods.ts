@@ -30,7 +30,7 @@ function rankOf(pod: Pod, scene: Scene): number {
 /** With those that wait for the node's room after a preemption. */
 function podsDrawnOn(node: Node, scene: Scene): Pod[] {
 	const nominated = scene.filter.podsOn(scene.state, '').filter((pod) => pod.nominatedNode === node.name);
-	return [...scene.filter.podsOn(scene.state, node.name), ...nominated].sort(
+	return [...scene.filter.podsOn(scene.state, node.name), ...nominated].toSorted(
 		(a, b) => rankOf(a, scene) - rankOf(b, scene) || compareText(a.workload, b.workload) || compareText(a.name, b.name),
 	);
 }
@@ -102,7 +102,12 @@ function glyphRun(pods: readonly Pod[], scene: Scene): Line {
 	);
 }
 
-function chipRows(drawn: readonly Pod[], arriving: readonly PodForecast[], scene: Scene, {width, height}: Size): Line[] {
+function chipRows(
+	drawn: readonly Pod[],
+	arriving: readonly PodForecast[],
+	scene: Scene,
+	{width, height}: Size,
+): Line[] {
 	const pods = groupBy(drawn, (pod) => pod.workload);
 	const arrivals = groupBy(arriving, (pod) => pod.workload);
 	const chips = [...new Set([...pods.keys(), ...arrivals.keys()])].map((workload) => {
@@ -144,5 +149,5 @@ export function podStrip(node: Node, scene: Scene, width: number): Line {
 		...podsDrawnOn(node, scene).map((pod) => glyph(pod, scene)),
 	];
 	const isCalm = ([span]: Line) => Number(span?.text === '●');
-	return truncated(glyphs.sort((a, b) => isCalm(a) - isCalm(b)).flat(), width);
+	return truncated(glyphs.toSorted((a, b) => isCalm(a) - isCalm(b)).flat(), width);
 }

@@ -6,7 +6,18 @@ import {counted} from '../../model/text.ts';
 import {cursor, markLabel, markOf, nodeLooks, nodeName, shareOf, taintsOf} from '../node-look.ts';
 import type {Scene} from '../scene.ts';
 import {flowed, wrapped} from '../text/blocks.ts';
-import {apart, fitted, joined, line, lineWidth, styled, truncated, type Line, type Size, type Style} from '../text/line.ts';
+import {
+	apart,
+	fitted,
+	joined,
+	line,
+	lineWidth,
+	styled,
+	truncated,
+	type Line,
+	type Size,
+	type Style,
+} from '../text/line.ts';
 import {accent, bold, faint, gauge, level, loadColour, percent, warn} from '../text/theme.ts';
 import {namedPods, podsByWorkload, podStrip} from './pods.ts';
 
@@ -49,7 +60,11 @@ export function cards(nodes: readonly Node[], scene: Scene, selected: Node | und
 		const remarks = height > 2 ? notices(node, width, Math.max(1, Math.floor((height - 2) / 2))) : [];
 		// On a short card the pods matter more than the gauges.
 		const hasGauges = height - remarks.length >= 4;
-		const top = [title(node, scene, node === selected, width), ...(hasGauges ? [gauges(node, scene, width)] : []), ...remarks];
+		const top = [
+			title(node, scene, node === selected, width),
+			...(hasGauges ? [gauges(node, scene, width)] : []),
+			...remarks,
+		];
 		const room = {width, height: Math.max(0, height - top.length)};
 		return {node, top, room, named: room.height > 0 ? namedPods(node, scene, room) : undefined};
 	});

@@ -38,10 +38,13 @@ function whyEmpty({isLoading, state}: Scene): string {
 }
 
 export class MapView implements View {
-	readonly name = 'map';
 	selected: string | undefined;
 	#density: Density | undefined;
 	#layout: MapLayout | undefined;
+
+	get name(): string {
+		return 'map';
+	}
 
 	render(scene: Scene, size: Size): ReactNode {
 		const drawing = drawMap(scene, size, {selected: this.selected, density: this.#density});

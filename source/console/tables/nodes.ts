@@ -50,8 +50,8 @@ export function labelListing(nodes: readonly Node[], choose: (key: string) => vo
 	);
 	const rank = ({values}: LabelUse) => (values.length > 1 ? values.length : Number.MAX_SAFE_INTEGER);
 	const labels = [...pairs]
-		.map(([key, uses]) => ({key, values: [...new Set(uses.map(([, value]) => value))].sort()}))
-		.sort((a, b) => rank(a) - rank(b) || compareText(a.key, b.key));
+		.map(([key, uses]) => ({key, values: [...new Set(uses.map(([, value]) => value))].toSorted()}))
+		.toSorted((a, b) => rank(a) - rank(b) || compareText(a.key, b.key));
 	return {
 		name: 'labels',
 		title: 'Group the map by',

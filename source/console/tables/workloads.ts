@@ -20,7 +20,7 @@ function workloadIds({state, filter}: Scene): string[] {
 	const isShown = (id: string) =>
 		filter.accepts({...splitWorkloadId(id), labels: state.podsOf(id)[0]?.labels ?? state.workload(id)?.labels ?? {}});
 	const ids = [...new Set([...scalable, ...workloadsOfPods(state.all('Pod'))])];
-	return (filter.isEmpty ? ids : ids.filter((id) => isShown(id))).sort();
+	return (filter.isEmpty ? ids : ids.filter((id) => isShown(id))).toSorted();
 }
 
 function ready(id: string, {state}: Scene): Line {
@@ -35,7 +35,7 @@ export function spreadOver(pods: readonly Pod[], placeOf: (node: string) => stri
 		pods.filter((pod) => isActive(pod) && pod.node),
 		(pod) => placeOf(pod.node ?? '') ?? 'none',
 	);
-	const counts = [...places].sort(([a], [b]) => compareText(a, b)).slice(0, 20);
+	const counts = [...places].toSorted(([a], [b]) => compareText(a, b)).slice(0, 20);
 	const isConcentrated = places.size === 1 && pods.length > 1;
 	return joined(
 		counts.map(([place, {length}]) => line(faint(`${place}:`), isConcentrated ? warn(String(length)) : String(length))),

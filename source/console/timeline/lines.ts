@@ -97,7 +97,7 @@ export function readinessLines(scene: Scene, {width, height}: Size): Line[] {
 	const isShort = ({current, desired}: Readiness) => current < desired;
 	const shown = [...scene.timeline.readiness.values()]
 		.filter(({workload}) => isShown(workload, scene) && scene.state.podsOf(workload).length > 0)
-		.sort((a, b) => Number(isShort(b)) - Number(isShort(a)) || (b.samples[0]?.at ?? 0) - (a.samples[0]?.at ?? 0))
+		.toSorted((a, b) => Number(isShort(b)) - Number(isShort(a)) || (b.samples[0]?.at ?? 0) - (a.samples[0]?.at ?? 0))
 		.slice(0, height);
 	const first = Math.min(...shown.map(({samples}) => samples[0]?.at ?? scene.now));
 	const last = Math.max(...shown.map((readiness) => lastChange(readiness)));
