@@ -16,6 +16,8 @@ type Write = {
 	readonly namespace: string | undefined;
 	/** Where to read the object back, if its name is known. */
 	readonly readPath: string | undefined;
+	/** The resource version that the write is conditional on. */
+	readonly basis?: string;
 	/** Whether the server would turn down a second copy, if the first had arrived. */
 	readonly isRepeatable: boolean;
 	/** Whether the object as the server has it, or its absence, shows this write. */
@@ -31,6 +33,12 @@ const leftoversHint = 'Once the cluster answers, see what is left with: kubedril
 
 const unknownOutcome = ({title}: Write, cause: unknown) =>
 	new AccessError(`The outcome of the request to ${title} is unknown. ${messageOf(cause)}`, leftoversHint);
+
+/** A write on a version that has been succeeded can no longer land. */
+const conflictOf = ({title, basis}: Write, stored: Stored) =>
+	basis && stored && stored.metadata.resourceVersion !== basis
+		? new ApiError(409, `Could not ${title}: it has been changed in the meantime.`)
+		: undefined;
 
 /** Sends writes only while the state can be trusted, each at most once in effect, and waits for the state to show them. */
 export class Delivery {
@@ -83,6 +91,7 @@ export class Delivery {
 					return stored;
 				}
 
+				refusal ??= conflictOf(write, stored);
 				if (refusal ?? !write.isRepeatable) {
 					break;
 				}

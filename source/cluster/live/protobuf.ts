@@ -6,10 +6,12 @@ type Target = Record<string, unknown>;
 /** Reads one value. Undefined stands for a zero that JSON would leave out. */
 export type Codec = (reader: Reader) => unknown;
 
-export type Field = {readonly name: string; readonly codec: Codec; readonly form?: 'list' | 'map' | 'inline'};
-
-/** The fields to read, by number. All others are skipped unread. */
-export type Schema = Readonly<Record<number, Field>>;
+export type Field = {
+	readonly tag: number;
+	readonly name: string;
+	readonly codec: Codec;
+	readonly form: 'one' | 'list' | 'map' | 'inline';
+};
 
 type Seen = {readonly codec: Codec; readonly start: number; readonly length: number; readonly value: unknown};
 
@@ -35,15 +37,15 @@ export class Reader extends PbfReader {
 		return end;
 	}
 
-	/** Moves to the value of the next field with this number, if there is one. */
-	seek(number: number, end: number): boolean {
+	/** Moves to the value of the next field with this tag, if there is one. */
+	seek(tag: number, end: number): boolean {
 		while (this.pos < end) {
-			const tag = this.readVarint();
-			if (Math.trunc(tag / 8) === number) {
+			const key = this.readVarint();
+			if (Math.trunc(key / 8) === tag) {
 				return true;
 			}
 
-			this.skip(tag);
+			this.skip(key);
 		}
 
 		return false;
@@ -99,21 +101,22 @@ export const setNumber: Codec = (reader) => reader.readVarint(true);
 export const number: Codec = (reader) => reader.readVarint(true) || undefined;
 export const flag: Codec = (reader) => reader.readVarint() > 0 || undefined;
 
-export const one = (name: string, codec = text): Field => ({name, codec, form: undefined});
-export const list = (name: string, codec = text): Field => ({name, codec, form: 'list'});
+export const one = (tag: number, name: string, codec = text): Field => ({tag, name, codec, form: 'one'});
+export const list = (tag: number, name: string, codec = text): Field => ({tag, name, codec, form: 'list'});
 
 /** A message whose fields JSON shows among those of its parent. */
-export const inline = (codec: Codec): Field => ({name: '', codec, form: 'inline'});
+export const inline = (tag: number, codec: Codec): Field => ({tag, name: '', codec, form: 'inline'});
 
-export const map = (name: string, codec = text): Field => ({
+export const map = (tag: number, name: string, codec = text): Field => ({
+	tag,
 	name,
-	codec: shared(message({1: one('key'), 2: one('value', codec)})),
+	codec: shared(message([one(1, 'key'), one(2, 'value', codec)])),
 	form: 'map',
 });
 
 function store(target: Target, {name, form}: Field, value: unknown): void {
 	switch (form) {
-		case undefined: {
+		case 'one': {
 			if (value !== undefined) {
 				target[name] = value;
 			}
@@ -139,18 +142,23 @@ function store(target: Target, {name, form}: Field, value: unknown): void {
 	}
 }
 
-/** Reads a message into the object that JSON would have given. */
-export function message(schema: Schema): Codec {
+/** Reads a message into the object that JSON would have given. Fields that are not listed are skipped unread. */
+export function message(fields: readonly Field[]): Codec {
+	const byTag: Array<Field | undefined> = [];
+	for (const field of fields) {
+		byTag[field.tag] = field;
+	}
+
 	return (reader) => {
 		const end = reader.readEnd();
 		const target: Target = {};
 		while (reader.pos < end) {
-			const tag = reader.readVarint();
-			const field = schema[Math.trunc(tag / 8)];
+			const key = reader.readVarint();
+			const field = byTag[Math.trunc(key / 8)];
 			if (field) {
 				store(target, field, field.codec(reader));
 			} else {
-				reader.skip(tag);
+				reader.skip(key);
 			}
 		}
 
@@ -160,7 +168,7 @@ export function message(schema: Schema): Codec {
 
 /** A message that JSON shows as the value of its first field. */
 export function wrapped(codec: Codec): Codec {
-	const wrapper = message({1: one('value', codec)});
+	const wrapper = message([one(1, 'value', codec)]);
 	return shared((reader) => (wrapper(reader) as Target).value);
 }
 

@@ -4,171 +4,173 @@ import {flag, inline, list, map, message, number, one, setNumber, shared, unique
 const time = wrapped((reader) => new Date(reader.readVarint(true) * 1000).toISOString().replace('.000', ''));
 const quantity = wrapped(uniqueText);
 
-const owner = message({
-	1: one('kind'),
-	3: one('name'),
-	4: one('uid'),
-	5: one('apiVersion'),
-	6: one('controller', flag),
-});
+const owner = message([
+	one(1, 'kind'),
+	one(3, 'name'),
+	one(4, 'uid'),
+	one(5, 'apiVersion'),
+	one(6, 'controller', flag),
+]);
 
-const metadata = message({
-	1: one('name', uniqueText),
-	3: one('namespace'),
-	5: one('uid', uniqueText),
-	6: one('resourceVersion', uniqueText),
-	7: one('generation', number),
-	8: one('creationTimestamp', time),
-	9: one('deletionTimestamp', time),
-	11: map('labels'),
-	12: map('annotations'),
-	13: list('ownerReferences', shared(owner)),
-	14: list('finalizers'),
-});
+const metadata = message([
+	one(1, 'name', uniqueText),
+	one(3, 'namespace'),
+	one(5, 'uid', uniqueText),
+	one(6, 'resourceVersion', uniqueText),
+	one(7, 'generation', number),
+	one(8, 'creationTimestamp', time),
+	one(9, 'deletionTimestamp', time),
+	map(11, 'labels'),
+	map(12, 'annotations'),
+	list(13, 'ownerReferences', shared(owner)),
+	list(14, 'finalizers'),
+]);
 
-const requirement = message({1: one('key'), 2: one('operator'), 3: list('values')});
-const selector = message({1: map('matchLabels'), 2: list('matchExpressions', requirement)});
-const nodeTerm = message({1: list('matchExpressions', requirement), 2: list('matchFields', requirement)});
+const requirement = message([one(1, 'key'), one(2, 'operator'), list(3, 'values')]);
+const selector = message([map(1, 'matchLabels'), list(2, 'matchExpressions', requirement)]);
+const nodeTerm = message([list(1, 'matchExpressions', requirement), list(2, 'matchFields', requirement)]);
 
-const nodeAffinity = message({
-	1: one('requiredDuringSchedulingIgnoredDuringExecution', message({1: list('nodeSelectorTerms', nodeTerm)})),
-	2: list(
+const nodeAffinity = message([
+	one(1, 'requiredDuringSchedulingIgnoredDuringExecution', message([list(1, 'nodeSelectorTerms', nodeTerm)])),
+	list(
+		2,
 		'preferredDuringSchedulingIgnoredDuringExecution',
-		message({1: one('weight', number), 2: one('preference', nodeTerm)}),
+		message([one(1, 'weight', number), one(2, 'preference', nodeTerm)]),
 	),
-});
+]);
 
-const podTerm = message({
-	1: one('labelSelector', selector),
-	2: list('namespaces'),
-	3: one('topologyKey'),
-	4: one('namespaceSelector', selector),
-	5: list('matchLabelKeys'),
-	6: list('mismatchLabelKeys'),
-});
+const podTerm = message([
+	one(1, 'labelSelector', selector),
+	list(2, 'namespaces'),
+	one(3, 'topologyKey'),
+	one(4, 'namespaceSelector', selector),
+	list(5, 'matchLabelKeys'),
+	list(6, 'mismatchLabelKeys'),
+]);
 
-const podAffinity = message({
-	1: list('requiredDuringSchedulingIgnoredDuringExecution', podTerm),
-	2: list(
+const podAffinity = message([
+	list(1, 'requiredDuringSchedulingIgnoredDuringExecution', podTerm),
+	list(
+		2,
 		'preferredDuringSchedulingIgnoredDuringExecution',
-		message({1: one('weight', number), 2: one('podAffinityTerm', podTerm)}),
+		message([one(1, 'weight', number), one(2, 'podAffinityTerm', podTerm)]),
 	),
-});
+]);
 
-const affinity = message({
-	1: one('nodeAffinity', nodeAffinity),
-	2: one('podAffinity', podAffinity),
-	3: one('podAntiAffinity', podAffinity),
-});
+const affinity = message([
+	one(1, 'nodeAffinity', nodeAffinity),
+	one(2, 'podAffinity', podAffinity),
+	one(3, 'podAntiAffinity', podAffinity),
+]);
 
-const spreadConstraint = message({
-	1: one('maxSkew', number),
-	2: one('topologyKey'),
-	3: one('whenUnsatisfiable'),
-	4: one('labelSelector', selector),
-	5: one('minDomains', setNumber),
-	6: one('nodeAffinityPolicy'),
-	7: one('nodeTaintsPolicy'),
-	8: list('matchLabelKeys'),
-});
+const spreadConstraint = message([
+	one(1, 'maxSkew', number),
+	one(2, 'topologyKey'),
+	one(3, 'whenUnsatisfiable'),
+	one(4, 'labelSelector', selector),
+	one(5, 'minDomains', setNumber),
+	one(6, 'nodeAffinityPolicy'),
+	one(7, 'nodeTaintsPolicy'),
+	list(8, 'matchLabelKeys'),
+]);
 
-const toleration = message({
-	1: one('key'),
-	2: one('operator'),
-	3: one('value'),
-	4: one('effect'),
-	5: one('tolerationSeconds', setNumber),
-});
+const toleration = message([
+	one(1, 'key'),
+	one(2, 'operator'),
+	one(3, 'value'),
+	one(4, 'effect'),
+	one(5, 'tolerationSeconds', setNumber),
+]);
 
-const volumeSource = message({
-	1: one('hostPath', message({})),
-	2: one('emptyDir', message({1: one('medium')})),
-	3: one('gcePersistentDisk', message({1: one('pdName'), 4: one('readOnly', flag)})),
-	4: one('awsElasticBlockStore', message({1: one('volumeID')})),
-	8: one('iscsi', message({2: one('iqn'), 6: one('readOnly', flag)})),
-	10: one('persistentVolumeClaim', message({1: one('claimName')})),
-	11: one('rbd', message({2: one('image'), 4: one('pool'), 8: one('readOnly', flag)})),
-	29: one('ephemeral', message({})),
-});
+const volumeSource = message([
+	one(1, 'hostPath', message([])),
+	one(2, 'emptyDir', message([one(1, 'medium')])),
+	one(3, 'gcePersistentDisk', message([one(1, 'pdName'), one(4, 'readOnly', flag)])),
+	one(4, 'awsElasticBlockStore', message([one(1, 'volumeID')])),
+	one(8, 'iscsi', message([one(2, 'iqn'), one(6, 'readOnly', flag)])),
+	one(10, 'persistentVolumeClaim', message([one(1, 'claimName')])),
+	one(11, 'rbd', message([one(2, 'image'), one(4, 'pool'), one(8, 'readOnly', flag)])),
+	one(29, 'ephemeral', message([])),
+]);
 
-const resources = shared(message({1: map('limits', quantity), 2: map('requests', quantity)}));
-const port = message({
-	2: one('hostPort', number),
-	3: one('containerPort', number),
-	4: one('protocol'),
-	5: one('hostIP'),
-});
-const named = message({1: one('name')});
+const resources = shared(message([map(1, 'limits', quantity), map(2, 'requests', quantity)]));
+const port = message([
+	one(2, 'hostPort', number),
+	one(3, 'containerPort', number),
+	one(4, 'protocol'),
+	one(5, 'hostIP'),
+]);
+const named = message([one(1, 'name')]);
 
-const container = message({
-	1: one('name'),
-	2: one('image'),
-	6: list('ports', shared(port)),
-	8: one('resources', resources),
-	24: one('restartPolicy'),
-});
+const container = message([
+	one(1, 'name'),
+	one(2, 'image'),
+	list(6, 'ports', shared(port)),
+	one(8, 'resources', resources),
+	one(24, 'restartPolicy'),
+]);
 
-const spec = message({
-	1: list('volumes', message({1: one('name', uniqueText), 2: inline(volumeSource)})),
-	2: list('containers', container),
-	3: one('restartPolicy'),
-	4: one('terminationGracePeriodSeconds', setNumber),
-	7: map('nodeSelector'),
-	10: one('nodeName'),
-	11: one('hostNetwork', flag),
-	18: one('affinity', shared(affinity)),
-	19: one('schedulerName'),
-	20: list('initContainers', container),
-	22: list('tolerations', shared(toleration)),
-	24: one('priorityClassName'),
-	25: one('priority', setNumber),
-	29: one('runtimeClassName'),
-	31: one('preemptionPolicy'),
-	32: map('overhead', quantity),
-	33: list('topologySpreadConstraints', shared(spreadConstraint)),
-	38: list('schedulingGates', named),
-	39: list('resourceClaims', named),
-	40: one('resources', resources),
-});
+const spec = message([
+	list(1, 'volumes', message([one(1, 'name', uniqueText), inline(2, volumeSource)])),
+	list(2, 'containers', container),
+	one(3, 'restartPolicy'),
+	one(4, 'terminationGracePeriodSeconds', setNumber),
+	map(7, 'nodeSelector'),
+	one(10, 'nodeName'),
+	one(11, 'hostNetwork', flag),
+	one(18, 'affinity', shared(affinity)),
+	one(19, 'schedulerName'),
+	list(20, 'initContainers', container),
+	list(22, 'tolerations', shared(toleration)),
+	one(24, 'priorityClassName'),
+	one(25, 'priority', setNumber),
+	one(29, 'runtimeClassName'),
+	one(31, 'preemptionPolicy'),
+	map(32, 'overhead', quantity),
+	list(33, 'topologySpreadConstraints', shared(spreadConstraint)),
+	list(38, 'schedulingGates', named),
+	list(39, 'resourceClaims', named),
+	one(40, 'resources', resources),
+]);
 
-const condition = message({
-	1: one('type'),
-	2: one('status'),
-	4: one('lastTransitionTime', time),
-	5: one('reason'),
-	6: one('message'),
-});
+const condition = message([
+	one(1, 'type'),
+	one(2, 'status'),
+	one(4, 'lastTransitionTime', time),
+	one(5, 'reason'),
+	one(6, 'message'),
+]);
 
-const containerState = message({
-	1: one('waiting', message({1: one('reason')})),
-	3: one('terminated', message({3: one('reason')})),
-});
+const containerState = message([
+	one(1, 'waiting', message([one(1, 'reason')])),
+	one(3, 'terminated', message([one(3, 'reason')])),
+]);
 
-const containerStatus = message({
-	1: one('name'),
-	2: one('state', containerState),
-	3: one('lastState', containerState),
-	5: one('restartCount', setNumber),
-	10: map('allocatedResources', quantity),
-	11: one('resources', resources),
-});
+const containerStatus = message([
+	one(1, 'name'),
+	one(2, 'state', containerState),
+	one(3, 'lastState', containerState),
+	one(5, 'restartCount', setNumber),
+	map(10, 'allocatedResources', quantity),
+	one(11, 'resources', resources),
+]);
 
-const status = message({
-	1: one('phase'),
-	2: list('conditions', shared(condition)),
-	7: one('startTime', time),
-	8: list('containerStatuses', containerStatus),
-	10: list('initContainerStatuses', containerStatus),
-	11: one('nominatedNodeName'),
-});
+const status = message([
+	one(1, 'phase'),
+	list(2, 'conditions', shared(condition)),
+	one(7, 'startTime', time),
+	list(8, 'containerStatuses', containerStatus),
+	list(10, 'initContainerStatuses', containerStatus),
+	one(11, 'nominatedNodeName'),
+]);
 
 /** Every field that the model reads of a pod, and no other. A test holds the two together. */
-export const podMessage = message({1: one('metadata', metadata), 2: one('spec', spec), 3: one('status', status)});
+export const podMessage = message([one(1, 'metadata', metadata), one(2, 'spec', spec), one(3, 'status', status)]);
 
-export const listMetadataMessage = message({
-	2: one('resourceVersion'),
-	3: one('continue'),
-	4: one('remainingItemCount', number),
-});
+export const listMetadataMessage = message([
+	one(2, 'resourceVersion'),
+	one(3, 'continue'),
+	one(4, 'remainingItemCount', number),
+]);
 
-export const statusMessage = message({3: one('message')});
+export const statusMessage = message([one(3, 'message')]);

@@ -71,18 +71,21 @@ export class Writer {
 		const {collection, ...target} = await this.#locate(object, 'replace');
 		const path = target.readPath ?? collection;
 		const request = {method: 'PUT', path, query: writeQuery(options), body: object} as const;
-		const isRepeatable = Boolean(versionIn(object));
+		const basis = versionIn(object);
 		// A replacement also takes away the labels and annotations that it leaves out.
 		const hasLanded = (stored: ApiObject | undefined) =>
 			holds(stored, object) && holds(marksOf(object), marksOf(stored));
-		await this.delivery.perform({...target, request, isRepeatable, hasLanded}, options);
+		await this.delivery.perform({...target, request, basis, isRepeatable: Boolean(basis), hasLanded}, options);
 	}
 
 	async patch(reference: Reference, patch: Fields, options: WriteOptions): Promise<void> {
 		const request = {method: 'PATCH', path: objectPath(reference), query: writeQuery(options), body: patch} as const;
-		const isRepeatable = Boolean(versionIn(patch));
+		const basis = versionIn(patch);
 		const hasLanded = (stored: ApiObject | undefined) => stored !== undefined && holds(stored, patch);
-		await this.delivery.perform({...targetOf(reference, 'patch'), request, isRepeatable, hasLanded}, options);
+		await this.delivery.perform(
+			{...targetOf(reference, 'patch'), request, basis, isRepeatable: Boolean(basis), hasLanded},
+			options,
+		);
 	}
 
 	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions): Promise<void> {
