@@ -18,7 +18,7 @@ import {describeAction} from '../operations/describe.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
-import {log, printResult} from './output.ts';
+import {printResult} from './output.ts';
 import {flagName} from './parse.ts';
 import {headingLines} from './report.ts';
 import {openCluster} from './source.ts';
@@ -84,10 +84,7 @@ const readApply: Reader = async (input, {filename, namespace}) => {
 	}
 
 	const {readManifests} = await import('../cluster/files/manifests.ts');
-	const manifests = await readManifests(paths);
-	const objects = manifests.filter(object => knownKind(object));
-	const ignored = unique(manifests.filter(object => !knownKind(object)).map(({kind}) => kind));
-	log(ignored.length > 0 ? [`Not modelled, and left out: ${listed(ignored)}`] : []);
+	const objects = await readManifests(paths);
 	return ({identity}) => [{type: 'apply', objects: objects.map(object => inNamespace(object, namespace ?? identity.namespace))}];
 };
 

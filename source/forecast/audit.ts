@@ -3,6 +3,7 @@ import {splitWorkloadId} from '../model/kinds.ts';
 import type {Action, DrainOptions} from '../operations/action.ts';
 import {problemKey} from './causes.ts';
 import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
+import {hasRemedy} from './fixes/candidates.ts';
 import {fixesForTrials} from './fixes/index.ts';
 import {forecastOn, type ForecastOptions} from './forecast.ts';
 import {baseOf, nodesOf, type Base} from './rehearse.ts';
@@ -99,21 +100,22 @@ export async function fixesForFinding(
 	return fixesForTrials(base, finding, trialsOf(base, finding, options.drain), {...forecastOptionsOf(options), known});
 }
 
-/** Proofs are forecasts too. This many pods' worth keeps them a fraction of a large audit, and is all of a small one. */
-const mostPodsInProofs = 3000;
+/** Proofs are forecasts too. These many pods' worth take a second or two, and cover all of a small cluster. */
+const mostPodsInProofs = {nodes: 4000, zones: 1000};
 
 /** Adds fixes, worst finding first, for as long as that stays quick. */
 export async function withFixes(base: Base, findings: readonly Finding[], options: AuditOptions): Promise<Finding[]> {
 	const {state} = base.settled;
+	const left = {...mostPodsInProofs};
 	const fixed: Finding[] = [];
-	let allowance = mostPodsInProofs;
 	for (const finding of findings) {
 		options.onProgress?.({phase: 'Proving fixes', done: fixed.length, total: findings.length});
-		const nodes = nodesOf(trialsOf(base, finding).flat());
-		const cost = nodes.reduce((sum, node) => sum + state.podsOn(node).length, 0);
-		const isAffordable = cost <= allowance;
-		allowance -= isAffordable ? cost : 0;
+		const scope = finding.nodes.length > 0 ? 'nodes' : 'zones';
+		const leastCost = nodesOf(trialsOf(base, finding).flat()).reduce((sum, node) => sum + state.podsOn(node).length, 0);
+		const start = base.work.pods;
+		const isAffordable = leastCost <= left[scope] || !hasRemedy(finding.cause);
 		fixed.push(isAffordable ? {...finding, fixes: await fixesForFinding(base, finding, findings, options)} : finding);
+		left[scope] -= base.work.pods - start;
 	}
 
 	return fixed;

@@ -1,3 +1,4 @@
+import type {ApiObject} from '../model/api.ts';
 import {unique} from '../model/collections.ts';
 import {knownKind, type Kind} from '../model/kinds.ts';
 import {claimsOf, isHealthy, isMirror} from '../model/pods.ts';
@@ -28,11 +29,18 @@ function isNeeded(kind: Kind, pods: readonly Pod[]): boolean {
 	return volumeKinds.has(kind) ? pods.some(pod => claimsOf(pod).length > 0) : kind !== 'Service' && pods.length > 0;
 }
 
+/** Kubernetes' other kinds start no pods. What an operator makes of its own is anyone's guess. */
+const mayStartPods = ({apiVersion, kind}: ApiObject) =>
+	['CronJob', 'HorizontalPodAutoscaler'].includes(kind) || (apiVersion.includes('.') && !apiVersion.includes('.k8s.io/'));
+
 /** What makes the whole rehearsal uncertain. */
-export function generalDoubts({base, isCapped}: Rehearsal, endings: readonly Ending[]): Risk[] {
+export function generalDoubts({base, actions, isCapped}: Rehearsal, endings: readonly Ending[]): Risk[] {
 	const pods = podsIn(endings.filter(({fate}) => fate !== 'stays'));
 	const gaps = [...base.present.gaps].filter(([kind]) => isNeeded(kind, pods));
+	const applied = actions.flatMap(action => (action.type === 'apply' ? action.objects : []));
+	const opaque = unique(applied.filter(object => mayStartPods(object)).map(({kind}) => kind));
 	return [
+		...opaque.map(kind => doubt('unmodelled', `Any pods that a ${kind} starts or stops are not modelled.`)),
 		...base.flaws.map(flaw => doubt('incomplete-view', flaw)),
 		...gaps.map(([kind, reason]) => doubt('incomplete-view', `Not every ${kind} could be read: ${reason}`)),
 		...(isCapped ? [doubt('unmodelled', 'The cluster never comes to rest: pods keep being replaced.')] : []),

@@ -19,6 +19,8 @@ export type Base = {
 	readonly present: ClusterState;
 	/** Why nothing forecast from this base can be trusted. */
 	readonly flaws: readonly string[];
+	/** Pods made in all the rehearsals that stem from it: a measure of work that is the same on every machine. */
+	readonly work: {pods: number};
 };
 
 /** The lowest point of a budget that had fewer healthy pods than it demands. */
@@ -51,14 +53,14 @@ export async function baseOf(cluster: Cluster, signal?: AbortSignal): Promise<Ba
 		...(link.status === 'stale' ? [`The view of the cluster is stale: ${link.reason}`] : []),
 		...(ending === 'capped' ? ['The cluster never comes to rest in the model, even when left alone.'] : []),
 	];
-	return {settled, present, flaws};
+	return {settled, present, flaws, work: {pods: 0}};
 }
 
 /** A base that starts where a rehearsal ended. */
 export const baseAfter = ({base, cluster}: Pick<Rehearsal, 'base' | 'cluster'>): Base => ({
+	...base,
 	settled: cluster,
 	present: cluster.state,
-	flaws: base.flaws,
 });
 
 export const nodesOf = (actions: readonly Action[]): string[] =>
@@ -141,6 +143,7 @@ export async function rehearse(
 	}
 
 	stop();
+	base.work.pods += seen.createdPods.size;
 	const seconds = Math.round((cluster.now() - start) / 1000);
 	return {base, actions, cluster, ...seen, obstacles, rejection, isCapped, nodesOut, seconds};
 }

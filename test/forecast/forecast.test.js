@@ -60,6 +60,8 @@ const cases = [
 	['applying fewer replicas', [nodes('a'), web(3)], apply(web(2)), 'safe', '', '', [2, 2]],
 	['applying a workload that its quota starves', [nodes('a'), quota({pods: '1'})], apply(web(2)), 'degraded', 'not-replaced', 'moved', [0, 1]],
 	['applying a pod that admission rejects', [nodes('a')], apply(pod('p', {priorityClassName: 'none'})), 'blocked', 'rejected', ''],
+	['applying a ConfigMap', [nodes('a')], apply({apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: 'c'}}), 'safe', '', ''],
+	["applying an operator's object", [nodes('a')], apply({apiVersion: 'db.example.com/v1', kind: 'Cluster', metadata: {name: 'db'}}), 'unknown', 'unmodelled', ''],
 	["an operator's pods", [nodes('a b'), [operated('db-1', 'a'), operated('db-2', 'b')]], drain('a'), 'unknown', 'custom-controller'],
 ];
 
