@@ -32,32 +32,42 @@ async function run(cluster, ...arguments_) {
 
 const workers = (count, options) => Array.from({length: count}, (_, index) => node(`worker-${index}`, options));
 
-const shapes = {
-	'three nodes': 3,
-	'a tainted control plane and two small workers': [
-		controlPlane('cp', ['node-role.kubernetes.io/control-plane:NoSchedule']),
-		...workers(2, {cpu: '500m', memory: '512Mi', pods: 16}),
-	],
-	'fifty nodes, one cordoned and one tainted': [
-		node('a-cordoned', {unschedulable: true}),
-		node('a-tainted', {taints: ['urgence=non:NoExecute']}),
-		...workers(48, {cpu: 96}),
-	],
-};
+const smallCluster = [
+	controlPlane('cp', ['node-role.kubernetes.io/control-plane:NoSchedule']),
+	...workers(2, {cpu: '500m', memory: '512Mi', pods: 16}),
+];
+const largeCluster = [
+	node('a-cordoned', {unschedulable: true}),
+	node('a-tainted', {taints: ['urgence=non:NoExecute']}),
+	...workers(48, {cpu: 96}),
+];
 
-for (const [name, nodes] of Object.entries(shapes)) {
+// Each with its command lines, which run at the same time.
+const shapes = [
+	['three nodes', 3, [drills]],
+	['a tainted control plane and two small workers', smallCluster, [drills]],
+	[
+		'fifty nodes, all at once',
+		largeCluster,
+		[[drills[0], '--set', 'target=worker-8'], [drills[1], '--set', 'target=worker-9'], [drills[2]]],
+	],
+];
+
+for (const [name, nodes, commandLines] of shapes) {
 	restrictedTest(`the drills pass among other people’s pods on ${name}`, {nodes}, async (t, cluster) => {
 		const placeholder = deployment('placeholder', {replicas: 3, cpu: '50m', priorityClassName: 'spare'});
 		await cluster.apply(priorityClass('spare', -100), placeholder, deployment('shop', {replicas: 4, cpu: '10m'}));
 		await cluster.waitForPods(7);
 		const before = await cluster.fingerprint();
-		const {code, stderr, runs} = await run(cluster, ...drills, '--yes');
-		t.is(code, 0, stderr);
+		const outcomes = await Promise.all(commandLines.map(async (words) => run(cluster, ...words, '--yes')));
+		const runs = outcomes.flatMap((outcome) => outcome.runs);
+		const log = outcomes.map(({stderr}) => stderr).join('');
 		t.deepEqual(
 			runs.map(({name, result, leftovers}) => [name, result, leftovers]),
 			drills.map((drill) => [drill, 'passed', []]),
+			log,
 		);
-		t.regex(stderr, /Cannot evict pod as it would violate the pod's disruption budget/);
+		t.regex(log, /Cannot evict pod as it would violate the pod's disruption budget/);
 		t.deepEqual(
 			runs.slice(1).flatMap(({workloads}) => workloads.filter(({workload}) => workload.startsWith('default/'))),
 			[],
@@ -197,6 +207,9 @@ restrictedTest('a cleanup that cannot reach the server says what is left and how
 	child.kill('SIGTERM');
 	const {stdout} = await child.exit;
 	await cluster.startApiServer();
+	// Left running, it would back off for a minute or more before it deleted the namespace.
+	await cluster.stopComponent('kube-controller-manager');
+	await cluster.startComponent('kube-controller-manager');
 	t.regex(stdout, /The cleanup failed.*node\/node-a cordoned/s);
 	const [, command] = /To remove it: kubedrill (.*)/.exec(stdout);
 	t.like(await kubedrill([...split(command), '--yes'], {env: cluster.env}), {code: 0});

@@ -28,6 +28,11 @@ test('a pick takes the node with the fewest bystanders', async (t) => {
 	t.is(picked(await play(pickOne, {among})), 'target = node-b');
 });
 
+test('among equals, a pick takes the node whose bystanders would be missed least', async (t) => {
+	const among = [node('a'), node('b'), node('c'), on('a', 'bare'), deployment('shop', {replicas: 2})];
+	t.is(picked(await play(pickOne, {among})), 'target = b');
+});
+
 test('a pick takes the control plane last, however empty', async (t) => {
 	const among = [controlPlane('a-cp'), node('worker'), on('worker', 'busy')];
 	t.is(picked(await play([{pick: {as: ['one', 'two']}}], {among})), 'one = worker, two = a-cp');

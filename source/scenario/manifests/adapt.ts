@@ -1,5 +1,6 @@
 // What a run changes in a scenario's pods to make them safe on any cluster.
 import {hostnameLabel} from '../../model/nodes.ts';
+import {defaultImage} from '../variables.ts';
 import type {WrittenContainer, WrittenSpec} from './pod-template.ts';
 
 const mapContainers = (spec: WrittenSpec, change: (container: WrittenContainer) => WrittenContainer): WrittenSpec => ({
@@ -11,6 +12,9 @@ const mapContainers = (spec: WrittenSpec, change: (container: WrittenContainer) 
 export const withImage = (spec: WrittenSpec, image: string): WrittenSpec =>
 	mapContainers(spec, ({name, ...rest}) => ({name, image, ...rest}));
 
+export const isIdle = ({containers = [], initContainers = []}: WrittenSpec): boolean =>
+	[...containers, ...initContainers].every(({image}) => image === defaultImage);
+
 /** Adds what the `restricted` Pod Security level asks for, wherever the manifest is silent. */
 export const restricted = (spec: WrittenSpec): WrittenSpec => ({
 	...mapContainers(spec, (container) => ({
@@ -19,7 +23,8 @@ export const restricted = (spec: WrittenSpec): WrittenSpec => ({
 	})),
 	securityContext: {
 		runAsNonRoot: true,
-		runAsUser: 65_535,
+		// The default image names a user of its own, and some clusters assign one.
+		...(!isIdle(spec) && {runAsUser: 65_535}),
 		seccompProfile: {type: 'RuntimeDefault'},
 		...spec.securityContext,
 	},

@@ -6,7 +6,7 @@ import {InputError} from '../../model/errors.ts';
 import {kinds, type Reference} from '../../model/kinds.ts';
 import {hostnameLabel} from '../../model/nodes.ts';
 import {UnsafeStepError} from '../errors.ts';
-import {confined, restricted, withImage} from './adapt.ts';
+import {confined, isIdle, restricted, withImage} from './adapt.ts';
 import {podSpecOf, withPods, type WrittenSpec} from './pod-template.ts';
 import {manifestFlaws} from './rules.ts';
 
@@ -125,9 +125,6 @@ export class Workshop {
 		}
 
 		// Another image may need root, so it is left as it is for as long as the cluster admits it.
-		const isIdle = [...(spec.containers ?? []), ...(spec.initContainers ?? [])].every(
-			(container) => container.image === image && !('command' in container),
-		);
-		return isIdle || this.isRestricted ? restricted(spec) : spec;
+		return isIdle(spec) || this.isRestricted ? restricted(spec) : spec;
 	}
 }

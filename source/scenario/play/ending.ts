@@ -30,6 +30,12 @@ async function undoRun({cluster, run, report}: Actor): Promise<void> {
 	const deadline = cluster.now() + reconnectionPatience;
 	for (;;) {
 		try {
+			// Undo goes by the state, which must have caught up with any write whose reply was lost.
+			await cluster.until(() => cluster.link.status === 'current', {deadline});
+			if (cluster.link.status === 'stale') {
+				throw new AccessError(cluster.link.reason);
+			}
+
 			// The run's own signal may well have aborted already.
 			const signal = AbortSignal.timeout(cleanupPatience);
 			await perform({type: 'undo', runs: [run.id]}, {cluster, run, report, signal});
@@ -47,13 +53,13 @@ async function undoRun({cluster, run, report}: Actor): Promise<void> {
 
 export type Remains = Pick<RunProgress, 'leftovers' | 'undoCommand'>;
 
-/** What the journal in the cluster, as last seen, still holds of a run. */
-export function remainsOf({cluster, run}: Actor): Remains {
+/** What the journal in the cluster, as last seen, still holds of a run. After a failed cleanup there may be more. */
+export function remainsOf({cluster, run}: Actor, isInDoubt: boolean): Remains {
 	const entry = journalOf(cluster.state).find(({id}) => id === run.id);
 	const {mode, name} = cluster.identity;
 	return {
 		leftovers: entry?.changes.map((change) => plainLine(change)) ?? [],
-		undoCommand: entry && mode === 'live' ? join(['kubedrill', 'undo', '--run', run.id, '--context', name]) : undefined,
+		undoCommand: (entry ?? isInDoubt) && mode === 'live' ? join(['kubedrill', 'undo', '--run', run.id, '--context', name]) : undefined,
 	};
 }
 

@@ -59,20 +59,20 @@ export class Invariants {
 	/** Moves on to a step, or past the last. Throws if that ends an invariant which was never true. */
 	reach(step?: PlannedStep): void {
 		const inForce = chainOf(step?.written ? step.scope : step?.scope.parent);
-		for (const watch of this.#watches.filter(({scope}) => this.#inForce.includes(scope) && !inForce.includes(scope))) {
+		const ended = this.#watches.filter(({scope}) => this.#inForce.includes(scope) && !inForce.includes(scope));
+		this.#inForce = inForce;
+		for (const watch of ended) {
 			const {title, saw, result} = watch.checkpoint;
 			watch.checkpoint = {title, saw, result: result === 'running' ? 'passed' : 'failed'};
-			if (result !== 'running') {
+			if (result === 'pending') {
 				throw new RefusalError(`The invariant "${title}" was never true. Saw: ${saw}`);
 			}
 		}
-
-		this.#inForce = inForce;
 	}
 
 	/** Returns whether anything is new. Throws if one has broken. */
 	look(): boolean {
-		const watches = this.#watches.filter(({scope}) => this.#inForce.includes(scope));
+		const watches = this.#watches.filter(({scope, checkpoint}) => this.#inForce.includes(scope) && checkpoint.result !== 'failed');
 		return watches.map((watch) => this.#lookAt(watch)).includes(true);
 	}
 
@@ -90,7 +90,6 @@ export class Invariants {
 		const otherwise = before.result === 'pending' ? 'pending' : 'failed';
 		watch.checkpoint = {title, saw, result: observation.holds ? 'running' : otherwise};
 		if (watch.checkpoint.result === 'failed') {
-			this.#inForce = [];
 			throw new RefusalError(`The invariant "${title}" broke. Saw: ${saw}`);
 		}
 

@@ -47,7 +47,7 @@ export async function checkAdmission(stage: Stage, objects: readonly ApiObject[]
 	for (const object of specs.values()) {
 		const spec = podSpecOf(object);
 		let refusal = spec && (await refusalOf(stage, spec, signal));
-		if (spec && refusal?.includes('violates PodSecurity')) {
+		if (spec && refusal) {
 			stage.workshop.isRestricted = true;
 			refusal = await refusalOf(stage, restricted(spec), signal);
 		}

@@ -1,7 +1,7 @@
 import {guarded} from '../../guard/guard.ts';
 import {KubedrillError, RefusalError} from '../../model/errors.ts';
 import type {Change} from '../../model/records.ts';
-import {plainLine} from '../../model/text.ts';
+import {listed, plainLine} from '../../model/text.ts';
 import type {Action, Actor, Outcome} from '../../operations/action.ts';
 import {perform} from '../../operations/perform.ts';
 import {UnsafeStepError} from '../errors.ts';
@@ -124,6 +124,10 @@ export class Performance {
 			}
 
 			this.#invariants.reach();
+			const skipped = this.#display.progress.steps.filter(({result}) => result === 'skipped');
+			if (skipped.length > 0) {
+				throw new RefusalError(`Skipped: ${listed(skipped.map(({title}) => title))}`);
+			}
 		} finally {
 			stopWatching();
 		}
@@ -224,7 +228,7 @@ export class Performance {
 		display.skipTheRest();
 		const final = this.#hasWritten && !this.options.shouldKeep ? await cleanUp(this.#actor, verdict) : verdict;
 		const actions = display.progress.steps.flatMap((step) => step.actions);
-		const remains = script.isFollowing ? {leftovers: marksLeft(this.stage, actions)} : remainsOf(this.#actor);
+		const remains = script.isFollowing ? {leftovers: marksLeft(this.stage, actions)} : remainsOf(this.#actor, final !== verdict);
 		display.update({...final, ...remains, phase: 'done'});
 		return {...display.progress, ...final};
 	}

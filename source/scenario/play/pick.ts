@@ -1,7 +1,7 @@
 import {uniformInt} from 'pure-rand/distribution/uniformInt';
 import {unique} from '../../model/collections.ts';
 import {isControlPlane} from '../../model/nodes.ts';
-import {isActive} from '../../model/pods.ts';
+import {hasEmptyDirectory, isActive} from '../../model/pods.ts';
 import {formatAmount} from '../../model/quantity.ts';
 import type {Node} from '../../model/records.ts';
 import {labelOf} from '../../model/selector.ts';
@@ -17,11 +17,16 @@ import type {Host} from './host.ts';
 import {bystandersOn, freeOn, tryElsewhere, unfitness} from './needs.ts';
 import type {Stage} from './stage.ts';
 
-/** Control plane last, then by fewest bystanders. For a student, by name. */
+/** Control plane last, then by fewest bystanders, then by fewest that would be missed. For a student, by name. */
 function ranked(stage: Stage, nodes: readonly Node[]): Node[] {
-	const costs = nodes.map((node) => ({node, cost: stage.script.isFollowing ? 0 : bystandersOn(stage, node).length}));
+	const {state} = stage.cluster;
+	const costs = nodes.map((node) => {
+		const pods = stage.script.isFollowing ? [] : bystandersOn(stage, node);
+		const fragile = pods.filter((pod) => hasEmptyDirectory(pod) || state.podsOf(pod.workload).length === 1);
+		return {node, isLast: Number(isControlPlane(node)), all: pods.length, fragile: fragile.length};
+	});
 	return costs
-		.toSorted((a, b) => Number(isControlPlane(a.node)) - Number(isControlPlane(b.node)) || a.cost - b.cost)
+		.toSorted((a, b) => a.isLast - b.isLast || a.all - b.all || a.fragile - b.fragile)
 		.map(({node}) => node);
 }
 

@@ -2,7 +2,7 @@
 import {stringify} from 'yaml';
 import {plainLine, plainText} from '../../model/text.ts';
 import type {Action} from '../../operations/action.ts';
-import {kubectlFor} from '../../operations/describe.ts';
+import {kubectl, kubectlFor} from '../../operations/describe.ts';
 import {inWords, titleOf} from '../expect/observe.ts';
 import {translate, type Text} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
@@ -40,10 +40,15 @@ function defaultTitle(step: Step, language: string): Text {
 }
 
 export function previewOf(stage: Stage, planned: PlannedStep, actions: readonly Action[] = []): StepProgress {
-	const {language} = stage.script;
+	const {language, namespace, isFollowing} = stage.script;
 	const step = stage.resolve(planned);
 	const said = (text: Text | undefined) => text && translate(text, language);
 	const documents = objectsIn(actions).map((object) => stringify(object, {aliasDuplicateObjects: false, version: '1.1'}));
+	const lacksNamespace = isFollowing && documents.length > 0 && !stage.cluster.state.get('Namespace', namespace);
+	const commands = [
+		...(lacksNamespace ? [kubectl('create', 'namespace', namespace)] : []),
+		...actions.flatMap((action) => kubectlFor(action)),
+	];
 	return {
 		title: plainLine(translate(step.title ?? defaultTitle(step, language), language)),
 		section: planned.scope.parent && plainLine(translate(planned.scope.title, language)),
@@ -52,7 +57,7 @@ export function previewOf(stage: Stage, planned: PlannedStep, actions: readonly 
 		say: said(step.say),
 		note: said(step.note),
 		question: said(step.ask?.question),
-		commands: actions.flatMap((action) => kubectlFor(action)).map((command) => plainLine(command)),
+		commands: commands.map((command) => plainLine(command)),
 		manifest: documents.length > 0 ? plainText(documents.join('---\n')) : undefined,
 		actions,
 		checkpoints: listOf(step.expect).map((each) => ({title: titleOf(each, language), result: 'pending', saw: ''})),

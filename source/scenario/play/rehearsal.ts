@@ -2,13 +2,14 @@ import type {Cluster} from '../../cluster/cluster.ts';
 import {SimulatedCluster} from '../../cluster/simulated/index.ts';
 import {propose, type Proposal} from '../../guard/guard.ts';
 import type {ApiObject} from '../../model/api.ts';
-import {InputError, KubedrillError} from '../../model/errors.ts';
+import {InputError, KubedrillError, messageOf} from '../../model/errors.ts';
 import type {Pod} from '../../model/records.ts';
 import type {Action} from '../../operations/action.ts';
 import {perform} from '../../operations/perform.ts';
 import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
 import {objectsIn} from './effects.ts';
 import type {Host} from './host.ts';
+import {Invariants} from './invariants.ts';
 import {setUpOf} from './namespace.ts';
 import {Stage, type Script} from './stage.ts';
 import {playStep} from './step.ts';
@@ -69,11 +70,23 @@ export async function rehearse(cluster: Cluster, script: Script, signal: AbortSi
 		pause: async () => undefined,
 	};
 
+	const invariants = new Invariants(stage);
+	let number = 0;
+	twin.subscribe(() => {
+		try {
+			invariants.look();
+		} catch (error) {
+			doubt ??= `step ${number}: ${messageOf(error)}`;
+		}
+	});
+
 	try {
 		await host.act(setUpOf(stage));
-		for (const [index, planned] of outline.steps.entries()) {
+		for (const planned of outline.steps) {
 			const first = actions.length;
+			number++;
 			try {
+				invariants.reach(planned);
 				await playStep(stage, host, planned);
 			} catch (error) {
 				signal.throwIfAborted();
@@ -82,7 +95,7 @@ export async function rehearse(cluster: Cluster, script: Script, signal: AbortSi
 					throw error;
 				}
 
-				doubt ??= `step ${index + 1}: ${error.message}`;
+				doubt ??= `step ${number}: ${error.message}`;
 			}
 
 			objects.push(...objectsIn(planned.written?.['refused'] ? [] : actions.slice(first)));
