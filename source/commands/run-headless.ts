@@ -19,7 +19,11 @@ export type Manner = {
 };
 
 async function consent(cluster: Cluster, {question, lines, hazards}: Consent, manner: Manner, signal: AbortSignal) {
-	log([question.replace(/\?$/, ':'), ...lines.map((line) => `  ${line}`), ...hazards.map((text) => `  Hazard: ${text}`)]);
+	log([
+		question.replace(/\?$/, ':'),
+		...lines.map((line) => `  ${line}`),
+		...hazards.map((text) => `  Hazard: ${text}`),
+	]);
 	if (hazards.length > 0 && !manner.force) {
 		throw new UnsafeStepError(
 			`Its NoExecute taint would harm other people’s pods: ${hazards.join(' ')}`,
@@ -41,7 +45,12 @@ async function advanceOnEnter(stepper: Stepper, signal: AbortSignal): Promise<vo
 	stepper.advance();
 }
 
-export async function runHeadless(cluster: Cluster, scenario: Scenario, manner: Manner, signal: AbortSignal): Promise<RunReport> {
+export async function runHeadless(
+	cluster: Cluster,
+	scenario: Scenario,
+	manner: Manner,
+	signal: AbortSignal,
+): Promise<RunReport> {
 	const {options, isStepping} = manner;
 	const stepper = new Stepper(isStepping && process.stdin.isTTY);
 	const runLog = new RunLog(isStepping || options.followIn !== undefined);
@@ -58,7 +67,9 @@ export async function runHeadless(cluster: Cluster, scenario: Scenario, manner: 
 			log([
 				...(before ? [] : [`${title}: on ${cluster.identity.name}, in namespace ${namespace}, seed ${seed}`]),
 				...runLog.linesOf(progress),
-				...(isNew && phase === 'cleaning' && progress.current >= 0 && !options.shouldKeep && !options.followIn ? ['Cleaning up'] : []),
+				...(isNew && phase === 'cleaning' && progress.current >= 0 && !options.shouldKeep && !options.followIn
+					? ['Cleaning up']
+					: []),
 			]);
 			before = progress;
 			options.onProgress?.(progress);

@@ -16,7 +16,11 @@ import {catalogFlags, languageFrom} from './scenario-flags.ts';
 import {openCluster} from './source.ts';
 
 const runFlags = {
-	set: {value: 'NAME=VALUE', isMultiple: true, description: 'A parameter, a pick such as target, or image (repeatable)'},
+	set: {
+		value: 'NAME=VALUE',
+		isMultiple: true,
+		description: 'A parameter, a pick such as target, or image (repeatable)',
+	},
 	seed: {value: 'NUMBER', description: 'Repeat the random picks of an earlier run'},
 	step: {description: 'Stop before each step'},
 	follow: {description: 'Change nothing: tick the checkpoints as someone types the commands'},
@@ -93,14 +97,25 @@ async function startRecording(cluster: Cluster, path: string) {
 	};
 }
 
-type Job = {readonly cluster: Cluster; readonly scenarios: Scenario[]; readonly manner: Manner; readonly signal: AbortSignal};
+type Job = {
+	readonly cluster: Cluster;
+	readonly scenarios: Scenario[];
+	readonly manner: Manner;
+	readonly signal: AbortSignal;
+};
 
-async function inConsole({cluster, scenarios, manner, signal}: Job, onReport: (report: RunReport) => void): Promise<number> {
+async function inConsole(
+	{cluster, scenarios, manner, signal}: Job,
+	onReport: (report: RunReport) => void,
+): Promise<number> {
 	const {openConsole} = await import('../console/index.tsx');
 	return openConsole({cluster, signal, runs: {...manner, scenarios, onReport}});
 }
 
-async function inLog({cluster, scenarios, manner, signal}: Job, onReport: (report: RunReport) => void): Promise<number> {
+async function inLog(
+	{cluster, scenarios, manner, signal}: Job,
+	onReport: (report: RunReport) => void,
+): Promise<number> {
 	let exitCode = 0;
 	for (const scenario of scenarios) {
 		if (!signal.aborted) {
@@ -128,14 +143,20 @@ export default defineCommand({
 	async run({input, flags, signal}) {
 		const options = optionsFrom(flags);
 		const scenarios = await Promise.all(input.map(async (name) => loadScenario(name, {folder: flags.scenarios})));
-		checkValues(scenarios.map((scenario) => readyOutline(scenario, options.values)), options.values);
+		checkValues(
+			scenarios.map((scenario) => readyOutline(scenario, options.values)),
+			options.values,
+		);
 		const isInConsole = hasTerminal() && flags.output !== 'json';
 		// Bystanders are in every namespace, so -n must not narrow what is watched.
 		const source = {...flags, namespace: undefined, readonly: flags.readonly || flags.follow};
 		const cluster = await openCluster(source, {pace: isInConsole ? 'real' : 'instant', signal});
 		const followIn = flags.follow ? (flags.namespace ?? cluster.identity.namespace) : undefined;
 		if (followIn !== undefined && cluster.identity.mode !== 'live') {
-			throw new InputError('--follow watches commands typed against a live cluster, and this one is simulated.', 'Use --step.');
+			throw new InputError(
+				'--follow watches commands typed against a live cluster, and this one is simulated.',
+				'Use --step.',
+			);
 		}
 
 		const [junit, markdown] = [await openReport(flags.junit), await openReport(flags.report)];
@@ -155,7 +176,10 @@ export default defineCommand({
 		}
 
 		await writeReport(junit, async () => {
-			const [{junitXml}, {suiteOf}] = await Promise.all([import('../scenario/reports/junit.ts'), import('../scenario/reports/suites.ts')]);
+			const [{junitXml}, {suiteOf}] = await Promise.all([
+				import('../scenario/reports/junit.ts'),
+				import('../scenario/reports/suites.ts'),
+			]);
 			return junitXml(reports.map((report) => suiteOf(report)));
 		});
 		await writeReport(markdown, async () => {

@@ -5,7 +5,6 @@ import {outputFlags} from './flags.ts';
 import {printResult} from './output.ts';
 import {catalogFlags, languageFrom} from './scenario-flags.ts';
 
-
 export default defineCommand({
 	usage: ['scenarios [FOLDER]'],
 	description: 'Lists the built-in scenarios, and those in ./scenarios or in the folder given.',

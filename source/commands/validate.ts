@@ -20,7 +20,8 @@ async function mistakesIn(file: string, folder: string | undefined): Promise<rea
 		}
 
 		// A file that cannot be parsed has one mistake, and its message may start with the place.
-		const [, name = file, line = 1, column = 1, message = error.message] = /^(.*?):(\d+):(\d+): (.*)$/s.exec(error.message) ?? [];
+		const [, name = file, line = 1, column = 1, message = error.message] =
+			/^(.*?):(\d+):(\d+): (.*)$/s.exec(error.message) ?? [];
 		return [{file: name, line: Number(line), column: Number(column), message: `${message} ${error.hint ?? ''}`.trim()}];
 	}
 }
@@ -39,7 +40,9 @@ export default defineCommand({
 			}),
 		);
 		printResult(flags.output, {files}, () =>
-			files.flatMap(({file, valid, mistakes}) => (valid ? `${file}: valid` : mistakes.map((each) => formatMistake(each)))),
+			files.flatMap(({file, valid, mistakes}) =>
+				valid ? `${file}: valid` : mistakes.map((each) => formatMistake(each)),
+			),
 		);
 		return files.every(({valid}) => valid) ? 0 : 2;
 	},

@@ -9,7 +9,8 @@ export class UnsafeStepError extends RefusalError {}
 
 export type Mistake = {readonly file: string; readonly line: number; readonly column: number; readonly message: string};
 
-export const formatMistake = ({file, line, column, message}: Mistake): string => `${file}:${line}:${column}: ${message}`;
+export const formatMistake = ({file, line, column, message}: Mistake): string =>
+	`${file}:${line}:${column}: ${message}`;
 
 /** Everything that is wrong in a scenario and in those that it includes. */
 export class ScenarioError extends InputError {

@@ -35,4 +35,4 @@ export function localeLanguage(environment = process.env): string {
 
 /** In that language, else English, else the first one given. */
 export const translate = (text: Text, language: string): string =>
-	plainText(typeof text === 'string' ? text : (text[language] ?? text['en'] ?? Object.values(text)[0] ?? '')).trim();
+	plainText(typeof text === 'string' ? text : (text[language] ?? text.en ?? Object.values(text)[0] ?? '')).trim();

@@ -13,8 +13,8 @@ const mostFiles = 200;
 
 /** Every step as it is written, those inside a `repeat` too. */
 function stepsIn(holder: unknown): Array<Record<string, unknown>> {
-	const steps: unknown[] = isMapping(holder) && Array.isArray(holder['steps']) ? holder['steps'] : [];
-	return steps.filter((step) => isMapping(step)).flatMap((step) => [step, ...stepsIn(step['repeat'])]);
+	const steps: unknown[] = isMapping(holder) && Array.isArray(holder.steps) ? holder.steps : [];
+	return steps.filter((step) => isMapping(step)).flatMap((step) => [step, ...stepsIn(step.repeat)]);
 }
 
 class Reader {
@@ -29,11 +29,16 @@ class Reader {
 			return known;
 		}
 
-		const scenario: Scenario = {path: file, source: await readDocument(file), includes: new Map(), manifests: new Map()};
+		const scenario: Scenario = {
+			path: file,
+			source: await readDocument(file),
+			includes: new Map(),
+			manifests: new Map(),
+		};
 		this.#scenarios.set(identity, scenario);
 		const base = path.dirname(file);
 		for (const {include, apply} of stepsIn(scenario.source.value)) {
-			await this.#add(scenario.includes, isMapping(include) ? include['scenario'] : include, async (name) =>
+			await this.#add(scenario.includes, isMapping(include) ? include.scenario : include, async (name) =>
 				this.read(await findScenario(name, {folder: base, base})),
 			);
 			for (const item of listOf(apply)) {

@@ -1,6 +1,14 @@
 // How a scenario names objects, workloads and pods.
 import {InputError} from '../model/errors.ts';
-import {isWorkloadKind, kindNames, kinds, workloadId, workloadKinds, type Kind, type Reference} from '../model/kinds.ts';
+import {
+	isWorkloadKind,
+	kindNames,
+	kinds,
+	workloadId,
+	workloadKinds,
+	type Kind,
+	type Reference,
+} from '../model/kinds.ts';
 import type {ClusterState} from '../model/state.ts';
 
 const shortNames = new Map<string, Kind>([

@@ -40,18 +40,23 @@ const isValue = (entry: [string, unknown]): entry is [string, Value] => typeof e
 function scopeOf(scenario: Scenario, parent: Scope | undefined, set: Record<string, Value>) {
 	const written = isMapping(scenario.source.value) ? scenario.source.value : {};
 	const {name = '', title = name} = header.safeParse(written).data ?? {};
-	const declared = Object.entries(isMapping(written['parameters']) ? written['parameters'] : {});
+	const declared = Object.entries(isMapping(written.parameters) ? written.parameters : {});
 	const scope: Scope = {
 		scenario,
 		parent,
 		name,
 		title,
-		needs: needsSchema.safeParse(written['needs']).data ?? {},
+		needs: needsSchema.safeParse(written.needs).data ?? {},
 		parameters: new Map(declared.filter((entry) => isValue(entry))),
 		set: new Map(Object.entries(set)),
-		invariants: arrayOr(written['invariants']),
+		invariants: arrayOr(written.invariants),
 	};
-	return {scope, declared: declared.map(([name]) => name), steps: arrayOr(written['steps']), version: written['version']};
+	return {
+		scope,
+		declared: declared.map(([name]) => name),
+		steps: arrayOr(written.steps),
+		version: written.version,
+	};
 }
 
 class Outliner {
@@ -148,7 +153,7 @@ class Outliner {
 	#repeat(written: Record<string, unknown>, place: Place): void {
 		const {data, flaws} = check(anyRepeatStep, this.bindings.fill(place.scope, written), place.path);
 		this.#report(place.scope, flaws);
-		const steps = arrayOr(isMapping(written['repeat']) && written['repeat']['steps']);
+		const steps = arrayOr(isMapping(written.repeat) && written.repeat.steps);
 		for (let round = 0; round < (data?.repeat.times ?? 1); round++) {
 			this.#walk(steps, {...place, path: [...place.path, 'repeat', 'steps']});
 		}

@@ -19,15 +19,17 @@ export function shapeFlaws(step: Record<string, unknown>, path: Path): Flaw[] {
 	return [
 		...others.map((key) => at(key, `A step has one action, and this one has "${action}" already. Start a new step.`)),
 		...(isIdle ? [{path, message: 'This step does nothing. Give it an action, expect or say.'}] : []),
-		...('refused' in step && !refusable.includes(action) ? [at('refused', `It goes with ${refusable.join(', ')}.`)] : []),
+		...('refused' in step && !refusable.includes(action)
+			? [at('refused', `It goes with ${refusable.join(', ')}.`)]
+			: []),
 	];
 }
 
 /** The variables that a step gives a value to. */
 export function variablesSetBy(step: Record<string, unknown>): string[] {
-	const setters = [step['pick'], step['measure']].filter((setter) => isMapping(setter));
+	const setters = [step.pick, step.measure].filter((setter) => isMapping(setter));
 	return setters
-		.flatMap((setter) => [...listOf(setter['as']), ...listOf(setter['zones'])])
+		.flatMap((setter) => [...listOf(setter.as), ...listOf(setter.zones)])
 		.filter((name) => typeof name === 'string');
 }
 
@@ -52,7 +54,11 @@ export function variableFlaws(value: unknown, path: Path, defined: ReadonlySet<s
 
 /** A step's manifests, each with its place and a way to get it, which throws if it is bad. */
 function sourcesOf({apply, deploy}: Step, scenario: Scenario, path: Path) {
-	const placeOf = (field: string, given: unknown, index: number) => [...path, field, ...(Array.isArray(given) ? [index] : [])];
+	const placeOf = (field: string, given: unknown, index: number) => [
+		...path,
+		field,
+		...(Array.isArray(given) ? [index] : []),
+	];
 	// "1" is a valid name, label and quantity, so it can stand for whatever a step is going to pick or measure.
 	const sampled = (manifest: unknown) =>
 		checkManifest(

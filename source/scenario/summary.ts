@@ -42,7 +42,9 @@ export class Chronicle {
 		const desired = kind === 'Pod' ? 1 : readiness.desired;
 		const moves = this.timeline.moves.filter(
 			({pod, at, cause}) =>
-				pod.workload === workload && at >= (samples[0]?.at ?? 0) && (kind !== 'Pod' || cause !== 'deletion' || namespace !== this.namespace),
+				pod.workload === workload &&
+				at >= (samples[0]?.at ?? 0) &&
+				(kind !== 'Pod' || cause !== 'deletion' || namespace !== this.namespace),
 		);
 		const isRelevant =
 			namespace === this.namespace

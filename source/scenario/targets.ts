@@ -28,7 +28,11 @@ export function podsNamed(state: ClusterState, {pods = '', namespace, workload}:
 }
 
 /** The same as a test, for pods that may be gone. */
-export function podTest(state: ClusterState, {pods = '', namespace, workload}: Pods, own: string): (pod: Pod) => boolean {
+export function podTest(
+	state: ClusterState,
+	{pods = '', namespace, workload}: Pods,
+	own: string,
+): (pod: Pod) => boolean {
 	if (workload !== undefined) {
 		const id = findWorkload(state, workload, namespace ?? own);
 		return (pod) => pod.workload === id;

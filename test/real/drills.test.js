@@ -131,19 +131,28 @@ restrictedTest('a hazard that appears during the run stops it at the step', asyn
 	t.deepEqual(await cluster.fingerprint(), before);
 });
 
-restrictedTest('an ordinary manifest is made to pass restricted, and one that cannot is skipped', async (t, cluster) => {
-	const before = await cluster.fingerprint();
-	const nginx = (fields) =>
-		scenarioFile([{deploy: {name: 'web', container: {image: 'nginx', ...fields}}, expect: {workload: 'web', ready: 1}}]);
-	const {runs, stderr} = await run(cluster, nginx(), nginx({securityContext: {runAsUser: 0}}), '--yes');
-	t.like(runs, [{result: 'passed'}, {result: 'skipped'}], stderr);
-	t.regex(runs[1].reason, /does not admit the pods of Deployment web.*violates PodSecurity/);
-	t.deepEqual(await cluster.fingerprint(), before);
-});
+restrictedTest(
+	'an ordinary manifest is made to pass restricted, and one that cannot is skipped',
+	async (t, cluster) => {
+		const before = await cluster.fingerprint();
+		const nginx = (fields) =>
+			scenarioFile([
+				{deploy: {name: 'web', container: {image: 'nginx', ...fields}}, expect: {workload: 'web', ready: 1}},
+			]);
+		const {runs, stderr} = await run(cluster, nginx(), nginx({securityContext: {runAsUser: 0}}), '--yes');
+		t.like(runs, [{result: 'passed'}, {result: 'skipped'}], stderr);
+		t.regex(runs[1].reason, /does not admit the pods of Deployment web.*violates PodSecurity/);
+		t.deepEqual(await cluster.fingerprint(), before);
+	},
+);
 
 restrictedTest('a drill that fails says what it saw, and is undone', async (t, cluster) => {
 	const before = await cluster.fingerprint();
-	const file = tampered('noexecute-taint', 'tolerationSeconds: 4}]', 'tolerationSeconds: 4}]\n          nodeSelector: {disk: none}');
+	const file = tampered(
+		'noexecute-taint',
+		'tolerationSeconds: 4}]',
+		'tolerationSeconds: 4}]\n          nodeSelector: {disk: none}',
+	);
 	const quick = saved(readFileSync(file, 'utf8').replace('ready: 2', 'ready: 2\n      within: 3s'));
 	const {code, runs} = await run(cluster, quick, '--yes');
 	t.is(code, 1);
@@ -157,7 +166,11 @@ async function untilTainted(cluster) {
 	return child;
 }
 
-const used = [node('node-a', {taints: ['old=1:PreferNoSchedule']}), node('node-b'), node('node-c', {unschedulable: true})];
+const used = [
+	node('node-a', {taints: ['old=1:PreferNoSchedule']}),
+	node('node-b'),
+	node('node-c', {unschedulable: true}),
+];
 
 restrictedTest('Ctrl-C undoes the run, and spares what was there', {nodes: used}, async (t, cluster) => {
 	const before = await cluster.fingerprint();

@@ -35,7 +35,15 @@ test('validate gives each file’s mistakes, and exits 2', async (t) => {
 
 test('run prints one JSON document, and exits with its worst result', async (t) => {
 	const tooBig = scenarioFile({needs: {nodes: 99}, steps: [{say: 'x'}]});
-	const {code, stdout} = await kubedrill(['run', 'drain-under-pdb', scenarioFile([failing, {say: 'x'}]), tooBig, '--demo', '-o', 'json']);
+	const {code, stdout} = await kubedrill([
+		'run',
+		'drain-under-pdb',
+		scenarioFile([failing, {say: 'x'}]),
+		tooBig,
+		'--demo',
+		'-o',
+		'json',
+	]);
 	t.is(code, 1);
 	t.like(JSON.parse(stdout).runs, [
 		{name: 'drain-under-pdb', result: 'passed', reason: null, steps: [{title: 'Choose the node', result: 'passed'}]},
@@ -66,7 +74,10 @@ for (const [index, [arguments_, pattern]] of badUsage.entries()) {
 test('a scenario’s text stays text in the log and in the reports, which replace older ones', async (t) => {
 	const title = '<b>a|b</b> & "c" [d](e) \u001B[31m';
 	const [junit, report] = [saved('old '.repeat(9999), 'out.xml'), saved('old '.repeat(9999), 'out.md')];
-	const files = [scenarioFile([{title, ...failing}, {say: 'x'}]), scenarioFile({needs: {nodes: 99}, steps: [{say: 'x'}]})];
+	const files = [
+		scenarioFile([{title, ...failing}, {say: 'x'}]),
+		scenarioFile({needs: {nodes: 99}, steps: [{say: 'x'}]}),
+	];
 	const {stderr} = await kubedrill(['run', ...files, '--demo', '--junit', junit, '--report', report]);
 	t.false(stderr.includes('\u001B'));
 
@@ -84,10 +95,22 @@ test('a scenario’s text stays text in the log and in the reports, which replac
 
 test('a recording holds a note for each step', async (t) => {
 	const file = path.join(temporaryFolder(), 'run.jsonl');
-	await kubedrill(['run', scenarioFile([{say: 'Look', cordon: 'worker-1'}, {say: 'Done'}]), '--demo', '--record', file]);
-	const entries = readFileSync(file, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+	await kubedrill([
+		'run',
+		scenarioFile([{say: 'Look', cordon: 'worker-1'}, {say: 'Done'}]),
+		'--demo',
+		'--record',
+		file,
+	]);
+	const entries = readFileSync(file, 'utf8')
+		.trim()
+		.split('\n')
+		.map((line) => JSON.parse(line));
 	t.deepEqual(
 		entries.flatMap(({note}) => (note ? [[note.subject, note.detail]] : [])),
-		[['cordon worker-1', 'Look'], ['Done', 'Done']],
+		[
+			['cordon worker-1', 'Look'],
+			['Done', 'Done'],
+		],
 	);
 });

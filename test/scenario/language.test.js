@@ -23,7 +23,12 @@ const checks = [
 	[{pods: 'app=web'}, {at: 'node-b', ready: 1}, {notOn: 'node-b'}, '1 on node-b'],
 	[{pods: 'app=web'}, {nodeCount: 3}, {nodeCount: 1}, '1 on node-c'],
 	[{pods: 'app=db'}, {spread: {maxSkew: 1}}, {spread: {maxSkew: 0}}, '1 on node-a'],
-	[{pods: 'app=web'}, {spread: {by: '$zoneKey', counts: [1, 1, 1]}}, {spread: {by: '$zoneKey', counts: [2, 1]}}, '1 on a'],
+	[
+		{pods: 'app=web'},
+		{spread: {by: '$zoneKey', counts: [1, 1, 1]}},
+		{spread: {by: '$zoneKey', counts: [2, 1]}},
+		'1 on a',
+	],
 	[{}, {pods: 'app=db', beside: {pods: 'app=web'}}, {pods: 'app=web', beside: {pods: 'app=db'}}, 'beside 1 on node-a'],
 	[{rolledOut: true}, {workload: 'web'}, {workload: 'big'}, '0 of 1 up to date'],
 	[{pods: 'app=db'}, {qos: 'Burstable'}, {qos: 'Guaranteed'}, 'Burstable'],
@@ -41,7 +46,11 @@ for (const [subject, right, wrong, saw] of checks) {
 	test(`${JSON.stringify({...subject, ...wrong})} fails and says what it saw`, async (t) => {
 		const expectations = [right, wrong].map((check) => ({expect: {...subject, ...check, within: '5s'}}));
 		const {steps, reason} = await play([web, unplaced, pinned, ownBudget, ...expectations]);
-		t.deepEqual(steps.slice(-2).map(({result}) => result), ['passed', 'failed'], reason);
+		t.deepEqual(
+			steps.slice(-2).map(({result}) => result),
+			['passed', 'failed'],
+			reason,
+		);
 		t.true(reason.includes('did not come true within 5s') && reason.includes(saw), reason);
 	});
 }
@@ -79,7 +88,9 @@ steps:
 test('a parameter keeps its type through --set, and $$ is a dollar', async (t) => {
 	const scenario = {
 		parameters: {count: 1, app: null},
-		steps: [{say: '$$count is ${count}', deploy: {name: '$app', replicas: '$count'}, expect: {workload: '$app', ready: 4}}], // eslint-disable-line no-template-curly-in-string
+		steps: [
+			{say: '$$count is ${count}', deploy: {name: '$app', replicas: '$count'}, expect: {workload: '$app', ready: 4}},
+		],
 	};
 	const {result, steps} = await play(scenario, {values: {count: '4', app: 'web', image: 'mirror/pause:1'}});
 	t.deepEqual([result, steps[0].say], ['passed', '$count is 4']);
@@ -91,7 +102,11 @@ test('a parameter keeps its type through --set, and $$ is a dollar', async (t) =
 test('a manifest given by path is taken as it is, and its own image is not restricted', async (t) => {
 	const folder = temporaryFolder();
 	const container = {name: 'c', image: 'nginx', args: ['$HOME', '$image']};
-	saved(JSON.stringify({apiVersion: 'v1', kind: 'Pod', metadata: {name: 'p'}, spec: {containers: [container]}}), 'p.json', folder);
+	saved(
+		JSON.stringify({apiVersion: 'v1', kind: 'Pod', metadata: {name: 'p'}, spec: {containers: [container]}}),
+		'p.json',
+		folder,
+	);
 	const {steps} = await play(scenarioFile([{apply: 'p.json'}], 'test', folder));
 	t.deepEqual(parse(steps[0].manifest).spec.containers, [container]);
 });
@@ -168,7 +183,10 @@ test('a broken invariant aborts the step and undoes the run', async (t) => {
 
 test('an invariant that holds passes, and one that is false from the start skips the run', async (t) => {
 	const steps = [{drain: {node: 'node-a', bystanders: true}}];
-	t.like(await play({invariants: atLeast(2), steps}, {among: shop}), {result: 'passed', invariants: [{result: 'passed'}]});
+	t.like(await play({invariants: atLeast(2), steps}, {among: shop}), {
+		result: 'passed',
+		invariants: [{result: 'passed'}],
+	});
 	t.like(await play({invariants: atLeast(4), steps}, {among: shop}), {result: 'skipped'});
 });
 

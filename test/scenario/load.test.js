@@ -64,7 +64,10 @@ const badSteps = [
 	['apply: {apiVersion: v1, kind: ‸Node, metadata: {name: a}}', 'cannot create a Node'],
 	[`apply: ${deploymentWith('{name: a, namespace: ‸shop}')}`, 'a namespace of its own'],
 	['deploy: {name: a, requests: {cpu: ‸lots}}', 'should be a quantity'],
-	['deploy: {name: a, spec: {priorityClassName: ‸system-node-critical}}', 'only the priority classes that it has applied'],
+	[
+		'deploy: {name: a, spec: {priorityClassName: ‸system-node-critical}}',
+		'only the priority classes that it has applied',
+	],
 	[
 		'apply: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}, value: 1, globalDefault: ‸true}',
 		'A global default',
@@ -159,7 +162,10 @@ const placeInDrill = fc.constantFrom(...drills.map((name) => parse(read(`scenari
 );
 
 test('any value anywhere gives a scenario or mistakes inside the file, never a crash', async (t) => {
-	const odd = fc.oneof(fc.jsonValue({maxDepth: 2}), fc.constantFrom('$x', '\u001B[2J', '__proto__', {constructor: 1}, -1));
+	const odd = fc.oneof(
+		fc.jsonValue({maxDepth: 2}),
+		fc.constantFrom('$x', '\u001B[2J', '__proto__', {constructor: 1}, -1),
+	);
 	await fc.assert(
 		fc.asyncProperty(placeInDrill, odd, async ({copy, holder, keys}, value) => {
 			holder[keys.at(-1)] = value;
@@ -174,7 +180,10 @@ test('any value anywhere gives a scenario or mistakes inside the file, never a c
 });
 
 test('a slip in any field of the language is found on its line, with the right word', async (t) => {
-	const isFreeForm = (keys) => keys.slice(0, -1).some((key) => /^(apply|spec|with|container|requests|title|say|note|description|question|answer)$/.test(key));
+	const isFreeForm = (keys) =>
+		keys
+			.slice(0, -1)
+			.some((key) => /^(apply|spec|with|container|requests|title|say|note|description|question|answer)$/.test(key));
 	await fc.assert(
 		fc.asyncProperty(placeInDrill, async ({copy, holder, keys}) => {
 			fc.pre(!Array.isArray(holder) && !isFreeForm(keys));
@@ -184,7 +193,12 @@ test('a slip in any field of the language is found on its line, with the right w
 			const text = stringify(copy);
 			const found = await mistakesIn(saved(text));
 			const mistake = found.find(({message}) => message === `"${key}q" is not a field here. Did you mean "${key}"?`);
-			t.true(text.split('\n')[mistake.line - 1].slice(mistake.column - 1).startsWith(`${key}q:`));
+			t.true(
+				text
+					.split('\n')
+					[mistake.line - 1].slice(mistake.column - 1)
+					.startsWith(`${key}q:`),
+			);
 		}),
 		{seed: 11, numRuns: 100},
 	);

@@ -112,17 +112,28 @@ test('priority classes are prefixed, and rank at the very bottom', async (t) => 
 const unsafe = {
 	'a preemptor that is not pinned': [[preemptor()], /must be pinned to one node, and it matches 3/],
 	'a preemptor that a patch unpins': [
-		[preemptor({on: 'node-a'}), {patch: {object: 'deployment/vip', with: {spec: {template: {spec: {nodeSelector: null}}}}}}],
+		[
+			preemptor({on: 'node-a'}),
+			{patch: {object: 'deployment/vip', with: {spec: {template: {spec: {nodeSelector: null}}}}}},
+		],
 		/must be pinned/,
 	],
 	'a patch that borrows a system class': [
 		[
 			{deploy: {name: 'web'}},
-			{patch: {object: 'deployment/web', with: {spec: {template: {spec: {priorityClassName: 'system-node-critical'}}}}}},
+			{
+				patch: {
+					object: 'deployment/web',
+					with: {spec: {template: {spec: {priorityClassName: 'system-node-critical'}}}},
+				},
+			},
 		],
 		/only the priority classes that it has applied/,
 	],
-	'a preemptor beside a bystander that ranks lower': [[preemptor({on: 'node-c'})], /could preempt default\/lowest on node-c/],
+	'a preemptor beside a bystander that ranks lower': [
+		[preemptor({on: 'node-c'})],
+		/could preempt default\/lowest on node-c/,
+	],
 };
 
 for (const [name, [steps, pattern]] of Object.entries(unsafe)) {
@@ -186,7 +197,10 @@ for (const drill of drills) {
 			const controller = new AbortController();
 			let seen = 0;
 			const onProgress = () => ++seen === stop && controller.abort();
-			t.like(await play(drill, {cluster, onProgress, signal: controller.signal}), {result: 'interrupted', exitCode: 130});
+			t.like(await play(drill, {cluster, onProgress, signal: controller.signal}), {
+				result: 'interrupted',
+				exitCode: 130,
+			});
 			t.deepEqual(fingerprint(cluster), before);
 		}
 	});
@@ -204,6 +218,6 @@ for (const kind of ['Node', 'Namespace']) {
 			},
 		});
 		t.deepEqual([result, leftovers], ['failed', []]);
-		t.regex(reason, new RegExp(`^${kind} \\S+ was deleted during the run`));
+		t.regex(reason, new RegExp(String.raw`^${kind} \S+ was deleted during the run`));
 	});
 }

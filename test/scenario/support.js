@@ -39,7 +39,10 @@ export function tampered(name, passage, replacement) {
 		throw new Error(`${name} does not say: ${passage}`);
 	}
 
-	return saved(text.replace(passage, () => replacement), `${name}.yaml`);
+	return saved(
+		text.replace(passage, () => replacement),
+		`${name}.yaml`,
+	);
 }
 
 /** What a run must leave as it found it. */

@@ -64,7 +64,9 @@ function observeMoves(claim: PodClaim, {state, namespace, timeline, since}: Scen
 	const moves = timeline.moves.filter(
 		(move) => move.at >= since && isNamed(move.pod) && (!at || listOf(at).includes(move.from)),
 	);
-	const counting = moves.filter((move) => move.cause === (cause ?? move.cause) && move.at - since >= parseDuration(after));
+	const counting = moves.filter(
+		(move) => move.cause === (cause ?? move.cause) && move.at - since >= parseDuration(after),
+	);
 	const details = unique(moves.map((move) => `${move.cause} after ${((move.at - since) / 1000).toFixed(1)}s`));
 	return {
 		holds: isWithin(moved, counting.length),
@@ -78,7 +80,10 @@ function observeNomination(node: string, pods: readonly Pod[], {timeline}: Scene
 	const nodes = timeline.entries.flatMap((entry) =>
 		entry.type === 'note' && entry.verb === 'nominated' && keys.has(entry.subject) ? (entry.detail ?? []) : [],
 	);
-	return {holds: nodes.includes(node), saw: nodes.length > 0 ? `nominated to ${listed(unique(nodes))}` : 'not nominated'};
+	return {
+		holds: nodes.includes(node),
+		saw: nodes.length > 0 ? `nominated to ${listed(unique(nodes))}` : 'not nominated',
+	};
 }
 
 function observeCounts(claim: PodClaim, pods: readonly Pod[], active: readonly Pod[]) {
@@ -96,7 +101,9 @@ function observeCounts(claim: PodClaim, pods: readonly Pod[], active: readonly P
 
 export function observePods(claim: PodClaim, scene: Scene): Observation {
 	const {at, reason, rolledOut, qos, moved, nominated} = claim;
-	const pods = podsNamed(scene.state, claim, scene.namespace).filter((pod) => !at || listOf(at).includes(pod.node ?? ''));
+	const pods = podsNamed(scene.state, claim, scene.namespace).filter(
+		(pod) => !at || listOf(at).includes(pod.node ?? ''),
+	);
 	const active = pods.filter((pod) => isActive(pod));
 	const observation = together([
 		...observeCounts(claim, pods, active),

@@ -34,10 +34,11 @@ export const restricted = (spec: WrittenSpec): WrittenSpec => ({
 export function confined(spec: WrittenSpec, hostnames: readonly string[]): WrittenSpec {
 	const requirement = {key: hostnameLabel, operator: 'In', values: hostnames};
 	const {nodeAffinity} = spec.affinity ?? {};
-	const nodeSelectorTerms = nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms?.map((term) =>
-		(term.matchExpressions?.length ?? 0) + (term.matchFields?.length ?? 0) > 0
-			? {...term, matchExpressions: [...(term.matchExpressions ?? []), requirement]}
-			: term,
+	const nodeSelectorTerms = nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms?.map(
+		(term) =>
+			(term.matchExpressions?.length ?? 0) + (term.matchFields?.length ?? 0) > 0
+				? {...term, matchExpressions: [...(term.matchExpressions ?? []), requirement]}
+				: term,
 	) ?? [{matchExpressions: [requirement]}];
 	return {
 		...spec,

@@ -17,7 +17,7 @@ export const podSpecPath = ({kind}: ApiObject): string[] => (kind === 'Pod' ? ['
 
 /** Undefined for an object that makes no pods. */
 export function podSpecOf(object: ApiObject): WrittenSpec | undefined {
-	const spec = object['spec'] as (WrittenSpec & Templated) | undefined;
+	const spec = object.spec as (WrittenSpec & Templated) | undefined;
 	if (object.kind === 'Pod') {
 		return spec;
 	}
@@ -28,7 +28,7 @@ export function podSpecOf(object: ApiObject): WrittenSpec | undefined {
 /** The object, making pods of this spec that have these labels too. */
 export function withPods(object: ApiObject, spec: WrittenSpec, labels: Labels): ApiObject {
 	const labelled = (metadata?: ApiMetadata) => ({...metadata, labels: {...metadata?.labels, ...labels}});
-	const outer = object['spec'] as Templated;
+	const outer = object.spec as Templated;
 	return object.kind === 'Pod'
 		? {...object, metadata: labelled(object.metadata), spec}
 		: {...object, spec: {...outer, template: {metadata: labelled(outer.template?.metadata), spec}}};

@@ -35,7 +35,7 @@ export function manifestFlaws(object: ApiObject, namespace: string, classes: rea
 			path: ['metadata', 'namespace'],
 			message: `A scenario works in a namespace of its own: remove the namespace of ${object.kind} ${metadata.name}.`,
 		},
-		object['globalDefault'] === true && {
+		object.globalDefault === true && {
 			path: ['globalDefault'],
 			message: 'A global default would change the priority of other people’s pods. Remove it.',
 		},

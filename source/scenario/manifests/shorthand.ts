@@ -12,11 +12,16 @@ export function expand(deploy: Deploy, hostnameOf = (node: string) => node): unk
 	const {name, kind = 'Deployment', replicas = 1, on, annotations, requests = smallPod, limits, spec} = deploy;
 	const labels = {app: name, ...deploy.labels};
 	const pin = on !== undefined && {
-		nodeSelector: {...(isMapping(spec?.['nodeSelector']) && spec['nodeSelector']), [hostnameLabel]: hostnameOf(on)},
+		nodeSelector: {...(isMapping(spec?.nodeSelector) && spec.nodeSelector), [hostnameLabel]: hostnameOf(on)},
 	};
 	const resources = {...(Object.keys(requests).length > 0 && {requests}), ...(limits && {limits})};
 	const containers = [{name: 'main', resources, ...deploy.container}];
-	const podSpec = {...spec, ...pin, containers, terminationGracePeriodSeconds: spec?.['terminationGracePeriodSeconds'] ?? 2};
+	const podSpec = {
+		...spec,
+		...pin,
+		containers,
+		terminationGracePeriodSeconds: spec?.terminationGracePeriodSeconds ?? 2,
+	};
 	const head = {apiVersion: kinds[kind].apiVersion, kind};
 	if (kind === 'Pod') {
 		return {...head, metadata: {name, labels, annotations}, spec: podSpec};

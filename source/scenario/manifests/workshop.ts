@@ -56,8 +56,8 @@ export class Workshop {
 	get preemptors(): Array<{object: ApiObject; priority: number}> {
 		return [...this.#pieces.values()].flatMap(({written, sent}) => {
 			const class_ = this.#pieces.get(pieceKey('PriorityClass', podSpecOf(written)?.priorityClassName))?.sent;
-			const priority = Number(class_?.['value']);
-			return priority > lowestPriority && class_?.['preemptionPolicy'] !== 'Never' ? [{object: sent, priority}] : [];
+			const priority = Number(class_?.value);
+			return priority > lowestPriority && class_?.preemptionPolicy !== 'Never' ? [{object: sent, priority}] : [];
 		});
 	}
 
@@ -101,7 +101,7 @@ export class Workshop {
 
 	/** The scenario's classes keep their order, at the very bottom of the range. */
 	#fitClass(written: ApiObject): ApiObject {
-		const rank = unique(this.priorities).filter((value) => value < Number(written['value'])).length;
+		const rank = unique(this.priorities).filter((value) => value < Number(written.value)).length;
 		const metadata = {...written.metadata, name: `${this.namespace}-${written.metadata.name}`};
 		return {...written, metadata, value: lowestPriority + rank};
 	}

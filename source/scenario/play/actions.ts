@@ -82,7 +82,9 @@ export function actionsOf(step: Step, stage: Stage, scope: Scope): Action[] {
 	}
 
 	if (scale) {
-		return [{type: 'scale', workload: findWorkload(cluster.state, scale.workload, namespace), replicas: scale.replicas}];
+		return [
+			{type: 'scale', workload: findWorkload(cluster.state, scale.workload, namespace), replicas: scale.replicas},
+		];
 	}
 
 	if (evict) {

@@ -26,7 +26,9 @@ class Vigil {
 		const {cluster, script} = stage;
 		this.checkpoint = {title: titleOf(expectation, script.language), result: 'running', saw: ''};
 		// A student takes the time that a student takes.
-		this.#deadline = script.isFollowing ? Infinity : cluster.now() + parseDuration(expectation.within ?? defaultPatience);
+		this.#deadline = script.isFollowing
+			? Infinity
+			: cluster.now() + parseDuration(expectation.within ?? defaultPatience);
 		this.#stay = parseDuration(expectation.for ?? '0');
 	}
 

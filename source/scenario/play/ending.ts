@@ -59,7 +59,10 @@ export function remainsOf({cluster, run}: Actor, isInDoubt: boolean): Remains {
 	const {mode, name} = cluster.identity;
 	return {
 		leftovers: entry?.changes.map((change) => plainLine(change)) ?? [],
-		undoCommand: (entry ?? isInDoubt) && mode === 'live' ? join(['kubedrill', 'undo', '--run', run.id, '--context', name]) : undefined,
+		undoCommand:
+			(entry ?? isInDoubt) && mode === 'live'
+				? join(['kubedrill', 'undo', '--run', run.id, '--context', name])
+				: undefined,
 	};
 }
 

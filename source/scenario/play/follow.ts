@@ -25,7 +25,10 @@ const marksOn = ({name, labels, taints, isCordoned}: Node): Mark[] => [
 	})),
 	...taints
 		.filter(({key}) => key !== cordonTaint.key)
-		.map((taint) => ({text: `taint ${formatTaint(taint)}`, removal: ['taint', 'nodes', name, `${formatTaint(taint)}-`]})),
+		.map((taint) => ({
+			text: `taint ${formatTaint(taint)}`,
+			removal: ['taint', 'nodes', name, `${formatTaint(taint)}-`],
+		})),
 	...(isCordoned ? [{text: 'cordon', removal: ['uncordon', name]}] : []),
 ];
 

@@ -35,7 +35,11 @@ export class Invariants {
 	constructor(private readonly stage: Stage) {
 		const {root, scopes} = stage.script.outline;
 		this.#watches = scopes.flatMap((scope) =>
-			scope.invariants.map((written) => ({scope, written, checkpoint: {title: '', result: 'pending', saw: ''} as const})),
+			scope.invariants.map((written) => ({
+				scope,
+				written,
+				checkpoint: {title: '', result: 'pending', saw: ''} as const,
+			})),
 		);
 		this.#inForce = [root];
 	}
@@ -48,7 +52,8 @@ export class Invariants {
 	checkAtStart(): void {
 		this.look();
 		const broken = this.#watches.find(
-			({claim, checkpoint}) => claim && checkpoint.result === 'pending' && !isAboutOwn(claim, this.stage.script.namespace),
+			({claim, checkpoint}) =>
+				claim && checkpoint.result === 'pending' && !isAboutOwn(claim, this.stage.script.namespace),
 		);
 		if (broken) {
 			const {title, saw} = broken.checkpoint;
@@ -72,7 +77,9 @@ export class Invariants {
 
 	/** Returns whether anything is new. Throws if one has broken. */
 	look(): boolean {
-		const watches = this.#watches.filter(({scope, checkpoint}) => this.#inForce.includes(scope) && checkpoint.result !== 'failed');
+		const watches = this.#watches.filter(
+			({scope, checkpoint}) => this.#inForce.includes(scope) && checkpoint.result !== 'failed',
+		);
 		return watches.map((watch) => this.#lookAt(watch)).includes(true);
 	}
 

@@ -84,7 +84,10 @@ export class Performance {
 		const {cluster, script} = stage;
 		const {signal} = this.#actor;
 		if (cluster.identity.isReadonly && !script.isFollowing) {
-			throw new UnsafeStepError('A scenario changes the cluster, which was opened read-only.', 'Use --twin or --follow.');
+			throw new UnsafeStepError(
+				'A scenario changes the cluster, which was opened read-only.',
+				'Use --twin or --follow.',
+			);
 		}
 
 		checkNeeds(stage);
@@ -118,7 +121,10 @@ export class Performance {
 				this.#actor.signal.throwIfAborted();
 				// What a step has to tell, and how the last one leaves the cluster, stay until the presenter goes on.
 				const {written = {}} = planned;
-				if (['ask', 'explain', 'refused'].some((key) => key in written) || current === script.outline.steps.length - 1) {
+				if (
+					['ask', 'explain', 'refused'].some((key) => key in written) ||
+					current === script.outline.steps.length - 1
+				) {
 					await this.#pause();
 				}
 			}
@@ -205,7 +211,10 @@ export class Performance {
 	#watch(change?: Change): void {
 		const {claimed, script} = this.stage;
 		const record = change?.after ?? change?.before;
-		const isNeeded = record?.kind === 'Node' ? claimed.has(record.name) : record?.kind === 'Namespace' && record.name === script.namespace;
+		const isNeeded =
+			record?.kind === 'Node'
+				? claimed.has(record.name)
+				: record?.kind === 'Namespace' && record.name === script.namespace;
 		try {
 			if (record && isNeeded && !script.isFollowing && (!change?.after || record.deletesAt !== undefined)) {
 				throw new RefusalError(`${record.kind} ${record.name} was deleted during the run.`);
@@ -228,7 +237,9 @@ export class Performance {
 		display.skipTheRest();
 		const final = this.#hasWritten && !this.options.shouldKeep ? await cleanUp(this.#actor, verdict) : verdict;
 		const actions = display.progress.steps.flatMap((step) => step.actions);
-		const remains = script.isFollowing ? {leftovers: marksLeft(this.stage, actions)} : remainsOf(this.#actor, final !== verdict);
+		const remains = script.isFollowing
+			? {leftovers: marksLeft(this.stage, actions)}
+			: remainsOf(this.#actor, final !== verdict);
 		display.update({...final, ...remains, phase: 'done'});
 		return {...display.progress, ...final};
 	}

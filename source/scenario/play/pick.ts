@@ -25,9 +25,7 @@ function ranked(stage: Stage, nodes: readonly Node[]): Node[] {
 		const fragile = pods.filter((pod) => hasEmptyDirectory(pod) || state.podsOf(pod.workload).length === 1);
 		return {node, isLast: Number(isControlPlane(node)), all: pods.length, fragile: fragile.length};
 	});
-	return costs
-		.toSorted((a, b) => a.isLast - b.isLast || a.all - b.all || a.fragile - b.fragile)
-		.map(({node}) => node);
+	return costs.toSorted((a, b) => a.isLast - b.isLast || a.all - b.all || a.fragile - b.fragile).map(({node}) => node);
 }
 
 function candidatesFor(stage: Stage, scope: Scope, {hosting, nodes = '', namespace, workload}: Choice): Node[] {
@@ -101,7 +99,7 @@ function nameZones(stage: Stage, scope: Scope, variables: readonly string[], nod
 	const existing = unique(nodes.flatMap(({labels}) => labelOf(labels, key) ?? []));
 	const isZoned = existing.length === nodes.length;
 	const zones = isZoned ? existing : nodes.map((_, index) => (index + 10).toString(36));
-	const hasZones = cluster.state.nodes().some(({labels}) => (labelOf(labels, key) ?? labels['zone']) !== undefined);
+	const hasZones = cluster.state.nodes().some(({labels}) => (labelOf(labels, key) ?? labels.zone) !== undefined);
 	const ownKey = hasZones ? 'kubedrill.dev/zone' : 'zone';
 	bindings.bind(scope, 'zoneKey', isZoned ? key : ownKey);
 	for (const [index, variable] of variables.entries()) {
@@ -118,8 +116,13 @@ function confine(stage: Stage, scope: Scope, picked: readonly Node[], size: numb
 	const spare = candidatesFor(stage, scope, {as: []}).filter(
 		(node) => !names.includes(node.name) && !unfitness(stage, scope, node),
 	);
-	const byPreference = ranked(stage, spare).toSorted((a, b) => Number(Boolean(rivalOn(stage, a))) - Number(Boolean(rivalOn(stage, b))));
-	stage.confinements.set(scope, [...names, ...byPreference.map(({name}) => name)].slice(0, Math.max(size, names.length)));
+	const byPreference = ranked(stage, spare).toSorted(
+		(a, b) => Number(Boolean(rivalOn(stage, a))) - Number(Boolean(rivalOn(stage, b))),
+	);
+	stage.confinements.set(
+		scope,
+		[...names, ...byPreference.map(({name}) => name)].slice(0, Math.max(size, names.length)),
+	);
 }
 
 function pickPod(stage: Stage, scope: Scope, choice: Choice): void {

@@ -21,12 +21,12 @@ function gistOf(given: unknown): string {
 		return Array.isArray(given) ? given.map((item) => gistOf(item)).join(', ') : String(given);
 	}
 
-	if (isMapping(given['metadata'])) {
-		return `${String(given['kind']).toLowerCase()}/${String(given['metadata']['name'])}`;
+	if (isMapping(given.metadata)) {
+		return `${String(given.kind).toLowerCase()}/${String(given.metadata.name)}`;
 	}
 
 	const parts = telling.map((key) => given[key]).filter((part) => part !== undefined && !isMapping(part));
-	return inWords('name' in given ? given['name'] : parts);
+	return inWords('name' in given ? given.name : parts);
 }
 
 function defaultTitle(step: Step, language: string): Text {
@@ -43,7 +43,9 @@ export function previewOf(stage: Stage, planned: PlannedStep, actions: readonly 
 	const {language, namespace, isFollowing} = stage.script;
 	const step = stage.resolve(planned);
 	const said = (text: Text | undefined) => text && translate(text, language);
-	const documents = objectsIn(actions).map((object) => stringify(object, {aliasDuplicateObjects: false, version: '1.1'}));
+	const documents = objectsIn(actions).map((object) =>
+		stringify(object, {aliasDuplicateObjects: false, version: '1.1'}),
+	);
 	const lacksNamespace = isFollowing && documents.length > 0 && !stage.cluster.state.get('Namespace', namespace);
 	const commands = [
 		...(lacksNamespace ? [kubectl('create', 'namespace', namespace)] : []),

@@ -98,7 +98,7 @@ export async function rehearse(cluster: Cluster, script: Script, signal: AbortSi
 				doubt ??= `step ${number}: ${error.message}`;
 			}
 
-			objects.push(...objectsIn(planned.written?.['refused'] ? [] : actions.slice(first)));
+			objects.push(...objectsIn(planned.written?.refused ? [] : actions.slice(first)));
 		}
 	} finally {
 		twin.close();

@@ -15,7 +15,10 @@ const toEvict = (namespace?: string): Right => ({verb: 'create', kind: 'Pod', su
 function rightsFor(action: Action): Right[] {
 	if (action.type === 'drain') {
 		const {namespace, disableEviction} = action.options;
-		return [...rights('Node', undefined, 'patch'), ...(disableEviction ? rights('Pod', namespace, 'delete') : [toEvict(namespace)])];
+		return [
+			...rights('Node', undefined, 'patch'),
+			...(disableEviction ? rights('Pod', namespace, 'delete') : [toEvict(namespace)]),
+		];
 	}
 
 	if (action.type === 'apply') {
@@ -51,9 +54,13 @@ export async function checkRights(cluster: Cluster, {actions, claimsNodes}: Rehe
 		// The dry run.
 		...rights('Pod', own, 'create'),
 	];
-	const missing = await cluster.missingRights([...new Map(needed.map((right) => [JSON.stringify(right), right])).values()]);
+	const missing = await cluster.missingRights([
+		...new Map(needed.map((right) => [JSON.stringify(right), right])).values(),
+	]);
 	if (missing.length > 0) {
-		const names = missing.map(({verb, kind, subresource}) => `${verb} ${kinds[kind].resource}${subresource ? `/${subresource}` : ''}`);
+		const names = missing.map(
+			({verb, kind, subresource}) => `${verb} ${kinds[kind].resource}${subresource ? `/${subresource}` : ''}`,
+		);
 		throw new AccessError(
 			`On ${cluster.identity.name} you may not ${listed(unique(names), 12)}.`,
 			'Ask for those rights, or run it on a copy with --twin.',

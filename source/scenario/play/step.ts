@@ -106,7 +106,10 @@ async function act(stage: Stage, host: Host, scope: Scope, work: {step: Step; ac
 	}
 
 	const deadline = cluster.now() + settlingPatience;
-	await cluster.until(() => actions.every((action) => hasSettled(action, cluster.state)), {deadline, signal: host.signal});
+	await cluster.until(() => actions.every((action) => hasSettled(action, cluster.state)), {
+		deadline,
+		signal: host.signal,
+	});
 	return unique(refusals);
 }
 

@@ -3,7 +3,12 @@ import type {Checkpoint, RunProgress, StepProgress} from '../progress.ts';
 const marks = {passed: '✓', failed: '✕'} as const;
 
 const indented = (text: string | undefined, prefix = '') =>
-	text ? text.trimEnd().split('\n').map((line, index) => `    ${index === 0 ? prefix : ''}${line}`) : [];
+	text
+		? text
+				.trimEnd()
+				.split('\n')
+				.map((line, index) => `    ${index === 0 ? prefix : ''}${line}`)
+		: [];
 
 const verdictLines = ({title, result, saw}: Checkpoint) =>
 	result === 'passed' || result === 'failed' ? [`    ${marks[result]} ${title} (${saw})`] : [];
@@ -28,11 +33,17 @@ export class RunLog {
 
 		const step = steps[current];
 		// Until it pauses or runs, a step's variables may not have their values.
-		if (!step || (step.result === 'pending' && phase !== 'paused') || (step.result === 'skipped' && this.#told.size === 0)) {
+		if (
+			!step ||
+			(step.result === 'pending' && phase !== 'paused') ||
+			(step.result === 'skipped' && this.#told.size === 0)
+		) {
 			return [];
 		}
 
-		const parts = Object.entries(this.#partsOf(step, progress)).filter(([key, lines]) => lines.length > 0 && !this.#told.has(key));
+		const parts = Object.entries(this.#partsOf(step, progress)).filter(
+			([key, lines]) => lines.length > 0 && !this.#told.has(key),
+		);
 		for (const [key] of parts) {
 			this.#told.add(key);
 		}

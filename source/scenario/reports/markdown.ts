@@ -47,7 +47,11 @@ function runBlocks(run: RunReport, {name, mode, origin, version}: Identity, writ
 				recoveryOf(row),
 			]),
 		),
-		...section('Invariants', ['Invariant', 'Result', 'Last seen'], run.invariants.map((each) => checkpointRow(each))),
+		...section(
+			'Invariants',
+			['Invariant', 'Result', 'Last seen'],
+			run.invariants.map((each) => checkpointRow(each)),
+		),
 		...section(
 			'Steps',
 			['Step', 'Title', 'Result', 'Took', 'Output'],

@@ -26,7 +26,8 @@ export const podFields = {
 
 export type Pods = {readonly pods?: string; readonly namespace?: string; readonly workload?: string};
 
-export const namesPods = ({pods, workload}: {pods?: unknown; workload?: unknown}): boolean => (pods === undefined) !== (workload === undefined);
+export const namesPods = ({pods, workload}: {pods?: unknown; workload?: unknown}): boolean =>
+	(pods === undefined) !== (workload === undefined);
 export const podsRule = 'Give either pods (a label selector) or workload.';
 
 const podChecks = {

@@ -10,12 +10,16 @@ import {hasVariables, variableName} from '../variables.ts';
 
 /** A mapping with these fields and no others. The issue for an unknown one carries the valid names as its message. */
 export const fields = <Shape extends z.ZodRawShape>(shape: Shape, otherWords: readonly string[] = []) =>
-	z.strictObject(shape, {
-		error: ({code}) => (code === 'unrecognized_keys' ? [...Object.keys(shape), ...otherWords].join(' ') : undefined),
-	}).check((payload) => {
-		// Otherwise a union takes a form whose only fault is unknown fields for the one that was meant.
-		payload.issues = payload.issues.map((issue) => (issue.code === 'unrecognized_keys' ? {...issue, continue: false} : issue));
-	});
+	z
+		.strictObject(shape, {
+			error: ({code}) => (code === 'unrecognized_keys' ? [...Object.keys(shape), ...otherWords].join(' ') : undefined),
+		})
+		.check((payload) => {
+			// Otherwise a union takes a form whose only fault is unknown fields for the one that was meant.
+			payload.issues = payload.issues.map((issue) =>
+				issue.code === 'unrecognized_keys' ? {...issue, continue: false} : issue,
+			);
+		});
 
 export const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item).min(1)]);
 
@@ -76,5 +80,6 @@ export const nodeFields = {
 
 export type Nodes = {readonly node?: string | string[]; readonly nodes?: string};
 
-export const namesNodes = ({node, nodes}: {node?: unknown; nodes?: unknown}): boolean => (node === undefined) !== (nodes === undefined);
+export const namesNodes = ({node, nodes}: {node?: unknown; nodes?: unknown}): boolean =>
+	(node === undefined) !== (nodes === undefined);
 export const nodesRule = 'Give either node (names) or nodes (a label selector).';

@@ -80,7 +80,8 @@ function flawsOfIssue(issue: Issue, parent: Path): Flaw[] {
 	}
 
 	if (issue.code === 'too_small') {
-		const least = issue.origin === 'number' ? `be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}` : 'not be empty';
+		const least =
+			issue.origin === 'number' ? `be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}` : 'not be empty';
 		return [{path, message: `${subjectOf(path)} must ${least}.`}];
 	}
 

@@ -15,9 +15,7 @@ export const needs = fields({
 const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item: Item, eachInvariant: Invariant) =>
 	fields({
 		version: z.literal(formatVersion).optional(),
-		name: z
-			.string()
-			.regex(/^[a-z\d][a-z\d.-]{0,62}$/, 'Use up to 63 lower-case letters, digits, "-" and ".".'),
+		name: z.string().regex(/^[a-z\d][a-z\d.-]{0,62}$/, 'Use up to 63 lower-case letters, digits, "-" and ".".'),
 		title: text.optional(),
 		description: text.optional(),
 		needs: needs.optional(),
