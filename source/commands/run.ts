@@ -1,16 +1,15 @@
-import {open, type FileHandle} from 'node:fs/promises';
 import type {Cluster} from '../cluster/cluster.ts';
-import {fileError} from '../cluster/files/text.ts';
 import {InputError} from '../model/errors.ts';
 import {loadScenario, type Scenario} from '../scenario/load.ts';
 import {checkValues} from '../scenario/outline.ts';
-import type {RunProgress, RunReport} from '../scenario/progress.ts';
+import type {RunReport} from '../scenario/progress.ts';
 import {runJson} from '../scenario/reports/json.ts';
 import {mostSeed, readyOutline} from '../scenario/runner.ts';
 import {summaryLines} from '../scenario/summary.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {outputFlags, parseInteger, sourceFlags, yesFlags} from './flags.ts';
 import {hasTerminal, log, print, printJson} from './output.ts';
+import {openRunFiles} from './run-files.ts';
 import {runHeadless, type Manner} from './run-headless.ts';
 import {catalogFlags, languageFrom} from './scenario-flags.ts';
 import {openCluster} from './source.ts';
@@ -59,42 +58,6 @@ function optionsFrom(flags: RunFlags) {
 
 	const values = Object.fromEntries(flags.set.map((text) => parseAssignment(text)));
 	return {values, seed, language: languageFrom(flags), shouldKeep: flags.keep};
-}
-
-/** Opened before the run, so that a bad path costs nothing; emptied only when there is a report to write. */
-async function openReport(path: string | undefined): Promise<FileHandle | undefined> {
-	try {
-		return path === undefined ? undefined : await open(path, 'a');
-	} catch (error) {
-		throw fileError('write', path ?? '', error);
-	}
-}
-
-async function writeReport(file: FileHandle | undefined, make: () => Promise<string>): Promise<void> {
-	if (file) {
-		const text = await make();
-		const stats = await file.stat();
-		await (stats.isFile() && file.truncate());
-		await file.appendFile(text);
-		await file.close();
-	}
-}
-
-/** Records the cluster, with a note as each step begins. */
-async function startRecording(cluster: Cluster, path: string) {
-	const {record} = await import('../cluster/recording/index.ts');
-	const recorder = record(cluster, path);
-	let noted: string | undefined;
-	return {
-		stop: recorder.stop,
-		onProgress({id, steps, current}: RunProgress) {
-			const step = steps[current];
-			if (step?.result === 'running' && noted !== `${id} ${current}`) {
-				noted = `${id} ${current}`;
-				recorder.note({verb: 'step', subject: step.title, detail: step.say});
-			}
-		},
-	};
 }
 
 type Job = {
@@ -159,10 +122,9 @@ export default defineCommand({
 			);
 		}
 
-		const [junit, markdown] = [await openReport(flags.junit), await openReport(flags.report)];
-		const recording = flags.record === undefined ? undefined : await startRecording(cluster, flags.record);
+		const files = await openRunFiles(cluster, flags);
 		const {step: isStepping, yes, force} = flags;
-		const manner = {options: {...options, followIn, onProgress: recording?.onProgress}, isStepping, yes, force};
+		const manner = {options: {...options, followIn, onProgress: files.onProgress}, isStepping, yes, force};
 		const reports: RunReport[] = [];
 		const exitCode = await (isInConsole ? inConsole : inLog)({cluster, scenarios, manner, signal}, (report) => {
 			reports.push(report);
@@ -175,18 +137,7 @@ export default defineCommand({
 			print(reports.flatMap((report) => summaryLines(report)));
 		}
 
-		await writeReport(junit, async () => {
-			const [{junitXml}, {suiteOf}] = await Promise.all([
-				import('../scenario/reports/junit.ts'),
-				import('../scenario/reports/suites.ts'),
-			]);
-			return junitXml(reports.map((report) => suiteOf(report)));
-		});
-		await writeReport(markdown, async () => {
-			const {markdownReport} = await import('../scenario/reports/markdown.ts');
-			return markdownReport(reports, cluster.identity);
-		});
-		recording?.stop();
+		await files.close(reports);
 		return exitCode;
 	},
 });

@@ -9,8 +9,8 @@ import type {Nodes} from './schema/fields.ts';
 import {listOf} from './variables.ts';
 
 /** Steps on nodes take bare names as short for `{node: …}`. */
-export const longForm = <Form extends Nodes>(given: string | string[] | Form): Partial<Form> & Nodes =>
-	typeof given === 'string' || Array.isArray(given) ? {...({} as Partial<Form>), node: given} : given;
+export const longForm = <Form extends Nodes>(given: string | string[] | Form): Form | Nodes =>
+	typeof given === 'string' || Array.isArray(given) ? {node: given} : given;
 
 export function nodeNames(state: ClusterState, {node, nodes}: Nodes): string[] {
 	if (nodes === undefined) {

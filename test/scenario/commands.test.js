@@ -90,7 +90,7 @@ test('a scenario’s text stays text in the log and in the reports, which replac
 
 	const markdown = readFileSync(report, 'utf8');
 	t.true(markdown.startsWith('# test\n'));
-	t.true(markdown.includes(String.raw`| 1 | \<b>a\|b\</b> & "c" \[d]\(e) | failed |`), markdown);
+	t.true(markdown.includes(String.raw`| 1 | \<b>a\|b\</b> & "c" \[d]\(e) | failed |`));
 });
 
 test('a recording holds a note for each step', async (t) => {

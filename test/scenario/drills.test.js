@@ -24,7 +24,7 @@ for (const drill of drills) {
 			const cluster = await open();
 			const before = fingerprint(cluster);
 			const {result, reason, leftovers} = await play(drill, {cluster});
-			t.is(result, 'passed', reason);
+			t.deepEqual([result, reason], ['passed', undefined]);
 			t.deepEqual(leftovers, []);
 			t.deepEqual(fingerprint(cluster), before);
 		});
@@ -101,7 +101,7 @@ for (const [, example, name] of reference.matchAll(/```yaml\n(name: (\S+).*?)```
 		const cluster = await openDemo({pace: 'instant'});
 		const before = fingerprint(cluster);
 		const {result, reason} = await play(saved(example), {cluster});
-		t.is(result, 'passed', reason);
+		t.deepEqual([result, reason], ['passed', undefined]);
 		t.deepEqual(fingerprint(cluster), before);
 	});
 }

@@ -49,9 +49,9 @@ for (const [subject, right, wrong, saw] of checks) {
 		t.deepEqual(
 			steps.slice(-2).map(({result}) => result),
 			['passed', 'failed'],
-			reason,
 		);
-		t.true(reason.includes('did not come true within 5s') && reason.includes(saw), reason);
+		t.regex(reason, /did not come true within 5s/);
+		t.true(reason.includes(saw), `It said: ${reason}`);
 	});
 }
 
@@ -89,7 +89,7 @@ test('a parameter keeps its type through --set, and $$ is a dollar', async (t) =
 	const scenario = {
 		parameters: {count: 1, app: null},
 		steps: [
-			{say: '$$count is ${count}', deploy: {name: '$app', replicas: '$count'}, expect: {workload: '$app', ready: 4}},
+			{say: `$$count is $\{count}`, deploy: {name: '$app', replicas: '$count'}, expect: {workload: '$app', ready: 4}},
 		],
 	};
 	const {result, steps} = await play(scenario, {values: {count: '4', app: 'web', image: 'mirror/pause:1'}});
@@ -160,10 +160,20 @@ test('an included scenario shares the picks, and is tidied away unless kept', as
 	];
 	for (const keep of [true, false]) {
 		const {result, reason, steps, summary} = await play(scenarioFile(outer(keep), 'outer', folder));
-		t.is(result, 'passed', reason);
+		t.deepEqual([result, reason], ['passed', undefined]);
 		t.is(steps[1].section, 'inner');
 		t.deepEqual(summary, []);
 	}
+});
+
+test('the steps to come show a pick as soon as it is made, but not one that will be made again', async (t) => {
+	let titles;
+	await play([{repeat: {times: 2, steps: [{pick: {as: 'n'}}, {say: 'On $n'}]}}], {
+		onProgress({steps}) {
+			titles ??= steps[0].result === 'running' ? [steps[1].title, steps[3].title] : undefined;
+		},
+	});
+	t.deepEqual(titles, ['On node-a', 'On $n']);
 });
 
 const shop = [deployment('shop', {replicas: 3})];

@@ -77,9 +77,9 @@ const badSteps = [
 for (const [step, words] of badSteps) {
 	test(`finds the mistake in ${step}`, async (t) => {
 		const mistakes = await mistakesIn(saved(`name: x\nsteps:\n  - ${step.replace('‸', '')}\n`));
-		t.is(mistakes.length, 1, JSON.stringify(mistakes));
+		t.is(mistakes.length, 1, `It found: ${JSON.stringify(mistakes)}`);
 		t.like(mistakes[0], {line: 3, column: step.indexOf('‸') + 5});
-		t.true(mistakes[0].message.includes(words), mistakes[0].message);
+		t.true(mistakes[0].message.includes(words), `It said: ${mistakes[0].message}`);
 	});
 }
 
@@ -171,7 +171,7 @@ test('any value anywhere gives a scenario or mistakes inside the file, never a c
 			holder[keys.at(-1)] = value;
 			const text = stringify(copy);
 			for (const {line, message} of await mistakesIn(saved(text))) {
-				t.true(line >= 1 && line <= text.split('\n').length, message);
+				t.true(line >= 1 && line <= text.split('\n').length);
 				t.notRegex(message, /\p{Cc}/u);
 			}
 		}),
@@ -211,7 +211,7 @@ test('the published JSON Schema is up to date: run `npm run schema`', (t) => {
 test('every built-in scenario is valid, and goes by the name of its file', async (t) => {
 	for (const {name, path: file, title, description} of await listScenarios()) {
 		t.is(outlineOf(await loadScenario(file)).root.name, name);
-		t.true(title !== name && description !== '', name);
+		t.true(title !== name && description !== '', `${name} lacks a title or a description`);
 	}
 });
 

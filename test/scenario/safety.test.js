@@ -78,7 +78,7 @@ test('a drain spares bystanders unless the step says otherwise', async (t) => {
 		],
 		{among},
 	);
-	t.is(result, 'passed', reason);
+	t.deepEqual([result, reason], ['passed', undefined]);
 	t.regex(steps[0].commands[0], /--pod-selector=kubedrill.dev\/drill=kubedrill-/);
 	t.notRegex(steps[1].commands[0], /pod-selector/);
 });
@@ -97,7 +97,7 @@ test('an ordinary pod preempts nothing, whatever ranks below it', async (t) => {
 		],
 		{among},
 	);
-	t.is(result, 'passed', reason);
+	t.deepEqual([result, reason], ['passed', undefined]);
 });
 
 const twoClasses = [classOf('low', 10), classOf('high', 1_000_000)];
@@ -188,8 +188,9 @@ test('with keep, the changes stay for undo', async (t) => {
 
 for (const drill of drills) {
 	test(`${drill} is undone wherever it is interrupted`, async (t) => {
-		let total = 0;
-		await play(drill, {onProgress: ({phase}) => (total += Number(phase === 'running' || phase === 'checking'))});
+		const phases = [];
+		await play(drill, {onProgress: ({phase}) => phases.push(phase)});
+		const total = phases.lastIndexOf('running');
 		t.true(total > 20);
 		for (let stop = 1; stop < total; stop += 3) {
 			const cluster = await simulated(threeNodes());

@@ -12,6 +12,8 @@ import {isBudgetCurrent} from '../expect/observe.ts';
 
 export type NodeAction = Extract<Action, {nodes: readonly string[]}>;
 
+const exists = (state: ClusterState, reference: Reference) => state.get(reference.kind, keyOf(reference)) !== undefined;
+
 export const objectsIn = (actions: readonly Action[]): ApiObject[] =>
 	actions.flatMap((action) => (action.type === 'apply' ? action.objects : []));
 
@@ -42,7 +44,7 @@ export function isDone(action: Action, state: ClusterState): boolean {
 	}
 
 	if (action.type === 'apply') {
-		return referencesTo(action.objects).every((reference) => state.find(reference));
+		return referencesTo(action.objects).every((reference) => exists(state, reference));
 	}
 
 	if (action.type === 'scale') {
@@ -54,7 +56,7 @@ export function isDone(action: Action, state: ClusterState): boolean {
 		return !pod || isTerminating(pod);
 	}
 
-	return action.type === 'delete' && !state.find(action.target);
+	return action.type === 'delete' && !exists(state, action.target);
 }
 
 /** Whether the controllers have caught up with the action, so that the next step meets what it should. */
@@ -111,6 +113,6 @@ export function reversalsOf(action: Action, state: ClusterState, namespace: stri
 	}
 
 	return referencesTo(objectsIn([action]))
-		.filter((target) => !state.find(target))
+		.filter((target) => !exists(state, target))
 		.map((target) => [`${target.kind} ${keyOf(target)}`, {type: 'delete', target}]);
 }

@@ -18,7 +18,7 @@ import type {Host} from './host.ts';
 import {Invariants} from './invariants.ts';
 import {checkAdmission, setUpOf} from './namespace.ts';
 import {checkNeeds} from './needs.ts';
-import {previewOf} from './preview.ts';
+import {previewOf, previewsAfter} from './preview.ts';
 import {bystanderTest, reachesOut, rehearse} from './rehearsal.ts';
 import {checkRights} from './rights.ts';
 import type {Stage} from './stage.ts';
@@ -153,6 +153,7 @@ export class Performance {
 				display.updateStep(change);
 			},
 			pause: async () => {
+				display.update({steps: previewsAfter(this.stage, display.progress.current, display.progress.steps)});
 				await this.#pause();
 				startedAt = cluster.now();
 				if (script.isFollowing) {

@@ -8,6 +8,7 @@ import {translate, type Text} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
 import type {StepProgress} from '../progress.ts';
 import {actionFields, type Step} from '../schema/step.ts';
+import {variablesSetBy} from '../step-rules.ts';
 import {isMapping, listOf} from '../variables.ts';
 import {objectsIn} from './effects.ts';
 import type {Stage} from './stage.ts';
@@ -65,4 +66,20 @@ export function previewOf(stage: Stage, planned: PlannedStep, actions: readonly 
 		checkpoints: listOf(step.expect).map((each) => ({title: titleOf(each, language), result: 'pending', saw: ''})),
 		output: [],
 	};
+}
+
+/** After a step has bound variables, the steps to come with those filled in, up to one that binds them again. */
+export function previewsAfter(stage: Stage, index: number, shown: readonly StepProgress[]): readonly StepProgress[] {
+	const {steps} = stage.script.outline;
+	const {scope, written = {}} = steps[index] ?? {};
+	const bound = variablesSetBy(written);
+	if (bound.length === 0) {
+		return shown;
+	}
+
+	const rebinds = (step: PlannedStep) =>
+		step.scope === scope && variablesSetBy(step.written ?? {}).some((name) => bound.includes(name));
+	const end = steps.findIndex((step, other) => other > index && rebinds(step));
+	const fresh = steps.slice(index + 1, end === -1 ? undefined : end).map((step) => previewOf(stage, step));
+	return shown.toSpliced(index + 1, fresh.length, ...fresh);
 }

@@ -25,12 +25,14 @@ import type {Stage} from './stage.ts';
 
 const settlingPatience = 30_000;
 
-/** Nodes first: a pod on a stopped node cannot finish deleting. */
+/** A stopped node cannot finish deleting its pods, and a label that went before its workloads would move them. */
+const tidyingRank = ({type}: Action) => (type === 'recover' ? 0 : type === 'delete' ? 1 : 2);
+
 function tidying({reversals, cluster}: Stage, scope: Scope): Action[] {
 	return [...(reversals.get(scope)?.values() ?? [])]
 		.filter((action) => action.type === 'recover' || !isDone(action, cluster.state))
 		.toReversed()
-		.toSorted((a, b) => Number('nodes' in b) - Number('nodes' in a));
+		.toSorted((a, b) => tidyingRank(a) - tidyingRank(b));
 }
 
 /** Does the step's choosing, which changes nothing that anyone sees, and works out the rest. */

@@ -1,4 +1,4 @@
-import {XMLBuilder} from 'fast-xml-parser';
+import XmlBuilder from 'fast-xml-builder';
 import {plainText} from '../../model/text.ts';
 
 export type TestCase = {
@@ -12,43 +12,40 @@ export type TestCase = {
 export type TestSuite = {readonly name: string; readonly cases: readonly TestCase[]};
 
 const totalsOf = (cases: readonly TestCase[]) => ({
-	'@_tests': cases.length,
-	'@_failures': cases.filter(({result}) => result === 'failed').length,
-	'@_errors': 0,
-	'@_skipped': cases.filter(({result}) => result === 'skipped').length,
-	'@_time': cases.reduce((sum, {seconds = 0}) => sum + seconds, 0).toFixed(3),
+	tests: cases.length,
+	failures: cases.filter(({result}) => result === 'failed').length,
+	errors: 0,
+	skipped: cases.filter(({result}) => result === 'skipped').length,
+	time: cases.reduce((sum, {seconds = 0}) => sum + seconds, 0).toFixed(3),
 });
 
-function caseElement(suite: string, {name, result, seconds = 0, message = ''}: TestCase) {
+function caseElement(classname: string, {name, result, seconds = 0, message = ''}: TestCase) {
 	const text = plainText(message);
-	const summary = {'@_message': text.split('\n')[0]};
+	const attributes = {message: text.split('\n')[0]};
 	return {
-		'@_name': plainText(name),
-		'@_classname': suite,
-		'@_time': seconds.toFixed(3),
-		...(result === 'failed' && {failure: {...summary, '#text': text}}),
-		...(result === 'skipped' && {skipped: summary}),
+		attributes: {name: plainText(name), classname, time: seconds.toFixed(3)},
+		...(result === 'failed' && {failure: {attributes, text}}),
+		...(result === 'skipped' && {skipped: {attributes}}),
 	};
 }
 
 /** The JUnit XML that CI systems read. */
 export function junitXml(suites: readonly TestSuite[]): string {
-	const builder = new XMLBuilder({
+	const builder = new XmlBuilder({
 		ignoreAttributes: false,
+		attributesGroupName: 'attributes',
+		attributeNamePrefix: '',
+		textNodeName: 'text',
 		format: true,
 		suppressEmptyNode: true,
 		suppressBooleanAttributes: false,
 	});
-	return builder.build({
-		'?xml': {'@_version': '1.0'},
-		testsuites: {
-			'@_name': 'kubedrill',
-			...totalsOf(suites.flatMap(({cases}) => cases)),
-			testsuite: suites.map(({name, cases}) => ({
-				'@_name': plainText(name),
-				...totalsOf(cases),
-				testcase: cases.map((each) => caseElement(plainText(name), each)),
-			})),
-		},
-	});
+	const testsuites = {
+		attributes: {name: 'kubedrill', ...totalsOf(suites.flatMap(({cases}) => cases))},
+		testsuite: suites.map(({name, cases}) => ({
+			attributes: {name: plainText(name), ...totalsOf(cases)},
+			testcase: cases.map((each) => caseElement(plainText(name), each)),
+		})),
+	};
+	return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({testsuites})}`;
 }
