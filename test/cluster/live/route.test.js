@@ -1,5 +1,5 @@
 import test from 'ava';
-import {routeOf} from '../../../source/cluster/live/route';
+import {routeOf} from '../../../source/cluster/live/route.ts';
 
 const route = (server, env = {}, cluster = {}) => routeOf({name: 'lab', cluster: {server, ...cluster}, env});
 const proxy = 'http://proxy.example:3128/';
