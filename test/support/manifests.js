@@ -80,7 +80,12 @@ export const statefulSet = (name, {replicas = 1, ...options} = {}) =>
 export const daemonSet = (name, options = {}) => workload('DaemonSet', name, options);
 
 export const job = (name, {namespace = 'default', spec, ...options} = {}) =>
-	object('batch/v1', 'Job', {name, namespace}, {spec: {template: template(name, {restartPolicy: 'Never', ...options}), ...spec}});
+	object(
+		'batch/v1',
+		'Job',
+		{name, namespace},
+		{spec: {template: template(name, {restartPolicy: 'Never', ...options}), ...spec}},
+	);
 
 /** Covers the pods labelled `app=NAME`, unless given another `app` or a `selector`. */
 export const budget = (name, {namespace = 'default', app = name, ...spec} = {}) =>

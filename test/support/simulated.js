@@ -52,6 +52,9 @@ export async function createAll(cluster, ...objects) {
 
 export const named = (kind, name) => ({kind, name, namespace: 'default'});
 
+/** The record that now has this one's name, if any. */
+export const latest = (cluster, {kind, name}) => cluster.state.get(kind, `default/${name}`);
+
 export const podsOf = (cluster, app) =>
 	cluster.state.podsMatching('default', {matchLabels: {app}}).toSorted((a, b) => a.name.localeCompare(b.name));
 

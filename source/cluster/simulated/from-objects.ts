@@ -20,7 +20,7 @@ type Loaded = {
 
 /** What admission reads comes before what it checks, and what counts pods comes after them. */
 function stageOf({kind}: ApiObject): number {
-	return isWorkloadKind(kind) ? 3 : ['Pod', 'PodDisruptionBudget'].indexOf(kind) + 1;
+	return isWorkloadKind(kind) ? 4 : ['Pod', 'ResourceQuota', 'PodDisruptionBudget'].indexOf(kind) + 1;
 }
 
 /** A pod that someone wrote down on a node, with no word on how it fares, is running there. */

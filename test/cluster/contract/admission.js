@@ -30,21 +30,34 @@ export const admissionCases = {
 		t.like(specOf(cluster, 'web'), {
 			priority: 0,
 			containers: [{resources: {requests: {cpu: '500m'}}}],
-			tolerations: [...tolerations, {key: 'node.kubernetes.io/unreachable', effect: 'NoExecute', tolerationSeconds: 300}],
+			tolerations: [
+				...tolerations,
+				{key: 'node.kubernetes.io/unreachable', effect: 'NoExecute', tolerationSeconds: 300},
+			],
 		});
 	},
 
 	async 'a priority class gives its value and policy, and must exist'(t, cluster) {
 		await cluster.create(priorityClass('patient', 500, {preemptionPolicy: 'Never'}));
 		const missing = pod('lost', {priorityClassName: 'none'});
-		await failsWith(t, cluster.create(missing), 403, /pods "lost" is forbidden: no PriorityClass with name none was found/);
+		await failsWith(
+			t,
+			cluster.create(missing),
+			403,
+			/pods "lost" is forbidden: no PriorityClass with name none was found/,
+		);
 		await cluster.create(deployment('web', {priorityClassName: 'patient'}));
 		const [{spec}] = await running(cluster, 'web', 1);
 		t.like(spec, {priority: 500, preemptionPolicy: 'Never'});
 	},
 
 	async 'label keys become requirements'(t, cluster) {
-		const term = {topologyKey: hostLabel, labelSelector: {}, matchLabelKeys: ['app', 'absent'], mismatchLabelKeys: ['team']};
+		const term = {
+			topologyKey: hostLabel,
+			labelSelector: {},
+			matchLabelKeys: ['app', 'absent'],
+			mismatchLabelKeys: ['team'],
+		};
 		const affinity = {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [term]}};
 		await cluster.create(pod('web', {labels: {app: 'web', team: 'red'}, affinity}));
 		const [stored] = specOf(cluster, 'web').affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution;
@@ -60,7 +73,12 @@ export const admissionCases = {
 		const {status, message} = await refusalOf(cluster, pod('big', withResources({limits: {cpu: '2'}})));
 		t.is(status, 403);
 		t.regex(message, /pods "big" is forbidden: maximum cpu usage per Container is 1, but limit is 2/);
-		await failsWith(t, cluster.create(pod('greedy', {memory: '1Gi'})), 422, /less than or equal to memory limit of 256Mi/);
+		await failsWith(
+			t,
+			cluster.create(pod('greedy', {memory: '1Gi'})),
+			422,
+			/less than or equal to memory limit of 256Mi/,
+		);
 
 		await cluster.create(pod('web'));
 		t.deepEqual(specOf(cluster, 'web').containers[0].resources, {
@@ -97,7 +115,10 @@ export const admissionCases = {
 			[pod('web', {labels: {app: 'two words'}}), /metadata.labels/],
 			[pod('web', {affinity}), /may not be specified when `operator` is 'Exists'/],
 			[pod('web', {tolerations: [{key: 'a', operator: 'Exists', value: 'b'}]}), /value must be empty/],
-			[pod('web', {tolerations: [{key: 'a', effect: 'NoSchedule', tolerationSeconds: 1}]}), /effect must be 'NoExecute'/],
+			[
+				pod('web', {tolerations: [{key: 'a', effect: 'NoSchedule', tolerationSeconds: 1}]}),
+				/effect must be 'NoExecute'/,
+			],
 			[deployment('web', {replicas: -1}), /must be greater than or equal to 0/],
 			[deployment('web', {spec: {selector: {matchLabels: {app: 'other'}}}}), /does not match template `labels`/],
 			[budget('web', {minAvailable: 1, maxUnavailable: 1}), /cannot be both set/],

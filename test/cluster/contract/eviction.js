@@ -1,9 +1,10 @@
 import {budget, deployment, pod} from '../../support/manifests.js';
-import {createAll, eventually, follow, named, pendingOf, readyOf, running} from '../../support/simulated.js';
+import {createAll, eventually, follow, latest, named, pendingOf, readyOf, running} from '../../support/simulated.js';
 import {failsWith} from './interface.js';
 
 const statusOf = (cluster, name) => cluster.state.get('PodDisruptionBudget', `default/${name}`).status;
-const counted = (cluster, name, healthy) => eventually(cluster, () => statusOf(cluster, name).currentHealthy === healthy);
+const counted = (cluster, name, healthy) =>
+	eventually(cluster, () => statusOf(cluster, name).currentHealthy === healthy);
 
 export const evictionCases = {
 	async 'a budget lets one pod go, refuses the next, and opens when the replacement is ready'(t, cluster) {
@@ -26,7 +27,7 @@ export const evictionCases = {
 
 		await eventually(cluster, () => statusOf(cluster, 'web').disruptionsAllowed === 1);
 		await cluster.evict(second);
-		await eventually(cluster, () => !cluster.state.find(first));
+		await eventually(cluster, () => !latest(cluster, first));
 		await failsWith(t, cluster.evict(first), 404);
 	},
 
@@ -39,7 +40,7 @@ export const evictionCases = {
 		});
 		await failsWith(t, cluster.evict(web), 500, /more than one PodDisruptionBudget/);
 		await cluster.evict(huge);
-		await eventually(cluster, () => !cluster.state.find(huge));
+		await eventually(cluster, () => !latest(cluster, huge));
 	},
 
 	async 'a budget follows its own spec and the scale of its workload'(t, cluster) {

@@ -1,5 +1,5 @@
 import {deployment, namespace, pod} from '../../support/manifests.js';
-import {cordon, eventually, follow, named, patchNode, podsOf, running} from '../../support/simulated.js';
+import {cordon, eventually, follow, latest, named, patchNode, podsOf, running} from '../../support/simulated.js';
 
 export const failsWith = async (t, promise, status, message) => {
 	const error = await t.throwsAsync(promise, message && {message});
@@ -40,7 +40,7 @@ export const interfaceCases = {
 		await failsWith(t, cluster.create(pod('lost', {namespace: 'nowhere'})), 404, /namespaces "nowhere" not found/);
 		await failsWith(t, cluster.delete({...web, uid: '11111111-1111-4111-8111-111111111111'}), 409);
 
-		const {resourceVersion} = cluster.state.find(web);
+		const {resourceVersion} = latest(cluster, web);
 		await cluster.patch(web, {metadata: {labels: {step: 'one'}}});
 		await failsWith(t, cluster.patch(web, {metadata: {resourceVersion, labels: {step: 'two'}}}), 409, /modified/);
 	},
@@ -83,9 +83,9 @@ export const interfaceCases = {
 		const [slow, swift] = await running(cluster, 'both', 2);
 		const changes = follow(cluster);
 		await cluster.delete(swift, {gracePeriodSeconds: 0});
-		t.is(cluster.state.find(swift), undefined);
+		t.is(latest(cluster, swift), undefined);
 		await cluster.delete(slow);
-		await eventually(cluster, () => !cluster.state.find(slow));
+		await eventually(cluster, () => !latest(cluster, slow));
 		t.true(changes.some(({at, after}) => after?.name === 'slow' && after.deletesAt > at + 20_000));
 	},
 
@@ -94,9 +94,9 @@ export const interfaceCases = {
 		const [held] = await running(cluster, 'held', 1);
 		await cluster.patch(held, {metadata: {finalizers: ['example.com/hold']}});
 		await cluster.delete(held, {gracePeriodSeconds: 0});
-		t.truthy(cluster.state.find(held).deletesAt);
+		t.truthy(latest(cluster, held).deletesAt);
 		await cluster.patch(held, {metadata: {finalizers: null}});
-		await eventually(cluster, () => !cluster.state.find(held));
+		await eventually(cluster, () => !latest(cluster, held));
 	},
 
 	async 'a terminating namespace refuses new objects, and goes with what it holds'(t, cluster) {

@@ -4,6 +4,7 @@ import {
 	createAll,
 	eventually,
 	follow,
+	latest,
 	named,
 	patchNode,
 	pendingOf,
@@ -44,7 +45,7 @@ export const schedulingCases = {
 		await firstPending(cluster, 'second');
 		await cluster.delete(first);
 		await running(cluster, 'second', 1);
-		t.is(cluster.state.find(first), undefined);
+		t.is(latest(cluster, first), undefined);
 	},
 
 	async 'a Pending pod follows the pod that it has an affinity for'(t, cluster) {
@@ -97,7 +98,9 @@ export const schedulingCases = {
 		await setTaints(cluster, 'node-a', 'fire:NoExecute');
 		await eventually(cluster, () => cluster.state.podsOn('node-a').length === 1);
 
-		const [now, later] = ['now', 'later'].map((name) => changes.find(({after}) => after?.name === name && after.deletesAt));
+		const [now, later] = ['now', 'later'].map((name) =>
+			changes.find(({after}) => after?.name === name && after.deletesAt),
+		);
 		t.true(now.at < later.at && later.at >= taintedAt + 2000);
 		t.is(later.after.disruption.reason, 'DeletionByTaintManager');
 		t.is(podsOf(cluster, 'never').length, 1);

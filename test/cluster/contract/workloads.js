@@ -4,6 +4,7 @@ import {
 	cordon,
 	eventually,
 	follow,
+	latest,
 	named,
 	patchNode,
 	patchTemplate,
@@ -22,7 +23,6 @@ const rolledOut = (cluster, app, count) =>
 		const pods = podsOf(cluster, app);
 		return pods.length === count && pods.every(({labels, isReady}) => labels.version === 'two' && isReady);
 	});
-
 
 /** `+db-0` for a pod that is made, `db-0` when it is ready, `~db-0` when it terminates, `-db-0` when it has gone. */
 function stepOf({before, after}) {
@@ -59,7 +59,9 @@ export const workloadCases = {
 		await cluster.create(deployment('web', {replicas: 4}));
 		await running(cluster, 'web', 4);
 		const ready = follow(cluster, () => readyOf(cluster, 'web').length);
-		const wanted = follow(cluster, () => cluster.state.all('ReplicaSet').reduce((sum, {spec}) => sum + spec.replicas, 0));
+		const wanted = follow(cluster, () =>
+			cluster.state.all('ReplicaSet').reduce((sum, {spec}) => sum + spec.replicas, 0),
+		);
 		await patchTemplate(cluster, 'Deployment', 'web', nextVersion);
 		await rolledOut(cluster, 'web', 4);
 		t.is(Math.min(...ready), 3);
@@ -90,7 +92,7 @@ export const workloadCases = {
 		const [first] = await running(cluster, 'web', 1);
 		await cluster.patch(first, {metadata: {labels: {app: 'debug'}}});
 		await running(cluster, 'web', 1);
-		t.like(cluster.state.find(first), {owner: undefined, isReady: true});
+		t.like(latest(cluster, first), {owner: undefined, isReady: true});
 	},
 
 	async 'a StatefulSet starts in order, replaces a pod once it has gone, and rolls backwards'(t, cluster) {
@@ -118,7 +120,10 @@ export const workloadCases = {
 		await eventually(cluster, () => readyOf(cluster, 'db')[1]?.labels.version);
 		await cluster.delete(first);
 		const pods = await running(cluster, 'db', 2);
-		t.deepEqual(pods.map(({labels}) => labels.version), [undefined, 'two']);
+		t.deepEqual(
+			pods.map(({labels}) => labels.version),
+			[undefined, 'two'],
+		);
 	},
 
 	async 'a DaemonSet ignores a cordon, and follows taints and labels'(t, cluster) {

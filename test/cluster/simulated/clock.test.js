@@ -42,7 +42,9 @@ test('a task that was woken runs before the clock moves on', async (t) => {
 test('a wait that nothing can end stalls, even if it retries', async (t) => {
 	const cluster = await simulate();
 	await t.throwsAsync(cluster.until(never), {instanceOf: StalledError});
-	await t.throwsAsync(cluster.until(never, {deadline: cluster.now() + 5000, isPeriodic: true}), {instanceOf: StalledError});
+	await t.throwsAsync(cluster.until(never, {deadline: cluster.now() + 5000, isPeriodic: true}), {
+		instanceOf: StalledError,
+	});
 });
 
 test('a periodic wait expires while there is something else to wait for', async (t) => {
@@ -63,7 +65,10 @@ test('settling ends before an endless wait stalls, and can be aborted', async (t
 });
 
 for (const [title, options] of [
-	['keeps returning to a tainted node', {nodeSelector: {[hostLabel]: 'node-a'}, tolerations: [{key: 'fire', effect: 'NoExecute', tolerationSeconds: 60}]}],
+	[
+		'keeps returning to a tainted node',
+		{nodeSelector: {[hostLabel]: 'node-a'}, tolerations: [{key: 'fire', effect: 'NoExecute', tolerationSeconds: 60}]},
+	],
 	['is bound to a node that evicts it at once', {nodeName: 'node-a'}],
 ]) {
 	test(`a pod that ${title} ends as capped`, async (t) => {

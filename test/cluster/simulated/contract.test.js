@@ -3,5 +3,7 @@ import {simulate} from '../../support/simulated.js';
 import {contract} from '../contract.js';
 
 for (const [title, check] of contract) {
-	test(title, async (t) => check(t, await simulate()));
+	test(title, async (t) => {
+		await check(t, await simulate());
+	});
 }

@@ -22,7 +22,12 @@ const using = (memory, options) => ({
 	...options,
 });
 
-const quota = (hard, more) => ({apiVersion: 'v1', kind: 'ResourceQuota', metadata: {name: 'team'}, spec: {hard, ...more}});
+const quota = (hard, more) => ({
+	apiVersion: 'v1',
+	kind: 'ResourceQuota',
+	metadata: {name: 'team'},
+	spec: {hard, ...more},
+});
 
 test('a container over its limit is killed, and restarts ever more slowly', async (t) => {
 	const cluster = await simulate([pod('hog', using('100Mi'))]);
@@ -40,7 +45,12 @@ test('a container over its limit is killed, and restarts ever more slowly', asyn
 
 test('usage is what the annotation says, and unknown without it', async (t) => {
 	const onA = {nodeSelector: {[hostLabel]: 'node-a'}};
-	const pods = [pod('one', using('10Mi', onA)), pod('two', using('20Mi', onA)), pod('odd', using('lots')), pod('plain')];
+	const pods = [
+		pod('one', using('10Mi', onA)),
+		pod('two', using('20Mi', onA)),
+		pod('odd', using('lots')),
+		pod('plain'),
+	];
 	const cluster = await simulate(pods);
 	t.deepEqual(await cluster.usage(named('Pod', 'one')), {memory: 10 * 2 ** 20});
 	t.deepEqual(await cluster.usage({kind: 'Node', name: 'node-a'}), {memory: 30 * 2 ** 20});
@@ -48,12 +58,18 @@ test('usage is what the annotation says, and unknown without it', async (t) => {
 	t.is(await cluster.usage(named('Pod', 'plain')), undefined);
 });
 
-const onDisruption = (action) => ({podFailurePolicy: {rules: [{action, onPodConditions: [{type: 'DisruptionTarget'}]}]}});
+const onDisruption = (action) => ({
+	podFailurePolicy: {rules: [{action, onPodConditions: [{type: 'DisruptionTarget'}]}]},
+});
 
 for (const [title, spec, expected] of [
 	['replaces an evicted pod, and counts a failure', {}, {ready: 1, failed: 1}],
 	['may ignore an eviction', {backoffLimit: 0, ...onDisruption('Ignore')}, {ready: 1, failed: 0}],
-	['may fail at an eviction, taking its other pods along', {parallelism: 2, ...onDisruption('FailJob')}, {ready: 0, failed: 1}],
+	[
+		'may fail at an eviction, taking its other pods along',
+		{parallelism: 2, ...onDisruption('FailJob')},
+		{ready: 0, failed: 1},
+	],
 ]) {
 	test(`a Job ${title}`, async (t) => {
 		const cluster = await simulate([job('work', {spec})]);
@@ -96,7 +112,11 @@ test('a pod stuck on a dead node stops counting against a quota', async (t) => {
 });
 
 test('a scoped quota counts only its own pods', async (t) => {
-	const cluster = await simulate([quota({pods: '1'}, {scopes: ['BestEffort']}), deployment('idle', {replicas: 2}), deployment('web', {replicas: 2, cpu: 1})]);
+	const cluster = await simulate([
+		quota({pods: '1'}, {scopes: ['BestEffort']}),
+		deployment('idle', {replicas: 2}),
+		deployment('web', {replicas: 2, cpu: 1}),
+	]);
 	t.deepEqual([readyOf(cluster, 'idle').length, readyOf(cluster, 'web').length], [1, 2]);
 });
 
@@ -109,7 +129,11 @@ test('a workload gets its pods once its priority class exists', async (t) => {
 
 test('the higher priority is scheduled first', async (t) => {
 	const cluster = await simulate([priorityClass('high', 10, {preemptionPolicy: 'Never'})]);
-	await createAll(cluster, deployment('low', {replicas: 3, cpu: 3}), deployment('high', {replicas: 2, cpu: 3, priorityClassName: 'high'}));
+	await createAll(
+		cluster,
+		deployment('low', {replicas: 3, cpu: 3}),
+		deployment('high', {replicas: 2, cpu: 3, priorityClassName: 'high'}),
+	);
 	await cluster.settle();
 	t.deepEqual([readyOf(cluster, 'high').length, pendingOf(cluster, 'low').length], [2, 2]);
 });
@@ -155,4 +179,24 @@ test('a mirror pod comes back on its node', async (t) => {
 	t.like(podsOf(cluster, 'etcd'), [{node: 'node-a', isReady: true}]);
 	t.not(podsOf(cluster, 'etcd')[0].uid, uid);
 	t.deepEqual(cluster.unknown, []);
+});
+
+test('a copied quota starts from the usage in its status', async (t) => {
+	const cluster = captured(await simulate([quota({pods: '3'}), deployment('web', {replicas: 2})]));
+	await cluster.patch(named('Deployment', 'web'), {spec: {replicas: 5}});
+	await cluster.evict(podsOf(cluster, 'web')[0]);
+	await cluster.settle();
+	t.is(readyOf(cluster, 'web').length, 3);
+	t.deepEqual(cluster.state.get('ResourceQuota', 'default/team').status.used, {pods: '3'});
+});
+
+test('absurd numbers of pods are not made', async (t) => {
+	const replicas = 2_000_000_000;
+	const workloads = [
+		deployment('web', {replicas}),
+		statefulSet('db', {replicas}),
+		job('work', {spec: {parallelism: replicas}}),
+	];
+	const cluster = await simulate(workloads);
+	t.deepEqual([cluster.state.count('Pod'), cluster.unknown.length], [0, 3]);
 });

@@ -41,7 +41,12 @@ test('settling a copy of a healthy cluster changes nothing', async (t) => {
 		state.put(readObject(object));
 	}
 
-	const own = await simulate([deployment('web'), statefulSet('db'), daemonSet('agent'), budget('web', {minAvailable: 1})]);
+	const own = await simulate([
+		deployment('web'),
+		statefulSet('db'),
+		daemonSet('agent'),
+		budget('web', {minAvailable: 1}),
+	]);
 	for (const cluster of [new SimulatedCluster(state, {identity, now: start, pace: 'instant'}), captured(own)]) {
 		const changes = follow(cluster);
 		t.is(await cluster.settle(), 'quiet');
@@ -90,7 +95,12 @@ for (const [title, fields, later, expected] of [
 	['crashing', {isReady: false, restarts: 7, waitingReason: 'CrashLoopBackOff'}, 0, {isReady: false, doubts: 0}],
 	['long unready', {isReady: false}, 3_600_000, {isReady: false, doubts: 0}],
 	['running but only just started', {isReady: false}, 0, {isReady: false, doubts: 1}],
-	['still being created', {isReady: false, phase: 'Pending', waitingReason: 'ContainerCreating'}, 0, {isReady: true, doubts: 0}],
+	[
+		'still being created',
+		{isReady: false, phase: 'Pending', waitingReason: 'ContainerCreating'},
+		0,
+		{isReady: true, doubts: 0},
+	],
 	['being created for an hour', {isReady: false, phase: 'Pending'}, 3_600_000, {isReady: false, doubts: 0}],
 ]) {
 	test(`a pod that was ${title} is replaced by one that is ${expected.isReady ? '' : 'not '}ready`, async (t) => {
@@ -147,14 +157,21 @@ test('a ReplicaSet that was being refused pods goes on being refused', async (t)
 	const refuse = editing('ReplicaSet', (set) => ({...set, spec: {...set.spec, replicas: 2}, status: {conditions}}));
 	const original = await simulate([deployment('web', {replicas: 2})]);
 	const [, missing] = podsOf(original, 'web');
-	t.is(await replacementIn(captured(original, (record) => (record === missing ? undefined : refuse(record)))), undefined);
+	t.is(
+		await replacementIn(captured(original, (record) => (record === missing ? undefined : refuse(record)))),
+		undefined,
+	);
 });
 
 const customOwner = {apiVersion: 'example.com/v1', kind: 'Herd', name: 'web', uid: 'herd'};
 
 for (const [title, edit, doubt] of [
 	['a ReplicaSet that the state lacks', without('ReplicaSet'), /ReplicaSet web-.* is not among the objects read/],
-	['a custom controller', (record) => (/Deployment|ReplicaSet/.test(record.kind) ? undefined : editingPods({owner: customOwner})(record)), /^Herd web is a custom controller/],
+	[
+		'a custom controller',
+		(record) => (/Deployment|ReplicaSet/.test(record.kind) ? undefined : editingPods({owner: customOwner})(record)),
+		/^Herd web is a custom controller/,
+	],
 	['another scheduler', editingSpecs(() => ({schedulerName: 'other'})), /placed by other/],
 ]) {
 	test(`${title} is unknown once its pod has to move`, async (t) => {
@@ -183,7 +200,10 @@ test('a copy taken in the middle of a rollout finishes it', async (t) => {
 	await original.until(() => podsOf(original, 'web').every(({node: name}) => name));
 	const cluster = captured(original, undefined, {later: 0});
 	await cluster.settle();
-	t.deepEqual(podsOf(cluster, 'web').map(({labels}) => labels.version), ['two', 'two', 'two', 'two']);
+	t.deepEqual(
+		podsOf(cluster, 'web').map(({labels}) => labels.version),
+		['two', 'two', 'two', 'two'],
+	);
 });
 
 test('scaling a copied workload does not roll it', async (t) => {
@@ -192,4 +212,11 @@ test('scaling a copied workload does not roll it', async (t) => {
 	await cluster.patch(named('Deployment', 'web'), {spec: {replicas: 3}});
 	await cluster.settle();
 	t.is(readyOf(cluster, 'web').filter((each) => !before.includes(each)).length, 1);
+});
+
+test('what webhooks would add to a new template is unknown', async (t) => {
+	const inject = ({spec}) => ({containers: [...spec.containers, {name: 'proxy'}]});
+	const cluster = captured(await simulate([deployment('web')]), editingSpecs(inject));
+	await patchTemplate(cluster, 'Deployment', 'web', {metadata: {labels: {version: 'two'}}});
+	t.regex(cluster.unknown[0], /larger than their template/);
 });

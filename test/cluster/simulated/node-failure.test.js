@@ -1,6 +1,6 @@
 import test from 'ava';
 import {daemonSet, deployment, hostLabel, node, pod, statefulSet} from '../../support/manifests.js';
-import {captured, follow, patchNode, podsOf, readyOf, simulate} from '../../support/simulated.js';
+import {captured, follow, latest, patchNode, podsOf, readyOf, simulate} from '../../support/simulated.js';
 
 const zone = (name, count) => Array.from({length: count}, (_, index) => node(`${name}-${index}`, {zone: name}));
 const isEvicting = (record) => record?.taints?.some(({effect}) => effect === 'NoExecute');
@@ -28,14 +28,23 @@ test('a dead node is noticed after 50 s, and its pods are replaced 300 s later',
 	await switchOff(cluster, [old.node]);
 	const secondsUntil = (predicate) => (changes.find(({after}) => after && predicate(after)).at - began) / 1000;
 
-	t.is(secondsUntil(({ready}) => ready === 'Unknown'), 50);
-	t.is(secondsUntil(({uid, isReady}) => uid === old.uid && !isReady), 50);
-	t.is(secondsUntil(({deletesAt}) => deletesAt), 350);
+	t.is(
+		secondsUntil(({ready}) => ready === 'Unknown'),
+		50,
+	);
+	t.is(
+		secondsUntil(({uid, isReady}) => uid === old.uid && !isReady),
+		50,
+	);
+	t.is(
+		secondsUntil(({deletesAt}) => deletesAt),
+		350,
+	);
 	t.deepEqual(
 		cluster.state.get('Node', old.node).taints.map(({key, effect}) => `${key}:${effect}`),
 		['node.kubernetes.io/unreachable:NoSchedule', 'node.kubernetes.io/unreachable:NoExecute'],
 	);
-	t.truthy(cluster.state.find(old).deletesAt);
+	t.truthy(latest(cluster, old).deletesAt);
 	t.is(readyOf(cluster, 'web').length, 1);
 	t.true(podsOf(cluster, 'agent').every(({deletesAt}) => !deletesAt));
 });
@@ -58,7 +67,10 @@ const outOfService = {key: 'node.kubernetes.io/out-of-service', effect: 'NoExecu
 for (const [title, free] of [
 	['the node returns', (cluster, name) => cluster.setPower(name, true)],
 	['the node is deleted', (cluster, name) => cluster.delete({kind: 'Node', name})],
-	['the node is declared out of service', (cluster, name) => patchNode(cluster, name, {spec: {taints: [outOfService]}})],
+	[
+		'the node is declared out of service',
+		(cluster, name) => patchNode(cluster, name, {spec: {taints: [outOfService]}}),
+	],
 ]) {
 	test(`a StatefulSet's pod is stuck on a dead node until ${title}`, async (t) => {
 		const {cluster, name, uid} = await withDeadDatabase();
@@ -91,7 +103,12 @@ for (const [title, zones, dead, expected] of [
 	['a few nodes are tainted 10 s apart', {a: 6, b: 1}, 3, [50, 60, 70]],
 	['a whole zone is tainted 10 s apart', {a: 3, b: 1}, 3, [50, 60, 70]],
 	['most of a small zone is left alone', {a: 4, b: 1}, 3, []],
-	['most of a large zone is tainted 100 s apart', {a: 51, b: 1}, 30, Array.from({length: 30}, (_, index) => 50 + index * 100)],
+	[
+		'most of a large zone is tainted 100 s apart',
+		{a: 51, b: 1},
+		30,
+		Array.from({length: 30}, (_, index) => 50 + index * 100),
+	],
 	['nothing is tainted when every zone is down', {a: 2, b: 1}, 3, []],
 ]) {
 	test(title, async (t) => {
@@ -99,8 +116,14 @@ for (const [title, zones, dead, expected] of [
 		const cluster = await simulate(nodes);
 		const began = cluster.now();
 		const changes = follow(cluster);
-		await switchOff(cluster, nodes.slice(0, dead).map(({metadata}) => metadata.name));
+		await switchOff(
+			cluster,
+			nodes.slice(0, dead).map(({metadata}) => metadata.name),
+		);
 		const tainted = changes.filter(({before, after}) => isEvicting(after) && !isEvicting(before));
-		t.deepEqual(tainted.map(({at}) => (at - began) / 1000), expected);
+		t.deepEqual(
+			tainted.map(({at}) => (at - began) / 1000),
+			expected,
+		);
 	});
 }

@@ -3,7 +3,9 @@ import {intern} from '../../../model/memo.ts';
 import {hostnameLabel} from '../../../model/nodes.ts';
 import {parseResources} from '../../../model/quantity.ts';
 import type {AnyRecord, Node, Workload} from '../../../model/records.ts';
+import {namespaceNameLabel} from '../../../placement/affinity-terms.ts';
 
+const osLabel = 'kubernetes.io/os';
 const nodeSize = parseResources({cpu: '4', memory: '16Gi', pods: '110'});
 
 /** What a kubelet would add on registering. */
@@ -11,7 +13,7 @@ function registered(node: Node, object: ApiObject): Node {
 	const conditions = (object.status as {conditions?: Condition[]} | undefined)?.conditions;
 	return {
 		...node,
-		labels: intern({[hostnameLabel]: node.name, 'kubernetes.io/os': 'linux', ...node.labels}),
+		labels: intern({[hostnameLabel]: node.name, [osLabel]: 'linux', ...node.labels}),
 		allocatable: intern({...nodeSize, ...node.allocatable}),
 		ready: conditions?.some(({type}) => type === 'Ready') ? node.ready : 'True',
 	};
@@ -30,7 +32,7 @@ export function withDefaults(record: AnyRecord, object: ApiObject): AnyRecord {
 	}
 
 	if (record.kind === 'Namespace') {
-		return {...record, labels: intern({...record.labels, 'kubernetes.io/metadata.name': record.name})};
+		return {...record, labels: intern({...record.labels, [namespaceNameLabel]: record.name})};
 	}
 
 	if (record.kind === 'Job') {

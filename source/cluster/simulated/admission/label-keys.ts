@@ -1,4 +1,5 @@
 import type {AffinityTerm, Labels, PodAffinity, PodSpec} from '../../../model/api.ts';
+import {memoize} from '../../../model/memo.ts';
 import {affinityTermsOf} from '../../../model/pods.ts';
 import {labelOf} from '../../../model/selector.ts';
 
@@ -18,10 +19,14 @@ function missingFrom({labelSelector, matchLabelKeys = [], mismatchLabelKeys = []
 		: [];
 }
 
+const keyedRulesOf = memoize((spec: PodSpec) => {
+	const rules: Rule[] = [...affinityTermsOf(spec), ...(spec.topologySpreadConstraints ?? [])];
+	return rules.filter((rule) => rule.matchLabelKeys ?? rule.mismatchLabelKeys);
+});
+
 /** Turns `matchLabelKeys` and `mismatchLabelKeys` into requirements on the pod's own values. */
 export function withLabelKeys(spec: PodSpec, labels: Labels): PodSpec {
-	const rules = [...affinityTermsOf(spec), ...(spec.topologySpreadConstraints ?? [])];
-	if (rules.every((rule) => missingFrom(rule, labels).length === 0)) {
+	if (keyedRulesOf(spec).every((rule) => missingFrom(rule, labels).length === 0)) {
 		return spec;
 	}
 

@@ -1,13 +1,13 @@
 import type {PodSpec} from '../../../model/api.ts';
 import {memoize} from '../../../model/memo.ts';
-import {affinityTermsOf, isFinished} from '../../../model/pods.ts';
+import {affinityTermsOf} from '../../../model/pods.ts';
 import {formatAmount, parseAmount, type Resources} from '../../../model/quantity.ts';
 import type {Pod, Quota} from '../../../model/records.ts';
 import {limitsOf, qosOf, requestsOf} from '../../../model/requests.ts';
 import {satisfies} from '../../../model/selector.ts';
 import {compareText} from '../../../model/text.ts';
 import {forbidden} from '../api/statuses.ts';
-import type {World} from '../world.ts';
+import {Ledger, type World} from '../world.ts';
 
 const podResource = /^(count\/)?pods$|^(cpu|memory|ephemeral-storage|hugepages-.*)$|^(limits\.|requests\.(?!storage$))/;
 const mustBeStated = /^(?:(requests|limits)\.)?(cpu|memory)$/;
@@ -51,15 +51,17 @@ function covers({spec: {scopes = [], scopeSelector}}: Quota, {spec}: Pod): boole
 	);
 }
 
-/** A pod that is stuck terminating stops counting one grace period after it should have gone. */
-export const chargedUntil = (pod: Pod): number =>
-	(pod.deletesAt ?? Infinity) + pod.spec.terminationGracePeriodSeconds * 1000;
+/** By UID: the usage of the quotas that pods have been charged to here. Any other's is in its status. */
+export const usages = new Ledger<Resources>();
 
-export function usedOf({state, now}: World, quota: Quota): Resources {
-	const pods = state
-		.inNamespace('Pod', quota.namespace)
-		.filter((pod) => !isFinished(pod) && now < chargedUntil(pod) && covers(quota, pod));
-	const totalOf = (name: string) => pods.reduce((sum, pod) => sum + chargeOf(pod.spec, name), 0);
+export const usedOf = (world: World, {uid, spec, status}: Quota): Resources =>
+	usages.in(world).get(uid) ??
+	Object.fromEntries(podLimitsOf(spec).map(({name}) => [name, parseAmount(unitOf(name), status.used?.[name] ?? '0')]));
+
+/** What those of the pods that a quota covers take from it. */
+export function chargesTo(quota: Quota, pods: readonly Pod[]): Resources {
+	const covered = pods.filter((pod) => covers(quota, pod));
+	const totalOf = (name: string) => covered.reduce((sum, pod) => sum + chargeOf(pod.spec, name), 0);
 	return Object.fromEntries(podLimitsOf(quota.spec).map(({name}) => [name, totalOf(name)]));
 }
 

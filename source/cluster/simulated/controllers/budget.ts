@@ -50,8 +50,12 @@ function noticePod(world: World, old: Pod | undefined, pod: Pod): void {
 		return;
 	}
 
-	const isAside = !isHealthy(pod) && !(old && isHealthy(old)) && controllerOf(state, pod) && state.podsOf(pod.workload).length > 1;
-	syncAll(world, state.budgetsCovering(pod).filter((budget) => !isAside || countsPods(budget)));
+	const isAside =
+		!isHealthy(pod) && !(old && isHealthy(old)) && controllerOf(state, pod) && state.podsOf(pod.workload).length > 1;
+	syncAll(
+		world,
+		state.budgetsCovering(pod).filter((budget) => !isAside || countsPods(budget)),
+	);
 }
 
 export const budgetController: Controller = {

@@ -10,7 +10,8 @@ import {deletePod} from '../api/removal.ts';
 import type {Controller, World} from '../world.ts';
 import {hasNewSpec, ofKind, recountedPodOf} from './changes.ts';
 import {resolveCount} from './deployment.ts';
-import {createPod, isAvailable, isOwnedBy, podsOwnedBy} from './pods.ts';
+import {createPod} from './creation.ts';
+import {isAvailable, isOwnedBy, podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';
 import {isCurrent, noteRevision, revisionOf} from './revisions.ts';
 
@@ -101,7 +102,10 @@ function recount(world: World, key: string): void {
 	}
 
 	const desiredNumberScheduled = world.state.all('Node').filter((node) => shouldRun(set, node)).length;
-	if (set.status.desiredNumberScheduled !== desiredNumberScheduled || set.status.observedGeneration !== set.generation) {
+	if (
+		set.status.desiredNumberScheduled !== desiredNumberScheduled ||
+		set.status.observedGeneration !== set.generation
+	) {
 		world.put({...set, status: {...set.status, desiredNumberScheduled, observedGeneration: set.generation}});
 	}
 }

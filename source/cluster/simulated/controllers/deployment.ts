@@ -9,7 +9,7 @@ import {idOf} from '../../../model/workloads.ts';
 import {inform} from '../events.ts';
 import type {Controller, World} from '../world.ts';
 import {hasNewSpec, ofKind, ownerKeyOf, recountedPodOf} from './changes.ts';
-import {isAvailable, isOwnedBy, ownerFor, podsOwnedBy} from './pods.ts';
+import {isAvailable, isOwnedBy, ownerFor, podsOwnedBy} from './ownership.ts';
 import {failureOf, reportStatus} from './refusals.ts';
 import {hashOf} from './revisions.ts';
 

@@ -3,7 +3,7 @@ import {idOf} from '../../../model/workloads.ts';
 import {deleteRecord} from '../api/removal.ts';
 import {Ledger, type Controller, type World} from '../world.ts';
 import {isWorkload} from './changes.ts';
-import {isOwnedBy, podsOwnedBy} from './pods.ts';
+import {isOwnedBy, podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';
 
 /** By UID: workloads that were removed, until their dependents have followed. */

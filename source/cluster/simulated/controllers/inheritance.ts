@@ -17,17 +17,23 @@ const namesOneNode = ({affinity}: PodSpec) =>
 
 /** Takes the model's spec, less whatever tied that one pod to its node or its claims. */
 const inherit = memoizePair((template, model) => {
-	const nodeSelector = Object.entries(model.nodeSelector ?? {}).filter(([key]) => key !== hostnameLabel);
-	const nodeAffinity = (namesOneNode(model) ? template : model).affinity?.nodeAffinity;
 	const own = template.volumes ?? [];
 	const injected = model.volumes?.filter(
 		({name, persistentVolumeClaim}) => !persistentVolumeClaim && own.every((volume) => volume.name !== name),
 	);
+	const volumes = [...own, ...(injected ?? [])];
+	const isPinned = namesOneNode(model) || model.nodeSelector?.[hostnameLabel] !== undefined;
+	if (!isPinned && !model.schedulingGates && isDeepStrictEqual(volumes, model.volumes ?? [])) {
+		return model;
+	}
+
+	const nodeSelector = Object.entries(model.nodeSelector ?? {}).filter(([key]) => key !== hostnameLabel);
+	const nodeAffinity = (namesOneNode(model) ? template : model).affinity?.nodeAffinity;
 	return readPodSpec({
 		...model,
 		nodeSelector: model.nodeSelector && {...Object.fromEntries(nodeSelector), ...template.nodeSelector},
 		affinity: model.affinity && {...model.affinity, nodeAffinity},
-		volumes: [...own, ...(injected ?? [])],
+		volumes,
 		schedulingGates: undefined,
 	});
 });
@@ -41,16 +47,23 @@ function withAtLeast(container: Container, asked: Container | undefined): Contai
 /** Whatever the template states prevails, and no container asks for less than it does there. */
 const reassert = memoizePair((template, spec) => {
 	const merge = (asked: readonly Container[] = [], found: readonly Container[] = []) => [
-		...found.map((container) => withAtLeast(container, asked.find(({name}) => name === container.name))),
+		...found.map((container) =>
+			withAtLeast(
+				container,
+				asked.find(({name}) => name === container.name),
+			),
+		),
 		...asked.filter(({name}) => found.every((container) => container.name !== name)),
 	];
-	const added = spec.tolerations?.filter((toleration) => !template.tolerations?.some((own) => isDeepStrictEqual(own, toleration)));
+	const added = spec.tolerations?.filter(
+		(toleration) => !template.tolerations?.some((own) => isDeepStrictEqual(own, toleration)),
+	);
 	return readPodSpec({
 		...spec,
 		...template,
 		containers: merge(template.containers, spec.containers),
 		initContainers: merge(template.initContainers, spec.initContainers),
-		nodeSelector: spec.nodeSelector ?? template.nodeSelector,
+		nodeSelector: (spec.nodeSelector ?? template.nodeSelector) && {...spec.nodeSelector, ...template.nodeSelector},
 		tolerations: [...(template.tolerations ?? []), ...(added ?? [])],
 		volumes: spec.volumes,
 		schedulingGates: undefined,

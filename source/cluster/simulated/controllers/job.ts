@@ -4,7 +4,8 @@ import {idOf} from '../../../model/workloads.ts';
 import {warn} from '../events.ts';
 import {Ledger, type Controller, type World} from '../world.ts';
 import {hasNewSpec, leaverOf, ofKind, ownerKeyOf} from './changes.ts';
-import {createPod, podsOwnedBy} from './pods.ts';
+import {createPod, lacksTooMany} from './creation.ts';
+import {podsOwnedBy} from './ownership.ts';
 import {predecessorsOf, retirePod} from './predecessors.ts';
 
 type Job = Workload<'Job'>;
@@ -45,7 +46,11 @@ function sync(world: World, key: string): void {
 	const present = pods.filter((pod) => (policy === 'Failed' ? !isFinished(pod) : isActive(pod))).length;
 	const labels = {'job-name': job.name, 'batch.kubernetes.io/job-name': job.name};
 	const isBackingOff = world.hasTimer(sync, key);
-	for (let missing = isBackingOff ? 0 : wanted - present; missing > 0; missing--) {
+	if (isBackingOff || lacksTooMany(world, job, wanted - present)) {
+		return;
+	}
+
+	for (let count = present; count < wanted; count++) {
 		createPod(world, job, sync, {labels});
 	}
 }

@@ -1,36 +1,99 @@
 import {isDeepStrictEqual} from 'node:util';
-import {chargedUntil, formatQuota, usedOf} from '../admission/quota.ts';
+import {isFinished} from '../../../model/pods.ts';
+import type {Pod, Quota} from '../../../model/records.ts';
+import {chargesTo, formatQuota, usages, usedOf} from '../admission/quota.ts';
 import type {Controller, World} from '../world.ts';
-import {hasNewSpec, recountedPodOf} from './changes.ts';
+import {hasNewSpec, ofKind} from './changes.ts';
 
-function sync(world: World, namespace: string): void {
-	for (const quota of world.state.inNamespace('ResourceQuota', namespace)) {
-		const used = Object.entries(usedOf(world, quota)).map(
-			([name, amount]) => [name, formatQuota(name, amount)] as const,
-		);
-		const status = {hard: quota.spec.hard, used: {...quota.status.used, ...Object.fromEntries(used)}};
-		if (!isDeepStrictEqual(status, quota.status)) {
-			world.put({...quota, status});
-		}
+const quotasOver = ({state}: World, pod: Pod) => state.inNamespace('ResourceQuota', pod.namespace);
+
+function publish(world: World, key: string): void {
+	const quota = world.state.get('ResourceQuota', key);
+	if (!quota) {
+		return;
+	}
+
+	const used = Object.entries(usedOf(world, quota)).map(([name, amount]) => [name, formatQuota(name, amount)] as const);
+	const status = {hard: quota.spec.hard, used: {...quota.status.used, ...Object.fromEntries(used)}};
+	if (!isDeepStrictEqual(status, quota.status)) {
+		world.put({...quota, status});
 	}
 }
 
-function syncForPod(world: World, key: string): void {
-	sync(world, key.slice(0, key.indexOf('/')));
+function charge(world: World, pod: Pod, sign: 1 | -1): void {
+	for (const quota of quotasOver(world, pod)) {
+		const charges = chargesTo(quota, [pod]);
+		const used = Object.entries(usedOf(world, quota)).map(
+			([name, amount]) => [name, amount + sign * (charges[name] ?? 0)] as const,
+		);
+		usages.in(world).write(quota.uid, Object.fromEntries(used));
+		world.enqueue(publish, quota.key);
+	}
 }
 
+function writeOff(world: World, key: string): void {
+	const pod = world.state.get('Pod', key);
+	if (pod) {
+		charge(world, pod, -1);
+	}
+}
+
+/** A pod that is stuck terminating stops counting one grace period after it should have gone. */
+function planWriteOff(world: World, pod: Pod): void {
+	const at = (pod.deletesAt ?? Infinity) + pod.spec.terminationGracePeriodSeconds * 1000;
+	if (at !== Infinity && at >= world.now && !isFinished(pod)) {
+		world.setTimer(writeOff, pod.key, at);
+	}
+}
+
+const isCharged = (world: World, pod: Pod) =>
+	!isFinished(pod) && (pod.deletesAt === undefined || world.hasTimer(writeOff, pod.key));
+
+function noticePod(world: World, old: Pod | undefined, pod: Pod | undefined): void {
+	const wasCharged = old !== undefined && isCharged(world, old);
+	if (!old && pod) {
+		charge(world, pod, 1);
+	} else if (wasCharged && (!pod || isFinished(pod))) {
+		world.cancelTimer(writeOff, old.key);
+		charge(world, old, -1);
+	} else if (wasCharged && pod && pod.deletesAt !== old.deletesAt) {
+		planWriteOff(world, pod);
+	}
+}
+
+function recount(world: World, quota: Quota): void {
+	const pods = world.state.inNamespace('Pod', quota.namespace);
+	for (const pod of pods) {
+		planWriteOff(world, pod);
+	}
+
+	usages.in(world).write(
+		quota.uid,
+		chargesTo(
+			quota,
+			pods.filter((pod) => isCharged(world, pod)),
+		),
+	);
+	world.enqueue(publish, quota.key);
+}
+
+/** Counts a namespace's pods only for a new quota. After that each pod is charged as it comes, and refunded as it goes. */
 export const quotaController: Controller = {
 	notice(world, before, after) {
-		const pod = recountedPodOf(before, after);
-		if (after?.kind === 'ResourceQuota' && hasNewSpec(before, after)) {
-			world.enqueue(sync, after.namespace);
-		} else if (pod && world.state.inNamespace('ResourceQuota', pod.namespace).length > 0) {
-			world.enqueue(sync, pod.namespace);
-			if (!after) {
-				world.cancelTimer(syncForPod, pod.key);
-			} else if (pod.deletesAt !== undefined) {
-				world.setTimer(syncForPod, pod.key, chargedUntil(pod));
-			}
+		const pod = ofKind('Pod', after ?? before);
+		if (pod && quotasOver(world, pod).length > 0) {
+			noticePod(world, ofKind('Pod', before), ofKind('Pod', after));
+		} else if (after?.kind === 'ResourceQuota' && hasNewSpec(before, after)) {
+			recount(world, after);
+		}
+	},
+	resume(world, {unhealthy}) {
+		for (const quota of world.state.all('ResourceQuota').filter(({status}) => !status.used)) {
+			recount(world, quota);
+		}
+
+		for (const pod of unhealthy.filter((pod) => quotasOver(world, pod).length > 0)) {
+			planWriteOff(world, pod);
 		}
 	},
 };

@@ -6,7 +6,8 @@ import {matches} from '../../../model/selector.ts';
 import {inform} from '../events.ts';
 import type {Controller, Task, World} from '../world.ts';
 import {hasNewSpec, leaverOf, ownerKeyOf} from './changes.ts';
-import {createPod, podsOwnedBy} from './pods.ts';
+import {createPod, lacksTooMany} from './creation.ts';
+import {podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';
 import {failureOf, reportStatus} from './refusals.ts';
 import {noteRevision} from './revisions.ts';
@@ -50,6 +51,10 @@ function sync(world: World, set: ReplicaSet | undefined, retry: Task): void {
 
 	const pods = claimPods(world, set);
 	const surplus = pods.length - (set.spec.replicas ?? 1);
+	if (lacksTooMany(world, set, -surplus)) {
+		return;
+	}
+
 	for (const pod of surplus > 0 ? inDeletionOrder(world, pods).slice(0, surplus) : []) {
 		retirePod(world, pod);
 		inform(world, set, 'SuccessfulDelete', `Deleted pod: ${pod.name}`);

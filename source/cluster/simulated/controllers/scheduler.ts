@@ -86,7 +86,8 @@ function park(world: World, pod: Pod, {reason, fullMessage: message, preemption,
 /** The pod, and the waiting replicas that are bound to get the same answer. */
 function twinsOf({state}: World, pod: Pod): readonly Pod[] {
 	const isPlain = (each: Pod) => each.nominatedNode === undefined && claimsOf(each).length === 0;
-	const isTwin = (other: Pod) => isWaiting(other) && other.spec === pod.spec && other.labels === pod.labels && isPlain(other);
+	const isTwin = (other: Pod) =>
+		isWaiting(other) && other.spec === pod.spec && other.labels === pod.labels && isPlain(other);
 	return isPlain(pod) ? state.podsOf(pod.workload).filter((other) => isTwin(other)) : [pod];
 }
 

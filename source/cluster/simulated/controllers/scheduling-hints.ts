@@ -39,11 +39,10 @@ function concerns({namespace, spec}: Pod, other: Pod): boolean {
 const sharesClaim = (pod: Pod, other: Pod) => claimsOf(pod).some((claim) => claimsOf(other).includes(claim));
 
 /** One for each set of taints, which interning makes few: all the pods that leave a dead zone give the same. */
-const roomBehind = memoize(
-	(taints: Node['taints']): Hint => ({
-		helps: ({spec}) => taints.every((taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations)),
-	}),
-);
+const roomBehind = memoize((taints: Node['taints']): Hint => ({
+	helps: ({spec}) =>
+		taints.every((taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations)),
+}));
 
 function nodeHints(old: Node | undefined, node: Node | undefined): Hint[] {
 	if (!old || old.labels !== node?.labels || old.allocatable !== node.allocatable) {

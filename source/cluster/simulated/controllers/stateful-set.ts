@@ -7,7 +7,8 @@ import {deletePod} from '../api/removal.ts';
 import type {Controller, World} from '../world.ts';
 import {hasNewSpec, ownerKeyOf, recountedPodOf} from './changes.ts';
 import {ensureClaim} from './claims.ts';
-import {createPod, isAvailable, podsOwnedBy} from './pods.ts';
+import {createPod, lacksTooMany} from './creation.ts';
+import {isAvailable, podsOwnedBy} from './ownership.ts';
 import {predecessorsOf, retirePod} from './predecessors.ts';
 import {reportStatus} from './refusals.ts';
 import {isCurrent, noteRevision} from './revisions.ts';
@@ -22,6 +23,7 @@ const partitionOf = (set: StatefulSet) => set.spec.updateStrategy?.rollingUpdate
 function createReplica(world: World, set: StatefulSet, index: number): void {
 	const ordinal = firstOrdinalOf(set) + index;
 	const name = `${set.name}-${ordinal}`;
+	// Someone else's pod may have taken the name.
 	if (world.state.get('Pod', keyOf({namespace: set.namespace, name}))) {
 		return;
 	}
@@ -85,6 +87,10 @@ function update(world: World, set: StatefulSet, replicas: ReadonlyArray<Pod | un
 
 function converge(world: World, set: StatefulSet): void {
 	const pods = podsOwnedBy(world, set);
+	if (lacksTooMany(world, set, (set.spec.replicas ?? 1) - pods.length)) {
+		return;
+	}
+
 	const byIndex = new Map(pods.map((pod) => [ordinalOf(pod) - firstOrdinalOf(set), pod]));
 	const replicas = Array.from({length: set.spec.replicas ?? 1}, (_, index) => byIndex.get(index));
 	if (!fillReplicas(world, set, replicas)) {
@@ -92,7 +98,7 @@ function converge(world: World, set: StatefulSet): void {
 	}
 
 	const condemned = pods
-		.filter((pod) => ordinalOf(pod) >= 0 && !replicas.includes(pod))
+		.filter((pod) => ordinalOf(pod) >= 0 && replicas[ordinalOf(pod) - firstOrdinalOf(set)] !== pod)
 		.toSorted((a, b) => ordinalOf(b) - ordinalOf(a));
 	for (const pod of condemned.slice(0, isOrdered(set) ? 1 : undefined).filter((pod) => !isTerminating(pod))) {
 		retirePod(world, pod);

@@ -5,7 +5,8 @@ import {controllerOf} from '../../../model/workloads.ts';
 import type {Controller, World} from '../world.ts';
 import {leaverOf} from './changes.ts';
 import {specAfter} from './inheritance.ts';
-import {generateName, submitPod, type Draft} from './pods.ts';
+import {submitPod} from './creation.ts';
+import {generateName, type Draft} from './drafts.ts';
 import {forgetPredecessor, ownerIdOf, predecessorsOf} from './predecessors.ts';
 
 /** Such a pod has an identity: it comes back under its name, once the old one is gone. */

@@ -1,0 +1,30 @@
+import type {Owner} from '../../../model/api.ts';
+import {kinds} from '../../../model/kinds.ts';
+import {intern} from '../../../model/memo.ts';
+import {isHealthy} from '../../../model/pods.ts';
+import type {Meta, Pod, Workload} from '../../../model/records.ts';
+import {idOf, podWorkloadOf} from '../../../model/workloads.ts';
+import type {Task, World} from '../world.ts';
+
+export const ownerFor = ({kind, name, uid}: Workload): Owner =>
+	intern({apiVersion: kinds[kind].apiVersion, kind, name, uid});
+
+export const isOwnedBy = ({owner}: Meta, {kind, name, uid}: Meta): boolean =>
+	owner?.name === name && owner.kind === kind && (owner.uid === uid || !owner.uid || !uid);
+
+export function podsOwnedBy({state}: World, workload: Workload): Pod[] {
+	const [own, shared] = [idOf(workload), podWorkloadOf(workload)];
+	const pods = own === shared ? state.podsOf(own) : [...state.podsOf(shared), ...state.podsOf(own)];
+	return pods.filter((pod) => isOwnedBy(pod, workload));
+}
+
+/** Ready for long enough. If it only has to wait, the task runs again when it has. */
+export function isAvailable(world: World, pod: Pod, workload: Workload, task: Task): boolean {
+	const at = (pod.readinessChangedAt ?? 0) + (workload.spec.minReadySeconds ?? 0) * 1000;
+	const isEarly = isHealthy(pod) && Boolean(workload.spec.minReadySeconds) && at > world.now;
+	if (isEarly && !world.hasTimer(task, workload.key)) {
+		world.setTimer(task, workload.key, at);
+	}
+
+	return isHealthy(pod) && !isEarly;
+}
