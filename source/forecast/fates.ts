@@ -144,11 +144,12 @@ export function endingsOf(rehearsal: Rehearsal): Ending[] {
 export function readinessOf(workload: string, {base, cluster, timeline}: Rehearsal): WorkloadForecast {
 	const before = base.settled.state;
 	const initialReady = countHealthy(before.podsOf(workload));
-	const hasController = cluster.state.workload(workload) !== undefined;
+	// Other controllers want fewer pods once they have lost some, which would hide the loss.
+	const hasReplicas = cluster.state.workload(workload)?.spec.replicas !== undefined;
 	const desired = desiredOf(cluster.state, workload);
 	return {
 		workload,
-		desired: hasController ? desired : Math.max(desired, desiredOf(before, workload)),
+		desired: hasReplicas ? desired : Math.max(desired, desiredOf(before, workload)),
 		initialReady,
 		minReady: Math.min(initialReady, timeline.readiness.get(workload)?.lowest ?? initialReady),
 		finalReady: countHealthy(cluster.state.podsOf(workload)),

@@ -1,6 +1,6 @@
 import prettyMilliseconds from 'pretty-ms';
 import type {Cluster} from '../cluster/cluster.ts';
-import {tallyOf} from '../forecast/audit-lines.ts';
+import {placesOf, tallyOf} from '../forecast/audit-lines.ts';
 import type {Finding} from '../forecast/findings.ts';
 import {section} from '../forecast/lines.ts';
 import {planLines} from '../forecast/plan-lines.ts';
@@ -70,7 +70,7 @@ export function summaryLines(summary: RollSummary): string[] {
 		...section('Audit', [
 			`  Nodes before: ${tallyOf(before.nodes)}. After: ${tallyOf(after.nodes)}.`,
 			`  Zones before: ${tallyOf(before.zones)}. After: ${tallyOf(after.zones)}.`,
-			...newFindingsOf(summary).slice(0, 20).map(({text}) => `  New: ${text}`),
+			...newFindingsOf(summary).slice(0, 20).map(finding => `  New${placesOf(finding) && `, when ${placesOf(finding)}`}: ${finding.text}`),
 		]),
 	];
 }

@@ -17,7 +17,7 @@ const shapes = [
 	['only the chosen nodes are planned', [nodes('a1 a2 b1')], {nodes: ['a2']}, /^a2$/],
 	['control-plane nodes go one at a time', [nodes('a1 a2'), nodes('a3 a4', controlPlane)], {}, /^a1 a2 a3 \| a4$/],
 	['replicas without a budget never all go', [nodes('a1 a2'), web(2, antiAffinity('web')), nodes('b1')], {}, /^a1 \| a2 \| b1$/],
-	['a hard spread keeps a node of its zone', [nodes('a1 a2 a3 a4 b1 b2'), guarded(4, spread('web'))], {}, /^a. \| a. a. a. \| b. \| b.$/],
+	['a hard spread keeps a node of its zone', [nodes('a1 a2 a3 a4 b1 b2'), guarded(4, spread('web'))], {}, /^a. a. \| a. a. \| b. \| b.$/],
 	['spare room limits a wave', [nodes('a1 a2 a3 a4 a5 a6'), guarded(4, {cpu: 3})], {}, /^(\S+ \S+( \| |$)){3}$/],
 ];
 

@@ -39,23 +39,8 @@ function culpritsOf(base: Base, {nodes, forecast}: Wave, isInherent: boolean): s
 	return nodes.filter(node => hosts.has(node));
 }
 
-/** The nodes to try next, out of a wave that was not safe. */
-type Narrowing = (base: Base, wave: Wave) => string[];
-
-/** Takes every other culprit, so that the half that waits is no worse off. */
-const half: Narrowing = (base, wave) => {
-	const culprits = new Set(culpritsOf(base, wave, false));
-	return wave.nodes.toSorted((a, b) => Number(culprits.has(a)) - Number(culprits.has(b))).filter((_, index) => index % 2 === 0);
-};
-
-/** Once one node is back, the pods that must stay in its zone can go there, and so move only once. */
-const lightest: Narrowing = ({settled: {state}}, {nodes}) =>
-	nodes.toSorted((a, b) => movablePodsOn(state, a).length - movablePodsOn(state, b).length).slice(0, 1);
-
-type Limits = {readonly most: number; readonly narrow: Narrowing};
-
-/** Narrows a wave until it is safe. Nodes that are no use even alone are dropped from `left`. */
-async function shrink(base: Base, left: Set<string>, {most, narrow}: Limits, rules: Rules): Promise<Trial | undefined> {
+/** Halves a wave until it is safe. Nodes that are no use even alone are dropped from `left`. */
+async function shrink(base: Base, left: Set<string>, most: number, rules: Rules): Promise<Trial | undefined> {
 	const pick = () => screen(base.settled.state, [...left], most, rules.accept);
 	for (let nodes = pick(); nodes.length > 0; ) {
 		const trial = await tryWave(base, nodes, rules);
@@ -68,7 +53,10 @@ async function shrink(base: Base, left: Set<string>, {most, narrow}: Limits, rul
 			left.delete(node);
 		}
 
-		nodes = hopeless.length > 0 ? pick() : narrow(base, trial);
+		// The half that stays takes every other culprit, so that the half that waits is no worse off.
+		const culprits = new Set(culpritsOf(base, trial, false));
+		const ordered = nodes.toSorted((a, b) => Number(culprits.has(a)) - Number(culprits.has(b)));
+		nodes = hopeless.length > 0 ? pick() : ordered.filter((_, index) => index % 2 === 0);
 	}
 
 	return undefined;
@@ -89,14 +77,14 @@ async function grow(base: Base, start: Trial, left: ReadonlySet<string>, rules: 
 	return best;
 }
 
-type Strategy = {readonly first: Limits; readonly isGreedy?: boolean; readonly onWave?: (wave: Wave) => void};
+type Strategy = {readonly firstSize: number; readonly isGreedy: boolean; readonly onWave?: (wave: Wave) => void};
 
 async function roll(start: Base, nodes: readonly string[], strategy: Strategy, rules: Rules): Promise<Roll> {
 	const waves: Wave[] = [];
 	const left = new Set(nodes);
 	let base = start;
-	for (let {most, narrow} = strategy.first; left.size > 0; ) {
-		const safe = await shrink(base, left, {most: Math.min(most, rules.maxParallel), narrow}, rules);
+	for (let size = strategy.firstSize; left.size > 0; ) {
+		const safe = await shrink(base, left, Math.min(size, rules.maxParallel), rules);
 		if (safe) {
 			const trial = strategy.isGreedy ? await grow(base, safe, left, rules) : safe;
 			const wave = {nodes: trial.nodes, forecast: trial.forecast};
@@ -105,9 +93,7 @@ async function roll(start: Base, nodes: readonly string[], strategy: Strategy, r
 			const {state} = base.settled;
 			const wereOpen = trial.nodes.filter(node => !state.get('Node', node)?.isCordoned);
 			base = await bringBack(trial, wereOpen, rules);
-			// Twice what worked saves forecasts that are bound to fail.
-			most = narrow === lightest ? Infinity : trial.nodes.length * 2 + 1;
-			narrow = half;
+			size = trial.nodes.length * 2 + 1;
 			for (const node of trial.nodes) {
 				left.delete(node);
 			}
@@ -120,7 +106,7 @@ async function roll(start: Base, nodes: readonly string[], strategy: Strategy, r
 /** Beyond this many pods, a forecast that is likely to fail is too dear to try. */
 const mostPodsOnOffChance = 2000;
 
-/** Growing waves node by node costs about nodes × pods. Beyond this, only one strategy is tried. */
+/** Growing waves node by node costs about nodes × pods. */
 const mostGreedyWork = 20_000;
 
 const sizeOf = ({waves}: Roll) => waves.reduce((sum, {nodes}) => sum + nodes.length, 0);
@@ -138,23 +124,14 @@ export async function rollGroup(base: Base, group: readonly string[], rules: Rul
 	// Each wave can take only one control-plane node, so each is offered one first.
 	const nodes = hopeful.sort((a, b) => Number(isControlPlaneNode(state, b)) - Number(isControlPlaneNode(state, a)));
 	const pods = nodes.flatMap(node => movablePodsOn(state, node));
-	const [isZoneBound, isLarge] = [pods.some(pod => looksZoneBound(pod)), pods.length > mostPodsOnOffChance];
-	const halving = {most: isZoneBound && isLarge ? Math.ceil(nodes.length / 2) : nodes.length, narrow: half};
-	const isSmall = nodes.length * pods.length <= mostGreedyWork;
-	const strategies: Strategy[] = [
-		...(isSmall && isZoneBound ? [{first: {...halving, narrow: lightest}}] : []),
-		{first: halving},
-		...(isSmall ? [{first: halving, isGreedy: true}] : []),
-	];
+	const isTooMuch = pods.length > mostPodsOnOffChance && pods.some(pod => looksZoneBound(pod));
+	const firstSize = isTooMuch ? Math.ceil(nodes.length / 2) : nodes.length;
+	const halved = await roll(base, nodes, {firstSize, isGreedy: false, onWave}, rules);
 	const fewest = Math.max(2, Math.ceil(nodes.length / rules.maxParallel));
-	let best: Roll = {waves: [], after: base};
-	for (const [index, strategy] of strategies.entries()) {
-		const found = await roll(base, nodes, {...strategy, onWave: index === 0 ? onWave : undefined}, rules);
-		best = (sizeOf(found) - sizeOf(best) || best.waves.length - found.waves.length) > 0 ? found : best;
-		if (sizeOf(best) === nodes.length && best.waves.length <= fewest) {
-			break;
-		}
+	if ((halved.waves.length <= fewest && sizeOf(halved) === nodes.length) || nodes.length * pods.length > mostGreedyWork) {
+		return halved;
 	}
 
-	return best;
+	const greedy = await roll(base, nodes, {firstSize, isGreedy: true}, rules);
+	return (sizeOf(greedy) - sizeOf(halved) || halved.waves.length - greedy.waves.length) > 0 ? greedy : halved;
 }
