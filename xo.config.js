@@ -10,6 +10,8 @@ const xoConfig = [
 			'no-await-in-loop': 'off',
 			// Kubernetes' names are ASCII, and Unicode case folding would let `[a-z]` match a Kelvin sign.
 			'require-unicode-regexp': 'off',
+			// It takes `state.find(reference)` for the method of arrays.
+			'unicorn/no-array-callback-reference': 'off',
 		},
 	},
 	{
@@ -18,8 +20,6 @@ const xoConfig = [
 			// JSON from an API server is given its type where it enters.
 			'@typescript-eslint/no-unsafe-type-assertion': 'off',
 			'@typescript-eslint/prefer-nullish-coalescing': ['error', {ignorePrimitives: {boolean: true}}],
-			// It takes `state.find(reference)` for the method of arrays. The compiler checks real callbacks.
-			'unicorn/no-array-callback-reference': 'off',
 		},
 	},
 	{
@@ -27,6 +27,7 @@ const xoConfig = [
 		rules: {
 			// Tests and scripts import the source by its `.ts` name.
 			'import-x/extensions': ['error', 'ignorePackages'],
+			'n/file-extension-in-import': 'off',
 		},
 	},
 ];

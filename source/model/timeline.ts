@@ -81,6 +81,8 @@ export class Timeline {
 	/** By the UID of the pod that is leaving, or of a replacement that is not yet ready. */
 	readonly #following = new Map<string, Move>();
 	readonly #unreplaced = new Map<string, Move[]>();
+	/** Workloads that were deleted, until their last pod has followed: that is no outage. */
+	readonly #deleted = new Set<string>();
 
 	constructor(
 		/** The most entries, workloads and samples of each to keep, for a timeline that stays open for hours. */
@@ -93,17 +95,17 @@ export class Timeline {
 
 	/** Takes one change, with the state as it is just after it. */
 	apply({at, before, after}: Change, state: ClusterState): void {
+		const record = after ?? before;
 		if (before?.kind === 'Node' && after?.kind === 'Node') {
 			for (const note of nodeNotes(before, after)) {
 				this.note({at, subject: after.name, ...note});
 			}
-		} else if ((after ?? before)?.kind === 'Pod') {
+		} else if (record?.kind === 'Pod' && this.#deleted.has(record.workload)) {
+			this.#noteDeletion(record.workload, state);
+		} else if (record?.kind === 'Pod') {
 			this.#applyPod(at, before as Pod | undefined, after as Pod | undefined, state);
-		} else if (after && isWorkloadKind(after.kind)) {
-			const readiness = this.readiness.get(workloadId(after.namespace, after.kind, after.name));
-			if (readiness) {
-				readiness.desired = desiredOf(state, readiness.workload);
-			}
+		} else if (record && isWorkloadKind(record.kind)) {
+			this.#applyWorkload(workloadId(record.namespace, record.kind, record.name), state);
 		}
 	}
 
@@ -125,6 +127,28 @@ export class Timeline {
 		}
 
 		return readiness;
+	}
+
+	#applyWorkload(workload: string, state: ClusterState): void {
+		if (!state.workload(workload)) {
+			this.readiness.delete(workload);
+			this.#noteDeletion(workload, state);
+			return;
+		}
+
+		this.#deleted.delete(workload);
+		const readiness = this.readiness.get(workload);
+		if (readiness) {
+			readiness.desired = desiredOf(state, workload);
+		}
+	}
+
+	#noteDeletion(workload: string, state: ClusterState): void {
+		if (state.podsOf(workload).length > 0) {
+			this.#deleted.add(workload);
+		} else {
+			this.#deleted.delete(workload);
+		}
 	}
 
 	#applyPod(at: number, before: Pod | undefined, after: Pod | undefined, state: ClusterState): void {

@@ -1,7 +1,7 @@
 import {writeFile} from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
-import {commands} from '../../source/commands/index';
+import {commands} from '../../source/commands/index.ts';
 import {kubedrill} from '../support/cli.js';
 import {temporaryFolder} from '../support/environment.js';
 import {node, pod} from '../support/manifests.js';

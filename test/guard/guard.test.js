@@ -1,9 +1,9 @@
 import test from 'ava';
-import {simulateFile} from '../../source/cluster/simulated/from-objects';
-import {DeclinedError, guarded, propose} from '../../source/guard/guard';
-import {ClusterState} from '../../source/model/state';
-import {parseTaintEdit} from '../../source/model/taints';
-import {newRun} from '../../source/operations/journal';
+import {simulateFile} from '../../source/cluster/simulated/from-objects.ts';
+import {DeclinedError, guarded, propose} from '../../source/guard/guard.ts';
+import {ClusterState} from '../../source/model/state.ts';
+import {parseTaintEdit} from '../../source/model/taints.ts';
+import {newRun} from '../../source/operations/journal.ts';
 import {budget, daemonSet, deployment, node, pod, spread} from '../support/manifests.js';
 
 const taint = (text) => ({type: 'taint', nodes: ['a'], edit: parseTaintEdit(text)});

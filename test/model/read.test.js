@@ -1,6 +1,6 @@
 import test from 'ava';
-import {readObject, toApiObject} from '../../source/model/read/index';
-import {limitsOf, qosOf, requestsOf} from '../../source/model/requests';
+import {readObject, toApiObject} from '../../source/model/read/index.ts';
+import {limitsOf, qosOf, requestsOf} from '../../source/model/requests.ts';
 import {largeCluster} from '../support/large-cluster.js';
 import {deployment, pod} from '../support/manifests.js';
 

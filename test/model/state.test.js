@@ -1,8 +1,8 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {readObject} from '../../source/model/read/index';
-import {parseSelector} from '../../source/model/selector';
-import {ClusterState} from '../../source/model/state';
+import {readObject} from '../../source/model/read/index.ts';
+import {parseSelector} from '../../source/model/selector.ts';
+import {ClusterState} from '../../source/model/state.ts';
 import {budget, pod} from '../support/manifests.js';
 
 const names = (records) => records.map((record) => record.name).toSorted();

@@ -1,12 +1,12 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {parseDuration} from '../../source/model/duration';
-import {InputError} from '../../source/model/errors';
-import {formatLabelEdit, parseLabelEdit} from '../../source/model/labels';
-import {formatAmount, parseAmount} from '../../source/model/quantity';
-import {formatSelector, matches, parseSelector} from '../../source/model/selector';
-import {formatTaintEdit, parseTaintEdit, toleratedSeconds} from '../../source/model/taints';
-import {plainLine} from '../../source/model/text';
+import {parseDuration} from '../../source/model/duration.ts';
+import {InputError} from '../../source/model/errors.ts';
+import {formatLabelEdit, parseLabelEdit} from '../../source/model/labels.ts';
+import {formatAmount, parseAmount} from '../../source/model/quantity.ts';
+import {formatSelector, matches, parseSelector} from '../../source/model/selector.ts';
+import {formatTaintEdit, parseTaintEdit, toleratedSeconds} from '../../source/model/taints.ts';
+import {plainLine} from '../../source/model/text.ts';
 import {taint} from '../support/manifests.js';
 
 const seeded = {seed: 20_270_102, numRuns: 500};

@@ -1,7 +1,7 @@
 import test from 'ava';
-import {readObject} from '../../source/model/read/index';
-import {ClusterState} from '../../source/model/state';
-import {timeAtZero, Timeline, timeToRecover} from '../../source/model/timeline';
+import {readObject} from '../../source/model/read/index.ts';
+import {ClusterState} from '../../source/model/state.ts';
+import {timeAtZero, Timeline, timeToRecover} from '../../source/model/timeline.ts';
 import {deployment, pod} from '../support/manifests.js';
 
 const workload = 'default/ReplicaSet/web';
@@ -57,4 +57,11 @@ test('deleting a wanted pod is a move, and scaling down is not', (t) => {
 	spare.state.put(replicaSet(0));
 	spare.change(1, 'old', {deletesAt: 1});
 	t.deepEqual(spare.timeline.moves, []);
+});
+
+test('the pods of a deleted workload are neither moves nor an outage', (t) => {
+	const {state, timeline, change} = oneReplica();
+	timeline.apply({at: 1, before: state.remove('ReplicaSet', 'default/web')}, state);
+	change(2, 'old', {deletesAt: 2});
+	t.deepEqual([timeline.moves, timeline.readiness.size], [[], 0]);
 });

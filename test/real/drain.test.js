@@ -1,7 +1,7 @@
 import {exec} from 'node:child_process';
 import path from 'node:path';
 import {promisify} from 'node:util';
-import {kubectlFor} from '../../source/operations/describe';
+import {kubectlFor} from '../../source/operations/describe.ts';
 import {findBinaries} from '../support/control-plane/binaries.js';
 import {connectTo} from '../support/live-actor.js';
 import {budget, daemonSet, deployment, pod, statefulSet} from '../support/manifests.js';

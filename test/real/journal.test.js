@@ -1,7 +1,7 @@
-import {RefusalError} from '../../source/model/errors';
-import {parseLabelEdit} from '../../source/model/labels';
-import {parseTaintEdit} from '../../source/model/taints';
-import {journalOf} from '../../source/operations/journal';
+import {RefusalError} from '../../source/model/errors.ts';
+import {parseLabelEdit} from '../../source/model/labels.ts';
+import {parseTaintEdit} from '../../source/model/taints.ts';
+import {journalOf} from '../../source/operations/journal.ts';
 import {kubedrill} from '../support/cli.js';
 import {connectTo} from '../support/live-actor.js';
 import {deployment, namespace, priorityClass} from '../support/manifests.js';

@@ -1,6 +1,6 @@
-import {connect} from '../../source/cluster/live/index';
-import {newRun} from '../../source/operations/journal';
-import {perform} from '../../source/operations/perform';
+import {connect} from '../../source/cluster/live/index.ts';
+import {newRun} from '../../source/operations/journal.ts';
+import {perform} from '../../source/operations/perform.ts';
 
 /** Connects to a control plane, and gives a way to start runs on it. */
 export async function connectTo(t, controlPlane) {
