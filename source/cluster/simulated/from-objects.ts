@@ -2,21 +2,12 @@ import type {ApiObject} from '../../model/api.ts';
 import {ApiError, InputError} from '../../model/errors.ts';
 import {isWorkloadKind} from '../../model/kinds.ts';
 import type {AnyRecord} from '../../model/records.ts';
-import type {ClusterState} from '../../model/state.ts';
 import type {Identity} from '../cluster.ts';
+import type {ClusterFiles} from '../files/cluster-files.ts';
 import {admit, replaceObject} from './api/writes.ts';
 import {controllers} from './controllers/index.ts';
 import {World} from './world.ts';
 import {SimulatedCluster, type Pace} from './index.ts';
-
-type Loaded = {
-	readonly state: ClusterState;
-	readonly manifests: readonly ApiObject[];
-	readonly capturedAt: number;
-	readonly version: string;
-	readonly name: string;
-	readonly basis: string;
-};
 
 /** What admission reads comes before what it checks, and what counts pods comes after them. */
 function stageOf({kind}: ApiObject): number {
@@ -69,7 +60,7 @@ export function populate(world: World, manifests: readonly ApiObject[]): void {
 }
 
 /** A simulated cluster from what `readClusterFiles` gives. */
-export function simulateFile(loaded: Loaded, {pace}: {pace: Pace}): SimulatedCluster {
+export function simulateFile(loaded: ClusterFiles, {pace}: {pace: Pace}): SimulatedCluster {
 	const {state, manifests, capturedAt, name, version, basis} = loaded;
 	const world = new World(state, capturedAt, {controllers, seed: 0, version, isPartial: true});
 	populate(world, manifests);
