@@ -1,5 +1,5 @@
 import {isControlPlaneNode} from '../forecast/planning/screen.ts';
-import {isSafe, tryWave} from '../forecast/planning/search.ts';
+import {isSafe, tryWave, unsafeAlone} from '../forecast/planning/search.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
 import type {Forecast} from '../forecast/types.ts';
 import {unique} from '../model/collections.ts';
@@ -76,13 +76,7 @@ export async function clear(roll: Roll, nodes: readonly string[], canWait = true
 		return clear(roll, nodes.filter(node => roll.node(node)), false);
 	}
 
-	const unsafe: string[] = [];
-	for (const node of nodes) {
-		if (nodes.length === 1 || !isSafe(await tryWave(base, [node], rules))) {
-			unsafe.push(node);
-		}
-	}
-
+	const unsafe = nodes.length === 1 ? nodes : await unsafeAlone(base, nodes, rules);
 	const {verdict, risks} = wave.forecast;
 	const why = `The forecast is now ${verdict}. ${listed(unique(risks.map(({text}) => text)), 3)}`;
 	return {setback: {nodes: unsafe.length > 0 ? unsafe : nodes, reason: why}, isDivisible: unsafe.length === 0};

@@ -7,7 +7,7 @@ import type {ClusterState} from '../model/state.ts';
 import {listed} from '../model/text.ts';
 import {eachSettled} from '../operations/settled.ts';
 import {clear} from './clearance.ts';
-import {writeEntry} from './ledger.ts';
+import {entryOf, writeEntry} from './ledger.ts';
 import type {Maintenance, RollOptions, RollSummary, Setback, Steering} from './progress.ts';
 import {Roll} from './roll.ts';
 import {runWave} from './wave.ts';
@@ -15,11 +15,13 @@ import {runWave} from './wave.ts';
 type Waves = Array<readonly string[]>;
 
 /** The waves as they will run: one node goes first, so that a bad command or image spoils only that one. */
-export function withCanary(state: ClusterState, {plan, isResumed}: Maintenance): Waves {
+export function withCanary(state: ClusterState, {plan, run, isResumed, done}: Maintenance): Waves {
 	const [first = [], ...rest] = plan.waves;
 	const stake = (node: string) => (isControlPlaneNode(state, node) ? Number.MAX_SAFE_INTEGER : movablePodsOn(state, node).length);
-	const [canary] = first.toSorted((a, b) => stake(a) - stake(b));
-	return isResumed || canary === undefined || first.length === 1
+	const begun = first.filter(node => entryOf(state.get('Node', node), run));
+	const [canary] = [...begun, ...first.toSorted((a, b) => stake(a) - stake(b))];
+	const isPast = (isResumed && done.length > 0) || begun.length > 1;
+	return isPast || canary === undefined || first.length === 1
 		? [...plan.waves]
 		: [[canary], first.filter(node => node !== canary), ...rest];
 }
@@ -84,7 +86,7 @@ async function runWaves(roll: Roll): Promise<Pick<RollSummary, 'result' | 'waves
 		const [planned = [], ...rest] = queue;
 		const nodes = planned.filter(node => roll.node(node));
 		roll.enter('done', planned.filter(node => !nodes.includes(node)), 'deleted or replaced');
-		if (nodes.length > 0 && cluster.now() >= (options.deadline ?? Infinity)) {
+		if (nodes.some(node => !roll.entry(node)) && cluster.now() >= (options.deadline ?? Infinity)) {
 			return {result: 'deadline', waves};
 		}
 

@@ -72,6 +72,14 @@ test('an interruption in mid-wave is resumed with that wave', async (t) => {
 	t.deepEqual(cordoned(cluster), []);
 });
 
+test('a saved plan that was interrupted on its first node resumes with that node alone', async (t) => {
+	const cluster = await shop();
+	const {plan} = await prepare(cluster);
+	const awaitOperator = () => Promise.reject(new Error('Gone.'));
+	await t.throwsAsync(runPlan(cluster, prepareApproved(cluster, plan), {awaitOperator}));
+	t.is(shapeOf(await runPlan(cluster, prepareApproved(cluster, plan))), 'a1 | a2 a3 | b1 b2');
+});
+
 /** Node a2 does not come back from its maintenance. */
 const breakingA2 = (cluster) => ({
 	timeout: 120_000,

@@ -29,6 +29,17 @@ export async function tryWave(base: Base, nodes: readonly string[], rules: Omit<
 
 export const isSafe = ({forecast}: Wave): boolean => forecast.verdict === 'safe';
 
+export async function unsafeAlone(base: Base, nodes: readonly string[], rules: Omit<Rules, 'maxParallel'>): Promise<string[]> {
+	const unsafe: string[] = [];
+	for (const node of nodes) {
+		if (!isSafe(await tryWave(base, [node], rules))) {
+			unsafe.push(node);
+		}
+	}
+
+	return unsafe;
+}
+
 export const bringBack = async ({after}: Trial, nodes: readonly string[], {signal}: Rules): Promise<Base> =>
 	baseAfter(await rehearse(after, [{type: 'uncordon', nodes}], {signal}));
 
@@ -48,7 +59,7 @@ async function shrink(base: Base, left: Set<string>, most: number, rules: Rules)
 			return trial;
 		}
 
-		const hopeless = nodes.length === 1 ? nodes : culpritsOf(base, trial, true);
+		const hopeless = nodes.length === 1 ? nodes : await unsafeAlone(base, culpritsOf(base, trial, true), rules);
 		for (const node of hopeless) {
 			left.delete(node);
 		}
@@ -114,12 +125,8 @@ const sizeOf = ({waves}: Roll) => waves.reduce((sum, {nodes}) => sum + nodes.len
 /** The fewest waves found for as many as possible of these nodes. */
 export async function rollGroup(base: Base, group: readonly string[], rules: Rules, onWave: (wave: Wave) => void): Promise<Roll> {
 	const {state} = base.settled;
-	const hopeful: string[] = [];
-	for (const node of group) {
-		if (!looksTroubled(state, node) || isSafe(await tryWave(base, [node], rules))) {
-			hopeful.push(node);
-		}
-	}
+	const hopeless = await unsafeAlone(base, group.filter(node => looksTroubled(state, node)), rules);
+	const hopeful = group.filter(node => !hopeless.includes(node));
 
 	// Each wave can take only one control-plane node, so each is offered one first.
 	const nodes = hopeful.sort((a, b) => Number(isControlPlaneNode(state, b)) - Number(isControlPlaneNode(state, a)));
