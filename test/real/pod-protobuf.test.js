@@ -185,11 +185,11 @@ realTest('pods listed as Protocol Buffers give the same records as JSON, in ever
 		readAs('Pod', traced(await fetchProtobuf(cluster, name), trace));
 	}
 
-	const neverFound = [...trace.asked].filter((field) => !trace.found.has(field));
-	// Asked of label maps and by JSON.stringify; a pod has a generation from Kubernetes 1.34.
-	t.deepEqual(
-		neverFound.filter((field) => !['toJSON', 'pod-template-hash', 'generation'].includes(field)),
-		[],
-	);
+	// These are asked by JSON.stringify and of a map of labels.
+	const notFields = ['toJSON', 'pod-template-hash'];
+	const tooNew = Number(cluster.version.split('.')[1]) < 34 ? ['generation', 'allocatedResources', 'resourceClaims'] : [];
+	const excused = new Set([...notFields, ...tooNew]);
+	const neverFound = [...trace.asked].filter((field) => !trace.found.has(field) && !excused.has(field));
+	t.deepEqual(neverFound, []);
 	await cluster.patch('Pod', 'leaving', {metadata: {finalizers: null}});
 });
