@@ -89,7 +89,9 @@ restrictedTest('nothing is written until every check has passed', async (t, clus
 	};
 
 	const before = await versions();
+	const doomed = scenarioFile({invariants: [{node: 'node-a', cordoned: false}], steps: [{cordon: 'node-a'}]});
 	const cases = [
+		[cluster, [doomed], 'refused', 1, /A rehearsal on a copy failed at step 1: The invariant .* broke/],
 		[cluster, ['drain-under-pdb'], 'refused', 1, new RegExp(`context ${cluster.context}.*no terminal`)],
 		[cluster, ['drain-under-pdb', '--yes', '--readonly'], 'refused', 1, /read-only/],
 		[cluster, ['noexecute-taint', '--yes'], 'refused', 1, /default\/bare-node-a would be lost.*--twin/s],
