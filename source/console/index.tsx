@@ -67,6 +67,9 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 	const session: Session = new Session(cluster, {...settings, language}, (how) => {
 		if (session.isLeaving) {
 			abandon();
+		} else if (how === 'interrupt') {
+			// In raw mode Ctrl-C is only a key. The rest of the program must see the signal that it stands for.
+			process.emit('SIGINT', 'SIGINT');
 		}
 
 		end(how);

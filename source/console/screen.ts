@@ -24,7 +24,7 @@ export type Screen = {
 };
 
 /** The least that still shows a row of cards. */
-const shortestView = 7;
+const shortestView = 8;
 
 /** The empty timeline is the first thing a newcomer reads. */
 const firstSteps = (words: Words) =>
@@ -39,7 +39,7 @@ function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelPro
 	const {dialog, presentation, view} = session;
 	const words = wordsIn(session.settings.language);
 	if (dialog) {
-		return [dialogPanel(dialog, {width, height: Math.max(Math.min(height, 12), height - shortestView)})];
+		return [dialogPanel(dialog, {width, height: Math.min(height, Math.max(14, Math.round(height * 0.6)))})];
 	}
 
 	if (view.isTall === true || height < shortestView + 4) {

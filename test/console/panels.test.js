@@ -168,3 +168,10 @@ test('the step in hand is shown whole, between its neighbours', (t) => {
 		'· Four',
 	]);
 });
+
+test('a long finding of the step before never pushes out the step in hand', (t) => {
+	const step = (title, result, output) => ({title, result, commands: [], checkpoints: [], output});
+	const steps = [step('Scores', 'passed', ['a', 'b', 'c', 'd']), step('Drain', 'pending', [])];
+	const lines = stepLines({steps, current: 1, invariants: []}, wordsIn('en'), {width: 40, height: 2});
+	t.deepEqual(texts(lines), ['✓ Scores', '▸ Drain']);
+});

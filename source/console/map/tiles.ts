@@ -21,10 +21,12 @@ import {
 import {accent, bold, faint, gauge, level, loadColour, percent, warn} from '../text/theme.ts';
 import {namedPods, podsByWorkload, podStrip} from './pods.ts';
 
+const block = (share: number) => styled(level(share), {colour: loadColour(share)});
+
 function gauges(node: Node, scene: Scene, width: number): Line {
 	const barWidth = Math.min(16, Math.floor((width - 18) / 2));
 	const one = (label: string, share: number) =>
-		joined([faint(label), barWidth >= 2 && gauge(share, barWidth), percent(share).padEnd(4)], ' ');
+		joined([faint(label), barWidth >= 4 ? gauge(share, barWidth) : barWidth >= 1 && block(share), percent(share).padEnd(4)], ' ');
 	const both = joined(
 		[one('cpu', shareOf(scene.state, node, 'cpu')), one('mem', shareOf(scene.state, node, 'memory'))],
 		' ',
@@ -81,19 +83,19 @@ export function cards(nodes: readonly Node[], scene: Scene, selected: Node | und
 
 function load(node: Node, scene: Scene, resource: 'cpu' | 'memory', isWide: boolean): Line {
 	const share = shareOf(scene.state, node, resource);
-	return line(styled(level(share), {colour: loadColour(share)}), isWide && faint(percent(share).padStart(4)));
+	return line(block(share), isWide && faint(percent(share).padStart(4)));
 }
 
 /** One node on one line: its state, name, requested CPU and memory, and pods. */
 export function row(node: Node, scene: Scene, isSelected: boolean, room: {width: number; nameWidth: number}): Line {
 	const mark = markOf(node, scene);
-	const nameWidth = Math.min(room.nameWidth, room.width - 10);
+	const nameWidth = Math.min(room.nameWidth, room.width - 11);
 	const isWide = room.width - nameWidth >= 36;
 	const start = line(
 		cursor(isSelected),
 		styled(`${mark.glyph} `, {colour: mark.colour}),
 		fitted(nodeName(node, scene, isSelected, nameWidth), nameWidth + 1),
-		joined([load(node, scene, 'cpu', isWide), load(node, scene, 'memory', isWide)], isWide && ' '),
+		joined([load(node, scene, 'cpu', isWide), load(node, scene, 'memory', isWide)], ' '),
 		faint(String(scene.filter.podsOn(scene.state, node.name).length).padStart(3)),
 		' ',
 	);

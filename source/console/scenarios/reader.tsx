@@ -1,11 +1,15 @@
+import type {StepProgress} from '../../scenario/progress.ts';
 import {SmallTable} from '../components/small-table.tsx';
 import {DocumentView} from '../details/view.tsx';
 import type {Session} from '../session.ts';
+import {coloured} from '../text/report.ts';
 import {bold} from '../text/theme.ts';
 import {yamlLines} from '../text/yaml.ts';
 import {outcomeParts, stepParts, summaryRows, titleLine} from './steps.ts';
 
 const mostSummaryRows = 10;
+
+const recap = (step: StepProgress) => [titleLine(step), ...step.output.map((text) => coloured(`    ${text}`))];
 
 /** The step in hand with its whole manifest or, after the run, its summary and every step. */
 export function openReader(session: Session): void {
@@ -24,7 +28,7 @@ export function openReader(session: Session): void {
 				const {step} = presentation;
 				return step
 					? [bold(step.title), ...stepParts(step), '', ...yamlLines(step.manifest ?? '')]
-					: [...outcomeParts(current(), words), '', ...current().steps.map((step) => titleLine(step))];
+					: [...outcomeParts(current(), words), '', ...current().steps.flatMap((step) => recap(step))];
 			},
 			footer() {
 				const rows = presentation.step ? [] : summaryRows(current(), words).slice(0, mostSummaryRows);

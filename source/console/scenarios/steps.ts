@@ -1,6 +1,7 @@
 import type {Checkpoint, RunProgress, StepProgress, StepResult} from '../../scenario/progress.ts';
-import {paragraphs} from '../text/blocks.ts';
+import {paragraphs, wrapped} from '../text/blocks.ts';
 import {joined, line, styled, truncated, type Line, type Part, type Size} from '../text/line.ts';
+import {coloured} from '../text/report.ts';
 import {bad, bold, command, faint, good, heading, warn} from '../text/theme.ts';
 import {duration} from '../text/time.ts';
 import type {Words} from './words.ts';
@@ -32,11 +33,13 @@ export function stepParts(step: StepProgress): Part[] {
 		...commands.map((text) => command(text)),
 		note && warn(`! ${note}`),
 		...checkpoints.map((one) => (isOwnTitle ? one.saw !== '' && faint(one.saw) : checkpointLine(one))),
-		...output,
+		...output.map((text) => coloured(text)),
 	].filter(Boolean);
 }
 
-const indented = (parts: readonly Part[], width: number) => paragraphs(parts, width - 2).map((row) => line('  ', row));
+/** Narration is plain text. What starts with a mark hangs under it. */
+const indented = (parts: readonly Part[], width: number) =>
+	parts.flatMap((part) => wrapped(part, width - 2, typeof part === 'string' ? 0 : 2)).map((row) => line('  ', row));
 
 export function outcomeParts(
 	{result, reason, hint, seconds, leftovers, undoCommand}: RunProgress,
@@ -66,10 +69,10 @@ export function focusLines(progress: RunProgress, words: Words, width: number): 
 		return [faint(words.checking)];
 	}
 
-	const previous = steps[current - 1];
+	const found = steps[current - 1]?.output ?? [];
 	return [
-		// A step that only waits or tells is over at once, so what it found stays up beside the next.
-		...indented(previous?.output ?? [], width),
+		// A pick is over at once, so a short finding stays up beside the next step.
+		...indented(found.length <= 2 ? found : [], width),
 		...paragraphs([line(heading('▸ '), bold(step.title), step.result === 'passed' && good(' ✓'))], width, 2),
 		...indented(stepParts(step), width),
 		...paragraphs(

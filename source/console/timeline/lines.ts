@@ -30,9 +30,9 @@ const verbColours = new Map<string, Colour>([
 /** A sparkline stops following the clock this long after its last change. */
 const liveliness = 30_000;
 
-function outcome({at, replacement, readyAt, goneAt, pod}: Move, isBrief: boolean): Line {
+function outcome({at, replacement, readyAt, goneAt, pod, cause}: Move, isBrief: boolean): Line {
 	if (!replacement) {
-		const isLost = goneAt !== undefined && !pod.owner;
+		const isLost = goneAt !== undefined && !pod.owner && cause !== 'deletion';
 		return isLost ? bad('lost') : faint(goneAt === undefined ? 'terminating' : 'gone');
 	}
 
