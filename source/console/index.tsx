@@ -4,6 +4,7 @@ import {render} from 'ink';
 import type {Cluster} from '../cluster/cluster.ts';
 import {counted, plainLine} from '../model/text.ts';
 import {localeLanguage} from '../scenario/language.ts';
+import type {RunReport} from '../scenario/progress.ts';
 import {App} from './components/app.tsx';
 import type {Roll} from './maintenance/roll.ts';
 import type {Runs} from './scenarios/run.ts';
@@ -39,6 +40,10 @@ function mentionLeftovers(session: Session): void {
 	}
 }
 
+/** A scenario that was asked for and never ran has not passed. */
+const exitCodeOf = (reports: readonly RunReport[], runs: Runs | undefined) =>
+	Math.max(Number(reports.length < (runs?.scenarios.length ?? 0)), ...reports.map(({exitCode}) => exitCode));
+
 /** What stays on the terminal afterwards. */
 function farewell({home}: Session): string[] {
 	const {mode, name} = home.cluster.identity;
@@ -59,7 +64,7 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 		[end, crash] = [resolve, reject];
 	});
 	const language = settings.language ?? runs?.options?.language ?? localeLanguage();
-	let exitCode = 0;
+	const reports: RunReport[] = [];
 	let abandon: () => void;
 	const abandoned = new Promise<void>((resolve) => {
 		abandon = resolve;
@@ -113,7 +118,7 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 			await runScenarios(session, {
 				...runs,
 				onReport(report) {
-					exitCode = Math.max(exitCode, report.exitCode);
+					reports.push(report);
 					runs.onReport?.(report);
 				},
 			});
@@ -129,7 +134,7 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 
 	try {
 		const how = await Promise.race([ending, begin(), ink.waitUntilExit()]);
-		return how === 'quit' ? exitCode : interrupted;
+		return how === 'quit' ? exitCodeOf(reports, runs) : interrupted;
 	} finally {
 		session.isLeaving = true;
 		session.tell('Cleaning up before leaving. Ctrl-C leaves at once.');

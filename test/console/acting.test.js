@@ -132,6 +132,13 @@ test.serial('a plan runs wave by wave, waiting for a key on each', async (t) => 
 	t.notRegex(await terminal.after('n', 'Finished: 2 of 2 nodes done'), /to undo/v);
 });
 
+test.serial('Ctrl-C in `plan --run` exits with 130', async (t) => {
+	const terminal = await openConsole(t, ['plan', 'worker-1', '--run', '--demo', '--yes']);
+	await terminal.after('+ + + +', 'Drained: worker-1');
+	await terminal.press('ctrl+c');
+	t.is(await terminal.exit, 130);
+});
+
 test.serial('a lesson is given step by step, in French', async (t) => {
 	const terminal = await openConsole(t, ['run', 'drain-under-pdb', '--demo', '--step', '--lang', 'fr']);
 	await terminal.after('+ + + +', /1\/\d.* en pause/v);

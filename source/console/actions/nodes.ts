@@ -1,3 +1,4 @@
+import {drainOf} from '../../forecast/audit.ts';
 import type {Proposal} from '../../guard/guard.ts';
 import {parseLabelEdit} from '../../model/labels.ts';
 import {labelOf} from '../../model/selector.ts';
@@ -25,12 +26,6 @@ export function chosenGroups(session: Session): string[] {
 	const groups = new Set(chosenNodes(session).map((name) => groupOf(name)));
 	return state.nodes().flatMap(({name}) => (groups.has(groupOf(name)) ? name : []));
 }
-
-export const drainOf = (nodes: readonly string[]): Action => ({
-	type: 'drain',
-	nodes,
-	options: {ignoreDaemonsets: true},
-});
 
 const waivers = [
 	{key: 'e', flag: '--delete-emptydir-data', option: 'deleteEmptydirData'},
