@@ -139,6 +139,12 @@ test.serial('Ctrl-C in `plan --run` exits with 130', async (t) => {
 	t.is(await terminal.exit, 130);
 });
 
+test.serial('a wave that times out offers retry, skip and stop', async (t) => {
+	const terminal = await openConsole(t, ['plan', 'worker-1', '--run', '--demo', '--yes', '--timeout', '100ms']);
+	t.regex(await terminal.waitFor('worker-1 cannot go on'), /R retry {2}K skip {2}esc stop/v);
+	t.regex(await terminal.after('K', '0 of 1 node done'), /worker-1 skipped, left cordoned/v);
+});
+
 test.serial('a lesson is given step by step, in French', async (t) => {
 	const terminal = await openConsole(t, ['run', 'drain-under-pdb', '--demo', '--step', '--lang', 'fr']);
 	await terminal.after('+ + + +', /1\/\d.* en pause/v);

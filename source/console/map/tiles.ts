@@ -26,7 +26,10 @@ const block = (share: number) => styled(level(share), {colour: loadColour(share)
 function gauges(node: Node, scene: Scene, width: number): Line {
 	const barWidth = Math.min(16, Math.floor((width - 18) / 2));
 	const one = (label: string, share: number) =>
-		joined([faint(label), barWidth >= 4 ? gauge(share, barWidth) : barWidth >= 1 && block(share), percent(share).padEnd(4)], ' ');
+		joined(
+			[faint(label), barWidth >= 4 ? gauge(share, barWidth) : barWidth >= 1 && block(share), percent(share).padEnd(4)],
+			' ',
+		);
 	const both = joined(
 		[one('cpu', shareOf(scene.state, node, 'cpu')), one('mem', shareOf(scene.state, node, 'memory'))],
 		' ',
