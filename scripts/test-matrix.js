@@ -7,8 +7,16 @@ import {installed} from '../test/support/control-plane/binaries.js';
 
 const files = process.argv.slice(2);
 const legs = [
-	{title: 'Kubernetes 1.31', files: ['test/real'], env: {KUBEDRILL_TEST_KUBERNETES: '1.31', KUBEDRILL_TEST_BINARIES: ''}},
-	{title: 'Node 24', files: [], env: {KUBEDRILL_TEST_NODE: path.join(await installed('node-24', ['nodejs=24']), 'node')}},
+	{
+		title: 'Kubernetes 1.31',
+		files: ['test/real'],
+		env: {KUBEDRILL_TEST_KUBERNETES: '1.31', KUBEDRILL_TEST_BINARIES: ''},
+	},
+	{
+		title: 'Node 24',
+		files: [],
+		env: {KUBEDRILL_TEST_NODE: path.join(await installed('node-24', ['nodejs=24']), 'node')},
+	},
 ];
 
 for (const leg of legs) {

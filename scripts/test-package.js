@@ -28,7 +28,10 @@ async function check(program) {
 
 	const {scenarios} = await json('scenarios');
 	const {runs} = await json('run', 'noexecute-taint', 'drain-under-pdb', 'priority-preemption', '--demo', '--yes');
-	assert.deepEqual(runs.map(({result}) => result), ['passed', 'passed', 'passed']);
+	assert.deepEqual(
+		runs.map(({result}) => result),
+		['passed', 'passed', 'passed'],
+	);
 
 	const terminal = openTerminal([], {program, cwd});
 	try {
@@ -43,6 +46,7 @@ async function check(program) {
 const gitUrl = `git+${pathToFileURL(root)}`;
 const installations = {
 	'a packed file': (folder) => npm(folder, 'install', '--global', '--prefix', folder, pack()),
+	// Not global: npm then leaves out the dependencies that the build needs.
 	'the last commit, by git URL': (folder) => npm(folder, 'install', '--prefix', folder, gitUrl),
 };
 

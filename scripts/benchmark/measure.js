@@ -40,7 +40,9 @@ export async function runMeasured(program, arguments_, {env} = {}) {
 	child.once('exit', () => clearInterval(sampler)).once('error', () => clearInterval(sampler));
 	const {code, signal, stdout, stderr} = await exit;
 	if (code !== 0) {
-		throw new Error(`${[program, ...arguments_].join(' ')} ended with ${code ?? signal}:\n${stdout.slice(-1000)}${stderr.slice(-2000)}`);
+		throw new Error(
+			`${[program, ...arguments_].join(' ')} ended with ${code ?? signal}:\n${stdout.slice(-1000)}${stderr.slice(-2000)}`,
+		);
 	}
 
 	return {time: performance.now() - start, memory, stdout};
