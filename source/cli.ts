@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import process from 'node:process';
 import {commands} from './commands/index.ts';
-import {watchForInterruption} from './commands/interruption.ts';
+import {closeDeadTerminals, watchForInterruption} from './commands/interruption.ts';
 import {log, print} from './commands/output.ts';
 import {commandNameIn, parseCommandLine, version} from './commands/parse.ts';
 import {InputError, KubedrillError, messageOf} from './model/errors.ts';
@@ -55,5 +55,6 @@ const exitCode = await main(process.argv.slice(2), signal).catch((error: unknown
 	report(signal.aborted && !(error instanceof KubedrillError) ? signal.reason : error),
 );
 await Promise.all([flush(process.stdout), flush(process.stderr)]);
+closeDeadTerminals();
 // Open watches would keep the process alive.
 process.exit(signal.aborted ? 130 : exitCode);

@@ -1,5 +1,7 @@
 import {setMaxListeners} from 'node:events';
+import {closeSync} from 'node:fs';
 import process from 'node:process';
+import {isatty} from 'node:tty';
 import {KubedrillError} from '../model/errors.ts';
 import {log} from './output.ts';
 
@@ -33,4 +35,13 @@ export function watchForInterruption(): AbortSignal {
 	process.stdout.on('error', interrupt);
 	process.stderr.on('error', interrupt);
 	return controller.signal;
+}
+
+const terminals = [0, 1, 2].filter((descriptor) => isatty(descriptor));
+
+/** At exit Node restores each terminal's settings, and aborts if one has hung up. It skips those that are closed. */
+export function closeDeadTerminals(): void {
+	for (const descriptor of terminals.filter((descriptor) => !isatty(descriptor))) {
+		closeSync(descriptor);
+	}
 }
