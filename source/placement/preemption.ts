@@ -62,7 +62,7 @@ const splits = memoize((_usage: Usage) => new Map<number, {lesser: readonly Pod[
 /** Kept, as every pod of one priority that fits nowhere asks the same of every node. */
 function splitAt(usage: Usage, priority: number) {
 	const split = splits(usage).get(priority) ?? {
-		lesser: usage.pods.filter((pod) => priorityOf(pod) < priority).toSorted(byImportance),
+		lesser: usage.pods.filter((pod) => priorityOf(pod) < priority),
 		rest: usageOf(usage.pods.filter((pod) => priorityOf(pod) >= priority)),
 	};
 	splits(usage).set(priority, split);
@@ -70,7 +70,7 @@ function splitAt(usage: Usage, priority: number) {
 }
 
 /** Takes every lesser pod off the node, then puts back as many as leave room. Otherwise, the reasons why not. */
-function tryNode(sieve: Sieve, site: Site): Candidate | string[] {
+function tryNode(sieve: Sieve, site: Site, tieBreak: TieBreak): Candidate | string[] {
 	const {state, pod} = sieve.subject;
 	if (site.usage.lowestPriority >= priorityOf(pod)) {
 		return ['No preemption victims found for incoming pod'];
@@ -82,9 +82,14 @@ function tryNode(sieve: Sieve, site: Site): Candidate | string[] {
 		return remaining.map(({reason}) => reason);
 	}
 
-	const guarded = overdrawing(state, lesser);
-	let victims = lesser;
-	for (const spared of [...guarded, ...lesser.filter((other) => !guarded.has(other))]) {
+	// Start times are whole seconds. Among equals the scheduler follows an order of its own, which cannot be seen.
+	const ranked = lesser
+		.map((other) => ({other, lot: tieBreak()}))
+		.toSorted((a, b) => byImportance(a.other, b.other) || a.lot - b.lot)
+		.map(({other}) => other);
+	const guarded = overdrawing(state, ranked);
+	let victims = ranked;
+	for (const spared of [...guarded, ...ranked.filter((other) => !guarded.has(other))]) {
 		const fewer = victims.filter((victim) => victim !== spared);
 		victims = sieve.verdict(alter(site, none, fewer)).length === 0 ? fewer : victims;
 	}
@@ -132,7 +137,7 @@ export function preempt(sieve: Sieve, failures: readonly Failure[], tieBreak: Ti
 	const reasons = Array.from({length: nodeCount - sites.length}, () => 'Preemption is not helpful for scheduling');
 	const candidates: Candidate[] = [];
 	visitScattered(sites, tieBreak, (site) => {
-		const outcome = tryNode(sieve, site);
+		const outcome = tryNode(sieve, site, tieBreak);
 		if (Array.isArray(outcome)) {
 			reasons.push(...outcome);
 			return false;

@@ -70,3 +70,10 @@ test('a pod waits for its victims rather than take more', (t) => {
 	const victim = running('x', 'a', {cpu: 4, metadata: terminating, status: {conditions}});
 	t.like(place([...nodes, victim, holder('y', 'b', 4)], {}, {nominatedNodeName: 'a'}), {noPreemption: 'waiting'});
 });
+
+test('the caller breaks a tie between victims that started in the same second', (t) => {
+	const state = stateWith(nodes[0], holder('x', 'a', 2), holder('y', 'a', 2), pod('web', {priority: 100, cpu: 2}));
+	const victimFor = (draws) =>
+		schedule(state, state.get('Pod', 'default/web'), {tieBreak: () => draws.shift()}).preemption.victims[0].name;
+	t.deepEqual([victimFor([0.1, 0.9]), victimFor([0.9, 0.1])], ['y', 'x']);
+});
