@@ -47,10 +47,11 @@ realTest('the suggested dump, in JSON and YAML, and a snapshot hold the same pod
 	t.false(readFileSync(file, 'utf8').includes(secret));
 	const snapshot = await readClusterFiles([file]);
 	t.is(snapshot.basis, '3 nodes, 4 pods and 1 budget in snapshot.json');
-	for (const format of ['json', 'yaml']) {
+	// A long YAML list is read in another way than a short one.
+	for (const [format, padding = ''] of [['json'], ['yaml'], ['yaml', '# Padding\n'.repeat(300_000)]]) {
 		const dump = await cluster.kubectl(...dumpCommand.split(' ').slice(1, -3), format);
 		t.true(dump.includes(secret));
-		const {state} = await readClusterFiles([saved(dump)]);
+		const {state} = await readClusterFiles([saved(padding + dump)]);
 		t.deepEqual(pods(state), pods(snapshot.state));
 		t.deepEqual(state.get('Deployment', 'default/web').spec, snapshot.state.get('Deployment', 'default/web').spec);
 	}

@@ -16,21 +16,21 @@ export function fileError(verb: 'read' | 'write', path: string, error: unknown):
 	return new InputError(`Cannot ${verb} ${nameOf(path)}: ${plainLine(reason)}.`, 'Check the path and its permissions.');
 }
 
-/** A file's text, or standard input's for `-`, piece by piece. */
+/** A file's text, or standard input's for `-`, piece by piece. Half a character at the very end is left out. */
 export async function* streamText(path: string): AsyncGenerator<string> {
 	let decoder: InstanceType<typeof TextDecoder> | undefined;
 	try {
 		const stream: AsyncIterable<Uint8Array> =
 			path === '-' ? process.stdin : createReadStream(path, {highWaterMark: megabyte});
 		for await (const bytes of stream) {
-			decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf8');
+			decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf8', {fatal: true});
 			yield decoder.decode(bytes, {stream: true});
 		}
 	} catch (error) {
-		throw fileError('read', path, error);
+		throw error instanceof TypeError && decoder
+			? new InputError(`${nameOf(path)} is not text in UTF-8 or UTF-16.`, 'Save it as UTF-8, or unpack it.')
+			: fileError('read', path, error);
 	}
-
-	yield decoder?.decode() ?? '';
 }
 
 /** The whole of a file that a person wrote. */

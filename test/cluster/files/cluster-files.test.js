@@ -141,7 +141,8 @@ const long = [...largeCluster({nodes: 6, pods: 500})];
 const refusals = [
 	['an empty file', '', /no nodes/],
 	['the table that kubectl prints', 'NAME STATUS\nnode-a Ready\n', /file.yaml:1: this is not a Kubernetes object/],
-	['a binary file', Buffer.from([0x1f, 0x8b, 8, 0, 0, 0]), /file.yaml:1/],
+	['a binary file', Buffer.from([0x1f, 0x8b, 8, 0, 0, 0]), /not text in UTF-8/],
+	['Latin-1', Buffer.from(yaml(node('a', {annotations: {a: 'équipe'}})), 'latin1'), /not text in UTF-8/],
 	['JSON cut short', json(list([node('a'), node('b')])).slice(0, -200), /ends before its brackets close/],
 	['YAML cut short', yaml({apiVersion: 'v1', items: [node('a')]}), /this list has no kind/],
 	['a long YAML list cut short', yaml({apiVersion: 'v1', items: long}), /this list has no kind/],
