@@ -1,5 +1,5 @@
 import {isWorkloadKind, splitWorkloadId} from '../model/kinds.ts';
-import type {Change, Pod, Workload} from '../model/records.ts';
+import type {Change, Workload} from '../model/records.ts';
 import type {ClusterState} from '../model/state.ts';
 import {counted} from '../model/text.ts';
 import {timeAtZero, Timeline, timeToRecover, type Readiness} from '../model/timeline.ts';
@@ -16,19 +16,12 @@ export class Chronicle {
 	constructor(private readonly namespace: string) {}
 
 	apply(change: Change, state: ClusterState): void {
-		const record = change.after ?? change.before;
-		const isOwn = record?.namespace === this.namespace;
-		if (isOwn && !change.after && isWorkloadKind(record.kind)) {
-			this.close(idOf(record as Workload), change.at);
-		} else if (!isOwn || record.kind !== 'Pod' || !isAbandoned(record, state)) {
-			this.timeline.apply(change, state);
-		}
-	}
-
-	close(workload: string, at: number): void {
-		const readiness = this.timeline.readiness.get(workload);
+		const {at, before, after} = change;
+		const isDeletion = before && !after && isWorkloadKind(before.kind);
+		// The timeline is about to forget it.
+		const readiness = isDeletion && this.timeline.readiness.get(idOf(before as Workload));
 		this.#closed.push(...(readiness ? this.#summarize(readiness, at) : []));
-		this.timeline.readiness.delete(workload);
+		this.timeline.apply(change, state);
 	}
 
 	summary(now: number): WorkloadSummary[] {
@@ -62,8 +55,6 @@ export class Chronicle {
 		return isRelevant ? [row] : [];
 	}
 }
-
-const isAbandoned = (pod: Pod, state: ClusterState) => pod.owner !== undefined && !state.workload(pod.workload);
 
 /** To a tenth. */
 export const inSeconds = (milliseconds: number): number => Math.round(milliseconds / 100) / 10;

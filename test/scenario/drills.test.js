@@ -85,6 +85,13 @@ test('the summary tells what the taint cost', async (t) => {
 	t.is(summary.length, 2);
 });
 
+test('the summary keeps an included drill’s moves, and not its tidying up', async (t) => {
+	const {summary} = await play([{include: 'drain-under-pdb'}, {include: 'drain-under-pdb'}]);
+	const row = {moved: 1, desired: 3, lowestReady: 2, secondsAtZero: 0};
+	t.like(summary, [row, row]);
+	t.is(summary.length, 2);
+});
+
 test('preemption spares a placeholder of negative priority', async (t) => {
 	const placeholder = deployment('placeholder', {replicas: 3, cpu: 3, priorityClassName: 'spare'});
 	const cluster = await simulated([...threeNodes(), priorityClass('spare', -100), placeholder]);
