@@ -124,7 +124,7 @@ restrictedTest('a hazard that appears during the run stops it at the step', asyn
 		{taint: {node: 'node-a', with: 'x:NoExecute'}},
 	]);
 	const child = spawnKubedrill(['run', file, '--yes'], {env: cluster.env});
-	await child.waitFor('Waiting');
+	await child.waitFor('[1/2]');
 	await cluster.apply(pod('late', {nodeName: 'node-a'}));
 	const {code, stdout} = await child.exit;
 	t.is(code, 1);
@@ -147,6 +147,20 @@ restrictedTest(
 		t.deepEqual(await cluster.fingerprint(), before);
 	},
 );
+
+restrictedTest('a pick that differs from the one confirmed is confirmed again', async (t, cluster) => {
+	const file = scenarioFile([
+		{say: 'Waiting', expect: {node: 'node-a', cordoned: true}},
+		{pick: {as: 'target'}},
+		{cordon: '$target'},
+		{uncordon: '$target'},
+	]);
+	const child = spawnKubedrill(['run', file, '--yes'], {env: cluster.env});
+	await child.waitFor('[1/4]');
+	await cluster.kubectl('cordon', 'node-a');
+	const {stderr} = await child.exit;
+	t.deepEqual(stderr.match(/It will: .*/g), ['It will: Cordon node-a, Uncordon node-a.', 'It will: Cordon node-b.']);
+});
 
 restrictedTest('a drill that fails says what it saw, and is undone', async (t, cluster) => {
 	const before = await cluster.fingerprint();
@@ -217,7 +231,7 @@ restrictedTest('a cleanup that cannot reach the server says what is left and how
 	const before = await cluster.fingerprint();
 	const file = scenarioFile([{cordon: 'node-a'}, {say: 'Holding', expect: {node: 'node-a', cordoned: false}}]);
 	const child = spawnKubedrill(['run', file, '--yes'], {env: cluster.env});
-	await child.waitFor('Holding');
+	await child.waitFor('[2/2]');
 	await cluster.stopApiServer();
 	child.kill('SIGTERM');
 	const {stdout} = await child.exit;

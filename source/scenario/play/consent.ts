@@ -8,7 +8,7 @@ import type {Consent, RunOptions} from '../progress.ts';
 import type {Rehearsal} from './rehearsal.ts';
 import type {Stage} from './stage.ts';
 
-/** What the user has agreed to. One yes covers the run, for as long as it hits no one that it did not name. */
+/** What the user has agreed to. One yes covers the run, for as long as it touches no node or pod that it did not name. */
 export class Agreement {
 	readonly #accepted = new Set<string>();
 
@@ -42,7 +42,9 @@ export class Agreement {
 
 	/** By workload, since a replacement pod has a name of its own. */
 	#termsOf(proposal: Proposal): string[] {
+		const {action} = proposal;
 		return [
+			...('nodes' in action ? action.nodes.map((node) => `changes ${node}`) : []),
 			...this.#hitBy(proposal).map(({workload, from}) => `hits ${workload} on ${from}`),
 			...proposal.hazards.map(({workload, node}) => `endangers ${workload} on ${node}`),
 		];
