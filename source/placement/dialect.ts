@@ -6,6 +6,10 @@ export type Dialect = {
 	readonly countsUnnamedNodes: boolean;
 	/** From 1.34 preemption skips a node that is too small even when empty. */
 	readonly skipsSmallNodes: boolean;
+	/** From about 1.33.6 a sidecar's host ports count. */
+	readonly countsSidecarPorts: boolean;
+	/** Before 1.33 balance is scored even for a pod without requests. */
+	readonly alwaysScoresBalance: boolean;
 	readonly volumeAffinityReason: string;
 	readonly singleUseClaimReason: string;
 	/** What stands before the word on preemption. */
@@ -27,6 +31,8 @@ function readDialect(version: string): Dialect {
 		namesTaints: !isFrom(34, 2),
 		countsUnnamedNodes: isFrom(32),
 		skipsSmallNodes: isFrom(34),
+		countsSidecarPorts: isFrom(33, 6),
+		alwaysScoresBalance: !isFrom(33),
 		volumeAffinityReason: isFrom(33)
 			? "node(s) didn't match PersistentVolume's node affinity"
 			: 'node(s) had volume node affinity conflict',

@@ -1,8 +1,8 @@
-import type {PodSpec, Port} from '../model/api.ts';
+import type {PodSpec} from '../model/api.ts';
 import {memoize} from '../model/memo.ts';
 import {isFinished, priorityOf} from '../model/pods.ts';
 import type {Pod} from '../model/records.ts';
-import {isSidecar, podTotal, requestsOf} from '../model/requests.ts';
+import {podTotal, requestsOf} from '../model/requests.ts';
 
 /** The amounts that every placement reads, in fields of a fixed shape, which are much faster than a map's. */
 export type Load = {
@@ -41,10 +41,3 @@ export const usageOf = memoize((all: readonly Pod[]): Usage => {
 
 	return usage;
 });
-
-/** An init container's ports are free again before the pod runs, unless it is a sidecar. */
-export const hostPortsOf = memoize((spec: PodSpec): readonly Port[] =>
-	[...(spec.initContainers ?? []).filter((container) => isSidecar(container)), ...spec.containers].flatMap(
-		(container) => container.ports ?? [],
-	),
-);

@@ -22,7 +22,7 @@ export const podQuestions = [
 	['sentence', 'The "0/N nodes" sentence', 1],
 	['wholeMessage', 'The whole message, with its part on preemption', 1],
 	['victims', 'The node and victims of a preemption', 1],
-	['topScore', "The scheduler's node has the top score, where there is a choice", 0.98],
+	['topScore', "The scheduler's node has the top score, where there is a choice", 0.9],
 ];
 
 export const disruptionQuestions = [

@@ -128,3 +128,9 @@ test('scheduling samples a large cluster, and an explanation does not', (t) => {
 	t.true(ties < 100);
 	t.is(explain(state, subject).fits.length, 1000);
 });
+
+test("a sidecar's host port counts only in recent versions", (t) => {
+	const proxied = {initContainers: [{name: 'proxy', restartPolicy: 'Always', ports: [{hostPort: 80}]}]};
+	const nodeIn = (version) => place([node('a'), running('old', 'a', proxied)], pod('web', proxied), {version}).node;
+	t.deepEqual([nodeIn('v1.31.4'), nodeIn('v1.34.3')], ['a', undefined]);
+});

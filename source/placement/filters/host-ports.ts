@@ -1,6 +1,7 @@
-import type {Port} from '../../model/api.ts';
+import type {PodSpec, Port} from '../../model/api.ts';
 import {memoize} from '../../model/memo.ts';
-import {hostPortsOf, type Usage} from '../usage.ts';
+import {isSidecar} from '../../model/requests.ts';
+import type {Usage} from '../usage.ts';
 import {resolvable, type Filter} from './filter.ts';
 
 const isEveryAddress = ({hostIP}: Port) => !hostIP || hostIP === '0.0.0.0';
@@ -10,12 +11,18 @@ const clash = (a: Port, b: Port) =>
 	a.protocol === b.protocol &&
 	(a.hostIP === b.hostIP || isEveryAddress(a) || isEveryAddress(b));
 
-const takenPorts = memoize(({pods}: Usage) =>
-	pods.flatMap((pod) => hostPortsOf(pod.spec).map((port) => ({pod, port}))),
+/** Any other init container's ports are free again before the pod runs. */
+const portsOf = memoize(({initContainers = [], containers}: PodSpec) =>
+	[...initContainers.filter((container) => isSidecar(container)), ...containers].flatMap((container) =>
+		(container.ports ?? []).map((port) => ({port, isOfSidecar: !containers.includes(container)})),
+	),
 );
 
+const takenPorts = memoize(({pods}: Usage) => pods.flatMap((pod) => portsOf(pod.spec).map((held) => ({pod, ...held}))));
+
 export const hostPorts: Filter = (subject) => {
-	const wanted = hostPortsOf(subject.pod.spec);
+	const counts = ({isOfSidecar}: {isOfSidecar: boolean}) => !isOfSidecar || subject.dialect.countsSidecarPorts;
+	const wanted = portsOf(subject.pod.spec).filter((own) => counts(own));
 	if (wanted.length === 0) {
 		return undefined;
 	}
@@ -23,7 +30,7 @@ export const hostPorts: Filter = (subject) => {
 	return {
 		rejections: ({usage}) =>
 			takenPorts(usage)
-				.filter(({port}) => wanted.some((own) => clash(own, port)))
+				.filter((taken) => counts(taken) && wanted.some((own) => clash(own.port, taken.port)))
 				.map(({pod, port}) =>
 					resolvable(
 						"node(s) didn't have free ports for the requested pod ports",

@@ -2,9 +2,9 @@ import {loadOf} from '../usage.ts';
 import type {Score} from './score.ts';
 
 /** Prefers a node whose processor and memory would be equally full. */
-export const balance: Score = ({pod}, sites) => {
+export const balance: Score = ({pod, dialect}, sites) => {
 	const load = loadOf(pod.spec);
-	if (load.cpu === 0 && load.memory === 0) {
+	if (load.cpu === 0 && load.memory === 0 && !dialect.alwaysScoresBalance) {
 		return undefined;
 	}
 
