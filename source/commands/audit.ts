@@ -22,16 +22,22 @@ const caseOf = (verb: string, {name, verdict, risks}: Assessed): TestCase => ({
 
 const junitOf = ({nodes, zones}: Audit) =>
 	junitXml([
-		{name: 'nodes', cases: nodes.map(node => caseOf('drain', node))},
-		{name: 'zones', cases: zones.map(zone => caseOf('lose zone', zone))},
+		{name: 'nodes', cases: nodes.map((node) => caseOf('drain', node))},
+		{name: 'zones', cases: zones.map((zone) => caseOf('lose zone', zone))},
 	]);
 
 /** A misspelt namespace has nothing in it to harm, and would pass. */
 function checkNamespaces(state: ClusterState, namespaces: readonly string[]): void {
-	const known = unique([...state.all('Namespace').map(({name}) => name), ...state.all('Pod').map(pod => pod.namespace)]);
-	const missing = namespaces.find(namespace => !known.includes(namespace));
+	const known = unique([
+		...state.all('Namespace').map(({name}) => name),
+		...state.all('Pod').map((pod) => pod.namespace),
+	]);
+	const missing = namespaces.find((namespace) => !known.includes(namespace));
 	if (missing !== undefined) {
-		throw new InputError(`There is no namespace "${missing}".`, suggestion(missing, known, '"kubectl get namespaces" lists them.'));
+		throw new InputError(
+			`There is no namespace "${missing}".`,
+			suggestion(missing, known, '"kubectl get namespaces" lists them.'),
+		);
 	}
 }
 
@@ -40,22 +46,34 @@ export default defineCommand({
 	description:
 		"Forecasts every node's drain and every zone's loss, each alone, and offers proven fixes. Changes nothing.\nExits with 1 if any is not safe. --ignore-daemonsets is implied.",
 	flags: {
-		namespace: {short: 'n', value: 'NAME', isMultiple: true, description: 'Count only these namespaces (repeatable, or a,b)'},
+		namespace: {
+			short: 'n',
+			value: 'NAME',
+			isMultiple: true,
+			description: 'Count only these namespaces (repeatable, or a,b)',
+		},
 		junit: {value: 'FILE', description: 'Also write JUnit XML'},
 		report: {value: 'FILE', description: 'Also write a Markdown report'},
 		...drainFlags,
 		...sourceFlags,
 		...outputFlags,
 	},
-	examples: ['audit', 'audit --delete-emptydir-data -n shop', 'audit --from dump.json --junit audit.xml --report audit.md'],
+	examples: [
+		'audit',
+		'audit --delete-emptydir-data -n shop',
+		'audit --from dump.json --junit audit.xml --report audit.md',
+	],
 	async run({flags, signal}) {
 		const drain = drainOptionsFrom(flags);
-		const namespaces = flags.namespace.flatMap(names => names.split(','));
+		const namespaces = flags.namespace.flatMap((names) => names.split(','));
 		const cluster = await openCluster({...flags, namespace: namespaces[0]}, {signal});
 		checkNamespaces(cluster.state, namespaces);
-		const result = await withProgress(async onProgress => audit(cluster, {drain, namespaces, signal, onProgress}));
+		const result = await withProgress(async (onProgress) => audit(cluster, {drain, namespaces, signal, onProgress}));
 		const heading = headingLines(namespaces.length > 0 ? `Audit of ${namespaces.join(', ')}` : 'Audit', cluster);
-		printResult(flags.output, {...auditJson(result), basis: cluster.identity.basis}, () => [...heading, ...auditLines(result)]);
+		printResult(flags.output, {...auditJson(result), basis: cluster.identity.basis}, () => [
+			...heading,
+			...auditLines(result),
+		]);
 		await saveText(flags.junit, () => junitOf(result));
 		await saveText(flags.report, () => auditReport(heading, result));
 		return result.verdict === 'safe' ? 0 : 1;

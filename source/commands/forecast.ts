@@ -44,16 +44,19 @@ const readDrain: Reader = async (input, flags) => {
 const readTaint: Reader = async (input, flags) => {
 	const words = /^nodes?$/.test(input[0] ?? '') && input.length > 2 ? input.slice(1) : input;
 	const isTaint = (word: string, index: number) => index === words.length - 1 || /[=:]|-$/.test(word);
-	const edits = words.filter((word, index) => isTaint(word, index)).map(word => parseTaintEdit(word));
+	const edits = words.filter((word, index) => isTaint(word, index)).map((word) => parseTaintEdit(word));
 	if (edits.length === 0) {
 		throw new InputError('The taint is missing.', 'Usage: kubedrill forecast taint NODE KEY=VALUE:EFFECT');
 	}
 
-	const choose = chooseNodes(words.filter((word, index) => !isTaint(word, index)), flags.selector);
-	// kubectl sets them all in one write, so none of the evicted pods can come back before the others hold.
+	const choose = chooseNodes(
+		words.filter((word, index) => !isTaint(word, index)),
+		flags.selector,
+	);
+	// Kubectl sets them all in one write, so none of the evicted pods can come back before the others hold.
 	const isEvicting = (edit: (typeof edits)[number]) => Number('add' in edit && edit.add.effect === 'NoExecute');
 	const ordered = edits.toSorted((a, b) => isEvicting(a) - isEvicting(b));
-	return ({state}) => ordered.map(edit => ({type: 'taint', nodes: choose(state), edit}));
+	return ({state}) => ordered.map((edit) => ({type: 'taint', nodes: choose(state), edit}));
 };
 
 function nodesInZone(state: ClusterState, zone: string): readonly string[] {
@@ -61,20 +64,28 @@ function nodesInZone(state: ClusterState, zone: string): readonly string[] {
 	const nodes = zones.get(zone);
 	if (!nodes) {
 		const names = [...zones.keys()];
-		throw new InputError(`No node is in zone "${zone}".`, names.length > 0 ? `The zones are ${listed(names, 10)}.` : 'No node names a zone.');
+		throw new InputError(
+			`No node is in zone "${zone}".`,
+			names.length > 0 ? `The zones are ${listed(names, 10)}.` : 'No node names a zone.',
+		);
 	}
 
 	return nodes;
 }
 
 const readOutage: Reader = async (input, {zone, selector}) => {
-	const choose = zone.length > 0 && input.length === 0 && selector === undefined ? () => [] : chooseNodes(input, selector);
-	return ({state}) => [{type: 'outage', nodes: unique([...choose(state), ...zone.flatMap(name => nodesInZone(state, name))])}];
+	const choose =
+		zone.length > 0 && input.length === 0 && selector === undefined ? () => [] : chooseNodes(input, selector);
+	return ({state}) => [
+		{type: 'outage', nodes: unique([...choose(state), ...zone.flatMap((name) => nodesInZone(state, name))])},
+	];
 };
 
 function inNamespace(object: ApiObject, namespace: string): ApiObject {
 	const kind = knownKind(object);
-	return kind && kinds[kind].isNamespaced ? {...object, metadata: {...object.metadata, namespace: object.metadata.namespace ?? namespace}} : object;
+	return kind && kinds[kind].isNamespaced
+		? {...object, metadata: {...object.metadata, namespace: object.metadata.namespace ?? namespace}}
+		: object;
 }
 
 const readApply: Reader = async (input, {filename, namespace}) => {
@@ -85,7 +96,9 @@ const readApply: Reader = async (input, {filename, namespace}) => {
 
 	const {readManifests} = await import('../cluster/files/manifests.ts');
 	const objects = await readManifests(paths);
-	return ({identity}) => [{type: 'apply', objects: objects.map(object => inNamespace(object, namespace ?? identity.namespace))}];
+	return ({identity}) => [
+		{type: 'apply', objects: objects.map((object) => inNamespace(object, namespace ?? identity.namespace))},
+	];
 };
 
 const forms = new Map([
@@ -99,13 +112,21 @@ async function readActions([word = '', ...input]: readonly string[], flags: Flag
 	const form = forms.get(word);
 	if (!form) {
 		const words = [...forms.keys()];
-		throw new InputError(`"${word}" is not something to forecast.`, suggestion(word, words, `Use one of: ${words.join(', ')}.`));
+		throw new InputError(
+			`"${word}" is not something to forecast.`,
+			suggestion(word, words, `Use one of: ${words.join(', ')}.`),
+		);
 	}
 
 	const isGiven = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
-	const [stray] = Object.entries(flags).find(([name, value]) => name in ownFlags && isGiven(value) && !form.flags.includes(name)) ?? [];
+	const [stray] =
+		Object.entries(flags).find(([name, value]) => name in ownFlags && isGiven(value) && !form.flags.includes(name)) ??
+		[];
 	if (stray) {
-		throw new InputError(`${flagName(stray)} has no meaning for "forecast ${word}".`, 'See "kubedrill forecast --help".');
+		throw new InputError(
+			`${flagName(stray)} has no meaning for "forecast ${word}".`,
+			'See "kubedrill forecast --help".',
+		);
 	}
 
 	return form.read(input, flags);
@@ -118,7 +139,8 @@ export default defineCommand({
 		'forecast outage NODE...|--zone ZONE',
 		'forecast apply FILE...',
 	],
-	description: 'Performs an action on a simulated copy, and tells how it ends. Changes nothing.\nExits with 0 only if it is safe.',
+	description:
+		'Performs an action on a simulated copy, and tells how it ends. Changes nothing.\nExits with 0 only if it is safe.',
 	arguments: [1, Infinity],
 	flags: {...ownFlags, ...sourceFlags, ...outputFlags},
 	examples: [
@@ -132,12 +154,15 @@ export default defineCommand({
 		const cluster = await openCluster({...flags, namespace: undefined}, {signal});
 		const actions = actionsFor(cluster);
 		const base = await baseOf(cluster, signal);
-		const options = {signal, isExcused: ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData};
+		const options = {
+			signal,
+			isExcused: ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData,
+		};
 		const {forecast} = await forecastOn(base, actions, options);
 		const fixes = await fixesForForecast(base, actions, forecast, options);
-		const json = {...forecastJson(forecast), fixes: fixes.map(fix => fixJson(fix)), basis: cluster.identity.basis};
+		const json = {...forecastJson(forecast), fixes: fixes.map((fix) => fixJson(fix)), basis: cluster.identity.basis};
 		printResult(flags.output, json, () => [
-			...headingLines(actions.map(action => describeAction(action)).join('; '), cluster),
+			...headingLines(actions.map((action) => describeAction(action)).join('; '), cluster),
 			...forecastLines(forecast),
 			...section('Each of these was confirmed by a forecast with it applied', fixLines(fixes)),
 		]);

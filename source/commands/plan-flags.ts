@@ -52,13 +52,16 @@ export function checkPlanFlags(input: readonly string[], flags: PlanFlags): void
 	}
 
 	if (flags.save !== undefined && flags.run) {
-		throw new InputError('--save is for a plan to be reviewed before it runs.', 'Run it afterwards with --load FILE --run.');
+		throw new InputError(
+			'--save is for a plan to be reviewed before it runs.',
+			'Run it afterwards with --load FILE --run.',
+		);
 	}
 }
 
 export const planOptionsFrom = (flags: PlanFlags): PlanOptions => ({
 	drain: drainOptionsFrom({...flags, timeout: undefined}),
-	accept: flags.accept.flatMap(words => words.split(',')),
+	accept: flags.accept.flatMap((words) => words.split(',')),
 	maxParallel: parseInteger('--max-parallel', flags.maxParallel, 1),
 	isAcrossZones: flags.acrossZones,
 });

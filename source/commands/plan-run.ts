@@ -18,11 +18,12 @@ import {headingLines, saveText} from './report.ts';
 type Options = RollOptions & {readonly signal: AbortSignal};
 type Flags = {readonly yes: boolean; readonly output?: string; readonly report?: string; readonly isWatched: boolean};
 
-const stateFolder = () => process.env['XDG_STATE_HOME'] ?? path.join(homedir(), '.local', 'state');
+const stateFolder = () => process.env.XDG_STATE_HOME ?? path.join(homedir(), '.local', 'state');
 
-const resumeHint = ({run}: Maintenance) => `The same command resumes it. "kubedrill undo --run ${run.id}" uncordons and forgets it.`;
+const resumeHint = ({run}: Maintenance) =>
+	`The same command resumes it. "kubedrill undo --run ${run.id}" uncordons and forgets it.`;
 
-const logEvent: Steering['onEvent'] = event => {
+const logEvent: Steering['onEvent'] = (event) => {
 	log(eventLine(event) ?? []);
 };
 
@@ -50,13 +51,22 @@ async function runHeadless(cluster: Cluster, maintenance: Maintenance, options: 
 
 async function watch(cluster: Cluster, maintenance: Maintenance, {signal, ...options}: Options, yes: boolean) {
 	const {openConsole} = await import('../console/index.tsx');
-	const summaries: RollSummary[] = [];
-	await openConsole({cluster, signal, roll: {maintenance, options, yes, onSummary: summary => summaries.push(summary)}});
-	return summaries.at(-1);
+	let ending: RollSummary | undefined;
+	const onSummary = (summary: RollSummary) => {
+		ending = summary;
+	};
+
+	await openConsole({cluster, signal, roll: {maintenance, options, yes, onSummary}});
+	return ending;
 }
 
 /** Confirms a plan once, runs it, and reports. Resolves with the exit code. */
-export async function carryOut(cluster: Cluster, maintenance: Maintenance, given: Options, flags: Flags): Promise<number> {
+export async function carryOut(
+	cluster: Cluster,
+	maintenance: Maintenance,
+	given: Options,
+	flags: Flags,
+): Promise<number> {
 	const {plan, run} = maintenance;
 	const {signal} = given;
 	const isLive = cluster.identity.mode === 'live';
@@ -77,7 +87,16 @@ export async function carryOut(cluster: Cluster, maintenance: Maintenance, given
 	}
 
 	const {result, runId, nodes, seconds, waves, before, after} = summary;
-	const json = {...planJson(plan), result, run: runId, nodes, waves, seconds, before: auditJson(before), after: auditJson(after)};
+	const json = {
+		...planJson(plan),
+		result,
+		run: runId,
+		nodes,
+		waves,
+		seconds,
+		before: auditJson(before),
+		after: auditJson(after),
+	};
 	printResult(flags.output, {...json, basis: cluster.identity.basis}, () => summaryLines(summary));
 	log(isLive ? hintsFor(summary, maintenance, options) : []);
 	await saveText(flags.report, () => textReport(heading, [...proposal, '', ...summaryLines(summary)]));

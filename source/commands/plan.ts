@@ -45,14 +45,18 @@ export default defineCommand({
 		const options = {...shape, signal, isTakingOver: flags.takeOver};
 		if (flags.run) {
 			// A node that an interrupted roll has since replaced is no mistake.
-			const nodes = input.length > 0 ? input.map(name => name.replace(/^nodes?\//, '')) : choose?.(cluster.state);
+			const nodes = input.length > 0 ? input.map((name) => name.replace(/^nodes?\//, '')) : choose?.(cluster.state);
 			const maintenance = approved
 				? prepareApproved(cluster, approved, options)
-				: await withProgress(async onProgress => prepare(cluster, {...options, nodes, onProgress}));
+				: await withProgress(async (onProgress) => prepare(cluster, {...options, nodes, onProgress}));
 			return carryOut(cluster, maintenance, {...rolling, signal}, {...flags, isWatched});
 		}
 
-		const made = approved ?? (await withProgress(async onProgress => plan(cluster, {...options, nodes: choose?.(cluster.state), onProgress})));
+		const made =
+			approved ??
+			(await withProgress(async (onProgress) =>
+				plan(cluster, {...options, nodes: choose?.(cluster.state), onProgress}),
+			));
 		const [heading, lines] = [headingLines('Plan', cluster), planLines(made, rolling.soak)];
 		printResult(flags.output, {...planJson(made), basis: cluster.identity.basis}, () => [...heading, ...lines]);
 		await saveText(flags.report, () => textReport(heading, lines));

@@ -22,7 +22,9 @@ export async function saveText(path: string | undefined, text: () => string): Pr
 const redrawInterval = 200;
 
 /** Shows how far long work has come, on one line of a terminal that is wiped afterwards. */
-export async function withProgress<Result>(work: (onProgress: Watched['onProgress']) => Promise<Result>): Promise<Result> {
+export async function withProgress<Result>(
+	work: (onProgress: Watched['onProgress']) => Promise<Result>,
+): Promise<Result> {
 	const {stderr} = process;
 	if (!stderr.isTTY) {
 		return work(undefined);

@@ -11,13 +11,14 @@ import type {Fix, Risk, Verdict, Watched} from './types.ts';
 import {worstOf} from './verdict.ts';
 import {zonesOf} from './zones.ts';
 
-export type AuditOptions = Watched & ForecastOptions & {
-	readonly drain?: DrainOptions;
-	/** Count only what happens to the workloads in these. */
-	readonly namespaces?: readonly string[];
-	/** Called as each node's verdict comes in. */
-	readonly onNode?: (node: Assessed) => void;
-};
+export type AuditOptions = Watched &
+	ForecastOptions & {
+		readonly drain?: DrainOptions;
+		/** Count only what happens to the workloads in these. */
+		readonly namespaces?: readonly string[];
+		/** Called as each node's verdict comes in. */
+		readonly onNode?: (node: Assessed) => void;
+	};
 
 export type Audit = {
 	readonly verdict: Verdict;
@@ -49,12 +50,13 @@ const waivers = {force: true, deleteEmptydirData: true};
 
 /** One refused pod keeps all the others on the node, which would hide what their eviction runs into. */
 async function assessDrain(base: Base, name: string, options: AuditOptions): Promise<Assessed> {
-	const attempt = async (drain?: DrainOptions) => forecastOn(base, [drainOf([name], drain)], forecastOptionsOf(options));
+	const attempt = async (drain?: DrainOptions) =>
+		forecastOn(base, [drainOf([name], drain)], forecastOptionsOf(options));
 	const {forecast} = await attempt(options.drain);
-	const isRefused = [...forecast.risks, ...forecast.excused].some(risk => isRefusal(risk));
+	const isRefused = [...forecast.risks, ...forecast.excused].some((risk) => isRefusal(risk));
 	const waived = isRefused ? await attempt({...options.drain, ...waivers}) : undefined;
-	const known = new Set(forecast.risks.map(risk => problemKey(risk)));
-	const risks = [...forecast.risks, ...(waived?.forecast.risks.filter(risk => !known.has(problemKey(risk))) ?? [])];
+	const known = new Set(forecast.risks.map((risk) => problemKey(risk)));
+	const risks = [...forecast.risks, ...(waived?.forecast.risks.filter((risk) => !known.has(problemKey(risk))) ?? [])];
 	return {name, verdict: worstOf(risks), risks};
 }
 
@@ -84,8 +86,8 @@ export async function auditOn(base: Base, options: AuditOptions = {}): Promise<A
 function trialsOf(base: Base, {nodes, zones}: Finding, drain?: DrainOptions): Action[][] {
 	const members = zonesOf(base.settled.state.nodes());
 	return nodes.length > 0
-		? nodes.map(node => [drainOf([node], {...drain, ...waivers})])
-		: zones.map(zone => [{type: 'outage', nodes: members.get(zone) ?? []}]);
+		? nodes.map((node) => [drainOf([node], {...drain, ...waivers})])
+		: zones.map((zone) => [{type: 'outage', nodes: members.get(zone) ?? []}]);
 }
 
 /** Proven fixes for one of an audit's findings. */
@@ -95,8 +97,8 @@ export async function fixesForFinding(
 	findings: readonly Finding[],
 	options: AuditOptions = {},
 ): Promise<Fix[]> {
-	const alike = findings.filter(other => (finding.nodes.length > 0 ? other.nodes : other.zones).length > 0);
-	const known = new Set(alike.map(other => problemKey(other)));
+	const alike = findings.filter((other) => (finding.nodes.length > 0 ? other.nodes : other.zones).length > 0);
+	const known = new Set(alike.map((other) => problemKey(other)));
 	return fixesForTrials(base, finding, trialsOf(base, finding, options.drain), {...forecastOptionsOf(options), known});
 }
 

@@ -72,7 +72,10 @@ const table = {
 	},
 	unmodelled: {title: 'Not modelled', advice: 'Check these by hand.', isInherent: true},
 	chance: {title: 'Left to chance', advice: 'Add room or a budget, so that order and timing no longer matter.'},
-	'incomplete-view': {title: 'An incomplete view of the cluster', advice: 'Forecast again from complete, current data.'},
+	'incomplete-view': {
+		title: 'An incomplete view of the cluster',
+		advice: 'Forecast again from complete, current data.',
+	},
 	'unmatched-budget': {title: 'A budget that matches nothing', advice: 'Correct its selector, or delete it.'},
 } satisfies Record<string, Description>;
 
@@ -84,4 +87,5 @@ export const causes: Readonly<Record<Cause, Description>> = table;
 export const causeNames = Object.keys(table) as readonly Cause[];
 
 /** Names a problem wherever it shows. */
-export const problemKey = ({cause, workload}: {readonly cause: Cause; readonly workload: string}): string => `${cause} ${workload}`;
+export const problemKey = ({cause, workload}: {readonly cause: Cause; readonly workload: string}): string =>
+	`${cause} ${workload}`;

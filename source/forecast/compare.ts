@@ -20,7 +20,7 @@ which is only ever likely.
 */
 export function differences(forecast: Forecast, timeline: Timeline, outcome: Outcome): string[] {
 	const expected = new Map(forecast.pods.map(({pod, fate}) => [pod, fate]));
-	const moves = new Map(timeline.moves.map(move => [move.pod.key, move]));
+	const moves = new Map(timeline.moves.map((move) => [move.pod.key, move]));
 	const found: string[] = [];
 	for (const {pod, reason, cause} of outcome.obstacles) {
 		if (cause !== 'terminating' && expected.get(pod.key) !== 'blocked') {

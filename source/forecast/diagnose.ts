@@ -42,7 +42,7 @@ export function diagnoseBudget(key: string, {cluster}: Rehearsal): Diagnosis {
 		return {cause: 'timeout', text: `${demand}, and the timeout passes while the drain waits for it.`};
 	}
 
-	const pending = state.podsMatching(budget.namespace, budget.spec.selector).find(pod => isActive(pod) && !pod.node);
+	const pending = state.podsMatching(budget.namespace, budget.spec.selector).find((pod) => isActive(pod) && !pod.node);
 	return pending
 		? {cause: pendingCause(pending), text: `${demand}, and waits for one that has no place: ${whyPending(pending)}`}
 		: {cause: 'unready-pods', text: `${demand} and has ${currentHealthy}, so it allows no eviction.`};
@@ -51,10 +51,10 @@ export function diagnoseBudget(key: string, {cluster}: Rehearsal): Diagnosis {
 /** Why a workload loses all its ready pods at once. */
 export function diagnoseZero({workload, desired}: Touched, before: ClusterState): Diagnosis {
 	const drop = `${workload} drops to zero ready pods`;
-	const ready = before.podsOf(workload).filter(pod => isHealthy(pod));
-	const nodes = unique(ready.map(pod => pod.node ?? ''));
+	const ready = before.podsOf(workload).filter((pod) => isHealthy(pod));
+	const nodes = unique(ready.map((pod) => pod.node ?? ''));
 	const zoneKey = zoneKeyOf(before.nodes());
-	const zones = unique(nodes.map(node => labelOf(before.get('Node', node)?.labels ?? {}, zoneKey)));
+	const zones = unique(nodes.map((node) => labelOf(before.get('Node', node)?.labels ?? {}, zoneKey)));
 	if (desired === 1) {
 		return {cause: 'single-replica', text: `${drop}: it has a single replica.`};
 	}

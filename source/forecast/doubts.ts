@@ -26,22 +26,23 @@ function isNeeded(kind: Kind, pods: readonly Pod[]): boolean {
 	}
 
 	// Services only steer the scores.
-	return volumeKinds.has(kind) ? pods.some(pod => claimsOf(pod).length > 0) : kind !== 'Service' && pods.length > 0;
+	return volumeKinds.has(kind) ? pods.some((pod) => claimsOf(pod).length > 0) : kind !== 'Service' && pods.length > 0;
 }
 
 /** Kubernetes' other kinds start no pods. What an operator makes of its own is anyone's guess. */
 const mayStartPods = ({apiVersion, kind}: ApiObject) =>
-	['CronJob', 'HorizontalPodAutoscaler'].includes(kind) || (apiVersion.includes('.') && !apiVersion.includes('.k8s.io/'));
+	['CronJob', 'HorizontalPodAutoscaler'].includes(kind) ||
+	(apiVersion.includes('.') && !apiVersion.includes('.k8s.io/'));
 
 /** What makes the whole rehearsal uncertain. */
 export function generalDoubts({base, actions, isCapped}: Rehearsal, endings: readonly Ending[]): Risk[] {
 	const pods = podsIn(endings.filter(({fate}) => fate !== 'stays'));
 	const gaps = [...base.present.gaps].filter(([kind]) => isNeeded(kind, pods));
-	const applied = actions.flatMap(action => (action.type === 'apply' ? action.objects : []));
-	const opaque = unique(applied.filter(object => mayStartPods(object)).map(({kind}) => kind));
+	const applied = actions.flatMap((action) => (action.type === 'apply' ? action.objects : []));
+	const opaque = unique(applied.filter((object) => mayStartPods(object)).map(({kind}) => kind));
 	return [
-		...opaque.map(kind => doubt('unmodelled', `Any pods that a ${kind} starts or stops are not modelled.`)),
-		...base.flaws.map(flaw => doubt('incomplete-view', flaw)),
+		...opaque.map((kind) => doubt('unmodelled', `Any pods that a ${kind} starts or stops are not modelled.`)),
+		...base.flaws.map((flaw) => doubt('incomplete-view', flaw)),
 		...gaps.map(([kind, reason]) => doubt('incomplete-view', `Not every ${kind} could be read: ${reason}`)),
 		...(isCapped ? [doubt('unmodelled', 'The cluster never comes to rest: pods keep being replaced.')] : []),
 	];
@@ -52,7 +53,7 @@ export function replacementDoubts({workload, endings}: Touched, {base, cluster}:
 	const disturbed = endings.filter(({fate}) => fate !== 'stays');
 	const concern = about(workload, podsIn(disturbed));
 	const orphan = podsIn(disturbed).find(
-		pod => pod.owner && !isMirror(pod) && !controllerOf(base.settled.state, pod) && !controllerOf(cluster.state, pod),
+		(pod) => pod.owner && !isMirror(pod) && !controllerOf(base.settled.state, pod) && !controllerOf(cluster.state, pod),
 	);
 	if (orphan?.owner) {
 		const owner = `${orphan.owner.kind} ${orphan.namespace}/${orphan.owner.name}`;
@@ -62,7 +63,7 @@ export function replacementDoubts({workload, endings}: Touched, {base, cluster}:
 	}
 
 	const placed = disturbed.filter(({fate}) => fate !== 'blocked').map(({pod, successor}) => successor ?? pod);
-	return unique(placed.flatMap(pod => unknownsOf(cluster.state, pod))).map(text =>
+	return unique(placed.flatMap((pod) => unknownsOf(cluster.state, pod))).map((text) =>
 		doubt('unmodelled', `${text}.`, concern),
 	);
 }
@@ -90,7 +91,7 @@ export function raceDoubts({workload, endings, minReady}: Touched, {base}: Rehea
 	}
 
 	const concern = about(workload, podsIn(leaving), budget ? [budget.key] : []);
-	if (!present.podsOf(workload).some(pod => isSure(pod))) {
+	if (!present.podsOf(workload).some((pod) => isSure(pod))) {
 		return [doubt('chance', `${workload} drops to zero ready pods unless others become ready first.`, concern)];
 	}
 
@@ -101,10 +102,15 @@ export function raceDoubts({workload, endings, minReady}: Touched, {base}: Rehea
 /** What else the simulator met, leaving out what is said already, or was so before and concerns nothing touched. */
 export function otherDoubts({base, cluster}: Rehearsal, touched: readonly Touched[], known: readonly Risk[]): Risk[] {
 	const said = [...base.present.gaps.values(), ...known.map(({text}) => text.slice(0, -1))];
-	return cluster.unknown.flatMap(text => {
-		const words = text.split(/[\s:,]+/);
-		const {workload = ''} = touched.find(each => words.includes(each.workload) || each.endings.some(({pod}) => words.includes(pod.key))) ?? {};
-		const isOld = workload ? known.some(risk => risk.workload === workload && risk.cause !== 'chance') : base.settled.unknown.includes(text);
-		return isOld || (known.length > 0 && said.some(part => text.includes(part))) ? [] : doubt('unmodelled', `${text}.`, about(workload));
+	return cluster.unknown.flatMap((text) => {
+		const words = new Set(text.split(/[\s:,]+/));
+		const {workload = ''} =
+			touched.find((each) => words.has(each.workload) || each.endings.some(({pod}) => words.has(pod.key))) ?? {};
+		const isOld = workload
+			? known.some((risk) => risk.workload === workload && risk.cause !== 'chance')
+			: base.settled.unknown.includes(text);
+		return isOld || (known.length > 0 && said.some((part) => text.includes(part)))
+			? []
+			: doubt('unmodelled', `${text}.`, about(workload));
 	});
 }

@@ -33,12 +33,13 @@ function current(state: ClusterState, pod: Pod): Pod | undefined {
 }
 
 /** The scheduler's first sentence; the rest is about preemption. */
-export const whyPending = (pod: Pod): string => pod.unscheduled?.message.split(/(?<=\.) /)[0] ?? 'it is never scheduled';
+export const whyPending = (pod: Pod): string =>
+	pod.unscheduled?.message.split(/(?<=\.) /)[0] ?? 'it is never scheduled';
 
 /** Why a controller could not create a pod: a quota or a limit range. */
 export const creationFailureOf = (state: ClusterState, workload: string): string | undefined =>
 	[state.workload(workload), ...state.replicaSetsOf(workload)]
-		.flatMap(controller => controller?.status.conditions ?? [])
+		.flatMap((controller) => controller?.status.conditions ?? [])
 		.find(({type, status}) => type === 'ReplicaFailure' && status === 'True')?.message;
 
 function unreplacedEnding(pod: Pod, how: string, state: ClusterState): Pick<Ending, 'fate' | 'reason'> {
@@ -86,7 +87,7 @@ function whyStays(pod: Pod, {cluster, obstacles}: Rehearsal): string {
 		return isDaemon(pod) ? 'DaemonSet pod' : 'mirror pod';
 	}
 
-	const isRefused = obstacles.some(obstacle => obstacle.cause === 'refused' && obstacle.pod.node === pod.node);
+	const isRefused = obstacles.some((obstacle) => obstacle.cause === 'refused' && obstacle.pod.node === pod.node);
 	return isRefused ? 'the drain of its node is refused' : 'not affected';
 }
 
@@ -106,7 +107,7 @@ export function endingsOf(rehearsal: Rehearsal): Ending[] {
 	const {base, actions, cluster, timeline, obstacles, createdPods} = rehearsal;
 	const before = base.settled.state;
 	const {moves} = timeline;
-	const movesByUid = new Map(moves.map(move => [move.pod.uid, move]));
+	const movesByUid = new Map(moves.map((move) => [move.pod.uid, move]));
 	const endings = new Map<string, Ending>();
 	for (const move of moves) {
 		const pod = current(before, move.pod);
@@ -124,7 +125,7 @@ export function endingsOf(rehearsal: Rehearsal): Ending[] {
 		}
 	}
 
-	for (const pod of nodesOf(actions).flatMap(node => before.podsOn(node))) {
+	for (const pod of nodesOf(actions).flatMap((node) => before.podsOn(node))) {
 		if (isActive(pod) && !endings.has(pod.key) && current(cluster.state, pod)) {
 			endings.set(pod.key, {pod, fate: 'stays', reason: whyStays(pod, rehearsal)});
 		}

@@ -21,14 +21,16 @@ export type ForecastOptions = {
 
 type Trial = Judgement & Pick<Forecast, 'verdict' | 'risks' | 'excused'> & {readonly rehearsal: Rehearsal};
 
-const hasAutoscaler = memoize((pods: readonly Pod[]) => pods.some(({name}) => /cluster-autoscaler|karpenter/.test(name)));
+const hasAutoscaler = memoize((pods: readonly Pod[]) =>
+	pods.some(({name}) => /cluster-autoscaler|karpenter/.test(name)),
+);
 const autoscaledLabel = /^(karpenter\.sh\/|cloud\.google\.com\/gke-nodepool|kubernetes\.azure\.com\/agentpool)/;
 
 function notesOf({risks, rehearsal}: Trial): string[] {
 	const {present} = rehearsal.base;
 	const mayGrow = () =>
 		hasAutoscaler(present.all('Pod')) ||
-		present.nodes().some(({labels}) => Object.keys(labels).some(key => autoscaledLabel.test(key)));
+		present.nodes().some(({labels}) => Object.keys(labels).some((key) => autoscaledLabel.test(key)));
 	return risks.some(({cause}) => cause === 'no-room' || cause === 'placement-rules') && mayGrow()
 		? ['A node autoscaler may add the missing room. The forecast counts only the nodes that exist.']
 		: [];
@@ -47,10 +49,10 @@ function report(trial: Trial): Forecast {
 	const excuses = new Set(excused);
 	return {
 		verdict,
-		pods: pods.sort((a, b) => compareText(a.pod, b.pod)),
+		pods: pods.toSorted((a, b) => compareText(a.pod, b.pod)),
 		workloads: touched.map(({endings, agentsOut, ...readiness}) => readiness),
-		harms: harms.filter(harm => !excuses.has(harm)),
-		unknown: unique(risks.filter(risk => risk.verdict === 'unknown').map(({text}) => text)),
+		harms: harms.filter((harm) => !excuses.has(harm)),
+		unknown: unique(risks.filter((risk) => risk.verdict === 'unknown').map(({text}) => text)),
 		risks,
 		excused,
 		notes: notesOf(trial),
@@ -61,12 +63,20 @@ function report(trial: Trial): Forecast {
 /** Two orders that end differently prove only as much as the better, and show what the worse would be like. */
 function reconcile(first: Trial, other: Trial): Trial {
 	const [worse, better] = worstFirst(first, other) < 0 ? [first, other] : [other, first];
-	const sure = new Set(better.risks.map(risk => `${risk.verdict} ${problemKey(risk)}`));
+	const sure = new Set(better.risks.map((risk) => `${risk.verdict} ${problemKey(risk)}`));
 	const isSure = (risk: Risk) => risk.verdict === 'unknown' || sure.has(`${risk.verdict} ${problemKey(risk)}`);
 	const chancy = worse.risks
-		.filter(risk => !isSure(risk))
-		.map(risk => ({...risk, verdict: 'unknown' as const, text: `In some orders that the scheduler may take: ${risk.text}`}));
-	return {...worse, verdict: better.verdict === 'safe' ? 'unknown' : better.verdict, risks: [...better.risks, ...chancy]};
+		.filter((risk) => !isSure(risk))
+		.map((risk) => ({
+			...risk,
+			verdict: 'unknown' as const,
+			text: `In some orders that the scheduler may take: ${risk.text}`,
+		}));
+	return {
+		...worse,
+		verdict: better.verdict === 'safe' ? 'unknown' : better.verdict,
+		risks: [...better.risks, ...chancy],
+	};
 }
 
 /** A forecast, and the cluster as it would be afterwards. */
@@ -78,8 +88,8 @@ export async function forecastOn(
 	async function attempt(seed: number): Promise<Trial> {
 		const rehearsal = await rehearse(base, actions, {seed, signal});
 		const judgement = judge(rehearsal);
-		const groups = groupBy([...judgement.harms, ...judgement.doubts], risk => isExcused?.(risk) ?? false);
-		const risks = (groups.get(false) ?? []).sort(worstFirst);
+		const groups = groupBy([...judgement.harms, ...judgement.doubts], (risk) => isExcused?.(risk) ?? false);
+		const risks = (groups.get(false) ?? []).toSorted(worstFirst);
 		return {...judgement, rehearsal, risks, excused: groups.get(true) ?? [], verdict: worstOf(risks)};
 	}
 

@@ -66,7 +66,7 @@ export function blockagesOf(rehearsal: Rehearsal): Harm[] {
 
 export const breachesOf = ({breaches}: Rehearsal): Harm[] =>
 	[...breaches].flatMap(([budget, {healthy, needed, pods}]) =>
-		[...groupBy(pods, pod => pod.workload)].map(([workload, own]) => ({
+		[...groupBy(pods, (pod) => pod.workload)].map(([workload, own]) => ({
 			verdict: 'degraded',
 			type: 'budget-broken',
 			cause: 'broken-budget',
@@ -79,13 +79,15 @@ type Damage = Diagnosis & Pick<Harm, 'type'> & {readonly pods: readonly Pod[]};
 
 function lostPods({endings}: Touched): Damage | undefined {
 	const pods = podsIn(endings.filter(({fate}) => fate === 'lost'));
-	const cause = pods.some(pod => isDaemon(pod)) ? 'daemonset' : 'no-controller';
+	const cause = pods.some((pod) => isDaemon(pod)) ? 'daemonset' : 'no-controller';
 	return pods.length > 0 ? {type: 'pod-lost', cause, pods, text: `Nothing recreates ${named(pods)}.`} : undefined;
 }
 
 function lostData({endings}: Touched, {actions}: Rehearsal): Damage | undefined {
 	const isWaived = (pod: Pod) =>
-		actions.some(each => each.type === 'drain' && each.options.deleteEmptydirData && each.nodes.includes(pod.node ?? ''));
+		actions.some(
+			(each) => each.type === 'drain' && each.options.deleteEmptydirData && each.nodes.includes(pod.node ?? ''),
+		);
 	const pods = podsIn(endings.filter(({pod, move}) => move && hasEmptyDirectory(pod) && !isWaived(pod)));
 	const text = `The emptyDir data of ${named(pods)} is lost.`;
 	return pods.length > 0 ? {type: 'data-lost', cause: 'local-data', pods, text} : undefined;
@@ -140,6 +142,6 @@ export function damageTo(touched: Touched, rehearsal: Rehearsal): Harm[] {
 		shortfall(touched, rehearsal),
 	];
 	return damages
-		.filter(damage => damage !== undefined)
-		.map(damage => ({verdict: 'degraded', ...damage, ...about(touched.workload, damage.pods)}));
+		.filter((damage) => damage !== undefined)
+		.map((damage) => ({verdict: 'degraded', ...damage, ...about(touched.workload, damage.pods)}));
 }

@@ -22,19 +22,29 @@ export const forecastJson = ({verdict, pods, workloads, risks, unknown, notes, s
 	seconds,
 });
 
-const placeJson = ({name, verdict, risks}: Assessed) => ({name, verdict, causes: [...new Set(risks.map(({cause}) => cause))]});
+const placeJson = ({name, verdict, risks}: Assessed) => ({
+	name,
+	verdict,
+	causes: [...new Set(risks.map(({cause}) => cause))],
+});
 
 const findingJson = ({workload, fixes, ...finding}: Finding) => ({
 	...finding,
 	workload: workload || undefined,
-	fixes: fixes?.map(fix => fixJson(fix)),
+	fixes: fixes?.map((fix) => fixJson(fix)),
 });
 
 export const auditJson = ({verdict, nodes, zones, findings}: Audit) => ({
 	verdict,
-	nodes: nodes.map(node => placeJson(node)),
-	zones: zones.map(zone => placeJson(zone)),
-	findings: findings.map(finding => findingJson(finding)),
+	nodes: nodes.map((node) => placeJson(node)),
+	zones: zones.map((zone) => placeJson(zone)),
+	findings: findings.map((finding) => findingJson(finding)),
 });
 
-export const planJson = ({waves, blocked, accepted, warnings, seconds}: Plan) => ({waves, blocked, accepted, warnings, seconds});
+export const planJson = ({waves, blocked, accepted, warnings, seconds}: Plan) => ({
+	waves,
+	blocked,
+	accepted,
+	warnings,
+	seconds,
+});

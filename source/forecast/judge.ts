@@ -17,7 +17,7 @@ export type Judgement = {
 function isCertain(harm: Harm, touched: Touched, present: ClusterState): boolean {
 	if (harm.type === 'budget-blocks') {
 		const isClosed = (key: string) => !present.get('PodDisruptionBudget', key)?.status.disruptionsAllowed;
-		return !touched.endings.some(({move}) => move) && harm.budgets.every(key => isClosed(key));
+		return !touched.endings.some(({move}) => move) && harm.budgets.every((key) => isClosed(key));
 	}
 
 	return harm.type !== 'ends-less-ready' && !(harm.type === 'pod-lost' && touched.endings.some(({pod}) => pod.owner));
@@ -42,7 +42,7 @@ export function judge(rehearsal: Rehearsal): Judgement {
 	}
 
 	doubts.push(...otherDoubts(rehearsal, touched, doubts));
-	const harms = found.filter(harm => {
+	const harms = found.filter((harm) => {
 		const each = doubtful.get(harm.workload);
 		return !each || isCertain(harm, each, base.present);
 	});

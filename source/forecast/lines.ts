@@ -13,7 +13,7 @@ const meanings: Record<Verdict, string> = {
 const fates: readonly Fate[] = ['blocked', 'lost', 'stuck', 'pending', 'moved', 'stays'];
 const mostRows = 40;
 
-const aligned = (rows: ReadonlyArray<readonly string[]>) => tableLines(rows).map(line => `  ${line}`);
+const aligned = (rows: ReadonlyArray<readonly string[]>) => tableLines(rows).map((line) => `  ${line}`);
 
 const shortened = (lines: readonly string[]): readonly string[] =>
 	lines.length > mostRows ? [...lines.slice(0, mostRows), `  and ${lines.length - mostRows} more`] : lines;
@@ -33,7 +33,7 @@ const workloadRow = ({workload, desired, initialReady, minReady, finalReady}: Wo
 
 function tally(pods: readonly PodForecast[]): string {
 	const byFate = groupBy(pods, ({fate}) => fate);
-	const parts = fates.filter(fate => byFate.has(fate)).map(fate => `${byFate.get(fate)?.length} ${fate}`);
+	const parts = fates.filter((fate) => byFate.has(fate)).map((fate) => `${byFate.get(fate)?.length} ${fate}`);
 	return pods.length > 0 ? `${counted(pods.length, 'pod')}: ${parts.join(', ')}.` : 'No pod is affected.';
 }
 
@@ -41,16 +41,21 @@ function tally(pods: readonly PodForecast[]): string {
 export function forecastLines(forecast: Forecast): string[] {
 	const {verdict, pods, workloads, risks, notes} = forecast;
 	const byFate = pods.toSorted((a, b) => fates.indexOf(a.fate) - fates.indexOf(b.fate));
-	const changing = workloads.filter(each => each.minReady !== each.initialReady || each.finalReady !== each.initialReady);
-	const reasons = risks.map(risk => `  ${risk.verdict === 'unknown' ? '?' : '✕'} ${risk.text}`);
+	const changing = workloads.filter(
+		(each) => each.minReady !== each.initialReady || each.finalReady !== each.initialReady,
+	);
+	const reasons = risks.map((risk) => `  ${risk.verdict === 'unknown' ? '?' : '✕'} ${risk.text}`);
 	return [
 		`${verdict.toUpperCase()}: ${meanings[verdict]}. ${tally(pods)}`,
 		...shortened(reasons),
-		...notes.map(note => `  Note: ${note}`),
-		...section('Pods, with likely destinations', shortened(aligned(byFate.map(pod => podRow(pod))))),
-		...section('Ready pods', shortened(aligned(changing.map(workload => workloadRow(workload))))),
+		...notes.map((note) => `  Note: ${note}`),
+		...section('Pods, with likely destinations', shortened(aligned(byFate.map((pod) => podRow(pod))))),
+		...section('Ready pods', shortened(aligned(changing.map((workload) => workloadRow(workload))))),
 	];
 }
 
 export const fixLines = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>, indent = '  '): string[] =>
-	fixes.flatMap(({title, commands}) => [`${indent}Fix: ${title}`, ...commands.map(command => `${indent}  ${command}`)]);
+	fixes.flatMap(({title, commands}) => [
+		`${indent}Fix: ${title}`,
+		...commands.map((command) => `${indent}  ${command}`),
+	]);

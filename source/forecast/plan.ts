@@ -31,7 +31,7 @@ export type BlockedNode = {
 	readonly name: string;
 	readonly verdict: Verdict;
 	readonly reason: string;
-	readonly fixes: readonly Pick<Fix, 'title' | 'commands'>[];
+	readonly fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>;
 };
 
 /** Plain data: it is saved as it is. */
@@ -52,9 +52,9 @@ export type Plan = {
 
 function groupsOf(state: ClusterState, nodes: readonly string[], isAcrossZones = false): string[][] {
 	const zones = isAcrossZones ? [] : [...zonesOf(state.nodes())];
-	const zoneOf = new Map(zones.flatMap(([zone, names]) => names.map(name => [name, zone])));
-	const groups = [...groupBy(nodes, node => zoneOf.get(node) ?? '')];
-	return groups.sort(([a], [b]) => compareText(a, b)).map(([, group]) => group);
+	const zoneOf = new Map(zones.flatMap(([zone, names]) => names.map((name) => [name, zone])));
+	const groups = [...groupBy(nodes, (node) => zoneOf.get(node) ?? '')];
+	return groups.toSorted(([a], [b]) => compareText(a, b)).map(([, group]) => group);
 }
 
 /** What one wave moves can free a node that was stuck, so those left are tried again for as long as any goes. */
@@ -63,13 +63,13 @@ async function rollAll(start: Base, nodes: readonly string[], rules: Rules, opti
 	const resumed = underWay.length > 0 ? await tryWave(start, underWay, rules) : undefined;
 	const waves: Wave[] = resumed ? [resumed] : [];
 	let after = resumed ? await bringBack(resumed, underWay, rules) : start;
-	let [left, done] = [nodes.filter(node => !underWay.includes(node)), 0];
+	let [left, done] = [nodes.filter((node) => !underWay.includes(node)), 0];
 	const onWave = (wave: Wave) => {
 		done += wave.nodes.length;
 		options.onProgress?.({phase: 'Planning waves', done: Math.min(done, nodes.length), total: nodes.length});
 	};
 
-	for (let known = -1; known < waves.length; ) {
+	for (let known = -1; known < waves.length;) {
 		known = waves.length;
 		for (const group of groupsOf(start.settled.state, left, options.isAcrossZones)) {
 			const roll = await rollGroup(after, group, rules, onWave);
@@ -77,15 +77,20 @@ async function rollAll(start: Base, nodes: readonly string[], rules: Rules, opti
 			after = roll.after;
 		}
 
-		const planned = new Set(waves.flatMap(wave => wave.nodes));
-		left = nodes.filter(node => !planned.has(node));
+		const planned = new Set(waves.flatMap((wave) => wave.nodes));
+		left = nodes.filter((node) => !planned.has(node));
 	}
 
 	return {waves, after};
 }
 
 /** Why each node is stuck as the cluster is now, or else as the waves leave it. */
-async function explainBlocked(now: Base, {after}: Roll, nodes: string[], rules: Rules, watched: Watched): Promise<BlockedNode[]> {
+async function explainBlocked(
+	now: Base,
+	{after}: Roll,
+	nodes: string[],
+	rules: Rules & Watched,
+): Promise<BlockedNode[]> {
 	const assessed: Assessed[] = [];
 	for (const name of nodes) {
 		const {forecast: first} = await tryWave(now, [name], rules);
@@ -93,13 +98,16 @@ async function explainBlocked(now: Base, {after}: Roll, nodes: string[], rules: 
 		assessed.push({name, verdict: forecast.verdict, risks: forecast.risks});
 	}
 
-	const findings = await withFixes(now, findingsOf(assessed), {...watched, drain: rules.drain, isExcused: isAcceptedBy(rules.accept)});
+	const findings = await withFixes(now, findingsOf(assessed), {
+		...rules,
+		isExcused: isAcceptedBy(rules.accept),
+	});
 	return assessed.map(({name, verdict, risks}) => ({
 		name,
 		verdict,
 		reason: unique(risks.map(({text, cause}) => `${text} [${cause}]`)).join(' '),
 		fixes: findings
-			.filter(finding => finding.nodes.includes(name))
+			.filter((finding) => finding.nodes.includes(name))
 			.flatMap(({fixes = []}) => fixes.map(({title, commands}) => ({title, commands}))),
 	}));
 }
@@ -114,16 +122,24 @@ export async function plan(cluster: Cluster, options: PlanOptions = {}): Promise
 	const rules = {drain, maxParallel, signal, accept: resolveAccepted(present, options.accept ?? [])};
 	onProgress?.({phase: 'Planning waves', done: 0, total: nodes.length});
 	const roll = await rollAll(base, nodes, rules, options);
-	const planned = new Set(roll.waves.flatMap(wave => wave.nodes));
-	const excused = new Map(roll.waves.flatMap(({forecast}) => forecast.excused).map(risk => [problemKey(risk), risk]));
+	const planned = new Set(roll.waves.flatMap((wave) => wave.nodes));
+	const excused = new Map(roll.waves.flatMap(({forecast}) => forecast.excused).map((risk) => [problemKey(risk), risk]));
 	return {
-		waves: roll.waves.map(wave => wave.nodes.toSorted(compareText)),
-		blocked: await explainBlocked(base, roll, nodes.filter(node => !planned.has(node)), rules, {signal, onProgress}),
+		waves: roll.waves.map((wave) => wave.nodes.toSorted(compareText)),
+		blocked: await explainBlocked(
+			base,
+			roll,
+			nodes.filter((node) => !planned.has(node)),
+			{...rules, onProgress},
+		),
 		drain,
 		accept: rules.accept,
 		accepted: [...excused.values()].map(({cause, workload, text}) => ({cause, workload, text})),
-		warnings: warningsFor(present, [...planned].filter(node => !options.underWay?.includes(node))),
+		warnings: warningsFor(
+			present,
+			[...planned].filter((node) => !options.underWay?.includes(node)),
+		),
 		seconds: roll.waves.reduce((sum, {forecast}) => sum + forecast.seconds, 0),
-		uids: Object.fromEntries([...planned].map(node => [node, present.get('Node', node)?.uid ?? ''])),
+		uids: Object.fromEntries([...planned].map((node) => [node, present.get('Node', node)?.uid ?? ''])),
 	};
 }

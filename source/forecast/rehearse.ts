@@ -64,7 +64,7 @@ export const baseAfter = ({base, cluster}: Pick<Rehearsal, 'base' | 'cluster'>):
 });
 
 export const nodesOf = (actions: readonly Action[]): string[] =>
-	actions.flatMap(action => ('nodes' in action ? action.nodes : []));
+	actions.flatMap((action) => ('nodes' in action ? action.nodes : []));
 
 /** A node's own agents are meant to go down with it. */
 export const goesWithNode = (pod: Pod, nodesOut: ReadonlySet<string>): boolean =>
@@ -82,7 +82,11 @@ function unaskedLoss({before, after}: Change): Pod | undefined {
 
 function noteBreaches(breaches: Map<string, Breach>, pod: Pod, cluster: Cluster): void {
 	for (const budget of cluster.state.budgetsCovering(pod)) {
-		const {currentHealthy: healthy = 0, desiredHealthy: needed = 0} = budgetStatusOf(cluster.state, budget, cluster.now());
+		const {currentHealthy: healthy = 0, desiredHealthy: needed = 0} = budgetStatusOf(
+			cluster.state,
+			budget,
+			cluster.now(),
+		);
 		if (healthy < needed) {
 			const breach = breaches.get(budget.key) ?? {healthy, needed, pods: []};
 			breach.healthy = Math.min(breach.healthy, healthy);
@@ -96,7 +100,7 @@ function observe(cluster: Cluster, nodesOut: ReadonlySet<string>) {
 	const timeline = new Timeline();
 	const createdPods = new Set<string>();
 	const breaches = new Map<string, Breach>();
-	const stop = cluster.subscribe(change => {
+	const stop = cluster.subscribe((change) => {
 		timeline.apply(change, cluster.state);
 		if (change.after?.kind === 'Pod' && change.after.uid !== change.before?.uid) {
 			createdPods.add(change.after.key);

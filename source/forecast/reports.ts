@@ -5,10 +5,17 @@ import type {Audit} from './audit.ts';
 import {causes} from './causes.ts';
 import type {Assessed, Finding} from './findings.ts';
 
-const opening = ([title = '', ...basis]: readonly string[]) => [heading(1, title), ...basis.filter(Boolean).map(line => paragraph(line))];
+const opening = ([title = '', ...basis]: readonly string[]) => [
+	heading(1, title),
+	...basis.filter(Boolean).map((line) => paragraph(line)),
+];
 
 const verdictTable = (title: string, places: readonly Assessed[]) =>
-	tableSection(`${title}: ${tallyOf(places)}`, ['Name', 'Verdict'], places.map(({name, verdict}) => [name, verdict]));
+	tableSection(
+		`${title}: ${tallyOf(places)}`,
+		['Name', 'Verdict'],
+		places.map(({name, verdict}) => [name, verdict]),
+	);
 
 const findingBlocks = (finding: Finding) => [
 	paragraph(`${finding.text}${placesOf(finding) && ` When ${placesOf(finding)}.`}`),
@@ -22,7 +29,7 @@ export const auditReport = (headingLines: readonly string[], {nodes, zones, find
 		...[...groupBy(findings, ({cause}) => cause)].flatMap(([cause, own]) => [
 			heading(2, headingOf(cause, own)),
 			paragraph(causes[cause].advice),
-			...own.flatMap(finding => findingBlocks(finding)),
+			...own.flatMap((finding) => findingBlocks(finding)),
 		]),
 		...verdictTable('Node drains', nodes),
 		...verdictTable('Zone losses', zones),

@@ -35,7 +35,10 @@ function isRoomAtStake(state: ClusterState, pods: readonly Pod[]): boolean {
 	};
 
 	const isShortOfRoom = (pod: Pod) => pod.node === undefined && pendingCause(pod) !== 'placement-rules';
-	return pods.some(pod => isShortOfRoom(pod)) || unique(pods.flatMap(pod => pod.node ?? [])).some(node => couldFill(node));
+	return (
+		pods.some((pod) => isShortOfRoom(pod)) ||
+		unique(pods.flatMap((pod) => pod.node ?? [])).some((node) => couldFill(node))
+	);
 }
 
 /** Whether one workload's pod can keep another's off a node: by a rule, a host port or a volume limit. */
@@ -43,25 +46,32 @@ function areEntangled(state: ClusterState, samples: readonly Pod[]): boolean {
 	const hasPorts = ({spec}: Pod) => [...spec.containers, ...(spec.initContainers ?? [])].some(({ports}) => ports);
 	const hasVolumes = (pod: Pod) => state.count('CSINode') > 0 && claimsOf(pod).length > 0;
 	const isAboutOthers = (pod: Pod) =>
-		hardRulesOf(pod).some(({labelSelector}) => samples.some(other => other !== pod && matches(labelSelector, other.labels)));
-	return samples.some(pod => isAboutOthers(pod)) || [hasPorts, hasVolumes].some(has => samples.filter(pod => has(pod)).length > 1);
+		hardRulesOf(pod).some(({labelSelector}) =>
+			samples.some((other) => other !== pod && matches(labelSelector, other.labels)),
+		);
+	return (
+		samples.some((pod) => isAboutOthers(pod)) ||
+		[hasPorts, hasVolumes].some((has) => samples.filter((pod) => has(pod)).length > 1)
+	);
 }
 
 /** Replicas are alike, so their order cannot matter; where the first goes can, if rules may then corner the next. */
 const mayCorner = (replicas: readonly Pod[]): boolean =>
-	replicas.length > 1 && replicas.some(pod => hardRulesOf(pod).length > 1 || pod.spec.affinity?.podAffinity !== undefined);
+	replicas.length > 1 &&
+	replicas.some((pod) => hardRulesOf(pod).length > 1 || pod.spec.affinity?.podAffinity !== undefined);
 
 function effortFor({cluster, createdPods}: Rehearsal, hasVictims: boolean) {
 	const {state} = cluster;
-	const pods = [...createdPods].flatMap(key => state.get('Pod', key) ?? []);
-	const workloads = [...groupBy(pods, pod => pod.workload).values()];
-	const samples = workloads.flatMap(replicas => replicas.slice(0, 1));
-	const isCompeting = hasVictims || (samples.length > 1 && (isRoomAtStake(state, pods) || areEntangled(state, samples)));
+	const pods = [...createdPods].flatMap((key) => state.get('Pod', key) ?? []);
+	const workloads = [...groupBy(pods, (pod) => pod.workload).values()];
+	const samples = workloads.flatMap((replicas) => replicas.slice(0, 1));
+	const isCompeting =
+		hasVictims || (samples.length > 1 && (isRoomAtStake(state, pods) || areEntangled(state, samples)));
 	if (isCompeting) {
 		return cluster.fewestChoices < plentyOfChoices || hasVictims ? effort.narrow : effort.ample;
 	}
 
-	return workloads.some(replicas => mayCorner(replicas)) ? effort.ample : undefined;
+	return workloads.some((replicas) => mayCorner(replicas)) ? effort.ample : undefined;
 }
 
 /** How many more orders to try, in case the scheduler's random ties decide the verdict. */

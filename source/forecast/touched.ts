@@ -16,8 +16,8 @@ export type Touched = WorkloadForecast & {
 
 export function touchedBy(rehearsal: Rehearsal, endings: readonly Ending[]): Touched[] {
 	const byWorkload = groupBy(endings, ({pod}) => pod.workload);
-	const workloads = unique([...byWorkload.keys(), ...rehearsal.timeline.readiness.keys()]).sort(compareText);
-	return workloads.map(workload => {
+	const workloads = unique([...byWorkload.keys(), ...rehearsal.timeline.readiness.keys()]).toSorted(compareText);
+	return workloads.map((workload) => {
 		const groups = groupBy(byWorkload.get(workload) ?? [], ({pod}) => goesWithNode(pod, rehearsal.nodesOut));
 		return {
 			...readinessOf(workload, rehearsal),

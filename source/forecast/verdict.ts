@@ -6,6 +6,6 @@ export const verdicts: readonly Verdict[] = ['blocked', 'degraded', 'unknown', '
 type Judged = {readonly verdict: Verdict};
 
 export const worstOf = (all: readonly Judged[]): Verdict =>
-	verdicts.find(verdict => all.some(each => each.verdict === verdict)) ?? 'safe';
+	verdicts.find((verdict) => all.some((each) => each.verdict === verdict)) ?? 'safe';
 
 export const worstFirst = (a: Judged, b: Judged): number => verdicts.indexOf(a.verdict) - verdicts.indexOf(b.verdict);

@@ -8,6 +8,6 @@ import {compareText} from '../model/text.ts';
 /** The names of the nodes in each zone, in the order of the zones' names. Nodes without a zone are in none. */
 export const zonesOf = memoize((nodes: readonly Node[]): ReadonlyMap<string, readonly string[]> => {
 	const zoneKey = zoneKeyOf(nodes);
-	const zones = [...groupBy(nodes, node => labelOf(node.labels, zoneKey) ?? '')].filter(([zone]) => zone !== '');
-	return new Map(zones.sort(([a], [b]) => compareText(a, b)).map(([zone, own]) => [zone, own.map(({name}) => name)]));
+	const zones = [...groupBy(nodes, (node) => labelOf(node.labels, zoneKey) ?? '')].filter(([zone]) => zone !== '');
+	return new Map(zones.toSorted(([a], [b]) => compareText(a, b)).map(([zone, own]) => [zone, own.map(({name}) => name)]));
 });

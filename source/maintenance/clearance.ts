@@ -19,18 +19,21 @@ const longestStart = 5 * 60_000;
 
 /** The workloads that have pods on their way to being ready. */
 function inFlight({present, settled}: Base, workloads: readonly string[]): Targets {
-	const isComing = (pod: Pod) => pod.node !== undefined && isActive(pod) && (pod.isReady || (pod.restarts === 0 && settled.now() - (pod.startedAt ?? 0) < longestStart));
+	const isComing = (pod: Pod) =>
+		pod.node !== undefined &&
+		isActive(pod) &&
+		(pod.isReady || (pod.restarts === 0 && settled.now() - (pod.startedAt ?? 0) < longestStart));
 	return unique(workloads)
-		.map(workload => [workload, settled.state.podsOf(workload).filter(pod => isComing(pod)).length] as const)
+		.map((workload) => [workload, settled.state.podsOf(workload).filter((pod) => isComing(pod)).length] as const)
 		.filter(([workload, ready]) => countHealthy(present.podsOf(workload)) < ready);
 }
 
 function otherControlPlaneOut(roll: Roll, nodes: readonly string[]): string | undefined {
 	const {state} = roll.cluster;
-	const own = nodes.filter(node => isControlPlaneNode(state, node));
+	const own = nodes.filter((node) => isControlPlaneNode(state, node));
 	const isUnfinished = (name: string) => ![undefined, 'done'].includes(roll.entry(name)?.step);
-	const others = state.nodes().filter(node => isControlPlane(node) && node.name !== own[0]);
-	const out = others.find(node => own.includes(node.name) || !isNodeReady(node) || isUnfinished(node.name));
+	const others = state.nodes().filter((node) => isControlPlane(node) && node.name !== own[0]);
+	const out = others.find((node) => own.includes(node.name) || !isNodeReady(node) || isUnfinished(node.name));
 	return own.length > 0 && out ? `Control-plane node ${out.name} would be out together with ${own[0]}.` : undefined;
 }
 
@@ -38,9 +41,14 @@ function otherControlPlaneOut(roll: Roll, nodes: readonly string[]): string | un
 async function awaitArrivals(roll: Roll, base: Base, {risks}: Forecast): Promise<boolean> {
 	const {cluster, maintenance} = roll;
 	const {state} = cluster;
-	const gone = maintenance.plan.waves.flat().filter(node => !roll.node(node)).length;
-	const joined = () => state.nodes().filter(node => (node.createdAt ?? 0) > maintenance.run.startedAt - 1000 && isNodeReady(node)).length;
-	const starting = inFlight(base, risks.map(({workload}) => workload));
+	const gone = maintenance.plan.waves.flat().filter((node) => !roll.node(node)).length;
+	const joined = () =>
+		state.nodes().filter((node) => (node.createdAt ?? 0) > maintenance.run.startedAt - 1000 && isNodeReady(node))
+			.length;
+	const starting = inFlight(
+		base,
+		risks.map(({workload}) => workload),
+	);
 	const isShort = joined() < gone;
 	if (isShort) {
 		roll.log(undefined, `Waiting for ${counted(gone - joined(), 'deleted node')} to be replaced.`);
@@ -61,9 +69,15 @@ export async function clear(roll: Roll, nodes: readonly string[], canWait = true
 
 	const rules = {...maintenance.plan, signal: actor.signal};
 	const base = await baseOf(cluster, actor.signal);
-	if (canWait && nodes.some(node => roll.entry(node))) {
+	if (canWait && nodes.some((node) => roll.entry(node))) {
 		// Which pods left before the interruption is no longer known, so all that are starting are waited for.
-		await awaitReady(roll, inFlight(base, base.present.all('Pod').map(pod => pod.workload)));
+		await awaitReady(
+			roll,
+			inFlight(
+				base,
+				base.present.all('Pod').map((pod) => pod.workload),
+			),
+		);
 		return clear(roll, nodes, false);
 	}
 
@@ -73,7 +87,11 @@ export async function clear(roll: Roll, nodes: readonly string[], canWait = true
 	}
 
 	if (canWait && (await awaitArrivals(roll, base, wave.forecast))) {
-		return clear(roll, nodes.filter(node => roll.node(node)), false);
+		return clear(
+			roll,
+			nodes.filter((node) => roll.node(node)),
+			false,
+		);
 	}
 
 	const unsafe = nodes.length === 1 ? nodes : await unsafeAlone(base, nodes, rules);

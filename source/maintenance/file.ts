@@ -16,7 +16,7 @@ const requirement = z.strictObject({key: z.string(), operator: z.string(), value
 const planSchema = z.object({
 	waves: z
 		.array(texts.min(1))
-		.refine(waves => new Set(waves.flat()).size === waves.flat().length, 'a node is in two waves'),
+		.refine((waves) => new Set(waves.flat()).size === waves.flat().length, 'a node is in two waves'),
 	blocked: z.array(
 		z.object({
 			name: z.string(),

@@ -11,14 +11,18 @@ const steps = ['begun', 'worked', 'done'] as const;
 export type Entry = {readonly step: (typeof steps)[number]; readonly wasCordoned: boolean; readonly bootId: string};
 
 export function entryOf(node: Node | undefined, run: Run): Entry | undefined {
-	const note = node && notesOf(node).find(note => note.key === noteKey && note.run.id === run.id);
+	const note = node && notesOf(node).find((note) => note.key === noteKey && note.run.id === run.id);
 	const [word, cordon, bootId = ''] = note?.value.split(' ') ?? [];
-	const step = steps.find(step => step === word);
+	const step = steps.find((step) => step === word);
 	return step && {step, wasCordoned: cordon === 'cordoned', bootId};
 }
 
 /** A node that has been deleted needs no more writes. */
-export async function unlessGone(cluster: Actor['cluster'], node: string, write: () => Promise<unknown>): Promise<void> {
+export async function unlessGone(
+	cluster: Actor['cluster'],
+	node: string,
+	write: () => Promise<unknown>,
+): Promise<void> {
 	try {
 		if (cluster.state.get('Node', node)) {
 			await write();
@@ -37,7 +41,7 @@ export async function writeEntry(actor: Actor, node: string, entry: Entry | unde
 
 /** The runs that have a plan's progress on any of these nodes. */
 export function rollsOn(state: ClusterState, nodes: readonly string[]): JournalledRun[] {
-	const notes = nodes.flatMap(name => state.get('Node', name) ?? []).flatMap(node => notesOf(node));
+	const notes = nodes.flatMap((name) => state.get('Node', name) ?? []).flatMap((node) => notesOf(node));
 	const ids = new Set(notes.filter(({key}) => key === noteKey).map(({run}) => run.id));
 	return journalOf(state).filter(({id}) => ids.has(id));
 }

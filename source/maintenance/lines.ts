@@ -13,16 +13,16 @@ import {withCanary} from './runner.ts';
 /** All that a confirmation shows. */
 export function proposalLines({state, identity}: Cluster, maintenance: Maintenance, options: RollOptions): string[] {
 	const {plan, run, done, isResumed} = maintenance;
-	const pods = plan.waves.flat().flatMap(node => movablePodsOn(state, node));
-	const workloads = unique(pods.map(pod => pod.workload));
-	const commands = [options.exec, options.verify].filter(command => command !== undefined);
+	const pods = plan.waves.flat().flatMap((node) => movablePodsOn(state, node));
+	const workloads = unique(pods.map((pod) => pod.workload));
+	const commands = [options.exec, options.verify].filter((command) => command !== undefined);
 	const verb = identity.mode === 'live' ? 'Runs for each node' : 'Not run, as the cluster is simulated';
 	return [
 		...(isResumed ? [`Resuming run ${run.id}, begun ${new Date(run.startedAt).toISOString()}.`] : []),
 		...(done.length > 0 ? [`Already done or replaced: ${listed(done, 12)}.`] : []),
 		...planLines({...plan, waves: withCanary(state, maintenance)}, options.soak),
 		'',
-		...commands.map(command => `${verb}: ${command}`),
+		...commands.map((command) => `${verb}: ${command}`),
 		`It evicts ${counted(pods.length, 'pod')}${pods.length > 0 ? `, of ${listed(workloads, 8)}` : ''}.`,
 		'Evictions cannot be undone, and pods do not move back.',
 	];
@@ -47,8 +47,8 @@ const keyOf = ({cause, workload, budgets}: Finding) => `${cause} ${workload || b
 
 /** What the audit finds after the roll and did not before. */
 export function newFindingsOf({before, after}: RollSummary): Finding[] {
-	const known = new Set(before.findings.map(finding => keyOf(finding)));
-	return after.findings.filter(finding => !known.has(keyOf(finding)));
+	const known = new Set(before.findings.map((finding) => keyOf(finding)));
+	return after.findings.filter((finding) => !known.has(keyOf(finding)));
 }
 
 const endings: Record<RollSummary['result'], string> = {
@@ -65,12 +65,16 @@ export function summaryLines(summary: RollSummary): string[] {
 	const pace = `${counted(waves.length, 'wave')} in ${prettyMilliseconds(seconds * 1000)}`;
 	return [
 		`${endings[result]}: ${done.length} of ${counted(nodes.length, 'node')} done, ${pace}.`,
-		...troubled.map(({name, stage, reason = '', isCordoned}) => `  ${name} ${stage}${isCordoned ? ', left cordoned' : ''}: ${reason}`),
+		...troubled.map(
+			({name, stage, reason = '', isCordoned}) => `  ${name} ${stage}${isCordoned ? ', left cordoned' : ''}: ${reason}`,
+		),
 		...(waiting.length > 0 ? [`  Not begun: ${listed(waiting, 12)}`] : []),
 		...section('Audit', [
 			`  Nodes before: ${tallyOf(before.nodes)}. After: ${tallyOf(after.nodes)}.`,
 			`  Zones before: ${tallyOf(before.zones)}. After: ${tallyOf(after.zones)}.`,
-			...newFindingsOf(summary).slice(0, 20).map(finding => `  New${placesOf(finding) && `, when ${placesOf(finding)}`}: ${finding.text}`),
+			...newFindingsOf(summary)
+				.slice(0, 20)
+				.map((finding) => `  New${placesOf(finding) && `, when ${placesOf(finding)}`}: ${finding.text}`),
 		]),
 	];
 }

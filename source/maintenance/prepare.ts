@@ -13,14 +13,29 @@ type Claim = {
 };
 
 /** The run that was interrupted on these nodes, now in this process's name, or else a new one. */
-function runFor(cluster: Cluster, nodes: readonly string[], {isTakingOver}: Claim): Pick<Maintenance, 'run' | 'isResumed'> {
+function runFor(
+	cluster: Cluster,
+	nodes: readonly string[],
+	{isTakingOver}: Claim,
+): Pick<Maintenance, 'run' | 'isResumed'> {
 	const {state, identity} = cluster;
 	const fresh = newRun(`plan for ${counted(nodes.length, 'node')}`, cluster.now());
-	const everywhere = identity.mode === 'live' ? rollsOn(state, state.nodes().map(({name}) => name)) : [];
-	const rival = everywhere.find(({isRunning, pid}) => (isRunning ? pid !== fresh.pid : isRunning === undefined && !isTakingOver));
+	const everywhere =
+		identity.mode === 'live'
+			? rollsOn(
+					state,
+					state.nodes().map(({name}) => name),
+				)
+			: [];
+	const rival = everywhere.find(({isRunning, pid}) =>
+		isRunning ? pid !== fresh.pid : isRunning === undefined && !isTakingOver,
+	);
 	if (rival) {
 		throw rival.isRunning
-			? new RefusalError(`Another plan is running on this cluster, as process ${rival.pid}.`, 'Wait for it, or stop it.')
+			? new RefusalError(
+					`Another plan is running on this cluster, as process ${rival.pid}.`,
+					'Wait for it, or stop it.',
+				)
 			: new RefusalError(
 					`${rival.owner} began a plan on this cluster (run ${rival.id}), and it may still be running.`,
 					'If it has stopped, --take-over resumes it.',
@@ -35,12 +50,15 @@ function runFor(cluster: Cluster, nodes: readonly string[], {isTakingOver}: Clai
 		);
 	}
 
-	const run = interrupted ? {...fresh, id: interrupted.id, title: interrupted.title, startedAt: interrupted.startedAt} : fresh;
+	const run = interrupted
+		? {...fresh, id: interrupted.id, title: interrupted.title, startedAt: interrupted.startedAt}
+		: fresh;
 	return {run, isResumed: interrupted !== undefined};
 }
 
 const stepOf = ({state}: Cluster, node: string, run: Run) => entryOf(state.get('Node', node), run)?.step;
-const isUnderWay = (cluster: Cluster, node: string, run: Run) => ![undefined, 'done'].includes(stepOf(cluster, node, run));
+const isUnderWay = (cluster: Cluster, node: string, run: Run) =>
+	![undefined, 'done'].includes(stepOf(cluster, node, run));
 
 /** Plans the chosen nodes, or those that an interrupted roll has left. */
 export async function prepare(cluster: Cluster, options: PlanOptions & Claim = {}): Promise<Maintenance> {
@@ -55,9 +73,11 @@ export async function prepare(cluster: Cluster, options: PlanOptions & Claim = {
 		return isResumed && (!node || (node.createdAt ?? 0) > run.startedAt);
 	};
 
-	const done = chosen.filter(node => stepOf(cluster, node, run) === 'done' || (!stepOf(cluster, node, run) && isReplaced(node)));
-	const nodes = chosen.filter(node => !done.includes(node));
-	const underWay = nodes.filter(node => isUnderWay(cluster, node, run));
+	const done = chosen.filter(
+		(node) => stepOf(cluster, node, run) === 'done' || (!stepOf(cluster, node, run) && isReplaced(node)),
+	);
+	const nodes = chosen.filter((node) => !done.includes(node));
+	const underWay = nodes.filter((node) => isUnderWay(cluster, node, run));
 	return {plan: await plan(cluster, {...options, nodes, underWay}), run, isResumed, done, isExact: false};
 }
 
@@ -66,7 +86,7 @@ export function prepareApproved(cluster: Cluster, approved: Plan, claim: Claim =
 	const {state, identity} = cluster;
 	const nodes = approved.waves.flat();
 	const isReplaced = (node: string) => state.get('Node', node)?.uid !== approved.uids[node];
-	if (nodes.length > 0 && nodes.every(node => isReplaced(node))) {
+	if (nodes.length > 0 && nodes.every((node) => isReplaced(node))) {
 		throw new RefusalError(
 			`None of the plan's nodes is in ${identity.name}: it was made for another cluster, or they have all been replaced.`,
 			'Check --context, or make a new plan.',
@@ -74,7 +94,9 @@ export function prepareApproved(cluster: Cluster, approved: Plan, claim: Claim =
 	}
 
 	const {run, isResumed} = runFor(cluster, nodes, claim);
-	const done = nodes.filter(node => isReplaced(node) || stepOf(cluster, node, run) === 'done');
-	const waves = approved.waves.map(wave => wave.filter(node => !done.includes(node))).filter(wave => wave.length > 0);
+	const done = nodes.filter((node) => isReplaced(node) || stepOf(cluster, node, run) === 'done');
+	const waves = approved.waves
+		.map((wave) => wave.filter((node) => !done.includes(node)))
+		.filter((wave) => wave.length > 0);
 	return {plan: {...approved, waves}, run, isResumed, done, isExact: true};
 }

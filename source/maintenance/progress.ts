@@ -16,15 +16,7 @@ export type Maintenance = {
 
 /** Where a node stands. `done` includes a node that was deleted or replaced. */
 export type Stage =
-	| 'waiting'
-	| 'draining'
-	| 'recovering'
-	| 'working'
-	| 'verifying'
-	| 'soaking'
-	| 'done'
-	| 'failed'
-	| 'skipped';
+	'waiting' | 'draining' | 'recovering' | 'working' | 'verifying' | 'soaking' | 'done' | 'failed' | 'skipped';
 
 export type RollEvent =
 	| {readonly type: 'wave'; readonly number: number; readonly total: number; readonly nodes: readonly string[]}
@@ -65,7 +57,12 @@ export type RollSummary = {
 	/** `stopped` and `deadline` leave their progress in the journal, to be resumed. */
 	readonly result: 'completed' | 'stopped' | 'deadline';
 	readonly runId: string;
-	readonly nodes: ReadonlyArray<{readonly name: string; readonly stage: Stage; readonly reason?: string; readonly isCordoned: boolean}>;
+	readonly nodes: ReadonlyArray<{
+		readonly name: string;
+		readonly stage: Stage;
+		readonly reason?: string;
+		readonly isCordoned: boolean;
+	}>;
 	/** The waves as they were carried out. */
 	readonly waves: ReadonlyArray<readonly string[]>;
 	readonly seconds: number;

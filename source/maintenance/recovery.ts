@@ -23,7 +23,11 @@ export async function awaitReady(roll: Roll, targets: Targets): Promise<string |
 	return roll.waitOut(() => {
 		const {state} = roll.cluster;
 		const short = targets
-			.map(([workload, ready]) => ({workload, has: countHealthy(state.podsOf(workload)), needs: wanted(state, workload, ready)}))
+			.map(([workload, ready]) => ({
+				workload,
+				has: countHealthy(state.podsOf(workload)),
+				needs: wanted(state, workload, ready),
+			}))
 			.filter(({has, needs}) => has < needs);
 		return listed(short.map(({workload, has, needs}) => `${workload} has ${has} of ${needs} ready`)) || undefined;
 	});
@@ -33,7 +37,8 @@ export async function awaitReady(roll: Roll, targets: Targets): Promise<string |
 const whileOut = ({workload, initialReady, finalReady}: WorkloadForecast) =>
 	isWorkloadKind(splitWorkloadId(workload).kind) ? Math.min(initialReady, finalReady) : initialReady;
 
-export const targetsWhileOut = ({workloads}: Forecast): Targets => workloads.map(each => [each.workload, whileOut(each)]);
+export const targetsWhileOut = ({workloads}: Forecast): Targets =>
+	workloads.map((each) => [each.workload, whileOut(each)]);
 
 export const targetsOnceBack = ({workloads}: Forecast): Targets =>
 	workloads.map(({workload, initialReady}) => [workload, initialReady]);

@@ -28,7 +28,7 @@ export class Roll {
 
 		this.actor = {cluster, run: maintenance.run, signal: options.signal, report};
 		this.timeout = options.timeout ?? defaultTimeout;
-		this.#writeLog(folder => mkdirSync(folder, {recursive: true, mode: 0o700}));
+		this.#writeLog((folder) => mkdirSync(folder, {recursive: true, mode: 0o700}));
 	}
 
 	/** Undefined once the node that was planned has been deleted or replaced. */
@@ -82,7 +82,7 @@ export class Roll {
 	#record(node: string | undefined, text: string): void {
 		const line = `${new Date(this.cluster.now()).toISOString()} ${text}\n`;
 		// Synchronous, so that the last line before a crash is there.
-		this.#writeLog(folder => {
+		this.#writeLog((folder) => {
 			appendFileSync(path.join(folder, `${encodeURIComponent(node ?? '_plan')}.log`), line);
 		});
 	}

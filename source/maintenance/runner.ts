@@ -17,13 +17,14 @@ type Waves = Array<readonly string[]>;
 /** The waves as they will run: one node goes first, so that a bad command or image spoils only that one. */
 export function withCanary(state: ClusterState, {plan, run, isResumed, done}: Maintenance): Waves {
 	const [first = [], ...rest] = plan.waves;
-	const stake = (node: string) => (isControlPlaneNode(state, node) ? Number.MAX_SAFE_INTEGER : movablePodsOn(state, node).length);
-	const begun = first.filter(node => entryOf(state.get('Node', node), run));
+	const stake = (node: string) =>
+		isControlPlaneNode(state, node) ? Number.MAX_SAFE_INTEGER : movablePodsOn(state, node).length;
+	const begun = first.filter((node) => entryOf(state.get('Node', node), run));
 	const [canary] = [...begun, ...first.toSorted((a, b) => stake(a) - stake(b))];
 	const isPast = (isResumed && done.length > 0) || begun.length > 1;
 	return isPast || canary === undefined || first.length === 1
 		? [...plan.waves]
-		: [[canary], first.filter(node => node !== canary), ...rest];
+		: [[canary], first.filter((node) => node !== canary), ...rest];
 }
 
 async function checkRights({cluster}: Roll): Promise<void> {
@@ -51,7 +52,11 @@ async function resolveSetbacks(roll: Roll, setbacks: readonly Setback[]): Promis
 			return undefined;
 		}
 
-		roll.enter(decision === 'skip' ? 'skipped' : 'waiting', setback.nodes, decision === 'skip' ? setback.reason : undefined);
+		roll.enter(
+			decision === 'skip' ? 'skipped' : 'waiting',
+			setback.nodes,
+			decision === 'skip' ? setback.reason : undefined,
+		);
 		again.push(...(decision === 'retry' ? setback.nodes : []));
 	}
 
@@ -61,7 +66,10 @@ async function resolveSetbacks(roll: Roll, setbacks: readonly Setback[]): Promis
 /** Resolves with the waves to put in this one's place, or with undefined to stop. */
 async function attempt(roll: Roll, nodes: readonly string[], onStart: () => void): Promise<Waves | undefined> {
 	// A node that has had its maintenance and awaits only its checks has no pods left to lose.
-	const clearance = await clear(roll, nodes.filter(node => roll.entry(node)?.step !== 'worked'));
+	const clearance = await clear(
+		roll,
+		nodes.filter((node) => roll.entry(node)?.step !== 'worked'),
+	);
 	if ('forecast' in clearance) {
 		onStart();
 		const again = await resolveSetbacks(roll, await runWave(roll, nodes, clearance.forecast));
@@ -71,11 +79,11 @@ async function attempt(roll: Roll, nodes: readonly string[], onStart: () => void
 	const {setback, isDivisible} = clearance;
 	if (isDivisible && !roll.maintenance.isExact) {
 		roll.log(undefined, `Splitting the wave, as its nodes are no longer safe together. ${setback.reason}`);
-		return [0, 1].map(half => nodes.filter((_, index) => index % 2 === half));
+		return [0, 1].map((half) => nodes.filter((_, index) => index % 2 === half));
 	}
 
 	const again = await resolveSetbacks(roll, [setback]);
-	return again && [nodes.filter(node => again.includes(node) || !setback.nodes.includes(node))];
+	return again && [nodes.filter((node) => again.includes(node) || !setback.nodes.includes(node))];
 }
 
 async function runWaves(roll: Roll): Promise<Pick<RollSummary, 'result' | 'waves'>> {
@@ -84,9 +92,13 @@ async function runWaves(roll: Roll): Promise<Pick<RollSummary, 'result' | 'waves
 	let queue = withCanary(cluster.state, maintenance);
 	while (queue.length > 0) {
 		const [planned = [], ...rest] = queue;
-		const nodes = planned.filter(node => roll.node(node));
-		roll.enter('done', planned.filter(node => !nodes.includes(node)), 'deleted or replaced');
-		if (nodes.some(node => !roll.entry(node)) && cluster.now() >= (options.deadline ?? Infinity)) {
+		const nodes = planned.filter((node) => roll.node(node));
+		roll.enter(
+			'done',
+			planned.filter((node) => !nodes.includes(node)),
+			'deleted or replaced',
+		);
+		if (nodes.some((node) => !roll.entry(node)) && cluster.now() >= (options.deadline ?? Infinity)) {
 			return {result: 'deadline', waves};
 		}
 
@@ -100,14 +112,18 @@ async function runWaves(roll: Roll): Promise<Pick<RollSummary, 'result' | 'waves
 			return {result: 'stopped', waves};
 		}
 
-		queue = [...next.filter(wave => wave.length > 0), ...rest];
+		queue = [...next.filter((wave) => wave.length > 0), ...rest];
 	}
 
 	return {result: 'completed', waves};
 }
 
 /** Carries a plan out. The caller has had it confirmed. An interruption leaves its progress in the journal. */
-export async function runPlan(cluster: Cluster, maintenance: Maintenance, options: RollOptions & Steering = {}): Promise<RollSummary> {
+export async function runPlan(
+	cluster: Cluster,
+	maintenance: Maintenance,
+	options: RollOptions & Steering = {},
+): Promise<RollSummary> {
 	const {plan, run, done} = maintenance;
 	const {signal} = options;
 	const roll = new Roll(cluster, maintenance, options);
@@ -117,19 +133,18 @@ export async function runPlan(cluster: Cluster, maintenance: Maintenance, option
 	roll.enter('done', done);
 	roll.enter('waiting', plan.waves.flat());
 	// The first audit works on a copy, in the time that the first waves spend waiting.
-	const [before, outcome] = await Promise.allSettled([auditNow(), runWaves(roll)]);
-	if (outcome.status === 'rejected') {
-		throw outcome.reason;
-	}
-
-	const nodes = [...roll.stages].map(([name, {stage, reason}]) => ({name, stage, reason, isCordoned: roll.node(name)?.isCordoned ?? false}));
-	const finished = outcome.value.result === 'completed' ? nodes : [];
+	const [auditing, rolling] = [auditNow(), runWaves(roll)] as const;
+	await Promise.allSettled([auditing, rolling]);
+	const outcome = await rolling;
+	const nodes = [...roll.stages].map(([name, {stage, reason}]) => ({
+		name,
+		stage,
+		reason,
+		isCordoned: roll.node(name)?.isCordoned ?? false,
+	}));
+	const finished = outcome.result === 'completed' ? nodes : [];
 	const forget = eachSettled(finished, async ({name}) => writeEntry(roll.actor, name, undefined));
 	const seconds = Math.round((cluster.now() - start) / 100) / 10;
-	const [after] = await Promise.all([auditNow(), forget]);
-	if (before.status === 'rejected') {
-		throw before.reason;
-	}
-
-	return {...outcome.value, runId: run.id, nodes, seconds, before: before.value, after};
+	const [before, after] = await Promise.all([auditing, auditNow(), forget]);
+	return {...outcome, runId: run.id, nodes, seconds, before, after};
 }

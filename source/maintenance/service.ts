@@ -22,8 +22,10 @@ export async function admit(roll: Roll, name: string): Promise<Patient> {
 	const entry = known ?? {step: 'begun', wasCordoned: node?.isCordoned ?? false, bootId: node?.bootId ?? ''};
 	await writeEntry(roll.actor, name, entry);
 	// One that was already failing is not the maintenance's doing.
-	const agents = roll.cluster.state.podsOn(name).filter(pod => isDaemon(pod) && (known !== undefined || isHealthy(pod)));
-	return {name, entry, agents: agents.map(pod => pod.workload)};
+	const agents = roll.cluster.state
+		.podsOn(name)
+		.filter((pod) => isDaemon(pod) && (known !== undefined || isHealthy(pod)));
+	return {name, entry, agents: agents.map((pod) => pod.workload)};
 }
 
 async function run(roll: Roll, node: string, flag: 'exec' | 'verify'): Promise<string | undefined> {
@@ -61,8 +63,9 @@ function ailmentOf(roll: Roll, {name, entry, agents}: Patient): string | undefin
 		return `${name} is not Ready`;
 	}
 
-	const isUp = (agent: string) => !state.workload(agent) || state.podsOn(name).some(pod => pod.workload === agent && isHealthy(pod));
-	const down = agents.filter(agent => !isUp(agent));
+	const isUp = (agent: string) =>
+		!state.workload(agent) || state.podsOn(name).some((pod) => pod.workload === agent && isHealthy(pod));
+	const down = agents.filter((agent) => !isUp(agent));
 	return down.length > 0 ? `${name} has no ready pod of ${listed(down)}` : undefined;
 }
 
@@ -86,7 +89,7 @@ async function verify(roll: Roll, patient: Patient): Promise<string | undefined>
 	const {name} = patient;
 	roll.enter('verifying', [name]);
 	const failure = await roll.waitOut(() => ailmentOf(roll, patient));
-	return failure ?? (roll.cluster.state.get('Node', name) && (await run(roll, name, 'verify')));
+	return failure === undefined && roll.cluster.state.get('Node', name) ? run(roll, name, 'verify') : failure;
 }
 
 async function soak(roll: Roll, patient: Patient): Promise<string | undefined> {
@@ -96,7 +99,9 @@ async function soak(roll: Roll, patient: Patient): Promise<string | undefined> {
 	}
 
 	const deadline = cluster.now() + (options.soak ?? 0);
-	const relapse = options.soak ? await cluster.until(() => ailmentOf(roll, patient), {deadline, signal: actor.signal}) : undefined;
+	const relapse = options.soak
+		? await cluster.until(() => ailmentOf(roll, patient), {deadline, signal: actor.signal})
+		: undefined;
 	return relapse && `While soaking, ${relapse}.`;
 }
 
@@ -115,7 +120,8 @@ async function discharge(roll: Roll, {name, entry}: Patient): Promise<string | u
 
 	await writeEntry(actor, name, {...entry, step: 'done'});
 	// Until the control plane lifts its taint, the next wave's pods could not come here.
-	const isTainted = () => !roll.node(name)?.isCordoned && roll.node(name)?.taints.some(({key}) => key === cordonTaint.key);
+	const isTainted = () =>
+		!roll.node(name)?.isCordoned && roll.node(name)?.taints.some(({key}) => key === cordonTaint.key);
 	return roll.waitOut(() => (isTainted() ? `${name} is still tainted as unschedulable` : undefined));
 }
 

@@ -17,11 +17,10 @@ const stopGrace = 5000;
 /** Runs the operator's command, which gets the node's name only from its environment. Resolves with why it failed. */
 export async function runCommand(command: string, {node, timeout, signal, log}: Options): Promise<string | undefined> {
 	signal?.throwIfAborted();
-	const env = {...process.env, ...Object.fromEntries(['NODE', 'KUBEDRILL_NODE'].map(name => [name, node]))};
+	const env = {...process.env, ...Object.fromEntries(['NODE', 'KUBEDRILL_NODE'].map((name) => [name, node]))};
 	// In a group of its own, so that stopping it stops what it started.
 	const child = spawn(command, {shell: true, env, stdio: ['ignore', 'pipe', 'pipe'], detached: true});
-	const streams = [child.stdout, child.stderr];
-	for (const input of streams) {
+	for (const input of [child.stdout, child.stderr]) {
 		createInterface({input}).on('line', log);
 	}
 
@@ -43,7 +42,12 @@ export async function runCommand(command: string, {node, timeout, signal, log}: 
 	}, timeout);
 	signal?.addEventListener('abort', stop);
 	// A daemon that it leaves behind would hold its output open for ever.
-	child.once('exit', () => setTimeout(() => streams.map(stream => stream.destroy()), outputGrace).unref());
+	child.once('exit', () => {
+		setTimeout(() => {
+			child.stdout.destroy();
+			child.stderr.destroy();
+		}, outputGrace).unref();
+	});
 	try {
 		const [code, killer] = (await once(child, 'close')) as [number | undefined, string | undefined];
 		signal?.throwIfAborted();

@@ -16,14 +16,14 @@ import {admit, service, type Patient} from './service.ts';
 async function empty(roll: Roll, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
 	const {cluster, actor, maintenance, timeout} = roll;
 	const timeline = new Timeline();
-	const stop = cluster.subscribe(change => {
+	const stop = cluster.subscribe((change) => {
 		timeline.apply(change, cluster.state);
 	});
 	try {
 		roll.enter('draining', nodes);
 		const outcome = await perform(waveDrainOf(nodes, {...maintenance.plan.drain, timeout}), actor);
 		const stuck = groupBy(outcome.obstacles, ({pod}) => pod.node ?? '');
-		const emptied = nodes.filter(node => !stuck.has(node));
+		const emptied = nodes.filter((node) => !stuck.has(node));
 		roll.enter('recovering', emptied);
 		const unrecovered = emptied.length > 0 ? await awaitReady(roll, targetsWhileOut(forecast)) : undefined;
 		for (const difference of differences(forecast, timeline, outcome)) {
@@ -32,7 +32,10 @@ async function empty(roll: Roll, nodes: readonly string[], forecast: Forecast): 
 
 		const setbacks = [...stuck].map(([node, obstacles]) => ({
 			nodes: [node],
-			reason: `The drain did not finish: ${listed(obstacles.map(({pod, reason}) => `${pod.key}: ${reason}`), 2)}`,
+			reason: `The drain did not finish: ${listed(
+				obstacles.map(({pod, reason}) => `${pod.key}: ${reason}`),
+				2,
+			)}`,
 		}));
 		return unrecovered ? [...setbacks, {nodes: emptied, reason: unrecovered}] : setbacks;
 	} finally {
@@ -58,7 +61,7 @@ async function serviceAll(roll: Roll, patients: readonly Patient[]): Promise<Set
 	}
 
 	// Settled, so that an interruption leaves no command running.
-	const results = await Promise.allSettled(patients.map(async patient => service(roll, patient)));
+	const results = await Promise.allSettled(patients.map(async (patient) => service(roll, patient)));
 	return results.flatMap((result, index) => {
 		const nodes = patients.slice(index, index + 1).map(({name}) => name);
 		if (result.status === 'rejected') {
@@ -73,10 +76,10 @@ async function serviceAll(roll: Roll, patients: readonly Patient[]): Promise<Set
 export async function runWave(roll: Roll, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
 	try {
 		const patients: Patient[] = [];
-		await eachSettled(nodes, async node => patients.push(await admit(roll, node)));
+		await eachSettled(nodes, async (node) => patients.push(await admit(roll, node)));
 		const toDrain = patients.filter(({name, entry}) => entry.step === 'begun' && roll.node(name)).map(({name}) => name);
 		const stuck = toDrain.length > 0 ? await empty(roll, toDrain, forecast) : [];
-		const drained = patients.filter(({name}) => !stuck.some(setback => setback.nodes.includes(name)));
+		const drained = patients.filter(({name}) => !stuck.some((setback) => setback.nodes.includes(name)));
 		const setbacks = [...stuck, ...(await serviceAll(roll, drained))];
 		const reason = setbacks.length > 0 ? undefined : await awaitReady(roll, targetsOnceBack(forecast));
 		return reason ? [{nodes: [], reason}] : setbacks;

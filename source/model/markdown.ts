@@ -7,10 +7,18 @@ const text = (value: string | number): PhrasingContent[] => [{type: 'text', valu
 
 export const heading = (depth: 1 | 2, title: string): RootContent => ({type: 'heading', depth, children: text(title)});
 export const paragraph = (words: string): RootContent => ({type: 'paragraph', children: text(words)});
-export const code = (lang: string, lines: readonly string[]): RootContent => ({type: 'code', lang, value: plainText(lines.join('\n'))});
+export const code = (lang: string, lines: readonly string[]): RootContent => ({
+	type: 'code',
+	lang,
+	value: plainText(lines.join('\n')),
+});
 
 /** Nothing at all if it has no row. */
-export function tableSection(title: string, header: readonly string[], rows: ReadonlyArray<Array<string | number>>): RootContent[] {
+export function tableSection(
+	title: string,
+	header: readonly string[],
+	rows: ReadonlyArray<Array<string | number>>,
+): RootContent[] {
 	const children = [header, ...rows].map((row) => ({
 		type: 'tableRow' as const,
 		children: row.map((cell) => ({type: 'tableCell' as const, children: text(cell)})),

@@ -6,7 +6,14 @@ import {newRun} from '../../source/operations/journal.ts';
 import {perform} from '../../source/operations/perform.ts';
 import {node} from '../support/manifests.js';
 
-const identity = {mode: 'simulated', name: 'test', origin: 'test', version: 'v1.34.3', namespace: 'default', isReadonly: false};
+const identity = {
+	mode: 'simulated',
+	name: 'test',
+	origin: 'test',
+	version: 'v1.34.3',
+	namespace: 'default',
+	isReadonly: false,
+};
 
 export async function act(cluster, ...actions) {
 	for (const action of actions) {
@@ -40,13 +47,24 @@ export const nodes = (names, options) => names.split(' ').map((name) => node(nam
 
 /** As `kubectl get -o json` would print it. */
 export const dumpOf = ({state}, isKept = () => true) =>
-	JSON.stringify({apiVersion: 'v1', kind: 'List', items: recordsOf(state).filter((each) => isKept(each)).map((each) => toApiObject(each))});
+	JSON.stringify({
+		apiVersion: 'v1',
+		kind: 'List',
+		items: recordsOf(state)
+			.filter((each) => isKept(each))
+			.map((each) => toApiObject(each)),
+	});
 
 export function volumeOn(claim, key, value) {
 	const required = {nodeSelectorTerms: [{matchExpressions: [{key, operator: 'In', values: [value]}]}]};
 	const common = {apiVersion: 'v1', status: {phase: 'Bound'}};
 	return [
 		{...common, kind: 'PersistentVolume', metadata: {name: claim}, spec: {nodeAffinity: {required}}},
-		{...common, kind: 'PersistentVolumeClaim', metadata: {name: claim, namespace: 'default'}, spec: {volumeName: claim}},
+		{
+			...common,
+			kind: 'PersistentVolumeClaim',
+			metadata: {name: claim, namespace: 'default'},
+			spec: {volumeName: claim},
+		},
 	];
 }

@@ -90,7 +90,11 @@ test('a saved plan runs as it was approved', async (t) => {
 	t.like(await json(healthy, `plan --load ${file} --run`), {code: 0, result: 'completed', waves});
 
 	const saved = JSON.parse(readFileSync(file, 'utf8'));
-	for (const [change, message] of [[{version: 2}, /version 2/], [{waves: [['b'], ['b']]}, /in two waves/], [{format: 1}, /not a saved plan/]]) {
+	for (const [change, message] of [
+		[{version: 2}, /version 2/],
+		[{waves: [['b'], ['b']]}, /in two waves/],
+		[{format: 1}, /not a saved plan/],
+	]) {
 		const refusal = await run(healthy, `plan --load ${fileWith('bad.json', JSON.stringify({...saved, ...change}))}`);
 		t.regex(refusal.stderr, message);
 		t.is(refusal.code, 2);

@@ -3,7 +3,17 @@ import {differences} from '../../source/forecast/compare.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {parseTaintEdit} from '../../source/model/taints.ts';
 import {Timeline} from '../../source/model/timeline.ts';
-import {antiAffinity, budget, daemonSet, deployment, hostLabel, pod, priorityClass, spread, statefulSet} from '../support/manifests.js';
+import {
+	antiAffinity,
+	budget,
+	daemonSet,
+	deployment,
+	hostLabel,
+	pod,
+	priorityClass,
+	spread,
+	statefulSet,
+} from '../support/manifests.js';
 import {act, apply, clusterOf, drain, nodes, volumeOn, withPods} from './_cluster.js';
 
 const web = (replicas, options) => deployment('web', {replicas, ...options});
@@ -12,11 +22,18 @@ const taint = (name, text) => ({type: 'taint', nodes: [name], edit: parseTaintEd
 const outage = (...names) => ({type: 'outage', nodes: names});
 const scratch = {volumes: [{name: 'scratch', emptyDir: {}}]};
 const claiming = (claimName) => ({volumes: [{name: 'data', persistentVolumeClaim: {claimName}}]});
-const quota = (hard) => ({apiVersion: 'v1', kind: 'ResourceQuota', metadata: {name: 'cap', namespace: 'default'}, spec: {hard}});
+const quota = (hard) => ({
+	apiVersion: 'v1',
+	kind: 'ResourceQuota',
+	metadata: {name: 'cap', namespace: 'default'},
+	spec: {hard},
+});
 
 function operated(name, nodeName) {
 	const made = pod(name, {nodeName, labels: {app: 'db'}});
-	made.metadata.ownerReferences = [{apiVersion: 'db.example.com/v1', kind: 'Cluster', name: 'db', uid: 'db', controller: true}];
+	made.metadata.ownerReferences = [
+		{apiVersion: 'db.example.com/v1', kind: 'Cluster', name: 'db', uid: 'db', controller: true},
+	];
 	return made;
 }
 
@@ -27,42 +44,288 @@ const cases = [
 	['an empty node', [nodes('a b')], drain('a'), 'safe', '', ''],
 	['replicas with room elsewhere', [nodes('a b'), web(2, apart), nodes('c')], drain('a'), 'safe', '', 'moved', [1, 2]],
 	['a single replica', [nodes('a'), web(1), nodes('b')], drain('a'), 'degraded', 'single-replica', 'moved', [0, 1]],
-	['all replicas on the node', [nodes('a'), web(2), nodes('b')], drain('a'), 'degraded', 'one-node', 'moved moved', [0, 2]],
-	['a budget lets them go one at a time', [nodes('a'), [web(3), budget('web', {maxUnavailable: 1})], nodes('b')], drain('a'), 'safe', '', 'moved moved moved', [2, 3]],
-	['a protected single replica', [nodes('a'), [web(1), budget('web', {minAvailable: 1})], nodes('b')], drain('a'), 'blocked', 'closed-budget', 'blocked', [1, 1]],
-	['maxUnavailable rounds up to the only replica', [nodes('a'), [web(1), budget('web', {maxUnavailable: '10%'})], nodes('b')], drain('a'), 'degraded', 'single-replica', 'moved', [0, 1]],
-	['minAvailable rounds up to all', [nodes('a b c'), [web(3, apart), budget('web', {minAvailable: '70%'})], nodes('d')], drain('a'), 'blocked', 'closed-budget', 'blocked', [3, 3]],
-	['two budgets with room to spare', [nodes('a b'), [web(2, apart), budget('web', {maxUnavailable: 1}), budget('all', {app: 'web', minAvailable: 0})], nodes('c')], drain('a'), 'blocked', 'overlapping-budgets', 'blocked', [2, 2]],
-	['a blocked drain still moves the others', [nodes('a'), [web(1), budget('web', {minAvailable: 1}), deployment('api', {replicas: 2}), budget('api', {maxUnavailable: 1})], nodes('b')], drain('a'), 'blocked', 'closed-budget', 'blocked moved moved'],
-	['a volume tied to the node', [nodes('a b'), [...volumeOn('disk', hostLabel, 'a'), web(1, claiming('disk'))]], drain('a'), 'degraded', 'pinned-volume single-replica', 'pending', [0, 0]],
-	['spread counts the cordoned zone', [nodes('a b c'), web(3, spread('web'))], drain('a'), 'degraded', 'placement-rules', 'pending', [2, 2]],
-	['a Pending replacement holds the budget shut', [nodes('a b c'), [web(6, spread('web')), budget('web', {maxUnavailable: 1})]], drain('a'), 'blocked', 'placement-rules', 'blocked pending', [5, 5]],
-	['an init container needs more than is left', [nodes('a b'), web(2, bigInit)], drain('a'), 'degraded', 'no-room', 'pending', [1, 1]],
-	['a pod that was already Pending', [nodes('a b'), [web(2, apart), deployment('huge', {cpu: 99})], nodes('c')], drain('a'), 'safe', '', 'moved'],
+	[
+		'all replicas on the node',
+		[nodes('a'), web(2), nodes('b')],
+		drain('a'),
+		'degraded',
+		'one-node',
+		'moved moved',
+		[0, 2],
+	],
+	[
+		'a budget lets them go one at a time',
+		[nodes('a'), [web(3), budget('web', {maxUnavailable: 1})], nodes('b')],
+		drain('a'),
+		'safe',
+		'',
+		'moved moved moved',
+		[2, 3],
+	],
+	[
+		'a protected single replica',
+		[nodes('a'), [web(1), budget('web', {minAvailable: 1})], nodes('b')],
+		drain('a'),
+		'blocked',
+		'closed-budget',
+		'blocked',
+		[1, 1],
+	],
+	[
+		'maxUnavailable rounds up to the only replica',
+		[nodes('a'), [web(1), budget('web', {maxUnavailable: '10%'})], nodes('b')],
+		drain('a'),
+		'degraded',
+		'single-replica',
+		'moved',
+		[0, 1],
+	],
+	[
+		'minAvailable rounds up to all',
+		[nodes('a b c'), [web(3, apart), budget('web', {minAvailable: '70%'})], nodes('d')],
+		drain('a'),
+		'blocked',
+		'closed-budget',
+		'blocked',
+		[3, 3],
+	],
+	[
+		'two budgets with room to spare',
+		[
+			nodes('a b'),
+			[web(2, apart), budget('web', {maxUnavailable: 1}), budget('all', {app: 'web', minAvailable: 0})],
+			nodes('c'),
+		],
+		drain('a'),
+		'blocked',
+		'overlapping-budgets',
+		'blocked',
+		[2, 2],
+	],
+	[
+		'a blocked drain still moves the others',
+		[
+			nodes('a'),
+			[web(1), budget('web', {minAvailable: 1}), deployment('api', {replicas: 2}), budget('api', {maxUnavailable: 1})],
+			nodes('b'),
+		],
+		drain('a'),
+		'blocked',
+		'closed-budget',
+		'blocked moved moved',
+	],
+	[
+		'a volume tied to the node',
+		[nodes('a b'), [...volumeOn('disk', hostLabel, 'a'), web(1, claiming('disk'))]],
+		drain('a'),
+		'degraded',
+		'pinned-volume single-replica',
+		'pending',
+		[0, 0],
+	],
+	[
+		'spread counts the cordoned zone',
+		[nodes('a b c'), web(3, spread('web'))],
+		drain('a'),
+		'degraded',
+		'placement-rules',
+		'pending',
+		[2, 2],
+	],
+	[
+		'a Pending replacement holds the budget shut',
+		[nodes('a b c'), [web(6, spread('web')), budget('web', {maxUnavailable: 1})]],
+		drain('a'),
+		'blocked',
+		'placement-rules',
+		'blocked pending',
+		[5, 5],
+	],
+	[
+		'an init container needs more than is left',
+		[nodes('a b'), web(2, bigInit)],
+		drain('a'),
+		'degraded',
+		'no-room',
+		'pending',
+		[1, 1],
+	],
+	[
+		'a pod that was already Pending',
+		[nodes('a b'), [web(2, apart), deployment('huge', {cpu: 99})], nodes('c')],
+		drain('a'),
+		'safe',
+		'',
+		'moved',
+	],
 	['a DaemonSet without its flag', [nodes('a b'), daemonSet('agent')], drain('a'), 'blocked', 'daemonset', 'blocked'],
-	['a DaemonSet with its flag', [nodes('a'), daemonSet('agent')], drain('a', {ignoreDaemonsets: true}), 'safe', '', 'stays'],
-	['a bare pod keeps the others on the node', [nodes('a'), [pod('bare'), web(1)], nodes('b')], drain('a'), 'blocked', 'no-controller', 'blocked stays'],
-	['a bare pod, forced', [nodes('a'), pod('bare'), nodes('b')], drain('a', {force: true}), 'degraded', 'no-controller', 'lost'],
-	['emptyDir without its flag', [nodes('a b'), web(2, {...apart, ...scratch}), nodes('c')], drain('a'), 'blocked', 'local-data', 'blocked'],
-	['emptyDir waived', [nodes('a b'), web(2, {...apart, ...scratch}), nodes('c')], drain('a', {deleteEmptydirData: true}), 'safe', '', 'moved'],
-	['deleting instead of evicting', [nodes('a b'), [web(2, apart), budget('web', {minAvailable: 2})], nodes('c')], drain('a', {disableEviction: true}), 'degraded', 'broken-budget', 'moved'],
-	['a timeout shorter than the budget needs', [nodes('a'), [web(3), budget('web', {maxUnavailable: 1})], nodes('b')], drain('a', {timeout: 100}), 'blocked', 'timeout', 'blocked blocked moved'],
-	['a replacement preempts another workload', [nodes('a c'), [priorityClass('high', 100), web(2, {...apart, cpu: 3, priorityClassName: 'high'})], nodes('b'), deployment('batch', {cpu: 3})], drain('a'), 'degraded', 'no-room single-replica', 'moved pending', [1, 2]],
+	[
+		'a DaemonSet with its flag',
+		[nodes('a'), daemonSet('agent')],
+		drain('a', {ignoreDaemonsets: true}),
+		'safe',
+		'',
+		'stays',
+	],
+	[
+		'a bare pod keeps the others on the node',
+		[nodes('a'), [pod('bare'), web(1)], nodes('b')],
+		drain('a'),
+		'blocked',
+		'no-controller',
+		'blocked stays',
+	],
+	[
+		'a bare pod, forced',
+		[nodes('a'), pod('bare'), nodes('b')],
+		drain('a', {force: true}),
+		'degraded',
+		'no-controller',
+		'lost',
+	],
+	[
+		'emptyDir without its flag',
+		[nodes('a b'), web(2, {...apart, ...scratch}), nodes('c')],
+		drain('a'),
+		'blocked',
+		'local-data',
+		'blocked',
+	],
+	[
+		'emptyDir waived',
+		[nodes('a b'), web(2, {...apart, ...scratch}), nodes('c')],
+		drain('a', {deleteEmptydirData: true}),
+		'safe',
+		'',
+		'moved',
+	],
+	[
+		'deleting instead of evicting',
+		[nodes('a b'), [web(2, apart), budget('web', {minAvailable: 2})], nodes('c')],
+		drain('a', {disableEviction: true}),
+		'degraded',
+		'broken-budget',
+		'moved',
+	],
+	[
+		'a timeout shorter than the budget needs',
+		[nodes('a'), [web(3), budget('web', {maxUnavailable: 1})], nodes('b')],
+		drain('a', {timeout: 100}),
+		'blocked',
+		'timeout',
+		'blocked blocked moved',
+	],
+	[
+		'a replacement preempts another workload',
+		[
+			nodes('a c'),
+			[priorityClass('high', 100), web(2, {...apart, cpu: 3, priorityClassName: 'high'})],
+			nodes('b'),
+			deployment('batch', {cpu: 3}),
+		],
+		drain('a'),
+		'degraded',
+		'no-room single-replica',
+		'moved pending',
+		[1, 2],
+	],
 	['NoSchedule', [nodes('a'), web(1)], taint('a', 'k=v:NoSchedule'), 'safe', '', 'stays', [1, 1]],
-	['NoExecute within the budget', [nodes('a b'), [web(2, apart), budget('web', {minAvailable: 1})], nodes('c')], taint('a', 'k=v:NoExecute'), 'safe', '', 'moved', [1, 2]],
-	['NoExecute ignores the budget', [nodes('a b'), [web(2, apart), budget('web', {minAvailable: 2})], nodes('c')], taint('a', 'k=v:NoExecute'), 'degraded', 'broken-budget', 'moved', [1, 2]],
-	['NoExecute takes an agent and local data', [nodes('a b'), [daemonSet('agent'), web(2, {...apart, ...scratch})], nodes('c')], taint('a', 'k=v:NoExecute'), 'degraded', 'daemonset local-data', 'lost moved'],
-	['an outage that is recovered from', [nodes('a b'), [daemonSet('agent'), web(2, apart)], nodes('c')], outage('a'), 'safe', '', 'moved stays', [1, 2]],
-	['an outage strands a StatefulSet', [nodes('a b'), statefulSet('web', {replicas: 2, ...apart}), nodes('c')], outage('a'), 'degraded', 'not-replaced', 'stuck', [1, 1]],
-	['an outage of the only zone in use', [nodes('a1 a2'), web(2, apart), nodes('b1 b2')], outage('a1', 'a2'), 'degraded', 'one-zone', 'moved moved', [0, 2]],
+	[
+		'NoExecute within the budget',
+		[nodes('a b'), [web(2, apart), budget('web', {minAvailable: 1})], nodes('c')],
+		taint('a', 'k=v:NoExecute'),
+		'safe',
+		'',
+		'moved',
+		[1, 2],
+	],
+	[
+		'NoExecute ignores the budget',
+		[nodes('a b'), [web(2, apart), budget('web', {minAvailable: 2})], nodes('c')],
+		taint('a', 'k=v:NoExecute'),
+		'degraded',
+		'broken-budget',
+		'moved',
+		[1, 2],
+	],
+	[
+		'NoExecute takes an agent and local data',
+		[nodes('a b'), [daemonSet('agent'), web(2, {...apart, ...scratch})], nodes('c')],
+		taint('a', 'k=v:NoExecute'),
+		'degraded',
+		'daemonset local-data',
+		'lost moved',
+	],
+	[
+		'an outage that is recovered from',
+		[nodes('a b'), [daemonSet('agent'), web(2, apart)], nodes('c')],
+		outage('a'),
+		'safe',
+		'',
+		'moved stays',
+		[1, 2],
+	],
+	[
+		'an outage strands a StatefulSet',
+		[nodes('a b'), statefulSet('web', {replicas: 2, ...apart}), nodes('c')],
+		outage('a'),
+		'degraded',
+		'not-replaced',
+		'stuck',
+		[1, 1],
+	],
+	[
+		'an outage of the only zone in use',
+		[nodes('a1 a2'), web(2, apart), nodes('b1 b2')],
+		outage('a1', 'a2'),
+		'degraded',
+		'one-zone',
+		'moved moved',
+		[0, 2],
+	],
 	['applying what fits', [nodes('a')], apply(web(2)), 'safe', '', 'moved moved', [0, 2]],
 	['applying what does not fit', [nodes('a')], apply(web(2, {cpu: 3})), 'degraded', 'no-room', 'moved pending', [0, 1]],
 	['applying fewer replicas', [nodes('a'), web(3)], apply(web(2)), 'safe', '', '', [2, 2]],
-	['applying a workload that its quota starves', [nodes('a'), quota({pods: '1'})], apply(web(2)), 'degraded', 'not-replaced', 'moved', [0, 1]],
-	['applying a pod that admission rejects', [nodes('a')], apply(pod('p', {priorityClassName: 'none'})), 'blocked', 'rejected', ''],
-	['applying a ConfigMap', [nodes('a')], apply({apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: 'c'}}), 'safe', '', ''],
-	["applying an operator's object", [nodes('a')], apply({apiVersion: 'db.example.com/v1', kind: 'Cluster', metadata: {name: 'db'}}), 'unknown', 'unmodelled', ''],
-	["an operator's pods", [nodes('a b'), [operated('db-1', 'a'), operated('db-2', 'b')]], drain('a'), 'unknown', 'custom-controller'],
+	[
+		'applying a workload that its quota starves',
+		[nodes('a'), quota({pods: '1'})],
+		apply(web(2)),
+		'degraded',
+		'not-replaced',
+		'moved',
+		[0, 1],
+	],
+	[
+		'applying a pod that admission rejects',
+		[nodes('a')],
+		apply(pod('p', {priorityClassName: 'none'})),
+		'blocked',
+		'rejected',
+		'',
+	],
+	[
+		'applying a ConfigMap',
+		[nodes('a')],
+		apply({apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: 'c'}}),
+		'safe',
+		'',
+		'',
+	],
+	[
+		"applying an operator's object",
+		[nodes('a')],
+		apply({apiVersion: 'db.example.com/v1', kind: 'Cluster', metadata: {name: 'db'}}),
+		'unknown',
+		'unmodelled',
+		'',
+	],
+	[
+		"an operator's pods",
+		[nodes('a b'), [operated('db-1', 'a'), operated('db-2', 'b')]],
+		drain('a'),
+		'unknown',
+		'custom-controller',
+	],
 ];
 
 const sorted = (words) => words.toSorted().join(' ');
@@ -72,9 +335,8 @@ for (const [title, stages, action, verdict, causes, fates, ready] of cases) {
 		const cluster = await clusterOf(...stages);
 		const before = cluster.state.all('Pod');
 		const result = await forecast(cluster, [action]);
-		const story = result.risks.map(({text}) => text).join('\n');
-		t.is(result.verdict, verdict, story);
-		t.is(sorted([...new Set(result.risks.map(({cause}) => cause))]), causes, story);
+		t.is(result.verdict, verdict);
+		t.is(sorted([...new Set(result.risks.map(({cause}) => cause))]), causes);
 		t.is(fates && sorted(result.pods.map(({fate}) => fate)), fates);
 		const counts = result.workloads.find(({workload}) => workload.endsWith('/web'));
 		t.deepEqual(ready && [counts.minReady, counts.finalReady], ready);
@@ -96,7 +358,8 @@ test('a workload whose other pod is still starting is not safe', async (t) => {
 
 test('draining the nodes of all replicas in turn is never safe without a budget', async (t) => {
 	const cluster = await clusterOf(nodes('a b'), web(2, {...apart, terminationGracePeriodSeconds: 600}), nodes('c d'));
-	t.not((await forecast(cluster, [drain(['a', 'b'])])).verdict, 'safe');
+	const {verdict} = await forecast(cluster, [drain(['a', 'b'])]);
+	t.not(verdict, 'safe');
 	await act(cluster, apply(budget('web', {maxUnavailable: 1})));
 	t.like(await forecast(cluster, [drain(['a', 'b'])]), {verdict: 'safe'});
 });
@@ -104,7 +367,11 @@ test('draining the nodes of all replicas in turn is never safe without a budget'
 test('replacements that compete for the last places are unknown', async (t) => {
 	// The small pod prefers the empty node, which is the only one with room for the large one.
 	const pair = (name, cpu) => deployment(name, {replicas: 2, cpu, ...antiAffinity(name)});
-	const cluster = await clusterOf(nodes('a b'), [pair('large', 3), pair('small', 1)], [...nodes('c', {cpu: 3}), ...nodes('d', {cpu: 1})]);
+	const cluster = await clusterOf(
+		nodes('a b'),
+		[pair('large', 3), pair('small', 1)],
+		[...nodes('c', {cpu: 3}), ...nodes('d', {cpu: 1})],
+	);
 	const result = await forecast(cluster, [drain('a')]);
 	t.is(result.verdict, 'unknown');
 	t.regex(result.unknown[0], /In some orders.*large ends with 1 of 2/);

@@ -16,8 +16,18 @@ const shapes = [
 	['--max-parallel caps a wave', [nodes('a1 a2 a3 a4 a5')], {maxParallel: 2}, /^a1 a2 \| a3 a4 \| a5$/],
 	['only the chosen nodes are planned', [nodes('a1 a2 b1')], {nodes: ['a2']}, /^a2$/],
 	['control-plane nodes go one at a time', [nodes('a1 a2'), nodes('a3 a4', controlPlane)], {}, /^a1 a2 a3 \| a4$/],
-	['replicas without a budget never all go', [nodes('a1 a2'), web(2, antiAffinity('web')), nodes('b1')], {}, /^a1 \| a2 \| b1$/],
-	['a hard spread keeps a node of its zone', [nodes('a1 a2 a3 a4 b1 b2'), guarded(4, spread('web'))], {}, /^a. a. \| a. a. \| b. \| b.$/],
+	[
+		'replicas without a budget never all go',
+		[nodes('a1 a2'), web(2, antiAffinity('web')), nodes('b1')],
+		{},
+		/^a1 \| a2 \| b1$/,
+	],
+	[
+		'a hard spread keeps a node of its zone',
+		[nodes('a1 a2 a3 a4 b1 b2'), guarded(4, spread('web'))],
+		{},
+		/^a. a. \| a. a. \| b. \| b.$/,
+	],
 	['spare room limits a wave', [nodes('a1 a2 a3 a4 a5 a6'), guarded(4, {cpu: 3})], {}, /^(\S+ \S+( \| |$)){3}$/],
 ];
 
@@ -45,7 +55,9 @@ test('every wave of a mixed cluster is safe where the earlier ones left the pods
 test('a node that no order can drain is listed with its fix', async (t) => {
 	const made = await plan(await clusterOf(nodes('a1'), [web(1), budget('web', {minAvailable: 1})], nodes('a2 a3')));
 	t.is(shapeOf(made), 'a2 a3');
-	t.like(made.blocked, [{name: 'a1', verdict: 'blocked', fixes: [{title: 'Scale default/Deployment/web to 2 replicas'}]}]);
+	t.like(made.blocked, [
+		{name: 'a1', verdict: 'blocked', fixes: [{title: 'Scale default/Deployment/web to 2 replicas'}]},
+	]);
 });
 
 test('a risk is accepted by workload or by cause, and recorded', async (t) => {

@@ -9,10 +9,19 @@ import {act, apply, clusterOf, nodes} from '../forecast/_cluster.js';
 import {temporaryFolder} from '../support/environment.js';
 import {antiAffinity, budget, daemonSet, deployment} from '../support/manifests.js';
 
-const shop = () => clusterOf(nodes('a1 a2 a3 b1 b2'), [daemonSet('agent'), deployment('web', {replicas: 5}), budget('web', {maxUnavailable: 1})]);
+const shop = () =>
+	clusterOf(nodes('a1 a2 a3 b1 b2'), [
+		daemonSet('agent'),
+		deployment('web', {replicas: 5}),
+		budget('web', {maxUnavailable: 1}),
+	]);
 const shapeOf = ({waves}) => waves.map((wave) => wave.join(' ')).join(' | ');
 const cordoned = ({state}) => state.nodes().flatMap(({name, isCordoned}) => (isCordoned ? name : []));
-const stagesOf = (summary) => summary.nodes.map(({name, stage}) => `${name} ${stage}`).toSorted().join(', ');
+const stagesOf = (summary) =>
+	summary.nodes
+		.map(({name, stage}) => `${name} ${stage}`)
+		.toSorted()
+		.join(', ');
 const roll = async (cluster, options) => runPlan(cluster, await prepare(cluster), options);
 
 test('one node goes first, all come back, and nothing is left', async (t) => {
@@ -47,7 +56,11 @@ test('the operator gets each wave drained, with its workloads recovered', async 
 	await roll(cluster, {
 		async awaitOperator(names) {
 			t.deepEqual(cordoned(cluster), names);
-			t.is(cluster.state.podsOf('default/Deployment/web').filter(({isReady, node}) => isReady && !names.includes(node)).length, 5);
+			t.is(
+				cluster.state.podsOf('default/Deployment/web').filter(({isReady, node}) => isReady && !names.includes(node))
+					.length,
+				5,
+			);
 		},
 	});
 });
@@ -121,7 +134,10 @@ test('a wave that is no longer safe together is split, unless the plan was appro
 	const cluster = await clusterOf(nodes('a1 b1 b2'));
 	const fresh = await prepare(cluster);
 	const onB = {...antiAffinity('pair'), replicas: 2};
-	await act(cluster, {type: 'cordon', nodes: ['a1']}, apply(deployment('pair', onB)), {type: 'uncordon', nodes: ['a1']});
+	await act(cluster, {type: 'cordon', nodes: ['a1']}, apply(deployment('pair', onB)), {
+		type: 'uncordon',
+		nodes: ['a1'],
+	});
 	const twin = cluster.fork({});
 	t.is(shapeOf(await runPlan(cluster, fresh)), 'a1 | b1 | b2');
 

@@ -13,7 +13,12 @@ import {healthyWorkloads, podCountOf, troubledWorkloads} from '../support/troubl
 const nodeCount = Number(process.env.KUBEDRILL_TEST_NODES ?? 6);
 const nameOf = (index) => `node-${String(index + 1).padStart(2, '0')}`;
 const nodesOf = (count) =>
-	Array.from({length: count}, (_, index) => ({name: nameOf(index), zone: 'abc'[index % 3], cpu: 8, labels: index < 2 ? {disk: 'ssd'} : {}}));
+	Array.from({length: count}, (_, index) => ({
+		name: nameOf(index),
+		zone: 'abc'[index % 3],
+		cpu: 8,
+		labels: index < 2 ? {disk: 'ssd'} : {},
+	}));
 const setting = {nodes: nodesOf(nodeCount), startDelay: 100, stopDelay: 50};
 const small = {...setting, nodes: nodesOf(3)};
 
@@ -36,12 +41,15 @@ async function rest(cluster) {
 		);
 		const count = (app) => pods.filter((each) => appOf(each) === app).length;
 		const isCurrent = ({metadata, status}) => status.observedGeneration === metadata.generation;
-		const isWhole = ({metadata, spec, status}) => status.updatedReplicas === spec.replicas && count(metadata.name) === spec.replicas;
+		const isWhole = ({metadata, spec, status}) =>
+			status.updatedReplicas === spec.replicas && count(metadata.name) === spec.replicas;
 		return (
 			pods.every((each) => isReady(each)) &&
 			nodes.every(({spec}) => spec.unschedulable || !spec.taints) &&
 			[...deployments, ...sets].every((each) => isCurrent(each) && isWhole(each)) &&
-			budgets.every((each) => isCurrent(each) && each.status.currentHealthy === count(each.spec.selector.matchLabels.app))
+			budgets.every(
+				(each) => isCurrent(each) && each.status.currentHealthy === count(each.spec.selector.matchLabels.app),
+			)
 		);
 	});
 }
@@ -92,7 +100,9 @@ async function reallyDrain(cluster, name) {
 	// A drain that can finish retries every five seconds, and here needs at most three rounds.
 	const drain = cluster.kubectl('drain', name, '--ignore-daemonsets', '--timeout=22s');
 	const isComplete = await drain.then(Boolean, () => false);
-	await cluster.waitFor(() => pods.size === total && [...pods.values()].every((each) => !each.metadata.deletionTimestamp && isParked(each)));
+	await cluster.waitFor(
+		() => pods.size === total && [...pods.values()].every((each) => !each.metadata.deletionTimestamp && isParked(each)),
+	);
 	const isHarmed = Object.keys(initial).some((app) => lowest[app] === 0 || ready(app) < initial[app]);
 	stop();
 	await cluster.kubectl('uncordon', name);
@@ -161,7 +171,10 @@ for (const [app, build] of Object.entries(troubles)) {
 
 			await rest(cluster);
 			const left = await findingsNow();
-			t.deepEqual(left.filter((other) => isSame(other, finding)), []);
+			t.deepEqual(
+				left.filter((other) => isSame(other, finding)),
+				[],
+			);
 			const [{spec}] = await cluster.list('Pod', {labelSelector: `app=${app}`});
 			t.is(await reallyDrain(cluster, spec.nodeName), 'safe');
 		}
@@ -174,7 +187,10 @@ async function assertUnharmed(t, cluster, {lowest}) {
 		t.true(lowest[metadata.name] >= status.desiredHealthy, `${metadata.name} fell to ${lowest[metadata.name]}`);
 	}
 
-	t.deepEqual(Object.keys(lowest).filter((app) => lowest[app] === 0), []);
+	t.deepEqual(
+		Object.keys(lowest).filter((app) => lowest[app] === 0),
+		[],
+	);
 }
 
 const linesOf = (file) => (existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n') : []);
@@ -202,8 +218,11 @@ realTest('plan --run goes through every node unharmed, and resumes after kill -9
 	const second = await json(cluster, ...command);
 	t.is(second.code, 0, second.stderr);
 	t.log(`${finished.length} nodes before the kill, then ${second.waves.length} waves`);
-	t.deepEqual(second.waves.flat().filter((name) => finished.includes(name)), []);
-	t.deepEqual([...new Set(linesOf(done))].sort(), [...setting.nodes.map(({name}) => name), 'node-cordoned']);
+	t.deepEqual(
+		second.waves.flat().filter((name) => finished.includes(name)),
+		[],
+	);
+	t.deepEqual([...new Set(linesOf(done))].toSorted(), [...setting.nodes.map(({name}) => name), 'node-cordoned']);
 	t.is(readdirSync(folder).filter((name) => /^node.*\.log$/.test(name)).length, nodeCount + 1);
 	await assertUnharmed(t, cluster, readiness);
 	readiness.stop();
@@ -216,28 +235,43 @@ const cordoned = async (cluster) => {
 	return nodes.filter(({spec}) => spec.unschedulable).map(({metadata}) => metadata.name);
 };
 
-realTest('without --yes, or with --readonly or --twin, nothing is written and no command runs', small, async (t, cluster) => {
-	await populate(cluster, web());
-	const mark = path.join(temporaryFolder(), 'ran');
-	const versions = async () => {
-		const objects = [...(await cluster.list('Node')), ...(await cluster.list('Pod'))];
-		return objects.map(({metadata}) => metadata.resourceVersion);
-	};
+realTest(
+	'without --yes, or with --readonly or --twin, nothing is written and no command runs',
+	small,
+	async (t, cluster) => {
+		await populate(cluster, web());
+		const mark = path.join(temporaryFolder(), 'ran');
+		const versions = async () => {
+			const objects = [...(await cluster.list('Node')), ...(await cluster.list('Pod'))];
+			return objects.map(({metadata}) => metadata.resourceVersion);
+		};
 
-	const before = await versions();
-	for (const [flags, expected] of [[[], 1], [['--readonly', '--yes'], 1], [['--twin', '--yes'], 0]]) {
-		const {code} = await kubedrill(['plan', '--run', '--exec', `touch ${mark}`, ...flags], {env: cluster.env});
-		t.is(code, expected, flags.join(' '));
-	}
+		const before = await versions();
+		for (const [flags, expected] of [
+			[[], 1],
+			[['--readonly', '--yes'], 1],
+			[['--twin', '--yes'], 0],
+		]) {
+			const {code} = await kubedrill(['plan', '--run', '--exec', `touch ${mark}`, ...flags], {env: cluster.env});
+			t.is(code, expected, flags.join(' '));
+		}
 
-	t.false(existsSync(mark));
-	t.deepEqual(await versions(), before);
-});
+		t.false(existsSync(mark));
+		t.deepEqual(await versions(), before);
+	},
+);
 
 realTest('a failed command leaves its node cordoned and stops; undo clears it', small, async (t, cluster) => {
 	await populate(cluster, web());
 	const before = await cluster.fingerprint();
-	const {code, result, nodes, stderr} = await json(cluster, 'plan', '--run', '--yes', '--exec', 'echo disk full; exit 3');
+	const {code, result, nodes, stderr} = await json(
+		cluster,
+		'plan',
+		'--run',
+		'--yes',
+		'--exec',
+		'echo disk full; exit 3',
+	);
 	t.like({code, result}, {code: 1, result: 'stopped'});
 	t.regex(stderr, /node-01 {2}disk full/);
 	t.like(nodes[0], {stage: 'failed', reason: 'The --exec command exited with 3.'});
@@ -246,34 +280,42 @@ realTest('a failed command leaves its node cordoned and stops; undo clears it', 
 	t.deepEqual(await cluster.fingerprint(), before);
 });
 
-realTest('--wait-reboot holds a node until its boot ID changes, and a replaced node counts as done', small, async (t, cluster) => {
-	await populate(cluster, web());
-	const run = spawnKubedrill(['plan', 'node-01', 'node-02', '--run', '--yes', '--wait-reboot'], {env: cluster.env});
-	await run.waitFor('node-01  verifying');
-	t.deepEqual(await cordoned(cluster), ['node-01']);
-	await cluster.revive('node-01');
-	await run.waitFor('node-02  verifying');
-	await cluster.removeNode('node-02');
-	const {code, stdout} = await run.exit;
-	t.is(code, 0);
-	t.regex(stdout, /2 of 2 nodes done/);
-	t.deepEqual(await cordoned(cluster), []);
-});
+realTest(
+	'--wait-reboot holds a node until its boot ID changes, and a replaced node counts as done',
+	small,
+	async (t, cluster) => {
+		await populate(cluster, web());
+		const run = spawnKubedrill(['plan', 'node-01', 'node-02', '--run', '--yes', '--wait-reboot'], {env: cluster.env});
+		await run.waitFor('node-01  verifying');
+		t.deepEqual(await cordoned(cluster), ['node-01']);
+		await cluster.revive('node-01');
+		await run.waitFor('node-02  verifying');
+		await cluster.removeNode('node-02');
+		const {code, stdout} = await run.exit;
+		t.is(code, 0);
+		t.regex(stdout, /2 of 2 nodes done/);
+		t.deepEqual(await cordoned(cluster), []);
+	},
+);
 
-realTest('a saved plan stops at a wave that has since become unsafe, and a second run is refused', small, async (t, cluster) => {
-	await populate(cluster, web());
-	const file = path.join(temporaryFolder(), 'plan.json');
-	await kubedrill(['plan', '--save', file], {env: cluster.env});
-	const run = spawnKubedrill(['plan', '--load', file, '--run', '--yes', '--wait-reboot'], {env: cluster.env});
-	await run.waitFor('node-01  verifying');
-	const rival = await kubedrill(['plan', '--run', '--yes'], {env: cluster.env});
-	t.regex(rival.stderr, /Another plan is running/);
+realTest(
+	'a saved plan stops at a wave that has since become unsafe, and a second run is refused',
+	small,
+	async (t, cluster) => {
+		await populate(cluster, web());
+		const file = path.join(temporaryFolder(), 'plan.json');
+		await kubedrill(['plan', '--save', file], {env: cluster.env});
+		const run = spawnKubedrill(['plan', '--load', file, '--run', '--yes', '--wait-reboot'], {env: cluster.env});
+		await run.waitFor('node-01  verifying');
+		const rival = await kubedrill(['plan', '--run', '--yes'], {env: cluster.env});
+		t.regex(rival.stderr, /Another plan is running/);
 
-	await cluster.patch('PodDisruptionBudget', 'default/web', {spec: {maxUnavailable: 0}});
-	await rest(cluster);
-	await cluster.revive('node-01');
-	const {code, stdout} = await run.exit;
-	t.is(code, 1);
-	t.regex(stdout, /node-02 failed: The forecast is now blocked/);
-	t.deepEqual(await cordoned(cluster), []);
-});
+		await cluster.patch('PodDisruptionBudget', 'default/web', {spec: {maxUnavailable: 0}});
+		await rest(cluster);
+		await cluster.revive('node-01');
+		const {code, stdout} = await run.exit;
+		t.is(code, 1);
+		t.regex(stdout, /node-02 failed: The forecast is now blocked/);
+		t.deepEqual(await cordoned(cluster), []);
+	},
+);

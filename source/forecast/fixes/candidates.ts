@@ -30,6 +30,6 @@ const remedies: Partial<Record<Cause, readonly Remedy[]>> = {
 
 /** Changes that might cure a problem. None is offered until a forecast has confirmed it. */
 export const candidatesFor = (problem: Problem): Ladder[] =>
-	remedies[problem.cause]?.flatMap(remedy => remedy(problem)) ?? [];
+	remedies[problem.cause]?.flatMap((remedy) => remedy(problem)) ?? [];
 
 export const hasRemedy = (cause: Cause): boolean => cause in remedies;

@@ -27,17 +27,17 @@ function laddersFor({settled: {state}}: Base, {cause, workload, budgets}: Concer
 	}
 
 	const problem = {cause, workload, budgets, state, pod, nodes};
-	const taints = actions.flatMap(action => (action.type === 'taint' && 'add' in action.edit ? action.edit.add : []));
+	const taints = actions.flatMap((action) => (action.type === 'taint' && 'add' in action.edit ? action.edit.add : []));
 	return [...(taints.length > 0 ? [tolerating(problem, taints)] : []), ...candidatesFor(problem)];
 }
 
 const hostsOf = (base: Base, workload: string): string[] =>
-	unique(base.settled.state.podsOf(workload).flatMap(pod => (isActive(pod) ? (pod.node ?? []) : [])));
+	unique(base.settled.state.podsOf(workload).flatMap((pod) => (isActive(pod) ? (pod.node ?? []) : [])));
 
 /** A rollout moves pods, and a problem that only moved with them is not cured. */
 function followingPods(trials: readonly Trial[], newHosts: readonly string[]): Trial[] {
-	const drain = trials.flat().find(action => action.type === 'drain');
-	return drain ? newHosts.map(node => [{...drain, nodes: [node]}]) : [];
+	const drain = trials.flat().find((action) => action.type === 'drain');
+	return drain ? newHosts.map((node) => [{...drain, nodes: [node]}]) : [];
 }
 
 /** Fixes after which none of the trials shows the problem, nor any other that is not `known`. */
@@ -52,14 +52,16 @@ export async function fixesForTrials(
 	const isOld = (risk: Risk) => problemKey(risk) !== problemKey(concern) && known.has(problemKey(risk));
 
 	async function check(fixed: Base): Promise<Result> {
-		const newHosts = hostsOf(fixed, workload).filter(node => !oldHosts.has(node));
+		const newHosts = hostsOf(fixed, workload).filter((node) => !oldHosts.has(node));
 		for (const trial of [...trials, ...followingPods(trials, newHosts)]) {
 			const isExcused = (risk: Risk) =>
 				isOld(risk) || (!trials.includes(trial) && risk.workload !== workload) || (options.isExcused?.(risk) ?? false);
 			const {forecast} = await forecastOn(fixed, trial, {...options, isExcused, isHasty: true});
 			const [risk] = forecast.risks;
 			if (risk) {
-				return risk.workload === workload && risk.cause !== concern.cause ? {next: laddersFor(fixed, risk, trial)} : 'failed';
+				return risk.workload === workload && risk.cause !== concern.cause
+					? {next: laddersFor(fixed, risk, trial)}
+					: 'failed';
 			}
 		}
 
@@ -79,7 +81,7 @@ export async function fixesForForecast(
 	const curable = risks.filter(({cause}) => hasRemedy(cause) || actions.some(({type}) => type === 'taint'));
 	const fixes = new Map<string, Fix>();
 	for (const own of [...groupBy(curable, ({workload}) => workload).values()].slice(0, mostWorkloads)) {
-		const known = new Set(risks.filter(risk => !own.includes(risk)).map(risk => problemKey(risk)));
+		const known = new Set(risks.filter((risk) => !own.includes(risk)).map((risk) => problemKey(risk)));
 		for (const fix of own[0] ? await fixesForTrials(base, own[0], [actions], {...options, known}) : []) {
 			fixes.set(fix.title, fix);
 		}
@@ -91,7 +93,7 @@ export async function fixesForForecast(
 /** Proven fixes after which a Pending pod, or those that take its place, are all placed. */
 export async function fixesForPod(cluster: Cluster, pod: Pod, {signal}: ForecastOptions = {}): Promise<Fix[]> {
 	function check(base: Base): Result {
-		const waiting = base.settled.state.podsOf(pod.workload).find(each => isActive(each) && !each.node);
+		const waiting = base.settled.state.podsOf(pod.workload).find((each) => isActive(each) && !each.node);
 		if (!waiting) {
 			return 'cured';
 		}

@@ -13,10 +13,10 @@ export type Result = 'cured' | 'failed' | {readonly next: readonly Ladder[]};
 type Proof = {readonly check: (fixed: Base) => Promise<Result> | Result; readonly signal?: AbortSignal};
 type Halfway = {readonly fix: Fix; readonly base: Base; readonly next: readonly Ladder[]};
 
-const commandsOf = (actions: readonly Action[]) => actions.flatMap(action => kubectlFor(action));
+const commandsOf = (actions: readonly Action[]) => actions.flatMap((action) => kubectlFor(action));
 
 const together = (first: Fix, second: Fix): Fix => ({
-	title: `${first.title}, and ${second.title.replace(/^./, letter => letter.toLowerCase())}`,
+	title: `${first.title}, and ${second.title.replace(/^./, (letter) => letter.toLowerCase())}`,
 	actions: [...first.actions, ...second.actions],
 	commands: [...first.commands, ...second.commands],
 });
@@ -59,7 +59,7 @@ export async function prove(base: Base, ladders: readonly Ladder[], proof: Proof
 	const pairs = new Map<string, Fix>();
 	for (const halfway of fixes.length === 0 ? halfways.slice(0, mostFixes) : []) {
 		const second = await climbAll(halfway.base, halfway.next, 1, proof);
-		for (const pair of second.fixes.map(fix => together(halfway.fix, fix))) {
+		for (const pair of second.fixes.map((fix) => together(halfway.fix, fix))) {
 			pairs.set(pair.commands.toSorted().join('\n'), pair);
 		}
 	}

@@ -23,4 +23,3 @@ export const creationCommand = (object: ApiObject): string =>
 export type Ladder = readonly Candidate[];
 
 export type Remedy = (problem: Problem) => Ladder[];
-

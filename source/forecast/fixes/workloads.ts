@@ -16,13 +16,13 @@ function editable({state, workload}: Problem, kinds: ReadonlySet<string>) {
 function moreReplicas(problem: Problem): Ladder {
 	const {workload} = problem;
 	const current = editable(problem, scalableKinds)?.spec.replicas;
-	return (current === undefined ? [] : [current + 1, current + 2]).map(replicas => ({
+	return (current === undefined ? [] : [current + 1, current + 2]).map((replicas) => ({
 		title: `Scale ${workload} to ${replicas} replicas`,
 		actions: [{type: 'scale', workload, replicas}],
 	}));
 }
 
-export const scaleUp: Remedy = problem => [moreReplicas(problem)];
+export const scaleUp: Remedy = (problem) => [moreReplicas(problem)];
 
 /** A ladder of one change to the pod template, or none if `change` finds nothing to do. */
 function editTemplate(problem: Problem, title: string, change: (spec: PodSpec) => unknown): Candidate[] {
@@ -40,11 +40,11 @@ const isHard = ({whenUnsatisfiable}: SpreadConstraint) => whenUnsatisfiable === 
 
 const editHardSpread = (problem: Problem, title: string, fields: Partial<SpreadConstraint>) =>
 	editTemplate(problem, title, ({topologySpreadConstraints: rules = []}) => {
-		const edited = rules.map(rule => (isHard(rule) ? {...rule, ...fields} : rule));
+		const edited = rules.map((rule) => (isHard(rule) ? {...rule, ...fields} : rule));
 		return JSON.stringify(edited) !== JSON.stringify(rules) && {topologySpreadConstraints: edited};
 	});
 
-export const loosenSpread: Remedy = problem => [
+export const loosenSpread: Remedy = (problem) => [
 	[
 		...editHardSpread(problem, `Set nodeTaintsPolicy: Honor on the spread of ${problem.workload}`, {
 			nodeTaintsPolicy: 'Honor',
@@ -56,19 +56,23 @@ export const loosenSpread: Remedy = problem => [
 	],
 ];
 
-export const softenAntiAffinity: Remedy = problem => [
-	editTemplate(problem, `Make the anti-affinity of ${problem.workload} preferred rather than required`, ({affinity}) => {
-		const rules = affinity?.podAntiAffinity;
-		const required = rules?.requiredDuringSchedulingIgnoredDuringExecution;
-		const podAntiAffinity = {
-			requiredDuringSchedulingIgnoredDuringExecution: null,
-			preferredDuringSchedulingIgnoredDuringExecution: [
-				...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []),
-				...(required ?? []).map(podAffinityTerm => ({weight: 100, podAffinityTerm})),
-			],
-		};
-		return required && {affinity: {podAntiAffinity}};
-	}),
+export const softenAntiAffinity: Remedy = (problem) => [
+	editTemplate(
+		problem,
+		`Make the anti-affinity of ${problem.workload} preferred rather than required`,
+		({affinity}) => {
+			const rules = affinity?.podAntiAffinity;
+			const required = rules?.requiredDuringSchedulingIgnoredDuringExecution;
+			const podAntiAffinity = {
+				requiredDuringSchedulingIgnoredDuringExecution: null,
+				preferredDuringSchedulingIgnoredDuringExecution: [
+					...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []),
+					...(required ?? []).map((podAffinityTerm) => ({weight: 100, podAffinityTerm})),
+				],
+			};
+			return required && {affinity: {podAntiAffinity}};
+		},
+	),
 ];
 
 function spreadOver(problem: Problem, topologyKey: string, domains: string): Ladder {
@@ -82,21 +86,24 @@ function spreadOver(problem: Problem, topologyKey: string, domains: string): Lad
 		// Or the pods that the rollout is about to remove would count.
 		matchLabelKeys: controller?.kind === 'Deployment' ? ['pod-template-hash'] : undefined,
 	};
-	return editTemplate(problem, `Spread ${problem.workload} over ${domains}`, ({topologySpreadConstraints: rules = []}) =>
-		rules.some(other => other.topologyKey === topologyKey && isHard(other))
-			? undefined
-			: {topologySpreadConstraints: [...rules, rule]},
+	return editTemplate(
+		problem,
+		`Spread ${problem.workload} over ${domains}`,
+		({topologySpreadConstraints: rules = []}) =>
+			rules.some((other) => other.topologyKey === topologyKey && isHard(other))
+				? undefined
+				: {topologySpreadConstraints: [...rules, rule]},
 	);
 }
 
-export const spreadOverNodes: Remedy = problem => [spreadOver(problem, hostnameLabel, 'nodes')];
-export const spreadOverZones: Remedy = problem => [spreadOver(problem, zoneKeyOf(problem.state.nodes()), 'zones')];
+export const spreadOverNodes: Remedy = (problem) => [spreadOver(problem, hostnameLabel, 'nodes')];
+export const spreadOverZones: Remedy = (problem) => [spreadOver(problem, zoneKeyOf(problem.state.nodes()), 'zones')];
 
 const mostTaintSets = 3;
 
 export function tolerating(problem: Problem, taints: readonly Taint[]): Ladder {
 	const {pod, workload} = problem;
-	const title = `Let ${workload} tolerate ${taints.map(taint => formatTaint(taint)).join(', ')}`;
+	const title = `Let ${workload} tolerate ${taints.map((taint) => formatTaint(taint)).join(', ')}`;
 	const added = taints.map(({key, value, effect}) => ({key, operator: value ? 'Equal' : 'Exists', value, effect}));
 	const extend = ({tolerations = []}: PodSpec) => ({tolerations: [...tolerations, ...added]});
 	const target = {kind: pod.kind, namespace: pod.namespace, name: pod.name};
@@ -106,13 +113,15 @@ export function tolerating(problem: Problem, taints: readonly Taint[]): Ladder {
 }
 
 /** Never the taints of a control plane, or those by which Kubernetes marks a node as unfit. */
-export const tolerateOtherNodes: Remedy = problem => {
+export const tolerateOtherNodes: Remedy = (problem) => {
 	const {state, nodes, pod} = problem;
 	const barriers = state
 		.nodes()
-		.filter(node => !nodes.has(node.name) && !isControlPlane(node))
-		.map(({taints}) => taints.filter(taint => taint.effect !== 'PreferNoSchedule' && !isTolerated(taint, pod.spec.tolerations)))
-		.filter(taints => taints.length > 0 && !taints.some(({key}) => key.startsWith('node.kubernetes.io/')));
-	const distinct = groupBy(barriers, taints => taints.map(taint => formatTaint(taint)).join(','));
+		.filter((node) => !nodes.has(node.name) && !isControlPlane(node))
+		.map(({taints}) =>
+			taints.filter((taint) => taint.effect !== 'PreferNoSchedule' && !isTolerated(taint, pod.spec.tolerations)),
+		)
+		.filter((taints) => taints.length > 0 && !taints.some(({key}) => key.startsWith('node.kubernetes.io/')));
+	const distinct = groupBy(barriers, (taints) => taints.map((taint) => formatTaint(taint)).join(','));
 	return [...distinct.values()].slice(0, mostTaintSets).map(([taints = []]) => tolerating(problem, taints));
 };

@@ -9,18 +9,21 @@ import type {Risk} from '../types.ts';
 
 function spellingsOf(workload: string): string[] {
 	const {namespace, kind, name} = splitWorkloadId(workload);
-	return [workload, `${namespace}/${name}`, `${kind}/${name}`, name].map(spelling => spelling.toLowerCase());
+	return [workload, `${namespace}/${name}`, `${kind}/${name}`, name].map((spelling) => spelling.toLowerCase());
 }
 
 /** The cause, or the one workload, that each word of `--accept` names. */
 export function resolveAccepted(state: ClusterState, words: readonly string[]): string[] {
-	const workloads = words.length > 0 ? unique(state.all('Pod').map(pod => pod.workload)) : [];
-	return words.map(word => {
-		const cause = causeNames.find(cause => cause === word);
-		const [found, ...others] = cause ? [cause] : workloads.filter(id => spellingsOf(id).includes(word.toLowerCase()));
+	const workloads = words.length > 0 ? unique(state.all('Pod').map((pod) => pod.workload)) : [];
+	return words.map((word) => {
+		const cause = causeNames.find((cause) => cause === word);
+		const [found, ...others] = cause ? [cause] : workloads.filter((id) => spellingsOf(id).includes(word.toLowerCase()));
 		if (found === undefined) {
 			const fallback = 'Name a workload like shop/Deployment/web, or a cause that "kubedrill audit" shows.';
-			throw new InputError(`"${word}" is neither a workload nor a cause.`, suggestion(word, [...causeNames, ...workloads], fallback));
+			throw new InputError(
+				`"${word}" is neither a workload nor a cause.`,
+				suggestion(word, [...causeNames, ...workloads], fallback),
+			);
 		}
 
 		if (others.length > 0) {

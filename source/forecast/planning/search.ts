@@ -20,7 +20,8 @@ type Trial = Wave & {readonly after: Base};
 /** Waves for some nodes, and the cluster once those are all back. */
 export type Roll = {readonly waves: readonly Wave[]; readonly after: Base};
 
-export const waveDrainOf = (nodes: readonly string[], drain: DrainOptions) => drainOf(nodes, {...drain, isParallel: true});
+export const waveDrainOf = (nodes: readonly string[], drain: DrainOptions) =>
+	drainOf(nodes, {...drain, isParallel: true});
 
 export async function tryWave(base: Base, nodes: readonly string[], rules: Omit<Rules, 'maxParallel'>): Promise<Trial> {
 	const options = {signal: rules.signal, isExcused: isAcceptedBy(rules.accept), isHasty: nodes.length > 1};
@@ -29,7 +30,11 @@ export async function tryWave(base: Base, nodes: readonly string[], rules: Omit<
 
 export const isSafe = ({forecast}: Wave): boolean => forecast.verdict === 'safe';
 
-export async function unsafeAlone(base: Base, nodes: readonly string[], rules: Omit<Rules, 'maxParallel'>): Promise<string[]> {
+export async function unsafeAlone(
+	base: Base,
+	nodes: readonly string[],
+	rules: Omit<Rules, 'maxParallel'>,
+): Promise<string[]> {
 	const unsafe: string[] = [];
 	for (const node of nodes) {
 		if (!isSafe(await tryWave(base, [node], rules))) {
@@ -46,14 +51,14 @@ export const bringBack = async ({after}: Trial, nodes: readonly string[], {signa
 /** The nodes of a wave that hold the pods at risk. */
 function culpritsOf(base: Base, {nodes, forecast}: Wave, isInherent: boolean): string[] {
 	const pods = forecast.risks.filter(({cause}) => !isInherent || causes[cause].isInherent).flatMap(({pods}) => pods);
-	const hosts = new Set(pods.map(key => base.settled.state.get('Pod', key)?.node));
-	return nodes.filter(node => hosts.has(node));
+	const hosts = new Set(pods.map((key) => base.settled.state.get('Pod', key)?.node));
+	return nodes.filter((node) => hosts.has(node));
 }
 
 /** Halves a wave until it is safe. Nodes that are no use even alone are dropped from `left`. */
 async function shrink(base: Base, left: Set<string>, most: number, rules: Rules): Promise<Trial | undefined> {
 	const pick = () => screen(base.settled.state, [...left], most, rules.accept);
-	for (let nodes = pick(); nodes.length > 0; ) {
+	for (let nodes = pick(); nodes.length > 0;) {
 		const trial = await tryWave(base, nodes, rules);
 		if (isSafe(trial)) {
 			return trial;
@@ -78,7 +83,7 @@ async function grow(base: Base, start: Trial, left: ReadonlySet<string>, rules: 
 	let best = start;
 	for (const node of left) {
 		const nodes = [...best.nodes, node];
-		const controlPlanes = nodes.filter(name => isControlPlaneNode(base.settled.state, name));
+		const controlPlanes = nodes.filter((name) => isControlPlaneNode(base.settled.state, name));
 		if (!best.nodes.includes(node) && nodes.length <= rules.maxParallel && controlPlanes.length <= 1) {
 			const trial = await tryWave(base, nodes, rules);
 			best = isSafe(trial) ? trial : best;
@@ -94,7 +99,7 @@ async function roll(start: Base, nodes: readonly string[], strategy: Strategy, r
 	const waves: Wave[] = [];
 	const left = new Set(nodes);
 	let base = start;
-	for (let size = strategy.firstSize; left.size > 0; ) {
+	for (let size = strategy.firstSize; left.size > 0;) {
 		const safe = await shrink(base, left, Math.min(size, rules.maxParallel), rules);
 		if (safe) {
 			const trial = strategy.isGreedy ? await grow(base, safe, left, rules) : safe;
@@ -102,7 +107,7 @@ async function roll(start: Base, nodes: readonly string[], strategy: Strategy, r
 			waves.push(wave);
 			strategy.onWave?.(wave);
 			const {state} = base.settled;
-			const wereOpen = trial.nodes.filter(node => !state.get('Node', node)?.isCordoned);
+			const wereOpen = trial.nodes.filter((node) => !state.get('Node', node)?.isCordoned);
 			base = await bringBack(trial, wereOpen, rules);
 			size = trial.nodes.length * 2 + 1;
 			for (const node of trial.nodes) {
@@ -123,19 +128,31 @@ const mostGreedyWork = 20_000;
 const sizeOf = ({waves}: Roll) => waves.reduce((sum, {nodes}) => sum + nodes.length, 0);
 
 /** The fewest waves found for as many as possible of these nodes. */
-export async function rollGroup(base: Base, group: readonly string[], rules: Rules, onWave: (wave: Wave) => void): Promise<Roll> {
+export async function rollGroup(
+	base: Base,
+	group: readonly string[],
+	rules: Rules,
+	onWave: (wave: Wave) => void,
+): Promise<Roll> {
 	const {state} = base.settled;
-	const hopeless = await unsafeAlone(base, group.filter(node => looksTroubled(state, node)), rules);
-	const hopeful = group.filter(node => !hopeless.includes(node));
+	const hopeless = await unsafeAlone(
+		base,
+		group.filter((node) => looksTroubled(state, node)),
+		rules,
+	);
+	const hopeful = group.filter((node) => !hopeless.includes(node));
 
 	// Each wave can take only one control-plane node, so each is offered one first.
-	const nodes = hopeful.sort((a, b) => Number(isControlPlaneNode(state, b)) - Number(isControlPlaneNode(state, a)));
-	const pods = nodes.flatMap(node => movablePodsOn(state, node));
-	const isTooMuch = pods.length > mostPodsOnOffChance && pods.some(pod => looksZoneBound(pod));
+	const nodes = hopeful.toSorted((a, b) => Number(isControlPlaneNode(state, b)) - Number(isControlPlaneNode(state, a)));
+	const pods = nodes.flatMap((node) => movablePodsOn(state, node));
+	const isTooMuch = pods.length > mostPodsOnOffChance && pods.some((pod) => looksZoneBound(pod));
 	const firstSize = isTooMuch ? Math.ceil(nodes.length / 2) : nodes.length;
 	const halved = await roll(base, nodes, {firstSize, isGreedy: false, onWave}, rules);
 	const fewest = Math.max(2, Math.ceil(nodes.length / rules.maxParallel));
-	if ((halved.waves.length <= fewest && sizeOf(halved) === nodes.length) || nodes.length * pods.length > mostGreedyWork) {
+	if (
+		(halved.waves.length <= fewest && sizeOf(halved) === nodes.length) ||
+		nodes.length * pods.length > mostGreedyWork
+	) {
 		return halved;
 	}
 

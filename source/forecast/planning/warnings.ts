@@ -22,14 +22,16 @@ function concernsOf({owner, spec, annotations}: Pod): string[] {
 
 /** What is safe by the forecast's measure, and may still surprise. */
 export function warningsFor(state: ClusterState, nodes: readonly string[]): string[] {
-	const concerns = nodes.flatMap(node =>
+	const concerns = nodes.flatMap((node) =>
 		movablePodsOn(state, node)
-			.filter(pod => isActive(pod))
-			.flatMap(pod => concernsOf(pod).map(concern => ({node, text: `${pod.workload} ${concern}`}))),
+			.filter((pod) => isActive(pod))
+			.flatMap((pod) => concernsOf(pod).map((concern) => ({node, text: `${pod.workload} ${concern}`}))),
 	);
-	const cordoned = nodes.filter(node => state.get('Node', node)?.isCordoned);
+	const cordoned = nodes.filter((node) => state.get('Node', node)?.isCordoned);
 	return [
-		...[...groupBy(concerns, ({text}) => text)].map(([text, own]) => `${text} (${listed(unique(own.map(({node}) => node)))}).`),
+		...[...groupBy(concerns, ({text}) => text)].map(
+			([text, own]) => `${text} (${listed(unique(own.map(({node}) => node)))}).`,
+		),
 		...(cordoned.length > 0 ? [`Already cordoned, and left so: ${listed(cordoned)}.`] : []),
 	];
 }
