@@ -29,7 +29,10 @@ function findPod({state}: Cluster, text: string, namespace: string): Pod {
 	// A workload's name, or a pod's without its namespace, is a likelier slip than a typing error.
 	const akin = pods.find((each) => each.key.startsWith(`${wanted}-`)) ?? pods.find((each) => each.name === name);
 	const [space = '', bare = ''] = wanted.split('/');
-	const nearest = nearestWord(bare, state.inNamespace('Pod', space).map((each) => each.name));
+	const nearest = nearestWord(
+		bare,
+		state.inNamespace('Pod', space).map((each) => each.name),
+	);
 	const likely = akin?.key ?? (nearest && keyOf({namespace: space, name: nearest}));
 	throw new InputError(
 		`There is no pod ${wanted}.`,
@@ -90,7 +93,10 @@ async function answer(cluster: Cluster, pods: readonly Pod[], signal: AbortSigna
 }
 
 function linesOf(answers: readonly Answer[], basis: string | undefined): string[] {
-	const texts = answers.map((each) => [...explanationLines(each), ...(each.fixes ? fixLines(each.fixes, '') : ['The search for a fix ran out of time.'])]);
+	const texts = answers.map((each) => [
+		...explanationLines(each),
+		...(each.fixes ? fixLines(each.fixes, '') : ['The search for a fix ran out of time.']),
+	]);
 	const paragraphs = [
 		...(basis ? [[`Based on ${basis}`]] : []),
 		...(texts.length > 0 ? texts : [['No pod is waiting for a node. Name one to see where else it could go.']]),

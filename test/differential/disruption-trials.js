@@ -75,7 +75,9 @@ async function revert(cluster, live, {type, nodes = []}) {
 
 	await Promise.all(nodes.map((name) => cluster.patch('Node', name, {spec: {unschedulable: null, taints: null}})));
 	const isClear = ({isCordoned, taints}) => !isCordoned && taints.length === 0;
-	await live.until(() => !live.state.get('Deployment', 'default/intruder') && live.state.nodes().every((node) => isClear(node)));
+	await live.until(
+		() => !live.state.get('Deployment', 'default/intruder') && live.state.nodes().every((node) => isClear(node)),
+	);
 }
 
 function expectations({verdict, pods, workloads, unknown}, before) {

@@ -39,7 +39,10 @@ test('every unscheduled pod is judged alone, against the file as it is', async (
 test('-n narrows the list, and is the namespace of a bare name', async (t) => {
 	const namesOf = (pods) => pods.map(({pod}) => pod);
 	t.deepEqual(namesOf(await whyJson(['-n', 'shop'])), ['shop/small-1', 'shop/web-1']);
-	t.deepEqual(namesOf(await whyJson(['-n', 'shop', 'pod/batch-1', 'default/small-2'])), ['shop/batch-1', 'default/small-2']);
+	t.deepEqual(namesOf(await whyJson(['-n', 'shop', 'pod/batch-1', 'default/small-2'])), [
+		'shop/batch-1',
+		'default/small-2',
+	]);
 });
 
 test('the text says what it is based on, and where else a running pod could go', async (t) => {
