@@ -44,7 +44,7 @@ export abstract class ObservedCluster implements Pick<Cluster, 'subscribe' | 'on
 
 			const fail = (error: unknown) => {
 				stop();
-				reject(error);
+				reject(error instanceof Error ? error : new Error(String(error)));
 			};
 
 			const check = (isLast = false) => {

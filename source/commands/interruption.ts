@@ -6,7 +6,7 @@ import {KubedrillError} from '../model/errors.ts';
 import {log} from './output.ts';
 
 export class InterruptedError extends KubedrillError {
-	readonly exitCode = 130;
+	override readonly exitCode = 130;
 }
 
 /** Aborts on the first sign that the user has gone, so that cleanup can run. A second Ctrl-C does not wait for it. */

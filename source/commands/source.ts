@@ -15,7 +15,7 @@ export type SourceOptions = {
 };
 
 function checkOneSource({demo, twin, from, kubeconfig, context}: SourceFlags): void {
-	const live = (twin && '--twin') || (context && '--context') || (kubeconfig && '--kubeconfig');
+	const live = [twin && '--twin', context && '--context', kubeconfig && '--kubeconfig'].find(Boolean);
 	const named = [demo && '--demo', from.length > 0 && '--from', live].filter(Boolean);
 	if (named.length > 1) {
 		throw new InputError(`${named.join(' and ')} name different clusters.`, 'Keep one of them.');
@@ -55,9 +55,9 @@ export async function startCluster(flags: SourceFlags, options: SourceOptions = 
 		throw noKubeconfig();
 	}
 
-	const {SimulatedCluster} = await import('../cluster/simulated/index.ts');
+	const simulated = await import('../cluster/simulated/index.ts');
 	await unlessAborted(live.loaded(), signal);
-	const copy = SimulatedCluster.copyOf(live, {pace});
+	const copy = simulated.SimulatedCluster.copyOf(live, {pace});
 	live.close();
 	return copy;
 }

@@ -13,17 +13,17 @@ export abstract class KubedrillError extends Error {
 
 /** Something was understood, and the answer is no. */
 export class RefusalError extends KubedrillError {
-	readonly exitCode = 1;
+	override readonly exitCode = 1;
 }
 
 /** Bad usage or a bad file. */
 export class InputError extends KubedrillError {
-	readonly exitCode = 2;
+	override readonly exitCode = 2;
 }
 
 /** The cluster could not be reached, or does not know the user. */
 export class AccessError extends KubedrillError {
-	readonly exitCode = 3;
+	override readonly exitCode = 3;
 }
 
 export type ApiErrorDetails = {

@@ -22,7 +22,7 @@ function compareIntegers(value = '', bounds: readonly string[] = []): bigint {
 export function satisfies({operator, values}: Requirement, value: string | undefined): boolean {
 	switch (operator) {
 		case 'In': {
-			return value !== undefined && values !== undefined && values.includes(value);
+			return value !== undefined && (values?.includes(value) ?? false);
 		}
 
 		case 'NotIn': {

@@ -36,8 +36,8 @@ test('the help lists every command, and each has examples and JSON output', asyn
 	const {stdout} = await kubedrill(['--help']);
 	for (const [name, {load}] of commands) {
 		const {default: command} = await load();
-		t.true(name === 'console' || stdout.includes(`\n  ${name} `), name);
-		t.true(command.examples.length > 0 && 'output' in command.flags, name);
+		t.true(name === 'console' || stdout.includes(`\n  ${name} `), `${name} is listed`);
+		t.true(command.examples.length > 0 && 'output' in command.flags, `${name} has both`);
 	}
 });
 

@@ -91,16 +91,20 @@ test('taints and labels are written as they were typed', (t) => {
 	);
 });
 
+function isReadOrRefused(parse, text) {
+	try {
+		return parse(text) !== undefined;
+	} catch (error) {
+		return error instanceof InputError;
+	}
+}
+
 test('any text is either read or refused with a message', (t) => {
 	const parsers = [parseTaintEdit, parseLabelEdit, parseSelector, parseDuration, (text) => parseAmount('cpu', text)];
 	fc.assert(
 		fc.property(fc.string({unit: fc.constantFrom(...'a1=:-!,() /.m\n\u001B')}), (text) => {
 			for (const parse of parsers) {
-				try {
-					t.not(parse(text), undefined);
-				} catch (error) {
-					t.true(error instanceof InputError, `${parse.name}(${text})`);
-				}
+				t.true(isReadOrRefused(parse, text), `${parse.name}(${text})`);
 			}
 		}),
 		seeded,

@@ -187,7 +187,8 @@ realTest('pods listed as Protocol Buffers give the same records as JSON, in ever
 
 	// These are asked by JSON.stringify and of a map of labels.
 	const notFields = ['toJSON', 'pod-template-hash'];
-	const tooNew = Number(cluster.version.split('.')[1]) < 34 ? ['generation', 'allocatedResources', 'resourceClaims'] : [];
+	const tooNew =
+		Number(cluster.version.split('.')[1]) < 34 ? ['generation', 'allocatedResources', 'resourceClaims'] : [];
 	const excused = new Set([...notFields, ...tooNew]);
 	const neverFound = [...trace.asked].filter((field) => !trace.found.has(field) && !excused.has(field));
 	t.deepEqual(neverFound, []);

@@ -59,9 +59,9 @@ function readNeeds(needs: ResourceNeeds | undefined) {
 
 function readContainer({resources, ports = [], ...rest}: Container, isHostNetwork = false): Container {
 	const hostPorts = ports
-		.map(({containerPort, hostPort, hostIP, protocol = 'TCP'}: RawPort) => ({
+		.map(({containerPort, hostPort, protocol = 'TCP', ...address}: RawPort) => ({
 			hostPort: hostPort ?? (isHostNetwork ? containerPort : undefined),
-			hostIP,
+			...address,
 			protocol,
 		}))
 		.filter((port) => port.hostPort);

@@ -7,7 +7,7 @@ import {keep, type Shape} from './prune.ts';
 export const sortedLabels = (labels: Labels): Labels =>
 	Object.keys(labels).every((key, index, keys) => (keys[index - 1] ?? '') <= key)
 		? labels
-		: Object.fromEntries(Object.entries(labels).sort(([a], [b]) => compareText(a, b)));
+		: Object.fromEntries(Object.entries(labels).toSorted(([a], [b]) => compareText(a, b)));
 
 /** `0.5` and `500m` are one quantity, and must not look like a change. */
 export const canonicalQuantities = (quantities: Quantities): Quantities =>
