@@ -19,6 +19,7 @@ const listening = (port) => ({containers: [{name: 'main', ports: [{hostPort: 80,
 const asking = (cpu, fields) => ({name: `uses-${cpu}`, resources: {requests: {cpu}}, ...fields});
 const disk = (readOnly) => ({volumes: [{name: 'disk', gcePersistentDisk: {pdName: 'shared', readOnly}}]});
 const nominee = (priority) => ({...pod('next', {cpu: 3, priority}), status: {nominatedNodeName: 'a'}});
+const hostileNominee = {...pod('next', antiAffinity('web')), status: {nominatedNodeName: 'a'}};
 const skewed = `spread of app=web: skew would be 2, over maxSkew 1 (${zoneLabel}=a has 1, b has 0)`;
 
 // A title, the cluster, the pod's options, and what is held against node a.
@@ -188,6 +189,13 @@ const cases = [
 		[node('a'), running('db', 'a', antiAffinity('web'))],
 		{},
 		[`the anti-affinity of default/db keeps it out of ${hostLabel}=a`],
+	],
+	["a nominee's anti-affinity alone is overlooked", [node('a'), hostileNominee], {}, []],
+	[
+		'but counts for a pod with terms of its own',
+		[node('a'), hostileNominee],
+		antiAffinity('db'),
+		[`the anti-affinity of default/next keeps it out of ${hostLabel}=a, counting default/next nominated there`],
 	],
 	['a term stays in its own namespace', [node('a'), running('db', 'a', {namespace: 'shop'})], antiAffinity('db'), []],
 	[

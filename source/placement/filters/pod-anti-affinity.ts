@@ -19,7 +19,7 @@ type Repulsion = {
 
 type Clash = {readonly other: Pod; readonly key: string};
 
-function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}: Repulsion): Check {
+function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}: Repulsion): Check | undefined {
 	const clashesWith = (other: Pod): Clash[] => termsAgainst(other).map(({topologyKey}) => ({other, key: topologyKey}));
 	const clashes = new Domains<Clash>();
 	subject.eachPlaced(suspects, (other, node) => {
@@ -27,6 +27,12 @@ function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}:
 			clashes.add(clash.key, node, clash);
 		}
 	});
+	const {podAffinity, podAntiAffinity} = subject.pod.spec.affinity ?? {};
+	// The scheduler then skips the rule altogether, so that even a nominee's anti-affinity is overlooked.
+	if (clashes.isEmpty && requiredTerms(podAffinity).length + requiredTerms(podAntiAffinity).length === 0) {
+		return undefined;
+	}
+
 	const reject = (found: readonly Clash[], node: Node) =>
 		resolvable(reason, () =>
 			describe(
