@@ -122,7 +122,7 @@ realTest("the audit's verdict for each node matches really draining it", setting
 	// The quick run takes the first node of each verdict. Each drain moves pods, so each is audited afresh.
 	const isWhole = 'KUBEDRILL_TEST_NODES' in process.env;
 	let audit = await json(cluster, 'audit');
-	for (const {name} of setting.nodes) {
+	for (const {name} of setting.nodes.toReversed()) {
 		const {verdict} = audit.nodes.find((each) => each.name === name);
 		if (isWhole || (!tally[verdict] && verdict !== 'blocked')) {
 			t.is(await reallyDrain(cluster, name), verdict, name);
