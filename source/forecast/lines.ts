@@ -33,7 +33,9 @@ const workloadRow = ({workload, desired, initialReady, minReady, finalReady}: Wo
 
 function tally(pods: readonly PodForecast[]): string {
 	const byFate = groupBy(pods, ({fate}) => fate);
-	const parts = fates.filter((fate) => byFate.has(fate)).map((fate) => `${byFate.get(fate)?.length} ${fate}`);
+	const parts = fates
+		.filter((fate) => byFate.has(fate))
+		.map((fate) => `${byFate.get(fate)?.length} ${fate === 'stays' ? 'staying' : fate}`);
 	return pods.length > 0 ? `${counted(pods.length, 'pod')}: ${parts.join(', ')}.` : 'No pod is affected.';
 }
 

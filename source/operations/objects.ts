@@ -3,6 +3,7 @@ import {hasStatus, InputError, RefusalError} from '../model/errors.ts';
 import {kinds, knownKind, splitWorkloadId, type Reference} from '../model/kinds.ts';
 import type {AnyRecord} from '../model/records.ts';
 import type {Actor} from './action.ts';
+import {createOnceAdmitted} from './create.ts';
 import {creationKey, journalEntries} from './journal-format.ts';
 import {assign, nameOf} from './journalled-write.ts';
 import {runLabel} from './run.ts';
@@ -68,22 +69,16 @@ function keepingReplicas(object: ApiObject, current: AnyRecord): ApiObject {
 	return replicas === undefined ? object : {...object, spec: {replicas, ...(object.spec as Record<string, unknown>)}};
 }
 
-const serviceAccountWait = 10_000;
-
+/** The state does not hold kinds such as ConfigMap, so only the server can tell that the run has applied one before. */
 async function create({cluster, signal}: Actor, object: ApiObject): Promise<void> {
-	const deadline = cluster.now() + serviceAccountWait;
-	for (;;) {
-		try {
-			await cluster.create(object);
-			return;
-		} catch (error) {
-			// A new namespace admits no pod until its default service account exists, and the state does not hold those.
-			if (!hasStatus(error, 403) || !error.message.includes('serviceaccount "default"') || cluster.now() > deadline) {
-				throw error;
-			}
-
-			await cluster.until(() => false, {deadline: cluster.now() + 100, signal});
+	try {
+		await createOnceAdmitted(cluster, object, {signal});
+	} catch (error) {
+		if (knownKind(object) || !hasStatus(error, 409)) {
+			throw error;
 		}
+
+		await cluster.replace(object);
 	}
 }
 

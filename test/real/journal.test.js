@@ -120,6 +120,20 @@ realTest("a run neither replaces nor deletes others' objects, even one with a co
 	);
 });
 
+realTest('a kind that the state does not hold can be applied twice in the namespace of the run', async (t, plane) => {
+	const {startRun} = await connectTo(t, plane);
+	const run = startRun();
+	const settings = (level) => ({
+		apiVersion: 'v1',
+		kind: 'ConfigMap',
+		metadata: {name: 'settings', namespace: 'drill'},
+		data: {level},
+	});
+	await t.throwsAsync(run.act({type: 'apply', objects: [settings('0')]}), {instanceOf: RefusalError});
+	await run.act({type: 'apply', objects: [namespace('drill'), settings('1'), settings('2')]});
+	t.like(await plane.request('GET', '/api/v1/namespaces/drill/configmaps/settings'), {data: {level: '2'}});
+});
+
 realTest("a colleague's version 1 journal is listed, and undone only when named", async (t, plane) => {
 	await plane.apply(deployment('web', {replicas: 5}));
 	const before = await plane.fingerprint();

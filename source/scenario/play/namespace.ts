@@ -2,12 +2,11 @@
 import type {ApiObject} from '../../model/api.ts';
 import {ApiError} from '../../model/errors.ts';
 import type {Action} from '../../operations/action.ts';
+import {createOnceAdmitted} from '../../operations/create.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {restricted} from '../manifests/adapt.ts';
 import {podSpecOf, type WrittenSpec} from '../manifests/pod-template.ts';
 import type {Stage} from './stage.ts';
-
-const serviceAccountPatience = 30_000;
 
 export const setUpOf = ({script, workshop}: Stage): Action => ({
 	type: 'apply',
@@ -21,23 +20,16 @@ async function refusalOf(stage: Stage, spec: WrittenSpec, signal: AbortSignal): 
 	// The scenario's own classes and accounts do not exist yet.
 	const plain = {...spec, priorityClassName: undefined, preemptionPolicy: undefined, serviceAccountName: undefined};
 	const pod = {apiVersion: 'v1', kind: 'Pod', metadata: {name: 'dry-run', namespace}, spec: plain};
-	const deadline = cluster.now() + serviceAccountPatience;
-	for (;;) {
-		try {
-			await cluster.create(pod, {isDryRun: true, signal});
-			return undefined;
-		} catch (error) {
-			if (!(error instanceof ApiError)) {
-				throw error;
-			}
-
-			if (!error.message.includes('serviceaccount "default"') || cluster.now() > deadline) {
-				// An invalid pod may be a valid template, whose controller adds the missing volumes.
-				return error.status === 403 || error.message.includes('denied') ? error.message : undefined;
-			}
-
-			await cluster.until(() => false, {deadline: cluster.now() + 50, signal});
+	try {
+		await createOnceAdmitted(cluster, pod, {isDryRun: true, signal});
+		return undefined;
+	} catch (error) {
+		if (!(error instanceof ApiError)) {
+			throw error;
 		}
+
+		// An invalid pod may be a valid template, whose controller adds the missing volumes.
+		return error.status === 403 || error.message.includes('denied') ? error.message : undefined;
 	}
 }
 

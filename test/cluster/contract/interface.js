@@ -83,10 +83,10 @@ export const interfaceCases = {
 		const [slow, swift] = await running(cluster, 'both', 2);
 		const changes = follow(cluster);
 		await cluster.delete(swift, {gracePeriodSeconds: 0});
-		t.is(latest(cluster, swift), undefined);
 		await cluster.delete(slow);
-		await eventually(cluster, () => !latest(cluster, slow));
-		t.true(changes.some(({at, after}) => after?.name === 'slow' && after.deletesAt > at + 20_000));
+		await eventually(cluster, () => !latest(cluster, slow) && !latest(cluster, swift));
+		const graced = changes.filter(({at, after}) => after?.deletesAt > at + 20_000);
+		t.deepEqual(new Set(graced.map(({after}) => after.name)), new Set(['slow']));
 	},
 
 	async 'a finalizer holds a pod until it is removed'(t, cluster) {
