@@ -1,12 +1,12 @@
-import type {Labels, Selector} from './api.ts';
+import type {AffinityTerm, Labels, PodSpec, Selector} from './api.ts';
+import {unique} from './collections.ts';
 import {kindNames, kinds, workloadId, type Kind} from './kinds.ts';
 import {memoize} from './memo.ts';
 import {affinityTermsOf, claimsOf} from './pods.ts';
 import type {AnyRecord, RecordOf} from './records.ts';
 import {requirementsOf} from './selector.ts';
-import {Table} from './table.ts';
 
-/** Files the records of one kind under any number of keys. */
+/** Files the records of one kind under any number of distinct keys. */
 export type IndexDefinition<Of extends Kind = Kind> = {
 	readonly kind: Of;
 	readonly keysOf: (record: AnyRecord) => readonly string[];
@@ -20,12 +20,26 @@ const index = <Of extends Kind>(
 	keysOf: keysOf as IndexDefinition['keysOf'],
 });
 
-export const labelPairsOf = memoize((labels: Labels) =>
-	Object.entries(labels).map(([key, value]) => `${key}=${value}`),
-);
+/** Keys under a namespace, made once: building and hashing a string costs more than the lookup that it is for. */
+function scopedKeys<Source extends WeakKey>(keysOf: (source: Source) => readonly string[]) {
+	const byNamespace = memoize((_source: Source) => new Map<string, readonly string[]>());
+	return (namespace: string, source: Source): readonly string[] => {
+		const known = byNamespace(source);
+		let keys = known.get(namespace);
+		if (!keys) {
+			keys = scoped(namespace, keysOf(source));
+			known.set(namespace, keys);
+		}
+
+		return keys;
+	};
+}
+
+const scoped = (namespace: string, keys: readonly string[]) => unique(keys).map((key) => `${namespace}/${key}`);
+const pairsOf = (labels: Labels) => Object.entries(labels).map(([key, value]) => `${key}=${value}`);
 
 /** Where a selector is filed when it demands no label value. */
-export const anyLabel = '*';
+const anyLabel = '*';
 
 /** Label pairs of which every match has one. Charts share most of their labels, so the name is preferred. */
 function anchorsOf(selector: Selector | undefined): string[] {
@@ -34,18 +48,35 @@ function anchorsOf(selector: Selector | undefined): string[] {
 	return demand?.values?.map((value) => `${demand.key}=${value}`) ?? [anyLabel];
 }
 
-export const scoped = (namespace: string, keys: readonly string[]): string[] =>
-	keys.map((key) => `${namespace}/${key}`);
+const labelKeysOf = scopedKeys(pairsOf);
+
+/** Where the selectors that may match these labels are filed. */
+export const anchorKeysOf = scopedKeys((labels: Labels) => [...pairsOf(labels), anyLabel]);
+
+/** The keys in `podsByLabel` under each of which every match is filed. */
+export const demandKeysOf = scopedKeys((selector: Selector) =>
+	requirementsOf(selector).flatMap(({key, operator, values}) =>
+		operator === 'In' && values?.length === 1 ? `${key}=${values[0]}` : [],
+	),
+);
+
+const isLocal = (term: AffinityTerm) => !term.namespaces && !term.namespaceSelector;
+const termKeysOf = (isWanted: (term: AffinityTerm) => boolean) =>
+	scopedKeys((spec: PodSpec) =>
+		affinityTermsOf(spec).flatMap((term) => (isWanted(term) ? anchorsOf(term.labelSelector) : [])),
+	);
+const localTermKeysOf = termKeysOf(isLocal);
+const widerTermKeysOf = termKeysOf((term) => !isLocal(term));
+
+const noKeys: readonly string[] = [];
 
 export const indexes = {
 	podsByNode: index('Pod', (pod) => [pod.node ?? '']),
 	podsByWorkload: index('Pod', (pod) => [pod.workload]),
-	podsByLabel: index('Pod', (pod) => scoped(pod.namespace, labelPairsOf(pod.labels))),
-	podsByClaim: index('Pod', (pod) => scoped(pod.namespace, claimsOf(pod))),
-	podsByAffinityAnchor: index('Pod', (pod) =>
-		affinityTermsOf(pod.spec).flatMap((term) =>
-			scoped((term.namespaces ?? term.namespaceSelector) ? '' : pod.namespace, anchorsOf(term.labelSelector)),
-		),
+	podsByLabel: index('Pod', (pod) => labelKeysOf(pod.namespace, pod.labels)),
+	podsByClaim: index('Pod', (pod) => (pod.spec.volumes ? scoped(pod.namespace, claimsOf(pod)) : noKeys)),
+	podsByAffinityAnchor: index('Pod', ({namespace, spec}) =>
+		spec.affinity ? [...localTermKeysOf(namespace, spec), ...widerTermKeysOf('', spec)] : noKeys,
 	),
 	replicaSetsByOwner: index('ReplicaSet', ({namespace, owner}) =>
 		owner ? [workloadId(namespace, owner.kind, owner.name)] : [],
@@ -70,60 +101,3 @@ const hasJournalKey = memoize((labels: Labels) => Object.keys(labels).some((key)
 export const byJournal = kindNames.map((kind) =>
 	index(kind, ({labels, annotations}) => (hasJournalKey(annotations) || hasJournalKey(labels) ? [''] : [])),
 );
-
-type Bucket = {readonly writer: unknown; readonly records: Table<AnyRecord>};
-
-const noRecords: readonly AnyRecord[] = [];
-
-/** The contents of one index. Forks share each bucket until they write to it. */
-export class Index {
-	#buckets = new Table<Bucket>();
-	#writer = Symbol('writer');
-
-	constructor(readonly definition: IndexDefinition) {}
-
-	get(key: string): readonly AnyRecord[] {
-		return this.#buckets.get(key)?.records.list() ?? noRecords;
-	}
-
-	keys(): string[] {
-		return this.#buckets.keys();
-	}
-
-	sizeOf(key: string): number {
-		return this.#buckets.get(key)?.records.size ?? 0;
-	}
-
-	update(recordKey: string, before: AnyRecord | undefined, after: AnyRecord | undefined): void {
-		const keys = after ? this.definition.keysOf(after) : [];
-		for (const key of before ? this.definition.keysOf(before) : []) {
-			if (!keys.includes(key)) {
-				this.#write(key, recordKey, undefined);
-			}
-		}
-
-		for (const key of keys) {
-			this.#write(key, recordKey, after);
-		}
-	}
-
-	fork(): Index {
-		const fork = new Index(this.definition);
-		fork.#buckets = this.#buckets.fork();
-		this.#writer = Symbol('writer');
-		return fork;
-	}
-
-	#write(key: string, recordKey: string, record: AnyRecord | undefined): void {
-		let bucket = this.#buckets.get(key);
-		if (bucket?.writer !== this.#writer) {
-			bucket = {writer: this.#writer, records: bucket?.records.fork() ?? new Table()};
-			this.#buckets.write(key, bucket);
-		}
-
-		bucket.records.write(recordKey, record);
-		if (bucket.records.size === 0) {
-			this.#buckets.write(key, undefined);
-		}
-	}
-}

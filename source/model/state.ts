@@ -1,19 +1,10 @@
 import type {Labels, Selector} from './api.ts';
-import {unique} from './collections.ts';
-import {
-	anyLabel,
-	byJournal,
-	byNamespace,
-	Index,
-	indexes,
-	labelPairsOf,
-	scoped,
-	type IndexDefinition,
-} from './indexes.ts';
+import {anchorKeysOf, byJournal, byNamespace, demandKeysOf, indexes, type IndexDefinition} from './indexes.ts';
 import {isWorkloadKind, keyOf, kindNames, splitWorkloadId, type Kind, type Reference} from './kinds.ts';
 import {memoize} from './memo.ts';
+import {RecordIndex} from './record-index.ts';
 import type {AnyRecord, Budget, Node, Pod, RecordOf, Service, Workload} from './records.ts';
-import {matches, requirementsOf} from './selector.ts';
+import {matches} from './selector.ts';
 import {Table} from './table.ts';
 import {compareText} from './text.ts';
 
@@ -37,7 +28,7 @@ export class ClusterState {
 	readonly gaps = new Map<Kind, string>();
 	#tables = Object.fromEntries(kindNames.map((kind) => [kind, new Table()])) as Record<Kind, Table<AnyRecord>>;
 	/** Built on first use, so that loading pays only for what the first screen needs. */
-	readonly #indexes = new Map<IndexDefinition, Index>();
+	readonly #indexes = new Map<IndexDefinition, RecordIndex>();
 
 	get<Of extends Kind>(kind: Of, key: string): RecordOf<Of> | undefined {
 		return this.#tables[kind].get(key) as RecordOf<Of> | undefined;
@@ -95,10 +86,9 @@ export class ClusterState {
 
 		const byLabel = this.#index(indexes.podsByLabel);
 		let narrowest: string | undefined;
-		for (const {key, operator, values} of requirementsOf(selector)) {
-			const pair = operator === 'In' && values?.length === 1 && `${namespace}/${key}=${values[0]}`;
-			if (pair && (narrowest === undefined || byLabel.sizeOf(pair) < byLabel.sizeOf(narrowest))) {
-				narrowest = pair;
+		for (const key of demandKeysOf(namespace, selector)) {
+			if (narrowest === undefined || byLabel.sizeOf(key) < byLabel.sizeOf(narrowest)) {
+				narrowest = key;
 			}
 		}
 
@@ -170,20 +160,20 @@ export class ClusterState {
 		const before = this.#tables[kind].write(key, record);
 		for (const index of this.#indexes.values()) {
 			if (index.definition.kind === kind) {
-				index.update(key, before, record);
+				index.update(before, record);
 			}
 		}
 
 		return before;
 	}
 
-	#index(definition: IndexDefinition): Index {
+	#index(definition: IndexDefinition): RecordIndex {
 		let index = this.#indexes.get(definition);
 		if (!index) {
-			index = new Index(definition);
+			index = new RecordIndex(definition);
 			this.#indexes.set(definition, index);
 			for (const record of this.all(definition.kind)) {
-				index.update(record.key, undefined, record);
+				index.update(undefined, record);
 			}
 		}
 
@@ -195,7 +185,16 @@ export class ClusterState {
 	}
 
 	#anchoredAt<Of extends Kind>(definition: IndexDefinition<Of>, namespaces: string[], labels: Labels) {
-		const keys = namespaces.flatMap((namespace) => scoped(namespace, [...labelPairsOf(labels), anyLabel]));
-		return unique(keys.flatMap((key) => this.#lookUp(definition, key)));
+		const index = this.#index(definition);
+		const found = new Set<AnyRecord>();
+		for (const namespace of namespaces) {
+			for (const key of anchorKeysOf(namespace, labels)) {
+				for (const record of index.get(key)) {
+					found.add(record);
+				}
+			}
+		}
+
+		return [...found] as Array<RecordOf<Of>>;
 	}
 }

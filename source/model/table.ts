@@ -1,18 +1,20 @@
 // Copying a few changes is cheaper than merging them, and every lookup past them pays only one more probe.
 const mostChangesCopied = 256;
 
+const deleted = Symbol('deleted');
+
 /** A map that forks in about constant time: forks share a frozen base, and each keeps its own changes over it. */
 export class Table<Value> {
 	size = 0;
 	#base = new Map<string, Value>();
-	/** Undefined while no fork shares the base. An undefined value is a deletion. */
-	#changes: Map<string, Value | undefined> | undefined;
+	/** Undefined while no fork shares the base. */
+	#changes: Map<string, Value | typeof deleted> | undefined;
 	/** Shared with forks until one side writes, so that a list made by any of them serves all. */
 	#cache: {list?: readonly Value[]} | undefined;
 
 	get(key: string): Value | undefined {
-		const changes = this.#changes;
-		return changes !== undefined && changes.size > 0 && changes.has(key) ? changes.get(key) : this.#base.get(key);
+		const change = this.#changes?.get(key);
+		return change === deleted ? undefined : (change ?? this.#base.get(key));
 	}
 
 	/** Sets a key, or deletes it when `value` is undefined. Returns what was there. */
@@ -21,7 +23,7 @@ export class Table<Value> {
 		this.size += Number(value !== undefined) - Number(before !== undefined);
 		this.#cache = undefined;
 		if (this.#changes) {
-			this.#changes.set(key, value);
+			this.#changes.set(key, value ?? deleted);
 			if (this.#changes.size > mostChangesCopied + this.#base.size / 4) {
 				this.#merge();
 			}
@@ -63,7 +65,7 @@ export class Table<Value> {
 	#merged(): Map<string, Value> {
 		const merged = new Map(this.#base);
 		for (const [key, value] of this.#changes ?? []) {
-			if (value === undefined) {
+			if (value === deleted) {
 				merged.delete(key);
 			} else {
 				merged.set(key, value);

@@ -7,7 +7,9 @@ export const taints: Filter = ({pod, dialect}) => {
 	const repels = (taint: Taint) => taint.effect !== 'PreferNoSchedule' && !isTolerated(taint, pod.spec.tolerations);
 	const reject = (taint: Taint) =>
 		unresolvable(
-			`node(s) had untolerated taint${dialect.namesTaints ? ` {${taint.key}: ${taint.value ?? ''}}` : '(s)'}`,
+			dialect.namesTaints
+				? `node(s) had untolerated taint {${taint.key}: ${taint.value ?? ''}}`
+				: 'node(s) had untolerated taint(s)',
 			() => `taint ${formatTaint(taint)} is not tolerated`,
 		);
 	return {
