@@ -9,8 +9,9 @@ export class Frames {
 	#listener: (() => void) | undefined;
 	#timer: NodeJS.Timeout | undefined;
 	#tick: NodeJS.Timeout | undefined;
-	#startedAt = 0;
+	#startedAt: number | undefined;
 	#endedAt = 0;
+	#cost = 0;
 
 	readonly current = (): number => this.#count;
 
@@ -34,7 +35,7 @@ export class Frames {
 	}
 
 	soon(isLoading = false): void {
-		const gap = Math.max(isLoading ? gapWhileLoading : shortestGap, (this.#endedAt - this.#startedAt) * restPerCost);
+		const gap = Math.max(isLoading ? gapWhileLoading : shortestGap, this.#cost * restPerCost);
 		this.#timer ??= setTimeout(
 			() => {
 				this.now();
@@ -52,5 +53,8 @@ export class Frames {
 
 	drawn(): void {
 		this.#endedAt = performance.now();
+		// The first frame, and one after a resize, are Ink's own doing and have no start here.
+		this.#cost = this.#endedAt - (this.#startedAt ?? this.#endedAt);
+		this.#startedAt = undefined;
 	}
 }

@@ -58,10 +58,10 @@ export class Feed {
 	}
 
 	/** The first listing. Rejects if the cluster cannot be read, but not if only this kind cannot. */
-	async load(): Promise<void> {
+	async load(turn?: Promise<unknown>): Promise<void> {
 		for (let failures = 1; !this.isListed; failures++) {
 			try {
-				await this.#list();
+				await this.#list(turn);
 				this.isListed = true;
 			} catch (error) {
 				await this.#recoverFirstListing(error, failures);
@@ -139,10 +139,11 @@ export class Feed {
 		this.listener.updated();
 	}
 
-	async #list(): Promise<string> {
+	async #list(turn?: Promise<unknown>): Promise<string> {
 		const {kind, state} = this;
 		const unseen = new Set(state.all(kind).map((record) => record.key));
 		const resourceVersion = await list(this.client, kind, this.#path, {
+			turn,
 			item: (item) => {
 				const known = unseen.size > 0 ? state.get(kind, keyOf({name: '', ...item.metadata})) : undefined;
 				unseen.delete(known?.key ?? '');

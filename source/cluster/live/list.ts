@@ -17,6 +17,8 @@ export type ListReceiver = {
 	item(object: ApiObject): void;
 	/** Called between slices of work, with the size of the whole list once it is known. */
 	progress(expected: number | undefined): void;
+	/** Only a short first page is asked for until this resolves. */
+	readonly turn?: Promise<unknown>;
 };
 
 // A page of JSON is parsed in one go, so it has to fit between two keystrokes.
@@ -24,6 +26,8 @@ const jsonPages = {limit: 250, accept: undefined};
 // Pods are most of a cluster. As Protocol Buffers they cost the server a third, and what is not needed is skipped.
 const podPages = {limit: 1000, accept: `${protobufType}, application/json`};
 const sliceMilliseconds = 12;
+// Enough for a small cluster to load in one round trip.
+const firstPageOutOfTurn = 100;
 
 function* podsOf(reader: Reader, end: number): Generator<ApiObject> {
 	while (reader.seek(2, end)) {
@@ -83,15 +87,19 @@ function requestPage(client: Client, request: Request) {
 }
 
 /** The server prepares each page while the one before is read. */
-async function* pagesOf(client: Client, kind: Kind, path: string): AsyncGenerator<Page> {
+async function* pagesOf(client: Client, kind: Kind, path: string, turn?: Promise<unknown>): AsyncGenerator<Page> {
 	const {limit, accept} = kind === 'Pod' ? podPages : jsonPages;
 	const controller = new AbortController();
-	const request = (token?: string) =>
-		requestPage(client, {path, accept, query: {limit, continue: token}, signal: controller.signal});
+	const request = (token?: string) => {
+		const query = {limit: turn && !token ? firstPageOutOfTurn : limit, continue: token};
+		return requestPage(client, {path, accept, query, signal: controller.signal});
+	};
+
 	let current: ReturnType<typeof request> | undefined = request();
 	try {
 		while (current) {
 			const earlyToken: string | undefined = await current.nextToken;
+			await (earlyToken && turn);
 			const next: typeof current | undefined = earlyToken ? request(earlyToken) : undefined;
 			const page: Page = readPage(client, await current.bytes);
 			current = next ?? (page.metadata.continue ? request(page.metadata.continue) : undefined);
@@ -107,7 +115,7 @@ export async function list(client: Client, kind: Kind, path: string, receiver: L
 	let resourceVersion = '';
 	let count = 0;
 	let expected: number | undefined;
-	for await (const {metadata, items} of pagesOf(client, kind, path)) {
+	for await (const {metadata, items} of pagesOf(client, kind, path, receiver.turn)) {
 		({resourceVersion} = metadata);
 		let sliceEnd = performance.now() + sliceMilliseconds;
 		for (const item of items) {

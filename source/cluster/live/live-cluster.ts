@@ -159,10 +159,17 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 	}
 
 	async #load(): Promise<void> {
-		const loads = [...this.#feeds.values()].map(async (feed) => {
-			await feed.load();
-			void feed.follow();
-		});
+		const load = async (kind: Kind, after?: Promise<void>) => {
+			const feed = this.#feeds.get(kind);
+			await feed?.load(after?.catch(() => undefined));
+			void feed?.follow();
+		};
+
+		// In a large cluster, what the map draws comes first: nodes, then pods.
+		const nodes = load('Node');
+		const pods = load('Pod', nodes);
+		const others = kindNames.filter((kind) => kind !== 'Node' && kind !== 'Pod');
+		const loads = [nodes, pods, ...others.map(async (kind) => load(kind, pods))];
 		await Promise.all([...loads, this.#loadVersion()]).catch((error: unknown) => {
 			throw error instanceof ApiError ? this.#unreadable(error) : error;
 		});
