@@ -1,6 +1,7 @@
 import {openReplay, type ReplayCluster} from '../cluster/recording/index.ts';
 import {InputError} from '../model/errors.ts';
-import {timeAtZero, timeToRecover, type Move, type Note} from '../model/timeline.ts';
+import {timeAtZero, timeToRecover} from '../model/readiness.ts';
+import type {Move, Note} from '../model/timeline.ts';
 import {tableLines} from '../model/columns.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';

@@ -1,5 +1,6 @@
 import {isWorkloadKind, workloadId} from './kinds.ts';
 import {isActive, isDaemon, isHealthy} from './pods.ts';
+import type {Readiness} from './readiness.ts';
 import type {Change, Node, Pod} from './records.ts';
 import type {ClusterState} from './state.ts';
 import {cordonTaint, formatTaint} from './taints.ts';
@@ -28,17 +29,6 @@ export type Note = {
 	readonly verb: string;
 	readonly subject: string;
 	readonly detail?: string;
-};
-
-/** A workload's ready pods, from the moment it was first disrupted. */
-export type Readiness = {
-	readonly workload: string;
-	readonly initial: number;
-	lowest: number;
-	current: number;
-	desired: number;
-	/** The count after each change, starting with `initial`. */
-	readonly samples: Array<{readonly at: number; readonly ready: number}>;
 };
 
 const causesByReason = new Map<string | undefined, Cause>([
@@ -272,18 +262,4 @@ function isWanted(pod: Pod, state: ClusterState): boolean {
 
 	const siblings = state.podsOf(pod.workload).filter((other) => other.owner === pod.owner && isActive(other));
 	return siblings.length < (controller.spec.replicas ?? Infinity);
-}
-
-/** For how long a workload had no ready pod, up to `now`. */
-export function timeAtZero({samples}: Readiness, now: number): number {
-	const spans = samples.map(({at, ready}, index) => (ready === 0 ? (samples[index + 1]?.at ?? now) - at : 0));
-	return spans.reduce((sum, span) => sum + span, 0);
-}
-
-/** From the first dip to the last return to the starting count; undefined while it has not returned. */
-export function timeToRecover({samples, initial, desired}: Readiness): number | undefined {
-	const isDown = ({ready}: {ready: number}) => ready < Math.min(initial, desired);
-	const firstDip = samples.find((sample) => isDown(sample));
-	const recovery = samples[samples.findLastIndex((sample) => isDown(sample)) + 1];
-	return firstDip ? recovery && recovery.at - firstDip.at : 0;
 }

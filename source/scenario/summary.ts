@@ -2,7 +2,8 @@ import {isWorkloadKind, splitWorkloadId} from '../model/kinds.ts';
 import type {Change, Workload} from '../model/records.ts';
 import type {ClusterState} from '../model/state.ts';
 import {counted} from '../model/text.ts';
-import {timeAtZero, Timeline, timeToRecover, type Readiness} from '../model/timeline.ts';
+import {timeAtZero, timeToRecover, type Readiness} from '../model/readiness.ts';
+import {Timeline} from '../model/timeline.ts';
 import {idOf} from '../model/workloads.ts';
 import type {RunProgress, WorkloadSummary} from './progress.ts';
 

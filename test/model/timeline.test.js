@@ -1,7 +1,8 @@
 import test from 'ava';
 import {readObject} from '../../source/model/read/index.ts';
 import {ClusterState} from '../../source/model/state.ts';
-import {timeAtZero, Timeline, timeToRecover} from '../../source/model/timeline.ts';
+import {timeAtZero, timeToRecover} from '../../source/model/readiness.ts';
+import {Timeline} from '../../source/model/timeline.ts';
 import {deployment, pod} from '../support/manifests.js';
 
 const workload = 'default/ReplicaSet/web';

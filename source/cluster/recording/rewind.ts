@@ -1,5 +1,6 @@
 import type {ClusterState} from '../../model/state.ts';
-import {Timeline, type Move, type Readiness} from '../../model/timeline.ts';
+import type {Readiness} from '../../model/readiness.ts';
+import {Timeline, type Move} from '../../model/timeline.ts';
 import {desiredOf} from '../../model/workloads.ts';
 import {replace, type Tape} from './tape.ts';
 

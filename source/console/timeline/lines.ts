@@ -1,4 +1,5 @@
-import type {Cause, Move, Note, Readiness} from '../../model/timeline.ts';
+import type {Readiness} from '../../model/readiness.ts';
+import type {Cause, Move, Note} from '../../model/timeline.ts';
 import {podName, shortName, workloadName} from '../pod-look.ts';
 import type {Scene} from '../scene.ts';
 import {fitted, joined, line, lineWidth, shortened, styled, type Colour, type Line, type Size} from '../text/line.ts';
