@@ -9,5 +9,7 @@ import {compareText} from '../model/text.ts';
 export const zonesOf = memoize((nodes: readonly Node[]): ReadonlyMap<string, readonly string[]> => {
 	const zoneKey = zoneKeyOf(nodes);
 	const zones = [...groupBy(nodes, (node) => labelOf(node.labels, zoneKey) ?? '')].filter(([zone]) => zone !== '');
-	return new Map(zones.toSorted(([a], [b]) => compareText(a, b)).map(([zone, own]) => [zone, own.map(({name}) => name)]));
+	return new Map(
+		zones.toSorted(([a], [b]) => compareText(a, b)).map(([zone, own]) => [zone, own.map(({name}) => name)]),
+	);
 });

@@ -14,11 +14,11 @@ type ListMetadata = {
 type Page = {readonly metadata: ListMetadata; readonly items: Iterable<ApiObject>};
 
 export type ListReceiver = {
+	/** Only a short first page is asked for until this resolves. */
+	readonly turn?: Promise<unknown>;
 	item(object: ApiObject): void;
 	/** Called between slices of work, with the size of the whole list once it is known. */
 	progress(expected: number | undefined): void;
-	/** Only a short first page is asked for until this resolves. */
-	readonly turn?: Promise<unknown>;
 };
 
 // A page of JSON is parsed in one go, so it has to fit between two keystrokes.
