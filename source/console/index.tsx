@@ -1,4 +1,5 @@
 import process from 'node:process';
+import {setFlagsFromString} from 'node:v8';
 import chalk from 'chalk';
 import {render} from 'ink';
 import type {Cluster} from '../cluster/cluster.ts';
@@ -96,6 +97,8 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 		session.notify(notice);
 	}
 
+	// Left alone, V8 lets garbage grow to three times what is in use, and a console stays open for hours.
+	setFlagsFromString('--heap-growing-percent=50');
 	chooseColours();
 	// Ink does this only after its first frame, and a key echoed in between would scroll the screen for good.
 	process.stdin.setRawMode(true);

@@ -13,8 +13,11 @@ const podsOnA = (plane) => plane.list('Pod', {fieldSelector: 'spec.nodeName=node
 /** Starts `count` pods, all on node-a, with room for them elsewhere. */
 async function crowdNodeA(t, plane, count, ...objects) {
 	await plane.kubectl('cordon', 'node-b', 'node-c');
-	await plane.apply(...objects);
+	const isBudget = ({kind}) => kind === 'PodDisruptionBudget';
+	await plane.apply(objects.filter((object) => !isBudget(object)));
 	await plane.waitForPods(count);
+	// Afterwards, because a change to a pod updates only one of the budgets that cover it.
+	await plane.apply(objects.filter((object) => isBudget(object)));
 	await plane.kubectl('uncordon', 'node-b', 'node-c');
 	const {cluster, startRun} = await connectTo(t, plane);
 	await cluster.until(() => cluster.state.all('PodDisruptionBudget').every(({status}) => status.currentHealthy > 0));
