@@ -1,3 +1,4 @@
+import {closeSync, constants, openSync} from 'node:fs';
 import {setTimeout as delay} from 'node:timers/promises';
 import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
@@ -55,6 +56,8 @@ class Terminal {
 			env: safeEnvironment({TERM: 'xterm-256color', COLORTERM: 'truecolor', ...env}),
 		});
 		this.pid = this.#process.pid;
+		// When the last holder of a terminal closes it, Node drops whatever it has yet to read from the other end.
+		const held = openSync(this.#process.ptsName, constants.O_NOCTTY);
 		this.#process.onData((data) => {
 			this.raw += data;
 			this.xterm.write(data);
@@ -69,6 +72,7 @@ class Terminal {
 		this.xterm.onData((data) => this.#write(data));
 		this.exit = new Promise((resolve) => {
 			this.#process.onExit(({exitCode, signal}) => {
+				closeSync(held);
 				this.#hasExited = true;
 				this.xterm.write('', () => {
 					this.#watcher.ended();
