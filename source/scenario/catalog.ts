@@ -4,12 +4,12 @@ import {fileURLToPath} from 'node:url';
 import {fileError, nameOf, readText} from '../cluster/files/text.ts';
 import {parseYaml, type YamlDocument} from '../cluster/files/yaml.ts';
 import {InputError} from '../model/errors.ts';
+import {isFields} from '../model/fields.ts';
 import {compareText, plainLine} from '../model/text.ts';
 import {packageRoot} from '../package-root.ts';
 import {localeLanguage, rejoinCommas, translate, type Text} from './language.ts';
 import type {CatalogEntry} from './progress.ts';
 import {didYouMean} from './schema/mistakes.ts';
-import {isMapping} from './variables.ts';
 
 const builtInFolder = fileURLToPath(new URL('scenarios', packageRoot));
 const extension = /\.ya?ml$/i;
@@ -76,7 +76,7 @@ export async function readDocument(file: string): Promise<YamlDocument> {
 }
 
 const isText = (value: unknown): value is Text =>
-	typeof value === 'string' || (isMapping(value) && Object.values(value).every((each) => typeof each === 'string'));
+	typeof value === 'string' || (isFields(value) && Object.values(value).every((each) => typeof each === 'string'));
 
 async function describe(found: Found, language: string): Promise<CatalogEntry[]> {
 	try {
@@ -85,7 +85,7 @@ async function describe(found: Found, language: string): Promise<CatalogEntry[]>
 		const [first] = parseYaml(found.isBuiltIn ? text.replace(/^steps:.*/ms, '') : text, nameOf(found.path));
 		const value = first?.value;
 		// Manifests may lie beside the scenarios that apply them.
-		if (!isMapping(value) || 'apiVersion' in value) {
+		if (!isFields(value) || 'apiVersion' in value) {
 			return [];
 		}
 

@@ -1,6 +1,6 @@
 import process from 'node:process';
+import {isFields} from '../model/fields.ts';
 import {plainText} from '../model/text.ts';
-import {isMapping} from './variables.ts';
 
 /** One text for all, or one for each language. */
 export type Text = string | Readonly<Record<string, string>>;
@@ -9,7 +9,7 @@ export const languagePattern = /^[a-z]{2,3}$/;
 
 /** YAML reads `{en: One, two}` as a key `two` with no value. In a text, that can only be the rest of the sentence. */
 export function rejoinCommas(written: unknown): unknown {
-	if (!isMapping(written)) {
+	if (!isFields(written)) {
 		return written;
 	}
 

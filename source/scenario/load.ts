@@ -2,10 +2,11 @@ import {realpath} from 'node:fs/promises';
 import path from 'node:path';
 import {readManifests} from '../cluster/files/manifests.ts';
 import {InputError} from '../model/errors.ts';
+import {isFields} from '../model/fields.ts';
 import {findScenario, readDocument} from './catalog.ts';
 import {outlineOf} from './outline.ts';
 import type {Scenario} from './source-file.ts';
-import {isMapping, listOf} from './variables.ts';
+import {listOf} from './variables.ts';
 
 export type {Scenario} from './source-file.ts';
 
@@ -13,8 +14,8 @@ const mostFiles = 200;
 
 /** Every step as it is written, those inside a `repeat` too. */
 function stepsIn(holder: unknown): Array<Record<string, unknown>> {
-	const steps: unknown[] = isMapping(holder) && Array.isArray(holder.steps) ? holder.steps : [];
-	return steps.filter((step) => isMapping(step)).flatMap((step) => [step, ...stepsIn(step.repeat)]);
+	const steps: unknown[] = isFields(holder) && Array.isArray(holder.steps) ? holder.steps : [];
+	return steps.filter((step) => isFields(step)).flatMap((step) => [step, ...stepsIn(step.repeat)]);
 }
 
 class Reader {
@@ -38,7 +39,7 @@ class Reader {
 		this.#scenarios.set(identity, scenario);
 		const base = path.dirname(file);
 		for (const {include, apply} of stepsIn(scenario.source.value)) {
-			await this.#add(scenario.includes, isMapping(include) ? include.scenario : include, async (name) =>
+			await this.#add(scenario.includes, isFields(include) ? include.scenario : include, async (name) =>
 				this.read(await findScenario(name, {folder: base, base})),
 			);
 			for (const item of listOf(apply)) {

@@ -1,6 +1,7 @@
 import {basename} from 'node:path';
 import type {ApiObject} from '../model/api.ts';
 import {InputError} from '../model/errors.ts';
+import {isFields} from '../model/fields.ts';
 import {compareText, plainLine} from '../model/text.ts';
 import {formatMistake, ScenarioError, type Mistake} from './errors.ts';
 import {invariant} from './schema/expectation.ts';
@@ -10,7 +11,7 @@ import {anyRepeatStep, includeStep, step as stepSchema} from './schema/step.ts';
 import {Bindings, chainOf, type Scope} from './scope.ts';
 import {locate, type Scenario} from './source-file.ts';
 import {checkManifests, shapeFlaws, variableFlaws, variablesSetBy} from './step-rules.ts';
-import {builtInVariables, isMapping, type Value} from './variables.ts';
+import {builtInVariables, type Value} from './variables.ts';
 
 const mostSteps = 2000;
 const mostIncludeDepth = 10;
@@ -38,9 +39,9 @@ const isValue = (entry: [string, unknown]): entry is [string, Value] => typeof e
 
 /** Takes what it can from a header, so that mistakes in it do not hide those in the steps. */
 function scopeOf(scenario: Scenario, parent: Scope | undefined, set: Record<string, Value>) {
-	const written = isMapping(scenario.source.value) ? scenario.source.value : {};
+	const written = isFields(scenario.source.value) ? scenario.source.value : {};
 	const {name = '', title = name} = header.safeParse(written).data ?? {};
-	const declared = Object.entries(isMapping(written.parameters) ? written.parameters : {});
+	const declared = Object.entries(isFields(written.parameters) ? written.parameters : {});
 	const scope: Scope = {
 		scenario,
 		parent,
@@ -123,7 +124,7 @@ class Outliner {
 				throw new ScenarioError([locate(place.scope.scenario, {path: place.path, message})]);
 			}
 
-			if (!isMapping(written)) {
+			if (!isFields(written)) {
 				this.#report(place.scope, [{path: place.path, message: 'A step is a mapping, such as "say: Hello".'}]);
 			} else if ('include' in written) {
 				this.#include(written, place);
@@ -153,7 +154,7 @@ class Outliner {
 	#repeat(written: Record<string, unknown>, place: Place): void {
 		const {data, flaws} = check(anyRepeatStep, this.bindings.fill(place.scope, written), place.path);
 		this.#report(place.scope, flaws);
-		const steps = arrayOr(isMapping(written.repeat) && written.repeat.steps);
+		const steps = arrayOr(isFields(written.repeat) && written.repeat.steps);
 		for (let round = 0; round < (data?.repeat.times ?? 1); round++) {
 			this.#walk(steps, {...place, path: [...place.path, 'repeat', 'steps']});
 		}

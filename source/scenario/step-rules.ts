@@ -2,12 +2,13 @@
 import {ManifestError} from '../cluster/files/check.ts';
 import {checkManifest} from '../cluster/files/manifests.ts';
 import type {ApiObject} from '../model/api.ts';
+import {isFields} from '../model/fields.ts';
 import {manifestFlaws} from './manifests/rules.ts';
 import {expand, inShorthand} from './manifests/shorthand.ts';
 import {didYouMean, type Flaw, type Path} from './schema/mistakes.ts';
 import {actionFields, narrationFields, type Step} from './schema/step.ts';
 import type {Scenario} from './source-file.ts';
-import {isMapping, listOf, substitute, variablesIn} from './variables.ts';
+import {listOf, substitute, variablesIn} from './variables.ts';
 
 const refusable = ['apply', 'deploy', 'patch', 'scale', 'evict', 'drain'];
 
@@ -27,7 +28,7 @@ export function shapeFlaws(step: Record<string, unknown>, path: Path): Flaw[] {
 
 /** The variables that a step gives a value to. */
 export function variablesSetBy(step: Record<string, unknown>): string[] {
-	const setters = [step.pick, step.measure].filter((setter) => isMapping(setter));
+	const setters = [step.pick, step.measure].filter((setter) => isFields(setter));
 	return setters
 		.flatMap((setter) => [...listOf(setter.as), ...listOf(setter.zones)])
 		.filter((name) => typeof name === 'string');

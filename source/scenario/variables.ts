@@ -1,4 +1,5 @@
 import {stringify} from 'safe-stable-stringify';
+import {isFields} from '../model/fields.ts';
 
 export type Value = string | number | boolean;
 export type Values = ReadonlyMap<string, Value>;
@@ -39,13 +40,10 @@ export function substitute(value: unknown, lookUp: LookUp): unknown {
 		return value.map((item) => substitute(item, lookUp));
 	}
 
-	return isMapping(value)
+	return isFields(value)
 		? Object.fromEntries(Object.entries(value).map(([key, item]) => [fillText(key, lookUp), substitute(item, lookUp)]))
 		: value;
 }
-
-export const isMapping = (value: unknown): value is Record<string, unknown> =>
-	typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A field that takes one item or a list, as a list. */
 export const listOf = <Item>(value: Item | Item[] | undefined): Item[] =>

@@ -1,10 +1,11 @@
 import type {ApiObject} from '../../model/api.ts';
 import {InputError} from '../../model/errors.ts';
+import {isFields, type Fields} from '../../model/fields.ts';
 import {kindNames, kinds, knownKind, type Kind} from '../../model/kinds.ts';
 import {plainLine} from '../../model/text.ts';
 import {checkDepth} from './limits.ts';
 import {anyObject, objectRules} from './object-rules.ts';
-import {FieldError, formatPath, isFields, isSlipFor, type Fields} from './rules.ts';
+import {FieldError, formatPath, isSlipFor} from './rules.ts';
 
 /** A mistake in one field of an object. */
 export class ManifestError extends InputError {

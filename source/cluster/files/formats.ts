@@ -1,5 +1,5 @@
 import {InputError} from '../../model/errors.ts';
-import {isFields, type Fields} from './rules.ts';
+import {isFields, type Fields} from '../../model/fields.ts';
 
 /** The newest version of each of kubedrill's own files. */
 const versions = {snapshot: 1, recording: 1};

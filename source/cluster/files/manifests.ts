@@ -1,9 +1,9 @@
 import type {ApiObject} from '../../model/api.ts';
 import {InputError} from '../../model/errors.ts';
+import {isFields} from '../../model/fields.ts';
 import {listed} from '../../model/text.ts';
 import {checkKind, checkObject, isStored, ManifestError} from './check.ts';
 import {visitObjects} from './objects.ts';
-import {isFields} from './rules.ts';
 import {nameOf} from './text.ts';
 
 /**

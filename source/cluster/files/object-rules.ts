@@ -1,3 +1,4 @@
+import {isFields} from '../../model/fields.ts';
 import type {Kind} from '../../model/kinds.ts';
 import {
 	conditions,
@@ -21,7 +22,6 @@ import {
 	each,
 	fields,
 	integer,
-	isFields,
 	list,
 	map,
 	needing,

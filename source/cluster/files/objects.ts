@@ -1,10 +1,10 @@
 import {readdir, stat} from 'node:fs/promises';
 import path from 'node:path';
 import {InputError} from '../../model/errors.ts';
+import {isFields, type Fields} from '../../model/fields.ts';
 import {compareText} from '../../model/text.ts';
 import {hasFormat} from './formats.ts';
 import {jsonPieces} from './json-pieces.ts';
-import {isFields, type Fields} from './rules.ts';
 import {fileError} from './text.ts';
 import {TextWindow, type Piece} from './window.ts';
 

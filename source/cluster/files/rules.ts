@@ -1,5 +1,6 @@
 import {distance} from 'fastest-levenshtein';
 import {InputError} from '../../model/errors.ts';
+import {isFields} from '../../model/fields.ts';
 import {parseAmount} from '../../model/quantity.ts';
 import {plainLine} from '../../model/text.ts';
 
@@ -7,14 +8,10 @@ import {plainLine} from '../../model/text.ts';
 
 /** Checks a value that is not null, and gives it back in the API's own type. `isWritten`: by a person, not a server. */
 export type Rule = (value: unknown, isWritten: boolean) => unknown;
-export type Fields = Record<string, unknown>;
 
 export class FieldError extends Error {
 	readonly path: Array<string | number> = [];
 }
-
-export const isFields = (value: unknown): value is Fields =>
-	typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function describe(value: unknown): string {
 	if (typeof value !== 'object') {

@@ -12,10 +12,10 @@ import {
 } from '@kubernetes/client-node/dist/config_types.js';
 import {unique} from '../../model/collections.ts';
 import {InputError, messageOf} from '../../model/errors.ts';
+import {isFields, type Fields} from '../../model/fields.ts';
 import {listed} from '../../model/text.ts';
 import {readText} from '../files/text.ts';
 import {parseYaml} from '../files/yaml.ts';
-import {isFields, type Fields} from './fields.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

@@ -1,12 +1,12 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {ApiMetadata, ApiObject} from '../../model/api.ts';
+import {isFields, type Fields} from '../../model/fields.ts';
 import {keyOf, knownKind, type Reference} from '../../model/kinds.ts';
 import type {Pod} from '../../model/records.ts';
 import type {ClusterState} from '../../model/state.ts';
 import {fieldManager, type RemovalOptions, type WriteOptions} from '../cluster.ts';
 import type {Client, Request} from './client.ts';
 import type {Delivery} from './delivery.ts';
-import {isFields, type Fields} from './fields.ts';
 import {collectionPath, objectPath} from './paths.ts';
 import {resourceOf} from './queries.ts';
 

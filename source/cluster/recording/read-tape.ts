@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {InputError} from '../../model/errors.ts';
+import {type Fields} from '../../model/fields.ts';
 import {kindNames, type Kind} from '../../model/kinds.ts';
 import {readAs} from '../../model/read/index.ts';
 import type {AnyRecord} from '../../model/records.ts';
@@ -7,7 +8,7 @@ import {ClusterState} from '../../model/state.ts';
 import {checkKind, checkObject} from '../files/check.ts';
 import {hasFormat} from '../files/formats.ts';
 import {checkStored, readCapture} from '../files/header.ts';
-import {between, boolean, count, each, fields, oneOf, text, type Fields, type Rule} from '../files/rules.ts';
+import {between, boolean, count, each, fields, oneOf, text, type Rule} from '../files/rules.ts';
 import {TextWindow} from '../files/window.ts';
 import {replace, type Entry, type Remark, type Tape} from './tape.ts';
 

@@ -1,9 +1,9 @@
+import {isFields} from '../../model/fields.ts';
 import type {Budget} from '../../model/records.ts';
 import {counted, plainLine} from '../../model/text.ts';
 import {translate} from '../language.ts';
 import {namespacedKey} from '../names.ts';
 import type {BudgetClaim, Claim, NodeClaim} from '../schema/expectation.ts';
-import {isMapping} from '../variables.ts';
 import {observeNodes} from './nodes.ts';
 import {isWithin, type Observation, type Scene} from './observation.ts';
 import {observePods} from './pods.ts';
@@ -36,7 +36,7 @@ export function observe(claim: Claim, scene: Scene): Observation {
 
 /** A value of a scenario file, on one line and without its punctuation. */
 export function inWords(value: unknown): string {
-	if (isMapping(value)) {
+	if (isFields(value)) {
 		return Object.entries(value)
 			.map(([key, item]) => (item === true ? key : `${key} ${inWords(item)}`))
 			.join(', ');

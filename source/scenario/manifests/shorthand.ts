@@ -1,8 +1,8 @@
+import {isFields} from '../../model/fields.ts';
 import {kinds} from '../../model/kinds.ts';
 import {hostnameLabel} from '../../model/nodes.ts';
 import type {Path} from '../schema/mistakes.ts';
 import type {Deploy} from '../schema/step.ts';
-import {isMapping} from '../variables.ts';
 
 /** What a `deploy` asks for unless it says otherwise, and the unit of `needs.room`. */
 export const smallPod = {cpu: '10m', memory: '16Mi'};
@@ -12,7 +12,7 @@ export function expand(deploy: Deploy, hostnameOf = (node: string) => node): unk
 	const {name, kind = 'Deployment', replicas = 1, on, annotations, requests = smallPod, limits, spec} = deploy;
 	const labels = {app: name, ...deploy.labels};
 	const pin = on !== undefined && {
-		nodeSelector: {...(isMapping(spec?.nodeSelector) && spec.nodeSelector), [hostnameLabel]: hostnameOf(on)},
+		nodeSelector: {...(isFields(spec?.nodeSelector) && spec.nodeSelector), [hostnameLabel]: hostnameOf(on)},
 	};
 	const resources = {...(Object.keys(requests).length > 0 && {requests}), ...(limits && {limits})};
 	const containers = [{name: 'main', resources, ...deploy.container}];

@@ -1,5 +1,6 @@
 // What is shown of a step before it runs.
 import {stringify} from 'yaml';
+import {isFields} from '../../model/fields.ts';
 import {plainLine, plainText} from '../../model/text.ts';
 import type {Action} from '../../operations/action.ts';
 import {kubectl, kubectlFor} from '../../operations/describe.ts';
@@ -9,7 +10,7 @@ import type {PlannedStep} from '../outline.ts';
 import type {StepProgress} from '../progress.ts';
 import {actionFields, type Step} from '../schema/step.ts';
 import {variablesSetBy} from '../step-rules.ts';
-import {isMapping, listOf} from '../variables.ts';
+import {listOf} from '../variables.ts';
 import {objectsIn} from './effects.ts';
 import type {Stage} from './stage.ts';
 
@@ -18,15 +19,15 @@ const telling = ['name', 'as', 'node', 'nodes', 'object', 'workload', 'pods', 'w
 
 /** The few words that tell one action from another of its kind. */
 function gistOf(given: unknown): string {
-	if (!isMapping(given)) {
+	if (!isFields(given)) {
 		return Array.isArray(given) ? given.map((item) => gistOf(item)).join(', ') : String(given);
 	}
 
-	if (isMapping(given.metadata)) {
+	if (isFields(given.metadata)) {
 		return `${String(given.kind).toLowerCase()}/${String(given.metadata.name)}`;
 	}
 
-	const parts = telling.map((key) => given[key]).filter((part) => part !== undefined && !isMapping(part));
+	const parts = telling.map((key) => given[key]).filter((part) => part !== undefined && !isFields(part));
 	return inWords('name' in given ? given.name : parts);
 }
 

@@ -30,7 +30,6 @@ const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item:
 /** Steps and invariants are checked one by one, once their variables are filled in. */
 export const header = scenarioWith(z.unknown(), z.unknown());
 
-export type Header = z.infer<typeof header>;
 export type Needs = z.infer<typeof needs>;
 
 /** For editors. They see a file before its variables are filled in, so a number or a word may be a variable. */
