@@ -18,25 +18,43 @@ const fasterInk = {
 	},
 };
 
-await rm(new URL('dist', root), {recursive: true, force: true});
+/** Merely parsing string-width's emoji pattern is a tenth of a launch, so it is a file of its own, read on first use. */
+const lazyStringWidth = {
+	name: 'lazy-string-width',
+	setup({onResolve, onLoad}) {
+		onResolve({filter: /^string-width$/}, ({path}) => ({path, namespace: 'lazy'}));
+		onLoad({filter: /./, namespace: 'lazy'}, () => ({
+			contents: "let real; export default (...given) => (real ??= require('./string-width.cjs').default)(...given);",
+		}));
+	},
+};
 
-await build({
+const common = {
 	absWorkingDir: fileURLToPath(root),
-	entryPoints: ['source/cli.ts'],
-	outdir: 'dist',
 	bundle: true,
-	splitting: true,
 	minify: true,
-	format: 'esm',
 	platform: 'node',
 	target: 'node20.19',
-	define: {'process.env.NODE_ENV': '"production"'},
-	// Ink loads this only when DEV is set.
-	external: ['react-devtools-core'],
+	logLevel: 'warning',
+};
+
+await rm(new URL('dist', root), {recursive: true, force: true});
+
+await build({...common, entryPoints: ['string-width'], outfile: 'dist/string-width.cjs'});
+
+await build({
+	...common,
+	entryPoints: ['source/cli.ts'],
+	outdir: 'dist',
+	splitting: true,
+	format: 'esm',
+	// Given `fetch`, Ink's layout engine loads all of Node's HTTP client to decode its own embedded WebAssembly.
+	define: {'process.env.NODE_ENV': '"production"', fetch: 'undefined'},
+	// Ink loads the first only when DEV is set.
+	external: ['react-devtools-core', './string-width.cjs'],
 	// The CommonJS dependencies require Node's own modules.
 	banner: {
 		js: "import {createRequire as makeRequire} from 'node:module'; const require = makeRequire(import.meta.url);",
 	},
-	plugins: [fasterInk],
-	logLevel: 'warning',
+	plugins: [fasterInk, lazyStringWidth],
 });

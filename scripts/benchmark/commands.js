@@ -91,15 +91,16 @@ export async function drainSection(options) {
 	return {title: 'drain, 6 pods, maxUnavailable 1', peer: 'kubectl drain', rows: disruptionRows(ours, theirs)};
 }
 
-/** About four pods a node besides a DaemonSet, in workloads of 3 to 12 replicas. */
-function mixedWorkloads(nodes) {
-	return Array.from({length: Math.ceil(nodes * 0.6)}, (_, index) => {
+/** Workloads of 3 to 12 replicas. At any density, they ask for about a quarter of the processors. */
+function mixedWorkloads(nodes, podsPerNode) {
+	const size = {cpu: `${Math.round(1000 / podsPerNode)}m`, memory: `${Math.round(1024 / podsPerNode)}Mi`};
+	return Array.from({length: Math.ceil(nodes * podsPerNode * 0.15)}, (_, index) => {
 		const name = `app-${index}`;
 		const replicas = [3, 6, 12, 4, 9, 3][index % 6];
 		const rules = {0: antiAffinity(name), 1: spread(name)}[index % 6];
 		const build = index % 6 === 5 ? statefulSet : deployment;
 		const limit = {maxUnavailable: replicas > 6 ? '25%' : 1};
-		return [build(name, {replicas, cpu: '250m', memory: '256Mi', ...rules}), budget(name, limit)];
+		return [build(name, {replicas, ...size, ...rules}), budget(name, limit)];
 	}).flat();
 }
 
@@ -110,14 +111,15 @@ async function kubectlLoop(env, cluster) {
 	}
 }
 
-export async function rollSection(options) {
+export async function rollSection(podsPerNode, options) {
 	const nodes = options.rollNodes;
-	progress(`maintenance of ${nodes} nodes`);
+	const title = `plan --run, ${nodes} nodes, about ${podsPerNode} pods on each`;
+	progress(title);
 	const setting = {
 		nodes,
 		startDelay: options.startDelay,
 		async prepare(cluster) {
-			const workloads = mixedWorkloads(nodes);
+			const workloads = mixedWorkloads(nodes, podsPerNode);
 			await cluster.apply(daemonSet('agent'), workloads);
 			const pods = await cluster.waitForPods(workloads.reduce((sum, {spec}) => sum + (spec.replicas ?? 0), nodes));
 			return pods.filter(({metadata}) => metadata.labels.app !== 'agent');
@@ -125,5 +127,5 @@ export async function rollSection(options) {
 	};
 	const ours = options.ours ? await audited(setting, (env) => kubedrill(['plan', '--run', '--yes'], {env})) : undefined;
 	const theirs = options.peers ? await audited(setting, kubectlLoop) : undefined;
-	return {title: `plan --run, ${nodes} nodes`, peer: 'kubectl drain, uncordon', rows: disruptionRows(ours, theirs)};
+	return {title, peer: 'kubectl drain, uncordon', rows: disruptionRows(ours, theirs)};
 }

@@ -17,7 +17,7 @@ const {input, flags, showHelp} = meow(
 
 	Sections (all by default; "console" or "large" selects each one with that word)
 	  console-small  status-small  console-large  status-large  soak-large
-	  drain  roll  offline-large  offline-limit
+	  drain  roll-4  roll-10  roll-30  offline-large  offline-limit
 
 	Options
 	  --repeats N         Launches and status runs to take the median of (3)
@@ -59,7 +59,7 @@ const sections = [
 	{name: 'status-large', scale: 'large', run: (cluster) => statusSection(cluster, flags)},
 	{name: 'soak-large', scale: 'large', isOursOnly: true, run: (cluster) => soakSection(cluster, flags)},
 	{name: 'drain', run: () => drainSection(flags)},
-	{name: 'roll', run: () => rollSection(flags)},
+	...[4, 10, 30].map((podsPerNode) => ({name: `roll-${podsPerNode}`, run: () => rollSection(podsPerNode, flags)})),
 	{name: 'offline-large', isOursOnly: true, run: () => offlineLargeSection(flags)},
 	{name: 'offline-limit', isOursOnly: true, run: () => offlineLimitSection(flags)},
 ];

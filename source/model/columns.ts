@@ -1,9 +1,9 @@
-import stringWidth from 'string-width';
 import {plainLine} from './text.ts';
+import {widthOf} from './width.ts';
 
 /** Rows as lines, with the columns aligned. */
 export function tableLines(rows: ReadonlyArray<readonly string[]>): string[] {
-	const cells = rows.map((row) => row.map((cell) => plainLine(cell)).map((text) => ({text, width: stringWidth(text)})));
+	const cells = rows.map((row) => row.map((cell) => plainLine(cell)).map((text) => ({text, width: widthOf(text)})));
 	const widths: number[] = [];
 	for (const row of cells) {
 		for (const [column, {width}] of row.entries()) {

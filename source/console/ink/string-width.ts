@@ -1,5 +1,5 @@
 import {stripVTControlCharacters} from 'node:util';
-import {widthOf} from '../text/width.ts';
+import {widthOf} from '../../model/width.ts';
 
 /** The build gives Ink this in place of string-width: the same answers, without splitting every line into graphemes. */
 export default function stringWidth(text: string): number {
