@@ -1,5 +1,6 @@
 import {once} from 'node:events';
 import type {Cluster} from '../cluster/cluster.ts';
+import {limitGarbage} from '../garbage.ts';
 import {groupBy} from '../model/collections.ts';
 import {InputError} from '../model/errors.ts';
 import type {FlagValues} from './command.ts';
@@ -78,9 +79,16 @@ export async function openCluster(flags: SourceFlags, options: SourceOptions = {
 	return whenLoaded(cluster, options.signal);
 }
 
+/** With more, an audit's garbage would take the process towards a gigabyte. */
+const manyPods = 40_000;
+
 /** Logs what could not be read. */
 export async function whenLoaded(cluster: Cluster, signal?: AbortSignal): Promise<Cluster> {
 	await unlessAborted(cluster.loaded(), signal);
+	if (cluster.state.count('Pod') > manyPods) {
+		limitGarbage();
+	}
+
 	const gaps = groupBy(cluster.state.gaps, ([, reason]) => reason);
 	log([...gaps].map(([reason, kinds]) => `Not seen (${reason}): ${kinds.map(([kind]) => kind).join(', ')}`));
 	return cluster;

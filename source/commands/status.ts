@@ -1,5 +1,5 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {groupBy} from '../model/collections.ts';
+import {groupBy, tally} from '../model/collections.ts';
 import {isNodeReady, nodeStatusOf, rolesOf, zoneKeyOf} from '../model/nodes.ts';
 import {isActive} from '../model/pods.ts';
 import type {Node, Pod} from '../model/records.ts';
@@ -20,8 +20,8 @@ type View = {readonly namespace?: string; readonly groupBy?: string};
 const sortedGroups = <Item>(items: readonly Item[], keyOf: (item: Item) => string) =>
 	[...groupBy(items, keyOf)].toSorted(([a], [b]) => compareText(a, b));
 
-const tally = <Item>(items: readonly Item[], keyOf: (item: Item) => string) =>
-	Object.fromEntries(sortedGroups(items, keyOf).map(([key, group]) => [key, group.length]));
+const countBy = <Item>(items: readonly Item[], keyOf: (item: Item) => string) =>
+	Object.fromEntries([...tally(items, keyOf)].toSorted(([a], [b]) => compareText(a, b)));
 
 function statusOf({identity, state}: Cluster, {namespace, groupBy: groupKey = zoneKeyOf(state.nodes())}: View) {
 	const isShown = (pod: Pod) => pod.namespace === (namespace ?? pod.namespace);
@@ -55,8 +55,8 @@ function statusOf({identity, state}: Cluster, {namespace, groupBy: groupKey = zo
 				workload,
 				desired: desiredOf(state, workload),
 				ready: countHealthy(members),
-				zones: tally(placed, (pod) => zoneOf(state.get('Node', pod.node ?? '')) ?? ''),
-				nodes: tally(placed, (pod) => pod.node ?? ''),
+				zones: countBy(placed, (pod) => zoneOf(state.get('Node', pod.node ?? '')) ?? ''),
+				nodes: countBy(placed, (pod) => pod.node ?? ''),
 			};
 		}),
 		pending: state

@@ -1,8 +1,8 @@
 import process from 'node:process';
-import {setFlagsFromString} from 'node:v8';
 import chalk from 'chalk';
 import {render} from 'ink';
 import type {Cluster} from '../cluster/cluster.ts';
+import {limitGarbage} from '../garbage.ts';
 import {counted, plainLine} from '../model/text.ts';
 import {localeLanguage} from '../scenario/language.ts';
 import type {RunReport} from '../scenario/progress.ts';
@@ -97,8 +97,7 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 		session.notify(notice);
 	}
 
-	// Left alone, V8 lets garbage grow to three times what is in use, and a console stays open for hours.
-	setFlagsFromString('--heap-growing-percent=50');
+	limitGarbage();
 	chooseColours();
 	// Ink does this only after its first frame, and a key echoed in between would scroll the screen for good.
 	process.stdin.setRawMode(true);

@@ -1,12 +1,13 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import {splitWorkloadId} from '../model/kinds.ts';
+import {memoize} from '../model/memo.ts';
 import type {Action, DrainOptions} from '../operations/action.ts';
 import {problemKey} from './causes.ts';
 import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
 import {hasRemedy} from './fixes/candidates.ts';
 import {fixesForTrials} from './fixes/index.ts';
 import {forecastOn, type ForecastOptions} from './forecast.ts';
-import {baseOf, nodesOf, type Base} from './rehearse.ts';
+import {baseOf, type Base} from './rehearse.ts';
 import type {Fix, Risk, Verdict, Watched} from './types.ts';
 import {worstOf} from './verdict.ts';
 import {zonesOf} from './zones.ts';
@@ -90,6 +91,14 @@ function trialsOf(base: Base, {nodes, zones}: Finding, drain?: DrainOptions): Ac
 		: zones.map((zone) => [{type: 'outage', nodes: members.get(zone) ?? []}]);
 }
 
+const scopeOf = (finding: Finding) => (finding.nodes.length > 0 ? 'nodes' : 'zones');
+
+const problemsIn = memoize((findings: readonly Finding[]) => {
+	const keysIn = (scope: 'nodes' | 'zones') =>
+		new Set(findings.filter((finding) => finding[scope].length > 0).map((finding) => problemKey(finding)));
+	return {nodes: keysIn('nodes'), zones: keysIn('zones')};
+});
+
 /** Proven fixes for one of an audit's findings. */
 export async function fixesForFinding(
 	base: Base,
@@ -97,8 +106,7 @@ export async function fixesForFinding(
 	findings: readonly Finding[],
 	options: AuditOptions = {},
 ): Promise<Fix[]> {
-	const alike = findings.filter((other) => (finding.nodes.length > 0 ? other.nodes : other.zones).length > 0);
-	const known = new Set(alike.map((other) => problemKey(other)));
+	const known = problemsIn(findings)[scopeOf(finding)];
 	return fixesForTrials(base, finding, trialsOf(base, finding, options.drain), {...forecastOptionsOf(options), known});
 }
 
@@ -109,11 +117,14 @@ const mostPodsInProofs = {nodes: 4000, zones: 1000};
 export async function withFixes(base: Base, findings: readonly Finding[], options: AuditOptions): Promise<Finding[]> {
 	const {state} = base.settled;
 	const left = {...mostPodsInProofs};
+	const podsOn = (nodes: readonly string[]) => nodes.reduce((sum, node) => sum + state.podsOn(node).length, 0);
+	const podsIn = new Map([...zonesOf(state.nodes())].map(([zone, nodes]) => [zone, podsOn(nodes)]));
 	const fixed: Finding[] = [];
 	for (const finding of findings) {
 		options.onProgress?.({phase: 'Proving fixes', done: fixed.length, total: findings.length});
-		const scope = finding.nodes.length > 0 ? 'nodes' : 'zones';
-		const leastCost = nodesOf(trialsOf(base, finding).flat()).reduce((sum, node) => sum + state.podsOn(node).length, 0);
+		const scope = scopeOf(finding);
+		const leastCost =
+			scope === 'nodes' ? podsOn(finding.nodes) : finding.zones.reduce((sum, zone) => sum + (podsIn.get(zone) ?? 0), 0);
 		const start = base.work.pods;
 		const isAffordable = leastCost <= left[scope] || !hasRemedy(finding.cause);
 		fixed.push(isAffordable ? {...finding, fixes: await fixesForFinding(base, finding, findings, options)} : finding);

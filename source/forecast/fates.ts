@@ -1,3 +1,4 @@
+import type {Condition} from '../model/api.ts';
 import {groupBy} from '../model/collections.ts';
 import {isActive, isDaemon, isFinished, isMirror} from '../model/pods.ts';
 import type {Pod} from '../model/records.ts';
@@ -36,11 +37,13 @@ function current(state: ClusterState, pod: Pod): Pod | undefined {
 export const whyPending = (pod: Pod): string =>
 	pod.unscheduled?.message.split(/(?<=\.) /)[0] ?? 'it is never scheduled';
 
+const isReplicaFailure = ({type, status}: Condition) => type === 'ReplicaFailure' && status === 'True';
+
 /** Why a controller could not create a pod: a quota or a limit range. */
 export const creationFailureOf = (state: ClusterState, workload: string): string | undefined =>
 	[state.workload(workload), ...state.replicaSetsOf(workload)]
-		.flatMap((controller) => controller?.status.conditions ?? [])
-		.find(({type, status}) => type === 'ReplicaFailure' && status === 'True')?.message;
+		.map((controller) => controller?.status.conditions?.find((condition) => isReplicaFailure(condition)))
+		.find(Boolean)?.message;
 
 function unreplacedEnding(pod: Pod, how: string, state: ClusterState): Pick<Ending, 'fate' | 'reason'> {
 	if (pod.owner && current(state, pod)) {
@@ -112,7 +115,7 @@ export function endingsOf(rehearsal: Rehearsal): Ending[] {
 	for (const move of moves) {
 		const pod = current(before, move.pod);
 		if (pod) {
-			endings.set(pod.key, {...movedEnding(move, movesByUid, cluster.state), pod});
+			endings.set(pod.key, Object.assign(movedEnding(move, movesByUid, cluster.state), {pod}));
 		}
 	}
 

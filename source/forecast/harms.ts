@@ -89,8 +89,9 @@ function lostData({endings}: Touched, {actions}: Rehearsal): Damage | undefined 
 			(each) => each.type === 'drain' && each.options.deleteEmptydirData && each.nodes.includes(pod.node ?? ''),
 		);
 	const pods = podsIn(endings.filter(({pod, move}) => move && hasEmptyDirectory(pod) && !isWaived(pod)));
-	const text = `The emptyDir data of ${named(pods)} is lost.`;
-	return pods.length > 0 ? {type: 'data-lost', cause: 'local-data', pods, text} : undefined;
+	return pods.length > 0
+		? {type: 'data-lost', cause: 'local-data', pods, text: `The emptyDir data of ${named(pods)} is lost.`}
+		: undefined;
 }
 
 function dropToZero(touched: Touched, {base}: Rehearsal): Damage | undefined {

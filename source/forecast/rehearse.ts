@@ -123,7 +123,7 @@ export async function rehearse(
 	// An audit is thousands of these, and keys must keep working meanwhile.
 	await setImmediate();
 	signal?.throwIfAborted();
-	const cluster = base.settled.fork({seed});
+	const cluster = base.settled.fork({seed, isUnwatched: true});
 	const start = cluster.now();
 	const actor = {cluster, run: newRun('forecast', start), signal, isRehearsal: true};
 	const nodesOut = new Set(nodesOf(actions.filter(({type}) => type === 'drain' || type === 'outage')));

@@ -18,12 +18,12 @@ export function touchedBy(rehearsal: Rehearsal, endings: readonly Ending[]): Tou
 	const byWorkload = groupBy(endings, ({pod}) => pod.workload);
 	const workloads = unique([...byWorkload.keys(), ...rehearsal.timeline.readiness.keys()]).toSorted(compareText);
 	return workloads.map((workload) => {
-		const groups = groupBy(byWorkload.get(workload) ?? [], ({pod}) => goesWithNode(pod, rehearsal.nodesOut));
-		return {
-			...readinessOf(workload, rehearsal),
-			endings: groups.get(false) ?? [],
-			agentsOut: groups.get(true)?.filter(({pod}) => isHealthy(pod)).length ?? 0,
-		};
+		const own = byWorkload.get(workload) ?? [];
+		const {desired, initialReady, minReady, finalReady} = readinessOf(workload, rehearsal);
+		const endings = own.filter(({pod}) => !goesWithNode(pod, rehearsal.nodesOut));
+		const agentsOut = own.filter(({pod}) => goesWithNode(pod, rehearsal.nodesOut) && isHealthy(pod)).length;
+		// Spelled out, since V8 gives each object that starts with a spread a hidden class of its own.
+		return {workload, desired, initialReady, minReady, finalReady, endings, agentsOut};
 	});
 }
 

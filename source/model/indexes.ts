@@ -20,6 +20,19 @@ const index = <Of extends Kind>(
 	keysOf: keysOf as IndexDefinition['keysOf'],
 });
 
+/** Files an id for each record, by which the state can find it again. */
+export type DirectoryDefinition<Of extends Kind = Kind> = IndexDefinition<Of> & {
+	readonly idOf: (record: AnyRecord) => string;
+};
+
+const directory = <Of extends Kind>(
+	kind: Of,
+	keysOf: (record: RecordOf<Of>) => readonly string[],
+): DirectoryDefinition<Of> => ({
+	...index(kind, keysOf),
+	idOf: (record) => (record.kind === 'Pod' ? record.workload : record.key),
+});
+
 /** Keys under a namespace, made once: building and hashing a string costs more than the lookup that it is for. */
 function scopedKeys<Source extends WeakKey>(keysOf: (source: Source) => readonly string[]) {
 	const byNamespace = memoize((_source: Source) => new Map<string, readonly string[]>());
@@ -73,23 +86,35 @@ const noKeys: readonly string[] = [];
 export const indexes = {
 	podsByNode: index('Pod', (pod) => [pod.node ?? '']),
 	podsByWorkload: index('Pod', (pod) => [pod.workload]),
-	podsByLabel: index('Pod', (pod) => labelKeysOf(pod.namespace, pod.labels)),
+	nominees: index('Pod', (pod) => (pod.nominatedNode && !pod.node ? [''] : noKeys)),
 	podsByClaim: index('Pod', (pod) => (pod.spec.volumes ? scoped(pod.namespace, claimsOf(pod)) : noKeys)),
-	podsByAffinityAnchor: index('Pod', ({namespace, spec}) =>
-		spec.affinity ? [...localTermKeysOf(namespace, spec), ...widerTermKeysOf('', spec)] : noKeys,
-	),
 	replicaSetsByOwner: index('ReplicaSet', ({namespace, owner}) =>
 		owner ? [workloadId(namespace, owner.kind, owner.name)] : [],
 	),
-	budgetsByAnchor: index('PodDisruptionBudget', (budget) => scoped(budget.namespace, anchorsOf(budget.spec.selector))),
-	servicesByAnchor: index('Service', ({namespace, spec}) =>
+};
+
+/** Pods are filed as their workload, and other records as their key. */
+export const directories = {
+	podsByNamespace: directory('Pod', (pod) => [pod.namespace]),
+	podsByLabel: directory('Pod', (pod) => labelKeysOf(pod.namespace, pod.labels)),
+	podsByAffinityAnchor: directory('Pod', ({namespace, spec}) =>
+		spec.affinity ? [...localTermKeysOf(namespace, spec), ...widerTermKeysOf('', spec)] : noKeys,
+	),
+	budgetsByAnchor: directory('PodDisruptionBudget', ({namespace, spec}) => scoped(namespace, anchorsOf(spec.selector))),
+	servicesByAnchor: directory('Service', ({namespace, spec}) =>
 		spec.selector ? scoped(namespace, anchorsOf({matchLabels: spec.selector})) : [],
 	),
 };
 
+/** Whether a change leaves a record where every directory has it. */
+export const isFiledAlike = (before: AnyRecord, after: AnyRecord): boolean =>
+	before.labels === after.labels &&
+	before.owner === after.owner &&
+	(before as {spec?: unknown}).spec === (after as {spec?: unknown}).spec;
+
 export const byNamespace = new Map(
 	kindNames
-		.filter((kind) => kinds[kind].isNamespaced)
+		.filter((kind) => kinds[kind].isNamespaced && kind !== 'Pod')
 		.map((kind) => [kind, index(kind, (record) => [record.namespace])]),
 );
 

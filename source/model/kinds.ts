@@ -1,3 +1,5 @@
+import {memoize} from './memo.ts';
+
 const kind = (apiVersion: string, resource: string, isNamespaced = true) => ({apiVersion, resource, isNamespaced});
 
 const kindTable = [
@@ -45,9 +47,9 @@ const groupOf = (apiVersion: string) => apiVersion.slice(0, apiVersion.indexOf('
 /** Operators define their own `StatefulSet` and `Service`, so the API group has to agree too. */
 export function knownKind(object: {readonly apiVersion?: string; readonly kind?: string}): Kind | undefined {
 	const name = kindNames.find((name) => name === object.kind);
-	return name && groupOf(object.apiVersion ?? kinds[name].apiVersion) === groupOf(kinds[name].apiVersion)
-		? name
-		: undefined;
+	const own = name && kinds[name].apiVersion;
+	const {apiVersion = own} = object;
+	return own && apiVersion && (apiVersion === own || groupOf(apiVersion) === groupOf(own)) ? name : undefined;
 }
 
 /** Names one object. Every record is one. */
@@ -64,3 +66,8 @@ export function splitWorkloadId(id: string): {namespace: string; kind: string; n
 	const [namespace = '', kind = '', name = ''] = id.split('/');
 	return {namespace, kind, name};
 }
+
+/** Kept, as building and hashing an id costs more than the lookup that it is for. */
+export const idOf = memoize(({namespace, kind, name}: Required<Reference>): string =>
+	workloadId(namespace, kind, name),
+);

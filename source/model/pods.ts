@@ -20,9 +20,9 @@ export const priorityOf = (pod: Pod): number => pod.spec.priority ?? 0;
 
 /** The names of the claims that a pod mounts, its ephemeral ones included. */
 export const claimsOf = (pod: Pod): string[] =>
-	(pod.spec.volumes ?? []).flatMap((volume) =>
+	pod.spec.volumes?.flatMap((volume) =>
 		volume.ephemeral ? `${pod.name}-${volume.name}` : (volume.persistentVolumeClaim?.claimName ?? []),
-	);
+	) ?? [];
 
 /** Every term about other pods: affinity and anti-affinity, required and preferred. */
 export const affinityTermsOf = memoize(({affinity}: PodSpec): readonly AffinityTerm[] =>

@@ -33,15 +33,6 @@ export class RecordIndex {
 		return isList(bucket) ? bucket : bucket.records.list();
 	}
 
-	keys(): string[] {
-		return this.#buckets.keys();
-	}
-
-	sizeOf(key: string): number {
-		const bucket = this.#buckets.get(key) ?? noRecords;
-		return isList(bucket) ? bucket.length : bucket.records.size;
-	}
-
 	update(before: AnyRecord | undefined, after: AnyRecord | undefined): void {
 		const keys = after ? this.definition.keysOf(after) : [];
 		const oldKeys = before ? this.definition.keysOf(before) : keys;

@@ -1,4 +1,5 @@
 import type {Labels, Requirement, Selector} from './api.ts';
+import {filterRuns} from './collections.ts';
 import {InputError} from './errors.ts';
 import {checkLabelKey, checkLabelValue} from './labels.ts';
 import {memoize} from './memo.ts';
@@ -60,6 +61,16 @@ export const requirementsOf = memoize((selector: Selector): readonly Requirement
 export const matches = (selector: Selector | undefined, labels: Labels): boolean =>
 	selector !== undefined &&
 	requirementsOf(selector).every((requirement) => satisfies(requirement, labelOf(labels, requirement.key)));
+
+export const matching = <Item extends {readonly labels: Labels}>(
+	selector: Selector | undefined,
+	items: readonly Item[],
+): readonly Item[] =>
+	filterRuns(
+		items,
+		(a, b) => a.labels === b.labels,
+		({labels}) => matches(selector, labels),
+	);
 
 export function formatRequirement({key, operator, values = []}: Requirement): string {
 	const isSingle = values.length === 1;

@@ -1,37 +1,49 @@
 import type {Labels, Selector} from './api.ts';
-import {anchorKeysOf, byJournal, byNamespace, demandKeysOf, indexes, type IndexDefinition} from './indexes.ts';
-import {isWorkloadKind, keyOf, kindNames, splitWorkloadId, type Kind, type Reference} from './kinds.ts';
-import {memoize} from './memo.ts';
+import {Directory} from './directory.ts';
+import {
+	anchorKeysOf,
+	byJournal,
+	byNamespace,
+	demandKeysOf,
+	directories,
+	indexes,
+	isFiledAlike,
+	type DirectoryDefinition,
+	type IndexDefinition,
+} from './indexes.ts';
+import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from './kinds.ts';
+import type {Layout} from './layout.ts';
 import {RecordIndex} from './record-index.ts';
 import type {AnyRecord, Budget, Node, Pod, RecordOf, Service, Workload} from './records.ts';
-import {matches} from './selector.ts';
+import {Roster, type Host} from './roster.ts';
+import {matches, matching} from './selector.ts';
 import {Table} from './table.ts';
-import {compareText} from './text.ts';
 
 type Labelled = {readonly namespace: string; readonly labels: Labels};
 
-const sortedByName = memoize((nodes: readonly Node[]): readonly Node[] =>
-	nodes.toSorted((a, b) => compareText(a.name, b.name)),
-);
+/** All that a state holds of one kind. Indexes are built on first use, so that loading pays only for the first screen. */
+type Shelf = {readonly table: Table<AnyRecord>; readonly indexes: RecordIndex[]; directories: Directory[]};
+
+const noPods: readonly Pod[] = [];
 
 const everyIndex: readonly IndexDefinition[] = [...Object.values(indexes), ...byNamespace.values()];
 
 /**
 A cluster's records, indexed.
 
-Lists are immutable. Those that come straight from a table or an index (`all`, `nodes`, `inNamespace`, `podsOn`,
-`podsOf`, `unscheduledPods`) keep their identity until their contents change, across forks too, so `memoize` can cache
+Lists are immutable. Those that come straight from a table or an index (`all`, `nodes`, `podsOn`, `podsOf`,
+`unscheduledPods`) keep their identity until their contents change, across forks too, so `memoize` can cache
 what is derived from them.
 */
 export class ClusterState {
 	/** Kinds that could not be read, or only in part, with the reason. Answers that rest on them are unknown. */
 	readonly gaps = new Map<Kind, string>();
-	#tables = Object.fromEntries(kindNames.map((kind) => [kind, new Table()])) as Record<Kind, Table<AnyRecord>>;
-	/** Built on first use, so that loading pays only for what the first screen needs. */
-	readonly #indexes = new Map<IndexDefinition, RecordIndex>();
+	readonly #shelves = new Map<Kind, Shelf>();
+	#workloads = new Table<Workload>();
+	#roster: Roster | undefined;
 
 	get<Of extends Kind>(kind: Of, key: string): RecordOf<Of> | undefined {
-		return this.#tables[kind].get(key) as RecordOf<Of> | undefined;
+		return this.#shelf(kind).table.get(key) as RecordOf<Of> | undefined;
 	}
 
 	find(reference: Reference): AnyRecord | undefined {
@@ -39,27 +51,37 @@ export class ClusterState {
 	}
 
 	all<Of extends Kind>(kind: Of): ReadonlyArray<RecordOf<Of>> {
-		return this.#tables[kind].list() as ReadonlyArray<RecordOf<Of>>;
+		return this.#shelf(kind).table.list() as ReadonlyArray<RecordOf<Of>>;
 	}
 
 	count(kind: Kind): number {
-		return this.#tables[kind].size;
+		return this.#shelf(kind).table.size;
 	}
 
 	inNamespace<Of extends Kind>(kind: Of, namespace: string): ReadonlyArray<RecordOf<Of>> {
 		const definition = byNamespace.get(kind) as IndexDefinition<Of> | undefined;
-		return definition ? this.#lookUp(definition, namespace) : [];
+		const pods = kind === 'Pod' ? this.#podsOfAll(this.#directory(directories.podsByNamespace).get(namespace)) : [];
+		return definition ? this.#lookUp(definition, namespace) : (pods as ReadonlyArray<RecordOf<Of>>);
 	}
 
-	/** The namespaces that hold a record of this kind, whether or not their own records are known. */
-	namespacesWith(kind: Kind): string[] {
-		const definition = byNamespace.get(kind);
-		return definition ? this.#index(definition).keys() : [];
+	/** Every namespace that holds a pod, whether or not its own record is known, and perhaps some that did. */
+	namespacesWithPods(): string[] {
+		return this.#directory(directories.podsByNamespace).keys();
 	}
 
 	/** Sorted by name. */
 	nodes(): readonly Node[] {
-		return sortedByName(this.all('Node'));
+		return this.#currentRoster().nodes;
+	}
+
+	/** The same object until a node comes, goes or is relabelled. */
+	layout(): Layout {
+		return this.#currentRoster().layout;
+	}
+
+	/** In the order of `nodes`. Unlike other lists, it is valid only until the next write. */
+	hosts(): readonly Host[] {
+		return this.#currentRoster().hosts(this);
 	}
 
 	podsOn(node: string): readonly Pod[] {
@@ -68,6 +90,11 @@ export class ClusterState {
 
 	unscheduledPods(): readonly Pod[] {
 		return this.podsOn('');
+	}
+
+	/** The unscheduled pods for which preemption has made room somewhere. */
+	nominees(): readonly Pod[] {
+		return this.#lookUp(indexes.nominees, '');
 	}
 
 	/** The pods whose `workload` is this one. */
@@ -84,39 +111,40 @@ export class ClusterState {
 			return [];
 		}
 
-		const byLabel = this.#index(indexes.podsByLabel);
-		let narrowest: string | undefined;
+		const byLabel = this.#directory(directories.podsByLabel);
+		let narrowest: ReadonlySet<string> | undefined;
 		for (const key of demandKeysOf(namespace, selector)) {
-			if (narrowest === undefined || byLabel.sizeOf(key) < byLabel.sizeOf(narrowest)) {
-				narrowest = key;
-			}
+			const workloads = byLabel.get(key);
+			narrowest = narrowest && narrowest.size <= workloads.size ? narrowest : workloads;
 		}
 
-		const candidates = narrowest ? this.#lookUp(indexes.podsByLabel, narrowest) : this.inNamespace('Pod', namespace);
-		return candidates.filter((pod) => matches(selector, pod.labels));
+		return matching(selector, narrowest ? this.#podsOfAll(narrowest) : this.inNamespace('Pod', namespace));
 	}
 
-	/** Pods with an affinity or anti-affinity term that may be about `pod`; the caller checks each term. */
-	podsWithTermsAbout(pod: Labelled): Pod[] {
-		return this.#anchoredAt(indexes.podsByAffinityAnchor, [pod.namespace, ''], pod.labels);
+	/** Pods that may have an affinity or anti-affinity term about `pod`; the caller checks each term. */
+	podsWithTermsAbout({namespace, labels}: Labelled): readonly Pod[] {
+		const anchored = (scope: string) => this.#anchoredAt(directories.podsByAffinityAnchor, scope, labels);
+		const [local, wider] = [anchored(namespace), anchored('')];
+		return local.length + wider.length > 0 ? this.#podsOfAll(new Set([...local, ...wider])) : noPods;
 	}
 
-	budgetsCovering(pod: Labelled): Budget[] {
-		return this.#anchoredAt(indexes.budgetsByAnchor, [pod.namespace], pod.labels).filter((budget) =>
-			matches(budget.spec.selector, pod.labels),
-		);
+	budgetsCovering({namespace, labels}: Labelled): Budget[] {
+		return this.#anchoredAt(directories.budgetsByAnchor, namespace, labels)
+			.map((key) => this.get('PodDisruptionBudget', key))
+			.filter((budget): budget is Budget => matches(budget?.spec.selector, labels));
 	}
 
-	servicesSelecting(pod: Labelled): Service[] {
-		return this.#anchoredAt(indexes.servicesByAnchor, [pod.namespace], pod.labels).filter((service) =>
-			matches({matchLabels: service.spec.selector}, pod.labels),
-		);
+	servicesSelecting({namespace, labels}: Labelled): Service[] {
+		return this.#anchoredAt(directories.servicesByAnchor, namespace, labels)
+			.map((key) => this.get('Service', key))
+			.filter((service): service is Service =>
+				matches(service?.spec.selector && {matchLabels: service.spec.selector}, labels),
+			);
 	}
 
 	/** The controller that an id such as `shop/Deployment/web` names. */
 	workload(id: string): Workload | undefined {
-		const {namespace, kind, name} = splitWorkloadId(id);
-		return isWorkloadKind(kind) ? this.get(kind, keyOf({namespace, name})) : undefined;
+		return this.#workloads.get(id);
 	}
 
 	replicaSetsOf(workload: string): ReadonlyArray<Workload<'ReplicaSet'>> {
@@ -140,13 +168,21 @@ export class ClusterState {
 	/** An independent copy that shares everything until either side writes. */
 	fork(): ClusterState {
 		const fork = new ClusterState();
-		fork.#tables = Object.fromEntries(kindNames.map((kind) => [kind, this.#tables[kind].fork()])) as Record<
-			Kind,
-			Table<AnyRecord>
-		>;
-		// An index built here serves every fork; one built in a fork would serve that fork alone.
+		// What is built here serves every fork; what is built in a fork would serve that fork alone.
 		for (const definition of everyIndex) {
-			fork.#indexes.set(definition, this.#index(definition).fork());
+			this.#index(definition);
+		}
+
+		for (const definition of Object.values(directories)) {
+			this.#directory(definition);
+		}
+
+		this.hosts();
+		fork.#workloads = this.#workloads.fork();
+		fork.#roster = this.#roster?.fork();
+		for (const [kind, shelf] of this.#shelves) {
+			const forked = shelf.indexes.map((index) => index.fork());
+			fork.#shelves.set(kind, {table: shelf.table.fork(), indexes: forked, directories: shelf.directories});
 		}
 
 		for (const [kind, reason] of this.gaps) {
@@ -157,22 +193,61 @@ export class ClusterState {
 	}
 
 	#write(kind: Kind, key: string, record: AnyRecord | undefined): AnyRecord | undefined {
-		const before = this.#tables[kind].write(key, record);
-		for (const index of this.#indexes.values()) {
-			if (index.definition.kind === kind) {
-				index.update(before, record);
+		const shelf = this.#shelf(kind);
+		const before = shelf.table.write(key, record);
+		for (const index of shelf.indexes) {
+			index.update(before, record);
+		}
+
+		if (record && shelf.directories.length > 0 && !this.#isFiled(record, before)) {
+			for (const directory of shelf.directories) {
+				directory.file(record);
 			}
+
+			shelf.directories = shelf.directories.filter((directory) => !directory.isOvergrown);
+		}
+
+		if (kind === 'Pod') {
+			this.#roster?.replacePod(this, before as Pod | undefined, record as Pod | undefined);
+		} else if (kind === 'Node' && record && before?.labels === record.labels) {
+			this.#roster?.replaceNode(record as Node);
+		} else if (kind === 'Node') {
+			this.#roster = undefined;
+		} else if (isWorkloadKind(kind) && (record ?? before)) {
+			this.#workloads.write(idOf((record ?? before) as Workload), record as Workload | undefined);
 		}
 
 		return before;
 	}
 
+	/** A new replica belongs wherever its sibling is. */
+	#isFiled(record: AnyRecord, before: AnyRecord | undefined): boolean {
+		const model = before ?? (record.kind === 'Pod' && this.podsOf(record.workload).find((other) => other !== record));
+		return model ? isFiledAlike(model, record) : false;
+	}
+
+	#shelf(kind: Kind): Shelf {
+		let shelf = this.#shelves.get(kind);
+		if (!shelf) {
+			shelf = {table: new Table(), indexes: [], directories: []};
+			this.#shelves.set(kind, shelf);
+		}
+
+		return shelf;
+	}
+
+	#currentRoster(): Roster {
+		this.#roster ??= Roster.of(this.all('Node'));
+		return this.#roster;
+	}
+
 	#index(definition: IndexDefinition): RecordIndex {
-		let index = this.#indexes.get(definition);
+		const shelf = this.#shelf(definition.kind);
+		let index = shelf.indexes.find((each) => each.definition === definition);
 		if (!index) {
 			index = new RecordIndex(definition);
-			this.#indexes.set(definition, index);
-			for (const record of this.all(definition.kind)) {
+			shelf.indexes.push(index);
+			for (const record of shelf.table.list()) {
 				index.update(undefined, record);
 			}
 		}
@@ -180,21 +255,27 @@ export class ClusterState {
 		return index;
 	}
 
+	#directory(definition: DirectoryDefinition): Directory {
+		const shelf = this.#shelf(definition.kind);
+		let directory = shelf.directories.find((each) => each.definition === definition && !each.isOvergrown);
+		if (!directory) {
+			directory = new Directory(definition, shelf.table.list());
+			shelf.directories = [...shelf.directories.filter((each) => !each.isOvergrown), directory];
+		}
+
+		return directory;
+	}
+
 	#lookUp<Of extends Kind>(definition: IndexDefinition<Of>, key: string): ReadonlyArray<RecordOf<Of>> {
 		return this.#index(definition).get(key) as ReadonlyArray<RecordOf<Of>>;
 	}
 
-	#anchoredAt<Of extends Kind>(definition: IndexDefinition<Of>, namespaces: string[], labels: Labels) {
-		const index = this.#index(definition);
-		const found = new Set<AnyRecord>();
-		for (const namespace of namespaces) {
-			for (const key of anchorKeysOf(namespace, labels)) {
-				for (const record of index.get(key)) {
-					found.add(record);
-				}
-			}
-		}
+	#podsOfAll(workloads: ReadonlySet<string>): readonly Pod[] {
+		const [first = ''] = workloads;
+		return workloads.size === 1 ? this.podsOf(first) : [...workloads].flatMap((workload) => this.podsOf(workload));
+	}
 
-		return [...found] as Array<RecordOf<Of>>;
+	#anchoredAt(definition: DirectoryDefinition, namespace: string, labels: Labels): readonly string[] {
+		return this.#directory(definition).getAll(anchorKeysOf(namespace, labels));
 	}
 }

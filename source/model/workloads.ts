@@ -1,15 +1,36 @@
-import {isWorkloadKind, keyOf, knownKind, workloadId} from './kinds.ts';
+import type {Owner} from './api.ts';
+import {idOf, keyOf, knownKind, workloadId} from './kinds.ts';
 import {memoize} from './memo.ts';
 import {isActive, isHealthy} from './pods.ts';
 import type {Meta, Pod, Workload} from './records.ts';
 import type {ClusterState} from './state.ts';
 
-export const idOf = (workload: Workload): string => workloadId(workload.namespace, workload.kind, workload.name);
+/** By namespace, since an owner without a UID is interned across them. */
+const namesIn = memoize((_owner: Owner) => new Map<string, {id: string; key: string; isBuiltIn: boolean}>());
+
+function namesOf(namespace: string, owner: Owner) {
+	const known = namesIn(owner);
+	let names = known.get(namespace);
+	if (!names) {
+		const {kind, name} = owner;
+		names = {
+			id: workloadId(namespace, kind, name),
+			key: keyOf({namespace, name}),
+			isBuiltIn: Boolean(knownKind(owner)),
+		};
+		known.set(namespace, names);
+	}
+
+	return names;
+}
+
+export const ownerIdOf = ({namespace, owner}: Meta): string => (owner ? namesOf(namespace, owner).id : '');
+export const ownerKeyOf = ({namespace, owner}: Meta): string => (owner ? namesOf(namespace, owner).key : '');
 
 /** The record of an object's own controller, if that is a built-in one and the state has it. */
 export function controllerOf(state: ClusterState, {namespace, owner}: Meta): Workload | undefined {
-	const kind = owner && knownKind(owner);
-	const controller = kind && isWorkloadKind(kind) ? state.get(kind, keyOf({namespace, name: owner.name})) : undefined;
+	const names = owner && namesOf(namespace, owner);
+	const controller = names?.isBuiltIn ? state.workload(names.id) : undefined;
 	// A controller that was deleted and created again under its name does not own the old pods.
 	return controller?.uid && owner?.uid && controller.uid !== owner.uid ? undefined : controller;
 }
@@ -17,10 +38,14 @@ export function controllerOf(state: ClusterState, {namespace, owner}: Meta): Wor
 /** The `workload` of the pods that this controller makes: a ReplicaSet's belong to its Deployment. */
 export const podWorkloadOf = (controller: Workload): string =>
 	controller.kind === 'ReplicaSet' && controller.owner?.kind === 'Deployment'
-		? workloadId(controller.namespace, 'Deployment', controller.owner.name)
+		? ownerIdOf(controller)
 		: idOf(controller);
 
-export const countHealthy = memoize((pods: readonly Pod[]): number => pods.filter((pod) => isHealthy(pod)).length);
+const count = (pods: readonly Pod[]) => pods.reduce((sum, pod) => sum + Number(isHealthy(pod)), 0);
+const countOnce = memoize(count);
+
+/** Remembering the answer pays only for a long list, such as a DaemonSet's. */
+export const countHealthy = (pods: readonly Pod[]): number => (pods.length > 100 ? countOnce : count)(pods);
 
 /** How many pods a workload wants. Without a known controller, as many as it has. */
 export function desiredOf(state: ClusterState, id: string): number {

@@ -53,9 +53,7 @@ export const isAbout = (state: ClusterState, term: AffinityTerm, owner: Pod, oth
 /** Every pod that a term of `owner` is about. */
 export function podsNamedBy(state: ClusterState, term: AffinityTerm, owner: Pod): Pod[] {
 	const selector = selectorOf(term, owner.labels);
-	const namespaces = term.namespaceSelector
-		? state.namespacesWith('Pod')
-		: unique(term.namespaces ?? [owner.namespace]);
+	const namespaces = term.namespaceSelector ? state.namespacesWithPods() : unique(term.namespaces ?? [owner.namespace]);
 	return namespaces
 		.filter((namespace) => coversNamespace(state, term, owner, namespace))
 		.flatMap((namespace) => state.podsMatching(namespace, selector));

@@ -1,10 +1,10 @@
 import type {CountOrPercent} from '../model/api.ts';
 import {groupBy} from '../model/collections.ts';
 import {knownKind} from '../model/kinds.ts';
-import {isActive, isHealthy, isTerminating} from '../model/pods.ts';
+import {isActive, isTerminating} from '../model/pods.ts';
 import type {Budget, BudgetStatus, Pod} from '../model/records.ts';
 import type {ClusterState} from '../model/state.ts';
-import {controllerOf} from '../model/workloads.ts';
+import {controllerOf, countHealthy} from '../model/workloads.ts';
 
 /** How long an eviction counts against a budget while its pod has not begun to terminate. */
 export const disruptionTimeout = 120_000;
@@ -24,8 +24,12 @@ function scaledOwnerOf(state: ClusterState, pod: Pod) {
 function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]): number | undefined {
 	const replicas = new Map<unknown, number>();
 	let unseen: number | undefined;
-	// Owners are interned, so each is looked up once.
-	for (const [reference, siblings] of groupBy(pods, (pod) => pod.owner)) {
+	// Owners are interned, so each is looked up once, and most budgets cover the pods of only one.
+	const first = pods[0]?.owner;
+	const families = pods.every(({owner}) => owner === first)
+		? [[first, pods] as const]
+		: groupBy(pods, ({owner}) => owner);
+	for (const [reference, siblings] of families) {
 		const kind = reference && knownKind(reference);
 		if (kind === 'DaemonSet' || kind === 'Job' || kind === 'Node') {
 			return undefined;
@@ -70,6 +74,8 @@ const allowance = (status: string, reason: string, message = '') => [
 	{type: 'DisruptionAllowed', status, reason, message},
 ];
 
+const [sufficient, insufficient] = [allowance('True', 'SufficientPods'), allowance('False', 'InsufficientPods')];
+
 /** The status that the disruption controller would write. */
 export function budgetStatusOf(state: ClusterState, budget: Budget, now: number): BudgetStatus {
 	const pods = state.podsMatching(budget.namespace, budget.spec.selector);
@@ -80,18 +86,22 @@ export function budgetStatusOf(state: ClusterState, budget: Budget, now: number)
 		return {...budget.status, disruptionsAllowed: 0, conditions};
 	}
 
-	const disrupted = Object.entries(budget.status.disruptedPods ?? {}).filter(
+	const {disruptedPods} = budget.status;
+	const disrupted = (disruptedPods ? Object.entries(disruptedPods) : []).filter(
 		([name, at]) =>
 			Date.parse(at) + disruptionTimeout > now && pods.some((pod) => pod.name === name && !isTerminating(pod)),
 	);
-	const currentHealthy = pods.filter((pod) => isHealthy(pod) && !disrupted.some(([name]) => name === pod.name)).length;
+	const currentHealthy = countHealthy(
+		disrupted.length > 0 ? pods.filter((pod) => !disrupted.some(([name]) => name === pod.name)) : pods,
+	);
 	const disruptionsAllowed = targets.expectedPods > 0 ? Math.max(0, currentHealthy - targets.desiredHealthy) : 0;
 	return {
 		observedGeneration: budget.generation,
 		disruptionsAllowed,
 		currentHealthy,
-		...targets,
+		expectedPods: targets.expectedPods,
+		desiredHealthy: targets.desiredHealthy,
+		conditions: disruptionsAllowed > 0 ? sufficient : insufficient,
 		...(disrupted.length > 0 && {disruptedPods: Object.fromEntries(disrupted)}),
-		conditions: disruptionsAllowed > 0 ? allowance('True', 'SufficientPods') : allowance('False', 'InsufficientPods'),
 	};
 }

@@ -48,10 +48,7 @@ export type Explanation = {
 export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions = {}): Explanation {
 	const subject = new Subject(state, pod, options.version);
 	const sieve = new Sieve(subject);
-	const judged = state.nodes().map((node) => {
-		const site = subject.siteOf(node);
-		return {site, rejections: sieve.everyRejection(site)};
-	});
+	const judged = subject.sites().map((site) => ({site, rejections: sieve.everyRejection(site)}));
 	const feasible = judged.filter(({rejections}) => rejections.length === 0).map(({site}) => site);
 	const {byRule, totals} = scoreSites(subject, feasible);
 	const scores = new Map(

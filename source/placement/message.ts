@@ -1,10 +1,33 @@
 import {compareText} from '../model/text.ts';
-import {tally} from './spread-counts.ts';
 
-/** The scheduler's sentence, from one reason for each time a node gave it. It sorts as text, so 10 precedes 2. */
-export function unavailable(nodeCount: number, reasons: readonly string[]): string {
-	const entries = [...tally(reasons, (reason) => reason)].map(([reason, count]) => `${count} ${reason}`);
-	return sentence(nodeCount, entries.toSorted(compareText).join(', '));
+/** How many nodes gave each reason. There are few reasons and many nodes, for which a list beats a map. */
+export class Reasons {
+	readonly #entries: Array<{readonly reason: string; count: number}> = [];
+
+	add(reason: string, count = 1): void {
+		for (const entry of this.#entries) {
+			if (entry.reason === reason) {
+				entry.count += count;
+				return;
+			}
+		}
+
+		if (count > 0) {
+			this.#entries.push({reason, count});
+		}
+	}
+
+	addAll(rejections: ReadonlyArray<{readonly reason: string}>): void {
+		for (const {reason} of rejections) {
+			this.add(reason);
+		}
+	}
+
+	/** The scheduler's sentence. It sorts as text, so 10 precedes 2. */
+	unavailable(nodeCount: number): string {
+		const entries = this.#entries.map(({reason, count}) => `${count} ${reason}`);
+		return sentence(nodeCount, entries.toSorted(compareText).join(', '));
+	}
 }
 
 export const sentence = (nodeCount: number, cause: string): string =>

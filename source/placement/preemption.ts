@@ -3,13 +3,13 @@ import {isTerminating, priorityOf} from '../model/pods.ts';
 import type {Budget, Pod} from '../model/records.ts';
 import {requirementsOf} from '../model/selector.ts';
 import type {ClusterState} from '../model/state.ts';
+import {usageOf, type Usage} from '../model/usage.ts';
 import {budgetStatusOf} from './budgets.ts';
 import type {Rejection} from './filters/filter.ts';
 import type {Sieve} from './filters/index.ts';
-import {unavailable} from './message.ts';
+import {Reasons} from './message.ts';
 import {alter, none, type Site} from './subject.ts';
 import {smallCluster, pickOne, visitScattered, type TieBreak} from './ties.ts';
-import {usageOf, type Usage} from './usage.ts';
 
 export type Preemption = {
 	readonly node: string;
@@ -69,17 +69,22 @@ function splitAt(usage: Usage, priority: number) {
 	return split;
 }
 
+type Excuses = ReadonlyArray<Pick<Rejection, 'reason'>>;
+
+const noVictims: Excuses = [{reason: 'No preemption victims found for incoming pod'}];
+
 /** Takes every lesser pod off the node, then puts back as many as leave room. Otherwise, the reasons why not. */
-function tryNode(sieve: Sieve, site: Site, tieBreak: TieBreak): Candidate | string[] {
+function tryNode(sieve: Sieve, site: Site, tieBreak: TieBreak): Candidate | Excuses {
 	const {state, pod} = sieve.subject;
-	if (site.usage.lowestPriority >= priorityOf(pod)) {
-		return ['No preemption victims found for incoming pod'];
+	const split = site.usage.lowestPriority < priorityOf(pod) ? splitAt(site.usage, priorityOf(pod)) : undefined;
+	if (!split?.lesser.length) {
+		return noVictims;
 	}
 
-	const {lesser, rest} = splitAt(site.usage, priorityOf(pod));
-	const remaining = sieve.verdict({node: site.node, usage: rest, added: none, removed: lesser});
+	const {lesser, rest} = split;
+	const remaining = sieve.verdict({node: site.node, place: site.place, usage: rest, added: none, removed: lesser});
 	if (remaining.length > 0) {
-		return remaining.map(({reason}) => reason);
+		return remaining;
 	}
 
 	// Start times are whole seconds. Among equals the scheduler follows an order of its own, which cannot be seen.
@@ -129,17 +134,19 @@ export function preempt(sieve: Sieve, failures: readonly Failure[], tieBreak: Ti
 	const sites = failures
 		.filter(({rejections}) => !rejections.some((each) => each.isUnresolvable))
 		.map(({site}) => site);
-	if (sites.find(({node}) => node === nominatedNode)?.usage.pods.some((other) => isLeavingFor(pod, other))) {
+	const promised = nominatedNode && sites.find(({node}) => node === nominatedNode);
+	if (promised?.usage.pods.some((other) => isLeavingFor(pod, other))) {
 		return {cause: 'waiting', message: 'not eligible due to a terminating pod on the nominated node.'};
 	}
 
 	const nodeCount = state.count('Node');
-	const reasons = Array.from({length: nodeCount - sites.length}, () => 'Preemption is not helpful for scheduling');
+	const reasons = new Reasons();
+	reasons.add('Preemption is not helpful for scheduling', nodeCount - sites.length);
 	const candidates: Candidate[] = [];
 	visitScattered(sites, tieBreak, (site) => {
 		const outcome = tryNode(sieve, site, tieBreak);
-		if (Array.isArray(outcome)) {
-			reasons.push(...outcome);
+		if (!('victims' in outcome)) {
+			reasons.addAll(outcome);
 			return false;
 		}
 
@@ -149,5 +156,5 @@ export function preempt(sieve: Sieve, failures: readonly Failure[], tieBreak: Ti
 	const chosen = pickOne(best, tieBreak);
 	return chosen
 		? {...chosen, candidates: candidates.length, ties: best.length}
-		: {cause: 'useless', message: unavailable(nodeCount, reasons)};
+		: {cause: 'useless', message: reasons.unavailable(nodeCount)};
 }

@@ -2,7 +2,7 @@ import type {Pod} from '../model/records.ts';
 import type {ClusterState} from '../model/state.ts';
 import {gatedMessage} from './filters/gates.ts';
 import {Sieve} from './filters/index.ts';
-import {sentence, unavailable} from './message.ts';
+import {Reasons, sentence} from './message.ts';
 import {preempt, type Failure, type NoPreemption, type Preemption} from './preemption.ts';
 import {scoreSites} from './scores/index.ts';
 import {Subject, type Site} from './subject.ts';
@@ -38,17 +38,20 @@ export type Unplaced = {
 
 export type Placement = Placed | Unplaced;
 
-function firstSentence({subject, refusal, nodes}: Sieve, failures: readonly Failure[]): string {
+function firstSentence({subject, refusal, sites}: Sieve, failures: readonly Failure[]): string {
 	const nodeCount = subject.state.count('Node');
 	if (refusal) {
 		return sentence(nodeCount, refusal.reason);
 	}
 
-	const unnamed = subject.dialect.countsUnnamedNodes ? nodeCount - nodes.length : 0;
-	return unavailable(nodeCount, [
-		...failures.flatMap(({rejections}) => rejections.map(({reason}) => reason)),
-		...Array.from({length: unnamed}, () => "node(s) didn't satisfy plugin(s) [NodeAffinity]"),
-	]);
+	const reasons = new Reasons();
+	for (const {rejections} of failures) {
+		reasons.addAll(rejections);
+	}
+
+	const unnamed = subject.dialect.countsUnnamedNodes ? nodeCount - sites.length : 0;
+	reasons.add("node(s) didn't satisfy plugin(s) [NodeAffinity]", unnamed);
+	return reasons.unavailable(nodeCount);
 }
 
 function unplaced(sieve: Sieve, failures: readonly Failure[], tieBreak: TieBreak): Unplaced {
@@ -95,14 +98,14 @@ export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 	};
 
 	if (!sieve.refusal) {
-		const nominated = subject.nominatedNode && sieve.nodes.find((node) => node === subject.nominatedNode);
+		const nominated = subject.nominatedNode && sieve.sites.find(({node}) => node === subject.nominatedNode);
 		if (nominated) {
-			examine(subject.siteOf(nominated));
+			examine(nominated);
 		}
 
-		visitScattered(sieve.nodes, tieBreak, (node) => {
-			if (node !== nominated) {
-				examine(subject.siteOf(node));
+		visitScattered(sieve.sites, tieBreak, (site) => {
+			if (site !== nominated) {
+				examine(site);
 			}
 
 			return feasible.length >= enough;
@@ -116,7 +119,7 @@ export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 	}
 
 	const share = feasible.length / (feasible.length + failures.length);
-	return {node: chosen.node.name, feasible: Math.round(share * sieve.nodes.length), ties: ties.length};
+	return {node: chosen.node.name, feasible: Math.round(share * sieve.sites.length), ties: ties.length};
 }
 
 /** Where the default scheduler would put a pod, or why nowhere. A pod that has a node is judged as if it had none. */

@@ -1,48 +1,46 @@
-import type {Selector, SpreadConstraint} from '../model/api.ts';
+import type {PodSpec, Selector, SpreadConstraint} from '../model/api.ts';
+import {memoize} from '../model/memo.ts';
 import {isTerminating} from '../model/pods.ts';
 import type {Node} from '../model/records.ts';
-import {labelOf, requirementsOf} from '../model/selector.ts';
+import {requirementsOf} from '../model/selector.ts';
 import {cordonTaint, isTolerated} from '../model/taints.ts';
-import {fitsNodeAffinity} from './node-selector.ts';
+import {choosesNodes, fitsNodeAffinity} from './node-selector.ts';
 import type {Subject} from './subject.ts';
 
-export const hasEveryKey = (node: Node, constraints: readonly SpreadConstraint[]): boolean =>
-	constraints.every(({topologyKey}) => labelOf(node.labels, topologyKey) !== undefined);
+export const hardSpreadsOf = memoize(
+	(spec: PodSpec) =>
+		spec.topologySpreadConstraints?.filter((rule) => rule.whenUnsatisfiable !== 'ScheduleAnyway') ?? [],
+);
 
-/** Whether a node's pods and domain count for a constraint. By default a cordoned or dead node's do. */
-export function isIncluded({pod: {spec}}: Subject, constraint: SpreadConstraint, node: Node): boolean {
-	if (constraint.nodeAffinityPolicy !== 'Ignore' && !fitsNodeAffinity(spec, node)) {
-		return false;
-	}
+/** Whether the node at a place has the label of every constraint. */
+export function labelledFor({layout}: Subject, constraints: readonly SpreadConstraint[]): (place: number) => boolean {
+	const columns = constraints.map(({topologyKey}) => layout.column(topologyKey));
+	return (place) => columns.every((column) => column[place] !== undefined);
+}
 
-	return (
-		constraint.nodeTaintsPolicy !== 'Honor' ||
-		(node.isCordoned ? [cordonTaint, ...node.taints] : node.taints).every(
-			(taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations),
-		)
+const toleratesAll = (spec: PodSpec, node: Node) =>
+	(node.isCordoned ? [cordonTaint, ...node.taints] : node.taints).every(
+		(taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations),
 	);
+
+/** Whether the pods and the domain of the node at a place count for a constraint. By default a cordoned or dead node's do. */
+export function includedBy({pod: {spec}, state}: Subject, constraint: SpreadConstraint): (place: number) => boolean {
+	const nodes = state.nodes();
+	const heedsAffinity = constraint.nodeAffinityPolicy !== 'Ignore' && choosesNodes(spec);
+	const heedsTaints = constraint.nodeTaintsPolicy === 'Honor';
+	return (place) =>
+		(!heedsAffinity || fitsNodeAffinity(spec, nodes[place]!)) && (!heedsTaints || toleratesAll(spec, nodes[place]!));
 }
 
-/** The node of each pod that a spread selector counts. An empty selector counts none. */
-export function hostsCounted(subject: Subject, selector: Selector | undefined): Node[] {
-	const hosts: Node[] = [];
-	if (selector && requirementsOf(selector).length > 0) {
-		subject.eachPlaced(subject.neighbours(selector), (pod, node) => {
-			if (!isTerminating(pod)) {
-				hosts.push(node);
-			}
-		});
+/** The place of the node of each pod that a spread selector counts. An empty selector counts none. */
+export function placesCounted(subject: Subject, selector: Selector | undefined): number[] {
+	const places: number[] = [];
+	for (const pod of selector && requirementsOf(selector).length > 0 ? subject.neighbours(selector) : []) {
+		const place = isTerminating(pod) ? undefined : subject.placeOf(pod);
+		if (place !== undefined) {
+			places.push(place);
+		}
 	}
 
-	return hosts;
-}
-
-export function tally<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, number> {
-	const counts = new Map<Key, number>();
-	for (const item of items) {
-		const key = keyOf(item);
-		counts.set(key, (counts.get(key) ?? 0) + 1);
-	}
-
-	return counts;
+	return places;
 }

@@ -1,33 +1,34 @@
 import type {Selector} from '../model/api.ts';
 import {groupBy} from '../model/collections.ts';
+import type {Layout} from '../model/layout.ts';
 import {memoize} from '../model/memo.ts';
 import {isFinished, priorityOf} from '../model/pods.ts';
 import type {Node, Pod} from '../model/records.ts';
+import type {Host} from '../model/roster.ts';
 import type {ClusterState} from '../model/state.ts';
-import {usageOf, type Usage} from './usage.ts';
+import {usageOf} from '../model/usage.ts';
 import {dialectOf, type Dialect} from './dialect.ts';
 
 /** A node and its pods, as they are or as preemption or a nomination would leave them. */
-export type Site = {
-	readonly node: Node;
-	readonly usage: Usage;
+export type Site = Host & {
 	/** How the pods differ from the state's, for the rules that count across nodes. */
-	readonly added: readonly Pod[];
-	readonly removed: readonly Pod[];
+	readonly added?: readonly Pod[];
+	readonly removed?: readonly Pod[];
 };
 
 export const none: readonly never[] = [];
 
 export const alter = (site: Site, added: readonly Pod[], removed: readonly Pod[]): Site => ({
 	node: site.node,
+	place: site.place,
 	usage: usageOf([...site.usage.pods.filter((pod) => !removed.includes(pod)), ...added]),
-	added: [...site.added, ...added],
-	removed: [...site.removed, ...removed],
+	added: [...(site.added ?? none), ...added],
+	removed: [...(site.removed ?? none), ...removed],
 });
 
-const nomineesByNode = memoize((unscheduled: readonly Pod[]) =>
+const nomineesByNode = memoize((nominees: readonly Pod[]) =>
 	groupBy(
-		unscheduled.filter((pod) => pod.nominatedNode && !isFinished(pod)),
+		nominees.filter((pod) => !isFinished(pod)),
 		(pod) => pod.nominatedNode,
 	),
 );
@@ -35,6 +36,7 @@ const nomineesByNode = memoize((unscheduled: readonly Pod[]) =>
 /** The pod being placed, and the cluster as the scheduler sees it: without finished pods, and without this one. */
 export class Subject {
 	readonly dialect: Dialect;
+	readonly layout: Layout;
 	/** The pods with an affinity or anti-affinity term that may be about this one. */
 	readonly podsWithTerms: readonly Pod[];
 	/** Where preemption made room for the pod. */
@@ -47,31 +49,36 @@ export class Subject {
 		version = '',
 	) {
 		this.dialect = dialectOf(version);
+		this.layout = state.layout();
 		this.podsWithTerms = state.podsWithTermsAbout(pod);
 		// The field outlives the binding, and then means nothing.
 		this.nominatedNode = pod.nominatedNode && !pod.node ? state.get('Node', pod.nominatedNode) : undefined;
-		this.#nominees = nomineesByNode(state.unscheduledPods());
+		this.#nominees = nomineesByNode(state.nominees());
 	}
 
-	siteOf(node: Node): Site {
-		const pods = this.state.podsOn(node.name);
-		const others = node.name === this.pod.node ? pods.filter((pod) => pod.key !== this.pod.key) : pods;
-		return {node, usage: usageOf(others), added: none, removed: none};
+	/** Every node, by name. */
+	sites(): readonly Site[] {
+		const {state, pod} = this;
+		const without = ({node, usage, place}: Host) => ({
+			node,
+			usage: usageOf(usage.pods.filter(({key}) => key !== pod.key)),
+			place,
+		});
+		return pod.node ? state.hosts().map((host) => (host.node.name === pod.node ? without(host) : host)) : state.hosts();
 	}
 
-	/** The node on which another pod holds a place, if it does. */
-	hostOf(other: Pod): Node | undefined {
-		return other.node === undefined || other.key === this.pod.key || isFinished(other)
-			? undefined
-			: this.state.get('Node', other.node);
+	/** Where in `state.nodes()` the node stands on which another pod holds room, if it does. */
+	placeOf(other: Pod): number | undefined {
+		const isSelf = other.node === this.pod.node && other.key === this.pod.key;
+		return isSelf || isFinished(other) ? undefined : this.layout.placeOf(other.node);
 	}
 
 	/** Calls back with each of these pods that holds a place. */
 	eachPlaced(pods: readonly Pod[], visit: (pod: Pod, node: Node) => void): void {
 		for (const pod of pods) {
-			const node = this.hostOf(pod);
-			if (node) {
-				visit(pod, node);
+			const place = this.placeOf(pod);
+			if (place !== undefined) {
+				visit(pod, this.state.nodes()[place]!);
 			}
 		}
 	}

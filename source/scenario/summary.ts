@@ -1,10 +1,9 @@
-import {isWorkloadKind, splitWorkloadId} from '../model/kinds.ts';
-import type {Change, Workload} from '../model/records.ts';
+import {idOf, isWorkloadKind, splitWorkloadId} from '../model/kinds.ts';
+import type {Change} from '../model/records.ts';
 import type {ClusterState} from '../model/state.ts';
 import {counted} from '../model/text.ts';
 import {timeAtZero, timeToRecover, type Readiness} from '../model/readiness.ts';
 import {Timeline} from '../model/timeline.ts';
-import {idOf} from '../model/workloads.ts';
 import type {RunProgress, WorkloadSummary} from './progress.ts';
 
 /** A run's timeline. A workload that the scenario deletes has not suffered an outage, so its account closes there. */
@@ -20,7 +19,7 @@ export class Chronicle {
 		const {at, before, after} = change;
 		const isDeletion = before && !after && isWorkloadKind(before.kind);
 		// The timeline is about to forget it.
-		const readiness = isDeletion && this.timeline.readiness.get(idOf(before as Workload));
+		const readiness = isDeletion && this.timeline.readiness.get(idOf(before));
 		this.#closed.push(...(readiness ? this.#summarize(readiness, at) : []));
 		this.timeline.apply(change, state);
 	}

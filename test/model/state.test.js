@@ -1,9 +1,10 @@
 import test from 'ava';
 import fc from 'fast-check';
 import {readObject} from '../../source/model/read/index.ts';
-import {parseSelector} from '../../source/model/selector.ts';
+import {matches, parseSelector} from '../../source/model/selector.ts';
 import {ClusterState} from '../../source/model/state.ts';
-import {budget, pod} from '../support/manifests.js';
+import {usageOf} from '../../source/model/usage.ts';
+import {antiAffinity, budget, node, pod} from '../support/manifests.js';
 
 const names = (records) => records.map((record) => record.name).toSorted();
 const podRecord = (id, node, app) => readObject(pod(`p${id}`, {nodeName: node, labels: {app}}));
@@ -80,4 +81,104 @@ test('every form of selector finds the budgets of a pod', (t) => {
 	}
 
 	t.deepEqual(names(state.budgetsCovering(podRecord(1, 'a', 'web'))), ['by-label', 'by-presence', 'by-set', 'empty']);
+});
+
+const apps = ['web', 'db', 'cache'];
+const machines = ['a', 'b', 'c'];
+
+const anyRecord = fc
+	.record({
+		kind: fc.constantFrom('Pod', 'Pod', 'Pod', 'Node', 'PodDisruptionBudget'),
+		id: fc.nat(5),
+		app: fc.constantFrom(...apps),
+		other: fc.constantFrom(undefined, ...apps),
+		owner: fc.constantFrom(undefined, 'one', 'two'),
+		machine: fc.constantFrom(undefined, ...machines),
+		cpu: fc.constantFrom(1, 2),
+		phase: fc.constantFrom('Running', 'Running', 'Succeeded'),
+	})
+	.map(({kind, id, app, other, owner, machine, cpu, phase}) => {
+		if (kind !== 'Pod') {
+			return readObject(kind === 'Node' ? node(machines[id % 3], {zone: app, cpu}) : budget(`b${id}`, {app}));
+		}
+
+		const object = pod(`p${id}`, {nodeName: machine, labels: {app}, cpu, ...(other && antiAffinity(other))});
+		const ownerReferences = owner && [{apiVersion: 'apps/v1', kind: 'ReplicaSet', name: owner, controller: true}];
+		return readObject({...object, metadata: {...object.metadata, ownerReferences}, status: {phase}});
+	});
+
+/** Each pairs what the state answers with what a walk over all its records finds. */
+const questions = [
+	(state, labels) => [
+		names(state.podsMatching('default', {matchLabels: labels})),
+		names(state.all('Pod').filter((each) => each.labels.app === labels.app)),
+	],
+	(state, labels) => [
+		names(state.budgetsCovering({namespace: 'default', labels})),
+		names(state.all('PodDisruptionBudget').filter(({spec}) => matches(spec.selector, labels))),
+	],
+	(state, labels) => {
+		const repelling = (pods) => pods.filter(({spec}) => JSON.stringify(spec.affinity)?.includes(`"${labels.app}"`));
+		return [
+			names(repelling(state.podsWithTermsAbout({namespace: 'default', labels}))),
+			names(repelling(state.all('Pod'))),
+		];
+	},
+	(state) => [names(state.inNamespace('Pod', 'default')), names(state.all('Pod'))],
+	(state) => {
+		const summary = (machine, {cpu, pods}) => [machine, cpu, names(pods)];
+		const podsOn = ({name}) => state.all('Pod').filter((each) => each.node === name);
+		return [
+			state.hosts().map((host) => summary(host.node, host.usage)),
+			names(state.all('Node'))
+				.map((name) => state.get('Node', name))
+				.map((machine) => summary(machine, usageOf(podsOn(machine)))),
+		];
+	},
+];
+
+test('every lookup agrees with a walk over the records, whenever it is first asked', (t) => {
+	const step = fc.record({
+		target: fc.nat(),
+		verb: fc.constantFrom('put', 'put', 'put', 'remove', 'fork', 'ask'),
+		record: anyRecord,
+		question: fc.constantFrom(...questions),
+		app: fc.constantFrom(...apps),
+	});
+	fc.assert(
+		fc.property(fc.array(step, {minLength: 40, maxLength: 80}), (steps) => {
+			const states = [new ClusterState()];
+			for (const {target, verb, record, question, app} of steps) {
+				const state = states[target % states.length];
+				const actions = {
+					put: () => state.put(record),
+					remove: () => state.remove(record.kind, record.key),
+					fork: () => states.push(state.fork()),
+					ask: () => question(state, {app}),
+				};
+				actions[verb]();
+			}
+
+			for (const state of states) {
+				for (const [given, expected] of apps.flatMap((app) => questions.map((question) => question(state, {app})))) {
+					t.deepEqual(given, expected);
+				}
+			}
+		}),
+		{seed: 1, numRuns: 200},
+	);
+});
+
+test('pods that come and go do not pile up in the lookups', (t) => {
+	const state = new ClusterState();
+	state.put(podRecord(0, 'a', 'web'));
+	t.deepEqual(state.namespacesWithPods(), ['default']);
+	for (let id = 1; id < 20_000; id++) {
+		const record = readObject(pod('passing', {namespace: `space-${id}`}));
+		state.put(record);
+		state.remove('Pod', record.key);
+	}
+
+	t.true(state.namespacesWithPods().length < 5000);
+	t.deepEqual(names(state.inNamespace('Pod', 'default')), ['p0']);
 });

@@ -10,6 +10,10 @@ export const eventsOf = (world: World, subject: Reference): readonly ClusterEven
 	log.in(world).get(logKeyOf(subject)) ?? [];
 
 const recorder = (type: string) => (world: World, subject: Reference, reason: string, message: string) => {
+	if (world.isUnwatched) {
+		return;
+	}
+
 	const earlier = eventsOf(world, subject).filter((event) => event.reason !== reason || event.message !== message);
 	log.in(world).write(logKeyOf(subject), [...earlier.slice(1 - mostEvents), {at: world.now, type, reason, message}]);
 };
@@ -20,7 +24,7 @@ export const warn = recorder('Warning');
 /** Events go with their object, so that a long session does not pile them up. */
 export const eventExpiry: Controller = {
 	notice(world, before, after) {
-		if (before && !after) {
+		if (before && !after && !world.isUnwatched) {
 			log.in(world).write(logKeyOf(before), undefined);
 		}
 	},

@@ -106,8 +106,10 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	}
 
 	/** A cheap copy with all that is under way. Another seed breaks ties and orders equal pods in another way. */
-	fork({seed}: {seed?: number} = {}): SimulatedCluster {
-		return SimulatedCluster.copyOf(this, {pace: this.#clock.pace, seed});
+	fork({seed, isUnwatched = false}: {seed?: number; isUnwatched?: boolean} = {}): SimulatedCluster {
+		const fork = SimulatedCluster.copyOf(this, {pace: this.#clock.pace, seed});
+		fork.#world.isUnwatched = isUnwatched;
+		return fork;
 	}
 
 	now(): number {

@@ -1,3 +1,4 @@
+import {copyRecord} from '../../model/copy.ts';
 import type {Kind} from '../../model/kinds.ts';
 import type {AnyRecord, Change} from '../../model/records.ts';
 import type {ClusterState} from '../../model/state.ts';
@@ -50,6 +51,8 @@ export class World {
 	/** Pods made for each workload since the last request: a count that keeps growing is a loop. */
 	readonly creations = new Map<string, number>();
 	isLooping = false;
+	/** No one will read its events, so none are kept. */
+	isUnwatched = false;
 	/** What this world's scheduler saw, for telling whether chance played a part. */
 	readonly placements = {count: 0, fewestChoices: Infinity, isEntangled: false};
 	listener: ((change: Change) => void) | undefined;
@@ -79,9 +82,10 @@ export class World {
 		return this.#timers.peek()?.rank ?? Infinity;
 	}
 
-	/** Stores a record under a new resource version. */
-	put<Stored extends AnyRecord>(record: Stored): Stored {
-		const after = {...record, resourceVersion: String(++this.#serial)};
+	/** Stores a record, with any changes, under a new resource version. */
+	put<Stored extends AnyRecord>(record: Stored, changes?: Partial<Stored>): Stored {
+		const after: Stored & {resourceVersion: string} = Object.assign(copyRecord(record), changes);
+		after.resourceVersion = String(++this.#serial);
 		this.#announce(this.state.put(after), after);
 		return after;
 	}

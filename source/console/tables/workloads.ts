@@ -1,11 +1,11 @@
 import {groupBy} from '../../model/collections.ts';
-import {splitWorkloadId} from '../../model/kinds.ts';
+import {idOf, splitWorkloadId} from '../../model/kinds.ts';
 import {memoize} from '../../model/memo.ts';
 import {isActive} from '../../model/pods.ts';
 import type {Budget, Pod} from '../../model/records.ts';
 import {formatSelector, labelOf} from '../../model/selector.ts';
 import {compareText} from '../../model/text.ts';
-import {countHealthy, desiredOf, idOf} from '../../model/workloads.ts';
+import {countHealthy, desiredOf} from '../../model/workloads.ts';
 import {workloadName} from '../pod-look.ts';
 import type {Scene} from '../scene.ts';
 import {joined, line, type Line} from '../text/line.ts';

@@ -1,6 +1,6 @@
 import type {ApiObject, Labels, Selector} from '../api.ts';
 import {isWorkloadKind, kinds, knownKind, type Kind} from '../kinds.ts';
-import {intern} from '../memo.ts';
+import {intern} from '../intern.ts';
 import type {AnyRecord} from '../records.ts';
 import {readMeta, writeMeta} from './meta.ts';
 import {readNode, writeNode} from './node.ts';

@@ -1,6 +1,6 @@
 import type {ApiMetadata, Labels, Owner} from '../api.ts';
 import {keyOf, kinds, type Kind} from '../kinds.ts';
-import {intern, internInOrder} from '../memo.ts';
+import {intern, internInOrder} from '../intern.ts';
 import {mirrorAnnotation} from '../pods.ts';
 import type {Meta} from '../records.ts';
 

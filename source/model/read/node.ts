@@ -1,5 +1,5 @@
 import type {ApiObject, Condition, Quantities, Taint} from '../api.ts';
-import {intern} from '../memo.ts';
+import {intern} from '../intern.ts';
 import {formatResources, parseResources} from '../quantity.ts';
 import type {Node} from '../records.ts';
 import {readMeta} from './meta.ts';
@@ -21,6 +21,7 @@ export function readNode(object: ApiObject): Node {
 	const {unschedulable = false, taints = []} = prune<RawSpec>(object.spec, specShape);
 	const {capacity, allocatable, conditions, nodeInfo, images} = (object.status ?? {}) as RawStatus;
 	const sizes = (images ?? []).flatMap(({names, sizeBytes = 0}) => (names ?? []).map((name) => [name, sizeBytes]));
+	const sizeByName = Object.fromEntries(sizes) as Record<string, number>;
 	return {
 		isCordoned: unschedulable,
 		...readMeta('Node', object.metadata),
@@ -32,7 +33,8 @@ export function readNode(object: ApiObject): Node {
 			.map(({type}) => type),
 		kubeletVersion: nodeInfo?.kubeletVersion ?? '',
 		bootId: nodeInfo?.bootID ?? '',
-		images: intern(Object.fromEntries(sizes) as Record<string, number>),
+		// Each node's images would give a plain object a hidden class of its own, and crowd V8's caches.
+		images: intern(Object.assign(Object.create(null) as Record<string, number>, sizeByName)),
 	};
 }
 

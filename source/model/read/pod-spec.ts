@@ -1,5 +1,6 @@
 import type {Container, PodSpec, Port, ResourceNeeds, Volume} from '../api.ts';
-import {intern, internInOrder, memoize} from '../memo.ts';
+import {intern, internInOrder} from '../intern.ts';
+import {memoize} from '../memo.ts';
 import {keep, prune, type Shape} from './prune.ts';
 import {affinityShape, canonicalQuantities, selectorShape, sortedLabels} from './shapes.ts';
 

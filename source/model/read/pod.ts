@@ -1,4 +1,5 @@
 import type {ApiObject, Condition, Container, Quantities, ResourceNeeds} from '../api.ts';
+import {copyPod} from '../copy.ts';
 import {workloadId} from '../kinds.ts';
 import {formatResources, maxResources, parseResources} from '../quantity.ts';
 import type {Explanation, Meta, Pod} from '../records.ts';
@@ -82,6 +83,14 @@ function readContainerStatuses(statuses: readonly ContainerStatus[]) {
 	return {restarts, waitingReason, terminationReason};
 }
 
+let lastWorkload = '';
+
+/** Replicas follow one another. One string for them all is less to hold, and quicker to look up. */
+function shared(workload: string): string {
+	lastWorkload = workload === lastWorkload ? lastWorkload : workload;
+	return lastWorkload;
+}
+
 export function readPod(object: ApiObject): Pod {
 	const spec = (object.spec ?? {}) as RawSpec;
 	const status = (object.status ?? {}) as RawStatus;
@@ -90,8 +99,8 @@ export function readPod(object: ApiObject): Pod {
 	const meta = readMeta('Pod', object.metadata);
 	const ready = condition('Ready');
 	// A literal that starts with a spread gets a hidden class of its own in V8, which slows every later read.
-	return {
-		workload: workloadOf(meta),
+	return copyPod({
+		workload: shared(workloadOf(meta)),
 		...meta,
 		spec: readPodSpec(withHeldResources(spec, statuses, condition('PodResizePending')?.reason === 'Infeasible')),
 		node: spec.nodeName === '' ? undefined : spec.nodeName,
@@ -103,7 +112,7 @@ export function readPod(object: ApiObject): Pod {
 		unscheduled: explanationIf('False', condition('PodScheduled')),
 		disruption: explanationIf('True', condition('DisruptionTarget')),
 		...readContainerStatuses(statuses),
-	};
+	});
 }
 
 export function writePod(pod: Pod): {spec: RawSpec; status: RawStatus} {

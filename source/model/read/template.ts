@@ -1,7 +1,7 @@
 import {createHash} from 'node:crypto';
 import {stringify} from 'safe-stable-stringify';
 import type {ApiMetadata, PodTemplate} from '../api.ts';
-import {intern} from '../memo.ts';
+import {intern} from '../intern.ts';
 import {readAnnotations} from './meta.ts';
 import {readTemplateSpec} from './pod-spec.ts';
 import {sortedLabels} from './shapes.ts';

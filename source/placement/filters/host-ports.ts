@@ -1,7 +1,7 @@
 import type {PodSpec, Port} from '../../model/api.ts';
 import {memoize} from '../../model/memo.ts';
 import {isSidecar} from '../../model/requests.ts';
-import type {Usage} from '../usage.ts';
+import type {Usage} from '../../model/usage.ts';
 import {resolvable, type Filter} from './filter.ts';
 
 const isEveryAddress = ({hostIP}: Port) => !hostIP || hostIP === '0.0.0.0';

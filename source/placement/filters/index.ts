@@ -1,4 +1,3 @@
-import type {Node} from '../../model/records.ts';
 import {listed} from '../../model/text.ts';
 import {alter, none, type Site, type Subject} from '../subject.ts';
 import {cordon} from './cordon.ts';
@@ -42,14 +41,14 @@ const filters: readonly Filter[] = [
 export class Sieve {
 	readonly refusal: Rejection | undefined;
 	/** The nodes that the scheduler looks at: all of them, unless the pod names its own. */
-	readonly nodes: readonly Node[];
+	readonly sites: readonly Site[];
 	readonly #checks: readonly Check[];
 
 	constructor(readonly subject: Subject) {
 		this.#checks = filters.map((filter) => filter(subject)).filter((check) => check !== undefined);
 		this.refusal = this.#checks.find((check) => check.refusal)?.refusal;
 		const names = this.#checks.find((check) => check.nodeNames)?.nodeNames;
-		this.nodes = names ? [...names].flatMap((name) => subject.state.get('Node', name) ?? []) : subject.state.nodes();
+		this.sites = names ? subject.sites().filter(({node}) => names.has(node.name)) : subject.sites();
 	}
 
 	/** What the scheduler holds against a node: nothing if the pod fits, else the word of the first rule to fail. */
@@ -76,7 +75,7 @@ export class Sieve {
 		for (const check of this.#checks) {
 			const found = check.rejections(site);
 			if (found.length > 0) {
-				return check.isEachCounted ? found : found.slice(0, 1);
+				return check.isEachCounted || found.length === 1 ? found : found.slice(0, 1);
 			}
 		}
 

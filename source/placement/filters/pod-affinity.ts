@@ -1,6 +1,7 @@
 import type {Pod} from '../../model/records.ts';
 import {formatSelector, labelOf} from '../../model/selector.ts';
 import {isAbout, podsNamedBy, requiredTerms, selectorOf} from '../affinity-terms.ts';
+import {none} from '../subject.ts';
 import {Domains, formatDomain} from '../topology.ts';
 import {unresolvable, type Filter} from './filter.ts';
 
@@ -29,7 +30,7 @@ export const podAffinity: Filter = (subject) => {
 	const wanted = () => terms.map((term) => formatSelector(selectorOf(term, pod.labels) ?? {}) || 'any').join(' and ');
 
 	return {
-		rejections({node, added, removed}) {
+		rejections({node, added = none, removed = none}) {
 			const stays = (other: Pod) => !removed.includes(other);
 			// The first pod of a group that keeps together has to start somewhere.
 			const isFirst = isOwnCompanion && !everywhere.some((other) => stays(other));

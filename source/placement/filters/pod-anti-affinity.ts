@@ -42,7 +42,7 @@ function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}:
 		);
 
 	return {
-		rejections({node, added, removed}) {
+		rejections({node, added = none, removed = none}) {
 			let found = clashes.around(node) ?? none;
 			if (added.length + removed.length > 0) {
 				found = [...found, ...added.flatMap((other) => clashesWith(other))].filter(

@@ -1,7 +1,9 @@
+import type {PodSpec} from '../../model/api.ts';
+import {memoize} from '../../model/memo.ts';
 import {formatAmount} from '../../model/quantity.ts';
 import {requestedBy, requestsOf} from '../../model/requests.ts';
 import {none} from '../subject.ts';
-import type {Usage} from '../usage.ts';
+import type {Usage} from '../../model/usage.ts';
 import {resolvable, type Filter, type Rejection} from './filter.ts';
 
 function usedOf(usage: Usage, resource: string): number {
@@ -23,11 +25,15 @@ function describeShortage(resource: string, wanted: number, used: number, alloca
 	return `${resource} is ${short} short: needs ${format(wanted)}, with ${free} of ${format(allocatable)} free`;
 }
 
-export const resources: Filter = ({pod, dialect}) => {
-	// A request of zero fits even a node that is overcommitted.
-	const requests = Object.entries(requestsOf(pod.spec))
+/** A request of zero fits even a node that is overcommitted. */
+const demandsOf = memoize((spec: PodSpec) =>
+	Object.entries(requestsOf(spec))
 		.filter(([, wanted]) => wanted > 0)
-		.map(([resource, wanted]) => ({resource, wanted, reason: `Insufficient ${resource}`}));
+		.map(([resource, wanted]) => ({resource, wanted, reason: `Insufficient ${resource}`})),
+);
+
+export const resources: Filter = ({pod, dialect}) => {
+	const requests = demandsOf(pod.spec);
 	const shortage = ({resource, wanted, reason}: (typeof requests)[number], used: number, allocatable: number) => ({
 		reason,
 		isUnresolvable: dialect.skipsSmallNodes && wanted > allocatable,

@@ -1,5 +1,6 @@
 import {claimsOf} from '../../model/pods.ts';
 import {mountsOf} from '../claims.ts';
+import {none} from '../subject.ts';
 import {resolvable, type Filter} from './filter.ts';
 
 /** A ReadWriteOncePod claim serves one pod in the whole cluster. */
@@ -7,13 +8,17 @@ export const singleUseClaims: Filter = (subject) => {
 	const {state, pod, dialect} = subject;
 	const claims = mountsOf(state, pod)
 		.filter(({claim}) => claim?.spec.accessModes?.includes('ReadWriteOncePod'))
-		.map(({key, name}) => ({key, name, users: state.podsUsingClaim(key).filter((user) => subject.hostOf(user))}));
+		.map(({key, name}) => ({
+			key,
+			name,
+			users: state.podsUsingClaim(key).filter((user) => subject.placeOf(user) !== undefined),
+		}));
 	if (claims.length === 0) {
 		return undefined;
 	}
 
 	return {
-		rejections: ({added, removed}) =>
+		rejections: ({added = none, removed = none}) =>
 			claims.flatMap(({key, name, users}) =>
 				[...users, ...added.filter((other) => other.namespace === pod.namespace && claimsOf(other).includes(name))]
 					.filter((user) => !removed.includes(user))

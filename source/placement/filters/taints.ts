@@ -1,24 +1,37 @@
 import type {Taint} from '../../model/api.ts';
+import {memoize} from '../../model/memo.ts';
 import {cordonTaint, formatTaint, isTolerated} from '../../model/taints.ts';
+import type {Dialect} from '../dialect.ts';
 import {none} from '../subject.ts';
 import {unresolvable, type Filter} from './filter.ts';
 
-export const taints: Filter = ({pod, dialect}) => {
-	const repels = (taint: Taint) => taint.effect !== 'PreferNoSchedule' && !isTolerated(taint, pod.spec.tolerations);
-	const reject = (taint: Taint) =>
-		unresolvable(
-			dialect.namesTaints
-				? `node(s) had untolerated taint {${taint.key}: ${taint.value ?? ''}}`
-				: 'node(s) had untolerated taint(s)',
-			() => `taint ${formatTaint(taint)} is not tolerated`,
-		);
+/** What each of a node's taints holds against a pod that does not tolerate it. */
+const objectionsIn = memoize((dialect: Dialect) =>
+	memoize((all: readonly Taint[]) =>
+		all
+			.filter(({effect}) => effect !== 'PreferNoSchedule')
+			.map((taint) => ({
+				taint,
+				mirrorsCordon: formatTaint(taint) === formatTaint(cordonTaint),
+				...unresolvable(
+					dialect.namesTaints
+						? `node(s) had untolerated taint {${taint.key}: ${taint.value ?? ''}}`
+						: 'node(s) had untolerated taint(s)',
+					() => `taint ${formatTaint(taint)} is not tolerated`,
+				),
+			})),
+	),
+);
+
+export const taints: Filter = ({pod: {spec}, dialect}) => {
+	const objectionsTo = objectionsIn(dialect);
 	return {
 		rejections: ({node}) =>
 			node.taints.length === 0
 				? none
-				: node.taints
+				: objectionsTo(node.taints).filter(
 						// The cordon has a rule of its own, which comes first.
-						.filter((taint) => repels(taint) && !(node.isCordoned && formatTaint(taint) === formatTaint(cordonTaint)))
-						.map((taint) => reject(taint)),
+						({taint, mirrorsCordon}) => !(node.isCordoned && mirrorsCordon) && !isTolerated(taint, spec.tolerations),
+					),
 	};
 };

@@ -1,32 +1,35 @@
 import type {SpreadConstraint} from '../../model/api.ts';
+import {tally, unique} from '../../model/collections.ts';
+import type {Layout} from '../../model/layout.ts';
 import {memoize} from '../../model/memo.ts';
 import type {Node, Pod} from '../../model/records.ts';
-import {formatSelector, labelOf, matches} from '../../model/selector.ts';
+import {formatSelector, matches} from '../../model/selector.ts';
 import {counted} from '../../model/text.ts';
 import {selectorOf} from '../affinity-terms.ts';
 import {choosesNodes} from '../node-selector.ts';
-import {hasEveryKey, hostsCounted, isIncluded, tally} from '../spread-counts.ts';
+import {hardSpreadsOf, includedBy, labelledFor, placesCounted} from '../spread-counts.ts';
 import {none, type Site, type Subject} from '../subject.ts';
 import {resolvable, unresolvable, type Filter, type Rejection} from './filter.ts';
 
 const reason = "node(s) didn't match pod topology spread constraints";
 
-const domainCache = memoize((_nodes: readonly Node[]) => new Map<unknown, readonly string[]>());
+const domainCache = memoize((_nodes: Layout | readonly Node[]) => new Map<unknown, readonly string[]>());
 
 /** A walk over every node, so it is shared by all pods that see the same domains. */
-function domainsOf(subject: Subject, constraint: SpreadConstraint, isCounted: (node: Node) => boolean) {
-	const {spec} = subject.pod;
-	const nodes = subject.state.nodes();
-	const seesEveryNode =
-		spec.topologySpreadConstraints?.length === 1 && !choosesNodes(spec) && constraint.nodeTaintsPolicy !== 'Honor';
+function domainsOf(
+	{pod: {spec}, state, layout}: Subject,
+	constraint: SpreadConstraint,
+	isCounted: (place: number) => boolean,
+) {
+	const heedsTaints = constraint.nodeTaintsPolicy === 'Honor';
+	const seesEveryNode = spec.topologySpreadConstraints?.length === 1 && !choosesNodes(spec) && !heedsTaints;
 	// A constraint belongs to one interned spec, and so stands for it.
 	const cacheKey = seesEveryNode ? constraint.topologyKey : constraint;
-	const domains = domainCache(nodes).get(cacheKey) ?? [
-		...new Set(
-			nodes.filter((node) => isCounted(node)).map((node) => labelOf(node.labels, constraint.topologyKey) ?? ''),
-		),
-	];
-	domainCache(nodes).set(cacheKey, domains);
+	const cache = domainCache(heedsTaints ? state.nodes() : layout);
+	const domains =
+		cache.get(cacheKey) ??
+		unique(layout.column(constraint.topologyKey).filter((_, place): _ is string => isCounted(place)));
+	cache.set(cacheKey, domains);
 	return domains;
 }
 
@@ -44,19 +47,22 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	const {pod} = subject;
 	const {topologyKey, maxSkew, minDomains = 1} = constraint;
 	const selector = selectorOf(constraint, pod.labels);
-	const isCounted = (node: Node) => hasEveryKey(node, all) && isIncluded(subject, constraint, node);
-	const hosts = hostsCounted(subject, selector).filter((node) => isCounted(node));
-	const counts = tally(hosts, (node) => labelOf(node.labels, topologyKey));
+	const column = subject.layout.column(topologyKey);
+	const [isLabelled, isIncluded] = [labelledFor(subject, all), includedBy(subject, constraint)];
+	const isCounted = (place: number) => isLabelled(place) && isIncluded(place);
+	const counts = tally(
+		placesCounted(subject, selector).filter((place) => isCounted(place)),
+		(place) => column[place],
+	);
 	const domains = domainsOf(subject, constraint, isCounted);
 	const [emptiest, nextEmptiest] = twoEmptiest(domains, counts);
 	const isShortOfDomains = domains.length < minDomains;
 	const own = Number(matches(selector, pod.labels));
 	const matching = (pods: readonly Pod[]) =>
 		pods.filter((other) => other.namespace === pod.namespace && matches(selector, other.labels)).length;
-	const unlabelled = unresolvable(
-		`${reason} (missing required label)`,
-		() => `topology spread needs the label ${topologyKey}`,
-	);
+	const unlabelled = [
+		unresolvable(`${reason} (missing required label)`, () => `topology spread needs the label ${topologyKey}`),
+	];
 	const skewed = (domain: string, count: number, fewest: number, where: string | undefined) =>
 		resolvable(reason, () => {
 			const floor = isShortOfDomains
@@ -66,38 +72,27 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 			return `spread of ${formatSelector(selector ?? {})}: ${skew} (${topologyKey}=${domain} has ${count}, ${floor})`;
 		});
 
-	return ({node, added, removed}: Site): Rejection | undefined => {
-		const domain = labelOf(node.labels, topologyKey);
+	const judge = (domain: string, change: number) => {
+		const count = (counts.get(domain) ?? 0) + change;
+		const other = emptiest?.domain === domain ? nextEmptiest : emptiest;
+		const fewest = isShortOfDomains ? 0 : Math.min(count, other?.count ?? count);
+		return count + own - fewest > maxSkew ? [skewed(domain, count, fewest, other?.domain)] : none;
+	};
+
+	return ({place, added = none, removed = none}: Site): readonly Rejection[] => {
+		const domain = column[place];
 		if (domain === undefined) {
 			return unlabelled;
 		}
 
-		const change = added.length + removed.length > 0 && isCounted(node) ? matching(added) - matching(removed) : 0;
-		const count = (counts.get(domain) ?? 0) + change;
-		const other = emptiest?.domain === domain ? nextEmptiest : emptiest;
-		const fewest = isShortOfDomains ? 0 : Math.min(count, other?.count ?? count);
-		return count + own - fewest > maxSkew ? skewed(domain, count, fewest, other?.domain) : undefined;
+		const change = added.length + removed.length > 0 ? matching(added) - matching(removed) : 0;
+		return judge(domain, change !== 0 && isCounted(place) ? change : 0);
 	};
 }
 
 export const topologySpread: Filter = (subject) => {
-	const hard = subject.pod.spec.topologySpreadConstraints?.filter(
-		(each) => each.whenUnsatisfiable !== 'ScheduleAnyway',
-	);
-	if (!hard?.length) {
-		return undefined;
-	}
-
+	const hard = hardSpreadsOf(subject.pod.spec);
 	const checks = hard.map((constraint) => prepare(subject, constraint, hard));
-	return {
-		rejections(site) {
-			let found: readonly Rejection[] = none;
-			for (const check of checks) {
-				const rejection = check(site);
-				found = rejection ? [...found, rejection] : found;
-			}
-
-			return found;
-		},
-	};
+	const [only] = checks;
+	return only && {rejections: checks.length === 1 ? only : (site) => checks.flatMap((check) => check(site))};
 };

@@ -4,7 +4,7 @@ import type {ClusterState} from '../../model/state.ts';
 import {counted} from '../../model/text.ts';
 import {mountsOf} from '../claims.ts';
 import {none} from '../subject.ts';
-import type {Usage} from '../usage.ts';
+import type {Usage} from '../../model/usage.ts';
 import {resolvable, type Filter} from './filter.ts';
 
 const volumesOf = (state: ClusterState, pods: readonly Pod[]) =>

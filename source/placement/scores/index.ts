@@ -22,12 +22,15 @@ export type RuleScores = {readonly rule: string; readonly weight: number; readon
 
 /** The scores of the feasible nodes under each rule that bears on the pod, and their weighted totals. */
 export function scoreSites(subject: Subject, sites: readonly Site[]): {byRule: RuleScores[]; totals: number[]} {
-	const byRule = rules.flatMap(({rule, weight, score}) => {
+	const byRule: RuleScores[] = [];
+	let totals = sites.map(() => 0);
+	for (const {rule, weight, score} of rules) {
 		const scores = score(subject, sites);
-		return scores ? {rule, weight, scores} : [];
-	});
-	const totals = sites.map((_, index) =>
-		byRule.reduce((sum, {weight, scores}) => sum + weight * (scores[index] ?? 0), 0),
-	);
+		if (scores) {
+			byRule.push({rule, weight, scores});
+			totals = totals.map((total, index) => total + weight * (scores[index] ?? 0));
+		}
+	}
+
 	return {byRule, totals};
 }

@@ -25,6 +25,10 @@ const pullsOf = memoize((spec: PodSpec): Pull[] => [
 
 export const podAffinity: Score = (subject, sites) => {
 	const {state, pod} = subject;
+	if (!pod.spec.affinity && subject.podsWithTerms.length === 0) {
+		return undefined;
+	}
+
 	const weights = new Domains<number>();
 	for (const {term, weight} of preferencesOf(pod.spec)) {
 		subject.eachPlaced(podsNamedBy(state, term, pod), (_, node) => {

@@ -1,5 +1,5 @@
 import type {ApiObject, Condition} from '../../../model/api.ts';
-import {intern} from '../../../model/memo.ts';
+import {intern} from '../../../model/intern.ts';
 import {hostnameLabel} from '../../../model/nodes.ts';
 import {parseResources} from '../../../model/quantity.ts';
 import type {AnyRecord, Node, Workload} from '../../../model/records.ts';

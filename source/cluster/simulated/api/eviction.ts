@@ -56,7 +56,7 @@ export function evictPod(world: World, target: Pod, {isDryRun, gracePeriodSecond
 	// The server spends the budget before it looks at the UID, and the entry then stands until it times out.
 	if (payer && !isDryRun && target.uid !== pod.uid) {
 		const disruptedPods = {...payer.status.disruptedPods, [pod.name]: new Date(world.now).toISOString()};
-		world.put({...payer, status: {...payer.status, disruptedPods}});
+		world.put(payer, {status: {...payer.status, disruptedPods}});
 	}
 
 	checkUid(pod, target.uid);

@@ -35,7 +35,7 @@ export function deletePod(
 	const isRunning = pod.node !== undefined && !isFinished(pod);
 	const grace = isRunning ? (gracePeriodSeconds ?? pod.spec.terminationGracePeriodSeconds) : 0;
 	const deletesAt = world.now + (grace < 0 ? 1 : grace) * 1000;
-	const terminating = deletesAt < (pod.deletesAt ?? Infinity) ? world.put({...pod, deletesAt, disruption}) : pod;
+	const terminating = deletesAt < (pod.deletesAt ?? Infinity) ? world.put(pod, {deletesAt, disruption}) : pod;
 	if (grace === 0 && !(isTerminating(pod) && isFinished(pod) && holdersOf(pod).length > 0)) {
 		release(world, terminating);
 	}
@@ -45,7 +45,7 @@ export function deleteRecord(world: World, record: AnyRecord, gracePeriodSeconds
 	if (record.kind === 'Pod') {
 		deletePod(world, record, {gracePeriodSeconds});
 	} else if (record.deletesAt === undefined && record.kind === 'Namespace') {
-		world.put({...record, deletesAt: world.now});
+		world.put(record, {deletesAt: world.now});
 	} else if (record.deletesAt === undefined) {
 		release(world, record);
 	}

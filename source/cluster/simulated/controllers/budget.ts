@@ -25,7 +25,7 @@ function sync(world: World, key: string): void {
 
 	const status = budgetStatusOf(world.state, budget, world.now);
 	if (!isSame(status, budget.status)) {
-		world.put({...budget, status});
+		world.put(budget, {status});
 	}
 
 	const disruptions = Object.values(status.disruptedPods ?? {}).map((time) => Date.parse(time));

@@ -1,4 +1,4 @@
-import {isWorkloadKind, keyOf, type Kind} from '../../../model/kinds.ts';
+import {isWorkloadKind, type Kind} from '../../../model/kinds.ts';
 import {isActive, isHealthy} from '../../../model/pods.ts';
 import type {AnyRecord, Pod, RecordOf, Workload} from '../../../model/records.ts';
 
@@ -24,7 +24,5 @@ export function recountedPodOf(before: Side, after: Side): Pod | undefined {
 		old && pod && isActive(old) === isActive(pod) && isHealthy(old) === isHealthy(pod) && old.labels === pod.labels;
 	return isSame ? undefined : (pod ?? old);
 }
-
-export const ownerKeyOf = ({namespace, owner}: AnyRecord): string => keyOf({namespace, name: owner?.name ?? ''});
 
 export const isWorkload = (record: AnyRecord): record is AnyRecord & Workload => isWorkloadKind(record.kind);

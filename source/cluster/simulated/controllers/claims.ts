@@ -7,6 +7,6 @@ export function ensureClaim(world: World, namespace: string, name: string, owner
 	const metadata = {namespace, name, uid: world.newUid()};
 	const claim = readAs('PersistentVolumeClaim', {apiVersion: 'v1', kind: '', metadata, status: {phase: 'Pending'}});
 	if (!world.state.get(claim.kind, claim.key)) {
-		world.put({...claim, createdAt: world.now, owner});
+		world.put(claim, {createdAt: world.now, owner});
 	}
 }

@@ -63,7 +63,7 @@ export function submitPod(world: World, draft: Draft, ailment: Ailment | undefin
 	const count = (world.creations.get(pod.workload) ?? 0) + 1;
 	world.creations.set(pod.workload, count);
 	world.isLooping ||= count > 20 + 10 * expected;
-	world.put({...pod, spec});
+	world.put(pod, {spec});
 }
 
 /** Makes one pod for a workload. If it is refused, returns why, and runs `retry` when that may have changed. */

@@ -101,12 +101,12 @@ function recount(world: World, key: string): void {
 		return;
 	}
 
-	const desiredNumberScheduled = world.state.all('Node').filter((node) => shouldRun(set, node)).length;
+	const desiredNumberScheduled = world.state.nodes().filter((node) => shouldRun(set, node)).length;
 	if (
 		set.status.desiredNumberScheduled !== desiredNumberScheduled ||
 		set.status.observedGeneration !== set.generation
 	) {
-		world.put({...set, status: {...set.status, desiredNumberScheduled, observedGeneration: set.generation}});
+		world.put(set, {status: {...set.status, desiredNumberScheduled, observedGeneration: set.generation}});
 	}
 }
 

@@ -1,14 +1,15 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {CountOrPercent, PodTemplate} from '../../../model/api.ts';
-import {keyOf} from '../../../model/kinds.ts';
-import {intern} from '../../../model/memo.ts';
+import {idOf, keyOf} from '../../../model/kinds.ts';
+import {intern} from '../../../model/intern.ts';
+import {memoize} from '../../../model/memo.ts';
 import {isFinished} from '../../../model/pods.ts';
 import {sortedLabels} from '../../../model/read/shapes.ts';
 import type {Workload} from '../../../model/records.ts';
-import {idOf} from '../../../model/workloads.ts';
 import {inform} from '../events.ts';
 import type {Controller, World} from '../world.ts';
-import {hasNewSpec, ofKind, ownerKeyOf, recountedPodOf} from './changes.ts';
+import {ownerKeyOf} from '../../../model/workloads.ts';
+import {hasNewSpec, ofKind, recountedPodOf} from './changes.ts';
 import {isAvailable, isOwnedBy, ownerFor, podsOwnedBy} from './ownership.ts';
 import {failureOf, reportStatus} from './refusals.ts';
 import {hashOf} from './revisions.ts';
@@ -76,7 +77,7 @@ function createSet(world: World, deployment: Deployment): ReplicaSet {
 function scale(world: World, deployment: Deployment, set: ReplicaSet, replicas: number): boolean {
 	const from = replicasOf(set);
 	if (replicas !== from) {
-		world.put({...set, generation: (set.generation ?? 0) + 1, spec: {...set.spec, replicas}});
+		world.put(set, {generation: (set.generation ?? 0) + 1, spec: {...set.spec, replicas}});
 		const message = `Scaled ${replicas > from ? 'up' : 'down'} replica set ${set.name} from ${from} to ${replicas}`;
 		inform(world, deployment, 'ScalingReplicaSet', message);
 	}
@@ -160,10 +161,12 @@ function sync(world: World, key: string): void {
 	reportStatus(world, deployment, sets.map((set) => failureOf(set)?.message).find(Boolean));
 }
 
+const manned = memoize((sets: readonly ReplicaSet[]) => sets.filter((set) => replicasOf(set) > 0));
+
 /** One set that has all the replicas leaves a Deployment nothing to do about its pods. */
 function isSteady({state}: World, deployment: Workload): boolean {
-	const [only, another] = state.replicaSetsOf(idOf(deployment)).filter((set) => replicasOf(set) > 0);
-	return !another && (only ? replicasOf(only) : 0) === replicasOf(deployment);
+	const sets = manned(state.replicaSetsOf(idOf(deployment)));
+	return sets.length <= 1 && totalOf(sets) === replicasOf(deployment);
 }
 
 export const deploymentController: Controller = {

@@ -1,10 +1,11 @@
 import type {Labels, PodSpec} from '../../../model/api.ts';
-import {keyOf} from '../../../model/kinds.ts';
-import {intern, memoize} from '../../../model/memo.ts';
+import {idOf, keyOf} from '../../../model/kinds.ts';
+import {intern} from '../../../model/intern.ts';
+import {memoize} from '../../../model/memo.ts';
 import {isActive} from '../../../model/pods.ts';
 import {readPodSpec} from '../../../model/read/pod-spec.ts';
 import type {Pod, Workload} from '../../../model/records.ts';
-import {controllerOf, idOf, podWorkloadOf} from '../../../model/workloads.ts';
+import {controllerOf, podWorkloadOf} from '../../../model/workloads.ts';
 import type {World} from '../world.ts';
 import {commonAilment} from './health.ts';
 import {specAfter} from './inheritance.ts';

@@ -1,5 +1,5 @@
 import type {AnyRecord, Workload} from '../../../model/records.ts';
-import {idOf} from '../../../model/workloads.ts';
+import {idOf} from '../../../model/kinds.ts';
 import {deleteRecord} from '../api/removal.ts';
 import {Ledger, type Controller, type World} from '../world.ts';
 import {isWorkload} from './changes.ts';

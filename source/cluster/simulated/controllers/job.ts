@@ -1,9 +1,10 @@
 import {isActive, isFinished} from '../../../model/pods.ts';
 import type {Pod, Workload} from '../../../model/records.ts';
-import {idOf} from '../../../model/workloads.ts';
+import {idOf} from '../../../model/kinds.ts';
 import {warn} from '../events.ts';
 import {Ledger, type Controller, type World} from '../world.ts';
-import {hasNewSpec, leaverOf, ofKind, ownerKeyOf} from './changes.ts';
+import {ownerKeyOf} from '../../../model/workloads.ts';
+import {hasNewSpec, leaverOf, ofKind} from './changes.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {podsOwnedBy} from './ownership.ts';
 import {predecessorsOf, retirePod} from './predecessors.ts';
@@ -79,11 +80,11 @@ function countLosses(world: World, key: string): void {
 	const failed = (job.status.failed ?? 0) + actions.filter((action) => action !== 'Ignore').length;
 	if (actions.includes('FailJob') || failed > (job.spec.backoffLimit ?? 6)) {
 		const reason = actions.includes('FailJob') ? 'PodFailurePolicy' : 'BackoffLimitExceeded';
-		world.put({...job, status: {...job.status, failed, conditions: [{type: 'Failed', status: 'True', reason}]}});
+		world.put(job, {status: {...job.status, failed, conditions: [{type: 'Failed', status: 'True', reason}]}});
 		warn(world, job, reason, 'The job has failed, and its pods are not replaced');
 		world.enqueue(sync, key);
 	} else {
-		world.put({...job, status: {...job.status, failed}});
+		world.put(job, {status: {...job.status, failed}});
 		world.setTimer(sync, key, world.now + Math.min(10_000 * 2 ** Math.max(0, failed - 1), 600_000));
 	}
 }

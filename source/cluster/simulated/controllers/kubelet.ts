@@ -28,18 +28,18 @@ function start(world: World, key: string): void {
 	const ailment = ailments.in(world).get(key);
 	if (ailment) {
 		const {phase, waitingReason, terminationReason} = ailment;
-		world.put({...pod, startedAt, phase, waitingReason, terminationReason});
+		world.put(pod, {startedAt, phase, waitingReason, terminationReason});
 		return;
 	}
 
-	const running = {...pod, startedAt, phase: 'Running', waitingReason: undefined};
+	const running = {startedAt, phase: 'Running', waitingReason: undefined};
 	inform(world, pod, 'Started', `Started container ${pod.spec.containers[0]?.name}`);
 	if (isOverLimit(pod)) {
 		const isRestart = pod.waitingReason === 'CrashLoopBackOff';
-		world.put({...running, restarts: pod.restarts + Number(isRestart)});
+		world.put(pod, {...running, restarts: pod.restarts + Number(isRestart)});
 		world.setTimer(killForMemory, key, world.now + timeToFillMemory, isRestart);
 	} else {
-		world.put({...running, isReady: true, readinessChangedAt: world.now});
+		world.put(pod, {isReady: true, readinessChangedAt: world.now, ...running});
 	}
 }
 
@@ -49,13 +49,13 @@ function killForMemory(world: World, key: string): void {
 		return;
 	}
 
-	const killed = {...pod, isReady: false, terminationReason: 'OOMKilled'};
+	const killed = {isReady: false, terminationReason: 'OOMKilled'};
 	if (pod.spec.restartPolicy === 'Never') {
-		world.put({...killed, phase: 'Failed'});
+		world.put(pod, {...killed, phase: 'Failed'});
 		return;
 	}
 
-	world.put({...killed, waitingReason: 'CrashLoopBackOff'});
+	world.put(pod, {...killed, waitingReason: 'CrashLoopBackOff'});
 	warn(world, pod, 'BackOff', `Back-off restarting failed container ${pod.spec.containers[0]?.name}`);
 	world.setTimer(start, key, world.now + backOffAfter(pod.restarts), true);
 }

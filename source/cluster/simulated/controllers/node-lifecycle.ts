@@ -1,6 +1,8 @@
-import type {Labels, Taint} from '../../../model/api.ts';
+import type {Taint} from '../../../model/api.ts';
 import {groupBy} from '../../../model/collections.ts';
-import {intern, memoize} from '../../../model/memo.ts';
+import {intern} from '../../../model/intern.ts';
+import type {Layout} from '../../../model/layout.ts';
+import {memoize} from '../../../model/memo.ts';
 import {isNodeReady, zoneLabel} from '../../../model/nodes.ts';
 import type {Node} from '../../../model/records.ts';
 import {cordonTaint} from '../../../model/taints.ts';
@@ -23,11 +25,15 @@ const failureKeyOf = (node: Node) => (node.ready === 'False' ? notReadyKey : unr
 const isFailureTaint = ({key}: Taint) => key === notReadyKey || key === unreachableKey;
 const isEvicting = (taint: Taint) => isFailureTaint(taint) && taint.effect === 'NoExecute';
 
-const zoneOf = memoize((labels: Labels) => `${labels['topology.kubernetes.io/region']}/${labels[zoneLabel]}`);
+/** Each zone, with where its nodes stand in the list. */
+const zonesIn = memoize((layout: Layout) => {
+	const [regions, zones] = [layout.column('topology.kubernetes.io/region'), layout.column(zoneLabel)];
+	return [...groupBy(zones.keys(), (place) => `${regions[place]}/${zones[place]}`)];
+});
 
 function setTaints(world: World, node: Node, taints: readonly Taint[]): void {
 	if (taints.length !== node.taints.length || taints.some((taint, index) => taint !== node.taints[index])) {
-		world.put({...node, taints: intern(taints)});
+		world.put(node, {taints: intern(taints)});
 	}
 }
 
@@ -79,7 +85,7 @@ function paceZone(world: World, zone: string, nodes: readonly Node[]): number {
 }
 
 function paceEvictions(world: World): void {
-	const nodes = world.state.all('Node');
+	const nodes = world.state.nodes();
 	// With every node down, the fault is more likely the control plane's.
 	if (nodes.every((node) => !isNodeReady(node))) {
 		for (const node of nodes) {
@@ -93,8 +99,12 @@ function paceEvictions(world: World): void {
 		return;
 	}
 
-	const times = [...groupBy(nodes, (node) => zoneOf(node.labels))].map(([zone, members]) =>
-		paceZone(world, zone, members),
+	const times = zonesIn(world.state.layout()).map(([zone, places]) =>
+		paceZone(
+			world,
+			zone,
+			places.map((place) => nodes[place]!),
+		),
 	);
 	if (Math.min(...times) !== Infinity) {
 		world.setTimer(paceEvictions, '', Math.min(...times));
@@ -103,14 +113,14 @@ function paceEvictions(world: World): void {
 
 function markPodsUnready(world: World, name: string): void {
 	for (const pod of world.state.podsOn(name).filter((pod) => pod.isReady)) {
-		world.put({...pod, isReady: false, readinessChangedAt: world.now});
+		world.put(pod, {isReady: false, readinessChangedAt: world.now});
 	}
 }
 
 function declareUnreachable(world: World, name: string): void {
 	const node = world.state.get('Node', name);
 	if (node) {
-		world.put({...node, ready: 'Unknown'});
+		world.put(node, {ready: 'Unknown'});
 		inform(world, node, 'NodeNotReady', `Node ${name} status is now: NodeNotReady`);
 		markPodsUnready(world, name);
 	}
@@ -130,7 +140,7 @@ export function setPower(world: World, node: Node, isOn: boolean): void {
 	}
 
 	world.cancelTimer(declareUnreachable, name);
-	world.put({...node, ready: 'True', bootId: world.newUid()});
+	world.put(node, {ready: 'True', bootId: world.newUid()});
 	inform(world, node, 'NodeReady', `Node ${name} status is now: NodeReady`);
 	markPodsUnready(world, name);
 	for (const pod of world.state.podsOn(name)) {

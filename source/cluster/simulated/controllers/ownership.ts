@@ -1,21 +1,27 @@
 import type {Owner} from '../../../model/api.ts';
-import {kinds} from '../../../model/kinds.ts';
-import {intern} from '../../../model/memo.ts';
+import {filterRuns} from '../../../model/collections.ts';
+import {idOf, kinds} from '../../../model/kinds.ts';
+import {intern} from '../../../model/intern.ts';
+import {memoize} from '../../../model/memo.ts';
 import {isHealthy} from '../../../model/pods.ts';
 import type {Meta, Pod, Workload} from '../../../model/records.ts';
-import {idOf, podWorkloadOf} from '../../../model/workloads.ts';
+import {podWorkloadOf} from '../../../model/workloads.ts';
 import type {Task, World} from '../world.ts';
 
-export const ownerFor = ({kind, name, uid}: Workload): Owner =>
-	intern({apiVersion: kinds[kind].apiVersion, kind, name, uid});
+export const ownerFor = memoize(({kind, name, uid}: Workload): Owner =>
+	intern({apiVersion: kinds[kind].apiVersion, kind, name, uid}),
+);
 
 export const isOwnedBy = ({owner}: Meta, {kind, name, uid}: Meta): boolean =>
 	owner?.name === name && owner.kind === kind && (owner.uid === uid || !owner.uid || !uid);
 
-export function podsOwnedBy({state}: World, workload: Workload): Pod[] {
-	const [own, shared] = [idOf(workload), podWorkloadOf(workload)];
-	const pods = own === shared ? state.podsOf(own) : [...state.podsOf(shared), ...state.podsOf(own)];
-	return pods.filter((pod) => isOwnedBy(pod, workload));
+export function podsOwnedBy({state}: World, workload: Workload): readonly Pod[] {
+	const [own, shared] = [state.podsOf(idOf(workload)), state.podsOf(podWorkloadOf(workload))];
+	return filterRuns(
+		own === shared || own.length === 0 ? shared : [...shared, ...own],
+		(a, b) => a.owner === b.owner,
+		(pod) => isOwnedBy(pod, workload),
+	);
 }
 
 /** Ready for long enough. If it only has to wait, the task runs again when it has. */

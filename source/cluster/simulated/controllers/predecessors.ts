@@ -1,5 +1,6 @@
 import {workloadId} from '../../../model/kinds.ts';
-import type {AnyRecord, Pod} from '../../../model/records.ts';
+import type {Pod} from '../../../model/records.ts';
+import {ownerIdOf} from '../../../model/workloads.ts';
 import {deletePod} from '../api/removal.ts';
 import {Ledger, type Controller, type World} from '../world.ts';
 import {leaverOf} from './changes.ts';
@@ -10,9 +11,6 @@ export type Predecessor = {readonly pod: Pod; readonly ailment: Ailment | undefi
 
 /** By their controller's id. */
 const predecessors = new Ledger<readonly Predecessor[]>();
-
-export const ownerIdOf = ({namespace, owner}: AnyRecord): string =>
-	workloadId(namespace, owner?.kind ?? '', owner?.name ?? '');
 
 export const predecessorsOf = (world: World, ownerId: string): readonly Predecessor[] =>
 	predecessors.in(world).get(ownerId) ?? [];

@@ -16,7 +16,7 @@ function publish(world: World, key: string): void {
 	const used = Object.entries(usedOf(world, quota)).map(([name, amount]) => [name, formatQuota(name, amount)] as const);
 	const status = {hard: quota.spec.hard, used: {...quota.status.used, ...Object.fromEntries(used)}};
 	if (!isDeepStrictEqual(status, quota.status)) {
-		world.put({...quota, status});
+		world.put(quota, {status});
 	}
 }
 

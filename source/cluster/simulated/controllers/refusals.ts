@@ -21,7 +21,7 @@ export function reportStatus(world: World, workload: AnyRecord & Workload, failu
 		const others = status.conditions?.filter(({type}) => type !== 'ReplicaFailure') ?? [];
 		const own = failure ? [{type: 'ReplicaFailure', status: 'True', reason: 'FailedCreate', message: failure}] : [];
 		const conditions = isSame ? status.conditions : [...others, ...own];
-		world.put({...workload, status: {...status, observedGeneration: generation, conditions}});
+		world.put(workload, {status: {...status, observedGeneration: generation, conditions}});
 	}
 }
 

@@ -2,10 +2,11 @@ import {groupBy} from '../../../model/collections.ts';
 import {isActive} from '../../../model/pods.ts';
 import {workloadOf} from '../../../model/read/pod.ts';
 import type {Pod, RecordOf} from '../../../model/records.ts';
-import {matches} from '../../../model/selector.ts';
+import {matching} from '../../../model/selector.ts';
 import {inform} from '../events.ts';
 import type {Controller, Task, World} from '../world.ts';
-import {hasNewSpec, leaverOf, ownerKeyOf} from './changes.ts';
+import {ownerKeyOf} from '../../../model/workloads.ts';
+import {hasNewSpec, leaverOf} from './changes.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';
@@ -34,14 +35,14 @@ function inDeletionOrder(world: World, pods: readonly Pod[]): Pod[] {
 }
 
 /** Lets go of the pods whose labels no longer match. Returns the others. */
-function claimPods(world: World, set: ReplicaSet): Pod[] {
-	const isMatch = (pod: Pod) => !set.spec.selector || matches(set.spec.selector, pod.labels);
+function claimPods(world: World, set: ReplicaSet): readonly Pod[] {
 	const pods = podsOwnedBy(world, set).filter((pod) => isActive(pod));
-	for (const pod of pods.filter((pod) => !isMatch(pod))) {
-		world.put({...pod, owner: undefined, workload: workloadOf({...pod, owner: undefined})});
+	const kept = matching(set.spec.selector ?? {}, pods);
+	for (const pod of kept.length < pods.length ? pods.filter((pod) => !kept.includes(pod)) : []) {
+		world.put(pod, {owner: undefined, workload: workloadOf({...pod, owner: undefined})});
 	}
 
-	return pods.filter((pod) => isMatch(pod));
+	return kept;
 }
 
 function sync(world: World, set: ReplicaSet | undefined, retry: Task): void {

@@ -2,15 +2,15 @@ import {hostnameLabel} from '../../../model/nodes.ts';
 import {claimsOf, isActive, priorityOf} from '../../../model/pods.ts';
 import type {Pod} from '../../../model/records.ts';
 import {schedule, unknownsOf, type Preemption, type Unplaced} from '../../../placement/index.ts';
+import {hardSpreadsOf} from '../../../placement/spread-counts.ts';
+import {smallCluster} from '../../../placement/ties.ts';
 import {deletePod} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
 import {Ledger, type Controller, type World} from '../world.ts';
 import {ofKind} from './changes.ts';
+import {hasParked, helpedBy, isParked, park, unpark} from './parking.ts';
 import {isDead} from './power.ts';
-import {hardSpreadsOf, helpedBy, hintsOf, reachesOtherNamespaces, type Hint} from './scheduling-hints.ts';
-
-/** By key: the pods that found no place, and are tried again only when something changes in their favour. */
-const parked = new Ledger<Pod>();
+import {hintsOf, reachesOtherNamespaces, type Hint} from './scheduling-hints.ts';
 
 /** What has changed since they were last looked over. */
 const hints = new Ledger<Hint>();
@@ -18,17 +18,14 @@ const hints = new Ledger<Hint>();
 const isWaiting = (pod: Pod) => pod.node === undefined && isActive(pod);
 
 function enqueue(world: World, pod: Pod): void {
-	if (parked.in(world).get(pod.key)) {
-		parked.in(world).write(pod.key, undefined);
-	}
-
+	unpark(world, pod);
 	world.enqueueScheduling(attempt, pod.key, priorityOf(pod));
 }
 
 function reviewParked(world: World): void {
 	const news = hints.in(world).list();
 	hints.clear(world);
-	for (const pod of helpedBy(news, parked.in(world).list())) {
+	for (const pod of helpedBy(world, news)) {
 		enqueue(world, pod);
 	}
 }
@@ -52,7 +49,7 @@ function isEntangled({state}: World, pod: Pod): boolean {
 
 function bind(world: World, pod: Pod, node: string): void {
 	const start = isDead(world, node) ? {} : {startedAt: world.now, waitingReason: 'ContainerCreating'};
-	world.put({...pod, node, unscheduled: undefined, ...start});
+	world.put(pod, {node, unscheduled: undefined, ...start});
 	inform(world, pod, 'Scheduled', `Successfully assigned ${pod.key} to ${node}`);
 }
 
@@ -63,21 +60,23 @@ function preempt(world: World, pod: Pod, {node, victims}: Preemption): void {
 		deletePod(world, victim, {disruption: {reason: 'PreemptionByScheduler', message}});
 	}
 
-	for (const other of world.state.unscheduledPods()) {
+	for (const other of world.state.nominees()) {
 		if (other.nominatedNode === node && priorityOf(other) < priorityOf(pod)) {
-			enqueue(world, world.put({...other, nominatedNode: undefined}));
+			enqueue(world, world.put(other, {nominatedNode: undefined}));
 		}
 	}
 }
 
-function park(world: World, pod: Pod, {reason, fullMessage: message, preemption, noPreemption}: Unplaced): void {
+type Failure = Pick<Unplaced, 'fullMessage' | 'preemption' | 'noPreemption'> & {readonly reason: string};
+
+function fail(world: World, pod: Pod, {reason, fullMessage: message, preemption, noPreemption}: Failure): void {
 	const nominatedNode = preemption?.node ?? (noPreemption === 'useless' ? undefined : pod.nominatedNode);
 	if (pod.unscheduled?.message !== message || nominatedNode !== pod.nominatedNode) {
-		world.put({...pod, nominatedNode, unscheduled: {reason, message}});
+		world.put(pod, {nominatedNode, unscheduled: {reason, message}});
 		warn(world, pod, 'FailedScheduling', message);
 	}
 
-	parked.in(world).write(pod.key, pod);
+	park(world, pod);
 	if (preemption) {
 		preempt(world, pod, preemption);
 	}
@@ -91,15 +90,32 @@ function twinsOf({state}: World, pod: Pod): readonly Pod[] {
 	return isPlain(pod) ? state.podsOf(pod.workload).filter((other) => isTwin(other)) : [pod];
 }
 
+/** In a large cluster, a failure looks at every node only to say again what a parked replica already says. */
+function joinParkedTwin(world: World, pod: Pod): boolean {
+	const isWorthIt = hasParked(world) && world.state.count('Node') > smallCluster;
+	const twin = isWorthIt ? twinsOf(world, pod).find((other) => isParked(world, other)) : undefined;
+	if (twin?.unscheduled) {
+		fail(world, pod, {reason: twin.unscheduled.reason, fullMessage: twin.unscheduled.message});
+	}
+
+	return twin?.unscheduled !== undefined;
+}
+
 function attempt(world: World, key: string): void {
 	const {state, placements} = world;
 	const pod = state.get('Pod', key);
-	if (!pod || !isWaiting(pod) || parked.in(world).get(key)) {
+	if (!pod || !isWaiting(pod) || isParked(world, pod)) {
 		return;
 	}
 
 	for (const doubt of unknownsOf(state, pod)) {
 		world.unknown.add(doubt);
+	}
+
+	if (joinParkedTwin(world, pod)) {
+		placements.count++;
+		placements.fewestChoices = 0;
+		return;
 	}
 
 	const placement = schedule(state, pod, {tieBreak: () => world.random.next(), version: world.options.version});
@@ -108,7 +124,7 @@ function attempt(world: World, key: string): void {
 	placements.isEntangled ||= isEntangled(world, pod);
 	if (placement.node === undefined) {
 		for (const each of placement.preemption ? [pod] : twinsOf(world, pod)) {
-			park(world, each, placement);
+			fail(world, each, placement);
 		}
 	} else {
 		bind(world, pod, placement.node);
@@ -120,11 +136,11 @@ export const scheduler: Controller = {
 		const [old, pod] = [ofKind('Pod', before), ofKind('Pod', after)];
 		if (pod && isWaiting(pod) && (pod.spec !== old?.spec || pod.labels !== old.labels)) {
 			enqueue(world, pod);
-		} else if (old && isWaiting(old) && !(pod && isWaiting(pod)) && parked.in(world).get(old.key)) {
-			parked.in(world).write(old.key, undefined);
+		} else if (old && isWaiting(old) && !(pod && isWaiting(pod))) {
+			unpark(world, old);
 		}
 
-		for (const hint of parked.in(world).size > 0 ? hintsOf(world.state, before, after) : []) {
+		for (const hint of hasParked(world) ? hintsOf(world.state, before, after) : []) {
 			hints.in(world).write(String(hints.in(world).size), hint);
 			// Room that comes free goes by priority to all who wait. The scheduler's own bindings are reviewed in one go.
 			const isBinding = old !== undefined && old.node !== pod?.node && old.node === undefined;

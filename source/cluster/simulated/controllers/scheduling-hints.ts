@@ -1,42 +1,47 @@
-import type {PodSpec} from '../../../model/api.ts';
-import {groupBy} from '../../../model/collections.ts';
+import type {PodSpec, SpreadConstraint} from '../../../model/api.ts';
 import {memoize} from '../../../model/memo.ts';
+import {isNodeReady} from '../../../model/nodes.ts';
 import {affinityTermsOf, claimsOf, isActive, isFinished} from '../../../model/pods.ts';
 import type {AnyRecord, Node, Pod} from '../../../model/records.ts';
 import {matches} from '../../../model/selector.ts';
 import type {ClusterState} from '../../../model/state.ts';
 import {isTolerated} from '../../../model/taints.ts';
+import {hardSpreadsOf} from '../../../placement/spread-counts.ts';
+import {notReadyKey, unreachableKey} from '../admission/pod.ts';
 import {ofKind} from './changes.ts';
 
 /** A change that may have made a place for pods that had none. */
 export type Hint = {
 	/** Errs towards yes. */
 	readonly helps: (waiting: Pod) => boolean;
-	/** If set, it can only help the pods there, and those whose rules reach into other namespaces. */
+	/** If set, it can only help the pods there, and the far-sighted. */
 	readonly namespace?: string;
 };
 
 const anything: Hint = {helps: () => true};
 
-export const hardSpreadsOf = memoize(
-	(spec: PodSpec) => spec.topologySpreadConstraints?.filter((rule) => rule.whenUnsatisfiable === 'DoNotSchedule') ?? [],
-);
-
 export const reachesOtherNamespaces = memoize((spec: PodSpec) =>
 	affinityTermsOf(spec).some((term) => term.namespaces ?? term.namespaceSelector),
 );
 
-const newTaint: Hint = {helps: ({spec}) => hardSpreadsOf(spec).some((rule) => rule.nodeTaintsPolicy === 'Honor')};
+const honoursTaints = (spec: PodSpec) => hardSpreadsOf(spec).some((rule) => rule.nodeTaintsPolicy === 'Honor');
+
+/** Whether a pod can be helped by a pod of another namespace coming or going, or by a node being tainted. */
+export const isFarSighted = memoize((spec: PodSpec) => reachesOtherNamespaces(spec) || honoursTaints(spec));
+
+const newTaint: Hint = {helps: ({spec}) => honoursTaints(spec), namespace: ''};
 
 /** Whether one pod's rules about other pods may concern another. */
-function concerns({namespace, spec}: Pod, other: Pod): boolean {
+function concerns({namespace, spec}: Pod, other: Pod, counts: (spread: SpreadConstraint) => boolean): boolean {
 	return (
 		(namespace === other.namespace || reachesOtherNamespaces(spec)) &&
-		[...affinityTermsOf(spec), ...hardSpreadsOf(spec)].some((rule) => matches(rule.labelSelector, other.labels))
+		(affinityTermsOf(spec).some((term) => matches(term.labelSelector, other.labels)) ||
+			hardSpreadsOf(spec).some((spread) => matches(spread.labelSelector, other.labels) && counts(spread)))
 	);
 }
 
-const sharesClaim = (pod: Pod, other: Pod) => claimsOf(pod).some((claim) => claimsOf(other).includes(claim));
+const sharesClaim = (pod: Pod, other: Pod) =>
+	pod.spec.volumes !== undefined && claimsOf(pod).some((claim) => claimsOf(other).includes(claim));
 
 /** One for each set of taints, which interning makes few: all the pods that leave a dead zone give the same. */
 const roomBehind = memoize((taints: Node['taints']): Hint => ({
@@ -61,10 +66,35 @@ function nodeHints(old: Node | undefined, node: Node | undefined): Hint[] {
 
 const roomHeldBy = (pod: Pod | undefined) => (pod && !isFinished(pod) ? (pod.node ?? pod.nominatedNode) : undefined);
 
-const tiesTo = (pod: Pod): Hint => ({
-	helps: (waiting) => concerns(waiting, pod) || concerns(pod, waiting) || sharesClaim(pod, waiting),
+const [always, never] = [() => true, () => false];
+
+/** A spread binds only its own pod, where anti-affinity binds both. */
+const tiesTo = (pod: Pod, counts: (spread: SpreadConstraint, waiting: Pod) => boolean = always): Hint => ({
+	helps: (waiting) =>
+		concerns(waiting, pod, (spread) => counts(spread, waiting)) ||
+		concerns(pod, waiting, never) ||
+		sharesClaim(pod, waiting),
 	namespace: reachesOtherNamespaces(pod.spec) ? undefined : pod.namespace,
 });
+
+const readyDomainsOf = memoize((nodes: readonly Node[]) =>
+	memoize(
+		(column: ReadonlyArray<string | undefined>) => new Set(column.filter((_, place) => isNodeReady(nodes[place]!))),
+	),
+);
+
+const toleratesFailure = memoize(({tolerations}: PodSpec) =>
+	[notReadyKey, unreachableKey].some((key) => isTolerated({key, effect: 'NoSchedule'}, tolerations)),
+);
+
+/** One pod fewer in a domain helps a spread only if a pod could go there, which hardly any can in a zone that is down. */
+function departureOf(state: ClusterState, pod: Pod): Hint {
+	const [nodes, layout] = [state.nodes(), state.layout()];
+	return tiesTo(pod, ({topologyKey}, {spec}) => {
+		const column = layout.column(topologyKey);
+		return toleratesFailure(spec) || readyDomainsOf(nodes)(column).has(column[layout.placeOf(pod.node) ?? -1]);
+	});
+}
 
 function podHints(state: ClusterState, old: Pod | undefined, pod: Pod | undefined): Hint[] {
 	const from = roomHeldBy(old);
@@ -76,7 +106,11 @@ function podHints(state: ClusterState, old: Pod | undefined, pod: Pod | undefine
 		return [tiesTo(old), tiesTo(pod)];
 	}
 
-	return pod?.node && (pod.node !== old?.node || isActive(pod) !== isActive(old)) ? [tiesTo(pod)] : [];
+	if (pod?.node && pod.node !== old?.node) {
+		return [tiesTo(pod)];
+	}
+
+	return old && pod?.node && isActive(pod) !== isActive(old) ? [departureOf(state, pod)] : [];
 }
 
 const storageKinds = new Set(['PersistentVolumeClaim', 'PersistentVolume', 'CSINode']);
@@ -92,15 +126,4 @@ export function hintsOf(state: ClusterState, before: AnyRecord | undefined, afte
 	}
 
 	return storageKinds.has(kind) || (kind === 'Namespace' && before && after) ? [anything] : [];
-}
-
-export function helpedBy(hints: readonly Hint[], waiting: readonly Pod[]): Pod[] {
-	const distinct = [...new Set(hints)];
-	const byNamespace = groupBy(distinct, (hint) => hint.namespace);
-	return waiting.filter((pod) => {
-		const isHelp = (hint: Hint) => hint.helps(pod);
-		return reachesOtherNamespaces(pod.spec)
-			? distinct.some(isHelp)
-			: byNamespace.get(undefined)?.some(isHelp) || byNamespace.get(pod.namespace)?.some(isHelp);
-	});
 }

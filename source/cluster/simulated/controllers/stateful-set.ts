@@ -1,11 +1,11 @@
 import type {PodSpec} from '../../../model/api.ts';
-import {keyOf} from '../../../model/kinds.ts';
+import {idOf, keyOf} from '../../../model/kinds.ts';
 import {isActive, isFinished, isTerminating} from '../../../model/pods.ts';
 import type {Pod, Workload} from '../../../model/records.ts';
-import {idOf} from '../../../model/workloads.ts';
 import {deletePod} from '../api/removal.ts';
 import type {Controller, World} from '../world.ts';
-import {hasNewSpec, ownerKeyOf, recountedPodOf} from './changes.ts';
+import {ownerKeyOf} from '../../../model/workloads.ts';
+import {hasNewSpec, recountedPodOf} from './changes.ts';
 import {ensureClaim} from './claims.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {isAvailable, podsOwnedBy} from './ownership.ts';

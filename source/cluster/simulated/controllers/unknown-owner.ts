@@ -1,13 +1,13 @@
 import {ApiError} from '../../../model/errors.ts';
 import {isWorkloadKind, knownKind} from '../../../model/kinds.ts';
 import type {Pod} from '../../../model/records.ts';
-import {controllerOf} from '../../../model/workloads.ts';
+import {ownerIdOf, controllerOf} from '../../../model/workloads.ts';
 import type {Controller, World} from '../world.ts';
 import {leaverOf} from './changes.ts';
 import {specAfter} from './inheritance.ts';
 import {submitPod} from './creation.ts';
 import {generateName, type Draft} from './drafts.ts';
-import {forgetPredecessor, ownerIdOf, predecessorsOf} from './predecessors.ts';
+import {forgetPredecessor, predecessorsOf} from './predecessors.ts';
 
 /** Such a pod has an identity: it comes back under its name, once the old one is gone. */
 const isSingular = ({owner, name}: Pod) =>

@@ -1,0 +1,64 @@
+import {Layout} from './layout.ts';
+import type {Node, Pod} from './records.ts';
+import {compareText} from './text.ts';
+import {usageAfter, usageOf, type Usage} from './usage.ts';
+
+/** A node, what its pods take of it, and its place in the order of names. */
+export type Host = {readonly node: Node; readonly usage: Usage; readonly place: number};
+
+type PodLists = {readonly podsOn: (node: string) => readonly Pod[]};
+
+/** The nodes by name and their usage, kept up to date in place: placing a pod then walks an array, and looks nothing up. */
+export class Roster {
+	static of(unsorted: readonly Node[]): Roster {
+		const nodes = unsorted.toSorted((a, b) => compareText(a.name, b.name));
+		return new Roster(new Layout(nodes), nodes, undefined);
+	}
+
+	/** Undefined until something is placed. */
+	#hosts: Host[] | undefined;
+
+	private constructor(
+		readonly layout: Layout,
+		public nodes: readonly Node[],
+		hosts: Host[] | undefined,
+	) {
+		this.#hosts = hosts;
+	}
+
+	hosts(state: PodLists): readonly Host[] {
+		this.#hosts ??= this.nodes.map((node, place) => ({node, usage: usageOf(state.podsOn(node.name)), place}));
+		return this.#hosts;
+	}
+
+	/** For a node whose labels are as they were. */
+	replaceNode(node: Node): void {
+		const place = this.layout.placeOf(node.name)!;
+		this.nodes = this.nodes.with(place, node);
+		if (this.#hosts) {
+			this.#hosts[place] = {node, usage: this.#hosts[place]!.usage, place};
+		}
+	}
+
+	/** Follows a change that the state already shows. */
+	replacePod(state: PodLists, before: Pod | undefined, after: Pod | undefined): void {
+		if (before?.node === after?.node) {
+			this.#recount(state, before, after);
+		} else {
+			this.#recount(state, before, undefined);
+			this.#recount(state, undefined, after);
+		}
+	}
+
+	fork(): Roster {
+		return new Roster(this.layout, this.nodes, this.#hosts && [...this.#hosts]);
+	}
+
+	#recount(state: PodLists, left: Pod | undefined, came: Pod | undefined): void {
+		const place = this.#hosts && this.layout.placeOf((left ?? came)?.node);
+		if (this.#hosts && place !== undefined) {
+			const {node, usage} = this.#hosts[place]!;
+			this.#hosts[place] = {node, usage: usageAfter(usage, state.podsOn(node.name), left, came), place};
+		}
+	}
+}
