@@ -29,6 +29,12 @@ function describeClosed(budget: Budget): string {
 		: `The disruption budget ${budget.name} is still being processed by the server`;
 }
 
+/** How many times over a budget has to open for these pods. A StatefulSet's turn is longer, as the old pod must go first. */
+function turnsOf([key, lane]: readonly [Budget | Departure, readonly Departure[]]): number {
+	const turns = 'kind' in key ? Math.ceil(lane.length / Math.max(1, key.status.disruptionsAllowed ?? 0)) : 1;
+	return lane[0]?.pod.owner?.kind === 'StatefulSet' ? turns * 1.5 : turns;
+}
+
 /** Evicts a set of pods as fast as their budgets allow, and follows each by UID until it is gone. */
 export class Evacuation {
 	/** By the pod's key. */
@@ -133,6 +139,8 @@ export class Evacuation {
 		this.#review();
 		// Evictions under one budget go in turn: sent together, they conflict on it and the server sleeps half a second.
 		const lanes = [...groupBy(this.#due, (departure) => this.#followBudgetOf(departure) ?? departure)];
+		// The longest queue decides when the drain ends, so it must not wait for the others to be served.
+		lanes.sort((a, b) => turnsOf(b) - turnsOf(a));
 		this.#due.clear();
 		while (lanes.length > 0) {
 			await eachSettled(lanes.splice(0, mostLanesInRound), async ([key, lane]) =>
