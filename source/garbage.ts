@@ -5,5 +5,5 @@ Left alone, V8 lets garbage grow to three times what is in use: too much for a l
 Collecting it sooner costs about a tenth in time.
 */
 export function limitGarbage(): void {
-	setFlagsFromString('--heap-growing-percent=50');
+	setFlagsFromString('--heap-growing-percent=40');
 }

@@ -13,7 +13,8 @@ So all the forks of a state share one, and a change that files nothing new costs
 export class Directory {
 	readonly #ids = new Map<string, Set<string>>();
 	#size = 0;
-	#unions: ((keys: readonly string[]) => readonly string[]) | undefined;
+	/** Kept for the next to ask with the same list of keys, until something new is filed. */
+	#answers: Record<'all' | 'fewest', (keys: readonly string[]) => readonly string[]> | undefined;
 	readonly #mostEntries: number;
 
 	constructor(
@@ -36,10 +37,14 @@ export class Directory {
 		return this.#ids.get(key) ?? nothing;
 	}
 
-	/** What is filed under any of the keys. The answer is kept for the next to ask with the same list. */
+	/** What is filed under any of the keys. */
 	getAll(keys: readonly string[]): readonly string[] {
-		this.#unions ??= memoize((list) => unique(list.flatMap((key) => [...this.get(key)])));
-		return this.#unions(keys);
+		return this.#currentAnswers().all(keys);
+	}
+
+	/** What is filed under the key that has the least, which includes all that is filed under every one. */
+	getFewest(keys: readonly string[]): readonly string[] {
+		return this.#currentAnswers().fewest(keys);
 	}
 
 	keys(): string[] {
@@ -53,8 +58,17 @@ export class Directory {
 			if (!ids.has(id)) {
 				this.#ids.set(key, ids.add(id));
 				this.#size++;
-				this.#unions = undefined;
+				this.#answers = undefined;
 			}
 		}
+	}
+
+	#currentAnswers() {
+		const entriesOf = (keys: readonly string[]) => keys.map((key) => this.get(key));
+		this.#answers ??= {
+			all: memoize((keys) => unique(entriesOf(keys).flatMap((ids) => [...ids]))),
+			fewest: memoize((keys) => [...(entriesOf(keys).toSorted((a, b) => a.size - b.size)[0] ?? nothing)]),
+		};
+		return this.#answers;
 	}
 }

@@ -1,5 +1,6 @@
 import type {Labels, Selector} from './api.ts';
-import {Directory} from './directory.ts';
+import {unique} from './collections.ts';
+import type {Directory} from './directory.ts';
 import {
 	anchorKeysOf,
 	byJournal,
@@ -13,18 +14,15 @@ import {
 } from './indexes.ts';
 import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from './kinds.ts';
 import type {Layout} from './layout.ts';
-import {RecordIndex} from './record-index.ts';
 import type {AnyRecord, Budget, Node, Pod, RecordOf, Service, Workload} from './records.ts';
 import {Roster, type Host} from './roster.ts';
 import {matches, matching} from './selector.ts';
+import {Shelf} from './shelf.ts';
 import {Table} from './table.ts';
 
 type Labelled = {readonly namespace: string; readonly labels: Labels};
 
-/** All that a state holds of one kind. Indexes are built on first use, so that loading pays only for the first screen. */
-type Shelf = {readonly table: Table<AnyRecord>; readonly indexes: RecordIndex[]; directories: Directory[]};
-
-const noPods: readonly Pod[] = [];
+const none: readonly never[] = [];
 
 const everyIndex: readonly IndexDefinition[] = [...Object.values(indexes), ...byNamespace.values()];
 
@@ -38,6 +36,8 @@ what is derived from them.
 export class ClusterState {
 	/** Kinds that could not be read, or only in part, with the reason. Answers that rest on them are unknown. */
 	readonly gaps = new Map<Kind, string>();
+	/** Apart from the other kinds, as most reads and writes are theirs. */
+	#pods = new Shelf();
 	readonly #shelves = new Map<Kind, Shelf>();
 	#workloads = new Table<Workload>();
 	#roster: Roster | undefined;
@@ -59,9 +59,13 @@ export class ClusterState {
 	}
 
 	inNamespace<Of extends Kind>(kind: Of, namespace: string): ReadonlyArray<RecordOf<Of>> {
-		const definition = byNamespace.get(kind) as IndexDefinition<Of> | undefined;
-		const pods = kind === 'Pod' ? this.#podsOfAll(this.#directory(directories.podsByNamespace).get(namespace)) : [];
-		return definition ? this.#lookUp(definition, namespace) : (pods as ReadonlyArray<RecordOf<Of>>);
+		if (kind === 'Pod') {
+			const workloads = this.#directory(directories.podsByNamespace).get(namespace);
+			return this.#podsOfAll([...workloads]) as ReadonlyArray<RecordOf<Of>>;
+		}
+
+		const definition = this.count(kind) > 0 && (byNamespace.get(kind) as IndexDefinition<Of> | undefined);
+		return definition ? this.#lookUp(definition, namespace) : none;
 	}
 
 	/** Every namespace that holds a pod, whether or not its own record is known, and perhaps some that did. */
@@ -111,21 +115,16 @@ export class ClusterState {
 			return [];
 		}
 
-		const byLabel = this.#directory(directories.podsByLabel);
-		let narrowest: ReadonlySet<string> | undefined;
-		for (const key of demandKeysOf(namespace, selector)) {
-			const workloads = byLabel.get(key);
-			narrowest = narrowest && narrowest.size <= workloads.size ? narrowest : workloads;
-		}
-
-		return matching(selector, narrowest ? this.#podsOfAll(narrowest) : this.inNamespace('Pod', namespace));
+		const demands = demandKeysOf(namespace, selector);
+		const workloads = demands.length > 0 && this.#directory(directories.podsByLabel).getFewest(demands);
+		return matching(selector, workloads ? this.#podsOfAll(workloads) : this.inNamespace('Pod', namespace));
 	}
 
 	/** Pods that may have an affinity or anti-affinity term about `pod`; the caller checks each term. */
 	podsWithTermsAbout({namespace, labels}: Labelled): readonly Pod[] {
 		const anchored = (scope: string) => this.#anchoredAt(directories.podsByAffinityAnchor, scope, labels);
 		const [local, wider] = [anchored(namespace), anchored('')];
-		return local.length + wider.length > 0 ? this.#podsOfAll(new Set([...local, ...wider])) : noPods;
+		return this.#podsOfAll(wider.length > 0 ? unique([...local, ...wider]) : local);
 	}
 
 	budgetsCovering({namespace, labels}: Labelled): Budget[] {
@@ -170,7 +169,7 @@ export class ClusterState {
 		const fork = new ClusterState();
 		// What is built here serves every fork; what is built in a fork would serve that fork alone.
 		for (const definition of everyIndex) {
-			this.#index(definition);
+			this.#shelf(definition.kind).index(definition);
 		}
 
 		for (const definition of Object.values(directories)) {
@@ -180,9 +179,9 @@ export class ClusterState {
 		this.hosts();
 		fork.#workloads = this.#workloads.fork();
 		fork.#roster = this.#roster?.fork();
+		fork.#pods = this.#pods.fork();
 		for (const [kind, shelf] of this.#shelves) {
-			const forked = shelf.indexes.map((index) => index.fork());
-			fork.#shelves.set(kind, {table: shelf.table.fork(), indexes: forked, directories: shelf.directories});
+			fork.#shelves.set(kind, shelf.fork());
 		}
 
 		for (const [kind, reason] of this.gaps) {
@@ -194,17 +193,9 @@ export class ClusterState {
 
 	#write(kind: Kind, key: string, record: AnyRecord | undefined): AnyRecord | undefined {
 		const shelf = this.#shelf(kind);
-		const before = shelf.table.write(key, record);
-		for (const index of shelf.indexes) {
-			index.update(before, record);
-		}
-
-		if (record && shelf.directories.length > 0 && !this.#isFiled(record, before)) {
-			for (const directory of shelf.directories) {
-				directory.file(record);
-			}
-
-			shelf.directories = shelf.directories.filter((directory) => !directory.isOvergrown);
+		const before = shelf.write(key, record);
+		if (record && shelf.hasDirectories && !this.#isFiled(record, before)) {
+			shelf.file(record);
 		}
 
 		if (kind === 'Pod') {
@@ -227,9 +218,9 @@ export class ClusterState {
 	}
 
 	#shelf(kind: Kind): Shelf {
-		let shelf = this.#shelves.get(kind);
+		let shelf = kind === 'Pod' ? this.#pods : this.#shelves.get(kind);
 		if (!shelf) {
-			shelf = {table: new Table(), indexes: [], directories: []};
+			shelf = new Shelf();
 			this.#shelves.set(kind, shelf);
 		}
 
@@ -241,38 +232,20 @@ export class ClusterState {
 		return this.#roster;
 	}
 
-	#index(definition: IndexDefinition): RecordIndex {
-		const shelf = this.#shelf(definition.kind);
-		let index = shelf.indexes.find((each) => each.definition === definition);
-		if (!index) {
-			index = new RecordIndex(definition);
-			shelf.indexes.push(index);
-			for (const record of shelf.table.list()) {
-				index.update(undefined, record);
-			}
-		}
-
-		return index;
-	}
-
 	#directory(definition: DirectoryDefinition): Directory {
-		const shelf = this.#shelf(definition.kind);
-		let directory = shelf.directories.find((each) => each.definition === definition && !each.isOvergrown);
-		if (!directory) {
-			directory = new Directory(definition, shelf.table.list());
-			shelf.directories = [...shelf.directories.filter((each) => !each.isOvergrown), directory];
-		}
-
-		return directory;
+		return this.#shelf(definition.kind).directory(definition);
 	}
 
 	#lookUp<Of extends Kind>(definition: IndexDefinition<Of>, key: string): ReadonlyArray<RecordOf<Of>> {
-		return this.#index(definition).get(key) as ReadonlyArray<RecordOf<Of>>;
+		return this.#shelf(definition.kind).index(definition).get(key) as ReadonlyArray<RecordOf<Of>>;
 	}
 
-	#podsOfAll(workloads: ReadonlySet<string>): readonly Pod[] {
-		const [first = ''] = workloads;
-		return workloads.size === 1 ? this.podsOf(first) : [...workloads].flatMap((workload) => this.podsOf(workload));
+	#podsOfAll(workloads: readonly string[]): readonly Pod[] {
+		if (workloads.length > 1) {
+			return workloads.flatMap((workload) => this.podsOf(workload));
+		}
+
+		return workloads[0] === undefined ? none : this.podsOf(workloads[0]);
 	}
 
 	#anchoredAt(definition: DirectoryDefinition, namespace: string, labels: Labels): readonly string[] {

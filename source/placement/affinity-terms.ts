@@ -51,8 +51,12 @@ export const isAbout = (state: ClusterState, term: AffinityTerm, owner: Pod, oth
 	coversNamespace(state, term, owner, other.namespace) && matches(selectorOf(term, owner.labels), other.labels);
 
 /** Every pod that a term of `owner` is about. */
-export function podsNamedBy(state: ClusterState, term: AffinityTerm, owner: Pod): Pod[] {
+export function podsNamedBy(state: ClusterState, term: AffinityTerm, owner: Pod): readonly Pod[] {
 	const selector = selectorOf(term, owner.labels);
+	if (!term.namespaces && !term.namespaceSelector) {
+		return state.podsMatching(owner.namespace, selector);
+	}
+
 	const namespaces = term.namespaceSelector ? state.namespacesWithPods() : unique(term.namespaces ?? [owner.namespace]);
 	return namespaces
 		.filter((namespace) => coversNamespace(state, term, owner, namespace))

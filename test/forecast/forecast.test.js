@@ -418,3 +418,13 @@ test('differences name only what contradicts the forecast', async (t) => {
 	await act(cluster, {type: 'cordon', nodes: ['c']});
 	t.regex(differences(expected, await watch(cluster), {obstacles: []}).join(','), /is Pending, which was not expected/);
 });
+
+test('a drain starts with the budget that has the longest queue', async (t) => {
+	const short = ['one', 'two'].flatMap((name) => [deployment(name), budget(name, {maxUnavailable: 1})]);
+	const long = [deployment('long', {replicas: 3}), budget('long', {maxUnavailable: 1})];
+	const cluster = await clusterOf(nodes('a'), short, long, nodes('b'));
+	const leavers = [];
+	cluster.subscribe(({before, after}) => after?.deletesAt && !before.deletesAt && leavers.push(after.labels.app));
+	await act(cluster, drain('a'));
+	t.deepEqual(leavers, ['long', 'one', 'two', 'long', 'long']);
+});

@@ -3,6 +3,8 @@ import {plainLine} from '../../model/text.ts';
 import {mostDepth, tooDeep} from './limits.ts';
 import {countLines, type Piece, type TextWindow} from './window.ts';
 
+const usualItemLength = 64 * 1024;
+
 const token = /[[\]{}"]/g;
 
 function endOfString(text: string, start: number): number | undefined {
@@ -110,6 +112,11 @@ async function* items(window: TextWindow): AsyncGenerator<Piece> {
 				(value) => ({type: 'item', value, where}) as const,
 			);
 			return;
+		}
+
+		// An item that straddles the end of the window would otherwise have its brackets counted.
+		if (ending && window.text.length < usualItemLength) {
+			await window.extend();
 		}
 
 		let value = ending && takeGuessed(window, ending);

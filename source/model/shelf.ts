@@ -1,0 +1,71 @@
+import {Directory} from './directory.ts';
+import type {DirectoryDefinition, IndexDefinition} from './indexes.ts';
+import {RecordIndex} from './record-index.ts';
+import type {AnyRecord} from './records.ts';
+import {Table} from './table.ts';
+
+/** The records of one kind. Indexes and directories are built on first use, so that loading pays only for the first screen. */
+export class Shelf {
+	constructor(
+		readonly table = new Table<AnyRecord>(),
+		private readonly indexes: RecordIndex[] = [],
+		private directories: readonly Directory[] = [],
+	) {}
+
+	get hasDirectories(): boolean {
+		return this.directories.length > 0;
+	}
+
+	index(definition: IndexDefinition): RecordIndex {
+		return this.indexes.find((index) => index.definition === definition) ?? this.#buildIndex(definition);
+	}
+
+	directory(definition: DirectoryDefinition): Directory {
+		const found = this.directories.find((directory) => directory.definition === definition);
+		return found && !found.isOvergrown ? found : this.#buildDirectory(definition);
+	}
+
+	/** Sets a key, or deletes it. Returns what was there. The caller files the record, unless it knows that to be done. */
+	write(key: string, record: AnyRecord | undefined): AnyRecord | undefined {
+		const before = this.table.write(key, record);
+		for (const index of this.indexes) {
+			index.update(before, record);
+		}
+
+		return before;
+	}
+
+	file(record: AnyRecord): void {
+		for (const directory of this.directories) {
+			directory.file(record);
+		}
+
+		this.#dropOvergrown();
+	}
+
+	fork(): Shelf {
+		const indexes = this.indexes.map((index) => index.fork());
+		return new Shelf(this.table.fork(), indexes, this.directories);
+	}
+
+	#buildIndex(definition: IndexDefinition): RecordIndex {
+		const index = new RecordIndex(definition);
+		for (const record of this.table.list()) {
+			index.update(undefined, record);
+		}
+
+		this.indexes.push(index);
+		return index;
+	}
+
+	#buildDirectory(definition: DirectoryDefinition): Directory {
+		const directory = new Directory(definition, this.table.list());
+		this.#dropOvergrown();
+		this.directories = [...this.directories, directory];
+		return directory;
+	}
+
+	#dropOvergrown(): void {
+		this.directories = this.directories.filter((directory) => !directory.isOvergrown);
+	}
+}
