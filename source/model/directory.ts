@@ -39,12 +39,12 @@ export class Directory {
 
 	/** What is filed under any of the keys. */
 	getAll(keys: readonly string[]): readonly string[] {
-		return this.#currentAnswers().all(keys);
+		return (this.#answers ?? this.#freshAnswers()).all(keys);
 	}
 
 	/** What is filed under the key that has the least, which includes all that is filed under every one. */
 	getFewest(keys: readonly string[]): readonly string[] {
-		return this.#currentAnswers().fewest(keys);
+		return (this.#answers ?? this.#freshAnswers()).fewest(keys);
 	}
 
 	keys(): string[] {
@@ -63,9 +63,9 @@ export class Directory {
 		}
 	}
 
-	#currentAnswers() {
+	#freshAnswers() {
 		const entriesOf = (keys: readonly string[]) => keys.map((key) => this.get(key));
-		this.#answers ??= {
+		this.#answers = {
 			all: memoize((keys) => unique(entriesOf(keys).flatMap((ids) => [...ids]))),
 			fewest: memoize((keys) => [...(entriesOf(keys).toSorted((a, b) => a.size - b.size)[0] ?? nothing)]),
 		};

@@ -14,9 +14,7 @@ function sweep(): void {
 	sweepAt = 4096 + 2 * interned.size;
 }
 
-/** The one shared object with the same JSON as `value`. */
-export function intern<Value extends WeakKey>(value: Value): Value {
-	const json = JSON.stringify(value);
+function internUnder<Value extends WeakKey>(json: string, make: () => Value): Value {
 	// The text of a spec is larger than the spec.
 	const key = json.length > 200 ? hash('sha256', json, 'base64') : json;
 	const known = interned.get(key)?.deref();
@@ -24,6 +22,7 @@ export function intern<Value extends WeakKey>(value: Value): Value {
 		return known as Value;
 	}
 
+	const value = make();
 	interned.set(key, new WeakRef(value));
 	if (interned.size >= sweepAt) {
 		sweep();
@@ -31,6 +30,15 @@ export function intern<Value extends WeakKey>(value: Value): Value {
 
 	return value;
 }
+
+/** The one shared object with the same JSON as `value`. */
+export const intern = <Value extends WeakKey>(value: Value): Value => internUnder(JSON.stringify(value), () => value);
+
+/** Converts values with the same JSON once, for as long as the result lives, without holding on to any of them. */
+export const convertOnce =
+	<Source, Result extends WeakKey>(convert: (source: Source) => Result, name: string) =>
+	(source: Source): Result =>
+		internUnder(name + JSON.stringify(source), () => convert(source));
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -56,11 +64,11 @@ function isSameJson(a: unknown, b: unknown): boolean {
 	);
 }
 
-/** An `intern` for one field of objects read in order: a replica follows its sibling, so the last answer is tried first. */
-export function internInOrder(): typeof intern {
-	let last: WeakKey | undefined;
-	return <Value extends WeakKey>(value: Value) => {
-		last = last && isSameJson(value, last) ? last : intern(value);
-		return last as Value;
+/** For one field of objects read in order: a replica follows its sibling, so the last answer is tried first. */
+export function inOrder<Source, Result>(read: (source: Source) => Result): (source: Source) => Result {
+	let last: {source: Source; result: Result} | undefined;
+	return (source) => {
+		last = last && isSameJson(source, last.source) ? last : {source, result: read(source)};
+		return last.result;
 	};
 }

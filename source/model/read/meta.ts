@@ -1,6 +1,6 @@
 import type {ApiMetadata, Labels, Owner} from '../api.ts';
 import {keyOf, kinds, type Kind} from '../kinds.ts';
-import {intern, internInOrder} from '../intern.ts';
+import {intern, inOrder} from '../intern.ts';
 import {mirrorAnnotation} from '../pods.ts';
 import type {Meta} from '../records.ts';
 
@@ -20,8 +20,8 @@ const keptAnnotations = new Set([
 ]);
 
 const noLabels: Labels = intern({});
-const internLabels = internInOrder();
-const internOwner = internInOrder();
+const internLabels = inOrder(intern<Labels>);
+const internOwner = inOrder(intern<Owner>);
 
 /** Others' annotations can hold whole manifests, secrets included, so only the ones that kubedrill reads are kept. */
 export function readAnnotations(annotations: Labels | undefined): Labels {

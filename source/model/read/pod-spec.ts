@@ -1,6 +1,5 @@
 import type {Container, PodSpec, Port, ResourceNeeds, Volume} from '../api.ts';
-import {intern, internInOrder} from '../intern.ts';
-import {memoize} from '../memo.ts';
+import {convertOnce, inOrder, intern} from '../intern.ts';
 import {keep, prune, type Shape} from './prune.ts';
 import {affinityShape, canonicalQuantities, selectorShape, sortedLabels} from './shapes.ts';
 
@@ -71,9 +70,7 @@ function readContainer({resources, ports = [], ...rest}: Container, isHostNetwor
 
 const specDefaults = {schedulerName: 'default-scheduler', restartPolicy: 'Always', terminationGracePeriodSeconds: 30};
 
-// Keyed by the pruned spec, which the result holds on to: the work is then done once for all replicas.
-const prunedSpecs = new WeakMap<PodSpec, unknown>();
-const normalize = memoize((pruned: Partial<PodSpec>): PodSpec => {
+const normalize = convertOnce((pruned: Partial<PodSpec>): PodSpec => {
 	const {containers = [], initContainers, resources, overhead, ...rest} = pruned;
 	const spec = JSON.stringify({
 		...specDefaults,
@@ -83,17 +80,13 @@ const normalize = memoize((pruned: Partial<PodSpec>): PodSpec => {
 		resources: readNeeds(resources),
 		overhead: overhead && canonicalQuantities(overhead),
 	});
-	const normalized = intern(JSON.parse(spec) as PodSpec);
-	prunedSpecs.set(normalized, pruned);
-	return normalized;
-});
+	return intern(JSON.parse(spec) as PodSpec);
+}, 'spec');
 
-const internPruned = internInOrder();
+const normalizeInOrder = inOrder(normalize);
 
 /** The interned, placement-only form of a pod's spec. */
-export const readPodSpec = (spec: unknown): PodSpec =>
-	normalize(internPruned(prune<Partial<PodSpec>>(spec, podSpecShape)));
+export const readPodSpec = (spec: unknown): PodSpec => normalizeInOrder(prune(spec, podSpecShape));
 
 /** The same for a template's, which keeps `nodeName`. */
-export const readTemplateSpec = (spec: unknown): PodSpec =>
-	normalize(intern(prune<Partial<PodSpec>>(spec, templateSpecShape)));
+export const readTemplateSpec = (spec: unknown): PodSpec => normalize(prune(spec, templateSpecShape));

@@ -1,4 +1,5 @@
 import type {NodeSelector, NodeSelectorTerm} from '../../model/api.ts';
+import type {Node} from '../../model/records.ts';
 import {
 	choosesNodes,
 	describeMismatch,
@@ -7,7 +8,7 @@ import {
 	requiredAffinityOf,
 } from '../node-selector.ts';
 import {none} from '../subject.ts';
-import {refuse, unresolvable, type Filter, type Rejection} from './filter.ts';
+import {refuse, unresolvable, type Filter} from './filter.ts';
 
 const reason = "node(s) didn't match Pod's node affinity/selector";
 
@@ -21,6 +22,9 @@ function namedNodes(affinity: NodeSelector | undefined): Set<string> | undefined
 	const names = affinity?.nodeSelectorTerms?.map((term) => namesIn(term));
 	return names?.every((some) => some !== undefined) ? new Set(names.flat()) : undefined;
 }
+
+const mismatch = (rule: string, selector: NodeSelector, node: Node) =>
+	unresolvable(reason, () => `${rule} needs ${describeMismatch(selector, node)}`);
 
 export const nodeAffinity: Filter = ({pod: {spec}}) => {
 	if (!choosesNodes(spec)) {
@@ -37,13 +41,9 @@ export const nodeAffinity: Filter = ({pod: {spec}}) => {
 	return {
 		nodeNames,
 		rejections({node}) {
-			let found: readonly Rejection[] = none;
-			if (labels && !matchesNodeSelector(labels, node)) {
-				found = [unresolvable(reason, () => `nodeSelector needs ${describeMismatch(labels, node)}`)];
-			}
-
+			const found = labels && !matchesNodeSelector(labels, node) ? [mismatch('nodeSelector', labels, node)] : none;
 			return affinity && !matchesNodeSelector(affinity, node)
-				? [...found, unresolvable(reason, () => `node affinity needs ${describeMismatch(affinity, node)}`)]
+				? [...found, mismatch('node affinity', affinity, node)]
 				: found;
 		},
 	};

@@ -1,5 +1,6 @@
 import type {Taint} from '../../model/api.ts';
 import {memoize} from '../../model/memo.ts';
+import type {Node} from '../../model/records.ts';
 import {cordonTaint, formatTaint, isTolerated} from '../../model/taints.ts';
 import type {Dialect} from '../dialect.ts';
 import {none} from '../subject.ts';
@@ -25,13 +26,10 @@ const objectionsIn = memoize((dialect: Dialect) =>
 
 export const taints: Filter = ({pod: {spec}, dialect}) => {
 	const objectionsTo = objectionsIn(dialect);
-	return {
-		rejections: ({node}) =>
-			node.taints.length === 0
-				? none
-				: objectionsTo(node.taints).filter(
-						// The cordon has a rule of its own, which comes first.
-						({taint, mirrorsCordon}) => !(node.isCordoned && mirrorsCordon) && !isTolerated(taint, spec.tolerations),
-					),
-	};
+	const untolerated = ({taints: all, isCordoned}: Node) =>
+		objectionsTo(all).filter(
+			// The cordon has a rule of its own, which comes first.
+			({taint, mirrorsCordon}) => !(isCordoned && mirrorsCordon) && !isTolerated(taint, spec.tolerations),
+		);
+	return {rejections: ({node}) => (node.taints.length === 0 ? none : untolerated(node))};
 };

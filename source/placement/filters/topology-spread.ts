@@ -72,13 +72,15 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 			return `spread of ${formatSelector(selector ?? {})}: ${skew} (${topologyKey}=${domain} has ${count}, ${floor})`;
 		});
 
-	const judge = (domain: string, change: number) => {
+	const judge = (domain: string, change: number): readonly Rejection[] => {
 		const count = (counts.get(domain) ?? 0) + change;
 		const other = emptiest?.domain === domain ? nextEmptiest : emptiest;
 		const fewest = isShortOfDomains ? 0 : Math.min(count, other?.count ?? count);
 		return count + own - fewest > maxSkew ? [skewed(domain, count, fewest, other?.domain)] : none;
 	};
 
+	// Most nodes share their domain, and so their verdict, with many others.
+	const verdicts = new Map<string, readonly Rejection[]>();
 	return ({place, added = none, removed = none}: Site): readonly Rejection[] => {
 		const domain = column[place];
 		if (domain === undefined) {
@@ -86,7 +88,11 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 		}
 
 		const change = added.length + removed.length > 0 ? matching(added) - matching(removed) : 0;
-		return judge(domain, change !== 0 && isCounted(place) ? change : 0);
+		if (change !== 0 && isCounted(place)) {
+			return judge(domain, change);
+		}
+
+		return verdicts.get(domain) ?? verdicts.set(domain, judge(domain, 0)).get(domain)!;
 	};
 }
 
