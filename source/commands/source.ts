@@ -1,6 +1,6 @@
 import {once} from 'node:events';
 import type {Cluster} from '../cluster/cluster.ts';
-import {limitGarbage} from '../garbage.ts';
+import {limitGarbageIfLarge} from '../garbage.ts';
 import {groupBy} from '../model/collections.ts';
 import {InputError} from '../model/errors.ts';
 import type {FlagValues} from './command.ts';
@@ -79,16 +79,10 @@ export async function openCluster(flags: SourceFlags, options: SourceOptions = {
 	return whenLoaded(cluster, options.signal);
 }
 
-/** With more, an audit's garbage would take the process towards a gigabyte. */
-const manyPods = 40_000;
-
 /** Logs what could not be read. */
 export async function whenLoaded(cluster: Cluster, signal?: AbortSignal): Promise<Cluster> {
 	await unlessAborted(cluster.loaded(), signal);
-	if (cluster.state.count('Pod') > manyPods) {
-		limitGarbage();
-	}
-
+	limitGarbageIfLarge(cluster.state);
 	const gaps = groupBy(cluster.state.gaps, ([, reason]) => reason);
 	log([...gaps].map(([reason, kinds]) => `Not seen (${reason}): ${kinds.map(([kind]) => kind).join(', ')}`));
 	return cluster;

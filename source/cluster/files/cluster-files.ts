@@ -1,4 +1,5 @@
 import path from 'node:path';
+import {limitGarbageIfLarge} from '../../garbage.ts';
 import type {ApiObject, Condition} from '../../model/api.ts';
 import {InputError} from '../../model/errors.ts';
 import {keyOf, kindNames, kinds, type Kind} from '../../model/kinds.ts';
@@ -72,6 +73,7 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 			if (kind && (isFromSnapshot || isStored(value))) {
 				const object = checkObject(value, kind, where, false);
 				state.put(readAs(kind, object));
+				limitGarbageIfLarge(state);
 				newest = isFromSnapshot ? newest : Math.max(newest, newestTimeOf(object));
 			} else if (kind) {
 				manifests.push(checkManifest(value, where));
