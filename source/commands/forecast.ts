@@ -18,9 +18,9 @@ import {describeAction} from '../operations/describe.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
-import {printResult} from './output.ts';
+import {print, printResult} from './output.ts';
 import {flagName} from './parse.ts';
-import {headingLines} from './report.ts';
+import {headingLines, withProgress} from './report.ts';
 import {openCluster} from './source.ts';
 
 const ownFlags = {
@@ -159,13 +159,21 @@ export default defineCommand({
 			isExcused: ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData,
 		};
 		const {forecast} = await forecastOn(base, actions, options);
-		const fixes = await fixesForForecast(base, actions, forecast, options);
+		if (flags.output !== 'json') {
+			// Proofs can take far longer than the forecast, which need not wait for them.
+			print([
+				...headingLines(actions.map((action) => describeAction(action)).join('; '), cluster),
+				...forecastLines(forecast),
+			]);
+		}
+
+		const fixes = await withProgress(async (onProgress) =>
+			fixesForForecast(base, actions, forecast, {...options, onProgress}),
+		);
 		const json = {...forecastJson(forecast), fixes: fixes.map((fix) => fixJson(fix)), basis: cluster.identity.basis};
-		printResult(flags.output, json, () => [
-			...headingLines(actions.map((action) => describeAction(action)).join('; '), cluster),
-			...forecastLines(forecast),
-			...section('Each of these was confirmed by a forecast with it applied', fixLines(fixes)),
-		]);
+		printResult(flags.output, json, () =>
+			section('Each of these was confirmed by a forecast with it applied', fixLines(fixes)),
+		);
 		return forecast.verdict === 'safe' ? 0 : 1;
 	},
 });

@@ -1,8 +1,10 @@
 import test from 'ava';
 import {audit} from '../../source/forecast/audit.ts';
-import {fixesForPod} from '../../source/forecast/fixes/index.ts';
+import {fixesForForecast, fixesForPod} from '../../source/forecast/fixes/index.ts';
+import {forecastOn} from '../../source/forecast/forecast.ts';
+import {baseOf} from '../../source/forecast/rehearse.ts';
 import {antiAffinity, budget, daemonSet, deployment, namespace, pod, spread} from '../support/manifests.js';
-import {act, clusterOf, nodes} from './_cluster.js';
+import {act, clusterOf, drain, nodes} from './_cluster.js';
 
 const web = (replicas, options) => deployment('web', {replicas, ...options});
 const apart = antiAffinity('web');
@@ -166,4 +168,22 @@ test('a Pending pod is offered what would place it', async (t) => {
 		'Let default/Pod/job tolerate gpu:NoSchedule',
 	]);
 	t.deepEqual(await titlesFor(nodes('a'), web(1, {cpu: 64})), []);
+});
+
+test('the fixes for a forecast stop at the next workload once their proofs have moved many pods', async (t) => {
+	const cluster = await clusterOf(nodes('a'), [deployment('one'), deployment('two')], nodes('b'));
+	const base = await baseOf(cluster);
+	const actions = [drain('a')];
+	const {forecast} = await forecastOn(base, actions);
+	const titlesWith = async (onProgress) => {
+		const fixes = await fixesForForecast(base, actions, forecast, {onProgress});
+		return fixes.map(({title}) => /one|two/v.exec(title.split('/').at(-1))[0]);
+	};
+
+	const spend = () => {
+		base.work.pods += 20_000;
+	};
+
+	t.deepEqual([...new Set(await titlesWith())], ['one', 'two']);
+	t.deepEqual([...new Set(await titlesWith(spend))], ['one']);
 });

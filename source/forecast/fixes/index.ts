@@ -7,13 +7,16 @@ import {problemKey} from '../causes.ts';
 import {pendingCause} from '../diagnose.ts';
 import {forecastOn, type ForecastOptions} from '../forecast.ts';
 import {baseOf, nodesOf, type Base} from '../rehearse.ts';
-import type {Fix, Forecast, Risk} from '../types.ts';
+import type {Fix, Forecast, Risk, Watched} from '../types.ts';
 import {candidatesFor, hasRemedy} from './candidates.ts';
 import {prove, type Result} from './prove.ts';
 import type {Ladder} from './remedy.ts';
 import {tolerating} from './workloads.ts';
 
 const mostWorkloads = 10;
+
+/** Each proof repeats the action. For a zone of a large cluster, that allows only the worst workload its turn. */
+const mostPodsInProofs = 20_000;
 
 type Concern = Pick<Risk, 'cause' | 'workload' | 'budgets'>;
 type Trial = readonly Action[];
@@ -76,11 +79,18 @@ export async function fixesForForecast(
 	base: Base,
 	actions: Trial,
 	{risks}: Pick<Forecast, 'risks'>,
-	options: ForecastOptions = {},
+	{onProgress, ...options}: ForecastOptions & Watched = {},
 ): Promise<Fix[]> {
 	const curable = risks.filter(({cause}) => hasRemedy(cause) || actions.some(({type}) => type === 'taint'));
 	const fixes = new Map<string, Fix>();
-	for (const own of [...groupBy(curable, ({workload}) => workload).values()].slice(0, mostWorkloads)) {
+	const workloads = [...groupBy(curable, ({workload}) => workload).values()].slice(0, mostWorkloads);
+	const limit = base.work.pods + mostPodsInProofs;
+	for (const [done, own] of workloads.entries()) {
+		if (base.work.pods >= limit) {
+			break;
+		}
+
+		onProgress?.({phase: 'Proving fixes', done, total: workloads.length});
 		const known = new Set(risks.filter((risk) => !own.includes(risk)).map((risk) => problemKey(risk)));
 		for (const fix of own[0] ? await fixesForTrials(base, own[0], [actions], {...options, known}) : []) {
 			fixes.set(fix.title, fix);
