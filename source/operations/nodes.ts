@@ -9,15 +9,23 @@ import type {Assignment} from './fields.ts';
 import {assign} from './journalled-write.ts';
 import {eachSettled} from './settled.ts';
 
+export function nodeNamed(state: ClusterState, name: string): Node {
+	const node = state.get('Node', name);
+	if (!node) {
+		const names = state.nodes().map((each) => each.name);
+		throw new InputError(
+			`There is no node named "${name}".`,
+			suggestion(name, names, '"kubedrill status" lists the nodes.'),
+		);
+	}
+
+	return node;
+}
+
 /** Fails before anything is changed if one of the nodes does not exist. */
 export function checkNodes(state: ClusterState, nodes: readonly string[]): void {
-	const missing = nodes.find((name) => !state.get('Node', name));
-	if (missing !== undefined) {
-		const names = state.nodes().map((node) => node.name);
-		throw new InputError(
-			`There is no node named "${missing}".`,
-			suggestion(missing, names, '"kubedrill status" lists the nodes.'),
-		);
+	for (const name of nodes) {
+		nodeNamed(state, name);
 	}
 }
 

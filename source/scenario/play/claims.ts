@@ -1,22 +1,10 @@
-import {InputError} from '../../model/errors.ts';
 import type {Node} from '../../model/records.ts';
-import {suggestion} from '../../model/spelling.ts';
-import type {ClusterState} from '../../model/state.ts';
 import type {Actor} from '../../operations/action.ts';
 import {runsUsing, writeNote} from '../../operations/journal.ts';
+import {nodeNamed} from '../../operations/nodes.ts';
 import {UnmetNeedError} from '../errors.ts';
 import type {Host} from './host.ts';
 import type {Stage} from './stage.ts';
-
-export function nodeNamed(state: ClusterState, name: string): Node {
-	const node = state.get('Node', name);
-	if (!node) {
-		const names = state.nodes().map((each) => each.name);
-		throw new InputError(`There is no node "${name}".`, suggestion(name, names, '"kubedrill status" lists them.'));
-	}
-
-	return node;
-}
 
 /** Why another run stands in the way on this node, if one does. */
 export function rivalOn({script, claimed}: Stage, node: Node): string | undefined {
