@@ -4,6 +4,7 @@ import {nodePath} from '../../test/support/cli.js';
 import {startControlPlane} from '../../test/support/control-plane/index.js';
 import {cliPath, temporaryFolder} from '../../test/support/environment.js';
 import {antiAffinity, budget, daemonSet, deployment, spread, statefulSet} from '../../test/support/manifests.js';
+import {followReadiness, harmsDone} from '../../test/support/readiness.js';
 import {progress, runMeasured} from './measure.js';
 import {times} from './table.js';
 import {median, sample, timed} from './timing.js';
@@ -48,7 +49,13 @@ async function audited({nodes, startDelay, prepare}, action) {
 			const budgets = await cluster.list('PodDisruptionBudget');
 			return budgets.every(({status}) => status.expectedPods > 0 && status.currentHealthy === status.expectedPods);
 		});
+		const readiness = await followReadiness(cluster);
 		const time = await timed(() => action(env, cluster));
+		readiness.stop();
+		const harms = await harmsDone(cluster, readiness);
+		if (harms.length > 0) {
+			throw new Error(`It did harm: ${harms.join(', ')}.`);
+		}
 
 		const uids = new Set(mustLeave.map(({metadata}) => metadata.uid));
 		const pods = await cluster.list('Pod');

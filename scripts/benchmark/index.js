@@ -5,6 +5,7 @@ import {drainSection, rollSection, statusSection} from './commands.js';
 import {consoleSection, soakSection} from './console.js';
 import {progress} from './measure.js';
 import {offlineLargeSection, offlineLimitSection} from './offline.js';
+import {othersSection} from './others.js';
 import {startPopulated} from './populate.js';
 import {formatTable, isMet} from './table.js';
 
@@ -18,6 +19,7 @@ const {input, flags, showHelp} = meow(
 	Sections (all by default; "console" or "large" selects each one with that word)
 	  console-small  status-small  console-large  status-large  soak-large
 	  drain  roll-4  roll-10  roll-30  offline-large  offline-limit
+	  others-small  others-large
 
 	Options
 	  --repeats N         Launches and status runs to take the median of (3)
@@ -62,6 +64,8 @@ const sections = [
 	...[4, 10, 30].map((podsPerNode) => ({name: `roll-${podsPerNode}`, run: () => rollSection(podsPerNode, flags)})),
 	{name: 'offline-large', isOursOnly: true, run: () => offlineLargeSection(flags)},
 	{name: 'offline-limit', isOursOnly: true, run: () => offlineLimitSection(flags)},
+	{name: 'others-small', isOursOnly: true, run: () => othersSection(sizes.small, flags)},
+	{name: 'others-large', isOursOnly: true, run: () => othersSection(sizes.large, flags)},
 ];
 
 const selects = (word, {name}) => name === word || name.split('-').includes(word);

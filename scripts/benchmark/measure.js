@@ -27,7 +27,7 @@ export async function cpuOf(pid, duration) {
 }
 
 /** Runs a program to its end, for its time and peak memory. A run that fails is not a measurement. */
-export async function runMeasured(program, arguments_, {env} = {}) {
+export async function runMeasured(program, arguments_, {env, exitCodes = [0]} = {}) {
 	const start = performance.now();
 	const {child, exit} = spawnProgram(program, arguments_, {env});
 	let memory = 0;
@@ -39,7 +39,7 @@ export async function runMeasured(program, arguments_, {env} = {}) {
 	}, 10);
 	child.once('exit', () => clearInterval(sampler)).once('error', () => clearInterval(sampler));
 	const {code, signal, stdout, stderr} = await exit;
-	if (code !== 0) {
+	if (!exitCodes.includes(code) || stderr.includes('unexpected error')) {
 		throw new Error(
 			`${[program, ...arguments_].join(' ')} ended with ${code ?? signal}:\n${stdout.slice(-1000)}${stderr.slice(-2000)}`,
 		);

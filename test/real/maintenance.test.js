@@ -6,6 +6,7 @@ import {promisify} from 'node:util';
 import {kubedrill, spawnKubedrill} from '../support/cli.js';
 import {temporaryFolder} from '../support/environment.js';
 import {budget, deployment, spread} from '../support/manifests.js';
+import {appOf, followReadiness, harmsDone} from '../support/readiness.js';
 import {isReady, realTest} from '../support/real-test.js';
 import {healthyWorkloads, podCountOf, troubledWorkloads} from '../support/troubled-workloads.js';
 
@@ -21,8 +22,6 @@ const nodesOf = (count) =>
 	}));
 const setting = {nodes: nodesOf(nodeCount), startDelay: 100, stopDelay: 50};
 const small = {...setting, nodes: nodesOf(3)};
-
-const appOf = ({metadata}) => metadata.labels.app;
 
 async function json(cluster, ...arguments_) {
 	const {stdout, stderr, code} = await kubedrill([...arguments_, '-o', 'json'], {env: cluster.env});
@@ -62,33 +61,6 @@ async function populate(cluster, objects) {
 	// Of two budgets that cover a pod, only one hears that it is ready.
 	await cluster.apply(objects.filter((each) => isBudget(each)));
 	await rest(cluster);
-}
-
-/** Follows each app's ready pods through the API server's own watch, with no code of the product. */
-async function followReadiness(cluster) {
-	const {items, metadata} = await cluster.request('GET', '/api/v1/pods');
-	const pods = new Map(items.map((each) => [each.metadata.uid, each]));
-	const ready = (app) => [...pods.values()].filter((each) => appOf(each) === app && isReady(each)).length;
-	const initial = Object.fromEntries(items.map((each) => [appOf(each), ready(appOf(each))]));
-	const lowest = {...initial};
-	let isStopped = false;
-	async function follow() {
-		for await (const {type, object} of cluster.watch('/api/v1/pods', metadata.resourceVersion)) {
-			if (isStopped) {
-				break;
-			}
-
-			pods[type === 'DELETED' ? 'delete' : 'set'](object.metadata.uid, object);
-			lowest[appOf(object)] = Math.min(lowest[appOf(object)], ready(appOf(object)));
-		}
-	}
-
-	follow().catch(() => undefined);
-	const stop = () => {
-		isStopped = true;
-	};
-
-	return {initial, lowest, ready, pods, stop};
 }
 
 const isParked = (each) => isReady(each) || each.status.conditions?.some(({reason}) => reason === 'Unschedulable');
@@ -181,18 +153,6 @@ for (const [app, build] of Object.entries(troubles)) {
 	});
 }
 
-/** No budget was broken, and no workload was at zero. */
-async function assertUnharmed(t, cluster, {lowest}) {
-	for (const {metadata, status} of await cluster.list('PodDisruptionBudget')) {
-		t.true(lowest[metadata.name] >= status.desiredHealthy, `${metadata.name} fell to ${lowest[metadata.name]}`);
-	}
-
-	t.deepEqual(
-		Object.keys(lowest).filter((app) => lowest[app] === 0),
-		[],
-	);
-}
-
 const linesOf = (file) => (existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n') : []);
 
 // Fails unless the node is cordoned and holds nothing but its agent.
@@ -224,7 +184,7 @@ realTest('plan --run goes through every node unharmed, and resumes after kill -9
 	);
 	t.deepEqual([...new Set(linesOf(done))].toSorted(), [...setting.nodes.map(({name}) => name), 'node-cordoned']);
 	t.is(readdirSync(folder).filter((name) => /^node.*\.log$/.test(name)).length, nodeCount + 1);
-	await assertUnharmed(t, cluster, readiness);
+	t.deepEqual(await harmsDone(cluster, readiness), []);
 	readiness.stop();
 	t.deepEqual(await cluster.fingerprint(), before);
 });
