@@ -62,11 +62,18 @@ const busyObjects = (state) => [
 
 /** A pod that is refused after it was created shows that the scheduler has caught up. The second outwaits retries. */
 async function passBarrier(cluster, live) {
+	async function awaitBarrier(wanted, isSo) {
+		const seen = () => live.state.get('Pod', 'default/barrier');
+		if (!(await live.until(() => isSo(seen()), {deadline: live.now() + 150_000}))) {
+			throw new Error(`The barrier was never ${wanted}: ${JSON.stringify(seen())}`);
+		}
+	}
+
 	for (let round = 0; round < 2; round++) {
 		await cluster.create(barrier);
-		await live.until(() => live.state.get('Pod', 'default/barrier')?.unscheduled);
+		await awaitBarrier('refused', (pod) => pod?.unscheduled);
 		await cluster.remove('Pod', 'barrier');
-		await live.until(() => !live.state.get('Pod', 'default/barrier'));
+		await awaitBarrier('gone', (pod) => !pod);
 	}
 }
 
