@@ -1,8 +1,8 @@
 import type {AffinityTerm, Labels, PodSpec, Selector} from './api.ts';
 import {unique} from './collections.ts';
 import {kindNames, kinds, workloadId, type Kind} from './kinds.ts';
-import {memoize} from './memo.ts';
-import {affinityTermsOf, claimsOf} from './pods.ts';
+import {memoize, memoizeByNamespace} from './memo.ts';
+import {affinityTermsOf, claimsOf, isLocalTerm} from './pods.ts';
 import type {AnyRecord, RecordOf} from './records.ts';
 import {requirementsOf} from './selector.ts';
 
@@ -34,19 +34,8 @@ const directory = <Of extends Kind>(
 });
 
 /** Keys under a namespace, made once: building and hashing a string costs more than the lookup that it is for. */
-function scopedKeys<Source extends WeakKey>(keysOf: (source: Source) => readonly string[]) {
-	const byNamespace = memoize((_source: Source) => new Map<string, readonly string[]>());
-	return (namespace: string, source: Source): readonly string[] => {
-		const known = byNamespace(source);
-		let keys = known.get(namespace);
-		if (!keys) {
-			keys = scoped(namespace, keysOf(source));
-			known.set(namespace, keys);
-		}
-
-		return keys;
-	};
-}
+const scopedKeys = <Source extends WeakKey>(keysOf: (source: Source) => readonly string[]) =>
+	memoizeByNamespace((namespace, source: Source): readonly string[] => scoped(namespace, keysOf(source)));
 
 const scoped = (namespace: string, keys: readonly string[]) => unique(keys).map((key) => `${namespace}/${key}`);
 const pairsOf = (labels: Labels) => Object.entries(labels).map(([key, value]) => `${key}=${value}`);
@@ -73,13 +62,12 @@ export const demandKeysOf = scopedKeys((selector: Selector) =>
 	),
 );
 
-const isLocal = (term: AffinityTerm) => !term.namespaces && !term.namespaceSelector;
 const termKeysOf = (isWanted: (term: AffinityTerm) => boolean) =>
 	scopedKeys((spec: PodSpec) =>
 		affinityTermsOf(spec).flatMap((term) => (isWanted(term) ? anchorsOf(term.labelSelector) : [])),
 	);
-const localTermKeysOf = termKeysOf(isLocal);
-const widerTermKeysOf = termKeysOf((term) => !isLocal(term));
+const localTermKeysOf = termKeysOf(isLocalTerm);
+const widerTermKeysOf = termKeysOf((term) => !isLocalTerm(term));
 
 const noKeys: readonly string[] = [];
 

@@ -1,4 +1,5 @@
 import {hash} from 'node:crypto';
+import type {Fields} from './fields.ts';
 
 const interned = new Map<string, WeakRef<WeakKey>>();
 let sweepAt = 4096;
@@ -39,8 +40,6 @@ export const convertOnce =
 	<Source, Result extends WeakKey>(convert: (source: Source) => Result, name: string) =>
 	(source: Source): Result =>
 		internUnder(name + JSON.stringify(source), () => convert(source));
-
-type Fields = Readonly<Record<string, unknown>>;
 
 /** Equality of JSON values, several times cheaper than `isDeepStrictEqual` or than comparing their text. */
 function isSameJson(a: unknown, b: unknown): boolean {

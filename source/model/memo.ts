@@ -24,3 +24,20 @@ export function memoize<Input extends WeakKey, Result>(compute: (input: Input) =
 		return lastResult;
 	};
 }
+
+/** As `memoize`, for a result that also depends on a namespace: interned objects are shared across them. */
+export function memoizeByNamespace<Input extends WeakKey, Result>(
+	compute: (namespace: string, input: Input) => Result,
+): (namespace: string, input: Input) => Result {
+	const resultsFor = memoize((_input: Input) => new Map<string, Result>());
+	return (namespace, input) => {
+		const results = resultsFor(input);
+		let result = results.get(namespace);
+		if (result === undefined) {
+			result = compute(namespace, input);
+			results.set(namespace, result);
+		}
+
+		return result;
+	};
+}

@@ -31,3 +31,6 @@ export const affinityTermsOf = memoize(({affinity}: PodSpec): readonly AffinityT
 		...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({podAffinityTerm}) => podAffinityTerm),
 	]),
 );
+
+/** Whether a term is about its own pod's namespace alone. */
+export const isLocalTerm = (term: AffinityTerm): boolean => !term.namespaces && !term.namespaceSelector;

@@ -1,28 +1,15 @@
 import type {Owner} from './api.ts';
 import {idOf, keyOf, knownKind, workloadId} from './kinds.ts';
-import {memoize} from './memo.ts';
+import {memoize, memoizeByNamespace} from './memo.ts';
 import {isActive, isHealthy} from './pods.ts';
 import type {Meta, Pod, Workload} from './records.ts';
 import type {ClusterState} from './state.ts';
 
-/** By namespace, since an owner without a UID is interned across them. */
-const namesIn = memoize((_owner: Owner) => new Map<string, {id: string; key: string; isBuiltIn: boolean}>());
-
-function namesOf(namespace: string, owner: Owner) {
-	const known = namesIn(owner);
-	let names = known.get(namespace);
-	if (!names) {
-		const {kind, name} = owner;
-		names = {
-			id: workloadId(namespace, kind, name),
-			key: keyOf({namespace, name}),
-			isBuiltIn: Boolean(knownKind(owner)),
-		};
-		known.set(namespace, names);
-	}
-
-	return names;
-}
+const namesOf = memoizeByNamespace((namespace, owner: Owner) => ({
+	id: workloadId(namespace, owner.kind, owner.name),
+	key: keyOf({namespace, name: owner.name}),
+	isBuiltIn: Boolean(knownKind(owner)),
+}));
 
 export const ownerIdOf = ({namespace, owner}: Meta): string => (owner ? namesOf(namespace, owner).id : '');
 export const ownerKeyOf = ({namespace, owner}: Meta): string => (owner ? namesOf(namespace, owner).key : '');

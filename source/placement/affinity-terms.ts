@@ -1,5 +1,6 @@
 import type {AffinityTerm, Labels, PodAffinity, Selector} from '../model/api.ts';
 import {unique} from '../model/collections.ts';
+import {isLocalTerm} from '../model/pods.ts';
 import type {Pod} from '../model/records.ts';
 import {labelOf, matches} from '../model/selector.ts';
 import type {ClusterState} from '../model/state.ts';
@@ -36,7 +37,7 @@ export const namespaceNameLabel = 'kubernetes.io/metadata.name';
 
 function coversNamespace(state: ClusterState, term: AffinityTerm, owner: Pod, namespace: string): boolean {
 	const {namespaces, namespaceSelector} = term;
-	if (!namespaces && !namespaceSelector) {
+	if (isLocalTerm(term)) {
 		return namespace === owner.namespace;
 	}
 
@@ -53,11 +54,11 @@ export const isAbout = (state: ClusterState, term: AffinityTerm, owner: Pod, oth
 /** Every pod that a term of `owner` is about. */
 export function podsNamedBy(state: ClusterState, term: AffinityTerm, owner: Pod): readonly Pod[] {
 	const selector = selectorOf(term, owner.labels);
-	if (!term.namespaces && !term.namespaceSelector) {
+	if (isLocalTerm(term)) {
 		return state.podsMatching(owner.namespace, selector);
 	}
 
-	const namespaces = term.namespaceSelector ? state.namespacesWithPods() : unique(term.namespaces ?? [owner.namespace]);
+	const namespaces = term.namespaceSelector ? state.namespacesWithPods() : unique(term.namespaces ?? []);
 	return namespaces
 		.filter((namespace) => coversNamespace(state, term, owner, namespace))
 		.flatMap((namespace) => state.podsMatching(namespace, selector));

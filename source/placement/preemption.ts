@@ -82,7 +82,7 @@ function tryNode(sieve: Sieve, site: Site, tieBreak: TieBreak): Candidate | Excu
 	}
 
 	const {lesser, rest} = split;
-	const remaining = sieve.verdict({node: site.node, place: site.place, usage: rest, added: none, removed: lesser});
+	const remaining = sieve.verdict({node: site.node, place: site.place, usage: rest, removed: lesser});
 	if (remaining.length > 0) {
 		return remaining;
 	}

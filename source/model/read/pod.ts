@@ -1,5 +1,6 @@
 import type {ApiObject, Condition, Container, Quantities, ResourceNeeds} from '../api.ts';
 import {copyPod} from '../copy.ts';
+import {inOrder} from '../intern.ts';
 import {workloadId} from '../kinds.ts';
 import {formatResources, maxResources, parseResources} from '../quantity.ts';
 import type {Explanation, Meta, Pod} from '../records.ts';
@@ -83,13 +84,8 @@ function readContainerStatuses(statuses: readonly ContainerStatus[]) {
 	return {restarts, waitingReason, terminationReason};
 }
 
-let lastWorkload = '';
-
 /** Replicas follow one another. One string for them all is less to hold, and quicker to look up. */
-function shared(workload: string): string {
-	lastWorkload = workload === lastWorkload ? lastWorkload : workload;
-	return lastWorkload;
-}
+const shared = inOrder((workload: string) => workload);
 
 export function readPod(object: ApiObject): Pod {
 	const spec = (object.spec ?? {}) as RawSpec;

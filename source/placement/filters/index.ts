@@ -48,7 +48,9 @@ export class Sieve {
 		this.#checks = filters.map((filter) => filter(subject)).filter((check) => check !== undefined);
 		this.refusal = this.#checks.find((check) => check.refusal)?.refusal;
 		const names = this.#checks.find((check) => check.nodeNames)?.nodeNames;
-		this.sites = names ? subject.sites().filter(({node}) => names.has(node.name)) : subject.sites();
+		const sites = subject.sites();
+		const places = names && [...names].flatMap((name) => subject.layout.placeOf(name) ?? []);
+		this.sites = places?.toSorted((a, b) => a - b).map((place) => sites[place]!) ?? sites;
 	}
 
 	/** What the scheduler holds against a node: nothing if the pod fits, else the word of the first rule to fail. */

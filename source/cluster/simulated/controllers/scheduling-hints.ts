@@ -1,7 +1,7 @@
 import type {PodSpec, SpreadConstraint} from '../../../model/api.ts';
 import {memoize} from '../../../model/memo.ts';
 import {isNodeReady} from '../../../model/nodes.ts';
-import {affinityTermsOf, claimsOf, isActive, isFinished} from '../../../model/pods.ts';
+import {affinityTermsOf, claimsOf, isActive, isFinished, isLocalTerm} from '../../../model/pods.ts';
 import type {AnyRecord, Node, Pod} from '../../../model/records.ts';
 import {matches} from '../../../model/selector.ts';
 import type {ClusterState} from '../../../model/state.ts';
@@ -21,7 +21,7 @@ export type Hint = {
 const anything: Hint = {helps: () => true};
 
 export const reachesOtherNamespaces = memoize((spec: PodSpec) =>
-	affinityTermsOf(spec).some((term) => term.namespaces ?? term.namespaceSelector),
+	affinityTermsOf(spec).some((term) => !isLocalTerm(term)),
 );
 
 const honoursTaints = (spec: PodSpec) => hardSpreadsOf(spec).some((rule) => rule.nodeTaintsPolicy === 'Honor');
@@ -40,8 +40,7 @@ function concerns({namespace, spec}: Pod, other: Pod, counts: (spread: SpreadCon
 	);
 }
 
-const sharesClaim = (pod: Pod, other: Pod) =>
-	pod.spec.volumes !== undefined && claimsOf(pod).some((claim) => claimsOf(other).includes(claim));
+const sharesClaim = (pod: Pod, other: Pod) => claimsOf(pod).some((claim) => claimsOf(other).includes(claim));
 
 /** One for each set of taints, which interning makes few: all the pods that leave a dead zone give the same. */
 const roomBehind = memoize((taints: Node['taints']): Hint => ({
