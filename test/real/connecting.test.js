@@ -239,6 +239,14 @@ realTest('each failure to connect has one message that names the context, and a 
 	}
 });
 
+// Closing a session while Node is reading from it corrupts memory, which ends the process only now and then.
+realTest('a rejected token is an error and not a crash, however often it is tried', async (t, cluster) => {
+	const kubeconfig = kubeconfigWith(direct(cluster), {token: 'wrong'});
+	for (let attempt = 0; attempt < 200; attempt++) {
+		await t.throwsAsync(openLive(t, {kubeconfig}), {message: /rejected your credentials/v});
+	}
+});
+
 realTest('an address that is not a Kubernetes API is named as such', async (t, cluster) => {
 	const proxy = await startProxy(t, cluster);
 	proxy.intercept(/^/v, (exchange) => exchange.answer(404), kindNames.length + 1);

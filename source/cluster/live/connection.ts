@@ -104,14 +104,17 @@ export class Connection {
 	}
 
 	close(): void {
-		this.#session?.destroy();
 		for (const controller of this.#dials) {
 			controller.abort();
 		}
 
-		for (const socket of this.#sockets) {
-			socket.destroy();
-		}
+		// What awaits a reply runs inside Node's HTTP/2 parser, which would go on to use the streams that this frees.
+		setImmediate(() => {
+			this.#session?.destroy();
+			for (const socket of this.#sockets) {
+				socket.destroy();
+			}
+		});
 	}
 
 	/** Starts a session, or else returns the socket for an HTTP/1.1 request. */
