@@ -2,34 +2,37 @@ import type {AffinityTerm, Labels, PodSpec, Selector} from './api.ts';
 import {unique} from './collections.ts';
 import {kindNames, kinds, workloadId, type Kind} from './kinds.ts';
 import {memoize, memoizeByNamespace} from './memo.ts';
-import {affinityTermsOf, claimsOf, isLocalTerm} from './pods.ts';
+import {affinityTermsOf, isLocalTerm} from './pods.ts';
 import type {AnyRecord, RecordOf} from './records.ts';
 import {requirementsOf} from './selector.ts';
 
-/** Files the records of one kind under any number of distinct keys. */
+/** Files the records of one kind under one key each, or under none. */
 export type IndexDefinition<Of extends Kind = Kind> = {
 	readonly kind: Of;
-	readonly keysOf: (record: AnyRecord) => readonly string[];
+	readonly keyOf: (record: AnyRecord) => string | undefined;
 };
 
 const index = <Of extends Kind>(
 	kind: Of,
-	keysOf: (record: RecordOf<Of>) => readonly string[],
+	keyOf: (record: RecordOf<Of>) => string | undefined,
 ): IndexDefinition<Of> => ({
 	kind,
-	keysOf: keysOf as IndexDefinition['keysOf'],
+	keyOf: keyOf as IndexDefinition['keyOf'],
 });
 
-/** Files an id for each record, by which the state can find it again. */
-export type DirectoryDefinition<Of extends Kind = Kind> = IndexDefinition<Of> & {
+/** Files an id for each record, by which the state can find it again, under any number of keys. */
+export type DirectoryDefinition = {
+	readonly kind: Kind;
+	readonly keysOf: (record: AnyRecord) => readonly string[];
 	readonly idOf: (record: AnyRecord) => string;
 };
 
 const directory = <Of extends Kind>(
 	kind: Of,
 	keysOf: (record: RecordOf<Of>) => readonly string[],
-): DirectoryDefinition<Of> => ({
-	...index(kind, keysOf),
+): DirectoryDefinition => ({
+	kind,
+	keysOf: keysOf as DirectoryDefinition['keysOf'],
 	idOf: (record) => (record.kind === 'Pod' ? record.workload : record.key),
 });
 
@@ -72,12 +75,12 @@ const widerTermKeysOf = termKeysOf((term) => !isLocalTerm(term));
 const noKeys: readonly string[] = [];
 
 export const indexes = {
-	podsByNode: index('Pod', (pod) => [pod.node ?? '']),
-	podsByWorkload: index('Pod', (pod) => [pod.workload]),
-	nominees: index('Pod', (pod) => (pod.nominatedNode && !pod.node ? [''] : noKeys)),
-	podsByClaim: index('Pod', (pod) => (pod.spec.volumes ? scoped(pod.namespace, claimsOf(pod)) : noKeys)),
-	replicaSetsByOwner: index('ReplicaSet', ({namespace, owner}) =>
-		owner ? [workloadId(namespace, owner.kind, owner.name)] : [],
+	podsByNode: index('Pod', (pod) => pod.node ?? ''),
+	podsByWorkload: index('Pod', (pod) => pod.workload),
+	nominees: index('Pod', (pod) => (pod.nominatedNode && !pod.node ? '' : undefined)),
+	replicaSetsByOwner: index(
+		'ReplicaSet',
+		({namespace, owner}) => owner && workloadId(namespace, owner.kind, owner.name),
 	),
 };
 
@@ -103,7 +106,7 @@ export const isFiledAlike = (before: AnyRecord, after: AnyRecord): boolean =>
 export const byNamespace = new Map(
 	kindNames
 		.filter((kind) => kinds[kind].isNamespaced && kind !== 'Pod')
-		.map((kind) => [kind, index(kind, (record) => [record.namespace])]),
+		.map((kind) => [kind, directory(kind, (record) => [record.namespace])]),
 );
 
 /** Starts the key of each label and annotation that holds a journal entry. */
@@ -112,5 +115,5 @@ export const journalPrefix = 'undo.kubedrill.dev/';
 const hasJournalKey = memoize((labels: Labels) => Object.keys(labels).some((key) => key.startsWith(journalPrefix)));
 
 export const byJournal = kindNames.map((kind) =>
-	index(kind, ({labels, annotations}) => (hasJournalKey(annotations) || hasJournalKey(labels) ? [''] : [])),
+	index(kind, ({labels, annotations}) => (hasJournalKey(annotations) || hasJournalKey(labels) ? '' : undefined)),
 );

@@ -3,12 +3,12 @@ import {labelOf} from './selector.ts';
 
 /** The nodes' names and labels, by place in the order of names. It outlasts cordons, taints and failures. */
 export class Layout {
-	readonly #nodes: readonly Node[];
+	readonly nodes: ReadonlyArray<Pick<Node, 'name' | 'labels'>>;
 	readonly #places: ReadonlyMap<string | undefined, number>;
 	readonly #columns = new Map<string, ReadonlyArray<string | undefined>>();
 
 	constructor(sorted: readonly Node[]) {
-		this.#nodes = sorted;
+		this.nodes = sorted;
 		this.#places = new Map(sorted.map(({name}, place) => [name, place]));
 	}
 
@@ -20,7 +20,7 @@ export class Layout {
 	column(key: string): ReadonlyArray<string | undefined> {
 		let column = this.#columns.get(key);
 		if (!column) {
-			column = this.#nodes.map(({labels}) => labelOf(labels, key));
+			column = this.nodes.map(({labels}) => labelOf(labels, key));
 			this.#columns.set(key, column);
 		}
 

@@ -34,15 +34,13 @@ export class RecordIndex {
 	}
 
 	update(before: AnyRecord | undefined, after: AnyRecord | undefined): void {
-		const keys = after ? this.definition.keysOf(after) : [];
-		const oldKeys = before ? this.definition.keysOf(before) : keys;
-		for (const key of oldKeys === keys ? [] : oldKeys) {
-			if (!keys.includes(key)) {
-				this.#write(key, before, undefined);
-			}
+		const oldKey = before && this.definition.keyOf(before);
+		const key = after && this.definition.keyOf(after);
+		if (oldKey !== undefined && oldKey !== key) {
+			this.#write(oldKey, before, undefined);
 		}
 
-		for (const key of keys) {
+		if (key !== undefined) {
 			this.#write(key, before, after);
 		}
 	}
@@ -55,10 +53,11 @@ export class RecordIndex {
 	}
 
 	#write(key: string, before: AnyRecord | undefined, after: AnyRecord | undefined): void {
-		const bucket = this.#buckets.get(key) ?? noRecords;
+		const stored = this.#buckets.get(key);
+		const bucket = stored ?? noRecords;
 		if (isList(bucket) && bucket.length < longestList) {
 			const list = revised(bucket, before, after);
-			this.#buckets.write(key, list.length > 0 ? list : undefined);
+			this.#buckets.replace(key, stored, list.length > 0 ? list : undefined);
 			return;
 		}
 

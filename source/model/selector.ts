@@ -57,10 +57,26 @@ export const requirementsOf = memoize((selector: Selector): readonly Requirement
 	...(selector.matchExpressions ?? []),
 ]);
 
+/** A selector is mostly asked about one workload's pods, which share their labels. */
+const lastAnswerOf = memoize((_selector: Selector): {labels: Labels | undefined; isMatch: boolean} => ({
+	labels: undefined,
+	isMatch: false,
+}));
+
 /** An empty selector matches everything, a missing one nothing. */
-export const matches = (selector: Selector | undefined, labels: Labels): boolean =>
-	selector !== undefined &&
-	requirementsOf(selector).every((requirement) => satisfies(requirement, labelOf(labels, requirement.key)));
+export function matches(selector: Selector | undefined, labels: Labels): boolean {
+	if (!selector) {
+		return false;
+	}
+
+	const answer = lastAnswerOf(selector);
+	if (answer.labels !== labels) {
+		answer.labels = labels;
+		answer.isMatch = requirementsOf(selector).every((each) => satisfies(each, labelOf(labels, each.key)));
+	}
+
+	return answer.isMatch;
+}
 
 export const matching = <Item extends {readonly labels: Labels}>(
 	selector: Selector | undefined,

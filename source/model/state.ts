@@ -24,7 +24,8 @@ type Labelled = {readonly namespace: string; readonly labels: Labels};
 
 const none: readonly never[] = [];
 
-const everyIndex: readonly IndexDefinition[] = [...Object.values(indexes), ...byNamespace.values()];
+const everyIndex: readonly IndexDefinition[] = Object.values(indexes);
+const everyDirectory = [...Object.values(directories), ...byNamespace.values()];
 
 /**
 A cluster's records, indexed.
@@ -64,8 +65,10 @@ export class ClusterState {
 			return this.#podsOfAll([...workloads]) as ReadonlyArray<RecordOf<Of>>;
 		}
 
-		const definition = this.count(kind) > 0 && (byNamespace.get(kind) as IndexDefinition<Of> | undefined);
-		return definition ? this.#lookUp(definition, namespace) : none;
+		const definition = this.count(kind) > 0 && byNamespace.get(kind);
+		return definition
+			? [...this.#directory(definition).get(namespace)].flatMap((key) => this.get(kind, key) ?? [])
+			: none;
 	}
 
 	/** Every namespace that holds a pod, whether or not its own record is known, and perhaps some that did. */
@@ -104,10 +107,6 @@ export class ClusterState {
 	/** The pods whose `workload` is this one. */
 	podsOf(workload: string): readonly Pod[] {
 		return this.#lookUp(indexes.podsByWorkload, workload);
-	}
-
-	podsUsingClaim(claimKey: string): readonly Pod[] {
-		return this.#lookUp(indexes.podsByClaim, claimKey);
 	}
 
 	podsMatching(namespace: string, selector: Selector | undefined): readonly Pod[] {
@@ -172,7 +171,7 @@ export class ClusterState {
 			this.#shelf(definition.kind).index(definition);
 		}
 
-		for (const definition of Object.values(directories)) {
+		for (const definition of everyDirectory) {
 			this.#directory(definition);
 		}
 

@@ -13,13 +13,23 @@ export class Table<Value> {
 	#cache: {list?: readonly Value[]} | undefined;
 
 	get(key: string): Value | undefined {
-		const change = this.#changes?.get(key);
+		if (this.size === 0) {
+			return undefined;
+		}
+
+		const change = this.#changes?.size ? this.#changes.get(key) : undefined;
 		return change === deleted ? undefined : (change ?? this.#base.get(key));
 	}
 
 	/** Sets a key, or deletes it when `value` is undefined. Returns what was there. */
 	write(key: string, value: Value | undefined): Value | undefined {
 		const before = this.get(key);
+		this.replace(key, before, value);
+		return before;
+	}
+
+	/** The same for a caller that has just looked the key up. */
+	replace(key: string, before: Value | undefined, value: Value | undefined): void {
 		this.size += Number(value !== undefined) - Number(before !== undefined);
 		this.#cache = undefined;
 		if (this.#changes) {
@@ -32,8 +42,6 @@ export class Table<Value> {
 		} else {
 			this.#base.set(key, value);
 		}
-
-		return before;
 	}
 
 	/** The values in the order they were added: the same array until the next write. */

@@ -16,6 +16,8 @@ export type Load = {
 export type Usage = Load & {
 	/** Those that hold a place: all but the finished. */
 	readonly pods: readonly Pod[];
+	/** How many others are on the node. */
+	readonly finished: number;
 	/** No pod ranks lower. One that has left may have ranked this low. */
 	readonly lowestPriority: number;
 };
@@ -30,11 +32,10 @@ export const loadOf = memoize((spec: PodSpec): Load => {
 
 type Tally = {-readonly [Field in keyof Usage]: Usage[Field]};
 
-const holdersIn = (all: readonly Pod[]) =>
-	all.some((pod) => isFinished(pod)) ? all.filter((pod) => !isFinished(pod)) : all;
-
 function charge(usage: Tally, pod: Pod | undefined, sign: 1 | -1): void {
-	if (pod && !isFinished(pod)) {
+	if (pod && isFinished(pod)) {
+		usage.finished += sign;
+	} else if (pod) {
 		const load = loadOf(pod.spec);
 		usage.cpu += sign * load.cpu;
 		usage.memory += sign * load.memory;
@@ -44,20 +45,25 @@ function charge(usage: Tally, pod: Pod | undefined, sign: 1 | -1): void {
 	}
 }
 
-export function usageOf(all: readonly Pod[]): Usage {
-	const usage = {pods: holdersIn(all), cpu: 0, memory: 0, scoredCpu: 0, scoredMemory: 0, lowestPriority: Infinity};
-	for (const pod of all) {
-		charge(usage, pod, 1);
-	}
-
+function withoutFinished(usage: Tally): Usage {
+	usage.pods = usage.finished > 0 ? usage.pods.filter((pod) => !isFinished(pod)) : usage.pods;
 	return usage;
 }
 
-/** The usage of `all`, which differ from the pods of `old` only in that one left, or came, or both. */
-export function usageAfter(old: Usage, all: readonly Pod[], left: Pod | undefined, came: Pod | undefined): Usage {
-	const {cpu, memory, scoredCpu, scoredMemory, lowestPriority} = old;
-	const usage = {pods: holdersIn(all), cpu, memory, scoredCpu, scoredMemory, lowestPriority};
+export function usageOf(pods: readonly Pod[]): Usage {
+	const usage = {pods, finished: 0, cpu: 0, memory: 0, scoredCpu: 0, scoredMemory: 0, lowestPriority: Infinity};
+	for (const pod of pods) {
+		charge(usage, pod, 1);
+	}
+
+	return withoutFinished(usage);
+}
+
+/** The usage of `pods`, which differ from those that `old` counted only in that one left, or came, or both. */
+export function usageAfter(old: Usage, pods: readonly Pod[], left: Pod | undefined, came: Pod | undefined): Usage {
+	const {finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority} = old;
+	const usage = {pods, finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority};
 	charge(usage, left, -1);
 	charge(usage, came, 1);
-	return usage;
+	return withoutFinished(usage);
 }

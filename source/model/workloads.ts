@@ -1,9 +1,11 @@
 import type {Owner} from './api.ts';
-import {idOf, keyOf, knownKind, workloadId} from './kinds.ts';
+import {idOf, isWorkloadKind, keyOf, knownKind, workloadId} from './kinds.ts';
 import {memoize, memoizeByNamespace} from './memo.ts';
 import {isActive, isHealthy} from './pods.ts';
-import type {Meta, Pod, Workload} from './records.ts';
+import type {AnyRecord, Meta, Pod, Workload} from './records.ts';
 import type {ClusterState} from './state.ts';
+
+export const isWorkload = (record: AnyRecord): record is AnyRecord & Workload => isWorkloadKind(record.kind);
 
 const namesOf = memoizeByNamespace((namespace, owner: Owner) => ({
 	id: workloadId(namespace, owner.kind, owner.name),

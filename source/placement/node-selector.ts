@@ -1,4 +1,5 @@
 import type {Labels, NodeSelector, NodeSelectorTerm, PodSpec, Requirement} from '../model/api.ts';
+import {intern} from '../model/intern.ts';
 import {memoize} from '../model/memo.ts';
 import type {Node} from '../model/records.ts';
 import {formatRequirement, labelOf, requirementsOf, satisfies} from '../model/selector.ts';
@@ -23,18 +24,27 @@ export const matchesNodeSelector = (selector: NodeSelector | undefined, node: Ta
 export const requiredAffinityOf = (spec: PodSpec): NodeSelector | undefined =>
 	spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
 
-/** `nodeSelector` in the form of an affinity. */
-export const labelSelectorOf = memoize(({nodeSelector}: PodSpec): NodeSelector | false => {
-	const matchExpressions = requirementsOf({matchLabels: nodeSelector});
-	return matchExpressions.length > 0 && {nodeSelectorTerms: [{matchExpressions}]};
+export type NodeRule = {readonly name: 'nodeSelector' | 'node affinity'; readonly selector: NodeSelector};
+
+/** What a node has to match. Interned, since many workloads ask for the same few pools. */
+export const nodeRulesOf = memoize((spec: PodSpec): readonly NodeRule[] => {
+	const matchExpressions = requirementsOf({matchLabels: spec.nodeSelector});
+	const affinity = requiredAffinityOf(spec);
+	return intern([
+		...(matchExpressions.length > 0
+			? [{name: 'nodeSelector', selector: {nodeSelectorTerms: [{matchExpressions}]}} as const]
+			: []),
+		...(affinity ? [{name: 'node affinity', selector: affinity} as const] : []),
+	]);
 });
+
+export const satisfiesAll = (rules: readonly NodeRule[], node: Target): boolean =>
+	rules.every(({selector}) => matchesNodeSelector(selector, node));
 
 export const choosesNodes = (spec: PodSpec): boolean => (spec.nodeSelector ?? requiredAffinityOf(spec)) !== undefined;
 
 /** Whether a node satisfies both `nodeSelector` and the required node affinity. */
-export const fitsNodeAffinity = (spec: PodSpec, node: Node): boolean =>
-	(!spec.nodeSelector || matchesNodeSelector(labelSelectorOf(spec) || undefined, node)) &&
-	matchesNodeSelector(requiredAffinityOf(spec), node);
+export const fitsNodeAffinity = (spec: PodSpec, node: Node): boolean => satisfiesAll(nodeRulesOf(spec), node);
 
 function describeTerm({matchExpressions = [], matchFields = []}: NodeSelectorTerm, node: Target): string {
 	const labels = matchExpressions

@@ -143,7 +143,7 @@ export function preempt(sieve: Sieve, failures: readonly Failure[], tieBreak: Ti
 	const reasons = new Reasons();
 	reasons.add('Preemption is not helpful for scheduling', nodeCount - sites.length);
 	const candidates: Candidate[] = [];
-	visitScattered(sites, tieBreak, (site) => {
+	visitScattered(sites, {wanted: smallCluster, tieBreak}, (site) => {
 		const outcome = tryNode(sieve, site, tieBreak);
 		if (!('victims' in outcome)) {
 			reasons.addAll(outcome);

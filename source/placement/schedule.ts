@@ -5,7 +5,7 @@ import {Sieve} from './filters/index.ts';
 import {Reasons, sentence} from './message.ts';
 import {preempt, type Failure, type NoPreemption, type Preemption} from './preemption.ts';
 import {scoreSites} from './scores/index.ts';
-import {Subject, type Site} from './subject.ts';
+import {none, Subject, type Site} from './subject.ts';
 import {enoughNodesOf, firstOfTies, pickOne, visitScattered, type TieBreak} from './ties.ts';
 
 export type ScheduleOptions = {
@@ -83,11 +83,13 @@ export function bestOf(subject: Subject, feasible: readonly Site[], totals: read
 	return nominated ? [nominated] : feasible.filter((_, index) => totals[index] === highest);
 }
 
-export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
-	const {subject} = sieve;
-	const enough = enoughNodesOf(subject.state.count('Node'));
+/** Examines nodes until enough of them fit. If none does, it has examined them all. */
+function search(sieve: Sieve, tieBreak: TieBreak) {
+	const {subject, sites, pool} = sieve;
+	const wanted = enoughNodesOf(subject.state.count('Node'));
 	const feasible: Site[] = [];
 	const failures: Failure[] = [];
+	const nominated = subject.nominatedNode && sites.find(({node}) => node === subject.nominatedNode);
 	const examine = (site: Site) => {
 		const rejections = sieve.verdict(site);
 		if (rejections.length === 0) {
@@ -97,21 +99,33 @@ export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 		}
 	};
 
-	if (!sieve.refusal) {
-		const nominated = subject.nominatedNode && sieve.sites.find(({node}) => node === subject.nominatedNode);
-		if (nominated) {
-			examine(nominated);
+	const visit = (site: Site) => {
+		if (site !== nominated) {
+			examine(site);
 		}
 
-		visitScattered(sieve.sites, tieBreak, (site) => {
-			if (site !== nominated) {
-				examine(site);
-			}
+		return feasible.length >= wanted;
+	};
 
-			return feasible.length >= enough;
-		});
+	if (nominated) {
+		examine(nominated);
 	}
 
+	if (pool) {
+		visitScattered(pool.places, {wanted, tieBreak}, (place) => visit(sites[place]!));
+		for (const site of feasible.length > 0 ? none : sites.filter(({place}) => !pool.isMember[place])) {
+			visit(site);
+		}
+	} else {
+		visitScattered(sites, {wanted, tieBreak}, visit);
+	}
+
+	return {feasible, failures};
+}
+
+export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
+	const {subject, sites, pool, refusal} = sieve;
+	const {feasible, failures} = refusal ? {feasible: none, failures: none} : search(sieve, tieBreak);
 	const ties = feasible.length > 1 ? bestOf(subject, feasible, scoreSites(subject, feasible).totals) : feasible;
 	const chosen = pickOne(ties, tieBreak);
 	if (!chosen) {
@@ -119,7 +133,7 @@ export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 	}
 
 	const share = feasible.length / (feasible.length + failures.length);
-	return {node: chosen.node.name, feasible: Math.round(share * sieve.sites.length), ties: ties.length};
+	return {node: chosen.node.name, feasible: Math.round(share * (pool?.places ?? sites).length), ties: ties.length};
 }
 
 /** Where the default scheduler would put a pod, or why nowhere. A pod that has a node is judged as if it had none. */

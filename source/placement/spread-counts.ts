@@ -4,7 +4,8 @@ import {isTerminating} from '../model/pods.ts';
 import type {Node} from '../model/records.ts';
 import {requirementsOf} from '../model/selector.ts';
 import {cordonTaint, isTolerated} from '../model/taints.ts';
-import {choosesNodes, fitsNodeAffinity} from './node-selector.ts';
+import {choosesNodes} from './node-selector.ts';
+import {poolOf} from './pool.ts';
 import type {Subject} from './subject.ts';
 
 export const hardSpreadsOf = memoize(
@@ -12,8 +13,10 @@ export const hardSpreadsOf = memoize(
 		spec.topologySpreadConstraints?.filter((rule) => rule.whenUnsatisfiable !== 'ScheduleAnyway') ?? [],
 );
 
+type PlaceTest = (place: number) => boolean;
+
 /** Whether the node at a place has the label of every constraint. */
-export function labelledFor({layout}: Subject, constraints: readonly SpreadConstraint[]): (place: number) => boolean {
+export function labelledFor({layout}: Subject, constraints: readonly SpreadConstraint[]): PlaceTest {
 	const columns = constraints.map(({topologyKey}) => layout.column(topologyKey));
 	return (place) => columns.every((column) => column[place] !== undefined);
 }
@@ -24,12 +27,12 @@ const toleratesAll = (spec: PodSpec, node: Node) =>
 	);
 
 /** Whether the pods and the domain of the node at a place count for a constraint. By default a cordoned or dead node's do. */
-export function includedBy({pod: {spec}, state}: Subject, constraint: SpreadConstraint): (place: number) => boolean {
-	const nodes = state.nodes();
-	const heedsAffinity = constraint.nodeAffinityPolicy !== 'Ignore' && choosesNodes(spec);
+export function includedBy(subject: Subject, constraint: SpreadConstraint): PlaceTest {
+	const {spec} = subject.pod;
+	const nodes = subject.state.nodes();
+	const pool = constraint.nodeAffinityPolicy !== 'Ignore' && choosesNodes(spec) ? poolOf(subject) : undefined;
 	const heedsTaints = constraint.nodeTaintsPolicy === 'Honor';
-	return (place) =>
-		(!heedsAffinity || fitsNodeAffinity(spec, nodes[place]!)) && (!heedsTaints || toleratesAll(spec, nodes[place]!));
+	return (place) => pool?.isMember[place] !== false && (!heedsTaints || toleratesAll(spec, nodes[place]!));
 }
 
 /** The place of the node of each pod that a spread selector counts. An empty selector counts none. */

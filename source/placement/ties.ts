@@ -27,22 +27,17 @@ function scatteringStep(length: number): number {
 	return step;
 }
 
-/** Visits a list until told to stop: in order if it is short, else in scattered order from a random start. */
+/** Visits a list until told to stop: in order if all of it is wanted, else in scattered order from a random start. */
 export function visitScattered<Item>(
 	items: readonly Item[],
-	tieBreak: TieBreak,
+	{wanted, tieBreak}: {readonly wanted: number; readonly tieBreak: TieBreak},
 	isEnough: (item: Item) => boolean,
 ): void {
 	const {length} = items;
-	const isLong = length > smallCluster;
+	const isLong = length > wanted;
 	const step = isLong ? scatteringStep(length) : 1;
 	let index = isLong ? Math.floor(tieBreak() * length) : 0;
-	for (let visited = 0; visited < length; visited++) {
-		const item = items[index];
-		if (item !== undefined && isEnough(item)) {
-			return;
-		}
-
+	for (let visited = 0; visited < length && !isEnough(items[index]!); visited++) {
 		index = (index + step) % length;
 	}
 }

@@ -1,57 +1,61 @@
 import TinyQueue from 'tinyqueue';
 
-export type Entry<Task> = {
-	readonly task: Task;
-	readonly key: string;
+type Timing = {
 	/** Lowest first: a time, or a priority. */
-	readonly rank: number;
-	readonly tieBreak: number;
-	readonly isPeriodic: boolean;
+	readonly rank?: number;
+	/** Without it, equals go in the order they came. */
+	readonly lot?: number;
+	readonly isPeriodic?: boolean;
 };
+
+type Entry<Task> = Required<Timing> & {readonly task: Task; readonly key: string; isCancelled: boolean};
 
 /** A priority queue that holds each pair of a task and a key at most once. */
 export class Agenda<Task> {
 	/** How many entries are not periodic. */
 	pressing = 0;
+	#arrivals = 0;
 	readonly #entries = new Map<Task, Map<string, Entry<Task>>>();
 	/** Also holds entries that were replaced or cancelled, until they come to the top. */
-	readonly #heap = new TinyQueue<Entry<Task>>([], (a, b) => a.rank - b.rank || a.tieBreak - b.tieBreak);
+	readonly #heap = new TinyQueue<Entry<Task>>([], (a, b) => a.rank - b.rank || a.lot - b.lot);
 
 	has(task: Task, key: string): boolean {
 		return this.#entries.get(task)?.has(key) ?? false;
 	}
 
-	set(entry: Entry<Task>): void {
-		this.cancel(entry.task, entry.key);
-		const byKey = this.#entries.get(entry.task) ?? new Map<string, Entry<Task>>();
-		this.#entries.set(entry.task, byKey.set(entry.key, entry));
+	set(task: Task, key: string, {rank = 0, lot = ++this.#arrivals, isPeriodic = false}: Timing = {}): void {
+		let byKey = this.#entries.get(task);
+		if (!byKey) {
+			byKey = new Map();
+			this.#entries.set(task, byKey);
+		}
+
+		const entry = {task, key, rank, lot, isPeriodic, isCancelled: false};
+		this.#strike(byKey.get(key));
+		byKey.set(key, entry);
 		this.#heap.push(entry);
-		this.pressing += Number(!entry.isPeriodic);
+		this.pressing += Number(!isPeriodic);
 	}
 
 	cancel(task: Task, key: string): void {
 		const byKey = this.#entries.get(task);
-		const entry = byKey?.get(key);
-		if (entry) {
+		if (this.#strike(byKey?.get(key))) {
 			byKey?.delete(key);
-			this.pressing -= Number(!entry.isPeriodic);
 		}
 	}
 
 	peek(): Entry<Task> | undefined {
-		let top = this.#heap.peek();
-		while (top && this.#entries.get(top.task)?.get(top.key) !== top) {
+		while (this.#heap.peek()?.isCancelled) {
 			this.#heap.pop();
-			top = this.#heap.peek();
 		}
 
-		return top;
+		return this.#heap.peek();
 	}
 
 	take(): Entry<Task> | undefined {
 		const top = this.peek();
-		if (top) {
-			this.cancel(top.task, top.key);
+		if (this.#strike(top)) {
+			this.#entries.get(top.task)?.delete(top.key);
 		}
 
 		return top;
@@ -59,12 +63,20 @@ export class Agenda<Task> {
 
 	fork(): Agenda<Task> {
 		const fork = new Agenda<Task>();
-		for (const byKey of this.#entries.values()) {
-			for (const entry of byKey.values()) {
-				fork.set(entry);
-			}
+		fork.#arrivals = this.#arrivals;
+		for (const entry of this.#heap.data.filter(({isCancelled}) => !isCancelled)) {
+			fork.set(entry.task, entry.key, entry);
 		}
 
 		return fork;
+	}
+
+	#strike(entry: Entry<Task> | undefined): entry is Entry<Task> {
+		if (entry) {
+			entry.isCancelled = true;
+			this.pressing -= Number(!entry.isPeriodic);
+		}
+
+		return entry !== undefined;
 	}
 }

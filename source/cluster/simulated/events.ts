@@ -1,6 +1,7 @@
-import {keyOf, type Reference} from '../../model/kinds.ts';
+import {keyOf, kindNames, type Reference} from '../../model/kinds.ts';
 import type {ClusterEvent} from '../cluster.ts';
-import {Ledger, type Controller, type World} from './world.ts';
+import {watch, type Controller} from './controller.ts';
+import {Ledger, type World} from './world.ts';
 
 const mostEvents = 12;
 const log = new Ledger<readonly ClusterEvent[]>();
@@ -23,9 +24,11 @@ export const warn = recorder('Warning');
 
 /** Events go with their object, so that a long session does not pile them up. */
 export const eventExpiry: Controller = {
-	notice(world, before, after) {
-		if (before && !after && !world.isUnwatched) {
-			log.in(world).write(logKeyOf(before), undefined);
-		}
-	},
+	watches: [
+		watch(kindNames, (world, before, after) => {
+			if (before && !after && !world.isUnwatched) {
+				log.in(world).write(logKeyOf(before), undefined);
+			}
+		}),
+	],
 };

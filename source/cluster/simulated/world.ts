@@ -4,33 +4,26 @@ import type {AnyRecord, Change} from '../../model/records.ts';
 import type {ClusterState} from '../../model/state.ts';
 import {Table} from '../../model/table.ts';
 import {Agenda} from './agenda.ts';
-import {censusOf, type Census} from './census.ts';
+import {censusOf} from './census.ts';
+import {noticesByKind, type Controller} from './controller.ts';
 import {Random} from './random.ts';
+import {Serials} from './serials.ts';
 
 /** A piece of work on one object. It holds no state of its own, so that what is pending can be forked. */
 export type Task = (world: World, key: string) => void;
 
-export type Controller = {
-	/** Hears of every change. It may plan tasks and keep ledgers, but not write to the state. */
-	readonly notice: (world: World, before: AnyRecord | undefined, after: AnyRecord | undefined) => void;
-	/** Picks up what was under way in the cluster that was copied. */
-	readonly resume?: (world: World, census: Census) => void;
-};
-
 /** What a controller remembers beside the records. Each world has its own contents. */
 export class Ledger<Value> {
-	in(world: World): Table<Value> {
-		let table = world.ledgers.get(this);
-		if (!table) {
-			table = new Table();
-			world.ledgers.set(this, table);
-		}
+	static #count = 0;
+	readonly #place = Ledger.#count++;
 
-		return table as Table<Value>;
+	in({ledgers}: World): Table<Value> {
+		ledgers[this.#place] ??= new Table();
+		return ledgers[this.#place] as Table<Value>;
 	}
 
-	clear(world: World): void {
-		world.ledgers.delete(this);
+	clear({ledgers}: World): void {
+		ledgers[this.#place] = undefined;
 	}
 }
 
@@ -45,7 +38,7 @@ export type WorldOptions = {
 
 /** A simulated cluster's state, its clock and everything that is planned. It moves only when it is told to. */
 export class World {
-	readonly ledgers = new Map<Ledger<unknown>, Table<unknown>>();
+	ledgers: Array<Table<unknown> | undefined> = [];
 	/** What this world met and does not model. */
 	readonly unknown = new Set<string>();
 	/** Pods made for each workload since the last request: a count that keeps growing is a loop. */
@@ -61,8 +54,7 @@ export class World {
 	#scheduling = new Agenda<Task>();
 	#timers = new Agenda<Task>();
 	#hasResumed = false;
-	/** Starts at the time, to stay clear of the versions that a real server or an earlier simulation gave out. */
-	#serial: number;
+	#serials: Serials;
 
 	constructor(
 		readonly state: ClusterState,
@@ -70,7 +62,7 @@ export class World {
 		readonly options: WorldOptions,
 	) {
 		this.random = Random.from(options.seed);
-		this.#serial = Math.floor(now);
+		this.#serials = Serials.from(now, state.count('Pod'));
 	}
 
 	/** Whether anything is left to do but periodic events. */
@@ -85,20 +77,20 @@ export class World {
 	/** Stores a record, with any changes, under a new resource version. */
 	put<Stored extends AnyRecord>(record: Stored, changes?: Partial<Stored>): Stored {
 		const after: Stored & {resourceVersion: string} = Object.assign(copyRecord(record), changes);
-		after.resourceVersion = String(++this.#serial);
-		this.#announce(this.state.put(after), after);
+		after.resourceVersion = this.#serials.nextVersion();
+		this.#announce(record.kind, this.state.put(after), after);
 		return after;
 	}
 
 	remove(record: AnyRecord): void {
 		const before = this.state.remove(record.kind, record.key);
 		if (before) {
-			this.#announce(before, undefined);
+			this.#announce(record.kind, before, undefined);
 		}
 	}
 
 	newUid(): string {
-		return `00000000-0000-4000-8000-${(++this.#serial).toString(16).padStart(12, '0')}`;
+		return this.#serials.nextUid();
 	}
 
 	/** Notes that something rested on kinds that could not be read. */
@@ -114,21 +106,20 @@ export class World {
 	/** Runs a task before the clock moves on. */
 	enqueue(task: Task, key: string): void {
 		if (!this.#tasks.has(task, key)) {
-			this.#tasks.set({task, key, rank: 0, tieBreak: ++this.#serial, isPeriodic: false});
+			this.#tasks.set(task, key);
 		}
 	}
 
 	/** The same once the controllers are done, highest priority first. Seed 0 takes equals as they came. */
 	enqueueScheduling(task: Task, key: string, priority: number): void {
 		if (!this.#scheduling.has(task, key)) {
-			const tieBreak = this.options.seed === 0 ? ++this.#serial : this.random.next();
-			this.#scheduling.set({task, key, rank: -priority, tieBreak, isPeriodic: false});
+			this.#scheduling.set(task, key, {rank: -priority, lot: this.options.seed === 0 ? undefined : this.random.next()});
 		}
 	}
 
 	/** Replaces the task's earlier timer for that key. A periodic one is no reason to keep a simulation running. */
 	setTimer(task: Task, key: string, at: number, isPeriodic = false): void {
-		this.#timers.set({task, key, rank: Math.max(at, this.now), tieBreak: ++this.#serial, isPeriodic});
+		this.#timers.set(task, key, {rank: Math.max(at, this.now), isPeriodic});
 	}
 
 	hasTimer(task: Task, key: string): boolean {
@@ -177,17 +168,14 @@ export class World {
 		fork.#scheduling = this.#scheduling.fork();
 		fork.#timers = this.#timers.fork();
 		fork.#hasResumed = this.#hasResumed;
-		fork.#serial = this.#serial;
-		for (const [ledger, table] of this.ledgers) {
-			fork.ledgers.set(ledger, table.fork());
-		}
-
+		fork.#serials = this.#serials.fork();
+		fork.ledgers = this.ledgers.map((table) => table?.fork());
 		return fork;
 	}
 
-	#announce(before: AnyRecord | undefined, after: AnyRecord | undefined): void {
-		for (const controller of this.options.controllers) {
-			controller.notice(this, before, after);
+	#announce(kind: Kind, before: AnyRecord | undefined, after: AnyRecord | undefined): void {
+		for (const notice of noticesByKind(this.options.controllers).get(kind) ?? []) {
+			notice(this, before, after);
 		}
 
 		this.listener?.({at: this.now, before, after});

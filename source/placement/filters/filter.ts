@@ -1,3 +1,4 @@
+import type {Pool} from '../pool.ts';
 import type {Site, Subject} from '../subject.ts';
 
 /** One reason why a pod cannot go on a node. */
@@ -30,6 +31,8 @@ export type Check = {
 	readonly isEachCounted?: boolean;
 	/** The only nodes that the scheduler looks at. */
 	readonly nodeNames?: ReadonlySet<string>;
+	/** No other node can pass, so these are tried first. */
+	readonly pool?: Pool;
 	/** A reason that holds for the whole cluster, and stands alone in the scheduler's message. */
 	readonly refusal?: Rejection;
 };

@@ -1,4 +1,5 @@
 import {listed} from '../../model/text.ts';
+import type {Pool} from '../pool.ts';
 import {alter, none, type Site, type Subject} from '../subject.ts';
 import {cordon} from './cordon.ts';
 import {diskClashes} from './disk-clashes.ts';
@@ -42,11 +43,14 @@ export class Sieve {
 	readonly refusal: Rejection | undefined;
 	/** The nodes that the scheduler looks at: all of them, unless the pod names its own. */
 	readonly sites: readonly Site[];
+	/** If set, `sites` are all the nodes, and only these of them can fit. */
+	readonly pool: Pool | undefined;
 	readonly #checks: readonly Check[];
 
 	constructor(readonly subject: Subject) {
 		this.#checks = filters.map((filter) => filter(subject)).filter((check) => check !== undefined);
 		this.refusal = this.#checks.find((check) => check.refusal)?.refusal;
+		this.pool = this.#checks.find((check) => check.pool)?.pool;
 		const names = this.#checks.find((check) => check.nodeNames)?.nodeNames;
 		const sites = subject.sites();
 		const places = names && [...names].flatMap((name) => subject.layout.placeOf(name) ?? []);

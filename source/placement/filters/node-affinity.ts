@@ -3,10 +3,12 @@ import type {Node} from '../../model/records.ts';
 import {
 	choosesNodes,
 	describeMismatch,
-	labelSelectorOf,
 	matchesNodeSelector,
+	nodeRulesOf,
 	requiredAffinityOf,
+	type NodeRule,
 } from '../node-selector.ts';
+import {poolOf} from '../pool.ts';
 import {none} from '../subject.ts';
 import {refuse, unresolvable, type Filter} from './filter.ts';
 
@@ -23,28 +25,27 @@ function namedNodes(affinity: NodeSelector | undefined): Set<string> | undefined
 	return names?.every((some) => some !== undefined) ? new Set(names.flat()) : undefined;
 }
 
-const mismatch = (rule: string, selector: NodeSelector, node: Node) =>
-	unresolvable(reason, () => `${rule} needs ${describeMismatch(selector, node)}`);
+const mismatch = ({name, selector}: NodeRule, node: Node) =>
+	unresolvable(reason, () => `${name} needs ${describeMismatch(selector, node)}`);
 
-export const nodeAffinity: Filter = ({pod: {spec}}) => {
+export const nodeAffinity: Filter = (subject) => {
+	const {spec} = subject.pod;
 	if (!choosesNodes(spec)) {
 		return undefined;
 	}
 
-	const labels = labelSelectorOf(spec);
-	const affinity = requiredAffinityOf(spec);
-	const nodeNames = namedNodes(affinity);
+	const rules = nodeRulesOf(spec);
+	const nodeNames = namedNodes(requiredAffinityOf(spec));
 	if (nodeNames?.size === 0) {
 		return refuse('pod affinity terms conflict', 'node affinity demands two different node names at once');
 	}
 
-	return {
-		nodeNames,
-		rejections({node}) {
-			const found = labels && !matchesNodeSelector(labels, node) ? [mismatch('nodeSelector', labels, node)] : none;
-			return affinity && !matchesNodeSelector(affinity, node)
-				? [...found, mismatch('node affinity', affinity, node)]
-				: found;
-		},
-	};
+	const mismatches = (node: Node) =>
+		rules.filter(({selector}) => !matchesNodeSelector(selector, node)).map((rule) => mismatch(rule, node));
+	if (nodeNames) {
+		return {nodeNames, rejections: ({node}) => mismatches(node)};
+	}
+
+	const pool = poolOf(subject);
+	return {pool, rejections: ({node, place}) => (pool.isMember[place] ? none : mismatches(node))};
 };

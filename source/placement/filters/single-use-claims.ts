@@ -1,4 +1,5 @@
 import {claimsOf} from '../../model/pods.ts';
+import type {Pod} from '../../model/records.ts';
 import {mountsOf} from '../claims.ts';
 import {none} from '../subject.ts';
 import {resolvable, type Filter} from './filter.ts';
@@ -6,12 +7,15 @@ import {resolvable, type Filter} from './filter.ts';
 /** A ReadWriteOncePod claim serves one pod in the whole cluster. */
 export const singleUseClaims: Filter = (subject) => {
 	const {state, pod, dialect} = subject;
+	const uses = (other: Pod, name: string) => other.namespace === pod.namespace && claimsOf(other).includes(name);
 	const claims = mountsOf(state, pod)
 		.filter(({claim}) => claim?.spec.accessModes?.includes('ReadWriteOncePod'))
 		.map(({key, name}) => ({
 			key,
 			name,
-			users: state.podsUsingClaim(key).filter((user) => subject.placeOf(user) !== undefined),
+			users: state
+				.inNamespace('Pod', pod.namespace)
+				.filter((other) => uses(other, name) && subject.placeOf(other) !== undefined),
 		}));
 	if (claims.length === 0) {
 		return undefined;
@@ -20,7 +24,7 @@ export const singleUseClaims: Filter = (subject) => {
 	return {
 		rejections: ({added = none, removed = none}) =>
 			claims.flatMap(({key, name, users}) =>
-				[...users, ...added.filter((other) => other.namespace === pod.namespace && claimsOf(other).includes(name))]
+				[...users, ...added.filter((other) => uses(other, name))]
 					.filter((user) => !removed.includes(user))
 					.map((user) =>
 						resolvable(dialect.singleUseClaimReason, () => `ReadWriteOncePod claim ${key} is in use by ${user.key}`),

@@ -3,10 +3,10 @@ import type {Labels, PodSpec, Requirement} from '../../../model/api.ts';
 import {messageOf} from '../../../model/errors.ts';
 import {checkLabelKey, checkLabelValue} from '../../../model/labels.ts';
 import {parseResources} from '../../../model/quantity.ts';
+import {isWorkload} from '../../../model/workloads.ts';
 import type {AnyRecord, Node, Pod, Workload} from '../../../model/records.ts';
 import {matches} from '../../../model/selector.ts';
 import {invalid} from '../api/statuses.ts';
-import {isWorkload} from '../controllers/changes.ts';
 
 type Problem = string | false | undefined;
 

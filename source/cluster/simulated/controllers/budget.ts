@@ -1,21 +1,20 @@
 import {isDeepStrictEqual} from 'node:util';
+import {workloadKinds} from '../../../model/kinds.ts';
 import {isHealthy} from '../../../model/pods.ts';
 import type {Budget, BudgetStatus, Pod} from '../../../model/records.ts';
 import {controllerOf} from '../../../model/workloads.ts';
 import {budgetStatusOf, disruptionTimeout} from '../../../placement/budgets.ts';
-import type {Controller, World} from '../world.ts';
-import {hasNewSpec, isWorkload, ofKind, recountedPodOf} from './changes.ts';
-
-const counts = [
-	'observedGeneration',
-	'disruptionsAllowed',
-	'currentHealthy',
-	'desiredHealthy',
-	'expectedPods',
-] as const;
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
+import {hasNewSpec, recountedPodOf} from './changes.ts';
 
 const isSame = (a: BudgetStatus, b: BudgetStatus) =>
-	counts.every((field) => a[field] === b[field]) && isDeepStrictEqual(a.disruptedPods, b.disruptedPods);
+	a.currentHealthy === b.currentHealthy &&
+	a.desiredHealthy === b.desiredHealthy &&
+	a.expectedPods === b.expectedPods &&
+	a.disruptionsAllowed === b.disruptionsAllowed &&
+	a.observedGeneration === b.observedGeneration &&
+	isDeepStrictEqual(a.disruptedPods, b.disruptedPods);
 
 function sync(world: World, key: string): void {
 	const budget = world.state.get('PodDisruptionBudget', key);
@@ -43,8 +42,13 @@ function syncAll(world: World, budgets: readonly Budget[]): void {
 /** Only an integer `minAvailable` counts pods. The other forms count the replicas that the pods' controllers want. */
 const countsPods = ({spec}: Budget) => typeof spec.minAvailable === 'number';
 
-function noticePod(world: World, old: Pod | undefined, pod: Pod): void {
+function noticePod(world: World, old: Pod | undefined, after: Pod | undefined): void {
 	const {state} = world;
+	const pod = recountedPodOf(old, after);
+	if (!pod) {
+		return;
+	}
+
 	if (old && old.labels !== pod.labels) {
 		syncAll(world, [...state.budgetsCovering(old), ...state.budgetsCovering(pod)]);
 		return;
@@ -59,19 +63,21 @@ function noticePod(world: World, old: Pod | undefined, pod: Pod): void {
 }
 
 export const budgetController: Controller = {
-	notice(world, before, after) {
-		const record = after ?? before;
-		if (after?.kind === 'PodDisruptionBudget') {
-			if (hasNewSpec(before, after) || after.status.disruptedPods) {
+	watches: [
+		watch(['Pod'], noticePod),
+		watch(['PodDisruptionBudget'], (world, before, after) => {
+			if (after && (hasNewSpec(before, after) || after.status.disruptedPods)) {
 				world.enqueue(sync, after.key);
 			}
-		} else if (record?.kind === 'Pod' && recountedPodOf(before, after)) {
-			noticePod(world, ofKind('Pod', before), record);
-		} else if (record && isWorkload(record) && before?.generation !== after?.generation) {
-			const {labels} = record.spec.template.metadata;
-			syncAll(world, world.state.budgetsCovering({namespace: record.namespace, labels}));
-		}
-	},
+		}),
+		watch(workloadKinds, (world, before, after) => {
+			const workload = after ?? before;
+			if (workload && before?.generation !== after?.generation) {
+				const {labels} = workload.spec.template.metadata;
+				syncAll(world, world.state.budgetsCovering({namespace: workload.namespace, labels}));
+			}
+		}),
+	],
 	resume(world) {
 		// A closed budget may have been caught a moment before it opened. An open one is checked at each eviction.
 		for (const {key, status, generation} of world.state.all('PodDisruptionBudget')) {

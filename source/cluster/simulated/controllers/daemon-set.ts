@@ -7,8 +7,9 @@ import {controllerOf} from '../../../model/workloads.ts';
 import {fitsNodeAffinity} from '../../../placement/index.ts';
 import {notReadyKey, unreachableKey} from '../admission/pod.ts';
 import {deletePod} from '../api/removal.ts';
-import type {Controller, World} from '../world.ts';
-import {hasNewSpec, ofKind, recountedPodOf} from './changes.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
+import {hasNewSpec, recountedPodOf} from './changes.ts';
 import {resolveCount} from './deployment.ts';
 import {createPod} from './creation.ts';
 import {isAvailable, isOwnedBy, podsOwnedBy} from './ownership.ts';
@@ -157,25 +158,33 @@ function noticeNode(world: World, old: Node | undefined, node: Node | undefined)
 	}
 }
 
-export const daemonSetController: Controller = {
-	notice(world, before, after) {
-		const pod = recountedPodOf(before, after);
-		const set = pod?.owner?.kind === 'DaemonSet' ? controllerOf(world.state, pod) : undefined;
-		if (pod && set) {
-			if (!after || isFinished(pod)) {
-				world.enqueue(syncNode, `${set.key} ${homeOf(pod)}`);
-			}
+function noticePod(world: World, before: Pod | undefined, after: Pod | undefined): void {
+	const pod = recountedPodOf(before, after);
+	const set = pod?.owner?.kind === 'DaemonSet' ? controllerOf(world.state, pod) : undefined;
+	if (!pod || !set) {
+		return;
+	}
 
-			if (revisionOf(world, set) !== undefined) {
-				world.enqueue(roll, set.key);
+	if (!after || isFinished(pod)) {
+		world.enqueue(syncNode, `${set.key} ${homeOf(pod)}`);
+	}
+
+	if (revisionOf(world, set) !== undefined) {
+		world.enqueue(roll, set.key);
+	}
+}
+
+export const daemonSetController: Controller = {
+	watches: [
+		watch(['Pod'], noticePod),
+		watch(['Node'], noticeNode),
+		watch(['DaemonSet'], (world, before, after) => {
+			if (after && hasNewSpec(before, after)) {
+				noteRevision(world, before, after);
+				world.enqueue(sync, after.key);
 			}
-		} else if (after?.kind === 'DaemonSet' && hasNewSpec(before, after)) {
-			noteRevision(world, before, after);
-			world.enqueue(sync, after.key);
-		} else if ((after ?? before)?.kind === 'Node') {
-			noticeNode(world, ofKind('Node', before), ofKind('Node', after));
-		}
-	},
+		}),
+	],
 	resume(world, {replicas}) {
 		for (const set of world.state.gaps.has('Pod') ? [] : world.state.all('DaemonSet')) {
 			if ((replicas.get(set.uid) ?? 0) < (set.status.desiredNumberScheduled ?? 0)) {

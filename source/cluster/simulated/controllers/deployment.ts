@@ -7,9 +7,10 @@ import {isFinished} from '../../../model/pods.ts';
 import {sortedLabels} from '../../../model/read/shapes.ts';
 import type {Workload} from '../../../model/records.ts';
 import {inform} from '../events.ts';
-import type {Controller, World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
 import {ownerKeyOf} from '../../../model/workloads.ts';
-import {hasNewSpec, ofKind, recountedPodOf} from './changes.ts';
+import {hasNewSpec, recountedPodOf} from './changes.ts';
 import {isAvailable, isOwnedBy, ownerFor, podsOwnedBy} from './ownership.ts';
 import {failureOf, reportStatus} from './refusals.ts';
 import {hashOf} from './revisions.ts';
@@ -170,18 +171,26 @@ function isSteady({state}: World, deployment: Workload): boolean {
 }
 
 export const deploymentController: Controller = {
-	notice(world, before, after) {
-		const set = ofKind('ReplicaSet', after ?? before);
-		const pod = recountedPodOf(before, after);
-		const deployment = pod?.owner?.kind === 'ReplicaSet' ? world.state.workload(pod.workload) : undefined;
-		if (after?.kind === 'Deployment' && hasNewSpec(before, after)) {
-			world.enqueue(sync, after.key);
-		} else if (set?.owner?.kind === 'Deployment') {
-			world.enqueue(sync, ownerKeyOf(set));
-		} else if (deployment?.kind === 'Deployment' && !isSteady(world, deployment)) {
-			world.enqueue(sync, deployment.key);
-		}
-	},
+	watches: [
+		watch(['Deployment'], (world, before, after) => {
+			if (after && hasNewSpec(before, after)) {
+				world.enqueue(sync, after.key);
+			}
+		}),
+		watch(['ReplicaSet'], (world, before, after) => {
+			const set = after ?? before;
+			if (set?.owner?.kind === 'Deployment') {
+				world.enqueue(sync, ownerKeyOf(set));
+			}
+		}),
+		watch(['Pod'], (world, before, after) => {
+			const pod = recountedPodOf(before, after);
+			const deployment = pod?.owner?.kind === 'ReplicaSet' ? world.state.workload(pod.workload) : undefined;
+			if (deployment?.kind === 'Deployment' && !isSteady(world, deployment)) {
+				world.enqueue(sync, deployment.key);
+			}
+		}),
+	],
 	resume(world) {
 		const isReadable = !world.state.gaps.has('ReplicaSet') && !world.state.gaps.has('Pod');
 		for (const deployment of isReadable ? world.state.all('Deployment') : []) {

@@ -1,13 +1,13 @@
-import type {AnyRecord, Workload} from '../../../model/records.ts';
-import {idOf} from '../../../model/kinds.ts';
+import type {Workload} from '../../../model/records.ts';
+import {idOf, workloadKinds} from '../../../model/kinds.ts';
 import {deleteRecord} from '../api/removal.ts';
-import {Ledger, type Controller, type World} from '../world.ts';
-import {isWorkload} from './changes.ts';
+import {watch, type Controller} from '../controller.ts';
+import {Ledger, type World} from '../world.ts';
 import {isOwnedBy, podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';
 
 /** By UID: workloads that were removed, until their dependents have followed. */
-const removed = new Ledger<AnyRecord & Workload>();
+const removed = new Ledger<Workload>();
 
 function collect(world: World, uid: string): void {
 	const owner = removed.in(world).write(uid, undefined);
@@ -26,10 +26,12 @@ function collect(world: World, uid: string): void {
 
 /** Only owners that are seen to go count: one that was never in the state may simply have been left out of it. */
 export const garbageCollector: Controller = {
-	notice(world, before, after) {
-		if (before && !after && isWorkload(before)) {
-			removed.in(world).write(before.uid, before);
-			world.enqueue(collect, before.uid);
-		}
-	},
+	watches: [
+		watch(workloadKinds, (world, before, after) => {
+			if (before && !after) {
+				removed.in(world).write(before.uid, before);
+				world.enqueue(collect, before.uid);
+			}
+		}),
+	],
 };

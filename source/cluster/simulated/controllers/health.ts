@@ -1,6 +1,7 @@
 import {isActive} from '../../../model/pods.ts';
 import type {Pod} from '../../../model/records.ts';
-import {Ledger, type Controller, type World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import {Ledger, type World} from '../world.ts';
 import {isOverLimit} from './memory.ts';
 import {isDead} from './power.ts';
 
@@ -45,11 +46,13 @@ export function doubtHealth(world: World, pod: Pod, ailment = ailments.in(world)
 }
 
 export const healthKeeper: Controller = {
-	notice(world, before, after) {
-		if (before?.kind === 'Pod' && !after && ailments.in(world).get(before.key)) {
-			ailments.in(world).write(before.key, undefined);
-		}
-	},
+	watches: [
+		watch(['Pod'], (world, before, after) => {
+			if (before && !after && ailments.in(world).get(before.key)) {
+				ailments.in(world).write(before.key, undefined);
+			}
+		}),
+	],
 	resume(world, {unhealthy}) {
 		const active = unhealthy.filter((pod) => isActive(pod));
 		for (const pod of active.filter((pod) => pod.node !== undefined)) {

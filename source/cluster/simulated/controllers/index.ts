@@ -1,5 +1,5 @@
 import {eventExpiry} from '../events.ts';
-import type {Controller} from '../world.ts';
+import type {Controller} from '../controller.ts';
 import {budgetController} from './budget.ts';
 import {daemonSetController} from './daemon-set.ts';
 import {deploymentController} from './deployment.ts';

@@ -2,9 +2,10 @@ import {isActive, isFinished} from '../../../model/pods.ts';
 import type {Pod, Workload} from '../../../model/records.ts';
 import {idOf} from '../../../model/kinds.ts';
 import {warn} from '../events.ts';
-import {Ledger, type Controller, type World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import {Ledger, type World} from '../world.ts';
 import {ownerKeyOf} from '../../../model/workloads.ts';
-import {hasNewSpec, leaverOf, ofKind} from './changes.ts';
+import {hasNewSpec, leaverOf} from './changes.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {podsOwnedBy} from './ownership.ts';
 import {predecessorsOf, retirePod} from './predecessors.ts';
@@ -89,18 +90,27 @@ function countLosses(world: World, key: string): void {
 	}
 }
 
+function noticePod(world: World, before: Pod | undefined, after: Pod | undefined): void {
+	if (before?.owner?.kind !== 'Job') {
+		return;
+	}
+
+	const key = ownerKeyOf(before);
+	if (leaverOf(before, after)) {
+		losses.in(world).write(key, [...(losses.in(world).get(key) ?? []), after ?? before]);
+		world.enqueue(countLosses, key);
+	} else if (!after && !isFinished(before)) {
+		world.enqueue(sync, key);
+	}
+}
+
 export const jobController: Controller = {
-	notice(world, before, after) {
-		if (after?.kind === 'Job' && hasNewSpec(before, after)) {
-			world.enqueue(sync, after.key);
-		} else if (before?.kind === 'Pod' && before.owner?.kind === 'Job') {
-			const key = ownerKeyOf(before);
-			if (leaverOf(before, after)) {
-				losses.in(world).write(key, [...(losses.in(world).get(key) ?? []), ofKind('Pod', after) ?? before]);
-				world.enqueue(countLosses, key);
-			} else if (!after && !isFinished(before)) {
-				world.enqueue(sync, key);
+	watches: [
+		watch(['Pod'], noticePod),
+		watch(['Job'], (world, before, after) => {
+			if (after && hasNewSpec(before, after)) {
+				world.enqueue(sync, after.key);
 			}
-		}
-	},
+		}),
+	],
 };

@@ -2,8 +2,8 @@ import {isActive, isFinished, isTerminating} from '../../../model/pods.ts';
 import type {Pod} from '../../../model/records.ts';
 import {release} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
-import type {Controller, World} from '../world.ts';
-import {ofKind} from './changes.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
 import {ailments} from './health.ts';
 import {isOverLimit} from './memory.ts';
 import {isDead} from './power.ts';
@@ -82,17 +82,18 @@ export function adopt(world: World, pod: Pod): void {
 }
 
 export const kubelet: Controller = {
-	notice(world, before, after) {
-		const [old, pod] = [ofKind('Pod', before), ofKind('Pod', after)];
-		if (pod && (pod.node !== old?.node || pod.deletesAt !== old?.deletesAt)) {
-			adopt(world, pod);
-		} else if (old && !pod) {
-			// A StatefulSet's next pod has the same key.
-			for (const task of [start, killForMemory, stop]) {
-				world.cancelTimer(task, old.key);
+	watches: [
+		watch(['Pod'], (world, old, pod) => {
+			if (pod && (pod.node !== old?.node || pod.deletesAt !== old?.deletesAt)) {
+				adopt(world, pod);
+			} else if (old && !pod) {
+				// A StatefulSet's next pod has the same key.
+				for (const task of [start, killForMemory, stop]) {
+					world.cancelTimer(task, old.key);
+				}
 			}
-		}
-	},
+		}),
+	],
 	resume(world, {unhealthy}) {
 		const isHeld = (pod: Pod) => isFinished(pod) && pod.finalizers !== undefined;
 		for (const pod of unhealthy.filter((pod) => !ailments.in(world).get(pod.key) && !isHeld(pod))) {

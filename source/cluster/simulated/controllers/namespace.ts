@@ -1,6 +1,7 @@
 import {kindNames} from '../../../model/kinds.ts';
 import {deleteRecord, release} from '../api/removal.ts';
-import type {Controller, World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
 import {retirePod} from './predecessors.ts';
 
 /** The real controller waits this long before it starts. */
@@ -28,13 +29,18 @@ function empty(world: World, name: string): void {
 }
 
 export const namespaceController: Controller = {
-	notice(world, before, after) {
-		if (after?.kind === 'Namespace' && after.deletesAt !== before?.deletesAt) {
-			world.setTimer(empty, after.name, world.now + delay);
-		} else if (before && !after && world.state.get('Namespace', before.namespace)?.deletesAt !== undefined) {
-			world.enqueue(finish, before.namespace);
-		}
-	},
+	watches: [
+		watch(['Namespace'], (world, before, after) => {
+			if (after && after.deletesAt !== before?.deletesAt) {
+				world.setTimer(empty, after.name, world.now + delay);
+			}
+		}),
+		watch(kindNames, (world, before, after) => {
+			if (before && !after && world.state.get('Namespace', before.namespace)?.deletesAt !== undefined) {
+				world.enqueue(finish, before.namespace);
+			}
+		}),
+	],
 	resume(world) {
 		for (const {name, deletesAt} of world.state.all('Namespace')) {
 			if (deletesAt !== undefined) {

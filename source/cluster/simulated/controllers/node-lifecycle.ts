@@ -8,8 +8,8 @@ import type {Node} from '../../../model/records.ts';
 import {cordonTaint} from '../../../model/taints.ts';
 import {notReadyKey, unreachableKey} from '../admission/pod.ts';
 import {inform} from '../events.ts';
-import {Ledger, type Controller, type World} from '../world.ts';
-import {ofKind} from './changes.ts';
+import {watch, type Controller} from '../controller.ts';
+import {Ledger, type World} from '../world.ts';
 import {adopt} from './kubelet.ts';
 import {deadNodes, isDead} from './power.ts';
 
@@ -148,7 +148,8 @@ export function setPower(world: World, node: Node, isOn: boolean): void {
 	}
 }
 
-function noticeNode(world: World, old: Node | undefined, node: Node | undefined, name: string): void {
+function noticeNode(world: World, old: Node | undefined, node: Node | undefined): void {
+	const name = (node ?? old)?.name ?? '';
 	if (!old || !node) {
 		deadNodes.in(world).write(name, node && isNodeReady(node) ? undefined : true);
 	}
@@ -160,15 +161,10 @@ function noticeNode(world: World, old: Node | undefined, node: Node | undefined,
 }
 
 export const nodeLifecycleController: Controller = {
-	notice(world, before, after) {
-		const record = after ?? before;
-		if (record?.kind === 'Node') {
-			noticeNode(world, ofKind('Node', before), ofKind('Node', after), record.name);
-		}
-	},
+	watches: [watch(['Node'], noticeNode)],
 	resume(world) {
 		for (const node of world.state.all('Node').filter((node) => !isNodeReady(node))) {
-			noticeNode(world, undefined, node, node.name);
+			noticeNode(world, undefined, node);
 		}
 	},
 };

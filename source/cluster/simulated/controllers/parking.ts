@@ -1,4 +1,4 @@
-import {groupBy} from '../../../model/collections.ts';
+import {filterRuns, groupBy} from '../../../model/collections.ts';
 import type {Pod} from '../../../model/records.ts';
 import {Ledger, type World} from '../world.ts';
 import {isFarSighted, type Hint} from './scheduling-hints.ts';
@@ -34,6 +34,10 @@ export function park(world: World, pod: Pod): void {
 	}
 }
 
+/** An ephemeral claim is named after its pod, so one spec does not mean the same claims. */
+const areAlike = (a: Pod, b: Pod) =>
+	a.spec === b.spec && a.labels === b.labels && a.namespace === b.namespace && !a.spec.volumes;
+
 export function helpedBy(world: World, hints: readonly Hint[]): Pod[] {
 	const distinct = [...new Set(hints)];
 	const byNamespace = groupBy(distinct, (hint) => hint.namespace);
@@ -42,6 +46,6 @@ export function helpedBy(world: World, hints: readonly Hint[]): Pod[] {
 	const names = general.length > 0 ? table.keys() : new Set([...byNamespace.keys(), farRow]);
 	return [...names].flatMap((name = '') => {
 		const own = name === farRow ? distinct : [...general, ...(byNamespace.get(name) ?? [])];
-		return table.get(name)?.filter((pod) => own.some((hint) => hint.helps(pod))) ?? [];
+		return filterRuns(table.get(name) ?? [], areAlike, (pod) => own.some((hint) => hint.helps(pod)));
 	});
 }

@@ -2,7 +2,8 @@ import {isNodeReady} from '../../../model/nodes.ts';
 import {isTerminating} from '../../../model/pods.ts';
 import type {Node} from '../../../model/records.ts';
 import {deletePod} from '../api/removal.ts';
-import type {Controller, World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
 
 const quarantine = 40_000;
 const disruption = {reason: 'DeletionByPodGC', message: 'PodGC: node no longer exists'};
@@ -23,18 +24,18 @@ function collect(world: World, name: string): void {
 
 /** Removes the pods that no kubelet will: those of a deleted node, and terminating ones of a node declared out of service. */
 export const podCollector: Controller = {
-	notice(world, before, after) {
-		if (before?.kind === 'Node' && !after) {
-			world.setTimer(collect, before.name, world.now + quarantine);
-		} else if (after?.kind === 'Node' && isOutOfService(after)) {
-			world.enqueue(collect, after.name);
-		} else if (
-			after?.kind === 'Pod' &&
-			after.node &&
-			after.deletesAt !== before?.deletesAt &&
-			isOutOfService(world.state.get('Node', after.node))
-		) {
-			world.enqueue(collect, after.node);
-		}
-	},
+	watches: [
+		watch(['Node'], (world, before, after) => {
+			if (before && !after) {
+				world.setTimer(collect, before.name, world.now + quarantine);
+			} else if (after && isOutOfService(after)) {
+				world.enqueue(collect, after.name);
+			}
+		}),
+		watch(['Pod'], (world, before, after) => {
+			if (after?.node && after.deletesAt !== before?.deletesAt && isOutOfService(world.state.get('Node', after.node))) {
+				world.enqueue(collect, after.node);
+			}
+		}),
+	],
 };

@@ -1,8 +1,9 @@
-import {workloadId} from '../../../model/kinds.ts';
+import {idOf, workloadKinds} from '../../../model/kinds.ts';
 import type {Pod} from '../../../model/records.ts';
 import {ownerIdOf} from '../../../model/workloads.ts';
 import {deletePod} from '../api/removal.ts';
-import {Ledger, type Controller, type World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import {Ledger, type World} from '../world.ts';
 import {leaverOf} from './changes.ts';
 import {ailments, type Ailment} from './health.ts';
 
@@ -27,13 +28,20 @@ export function retirePod(world: World, pod: Pod): void {
 }
 
 export const predecessorKeeper: Controller = {
-	notice(world, before, after) {
-		const pod = leaverOf(before, after);
-		if (pod?.owner) {
-			const id = ownerIdOf(pod);
-			predecessors.in(world).write(id, [...predecessorsOf(world, id), {pod, ailment: ailments.in(world).get(pod.key)}]);
-		} else if (before && !after && before.kind !== 'Pod') {
-			predecessors.in(world).write(workloadId(before.namespace, before.kind, before.name), undefined);
-		}
-	},
+	watches: [
+		watch(['Pod'], (world, before, after) => {
+			const pod = leaverOf(before, after);
+			if (pod?.owner) {
+				const id = ownerIdOf(pod);
+				predecessors
+					.in(world)
+					.write(id, [...predecessorsOf(world, id), {pod, ailment: ailments.in(world).get(pod.key)}]);
+			}
+		}),
+		watch(workloadKinds, (world, before, after) => {
+			if (before && !after) {
+				predecessors.in(world).write(idOf(before), undefined);
+			}
+		}),
+	],
 };

@@ -2,8 +2,9 @@ import {isDeepStrictEqual} from 'node:util';
 import {isFinished} from '../../../model/pods.ts';
 import type {Pod, Quota} from '../../../model/records.ts';
 import {chargesTo, formatQuota, usages, usedOf} from '../admission/quota.ts';
-import type {Controller, World} from '../world.ts';
-import {hasNewSpec, ofKind} from './changes.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
+import {hasNewSpec} from './changes.ts';
 
 const quotasOver = ({state}: World, pod: Pod) => state.inNamespace('ResourceQuota', pod.namespace);
 
@@ -79,14 +80,19 @@ function recount(world: World, quota: Quota): void {
 
 /** Counts a namespace's pods only for a new quota. After that each pod is charged as it comes, and refunded as it goes. */
 export const quotaController: Controller = {
-	notice(world, before, after) {
-		const pod = ofKind('Pod', after ?? before);
-		if (pod && quotasOver(world, pod).length > 0) {
-			noticePod(world, ofKind('Pod', before), ofKind('Pod', after));
-		} else if (after?.kind === 'ResourceQuota' && hasNewSpec(before, after)) {
-			recount(world, after);
-		}
-	},
+	watches: [
+		watch(['Pod'], (world, before, after) => {
+			const pod = after ?? before;
+			if (pod && quotasOver(world, pod).length > 0) {
+				noticePod(world, before, after);
+			}
+		}),
+		watch(['ResourceQuota'], (world, before, after) => {
+			if (after && hasNewSpec(before, after)) {
+				recount(world, after);
+			}
+		}),
+	],
 	resume(world, {unhealthy}) {
 		for (const quota of world.state.all('ResourceQuota').filter(({status}) => !status.used)) {
 			recount(world, quota);

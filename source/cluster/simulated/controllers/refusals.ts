@@ -1,6 +1,7 @@
 import type {Condition} from '../../../model/api.ts';
 import type {AnyRecord, Workload} from '../../../model/records.ts';
-import {Ledger, type Controller, type Task, type World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import {Ledger, type Task, type World} from '../world.ts';
 
 type Retry = {readonly task: Task; readonly key: string};
 
@@ -44,16 +45,16 @@ function retryRefused(world: World, namespace: string): void {
 }
 
 export const refusalKeeper: Controller = {
-	notice(world, before, after) {
-		const record = after ?? before;
-		if (record?.kind === 'PriorityClass') {
+	watches: [
+		watch(['PriorityClass'], (world) => {
 			for (const namespace of retries.in(world).keys()) {
 				retryRefused(world, namespace);
 			}
-		} else if (record?.kind === 'LimitRange' || record?.kind === 'ResourceQuota') {
-			retryRefused(world, record.namespace);
-		}
-	},
+		}),
+		watch(['LimitRange', 'ResourceQuota'], (world, before, after) => {
+			retryRefused(world, (after ?? before)?.namespace ?? '');
+		}),
+	],
 	resume(world) {
 		for (const workload of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
 			const {reason, message = ''} = failureOf(workload) ?? {};

@@ -4,7 +4,8 @@ import {workloadOf} from '../../../model/read/pod.ts';
 import type {Pod, RecordOf} from '../../../model/records.ts';
 import {matching} from '../../../model/selector.ts';
 import {inform} from '../events.ts';
-import type {Controller, Task, World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {Task, World} from '../world.ts';
 import {ownerKeyOf} from '../../../model/workloads.ts';
 import {hasNewSpec, leaverOf} from './changes.ts';
 import {createPod, lacksTooMany} from './creation.ts';
@@ -90,14 +91,19 @@ function enqueue(world: World, kind: string | undefined, key: string): void {
 }
 
 export const replicaSetController: Controller = {
-	notice(world, before, after) {
-		if ((after?.kind === 'ReplicaSet' || after?.kind === 'ReplicationController') && hasNewSpec(before, after)) {
-			noteRevision(world, before, after);
-			enqueue(world, after.kind, after.key);
-		} else if (before?.kind === 'Pod' && (leaverOf(before, after) ?? (after && before.labels !== after.labels))) {
-			enqueue(world, before.owner?.kind, ownerKeyOf(before));
-		}
-	},
+	watches: [
+		watch(['Pod'], (world, before, after) => {
+			if (before && (leaverOf(before, after) ?? (after && before.labels !== after.labels))) {
+				enqueue(world, before.owner?.kind, ownerKeyOf(before));
+			}
+		}),
+		watch(['ReplicaSet', 'ReplicationController'], (world, before, after) => {
+			if (after && hasNewSpec(before, after)) {
+				noteRevision(world, before, after);
+				enqueue(world, after.kind, after.key);
+			}
+		}),
+	],
 	resume(world, {replicas}) {
 		if (world.state.gaps.has('Pod')) {
 			return;

@@ -1,7 +1,7 @@
 import {createHash} from 'node:crypto';
 import type {PodTemplate} from '../../../model/api.ts';
 import {memoize} from '../../../model/memo.ts';
-import type {AnyRecord, Pod, Workload} from '../../../model/records.ts';
+import type {Pod, Workload} from '../../../model/records.ts';
 import {Ledger, type World} from '../world.ts';
 
 export const revisionLabel = 'controller-revision-hash';
@@ -13,8 +13,7 @@ export const hashOf = memoize((template: PodTemplate) =>
 /** By workload UID, for those whose template was written here: a real controller's hashes cannot be reproduced. */
 const revisions = new Ledger<string>();
 
-export function noteRevision(world: World, before: AnyRecord | undefined, after: Workload): void {
-	const old = before as Workload | undefined;
+export function noteRevision(world: World, old: Workload | undefined, after: Workload): void {
 	if (old?.spec.template !== after.spec.template && (old ?? after.kind === 'StatefulSet')) {
 		revisions.in(world).write(after.uid, hashOf(after.spec.template));
 	}

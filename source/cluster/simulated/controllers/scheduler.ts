@@ -6,11 +6,11 @@ import {hardSpreadsOf} from '../../../placement/spread-counts.ts';
 import {smallCluster} from '../../../placement/ties.ts';
 import {deletePod} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
-import {Ledger, type Controller, type World} from '../world.ts';
-import {ofKind} from './changes.ts';
+import {watch, type Controller} from '../controller.ts';
+import {Ledger, type World} from '../world.ts';
 import {hasParked, helpedBy, isParked, park, unpark} from './parking.ts';
 import {isDead} from './power.ts';
-import {hintsOf, reachesOtherNamespaces, type Hint} from './scheduling-hints.ts';
+import {anything, nodeHints, podHints, reachesOtherNamespaces, type Hint} from './scheduling-hints.ts';
 
 /** What has changed since they were last looked over. */
 const hints = new Ledger<Hint>();
@@ -131,22 +131,40 @@ function attempt(world: World, key: string): void {
 	}
 }
 
-export const scheduler: Controller = {
-	notice(world, before, after) {
-		const [old, pod] = [ofKind('Pod', before), ofKind('Pod', after)];
-		if (pod && isWaiting(pod) && (pod.spec !== old?.spec || pod.labels !== old.labels)) {
-			enqueue(world, pod);
-		} else if (old && isWaiting(old) && !(pod && isWaiting(pod))) {
-			unpark(world, old);
-		}
+/** Room that comes free goes by priority to all who wait. The scheduler's own bindings are reviewed in one go. */
+function noteHints(world: World, news: readonly Hint[], isBinding = false): void {
+	for (const hint of hasParked(world) ? news : []) {
+		hints.in(world).write(String(hints.in(world).size), hint);
+		world.enqueueScheduling(reviewParked, isBinding ? 'last' : 'first', isBinding ? -Infinity : Infinity);
+	}
+}
 
-		for (const hint of hasParked(world) ? hintsOf(world.state, before, after) : []) {
-			hints.in(world).write(String(hints.in(world).size), hint);
-			// Room that comes free goes by priority to all who wait. The scheduler's own bindings are reviewed in one go.
-			const isBinding = old !== undefined && old.node !== pod?.node && old.node === undefined;
-			world.enqueueScheduling(reviewParked, isBinding ? 'last' : 'first', isBinding ? -Infinity : Infinity);
-		}
-	},
+function noticePod(world: World, old: Pod | undefined, pod: Pod | undefined): void {
+	if (pod && isWaiting(pod) && (pod.spec !== old?.spec || pod.labels !== old.labels)) {
+		enqueue(world, pod);
+	} else if (old && isWaiting(old) && !(pod && isWaiting(pod))) {
+		unpark(world, old);
+	}
+
+	if (hasParked(world)) {
+		const isBinding = old !== undefined && old.node === undefined && pod?.node !== undefined;
+		noteHints(world, podHints(world.state, old, pod), isBinding);
+	}
+}
+
+export const scheduler: Controller = {
+	watches: [
+		watch(['Pod'], noticePod),
+		watch(['Node'], (world, before, after) => {
+			noteHints(world, nodeHints(before, after));
+		}),
+		watch(['PersistentVolumeClaim', 'PersistentVolume', 'CSINode'], (world) => {
+			noteHints(world, [anything]);
+		}),
+		watch(['Namespace'], (world, before, after) => {
+			noteHints(world, before && after ? [anything] : []);
+		}),
+	],
 	resume(world) {
 		// A pod that waits for something unknown, such as another scheduler, may well go on waiting.
 		const isUnderstood = (pod: Pod) => pod.spec.schedulerName === 'default-scheduler' && !pod.spec.resourceClaims;

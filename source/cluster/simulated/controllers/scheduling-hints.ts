@@ -2,13 +2,12 @@ import type {PodSpec, SpreadConstraint} from '../../../model/api.ts';
 import {memoize} from '../../../model/memo.ts';
 import {isNodeReady} from '../../../model/nodes.ts';
 import {affinityTermsOf, claimsOf, isActive, isFinished, isLocalTerm} from '../../../model/pods.ts';
-import type {AnyRecord, Node, Pod} from '../../../model/records.ts';
+import type {Node, Pod} from '../../../model/records.ts';
 import {matches} from '../../../model/selector.ts';
 import type {ClusterState} from '../../../model/state.ts';
 import {isTolerated} from '../../../model/taints.ts';
 import {hardSpreadsOf} from '../../../placement/spread-counts.ts';
 import {notReadyKey, unreachableKey} from '../admission/pod.ts';
-import {ofKind} from './changes.ts';
 
 /** A change that may have made a place for pods that had none. */
 export type Hint = {
@@ -18,7 +17,7 @@ export type Hint = {
 	readonly namespace?: string;
 };
 
-const anything: Hint = {helps: () => true};
+export const anything: Hint = {helps: () => true};
 
 export const reachesOtherNamespaces = memoize((spec: PodSpec) =>
 	affinityTermsOf(spec).some((term) => !isLocalTerm(term)),
@@ -48,7 +47,7 @@ const roomBehind = memoize((taints: Node['taints']): Hint => ({
 		taints.every((taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations)),
 }));
 
-function nodeHints(old: Node | undefined, node: Node | undefined): Hint[] {
+export function nodeHints(old: Node | undefined, node: Node | undefined): Hint[] {
 	if (!old || old.labels !== node?.labels || old.allocatable !== node.allocatable) {
 		return [anything];
 	}
@@ -95,7 +94,7 @@ function departureOf(state: ClusterState, pod: Pod): Hint {
 	});
 }
 
-function podHints(state: ClusterState, old: Pod | undefined, pod: Pod | undefined): Hint[] {
+export function podHints(state: ClusterState, old: Pod | undefined, pod: Pod | undefined): Hint[] {
 	const from = roomHeldBy(old);
 	if (old && from !== undefined && from !== roomHeldBy(pod)) {
 		return [roomBehind(state.get('Node', from)?.taints ?? []), tiesTo(old)];
@@ -110,19 +109,4 @@ function podHints(state: ClusterState, old: Pod | undefined, pod: Pod | undefine
 	}
 
 	return old && pod?.node && isActive(pod) !== isActive(old) ? [departureOf(state, pod)] : [];
-}
-
-const storageKinds = new Set(['PersistentVolumeClaim', 'PersistentVolume', 'CSINode']);
-
-export function hintsOf(state: ClusterState, before: AnyRecord | undefined, after: AnyRecord | undefined): Hint[] {
-	const kind = (after ?? before)?.kind ?? '';
-	if (kind === 'Pod') {
-		return podHints(state, ofKind('Pod', before), ofKind('Pod', after));
-	}
-
-	if (kind === 'Node') {
-		return nodeHints(ofKind('Node', before), ofKind('Node', after));
-	}
-
-	return storageKinds.has(kind) || (kind === 'Namespace' && before && after) ? [anything] : [];
 }

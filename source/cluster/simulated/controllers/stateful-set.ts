@@ -3,7 +3,8 @@ import {idOf, keyOf} from '../../../model/kinds.ts';
 import {isActive, isFinished, isTerminating} from '../../../model/pods.ts';
 import type {Pod, Workload} from '../../../model/records.ts';
 import {deletePod} from '../api/removal.ts';
-import type {Controller, World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
 import {ownerKeyOf} from '../../../model/workloads.ts';
 import {hasNewSpec, recountedPodOf} from './changes.ts';
 import {ensureClaim} from './claims.ts';
@@ -118,15 +119,20 @@ function sync(world: World, key: string): void {
 }
 
 export const statefulSetController: Controller = {
-	notice(world, before, after) {
-		const pod = recountedPodOf(before, after);
-		if (pod?.owner?.kind === 'StatefulSet') {
-			world.enqueue(sync, ownerKeyOf(pod));
-		} else if (after?.kind === 'StatefulSet' && hasNewSpec(before, after)) {
-			noteRevision(world, before, after);
-			world.enqueue(sync, after.key);
-		}
-	},
+	watches: [
+		watch(['Pod'], (world, before, after) => {
+			const pod = recountedPodOf(before, after);
+			if (pod?.owner?.kind === 'StatefulSet') {
+				world.enqueue(sync, ownerKeyOf(pod));
+			}
+		}),
+		watch(['StatefulSet'], (world, before, after) => {
+			if (after && hasNewSpec(before, after)) {
+				noteRevision(world, before, after);
+				world.enqueue(sync, after.key);
+			}
+		}),
+	],
 	resume(world) {
 		for (const set of world.state.gaps.has('Pod') ? [] : world.state.all('StatefulSet')) {
 			const pods = podsOwnedBy(world, set);

@@ -3,8 +3,8 @@ import type {Node, Pod} from '../../../model/records.ts';
 import {toleratedSeconds} from '../../../model/taints.ts';
 import {deletePod} from '../api/removal.ts';
 import {inform} from '../events.ts';
-import type {Controller, World} from '../world.ts';
-import {ofKind} from './changes.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
 
 const disruption = {reason: 'DeletionByTaintManager', message: 'Taint manager: deleting due to NoExecute taint'};
 
@@ -39,19 +39,16 @@ function noticeNode(world: World, old: Node | undefined, node: Node | undefined)
 	}
 }
 
+function noticePod(world: World, old: Pod | undefined, pod: Pod | undefined): void {
+	if (pod?.node && (pod.node !== old?.node || pod.spec !== old.spec || pod.deletesAt !== old.deletesAt)) {
+		review(world, pod, world.state.get('Node', pod.node));
+	} else if (old && !pod) {
+		world.cancelTimer(evict, old.key);
+	}
+}
+
 export const taintEvictionController: Controller = {
-	notice(world, before, after) {
-		if (after?.kind === 'Pod') {
-			const old = ofKind('Pod', before);
-			if (after.node && (after.node !== old?.node || after.spec !== old.spec || after.deletesAt !== old.deletesAt)) {
-				review(world, after, world.state.get('Node', after.node));
-			}
-		} else if (before?.kind === 'Pod') {
-			world.cancelTimer(evict, before.key);
-		} else if (before?.kind === 'Node' || after?.kind === 'Node') {
-			noticeNode(world, ofKind('Node', before), ofKind('Node', after));
-		}
-	},
+	watches: [watch(['Pod'], noticePod), watch(['Node'], noticeNode)],
 	resume(world) {
 		for (const node of world.state.all('Node').filter((node) => evicting(node).length > 0)) {
 			const addedAt = Math.min(...evicting(node).map(({timeAdded}) => Date.parse(timeAdded ?? '') || world.now));

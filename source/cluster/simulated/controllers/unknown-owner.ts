@@ -2,7 +2,8 @@ import {ApiError} from '../../../model/errors.ts';
 import {isWorkloadKind, knownKind} from '../../../model/kinds.ts';
 import type {Pod} from '../../../model/records.ts';
 import {ownerIdOf, controllerOf} from '../../../model/workloads.ts';
-import type {Controller, World} from '../world.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
 import {leaverOf} from './changes.ts';
 import {specAfter} from './inheritance.ts';
 import {submitPod} from './creation.ts';
@@ -52,10 +53,12 @@ Stands in for the controllers that the state lacks or the model does not know, a
 mirror pod. It makes a copy of each pod that leaves, which shows whether one would fit.
 */
 export const unknownOwnerController: Controller = {
-	notice(world, before, after) {
-		const pod = !after && before?.kind === 'Pod' ? before : leaverOf(before, after);
-		if (pod?.owner && !controllerOf(world.state, pod)) {
-			world.enqueue(replace, ownerIdOf(pod));
-		}
-	},
+	watches: [
+		watch(['Pod'], (world, before, after) => {
+			const pod = after ? leaverOf(before, after) : before;
+			if (pod?.owner && !controllerOf(world.state, pod)) {
+				world.enqueue(replace, ownerIdOf(pod));
+			}
+		}),
+	],
 };
