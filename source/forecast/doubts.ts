@@ -101,6 +101,10 @@ export function raceDoubts({workload, endings, minReady}: Touched, {base}: Rehea
 
 /** What else the simulator met, leaving out what is said already, or was so before and concerns nothing touched. */
 export function otherDoubts({base, cluster}: Rehearsal, touched: readonly Touched[], known: readonly Risk[]): Risk[] {
+	if (cluster.unknown.length === 0) {
+		return [];
+	}
+
 	const said = [...base.present.gaps.values(), ...known.map(({text}) => text.slice(0, -1))];
 	return cluster.unknown.flatMap((text) => {
 		const words = new Set(text.split(/[\s:,]+/));

@@ -90,7 +90,7 @@ export async function forecastOn(
 		const judgement = judge(rehearsal);
 		const groups = groupBy([...judgement.harms, ...judgement.doubts], (risk) => isExcused?.(risk) ?? false);
 		const risks = (groups.get(false) ?? []).toSorted(worstFirst);
-		return {...judgement, rehearsal, risks, excused: groups.get(true) ?? [], verdict: worstOf(risks)};
+		return {rehearsal, ...judgement, risks, excused: groups.get(true) ?? [], verdict: worstOf(risks)};
 	}
 
 	const first = await attempt(1);

@@ -28,6 +28,10 @@ export class Directory {
 		this.#mostEntries = 2 * this.#size + 4096;
 	}
 
+	get isEmpty(): boolean {
+		return this.#size === 0;
+	}
+
 	/** So much may be out of date that it is time for a new one. */
 	get isOvergrown(): boolean {
 		return this.#size > this.#mostEntries;

@@ -88,9 +88,8 @@ export const indexes = {
 export const directories = {
 	podsByNamespace: directory('Pod', (pod) => [pod.namespace]),
 	podsByLabel: directory('Pod', (pod) => labelKeysOf(pod.namespace, pod.labels)),
-	podsByAffinityAnchor: directory('Pod', ({namespace, spec}) =>
-		spec.affinity ? [...localTermKeysOf(namespace, spec), ...widerTermKeysOf('', spec)] : noKeys,
-	),
+	podsByLocalTerm: directory('Pod', ({namespace, spec}) => (spec.affinity ? localTermKeysOf(namespace, spec) : noKeys)),
+	podsByWiderTerm: directory('Pod', ({spec}) => (spec.affinity ? widerTermKeysOf('', spec) : noKeys)),
 	budgetsByAnchor: directory('PodDisruptionBudget', ({namespace, spec}) => scoped(namespace, anchorsOf(spec.selector))),
 	servicesByAnchor: directory('Service', ({namespace, spec}) =>
 		spec.selector ? scoped(namespace, anchorsOf({matchLabels: spec.selector})) : [],

@@ -42,11 +42,13 @@ export type WorkloadKind = (typeof workloadKinds)[number];
 export const isWorkloadKind = (name: string): name is WorkloadKind =>
 	(workloadKinds as readonly string[]).includes(name);
 
+const namesOfKinds = new Map<string | undefined, Kind>(kindNames.map((name) => [name, name]));
+
 const groupOf = (apiVersion: string) => apiVersion.slice(0, apiVersion.indexOf('/') + 1);
 
 /** Operators define their own `StatefulSet` and `Service`, so the API group has to agree too. */
 export function knownKind(object: {readonly apiVersion?: string; readonly kind?: string}): Kind | undefined {
-	const name = kindNames.find((name) => name === object.kind);
+	const name = namesOfKinds.get(object.kind);
 	const own = name && kinds[name].apiVersion;
 	const {apiVersion = own} = object;
 	return own && apiVersion && (apiVersion === own || groupOf(apiVersion) === groupOf(own)) ? name : undefined;

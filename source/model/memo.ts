@@ -29,13 +29,21 @@ export function memoize<Input extends WeakKey, Result>(compute: (input: Input) =
 export function memoizeByNamespace<Input extends WeakKey, Result>(
 	compute: (namespace: string, input: Input) => Result,
 ): (namespace: string, input: Input) => Result {
-	const resultsFor = memoize((_input: Input) => new Map<string, Result>());
+	const firsts = new WeakMap<Input, {readonly namespace: string; readonly result: Result}>();
+	const othersFor = memoize((_input: Input) => new Map<string, Result>());
 	return (namespace, input) => {
-		const results = resultsFor(input);
-		let result = results.get(namespace);
-		if (result === undefined) {
-			result = compute(namespace, input);
-			results.set(namespace, result);
+		const first = firsts.get(input);
+		if (first?.namespace === namespace) {
+			return first.result;
+		}
+
+		// Most are used in one namespace only, and need no map.
+		const others = first && othersFor(input);
+		const result = others?.get(namespace) ?? compute(namespace, input);
+		if (others) {
+			others.set(namespace, result);
+		} else {
+			firsts.set(input, {namespace, result});
 		}
 
 		return result;

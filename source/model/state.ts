@@ -121,8 +121,8 @@ export class ClusterState {
 
 	/** Pods that may have an affinity or anti-affinity term about `pod`; the caller checks each term. */
 	podsWithTermsAbout({namespace, labels}: Labelled): readonly Pod[] {
-		const anchored = (scope: string) => this.#anchoredAt(directories.podsByAffinityAnchor, scope, labels);
-		const [local, wider] = [anchored(namespace), anchored('')];
+		const local = this.#anchoredAt(directories.podsByLocalTerm, namespace, labels);
+		const wider = this.#anchoredAt(directories.podsByWiderTerm, '', labels);
 		return this.#podsOfAll(wider.length > 0 ? unique([...local, ...wider]) : local);
 	}
 
@@ -248,6 +248,7 @@ export class ClusterState {
 	}
 
 	#anchoredAt(definition: DirectoryDefinition, namespace: string, labels: Labels): readonly string[] {
-		return this.#directory(definition).getAll(anchorKeysOf(namespace, labels));
+		const directory = this.#directory(definition);
+		return directory.isEmpty ? none : directory.getAll(anchorKeysOf(namespace, labels));
 	}
 }

@@ -5,7 +5,7 @@ import {Sieve} from './filters/index.ts';
 import type {NoPreemption} from './preemption.ts';
 import {bestOf, place, type ScheduleOptions} from './schedule.ts';
 import {scoreSites} from './scores/index.ts';
-import {Subject} from './subject.ts';
+import {none, Subject} from './subject.ts';
 import {firstOfTies} from './ties.ts';
 import {unknownsOf} from './unknowns.ts';
 
@@ -51,11 +51,25 @@ export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions 
 	const judged = subject.sites().map((site) => ({site, rejections: sieve.everyRejection(site)}));
 	const feasible = judged.filter(({rejections}) => rejections.length === 0).map(({site}) => site);
 	const {byRule, totals} = scoreSites(subject, feasible);
-	const scores = new Map(
-		feasible.map((site, index) => {
-			const points = byRule.map(({rule, weight, scores}) => [rule, weight * (scores[index] ?? 0)] as const);
-			return [site, {total: totals[index] ?? 0, points: Object.fromEntries(points)}];
-		}),
+	const scoreAt = (index: number) => {
+		const points: Record<string, number> = {};
+		for (const {rule, weight, scores} of byRule) {
+			points[rule] = weight * scores[index]!;
+		}
+
+		return {total: totals[index]!, points};
+	};
+
+	let scored = 0;
+	const nodes = judged.map(({site, rejections}): NodeVerdict =>
+		rejections.length === 0
+			? {name: site.node.name, reasons: none, rules: none, score: scoreAt(scored++)}
+			: {
+					name: site.node.name,
+					reasons: unique(rejections.map(({describe}) => describe())),
+					rules: unique(rejections.map(({reason}) => reason)),
+					score: undefined,
+				},
 	);
 	const placement = feasible.length === 0 ? place(sieve, options.tieBreak ?? firstOfTies) : undefined;
 	const failure = placement?.node === undefined ? placement : undefined;
@@ -66,12 +80,7 @@ export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions 
 		node: pod.node,
 		fits: feasible.map(({node}) => node.name),
 		likely: bestOf(subject, feasible, totals).map(({node}) => node.name),
-		nodes: judged.map(({site, rejections}) => ({
-			name: site.node.name,
-			reasons: unique(rejections.map(({describe}) => describe())),
-			rules: unique(rejections.map(({reason}) => reason)),
-			score: scores.get(site),
-		})),
+		nodes,
 		message: failure?.message,
 		preemption: preemption && {
 			node: preemption.node,

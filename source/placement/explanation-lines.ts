@@ -24,7 +24,7 @@ function headline({pod, node, fits, nodes}: Explanation): string {
 
 /** The first groups, then a count of the nodes in the rest. */
 function abridged(groups: readonly Group[], most: number, linesOf: (group: Group) => string[], rest: string): string[] {
-	const hidden = groups.slice(most).flat().length;
+	const hidden = groups.slice(most).reduce((sum, group) => sum + group.length, 0);
 	const shown = groups.slice(0, most).flatMap((group) => linesOf(group));
 	return hidden > 0 ? [...shown, `  and ${counted(hidden, 'more node')} ${rest}`] : shown;
 }
@@ -42,7 +42,8 @@ function feasibleLines({nodes, likely}: Explanation): string[] {
 	const ranked = nodes
 		.filter(({score}) => score)
 		.toSorted((a, b) => Number(isLikely(b)) - Number(isLikely(a)) || (b.score?.total ?? 0) - (a.score?.total ?? 0));
-	const groups = [...groupBy(ranked, (node) => `${isLikely(node)} ${describeScore(node)}`).values()];
+	const pointsOf = (node: NodeVerdict) => `${isLikely(node)} ${Object.values(node.score?.points ?? {}).join(' ')}`;
+	const groups = [...groupBy(ranked, pointsOf).values()];
 	const linesOf = (group: Group) =>
 		group
 			.slice(0, 1)

@@ -74,14 +74,18 @@ type Excuses = ReadonlyArray<Pick<Rejection, 'reason'>>;
 const noVictims: Excuses = [{reason: 'No preemption victims found for incoming pod'}];
 
 /** Takes every lesser pod off the node, then puts back as many as leave room. Otherwise, the reasons why not. */
-function tryNode(sieve: Sieve, site: Site, tieBreak: TieBreak): Candidate | Excuses {
+function tryNode(sieve: Sieve, {site, rejections}: Failure, tieBreak: TieBreak): Candidate | Excuses {
 	const {state, pod} = sieve.subject;
-	const split = site.usage.lowestPriority < priorityOf(pod) ? splitAt(site.usage, priorityOf(pod)) : undefined;
-	if (!split?.lesser.length) {
+	const priority = priorityOf(pod);
+	if (site.usage.lowestPriority >= priority || !site.usage.pods.some((other) => priorityOf(other) < priority)) {
 		return noVictims;
 	}
 
-	const {lesser, rest} = split;
+	if (rejections[0]?.isCurableAt?.(site.place) === false && sieve.subject.nomineesOn(site.node).length === 0) {
+		return rejections;
+	}
+
+	const {lesser, rest} = splitAt(site.usage, priority);
 	const remaining = sieve.verdict({node: site.node, place: site.place, usage: rest, removed: lesser});
 	if (remaining.length > 0) {
 		return remaining;
@@ -131,20 +135,18 @@ export function preempt(sieve: Sieve, failures: readonly Failure[], tieBreak: Ti
 		return {cause: 'never', message: 'not eligible due to preemptionPolicy=Never.'};
 	}
 
-	const sites = failures
-		.filter(({rejections}) => !rejections.some((each) => each.isUnresolvable))
-		.map(({site}) => site);
-	const promised = nominatedNode && sites.find(({node}) => node === nominatedNode);
+	const resolvable = failures.filter(({rejections}) => !rejections.some((each) => each.isUnresolvable));
+	const promised = nominatedNode && resolvable.find(({site}) => site.node === nominatedNode)?.site;
 	if (promised?.usage.pods.some((other) => isLeavingFor(pod, other))) {
 		return {cause: 'waiting', message: 'not eligible due to a terminating pod on the nominated node.'};
 	}
 
 	const nodeCount = state.count('Node');
 	const reasons = new Reasons();
-	reasons.add('Preemption is not helpful for scheduling', nodeCount - sites.length);
+	reasons.add('Preemption is not helpful for scheduling', nodeCount - resolvable.length);
 	const candidates: Candidate[] = [];
-	visitScattered(sites, {wanted: smallCluster, tieBreak}, (site) => {
-		const outcome = tryNode(sieve, site, tieBreak);
+	visitScattered(resolvable, {wanted: smallCluster, tieBreak}, (failure) => {
+		const outcome = tryNode(sieve, failure, tieBreak);
 		if (!('victims' in outcome)) {
 			reasons.addAll(outcome);
 			return false;

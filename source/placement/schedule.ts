@@ -60,20 +60,20 @@ function unplaced(sieve: Sieve, failures: readonly Failure[], tieBreak: TieBreak
 		return {node: undefined, reason: 'SchedulingGated', message: gatedMessage, fullMessage: gatedMessage};
 	}
 
-	const failed = {node: undefined, reason: 'Unschedulable'} as const;
+	const reason = 'Unschedulable';
 	if (state.count('Node') === 0) {
 		const message = 'no nodes available to schedule pods';
-		return {...failed, message, fullMessage: message};
+		return {node: undefined, reason, message, fullMessage: message};
 	}
 
 	const message = firstSentence(sieve, failures);
 	const outcome = preempt(sieve, failures, tieBreak);
 	if ('victims' in outcome) {
-		return {...failed, message, fullMessage: message, preemption: outcome};
+		return {node: undefined, reason, message, fullMessage: message, preemption: outcome};
 	}
 
 	const fullMessage = `${message} ${dialect.postFilterPrefix}preemption: ${outcome.message}`;
-	return {...failed, message, fullMessage, noPreemption: outcome.cause};
+	return {node: undefined, reason, message, fullMessage, noPreemption: outcome.cause};
 }
 
 /** The feasible nodes among which the scheduler draws lots. A node that was promised to the pod beats any score. */

@@ -13,7 +13,7 @@ export const smallCluster = 100;
 How many usable nodes to choose among. Never all of them in a large cluster, where a destination is a matter of chance
 anyway, and the fewer the larger it is, so that an audit of every node stays quick.
 */
-export const enoughNodesOf = (nodeCount: number): number => Math.max(12, Math.min(smallCluster, 15_000 / nodeCount));
+export const enoughNodesOf = (nodeCount: number): number => Math.max(10, Math.min(smallCluster, 10_000 / nodeCount));
 
 const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
 

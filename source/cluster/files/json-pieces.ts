@@ -3,7 +3,7 @@ import {plainLine} from '../../model/text.ts';
 import {mostDepth, tooDeep} from './limits.ts';
 import {countLines, type Piece, type TextWindow} from './window.ts';
 
-const usualItemLength = 64 * 1024;
+const usualItemLength = 32 * 1024;
 
 const token = /[[\]{}"]/g;
 

@@ -7,6 +7,9 @@ import {plainLine} from '../../model/text.ts';
 
 export const megabyte = 2 ** 20;
 
+/** Longer strings live outside V8's young generation, and so set off full collections, which grow with the cluster. */
+const pieceSize = 32 * 1024;
+
 /** A path as messages give it. */
 export const nameOf = (path: string): string => (path === '-' ? 'standard input' : plainLine(path));
 
@@ -24,7 +27,9 @@ export async function* streamText(path: string): AsyncGenerator<string> {
 			path === '-' ? process.stdin : createReadStream(path, {highWaterMark: megabyte});
 		for await (const bytes of stream) {
 			decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf8', {fatal: true});
-			yield decoder.decode(bytes, {stream: true});
+			for (let start = 0; start < bytes.length; start += pieceSize) {
+				yield decoder.decode(bytes.subarray(start, start + pieceSize), {stream: true});
+			}
 		}
 	} catch (error) {
 		throw error instanceof TypeError && decoder

@@ -93,7 +93,8 @@ export function readAs(kind: Kind, object: ApiObject): AnyRecord {
 
 	// A ReplicationController may lack its template, and a manifest its status.
 	const spec = {...(isWorkloadKind(kind) && {template: {}}), ...(object.spec as Record<string, unknown>)};
-	const body = prune<Record<string, unknown>>({...object, spec, status: object.status ?? {}}, shapeOf(kind));
+	const given = kind === 'PriorityClass' ? object : {spec, status: object.status ?? {}};
+	const body = prune<Record<string, unknown>>(given, shapeOf(kind));
 	const record: unknown = Object.assign(readMeta(kind, object.metadata), body);
 	return record as AnyRecord;
 }

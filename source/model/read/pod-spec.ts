@@ -57,7 +57,10 @@ function readNeeds(needs: ResourceNeeds | undefined) {
 	return Object.keys({...read.requests, ...read.limits}).length > 0 ? read : undefined;
 }
 
-function readContainer({resources, ports = [], ...rest}: Container, isHostNetwork = false): Container {
+function readContainer(
+	{name, image, restartPolicy, resources, ports = []}: Container,
+	isHostNetwork = false,
+): Container {
 	const hostPorts = ports
 		.map(({containerPort, hostPort, protocol = 'TCP', ...address}: RawPort) => ({
 			hostPort: hostPort ?? (isHostNetwork ? containerPort : undefined),
@@ -65,7 +68,13 @@ function readContainer({resources, ports = [], ...rest}: Container, isHostNetwor
 			protocol,
 		}))
 		.filter((port) => port.hostPort);
-	return {...rest, resources: readNeeds(resources), ports: hostPorts.length > 0 ? hostPorts : undefined};
+	return {
+		name,
+		image,
+		restartPolicy,
+		resources: readNeeds(resources),
+		ports: hostPorts.length > 0 ? hostPorts : undefined,
+	};
 }
 
 const specDefaults = {schedulerName: 'default-scheduler', restartPolicy: 'Always', terminationGracePeriodSeconds: 30};

@@ -7,6 +7,8 @@ export type Rejection = {
 	readonly reason: string;
 	/** Evicting pods from the node would not help. */
 	readonly isUnresolvable: boolean;
+	/** False where the scheduler would try evictions, and come to this same answer. */
+	readonly isCurableAt?: (place: number) => boolean;
 	/** In concrete terms. Only an explanation pays for the text. */
 	readonly describe: () => string;
 };

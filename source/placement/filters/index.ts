@@ -66,15 +66,28 @@ export class Sieve {
 	}
 
 	/** What every rule holds against a node. */
-	everyRejection(site: Site): Rejection[] {
-		const under = (conditions: Site) => this.#checks.flatMap((check) => check.rejections(conditions));
-		const found = under(site);
+	everyRejection(site: Site): readonly Rejection[] {
+		const found = this.#everyFailure(site);
 		const nominees = this.subject.nomineesOn(site.node);
+		if (nominees.length === 0) {
+			return found;
+		}
+
 		const names = listed(nominees.map(({key}) => key));
-		const crowded = (nominees.length > 0 ? under(alter(site, nominees, none)) : none)
+		const crowded = this.#everyFailure(alter(site, nominees, none))
 			.filter(({reason}) => !found.some((known) => known.reason === reason))
 			.map((each) => ({...each, describe: () => `${each.describe()}, counting ${names} nominated there`}));
 		return [...found, ...crowded];
+	}
+
+	#everyFailure(site: Site): readonly Rejection[] {
+		let all: readonly Rejection[] = none;
+		for (const check of this.#checks) {
+			const found = check.rejections(site);
+			all = found.length > 0 ? [...all, ...found] : all;
+		}
+
+		return all;
 	}
 
 	#firstFailure(site: Site): readonly Rejection[] {

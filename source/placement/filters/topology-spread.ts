@@ -9,7 +9,7 @@ import {selectorOf} from '../affinity-terms.ts';
 import {choosesNodes} from '../node-selector.ts';
 import {hardSpreadsOf, includedBy, labelledFor, placesCounted} from '../spread-counts.ts';
 import {none, type Site, type Subject} from '../subject.ts';
-import {resolvable, unresolvable, type Filter, type Rejection} from './filter.ts';
+import {unresolvable, type Filter, type Rejection} from './filter.ts';
 
 const reason = "node(s) didn't match pod topology spread constraints";
 
@@ -50,10 +50,8 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	const column = subject.layout.column(topologyKey);
 	const [isLabelled, isIncluded] = [labelledFor(subject, all), includedBy(subject, constraint)];
 	const isCounted = (place: number) => isLabelled(place) && isIncluded(place);
-	const counts = tally(
-		placesCounted(subject, selector).filter((place) => isCounted(place)),
-		(place) => column[place],
-	);
+	const places = placesCounted(subject, selector).filter((place) => isCounted(place));
+	const counts = tally(places, (place) => column[place]);
 	const domains = domainsOf(subject, constraint, isCounted);
 	const [emptiest, nextEmptiest] = twoEmptiest(domains, counts);
 	const isShortOfDomains = domains.length < minDomains;
@@ -63,14 +61,24 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	const unlabelled = [
 		unresolvable(`${reason} (missing required label)`, () => `topology spread needs the label ${topologyKey}`),
 	];
-	const skewed = (domain: string, count: number, fewest: number, where: string | undefined) =>
-		resolvable(reason, () => {
+	let occupied: ReadonlySet<number | undefined> | undefined;
+	const isCurableAt = (place: number) => {
+		occupied ??= new Set(subject.neighbours(selector).map((other) => subject.layout.placeOf(other.node)));
+		return occupied.has(place);
+	};
+
+	const skewed = (domain: string, count: number, fewest: number, where: string | undefined): Rejection => ({
+		reason,
+		isUnresolvable: false,
+		isCurableAt,
+		describe() {
 			const floor = isShortOfDomains
 				? `only ${counted(domains.length, 'domain')} for minDomains ${minDomains}`
 				: `${where} has ${fewest}`;
 			const skew = `skew would be ${count + own - fewest}, over maxSkew ${maxSkew}`;
 			return `spread of ${formatSelector(selector ?? {})}: ${skew} (${topologyKey}=${domain} has ${count}, ${floor})`;
-		});
+		},
+	});
 
 	const judge = (domain: string, change: number): readonly Rejection[] => {
 		const count = (counts.get(domain) ?? 0) + change;

@@ -23,12 +23,14 @@ export type RuleScores = {readonly rule: string; readonly weight: number; readon
 /** The scores of the feasible nodes under each rule that bears on the pod, and their weighted totals. */
 export function scoreSites(subject: Subject, sites: readonly Site[]): {byRule: RuleScores[]; totals: number[]} {
 	const byRule: RuleScores[] = [];
-	let totals = sites.map(() => 0);
+	const totals = sites.map(() => 0);
 	for (const {rule, weight, score} of rules) {
 		const scores = score(subject, sites);
 		if (scores) {
 			byRule.push({rule, weight, scores});
-			totals = totals.map((total, index) => total + weight * (scores[index] ?? 0));
+			for (const index of totals.keys()) {
+				totals[index]! += weight * scores[index]!;
+			}
 		}
 	}
 

@@ -1,5 +1,4 @@
 import type {Selector, SpreadConstraint} from '../../model/api.ts';
-import {tally} from '../../model/collections.ts';
 import {memoize} from '../../model/memo.ts';
 import {hostnameLabel, zoneLabel} from '../../model/nodes.ts';
 import {requirementsOf} from '../../model/selector.ts';
@@ -31,17 +30,22 @@ function defaultConstraints({state, pod}: Subject): readonly SpreadConstraint[] 
 	return selector ? defaultsFor(selector) : none;
 }
 
-function byHost(counted: readonly number[], ranked: readonly Site[]) {
-	const counts = tally(counted, (place) => place);
-	return {domains: ranked.length, countAt: (place: number) => counts.get(place) ?? 0};
-}
+/** For each of the ranked nodes, how many of the counted pods share its domain, and how many domains they are in. */
+function crowdingOf(counted: readonly number[], ranked: readonly Site[], domainAt: (place: number) => unknown) {
+	const domains = ranked.map(({place}) => domainAt(place));
+	const counts = new Map<unknown, number>();
+	for (const domain of domains) {
+		counts.set(domain, 0);
+	}
 
-function byLabel(counted: readonly number[], ranked: readonly Site[], column: ReadonlyArray<string | undefined>) {
-	const counts = tally(counted, (place) => column[place]);
-	return {
-		domains: new Set(ranked.map(({place}) => column[place])).size,
-		countAt: (place: number) => counts.get(column[place]) ?? 0,
-	};
+	for (const place of counted) {
+		const count = counts.get(domainAt(place));
+		if (count !== undefined) {
+			counts.set(domainAt(place), count + 1);
+		}
+	}
+
+	return {counts: domains.map((domain) => counts.get(domain)!), domainCount: counts.size};
 }
 
 export const topologySpread: Score = (subject, sites) => {
@@ -51,26 +55,31 @@ export const topologySpread: Score = (subject, sites) => {
 		return undefined;
 	}
 
-	const isRanked = labelledFor(subject, own ? constraints : none);
-	const ranked = sites.filter(({place}) => isRanked(place));
-	// The default constraints share one selector.
-	const shared = own ? undefined : placesCounted(subject, constraints[0]?.labelSelector);
-	const penalties = constraints.map((constraint) => {
+	const isRanked = own && labelledFor(subject, constraints);
+	const ranked = isRanked ? sites.filter(({place}) => isRanked(place)) : sites;
+	const countedFor = (constraint: SpreadConstraint) => {
+		const isIncluded = includedBy(subject, constraint);
+		const places = placesCounted(subject, selectorOf(constraint, subject.pod.labels));
+		return places.filter((place) => isIncluded(place) && (isRanked?.(place) ?? true));
+	};
+
+	// The default constraints count the same pods.
+	const shared = own ? undefined : countedFor(constraints[0]!);
+	let penalties = ranked.map(() => 0);
+	for (const constraint of constraints) {
 		const {topologyKey, maxSkew} = constraint;
 		const column = subject.layout.column(topologyKey);
-		const isIncluded = includedBy(subject, constraint);
-		const counted = (shared ?? placesCounted(subject, selectorOf(constraint, subject.pod.labels))).filter(
-			(place) => isRanked(place) && isIncluded(place),
+		const domainAt = topologyKey === hostnameLabel ? (place: number) => place : (place: number) => column[place];
+		const {counts, domainCount} = crowdingOf(shared ?? countedFor(constraint), ranked, domainAt);
+		const weight = Math.log(domainCount + 2);
+		penalties = penalties.map((sum, index) =>
+			column[ranked[index]!.place] === undefined ? sum : sum + (counts[index]! * weight + (maxSkew - 1)),
 		);
-		const {domains, countAt} =
-			topologyKey === hostnameLabel ? byHost(counted, ranked) : byLabel(counted, ranked, column);
-		const weight = Math.log(domains + 2);
-		return ranked.map(({place}) => (column[place] === undefined ? 0 : countAt(place) * weight + (maxSkew - 1)));
-	});
+	}
 
-	const crowding = ranked.map((_, index) => Math.round(penalties.reduce((sum, each) => sum + each[index]!, 0)));
+	const crowding = penalties.map((penalty) => Math.round(penalty));
 	const [least, most] = [Math.min(...crowding), Math.max(...crowding)];
 	const scores = crowding.map((value) => (most === 0 ? 100 : Math.floor((100 * (most + least - value)) / most)));
 	let next = 0;
-	return sites.map((site) => (site === ranked[next] ? scores[next++]! : 0));
+	return isRanked ? sites.map((site) => (site === ranked[next] ? scores[next++]! : 0)) : scores;
 };
