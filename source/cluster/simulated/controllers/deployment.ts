@@ -2,13 +2,12 @@ import {isDeepStrictEqual} from 'node:util';
 import type {CountOrPercent, PodTemplate} from '../../../model/api.ts';
 import {idOf, keyOf} from '../../../model/kinds.ts';
 import {intern} from '../../../model/intern.ts';
-import {memoize} from '../../../model/memo.ts';
 import {isFinished} from '../../../model/pods.ts';
 import {sortedLabels} from '../../../model/read/shapes.ts';
 import type {Workload} from '../../../model/records.ts';
 import {inform} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
-import type {World} from '../world.ts';
+import {Ledger, type World} from '../world.ts';
 import {ownerKeyOf} from '../../../model/workloads.ts';
 import {hasNewSpec, recountedPodOf} from './changes.ts';
 import {isAvailable, isOwnedBy, ownerFor, podsOwnedBy} from './ownership.ts';
@@ -141,6 +140,17 @@ function converge(world: World, deployment: Deployment, sets: readonly ReplicaSe
 	}
 }
 
+/** By id, the keys of those that have to hear of their pods. */
+const unsteady = new Ledger<string>();
+
+/** One set that has all the replicas leaves a Deployment nothing to do about its pods. */
+function noteSteadiness(world: World, deployment: Deployment): boolean {
+	const sets = world.state.replicaSetsOf(idOf(deployment)).filter((set) => replicasOf(set) > 0);
+	const isSteady = sets.length <= 1 && totalOf(sets) === replicasOf(deployment);
+	unsteady.in(world).write(idOf(deployment), isSteady ? undefined : deployment.key);
+	return isSteady;
+}
+
 function sync(world: World, key: string): void {
 	const deployment = world.state.get('Deployment', key);
 	if (!deployment || deployment.deletesAt !== undefined) {
@@ -159,15 +169,8 @@ function sync(world: World, key: string): void {
 		converge(world, deployment, sets);
 	}
 
+	noteSteadiness(world, deployment);
 	reportStatus(world, deployment, sets.map((set) => failureOf(set)?.message).find(Boolean));
-}
-
-const manned = memoize((sets: readonly ReplicaSet[]) => sets.filter((set) => replicasOf(set) > 0));
-
-/** One set that has all the replicas leaves a Deployment nothing to do about its pods. */
-function isSteady({state}: World, deployment: Workload): boolean {
-	const sets = manned(state.replicaSetsOf(idOf(deployment)));
-	return sets.length <= 1 && totalOf(sets) === replicasOf(deployment);
 }
 
 export const deploymentController: Controller = {
@@ -185,17 +188,18 @@ export const deploymentController: Controller = {
 		}),
 		watch(['Pod'], (world, before, after) => {
 			const pod = recountedPodOf(before, after);
-			const deployment = pod?.owner?.kind === 'ReplicaSet' ? world.state.workload(pod.workload) : undefined;
-			if (deployment?.kind === 'Deployment' && !isSteady(world, deployment)) {
-				world.enqueue(sync, deployment.key);
+			const key = pod?.owner?.kind === 'ReplicaSet' ? unsteady.in(world).get(pod.workload) : undefined;
+			if (key !== undefined) {
+				world.enqueue(sync, key);
 			}
 		}),
 	],
 	resume(world) {
 		const isReadable = !world.state.gaps.has('ReplicaSet') && !world.state.gaps.has('Pod');
-		for (const deployment of isReadable ? world.state.all('Deployment') : []) {
+		for (const deployment of world.state.all('Deployment')) {
 			const {generation = 0, status} = deployment;
-			if (!isSteady(world, deployment) || (status.observedGeneration ?? generation) < generation) {
+			const isSteady = noteSteadiness(world, deployment);
+			if (isReadable && (!isSteady || (status.observedGeneration ?? generation) < generation)) {
 				world.enqueue(sync, deployment.key);
 			}
 		}
