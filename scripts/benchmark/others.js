@@ -77,6 +77,13 @@ export async function othersSection({nodes, pods}, {seed}) {
 			rows.push({name: words.slice(0, words[0] === 'forecast' ? 2 : 1).join(' '), unit: 'ms', ours: time});
 		}
 
+		const recording = path.join(folder, 'drill.jsonl');
+		const recorded = await kubedrill(['run', 'drain-under-pdb', '--yes', '--record', recording, '--from', snapshot]);
+		const replayed = await kubedrill(['replay', recording]);
+		rows.push(
+			{name: 'run, recorded', unit: 'ms', ours: recorded.time},
+			{name: 'replay', unit: 'ms', ours: replayed.time},
+		);
 		return {
 			title: `From a snapshot, ${nodes} nodes, ${pods} pods`,
 			rows: [...rows, ...(await viewRows(snapshot, pods))],

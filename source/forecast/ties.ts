@@ -4,6 +4,8 @@ import type {Pod} from '../model/records.ts';
 import {requestedBy} from '../model/requests.ts';
 import {matches} from '../model/selector.ts';
 import type {ClusterState} from '../model/state.ts';
+import {requiredTerms} from '../placement/affinity-terms.ts';
+import {hardSpreadsOf} from '../placement/spread-counts.ts';
 import type {Cause} from './causes.ts';
 import {pendingCause} from './diagnose.ts';
 import type {Rehearsal} from './rehearse.ts';
@@ -20,10 +22,10 @@ const effort = {
 
 const placementCauses = new Set<Cause>(['pinned-volume', 'placement-rules', 'no-room']);
 
-const hardRulesOf = ({spec: {affinity, topologySpreadConstraints = []}}: Pod) => [
-	...(affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-	...(affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-	...topologySpreadConstraints.filter(({whenUnsatisfiable}) => whenUnsatisfiable === 'DoNotSchedule'),
+const hardRulesOf = ({spec}: Pod) => [
+	...requiredTerms(spec.affinity?.podAffinity),
+	...requiredTerms(spec.affinity?.podAntiAffinity),
+	...hardSpreadsOf(spec),
 ];
 
 /** Whether the place that a pod got, or lacks, could have gone another way for want of room. */

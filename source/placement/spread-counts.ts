@@ -8,10 +8,9 @@ import {choosesNodes} from './node-selector.ts';
 import {poolOf} from './pool.ts';
 import type {Subject} from './subject.ts';
 
-export const hardSpreadsOf = memoize(
-	(spec: PodSpec) =>
-		spec.topologySpreadConstraints?.filter((rule) => rule.whenUnsatisfiable !== 'ScheduleAnyway') ?? [],
-);
+export const isHardSpread = ({whenUnsatisfiable}: SpreadConstraint): boolean => whenUnsatisfiable !== 'ScheduleAnyway';
+
+export const hardSpreadsOf = memoize((spec: PodSpec) => spec.topologySpreadConstraints?.filter(isHardSpread) ?? []);
 
 type PlaceTest = (place: number) => boolean;
 

@@ -1,6 +1,6 @@
 import test from 'ava';
 import {schedule} from '../../source/placement/index.ts';
-import {antiAffinity, budget, node, pod} from '../support/manifests.js';
+import {antiAffinity, budget, node, pod, spread, zoneLabel} from '../support/manifests.js';
 import {running, stateWith, terminating} from '../support/placement.js';
 
 const nodes = [node('a'), node('b')];
@@ -58,6 +58,23 @@ test('an equal is no victim, and a taint cannot be preempted away', (t) => {
 	t.is(noPreemption, 'useless');
 	t.true(
 		fullMessage.endsWith('1 No preemption victims found for incoming pod, 1 Preemption is not helpful for scheduling.'),
+	);
+});
+
+const zoned = (name, zone, options) => node(name, {labels: {[zoneLabel]: zone}, ...options});
+const replica = (name, on, priority) => running(name, on, {labels: {app: 'web'}, priority});
+const skewed = [zoned('a', 'x'), zoned('b', 'x'), zoned('c', 'y', {unschedulable: true}), holder('other', 'a', 1)];
+const spreading = {labels: {app: 'web'}, ...spread('web')};
+
+test('a spread is eased only where a lesser replica runs', (t) => {
+	const {node, victims, candidates} = place([...skewed, replica('old', 'b', 0)], spreading).preemption;
+	t.deepEqual([node, victims.map(({name}) => name), candidates], ['b', ['old'], 1]);
+});
+
+test('where no replica can be taken, a node with lesser pods still fails the spread', (t) => {
+	t.regex(
+		place([...skewed, replica('old', 'b', 100)], spreading).fullMessage,
+		/preemption: .*: 1 No preemption victims found .*, 1 Preemption is not .*, 1 node\(s\) didn't match pod topology spread/v,
 	);
 });
 

@@ -120,6 +120,34 @@ test('the one place in a large cluster is found from any start', (t) => {
 	}
 });
 
+const inPool = {nodeSelector: {pool: 'batch'}};
+const withPool = (options) =>
+	stateWith(many(960), many(40, {labels: {pool: 'batch'}, ...options}, 'pool'), pod('web', {cpu: 2, ...inPool}));
+
+test('a small pool in a large cluster is sampled all over, and counted as it is', (t) => {
+	const state = withPool();
+	const draws = Array.from({length: 40}, (_, index) => index / 40);
+	const placements = draws.map((draw) => schedule(state, state.get('Pod', 'default/web'), {tieBreak: () => draw}));
+	t.true(placements.every(({node, feasible}) => node.startsWith('pool-') && feasible === 40));
+	t.true(new Set(placements.map(({node}) => node)).size > 20);
+});
+
+test('when its pool is full, the message still counts every node', (t) => {
+	const state = withPool({cpu: 1});
+	t.is(
+		schedule(state, state.get('Pod', 'default/web')).message,
+		"0/1000 nodes are available: 40 Insufficient cpu, 960 node(s) didn't match Pod's node affinity/selector.",
+	);
+});
+
+test('a pool follows the labels of its nodes', (t) => {
+	const state = stateWith(many(2), pod('web', inPool));
+	const nodeNow = () => schedule(state, state.get('Pod', 'default/web')).node;
+	t.is(nodeNow(), undefined);
+	state.put({...state.get('Node', 'node-1'), labels: {pool: 'batch'}});
+	t.is(nodeNow(), 'node-1');
+});
+
 test('scheduling samples a large cluster, and an explanation does not', (t) => {
 	const state = stateWith(many(1000), pod('web'));
 	const subject = state.get('Pod', 'default/web');

@@ -2,6 +2,7 @@ import type {PodSpec, SpreadConstraint, Taint} from '../../model/api.ts';
 import {groupBy} from '../../model/collections.ts';
 import {hostnameLabel, isControlPlane, zoneKeyOf} from '../../model/nodes.ts';
 import {formatTaint, isTolerated} from '../../model/taints.ts';
+import {isHardSpread} from '../../placement/spread-counts.ts';
 import type {Candidate, Ladder, Problem, Remedy} from './remedy.ts';
 
 const scalableKinds = new Set(['Deployment', 'ReplicaSet', 'StatefulSet', 'ReplicationController']);
@@ -36,11 +37,9 @@ function editTemplate(problem: Problem, title: string, change: (spec: PodSpec) =
 	return [{title, actions: [{type: 'patch', target: {kind, namespace, name}, patch: {spec: {template: {spec}}}}]}];
 }
 
-const isHard = ({whenUnsatisfiable}: SpreadConstraint) => whenUnsatisfiable === 'DoNotSchedule';
-
 const editHardSpread = (problem: Problem, title: string, fields: Partial<SpreadConstraint>) =>
 	editTemplate(problem, title, ({topologySpreadConstraints: rules = []}) => {
-		const edited = rules.map((rule) => (isHard(rule) ? {...rule, ...fields} : rule));
+		const edited = rules.map((rule) => (isHardSpread(rule) ? {...rule, ...fields} : rule));
 		return JSON.stringify(edited) !== JSON.stringify(rules) && {topologySpreadConstraints: edited};
 	});
 
@@ -90,7 +89,7 @@ function spreadOver(problem: Problem, topologyKey: string, domains: string): Lad
 		problem,
 		`Spread ${problem.workload} over ${domains}`,
 		({topologySpreadConstraints: rules = []}) =>
-			rules.some((other) => other.topologyKey === topologyKey && isHard(other))
+			rules.some((other) => other.topologyKey === topologyKey && isHardSpread(other))
 				? undefined
 				: {topologySpreadConstraints: [...rules, rule]},
 	);

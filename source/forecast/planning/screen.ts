@@ -5,6 +5,7 @@ import type {Pod} from '../../model/records.ts';
 import {requestedBy} from '../../model/requests.ts';
 import type {ClusterState} from '../../model/state.ts';
 import {controllerOf, countHealthy} from '../../model/workloads.ts';
+import {hardSpreadsOf} from '../../placement/spread-counts.ts';
 
 export const movablePodsOn = (state: ClusterState, node: string): Pod[] =>
 	state.podsOn(node).filter((pod) => !isDaemon(pod) && !isMirror(pod));
@@ -18,9 +19,7 @@ export const looksTroubled = (state: ClusterState, node: string): boolean =>
 			state.budgetsCovering(pod).some(({status}, index) => index > 0 || !status.disruptionsAllowed),
 	);
 
-export const looksZoneBound = (pod: Pod): boolean =>
-	claimsOf(pod).length > 0 ||
-	(pod.spec.topologySpreadConstraints ?? []).some(({whenUnsatisfiable}) => whenUnsatisfiable === 'DoNotSchedule');
+export const looksZoneBound = (pod: Pod): boolean => claimsOf(pod).length > 0 || hardSpreadsOf(pod.spec).length > 0;
 
 const watchedResources = ['cpu', 'memory', 'pods'];
 

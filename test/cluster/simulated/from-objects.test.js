@@ -21,6 +21,13 @@ test('hand-written nodes are ready, and pods written on them are running', (t) =
 	t.like(state.get('PodDisruptionBudget', 'unlisted/web').status, {currentHealthy: 1, disruptionsAllowed: 1});
 });
 
+test('a simulation taken up at the moment another began gives out UIDs of its own', (t) => {
+	const first = open([bareNode, deployment('one', {replicas: 3})]);
+	const {state} = open([deployment('two', {replicas: 3})], first.state.fork());
+	const uids = ['Node', 'Deployment', 'ReplicaSet', 'Pod'].flatMap((kind) => state.all(kind)).map(({uid}) => uid);
+	t.is(new Set(uids).size, 11);
+});
+
 test('a status that was written down is kept', async (t) => {
 	const unready = {conditions: [{type: 'Ready', status: 'False'}]};
 	const cluster = open([bareNode, {...pod('web', {nodeName: 'only'}), status: {phase: 'Running', ...unready}}]);

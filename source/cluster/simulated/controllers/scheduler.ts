@@ -1,6 +1,7 @@
 import {hostnameLabel} from '../../../model/nodes.ts';
 import {claimsOf, isActive, priorityOf} from '../../../model/pods.ts';
 import type {Pod} from '../../../model/records.ts';
+import {requiredTerms} from '../../../placement/affinity-terms.ts';
 import {schedule, unknownsOf, type Preemption, type Unplaced} from '../../../placement/index.ts';
 import {hardSpreadsOf} from '../../../placement/spread-counts.ts';
 import {smallCluster} from '../../../placement/ties.ts';
@@ -34,11 +35,10 @@ function reviewParked(world: World): void {
 function isEntangled({state}: World, pod: Pod): boolean {
 	const {affinity} = pod.spec;
 	const rules = [
-		...(affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-		...[
-			...(affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-			...hardSpreadsOf(pod.spec),
-		].filter((rule) => rule.topologyKey !== hostnameLabel),
+		...requiredTerms(affinity?.podAffinity),
+		...[...requiredTerms(affinity?.podAntiAffinity), ...hardSpreadsOf(pod.spec)].filter(
+			(rule) => rule.topologyKey !== hostnameLabel,
+		),
 	];
 	return rules.some(
 		(rule) =>
