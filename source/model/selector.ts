@@ -58,8 +58,8 @@ export const requirementsOf = memoize((selector: Selector): readonly Requirement
 ]);
 
 /** A selector is mostly asked about one workload's pods, which share their labels. */
-const lastAnswerOf = memoize((_selector: Selector): {labels: Labels | undefined; isMatch: boolean} => ({
-	labels: undefined,
+const lastAnswerOf = memoize((_selector: Selector): {labels: Labels; isMatch: boolean} => ({
+	labels: {},
 	isMatch: false,
 }));
 
@@ -71,8 +71,8 @@ export function matches(selector: Selector | undefined, labels: Labels): boolean
 
 	const answer = lastAnswerOf(selector);
 	if (answer.labels !== labels) {
-		answer.labels = labels;
 		answer.isMatch = requirementsOf(selector).every((each) => satisfies(each, labelOf(labels, each.key)));
+		answer.labels = labels;
 	}
 
 	return answer.isMatch;

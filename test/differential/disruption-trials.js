@@ -80,14 +80,20 @@ async function revert(cluster, live, {type, nodes = []}) {
 	);
 }
 
-function expectations({verdict, pods, workloads, unknown}, before) {
+/** One refused pod keeps the others on its node, where the forecast says that they stay. */
+function countNeverLeaving(pods, before, {type, nodes}) {
+	const tenants = new Set(type === 'drain' ? nodes.flatMap((node) => tenantsOf(before, node)).map(({key}) => key) : []);
+	return pods.filter(({pod, fate}) => fate === 'blocked' || (fate === 'stays' && tenants.has(pod))).length;
+}
+
+function expectations({verdict, pods, workloads, unknown}, before, action) {
 	const ready = {
 		...readyCounts(before.all('Pod')),
 		...Object.fromEntries(workloads.map((each) => [each.workload, each.finalReady])),
 	};
 	return {
 		verdict,
-		blocked: pods.filter(({fate}) => fate === 'blocked').length,
+		blocked: countNeverLeaving(pods, before, action),
 		ready: Object.fromEntries(Object.entries(ready).filter(([, count]) => count > 0)),
 		unknown,
 	};
@@ -96,7 +102,7 @@ function expectations({verdict, pods, workloads, unknown}, before) {
 async function trial(cluster, live, {kind, action}) {
 	const before = live.state.fork();
 	const predicted = await forecast(live, [action]);
-	const model = expectations(predicted, before);
+	const model = expectations(predicted, before, action);
 	const listHarms = witness(live, action);
 	const blocked = await carryOut(cluster, live, action);
 	const harms = listHarms();
