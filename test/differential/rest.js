@@ -6,7 +6,8 @@ import {schedule} from '../../source/placement/index.ts';
 import {pod as podManifest} from '../support/manifests.js';
 import {drillTaint} from './random-workloads.js';
 
-const barrier = podManifest('barrier', {nodeSelector: {nowhere: 'true'}});
+// A status write that races with a barrier's deletion can delete the next pod of that name, so each has its own.
+let barriers = 0;
 
 const repels = (node, spec) =>
 	node.taints.some(({key}) => key === drillTaint.key) && !isTolerated(drillTaint, spec.tolerations);
@@ -62,18 +63,19 @@ const busyObjects = (state) => [
 
 /** A pod that is refused after it was created shows that the scheduler has caught up. The second outwaits retries. */
 async function passBarrier(cluster, live) {
-	async function awaitBarrier(wanted, isSo) {
-		const seen = () => live.state.get('Pod', 'default/barrier');
+	async function awaitBarrier(name, wanted, isSo) {
+		const seen = () => live.state.get('Pod', `default/${name}`);
 		if (!(await live.until(() => isSo(seen()), {deadline: live.now() + 150_000}))) {
 			throw new Error(`The barrier was never ${wanted}: ${JSON.stringify(seen())}`);
 		}
 	}
 
 	for (let round = 0; round < 2; round++) {
-		await cluster.create(barrier);
-		await awaitBarrier('refused', (pod) => pod?.unscheduled);
-		await cluster.remove('Pod', 'barrier');
-		await awaitBarrier('gone', (pod) => !pod);
+		const name = `barrier-${++barriers}`;
+		await cluster.create(podManifest(name, {nodeSelector: {nowhere: 'true'}}));
+		await awaitBarrier(name, 'refused', (pod) => pod?.unscheduled);
+		await cluster.remove('Pod', name);
+		await awaitBarrier(name, 'gone', (pod) => !pod);
 	}
 }
 
