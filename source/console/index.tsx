@@ -2,7 +2,7 @@ import process from 'node:process';
 import chalk from 'chalk';
 import {render} from 'ink';
 import type {Cluster} from '../cluster/cluster.ts';
-import {limitGarbageForLongSession} from '../garbage.ts';
+import {limitGarbage} from '../garbage.ts';
 import {counted, plainLine} from '../model/text.ts';
 import {localeLanguage} from '../scenario/language.ts';
 import type {RunReport} from '../scenario/progress.ts';
@@ -97,7 +97,7 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 		session.notify(notice);
 	}
 
-	limitGarbageForLongSession();
+	limitGarbage();
 	chooseColours();
 	// Ink does this only after its first frame, and a key echoed in between would scroll the screen for good.
 	process.stdin.setRawMode(true);

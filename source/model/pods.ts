@@ -34,3 +34,7 @@ export const affinityTermsOf = memoize(({affinity}: PodSpec): readonly AffinityT
 
 /** Whether a term is about its own pod's namespace alone. */
 export const isLocalTerm = (term: AffinityTerm): boolean => !term.namespaces && !term.namespaceSelector;
+
+/** Whether every rule about namespaces, labels and specs treats two pods alike. */
+export const areReplicas = (a: Pod, b: Pod): boolean =>
+	a.spec === b.spec && a.labels === b.labels && a.namespace === b.namespace;

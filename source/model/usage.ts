@@ -18,9 +18,13 @@ export type Usage = Load & {
 	readonly pods: readonly Pod[];
 	/** How many others are on the node. */
 	readonly finished: number;
-	/** No pod ranks lower. One that has left may have ranked this low. */
 	readonly lowestPriority: number;
+	/** How many pods rank that low. */
+	readonly lowestCount: number;
 };
+
+// The largest that a priority can be, so that the field stays a small integer.
+const aboveEveryPriority = 2 ** 31 - 1;
 
 const unsetRequests = {cpu: 100, memory: 200 * 1024 ** 2};
 
@@ -41,7 +45,12 @@ function charge(usage: Tally, pod: Pod | undefined, sign: 1 | -1): void {
 		usage.memory += sign * load.memory;
 		usage.scoredCpu += sign * load.scoredCpu;
 		usage.scoredMemory += sign * load.scoredMemory;
-		usage.lowestPriority = Math.min(usage.lowestPriority, priorityOf(pod));
+		if (priorityOf(pod) < usage.lowestPriority) {
+			usage.lowestPriority = priorityOf(pod);
+			usage.lowestCount = 0;
+		}
+
+		usage.lowestCount += priorityOf(pod) === usage.lowestPriority ? sign : 0;
 	}
 }
 
@@ -51,7 +60,16 @@ function withoutFinished(usage: Tally): Usage {
 }
 
 export function usageOf(pods: readonly Pod[]): Usage {
-	const usage = {pods, finished: 0, cpu: 0, memory: 0, scoredCpu: 0, scoredMemory: 0, lowestPriority: Infinity};
+	const usage = {
+		pods,
+		finished: 0,
+		cpu: 0,
+		memory: 0,
+		scoredCpu: 0,
+		scoredMemory: 0,
+		lowestPriority: aboveEveryPriority,
+		lowestCount: 0,
+	};
 	for (const pod of pods) {
 		charge(usage, pod, 1);
 	}
@@ -61,9 +79,9 @@ export function usageOf(pods: readonly Pod[]): Usage {
 
 /** The usage of `pods`, which differ from those that `old` counted only in that one left, or came, or both. */
 export function usageAfter(old: Usage, pods: readonly Pod[], left: Pod | undefined, came: Pod | undefined): Usage {
-	const {finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority} = old;
-	const usage = {pods, finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority};
+	const {finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority, lowestCount} = old;
+	const usage = {pods, finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority, lowestCount};
 	charge(usage, left, -1);
 	charge(usage, came, 1);
-	return withoutFinished(usage);
+	return usage.lowestCount > 0 ? withoutFinished(usage) : usageOf(pods);
 }

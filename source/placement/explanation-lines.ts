@@ -39,11 +39,14 @@ function describeScore({score}: NodeVerdict): string {
 function feasibleLines({nodes, likely}: Explanation): string[] {
 	const best = new Set(likely);
 	const isLikely = ({name}: NodeVerdict) => best.has(name);
-	const ranked = nodes
-		.filter(({score}) => score)
-		.toSorted((a, b) => Number(isLikely(b)) - Number(isLikely(a)) || (b.score?.total ?? 0) - (a.score?.total ?? 0));
-	const pointsOf = (node: NodeVerdict) => `${isLikely(node)} ${Object.values(node.score?.points ?? {}).join(' ')}`;
-	const groups = [...groupBy(ranked, pointsOf).values()];
+	const byRank = groupBy(
+		nodes.filter(({score}) => score),
+		(node) => (isLikely(node) ? Infinity : node.score!.total),
+	);
+	// The ranks that cannot be shown are only counted.
+	const groups = [...byRank]
+		.toSorted(([a], [b]) => b - a)
+		.flatMap(([, rank], index) => (index < mostScoredGroups ? [...groupBy(rank, describeScore).values()] : [rank]));
 	const linesOf = (group: Group) =>
 		group
 			.slice(0, 1)

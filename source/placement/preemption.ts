@@ -77,7 +77,7 @@ const noVictims: Excuses = [{reason: 'No preemption victims found for incoming p
 function tryNode(sieve: Sieve, {site, rejections}: Failure, tieBreak: TieBreak): Candidate | Excuses {
 	const {state, pod} = sieve.subject;
 	const priority = priorityOf(pod);
-	if (site.usage.lowestPriority >= priority || !site.usage.pods.some((other) => priorityOf(other) < priority)) {
+	if (site.usage.lowestPriority >= priority) {
 		return noVictims;
 	}
 

@@ -1,5 +1,6 @@
 import type {AffinityTerm} from '../../model/api.ts';
 import {unique} from '../../model/collections.ts';
+import {areReplicas} from '../../model/pods.ts';
 import type {Node, Pod} from '../../model/records.ts';
 import {labelOf} from '../../model/selector.ts';
 import {listed} from '../../model/text.ts';
@@ -22,9 +23,11 @@ type Clash = {readonly other: Pod; readonly key: string};
 function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}: Repulsion): Check | undefined {
 	const clashesWith = (other: Pod): Clash[] => termsAgainst(other).map(({topologyKey}) => ({other, key: topologyKey}));
 	const clashes = new Domains<Clash>();
+	let last: {other: Pod; terms: readonly AffinityTerm[]} | undefined;
 	subject.eachPlaced(suspects, (other, node) => {
-		for (const clash of clashesWith(other)) {
-			clashes.add(clash.key, node, clash);
+		last = last && areReplicas(last.other, other) ? last : {other, terms: termsAgainst(other)};
+		for (const {topologyKey: key} of last.terms) {
+			clashes.add(key, node, {other, key});
 		}
 	});
 	const {podAffinity, podAntiAffinity} = subject.pod.spec.affinity ?? {};

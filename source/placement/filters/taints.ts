@@ -1,10 +1,9 @@
 import type {Taint} from '../../model/api.ts';
 import {memoize} from '../../model/memo.ts';
-import type {Node} from '../../model/records.ts';
 import {cordonTaint, formatTaint, isTolerated} from '../../model/taints.ts';
 import type {Dialect} from '../dialect.ts';
 import {none} from '../subject.ts';
-import {unresolvable, type Filter} from './filter.ts';
+import {unresolvable, type Filter, type Rejection} from './filter.ts';
 
 /** What each of a node's taints holds against a pod that does not tolerate it. */
 const objectionsIn = memoize((dialect: Dialect) =>
@@ -26,10 +25,17 @@ const objectionsIn = memoize((dialect: Dialect) =>
 
 export const taints: Filter = ({pod: {spec}, dialect}) => {
 	const objectionsTo = objectionsIn(dialect);
-	const untolerated = ({taints: all, isCordoned}: Node) =>
-		objectionsTo(all).filter(
-			// The cordon has a rule of its own, which comes first.
-			({taint, mirrorsCordon}) => !(isCordoned && mirrorsCordon) && !isTolerated(taint, spec.tolerations),
-		);
-	return {rejections: ({node}) => (node.taints.length === 0 ? none : untolerated(node))};
+	return {
+		rejections({node}) {
+			let found: readonly Rejection[] = none;
+			for (const objection of node.taints.length > 0 ? objectionsTo(node.taints) : none) {
+				// The cordon has a rule of its own, which comes first.
+				if (!(node.isCordoned && objection.mirrorsCordon) && !isTolerated(objection.taint, spec.tolerations)) {
+					found = [...found, objection];
+				}
+			}
+
+			return found;
+		},
+	};
 };

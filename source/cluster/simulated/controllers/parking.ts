@@ -1,4 +1,5 @@
 import {filterRuns, groupBy} from '../../../model/collections.ts';
+import {areReplicas} from '../../../model/pods.ts';
 import type {Pod} from '../../../model/records.ts';
 import {Ledger, type World} from '../world.ts';
 import {isFarSighted, type Hint} from './scheduling-hints.ts';
@@ -35,8 +36,7 @@ export function park(world: World, pod: Pod): void {
 }
 
 /** An ephemeral claim is named after its pod, so one spec does not mean the same claims. */
-const areAlike = (a: Pod, b: Pod) =>
-	a.spec === b.spec && a.labels === b.labels && a.namespace === b.namespace && !a.spec.volumes;
+const areAlike = (a: Pod, b: Pod) => areReplicas(a, b) && !a.spec.volumes;
 
 export function helpedBy(world: World, hints: readonly Hint[]): Pod[] {
 	const distinct = [...new Set(hints)];

@@ -1,5 +1,5 @@
 import {hostnameLabel} from '../../../model/nodes.ts';
-import {claimsOf, isActive, priorityOf} from '../../../model/pods.ts';
+import {areReplicas, claimsOf, isActive, priorityOf} from '../../../model/pods.ts';
 import type {Pod} from '../../../model/records.ts';
 import {requiredTerms} from '../../../placement/affinity-terms.ts';
 import {schedule, unknownsOf, type Preemption, type Unplaced} from '../../../placement/index.ts';
@@ -85,8 +85,7 @@ function fail(world: World, pod: Pod, {reason, fullMessage: message, preemption,
 /** The pod, and the waiting replicas that are bound to get the same answer. */
 function twinsOf({state}: World, pod: Pod): readonly Pod[] {
 	const isPlain = (each: Pod) => each.nominatedNode === undefined && claimsOf(each).length === 0;
-	const isTwin = (other: Pod) =>
-		isWaiting(other) && other.spec === pod.spec && other.labels === pod.labels && isPlain(other);
+	const isTwin = (other: Pod) => isWaiting(other) && areReplicas(other, pod) && isPlain(other);
 	return isPlain(pod) ? state.podsOf(pod.workload).filter((other) => isTwin(other)) : [pod];
 }
 
