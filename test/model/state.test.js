@@ -95,14 +95,15 @@ const anyRecord = fc
 		owner: fc.constantFrom(undefined, 'one', 'two'),
 		machine: fc.constantFrom(undefined, ...machines),
 		cpu: fc.constantFrom(1, 2),
+		priority: fc.constantFrom(0, 1, 2),
 		phase: fc.constantFrom('Running', 'Running', 'Succeeded'),
 	})
-	.map(({kind, id, app, other, owner, machine, cpu, phase}) => {
+	.map(({kind, id, app, other, owner, machine, cpu, priority, phase}) => {
 		if (kind !== 'Pod') {
 			return readObject(kind === 'Node' ? node(machines[id % 3], {zone: app, cpu}) : budget(`b${id}`, {app}));
 		}
 
-		const object = pod(`p${id}`, {nodeName: machine, labels: {app}, cpu, ...(other && antiAffinity(other))});
+		const object = pod(`p${id}`, {nodeName: machine, labels: {app}, cpu, priority, ...(other && antiAffinity(other))});
 		const ownerReferences = owner && [{apiVersion: 'apps/v1', kind: 'ReplicaSet', name: owner, controller: true}];
 		return readObject({...object, metadata: {...object.metadata, ownerReferences}, status: {phase}});
 	});
@@ -124,9 +125,12 @@ const questions = [
 			names(repelling(state.all('Pod'))),
 		];
 	},
-	(state) => [names(state.inNamespace('Pod', 'default')), names(state.all('Pod'))],
+	...['Pod', 'PodDisruptionBudget'].map((kind) => (state) => [
+		names(state.inNamespace(kind, 'default')),
+		names(state.all(kind)),
+	]),
 	(state) => {
-		const summary = (machine, {cpu, pods}) => [machine, cpu, names(pods)];
+		const summary = (machine, {cpu, lowestPriority, pods}) => [machine, cpu, lowestPriority, names(pods)];
 		const podsOn = ({name}) => state.all('Pod').filter((each) => each.node === name);
 		return [
 			state.hosts().map((host) => summary(host.node, host.usage)),
