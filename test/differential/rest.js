@@ -6,7 +6,7 @@ import {schedule} from '../../source/placement/index.ts';
 import {pod as podManifest} from '../support/manifests.js';
 import {drillTaint} from './random-workloads.js';
 
-// A status write that races with a barrier's deletion can delete the next pod of that name, so each has its own.
+// The server now and then deletes a new pod that takes the name of one just deleted, so each has its own.
 let barriers = 0;
 
 const repels = (node, spec) =>

@@ -1,6 +1,6 @@
 import test from 'ava';
 import {schedule} from '../../source/placement/index.ts';
-import {antiAffinity, budget, node, pod, spread, zoneLabel} from '../support/manifests.js';
+import {antiAffinity, budget, node, pod, spread} from '../support/manifests.js';
 import {running, stateWith, terminating} from '../support/placement.js';
 
 const nodes = [node('a'), node('b')];
@@ -61,9 +61,13 @@ test('an equal is no victim, and a taint cannot be preempted away', (t) => {
 	);
 });
 
-const zoned = (name, zone, options) => node(name, {labels: {[zoneLabel]: zone}, ...options});
 const replica = (name, on, priority) => running(name, on, {labels: {app: 'web'}, priority});
-const skewed = [zoned('a', 'x'), zoned('b', 'x'), zoned('c', 'y', {unschedulable: true}), holder('other', 'a', 1)];
+const skewed = [
+	node('a', {zone: 'x'}),
+	node('b', {zone: 'x'}),
+	node('c', {zone: 'y', unschedulable: true}),
+	holder('other', 'a', 1),
+];
 const spreading = {labels: {app: 'web'}, ...spread('web')};
 
 test('a spread is eased only where a lesser replica runs', (t) => {

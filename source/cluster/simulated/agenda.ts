@@ -54,8 +54,8 @@ export class Agenda<Task> {
 
 	take(): Entry<Task> | undefined {
 		const top = this.peek();
-		if (this.#strike(top)) {
-			this.#entries.get(top.task)?.delete(top.key);
+		if (top) {
+			this.cancel(top.task, top.key);
 		}
 
 		return top;
@@ -71,7 +71,7 @@ export class Agenda<Task> {
 		return fork;
 	}
 
-	#strike(entry: Entry<Task> | undefined): entry is Entry<Task> {
+	#strike(entry: Entry<Task> | undefined): boolean {
 		if (entry) {
 			entry.isCancelled = true;
 			this.pressing -= Number(!entry.isPeriodic);

@@ -4,7 +4,7 @@ import {hostnameLabel, zoneLabel} from '../../model/nodes.ts';
 import {requirementsOf} from '../../model/selector.ts';
 import {controllerOf} from '../../model/workloads.ts';
 import {selectorOf} from '../affinity-terms.ts';
-import {includedBy, labelledFor, placesCounted} from '../spread-counts.ts';
+import {includedBy, isHardSpread, labelledFor, placesCounted} from '../spread-counts.ts';
 import {none, type Site, type Subject} from '../subject.ts';
 import type {Score} from './score.ts';
 
@@ -50,7 +50,7 @@ function crowdingOf(counted: readonly number[], ranked: readonly Site[], domainA
 
 export const topologySpread: Score = (subject, sites) => {
 	const own = subject.pod.spec.topologySpreadConstraints;
-	const constraints = own?.filter((each) => each.whenUnsatisfiable === 'ScheduleAnyway') ?? defaultConstraints(subject);
+	const constraints = own?.filter((each) => !isHardSpread(each)) ?? defaultConstraints(subject);
 	if (constraints.length === 0) {
 		return undefined;
 	}

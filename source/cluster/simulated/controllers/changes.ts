@@ -1,9 +1,23 @@
+import type {Kind} from '../../../model/kinds.ts';
 import {isActive, isHealthy} from '../../../model/pods.ts';
-import type {Meta, Pod} from '../../../model/records.ts';
+import type {Meta, Pod, RecordOf} from '../../../model/records.ts';
+import {watch} from '../controller.ts';
+import type {World} from '../world.ts';
 
 /** Whether an object was created, or its spec changed. */
 export const hasNewSpec = (before: Meta | undefined, after: Meta): boolean =>
 	!before || before.generation !== after.generation;
+
+/** Hears only of such changes. */
+export const watchSpec = <Of extends Kind>(
+	kinds: readonly Of[],
+	notice: (world: World, after: RecordOf<Of>, before: RecordOf<Of> | undefined) => void,
+) =>
+	watch(kinds, (world, before, after) => {
+		if (after && hasNewSpec(before, after)) {
+			notice(world, after, before);
+		}
+	});
 
 /** The pod as it was, if this change ended its time as a replica. */
 export const leaverOf = (old: Pod | undefined, pod: Pod | undefined): Pod | undefined =>

@@ -9,7 +9,7 @@ import {notReadyKey, unreachableKey} from '../admission/pod.ts';
 import {deletePod} from '../api/removal.ts';
 import {watch, type Controller} from '../controller.ts';
 import type {World} from '../world.ts';
-import {hasNewSpec, recountedPodOf} from './changes.ts';
+import {recountedPodOf, watchSpec} from './changes.ts';
 import {resolveCount} from './deployment.ts';
 import {createPod} from './creation.ts';
 import {isAvailable, isOwnedBy, podsOwnedBy} from './ownership.ts';
@@ -178,11 +178,9 @@ export const daemonSetController: Controller = {
 	watches: [
 		watch(['Pod'], noticePod),
 		watch(['Node'], noticeNode),
-		watch(['DaemonSet'], (world, before, after) => {
-			if (after && hasNewSpec(before, after)) {
-				noteRevision(world, before, after);
-				world.enqueue(sync, after.key);
-			}
+		watchSpec(['DaemonSet'], (world, after, before) => {
+			noteRevision(world, before, after);
+			world.enqueue(sync, after.key);
 		}),
 	],
 	resume(world, {replicas}) {

@@ -9,7 +9,7 @@ import {inform} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
 import {Ledger, type World} from '../world.ts';
 import {ownerKeyOf} from '../../../model/workloads.ts';
-import {hasNewSpec, recountedPodOf} from './changes.ts';
+import {recountedPodOf, watchSpec} from './changes.ts';
 import {isAvailable, isOwnedBy, ownerFor, podsOwnedBy} from './ownership.ts';
 import {failureOf, reportStatus} from './refusals.ts';
 import {hashOf} from './revisions.ts';
@@ -175,10 +175,8 @@ function sync(world: World, key: string): void {
 
 export const deploymentController: Controller = {
 	watches: [
-		watch(['Deployment'], (world, before, after) => {
-			if (after && hasNewSpec(before, after)) {
-				world.enqueue(sync, after.key);
-			}
+		watchSpec(['Deployment'], (world, after) => {
+			world.enqueue(sync, after.key);
 		}),
 		watch(['ReplicaSet'], (world, before, after) => {
 			const set = after ?? before;

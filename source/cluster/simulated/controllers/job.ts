@@ -5,7 +5,7 @@ import {warn} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
 import {Ledger, type World} from '../world.ts';
 import {ownerKeyOf} from '../../../model/workloads.ts';
-import {hasNewSpec, leaverOf} from './changes.ts';
+import {leaverOf, watchSpec} from './changes.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {podsOwnedBy} from './ownership.ts';
 import {predecessorsOf, retirePod} from './predecessors.ts';
@@ -107,10 +107,8 @@ function noticePod(world: World, before: Pod | undefined, after: Pod | undefined
 export const jobController: Controller = {
 	watches: [
 		watch(['Pod'], noticePod),
-		watch(['Job'], (world, before, after) => {
-			if (after && hasNewSpec(before, after)) {
-				world.enqueue(sync, after.key);
-			}
+		watchSpec(['Job'], (world, after) => {
+			world.enqueue(sync, after.key);
 		}),
 	],
 };

@@ -4,7 +4,7 @@ import type {Pod, Quota} from '../../../model/records.ts';
 import {chargesTo, formatQuota, usages, usedOf} from '../admission/quota.ts';
 import {watch, type Controller} from '../controller.ts';
 import type {World} from '../world.ts';
-import {hasNewSpec} from './changes.ts';
+import {watchSpec} from './changes.ts';
 
 const quotasOver = ({state}: World, pod: Pod) => state.inNamespace('ResourceQuota', pod.namespace);
 
@@ -87,10 +87,8 @@ export const quotaController: Controller = {
 				noticePod(world, before, after);
 			}
 		}),
-		watch(['ResourceQuota'], (world, before, after) => {
-			if (after && hasNewSpec(before, after)) {
-				recount(world, after);
-			}
+		watchSpec(['ResourceQuota'], (world, after) => {
+			recount(world, after);
 		}),
 	],
 	resume(world, {unhealthy}) {

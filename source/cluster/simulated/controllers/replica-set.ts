@@ -7,7 +7,7 @@ import {inform} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
 import type {Task, World} from '../world.ts';
 import {ownerKeyOf} from '../../../model/workloads.ts';
-import {hasNewSpec, leaverOf} from './changes.ts';
+import {leaverOf, watchSpec} from './changes.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';
@@ -97,11 +97,9 @@ export const replicaSetController: Controller = {
 				enqueue(world, before.owner?.kind, ownerKeyOf(before));
 			}
 		}),
-		watch(['ReplicaSet', 'ReplicationController'], (world, before, after) => {
-			if (after && hasNewSpec(before, after)) {
-				noteRevision(world, before, after);
-				enqueue(world, after.kind, after.key);
-			}
+		watchSpec(['ReplicaSet', 'ReplicationController'], (world, after, before) => {
+			noteRevision(world, before, after);
+			enqueue(world, after.kind, after.key);
 		}),
 	],
 	resume(world, {replicas}) {

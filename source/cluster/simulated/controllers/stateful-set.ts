@@ -6,7 +6,7 @@ import {deletePod} from '../api/removal.ts';
 import {watch, type Controller} from '../controller.ts';
 import type {World} from '../world.ts';
 import {ownerKeyOf} from '../../../model/workloads.ts';
-import {hasNewSpec, recountedPodOf} from './changes.ts';
+import {recountedPodOf, watchSpec} from './changes.ts';
 import {ensureClaim} from './claims.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {isAvailable, podsOwnedBy} from './ownership.ts';
@@ -126,11 +126,9 @@ export const statefulSetController: Controller = {
 				world.enqueue(sync, ownerKeyOf(pod));
 			}
 		}),
-		watch(['StatefulSet'], (world, before, after) => {
-			if (after && hasNewSpec(before, after)) {
-				noteRevision(world, before, after);
-				world.enqueue(sync, after.key);
-			}
+		watchSpec(['StatefulSet'], (world, after, before) => {
+			noteRevision(world, before, after);
+			world.enqueue(sync, after.key);
 		}),
 	],
 	resume(world) {
