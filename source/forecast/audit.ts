@@ -6,7 +6,7 @@ import {problemKey} from './causes.ts';
 import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
 import {hasRemedy} from './fixes/candidates.ts';
 import {fixesForTrials} from './fixes/index.ts';
-import {forecastOn, type ForecastOptions} from './forecast.ts';
+import {trialOn, type ForecastOptions} from './forecast.ts';
 import {baseOf, type Base} from './rehearse.ts';
 import type {Fix, Risk, Verdict, Watched} from './types.ts';
 import {worstOf} from './verdict.ts';
@@ -51,13 +51,12 @@ const waivers = {force: true, deleteEmptydirData: true};
 
 /** One refused pod keeps all the others on the node, which would hide what their eviction runs into. */
 async function assessDrain(base: Base, name: string, options: AuditOptions): Promise<Assessed> {
-	const attempt = async (drain?: DrainOptions) =>
-		forecastOn(base, [drainOf([name], drain)], forecastOptionsOf(options));
-	const {forecast} = await attempt(options.drain);
-	const isRefused = [...forecast.risks, ...forecast.excused].some((risk) => isRefusal(risk));
+	const attempt = async (drain?: DrainOptions) => trialOn(base, [drainOf([name], drain)], forecastOptionsOf(options));
+	const first = await attempt(options.drain);
+	const isRefused = [...first.risks, ...first.excused].some((risk) => isRefusal(risk));
 	const waived = isRefused ? await attempt({...options.drain, ...waivers}) : undefined;
-	const known = new Set(forecast.risks.map((risk) => problemKey(risk)));
-	const risks = [...forecast.risks, ...(waived?.forecast.risks.filter((risk) => !known.has(problemKey(risk))) ?? [])];
+	const known = new Set(first.risks.map((risk) => problemKey(risk)));
+	const risks = [...first.risks, ...(waived?.risks.filter((risk) => !known.has(problemKey(risk))) ?? [])];
 	return {name, verdict: worstOf(risks), risks};
 }
 
@@ -76,8 +75,8 @@ export async function auditOn(base: Base, options: AuditOptions = {}): Promise<A
 	const members = zonesOf(state.nodes());
 	for (const [name, own] of members) {
 		options.onProgress?.({phase: 'Losing zones', done: zones.length, total: members.size});
-		const {forecast} = await forecastOn(base, [{type: 'outage', nodes: own}], forecastOptionsOf(options));
-		zones.push({name, verdict: forecast.verdict, risks: forecast.risks});
+		const {verdict, risks} = await trialOn(base, [{type: 'outage', nodes: own}], forecastOptionsOf(options));
+		zones.push({name, verdict, risks});
 	}
 
 	const unmatched = unmatchedBudgets(state).filter(({budgets: [key = '']}) => !isElsewhere(key, options.namespaces));

@@ -1,10 +1,9 @@
-import type {Condition} from '../model/api.ts';
 import {groupBy} from '../model/collections.ts';
 import {isActive, isDaemon, isFinished, isMirror} from '../model/pods.ts';
 import type {Pod} from '../model/records.ts';
 import type {ClusterState} from '../model/state.ts';
 import type {Cause as MoveCause, Move} from '../model/timeline.ts';
-import {controllerOf, countHealthy, desiredOf} from '../model/workloads.ts';
+import {controllerOf, countHealthy, desiredOf, failureOf} from '../model/workloads.ts';
 import type {Obstacle} from '../operations/action.ts';
 import {nodesOf, type Rehearsal} from './rehearse.ts';
 import type {Fate, WorkloadForecast} from './types.ts';
@@ -37,13 +36,12 @@ function current(state: ClusterState, pod: Pod): Pod | undefined {
 export const whyPending = (pod: Pod): string =>
 	pod.unscheduled?.message.split(/(?<=\.) /)[0] ?? 'it is never scheduled';
 
-const isReplicaFailure = ({type, status}: Condition) => type === 'ReplicaFailure' && status === 'True';
-
 /** Why a controller could not create a pod: a quota or a limit range. */
-export const creationFailureOf = (state: ClusterState, workload: string): string | undefined =>
-	[state.workload(workload), ...state.replicaSetsOf(workload)]
-		.map((controller) => controller?.status.conditions?.find((condition) => isReplicaFailure(condition)))
-		.find(Boolean)?.message;
+export function creationFailureOf(state: ClusterState, workload: string): string | undefined {
+	const own = state.workload(workload);
+	const refused = own && failureOf(own) ? own : state.replicaSetsOf(workload).find((set) => failureOf(set));
+	return refused && failureOf(refused)?.message;
+}
 
 function unreplacedEnding(pod: Pod, how: string, state: ClusterState): Pick<Ending, 'fate' | 'reason'> {
 	if (pod.owner && current(state, pod)) {

@@ -79,12 +79,12 @@ function reconcile(first: Trial, other: Trial): Trial {
 	};
 }
 
-/** A forecast, and the cluster as it would be afterwards. */
-export async function forecastOn(
+/** The verdict and its risks, for a caller that has no use for the rest of a forecast. */
+export async function trialOn(
 	base: Base,
 	actions: readonly Action[],
 	{signal, isExcused, isHasty}: ForecastOptions = {},
-): Promise<{forecast: Forecast; after: Base}> {
+): Promise<Trial> {
 	async function attempt(seed: number): Promise<Trial> {
 		const rehearsal = await rehearse(base, actions, {seed, signal});
 		const judgement = judge(rehearsal);
@@ -102,6 +102,16 @@ export async function forecastOn(
 		trial = isNews ? reconcile(trial, other) : trial;
 	}
 
+	return trial;
+}
+
+/** A forecast, and the cluster as it would be afterwards. */
+export async function forecastOn(
+	base: Base,
+	actions: readonly Action[],
+	options?: ForecastOptions,
+): Promise<{forecast: Forecast; after: Base}> {
+	const trial = await trialOn(base, actions, options);
 	return {forecast: report(trial), after: baseAfter(trial.rehearsal)};
 }
 

@@ -1,6 +1,7 @@
 import {setImmediate} from 'node:timers/promises';
 import type {Cluster} from '../cluster/cluster.ts';
 import {SimulatedCluster} from '../cluster/simulated/index.ts';
+import {expectShortLives} from '../garbage.ts';
 import {ApiError} from '../model/errors.ts';
 import {isDaemon, isHealthy, isMirror} from '../model/pods.ts';
 import type {Change, Pod} from '../model/records.ts';
@@ -45,6 +46,7 @@ export type Rehearsal = {
 
 export async function baseOf(cluster: Cluster, signal?: AbortSignal): Promise<Base> {
 	await cluster.loaded();
+	expectShortLives();
 	const {link} = cluster;
 	const present = cluster.state.fork();
 	const settled = SimulatedCluster.copyOf(cluster, {pace: 'instant'});

@@ -16,6 +16,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 
 export const unique = <Item>(items: Iterable<Item>): Item[] => [...new Set(items)];
 
+/** Of lists that each hold an item at most once. Mostly there is just one, and `flat` is slow. */
+export const union = <Item>(lists: ReadonlyArray<readonly Item[]>): readonly Item[] =>
+	lists.length === 1 ? lists[0]! : unique(lists.flat());
+
 export function tally<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, number> {
 	const counts = new Map<Key, number>();
 	for (const item of items) {

@@ -1,26 +1,30 @@
-import type {AnyRecord, Pod} from './records.ts';
+import type {AnyRecord, Node, Pod} from './records.ts';
 
-/** Spreading gives a copy another hidden class in V8, and code that meets more than four reads every field slowly. */
+/**
+Spreading gives a copy another hidden class in V8, and code that meets more than four reads every field slowly.
+
+The fields that walks over a workload's pods read come first, so that they share a cache line or two.
+*/
 export const copyPod = (pod: Pod): Pod => ({
-	kind: pod.kind,
-	key: pod.key,
+	deletesAt: pod.deletesAt,
+	phase: pod.phase,
+	isReady: pod.isReady,
+	labels: pod.labels,
+	owner: pod.owner,
+	node: pod.node,
+	spec: pod.spec,
 	namespace: pod.namespace,
-	name: pod.name,
+	workload: pod.workload,
+	key: pod.key,
+	kind: pod.kind,
 	uid: pod.uid,
+	name: pod.name,
 	resourceVersion: pod.resourceVersion,
 	generation: pod.generation,
 	createdAt: pod.createdAt,
-	deletesAt: pod.deletesAt,
 	finalizers: pod.finalizers,
-	labels: pod.labels,
 	annotations: pod.annotations,
-	owner: pod.owner,
-	workload: pod.workload,
-	spec: pod.spec,
-	node: pod.node,
 	nominatedNode: pod.nominatedNode,
-	phase: pod.phase,
-	isReady: pod.isReady,
 	readinessChangedAt: pod.readinessChangedAt,
 	startedAt: pod.startedAt,
 	unscheduled: pod.unscheduled,
@@ -30,5 +34,35 @@ export const copyPod = (pod: Pod): Pod => ({
 	terminationReason: pod.terminationReason,
 });
 
-export const copyRecord = <Copied extends AnyRecord>(record: Copied): Copied =>
-	record.kind === 'Pod' ? (copyPod(record) as Copied) : {...record};
+/** The same for a node, with what every placement reads first. */
+export const copyNode = (node: Node): Node => ({
+	isCordoned: node.isCordoned,
+	taints: node.taints,
+	allocatable: node.allocatable,
+	images: node.images,
+	ready: node.ready,
+	name: node.name,
+	labels: node.labels,
+	kind: node.kind,
+	key: node.key,
+	namespace: node.namespace,
+	uid: node.uid,
+	resourceVersion: node.resourceVersion,
+	generation: node.generation,
+	createdAt: node.createdAt,
+	deletesAt: node.deletesAt,
+	finalizers: node.finalizers,
+	annotations: node.annotations,
+	owner: node.owner,
+	conditions: node.conditions,
+	kubeletVersion: node.kubeletVersion,
+	bootId: node.bootId,
+});
+
+export function copyRecord<Copied extends AnyRecord>(record: Copied): Copied {
+	if (record.kind === 'Pod') {
+		return copyPod(record) as Copied;
+	}
+
+	return record.kind === 'Node' ? (copyNode(record) as Copied) : {...record};
+}

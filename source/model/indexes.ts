@@ -74,10 +74,23 @@ const widerTermKeysOf = termKeysOf((term) => !isLocalTerm(term));
 
 const noKeys: readonly string[] = [];
 
+const selectorOfService = memoize((matchLabels: Labels): Selector => ({matchLabels}));
+
+/** By which a budget or a Service picks its pods. */
+export function selectorIn(record: AnyRecord | undefined): Selector | undefined {
+	if (record?.kind === 'Service') {
+		return record.spec.selector && selectorOfService(record.spec.selector);
+	}
+
+	return record?.kind === 'PodDisruptionBudget' ? record.spec.selector : undefined;
+}
+
 export const indexes = {
 	podsByNode: index('Pod', (pod) => pod.node ?? ''),
 	podsByWorkload: index('Pod', (pod) => pod.workload),
 	nominees: index('Pod', (pod) => (pod.nominatedNode && !pod.node ? '' : undefined)),
+	quotasByNamespace: index('ResourceQuota', ({namespace}) => namespace),
+	limitRangesByNamespace: index('LimitRange', ({namespace}) => namespace),
 	replicaSetsByOwner: index(
 		'ReplicaSet',
 		({namespace, owner}) => owner && workloadId(namespace, owner.kind, owner.name),

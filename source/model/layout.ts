@@ -1,3 +1,4 @@
+import {unique} from './collections.ts';
 import type {Node} from './records.ts';
 import {labelOf} from './selector.ts';
 
@@ -6,6 +7,7 @@ export class Layout {
 	readonly nodes: ReadonlyArray<Pick<Node, 'name' | 'labels'>>;
 	readonly #places: ReadonlyMap<string | undefined, number>;
 	readonly #columns = new Map<string, ReadonlyArray<string | undefined>>();
+	readonly #domains = new Map<string, readonly number[]>();
 
 	constructor(sorted: readonly Node[]) {
 		this.nodes = sorted;
@@ -25,5 +27,18 @@ export class Layout {
 		}
 
 		return column;
+	}
+
+	/** The same with a number for each value, which is quicker to compare and count: from 1, and 0 for none. */
+	domains(key: string): readonly number[] {
+		let domains = this.#domains.get(key);
+		if (!domains) {
+			const column = this.column(key);
+			const numbers = new Map(unique([undefined, ...column]).map((value, index) => [value, index]));
+			domains = column.map((value) => numbers.get(value)!);
+			this.#domains.set(key, domains);
+		}
+
+		return domains;
 	}
 }

@@ -25,6 +25,14 @@ export function memoize<Input extends WeakKey, Result>(compute: (input: Input) =
 	};
 }
 
+/** As `memoize`, for a function of two such objects. */
+export function memoizePair<First extends WeakKey, Second extends WeakKey, Result>(
+	compute: (first: First, second: Second) => Result,
+): (first: First, second: Second) => Result {
+	const withFirst = memoize((first: First) => memoize((second: Second) => compute(first, second)));
+	return (first, second) => withFirst(first)(second);
+}
+
 /** As `memoize`, for a result that also depends on a namespace: interned objects are shared across them. */
 export function memoizeByNamespace<Input extends WeakKey, Result>(
 	compute: (namespace: string, input: Input) => Result,

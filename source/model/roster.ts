@@ -1,4 +1,5 @@
 import {Layout} from './layout.ts';
+import {isNodeReady} from './nodes.ts';
 import type {Node, Pod} from './records.ts';
 import {compareText} from './text.ts';
 import {usageAfter, usageOf, type Usage} from './usage.ts';
@@ -12,7 +13,12 @@ type PodLists = {readonly podsOn: (node: string) => readonly Pod[]};
 export class Roster {
 	static of(unsorted: readonly Node[]): Roster {
 		const nodes = unsorted.toSorted((a, b) => compareText(a.name, b.name));
-		return new Roster(new Layout(nodes), nodes, undefined);
+		return new Roster(
+			new Layout(nodes),
+			nodes,
+			nodes.map((node) => isNodeReady(node)),
+			undefined,
+		);
 	}
 
 	/** Undefined until something is placed. */
@@ -21,6 +27,7 @@ export class Roster {
 	private constructor(
 		readonly layout: Layout,
 		public nodes: readonly Node[],
+		public readiness: readonly boolean[],
 		hosts: Host[] | undefined,
 	) {
 		this.#hosts = hosts;
@@ -35,6 +42,10 @@ export class Roster {
 	replaceNode(node: Node): void {
 		const place = this.layout.placeOf(node.name)!;
 		this.nodes = this.nodes.with(place, node);
+		if (this.readiness[place] !== isNodeReady(node)) {
+			this.readiness = this.readiness.with(place, isNodeReady(node));
+		}
+
 		if (this.#hosts) {
 			this.#hosts[place] = {node, usage: this.#hosts[place]!.usage, place};
 		}
@@ -51,7 +62,7 @@ export class Roster {
 	}
 
 	fork(): Roster {
-		return new Roster(this.layout, this.nodes, this.#hosts && [...this.#hosts]);
+		return new Roster(this.layout, this.nodes, this.readiness, this.#hosts && [...this.#hosts]);
 	}
 
 	#recount(state: PodLists, left: Pod | undefined, came: Pod | undefined): void {

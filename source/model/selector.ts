@@ -58,8 +58,9 @@ export const requirementsOf = memoize((selector: Selector): readonly Requirement
 ]);
 
 /** A selector is mostly asked about one workload's pods, which share their labels. */
-const lastAnswerOf = memoize((_selector: Selector): {labels: Labels; isMatch: boolean} => ({
-	labels: {},
+const lastAnswerOf = memoize((selector: Selector) => ({
+	requirements: requirementsOf(selector),
+	labels: undefined as Labels | undefined,
 	isMatch: false,
 }));
 
@@ -71,7 +72,7 @@ export function matches(selector: Selector | undefined, labels: Labels): boolean
 
 	const answer = lastAnswerOf(selector);
 	if (answer.labels !== labels) {
-		answer.isMatch = requirementsOf(selector).every((each) => satisfies(each, labelOf(labels, each.key)));
+		answer.isMatch = answer.requirements.every((each) => satisfies(each, labelOf(labels, each.key)));
 		answer.labels = labels;
 	}
 

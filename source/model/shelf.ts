@@ -1,8 +1,13 @@
+import type {Labels} from './api.ts';
 import {Directory} from './directory.ts';
-import type {DirectoryDefinition, IndexDefinition} from './indexes.ts';
+import {selectorIn, type DirectoryDefinition, type IndexDefinition} from './indexes.ts';
+import {memoizeByNamespace} from './memo.ts';
 import {RecordIndex} from './record-index.ts';
 import type {AnyRecord} from './records.ts';
 import {Table} from './table.ts';
+
+const newSelections = () =>
+	memoizeByNamespace((_namespace, _labels: Labels): {keys: readonly string[] | undefined} => ({keys: undefined}));
 
 /** The records of one kind. Indexes and directories are built on first use, so that loading pays only for the first screen. */
 export class Shelf {
@@ -10,6 +15,8 @@ export class Shelf {
 		readonly table = new Table<AnyRecord>(),
 		private readonly indexes: RecordIndex[] = [],
 		private directories: readonly Directory[] = [],
+		/** Which of the records select some labels. Forks share the answers until one of them changes a selector. */
+		public selections = newSelections(),
 	) {}
 
 	get hasDirectories(): boolean {
@@ -32,6 +39,10 @@ export class Shelf {
 			index.update(before, record);
 		}
 
+		if (selectorIn(before) !== selectorIn(record)) {
+			this.selections = newSelections();
+		}
+
 		return before;
 	}
 
@@ -45,7 +56,7 @@ export class Shelf {
 
 	fork(): Shelf {
 		const indexes = this.indexes.map((index) => index.fork());
-		return new Shelf(this.table.fork(), indexes, this.directories);
+		return new Shelf(this.table.fork(), indexes, this.directories, this.selections);
 	}
 
 	#buildIndex(definition: IndexDefinition): RecordIndex {

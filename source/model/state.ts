@@ -9,12 +9,13 @@ import {
 	directories,
 	indexes,
 	isFiledAlike,
+	selectorIn,
 	type DirectoryDefinition,
 	type IndexDefinition,
 } from './indexes.ts';
 import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from './kinds.ts';
 import type {Layout} from './layout.ts';
-import type {AnyRecord, Budget, Node, Pod, RecordOf, Service, Workload} from './records.ts';
+import type {AnyRecord, Budget, Node, Pod, Quota, RecordOf, Service, Workload} from './records.ts';
 import {Roster, type Host} from './roster.ts';
 import {matches, matching} from './selector.ts';
 import {Shelf} from './shelf.ts';
@@ -30,8 +31,8 @@ const everyDirectory = [...Object.values(directories), ...byNamespace.values()];
 /**
 A cluster's records, indexed.
 
-Lists are immutable. Those that come straight from a table or an index (`all`, `nodes`, `podsOn`, `podsOf`,
-`unscheduledPods`) keep their identity until their contents change, across forks too, so `memoize` can cache
+Lists are immutable. Those that come straight from a table or an index (such as `all`, `nodes`, `podsOn`
+and `podsOf`) keep their identity until their contents change, across forks too, so `memoize` can cache
 what is derived from them.
 */
 export class ClusterState {
@@ -86,6 +87,11 @@ export class ClusterState {
 		return this.#currentRoster().layout;
 	}
 
+	/** Whether each of `nodes` is ready. The same list until that changes. */
+	readiness(): readonly boolean[] {
+		return this.#currentRoster().readiness;
+	}
+
 	/** In the order of `nodes`. Unlike other lists, it is valid only until the next write. */
 	hosts(): readonly Host[] {
 		return this.#currentRoster().hosts(this);
@@ -126,18 +132,12 @@ export class ClusterState {
 		return this.#podsOfAll(wider.length > 0 ? unique([...local, ...wider]) : local);
 	}
 
-	budgetsCovering({namespace, labels}: Labelled): Budget[] {
-		return this.#anchoredAt(directories.budgetsByAnchor, namespace, labels)
-			.map((key) => this.get('PodDisruptionBudget', key))
-			.filter((budget): budget is Budget => matches(budget?.spec.selector, labels));
+	budgetsCovering(subject: Labelled): readonly Budget[] {
+		return this.#selecting(directories.budgetsByAnchor, subject) as readonly Budget[];
 	}
 
-	servicesSelecting({namespace, labels}: Labelled): Service[] {
-		return this.#anchoredAt(directories.servicesByAnchor, namespace, labels)
-			.map((key) => this.get('Service', key))
-			.filter((service): service is Service =>
-				matches(service?.spec.selector && {matchLabels: service.spec.selector}, labels),
-			);
+	servicesSelecting(subject: Labelled): readonly Service[] {
+		return this.#selecting(directories.servicesByAnchor, subject) as readonly Service[];
 	}
 
 	/** The controller that an id such as `shop/Deployment/web` names. */
@@ -147,6 +147,14 @@ export class ClusterState {
 
 	replicaSetsOf(workload: string): ReadonlyArray<Workload<'ReplicaSet'>> {
 		return this.#lookUp(indexes.replicaSetsByOwner, workload);
+	}
+
+	quotasIn(namespace: string): readonly Quota[] {
+		return this.#lookUp(indexes.quotasByNamespace, namespace);
+	}
+
+	limitRangesIn(namespace: string): ReadonlyArray<RecordOf<'LimitRange'>> {
+		return this.#lookUp(indexes.limitRangesByNamespace, namespace);
 	}
 
 	/** The objects that carry an entry of the undo journal. */
@@ -245,6 +253,15 @@ export class ClusterState {
 		}
 
 		return workloads[0] === undefined ? none : this.podsOf(workloads[0]);
+	}
+
+	#selecting(definition: DirectoryDefinition, {namespace, labels}: Labelled): readonly AnyRecord[] {
+		const {table, selections} = this.#shelf(definition.kind);
+		const answer = selections(namespace, labels);
+		answer.keys ??= this.#anchoredAt(definition, namespace, labels).filter((key) =>
+			matches(selectorIn(table.get(key)), labels),
+		);
+		return answer.keys.length > 0 ? answer.keys.map((key) => table.get(key)!) : none;
 	}
 
 	#anchoredAt(definition: DirectoryDefinition, namespace: string, labels: Labels): readonly string[] {

@@ -17,13 +17,15 @@ export const isTolerated = (taint: Taint, tolerations: readonly Toleration[] = [
 
 /** How long a node's NoExecute taints let a pod stay: 0 for not at all, `Infinity` for good. */
 export function toleratedSeconds(taints: readonly Taint[], tolerations: readonly Toleration[] = []): number {
-	const limits = taints
-		.filter((taint) => taint.effect === 'NoExecute')
-		.map((taint) => {
+	let seconds = Infinity;
+	for (const taint of taints) {
+		if (taint.effect === 'NoExecute') {
 			const first = tolerations.find((toleration) => tolerates(toleration, taint));
-			return first ? Math.max(0, first.tolerationSeconds ?? Infinity) : 0;
-		});
-	return Math.min(...limits);
+			seconds = Math.min(seconds, first ? Math.max(0, first.tolerationSeconds ?? Infinity) : 0);
+		}
+	}
+
+	return seconds;
 }
 
 /** A removal with no effect takes every taint of that key. */

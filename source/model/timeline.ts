@@ -231,13 +231,15 @@ export class Timeline {
 			return;
 		}
 
-		this.#stopAwaiting(move);
+		if (!before) {
+			this.#stopAwaiting(move);
+			this.#following.set(pod.uid, move);
+		}
+
 		move.replacement = pod;
 		if (pod.isReady) {
 			move.readyAt = at;
 			this.#following.delete(pod.uid);
-		} else {
-			this.#following.set(pod.uid, move);
 		}
 	}
 

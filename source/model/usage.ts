@@ -16,6 +16,8 @@ export type Load = {
 export type Usage = Load & {
 	/** Those that hold a place: all but the finished. */
 	readonly pods: readonly Pod[];
+	/** Their number, which spares every placement a look at the list. */
+	readonly count: number;
 	/** How many others are on the node. */
 	readonly finished: number;
 	readonly lowestPriority: number;
@@ -41,6 +43,7 @@ function charge(usage: Tally, pod: Pod | undefined, sign: 1 | -1): void {
 		usage.finished += sign;
 	} else if (pod) {
 		const load = loadOf(pod.spec);
+		usage.count += sign;
 		usage.cpu += sign * load.cpu;
 		usage.memory += sign * load.memory;
 		usage.scoredCpu += sign * load.scoredCpu;
@@ -62,6 +65,7 @@ function withoutFinished(usage: Tally): Usage {
 export function usageOf(pods: readonly Pod[]): Usage {
 	const usage = {
 		pods,
+		count: 0,
 		finished: 0,
 		cpu: 0,
 		memory: 0,
@@ -79,8 +83,8 @@ export function usageOf(pods: readonly Pod[]): Usage {
 
 /** The usage of `pods`, which differ from those that `old` counted only in that one left, or came, or both. */
 export function usageAfter(old: Usage, pods: readonly Pod[], left: Pod | undefined, came: Pod | undefined): Usage {
-	const {finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority, lowestCount} = old;
-	const usage = {pods, finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority, lowestCount};
+	const {count, finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority, lowestCount} = old;
+	const usage = {pods, count, finished, cpu, memory, scoredCpu, scoredMemory, lowestPriority, lowestCount};
 	charge(usage, left, -1);
 	charge(usage, came, 1);
 	return usage.lowestCount > 0 ? withoutFinished(usage) : usageOf(pods);

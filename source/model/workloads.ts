@@ -1,4 +1,4 @@
-import type {Owner} from './api.ts';
+import type {Condition, Owner} from './api.ts';
 import {idOf, isWorkloadKind, keyOf, knownKind, workloadId} from './kinds.ts';
 import {memoize, memoizeByNamespace} from './memo.ts';
 import {isActive, isHealthy} from './pods.ts';
@@ -29,6 +29,10 @@ export const podWorkloadOf = (controller: Workload): string =>
 	controller.kind === 'ReplicaSet' && controller.owner?.kind === 'Deployment'
 		? ownerIdOf(controller)
 		: idOf(controller);
+
+/** The condition by which a controller says that it was refused a pod. */
+export const failureOf = ({status}: Workload): Condition | undefined =>
+	status.conditions?.find((condition) => condition.type === 'ReplicaFailure' && condition.status === 'True');
 
 const count = (pods: readonly Pod[]) => pods.reduce((sum, pod) => sum + Number(isHealthy(pod)), 0);
 const countOnce = memoize(count);

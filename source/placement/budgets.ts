@@ -2,9 +2,10 @@ import type {CountOrPercent} from '../model/api.ts';
 import {groupBy} from '../model/collections.ts';
 import {knownKind} from '../model/kinds.ts';
 import {isActive, isTerminating} from '../model/pods.ts';
-import type {Budget, BudgetStatus, Pod} from '../model/records.ts';
+import type {Budget, BudgetStatus, Pod, Workload} from '../model/records.ts';
 import type {ClusterState} from '../model/state.ts';
 import {controllerOf, countHealthy} from '../model/workloads.ts';
+import {none} from './subject.ts';
 
 /** How long an eviction counts against a budget while its pod has not begun to terminate. */
 export const disruptionTimeout = 120_000;
@@ -22,28 +23,27 @@ function scaledOwnerOf(state: ClusterState, pod: Pod) {
 
 /** The replicas that the pods' controllers want, or undefined if the disruption controller cannot work them out. */
 function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]): number | undefined {
-	const replicas = new Map<unknown, number>();
+	let counted: readonly Workload[] = none;
 	let unseen: number | undefined;
 	// Owners are interned, so each is looked up once, and most budgets cover the pods of only one.
 	const first = pods[0]?.owner;
-	const families = pods.every(({owner}) => owner === first)
-		? [[first, pods] as const]
-		: groupBy(pods, ({owner}) => owner);
-	for (const [reference, siblings] of families) {
-		const kind = reference && knownKind(reference);
+	const families = pods.every(({owner}) => owner === first) ? [pods] : [...groupBy(pods, ({owner}) => owner).values()];
+	for (const siblings of families) {
+		const sample = siblings[0];
+		const kind = sample?.owner && knownKind(sample.owner);
 		if (kind === 'DaemonSet' || kind === 'Job' || kind === 'Node') {
 			return undefined;
 		}
 
-		const owner = siblings[0] && scaledOwnerOf(state, siblings[0]);
+		const owner = sample && scaledOwnerOf(state, sample);
 		if (owner) {
-			replicas.set(owner, owner.spec.replicas ?? 1);
-		} else if (reference) {
+			counted = counted.includes(owner) ? counted : [...counted, owner];
+		} else if (sample?.owner) {
 			unseen = (unseen ?? 0) + siblings.filter((pod) => isActive(pod)).length;
 		}
 	}
 
-	const seen = [...replicas.values()].reduce((sum, count) => sum + count, 0);
+	const seen = counted.reduce((sum, {spec}) => sum + (spec.replicas ?? 1), 0);
 	if (unseen === undefined) {
 		return seen;
 	}
@@ -76,6 +76,17 @@ const allowance = (status: string, reason: string, message = '') => [
 
 const [sufficient, insufficient] = [allowance('True', 'SufficientPods'), allowance('False', 'InsufficientPods')];
 
+/** The evictions that were granted and have not yet taken effect, if there are any. */
+function stillDisrupted({status: {disruptedPods}}: Budget, pods: readonly Pod[], now: number) {
+	const entries =
+		disruptedPods &&
+		Object.entries(disruptedPods).filter(
+			([name, at]) =>
+				Date.parse(at) + disruptionTimeout > now && pods.some((pod) => pod.name === name && !isTerminating(pod)),
+		);
+	return entries?.length ? Object.fromEntries(entries) : undefined;
+}
+
 /** The status that the disruption controller would write. */
 export function budgetStatusOf(state: ClusterState, budget: Budget, now: number): BudgetStatus {
 	const pods = state.podsMatching(budget.namespace, budget.spec.selector);
@@ -86,22 +97,18 @@ export function budgetStatusOf(state: ClusterState, budget: Budget, now: number)
 		return {...budget.status, disruptionsAllowed: 0, conditions};
 	}
 
-	const {disruptedPods} = budget.status;
-	const disrupted = (disruptedPods ? Object.entries(disruptedPods) : []).filter(
-		([name, at]) =>
-			Date.parse(at) + disruptionTimeout > now && pods.some((pod) => pod.name === name && !isTerminating(pod)),
-	);
+	const disruptedPods = stillDisrupted(budget, pods, now);
 	const currentHealthy = countHealthy(
-		disrupted.length > 0 ? pods.filter((pod) => !disrupted.some(([name]) => name === pod.name)) : pods,
+		disruptedPods ? pods.filter(({name}) => !Object.hasOwn(disruptedPods, name)) : pods,
 	);
 	const disruptionsAllowed = targets.expectedPods > 0 ? Math.max(0, currentHealthy - targets.desiredHealthy) : 0;
-	return {
+	const status = {
 		observedGeneration: budget.generation,
 		disruptionsAllowed,
 		currentHealthy,
 		expectedPods: targets.expectedPods,
 		desiredHealthy: targets.desiredHealthy,
 		conditions: disruptionsAllowed > 0 ? sufficient : insufficient,
-		...(disrupted.length > 0 && {disruptedPods: Object.fromEntries(disrupted)}),
 	};
+	return disruptedPods ? {...status, disruptedPods} : status;
 }

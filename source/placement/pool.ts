@@ -1,16 +1,14 @@
 import type {Layout} from '../model/layout.ts';
-import {memoize} from '../model/memo.ts';
+import {memoizePair} from '../model/memo.ts';
 import {nodeRulesOf, satisfiesAll, type NodeRule} from './node-selector.ts';
 import type {Subject} from './subject.ts';
 
 /** The nodes that satisfy a pod's `nodeSelector` and its required node affinity, by place. */
 export type Pool = {readonly places: readonly number[]; readonly isMember: readonly boolean[]};
 
-const poolsIn = memoize((layout: Layout) =>
-	memoize((rules: readonly NodeRule[]): Pool => {
-		const isMember = layout.nodes.map((node) => satisfiesAll(rules, node));
-		return {isMember, places: [...isMember.keys()].filter((place) => isMember[place])};
-	}),
-);
+const poolIn = memoizePair((layout: Layout, rules: readonly NodeRule[]): Pool => {
+	const isMember = layout.nodes.map((node) => satisfiesAll(rules, node));
+	return {isMember, places: [...isMember.keys()].filter((place) => isMember[place])};
+});
 
-export const poolOf = ({layout, pod}: Subject): Pool => poolsIn(layout)(nodeRulesOf(pod.spec));
+export const poolOf = ({layout, pod}: Subject): Pool => poolIn(layout, nodeRulesOf(pod.spec));

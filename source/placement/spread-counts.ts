@@ -16,8 +16,8 @@ type PlaceTest = (place: number) => boolean;
 
 /** Whether the node at a place has the label of every constraint. */
 export function labelledFor({layout}: Subject, constraints: readonly SpreadConstraint[]): PlaceTest {
-	const columns = constraints.map(({topologyKey}) => layout.column(topologyKey));
-	return (place) => columns.every((column) => column[place] !== undefined);
+	const columns = constraints.map(({topologyKey}) => layout.domains(topologyKey));
+	return (place) => columns.every((domains) => domains[place] !== 0);
 }
 
 const toleratesAll = (spec: PodSpec, node: Node) =>
@@ -35,11 +35,11 @@ export function includedBy(subject: Subject, constraint: SpreadConstraint): Plac
 }
 
 /** The place of the node of each pod that a spread selector counts. An empty selector counts none. */
-export function placesCounted(subject: Subject, selector: Selector | undefined): number[] {
+export function placesCounted(subject: Subject, selector: Selector | undefined, isCounted: PlaceTest): number[] {
 	const places: number[] = [];
 	for (const pod of selector && requirementsOf(selector).length > 0 ? subject.neighbours(selector) : []) {
 		const place = isTerminating(pod) ? undefined : subject.placeOf(pod);
-		if (place !== undefined) {
+		if (place !== undefined && isCounted(place)) {
 			places.push(place);
 		}
 	}

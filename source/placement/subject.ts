@@ -74,11 +74,11 @@ export class Subject {
 	}
 
 	/** Calls back with each of these pods that holds a place. */
-	eachPlaced(pods: readonly Pod[], visit: (pod: Pod, node: Node) => void): void {
+	eachPlaced(pods: readonly Pod[], visit: (pod: Pod, place: number) => void): void {
 		for (const pod of pods) {
 			const place = this.placeOf(pod);
 			if (place !== undefined) {
-				visit(pod, this.state.nodes()[place]!);
+				visit(pod, place);
 			}
 		}
 	}

@@ -1,35 +1,45 @@
+import type {Layout} from '../model/layout.ts';
 import type {Node} from '../model/records.ts';
 import {labelOf} from '../model/selector.ts';
 
 /** Values filed by topology domain: a label's key, and a node's value for it. */
 export class Domains<Value> {
-	readonly #byKey = new Map<string, Map<string, Value[]>>();
+	readonly #shelves: Array<{readonly key: string; domains: readonly number[]; values: Map<number, Value[]>}> = [];
+	#size = 0;
+
+	constructor(private readonly layout: Layout) {}
 
 	get isEmpty(): boolean {
-		return this.#byKey.size === 0;
+		return this.#size === 0;
 	}
 
 	/** A node without the label is in no domain. */
-	add(key: string, node: Node, value: Value): void {
-		const domain = labelOf(node.labels, key);
-		if (domain !== undefined) {
-			const domains = this.#byKey.get(key) ?? new Map<string, Value[]>();
-			const values = domains.get(domain) ?? [];
-			values.push(value);
-			this.#byKey.set(key, domains.set(domain, values));
+	add(key: string, place: number, value: Value): void {
+		const {domains, values} = this.#shelves.find((shelf) => shelf.key === key) ?? this.#newShelf(key);
+		const domain = domains[place]!;
+		if (domain !== 0) {
+			this.#size++;
+			if (!values.get(domain)?.push(value)) {
+				values.set(domain, [value]);
+			}
 		}
 	}
 
-	/** What was filed under any domain that this node is in. */
-	around(node: Node): readonly Value[] | undefined {
+	/** What was filed under any domain that the node at a place is in. */
+	around(place: number): readonly Value[] | undefined {
 		let found: Value[] | undefined;
-		for (const [key, domains] of this.#byKey) {
-			const domain = labelOf(node.labels, key);
-			const values = domain === undefined ? undefined : domains.get(domain);
-			found = found && values ? [...found, ...values] : (found ?? values);
+		for (const {domains, values} of this.#shelves) {
+			const more = values.get(domains[place]!);
+			found = found && more ? [...found, ...more] : (found ?? more);
 		}
 
 		return found;
+	}
+
+	#newShelf(key: string) {
+		const shelf = {key, domains: this.layout.domains(key), values: new Map<number, Value[]>()};
+		this.#shelves.push(shelf);
+		return shelf;
 	}
 }
 

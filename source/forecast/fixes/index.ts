@@ -5,7 +5,7 @@ import type {Pod} from '../../model/records.ts';
 import type {Action} from '../../operations/action.ts';
 import {problemKey} from '../causes.ts';
 import {pendingCause} from '../diagnose.ts';
-import {forecastOn, type ForecastOptions} from '../forecast.ts';
+import {trialOn, type ForecastOptions} from '../forecast.ts';
 import {baseOf, nodesOf, type Base} from '../rehearse.ts';
 import type {Fix, Forecast, Risk, Watched} from '../types.ts';
 import {candidatesFor, hasRemedy} from './candidates.ts';
@@ -59,8 +59,8 @@ export async function fixesForTrials(
 		for (const trial of [...trials, ...followingPods(trials, newHosts)]) {
 			const isExcused = (risk: Risk) =>
 				isOld(risk) || (!trials.includes(trial) && risk.workload !== workload) || (options.isExcused?.(risk) ?? false);
-			const {forecast} = await forecastOn(fixed, trial, {...options, isExcused, isHasty: true});
-			const [risk] = forecast.risks;
+			const {risks} = await trialOn(fixed, trial, {...options, isExcused, isHasty: true});
+			const [risk] = risks;
 			if (risk) {
 				return risk.workload === workload && risk.cause !== concern.cause
 					? {next: laddersFor(fixed, risk, trial)}

@@ -1,4 +1,5 @@
 import type {ApiObject, Condition, Quantities, Taint} from '../api.ts';
+import {copyNode} from '../copy.ts';
 import {intern} from '../intern.ts';
 import {formatResources, parseResources} from '../quantity.ts';
 import type {Node} from '../records.ts';
@@ -22,7 +23,7 @@ export function readNode(object: ApiObject): Node {
 	const {capacity, allocatable, conditions, nodeInfo, images} = (object.status ?? {}) as RawStatus;
 	const sizes = (images ?? []).flatMap(({names, sizeBytes = 0}) => (names ?? []).map((name) => [name, sizeBytes]));
 	const sizeByName = Object.fromEntries(sizes) as Record<string, number>;
-	return {
+	return copyNode({
 		isCordoned: unschedulable,
 		...readMeta('Node', object.metadata),
 		taints: intern(taints),
@@ -35,7 +36,7 @@ export function readNode(object: ApiObject): Node {
 		bootId: nodeInfo?.bootID ?? '',
 		// Each node's images would give a plain object a hidden class of its own, and crowd V8's caches.
 		images: intern(Object.assign(Object.create(null) as Record<string, number>, sizeByName)),
-	};
+	});
 }
 
 export const writeNode = (node: Node): {spec: RawSpec; status: RawStatus} => ({

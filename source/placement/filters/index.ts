@@ -18,6 +18,8 @@ import {volumeBinding} from './volume-binding.ts';
 import {volumeLimits} from './volume-limits.ts';
 import {volumeZone} from './volume-zone.ts';
 
+const volumeFilters = [diskClashes, singleUseClaims, volumeLimits, volumeBinding, volumeZone];
+
 /** In the scheduler's order, which decides the one rule that its message blames for each node. */
 const filters: readonly Filter[] = [
 	gates,
@@ -27,16 +29,14 @@ const filters: readonly Filter[] = [
 	nodeAffinity,
 	hostPorts,
 	resources,
-	diskClashes,
-	singleUseClaims,
-	volumeLimits,
-	volumeBinding,
-	volumeZone,
+	...volumeFilters,
 	topologySpread,
 	podAffinity,
 	ownAntiAffinity,
 	othersAntiAffinity,
 ];
+
+const filtersWithoutVolumes = filters.filter((filter) => !volumeFilters.includes(filter));
 
 /** Every filter, made ready for one pod. */
 export class Sieve {
@@ -45,13 +45,20 @@ export class Sieve {
 	readonly sites: readonly Site[];
 	/** If set, `sites` are all the nodes, and only these of them can fit. */
 	readonly pool: Pool | undefined;
-	readonly #checks: readonly Check[];
+	readonly #checks: Check[] = [];
 
 	constructor(readonly subject: Subject) {
-		this.#checks = filters.map((filter) => filter(subject)).filter((check) => check !== undefined);
-		this.refusal = this.#checks.find((check) => check.refusal)?.refusal;
-		this.pool = this.#checks.find((check) => check.pool)?.pool;
-		const names = this.#checks.find((check) => check.nodeNames)?.nodeNames;
+		let names: ReadonlySet<string> | undefined;
+		for (const filter of subject.pod.spec.volumes ? filters : filtersWithoutVolumes) {
+			const check = filter(subject);
+			if (check) {
+				this.#checks.push(check);
+				this.refusal ??= check.refusal;
+				this.pool ??= check.pool;
+				names ??= check.nodeNames;
+			}
+		}
+
 		const sites = subject.sites();
 		const places = names && [...names].flatMap((name) => subject.layout.placeOf(name) ?? []);
 		this.sites = places?.toSorted((a, b) => a - b).map((place) => sites[place]!) ?? sites;

@@ -8,7 +8,7 @@ import {unresolvable, type Filter} from './filter.ts';
 const reason = "node(s) didn't match pod affinity rules";
 
 export const podAffinity: Filter = (subject) => {
-	const {state, pod} = subject;
+	const {state, pod, layout} = subject;
 	const terms = requiredTerms(pod.spec.affinity?.podAffinity);
 	if (!terms[0]) {
 		return undefined;
@@ -16,13 +16,13 @@ export const podAffinity: Filter = (subject) => {
 
 	// Only a pod that matches every term counts for any of them.
 	const isCompanion = (other: Pod) => terms.every((term) => isAbout(state, term, pod, other));
-	const keys = terms.map(({topologyKey}) => ({key: topologyKey, companions: new Domains<Pod>()}));
+	const keys = terms.map(({topologyKey}) => ({key: topologyKey, companions: new Domains<Pod>(layout)}));
 	const everywhere: Pod[] = [];
-	subject.eachPlaced(podsNamedBy(state, terms[0], pod), (other, node) => {
-		if (isCompanion(other) && keys.some(({key}) => labelOf(node.labels, key) !== undefined)) {
+	subject.eachPlaced(podsNamedBy(state, terms[0], pod), (other, place) => {
+		if (isCompanion(other) && keys.some(({key}) => layout.column(key)[place] !== undefined)) {
 			everywhere.push(other);
 			for (const {key, companions} of keys) {
-				companions.add(key, node, other);
+				companions.add(key, place, other);
 			}
 		}
 	});
@@ -30,7 +30,7 @@ export const podAffinity: Filter = (subject) => {
 	const wanted = () => terms.map((term) => formatSelector(selectorOf(term, pod.labels) ?? {}) || 'any').join(' and ');
 
 	return {
-		rejections({node, added = none, removed = none}) {
+		rejections({node, place, added = none, removed = none}) {
 			const stays = (other: Pod) => !removed.includes(other);
 			// The first pod of a group that keeps together has to start somewhere.
 			const isFirst = isOwnCompanion && !everywhere.some((other) => stays(other));
@@ -40,7 +40,7 @@ export const podAffinity: Filter = (subject) => {
 					return unresolvable(reason, () => `pod affinity needs the label ${key}`);
 				}
 
-				return isExcused || companions.around(node)?.some((other) => stays(other))
+				return isExcused || companions.around(place)?.some((other) => stays(other))
 					? []
 					: unresolvable(reason, () => `pod affinity needs a pod matching ${wanted()} in ${formatDomain(key, node)}`);
 			});

@@ -1,5 +1,5 @@
 import type {AffinityTerm} from '../../model/api.ts';
-import {unique} from '../../model/collections.ts';
+import {union, unique} from '../../model/collections.ts';
 import {areReplicas} from '../../model/pods.ts';
 import type {Node, Pod} from '../../model/records.ts';
 import {labelOf} from '../../model/selector.ts';
@@ -22,12 +22,12 @@ type Clash = {readonly other: Pod; readonly key: string};
 
 function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}: Repulsion): Check | undefined {
 	const clashesWith = (other: Pod): Clash[] => termsAgainst(other).map(({topologyKey}) => ({other, key: topologyKey}));
-	const clashes = new Domains<Clash>();
+	const clashes = new Domains<Clash>(subject.layout);
 	let last: {other: Pod; terms: readonly AffinityTerm[]} | undefined;
-	subject.eachPlaced(suspects, (other, node) => {
+	subject.eachPlaced(suspects, (other, place) => {
 		last = last && areReplicas(last.other, other) ? last : {other, terms: termsAgainst(other)};
 		for (const {topologyKey: key} of last.terms) {
-			clashes.add(key, node, {other, key});
+			clashes.add(key, place, {other, key});
 		}
 	});
 	const {podAffinity, podAntiAffinity} = subject.pod.spec.affinity ?? {};
@@ -45,8 +45,8 @@ function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}:
 		);
 
 	return {
-		rejections({node, added = none, removed = none}) {
-			let found = clashes.around(node) ?? none;
+		rejections({node, place, added = none, removed = none}) {
+			let found = clashes.around(place) ?? none;
 			if (added.length + removed.length > 0) {
 				found = [...found, ...added.flatMap((other) => clashesWith(other))].filter(
 					({other, key}) => !removed.includes(other) && labelOf(node.labels, key) !== undefined,
@@ -67,7 +67,7 @@ export const ownAntiAffinity: Filter = (subject) => {
 		? undefined
 		: keepApart(subject, {
 				reason: "node(s) didn't match pod anti-affinity rules",
-				suspects: unique(terms.flatMap((term) => podsNamedBy(state, term, pod))),
+				suspects: union(terms.map((term) => podsNamedBy(state, term, pod))),
 				termsAgainst: (other) => terms.filter((term) => isAbout(state, term, pod, other)),
 				describe: (others, where) => `its anti-affinity keeps it from ${others} in ${where}`,
 			});

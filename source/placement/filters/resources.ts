@@ -45,7 +45,7 @@ export const resources: Filter = ({pod, dialect}) => {
 		isEachCounted: true,
 		rejections({node, usage}) {
 			const mostPods = node.allocatable.pods ?? 0;
-			let found: readonly Rejection[] = usage.pods.length < mostPods ? none : [full(usage.pods.length, mostPods)];
+			let found: readonly Rejection[] = usage.count < mostPods ? none : [full(usage.count, mostPods)];
 			for (const request of requests) {
 				const allocatable = node.allocatable[request.resource] ?? 0;
 				const used = usedOf(usage, request.resource);

@@ -50,7 +50,7 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	const column = subject.layout.column(topologyKey);
 	const [isLabelled, isIncluded] = [labelledFor(subject, all), includedBy(subject, constraint)];
 	const isCounted = (place: number) => isLabelled(place) && isIncluded(place);
-	const places = placesCounted(subject, selector).filter((place) => isCounted(place));
+	const places = placesCounted(subject, selector, isCounted);
 	const counts = tally(places, (place) => column[place]);
 	const domains = domainsOf(subject, constraint, isCounted);
 	const [emptiest, nextEmptiest] = twoEmptiest(domains, counts);

@@ -29,17 +29,17 @@ export const podAffinity: Score = (subject, sites) => {
 		return undefined;
 	}
 
-	const weights = new Domains<number>();
+	const weights = new Domains<number>(subject.layout);
 	for (const {term, weight} of preferencesOf(pod.spec)) {
-		subject.eachPlaced(podsNamedBy(state, term, pod), (_, node) => {
-			weights.add(term.topologyKey, node, weight);
+		subject.eachPlaced(podsNamedBy(state, term, pod), (_, place) => {
+			weights.add(term.topologyKey, place, weight);
 		});
 	}
 
-	subject.eachPlaced(subject.podsWithTerms, (other, node) => {
+	subject.eachPlaced(subject.podsWithTerms, (other, place) => {
 		for (const {term, weight} of pullsOf(other.spec)) {
 			if (isAbout(state, term, other, pod)) {
-				weights.add(term.topologyKey, node, weight);
+				weights.add(term.topologyKey, place, weight);
 			}
 		}
 	});
@@ -47,7 +47,7 @@ export const podAffinity: Score = (subject, sites) => {
 		return undefined;
 	}
 
-	const sums = sites.map(({node}) => weights.around(node)?.reduce((sum, weight) => sum + weight, 0) ?? 0);
+	const sums = sites.map(({place}) => weights.around(place)?.reduce((sum, weight) => sum + weight, 0) ?? 0);
 	const [least, most] = [Math.min(...sums), Math.max(...sums)];
 	return sums.map((sum) => (most === least ? 0 : Math.floor(100 * ((sum - least) / (most - least)))));
 };

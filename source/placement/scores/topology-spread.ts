@@ -1,4 +1,5 @@
 import type {Selector, SpreadConstraint} from '../../model/api.ts';
+import type {Layout} from '../../model/layout.ts';
 import {memoize} from '../../model/memo.ts';
 import {hostnameLabel, zoneLabel} from '../../model/nodes.ts';
 import {requirementsOf} from '../../model/selector.ts';
@@ -30,22 +31,32 @@ function defaultConstraints({state, pod}: Subject): readonly SpreadConstraint[] 
 	return selector ? defaultsFor(selector) : none;
 }
 
+/** By domain, and all zeros between uses: a map for each pod would cost more than the rest of its scoring. */
+const scratchFor = memoize((layout: Layout) => new Int32Array(layout.nodes.length + 1));
+
 /** For each of the ranked nodes, how many of the counted pods share its domain, and how many domains they are in. */
-function crowdingOf(counted: readonly number[], ranked: readonly Site[], domainAt: (place: number) => unknown) {
-	const domains = ranked.map(({place}) => domainAt(place));
-	const counts = new Map<unknown, number>();
-	for (const domain of domains) {
-		counts.set(domain, 0);
+function crowdingOf(layout: Layout, key: string, counted: readonly number[], ranked: readonly Site[]) {
+	const domains = layout.domains(key);
+	const isByNode = key === hostnameLabel;
+	const domainAt = (place: number) => (isByNode ? place : domains[place]!);
+	// One more than the count, for the domains of the ranked.
+	const tallies = scratchFor(layout);
+	let domainCount = 0;
+	for (const {place} of ranked) {
+		domainCount += Number(tallies[domainAt(place)] === 0);
+		tallies[domainAt(place)] = 1;
 	}
 
 	for (const place of counted) {
-		const count = counts.get(domainAt(place));
-		if (count !== undefined) {
-			counts.set(domainAt(place), count + 1);
-		}
+		tallies[domainAt(place)]! += Number(tallies[domainAt(place)]! > 0);
 	}
 
-	return {counts: domains.map((domain) => counts.get(domain)!), domainCount: counts.size};
+	const counts = ranked.map(({place}) => tallies[domainAt(place)]! - 1);
+	for (const {place} of ranked) {
+		tallies[domainAt(place)] = 0;
+	}
+
+	return {domains, counts, domainCount};
 }
 
 export const topologySpread: Score = (subject, sites) => {
@@ -59,25 +70,25 @@ export const topologySpread: Score = (subject, sites) => {
 	const ranked = isRanked ? sites.filter(({place}) => isRanked(place)) : sites;
 	const countedFor = (constraint: SpreadConstraint) => {
 		const isIncluded = includedBy(subject, constraint);
-		const places = placesCounted(subject, selectorOf(constraint, subject.pod.labels));
-		return places.filter((place) => isIncluded(place) && (isRanked?.(place) ?? true));
+		const isCounted = isRanked ? (place: number) => isIncluded(place) && isRanked(place) : isIncluded;
+		return placesCounted(subject, selectorOf(constraint, subject.pod.labels), isCounted);
 	};
 
 	// The default constraints count the same pods.
 	const shared = own ? undefined : countedFor(constraints[0]!);
-	let penalties = ranked.map(() => 0);
-	for (const constraint of constraints) {
-		const {topologyKey, maxSkew} = constraint;
-		const column = subject.layout.column(topologyKey);
-		const domainAt = topologyKey === hostnameLabel ? (place: number) => place : (place: number) => column[place];
-		const {counts, domainCount} = crowdingOf(shared ?? countedFor(constraint), ranked, domainAt);
-		const weight = Math.log(domainCount + 2);
-		penalties = penalties.map((sum, index) =>
-			column[ranked[index]!.place] === undefined ? sum : sum + (counts[index]! * weight + (maxSkew - 1)),
-		);
-	}
+	const penalties = constraints.map((constraint) => {
+		const counted = shared ?? countedFor(constraint);
+		const {domains, counts, domainCount} = crowdingOf(subject.layout, constraint.topologyKey, counted, ranked);
+		return {domains, counts, weight: Math.log(domainCount + 2), slack: constraint.maxSkew - 1};
+	});
+	const crowding = ranked.map(({place}, index) => {
+		let sum = 0;
+		for (const {domains, counts, weight, slack} of penalties) {
+			sum += domains[place] === 0 ? 0 : counts[index]! * weight + slack;
+		}
 
-	const crowding = penalties.map((penalty) => Math.round(penalty));
+		return Math.round(sum);
+	});
 	const [least, most] = [Math.min(...crowding), Math.max(...crowding)];
 	const scores = crowding.map((value) => (most === 0 ? 100 : Math.floor((100 * (most + least - value)) / most)));
 	let next = 0;

@@ -1,6 +1,8 @@
 import type {Container, PodSpec} from '../../../model/api.ts';
+import {memoizePair} from '../../../model/memo.ts';
 import {formatAmount, parseResources, type Resources} from '../../../model/quantity.ts';
-import type {LimitRangeItem, Pod} from '../../../model/records.ts';
+import {readPodSpec} from '../../../model/read/pod-spec.ts';
+import type {LimitRangeItem, Pod, RecordOf} from '../../../model/records.ts';
 import {podTotal} from '../../../model/requests.ts';
 import type {ClusterState} from '../../../model/state.ts';
 import {forbidden} from '../api/statuses.ts';
@@ -58,13 +60,8 @@ function needsBoundBy({type}: LimitRangeItem, spec: PodSpec): Needs[] {
 	}));
 }
 
-/** Fills in the namespace's default requests and limits, and throws if the pod is outside its bounds. */
-export function withLimitRanges(state: ClusterState, pod: Pod, given: PodSpec): PodSpec {
-	const items = state.inNamespace('LimitRange', pod.namespace).flatMap((range) => range.spec.limits ?? []);
-	if (items.length === 0) {
-		return given;
-	}
-
+const review = memoizePair((ranges: ReadonlyArray<RecordOf<'LimitRange'>>, given: PodSpec) => {
+	const items = ranges.flatMap((range) => range.spec.limits ?? []);
 	let spec = given;
 	for (const item of items.filter(({type}) => type === 'Container')) {
 		spec = {
@@ -74,11 +71,22 @@ export function withLimitRanges(state: ClusterState, pod: Pod, given: PodSpec): 
 		};
 	}
 
-	refuseFirst(
-		pod,
-		resourceProblems(spec).map((problem) => problem && `spec.${problem}`),
-	);
-	const violations = items.flatMap((item) => needsBoundBy(item, spec).flatMap((needs) => violationsOf(item, needs)));
+	return {
+		spec: readPodSpec(spec),
+		problems: resourceProblems(spec).map((problem) => problem && `spec.${problem}`),
+		violations: items.flatMap((item) => needsBoundBy(item, spec).flatMap((needs) => violationsOf(item, needs))),
+	};
+});
+
+/** Fills in the namespace's default requests and limits, and throws if the pod is outside its bounds. */
+export function withLimitRanges(state: ClusterState, pod: Pod, given: PodSpec): PodSpec {
+	const ranges = state.limitRangesIn(pod.namespace);
+	if (!ranges.some(({spec}) => spec.limits?.length)) {
+		return given;
+	}
+
+	const {spec, problems, violations} = review(ranges, given);
+	refuseFirst(pod, problems);
 	if (violations.length > 0) {
 		throw forbidden(pod, violations.length > 1 ? `[${violations.join(', ')}]` : violations.join(''));
 	}

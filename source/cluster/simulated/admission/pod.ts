@@ -1,7 +1,7 @@
 import type {PodSpec, ResourceNeeds, Toleration} from '../../../model/api.ts';
 import {memoize} from '../../../model/memo.ts';
 import {readPodSpec} from '../../../model/read/pod-spec.ts';
-import type {Pod} from '../../../model/records.ts';
+import type {Pod, RecordOf} from '../../../model/records.ts';
 import {isTolerated} from '../../../model/taints.ts';
 import {forbidden} from '../api/statuses.ts';
 import type {World} from '../world.ts';
@@ -52,13 +52,16 @@ function withDefaultTolerations(spec: PodSpec): PodSpec {
 
 const withPodDefaults = memoize((spec: PodSpec) => withDefaultTolerations(withRequests(spec)));
 
+const defaultsAmong = memoize((classes: ReadonlyArray<RecordOf<'PriorityClass'>>) =>
+	classes.filter(({globalDefault}) => globalDefault).toSorted((a, b) => a.value - b.value),
+);
+
 function classOf(
 	{state}: World,
 	name: string | undefined,
 ): {name: string; value: number; preemptionPolicy?: string} | undefined {
 	if (!name) {
-		const defaults = state.all('PriorityClass').filter(({globalDefault}) => globalDefault);
-		return defaults.toSorted((a, b) => a.value - b.value)[0];
+		return defaultsAmong(state.all('PriorityClass'))[0];
 	}
 
 	const value = systemPriorities.get(name);

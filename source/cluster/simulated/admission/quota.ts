@@ -1,5 +1,5 @@
 import type {PodSpec} from '../../../model/api.ts';
-import {memoize} from '../../../model/memo.ts';
+import {memoize, memoizePair} from '../../../model/memo.ts';
 import {affinityTermsOf} from '../../../model/pods.ts';
 import {formatAmount, parseAmount, type Resources} from '../../../model/quantity.ts';
 import type {Pod, Quota} from '../../../model/records.ts';
@@ -39,7 +39,7 @@ const scopeTests = new Map<string, (spec: PodSpec) => boolean>([
 	],
 ]);
 
-function covers({spec: {scopes = [], scopeSelector}}: Quota, {spec}: Pod): boolean {
+function covers({scopes = [], scopeSelector}: Quota['spec'], spec: PodSpec): boolean {
 	const requirements = [
 		...scopes.map((scopeName) => ({scopeName, operator: 'Exists'})),
 		...(scopeSelector?.matchExpressions ?? []),
@@ -58,15 +58,8 @@ export const usedOf = (world: World, {uid, spec, status}: Quota): Resources =>
 	usages.in(world).get(uid) ??
 	Object.fromEntries(podLimitsOf(spec).map(({name}) => [name, parseAmount(unitOf(name), status.used?.[name] ?? '0')]));
 
-/** What those of the pods that a quota covers take from it. */
-export function chargesTo(quota: Quota, pods: readonly Pod[]): Resources {
-	const covered = pods.filter((pod) => covers(quota, pod));
-	const totalOf = (name: string) => covered.reduce((sum, pod) => sum + chargeOf(pod.spec, name), 0);
-	return Object.fromEntries(podLimitsOf(quota.spec).map(({name}) => [name, totalOf(name)]));
-}
-
-function unstatedIn(spec: PodSpec, quota: Quota): string[] {
-	return podLimitsOf(quota.spec).flatMap(({name}) => {
+function unstatedIn(spec: PodSpec, quota: Quota['spec']): string[] {
+	return podLimitsOf(quota).flatMap(({name}) => {
 		const [, field, resource] = mustBeStated.exec(name) ?? [];
 		const silent = [...spec.containers, ...(spec.initContainers ?? [])].filter(
 			({resources}) => resource && resources?.[field === 'limits' ? field : 'requests']?.[resource] === undefined,
@@ -76,16 +69,29 @@ function unstatedIn(spec: PodSpec, quota: Quota): string[] {
 	});
 }
 
+/** What a quota takes from a pod, and what it misses in it. Nothing, if it does not cover the pod. */
+const billOf = memoizePair((quota: Quota['spec'], spec: PodSpec) => {
+	const limits = covers(quota, spec) ? podLimitsOf(quota) : [];
+	const charges: Resources = Object.fromEntries(limits.map(({name}) => [name, chargeOf(spec, name)]));
+	return {charges, unstated: limits.length > 0 ? unstatedIn(spec, quota) : []};
+});
+
+export const chargesTo = (quota: Quota, pod: Pod): Resources => billOf(quota.spec, pod.spec).charges;
+
+/** What a quota counts when no pod uses it. */
+export const noUsageOf = (quota: Quota): Resources =>
+	Object.fromEntries(podLimitsOf(quota.spec).map(({name}) => [name, 0]));
+
 export function checkQuotas(world: World, pod: Pod): void {
-	for (const quota of world.state.inNamespace('ResourceQuota', pod.namespace).filter((quota) => covers(quota, pod))) {
-		const unstated = unstatedIn(pod.spec, quota);
+	for (const quota of world.state.quotasIn(pod.namespace)) {
+		const {charges, unstated} = billOf(quota.spec, pod.spec);
 		if (unstated.length > 0) {
 			throw forbidden(pod, `failed quota: ${quota.name}: must specify ${unstated.join('; ')}`);
 		}
 
 		const used = usedOf(world, quota);
 		const exceeded = podLimitsOf(quota.spec)
-			.map(({name, most}) => ({name, limited: most, used: used[name] ?? 0, requested: chargeOf(pod.spec, name)}))
+			.map(({name, most}) => ({name, limited: most, used: used[name] ?? 0, requested: charges[name] ?? 0}))
 			.filter(({limited, used, requested}) => requested > 0 && used + requested > limited);
 		if (exceeded.length > 0) {
 			const figures = (['requested', 'used', 'limited'] as const).map(

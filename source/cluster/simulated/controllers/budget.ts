@@ -54,12 +54,13 @@ function noticePod(world: World, old: Pod | undefined, after: Pod | undefined): 
 		return;
 	}
 
-	const isAside =
+	const isAside = () =>
 		!isHealthy(pod) && !(old && isHealthy(old)) && controllerOf(state, pod) && state.podsOf(pod.workload).length > 1;
-	syncAll(
-		world,
-		state.budgetsCovering(pod).filter((budget) => !isAside || countsPods(budget)),
-	);
+	for (const budget of state.budgetsCovering(pod)) {
+		if (countsPods(budget) || !isAside()) {
+			world.enqueue(sync, budget.key);
+		}
+	}
 }
 
 export const budgetController: Controller = {

@@ -1,7 +1,8 @@
+import {copyPod} from '../../../model/copy.ts';
 import {ApiError} from '../../../model/errors.ts';
 import {keyOf} from '../../../model/kinds.ts';
 import {workloadOf} from '../../../model/read/pod.ts';
-import type {Pod, Workload} from '../../../model/records.ts';
+import type {Workload} from '../../../model/records.ts';
 import {podWorkloadOf} from '../../../model/workloads.ts';
 import {checkNamespace} from '../admission/namespace.ts';
 import {admitPod} from '../admission/pod.ts';
@@ -25,7 +26,7 @@ export function lacksTooMany(world: World, workload: Workload, missing: number):
 
 /** Admits and stores a pod. Throws if it is refused. `expected` is how many its workload should have at a time. */
 export function submitPod(world: World, draft: Draft, ailment: Ailment | undefined, expected: number): void {
-	const pod: Pod = {
+	const pod = copyPod({
 		kind: 'Pod',
 		key: keyOf(draft),
 		namespace: draft.namespace,
@@ -52,7 +53,7 @@ export function submitPod(world: World, draft: Draft, ailment: Ailment | undefin
 		restarts: 0,
 		waitingReason: undefined,
 		terminationReason: undefined,
-	};
+	});
 	checkNamespace(world, pod);
 	const spec = admitPod(world, pod);
 	if (ailment) {

@@ -8,10 +8,10 @@ import type {Workload} from '../../../model/records.ts';
 import {inform} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
 import {Ledger, type World} from '../world.ts';
-import {ownerKeyOf} from '../../../model/workloads.ts';
+import {ownerKeyOf, failureOf} from '../../../model/workloads.ts';
 import {recountedPodOf, watchSpec} from './changes.ts';
 import {isAvailable, isOwnedBy, ownerFor, podsOwnedBy} from './ownership.ts';
-import {failureOf, reportStatus} from './refusals.ts';
+import {reportStatus} from './refusals.ts';
 import {hashOf} from './revisions.ts';
 
 type Deployment = Workload<'Deployment'>;

@@ -1,4 +1,4 @@
-import type {Labels, PodSpec} from '../../../model/api.ts';
+import type {Labels, PodSpec, Volume} from '../../../model/api.ts';
 import {idOf, keyOf} from '../../../model/kinds.ts';
 import {intern} from '../../../model/intern.ts';
 import {memoize} from '../../../model/memo.ts';
@@ -24,6 +24,8 @@ export type Draft = Pick<Pod, 'namespace' | 'name' | 'labels' | 'annotations' | 
 export type Particulars = {
 	readonly name?: string;
 	readonly labels?: Labels;
+	/** Volumes that come before the template's, and replace those of the same name. */
+	readonly claims?: readonly Volume[];
 	readonly adjust?: (spec: PodSpec) => PodSpec;
 	/** Which of the pods that left it may replace. By default, any. */
 	readonly replaces?: (pod: Pod) => boolean;
@@ -64,17 +66,27 @@ function noteDoubts({state, unknown}: World, workload: Workload, model: Pod | un
 	}
 }
 
+function withClaims<Spec extends PodSpec>(spec: Spec, claims: readonly Volume[] | undefined): Spec {
+	if (!claims?.length) {
+		return spec;
+	}
+
+	const others = spec.volumes?.filter((volume) => claims.every(({name}) => name !== volume.name)) ?? [];
+	return {...spec, volumes: [...claims, ...others]};
+}
+
 export function draftOf(world: World, workload: Workload, model: Pod | undefined, particulars: Particulars): Draft {
 	const {namespace} = workload;
-	const {metadata, spec: template} = workload.spec.template;
+	const {metadata} = workload.spec.template;
+	const template = withClaims(workload.spec.template.spec, particulars.claims);
 	if (model && !isCurrent(world, workload, model)) {
 		return {...model, node: undefined};
 	}
 
 	// The model's labels are left behind: one that was put on it at run time would wrongly count for a budget.
 	const revision = revisionOf(world, workload);
-	const own = {...(revision && {[revisionLabel]: revision}), ...particulars.labels};
-	const labels = Object.keys(own).length > 0 ? intern({...metadata.labels, ...own}) : metadata.labels;
+	const own = revision ? {[revisionLabel]: revision, ...particulars.labels} : particulars.labels;
+	const labels = own ? intern({...metadata.labels, ...own}) : metadata.labels;
 	const spec = model ? specAfter(template, model, hasKnownRevisions(world, workload)) : podSpecOf(template);
 	noteDoubts(world, workload, model);
 	return {

@@ -1,13 +1,10 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {Container, PodSpec} from '../../../model/api.ts';
-import {memoize} from '../../../model/memo.ts';
+import {memoizePair} from '../../../model/memo.ts';
 import {hostnameLabel} from '../../../model/nodes.ts';
 import {formatResources, maxResources, parseResources} from '../../../model/quantity.ts';
 import {readPodSpec} from '../../../model/read/pod-spec.ts';
 import type {Pod} from '../../../model/records.ts';
-
-const memoizePair = <Result extends WeakKey>(compute: (template: PodSpec, model: PodSpec) => Result) =>
-	memoize((template: PodSpec) => memoize((model: PodSpec) => compute(template, model)));
 
 const namesOneNode = ({affinity}: PodSpec) =>
 	affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms?.some(
@@ -16,7 +13,7 @@ const namesOneNode = ({affinity}: PodSpec) =>
 	);
 
 /** Takes the model's spec, less whatever tied that one pod to its node or its claims. */
-const inherit = memoizePair((template, model) => {
+const inherit = memoizePair((template: PodSpec, model: PodSpec) => {
 	const own = template.volumes ?? [];
 	const injected = model.volumes?.filter(
 		({name, persistentVolumeClaim}) => !persistentVolumeClaim && own.every((volume) => volume.name !== name),
@@ -45,7 +42,7 @@ function withAtLeast(container: Container, asked: Container | undefined): Contai
 }
 
 /** Whatever the template states prevails, and no container asks for less than it does there. */
-const reassert = memoizePair((template, spec) => {
+const reassert = memoizePair((template: PodSpec, spec: PodSpec) => {
 	const merge = (asked: readonly Container[] = [], found: readonly Container[] = []) => [
 		...found.map((container) =>
 			withAtLeast(
@@ -77,6 +74,6 @@ overhead and tolerations, which decide whether the new pod fits.
 It is copied as it is only if it was surely made from this template, and has not been resized in place since.
 */
 export function specAfter(template: PodSpec, model: Pod, isSameTemplate: boolean): PodSpec {
-	const spec = inherit(template)(model.spec);
-	return isSameTemplate && (model.generation ?? 1) === 1 ? spec : reassert(template)(spec);
+	const spec = inherit(template, model.spec);
+	return isSameTemplate && (model.generation ?? 1) === 1 ? spec : reassert(template, spec);
 }

@@ -25,10 +25,19 @@ const failureKeyOf = (node: Node) => (node.ready === 'False' ? notReadyKey : unr
 const isFailureTaint = ({key}: Taint) => key === notReadyKey || key === unreachableKey;
 const isEvicting = (taint: Taint) => isFailureTaint(taint) && taint.effect === 'NoExecute';
 
-/** Each zone, with where its nodes stand in the list. */
+/** A zone, with where its failed nodes stand in the list. */
+type Zone = {readonly name: string; readonly size: number; readonly down: readonly number[]};
+
 const zonesIn = memoize((layout: Layout) => {
 	const [regions, zones] = [layout.column('topology.kubernetes.io/region'), layout.column(zoneLabel)];
-	return [...groupBy(zones.keys(), (place) => `${regions[place]}/${zones[place]}`)];
+	const members = [...groupBy(zones.keys(), (place) => `${regions[place]}/${zones[place]}`)];
+	return memoize((readiness: readonly boolean[]) =>
+		members.map(([name, places]): Zone => ({
+			name,
+			size: places.length,
+			down: places.filter((place) => !readiness[place]),
+		})),
+	);
 });
 
 function setTaints(world: World, node: Node, taints: readonly Taint[]): void {
@@ -55,40 +64,41 @@ function syncTaints(world: World, name: string): void {
 }
 
 /** A zone that is partly down may be cut off rather than dead, so its evictions slow down or stop. */
-function intervalFor(nodes: readonly Node[], down: readonly Node[]): number {
-	const isPartlyDown = down.length < nodes.length && down.length > 2 && down.length >= nodes.length * 0.55;
+function intervalFor({size, down}: Zone): number {
+	const isPartlyDown = down.length < size && down.length > 2 && down.length >= size * 0.55;
 	if (!isPartlyDown) {
 		return normalInterval;
 	}
 
-	return nodes.length > largeZone ? slowInterval : Infinity;
+	return size > largeZone ? slowInterval : Infinity;
 }
 
 /** Taints the zone's next failed node if its turn has come. Returns when to look again. */
-function paceZone(world: World, zone: string, nodes: readonly Node[]): number {
-	const down = nodes.filter((node) => !isNodeReady(node));
-	const [next, another] = down.filter((node) => !node.taints.some((taint) => isEvicting(taint)));
-	const interval = intervalFor(nodes, down);
+function paceZone(world: World, zone: Zone): number {
+	const nodes = world.state.nodes();
+	const isSpared = (place: number) => !nodes[place]!.taints.some((taint) => isEvicting(taint));
+	const next = nodes[zone.down.find((place) => isSpared(place)) ?? -1];
+	const interval = intervalFor(zone);
 	if (!next || interval === Infinity) {
 		return Infinity;
 	}
 
-	const at = (lastTainted.in(world).get(zone) ?? -Infinity) + interval;
+	const at = (lastTainted.in(world).get(zone.name) ?? -Infinity) + interval;
 	if (at > world.now) {
 		return at;
 	}
 
-	lastTainted.in(world).write(zone, world.now);
+	lastTainted.in(world).write(zone.name, world.now);
 	const timeAdded = new Date(world.now).toISOString();
 	setTaints(world, next, [...next.taints, {key: failureKeyOf(next), effect: 'NoExecute', timeAdded}]);
-	return another ? world.now + interval : Infinity;
+	return nodes[zone.down.findLast((place) => isSpared(place))!] === next ? Infinity : world.now + interval;
 }
 
 function paceEvictions(world: World): void {
-	const nodes = world.state.nodes();
+	const {state} = world;
 	// With every node down, the fault is more likely the control plane's.
-	if (nodes.every((node) => !isNodeReady(node))) {
-		for (const node of nodes) {
+	if (!state.readiness().includes(true)) {
+		for (const node of state.nodes()) {
 			setTaints(
 				world,
 				node,
@@ -99,13 +109,7 @@ function paceEvictions(world: World): void {
 		return;
 	}
 
-	const times = zonesIn(world.state.layout()).map(([zone, places]) =>
-		paceZone(
-			world,
-			zone,
-			places.map((place) => nodes[place]!),
-		),
-	);
+	const times = zonesIn(state.layout())(state.readiness()).map((zone) => paceZone(world, zone));
 	if (Math.min(...times) !== Infinity) {
 		world.setTimer(paceEvictions, '', Math.min(...times));
 	}

@@ -1,12 +1,13 @@
 import {isDeepStrictEqual} from 'node:util';
 import {isFinished} from '../../../model/pods.ts';
+import {sumResources} from '../../../model/quantity.ts';
 import type {Pod, Quota} from '../../../model/records.ts';
-import {chargesTo, formatQuota, usages, usedOf} from '../admission/quota.ts';
+import {chargesTo, formatQuota, noUsageOf, usages, usedOf} from '../admission/quota.ts';
 import {watch, type Controller} from '../controller.ts';
 import type {World} from '../world.ts';
 import {watchSpec} from './changes.ts';
 
-const quotasOver = ({state}: World, pod: Pod) => state.inNamespace('ResourceQuota', pod.namespace);
+const quotasOver = ({state}: World, pod: Pod) => state.quotasIn(pod.namespace);
 
 function publish(world: World, key: string): void {
 	const quota = world.state.get('ResourceQuota', key);
@@ -15,15 +16,16 @@ function publish(world: World, key: string): void {
 	}
 
 	const used = Object.entries(usedOf(world, quota)).map(([name, amount]) => [name, formatQuota(name, amount)] as const);
-	const status = {hard: quota.spec.hard, used: {...quota.status.used, ...Object.fromEntries(used)}};
-	if (!isDeepStrictEqual(status, quota.status)) {
-		world.put(quota, {status});
+	const {spec, status} = quota;
+	const isSame = status.used && used.every(([name, quantity]) => status.used?.[name] === quantity);
+	if (!isSame || !isDeepStrictEqual(status.hard, spec.hard)) {
+		world.put(quota, {status: {hard: spec.hard, used: {...status.used, ...Object.fromEntries(used)}}});
 	}
 }
 
 function charge(world: World, pod: Pod, sign: 1 | -1): void {
 	for (const quota of quotasOver(world, pod)) {
-		const charges = chargesTo(quota, [pod]);
+		const charges = chargesTo(quota, pod);
 		const used = Object.entries(usedOf(world, quota)).map(
 			([name, amount]) => [name, amount + sign * (charges[name] ?? 0)] as const,
 		);
@@ -68,13 +70,8 @@ function recount(world: World, quota: Quota): void {
 		planWriteOff(world, pod);
 	}
 
-	usages.in(world).write(
-		quota.uid,
-		chargesTo(
-			quota,
-			pods.filter((pod) => isCharged(world, pod)),
-		),
-	);
+	const charges = pods.filter((pod) => isCharged(world, pod)).map((pod) => chargesTo(quota, pod));
+	usages.in(world).write(quota.uid, sumResources([noUsageOf(quota), ...charges]));
 	world.enqueue(publish, quota.key);
 }
 

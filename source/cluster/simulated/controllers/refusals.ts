@@ -1,5 +1,5 @@
-import type {Condition} from '../../../model/api.ts';
 import type {AnyRecord, Workload} from '../../../model/records.ts';
+import {failureOf} from '../../../model/workloads.ts';
 import {watch, type Controller} from '../controller.ts';
 import {Ledger, type Task, type World} from '../world.ts';
 
@@ -10,9 +10,6 @@ const retries = new Ledger<readonly Retry[]>();
 
 /** By workload UID: refusals that the copied cluster showed and the model cannot explain, such as a webhook's. */
 export const standingRefusals = new Ledger<string>();
-
-export const failureOf = (workload: Workload): Condition | undefined =>
-	workload.status.conditions?.find(({type}) => type === 'ReplicaFailure');
 
 /** Notes that a controller has acted on a workload's spec, and whether it was refused a pod. */
 export function reportStatus(world: World, workload: AnyRecord & Workload, failure?: string): void {
@@ -58,8 +55,7 @@ export const refusalKeeper: Controller = {
 	resume(world) {
 		for (const workload of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
 			const {reason, message = ''} = failureOf(workload) ?? {};
-			const isExplained =
-				message.includes('quota') && world.state.inNamespace('ResourceQuota', workload.namespace).length > 0;
+			const isExplained = message.includes('quota') && world.state.quotasIn(workload.namespace).length > 0;
 			if (reason === 'FailedCreate' && !isExplained) {
 				standingRefusals.in(world).write(workload.uid, message);
 			}

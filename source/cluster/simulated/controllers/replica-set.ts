@@ -6,12 +6,12 @@ import {matching} from '../../../model/selector.ts';
 import {inform} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
 import type {Task, World} from '../world.ts';
-import {ownerKeyOf} from '../../../model/workloads.ts';
+import {failureOf, ownerKeyOf} from '../../../model/workloads.ts';
 import {leaverOf, watchSpec} from './changes.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';
-import {failureOf, reportStatus} from './refusals.ts';
+import {reportStatus} from './refusals.ts';
 import {noteRevision} from './revisions.ts';
 
 type ReplicaSet = RecordOf<'ReplicaSet' | 'ReplicationController'>;

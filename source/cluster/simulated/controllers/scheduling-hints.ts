@@ -1,6 +1,5 @@
 import type {PodSpec, SpreadConstraint} from '../../../model/api.ts';
-import {memoize} from '../../../model/memo.ts';
-import {isNodeReady} from '../../../model/nodes.ts';
+import {memoize, memoizePair} from '../../../model/memo.ts';
 import {affinityTermsOf, claimsOf, isActive, isFinished, isLocalTerm} from '../../../model/pods.ts';
 import type {Node, Pod} from '../../../model/records.ts';
 import {matches} from '../../../model/selector.ts';
@@ -75,10 +74,9 @@ const tiesTo = (pod: Pod, counts: (spread: SpreadConstraint, waiting: Pod) => bo
 	namespace: reachesOtherNamespaces(pod.spec) ? undefined : pod.namespace,
 });
 
-const readyDomainsOf = memoize((nodes: readonly Node[]) =>
-	memoize(
-		(column: ReadonlyArray<string | undefined>) => new Set(column.filter((_, place) => isNodeReady(nodes[place]!))),
-	),
+const readyDomainsOf = memoizePair(
+	(readiness: readonly boolean[], domains: readonly number[]) =>
+		new Set(domains.filter((_, place) => readiness[place])),
 );
 
 const toleratesFailure = memoize(({tolerations}: PodSpec) =>
@@ -87,10 +85,12 @@ const toleratesFailure = memoize(({tolerations}: PodSpec) =>
 
 /** One pod fewer in a domain helps a spread only if a pod could go there, which hardly any can in a zone that is down. */
 function departureOf(state: ClusterState, pod: Pod): Hint {
-	const [nodes, layout] = [state.nodes(), state.layout()];
+	const [readiness, layout] = [state.readiness(), state.layout()];
 	return tiesTo(pod, ({topologyKey}, {spec}) => {
-		const column = layout.column(topologyKey);
-		return toleratesFailure(spec) || readyDomainsOf(nodes)(column).has(column[layout.placeOf(pod.node) ?? -1]);
+		const domains = layout.domains(topologyKey);
+		return (
+			toleratesFailure(spec) || readyDomainsOf(readiness, domains).has(domains[layout.placeOf(pod.node) ?? -1] ?? 0)
+		);
 	});
 }
 

@@ -1,4 +1,3 @@
-import type {PodSpec} from '../../../model/api.ts';
 import {idOf, keyOf} from '../../../model/kinds.ts';
 import {isActive, isFinished, isTerminating} from '../../../model/pods.ts';
 import type {Pod, Workload} from '../../../model/records.ts';
@@ -39,17 +38,10 @@ function createReplica(world: World, set: StatefulSet, index: number): void {
 		ensureClaim(world, set.namespace, persistentVolumeClaim.claimName);
 	}
 
-	const withClaims = (spec: PodSpec) => ({
-		...spec,
-		volumes: [
-			...claims,
-			...(spec.volumes ?? []).filter((volume) => claims.every((claim) => claim.name !== volume.name)),
-		],
-	});
 	createPod(world, set, sync, {
 		name,
 		labels: {'statefulset.kubernetes.io/pod-name': name, 'apps.kubernetes.io/pod-index': String(ordinal)},
-		adjust: claims.length > 0 ? withClaims : undefined,
+		claims,
 		replaces: (pod) => pod.name === name,
 		isHeldBack: index < partitionOf(set),
 	});
