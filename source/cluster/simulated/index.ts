@@ -49,11 +49,10 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 		const options = {controllers, seed, version: identity.version, isPartial: identity.basis !== undefined};
 		this.#world = source instanceof World ? source : new World(source, now, options);
 		this.#world.now = now;
-		this.#world.listener = (change) => {
+		this.#world.listen((change) => {
 			this.#hasNews = true;
 			this.announceChange(change);
-		};
-
+		});
 		this.identity = identity;
 		this.state = this.#world.state;
 		this.#clock = new Clock(this.#world, pace, () => {

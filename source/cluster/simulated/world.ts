@@ -48,8 +48,8 @@ export class World {
 	isUnwatched = false;
 	/** What this world's scheduler saw, for telling whether chance played a part. */
 	readonly placements = {count: 0, fewestChoices: Infinity, isEntangled: false};
-	listener: ((change: Change) => void) | undefined;
 	random: Random;
+	#listener: ((change: Change) => void) | undefined;
 	#tasks = new Agenda<Task>();
 	#scheduling = new Agenda<Task>();
 	#timers = new Agenda<Task>();
@@ -72,6 +72,11 @@ export class World {
 
 	get nextTimerAt(): number {
 		return this.#timers.peek()?.rank ?? Infinity;
+	}
+
+	/** Not a field: V8 counts a function written straight to one as long-lived, and it would keep each fork alive. */
+	listen(listener: (change: Change) => void): void {
+		this.#listener = listener;
 	}
 
 	/** Stores a record, with any changes, under a new resource version. */
@@ -178,6 +183,6 @@ export class World {
 			notice(this, before, after);
 		}
 
-		this.listener?.({at: this.now, before, after});
+		this.#listener?.({at: this.now, before, after});
 	}
 }
