@@ -1,10 +1,12 @@
 import type {Taint} from '../../model/api.ts';
-import {memoizePair} from '../../model/memo.ts';
-import type {Node} from '../../model/records.ts';
+import {intern} from '../../model/intern.ts';
+import {memoize, memoizePair} from '../../model/memo.ts';
 import {cordonTaint, formatTaint, isTolerated} from '../../model/taints.ts';
 import type {Dialect} from '../dialect.ts';
 import {none} from '../subject.ts';
-import {unresolvable, type Filter} from './filter.ts';
+import {unresolvable, type Filter, type Rejection} from './filter.ts';
+
+type Objection = Rejection & {readonly taint: Taint; readonly mirrorsCordon: boolean};
 
 /** What each of a node's taints holds against a pod that does not tolerate it. */
 const objectionsIn = memoizePair((dialect: Dialect, all: readonly Taint[]) =>
@@ -22,11 +24,27 @@ const objectionsIn = memoizePair((dialect: Dialect, all: readonly Taint[]) =>
 		})),
 );
 
+/** Nodes that were tainted at different times then share one list, and one verdict. */
+const undated = memoize((all: readonly Taint[]) => intern(all.map(({key, value, effect}) => ({key, value, effect}))));
+
 export const taints: Filter = ({pod: {spec}, dialect}) => {
-	const objectionsOf = (node: Node) =>
-		objectionsIn(dialect, node.taints).filter(
+	let verdicts: Map<readonly Taint[], readonly Objection[]> | undefined;
+	const untolerated = (all: readonly Taint[]) => {
+		verdicts ??= new Map();
+		let found = verdicts.get(all);
+		if (!found) {
+			found = objectionsIn(dialect, all).filter(({taint}) => !isTolerated(taint, spec.tolerations));
+			verdicts.set(all, found);
+		}
+
+		return found;
+	};
+
+	return {
+		rejections({node}) {
+			const found = node.taints.length > 0 ? untolerated(undated(node.taints)) : none;
 			// The cordon has a rule of its own, which comes first.
-			({taint, mirrorsCordon}) => !(node.isCordoned && mirrorsCordon) && !isTolerated(taint, spec.tolerations),
-		);
-	return {rejections: ({node}) => (node.taints.length > 0 ? objectionsOf(node) : none)};
+			return node.isCordoned ? found.filter(({mirrorsCordon}) => !mirrorsCordon) : found;
+		},
+	};
 };

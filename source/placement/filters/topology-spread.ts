@@ -88,19 +88,20 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	};
 
 	// Most nodes share their domain, and so their verdict, with many others.
-	const verdicts = new Map<string, readonly Rejection[]>();
-	return ({place, added = none, removed = none}: Site): readonly Rejection[] => {
-		const domain = column[place];
-		if (domain === undefined) {
+	const verdicts = new Map<number, readonly Rejection[]>();
+	const numbers = subject.layout.domains(topologyKey);
+	return ({place, added, removed}: Site): readonly Rejection[] => {
+		const number = numbers[place]!;
+		if (number === 0) {
 			return unlabelled;
 		}
 
-		const change = added.length + removed.length > 0 ? matching(added) - matching(removed) : 0;
+		const change = (added ?? removed) ? matching(added ?? none) - matching(removed ?? none) : 0;
 		if (change !== 0 && isCounted(place)) {
-			return judge(domain, change);
+			return judge(column[place]!, change);
 		}
 
-		return verdicts.get(domain) ?? verdicts.set(domain, judge(domain, 0)).get(domain)!;
+		return verdicts.get(number) ?? verdicts.set(number, judge(column[place]!, 0)).get(number)!;
 	};
 }
 

@@ -23,16 +23,13 @@ export type RuleScores = {readonly rule: string; readonly weight: number; readon
 /** The scores of the feasible nodes under each rule that bears on the pod, and their weighted totals. */
 export function scoreSites(subject: Subject, sites: readonly Site[]): {byRule: RuleScores[]; totals: number[]} {
 	const byRule: RuleScores[] = [];
-	const totals = sites.map(() => 0);
 	for (const {rule, weight, score} of rules) {
 		const scores = score(subject, sites);
 		if (scores) {
 			byRule.push({rule, weight, scores});
-			for (const index of totals.keys()) {
-				totals[index]! += weight * scores[index]!;
-			}
 		}
 	}
 
-	return {byRule, totals};
+	const totalAt = (index: number) => byRule.reduce((sum, {weight, scores}) => sum + weight * scores[index]!, 0);
+	return {byRule, totals: sites.map((_, index) => totalAt(index))};
 }

@@ -106,7 +106,7 @@ export function replaceObject(world: World, object: ApiObject, options: WriteOpt
 export function patchObject(world: World, reference: Reference, patch: unknown, options: WriteOptions): void {
 	const old = existing(world, reference);
 	// The library patches in place, and a record's parts are shared, even within itself: so not `structuredClone`.
-	// A node's images are most of it, and no patch reaches them.
-	const text = JSON.stringify(toApiObject(old.kind === 'Node' ? {...old, images: {}} : old));
+	// A node's status is most of it, and no patch reaches that.
+	const text = JSON.stringify(toApiObject(old.kind === 'Node' ? {...old, images: {}, allocatable: {}} : old));
 	update(world, old, mergePatch.apply(JSON.parse(text), patch) as ApiObject, options);
 }

@@ -29,16 +29,16 @@ export const isFarSighted = memoize((spec: PodSpec) => reachesOtherNamespaces(sp
 
 const newTaint: Hint = {helps: ({spec}) => honoursTaints(spec), namespace: ''};
 
-/** Whether one pod's rules about other pods may concern another. */
-function concerns({namespace, spec}: Pod, other: Pod, counts: (spread: SpreadConstraint) => boolean): boolean {
-	return (
-		(namespace === other.namespace || reachesOtherNamespaces(spec)) &&
-		(affinityTermsOf(spec).some((term) => matches(term.labelSelector, other.labels)) ||
-			hardSpreadsOf(spec).some((spread) => matches(spread.labelSelector, other.labels) && counts(spread)))
-	);
-}
+/** Whether one pod's rules about other pods can reach another at all. */
+const reaches = ({namespace, spec}: Pod, other: Pod) => namespace === other.namespace || reachesOtherNamespaces(spec);
 
-const sharesClaim = (pod: Pod, other: Pod) => claimsOf(pod).some((claim) => claimsOf(other).includes(claim));
+const hasTermAbout = (pod: Pod, other: Pod) =>
+	pod.spec.affinity !== undefined &&
+	reaches(pod, other) &&
+	affinityTermsOf(pod.spec).some((term) => matches(term.labelSelector, other.labels));
+
+const sharesClaim = (pod: Pod, other: Pod) =>
+	pod.spec.volumes !== undefined && claimsOf(pod).some((claim) => claimsOf(other).includes(claim));
 
 /** One for each set of taints, which interning makes few: all the pods that leave a dead zone give the same. */
 const roomBehind = memoize((taints: Node['taints']): Hint => ({
@@ -63,13 +63,17 @@ export function nodeHints(old: Node | undefined, node: Node | undefined): Hint[]
 
 const roomHeldBy = (pod: Pod | undefined) => (pod && !isFinished(pod) ? (pod.node ?? pod.nominatedNode) : undefined);
 
-const [always, never] = [() => true, () => false];
+const always = () => true;
 
 /** A spread binds only its own pod, where anti-affinity binds both. */
 const tiesTo = (pod: Pod, counts: (spread: SpreadConstraint, waiting: Pod) => boolean = always): Hint => ({
 	helps: (waiting) =>
-		concerns(waiting, pod, (spread) => counts(spread, waiting)) ||
-		concerns(pod, waiting, never) ||
+		hasTermAbout(waiting, pod) ||
+		hasTermAbout(pod, waiting) ||
+		(reaches(waiting, pod) &&
+			hardSpreadsOf(waiting.spec).some(
+				(spread) => matches(spread.labelSelector, pod.labels) && counts(spread, waiting),
+			)) ||
 		sharesClaim(pod, waiting),
 	namespace: reachesOtherNamespaces(pod.spec) ? undefined : pod.namespace,
 });
