@@ -88,7 +88,7 @@ export class ClusterState {
 	}
 
 	/** Whether each of `nodes` is ready. The same list until that changes. */
-	readiness(): readonly boolean[] {
+	nodeReadiness(): readonly boolean[] {
 		return this.#currentRoster().readiness;
 	}
 

@@ -5,7 +5,6 @@ import {isActive, isTerminating} from '../model/pods.ts';
 import type {Budget, BudgetStatus, Pod, Workload} from '../model/records.ts';
 import type {ClusterState} from '../model/state.ts';
 import {controllerOf, countHealthy} from '../model/workloads.ts';
-import {none} from './subject.ts';
 
 /** How long an eviction counts against a budget while its pod has not begun to terminate. */
 export const disruptionTimeout = 120_000;
@@ -23,7 +22,8 @@ function scaledOwnerOf(state: ClusterState, pod: Pod) {
 
 /** The replicas that the pods' controllers want, or undefined if the disruption controller cannot work them out. */
 function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]): number | undefined {
-	let counted: readonly Workload[] = none;
+	const counted = new Set<Workload>();
+	let seen = 0;
 	let unseen: number | undefined;
 	// Owners are interned, so each is looked up once, and most budgets cover the pods of only one.
 	const first = pods[0]?.owner;
@@ -37,13 +37,13 @@ function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]
 
 		const owner = sample && scaledOwnerOf(state, sample);
 		if (owner) {
-			counted = counted.includes(owner) ? counted : [...counted, owner];
+			seen += counted.has(owner) ? 0 : (owner.spec.replicas ?? 1);
+			counted.add(owner);
 		} else if (sample?.owner) {
 			unseen = (unseen ?? 0) + siblings.filter((pod) => isActive(pod)).length;
 		}
 	}
 
-	const seen = counted.reduce((sum, {spec}) => sum + (spec.replicas ?? 1), 0);
 	if (unseen === undefined) {
 		return seen;
 	}

@@ -84,11 +84,13 @@ test('every form of selector finds the budgets of a pod', (t) => {
 });
 
 const apps = ['web', 'db', 'cache'];
+// The state keeps its answers by these objects, as it does by a pod's labels.
+const labelSets = apps.map((app) => ({app}));
 const machines = ['a', 'b', 'c'];
 
 const anyRecord = fc
 	.record({
-		kind: fc.constantFrom('Pod', 'Pod', 'Pod', 'Node', 'PodDisruptionBudget'),
+		kind: fc.constantFrom('Pod', 'Pod', 'Pod', 'Node', 'PodDisruptionBudget', 'Service'),
 		id: fc.nat(5),
 		app: fc.constantFrom(...apps),
 		other: fc.constantFrom(undefined, ...apps),
@@ -99,8 +101,13 @@ const anyRecord = fc
 		phase: fc.constantFrom('Running', 'Running', 'Succeeded'),
 	})
 	.map(({kind, id, app, other, owner, machine, cpu, priority, phase}) => {
+		const others = {
+			Node: {...node(machines[id % 3], {zone: app, cpu}), ...(phase !== 'Running' && {status: {}})},
+			PodDisruptionBudget: budget(`b${id}`, {app}),
+			Service: {apiVersion: 'v1', kind, metadata: {name: `s${id}`}, spec: {selector: other && {app: other}}},
+		};
 		if (kind !== 'Pod') {
-			return readObject(kind === 'Node' ? node(machines[id % 3], {zone: app, cpu}) : budget(`b${id}`, {app}));
+			return readObject(others[kind]);
 		}
 
 		const object = pod(`p${id}`, {nodeName: machine, labels: {app}, cpu, priority, ...(other && antiAffinity(other))});
@@ -118,6 +125,11 @@ const questions = [
 		names(state.budgetsCovering({namespace: 'default', labels})),
 		names(state.all('PodDisruptionBudget').filter(({spec}) => matches(spec.selector, labels))),
 	],
+	(state, labels) => [
+		names(state.servicesSelecting({namespace: 'default', labels})),
+		names(state.all('Service').filter(({spec}) => spec.selector?.app === labels.app)),
+	],
+	(state) => [state.nodeReadiness(), state.nodes().map(({ready}) => ready === 'True')],
 	(state, labels) => {
 		const repelling = (pods) => pods.filter(({spec}) => JSON.stringify(spec.affinity)?.includes(`"${labels.app}"`));
 		return [
@@ -147,24 +159,24 @@ test('every lookup agrees with a walk over the records, whenever it is first ask
 		verb: fc.constantFrom('put', 'put', 'put', 'remove', 'fork', 'ask'),
 		record: anyRecord,
 		question: fc.constantFrom(...questions),
-		app: fc.constantFrom(...apps),
+		labels: fc.constantFrom(...labelSets),
 	});
 	fc.assert(
 		fc.property(fc.array(step, {minLength: 40, maxLength: 80}), (steps) => {
 			const states = [new ClusterState()];
-			for (const {target, verb, record, question, app} of steps) {
+			for (const {target, verb, record, question, labels} of steps) {
 				const state = states[target % states.length];
 				const actions = {
 					put: () => state.put(record),
 					remove: () => state.remove(record.kind, record.key),
 					fork: () => states.push(state.fork()),
-					ask: () => question(state, {app}),
+					ask: () => question(state, labels),
 				};
 				actions[verb]();
 			}
 
 			for (const state of states) {
-				for (const [given, expected] of apps.flatMap((app) => questions.map((question) => question(state, {app})))) {
+				for (const [given, expected] of labelSets.flatMap((labels) => questions.map((ask) => ask(state, labels)))) {
 					t.deepEqual(given, expected);
 				}
 			}

@@ -77,7 +77,8 @@ function intervalFor({size, down}: Zone): number {
 function paceZone(world: World, zone: Zone): number {
 	const nodes = world.state.nodes();
 	const isSpared = (place: number) => !nodes[place]!.taints.some((taint) => isEvicting(taint));
-	const next = nodes[zone.down.find((place) => isSpared(place)) ?? -1];
+	const [first, last] = [zone.down.find((place) => isSpared(place)), zone.down.findLast((place) => isSpared(place))];
+	const next = nodes[first ?? -1];
 	const interval = intervalFor(zone);
 	if (!next || interval === Infinity) {
 		return Infinity;
@@ -91,13 +92,13 @@ function paceZone(world: World, zone: Zone): number {
 	lastTainted.in(world).write(zone.name, world.now);
 	const timeAdded = new Date(world.now).toISOString();
 	setTaints(world, next, [...next.taints, {key: failureKeyOf(next), effect: 'NoExecute', timeAdded}]);
-	return nodes[zone.down.findLast((place) => isSpared(place))!] === next ? Infinity : world.now + interval;
+	return first === last ? Infinity : world.now + interval;
 }
 
 function paceEvictions(world: World): void {
 	const {state} = world;
 	// With every node down, the fault is more likely the control plane's.
-	if (!state.readiness().includes(true)) {
+	if (!state.nodeReadiness().includes(true)) {
 		for (const node of state.nodes()) {
 			setTaints(
 				world,
@@ -109,7 +110,7 @@ function paceEvictions(world: World): void {
 		return;
 	}
 
-	const times = zonesIn(state.layout())(state.readiness()).map((zone) => paceZone(world, zone));
+	const times = zonesIn(state.layout())(state.nodeReadiness()).map((zone) => paceZone(world, zone));
 	if (Math.min(...times) !== Infinity) {
 		world.setTimer(paceEvictions, '', Math.min(...times));
 	}

@@ -89,7 +89,7 @@ const toleratesFailure = memoize(({tolerations}: PodSpec) =>
 
 /** One pod fewer in a domain helps a spread only if a pod could go there, which hardly any can in a zone that is down. */
 function departureOf(state: ClusterState, pod: Pod): Hint {
-	const [readiness, layout] = [state.readiness(), state.layout()];
+	const [readiness, layout] = [state.nodeReadiness(), state.layout()];
 	return tiesTo(pod, ({topologyKey}, {spec}) => {
 		const domains = layout.domains(topologyKey);
 		return (
