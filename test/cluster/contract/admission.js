@@ -85,6 +85,10 @@ export const admissionCases = {
 			requests: {cpu: '100m', memory: '256Mi'},
 			limits: {cpu: '1', memory: '256Mi'},
 		});
+
+		await cluster.replace(inDefault('LimitRange', 'bounds', {limits: [{type: 'Pod', min: {cpu: '2'}}]}));
+		const tightened = await refusalOf(cluster, pod('twin'));
+		t.regex(tightened.message, /minimum cpu usage per Pod is 2/);
 	},
 
 	async 'a quota refuses pods, which a ReplicaSet reports until there is room'(t, cluster) {
