@@ -1,9 +1,20 @@
+import type {Labels, Selector} from './api.ts';
 import {unique} from './collections.ts';
-import type {DirectoryDefinition} from './indexes.ts';
-import {memoize} from './memo.ts';
+import {anchorKeysOf, demandKeysOf, type DirectoryDefinition} from './indexes.ts';
+import {memoizeByNamespace} from './memo.ts';
 import type {AnyRecord} from './records.ts';
 
 const nothing: ReadonlySet<string> = new Set();
+
+const answersOf = (directory: Directory) => ({
+	anchored: memoizeByNamespace((namespace, labels: Labels): readonly string[] =>
+		unique(anchorKeysOf(namespace, labels).flatMap((key) => [...directory.get(key)])),
+	),
+	demanded: memoizeByNamespace((namespace, selector: Selector): readonly string[] | false => {
+		const entries = demandKeysOf(namespace, selector).map((key) => directory.get(key));
+		return entries.length > 0 && [...entries.toSorted((a, b) => a.size - b.size)[0]!];
+	}),
+});
 
 /**
 Says where to look for records, and errs towards too many places: nothing is ever taken out of it.
@@ -13,8 +24,8 @@ So all the forks of a state share one, and a change that files nothing new costs
 export class Directory {
 	readonly #ids = new Map<string, Set<string>>();
 	#size = 0;
-	/** Kept for the next to ask with the same list of keys, until something new is filed. */
-	#answers: Record<'all' | 'fewest', (keys: readonly string[]) => readonly string[]> | undefined;
+	/** Kept for the next to ask the same, until something new is filed. */
+	#answers: ReturnType<typeof answersOf> | undefined;
 	readonly #mostEntries: number;
 
 	constructor(
@@ -41,14 +52,16 @@ export class Directory {
 		return this.#ids.get(key) ?? nothing;
 	}
 
-	/** What is filed under any of the keys. */
-	getAll(keys: readonly string[]): readonly string[] {
-		return (this.#answers ?? this.#freshAnswers()).all(keys);
+	/** Where to look for the selectors that may match these labels. */
+	anchoredAt(namespace: string, labels: Labels): readonly string[] {
+		this.#answers ??= answersOf(this);
+		return this.#answers.anchored(namespace, labels);
 	}
 
-	/** What is filed under the key that has the least, which includes all that is filed under every one. */
-	getFewest(keys: readonly string[]): readonly string[] {
-		return (this.#answers ?? this.#freshAnswers()).fewest(keys);
+	/** Where to look for what a selector matches: under the rarest label that it demands. False if it demands none. */
+	demandedBy(namespace: string, selector: Selector): readonly string[] | false {
+		this.#answers ??= answersOf(this);
+		return this.#answers.demanded(namespace, selector);
 	}
 
 	keys(): string[] {
@@ -65,14 +78,5 @@ export class Directory {
 				this.#answers = undefined;
 			}
 		}
-	}
-
-	#freshAnswers() {
-		const entriesOf = (keys: readonly string[]) => keys.map((key) => this.get(key));
-		this.#answers = {
-			all: memoize((keys) => unique(entriesOf(keys).flatMap((ids) => [...ids]))),
-			fewest: memoize((keys) => [...(entriesOf(keys).toSorted((a, b) => a.size - b.size)[0] ?? nothing)]),
-		};
-		return this.#answers;
 	}
 }

@@ -56,14 +56,14 @@ function anchorsOf(selector: Selector | undefined): string[] {
 const labelKeysOf = scopedKeys(pairsOf);
 
 /** Where the selectors that may match these labels are filed. */
-export const anchorKeysOf = scopedKeys((labels: Labels) => [...pairsOf(labels), anyLabel]);
+export const anchorKeysOf = (namespace: string, labels: Labels): string[] =>
+	scoped(namespace, [...pairsOf(labels), anyLabel]);
 
 /** The keys in `podsByLabel` under each of which every match is filed. */
-export const demandKeysOf = scopedKeys((selector: Selector) =>
-	requirementsOf(selector).flatMap(({key, operator, values}) =>
-		operator === 'In' && values?.length === 1 ? `${key}=${values[0]}` : [],
-	),
-);
+export const demandKeysOf = (namespace: string, selector: Selector): string[] =>
+	requirementsOf(selector)
+		.filter(({operator, values}) => operator === 'In' && values?.length === 1)
+		.map(({key, values}) => `${namespace}/${key}=${values?.[0]}`);
 
 const termKeysOf = (isWanted: (term: AffinityTerm) => boolean) =>
 	scopedKeys((spec: PodSpec) =>

@@ -2,10 +2,8 @@ import type {Labels, Selector} from './api.ts';
 import {unique} from './collections.ts';
 import type {Directory} from './directory.ts';
 import {
-	anchorKeysOf,
 	byJournal,
 	byNamespace,
-	demandKeysOf,
 	directories,
 	indexes,
 	isFiledAlike,
@@ -120,8 +118,7 @@ export class ClusterState {
 			return [];
 		}
 
-		const demands = demandKeysOf(namespace, selector);
-		const workloads = demands.length > 0 && this.#directory(directories.podsByLabel).getFewest(demands);
+		const workloads = this.#directory(directories.podsByLabel).demandedBy(namespace, selector);
 		return matching(selector, workloads ? this.#podsOfAll(workloads) : this.inNamespace('Pod', namespace));
 	}
 
@@ -266,6 +263,6 @@ export class ClusterState {
 
 	#anchoredAt(definition: DirectoryDefinition, namespace: string, labels: Labels): readonly string[] {
 		const directory = this.#directory(definition);
-		return directory.isEmpty ? none : directory.getAll(anchorKeysOf(namespace, labels));
+		return directory.isEmpty ? none : directory.anchoredAt(namespace, labels);
 	}
 }

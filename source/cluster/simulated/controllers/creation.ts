@@ -7,11 +7,11 @@ import {podWorkloadOf} from '../../../model/workloads.ts';
 import {checkNamespace} from '../admission/namespace.ts';
 import {admitPod} from '../admission/pod.ts';
 import {inform, warn} from '../events.ts';
-import type {Task, World} from '../world.ts';
+import type {World} from '../world.ts';
 import {draftOf, modelFor, type Draft, type Particulars} from './drafts.ts';
 import {ailments, doubtHealth, type Ailment} from './health.ts';
 import {forgetPredecessor} from './predecessors.ts';
-import {retryLater, standingRefusals} from './refusals.ts';
+import {retryLater, standingRefusals, type Retry} from './refusals.ts';
 
 const mostNewPods = 5000;
 
@@ -68,7 +68,7 @@ export function submitPod(world: World, draft: Draft, ailment: Ailment | undefin
 }
 
 /** Makes one pod for a workload. If it is refused, returns why, and runs `retry` when that may have changed. */
-export function createPod(world: World, workload: Workload, retry: Task, particulars: Particulars = {}) {
+export function createPod(world: World, workload: Workload, retry: Retry, particulars: Particulars = {}) {
 	const standing = standingRefusals.in(world).get(workload.uid);
 	if (standing !== undefined) {
 		return standing;
@@ -85,7 +85,7 @@ export function createPod(world: World, workload: Workload, retry: Task, particu
 		}
 
 		warn(world, workload, 'FailedCreate', `Error creating: ${error.message}`);
-		retryLater(world, workload.namespace, {task: retry, key: workload.key});
+		retryLater(world, workload.namespace, retry);
 		return error.message;
 	}
 

@@ -70,7 +70,12 @@ function placeOn(world: World, set: DaemonSet, name: string): void {
 		(pod) => isOwnedBy(pod, set) && homeOf(pod) === name,
 	);
 	if (pods.length === 0 && shouldRun(set, node)) {
-		createPod(world, set, sync, {adjust: (spec) => pinnedTo(name, spec), replaces: (pod) => homeOf(pod) === name});
+		createPod(
+			world,
+			set,
+			{task: sync, key: set.key},
+			{adjust: (spec) => pinnedTo(name, spec), replaces: (pod) => homeOf(pod) === name},
+		);
 	}
 
 	for (const pod of pods.filter((pod) => !isTerminating(pod))) {

@@ -53,7 +53,7 @@ function sync(world: World, key: string): void {
 	}
 
 	for (let count = present; count < wanted; count++) {
-		createPod(world, job, sync, {labels});
+		createPod(world, job, {task: sync, key: job.key}, {labels});
 	}
 }
 

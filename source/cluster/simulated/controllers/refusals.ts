@@ -3,7 +3,7 @@ import {failureOf} from '../../../model/workloads.ts';
 import {watch, type Controller} from '../controller.ts';
 import {Ledger, type Task, type World} from '../world.ts';
 
-type Retry = {readonly task: Task; readonly key: string};
+export type Retry = {readonly task: Task; readonly key: string};
 
 /** By namespace: the controllers that were refused a pod there. */
 const retries = new Ledger<readonly Retry[]>();

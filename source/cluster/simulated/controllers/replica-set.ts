@@ -1,12 +1,13 @@
 import {groupBy} from '../../../model/collections.ts';
+import {idOf} from '../../../model/kinds.ts';
 import {isActive} from '../../../model/pods.ts';
 import {workloadOf} from '../../../model/read/pod.ts';
 import type {Pod, RecordOf} from '../../../model/records.ts';
 import {matching} from '../../../model/selector.ts';
 import {inform} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
-import type {Task, World} from '../world.ts';
-import {failureOf, ownerKeyOf} from '../../../model/workloads.ts';
+import type {World} from '../world.ts';
+import {failureOf, ownerIdOf} from '../../../model/workloads.ts';
 import {leaverOf, watchSpec} from './changes.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {podsOwnedBy} from './ownership.ts';
@@ -46,7 +47,9 @@ function claimPods(world: World, set: ReplicaSet): readonly Pod[] {
 	return kept;
 }
 
-function sync(world: World, set: ReplicaSet | undefined, retry: Task): void {
+/** By id, which leads to the record that the pods' other controllers look up too. */
+function sync(world: World, id: string): void {
+	const set = world.state.workload(id) as ReplicaSet | undefined;
 	if (!set || set.deletesAt !== undefined) {
 		return;
 	}
@@ -64,42 +67,23 @@ function sync(world: World, set: ReplicaSet | undefined, retry: Task): void {
 
 	let failure: string | undefined;
 	for (let missing = -surplus; missing > 0 && failure === undefined; missing--) {
-		failure = createPod(world, set, retry);
+		failure = createPod(world, set, {task: sync, key: id});
 	}
 
 	reportStatus(world, set, failure);
 }
 
-const syncReplicaSet: Task = (world, key) => {
-	sync(world, world.state.get('ReplicaSet', key), syncReplicaSet);
-};
-
-const syncReplicationController: Task = (world, key) => {
-	sync(world, world.state.get('ReplicationController', key), syncReplicationController);
-};
-
-const tasks = new Map<string | undefined, Task>([
-	['ReplicaSet', syncReplicaSet],
-	['ReplicationController', syncReplicationController],
-]);
-
-function enqueue(world: World, kind: string | undefined, key: string): void {
-	const task = tasks.get(kind);
-	if (task) {
-		world.enqueue(task, key);
-	}
-}
-
 export const replicaSetController: Controller = {
 	watches: [
 		watch(['Pod'], (world, before, after) => {
-			if (before && (leaverOf(before, after) ?? (after && before.labels !== after.labels))) {
-				enqueue(world, before.owner?.kind, ownerKeyOf(before));
+			const isOwn = before?.owner?.kind === 'ReplicaSet' || before?.owner?.kind === 'ReplicationController';
+			if (isOwn && (leaverOf(before, after) ?? (after && before.labels !== after.labels))) {
+				world.enqueue(sync, ownerIdOf(before));
 			}
 		}),
 		watchSpec(['ReplicaSet', 'ReplicationController'], (world, after, before) => {
 			noteRevision(world, before, after);
-			enqueue(world, after.kind, after.key);
+			world.enqueue(sync, idOf(after));
 		}),
 	],
 	resume(world, {replicas}) {
@@ -109,7 +93,7 @@ export const replicaSetController: Controller = {
 
 		for (const set of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
 			if ((replicas.get(set.uid) ?? 0) !== (set.spec.replicas ?? 1) || failureOf(set)) {
-				enqueue(world, set.kind, set.key);
+				world.enqueue(sync, idOf(set));
 			}
 		}
 	},

@@ -38,13 +38,18 @@ function createReplica(world: World, set: StatefulSet, index: number): void {
 		ensureClaim(world, set.namespace, persistentVolumeClaim.claimName);
 	}
 
-	createPod(world, set, sync, {
-		name,
-		labels: {'statefulset.kubernetes.io/pod-name': name, 'apps.kubernetes.io/pod-index': String(ordinal)},
-		claims,
-		replaces: (pod) => pod.name === name,
-		isHeldBack: index < partitionOf(set),
-	});
+	createPod(
+		world,
+		set,
+		{task: sync, key: set.key},
+		{
+			name,
+			labels: {'statefulset.kubernetes.io/pod-name': name, 'apps.kubernetes.io/pod-index': String(ordinal)},
+			claims,
+			replaces: (pod) => pod.name === name,
+			isHeldBack: index < partitionOf(set),
+		},
+	);
 }
 
 /** Returns whether the controller may go on: in order, each replica has to be available before the next is looked at. */
