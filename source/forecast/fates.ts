@@ -37,11 +37,10 @@ export const whyPending = (pod: Pod): string =>
 	pod.unscheduled?.message.split(/(?<=\.) /)[0] ?? 'it is never scheduled';
 
 /** Why a controller could not create a pod: a quota or a limit range. */
-export function creationFailureOf(state: ClusterState, workload: string): string | undefined {
-	const own = state.workload(workload);
-	const refused = own && failureOf(own) ? own : state.replicaSetsOf(workload).find((set) => failureOf(set));
-	return refused && failureOf(refused)?.message;
-}
+export const creationFailureOf = (state: ClusterState, workload: string): string | undefined =>
+	[state.workload(workload), ...state.replicaSetsOf(workload)]
+		.map((controller) => controller && failureOf(controller))
+		.find(Boolean)?.message;
 
 function unreplacedEnding(pod: Pod, how: string, state: ClusterState): Pick<Ending, 'fate' | 'reason'> {
 	if (pod.owner && current(state, pod)) {

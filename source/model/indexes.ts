@@ -60,10 +60,11 @@ export const anchorKeysOf = (namespace: string, labels: Labels): string[] =>
 	scoped(namespace, [...pairsOf(labels), anyLabel]);
 
 /** The keys in `podsByLabel` under each of which every match is filed. */
-export const demandKeysOf = (namespace: string, selector: Selector): string[] =>
-	requirementsOf(selector)
-		.filter(({operator, values}) => operator === 'In' && values?.length === 1)
-		.map(({key, values}) => `${namespace}/${key}=${values?.[0]}`);
+export function demandKeysOf(namespace: string, selector: Selector): string[] {
+	const demands = requirementsOf(selector).filter(({operator, values}) => operator === 'In' && values?.length === 1);
+	const pairs = demands.map(({key, values}) => `${key}=${values?.[0]}`);
+	return scoped(namespace, pairs);
+}
 
 const termKeysOf = (isWanted: (term: AffinityTerm) => boolean) =>
 	scopedKeys((spec: PodSpec) =>

@@ -5,12 +5,11 @@ import {labelOf} from '../model/selector.ts';
 /** Values filed by topology domain: a label's key, and a node's value for it. */
 export class Domains<Value> {
 	readonly #shelves: Array<{readonly key: string; domains: readonly number[]; values: Map<number, Value[]>}> = [];
-	#size = 0;
 
 	constructor(private readonly layout: Layout) {}
 
 	get isEmpty(): boolean {
-		return this.#size === 0;
+		return this.#shelves.every(({values}) => values.size === 0);
 	}
 
 	/** A node without the label is in no domain. */
@@ -18,8 +17,10 @@ export class Domains<Value> {
 		const {domains, values} = this.#shelves.find((shelf) => shelf.key === key) ?? this.#newShelf(key);
 		const domain = domains[place]!;
 		if (domain !== 0) {
-			this.#size++;
-			if (!values.get(domain)?.push(value)) {
+			const filed = values.get(domain);
+			if (filed) {
+				filed.push(value);
+			} else {
 				values.set(domain, [value]);
 			}
 		}

@@ -77,12 +77,12 @@ function withClaims<Spec extends PodSpec>(spec: Spec, claims: readonly Volume[] 
 
 export function draftOf(world: World, workload: Workload, model: Pod | undefined, particulars: Particulars): Draft {
 	const {namespace} = workload;
-	const {metadata} = workload.spec.template;
-	const template = withClaims(workload.spec.template.spec, particulars.claims);
 	if (model && !isCurrent(world, workload, model)) {
 		return {...model, node: undefined};
 	}
 
+	const {metadata} = workload.spec.template;
+	const template = withClaims(workload.spec.template.spec, particulars.claims);
 	// The model's labels are left behind: one that was put on it at run time would wrongly count for a budget.
 	const revision = revisionOf(world, workload);
 	const own = revision ? {[revisionLabel]: revision, ...particulars.labels} : particulars.labels;

@@ -2,7 +2,7 @@ import type {Taint} from '../../../model/api.ts';
 import {groupBy} from '../../../model/collections.ts';
 import {intern} from '../../../model/intern.ts';
 import type {Layout} from '../../../model/layout.ts';
-import {memoize} from '../../../model/memo.ts';
+import {memoizePair} from '../../../model/memo.ts';
 import {isNodeReady, zoneLabel} from '../../../model/nodes.ts';
 import type {Node} from '../../../model/records.ts';
 import {cordonTaint} from '../../../model/taints.ts';
@@ -28,16 +28,14 @@ const isEvicting = (taint: Taint) => isFailureTaint(taint) && taint.effect === '
 /** A zone, with where its failed nodes stand in the list. */
 type Zone = {readonly name: string; readonly size: number; readonly down: readonly number[]};
 
-const zonesIn = memoize((layout: Layout) => {
+const zonesIn = memoizePair((layout: Layout, readiness: readonly boolean[]): Zone[] => {
 	const [regions, zones] = [layout.column('topology.kubernetes.io/region'), layout.column(zoneLabel)];
 	const members = [...groupBy(zones.keys(), (place) => `${regions[place]}/${zones[place]}`)];
-	return memoize((readiness: readonly boolean[]) =>
-		members.map(([name, places]): Zone => ({
-			name,
-			size: places.length,
-			down: places.filter((place) => !readiness[place]),
-		})),
-	);
+	return members.map(([name, places]) => ({
+		name,
+		size: places.length,
+		down: places.filter((place) => !readiness[place]),
+	}));
 });
 
 function setTaints(world: World, node: Node, taints: readonly Taint[]): void {
@@ -110,7 +108,7 @@ function paceEvictions(world: World): void {
 		return;
 	}
 
-	const times = zonesIn(state.layout())(state.nodeReadiness()).map((zone) => paceZone(world, zone));
+	const times = zonesIn(state.layout(), state.nodeReadiness()).map((zone) => paceZone(world, zone));
 	if (Math.min(...times) !== Infinity) {
 		world.setTimer(paceEvictions, '', Math.min(...times));
 	}
