@@ -1,7 +1,7 @@
 import process from 'node:process';
 import meow from 'meow';
-import {SimulatedCluster} from '../source/cluster/simulated/index.ts';
-import {openDemo} from '../source/cluster/simulated/demo.ts';
+import {SimulatedCluster} from '../source/simulator/index.ts';
+import {openDemo} from '../source/simulator/demo.ts';
 import {startControlPlane} from '../test/support/control-plane/index.js';
 import {lessons, passReal, passSimulated, realLessons, restrictedFlags} from '../test/support/course.js';
 

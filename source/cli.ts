@@ -4,8 +4,8 @@ import {commands} from './commands/index.ts';
 import {closeDeadTerminals, watchForInterruption} from './commands/interruption.ts';
 import {log, print} from './commands/output.ts';
 import {commandNameIn, parseCommandLine, version} from './commands/parse.ts';
-import {InputError, KubedrillError, messageOf} from './model/errors.ts';
-import {suggestion} from './model/spelling.ts';
+import {InputError, KubedrillError, messageOf} from './base/errors.ts';
+import {suggestion} from './base/spelling.ts';
 
 async function main(argv: readonly string[], signal: AbortSignal): Promise<number> {
 	const name = commandNameIn(argv);

@@ -2,9 +2,9 @@
 // this as the program is bundled, and reads the JSON that it prints.
 import process from 'node:process';
 import {openCluster} from '../../source/commands/source.ts';
-import {audit, drainOf} from '../../source/forecast/audit.ts';
+import {audit, drainOf} from '../../source/audit/audit.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
-import {plan} from '../../source/forecast/plan.ts';
+import {plan} from '../../source/plan/plan.ts';
 import {explain, explanationLines} from '../../source/placement/index.ts';
 import {median, repeat, timed} from './timing.js';
 

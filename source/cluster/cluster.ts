@@ -1,9 +1,9 @@
-import type {ApiObject} from '../model/api.ts';
-import {RefusalError} from '../model/errors.ts';
-import type {Kind, Reference} from '../model/kinds.ts';
-import type {Resources} from '../model/quantity.ts';
-import type {Change, Pod} from '../model/records.ts';
-import type {ClusterState} from '../model/state.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {RefusalError} from '../base/errors.ts';
+import type {Kind, Reference} from '../api/kinds.ts';
+import type {Resources} from '../api/quantity.ts';
+import type {Change, Pod} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
 
 /** The name under which the API server records kubedrill's writes. */
 export const fieldManager = 'kubedrill';

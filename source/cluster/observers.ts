@@ -1,4 +1,4 @@
-import type {Change} from '../model/records.ts';
+import type {Change} from '../api/records.ts';
 import type {Cluster, WaitOptions} from './cluster.ts';
 
 /** Calls `expire` at the wait's deadline, on the cluster's clock, or `fail` to give it up. Returns how to cancel. */

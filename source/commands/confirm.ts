@@ -1,8 +1,8 @@
 import process from 'node:process';
 import {createInterface} from 'node:readline/promises';
 import type {Cluster} from '../cluster/cluster.ts';
-import {RefusalError} from '../model/errors.ts';
-import {plainLine} from '../model/text.ts';
+import {RefusalError} from '../base/errors.ts';
+import {plainLine} from '../base/text.ts';
 
 /** Asks on the terminal, and resolves with the line typed: an empty one if the input ends. */
 export async function ask(question: string, signal: AbortSignal): Promise<string> {

@@ -1,5 +1,5 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {checkLabelKey} from '../model/labels.ts';
+import {checkLabelKey} from '../api/labels.ts';
 import {defineCommand} from './command.ts';
 import {hasTerminal, log} from './output.ts';
 import {catalogFlags, languageFrom} from './scenario-flags.ts';
@@ -13,12 +13,12 @@ const demoNotice = {
 } as const;
 
 async function demo(): Promise<Cluster> {
-	const {openDemo} = await import('../cluster/simulated/demo.ts');
+	const {openDemo} = await import('../simulator/demo.ts');
 	return openDemo({pace: 'real'});
 }
 
 async function startRecording(cluster: Cluster, path: string) {
-	const {record} = await import('../cluster/recording/record.ts');
+	const {record} = await import('../recording/record.ts');
 	return record(cluster, path);
 }
 

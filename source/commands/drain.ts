@@ -1,8 +1,8 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {forecastJson} from '../forecast/json.ts';
-import {forecastLines} from '../forecast/lines.ts';
+import {forecastJson} from '../report/forecast-json.ts';
+import {forecastLines} from '../report/forecast.ts';
 import {guarded, propose, type Proposal} from '../guard/guard.ts';
-import {counted} from '../model/text.ts';
+import {counted} from '../base/text.ts';
 import type {Action, Obstacle, Progress} from '../operations/action.ts';
 import {classifyPods} from '../operations/drain-filters.ts';
 import {newRun} from '../operations/journal.ts';

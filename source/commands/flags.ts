@@ -1,6 +1,6 @@
-import {parseDuration} from '../model/duration.ts';
-import {InputError} from '../model/errors.ts';
-import {parseSelector} from '../model/selector.ts';
+import {parseDuration} from '../base/duration.ts';
+import {InputError} from '../base/errors.ts';
+import {parseSelector} from '../api/selector.ts';
 import type {DrainOptions} from '../operations/action.ts';
 import type {Flags, FlagValues} from './command.ts';
 

@@ -1,18 +1,18 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {fixesForForecast} from '../forecast/fixes/index.ts';
+import {fixesForForecast} from '../audit/fixes/index.ts';
 import {forecastOn} from '../forecast/forecast.ts';
-import {fixJson, forecastJson} from '../forecast/json.ts';
-import {fixLines, forecastLines, section} from '../forecast/lines.ts';
+import {fixJson, forecastJson} from '../report/forecast-json.ts';
+import {fixLines, forecastLines, section} from '../report/forecast.ts';
 import {baseOf} from '../forecast/rehearse.ts';
 import {zonesOf} from '../forecast/zones.ts';
-import type {ApiObject} from '../model/api.ts';
-import {unique} from '../model/collections.ts';
-import {InputError} from '../model/errors.ts';
-import {kinds, knownKind} from '../model/kinds.ts';
-import {suggestion} from '../model/spelling.ts';
-import type {ClusterState} from '../model/state.ts';
-import {parseTaintEdit} from '../model/taints.ts';
-import {listed} from '../model/text.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {unique} from '../base/collections.ts';
+import {InputError} from '../base/errors.ts';
+import {kinds, knownKind} from '../api/kinds.ts';
+import {suggestion} from '../base/spelling.ts';
+import type {ClusterState} from '../state/state.ts';
+import {parseTaintEdit} from '../api/taints.ts';
+import {listed} from '../base/text.ts';
 import type {Action} from '../operations/action.ts';
 import {describeAction} from '../operations/describe.ts';
 import {defineCommand, type FlagValues} from './command.ts';
@@ -94,7 +94,7 @@ const readApply: Reader = async (input, {filename, namespace}) => {
 		throw new InputError('The file to apply is missing.', 'Usage: kubedrill forecast apply FILE');
 	}
 
-	const {readManifests} = await import('../cluster/files/manifests.ts');
+	const {readManifests} = await import('../files/manifests.ts');
 	const objects = await readManifests(paths);
 	return ({identity}) => [
 		{type: 'apply', objects: objects.map((object) => inNamespace(object, namespace ?? identity.namespace))},

@@ -1,4 +1,4 @@
-import {tableLines} from '../model/columns.ts';
+import {tableLines} from '../report/columns.ts';
 import type {Command} from './command.ts';
 import {commands} from './index.ts';
 import {flagName, generalFlags} from './parse.ts';

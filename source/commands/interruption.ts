@@ -2,7 +2,7 @@ import {setMaxListeners} from 'node:events';
 import {closeSync} from 'node:fs';
 import process from 'node:process';
 import {isatty} from 'node:tty';
-import {KubedrillError} from '../model/errors.ts';
+import {KubedrillError} from '../base/errors.ts';
 import {log} from './output.ts';
 
 export class InterruptedError extends KubedrillError {

@@ -1,7 +1,7 @@
-import {unique} from '../model/collections.ts';
-import {InputError} from '../model/errors.ts';
-import {matches, parseSelector} from '../model/selector.ts';
-import type {ClusterState} from '../model/state.ts';
+import {unique} from '../base/collections.ts';
+import {InputError} from '../base/errors.ts';
+import {matches, parseSelector} from '../api/selector.ts';
+import type {ClusterState} from '../state/state.ts';
 import {checkNodes} from '../operations/nodes.ts';
 import type {Flags} from './command.ts';
 

@@ -1,5 +1,5 @@
 import process from 'node:process';
-import {plainText} from '../model/text.ts';
+import {plainText} from '../base/text.ts';
 
 const joined = (lines: string | readonly string[]) =>
 	[lines]

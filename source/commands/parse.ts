@@ -1,7 +1,7 @@
 import meow, {type AnyFlags} from 'meow';
 import packageJson from '../../package.json' with {type: 'json'};
-import {InputError} from '../model/errors.ts';
-import {suggestion} from '../model/spelling.ts';
+import {InputError} from '../base/errors.ts';
+import {suggestion} from '../base/spelling.ts';
 import type {Command, Flag, Flags, Invocation} from './command.ts';
 import {namespaceFlags, outputFlags, sourceFlags} from './flags.ts';
 

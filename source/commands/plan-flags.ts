@@ -1,7 +1,7 @@
-import type {PlanOptions} from '../forecast/plan.ts';
+import type {PlanOptions} from '../plan/plan.ts';
 import type {RollOptions} from '../maintenance/progress.ts';
-import {parseDuration} from '../model/duration.ts';
-import {InputError} from '../model/errors.ts';
+import {parseDuration} from '../base/duration.ts';
+import {InputError} from '../base/errors.ts';
 import type {FlagValues} from './command.ts';
 import {drainFlags, drainOptionsFrom, parseInteger, yesFlags} from './flags.ts';
 import {selectorFlags} from './nodes.ts';

@@ -1,8 +1,8 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {planJson} from '../forecast/json.ts';
-import {planLines} from '../forecast/plan-lines.ts';
-import {plan, type Plan} from '../forecast/plan.ts';
-import {textReport} from '../forecast/reports.ts';
+import {planJson} from '../report/forecast-json.ts';
+import {planLines} from '../report/plan.ts';
+import {plan, type Plan} from '../plan/plan.ts';
+import {textReport} from '../report/forecast-markdown.ts';
 import {prepare, prepareApproved} from '../maintenance/prepare.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags, sourceFlags} from './flags.ts';

@@ -1,8 +1,8 @@
-import {openReplay, type ReplayCluster} from '../cluster/recording/index.ts';
-import {InputError} from '../model/errors.ts';
-import {timeAtZero, timeToRecover} from '../model/readiness.ts';
-import type {Move, Note} from '../model/timeline.ts';
-import {tableLines} from '../model/columns.ts';
+import {openReplay, type ReplayCluster} from '../recording/index.ts';
+import {InputError} from '../base/errors.ts';
+import {timeAtZero, timeToRecover} from '../state/readiness.ts';
+import type {Move, Note} from '../state/timeline.ts';
+import {tableLines} from '../report/columns.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';
 import {hasTerminal, log, printResult} from './output.ts';

@@ -1,7 +1,7 @@
 import {writeFile} from 'node:fs/promises';
 import process from 'node:process';
 import type {Cluster} from '../cluster/cluster.ts';
-import {fileError} from '../cluster/files/text.ts';
+import {fileError} from '../files/text.ts';
 import type {Watched} from '../forecast/types.ts';
 
 /** What an answer is about, and what it rests on. */

@@ -1,7 +1,7 @@
 // The files that `run` writes: its reports and its recording.
 import {open, type FileHandle} from 'node:fs/promises';
 import type {Cluster} from '../cluster/cluster.ts';
-import {fileError} from '../cluster/files/text.ts';
+import {fileError} from '../files/text.ts';
 import type {RunProgress, RunReport} from '../scenario/progress.ts';
 
 /** Opened before the run, so that a bad path costs nothing; emptied only when there is a report to write. */
@@ -25,7 +25,7 @@ async function writeReport(file: FileHandle | undefined, make: () => Promise<str
 
 /** Records the cluster, with a note as each step begins. */
 async function startRecording(cluster: Cluster, path: string) {
-	const {record} = await import('../cluster/recording/index.ts');
+	const {record} = await import('../recording/index.ts');
 	const recorder = record(cluster, path);
 	let noted: string | undefined;
 	return {
@@ -46,13 +46,13 @@ export async function openRunFiles(cluster: Cluster, flags: Partial<Record<'juni
 	const close = async (reports: readonly RunReport[]) => {
 		await writeReport(junit, async () => {
 			const [{junitXml}, {suiteOf}] = await Promise.all([
-				import('../scenario/reports/junit.ts'),
-				import('../scenario/reports/suites.ts'),
+				import('../report/junit.ts'),
+				import('../report/scenario/suites.ts'),
 			]);
 			return junitXml(reports.map((report) => suiteOf(report)));
 		});
 		await writeReport(markdown, async () => {
-			const {markdownReport} = await import('../scenario/reports/markdown.ts');
+			const {markdownReport} = await import('../report/scenario/markdown.ts');
 			return markdownReport(reports, cluster.identity);
 		});
 		recording?.stop();

@@ -1,11 +1,11 @@
 // `run` without the console: a line log on standard error, and questions on the terminal if there is one.
 import process from 'node:process';
 import type {Cluster} from '../cluster/cluster.ts';
-import {KubedrillError} from '../model/errors.ts';
+import {KubedrillError} from '../base/errors.ts';
 import {UnsafeStepError} from '../scenario/errors.ts';
 import type {Scenario} from '../scenario/load.ts';
 import type {Consent, RunOptions, RunProgress, RunReport} from '../scenario/progress.ts';
-import {RunLog} from '../scenario/reports/log.ts';
+import {RunLog} from '../report/scenario/log.ts';
 import {runScenario} from '../scenario/runner.ts';
 import {Stepper} from '../scenario/stepper.ts';
 import {ask, confirmChange} from './confirm.ts';

@@ -1,11 +1,11 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {InputError} from '../model/errors.ts';
+import {InputError} from '../base/errors.ts';
 import {loadScenario, type Scenario} from '../scenario/load.ts';
 import {checkValues} from '../scenario/outline.ts';
 import type {RunReport} from '../scenario/progress.ts';
-import {runJson} from '../scenario/reports/json.ts';
+import {runJson} from '../report/scenario/json.ts';
 import {mostSeed, readyOutline} from '../scenario/runner.ts';
-import {summaryLines} from '../scenario/summary.ts';
+import {summaryLines} from '../report/scenario/summary.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {outputFlags, parseInteger, sourceFlags, yesFlags} from './flags.ts';
 import {hasTerminal, log, print, printJson} from './output.ts';

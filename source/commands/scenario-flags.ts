@@ -1,4 +1,4 @@
-import {InputError} from '../model/errors.ts';
+import {InputError} from '../base/errors.ts';
 import {languagePattern, localeLanguage} from '../scenario/language.ts';
 import type {Flags} from './command.ts';
 

@@ -1,4 +1,4 @@
-import {tableLines} from '../model/columns.ts';
+import {tableLines} from '../report/columns.ts';
 import {listScenarios} from '../scenario/catalog.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';

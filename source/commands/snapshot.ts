@@ -1,8 +1,8 @@
 import process from 'node:process';
 import {pipeline} from 'node:stream/promises';
-import {checkTarget, inChunks, saveSnapshot, snapshotLines} from '../cluster/files/snapshot.ts';
-import {kindNames} from '../model/kinds.ts';
-import {counted} from '../model/text.ts';
+import {checkTarget, inChunks, saveSnapshot, snapshotLines} from '../files/snapshot.ts';
+import {kindNames} from '../api/kinds.ts';
+import {counted} from '../base/text.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags, sourceFlags} from './flags.ts';
 import {printResult} from './output.ts';

@@ -1,8 +1,8 @@
 import {once} from 'node:events';
 import type {Cluster} from '../cluster/cluster.ts';
-import {limitGarbageIfLarge} from '../garbage.ts';
-import {groupBy} from '../model/collections.ts';
-import {InputError} from '../model/errors.ts';
+import {limitGarbageIfLarge} from './v8-settings.ts';
+import {groupBy} from '../base/collections.ts';
+import {InputError} from '../base/errors.ts';
 import type {FlagValues} from './command.ts';
 import type {sourceFlags} from './flags.ts';
 import {log} from './output.ts';
@@ -35,17 +35,17 @@ export async function startCluster(flags: SourceFlags, options: SourceOptions = 
 	const {demo, from, twin, kubeconfig, context, namespace} = flags;
 	checkOneSource(flags);
 	if (demo) {
-		const {openDemo} = await import('../cluster/simulated/demo.ts');
+		const {openDemo} = await import('../simulator/demo.ts');
 		return openDemo({pace});
 	}
 
 	if (from.length > 0) {
-		const {readClusterFiles} = await import('../cluster/files/cluster-files.ts');
-		const {simulateFile} = await import('../cluster/simulated/from-objects.ts');
+		const {readClusterFiles} = await import('../files/cluster-files.ts');
+		const {simulateFile} = await import('../simulator/from-objects.ts');
 		return simulateFile(await unlessAborted(readClusterFiles(from), signal), {pace});
 	}
 
-	const {connect} = await import('../cluster/live/index.ts');
+	const {connect} = await import('../live/index.ts');
 	const isReadonly = flags.readonly || twin;
 	const live = await unlessAborted(connect({kubeconfig, context, namespace, isReadonly}), signal);
 	if (!twin) {
@@ -56,7 +56,7 @@ export async function startCluster(flags: SourceFlags, options: SourceOptions = 
 		throw noKubeconfig();
 	}
 
-	const simulated = await import('../cluster/simulated/index.ts');
+	const simulated = await import('../simulator/index.ts');
 	await unlessAborted(live.loaded(), signal);
 	const copy = simulated.SimulatedCluster.copyOf(live, {pace});
 	live.close();

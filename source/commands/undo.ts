@@ -1,8 +1,8 @@
 import prettyMilliseconds from 'pretty-ms';
 import type {Cluster} from '../cluster/cluster.ts';
-import {InputError, RefusalError} from '../model/errors.ts';
-import {suggestion} from '../model/spelling.ts';
-import {counted} from '../model/text.ts';
+import {InputError, RefusalError} from '../base/errors.ts';
+import {suggestion} from '../base/spelling.ts';
+import {counted} from '../base/text.ts';
 import {journalOf, newRun, type JournalledRun} from '../operations/journal.ts';
 import {undo} from '../operations/undo.ts';
 import {defineCommand} from './command.ts';

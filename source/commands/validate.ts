@@ -1,4 +1,4 @@
-import {InputError} from '../model/errors.ts';
+import {InputError} from '../base/errors.ts';
 import {formatMistake, ScenarioError, type Mistake} from '../scenario/errors.ts';
 import {loadScenario} from '../scenario/load.ts';
 import {defineCommand} from './command.ts';

@@ -1,16 +1,17 @@
 import process from 'node:process';
 import type {Cluster} from '../cluster/cluster.ts';
-import {fixJson} from '../forecast/json.ts';
-import {fixLines} from '../forecast/lines.ts';
+import {fixJson} from '../report/forecast-json.ts';
+import {fixLines} from '../report/forecast.ts';
 import type {Fix} from '../forecast/types.ts';
-import {unique} from '../model/collections.ts';
-import {InputError} from '../model/errors.ts';
-import {keyOf} from '../model/kinds.ts';
-import {isActive} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {nearestWord} from '../model/spelling.ts';
-import {compareText} from '../model/text.ts';
-import {explain, explanationLines, type Explanation} from '../placement/index.ts';
+import {unique} from '../base/collections.ts';
+import {InputError} from '../base/errors.ts';
+import {keyOf} from '../api/kinds.ts';
+import {isActive} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {nearestWord} from '../base/spelling.ts';
+import {compareText} from '../base/text.ts';
+import {explain, type Explanation} from '../placement/index.ts';
+import {explanationLines} from '../report/why.ts';
 import {defineCommand} from './command.ts';
 import {namespaceFlags, outputFlags, sourceFlags} from './flags.ts';
 import {printResult} from './output.ts';
@@ -51,7 +52,7 @@ const fixingCpuMicroseconds = 1_500_000;
 
 /** By workload, for as many as time allows. Processor time, so that a busy machine gives the same answer. */
 async function findFixes(cluster: Cluster, pods: readonly Pod[], signal: AbortSignal): Promise<Map<string, Fix[]>> {
-	const {fixesForPod} = await import('../forecast/fixes/index.ts');
+	const {fixesForPod} = await import('../audit/fixes/index.ts');
 	const found = new Map<string, Fix[]>();
 	const start = process.cpuUsage();
 	const overtime = new AbortController();

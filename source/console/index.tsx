@@ -2,14 +2,14 @@ import process from 'node:process';
 import chalk from 'chalk';
 import {render} from 'ink';
 import type {Cluster} from '../cluster/cluster.ts';
-import {limitGarbage} from '../garbage.ts';
-import {counted, plainLine} from '../model/text.ts';
+import {limitGarbage} from '../commands/v8-settings.ts';
+import {counted, plainLine} from '../base/text.ts';
 import {localeLanguage} from '../scenario/language.ts';
 import type {RunReport} from '../scenario/progress.ts';
 import {App} from './components/app.tsx';
-import type {Roll} from './maintenance/roll.ts';
+import type {PlanRequest} from './maintenance/roll.ts';
 import type {Runs} from './scenarios/run.ts';
-import {Session, type Notice, type Settings} from './session.ts';
+import {Session, type Notice, type Settings} from './shell/session.ts';
 
 export type ConsoleOptions = Settings & {
 	/** It may still be loading. */
@@ -18,7 +18,7 @@ export type ConsoleOptions = Settings & {
 	readonly signal: AbortSignal;
 	readonly notice?: Notice;
 	readonly runs?: Runs;
-	readonly roll?: Roll;
+	readonly roll?: PlanRequest;
 };
 
 const interrupted = 130;

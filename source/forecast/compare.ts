@@ -1,5 +1,5 @@
-import {listed} from '../model/text.ts';
-import type {Move, Timeline} from '../model/timeline.ts';
+import {listed} from '../base/text.ts';
+import type {Move, Timeline} from '../state/timeline.ts';
 import type {Outcome} from '../operations/action.ts';
 import type {Fate, Forecast} from './types.ts';
 

@@ -1,10 +1,10 @@
-import {unique} from '../model/collections.ts';
-import {zoneKeyOf} from '../model/nodes.ts';
-import {isActive, isHealthy} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {labelOf} from '../model/selector.ts';
-import type {ClusterState} from '../model/state.ts';
-import {counted} from '../model/text.ts';
+import {unique} from '../base/collections.ts';
+import {zoneKeyOf} from '../api/nodes.ts';
+import {isActive, isHealthy} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {labelOf} from '../api/selector.ts';
+import type {ClusterState} from '../state/state.ts';
+import {counted} from '../base/text.ts';
 import {budgetStatusOf} from '../placement/budgets.ts';
 import type {Cause} from './causes.ts';
 import {whyPending} from './fates.ts';

@@ -1,12 +1,12 @@
-import type {ApiObject} from '../model/api.ts';
-import {unique} from '../model/collections.ts';
-import {knownKind, type Kind} from '../model/kinds.ts';
-import {claimsOf, isHealthy, isMirror} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {controllerOf} from '../model/workloads.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {unique} from '../base/collections.ts';
+import {knownKind, type Kind} from '../api/kinds.ts';
+import {claimsOf, isHealthy, isMirror} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {controllerOf} from '../state/workloads.ts';
 import {unknownsOf} from '../placement/index.ts';
 import type {Cause} from './causes.ts';
-import type {Ending} from './fates.ts';
+import type {PodOutcome} from './fates.ts';
 import type {Rehearsal} from './rehearse.ts';
 import {about, podsIn, type Touched} from './touched.ts';
 import type {Risk} from './types.ts';
@@ -35,7 +35,7 @@ const mayStartPods = ({apiVersion, kind}: ApiObject) =>
 	(apiVersion.includes('.') && !apiVersion.includes('.k8s.io/'));
 
 /** What makes the whole rehearsal uncertain. */
-export function generalDoubts({base, actions, isCapped}: Rehearsal, endings: readonly Ending[]): Risk[] {
+export function generalDoubts({base, actions, isCapped}: Rehearsal, endings: readonly PodOutcome[]): Risk[] {
 	const pods = podsIn(endings.filter(({fate}) => fate !== 'stays'));
 	const gaps = [...base.present.gaps].filter(([kind]) => isNeeded(kind, pods));
 	const applied = actions.flatMap((action) => (action.type === 'apply' ? action.objects : []));

@@ -1,15 +1,15 @@
-import {groupBy} from '../model/collections.ts';
-import {isActive, isDaemon, isFinished, isMirror} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import type {ClusterState} from '../model/state.ts';
-import type {Cause as MoveCause, Move} from '../model/timeline.ts';
-import {controllerOf, countHealthy, desiredOf, failureOf} from '../model/workloads.ts';
+import {groupBy} from '../base/collections.ts';
+import {isActive, isDaemon, isFinished, isMirror} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
+import type {Cause as MoveCause, Move} from '../state/timeline.ts';
+import {controllerOf, countHealthy, desiredOf, failureOf} from '../state/workloads.ts';
 import type {Obstacle} from '../operations/action.ts';
 import {nodesOf, type Rehearsal} from './rehearse.ts';
 import type {Fate, WorkloadForecast} from './types.ts';
 
 /** What became of one pod. */
-export type Ending = {
+export type PodOutcome = {
 	readonly pod: Pod;
 	readonly fate: Fate;
 	readonly reason: string;
@@ -42,7 +42,7 @@ export const creationFailureOf = (state: ClusterState, workload: string): string
 		.map((controller) => controller && failureOf(controller))
 		.find(Boolean)?.message;
 
-function unreplacedEnding(pod: Pod, how: string, state: ClusterState): Pick<Ending, 'fate' | 'reason'> {
+function unreplacedEnding(pod: Pod, how: string, state: ClusterState): Pick<PodOutcome, 'fate' | 'reason'> {
 	if (pod.owner && current(state, pod)) {
 		return {fate: 'stuck', reason: `${how}, but it never finishes terminating and is not replaced`};
 	}
@@ -57,7 +57,7 @@ function unreplacedEnding(pod: Pod, how: string, state: ClusterState): Pick<Endi
 		: {fate: 'lost', reason: `${how}, and nothing recreates it`};
 }
 
-function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, state: ClusterState): Ending {
+function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, state: ClusterState): PodOutcome {
 	let last = move;
 	for (let next: Move | undefined = move; next; next = next.replacement && movesByUid.get(next.replacement.uid)) {
 		last = next;
@@ -91,24 +91,24 @@ function whyStays(pod: Pod, {cluster, obstacles}: Rehearsal): string {
 	return isRefused ? 'the drain of its node is refused' : 'not affected';
 }
 
-const newEnding = (pod: Pod): Ending =>
+const newEnding = (pod: Pod): PodOutcome =>
 	pod.node === undefined
 		? {pod, successor: pod, fate: 'pending', reason: `new; ${whyPending(pod)}`}
 		: {pod, successor: pod, fate: 'moved', reason: 'new'};
 
-const blockedEnding = (obstacles: readonly Obstacle[], pod: Pod): Ending => ({
+const blockedEnding = (obstacles: readonly Obstacle[], pod: Pod): PodOutcome => ({
 	pod,
 	fate: 'blocked',
 	reason: obstacles.map(({reason}) => reason).join('; '),
 });
 
 /** Every pod that was on a node acted on, that left any other, or that the actions brought about. */
-export function endingsOf(rehearsal: Rehearsal): Ending[] {
+export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
 	const {base, actions, cluster, timeline, obstacles, createdPods} = rehearsal;
 	const before = base.settled.state;
 	const {moves} = timeline;
 	const movesByUid = new Map(moves.map((move) => [move.pod.uid, move]));
-	const endings = new Map<string, Ending>();
+	const endings = new Map<string, PodOutcome>();
 	for (const move of moves) {
 		const pod = current(before, move.pod);
 		if (pod) {

@@ -1,8 +1,8 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {groupBy, unique} from '../model/collections.ts';
-import {memoize} from '../model/memo.ts';
-import type {Pod} from '../model/records.ts';
-import {compareText} from '../model/text.ts';
+import {groupBy, unique} from '../base/collections.ts';
+import {memoize} from '../base/memo.ts';
+import type {Pod} from '../api/records.ts';
+import {compareText} from '../base/text.ts';
 import type {Action} from '../operations/action.ts';
 import {problemKey} from './causes.ts';
 import {judge, type Judgement} from './judge.ts';

@@ -1,7 +1,7 @@
-import {groupBy} from '../model/collections.ts';
-import {hasEmptyDirectory, isDaemon} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {listed} from '../model/text.ts';
+import {groupBy} from '../base/collections.ts';
+import {hasEmptyDirectory, isDaemon} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {listed} from '../base/text.ts';
 import type {Obstacle} from '../operations/action.ts';
 import type {Cause} from './causes.ts';
 import {diagnoseBudget, diagnoseZero, pendingCause, type Diagnosis} from './diagnose.ts';

@@ -1,13 +1,13 @@
-import type {ClusterState} from '../model/state.ts';
+import type {ClusterState} from '../state/state.ts';
 import {generalDoubts, otherDoubts, raceDoubts, replacementDoubts} from './doubts.ts';
-import {endingsOf, type Ending} from './fates.ts';
+import {endingsOf, type PodOutcome} from './fates.ts';
 import {blockagesOf, breachesOf, damageTo} from './harms.ts';
 import type {Rehearsal} from './rehearse.ts';
 import {touchedBy, type Touched} from './touched.ts';
 import type {Harm, Risk} from './types.ts';
 
 export type Judgement = {
-	readonly endings: readonly Ending[];
+	readonly endings: readonly PodOutcome[];
 	readonly touched: readonly Touched[];
 	readonly harms: readonly Harm[];
 	readonly doubts: readonly Risk[];

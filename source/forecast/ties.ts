@@ -1,9 +1,9 @@
-import {groupBy, unique} from '../model/collections.ts';
-import {claimsOf} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {requestedBy} from '../model/requests.ts';
-import {matches} from '../model/selector.ts';
-import type {ClusterState} from '../model/state.ts';
+import {groupBy, unique} from '../base/collections.ts';
+import {claimsOf} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {requestedBy} from '../api/requests.ts';
+import {matches} from '../api/selector.ts';
+import type {ClusterState} from '../state/state.ts';
 import {requiredTerms} from '../placement/affinity-terms.ts';
 import {hardSpreadsOf} from '../placement/spread-counts.ts';
 import type {Cause} from './causes.ts';

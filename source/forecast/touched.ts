@@ -1,20 +1,20 @@
-import {groupBy, unique} from '../model/collections.ts';
-import {isHealthy} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {compareText} from '../model/text.ts';
-import {readinessOf, type Ending} from './fates.ts';
+import {groupBy, unique} from '../base/collections.ts';
+import {isHealthy} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {compareText} from '../base/text.ts';
+import {readinessOf, type PodOutcome} from './fates.ts';
 import {goesWithNode, type Rehearsal} from './rehearse.ts';
 import type {Risk, WorkloadForecast} from './types.ts';
 
 /** One workload's part in a rehearsal. */
 export type Touched = WorkloadForecast & {
 	/** Without the agents of a node that is out, which count for nothing. */
-	readonly endings: readonly Ending[];
+	readonly endings: readonly PodOutcome[];
 	/** How many of its ready pods are such agents. */
 	readonly agentsOut: number;
 };
 
-export function touchedBy(rehearsal: Rehearsal, endings: readonly Ending[]): Touched[] {
+export function touchedBy(rehearsal: Rehearsal, endings: readonly PodOutcome[]): Touched[] {
 	const byWorkload = groupBy(endings, ({pod}) => pod.workload);
 	const workloads = unique([...byWorkload.keys(), ...rehearsal.timeline.readiness.keys()]).toSorted(compareText);
 	return workloads.map((workload) => {

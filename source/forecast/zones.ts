@@ -1,9 +1,9 @@
-import {groupBy} from '../model/collections.ts';
-import {memoize} from '../model/memo.ts';
-import {zoneKeyOf} from '../model/nodes.ts';
-import type {Node} from '../model/records.ts';
-import {labelOf} from '../model/selector.ts';
-import {compareText} from '../model/text.ts';
+import {groupBy} from '../base/collections.ts';
+import {memoize} from '../base/memo.ts';
+import {zoneKeyOf} from '../api/nodes.ts';
+import type {Node} from '../api/records.ts';
+import {labelOf} from '../api/selector.ts';
+import {compareText} from '../base/text.ts';
 
 /** The names of the nodes in each zone, in the order of the zones' names. Nodes without a zone are in none. */
 export const zonesOf = memoize((nodes: readonly Node[]): ReadonlyMap<string, readonly string[]> => {

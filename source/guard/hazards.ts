@@ -1,11 +1,11 @@
 import type {Forecast, Harm} from '../forecast/types.ts';
-import {groupBy} from '../model/collections.ts';
-import {hasEmptyDirectory, isActive, isDaemon, isMirror} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import type {ClusterState} from '../model/state.ts';
-import {toleratedSeconds} from '../model/taints.ts';
-import {listed} from '../model/text.ts';
-import {controllerOf} from '../model/workloads.ts';
+import {groupBy} from '../base/collections.ts';
+import {hasEmptyDirectory, isActive, isDaemon, isMirror} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
+import {toleratedSeconds} from '../api/taints.ts';
+import {listed} from '../base/text.ts';
+import {controllerOf} from '../state/workloads.ts';
 import type {Action} from '../operations/action.ts';
 
 /** Harm to bystanders that a plain yes does not cover. */

@@ -1,9 +1,9 @@
 import {z} from 'zod';
-import {nameOf, readText} from '../cluster/files/text.ts';
+import {nameOf, readText} from '../files/text.ts';
 import {causeNames} from '../forecast/causes.ts';
-import type {Plan} from '../forecast/plan.ts';
+import type {Plan} from '../plan/plan.ts';
 import {verdicts} from '../forecast/verdict.ts';
-import {InputError, messageOf} from '../model/errors.ts';
+import {InputError, messageOf} from '../base/errors.ts';
 
 const format = 'kubedrill-plan';
 const version = 1;

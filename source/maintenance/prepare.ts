@@ -1,10 +1,10 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {plan, type Plan, type PlanOptions} from '../forecast/plan.ts';
-import {RefusalError} from '../model/errors.ts';
-import {counted} from '../model/text.ts';
+import {plan, type Plan, type PlanOptions} from '../plan/plan.ts';
+import {RefusalError} from '../base/errors.ts';
+import {counted} from '../base/text.ts';
 import {newRun, type Run} from '../operations/journal.ts';
 import {checkNodes} from '../operations/nodes.ts';
-import {entryOf, rollsOn} from './ledger.ts';
+import {entryOf, rollsOn} from './node-progress.ts';
 import type {Maintenance} from './progress.ts';
 
 type Claim = {

@@ -1,5 +1,5 @@
-import type {Audit} from '../forecast/audit.ts';
-import type {Plan} from '../forecast/plan.ts';
+import type {Audit} from '../audit/audit.ts';
+import type {Plan} from '../plan/plan.ts';
 import type {Run} from '../operations/journal.ts';
 
 /** A plan that is ready to be confirmed and run. */
@@ -15,12 +15,12 @@ export type Maintenance = {
 };
 
 /** Where a node stands. `done` includes a node that was deleted or replaced. */
-export type Stage =
+export type NodeStep =
 	'waiting' | 'draining' | 'recovering' | 'working' | 'verifying' | 'soaking' | 'done' | 'failed' | 'skipped';
 
 export type RollEvent =
 	| {readonly type: 'wave'; readonly number: number; readonly total: number; readonly nodes: readonly string[]}
-	| {readonly type: 'stage'; readonly node: string; readonly stage: Stage}
+	| {readonly type: 'stage'; readonly node: string; readonly stage: NodeStep}
 	/** A line of a node's log, its commands' output included; or of the roll's own, without a node. */
 	| {readonly type: 'log'; readonly node?: string; readonly text: string};
 
@@ -59,7 +59,7 @@ export type RollSummary = {
 	readonly runId: string;
 	readonly nodes: ReadonlyArray<{
 		readonly name: string;
-		readonly stage: Stage;
+		readonly stage: NodeStep;
 		readonly reason?: string;
 		readonly isCordoned: boolean;
 	}>;

@@ -1,9 +1,9 @@
 import type {Forecast, WorkloadForecast} from '../forecast/types.ts';
-import {isWorkloadKind, splitWorkloadId} from '../model/kinds.ts';
-import type {ClusterState} from '../model/state.ts';
-import {listed} from '../model/text.ts';
-import {countHealthy, desiredOf} from '../model/workloads.ts';
-import type {Roll} from './roll.ts';
+import {isWorkloadKind, splitWorkloadId} from '../api/kinds.ts';
+import type {ClusterState} from '../state/state.ts';
+import {listed} from '../base/text.ts';
+import {countHealthy, desiredOf} from '../state/workloads.ts';
+import type {PlanRun} from './plan-run.ts';
 
 /** How many ready pods each workload should have. */
 export type Targets = ReadonlyArray<readonly [workload: string, ready: number]>;
@@ -19,7 +19,7 @@ function wanted(state: ClusterState, workload: string, ready: number): number {
 }
 
 /** Resolves with why not, if the workloads do not get there in time. */
-export async function awaitReady(roll: Roll, targets: Targets): Promise<string | undefined> {
+export async function awaitReady(roll: PlanRun, targets: Targets): Promise<string | undefined> {
 	return roll.waitOut(() => {
 		const {state} = roll.cluster;
 		const short = targets

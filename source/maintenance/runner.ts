@@ -1,15 +1,15 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {auditOn} from '../forecast/audit.ts';
-import {isControlPlaneNode, movablePodsOn} from '../forecast/planning/screen.ts';
+import {auditOn} from '../audit/audit.ts';
+import {isControlPlaneNode, movablePodsOn} from '../plan/shortlist.ts';
 import {baseOf} from '../forecast/rehearse.ts';
-import {RefusalError} from '../model/errors.ts';
-import type {ClusterState} from '../model/state.ts';
-import {listed} from '../model/text.ts';
+import {RefusalError} from '../base/errors.ts';
+import type {ClusterState} from '../state/state.ts';
+import {listed} from '../base/text.ts';
 import {eachSettled} from '../operations/settled.ts';
-import {clear} from './clearance.ts';
-import {entryOf, writeEntry} from './ledger.ts';
+import {clear} from './wave-check.ts';
+import {entryOf, writeEntry} from './node-progress.ts';
 import type {Maintenance, RollOptions, RollSummary, Setback, Steering} from './progress.ts';
-import {Roll} from './roll.ts';
+import {PlanRun} from './plan-run.ts';
 import {runWave} from './wave.ts';
 
 type Waves = Array<readonly string[]>;
@@ -27,7 +27,7 @@ export function withCanary(state: ClusterState, {plan, run, isResumed, done}: Ma
 		: [[canary], first.filter((node) => node !== canary), ...rest];
 }
 
-async function checkRights({cluster}: Roll): Promise<void> {
+async function checkRights({cluster}: PlanRun): Promise<void> {
 	if (cluster.identity.isReadonly) {
 		throw new RefusalError('A plan cannot be run with --readonly.', 'Rehearse it with --twin.');
 	}
@@ -39,7 +39,7 @@ async function checkRights({cluster}: Roll): Promise<void> {
 }
 
 /** Resolves with the nodes to try again, or with undefined to stop. */
-async function resolveSetbacks(roll: Roll, setbacks: readonly Setback[]): Promise<string[] | undefined> {
+async function resolveSetbacks(roll: PlanRun, setbacks: readonly Setback[]): Promise<string[] | undefined> {
 	for (const {nodes, reason} of setbacks) {
 		roll.enter('failed', nodes, reason);
 		roll.log(undefined, nodes.length > 0 ? `${listed(nodes)}: ${reason}` : reason);
@@ -64,7 +64,7 @@ async function resolveSetbacks(roll: Roll, setbacks: readonly Setback[]): Promis
 }
 
 /** Resolves with the waves to put in this one's place, or with undefined to stop. */
-async function attempt(roll: Roll, nodes: readonly string[], onStart: () => void): Promise<Waves | undefined> {
+async function attempt(roll: PlanRun, nodes: readonly string[], onStart: () => void): Promise<Waves | undefined> {
 	// A node that has had its maintenance and awaits only its checks has no pods left to lose.
 	const clearance = await clear(
 		roll,
@@ -86,7 +86,7 @@ async function attempt(roll: Roll, nodes: readonly string[], onStart: () => void
 	return again && [nodes.filter((node) => again.includes(node) || !setback.nodes.includes(node))];
 }
 
-async function runWaves(roll: Roll): Promise<Pick<RollSummary, 'result' | 'waves'>> {
+async function runWaves(roll: PlanRun): Promise<Pick<RollSummary, 'result' | 'waves'>> {
 	const {cluster, maintenance, options} = roll;
 	const waves: Waves = [];
 	let queue = withCanary(cluster.state, maintenance);
@@ -126,7 +126,7 @@ export async function runPlan(
 ): Promise<RollSummary> {
 	const {plan, run, done} = maintenance;
 	const {signal} = options;
-	const roll = new Roll(cluster, maintenance, options);
+	const roll = new PlanRun(cluster, maintenance, options);
 	await checkRights(roll);
 	const start = cluster.now();
 	const auditNow = async () => auditOn(await baseOf(cluster, signal), {drain: plan.drain, signal});

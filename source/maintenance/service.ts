@@ -1,14 +1,14 @@
-import {isNodeReady} from '../model/nodes.ts';
-import {isDaemon, isHealthy} from '../model/pods.ts';
-import {cordonTaint} from '../model/taints.ts';
-import {listed} from '../model/text.ts';
+import {isNodeReady} from '../api/nodes.ts';
+import {isDaemon, isHealthy} from '../api/pods.ts';
+import {cordonTaint} from '../api/taints.ts';
+import {listed} from '../base/text.ts';
 import {perform} from '../operations/perform.ts';
-import {unlessGone, writeEntry, type Entry} from './ledger.ts';
-import type {Roll} from './roll.ts';
+import {unlessGone, writeEntry, type Entry} from './node-progress.ts';
+import type {PlanRun} from './plan-run.ts';
 import {runCommand} from './shell.ts';
 
 /** A node in a roll's hands. */
-export type Patient = {
+export type NodeInService = {
 	readonly name: string;
 	readonly entry: Entry;
 	/** The DaemonSets that must be ready on it afterwards. */
@@ -16,7 +16,7 @@ export type Patient = {
 };
 
 /** Notes in the journal that work on a node has begun, before anything is done to it. */
-export async function admit(roll: Roll, name: string): Promise<Patient> {
+export async function admit(roll: PlanRun, name: string): Promise<NodeInService> {
 	const node = roll.node(name);
 	const known = roll.entry(name);
 	const entry = known ?? {step: 'begun', wasCordoned: node?.isCordoned ?? false, bootId: node?.bootId ?? ''};
@@ -28,7 +28,7 @@ export async function admit(roll: Roll, name: string): Promise<Patient> {
 	return {name, entry, agents: agents.map((pod) => pod.workload)};
 }
 
-async function run(roll: Roll, node: string, flag: 'exec' | 'verify'): Promise<string | undefined> {
+async function run(roll: PlanRun, node: string, flag: 'exec' | 'verify'): Promise<string | undefined> {
 	const command = roll.options[flag];
 	if (command === undefined) {
 		return undefined;
@@ -48,7 +48,7 @@ async function run(roll: Roll, node: string, flag: 'exec' | 'verify'): Promise<s
 }
 
 /** Why the node is not fit for pods, or nothing if it is, or is gone. */
-function ailmentOf(roll: Roll, {name, entry, agents}: Patient): string | undefined {
+function ailmentOf(roll: PlanRun, {name, entry, agents}: NodeInService): string | undefined {
 	const {state, identity} = roll.cluster;
 	const node = state.get('Node', name);
 	if (!node) {
@@ -69,7 +69,7 @@ function ailmentOf(roll: Roll, {name, entry, agents}: Patient): string | undefin
 	return down.length > 0 ? `${name} has no ready pod of ${listed(down)}` : undefined;
 }
 
-async function work(roll: Roll, patient: Patient): Promise<string | undefined> {
+async function work(roll: PlanRun, patient: NodeInService): Promise<string | undefined> {
 	const {name, entry} = patient;
 	const {exec, awaitOperator} = roll.options;
 	if (entry.step !== 'begun' || !roll.node(name) || (exec === undefined && !awaitOperator)) {
@@ -85,14 +85,14 @@ async function work(roll: Roll, patient: Patient): Promise<string | undefined> {
 	return failure;
 }
 
-async function verify(roll: Roll, patient: Patient): Promise<string | undefined> {
+async function verify(roll: PlanRun, patient: NodeInService): Promise<string | undefined> {
 	const {name} = patient;
 	roll.enter('verifying', [name]);
 	const failure = await roll.waitOut(() => ailmentOf(roll, patient));
 	return failure === undefined && roll.cluster.state.get('Node', name) ? run(roll, name, 'verify') : failure;
 }
 
-async function soak(roll: Roll, patient: Patient): Promise<string | undefined> {
+async function soak(roll: PlanRun, patient: NodeInService): Promise<string | undefined> {
 	const {cluster, options, actor} = roll;
 	if (options.soak) {
 		roll.enter('soaking', [patient.name]);
@@ -105,7 +105,7 @@ async function soak(roll: Roll, patient: Patient): Promise<string | undefined> {
 	return relapse && `While soaking, ${relapse}.`;
 }
 
-async function discharge(roll: Roll, {name, entry}: Patient): Promise<string | undefined> {
+async function discharge(roll: PlanRun, {name, entry}: NodeInService): Promise<string | undefined> {
 	const {cluster, actor} = roll;
 	if (!roll.node(name)) {
 		roll.log(name, 'deleted or replaced, which counts as done');
@@ -126,7 +126,7 @@ async function discharge(roll: Roll, {name, entry}: Patient): Promise<string | u
 }
 
 /** Takes a drained node through its maintenance and back into service. Resolves with why not. */
-export async function service(roll: Roll, patient: Patient): Promise<string | undefined> {
+export async function service(roll: PlanRun, patient: NodeInService): Promise<string | undefined> {
 	for (const step of [work, verify, soak, discharge]) {
 		const failure = await step(roll, patient);
 		if (failure) {

@@ -1,19 +1,19 @@
 import {differences} from '../forecast/compare.ts';
-import {waveDrainOf} from '../forecast/planning/search.ts';
+import {waveDrainOf} from '../plan/search.ts';
 import type {Forecast} from '../forecast/types.ts';
-import {groupBy} from '../model/collections.ts';
-import {ApiError, AccessError, messageOf} from '../model/errors.ts';
-import {listed} from '../model/text.ts';
-import {Timeline} from '../model/timeline.ts';
+import {groupBy} from '../base/collections.ts';
+import {ApiError, AccessError, messageOf} from '../base/errors.ts';
+import {listed} from '../base/text.ts';
+import {Timeline} from '../state/timeline.ts';
 import {perform} from '../operations/perform.ts';
 import {eachSettled} from '../operations/settled.ts';
 import type {Setback} from './progress.ts';
 import {awaitReady, targetsOnceBack, targetsWhileOut} from './recovery.ts';
-import type {Roll} from './roll.ts';
-import {admit, service, type Patient} from './service.ts';
+import type {PlanRun} from './plan-run.ts';
+import {admit, service, type NodeInService} from './service.ts';
 
 /** Resolves with the nodes that could not be emptied, or whose pods have not recovered elsewhere. */
-async function empty(roll: Roll, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
+async function empty(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
 	const {cluster, actor, maintenance, timeout} = roll;
 	const timeline = new Timeline();
 	const stop = cluster.subscribe((change) => {
@@ -52,7 +52,7 @@ function asSetback(nodes: readonly string[], error: unknown): Setback[] {
 	throw error;
 }
 
-async function serviceAll(roll: Roll, patients: readonly Patient[]): Promise<Setback[]> {
+async function serviceAll(roll: PlanRun, patients: readonly NodeInService[]): Promise<Setback[]> {
 	const {exec, awaitOperator} = roll.options;
 	const awaited = patients.filter(({entry}) => entry.step === 'begun').map(({name}) => name);
 	if (exec === undefined && awaitOperator && awaited.length > 0) {
@@ -73,9 +73,9 @@ async function serviceAll(roll: Roll, patients: readonly Patient[]): Promise<Set
 }
 
 /** Takes nodes out, has them serviced, and brings them back. Resolves with those that are left cordoned. */
-export async function runWave(roll: Roll, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
+export async function runWave(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
 	try {
-		const patients: Patient[] = [];
+		const patients: NodeInService[] = [];
 		await eachSettled(nodes, async (node) => patients.push(await admit(roll, node)));
 		const toDrain = patients.filter(({name, entry}) => entry.step === 'begun' && roll.node(name)).map(({name}) => name);
 		const stuck = toDrain.length > 0 ? await empty(roll, toDrain, forecast) : [];

@@ -1,9 +1,9 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import type {ApiObject, Selector} from '../model/api.ts';
-import type {Reference} from '../model/kinds.ts';
-import type {LabelEdit} from '../model/labels.ts';
-import type {Pod} from '../model/records.ts';
-import type {TaintEdit} from '../model/taints.ts';
+import type {ApiObject, Selector} from '../api/objects.ts';
+import type {Reference} from '../api/kinds.ts';
+import type {LabelEdit} from '../api/labels.ts';
+import type {Pod} from '../api/records.ts';
+import type {TaintEdit} from '../api/taints.ts';
 import type {Run} from './journal.ts';
 
 /** The flags of `kubectl drain`, and one limit of kubedrill's own. */

@@ -1,6 +1,6 @@
 import type {Cluster, WriteOptions} from '../cluster/cluster.ts';
-import type {ApiObject} from '../model/api.ts';
-import {hasStatus} from '../model/errors.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {hasStatus} from '../base/errors.ts';
 
 const serviceAccountPatience = 30_000;
 

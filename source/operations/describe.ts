@@ -1,9 +1,9 @@
 import {join} from 'shlex';
-import {splitWorkloadId} from '../model/kinds.ts';
-import {formatLabelEdit} from '../model/labels.ts';
-import {formatSelector} from '../model/selector.ts';
-import {formatTaintEdit} from '../model/taints.ts';
-import {counted, listed} from '../model/text.ts';
+import {splitWorkloadId} from '../api/kinds.ts';
+import {formatLabelEdit} from '../api/labels.ts';
+import {formatSelector} from '../api/selector.ts';
+import {formatTaintEdit} from '../api/taints.ts';
+import {counted, listed} from '../base/text.ts';
 import type {Action, DrainOptions} from './action.ts';
 import {nameOf} from './journalled-write.ts';
 

@@ -1,8 +1,8 @@
-import {hasEmptyDirectory, isDaemon, isFinished, isMirror} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {matches} from '../model/selector.ts';
-import type {ClusterState} from '../model/state.ts';
-import {controllerOf} from '../model/workloads.ts';
+import {hasEmptyDirectory, isDaemon, isFinished, isMirror} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {matches} from '../api/selector.ts';
+import type {ClusterState} from '../state/state.ts';
+import {controllerOf} from '../state/workloads.ts';
 import type {DrainOptions, Obstacle} from './action.ts';
 
 export type Classification = {

@@ -1,8 +1,8 @@
-import {RefusalError} from '../model/errors.ts';
-import type {Pod} from '../model/records.ts';
-import type {ClusterState} from '../model/state.ts';
-import {cordonTaint, isTolerated} from '../model/taints.ts';
-import {controllerOf} from '../model/workloads.ts';
+import {RefusalError} from '../base/errors.ts';
+import type {Pod} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
+import {cordonTaint, isTolerated} from '../api/taints.ts';
+import {controllerOf} from '../state/workloads.ts';
 import type {Actor, DrainOptions, Obstacle} from './action.ts';
 import {classifyPods} from './drain-filters.ts';
 import {Evacuation} from './evacuation.ts';

@@ -1,7 +1,7 @@
 import {StalledError} from '../cluster/cluster.ts';
-import {groupBy} from '../model/collections.ts';
-import {isHealthy, isTerminating} from '../model/pods.ts';
-import type {Budget, Change, Pod} from '../model/records.ts';
+import {groupBy} from '../base/collections.ts';
+import {isHealthy, isTerminating} from '../api/pods.ts';
+import type {Budget, Change, Pod} from '../api/records.ts';
 import type {Actor, DrainOptions, Obstacle} from './action.ts';
 import {tryEvict} from './evict.ts';
 import {eachSettled} from './settled.ts';

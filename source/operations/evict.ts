@@ -1,6 +1,6 @@
 import type {RemovalOptions} from '../cluster/cluster.ts';
-import {ApiError} from '../model/errors.ts';
-import type {Budget, Pod} from '../model/records.ts';
+import {ApiError} from '../base/errors.ts';
+import type {Budget, Pod} from '../api/records.ts';
 import type {Actor, Obstacle} from './action.ts';
 
 /** Undefined when the pod is on its way out. An obstacle that is not final may clear. */

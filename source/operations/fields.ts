@@ -1,7 +1,7 @@
-import type {Taint, TaintEffect} from '../model/api.ts';
-import type {AnyRecord, Node} from '../model/records.ts';
-import {labelOf} from '../model/selector.ts';
-import {formatTaint} from '../model/taints.ts';
+import type {Taint, TaintEffect} from '../api/objects.ts';
+import type {AnyRecord, Node} from '../api/records.ts';
+import {labelOf} from '../api/selector.ts';
+import {formatTaint} from '../api/taints.ts';
 
 /** Something that a run can change and undo. Its value is a string, or undefined where it is absent. */
 export type Field =

@@ -1,8 +1,8 @@
-import {groupBy} from '../model/collections.ts';
-import {journalPrefix} from '../model/indexes.ts';
-import type {Reference} from '../model/kinds.ts';
-import {memoize} from '../model/memo.ts';
-import type {AnyRecord} from '../model/records.ts';
+import {groupBy} from '../base/collections.ts';
+import {journalPrefix} from '../state/indexes.ts';
+import type {Reference} from '../api/kinds.ts';
+import {memoize} from '../base/memo.ts';
+import type {AnyRecord} from '../api/records.ts';
 import type {Field} from './fields.ts';
 import type {Run} from './run.ts';
 

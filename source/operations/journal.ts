@@ -1,6 +1,6 @@
-import {groupBy, unique} from '../model/collections.ts';
-import type {AnyRecord, Node} from '../model/records.ts';
-import type {ClusterState} from '../model/state.ts';
+import {groupBy, unique} from '../base/collections.ts';
+import type {AnyRecord, Node} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
 import type {Actor} from './action.ts';
 import {describeAssignment, isStored, valueOf} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';

@@ -1,9 +1,9 @@
 import mergePatch from 'json-merge-patch';
-import type {ApiObject} from '../model/api.ts';
-import {hasStatus} from '../model/errors.ts';
-import {keyOf, type Reference} from '../model/kinds.ts';
-import {readAs} from '../model/read/index.ts';
-import type {AnyRecord} from '../model/records.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {hasStatus} from '../base/errors.ts';
+import {keyOf, type Reference} from '../api/kinds.ts';
+import {readAs} from '../api/read/index.ts';
+import type {AnyRecord} from '../api/records.ts';
 import type {Actor} from './action.ts';
 import {describeAssignment, fieldId, isStored, patchFor, valueOf, type Assignment} from './fields.ts';
 import {journalEntries, journalOn, type JournalledChange} from './journal-format.ts';

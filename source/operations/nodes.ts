@@ -1,9 +1,9 @@
-import {InputError} from '../model/errors.ts';
-import type {LabelEdit} from '../model/labels.ts';
-import type {Node} from '../model/records.ts';
-import {suggestion} from '../model/spelling.ts';
-import type {ClusterState} from '../model/state.ts';
-import type {TaintEdit} from '../model/taints.ts';
+import {InputError} from '../base/errors.ts';
+import type {LabelEdit} from '../api/labels.ts';
+import type {Node} from '../api/records.ts';
+import {suggestion} from '../base/spelling.ts';
+import type {ClusterState} from '../state/state.ts';
+import type {TaintEdit} from '../api/taints.ts';
 import type {Actor} from './action.ts';
 import type {Assignment} from './fields.ts';
 import {assign} from './journalled-write.ts';

@@ -1,7 +1,7 @@
-import type {ApiObject} from '../model/api.ts';
-import {hasStatus, InputError, RefusalError} from '../model/errors.ts';
-import {kinds, knownKind, splitWorkloadId, type Reference} from '../model/kinds.ts';
-import type {AnyRecord} from '../model/records.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {hasStatus, InputError, RefusalError} from '../base/errors.ts';
+import {kinds, knownKind, splitWorkloadId, type Reference} from '../api/kinds.ts';
+import type {AnyRecord} from '../api/records.ts';
 import type {Actor} from './action.ts';
 import {createOnceAdmitted} from './create.ts';
 import {creationKey, journalEntries} from './journal-format.ts';

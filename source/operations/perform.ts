@@ -1,4 +1,4 @@
-import {InputError} from '../model/errors.ts';
+import {InputError} from '../base/errors.ts';
 import type {Action, Actor, Obstacle, Outcome} from './action.ts';
 import {drain} from './drain.ts';
 import {tryEvict} from './evict.ts';

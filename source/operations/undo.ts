@@ -1,9 +1,9 @@
 import {fieldManager} from '../cluster/cluster.ts';
-import type {ApiObject} from '../model/api.ts';
-import {hasStatus, RefusalError} from '../model/errors.ts';
-import {workloadKinds} from '../model/kinds.ts';
-import type {AnyRecord} from '../model/records.ts';
-import {listed} from '../model/text.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {hasStatus, RefusalError} from '../base/errors.ts';
+import {workloadKinds} from '../api/kinds.ts';
+import type {AnyRecord} from '../api/records.ts';
+import {listed} from '../base/text.ts';
 import type {Actor} from './action.ts';
 import {describeAssignment, fieldId, isStored, valueOf, type Assignment, type Field} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';

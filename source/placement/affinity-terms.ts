@@ -1,9 +1,9 @@
-import type {AffinityTerm, Labels, PodAffinity, Selector} from '../model/api.ts';
-import {unique} from '../model/collections.ts';
-import {isLocalTerm} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {labelOf, matches} from '../model/selector.ts';
-import type {ClusterState} from '../model/state.ts';
+import type {AffinityTerm, Labels, PodAffinity, Selector} from '../api/objects.ts';
+import {unique} from '../base/collections.ts';
+import {isLocalTerm} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {labelOf, matches} from '../api/selector.ts';
+import type {ClusterState} from '../state/state.ts';
 import {none} from './subject.ts';
 
 export const requiredTerms = (rules: PodAffinity | undefined): readonly AffinityTerm[] =>

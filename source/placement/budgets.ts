@@ -1,10 +1,10 @@
-import type {CountOrPercent} from '../model/api.ts';
-import {groupBy} from '../model/collections.ts';
-import {knownKind} from '../model/kinds.ts';
-import {isActive, isTerminating} from '../model/pods.ts';
-import type {Budget, BudgetStatus, Pod, Workload} from '../model/records.ts';
-import type {ClusterState} from '../model/state.ts';
-import {controllerOf, countHealthy} from '../model/workloads.ts';
+import type {CountOrPercent} from '../api/objects.ts';
+import {groupBy} from '../base/collections.ts';
+import {knownKind} from '../api/kinds.ts';
+import {isActive, isTerminating} from '../api/pods.ts';
+import type {Budget, BudgetStatus, Pod, Workload} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
+import {controllerOf, countHealthy} from '../state/workloads.ts';
 
 /** How long an eviction counts against a budget while its pod has not begun to terminate. */
 export const disruptionTimeout = 120_000;

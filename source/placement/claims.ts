@@ -1,7 +1,7 @@
-import {keyOf, type Kind} from '../model/kinds.ts';
-import {claimsOf} from '../model/pods.ts';
-import type {Claim, PersistentVolume, Pod} from '../model/records.ts';
-import type {ClusterState} from '../model/state.ts';
+import {keyOf, type Kind} from '../api/kinds.ts';
+import {claimsOf} from '../api/pods.ts';
+import type {Claim, PersistentVolume, Pod} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
 import {none} from './subject.ts';
 
 /** A claim that a pod names, with as much of it as the state holds. */

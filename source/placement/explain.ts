@@ -1,6 +1,6 @@
-import {unique} from '../model/collections.ts';
-import type {Pod} from '../model/records.ts';
-import type {ClusterState} from '../model/state.ts';
+import {unique} from '../base/collections.ts';
+import type {Pod} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
 import {Sieve} from './filters/index.ts';
 import type {NoPreemption} from './preemption.ts';
 import {bestOf, place, type ScheduleOptions} from './schedule.ts';

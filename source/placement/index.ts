@@ -1,5 +1,4 @@
 export {explain, type Explanation, type NodeVerdict} from './explain.ts';
-export {explanationLines} from './explanation-lines.ts';
 export {fitsNodeAffinity} from './node-selector.ts';
 export type {Preemption} from './preemption.ts';
 export {schedule, type Placed, type Placement, type ScheduleOptions, type Unplaced} from './schedule.ts';

@@ -1,4 +1,4 @@
-import {compareText} from '../model/text.ts';
+import {compareText} from '../base/text.ts';
 
 /** How many nodes gave each reason. There are few reasons and many nodes, for which a list beats a map. */
 export class Reasons {

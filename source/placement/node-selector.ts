@@ -1,8 +1,8 @@
-import type {Labels, NodeSelector, NodeSelectorTerm, PodSpec, Requirement} from '../model/api.ts';
-import {intern} from '../model/intern.ts';
-import {memoize} from '../model/memo.ts';
-import type {Node} from '../model/records.ts';
-import {formatRequirement, labelOf, requirementsOf, satisfies} from '../model/selector.ts';
+import type {Labels, NodeSelector, NodeSelectorTerm, PodSpec, Requirement} from '../api/objects.ts';
+import {intern} from '../base/intern.ts';
+import {memoize} from '../base/memo.ts';
+import type {Node} from '../api/records.ts';
+import {formatRequirement, labelOf, requirementsOf, satisfies} from '../api/selector.ts';
 
 /** A volume's affinity is matched against labels alone, so `name` may be absent: requirements on it then hold. */
 type Target = {readonly labels: Labels; readonly name?: string};

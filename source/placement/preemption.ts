@@ -1,9 +1,9 @@
-import {memoize} from '../model/memo.ts';
-import {isTerminating, priorityOf} from '../model/pods.ts';
-import type {Budget, Pod} from '../model/records.ts';
-import {requirementsOf} from '../model/selector.ts';
-import type {ClusterState} from '../model/state.ts';
-import {usageOf, type Usage} from '../model/usage.ts';
+import {memoize} from '../base/memo.ts';
+import {isTerminating, priorityOf} from '../api/pods.ts';
+import type {Budget, Pod} from '../api/records.ts';
+import {requirementsOf} from '../api/selector.ts';
+import type {ClusterState} from '../state/state.ts';
+import {usageOf, type Usage} from '../state/usage.ts';
 import {budgetStatusOf} from './budgets.ts';
 import type {Rejection} from './filters/filter.ts';
 import type {Sieve} from './filters/index.ts';

@@ -1,5 +1,5 @@
-import type {Pod} from '../model/records.ts';
-import type {ClusterState} from '../model/state.ts';
+import type {Pod} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
 import {gatedMessage} from './filters/gates.ts';
 import {Sieve} from './filters/index.ts';
 import {Reasons, sentence} from './message.ts';

@@ -1,9 +1,9 @@
-import type {PodSpec, Selector, SpreadConstraint} from '../model/api.ts';
-import {memoize} from '../model/memo.ts';
-import {isTerminating} from '../model/pods.ts';
-import type {Node} from '../model/records.ts';
-import {requirementsOf} from '../model/selector.ts';
-import {cordonTaint, isTolerated} from '../model/taints.ts';
+import type {PodSpec, Selector, SpreadConstraint} from '../api/objects.ts';
+import {memoize} from '../base/memo.ts';
+import {isTerminating} from '../api/pods.ts';
+import type {Node} from '../api/records.ts';
+import {requirementsOf} from '../api/selector.ts';
+import {cordonTaint, isTolerated} from '../api/taints.ts';
 import {choosesNodes} from './node-selector.ts';
 import {poolOf} from './pool.ts';
 import type {Subject} from './subject.ts';

@@ -1,16 +1,16 @@
-import type {Selector} from '../model/api.ts';
-import {groupBy} from '../model/collections.ts';
-import type {Layout} from '../model/layout.ts';
-import {memoize} from '../model/memo.ts';
-import {isFinished, priorityOf} from '../model/pods.ts';
-import type {Node, Pod} from '../model/records.ts';
-import type {Host} from '../model/roster.ts';
-import type {ClusterState} from '../model/state.ts';
-import {usageOf} from '../model/usage.ts';
+import type {Selector} from '../api/objects.ts';
+import {groupBy} from '../base/collections.ts';
+import type {NodeOrder} from '../state/node-order.ts';
+import {memoize} from '../base/memo.ts';
+import {isFinished, priorityOf} from '../api/pods.ts';
+import type {Node, Pod} from '../api/records.ts';
+import type {NodeInfo} from '../state/node-usages.ts';
+import type {ClusterState} from '../state/state.ts';
+import {usageOf} from '../state/usage.ts';
 import {dialectOf, type Dialect} from './dialect.ts';
 
 /** A node and its pods, as they are or as preemption or a nomination would leave them. */
-export type Site = Host & {
+export type Site = NodeInfo & {
 	/** How the pods differ from the state's, for the rules that count across nodes. */
 	readonly added?: readonly Pod[];
 	readonly removed?: readonly Pod[];
@@ -36,7 +36,7 @@ const nomineesByNode = memoize((nominees: readonly Pod[]) =>
 /** The pod being placed, and the cluster as the scheduler sees it: without finished pods, and without this one. */
 export class Subject {
 	readonly dialect: Dialect;
-	readonly layout: Layout;
+	readonly layout: NodeOrder;
 	/** The pods with an affinity or anti-affinity term that may be about this one. */
 	readonly podsWithTerms: readonly Pod[];
 	/** Where preemption made room for the pod. */
@@ -59,7 +59,7 @@ export class Subject {
 	/** Every node, by name. */
 	sites(): readonly Site[] {
 		const {state, pod} = this;
-		const without = ({node, usage, place}: Host) => ({
+		const without = ({node, usage, place}: NodeInfo) => ({
 			node,
 			usage: usageOf(usage.pods.filter(({key}) => key !== pod.key)),
 			place,

@@ -1,12 +1,12 @@
-import type {Layout} from '../model/layout.ts';
-import type {Node} from '../model/records.ts';
-import {labelOf} from '../model/selector.ts';
+import type {NodeOrder} from '../state/node-order.ts';
+import type {Node} from '../api/records.ts';
+import {labelOf} from '../api/selector.ts';
 
 /** Values filed by topology domain: a label's key, and a node's value for it. */
 export class Domains<Value> {
 	readonly #shelves: Array<{readonly key: string; domains: readonly number[]; values: Map<number, Value[]>}> = [];
 
-	constructor(private readonly layout: Layout) {}
+	constructor(private readonly layout: NodeOrder) {}
 
 	get isEmpty(): boolean {
 		return this.#shelves.every(({values}) => values.size === 0);

@@ -1,7 +1,7 @@
-import {affinityTermsOf} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {requirementsOf} from '../model/selector.ts';
-import type {ClusterState} from '../model/state.ts';
+import {affinityTermsOf} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {requirementsOf} from '../api/selector.ts';
+import type {ClusterState} from '../state/state.ts';
 import {namespaceNameLabel} from './affinity-terms.ts';
 import {mountsOf, problemOf} from './claims.ts';
 

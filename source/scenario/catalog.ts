@@ -1,11 +1,11 @@
 import {readdir} from 'node:fs/promises';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
-import {fileError, nameOf, readText} from '../cluster/files/text.ts';
-import {parseYaml, type YamlDocument} from '../cluster/files/yaml.ts';
-import {InputError} from '../model/errors.ts';
-import {isFields} from '../model/fields.ts';
-import {compareText, plainLine} from '../model/text.ts';
+import {fileError, nameOf, readText} from '../files/text.ts';
+import {parseYaml, type YamlDocument} from '../files/yaml.ts';
+import {InputError} from '../base/errors.ts';
+import {isFields} from '../base/fields.ts';
+import {compareText, plainLine} from '../base/text.ts';
 import {packageRoot} from '../package-root.ts';
 import {localeLanguage, rejoinCommas, translate, type Text} from './language.ts';
 import type {CatalogEntry} from './progress.ts';

@@ -1,5 +1,5 @@
-import {InputError, RefusalError} from '../model/errors.ts';
-import {counted} from '../model/text.ts';
+import {InputError, RefusalError} from '../base/errors.ts';
+import {counted} from '../base/text.ts';
 
 /** The cluster is not one that the scenario can run on. */
 export class UnmetNeedError extends RefusalError {}

@@ -1,6 +1,6 @@
 import process from 'node:process';
-import {isFields} from '../model/fields.ts';
-import {plainText} from '../model/text.ts';
+import {isFields} from '../base/fields.ts';
+import {plainText} from '../base/text.ts';
 
 /** One text for all, or one for each language. */
 export type Text = string | Readonly<Record<string, string>>;

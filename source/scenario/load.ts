@@ -1,8 +1,8 @@
 import {realpath} from 'node:fs/promises';
 import path from 'node:path';
-import {readManifests} from '../cluster/files/manifests.ts';
-import {InputError} from '../model/errors.ts';
-import {isFields} from '../model/fields.ts';
+import {readManifests} from '../files/manifests.ts';
+import {InputError} from '../base/errors.ts';
+import {isFields} from '../base/fields.ts';
 import {findScenario, readDocument} from './catalog.ts';
 import {outlineOf} from './outline.ts';
 import type {Scenario} from './source-file.ts';

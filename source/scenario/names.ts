@@ -1,15 +1,7 @@
 // How a scenario names objects, workloads and pods.
-import {InputError} from '../model/errors.ts';
-import {
-	isWorkloadKind,
-	kindNames,
-	kinds,
-	workloadId,
-	workloadKinds,
-	type Kind,
-	type Reference,
-} from '../model/kinds.ts';
-import type {ClusterState} from '../model/state.ts';
+import {InputError} from '../base/errors.ts';
+import {isWorkloadKind, kindNames, kinds, workloadId, workloadKinds, type Kind, type Reference} from '../api/kinds.ts';
+import type {ClusterState} from '../state/state.ts';
 
 const shortNames = new Map<string, Kind>([
 	['pdb', 'PodDisruptionBudget'],

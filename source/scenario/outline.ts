@@ -1,8 +1,8 @@
 import {basename} from 'node:path';
-import type {ApiObject} from '../model/api.ts';
-import {InputError} from '../model/errors.ts';
-import {isFields} from '../model/fields.ts';
-import {compareText, plainLine} from '../model/text.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {InputError} from '../base/errors.ts';
+import {isFields} from '../base/fields.ts';
+import {compareText, plainLine} from '../base/text.ts';
 import {formatMistake, ScenarioError, type Mistake} from './errors.ts';
 import {invariant} from './schema/expectation.ts';
 import {check, didYouMean, type Flaw, type Path} from './schema/mistakes.ts';

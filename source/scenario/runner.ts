@@ -1,10 +1,10 @@
 import {randomInt} from 'node:crypto';
-import {InputError} from '../model/errors.ts';
+import {InputError} from '../base/errors.ts';
 import {newRun} from '../operations/journal.ts';
 import {localeLanguage} from './language.ts';
 import {outlineOf, type Outline} from './outline.ts';
-import {Performance} from './play/performance.ts';
-import {Stage} from './play/stage.ts';
+import {ScenarioRun} from './play/scenario-run.ts';
+import {RunState} from './play/run-state.ts';
 import type {RunOptions, RunReport} from './progress.ts';
 import type {Scenario} from './source-file.ts';
 
@@ -29,9 +29,9 @@ export async function runScenario(scenario: Scenario, options: RunOptions): Prom
 	const run = newRun(outline.root.name, cluster.now());
 	const namespace = followIn ?? `kubedrill-${run.id}`;
 	const isFollowing = followIn !== undefined;
-	const stage = new Stage(cluster, {outline, run, namespace, values, seed, language, isFollowing});
+	const stage = new RunState(cluster, {outline, run, namespace, values, seed, language, isFollowing});
 	try {
-		return await new Performance(stage, options).run();
+		return await new ScenarioRun(stage, options).run();
 	} finally {
 		stage.close();
 	}

@@ -1,8 +1,8 @@
 import {isAlias, isMap, isNode, isScalar, isSeq} from 'yaml';
-import {nameOf} from '../cluster/files/text.ts';
-import type {YamlDocument} from '../cluster/files/yaml.ts';
-import type {ApiObject} from '../model/api.ts';
-import {plainLine} from '../model/text.ts';
+import {nameOf} from '../files/text.ts';
+import type {YamlDocument} from '../files/yaml.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {plainLine} from '../base/text.ts';
 import type {Mistake} from './errors.ts';
 import type {Flaw} from './schema/mistakes.ts';
 

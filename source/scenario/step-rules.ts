@@ -1,8 +1,8 @@
 // What the schema cannot say about a step.
-import {ManifestError} from '../cluster/files/check.ts';
-import {checkManifest} from '../cluster/files/manifests.ts';
-import type {ApiObject} from '../model/api.ts';
-import {isFields} from '../model/fields.ts';
+import {ManifestError} from '../files/check.ts';
+import {checkManifest} from '../files/manifests.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {isFields} from '../base/fields.ts';
 import {manifestFlaws} from './manifests/rules.ts';
 import {expand, inShorthand} from './manifests/shorthand.ts';
 import {didYouMean, type Flaw, type Path} from './schema/mistakes.ts';

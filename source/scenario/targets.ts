@@ -1,8 +1,8 @@
 // The nodes and pods that a step or a claim names.
-import {isTerminating} from '../model/pods.ts';
-import type {Pod} from '../model/records.ts';
-import {matches, parseSelector} from '../model/selector.ts';
-import type {ClusterState} from '../model/state.ts';
+import {isTerminating} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {matches, parseSelector} from '../api/selector.ts';
+import type {ClusterState} from '../state/state.ts';
 import {findWorkload} from './names.ts';
 import type {Pods} from './schema/expectation.ts';
 import type {Nodes} from './schema/fields.ts';

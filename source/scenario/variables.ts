@@ -1,5 +1,5 @@
 import {stringify} from 'safe-stable-stringify';
-import {isFields} from '../model/fields.ts';
+import {isFields} from '../base/fields.ts';
 
 export type Value = string | number | boolean;
 export type Values = ReadonlyMap<string, Value>;

@@ -1,6 +1,6 @@
 import {readFile} from 'node:fs/promises';
 import test from 'ava';
-import {keysMarkdown} from '../../source/console/help.ts';
+import {keysMarkdown} from '../../source/console/shell/help.ts';
 import {keystrokesOf} from '../../source/console/keys/keystroke.ts';
 import {keyTable} from '../../source/console/keys/table.ts';
 

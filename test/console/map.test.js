@@ -2,7 +2,7 @@ import test from 'ava';
 import {drawMap, groupsIn} from '../../source/console/map/draw.ts';
 import {layOut, moved, nodeAt} from '../../source/console/map/layout.ts';
 import {podsByWorkload} from '../../source/console/map/pods.ts';
-import {podStateOf} from '../../source/console/pod-look.ts';
+import {podStateOf} from '../../source/console/looks/pod.ts';
 import {lineWidth, textOf} from '../../source/console/text/line.ts';
 import {node} from '../support/manifests.js';
 import {podOn, sceneOf, texts} from '../support/scene.js';

@@ -1,11 +1,11 @@
 import test from 'ava';
 import {confirmationQuestion} from '../../source/console/actions/confirmation.ts';
 import {podFields} from '../../source/console/details/describe.ts';
-import {dialogPanel} from '../../source/console/dialog-panel.ts';
-import {Dialog} from '../../source/console/dialog.ts';
-import {caveats, headerLine} from '../../source/console/header.ts';
+import {dialogPanel} from '../../source/console/shell/dialog-panel.ts';
+import {Dialog} from '../../source/console/shell/dialog.ts';
+import {caveats, headerLine} from '../../source/console/shell/header.ts';
 import {keystrokesOf} from '../../source/console/keys/keystroke.ts';
-import {pendingTray} from '../../source/console/pending.ts';
+import {pendingTray} from '../../source/console/looks/pending.ts';
 import {stepLines} from '../../source/console/scenarios/steps.ts';
 import {wordsIn} from '../../source/console/scenarios/words.ts';
 import {grid} from '../../source/console/tables/grid.ts';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {flowed, scrollTo, wrapped} from '../../source/console/text/blocks.ts';
 import {apart, fitted, line, styled, textOf} from '../../source/console/text/line.ts';
-import {isNarrow} from '../../source/model/width.ts';
+import {isNarrow} from '../../source/base/width.ts';
 import {texts} from '../support/scene.js';
 
 for (const [title, actual, expected] of [

@@ -1,7 +1,7 @@
 // Holds the model to the real control plane, and prints the figures in docs/accuracy.md.
 import process from 'node:process';
 import {parseArgs} from 'node:util';
-import {groupBy} from '../../source/model/collections.ts';
+import {groupBy} from '../../source/base/collections.ts';
 import {startControlPlane} from '../support/control-plane/index.js';
 import {controlPlaneOptions, tryDisruptions} from './disruption-trials.js';
 import {agreementOn, brief, disruptionQuestions, harmCauses, podQuestions, schedulerReasons} from './figures.js';

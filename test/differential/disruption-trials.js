@@ -1,8 +1,8 @@
 // Forecasts random disruptions, then carries them out on the real control plane.
 import {isDeepStrictEqual} from 'node:util';
-import {connect} from '../../source/cluster/live/index.ts';
+import {connect} from '../../source/live/index.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
-import {isDaemon} from '../../source/model/pods.ts';
+import {isDaemon} from '../../source/api/pods.ts';
 import {newRun} from '../../source/operations/journal.ts';
 import {perform} from '../../source/operations/perform.ts';
 import {priorityClasses, randomDisruption, randomWorkloads} from './random-workloads.js';

@@ -1,7 +1,7 @@
 // Offers random pods, one at a time, to both the model and the real scheduler.
-import {connect} from '../../source/cluster/live/index.ts';
-import {isTerminating, priorityOf} from '../../source/model/pods.ts';
-import {readObject} from '../../source/model/read/index.ts';
+import {connect} from '../../source/live/index.ts';
+import {isTerminating, priorityOf} from '../../source/api/pods.ts';
+import {readObject} from '../../source/api/read/index.ts';
 import {explain, schedule} from '../../source/placement/index.ts';
 import {empty} from '../support/control-plane/reset.js';
 import {pod as podManifest} from '../support/manifests.js';

@@ -1,7 +1,7 @@
 // Tells when a real cluster of generated workloads has nothing left to do, from what its objects say.
-import {isHealthy, isTerminating} from '../../source/model/pods.ts';
-import {cordonTaint, isTolerated} from '../../source/model/taints.ts';
-import {idOf} from '../../source/model/kinds.ts';
+import {isHealthy, isTerminating} from '../../source/api/pods.ts';
+import {cordonTaint, isTolerated} from '../../source/api/taints.ts';
+import {idOf} from '../../source/api/kinds.ts';
 import {schedule} from '../../source/placement/index.ts';
 import {pod as podManifest} from '../support/manifests.js';
 import {drillTaint} from './random-workloads.js';

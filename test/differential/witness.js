@@ -1,6 +1,6 @@
 // Works out the verdict that a real disruption deserved, without any of the forecast's own code.
-import {groupBy} from '../../source/model/collections.ts';
-import {isDaemon, isHealthy} from '../../source/model/pods.ts';
+import {groupBy} from '../../source/base/collections.ts';
+import {isDaemon, isHealthy} from '../../source/api/pods.ts';
 
 /** Ready pods by workload, leaving out workloads with none. */
 export function readyCounts(pods) {

@@ -1,8 +1,8 @@
 import test from 'ava';
 import {differences} from '../../source/forecast/compare.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
-import {parseTaintEdit} from '../../source/model/taints.ts';
-import {Timeline} from '../../source/model/timeline.ts';
+import {parseTaintEdit} from '../../source/api/taints.ts';
+import {Timeline} from '../../source/state/timeline.ts';
 import {
 	antiAffinity,
 	budget,

@@ -1,8 +1,8 @@
 import test from 'ava';
-import {simulateFile} from '../../source/cluster/simulated/from-objects.ts';
+import {simulateFile} from '../../source/simulator/from-objects.ts';
 import {DeclinedError, guarded, propose} from '../../source/guard/guard.ts';
-import {ClusterState} from '../../source/model/state.ts';
-import {parseTaintEdit} from '../../source/model/taints.ts';
+import {ClusterState} from '../../source/state/state.ts';
+import {parseTaintEdit} from '../../source/api/taints.ts';
 import {newRun} from '../../source/operations/journal.ts';
 import {budget, daemonSet, deployment, node, pod, spread} from '../support/manifests.js';
 

@@ -1,5 +1,6 @@
 import test from 'ava';
-import {explain, explanationLines} from '../../source/placement/index.ts';
+import {explain} from '../../source/placement/index.ts';
+import {explanationLines} from '../../source/report/why.ts';
 import {antiAffinity, node, pod, statefulSet} from '../support/manifests.js';
 import {claim, mounting, ownedBy, running, stateWith} from '../support/placement.js';
 

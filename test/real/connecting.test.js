@@ -1,8 +1,8 @@
 import {readFileSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
-import {kindNames} from '../../source/model/kinds.ts';
-import {AccessError, InputError} from '../../source/model/errors.ts';
+import {kindNames} from '../../source/api/kinds.ts';
+import {AccessError, InputError} from '../../source/base/errors.ts';
 import {createAuthority} from '../support/control-plane/certificates.js';
 import {base64, kubeconfigWith, openLive} from '../support/live.js';
 import {startProxy, startTunnel} from '../support/proxy.js';

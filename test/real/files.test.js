@@ -1,8 +1,8 @@
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
-import {dumpCommand, readClusterFiles} from '../../source/cluster/files/cluster-files.ts';
-import {connect} from '../../source/cluster/live/index.ts';
-import {openReplay, record} from '../../source/cluster/recording/index.ts';
+import {dumpCommand, readClusterFiles} from '../../source/files/cluster-files.ts';
+import {connect} from '../../source/live/index.ts';
+import {openReplay, record} from '../../source/recording/index.ts';
 import {kubedrill} from '../support/cli.js';
 import {temporaryFolder} from '../support/environment.js';
 import {contentsOf, saved} from '../support/files.js';

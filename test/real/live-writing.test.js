@@ -1,4 +1,4 @@
-import {AccessError, ApiError, InputError, RefusalError} from '../../source/model/errors.ts';
+import {AccessError, ApiError, InputError, RefusalError} from '../../source/base/errors.ts';
 import {linkBecomes, openLive} from '../support/live.js';
 import {budget, deployment, namespace, pod} from '../support/manifests.js';
 import {startProxy} from '../support/proxy.js';

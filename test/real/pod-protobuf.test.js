@@ -1,9 +1,9 @@
 import https from 'node:https';
 import {once} from 'node:events';
 import {buffer} from 'node:stream/consumers';
-import {openEnvelope, protobufType} from '../../source/cluster/live/protobuf.ts';
-import {podMessage} from '../../source/cluster/live/schemas.ts';
-import {readAs} from '../../source/model/read/index.ts';
+import {openEnvelope, protobufType} from '../../source/live/protobuf.ts';
+import {podMessage} from '../../source/live/pod-protobuf.ts';
+import {readAs} from '../../source/api/read/index.ts';
 import {assertEqualsFreshList, openLive} from '../support/live.js';
 import {pod, priorityClass} from '../support/manifests.js';
 import {realTest} from '../support/real-test.js';

@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import test from 'ava';
-import {openDemo} from '../../source/cluster/simulated/demo.ts';
+import {openDemo} from '../../source/simulator/demo.ts';
 import {saved} from '../support/files.js';
 import {deployment, node, priorityClass} from '../support/manifests.js';
 import {controlPlane, drills, fingerprint, play, simulated, tampered, threeNodes} from './support.js';

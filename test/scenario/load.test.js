@@ -4,7 +4,7 @@ import path from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import {parse, stringify} from 'yaml';
-import {InputError} from '../../source/model/errors.ts';
+import {InputError} from '../../source/base/errors.ts';
 import {listScenarios} from '../../source/scenario/catalog.ts';
 import {localeLanguage} from '../../source/scenario/language.ts';
 import {loadScenario} from '../../source/scenario/load.ts';

@@ -1,6 +1,6 @@
 // The course's scenarios, and how to play one and check that it left nothing behind.
 import assert from 'node:assert/strict';
-import {openDemo} from '../../source/cluster/simulated/demo.ts';
+import {openDemo} from '../../source/simulator/demo.ts';
 import {fingerprint, play} from '../scenario/support.js';
 import {kubedrill} from './cli.js';
 import {saved} from './files.js';

@@ -1,8 +1,8 @@
 import {mkdirSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
-import {kindNames} from '../../source/model/kinds.ts';
-import {toApiObject} from '../../source/model/read/index.ts';
+import {kindNames} from '../../source/api/kinds.ts';
+import {toApiObject} from '../../source/api/read/index.ts';
 import {temporaryFolder} from './environment.js';
 
 export const fixture = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));

@@ -1,4 +1,4 @@
-import {connect} from '../../source/cluster/live/index.ts';
+import {connect} from '../../source/live/index.ts';
 import {newRun} from '../../source/operations/journal.ts';
 import {perform} from '../../source/operations/perform.ts';
 

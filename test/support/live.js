@@ -2,9 +2,9 @@ import {Buffer} from 'node:buffer';
 import {mkdirSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {stringify} from 'yaml';
-import {connect} from '../../source/cluster/live/index.ts';
-import {kindNames} from '../../source/model/kinds.ts';
-import {readAs} from '../../source/model/read/index.ts';
+import {connect} from '../../source/live/index.ts';
+import {kindNames} from '../../source/api/kinds.ts';
+import {readAs} from '../../source/api/read/index.ts';
 import {safeEnvironment, temporaryFolder} from './environment.js';
 import {waitFor} from './wait-for.js';
 

@@ -1,5 +1,5 @@
-import {readObject} from '../../source/model/read/index.ts';
-import {ClusterState} from '../../source/model/state.ts';
+import {readObject} from '../../source/api/read/index.ts';
+import {ClusterState} from '../../source/state/state.ts';
 import {pod} from './manifests.js';
 
 /** A state that holds exactly these API objects, with nothing defaulted or scheduled. */

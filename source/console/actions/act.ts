@@ -1,14 +1,14 @@
 import {DeclinedError, guarded, type Proposal} from '../../guard/guard.ts';
-import {RefusalError} from '../../model/errors.ts';
-import type {ClusterState} from '../../model/state.ts';
-import {counted} from '../../model/text.ts';
+import {RefusalError} from '../../base/errors.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {counted} from '../../base/text.ts';
 import type {Action, Outcome, Progress} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
-import type {Choice} from '../dialog.ts';
+import type {Choice} from '../shell/dialog.ts';
 import {forecastOverlay, forecastParts} from '../forecasts/draw.ts';
-import type {Session} from '../session.ts';
-import type {Stage} from '../stage.ts';
-import type {Task} from '../tasks.ts';
+import type {Session} from '../shell/session.ts';
+import type {ClusterTab} from '../shell/cluster-tab.ts';
+import type {Task} from '../shell/tasks.ts';
 import {line, type Part} from '../text/line.ts';
 import {bad, command, faint, good, warn} from '../text/theme.ts';
 import {confirm, yes, type Confirmation} from './confirmation.ts';
@@ -36,7 +36,7 @@ function confirmationOf(proposal: Proposal, extras: Extras, state: ClusterState)
 }
 
 /** Shows an action's progress on the map and in its task, and takes it off the map at the end. */
-function tracker(stage: Stage, action: Action, task: Task) {
+function tracker(stage: ClusterTab, action: Action, task: Task) {
 	const nodes = action.type === 'drain' ? action.nodes : [];
 	const blocked = new Map<string, string>();
 	let evicted = 0;

@@ -1,7 +1,7 @@
 import type {Identity} from '../../cluster/cluster.ts';
-import {RefusalError} from '../../model/errors.ts';
-import type {Choice, Question} from '../dialog.ts';
-import type {Session} from '../session.ts';
+import {RefusalError} from '../../base/errors.ts';
+import type {Choice, Question} from '../shell/dialog.ts';
+import type {Session} from '../shell/session.ts';
 import {line} from '../text/line.ts';
 import {bad, bold, faint} from '../text/theme.ts';
 

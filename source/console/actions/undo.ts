@@ -1,7 +1,7 @@
-import {counted} from '../../model/text.ts';
+import {counted} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
 import type {JournalledRun} from '../../operations/journal.ts';
-import type {Session} from '../session.ts';
+import type {Session} from '../shell/session.ts';
 import {line, type Part} from '../text/line.ts';
 import {bold, faint, warn} from '../text/theme.ts';
 import {age} from '../text/time.ts';

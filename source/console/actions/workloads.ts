@@ -1,6 +1,6 @@
-import {InputError} from '../../model/errors.ts';
-import {desiredOf} from '../../model/workloads.ts';
-import type {Session} from '../session.ts';
+import {InputError} from '../../base/errors.ts';
+import {desiredOf} from '../../state/workloads.ts';
+import type {Session} from '../shell/session.ts';
 import {faint} from '../text/theme.ts';
 import {act} from './act.ts';
 

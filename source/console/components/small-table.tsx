@@ -1,7 +1,7 @@
 import {Text} from 'ink';
 import inkTable from 'ink-table';
 import type {PropsWithChildren} from 'react';
-import {plainLine} from '../../model/text.ts';
+import {plainLine} from '../../base/text.ts';
 import {borderColour, faintColour} from '../text/theme.ts';
 import {inkColour} from './paint.ts';
 

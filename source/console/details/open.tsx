@@ -1,10 +1,10 @@
-import {messageOf} from '../../model/errors.ts';
-import type {Resources} from '../../model/quantity.ts';
-import type {Node, Pod} from '../../model/records.ts';
+import {messageOf} from '../../base/errors.ts';
+import type {Resources} from '../../api/quantity.ts';
+import type {Node, Pod} from '../../api/records.ts';
 import {SmallTable} from '../components/small-table.tsx';
-import type {Target} from '../navigation.ts';
-import type {Scene} from '../scene.ts';
-import type {Session} from '../session.ts';
+import type {Target} from '../shell/navigation.ts';
+import type {Scene} from '../shell/scene.ts';
+import type {Session} from '../shell/session.ts';
 import {bad, faint} from '../text/theme.ts';
 import {eventField, fieldLines, nodeFields, nodeResources, podFields, podResources, type Field} from './describe.ts';
 import {DocumentView} from './view.tsx';

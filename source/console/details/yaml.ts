@@ -1,5 +1,5 @@
 import {stringify} from 'yaml';
-import type {Session} from '../session.ts';
+import type {Session} from '../shell/session.ts';
 import {yamlLines} from '../text/yaml.ts';
 import {DocumentView} from './view.tsx';
 

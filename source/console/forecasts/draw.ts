@@ -1,11 +1,11 @@
-import {forecastLines} from '../../forecast/lines.ts';
+import {forecastLines} from '../../report/forecast.ts';
 import type {Fate, Forecast, PodForecast, Verdict, WorkloadForecast} from '../../forecast/types.ts';
-import {groupBy} from '../../model/collections.ts';
-import type {ClusterState} from '../../model/state.ts';
+import {groupBy} from '../../base/collections.ts';
+import type {ClusterState} from '../../state/state.ts';
 import type {Action} from '../../operations/action.ts';
 import {fateGlyphs} from '../map/pods.ts';
-import {shortName, workloadName} from '../pod-look.ts';
-import type {NodeMark, Overlay} from '../scene.ts';
+import {shortName, workloadName} from '../looks/pod.ts';
+import type {NodeMark, Overlay} from '../shell/scene.ts';
 import {joined, line, type Line, type Part} from '../text/line.ts';
 import {coloured} from '../text/report.ts';
 import {badge, bold, faint, inColourOf, verdictLooks, warn} from '../text/theme.ts';

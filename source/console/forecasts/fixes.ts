@@ -1,10 +1,10 @@
-import {fixesForPod} from '../../forecast/fixes/index.ts';
+import {fixesForPod} from '../../audit/fixes/index.ts';
 import type {Fix} from '../../forecast/types.ts';
 import {perform} from '../../operations/perform.ts';
-import type {Session} from '../session.ts';
+import type {Session} from '../shell/session.ts';
 import {line, type Part} from '../text/line.ts';
 import {bold, command, faint, heading} from '../text/theme.ts';
-import {openTwin} from '../twin.ts';
+import {openTwin} from '../shell/twin.ts';
 
 export const fixLines = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>): Part[] =>
 	fixes.flatMap(({title, commands}, index) => [

@@ -1,13 +1,13 @@
-import {drainOf} from '../../forecast/audit.ts';
-import {fixesForForecast} from '../../forecast/fixes/index.ts';
+import {drainOf} from '../../audit/audit.ts';
+import {fixesForForecast} from '../../audit/fixes/index.ts';
 import {forecast} from '../../forecast/forecast.ts';
 import {baseOf} from '../../forecast/rehearse.ts';
 import type {Forecast} from '../../forecast/types.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
 import {actOnNodes, askTaint, chosenGroups, chosenNodes, drainVariants} from '../actions/nodes.ts';
-import type {Choice} from '../dialog.ts';
-import type {Session} from '../session.ts';
+import type {Choice} from '../shell/dialog.ts';
+import type {Session} from '../shell/session.ts';
 import {forecastOverlay, forecastParts} from './draw.ts';
 import {offerFixes} from './fixes.ts';
 

@@ -1,4 +1,4 @@
-import type {Session} from '../session.ts';
+import type {Session} from '../shell/session.ts';
 import type {Condition} from './conditions.ts';
 
 export type Handler = (session: Session, key: string) => unknown;

@@ -1,6 +1,6 @@
 // When a key applies.
-import {retreat} from '../browse.ts';
-import type {Session} from '../session.ts';
+import {retreat} from '../shell/browse.ts';
+import type {Session} from '../shell/session.ts';
 
 export type Condition = (session: Session) => boolean;
 

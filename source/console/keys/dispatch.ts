@@ -1,4 +1,4 @@
-import type {Session} from '../session.ts';
+import type {Session} from '../shell/session.ts';
 import {joined, line, lineWidth, type Line} from '../text/line.ts';
 import {keyHint} from '../text/theme.ts';
 import type {Binding} from './binding.ts';

@@ -1,7 +1,7 @@
-import {askFilter, askGroup, cancel, describe, enter, goBack, toggleHelp, toggleMark, zoom} from '../browse.ts';
-import type {Direction} from '../navigation.ts';
-import {interrupt, quit} from '../quit.ts';
-import {cycleTabs, showTab, tabs} from '../tabs.ts';
+import {askFilter, askGroup, cancel, describe, enter, goBack, toggleHelp, toggleMark, zoom} from '../shell/browse.ts';
+import type {Direction} from '../shell/navigation.ts';
+import {interrupt, quit} from '../shell/quit.ts';
+import {cycleTabs, showTab, tabs} from '../shell/tabs.ts';
 import {changeSpeed, seek, steer, step, togglePause} from '../time/controls.ts';
 import {bind, bindChange, lazily, type Section} from './binding.ts';
 import * as is from './conditions.ts';
@@ -9,13 +9,13 @@ import * as is from './conditions.ts';
 const {all, either, not, inView} = is;
 
 const yaml = lazily(async () => import('../details/yaml.ts'))(({openYaml}) => openYaml);
-const why = lazily(async () => import('../why.ts'))(({openWhy}) => openWhy);
+const why = lazily(async () => import('../why/view.ts'))(({openWhy}) => openWhy);
 const nodes = lazily(async () => import('../actions/nodes.ts'));
 const workloads = lazily(async () => import('../actions/workloads.ts'));
 const undo = lazily(async () => import('../actions/undo.ts'))(({undo}) => undo);
 const forecast = lazily(async () => import('../forecasts/open.ts'))(({openForecast}) => openForecast);
 const fixPod = lazily(async () => import('../forecasts/fixes.ts'))(({fixPod}) => fixPod);
-const twin = lazily(async () => import('../twin.ts'))(({toggleTwin}) => toggleTwin);
+const twin = lazily(async () => import('../shell/twin.ts'))(({toggleTwin}) => toggleTwin);
 const audit = lazily(async () => import('../maintenance/audit.ts'))(({openAudit}) => openAudit);
 const plan = lazily(async () => import('../maintenance/plan.ts'))(({openPlan}) => openPlan);
 const picker = lazily(async () => import('../scenarios/run.ts'))(({openPicker}) => openPicker);

@@ -1,6 +1,6 @@
 import type {ReactNode} from 'react';
 import type {MapView} from '../map/view.tsx';
-import type {Overlay, Scene} from '../scene.ts';
+import type {Overlay, Scene} from '../shell/scene.ts';
 import type {Listing} from '../tables/listing.ts';
 import {ListView} from '../tables/view.tsx';
 import type {Size} from '../text/line.ts';

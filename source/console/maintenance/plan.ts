@@ -1,6 +1,6 @@
-import {resolveAccepted} from '../../forecast/planning/accept.ts';
+import {resolveAccepted} from '../../plan/accept.ts';
 import {prepare} from '../../maintenance/prepare.ts';
-import type {Session} from '../session.ts';
+import type {Session} from '../shell/session.ts';
 import {faint} from '../text/theme.ts';
 import {MapListView} from './over-map.tsx';
 import {runRoll} from './roll.ts';

@@ -1,17 +1,17 @@
-import {eventLine, proposalLines, summaryLines} from '../../maintenance/lines.ts';
+import {eventLine, proposalLines, summaryLines} from '../../report/plan-run.ts';
 import type {Decision, Maintenance, RollEvent, RollOptions, RollSummary, Setback} from '../../maintenance/progress.ts';
 import {runPlan, withCanary} from '../../maintenance/runner.ts';
-import {counted, listed} from '../../model/text.ts';
+import {counted, listed} from '../../base/text.ts';
 import {confirm, yes} from '../actions/confirmation.ts';
-import type {Session} from '../session.ts';
-import type {Task} from '../tasks.ts';
+import type {Session} from '../shell/session.ts';
+import type {Task} from '../shell/tasks.ts';
 import {coloured} from '../text/report.ts';
 import {faint} from '../text/theme.ts';
 import {MapListView} from './over-map.tsx';
 import {waveListing, wavesOverlay, type Board} from './waves.ts';
 
 /** A plan to carry out, as `kubedrill plan --run` asks. */
-export type Roll = {
+export type PlanRequest = {
 	readonly maintenance: Maintenance;
 	readonly options?: RollOptions;
 	readonly yes?: boolean;
@@ -38,7 +38,12 @@ async function decide(session: Session, {nodes, reason}: Setback, signal: AbortS
 	return decisions.get((await session.ask(question, signal)) ?? '') ?? 'stop';
 }
 
-async function carryOut(session: Session, {maintenance, options = {}, onSummary}: Roll, board: Board, task: Task) {
+async function carryOut(
+	session: Session,
+	{maintenance, options = {}, onSummary}: PlanRequest,
+	board: Board,
+	task: Task,
+) {
 	const {stage} = session;
 	const {signal} = task;
 	let wave = '';
@@ -70,7 +75,7 @@ async function carryOut(session: Session, {maintenance, options = {}, onSummary}
 }
 
 /** Confirms a plan once, then shows each node's stage on the map until it ends. */
-export async function runRoll(session: Session, roll: Roll): Promise<void> {
+export async function runRoll(session: Session, roll: PlanRequest): Promise<void> {
 	const {cluster, map} = session;
 	const {maintenance, options = {}} = roll;
 	const board: Board = {

@@ -1,12 +1,12 @@
-import {planLines} from '../../forecast/plan-lines.ts';
-import type {BlockedNode, Plan} from '../../forecast/plan.ts';
-import type {Stage} from '../../maintenance/progress.ts';
-import {groupBy} from '../../model/collections.ts';
-import {listed} from '../../model/text.ts';
+import {planLines} from '../../report/plan.ts';
+import type {BlockedNode, Plan} from '../../plan/plan.ts';
+import type {NodeStep} from '../../maintenance/progress.ts';
+import {groupBy} from '../../base/collections.ts';
+import {listed} from '../../base/text.ts';
 import {verdictMark} from '../forecasts/draw.ts';
 import {fixLines} from '../forecasts/fixes.ts';
-import {markLabel} from '../node-look.ts';
-import type {NodeMark, Overlay} from '../scene.ts';
+import {markLabel} from '../looks/node.ts';
+import type {NodeMark, Overlay} from '../shell/scene.ts';
 import type {Listing} from '../tables/listing.ts';
 import {joined, type Part} from '../text/line.ts';
 import {bold, faint, verdictLabel, warn} from '../text/theme.ts';
@@ -17,14 +17,14 @@ export type Row = {readonly nodes: readonly string[]; readonly wave?: number; re
 /** A plan, and how far it has been carried out. */
 export type Board = {
 	readonly plan: Plan;
-	readonly stages: Map<string, Stage>;
+	readonly stages: Map<string, NodeStep>;
 	/** The latest lines of the roll's log or, at its end, its summary. */
 	log: readonly string[];
 };
 
 const active = (text: string): NodeMark => ({glyph: '▼', text, colour: 'yellow'});
 
-const stageMarks: Record<Stage, NodeMark> = {
+const stageMarks: Record<NodeStep, NodeMark> = {
 	waiting: {glyph: '·', text: 'waiting', colour: 'gray'},
 	draining: active('draining'),
 	recovering: active('recovering'),

@@ -1,8 +1,8 @@
-import {zoneKeyOf} from '../../model/nodes.ts';
-import type {Node} from '../../model/records.ts';
-import {counted} from '../../model/text.ts';
+import {zoneKeyOf} from '../../api/nodes.ts';
+import type {Node} from '../../api/records.ts';
+import {counted} from '../../base/text.ts';
 import type {PanelProperties} from '../components/panel.tsx';
-import type {Scene} from '../scene.ts';
+import type {Scene} from '../shell/scene.ts';
 import {beside, chunked, scrollTo, shares} from '../text/blocks.ts';
 import {joined, line, styled, type Line, type Size} from '../text/line.ts';
 import {bold, borderColour, faint, verdictLabel} from '../text/theme.ts';

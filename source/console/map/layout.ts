@@ -1,9 +1,9 @@
-import {groupBy} from '../../model/collections.ts';
-import {memoize} from '../../model/memo.ts';
-import type {Node} from '../../model/records.ts';
-import {labelOf} from '../../model/selector.ts';
-import {compareText} from '../../model/text.ts';
-import type {Direction} from '../navigation.ts';
+import {groupBy} from '../../base/collections.ts';
+import {memoize} from '../../base/memo.ts';
+import type {Node} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import {compareText} from '../../base/text.ts';
+import type {Direction} from '../shell/navigation.ts';
 import {clamp} from '../text/blocks.ts';
 import type {Size} from '../text/line.ts';
 

@@ -1,10 +1,10 @@
 import type {Fate, PodForecast} from '../../forecast/types.ts';
-import {groupBy} from '../../model/collections.ts';
-import {isDaemon, isHealthy} from '../../model/pods.ts';
-import type {Node, Pod} from '../../model/records.ts';
-import {compareText} from '../../model/text.ts';
-import {glyphOf, inLookOf, podName, podStateOf, shortName, workloadName} from '../pod-look.ts';
-import type {Scene} from '../scene.ts';
+import {groupBy} from '../../base/collections.ts';
+import {isDaemon, isHealthy} from '../../api/pods.ts';
+import type {Node, Pod} from '../../api/records.ts';
+import {compareText} from '../../base/text.ts';
+import {glyphOf, inLookOf, podName, podStateOf, shortName, workloadName} from '../looks/pod.ts';
+import type {Scene} from '../shell/scene.ts';
 import {beside, chunked, flowed} from '../text/blocks.ts';
 import {joined, line, lineWidth, shortened, truncated, type Line, type Size} from '../text/line.ts';
 import {accent, bad, bold, faint, inColourOf, warn} from '../text/theme.ts';

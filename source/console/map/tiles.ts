@@ -1,10 +1,10 @@
-import {memoize} from '../../model/memo.ts';
-import {rolesOf} from '../../model/nodes.ts';
-import {isHealthy} from '../../model/pods.ts';
-import type {Node, Pod} from '../../model/records.ts';
-import {counted} from '../../model/text.ts';
-import {cursor, markLabel, markOf, nodeLooks, nodeName, shareOf, taintsOf} from '../node-look.ts';
-import type {Scene} from '../scene.ts';
+import {memoize} from '../../base/memo.ts';
+import {rolesOf} from '../../api/nodes.ts';
+import {isHealthy} from '../../api/pods.ts';
+import type {Node, Pod} from '../../api/records.ts';
+import {counted} from '../../base/text.ts';
+import {cursor, markLabel, markOf, nodeLooks, nodeName, shareOf, taintsOf} from '../looks/node.ts';
+import type {Scene} from '../shell/scene.ts';
 import {flowed, wrapped} from '../text/blocks.ts';
 import {
 	apart,

@@ -1,7 +1,7 @@
 import type {StepProgress} from '../../scenario/progress.ts';
 import {SmallTable} from '../components/small-table.tsx';
 import {DocumentView} from '../details/view.tsx';
-import type {Session} from '../session.ts';
+import type {Session} from '../shell/session.ts';
 import {coloured} from '../text/report.ts';
 import {bold} from '../text/theme.ts';
 import {yamlLines} from '../text/yaml.ts';

@@ -4,10 +4,10 @@ import type {CatalogEntry, Consent, RunOptions, RunReport} from '../../scenario/
 import {runScenario} from '../../scenario/runner.ts';
 import {Stepper} from '../../scenario/stepper.ts';
 import {confirm, yes} from '../actions/confirmation.ts';
-import type {Session} from '../session.ts';
+import type {Session} from '../shell/session.ts';
 import type {Listing} from '../tables/listing.ts';
 import {ListView} from '../tables/view.tsx';
-import type {Task} from '../tasks.ts';
+import type {Task} from '../shell/tasks.ts';
 import {bad, bold, faint} from '../text/theme.ts';
 import {Presentation} from './presentation.ts';
 import {wordsIn} from './words.ts';

@@ -1,4 +1,4 @@
-import {cursor} from '../node-look.ts';
+import {cursor} from '../looks/node.ts';
 import {fitted, joined, line, lineWidth, restyled, type Line, type Part} from '../text/line.ts';
 import {bold, faint} from '../text/theme.ts';
 

@@ -1,5 +1,5 @@
-import type {Scene} from '../scene.ts';
-import type {Target} from '../navigation.ts';
+import type {Scene} from '../shell/scene.ts';
+import type {Target} from '../shell/navigation.ts';
 import type {Part} from '../text/line.ts';
 
 /** A table, as pure functions of the scene. Cells are computed only for the rows on screen. */

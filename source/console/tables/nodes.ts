@@ -1,10 +1,10 @@
-import {groupBy} from '../../model/collections.ts';
-import {rolesOf} from '../../model/nodes.ts';
-import type {Node} from '../../model/records.ts';
-import {labelOf} from '../../model/selector.ts';
-import {compareText} from '../../model/text.ts';
-import {markLabel, markOf, nodeName, shareOf, taintsOf} from '../node-look.ts';
-import type {Scene} from '../scene.ts';
+import {groupBy} from '../../base/collections.ts';
+import {rolesOf} from '../../api/nodes.ts';
+import type {Node} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import {compareText} from '../../base/text.ts';
+import {markLabel, markOf, nodeName, shareOf, taintsOf} from '../looks/node.ts';
+import type {Scene} from '../shell/scene.ts';
 import {joined, line, type Line} from '../text/line.ts';
 import {faint, gauge, percent} from '../text/theme.ts';
 import {age} from '../text/time.ts';

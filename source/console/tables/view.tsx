@@ -1,7 +1,7 @@
 import type {ReactNode} from 'react';
 import {inside, Panel} from '../components/panel.tsx';
-import {stepped, type Direction, type Target, type View} from '../navigation.ts';
-import type {Scene} from '../scene.ts';
+import {stepped, type Direction, type Target, type View} from '../shell/navigation.ts';
+import type {Scene} from '../shell/scene.ts';
 import {paragraphs, scrollTo} from '../text/blocks.ts';
 import {line, type Line, type Size} from '../text/line.ts';
 import {bold, faint} from '../text/theme.ts';

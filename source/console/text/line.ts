@@ -1,6 +1,6 @@
 import cliTruncate from 'cli-truncate';
-import {plainLine} from '../../model/text.ts';
-import {isNarrow, widthOf} from '../../model/width.ts';
+import {plainLine} from '../../base/text.ts';
+import {isNarrow, widthOf} from '../../base/width.ts';
 
 /** One of the terminal's own colours, which suit its background, or a number from its 256. */
 export type Colour = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'gray' | number;

@@ -1,5 +1,5 @@
-import type {Session} from '../session.ts';
-import type {Stage} from '../stage.ts';
+import type {Session} from '../shell/session.ts';
+import type {ClusterTab} from '../shell/cluster-tab.ts';
 import {clamp} from '../text/blocks.ts';
 import {joined, line, type Line} from '../text/line.ts';
 import {accent, bold, gauge, warn} from '../text/theme.ts';
@@ -40,7 +40,7 @@ export function changeSpeed({stage: {player}}: Session, key: string): void {
 /** Changes closer together than this, in milliseconds, are one step. */
 const stepLength = 300;
 
-function stepBack(stage: Stage): void {
+function stepBack(stage: ClusterTab): void {
 	stage.lookBack();
 	const {replay} = stage;
 	if (replay) {
@@ -77,7 +77,7 @@ export function seek({stage}: Session, key: string): void {
 }
 
 /** Nothing for a clock that runs as the wall's does. */
-export function playerLine({player, replay}: Stage, clock: () => number): Line {
+export function playerLine({player, replay}: ClusterTab, clock: () => number): Line {
 	if (!player) {
 		return [];
 	}

@@ -1,7 +1,7 @@
-import type {Readiness} from '../../model/readiness.ts';
-import type {Cause, Move, Note} from '../../model/timeline.ts';
-import {podName, shortName, workloadName} from '../pod-look.ts';
-import type {Scene} from '../scene.ts';
+import type {Readiness} from '../../state/readiness.ts';
+import type {Cause, Move, Note} from '../../state/timeline.ts';
+import {podName, shortName, workloadName} from '../looks/pod.ts';
+import type {Scene} from '../shell/scene.ts';
 import {fitted, joined, line, lineWidth, shortened, styled, type Colour, type Line, type Size} from '../text/line.ts';
 import {bad, bold, faint, good, inColourOf, level, warn} from '../text/theme.ts';
 import {duration, timeOfDay} from '../text/time.ts';

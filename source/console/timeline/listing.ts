@@ -1,4 +1,4 @@
-import type {Move, Note} from '../../model/timeline.ts';
+import type {Move, Note} from '../../state/timeline.ts';
 import type {Listing} from '../tables/listing.ts';
 import {faint} from '../text/theme.ts';
 import {timeOfDay} from '../text/time.ts';

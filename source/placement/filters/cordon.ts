@@ -1,4 +1,4 @@
-import {cordonTaint, isTolerated} from '../../model/taints.ts';
+import {cordonTaint, isTolerated} from '../../api/taints.ts';
 import {none} from '../subject.ts';
 import {unresolvable, type Check, type Filter} from './filter.ts';
 

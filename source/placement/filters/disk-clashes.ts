@@ -1,5 +1,5 @@
-import type {PodSpec, Volume} from '../../model/api.ts';
-import {memoize} from '../../model/memo.ts';
+import type {PodSpec, Volume} from '../../api/objects.ts';
+import {memoize} from '../../base/memo.ts';
 import {resolvable, type Filter} from './filter.ts';
 
 type Disk = {readonly name: string; readonly isShareable?: boolean};

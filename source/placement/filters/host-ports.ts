@@ -1,7 +1,7 @@
-import type {PodSpec, Port} from '../../model/api.ts';
-import {memoize} from '../../model/memo.ts';
-import {isSidecar} from '../../model/requests.ts';
-import type {Usage} from '../../model/usage.ts';
+import type {PodSpec, Port} from '../../api/objects.ts';
+import {memoize} from '../../base/memo.ts';
+import {isSidecar} from '../../api/requests.ts';
+import type {Usage} from '../../state/usage.ts';
 import {resolvable, type Filter} from './filter.ts';
 
 const isEveryAddress = ({hostIP}: Port) => !hostIP || hostIP === '0.0.0.0';

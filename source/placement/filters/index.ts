@@ -1,4 +1,4 @@
-import {listed} from '../../model/text.ts';
+import {listed} from '../../base/text.ts';
 import type {Pool} from '../pool.ts';
 import {alter, none, type Site, type Subject} from '../subject.ts';
 import {cordon} from './cordon.ts';

@@ -1,5 +1,5 @@
-import type {NodeSelector, NodeSelectorTerm} from '../../model/api.ts';
-import type {Node} from '../../model/records.ts';
+import type {NodeSelector, NodeSelectorTerm} from '../../api/objects.ts';
+import type {Node} from '../../api/records.ts';
 import {
 	choosesNodes,
 	describeMismatch,

@@ -1,4 +1,4 @@
-import {controllerOf} from '../../model/workloads.ts';
+import {controllerOf} from '../../state/workloads.ts';
 import {none} from '../subject.ts';
 import {unresolvable, type Filter} from './filter.ts';
 

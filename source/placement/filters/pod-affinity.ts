@@ -1,5 +1,5 @@
-import type {Pod} from '../../model/records.ts';
-import {formatSelector, labelOf} from '../../model/selector.ts';
+import type {Pod} from '../../api/records.ts';
+import {formatSelector, labelOf} from '../../api/selector.ts';
 import {isAbout, podsNamedBy, requiredTerms, selectorOf} from '../affinity-terms.ts';
 import {none} from '../subject.ts';
 import {Domains, formatDomain} from '../topology.ts';

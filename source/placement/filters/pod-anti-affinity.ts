@@ -1,9 +1,9 @@
-import type {AffinityTerm} from '../../model/api.ts';
-import {union, unique} from '../../model/collections.ts';
-import {areReplicas} from '../../model/pods.ts';
-import type {Node, Pod} from '../../model/records.ts';
-import {labelOf} from '../../model/selector.ts';
-import {listed} from '../../model/text.ts';
+import type {AffinityTerm} from '../../api/objects.ts';
+import {union, unique} from '../../base/collections.ts';
+import {areReplicas} from '../../api/pods.ts';
+import type {Node, Pod} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import {listed} from '../../base/text.ts';
 import {isAbout, podsNamedBy, requiredTerms} from '../affinity-terms.ts';
 import {none, type Subject} from '../subject.ts';
 import {Domains, formatDomain} from '../topology.ts';

@@ -1,9 +1,9 @@
-import type {PodSpec} from '../../model/api.ts';
-import {memoize} from '../../model/memo.ts';
-import {formatAmount} from '../../model/quantity.ts';
-import {requestedBy, requestsOf} from '../../model/requests.ts';
+import type {PodSpec} from '../../api/objects.ts';
+import {memoize} from '../../base/memo.ts';
+import {formatAmount} from '../../api/quantity.ts';
+import {requestedBy, requestsOf} from '../../api/requests.ts';
 import {none} from '../subject.ts';
-import type {Usage} from '../../model/usage.ts';
+import type {Usage} from '../../state/usage.ts';
 import {resolvable, type Filter, type Rejection} from './filter.ts';
 
 function usedOf(usage: Usage, resource: string): number {

@@ -1,5 +1,5 @@
-import {claimsOf} from '../../model/pods.ts';
-import type {Pod} from '../../model/records.ts';
+import {claimsOf} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
 import {mountsOf} from '../claims.ts';
 import {none} from '../subject.ts';
 import {resolvable, type Filter} from './filter.ts';

@@ -1,7 +1,7 @@
-import type {Taint} from '../../model/api.ts';
-import {intern} from '../../model/intern.ts';
-import {memoize, memoizePair} from '../../model/memo.ts';
-import {cordonTaint, formatTaint, isTolerated} from '../../model/taints.ts';
+import type {Taint} from '../../api/objects.ts';
+import {intern} from '../../base/intern.ts';
+import {memoize, memoizePair} from '../../base/memo.ts';
+import {cordonTaint, formatTaint, isTolerated} from '../../api/taints.ts';
 import type {Dialect} from '../dialect.ts';
 import {none} from '../subject.ts';
 import {unresolvable, type Filter, type Rejection} from './filter.ts';

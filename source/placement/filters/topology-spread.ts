@@ -1,10 +1,10 @@
-import type {SpreadConstraint} from '../../model/api.ts';
-import {tally, unique} from '../../model/collections.ts';
-import type {Layout} from '../../model/layout.ts';
-import {memoize} from '../../model/memo.ts';
-import type {Node, Pod} from '../../model/records.ts';
-import {formatSelector, matches} from '../../model/selector.ts';
-import {counted} from '../../model/text.ts';
+import type {SpreadConstraint} from '../../api/objects.ts';
+import {tally, unique} from '../../base/collections.ts';
+import type {NodeOrder} from '../../state/node-order.ts';
+import {memoize} from '../../base/memo.ts';
+import type {Node, Pod} from '../../api/records.ts';
+import {formatSelector, matches} from '../../api/selector.ts';
+import {counted} from '../../base/text.ts';
 import {selectorOf} from '../affinity-terms.ts';
 import {choosesNodes} from '../node-selector.ts';
 import {hardSpreadsOf, includedBy, labelledFor, placesCounted} from '../spread-counts.ts';
@@ -13,7 +13,7 @@ import {unresolvable, type Filter, type Rejection} from './filter.ts';
 
 const reason = "node(s) didn't match pod topology spread constraints";
 
-const domainCache = memoize((_nodes: Layout | readonly Node[]) => new Map<unknown, readonly string[]>());
+const domainCache = memoize((_nodes: NodeOrder | readonly Node[]) => new Map<unknown, readonly string[]>());
 
 /** A walk over every node, so it is shared by all pods that see the same domains. */
 function domainsOf(

@@ -1,10 +1,10 @@
-import {memoize} from '../../model/memo.ts';
-import type {Pod} from '../../model/records.ts';
-import type {ClusterState} from '../../model/state.ts';
-import {counted} from '../../model/text.ts';
+import {memoize} from '../../base/memo.ts';
+import type {Pod} from '../../api/records.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {counted} from '../../base/text.ts';
 import {mountsOf} from '../claims.ts';
 import {none} from '../subject.ts';
-import type {Usage} from '../../model/usage.ts';
+import type {Usage} from '../../state/usage.ts';
 import {resolvable, type Filter} from './filter.ts';
 
 const volumesOf = (state: ClusterState, pods: readonly Pod[]) =>

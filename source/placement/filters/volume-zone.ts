@@ -1,6 +1,6 @@
-import {zoneLabel} from '../../model/nodes.ts';
-import type {Node} from '../../model/records.ts';
-import {labelOf} from '../../model/selector.ts';
+import {zoneLabel} from '../../api/nodes.ts';
+import type {Node} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
 import {mountsOf} from '../claims.ts';
 import {none} from '../subject.ts';
 import {unresolvable, type Filter} from './filter.ts';

@@ -1,4 +1,4 @@
-import {loadOf} from '../../model/usage.ts';
+import {loadOf} from '../../state/usage.ts';
 import type {Score} from './score.ts';
 
 /** Prefers a node whose processor and memory would be equally full. */

@@ -1,5 +1,5 @@
-import type {PodSpec} from '../../model/api.ts';
-import {memoize} from '../../model/memo.ts';
+import type {PodSpec} from '../../api/objects.ts';
+import {memoize} from '../../base/memo.ts';
 import {smallCluster} from '../ties.ts';
 import type {Score} from './score.ts';
 

@@ -1,5 +1,5 @@
-import type {AffinityTerm, PodAffinity, PodSpec} from '../../model/api.ts';
-import {memoize} from '../../model/memo.ts';
+import type {AffinityTerm, PodAffinity, PodSpec} from '../../api/objects.ts';
+import {memoize} from '../../base/memo.ts';
 import {isAbout, podsNamedBy, requiredTerms} from '../affinity-terms.ts';
 import {Domains} from '../topology.ts';
 import type {Score} from './score.ts';

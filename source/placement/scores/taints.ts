@@ -1,5 +1,5 @@
-import type {Taint} from '../../model/api.ts';
-import {isTolerated} from '../../model/taints.ts';
+import type {Taint} from '../../api/objects.ts';
+import {isTolerated} from '../../api/taints.ts';
 import {scaledToHighest, type Score} from './score.ts';
 
 export const taints: Score = ({pod}, sites) => {

@@ -1,9 +1,9 @@
-import type {Selector, SpreadConstraint} from '../../model/api.ts';
-import type {Layout} from '../../model/layout.ts';
-import {memoize} from '../../model/memo.ts';
-import {hostnameLabel, zoneLabel} from '../../model/nodes.ts';
-import {requirementsOf} from '../../model/selector.ts';
-import {controllerOf} from '../../model/workloads.ts';
+import type {Selector, SpreadConstraint} from '../../api/objects.ts';
+import type {NodeOrder} from '../../state/node-order.ts';
+import {memoize} from '../../base/memo.ts';
+import {hostnameLabel, zoneLabel} from '../../api/nodes.ts';
+import {requirementsOf} from '../../api/selector.ts';
+import {controllerOf} from '../../state/workloads.ts';
 import {selectorOf} from '../affinity-terms.ts';
 import {includedBy, isHardSpread, labelledFor, placesCounted} from '../spread-counts.ts';
 import {none, type Site, type Subject} from '../subject.ts';
@@ -32,10 +32,10 @@ function defaultConstraints({state, pod}: Subject): readonly SpreadConstraint[] 
 }
 
 /** By domain, and all zeros between uses: a map for each pod would cost more than the rest of its scoring. */
-const scratchFor = memoize((layout: Layout) => new Int32Array(layout.nodes.length + 1));
+const scratchFor = memoize((layout: NodeOrder) => new Int32Array(layout.nodes.length + 1));
 
 /** For each of the ranked nodes, how many of the counted pods share its domain, and how many domains they are in. */
-function crowdingOf(layout: Layout, key: string, counted: readonly number[], ranked: readonly Site[]) {
+function crowdingOf(layout: NodeOrder, key: string, counted: readonly number[], ranked: readonly Site[]) {
 	const domains = layout.domains(key);
 	const isByNode = key === hostnameLabel;
 	const domainAt = (place: number) => (isByNode ? place : domains[place]!);

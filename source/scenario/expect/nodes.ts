@@ -1,9 +1,9 @@
-import {parseLabelEdit, type LabelEdit} from '../../model/labels.ts';
-import {isNodeReady, nodeStatusOf} from '../../model/nodes.ts';
-import type {Node} from '../../model/records.ts';
-import {labelOf} from '../../model/selector.ts';
-import type {ClusterState} from '../../model/state.ts';
-import {formatTaint, parseTaintEdit, type TaintEdit} from '../../model/taints.ts';
+import {parseLabelEdit, type LabelEdit} from '../../api/labels.ts';
+import {isNodeReady, nodeStatusOf} from '../../api/nodes.ts';
+import type {Node} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {formatTaint, parseTaintEdit, type TaintEdit} from '../../api/taints.ts';
 import type {NodeClaim} from '../schema/expectation.ts';
 import {nodeNames} from '../targets.ts';
 import {together, type Observation} from './observation.ts';

@@ -1,5 +1,5 @@
-import type {ClusterState} from '../../model/state.ts';
-import type {Timeline} from '../../model/timeline.ts';
+import type {ClusterState} from '../../state/state.ts';
+import type {Timeline} from '../../state/timeline.ts';
 import type {Count} from '../schema/fields.ts';
 
 /** What a claim is judged against. */

@@ -1,6 +1,6 @@
-import {isFields} from '../../model/fields.ts';
-import type {Budget} from '../../model/records.ts';
-import {counted, plainLine} from '../../model/text.ts';
+import {isFields} from '../../base/fields.ts';
+import type {Budget} from '../../api/records.ts';
+import {counted, plainLine} from '../../base/text.ts';
 import {translate} from '../language.ts';
 import {namespacedKey} from '../names.ts';
 import type {BudgetClaim, Claim, NodeClaim} from '../schema/expectation.ts';

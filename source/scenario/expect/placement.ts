@@ -1,10 +1,10 @@
 // Claims about where pods are.
-import {groupBy, unique} from '../../model/collections.ts';
-import {hostnameLabel} from '../../model/nodes.ts';
-import {isActive} from '../../model/pods.ts';
-import type {Pod} from '../../model/records.ts';
-import {labelOf} from '../../model/selector.ts';
-import {compareText, listed} from '../../model/text.ts';
+import {groupBy, unique} from '../../base/collections.ts';
+import {hostnameLabel} from '../../api/nodes.ts';
+import {isActive} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import {compareText, listed} from '../../base/text.ts';
 import type {PodClaim} from '../schema/expectation.ts';
 import {podsNamed} from '../targets.ts';
 import {listOf} from '../variables.ts';

@@ -1,8 +1,8 @@
-import {isActive, isHealthy} from '../../model/pods.ts';
-import type {Pod, Workload} from '../../model/records.ts';
-import {matches} from '../../model/selector.ts';
-import type {ClusterState} from '../../model/state.ts';
-import {controllerOf, desiredOf} from '../../model/workloads.ts';
+import {isActive, isHealthy} from '../../api/pods.ts';
+import type {Pod, Workload} from '../../api/records.ts';
+import {matches} from '../../api/selector.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {controllerOf, desiredOf} from '../../state/workloads.ts';
 import {together, type Observation} from './observation.ts';
 
 function isUpToDate(state: ClusterState, pod: Pod, {kind, spec, status, generation}: Workload): boolean {

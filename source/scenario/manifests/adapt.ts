@@ -1,5 +1,5 @@
 // What a run changes in a scenario's pods to make them safe on any cluster.
-import {hostnameLabel} from '../../model/nodes.ts';
+import {hostnameLabel} from '../../api/nodes.ts';
 import {defaultImage} from '../variables.ts';
 import type {WrittenContainer, WrittenSpec} from './pod-template.ts';
 

@@ -1,5 +1,5 @@
-import type {ApiMetadata, ApiObject, Container, Labels, PodSpec} from '../../model/api.ts';
-import {isWorkloadKind} from '../../model/kinds.ts';
+import type {ApiMetadata, ApiObject, Container, Labels, PodSpec} from '../../api/objects.ts';
+import {isWorkloadKind} from '../../api/kinds.ts';
 
 type Secured = {readonly securityContext?: Readonly<Record<string, unknown>>};
 export type WrittenContainer = Container & Secured;

@@ -1,5 +1,5 @@
-import type {ApiObject} from '../../model/api.ts';
-import {knownKind, workloadKinds} from '../../model/kinds.ts';
+import type {ApiObject} from '../../api/objects.ts';
+import {knownKind, workloadKinds} from '../../api/kinds.ts';
 import {didYouMean, type Flaw} from '../schema/mistakes.ts';
 import {podSpecOf, podSpecPath} from './pod-template.ts';
 

@@ -1,6 +1,6 @@
-import {isFields} from '../../model/fields.ts';
-import {kinds} from '../../model/kinds.ts';
-import {hostnameLabel} from '../../model/nodes.ts';
+import {isFields} from '../../base/fields.ts';
+import {kinds} from '../../api/kinds.ts';
+import {hostnameLabel} from '../../api/nodes.ts';
 import type {Path} from '../schema/mistakes.ts';
 import type {Deploy} from '../schema/step.ts';
 

@@ -1,19 +1,19 @@
 // From a step to the actions that it stands for.
-import {parseDuration} from '../../model/duration.ts';
-import {parseLabelEdit} from '../../model/labels.ts';
-import {parseSelector} from '../../model/selector.ts';
-import {parseTaintEdit} from '../../model/taints.ts';
+import {parseDuration} from '../../base/duration.ts';
+import {parseLabelEdit} from '../../api/labels.ts';
+import {parseSelector} from '../../api/selector.ts';
+import {parseTaintEdit} from '../../api/taints.ts';
 import type {Action, DrainOptions} from '../../operations/action.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {expand} from '../manifests/shorthand.ts';
-import {drillLabel} from '../manifests/workshop.ts';
+import {drillLabel} from '../manifests/manifest-adapter.ts';
 import {findWorkload, namespacedKey, parseObjectName} from '../names.ts';
 import type {Nodes} from '../schema/fields.ts';
 import type {Drain, Step} from '../schema/step.ts';
 import type {Scope} from '../scope.ts';
 import {longForm, nodeNames} from '../targets.ts';
 import {listOf} from '../variables.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 function drainOptions(drain: Partial<Drain>, isRefused: boolean, namespace: string): DrainOptions {
 	const {bystanders, ignoreDaemonsets, deleteEmptydirData, force, disableEviction, podSelector, gracePeriod} = drain;
@@ -31,7 +31,7 @@ function drainOptions(drain: Partial<Drain>, isRefused: boolean, namespace: stri
 	};
 }
 
-function nodeActions(step: Step, {cluster, script}: Stage): Action[] {
+function nodeActions(step: Step, {cluster, script}: RunState): Action[] {
 	const nodesOf = (given: string | string[] | Nodes) => {
 		const names = nodeNames(cluster.state, longForm(given));
 		if (names.length === 0) {
@@ -60,14 +60,14 @@ function nodeActions(step: Step, {cluster, script}: Stage): Action[] {
 	);
 }
 
-function manifestsOf({apply, deploy}: Step, stage: Stage, {scenario}: Scope): unknown[] {
+function manifestsOf({apply, deploy}: Step, stage: RunState, {scenario}: Scope): unknown[] {
 	return [
 		...listOf(apply).flatMap((item): unknown => (typeof item === 'string' ? scenario.manifests.get(item) : item)),
 		...listOf(deploy).map((item) => expand(item, (node) => stage.hostnameOf(node))),
 	];
 }
 
-export function actionsOf(step: Step, stage: Stage, scope: Scope): Action[] {
+export function actionsOf(step: Step, stage: RunState, scope: Scope): Action[] {
 	const {workshop, cluster, script} = stage;
 	const {namespace} = script;
 	const {patch, scale, evict} = step;

@@ -1,12 +1,12 @@
-import {parseDuration} from '../../model/duration.ts';
-import {AccessError, RefusalError} from '../../model/errors.ts';
-import {plainLine} from '../../model/text.ts';
+import {parseDuration} from '../../base/duration.ts';
+import {AccessError, RefusalError} from '../../base/errors.ts';
+import {plainLine} from '../../base/text.ts';
 import {observe, titleOf} from '../expect/observe.ts';
 import type {Checkpoint} from '../progress.ts';
 import type {Expectation} from '../schema/expectation.ts';
 import type {Scope} from '../scope.ts';
 import type {Host} from './host.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 const defaultPatience = '2m';
 
@@ -20,7 +20,7 @@ class Vigil {
 
 	constructor(
 		private readonly expectation: Expectation,
-		private readonly stage: Stage,
+		private readonly stage: RunState,
 		private readonly scope: Scope,
 	) {
 		const {cluster, script} = stage;
@@ -61,7 +61,12 @@ class Vigil {
 }
 
 /** Waits for all the expectations at once, and throws at the first that fails. */
-export async function awaitCheckpoints(stage: Stage, host: Host, scope: Scope, expectations: readonly Expectation[]) {
+export async function awaitCheckpoints(
+	stage: RunState,
+	host: Host,
+	scope: Scope,
+	expectations: readonly Expectation[],
+) {
 	const {cluster} = stage;
 	const vigils = expectations.map((expectation) => new Vigil(expectation, stage, scope));
 	const having = (result: Checkpoint['result']) => vigils.filter(({checkpoint}) => checkpoint.result === result);

@@ -1,13 +1,13 @@
-import type {Node} from '../../model/records.ts';
+import type {Node} from '../../api/records.ts';
 import type {Actor} from '../../operations/action.ts';
 import {runsUsing, writeNote} from '../../operations/journal.ts';
 import {nodeNamed} from '../../operations/nodes.ts';
 import {UnmetNeedError} from '../errors.ts';
 import type {Host} from './host.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 /** Why another run stands in the way on this node, if one does. */
-export function rivalOn({script, claimed}: Stage, node: Node): string | undefined {
+export function rivalOn({script, claimed}: RunState, node: Node): string | undefined {
 	const rival = runsUsing(node).find(({id}) => id !== script.run.id);
 	return rival && !script.isFollowing && !claimed.has(node.name)
 		? `is in use by run ${rival.id} (${rival.title}, ${rival.owner})`
@@ -16,7 +16,7 @@ export function rivalOn({script, claimed}: Stage, node: Node): string | undefine
 
 export const rivalHint = 'Wait for other runs to end; "kubedrill undo --list" shows them.';
 
-export async function claimNode(stage: Stage, host: Host, name: string): Promise<void> {
+export async function claimNode(stage: RunState, host: Host, name: string): Promise<void> {
 	const rival = rivalOn(stage, nodeNamed(stage.cluster.state, name));
 	if (!stage.claimed.has(name) && (rival !== undefined || !(await host.claim(name)))) {
 		throw new UnmetNeedError(`${name} ${rival ?? 'has just been taken by another run'}.`, rivalHint);

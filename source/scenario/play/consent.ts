@@ -1,23 +1,23 @@
 import type {Proposal} from '../../guard/guard.ts';
-import {unique} from '../../model/collections.ts';
-import {counted, listed, plainLine} from '../../model/text.ts';
+import {unique} from '../../base/collections.ts';
+import {counted, listed, plainLine} from '../../base/text.ts';
 import {describeAction} from '../../operations/describe.ts';
 import {UnsafeStepError} from '../errors.ts';
 import {translate} from '../language.ts';
 import type {Consent, RunOptions} from '../progress.ts';
-import type {Rehearsal} from './rehearsal.ts';
-import type {Stage} from './stage.ts';
+import type {Preflight} from './preflight.ts';
+import type {RunState} from './run-state.ts';
 
 /** What the user has agreed to. One yes covers the run, for as long as it touches no node or pod that it did not name. */
 export class Agreement {
 	readonly #accepted = new Set<string>();
 
 	constructor(
-		private readonly stage: Stage,
+		private readonly stage: RunState,
 		private readonly confirm: RunOptions['confirm'],
 	) {}
 
-	async open({proposals, doubt}: Rehearsal, shouldKeep: boolean): Promise<void> {
+	async open({proposals, doubt}: Preflight, shouldKeep: boolean): Promise<void> {
 		const {outline, language, namespace} = this.stage.script;
 		await this.#ask(`Run "${translate(outline.root.title, language)}"`, proposals, [
 			`Creates the namespace ${namespace}, and priority classes named after it.`,

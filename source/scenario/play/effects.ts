@@ -1,11 +1,11 @@
 // What an action leaves in the state: how to see that it was done, and how to take it back.
-import type {ApiObject} from '../../model/api.ts';
-import {keyOf, knownKind, workloadId, type Reference} from '../../model/kinds.ts';
-import {isNodeReady} from '../../model/nodes.ts';
-import {isTerminating} from '../../model/pods.ts';
-import type {Node} from '../../model/records.ts';
-import {labelOf} from '../../model/selector.ts';
-import type {ClusterState} from '../../model/state.ts';
+import type {ApiObject} from '../../api/objects.ts';
+import {keyOf, knownKind, workloadId, type Reference} from '../../api/kinds.ts';
+import {isNodeReady} from '../../api/nodes.ts';
+import {isTerminating} from '../../api/pods.ts';
+import type {Node} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import type {ClusterState} from '../../state/state.ts';
 import type {Action} from '../../operations/action.ts';
 import {showsLabel, showsTaint} from '../expect/nodes.ts';
 import {isBudgetCurrent} from '../expect/observe.ts';

@@ -1,7 +1,7 @@
 // How a run ends: its verdict, and its cleanup.
 import {join} from 'shlex';
-import {AccessError, hasStatus, KubedrillError, messageOf} from '../../model/errors.ts';
-import {plainLine, plainText} from '../../model/text.ts';
+import {AccessError, hasStatus, KubedrillError, messageOf} from '../../base/errors.ts';
+import {plainLine, plainText} from '../../base/text.ts';
 import type {Actor} from '../../operations/action.ts';
 import {journalOf} from '../../operations/journal.ts';
 import {perform} from '../../operations/perform.ts';

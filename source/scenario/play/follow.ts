@@ -1,14 +1,14 @@
 // Following someone who types a scenario's commands themselves.
-import {formatLabelEdit} from '../../model/labels.ts';
-import type {Node} from '../../model/records.ts';
-import {cordonTaint, formatTaint} from '../../model/taints.ts';
+import {formatLabelEdit} from '../../api/labels.ts';
+import type {Node} from '../../api/records.ts';
+import {cordonTaint, formatTaint} from '../../api/taints.ts';
 import type {Action, Outcome} from '../../operations/action.ts';
 import {kubectl} from '../../operations/describe.ts';
 import {isDone, showsOn} from './effects.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 /** Resolves once the cluster shows that the action was done. */
-export async function awaitAction({cluster}: Stage, action: Action, signal: AbortSignal): Promise<Outcome> {
+export async function awaitAction({cluster}: RunState, action: Action, signal: AbortSignal): Promise<Outcome> {
 	const generation = () => action.type === 'patch' && cluster.state.find(action.target)?.generation;
 	const before = generation();
 	// Where a kind has no generation, the step's checkpoints are all there is to go by.
@@ -46,7 +46,7 @@ function markOf(action: Action, node: Node): string | undefined {
 }
 
 /** The labels, taints and cordons that are new on the nodes or that the steps name, each with its remedy. */
-export function marksLeft({cluster, initialNodes}: Stage, actions: readonly Action[]): string[] {
+export function marksLeft({cluster, initialNodes}: RunState, actions: readonly Action[]): string[] {
 	return cluster.state.nodes().flatMap((node) => {
 		const old = new Set(marksOn(initialNodes.get(node.name) ?? node).map(({text}) => text));
 		const named = new Set(actions.map((action) => markOf(action, node)));

@@ -1,5 +1,5 @@
-import {RefusalError} from '../../model/errors.ts';
-import {plainLine} from '../../model/text.ts';
+import {RefusalError} from '../../base/errors.ts';
+import {plainLine} from '../../base/text.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {observe, titleOf} from '../expect/observe.ts';
 import {parseWorkloadName} from '../names.ts';
@@ -9,7 +9,7 @@ import {invariant, type Claim} from '../schema/expectation.ts';
 import {check} from '../schema/mistakes.ts';
 import {chainOf, type Scope} from '../scope.ts';
 import {hasVariables} from '../variables.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 type Watch = {readonly scope: Scope; readonly written: unknown; claim?: Claim; checkpoint: Checkpoint};
 
@@ -32,7 +32,7 @@ export class Invariants {
 	readonly #watches: Watch[];
 	#inForce: readonly Scope[];
 
-	constructor(private readonly stage: Stage) {
+	constructor(private readonly stage: RunState) {
 		const {root, scopes} = stage.script.outline;
 		this.#watches = scopes.flatMap((scope) =>
 			scope.invariants.map((written) => ({

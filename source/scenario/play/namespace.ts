@@ -1,20 +1,20 @@
 // Opening a run's namespace, and making sure that it admits the scenario's pods.
-import type {ApiObject} from '../../model/api.ts';
-import {ApiError} from '../../model/errors.ts';
+import type {ApiObject} from '../../api/objects.ts';
+import {ApiError} from '../../base/errors.ts';
 import type {Action} from '../../operations/action.ts';
 import {createOnceAdmitted} from '../../operations/create.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {restricted} from '../manifests/adapt.ts';
 import {podSpecOf, type WrittenSpec} from '../manifests/pod-template.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
-export const setUpOf = ({script, workshop}: Stage): Action => ({
+export const setUpOf = ({script, workshop}: RunState): Action => ({
 	type: 'apply',
 	objects: [{apiVersion: 'v1', kind: 'Namespace', metadata: {name: script.namespace}}, workshop.ordinaryClass],
 });
 
 /** Resolves with the message of the admission rule that refuses such a pod, if one does. */
-async function refusalOf(stage: Stage, spec: WrittenSpec, signal: AbortSignal): Promise<string | undefined> {
+async function refusalOf(stage: RunState, spec: WrittenSpec, signal: AbortSignal): Promise<string | undefined> {
 	const {cluster, script} = stage;
 	const {namespace} = script;
 	// The scenario's own classes and accounts do not exist yet.
@@ -34,7 +34,11 @@ async function refusalOf(stage: Stage, spec: WrittenSpec, signal: AbortSignal): 
 }
 
 /** A refused Deployment is accepted and makes no pod, so each kind of pod is tried as a dry run first. */
-export async function checkAdmission(stage: Stage, objects: readonly ApiObject[], signal: AbortSignal): Promise<void> {
+export async function checkAdmission(
+	stage: RunState,
+	objects: readonly ApiObject[],
+	signal: AbortSignal,
+): Promise<void> {
 	const specs = new Map(objects.map((object) => [JSON.stringify(podSpecOf(object)), object]));
 	for (const object of specs.values()) {
 		const spec = podSpecOf(object);

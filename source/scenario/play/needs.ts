@@ -1,30 +1,30 @@
-import {unique} from '../../model/collections.ts';
-import {AccessError} from '../../model/errors.ts';
-import {isSchedulable} from '../../model/nodes.ts';
-import {isFinished} from '../../model/pods.ts';
-import {parseResources} from '../../model/quantity.ts';
-import type {Node, Pod} from '../../model/records.ts';
-import {requestedBy} from '../../model/requests.ts';
-import {labelOf} from '../../model/selector.ts';
-import {formatTaint} from '../../model/taints.ts';
-import {counted, listed} from '../../model/text.ts';
+import {unique} from '../../base/collections.ts';
+import {AccessError} from '../../base/errors.ts';
+import {isSchedulable} from '../../api/nodes.ts';
+import {isFinished} from '../../api/pods.ts';
+import {parseResources} from '../../api/quantity.ts';
+import type {Node, Pod} from '../../api/records.ts';
+import {requestedBy} from '../../api/requests.ts';
+import {labelOf} from '../../api/selector.ts';
+import {formatTaint} from '../../api/taints.ts';
+import {counted, listed} from '../../base/text.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {smallPod} from '../manifests/shorthand.ts';
 import type {Scope} from '../scope.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 const smallNeeds = Object.entries({...parseResources(smallPod), pods: 1});
 
 export const tryElsewhere = 'Free some nodes, or run it with --demo.';
 
-export const bystandersOn = ({cluster, script}: Stage, node: Node): Pod[] =>
+export const bystandersOn = ({cluster, script}: RunState, node: Node): Pod[] =>
 	cluster.state.podsOn(node.name).filter((pod) => pod.namespace !== script.namespace && !isFinished(pod));
 
 export const freeOn = (node: Node, pods: readonly Pod[], resource: string): number =>
 	(node.allocatable[resource] ?? 0) - (requestedBy(pods)[resource] ?? 0);
 
 /** Why a scenario's pods cannot count on a node; undefined if they can. */
-export function unfitness(stage: Stage, scope: Scope, node: Node): string | undefined {
+export function unfitness(stage: RunState, scope: Scope, node: Node): string | undefined {
 	if (!isSchedulable(node)) {
 		const taint = node.taints.find(({effect}) => effect !== 'PreferNoSchedule');
 		return node.isCordoned ? 'is cordoned' : taint ? `has the taint ${formatTaint(taint)}` : 'is not ready';
@@ -36,7 +36,7 @@ export function unfitness(stage: Stage, scope: Scope, node: Node): string | unde
 	return short && `has no room for ${counted(room, 'small pod')} (${short})`;
 }
 
-function checkScope(stage: Stage, scope: Scope): void {
+function checkScope(stage: RunState, scope: Scope): void {
 	const {cluster, bindings} = stage;
 	const {nodes = 0, zones = 0} = scope.needs;
 	const judged = cluster.state.nodes().map((node) => ({node, flaw: unfitness(stage, scope, node)}));
@@ -60,7 +60,7 @@ function checkScope(stage: Stage, scope: Scope): void {
 }
 
 /** Throws unless the cluster is one that the scenario, and all that it includes, can run on. */
-export function checkNeeds(stage: Stage): void {
+export function checkNeeds(stage: RunState): void {
 	const {identity, state} = stage.cluster;
 	const {root, scopes, steps} = stage.script.outline;
 	const unseen = stage.script.isFollowing ? undefined : state.gaps.get('Pod');

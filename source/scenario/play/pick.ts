@@ -1,11 +1,11 @@
 import {uniformInt} from 'pure-rand/distribution/uniformInt';
-import {unique} from '../../model/collections.ts';
-import {isControlPlane} from '../../model/nodes.ts';
-import {hasEmptyDirectory, isActive} from '../../model/pods.ts';
-import {formatAmount} from '../../model/quantity.ts';
-import type {Node} from '../../model/records.ts';
-import {labelOf} from '../../model/selector.ts';
-import {compareText, listed} from '../../model/text.ts';
+import {unique} from '../../base/collections.ts';
+import {isControlPlane} from '../../api/nodes.ts';
+import {hasEmptyDirectory, isActive} from '../../api/pods.ts';
+import {formatAmount} from '../../api/quantity.ts';
+import type {Node} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import {compareText, listed} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
 import {nodeNamed} from '../../operations/nodes.ts';
 import {UnmetNeedError} from '../errors.ts';
@@ -16,10 +16,10 @@ import {listOf} from '../variables.ts';
 import {claimNode, rivalHint, rivalOn} from './claims.ts';
 import type {Host} from './host.ts';
 import {bystandersOn, freeOn, tryElsewhere, unfitness} from './needs.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 /** Control plane last, then by fewest bystanders, then by fewest that would be missed. For a student, by name. */
-function ranked(stage: Stage, nodes: readonly Node[]): Node[] {
+function ranked(stage: RunState, nodes: readonly Node[]): Node[] {
 	const {state} = stage.cluster;
 	const costs = nodes.map((node) => {
 		const pods = stage.script.isFollowing ? [] : bystandersOn(stage, node);
@@ -29,7 +29,7 @@ function ranked(stage: Stage, nodes: readonly Node[]): Node[] {
 	return costs.toSorted((a, b) => a.isLast - b.isLast || a.all - b.all || a.fragile - b.fragile).map(({node}) => node);
 }
 
-function candidatesFor(stage: Stage, scope: Scope, {hosting, nodes = '', namespace, workload}: Choice): Node[] {
+function candidatesFor(stage: RunState, scope: Scope, {hosting, nodes = '', namespace, workload}: Choice): Node[] {
 	const {state} = stage.cluster;
 	const guests = podsNamed(state, {pods: hosting, namespace, workload}, stage.script.namespace);
 	const hosts = new Set(guests.filter((pod) => isActive(pod)).map((pod) => pod.node));
@@ -39,12 +39,12 @@ function candidatesFor(stage: Stage, scope: Scope, {hosting, nodes = '', namespa
 		.map((name) => nodeNamed(state, name));
 }
 
-const anyOf = <Item>({random}: Stage, items: readonly Item[]): Item | undefined =>
+const anyOf = <Item>({random}: RunState, items: readonly Item[]): Item | undefined =>
 	items[uniformInt(random, 0, Math.max(0, items.length - 1))];
 
 type Turn = {readonly choice: Choice; readonly variable: string; readonly taken: readonly Node[]};
 
-function choose(stage: Stage, scope: Scope, {choice, variable, taken}: Turn, reserved: readonly unknown[]): Node {
+function choose(stage: RunState, scope: Scope, {choice, variable, taken}: Turn, reserved: readonly unknown[]): Node {
 	const excluded = new Set([...reserved, ...taken.map(({name}) => name)]);
 	const others = candidatesFor(stage, scope, choice).filter(({name}) => !excluded.has(name));
 	const flawOf = (node: Node) => rivalOn(stage, node) ?? unfitness(stage, scope, node);
@@ -66,7 +66,7 @@ function choose(stage: Stage, scope: Scope, {choice, variable, taken}: Turn, res
 	return node;
 }
 
-async function takeNode(stage: Stage, host: Host, scope: Scope, turn: Turn): Promise<Node> {
+async function takeNode(stage: RunState, host: Host, scope: Scope, turn: Turn): Promise<Node> {
 	const {choice, variable, taken} = turn;
 	const given = stage.bindings.given(scope, variable);
 	if (given !== undefined) {
@@ -94,7 +94,7 @@ async function takeNode(stage: Stage, host: Host, scope: Scope, turn: Turn): Pro
 }
 
 /** Names each node's zone. Nodes that are not already in different zones get a label that nothing else uses. */
-function nameZones(stage: Stage, scope: Scope, variables: readonly string[], nodes: readonly Node[]): Action[] {
+function nameZones(stage: RunState, scope: Scope, variables: readonly string[], nodes: readonly Node[]): Action[] {
 	const {bindings, cluster} = stage;
 	const key = String(bindings.get(scope, 'zoneKey'));
 	const existing = unique(nodes.flatMap(({labels}) => labelOf(labels, key) ?? []));
@@ -112,7 +112,7 @@ function nameZones(stage: Stage, scope: Scope, variables: readonly string[], nod
 		: nodes.map(({name}, index) => ({type: 'label', nodes: [name], edit: {key: ownKey, value: zones[index]}}));
 }
 
-function confine(stage: Stage, scope: Scope, picked: readonly Node[], size: number): void {
+function confine(stage: RunState, scope: Scope, picked: readonly Node[], size: number): void {
 	const names = picked.map(({name}) => name);
 	const spare = candidatesFor(stage, scope, {as: []}).filter(
 		(node) => !names.includes(node.name) && !unfitness(stage, scope, node),
@@ -126,7 +126,7 @@ function confine(stage: Stage, scope: Scope, picked: readonly Node[], size: numb
 	);
 }
 
-function pickPod(stage: Stage, scope: Scope, choice: Choice): void {
+function pickPod(stage: RunState, scope: Scope, choice: Choice): void {
 	const [variable = ''] = listOf(choice.as);
 	// By node first, as generated names differ from one run to the next and a seed should still mean the same.
 	const pods = podsNamed(stage.cluster.state, choice, stage.script.namespace)
@@ -141,7 +141,7 @@ function pickPod(stage: Stage, scope: Scope, choice: Choice): void {
 }
 
 /** Binds a pick's variables. Resolves with the actions that the choice calls for. */
-export async function pick(stage: Stage, host: Host, scope: Scope, choice: Choice): Promise<Action[]> {
+export async function pick(stage: RunState, host: Host, scope: Scope, choice: Choice): Promise<Action[]> {
 	if (choice.pods !== undefined) {
 		pickPod(stage, scope, choice);
 		return [];
@@ -164,7 +164,11 @@ export async function pick(stage: Stage, host: Host, scope: Scope, choice: Choic
 	return choice.zones ? nameZones(stage, scope, choice.zones, taken) : [];
 }
 
-export function measure({cluster: {state}, bindings}: Stage, scope: Scope, given: NonNullable<Step['measure']>): void {
+export function measure(
+	{cluster: {state}, bindings}: RunState,
+	scope: Scope,
+	given: NonNullable<Step['measure']>,
+): void {
 	const {as, on, resource = 'cpu', percent} = given;
 	const unit = resource === 'memory' ? 2 ** 20 : 1;
 	const free = freeOn(nodeNamed(state, on), state.podsOn(on), resource);

@@ -1,7 +1,7 @@
 // What is shown of a step before it runs.
 import {stringify} from 'yaml';
-import {isFields} from '../../model/fields.ts';
-import {plainLine, plainText} from '../../model/text.ts';
+import {isFields} from '../../base/fields.ts';
+import {plainLine, plainText} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
 import {kubectl, kubectlFor} from '../../operations/describe.ts';
 import {inWords, titleOf} from '../expect/observe.ts';
@@ -12,7 +12,7 @@ import {actionFields, type Step} from '../schema/step.ts';
 import {variablesSetBy} from '../step-rules.ts';
 import {listOf} from '../variables.ts';
 import {objectsIn} from './effects.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 const tidyTitle = {en: 'Tidy up', fr: 'Nettoyage'};
 const telling = ['name', 'as', 'node', 'nodes', 'object', 'workload', 'pods', 'with', 'replicas'];
@@ -41,7 +41,7 @@ function defaultTitle(step: Step, language: string): Text {
 	return checkpoints.length > 0 ? checkpoints.join('; ') : (step.say ?? tidyTitle);
 }
 
-export function previewOf(stage: Stage, planned: PlannedStep, actions: readonly Action[] = []): StepProgress {
+export function previewOf(stage: RunState, planned: PlannedStep, actions: readonly Action[] = []): StepProgress {
 	const {language, namespace, isFollowing} = stage.script;
 	const step = stage.resolve(planned);
 	const said = (text: Text | undefined) => text && translate(text, language);
@@ -70,7 +70,7 @@ export function previewOf(stage: Stage, planned: PlannedStep, actions: readonly 
 }
 
 /** After a step has bound variables, the steps to come with those filled in, up to one that binds them again. */
-export function previewsAfter(stage: Stage, index: number, shown: readonly StepProgress[]): readonly StepProgress[] {
+export function previewsAfter(stage: RunState, index: number, shown: readonly StepProgress[]): readonly StepProgress[] {
 	const {steps} = stage.script.outline;
 	const {scope, written = {}} = steps[index] ?? {};
 	const bound = variablesSetBy(written);

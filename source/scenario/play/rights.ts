@@ -1,11 +1,11 @@
 import type {Cluster, Right} from '../../cluster/cluster.ts';
-import {unique} from '../../model/collections.ts';
-import {AccessError} from '../../model/errors.ts';
-import {isWorkloadKind, kinds, splitWorkloadId, type Kind} from '../../model/kinds.ts';
-import {listed} from '../../model/text.ts';
+import {unique} from '../../base/collections.ts';
+import {AccessError} from '../../base/errors.ts';
+import {isWorkloadKind, kinds, splitWorkloadId, type Kind} from '../../api/kinds.ts';
+import {listed} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
 import {objectsIn, referencesTo} from './effects.ts';
-import type {Rehearsal} from './rehearsal.ts';
+import type {Preflight} from './preflight.ts';
 
 const rights = (kind: Kind, namespace: string | undefined, ...verbs: Array<Right['verb']>): Right[] =>
 	verbs.map((verb) => ({verb, kind, namespace}));
@@ -46,7 +46,7 @@ function rightsToReplace(actions: readonly Action[]): Right[] {
 }
 
 /** Throws unless the user may do all of these, claim nodes, and undo it afterwards. */
-export async function checkRights(cluster: Cluster, {actions, claimsNodes}: Rehearsal, own: string): Promise<void> {
+export async function checkRights(cluster: Cluster, {actions, claimsNodes}: Preflight, own: string): Promise<void> {
 	const needed = [
 		...actions.flatMap((action) => rightsFor(action)),
 		...rightsToReplace(actions),

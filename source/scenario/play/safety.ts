@@ -1,10 +1,10 @@
 // The rules that hold for every step of every scenario, beside the guard's.
-import {priorityOf} from '../../model/pods.ts';
-import {readPodSpec} from '../../model/read/pod-spec.ts';
-import type {Node} from '../../model/records.ts';
-import {labelOf} from '../../model/selector.ts';
-import {formatTaint} from '../../model/taints.ts';
-import {counted, listed} from '../../model/text.ts';
+import {priorityOf} from '../../api/pods.ts';
+import {readPodSpec} from '../../api/read/pod-spec.ts';
+import type {Node} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import {formatTaint} from '../../api/taints.ts';
+import {counted, listed} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
 import {fitsNodeAffinity} from '../../placement/index.ts';
 import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
@@ -14,7 +14,7 @@ import {claimNode} from './claims.ts';
 import {showsOn, type NodeAction} from './effects.ts';
 import type {Host} from './host.ts';
 import {bystandersOn} from './needs.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 /** The label or taint of this node that the action would change or remove. */
 function overwrittenBy(action: NodeAction, node: Node): string | undefined {
@@ -32,7 +32,7 @@ function overwrittenBy(action: NodeAction, node: Node): string | undefined {
 	return undefined;
 }
 
-async function checkNodeAction(stage: Stage, host: Host, action: NodeAction, mayOverwrite: boolean): Promise<void> {
+async function checkNodeAction(stage: RunState, host: Host, action: NodeAction, mayOverwrite: boolean): Promise<void> {
 	for (const name of action.nodes) {
 		const node = stage.initialNodes.get(name);
 		const overwritten = node && overwrittenBy(action, node);
@@ -47,7 +47,7 @@ async function checkNodeAction(stage: Stage, host: Host, action: NodeAction, may
 	}
 }
 
-async function checkPreemptors(stage: Stage, host: Host): Promise<void> {
+async function checkPreemptors(stage: RunState, host: Host): Promise<void> {
 	for (const {object, priority} of stage.workshop.preemptors) {
 		const name = `${object.kind} ${object.metadata.name}`;
 		const spec = readPodSpec(podSpecOf(object));
@@ -73,7 +73,7 @@ async function checkPreemptors(stage: Stage, host: Host): Promise<void> {
 }
 
 /** Throws unless the action may go ahead, and claims the nodes that it is aimed at. */
-export async function checkAction(stage: Stage, host: Host, action: Action, step: Step): Promise<void> {
+export async function checkAction(stage: RunState, host: Host, action: Action, step: Step): Promise<void> {
 	if ('nodes' in action) {
 		// Without one, the action is the engine's own: it puts back what was there.
 		const edit = step.label ?? step.taint;

@@ -1,12 +1,13 @@
-import {SimulatedCluster} from '../../cluster/simulated/index.ts';
-import {unique} from '../../model/collections.ts';
-import {parseDuration} from '../../model/duration.ts';
-import {ApiError, RefusalError} from '../../model/errors.ts';
-import {isActive} from '../../model/pods.ts';
-import {listed, plainLine} from '../../model/text.ts';
+import {SimulatedCluster} from '../../simulator/index.ts';
+import {unique} from '../../base/collections.ts';
+import {parseDuration} from '../../base/duration.ts';
+import {ApiError, RefusalError} from '../../base/errors.ts';
+import {isActive} from '../../api/pods.ts';
+import {listed, plainLine} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
-import {explain, explanationLines} from '../../placement/index.ts';
+import {explain} from '../../placement/index.ts';
+import {explanationLines} from '../../report/why.ts';
 import {translate} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
 import type {Step} from '../schema/step.ts';
@@ -21,14 +22,14 @@ import type {Host} from './host.ts';
 import {measure, pick} from './pick.ts';
 import {previewOf} from './preview.ts';
 import {checkAction} from './safety.ts';
-import type {Stage} from './stage.ts';
+import type {RunState} from './run-state.ts';
 
 const settlingPatience = 30_000;
 
 /** A stopped node cannot finish deleting its pods, and a label that went before its workloads would move them. */
 const tidyingRank = ({type}: Action) => (type === 'recover' ? 0 : type === 'delete' ? 1 : 2);
 
-function tidying({reversals, cluster}: Stage, scope: Scope): Action[] {
+function tidying({reversals, cluster}: RunState, scope: Scope): Action[] {
 	return [...(reversals.get(scope)?.values() ?? [])]
 		.filter((action) => action.type === 'recover' || !isDone(action, cluster.state))
 		.toReversed()
@@ -36,7 +37,7 @@ function tidying({reversals, cluster}: Stage, scope: Scope): Action[] {
 }
 
 /** Does the step's choosing, which changes nothing that anyone sees, and works out the rest. */
-async function prepare(stage: Stage, host: Host, planned: PlannedStep): Promise<Action[]> {
+async function prepare(stage: RunState, host: Host, planned: PlannedStep): Promise<Action[]> {
 	const {scope, written} = planned;
 	const step = stage.resolve(planned);
 	if (step.measure) {
@@ -50,7 +51,7 @@ async function prepare(stage: Stage, host: Host, planned: PlannedStep): Promise<
 	return written ? actionsOf(step, stage, scope) : tidying(stage, scope);
 }
 
-function remember(stage: Stage, scope: Scope, action: Action): void {
+function remember(stage: RunState, scope: Scope, action: Action): void {
 	const {cluster, script, reversals, chronicle, workshop} = stage;
 	const ways = reversalsOf(action, cluster.state, script.namespace);
 	for (const each of chainOf(scope)) {
@@ -85,7 +86,7 @@ async function attempt(host: Host, action: Action, isRefusable: boolean): Promis
 	}
 }
 
-async function act(stage: Stage, host: Host, scope: Scope, work: {step: Step; actions: readonly Action[]}) {
+async function act(stage: RunState, host: Host, scope: Scope, work: {step: Step; actions: readonly Action[]}) {
 	const {cluster, script} = stage;
 	const {step, actions} = work;
 	const {refused} = step;
@@ -115,7 +116,7 @@ async function act(stage: Stage, host: Host, scope: Scope, work: {step: Step; ac
 	return unique(refusals);
 }
 
-function explanationOf({cluster: {state, identity}, script}: Stage, given: NonNullable<Step['explain']>): string[] {
+function explanationOf({cluster: {state, identity}, script}: RunState, given: NonNullable<Step['explain']>): string[] {
 	const pods = podsNamed(state, given, script.namespace).filter((pod) => isActive(pod));
 	const pod = pods.find(({node}) => !node) ?? pods[0];
 	if (!pod) {
@@ -126,12 +127,12 @@ function explanationOf({cluster: {state, identity}, script}: Stage, given: NonNu
 }
 
 /** The values that the step gave its variables. */
-function valuesOf({bindings, script}: Stage, {scope, written = {}}: PlannedStep, step: Step): string[] {
+function valuesOf({bindings, script}: RunState, {scope, written = {}}: PlannedStep, step: Step): string[] {
 	const values = variablesSetBy(written).map((name) => `${name} = ${String(bindings.get(scope, name))}`);
 	return values.length > 0 ? [`${values.join(', ')}${step.pick?.random ? ` (seed ${script.seed})` : ''}`] : [];
 }
 
-async function waitOut(stage: Stage, host: Host, scope: Scope, step: Step): Promise<void> {
+async function waitOut(stage: RunState, host: Host, scope: Scope, step: Step): Promise<void> {
 	const {cluster} = stage;
 	const restorePace = step.fastForward && cluster instanceof SimulatedCluster ? hurry(cluster) : undefined;
 	try {
@@ -154,7 +155,7 @@ function hurry(cluster: SimulatedCluster): () => void {
 }
 
 /** Plays one step to its last checkpoint, or throws why not. */
-export async function playStep(stage: Stage, host: Host, planned: PlannedStep): Promise<void> {
+export async function playStep(stage: RunState, host: Host, planned: PlannedStep): Promise<void> {
 	const {cluster, script} = stage;
 	const actions = await prepare(stage, host, planned);
 	const step = stage.resolve(planned);

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import {parseDuration} from '../../model/duration.ts';
-import {InputError} from '../../model/errors.ts';
-import {checkLabelKey, parseLabelEdit} from '../../model/labels.ts';
-import {parseSelector} from '../../model/selector.ts';
-import {parseTaintEdit} from '../../model/taints.ts';
+import {parseDuration} from '../../base/duration.ts';
+import {InputError} from '../../base/errors.ts';
+import {checkLabelKey, parseLabelEdit} from '../../api/labels.ts';
+import {parseSelector} from '../../api/selector.ts';
+import {parseTaintEdit} from '../../api/taints.ts';
 import {languagePattern, rejoinCommas} from '../language.ts';
 import {parseObjectName, parseWorkloadName} from '../names.ts';
 import {hasVariables, variableName} from '../variables.ts';

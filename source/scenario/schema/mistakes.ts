@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import {suggestion} from '../../model/spelling.ts';
-import {listed} from '../../model/text.ts';
+import {suggestion} from '../../base/spelling.ts';
+import {listed} from '../../base/text.ts';
 
 export type Path = readonly PropertyKey[];
 

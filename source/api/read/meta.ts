@@ -1,0 +1,76 @@
+import type {ApiMetadata, Labels, Owner} from '../objects.ts';
+import {keyOf, kinds, type Kind} from '../kinds.ts';
+import {intern, inOrder} from '../../base/intern.ts';
+import {mirrorAnnotation} from '../pods.ts';
+import type {Meta} from '../records.ts';
+
+/** Annotations by which a pod asks autoscalers and operators to leave it where it is, with the value that says so. */
+export const doNotEvictAnnotations: Labels = {
+	'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false',
+	'karpenter.sh/do-not-disrupt': 'true',
+	'karpenter.sh/do-not-evict': 'true',
+};
+
+const keptAnnotations = new Set([
+	mirrorAnnotation,
+	...Object.keys(doNotEvictAnnotations),
+	'controller.kubernetes.io/pod-deletion-cost',
+	'deployment.kubernetes.io/revision',
+	'scheduler.alpha.kubernetes.io/node-selector',
+]);
+
+const noLabels: Labels = intern({});
+const internLabels = inOrder(intern<Labels>);
+const internOwner = inOrder(intern<Owner>);
+
+/** Others' annotations can hold whole manifests, secrets included, so only the ones that kubedrill reads are kept. */
+export function readAnnotations(annotations: Labels | undefined): Labels {
+	const kept = Object.entries(annotations ?? noLabels).filter(
+		([key]) => keptAnnotations.has(key) || key.includes('kubedrill.dev/'),
+	);
+	return kept.length > 0 ? intern(Object.fromEntries(kept)) : noLabels;
+}
+
+export const readTime = (text: string | undefined): number | undefined => (text ? Date.parse(text) : undefined);
+
+export const writeTime = (time: number | undefined): string | undefined =>
+	time === undefined ? undefined : new Date(time).toISOString();
+
+function readOwner(metadata: ApiMetadata): Owner | undefined {
+	const owner = metadata.ownerReferences?.find((reference) => reference.controller);
+	return owner && internOwner({apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, uid: owner.uid});
+}
+
+export function readMeta<Of extends Kind>(kind: Of, metadata: ApiMetadata): Meta<Of> {
+	const namespace = kinds[kind].isNamespaced ? (metadata.namespace ?? 'default') : '';
+	const name = metadata.name ?? '';
+	return {
+		kind,
+		key: keyOf({namespace, name}),
+		namespace,
+		name,
+		uid: metadata.uid ?? '',
+		resourceVersion: metadata.resourceVersion ?? '',
+		generation: metadata.generation,
+		createdAt: readTime(metadata.creationTimestamp),
+		deletesAt: readTime(metadata.deletionTimestamp),
+		finalizers: metadata.finalizers,
+		labels: metadata.labels ? internLabels(metadata.labels) : noLabels,
+		annotations: readAnnotations(metadata.annotations),
+		owner: readOwner(metadata),
+	};
+}
+
+export const writeMeta = (record: Meta): ApiMetadata => ({
+	name: record.name,
+	namespace: record.namespace || undefined,
+	uid: record.uid || undefined,
+	resourceVersion: record.resourceVersion || undefined,
+	generation: record.generation,
+	creationTimestamp: writeTime(record.createdAt),
+	deletionTimestamp: writeTime(record.deletesAt),
+	finalizers: record.finalizers,
+	labels: record.labels === noLabels ? undefined : record.labels,
+	annotations: record.annotations === noLabels ? undefined : record.annotations,
+	ownerReferences: record.owner && [{...record.owner, controller: true}],
+});

@@ -1,0 +1,53 @@
+import type {ApiObject, Condition, Quantities, Taint} from '../objects.ts';
+import {copyNode} from '../copy.ts';
+import {intern} from '../../base/intern.ts';
+import {formatResources, parseResources} from '../quantity.ts';
+import type {Node} from '../records.ts';
+import {readMeta} from './meta.ts';
+import {keep, prune} from './prune.ts';
+
+type RawSpec = {unschedulable?: boolean; taints?: readonly Taint[]};
+
+type RawStatus = {
+	capacity?: Quantities;
+	allocatable?: Quantities;
+	conditions?: Condition[];
+	nodeInfo?: {kubeletVersion?: string; bootID?: string};
+	images?: Array<{names?: string[]; sizeBytes?: number}>;
+};
+
+const specShape = {unschedulable: true, taints: keep('key', 'value', 'effect', 'timeAdded')} as const;
+
+export function readNode(object: ApiObject): Node {
+	const {unschedulable = false, taints = []} = prune<RawSpec>(object.spec, specShape);
+	const {capacity, allocatable, conditions, nodeInfo, images} = (object.status ?? {}) as RawStatus;
+	const sizes = (images ?? []).flatMap(({names, sizeBytes = 0}) => (names ?? []).map((name) => [name, sizeBytes]));
+	const sizeByName = Object.fromEntries(sizes) as Record<string, number>;
+	return copyNode({
+		isCordoned: unschedulable,
+		...readMeta('Node', object.metadata),
+		taints: intern(taints),
+		allocatable: intern(parseResources(allocatable ?? capacity)),
+		ready: conditions?.find(({type}) => type === 'Ready')?.status ?? 'Unknown',
+		conditions: (conditions ?? [])
+			.filter(({type, status}) => type !== 'Ready' && status === 'True')
+			.map(({type}) => type),
+		kubeletVersion: nodeInfo?.kubeletVersion ?? '',
+		bootId: nodeInfo?.bootID ?? '',
+		// Each node's images would give a plain object a hidden class of its own, and crowd V8's caches.
+		images: intern(Object.assign(Object.create(null) as Record<string, number>, sizeByName)),
+	});
+}
+
+export const writeNode = (node: Node): {spec: RawSpec; status: RawStatus} => ({
+	spec: {unschedulable: node.isCordoned || undefined, taints: node.taints.length > 0 ? node.taints : undefined},
+	status: {
+		allocatable: formatResources(node.allocatable),
+		conditions: [{type: 'Ready', status: node.ready}, ...node.conditions.map((type) => ({type, status: 'True'}))],
+		nodeInfo: Object.fromEntries([
+			['kubeletVersion', node.kubeletVersion],
+			['bootID', node.bootId],
+		]),
+		images: Object.entries(node.images).map(([name, sizeBytes]) => ({names: [name], sizeBytes})),
+	},
+});

@@ -1,0 +1,137 @@
+import type {ApiObject, Condition, Container, Quantities, ResourceNeeds} from '../objects.ts';
+import {copyPod} from '../copy.ts';
+import {inOrder} from '../../base/intern.ts';
+import {workloadId} from '../kinds.ts';
+import {formatResources, maxResources, parseResources} from '../quantity.ts';
+import type {Explanation, Meta, Pod} from '../records.ts';
+import {readMeta, readTime, writeTime} from './meta.ts';
+import {readPodSpec} from './pod-spec.ts';
+
+type ContainerState = Partial<Record<'waiting' | 'terminated', {reason?: string}>>;
+
+type ContainerStatus = {
+	name?: string;
+	restartCount?: number;
+	state?: ContainerState;
+	lastState?: ContainerState;
+	resources?: ResourceNeeds;
+	allocatedResources?: Quantities;
+};
+
+type RawSpec = {nodeName?: string; containers?: readonly Container[]; initContainers?: readonly Container[]};
+
+type RawStatus = {
+	phase?: string;
+	nominatedNodeName?: string;
+	startTime?: string;
+	conditions?: Condition[];
+	containerStatuses?: ContainerStatus[];
+	initContainerStatuses?: ContainerStatus[];
+};
+
+/** Read from the pod alone, so that it holds before the ReplicaSet is known and after it is gone. */
+export function workloadOf({namespace, name, owner, labels}: Pick<Meta, 'namespace' | 'name' | 'owner' | 'labels'>) {
+	if (!owner || owner.kind === 'Node') {
+		return workloadId(namespace, 'Pod', name);
+	}
+
+	const suffix = `-${labels['pod-template-hash']}`;
+	return owner.kind === 'ReplicaSet' && owner.name.endsWith(suffix)
+		? workloadId(namespace, 'Deployment', owner.name.slice(0, -suffix.length))
+		: workloadId(namespace, owner.kind, owner.name);
+}
+
+const differs = (held: Quantities = {}, asked: Quantities = {}) =>
+	Object.keys(held).some((name) => held[name] !== asked[name]);
+
+/** While a pod is resized in place, the scheduler charges its node the most of what is asked and what is held. */
+function withHeldResources(spec: RawSpec, statuses: readonly ContainerStatus[], isInfeasible: boolean): RawSpec {
+	const resize = (container: Container): Container => {
+		const status = statuses.find(({name}) => name === container.name);
+		const asked = container.resources?.requests;
+		const held = [status?.resources?.requests, status?.allocatedResources];
+		if (!status?.resources || !held.some((amounts) => differs(amounts, asked))) {
+			return container;
+		}
+
+		const charged = maxResources([...held, isInfeasible ? {} : asked].map((amounts) => parseResources(amounts)));
+		return {...container, resources: {...container.resources, requests: formatResources(charged)}};
+	};
+
+	return statuses.some((status) => status.resources)
+		? {
+				...spec,
+				containers: spec.containers?.map((container) => resize(container)),
+				initContainers: spec.initContainers?.map((container) => resize(container)),
+			}
+		: spec;
+}
+
+const explanationIf = (status: string, condition: Condition | undefined): Explanation | undefined =>
+	condition?.status === status ? {reason: condition.reason ?? '', message: condition.message ?? ''} : undefined;
+
+function readContainerStatuses(statuses: readonly ContainerStatus[]) {
+	let restarts = 0;
+	let waitingReason: string | undefined;
+	let terminationReason: string | undefined;
+	for (const {restartCount = 0, state, lastState} of statuses) {
+		const stopReason = (state?.terminated ?? lastState?.terminated)?.reason;
+		restarts += restartCount;
+		waitingReason ??= state?.waiting?.reason;
+		terminationReason ??= stopReason === 'Completed' ? undefined : stopReason;
+	}
+
+	return {restarts, waitingReason, terminationReason};
+}
+
+/** Replicas follow one another. One string for them all is less to hold, and quicker to look up. */
+const shared = inOrder((workload: string) => workload);
+
+export function readPod(object: ApiObject): Pod {
+	const spec = (object.spec ?? {}) as RawSpec;
+	const status = (object.status ?? {}) as RawStatus;
+	const condition = (type: string) => status.conditions?.find((condition) => condition.type === type);
+	const statuses = [...(status.initContainerStatuses ?? []), ...(status.containerStatuses ?? [])];
+	const meta = readMeta('Pod', object.metadata);
+	const ready = condition('Ready');
+	// A literal that starts with a spread gets a hidden class of its own in V8, which slows every later read.
+	return copyPod({
+		workload: shared(workloadOf(meta)),
+		...meta,
+		spec: readPodSpec(withHeldResources(spec, statuses, condition('PodResizePending')?.reason === 'Infeasible')),
+		node: spec.nodeName === '' ? undefined : spec.nodeName,
+		nominatedNode: status.nominatedNodeName,
+		phase: status.phase ?? 'Pending',
+		isReady: ready?.status === 'True',
+		readinessChangedAt: readTime(ready?.lastTransitionTime),
+		startedAt: readTime(status.startTime),
+		unscheduled: explanationIf('False', condition('PodScheduled')),
+		disruption: explanationIf('True', condition('DisruptionTarget')),
+		...readContainerStatuses(statuses),
+	});
+}
+
+export function writePod(pod: Pod): {spec: RawSpec; status: RawStatus} {
+	const {restarts, waitingReason, terminationReason} = pod;
+	const conditions = [
+		{type: 'Ready', status: pod.isReady ? 'True' : 'False', lastTransitionTime: writeTime(pod.readinessChangedAt)},
+		pod.unscheduled && {type: 'PodScheduled', status: 'False', ...pod.unscheduled},
+		pod.disruption && {type: 'DisruptionTarget', status: 'True', ...pod.disruption},
+	];
+	const containerStatus = {
+		name: pod.spec.containers[0]?.name,
+		restartCount: restarts,
+		state: waitingReason === undefined ? undefined : {waiting: {reason: waitingReason}},
+		lastState: terminationReason === undefined ? undefined : {terminated: {reason: terminationReason}},
+	};
+	return {
+		spec: {...pod.spec, nodeName: pod.node},
+		status: {
+			phase: pod.phase,
+			nominatedNodeName: pod.nominatedNode,
+			startTime: writeTime(pod.startedAt),
+			conditions: conditions.filter((condition) => condition !== undefined),
+			containerStatuses: restarts > 0 || (waitingReason ?? terminationReason) ? [containerStatus] : undefined,
+		},
+	};
+}

@@ -1,0 +1,140 @@
+import type {Labels, Requirement, Selector} from './objects.ts';
+import {filterRuns} from '../base/collections.ts';
+import {InputError} from '../base/errors.ts';
+import {checkLabelKey, checkLabelValue} from './labels.ts';
+import {memoize} from '../base/memo.ts';
+
+/** A label may be named `constructor`, which every object inherits. */
+export function labelOf(labels: Labels, key: string): string | undefined {
+	const value = labels[key];
+	return typeof value === 'string' ? value : undefined;
+}
+
+const integerPattern = /^[+-]?\d+$/;
+
+function compareIntegers(value = '', bounds: readonly string[] = []): bigint {
+	const [bound = ''] = bounds;
+	return bounds.length === 1 && integerPattern.test(value) && integerPattern.test(bound)
+		? BigInt(value) - BigInt(bound)
+		: 0n;
+}
+
+/** All six operators. `value` is undefined where the label is absent. */
+export function satisfies({operator, values}: Requirement, value: string | undefined): boolean {
+	switch (operator) {
+		case 'In': {
+			return value !== undefined && (values?.includes(value) ?? false);
+		}
+
+		case 'NotIn': {
+			return value === undefined || !values?.includes(value);
+		}
+
+		case 'Exists': {
+			return value !== undefined;
+		}
+
+		case 'DoesNotExist': {
+			return value === undefined;
+		}
+
+		case 'Gt': {
+			return compareIntegers(value, values) > 0;
+		}
+
+		case 'Lt': {
+			return compareIntegers(value, values) < 0;
+		}
+
+		default: {
+			return false;
+		}
+	}
+}
+
+export const requirementsOf = memoize((selector: Selector): readonly Requirement[] => [
+	...Object.entries(selector.matchLabels ?? {}).map(([key, value]) => ({key, operator: 'In', values: [value]})),
+	...(selector.matchExpressions ?? []),
+]);
+
+/** A selector is mostly asked about one workload's pods, which share their labels. */
+const lastAnswerOf = memoize((selector: Selector) => ({
+	requirements: requirementsOf(selector),
+	labels: undefined as Labels | undefined,
+	isMatch: false,
+}));
+
+/** An empty selector matches everything, a missing one nothing. */
+export function matches(selector: Selector | undefined, labels: Labels): boolean {
+	if (!selector) {
+		return false;
+	}
+
+	const answer = lastAnswerOf(selector);
+	if (answer.labels !== labels) {
+		answer.isMatch = answer.requirements.every((each) => satisfies(each, labelOf(labels, each.key)));
+		answer.labels = labels;
+	}
+
+	return answer.isMatch;
+}
+
+export const matching = <Item extends {readonly labels: Labels}>(
+	selector: Selector | undefined,
+	items: readonly Item[],
+): readonly Item[] =>
+	filterRuns(
+		items,
+		(a, b) => a.labels === b.labels,
+		({labels}) => matches(selector, labels),
+	);
+
+export function formatRequirement({key, operator, values = []}: Requirement): string {
+	const isSingle = values.length === 1;
+	const forms = new Map([
+		['In', isSingle ? `${key}=${values[0]}` : `${key} in (${values.join(',')})`],
+		['NotIn', isSingle ? `${key}!=${values[0]}` : `${key} notin (${values.join(',')})`],
+		['Exists', key],
+		['DoesNotExist', `!${key}`],
+		['Gt', `${key}>${values[0]}`],
+		['Lt', `${key}<${values[0]}`],
+	]);
+	return forms.get(operator) ?? `${key} ${operator}`;
+}
+
+/** In kubectl's `-l` syntax. */
+export const formatSelector = (selector: Selector): string =>
+	requirementsOf(selector)
+		.map((requirement) => formatRequirement(requirement))
+		.join(',');
+
+const operatorsBySign = new Map([
+	['=', 'In'],
+	['==', 'In'],
+	['in', 'In'],
+	['!=', 'NotIn'],
+	['notin', 'NotIn'],
+	['>', 'Gt'],
+	['<', 'Lt'],
+]);
+
+function parseRequirement(text: string): Requirement {
+	const [, negation, bareKey] = /^(!?)\s*([^\s!=<>()]+)$/.exec(text) ?? [];
+	if (bareKey) {
+		return {key: checkLabelKey(bareKey), operator: negation ? 'DoesNotExist' : 'Exists'};
+	}
+
+	const [, key, sign = '', values = ''] =
+		/^([^\s!=<>]+)\s*(==|!=|[=<>])(.*)$/.exec(text) ?? /^(\S+)\s+(in|notin)\s*\((.*)\)$/.exec(text) ?? [];
+	const operator = operatorsBySign.get(sign);
+	if (!key || !operator) {
+		throw new InputError(`"${text}" is not a label selector.`, 'Write it like app=web, tier!=db or "zone in (a,b)".');
+	}
+
+	return {key: checkLabelKey(key), operator, values: values.split(',').map((value) => checkLabelValue(value.trim()))};
+}
+
+/** Reads kubectl's `-l` syntax. */
+export const parseSelector = (text: string): Selector => ({
+	matchExpressions: text.trim() ? text.split(/,(?![^(]*\))/).map((part) => parseRequirement(part.trim())) : [],
+});

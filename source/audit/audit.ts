@@ -1,0 +1,141 @@
+import type {Cluster} from '../cluster/cluster.ts';
+import {splitWorkloadId} from '../api/kinds.ts';
+import {memoize} from '../base/memo.ts';
+import type {Action, DrainOptions} from '../operations/action.ts';
+import {problemKey} from '../forecast/causes.ts';
+import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
+import {hasRemedy} from './fixes/candidates.ts';
+import {fixesForTrials} from './fixes/index.ts';
+import {trialOn, type ForecastOptions} from '../forecast/forecast.ts';
+import {baseOf, type Base} from '../forecast/rehearse.ts';
+import type {Fix, Risk, Verdict, Watched} from '../forecast/types.ts';
+import {worstOf} from '../forecast/verdict.ts';
+import {zonesOf} from '../forecast/zones.ts';
+
+export type AuditOptions = Watched &
+	ForecastOptions & {
+		readonly drain?: DrainOptions;
+		/** Count only what happens to the workloads in these. */
+		readonly namespaces?: readonly string[];
+		/** Called as each node's verdict comes in. */
+		readonly onNode?: (node: Assessed) => void;
+	};
+
+export type Audit = {
+	readonly verdict: Verdict;
+	readonly nodes: readonly Assessed[];
+	readonly zones: readonly Assessed[];
+	readonly findings: readonly Finding[];
+};
+
+export const drainOf = (nodes: readonly string[], options?: DrainOptions): Action => ({
+	type: 'drain',
+	nodes,
+	options: {...options, ignoreDaemonsets: true},
+});
+
+const isElsewhere = (key: string, namespaces: readonly string[] = []) =>
+	namespaces.length > 0 && key !== '' && !namespaces.includes(splitWorkloadId(key).namespace);
+
+const forecastOptionsOf = ({signal, namespaces, drain, isExcused}: AuditOptions) => ({
+	signal,
+	isExcused: (risk: Risk) =>
+		isElsewhere(risk.workload, namespaces) ||
+		(risk.cause === 'local-data' && drain?.deleteEmptydirData === true) ||
+		(isExcused?.(risk) ?? false),
+});
+
+const isRefusal = (risk: Risk) => 'type' in risk && risk.type === 'drain-refused';
+
+const waivers = {force: true, deleteEmptydirData: true};
+
+/** One refused pod keeps all the others on the node, which would hide what their eviction runs into. */
+async function assessDrain(base: Base, name: string, options: AuditOptions): Promise<Assessed> {
+	const attempt = async (drain?: DrainOptions) => trialOn(base, [drainOf([name], drain)], forecastOptionsOf(options));
+	const first = await attempt(options.drain);
+	const isRefused = [...first.risks, ...first.excused].some((risk) => isRefusal(risk));
+	const waived = isRefused ? await attempt({...options.drain, ...waivers}) : undefined;
+	const known = new Set(first.risks.map((risk) => problemKey(risk)));
+	const risks = [...first.risks, ...(waived?.risks.filter((risk) => !known.has(problemKey(risk))) ?? [])];
+	return {name, verdict: worstOf(risks), risks};
+}
+
+/** Every node's drain and every zone's loss, each forecast alone. The findings have no fixes yet. */
+export async function auditOn(base: Base, options: AuditOptions = {}): Promise<Audit> {
+	const {state} = base.settled;
+	const nodes: Assessed[] = [];
+	for (const {name} of state.nodes()) {
+		options.onProgress?.({phase: 'Draining nodes', done: nodes.length, total: state.count('Node')});
+		const node = await assessDrain(base, name, options);
+		nodes.push(node);
+		options.onNode?.(node);
+	}
+
+	const zones: Assessed[] = [];
+	const members = zonesOf(state.nodes());
+	for (const [name, own] of members) {
+		options.onProgress?.({phase: 'Losing zones', done: zones.length, total: members.size});
+		const {verdict, risks} = await trialOn(base, [{type: 'outage', nodes: own}], forecastOptionsOf(options));
+		zones.push({name, verdict, risks});
+	}
+
+	const unmatched = unmatchedBudgets(state).filter(({budgets: [key = '']}) => !isElsewhere(key, options.namespaces));
+	return {verdict: worstOf([...nodes, ...zones]), nodes, zones, findings: [...findingsOf(nodes, zones), ...unmatched]};
+}
+
+function trialsOf(base: Base, {nodes, zones}: Finding, drain?: DrainOptions): Action[][] {
+	const members = zonesOf(base.settled.state.nodes());
+	return nodes.length > 0
+		? nodes.map((node) => [drainOf([node], {...drain, ...waivers})])
+		: zones.map((zone) => [{type: 'outage', nodes: members.get(zone) ?? []}]);
+}
+
+const scopeOf = (finding: Finding) => (finding.nodes.length > 0 ? 'nodes' : 'zones');
+
+const problemsIn = memoize((findings: readonly Finding[]) => {
+	const keysIn = (scope: 'nodes' | 'zones') =>
+		new Set(findings.filter((finding) => finding[scope].length > 0).map((finding) => problemKey(finding)));
+	return {nodes: keysIn('nodes'), zones: keysIn('zones')};
+});
+
+/** Proven fixes for one of an audit's findings. */
+export async function fixesForFinding(
+	base: Base,
+	finding: Finding,
+	findings: readonly Finding[],
+	options: AuditOptions = {},
+): Promise<Fix[]> {
+	const known = problemsIn(findings)[scopeOf(finding)];
+	return fixesForTrials(base, finding, trialsOf(base, finding, options.drain), {...forecastOptionsOf(options), known});
+}
+
+/** Proofs are forecasts too. These many pods' worth take a second or two, and cover all of a small cluster. */
+const mostPodsInProofs = {nodes: 4000, zones: 1000};
+
+/** Adds fixes, worst finding first, for as long as that stays quick. */
+export async function withFixes(base: Base, findings: readonly Finding[], options: AuditOptions): Promise<Finding[]> {
+	const {state} = base.settled;
+	const left = {...mostPodsInProofs};
+	const podsOn = (nodes: readonly string[]) => nodes.reduce((sum, node) => sum + state.podsOn(node).length, 0);
+	const podsIn = new Map([...zonesOf(state.nodes())].map(([zone, nodes]) => [zone, podsOn(nodes)]));
+	const fixed: Finding[] = [];
+	for (const finding of findings) {
+		options.onProgress?.({phase: 'Proving fixes', done: fixed.length, total: findings.length});
+		const scope = scopeOf(finding);
+		const leastCost =
+			scope === 'nodes' ? podsOn(finding.nodes) : finding.zones.reduce((sum, zone) => sum + (podsIn.get(zone) ?? 0), 0);
+		const start = base.work.pods;
+		const isAffordable = leastCost <= left[scope] || !hasRemedy(finding.cause);
+		fixed.push(isAffordable ? {...finding, fixes: await fixesForFinding(base, finding, findings, options)} : finding);
+		left[scope] -= base.work.pods - start;
+	}
+
+	return fixed;
+}
+
+/** Forecasts every node's drain and every zone's loss, and proves fixes for what it finds. */
+export async function audit(cluster: Cluster, options: AuditOptions = {}): Promise<Audit> {
+	const base = await baseOf(cluster, options.signal);
+	const result = await auditOn(base, options);
+	return {...result, findings: await withFixes(base, result.findings, options)};
+}

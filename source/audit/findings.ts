@@ -1,0 +1,91 @@
+import {unique} from '../base/collections.ts';
+import {isFinished} from '../api/pods.ts';
+import {formatSelector, matches} from '../api/selector.ts';
+import type {ClusterState} from '../state/state.ts';
+import {compareText} from '../base/text.ts';
+import {causeNames, causes, problemKey, type Cause} from '../forecast/causes.ts';
+import type {Fix, Risk, Verdict} from '../forecast/types.ts';
+import {worstFirst, worstOf} from '../forecast/verdict.ts';
+
+/** One problem of one workload, with every place where it shows. */
+export type Finding = {
+	readonly cause: Cause;
+	/** `safe` for what is only worth a look. */
+	readonly verdict: Verdict;
+	readonly workload: string;
+	readonly budgets: readonly string[];
+	readonly text: string;
+	/** The nodes whose drain shows it, and the zones whose loss does. */
+	readonly nodes: readonly string[];
+	readonly zones: readonly string[];
+	/** Undefined where none was looked for. */
+	readonly fixes?: readonly Fix[];
+};
+
+export type Assessed = {readonly name: string; readonly verdict: Verdict; readonly risks: readonly Risk[]};
+
+/** Worst first, and those of one cause together. */
+export function findingsOf(nodes: readonly Assessed[], zones: readonly Assessed[] = []): Finding[] {
+	const findings = new Map<string, Finding & {nodes: string[]; zones: string[]}>();
+	for (const [scope, places] of [
+		['nodes', nodes],
+		['zones', zones],
+	] as const) {
+		for (const {name, risk} of places.flatMap(({name, risks}) => risks.map((risk) => ({name, risk})))) {
+			const {cause, workload, text} = risk;
+			// What cures a drain need not cure the loss of a zone, so those are two findings.
+			const key = `${workload ? problemKey(risk) : text} ${causes[cause].isInherent ? '' : scope}`;
+			const known = findings.get(key) ?? {
+				cause,
+				verdict: risk.verdict,
+				workload,
+				budgets: [],
+				text,
+				nodes: [],
+				zones: [],
+			};
+			if (known[scope].at(-1) !== name) {
+				known[scope].push(name);
+			}
+
+			const budgets = unique([...known.budgets, ...risk.budgets]);
+			findings.set(key, {
+				...known,
+				budgets,
+				verdict: worstOf([known, risk]),
+				...(worstFirst(risk, known) < 0 && {text}),
+			});
+		}
+	}
+
+	const rank = ({cause}: Finding) => causeNames.indexOf(cause);
+	return [...findings.values()].toSorted(
+		(a, b) => worstFirst(a, b) || rank(a) - rank(b) || compareText(a.workload, b.workload),
+	);
+}
+
+/** No forecast shows these: they protect nothing, so they stop nothing. */
+export function unmatchedBudgets(state: ClusterState): Finding[] {
+	return state
+		.all('PodDisruptionBudget')
+		.filter(({namespace, spec}) => state.podsMatching(namespace, spec.selector).every((pod) => isFinished(pod)))
+		.map(({key, namespace, spec: {selector}}) => {
+			const idle = [...state.inNamespace('Deployment', namespace), ...state.inNamespace('StatefulSet', namespace)].find(
+				({spec}) => matches(selector, spec.template.metadata.labels),
+			);
+			const why = idle
+				? `${idle.kind} ${idle.name} has none`
+				: `its selector is ${selector ? formatSelector(selector) || 'empty' : 'missing'}`;
+			const text = `Budget ${key} matches no pod: ${why}.`;
+			return {
+				cause: 'unmatched-budget',
+				verdict: 'safe',
+				workload: '',
+				budgets: [key],
+				text,
+				nodes: [],
+				zones: [],
+				fixes: [],
+			};
+		});
+}

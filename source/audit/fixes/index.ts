@@ -1,0 +1,118 @@
+import type {Cluster} from '../../cluster/cluster.ts';
+import {groupBy, unique} from '../../base/collections.ts';
+import {isActive} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
+import type {Action} from '../../operations/action.ts';
+import {problemKey} from '../../forecast/causes.ts';
+import {pendingCause} from '../../forecast/diagnose.ts';
+import {trialOn, type ForecastOptions} from '../../forecast/forecast.ts';
+import {baseOf, nodesOf, type Base} from '../../forecast/rehearse.ts';
+import type {Fix, Forecast, Risk, Watched} from '../../forecast/types.ts';
+import {candidatesFor, hasRemedy} from './candidates.ts';
+import {prove, type Result} from './prove.ts';
+import type {Ladder} from './remedy.ts';
+import {tolerating} from './workloads.ts';
+
+const mostWorkloads = 10;
+
+/** Each proof repeats the action. For a zone of a large cluster, that allows only the worst workload its turn. */
+const mostPodsInProofs = 20_000;
+
+type Concern = Pick<Risk, 'cause' | 'workload' | 'budgets'>;
+type Trial = readonly Action[];
+
+function laddersFor({settled: {state}}: Base, {cause, workload, budgets}: Concern, actions: Trial): Ladder[] {
+	const nodes = new Set(nodesOf(actions));
+	const pods = state.podsOf(workload);
+	const pod = pods.find(({node}) => nodes.has(node ?? '')) ?? pods[0];
+	if (!pod) {
+		return [];
+	}
+
+	const problem = {cause, workload, budgets, state, pod, nodes};
+	const taints = actions.flatMap((action) => (action.type === 'taint' && 'add' in action.edit ? action.edit.add : []));
+	return [...(taints.length > 0 ? [tolerating(problem, taints)] : []), ...candidatesFor(problem)];
+}
+
+const hostsOf = (base: Base, workload: string): string[] =>
+	unique(base.settled.state.podsOf(workload).flatMap((pod) => (isActive(pod) ? (pod.node ?? []) : [])));
+
+/** A rollout moves pods, and a problem that only moved with them is not cured. */
+function followingPods(trials: readonly Trial[], newHosts: readonly string[]): Trial[] {
+	const drain = trials.flat().find((action) => action.type === 'drain');
+	return drain ? newHosts.map((node) => [{...drain, nodes: [node]}]) : [];
+}
+
+/** Fixes after which none of the trials shows the problem, nor any other that is not `known`. */
+export async function fixesForTrials(
+	base: Base,
+	concern: Concern,
+	trials: readonly Trial[],
+	{known, ...options}: ForecastOptions & {readonly known: ReadonlySet<string>},
+): Promise<Fix[]> {
+	const {workload} = concern;
+	const oldHosts = new Set(hostsOf(base, workload));
+	const isOld = (risk: Risk) => problemKey(risk) !== problemKey(concern) && known.has(problemKey(risk));
+
+	async function check(fixed: Base): Promise<Result> {
+		const newHosts = hostsOf(fixed, workload).filter((node) => !oldHosts.has(node));
+		for (const trial of [...trials, ...followingPods(trials, newHosts)]) {
+			const isExcused = (risk: Risk) =>
+				isOld(risk) || (!trials.includes(trial) && risk.workload !== workload) || (options.isExcused?.(risk) ?? false);
+			const {risks} = await trialOn(fixed, trial, {...options, isExcused, isHasty: true});
+			const [risk] = risks;
+			if (risk) {
+				return risk.workload === workload && risk.cause !== concern.cause
+					? {next: laddersFor(fixed, risk, trial)}
+					: 'failed';
+			}
+		}
+
+		return 'cured';
+	}
+
+	return prove(base, laddersFor(base, concern, trials[0] ?? []), {check, signal: options.signal});
+}
+
+/** Proven fixes for a forecast of these actions. Each cures all that can be cured of one workload, the worst first. */
+export async function fixesForForecast(
+	base: Base,
+	actions: Trial,
+	{risks}: Pick<Forecast, 'risks'>,
+	{onProgress, ...options}: ForecastOptions & Watched = {},
+): Promise<Fix[]> {
+	const curable = risks.filter(({cause}) => hasRemedy(cause) || actions.some(({type}) => type === 'taint'));
+	const fixes = new Map<string, Fix>();
+	const workloads = [...groupBy(curable, ({workload}) => workload).values()].slice(0, mostWorkloads);
+	const limit = base.work.pods + mostPodsInProofs;
+	for (const [done, own] of workloads.entries()) {
+		if (base.work.pods >= limit) {
+			break;
+		}
+
+		onProgress?.({phase: 'Proving fixes', done, total: workloads.length});
+		const known = new Set(risks.filter((risk) => !own.includes(risk)).map((risk) => problemKey(risk)));
+		for (const fix of own[0] ? await fixesForTrials(base, own[0], [actions], {...options, known}) : []) {
+			fixes.set(fix.title, fix);
+		}
+	}
+
+	return [...fixes.values()];
+}
+
+/** Proven fixes after which a Pending pod, or those that take its place, are all placed. */
+export async function fixesForPod(cluster: Cluster, pod: Pod, {signal}: ForecastOptions = {}): Promise<Fix[]> {
+	function check(base: Base): Result {
+		const waiting = base.settled.state.podsOf(pod.workload).find((each) => isActive(each) && !each.node);
+		if (!waiting) {
+			return 'cured';
+		}
+
+		const problem = {cause: pendingCause(waiting), workload: pod.workload, budgets: [], pod: waiting};
+		return {next: candidatesFor({...problem, state: base.settled.state, nodes: new Set()})};
+	}
+
+	const base = pod.node === undefined ? await baseOf(cluster, signal) : undefined;
+	const start = base && check(base);
+	return base && typeof start === 'object' ? prove(base, start.next, {check, signal}) : [];
+}

@@ -1,0 +1,126 @@
+import type {PodSpec, SpreadConstraint, Taint} from '../../api/objects.ts';
+import {groupBy} from '../../base/collections.ts';
+import {hostnameLabel, isControlPlane, zoneKeyOf} from '../../api/nodes.ts';
+import {formatTaint, isTolerated} from '../../api/taints.ts';
+import {isHardSpread} from '../../placement/spread-counts.ts';
+import type {Candidate, Ladder, Problem, Remedy} from './remedy.ts';
+
+const scalableKinds = new Set(['Deployment', 'ReplicaSet', 'StatefulSet', 'ReplicationController']);
+const rollingKinds = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
+
+/** An operator would put back what is changed under it. */
+function editable({state, workload}: Problem, kinds: ReadonlySet<string>) {
+	const controller = state.workload(workload);
+	return controller && !controller.owner && kinds.has(controller.kind) ? controller : undefined;
+}
+
+function moreReplicas(problem: Problem): Ladder {
+	const {workload} = problem;
+	const current = editable(problem, scalableKinds)?.spec.replicas;
+	return (current === undefined ? [] : [current + 1, current + 2]).map((replicas) => ({
+		title: `Scale ${workload} to ${replicas} replicas`,
+		actions: [{type: 'scale', workload, replicas}],
+	}));
+}
+
+export const scaleUp: Remedy = (problem) => [moreReplicas(problem)];
+
+/** A ladder of one change to the pod template, or none if `change` finds nothing to do. */
+function editTemplate(problem: Problem, title: string, change: (spec: PodSpec) => unknown): Candidate[] {
+	const controller = editable(problem, rollingKinds);
+	const spec = controller && change(controller.spec.template.spec);
+	if (!controller || !spec) {
+		return [];
+	}
+
+	const {kind, namespace, name} = controller;
+	return [{title, actions: [{type: 'patch', target: {kind, namespace, name}, patch: {spec: {template: {spec}}}}]}];
+}
+
+const editHardSpread = (problem: Problem, title: string, fields: Partial<SpreadConstraint>) =>
+	editTemplate(problem, title, ({topologySpreadConstraints: rules = []}) => {
+		const edited = rules.map((rule) => (isHardSpread(rule) ? {...rule, ...fields} : rule));
+		return JSON.stringify(edited) !== JSON.stringify(rules) && {topologySpreadConstraints: edited};
+	});
+
+export const loosenSpread: Remedy = (problem) => [
+	[
+		...editHardSpread(problem, `Set nodeTaintsPolicy: Honor on the spread of ${problem.workload}`, {
+			nodeTaintsPolicy: 'Honor',
+		}),
+		...editHardSpread(problem, `Set whenUnsatisfiable: ScheduleAnyway on the spread of ${problem.workload}`, {
+			whenUnsatisfiable: 'ScheduleAnyway',
+			minDomains: undefined,
+		}),
+	],
+];
+
+export const softenAntiAffinity: Remedy = (problem) => [
+	editTemplate(
+		problem,
+		`Make the anti-affinity of ${problem.workload} preferred rather than required`,
+		({affinity}) => {
+			const rules = affinity?.podAntiAffinity;
+			const required = rules?.requiredDuringSchedulingIgnoredDuringExecution;
+			const podAntiAffinity = {
+				requiredDuringSchedulingIgnoredDuringExecution: null,
+				preferredDuringSchedulingIgnoredDuringExecution: [
+					...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []),
+					...(required ?? []).map((podAffinityTerm) => ({weight: 100, podAffinityTerm})),
+				],
+			};
+			return required && {affinity: {podAntiAffinity}};
+		},
+	),
+];
+
+function spreadOver(problem: Problem, topologyKey: string, domains: string): Ladder {
+	const controller = problem.state.workload(problem.workload);
+	const rule = {
+		maxSkew: 1,
+		topologyKey,
+		whenUnsatisfiable: 'DoNotSchedule',
+		nodeTaintsPolicy: 'Honor',
+		labelSelector: controller?.spec.selector,
+		// Or the pods that the rollout is about to remove would count.
+		matchLabelKeys: controller?.kind === 'Deployment' ? ['pod-template-hash'] : undefined,
+	};
+	return editTemplate(
+		problem,
+		`Spread ${problem.workload} over ${domains}`,
+		({topologySpreadConstraints: rules = []}) =>
+			rules.some((other) => other.topologyKey === topologyKey && isHardSpread(other))
+				? undefined
+				: {topologySpreadConstraints: [...rules, rule]},
+	);
+}
+
+export const spreadOverNodes: Remedy = (problem) => [spreadOver(problem, hostnameLabel, 'nodes')];
+export const spreadOverZones: Remedy = (problem) => [spreadOver(problem, zoneKeyOf(problem.state.nodes()), 'zones')];
+
+const mostTaintSets = 3;
+
+export function tolerating(problem: Problem, taints: readonly Taint[]): Ladder {
+	const {pod, workload} = problem;
+	const title = `Let ${workload} tolerate ${taints.map((taint) => formatTaint(taint)).join(', ')}`;
+	const added = taints.map(({key, value, effect}) => ({key, operator: value ? 'Equal' : 'Exists', value, effect}));
+	const extend = ({tolerations = []}: PodSpec) => ({tolerations: [...tolerations, ...added]});
+	const target = {kind: pod.kind, namespace: pod.namespace, name: pod.name};
+	return pod.owner
+		? editTemplate(problem, title, extend)
+		: [{title, actions: [{type: 'patch', target, patch: {spec: extend(pod.spec)}}]}];
+}
+
+/** Never the taints of a control plane, or those by which Kubernetes marks a node as unfit. */
+export const tolerateOtherNodes: Remedy = (problem) => {
+	const {state, nodes, pod} = problem;
+	const barriers = state
+		.nodes()
+		.filter((node) => !nodes.has(node.name) && !isControlPlane(node))
+		.map(({taints}) =>
+			taints.filter((taint) => taint.effect !== 'PreferNoSchedule' && !isTolerated(taint, pod.spec.tolerations)),
+		)
+		.filter((taints) => taints.length > 0 && !taints.some(({key}) => key.startsWith('node.kubernetes.io/')));
+	const distinct = groupBy(barriers, (taints) => taints.map((taint) => formatTaint(taint)).join(','));
+	return [...distinct.values()].slice(0, mostTaintSets).map(([taints = []]) => tolerating(problem, taints));
+};

@@ -1,0 +1,74 @@
+import {isControlPlane, isNodeReady} from '../../api/nodes.ts';
+import type {Node} from '../../api/records.ts';
+import {requestedBy} from '../../api/requests.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {cordonTaint, formatTaint} from '../../api/taints.ts';
+import {journalOn} from '../../operations/journal-format.ts';
+import type {NodeMark, Scene} from '../shell/scene.ts';
+import {line, shortened, styled, type Line} from '../text/line.ts';
+import {bad, bold, heading, warn} from '../text/theme.ts';
+
+export const nodeLooks = {
+	down: {glyph: '✕', text: 'NotReady', colour: 'red'},
+	off: {glyph: '✕', text: 'Stopped', colour: 'red'},
+	draining: {glyph: '▼', text: 'DRAINING', colour: 'yellow'},
+	cordoned: {glyph: '⊘', text: 'Cordoned', colour: 'yellow'},
+	pressure: {glyph: '!', text: 'Pressure', colour: 'yellow'},
+	tainted: {glyph: '◇', text: 'Tainted', colour: 'magenta'},
+	ready: {glyph: '●', text: 'Ready', colour: 'green'},
+} as const satisfies Record<string, NodeMark>;
+
+/** Without the one that only repeats a cordon. */
+export const taintsOf = (node: Node): Line[] =>
+	node.taints
+		.filter((taint) => taint.key !== cordonTaint.key)
+		.map((taint) =>
+			taint.effect === 'NoExecute' ? bad(formatTaint(taint)) : styled(formatTaint(taint), {colour: 'magenta'}),
+		);
+
+/** A simulated machine that was stopped, which Kubernetes takes a while to notice. */
+export const isPoweredOff = (node: Node): boolean =>
+	journalOn(node).changes.some(({field, written}) => field === 'power' && written === 'off');
+
+export function statusOf(node: Node, scene: Scene): NodeMark {
+	if (!isNodeReady(node)) {
+		return nodeLooks.down;
+	}
+
+	if (isPoweredOff(node)) {
+		return nodeLooks.off;
+	}
+
+	if (node.isCordoned) {
+		return scene.draining.has(node.name) ? nodeLooks.draining : nodeLooks.cordoned;
+	}
+
+	if (node.conditions.some((condition) => condition.endsWith('Pressure'))) {
+		return nodeLooks.pressure;
+	}
+
+	return node.taints.some((taint) => taint.key !== cordonTaint.key) ? nodeLooks.tainted : nodeLooks.ready;
+}
+
+export const markOf = (node: Node, scene: Scene): NodeMark =>
+	scene.overlay?.nodes.get(node.name) ?? statusOf(node, scene);
+
+export const markLabel = ({glyph, text, colour}: NodeMark): Line => styled(`${glyph} ${text}`, {colour});
+
+/** The share of a resource that the node's pods request. */
+export function shareOf(state: ClusterState, node: Node, resource: 'cpu' | 'memory'): number {
+	const allocatable = node.allocatable[resource];
+	return allocatable ? (requestedBy(state.podsOn(node.name))[resource] ?? 0) / allocatable : 0;
+}
+
+export const cursor = (isSelected: boolean): Line => (isSelected ? heading('▸') : line(' '));
+
+export function nodeName(node: Node, scene: Scene, isSelected: boolean, width = Infinity): Line {
+	const isMarked = scene.marked.has(node.name);
+	const name = shortened(node.name, width - (isMarked ? 1 : 0));
+	const plain = isControlPlane(node) ? line(name) : bold(name);
+	return line(
+		isMarked && bold(warn('*')),
+		isSelected ? styled(name, {colour: 'cyan', isBold: true, isInverse: true}) : plain,
+	);
+}

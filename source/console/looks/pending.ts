@@ -1,0 +1,62 @@
+import {groupBy} from '../../base/collections.ts';
+import {isActive} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
+import {glyphOf, podName, podStateOf} from './pod.ts';
+import type {Scene} from '../shell/scene.ts';
+import {wrapped} from '../text/blocks.ts';
+import {joined, line, truncated, type Line, type Size} from '../text/line.ts';
+import {bold, faint, warn} from '../text/theme.ts';
+
+const patience = 2000;
+
+/** The scheduler's first sentence; what follows it is about preemption, and is in the pod's details. */
+export function pendingReason(pod: Pod): string {
+	if (pod.nominatedNode) {
+		return `nominated to ${pod.nominatedNode}, once the pods it preempts have gone`;
+	}
+
+	const message = pod.unscheduled?.message ?? 'waiting for the scheduler';
+	return message.replace(/\.? (no new claims to deallocate, )?preemption: .*/s, '.');
+}
+
+/** Those of a running scenario first. */
+export const pendingPods = ({filter, state, spotlight}: Scene): Pod[] =>
+	filter
+		.podsOn(state, '')
+		.filter((pod) => isActive(pod))
+		.toSorted((a, b) => Number(b.namespace === spotlight) - Number(a.namespace === spotlight));
+
+/** Most pods are placed at once, and a tray that opened for each would shake the map. */
+const isWaiting = ({unscheduled, createdAt = 0}: Pod, {now, clock}: Scene) =>
+	unscheduled !== undefined || Math.abs(now - createdAt) > patience || clock() - createdAt > patience;
+
+/** A line for each workload's waiting pods, with the scheduler's reason in full where there is room. */
+export function pendingTray(scene: Scene, {width, height}: Size): Line[] {
+	const groups = [
+		...groupBy(
+			pendingPods(scene).filter((pod) => isWaiting(pod, scene)),
+			(pod) => `${pod.workload} ${pod.nominatedNode}`,
+		).values(),
+	];
+	const shown = groups.slice(0, groups.length > height ? Math.max(1, height - 1) : height);
+	const rest = groups.slice(shown.length).flat().length;
+	const rows = shown.flatMap(([pod, ...others], index) => {
+		if (!pod) {
+			return [];
+		}
+
+		const label = index === 0 ? bold(warn(' Pending ')) : ' '.repeat(9);
+		const name = joined(
+			[glyphOf(pod, podStateOf(pod, scene)), podName(pod, 28), others.length > 0 && warn(`+${others.length}`)],
+			' ',
+		);
+		const most = Math.max(1, Math.floor((height - Number(rest > 0)) / shown.length));
+		const parts = wrapped(line(name, '  ', pendingReason(pod)), width - 10, 2);
+		const kept =
+			parts.length > most
+				? [...parts.slice(0, most - 1), truncated(joined(parts.slice(most - 1), ' '), width - 10)]
+				: parts;
+		return kept.map((part, row) => line(row === 0 ? label : ' '.repeat(9), part));
+	});
+	return [...rows, ...(rest > 0 ? [faint(`         and ${rest} more: w lists them`)] : [])].slice(0, height);
+}

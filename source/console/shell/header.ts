@@ -1,0 +1,61 @@
+import type {Identity, Link} from '../../cluster/cluster.ts';
+import {isActive} from '../../api/pods.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {counted, listed} from '../../base/text.ts';
+import {apart, joined, line, lineWidth, shortened, type Colour, type Line} from '../text/line.ts';
+import {accent, bad, badge, bold, faint, percent, warn} from '../text/theme.ts';
+import {timeOfDay} from '../text/time.ts';
+
+export type Status = {
+	readonly identity: Identity;
+	readonly link: Link;
+	readonly state: ClusterState;
+	readonly changes: number;
+	readonly isTwin?: boolean;
+};
+
+const modeColours: Record<Identity['mode'], Colour> = {live: 'red', simulated: 'green', replay: 'magenta'};
+
+function loading(link: Link, pods: number): Line {
+	if (link.status !== 'loading') {
+		return [];
+	}
+
+	return accent(link.expectedPods ? `loading ${percent(Math.min(0.99, pods / link.expectedPods))}` : 'loading…');
+}
+
+/** What gives way on a narrow screen is, in turn, the version, the program's name and the middle of the context's. */
+export function headerLine({identity, link, state, changes, isTwin}: Status, width: number): Line {
+	const pending = state.unscheduledPods().filter((pod) => isActive(pod)).length;
+	const totals = joined([
+		loading(link, state.count('Pod')),
+		bold(`${state.count('Node')} nodes  ${state.count('Pod')} pods`),
+		pending > 0 && warn(`${pending} pending`),
+		changes > 0 && accent(`${counted(changes, 'change')} to undo`),
+	]);
+	const mode = line(
+		badge(identity.mode.toUpperCase(), modeColours[identity.mode]),
+		link.status === 'stale' && badge('STALE', 'yellow'),
+		identity.isReadonly && identity.mode !== 'replay' && badge('READONLY', 'blue'),
+		' ',
+	);
+	const room = width - lineWidth(totals) - 3;
+	const brand = bold(accent(' kubedrill '));
+	const label = isTwin ? `twin of ${identity.name}` : identity.name;
+	const name = bold(label);
+	const start = [line(brand, mode, name, ' ', faint(identity.version)), line(brand, mode, name)].find(
+		(candidate) => lineWidth(candidate) <= room,
+	);
+	const least = line(mode, bold(shortened(label, Math.max(8, room - lineWidth(mode)))));
+	return apart(start ?? least, line(totals, ' '), width);
+}
+
+/** Why what is on screen may not be the whole truth. */
+export function caveats({identity, link, state}: Status): Line[] {
+	const [reason] = state.gaps.values();
+	return [
+		link.status === 'stale' && line(bold(bad(` STALE since ${timeOfDay(link.since)}`)), ' ', bad(link.reason)),
+		reason !== undefined && line(warn(` Could not read ${listed([...state.gaps.keys()], 4)}`), faint(`: ${reason}`)),
+		identity.basis !== undefined && faint(` Based on ${identity.basis}`),
+	].filter((caveat) => caveat !== false);
+}

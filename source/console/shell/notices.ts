@@ -1,0 +1,38 @@
+import type {Notice} from './session.ts';
+import type {Task} from './tasks.ts';
+import {wrapped} from '../text/blocks.ts';
+import {apart, joined, line, type Line, type Size} from '../text/line.ts';
+import {accent, bad, bold, faint, gauge, keyHint, warn} from '../text/theme.ts';
+
+const looks = {error: {glyph: '✕', tone: bad}, warning: {glyph: '!', tone: warn}, news: {glyph: '•', tone: accent}};
+
+/** The newest last. An error that has no room yet shows once a later one is dismissed. */
+export function noticeLines(notices: readonly Notice[], {width, height}: Size): Line[] {
+	const blocks = notices.map(({type, text, hint}) => {
+		const {glyph, tone} = looks[type];
+		const message = joined(
+			[type === 'news' ? text : tone(text), hint, type !== 'news' && faint('(esc dismisses)')],
+			' ',
+		);
+		return wrapped(line(' ', bold(tone(glyph)), ' ', message), width - 1, 2);
+	});
+	while (blocks.length > 1 && blocks.flat().length > height) {
+		blocks.shift();
+	}
+
+	return blocks.flat().slice(0, height);
+}
+
+export function taskLines(tasks: readonly Task[], width: number): Line[] {
+	const shown = tasks.filter((task) => !task.isHidden).slice(-3);
+	return shown.map((task, index) =>
+		apart(
+			line(
+				accent(' ◐ '),
+				joined([bold(task.title), task.share !== undefined && gauge(task.share, 12, 'cyan'), task.text]),
+			),
+			index === shown.length - 1 && !task.signal.aborted && line(keyHint('x', 'cancel'), ' '),
+			width,
+		),
+	);
+}

@@ -1,0 +1,177 @@
+import type {Cluster} from '../../cluster/cluster.ts';
+import type {Recorder} from '../../recording/recording.ts';
+import {KubedrillError, messageOf} from '../../base/errors.ts';
+import {zoneKeyOf} from '../../api/nodes.ts';
+import {Dialog, type Question} from './dialog.ts';
+import {Filter} from './filter.ts';
+import {Frames} from './frames.ts';
+import {MapView} from '../map/view.tsx';
+import type {Target, View} from './navigation.ts';
+import type {Presentation} from '../scenarios/presentation.ts';
+import type {Scene} from './scene.ts';
+import {ClusterTab} from './cluster-tab.ts';
+import {Tasks} from './tasks.ts';
+import type {Part} from '../text/line.ts';
+
+/** An `error` or a `warning` stays until it is dismissed; `news` goes with the next key. */
+export type Notice = {readonly type: 'error' | 'warning' | 'news'; readonly text: Part; readonly hint?: string};
+
+export type Settings = {
+	readonly groupBy?: string;
+	readonly namespace?: string;
+	readonly language?: string;
+	/** Of the user's own scenarios. */
+	readonly folder?: string;
+	/** Takes the console's own remarks, where the cluster is being recorded. */
+	readonly recorder?: Recorder;
+};
+
+/** The state of the console. Features change it, and the components draw it. */
+export class Session {
+	readonly frames = new Frames();
+	readonly map = new MapView();
+	readonly marked = new Set<string>();
+	readonly tasks = new Tasks(
+		() => {
+			this.frames.soon();
+		},
+		(error) => {
+			this.fail(error);
+		},
+	);
+
+	/** The cluster that the console was opened on. */
+	readonly home: ClusterTab;
+	/** The one on screen: `home`, or a twin of it. */
+	stage: ClusterTab;
+	/** A tab, then what was opened from it. */
+	views: View[] = [this.map];
+	filter: Filter;
+	groupBy: string | undefined;
+	dialogs: Dialog[] = [];
+	notices: Notice[] = [];
+	presentation: Presentation | undefined;
+	isLeaving = false;
+	#seen: {readonly frame: number; readonly target: Target} | undefined;
+
+	constructor(
+		cluster: Cluster,
+		readonly settings: Settings,
+		/** Ends the console. */
+		readonly leave: (how: 'quit' | 'interrupt') => void,
+	) {
+		this.home = this.stageFor(cluster, settings.recorder);
+		this.stage = this.home;
+		this.filter = new Filter(settings.namespace && `ns:${settings.namespace}`);
+		this.groupBy = settings.groupBy;
+	}
+
+	get cluster(): Cluster {
+		return this.stage.cluster;
+	}
+
+	get view(): View {
+		return this.views.at(-1) ?? this.map;
+	}
+
+	get dialog(): Dialog | undefined {
+		return this.dialogs[0];
+	}
+
+	/** As of the last frame, so that a key acts on what the user saw under the cursor. */
+	get target(): Target {
+		const frame = this.frames.current();
+		if (this.#seen?.frame !== frame) {
+			this.#seen = {frame, target: this.view.target(this.scene())};
+		}
+
+		return this.#seen.target;
+	}
+
+	scene(): Scene {
+		const {shown, timeline, draining, blocked, player, isLookingBack} = this.stage;
+		const {state} = shown;
+		const now = shown.now();
+		return {
+			state,
+			timeline,
+			now,
+			clock: () => {
+				if (!player?.isPaused) {
+					this.frames.tick();
+				}
+
+				return now;
+			},
+			isLoading: shown.link.status === 'loading',
+			filter: this.filter,
+			groupKey: this.groupBy ?? zoneKeyOf(state.nodes()),
+			marked: this.marked,
+			draining: new Set([...draining, ...(this.presentation?.draining ?? [])]),
+			blocked: isLookingBack ? new Map() : blocked,
+			spotlight: this.presentation?.namespace,
+			overlay: this.dialog?.question.overlay,
+		};
+	}
+
+	stageFor(cluster: Cluster, recorder?: Recorder): ClusterTab {
+		const onUpdate = () => {
+			if (cluster === this.cluster) {
+				this.frames.soon(cluster.link.status === 'loading');
+			}
+		};
+
+		return new ClusterTab(cluster, onUpdate, recorder);
+	}
+
+	open(view: View): void {
+		this.views.push(view);
+		this.frames.now();
+	}
+
+	/** Replaces every open view. */
+	show(view: View): void {
+		this.views = [];
+		this.open(view);
+	}
+
+	/** Resolves to the key chosen or the text typed; to undefined after Escape, or once the signal aborts. */
+	async ask(question: Question, signal?: AbortSignal): Promise<string | undefined> {
+		if (signal?.aborted) {
+			return undefined;
+		}
+
+		return new Promise((resolve) => {
+			const dialog = new Dialog(question, (answer) => {
+				signal?.removeEventListener('abort', withdraw);
+				this.dialogs = this.dialogs.filter((other) => other !== dialog);
+				this.frames.soon();
+				resolve(answer);
+			});
+			const withdraw = () => {
+				dialog.answer(undefined);
+			};
+
+			signal?.addEventListener('abort', withdraw);
+			this.dialogs.push(dialog);
+			this.frames.now();
+		});
+	}
+
+	notify(notice: Notice): void {
+		this.notices = [...this.notices.filter(({type}) => type !== 'news'), notice];
+		this.frames.soon();
+	}
+
+	tell(text: Part): void {
+		this.notify({type: 'news', text});
+	}
+
+	fail(error: unknown): void {
+		this.notify({
+			type: 'error',
+			text: messageOf(error),
+			hint: error instanceof KubedrillError ? error.hint : undefined,
+		});
+	}
+}

@@ -1,0 +1,61 @@
+import {unique} from '../../base/collections.ts';
+import {memoize} from '../../base/memo.ts';
+import type {Pod} from '../../api/records.ts';
+import {explain} from '../../placement/index.ts';
+import {explanationLines} from '../../report/why.ts';
+import {DocumentView} from '../details/view.tsx';
+import {pendingPods} from '../looks/pending.ts';
+import type {Scene} from '../shell/scene.ts';
+import type {Session} from '../shell/session.ts';
+import {pendingListing, podsOnNode} from '../tables/pods.ts';
+import {ListView} from '../tables/view.tsx';
+import {bad, bold, faint} from '../text/theme.ts';
+import {coloured} from '../text/report.ts';
+
+/** Past this many nodes, the answer is not worked out again at every change in the cluster. */
+const mostNodesFollowed = 100;
+
+function openExplanation(session: Session, opened: Pod): void {
+	const {version} = session.cluster.identity;
+	const linesFor = memoize((_: Record<string, unknown>) => {
+		const {state} = session.stage.shown;
+		const [first = '', ...rest] = explanationLines(explain(state, state.get('Pod', opened.key) ?? opened, {version}));
+		return [bold(first), ...rest.map((text) => coloured(text))];
+	});
+	const podIn = ({state}: Scene) => state.get('Pod', opened.key);
+	session.open(
+		new DocumentView({
+			name: 'why',
+			title: `Why ${opened.key}`,
+			target: (scene) => ({pod: podIn(scene), workload: opened.workload}),
+			parts(scene) {
+				const pod = podIn(scene);
+				const isFollowed = scene.state.count('Node') <= mostNodesFollowed;
+				return pod
+					? [...linesFor(isFollowed ? scene : pod), !isFollowed && faint('As the cluster was when you asked.')]
+					: [bad('This pod has been deleted.')];
+			},
+		}),
+	);
+}
+
+/** For the pod under the cursor or, failing that, for those that wait. */
+export function openWhy(session: Session): void {
+	const scene = session.scene();
+	const {pod, node, workload} = session.target;
+	const ofWorkload = scene.state.podsOf(workload ?? '');
+	const pending = pendingPods(scene);
+	const chosen = pod ?? ofWorkload.find(({node}) => node === undefined) ?? ofWorkload[0];
+	const only = chosen ?? (unique(pending.map((pod) => pod.workload)).length === 1 ? pending[0] : undefined);
+	if (only) {
+		openExplanation(session, only);
+		return;
+	}
+
+	const listing = pending.length === 0 && node ? podsOnNode(node.name) : pendingListing;
+	const choose = (pod: Pod) => {
+		openExplanation(session, pod);
+	};
+
+	session.open(new ListView({...listing, title: `Why which pod? ${listing.title}`, choose}));
+}

@@ -1,0 +1,107 @@
+import path from 'node:path';
+import {limitGarbageIfLarge} from '../commands/v8-settings.ts';
+import type {ApiObject, Condition} from '../api/objects.ts';
+import {InputError} from '../base/errors.ts';
+import {keyOf, kindNames, kinds, type Kind} from '../api/kinds.ts';
+import {readAs} from '../api/read/index.ts';
+import {ClusterState} from '../state/state.ts';
+import {counted, listed} from '../base/text.ts';
+import {checkKind, checkObject, isStored} from './check.ts';
+import {readCapture, type Capture} from './header.ts';
+import {checkManifest} from './manifests.ts';
+import {visitObjects} from './objects.ts';
+import {nameOf} from './text.ts';
+
+export type ClusterFiles = {
+	/** The objects that a server stored: they have a UID. */
+	readonly state: ClusterState;
+	/** Plain manifests of known kinds, in the order given, still to be admitted. */
+	readonly manifests: readonly ApiObject[];
+	/** A snapshot's time, a dump's newest timestamp, or failing both the present. */
+	readonly capturedAt: number;
+	/** Such as `v1.34.3`; empty if the files do not tell. */
+	readonly version: string;
+	readonly name: string;
+	/** `3 nodes, 14 pods and 0 budgets in dump.json`. */
+	readonly basis: string;
+};
+
+export const dumpCommand = `kubectl get ${kindNames.map((kind) => kinds[kind].resource).join(',')} -A -o json > cluster.json`;
+
+type Timed = {conditions?: ReadonlyArray<Condition & {lastHeartbeatTime?: string}>; startTime?: string};
+
+/** Not `deletionTimestamp`, which is the end of a grace period and may still lie ahead. */
+function newestTimeOf({metadata, status}: ApiObject): number {
+	const {conditions, startTime} = (status ?? {}) as Timed;
+	const times = (Array.isArray(conditions) ? (conditions as Timed['conditions']) : undefined)?.flatMap((condition) => [
+		condition?.lastTransitionTime,
+		condition?.lastHeartbeatTime,
+	]);
+	let newest = 0;
+	for (const time of [metadata.creationTimestamp, startTime, ...(times ?? [])]) {
+		newest = Math.max(newest, (typeof time === 'string' && Date.parse(time)) || 0);
+	}
+
+	return newest;
+}
+
+function countOf(kind: Kind, state: ClusterState, manifests: readonly ApiObject[]): number {
+	const keys = manifests
+		.filter((manifest) => manifest.kind === kind)
+		.map(({metadata: {namespace = 'default', name}}, index) =>
+			keyOf({namespace: kinds[kind].isNamespaced ? namespace : '', name: name ?? `#${index}`}),
+		);
+	return state.count(kind) + new Set(keys.filter((key) => !state.get(kind, key))).size;
+}
+
+function basisOf(state: ClusterState, manifests: readonly ApiObject[], name: string): string {
+	const tally = (kind: Kind, noun: string) => counted(countOf(kind, state, manifests), noun);
+	const workloads = manifests.filter(({spec}) => (spec as {template?: unknown} | undefined)?.template).length;
+	const toCreate = workloads > 0 ? `, ${counted(workloads, 'workload')} to start` : '';
+	return `${tally('Node', 'node')}, ${tally('Pod', 'pod')}${toCreate} and ${tally('PodDisruptionBudget', 'budget')} in ${name}`;
+}
+
+/** Reads dumps, snapshots and manifests. Of two objects with one name, the later counts. */
+export async function readClusterFiles(paths: readonly string[]): Promise<ClusterFiles> {
+	const state = new ClusterState();
+	const manifests: ApiObject[] = [];
+	let capture: Capture | undefined;
+	let newest = 0;
+	await visitObjects(paths, {
+		object(value, where, isFromSnapshot) {
+			const kind = checkKind(value, where);
+			if (kind && (isFromSnapshot || isStored(value))) {
+				const object = checkObject(value, kind, where, false);
+				state.put(readAs(kind, object));
+				limitGarbageIfLarge(state);
+				newest = isFromSnapshot ? newest : Math.max(newest, newestTimeOf(object));
+			} else if (kind) {
+				manifests.push(checkManifest(value, where));
+			}
+		},
+		snapshot(header, where) {
+			capture = readCapture(header, where, state);
+			newest = Math.max(newest, Date.parse(capture.capturedAt));
+		},
+	});
+
+	const name = listed(
+		paths.map((given) => nameOf(path.basename(given))),
+		3,
+	);
+	if (countOf('Node', state, manifests) === 0) {
+		throw new InputError(
+			`There are no nodes in ${name}.`,
+			`Add a file that has them, or save the whole cluster:\n${dumpCommand}`,
+		);
+	}
+
+	return {
+		state,
+		manifests,
+		capturedAt: newest || Date.now(),
+		version: capture?.cluster.version ?? state.nodes()[0]?.kubeletVersion ?? '',
+		name,
+		basis: basisOf(state, manifests, name),
+	};
+}

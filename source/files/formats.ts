@@ -1,0 +1,30 @@
+import {InputError} from '../base/errors.ts';
+import {isFields, type Fields} from '../base/fields.ts';
+
+/** The newest version of each of kubedrill's own files. */
+const versions = {snapshot: 1, recording: 1};
+
+type Format = keyof typeof versions;
+
+export const formatHeader = (format: Format) => ({format: `kubedrill-${format}`, version: versions[format]});
+
+/** Whether a file starts with this format's header. A version that cannot be read is refused. */
+export function hasFormat(header: unknown, format: Format, name: string): header is Fields {
+	if (!isFields(header) || header.format !== formatHeader(format).format) {
+		return false;
+	}
+
+	const {version} = header;
+	if (typeof version !== 'number' || version < 1) {
+		throw new InputError(`${name} is a ${format} with no format version.`, 'It is damaged: make it again.');
+	}
+
+	if (version > versions[format]) {
+		throw new InputError(
+			`${name} is a ${format} in format ${version}, and this kubedrill reads up to format ${versions[format]}.`,
+			'Upgrade kubedrill.',
+		);
+	}
+
+	return true;
+}

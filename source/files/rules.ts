@@ -1,0 +1,229 @@
+import {distance} from 'fastest-levenshtein';
+import {InputError} from '../base/errors.ts';
+import {isFields} from '../base/fields.ts';
+import {parseAmount} from '../api/quantity.ts';
+import {plainLine} from '../base/text.ts';
+
+// Rules run on every field of every pod of a dump, so they mend values in place and build a path only on failure.
+
+/** Checks a value that is not null, and gives it back in the API's own type. `isWritten`: by a person, not a server. */
+export type Rule = (value: unknown, isWritten: boolean) => unknown;
+
+export class FieldError extends Error {
+	readonly path: Array<string | number> = [];
+}
+
+function describe(value: unknown): string {
+	if (typeof value !== 'object') {
+		return JSON.stringify(typeof value === 'string' ? value.slice(0, 60) : value);
+	}
+
+	return Array.isArray(value) ? 'a list' : value ? 'a map' : 'empty';
+}
+
+const expected = (what: string, value: unknown) => new FieldError(`should be ${what}, but is ${describe(value)}`);
+
+function at(step: string | number, error: unknown): unknown {
+	if (error instanceof FieldError) {
+		error.path.unshift(step);
+	}
+
+	return error;
+}
+
+/** Kept to the letter, such as an annotation. */
+export function verbatim(value: unknown): string {
+	if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'boolean') {
+		throw expected('text', value);
+	}
+
+	return String(value);
+}
+
+const unusual = /[^ -~]/;
+
+/** A name, label or message, which may be shown. */
+export function text(value: unknown): string {
+	const string = typeof value === 'string' ? value : verbatim(value);
+	return unusual.test(string) ? plainLine(string) : string;
+}
+
+export function integer(value: unknown): number {
+	// As kubectl does, read a leading zero as octal: file modes are written so.
+	const number = typeof value === 'string' && value.trim() ? Number(value.replace(/^0(?=\d)/, '0o')) : value;
+	if (typeof number !== 'number' || !Number.isInteger(number)) {
+		throw expected('a whole number', value);
+	}
+
+	return number;
+}
+
+export const between =
+	(least: number, most: number): Rule =>
+	(value) => {
+		const number = integer(value);
+		if (number < least || number > most) {
+			throw expected(`from ${least} to ${most}`, value);
+		}
+
+		return number;
+	};
+
+export const count = between(0, 2 ** 31 - 1);
+
+export const countOrPercent: Rule = (value, isWritten) =>
+	typeof value === 'string' && /^\d+%$/.test(value) ? value : count(value, isWritten);
+
+export const boolean: Rule = (value) => {
+	if (typeof value === 'boolean') {
+		return value;
+	}
+
+	if (typeof value !== 'string' || !/^(?:true|yes|y|on|false|no|n|off)$/i.test(value)) {
+		throw expected('true or false', value);
+	}
+
+	return /^(?:t|y|on)/i.test(value);
+};
+
+export const time: Rule = (value) => {
+	if (
+		typeof value !== 'string' ||
+		!/^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:\d\d)$/.test(value) ||
+		Number.isNaN(Date.parse(value))
+	) {
+		throw expected('a time like 2025-01-31T09:00:00Z', value);
+	}
+
+	return value;
+};
+
+function isAmount(quantity: string): boolean {
+	try {
+		const amount = parseAmount('', quantity);
+		return amount >= 0 && Number.isFinite(amount);
+	} catch (error) {
+		if (error instanceof InputError) {
+			return false;
+		}
+
+		throw error;
+	}
+}
+
+export const quantity: Rule = (value) => {
+	const string = typeof value === 'object' ? '' : text(value).trim();
+	if (!/^\d{1,15}(?:m|[KMG]i)?$/.test(string) && !isAmount(string)) {
+		throw expected('a quantity like 250m, 0.5 or 128Mi', value);
+	}
+
+	return string;
+};
+
+export const oneOf =
+	(...words: string[]): Rule =>
+	(value) => {
+		if (!words.includes(value as string)) {
+			throw expected(`one of ${words.filter(Boolean).join(', ')}`, value);
+		}
+
+		return value;
+	};
+
+export const list =
+	(rule: Rule): Rule =>
+	(value, isWritten) => {
+		if (!Array.isArray(value)) {
+			throw expected('a list', value);
+		}
+
+		let index = 0;
+		try {
+			for (; index < value.length; index++) {
+				value[index] = rule(value[index] ?? null, isWritten);
+			}
+		} catch (error) {
+			throw at(index, error);
+		}
+
+		return value as unknown[];
+	};
+
+/** Any keys. As for the API server, one with no value has the empty one. */
+export const map =
+	(rule: Rule): Rule =>
+	(value, isWritten) => {
+		if (!isFields(value)) {
+			throw expected('a map', value);
+		}
+
+		const keys = Object.keys(value);
+		for (const key of keys) {
+			try {
+				value[key] = rule(value[key] ?? '', isWritten);
+			} catch (error) {
+				throw at(key, error);
+			}
+		}
+
+		return keys.some((key) => unusual.test(key))
+			? Object.fromEntries(keys.map((key) => [text(key), value[key]]))
+			: value;
+	};
+
+/** Stricter than a suggestion needs to be, since it decides whether something is refused. */
+export const isSlipFor = (word: string, name: string): boolean =>
+	distance(name.toLowerCase(), word.toLowerCase()) <= Math.min(2, (name.length - 1) / 4);
+
+/** A misspelt field would be left out without a word. Other unknown fields may come from a newer Kubernetes. */
+function checkSpelling(key: string, known: readonly string[]): void {
+	const meant = known.find((name) => isSlipFor(key, name));
+	if (meant) {
+		throw at(key, new FieldError(`is not a field: did you mean ${meant}?`));
+	}
+}
+
+/** Known keys. A null is as good as absent. */
+export function fields(rules: Readonly<Record<string, Rule>>, ...required: string[]): Rule {
+	const byKey = new Map(Object.entries(rules));
+	return (value, isWritten) => {
+		if (!isFields(value)) {
+			throw expected('a map', value);
+		}
+
+		for (const key of Object.keys(value)) {
+			const rule = byKey.get(key);
+			if (rule) {
+				try {
+					const member = value[key];
+					value[key] = member === null || member === undefined ? undefined : rule(member, isWritten);
+				} catch (error) {
+					throw at(key, error);
+				}
+			} else if (isWritten) {
+				checkSpelling(key, [...byKey.keys()]);
+			}
+		}
+
+		const missing = required.find((key) => value[key] === undefined);
+		if (missing) {
+			throw at(missing, new FieldError('is missing'));
+		}
+
+		return value;
+	};
+}
+
+/** A field that a person has to give, though a server's object may have been trimmed of it. */
+export const needing =
+	(rule: Rule, ...keys: string[]): Rule =>
+	(value, isWritten) =>
+		isWritten ? fields({}, ...keys)(rule(value, isWritten), isWritten) : rule(value, isWritten);
+
+/** The same rule for several keys. */
+export const each = (rule: Rule, ...keys: string[]): Record<string, Rule> =>
+	Object.fromEntries(keys.map((key) => [key, rule]));
+
+/** `spec.containers[0].name`. */
+export const formatPath = (path: ReadonlyArray<string | number>): string =>
+	path.map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index > 0 ? '.' : ''}${step}`)).join('');

@@ -1,0 +1,55 @@
+import {createReadStream} from 'node:fs';
+import process from 'node:process';
+import {getSystemErrorMap} from 'node:util';
+import {getBOMEncoding, TextDecoder} from '@exodus/bytes/encoding-lite.js';
+import {InputError, messageOf} from '../base/errors.ts';
+import {plainLine} from '../base/text.ts';
+
+export const megabyte = 2 ** 20;
+
+/** Longer strings live outside V8's young generation, and so set off full collections, which grow with the cluster. */
+const pieceSize = 32 * 1024;
+
+/** A path as messages give it. */
+export const nameOf = (path: string): string => (path === '-' ? 'standard input' : plainLine(path));
+
+/** What the system said of a file, in words. */
+export function fileError(verb: 'read' | 'write', path: string, error: unknown): InputError {
+	const [, reason = messageOf(error)] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+	return new InputError(`Cannot ${verb} ${nameOf(path)}: ${plainLine(reason)}.`, 'Check the path and its permissions.');
+}
+
+/** A file's text, or standard input's for `-`, piece by piece. Half a character at the very end is left out. */
+export async function* streamText(path: string): AsyncGenerator<string> {
+	let decoder: InstanceType<typeof TextDecoder> | undefined;
+	try {
+		const stream: AsyncIterable<Uint8Array> =
+			path === '-' ? process.stdin : createReadStream(path, {highWaterMark: megabyte});
+		for await (const bytes of stream) {
+			decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf8', {fatal: true});
+			for (let start = 0; start < bytes.length; start += pieceSize) {
+				yield decoder.decode(bytes.subarray(start, start + pieceSize), {stream: true});
+			}
+		}
+	} catch (error) {
+		throw error instanceof TypeError && decoder
+			? new InputError(`${nameOf(path)} is not text in UTF-8 or UTF-16.`, 'Save it as UTF-8, or unpack it.')
+			: fileError('read', path, error);
+	}
+}
+
+/** The whole of a file that a person wrote. */
+export async function readText(path: string, mostMegabytes = 4): Promise<string> {
+	let text = '';
+	for await (const piece of streamText(path)) {
+		text += piece;
+		if (text.length > mostMegabytes * megabyte) {
+			throw new InputError(
+				`${nameOf(path)} is over the limit of ${mostMegabytes} MB.`,
+				'Check that it is the right file.',
+			);
+		}
+	}
+
+	return text;
+}

@@ -1,0 +1,79 @@
+import {InputError} from '../base/errors.ts';
+import {mostObjectMegabytes} from './limits.ts';
+import {megabyte, nameOf, streamText} from './text.ts';
+
+/**
+What a file is cut into. A list may be too large to hold, so it can come as its `head` (the fields before `items`), each
+`item`, and then the `document` with no items left in it.
+*/
+export type Piece = {readonly type: 'head' | 'item' | 'document'; readonly value: unknown; readonly where: string};
+
+export function countLines(text: string): number {
+	let count = 0;
+	for (let index = text.indexOf('\n'); index !== -1; index = text.indexOf('\n', index + 1)) {
+		count++;
+	}
+
+	return count;
+}
+
+/** The part of a file that has been read but not yet taken. */
+export class TextWindow {
+	readonly name: string;
+	text = '';
+	/** The line on which `text` starts. */
+	line = 1;
+	readonly #pieces: AsyncGenerator<string>;
+
+	constructor(path: string) {
+		this.name = nameOf(path);
+		this.#pieces = streamText(path);
+	}
+
+	get where(): string {
+		return `${this.name}:${this.line}`;
+	}
+
+	/** Reads on, if there is more. It doubles the text, so that searching it again each time stays linear. */
+	async extend(): Promise<boolean> {
+		const {length} = this.text;
+		if (length >= mostObjectMegabytes * megabyte) {
+			throw new InputError(
+				`${this.where}: one object is over the limit of ${mostObjectMegabytes} MB.`,
+				'Only a list as kubectl prints it, with -o json or -o yaml, can be larger.',
+			);
+		}
+
+		while (this.text.length <= Math.min(length * 2, mostObjectMegabytes * megabyte)) {
+			const next = await this.#pieces.next();
+			if (next.done) {
+				break;
+			}
+
+			this.text += next.value;
+		}
+
+		return this.text.length > length;
+	}
+
+	/** Reads on until `search` finds something in the text. Undefined at the end of the file. */
+	async find<Found>(search: (text: string) => Found | undefined): Promise<Found | undefined> {
+		let found = search(this.text);
+		while (found === undefined && (await this.extend())) {
+			found = search(this.text);
+		}
+
+		return found;
+	}
+
+	take(length: number): string {
+		const taken = this.text.slice(0, length);
+		this.text = this.text.slice(length);
+		this.line += countLines(taken);
+		return taken;
+	}
+
+	async close(): Promise<void> {
+		await this.#pieces.return(undefined);
+	}
+}

@@ -1,0 +1,75 @@
+import {Composer, isScalar, Lexer, LineCounter, Parser, visit, type CST, type Document} from 'yaml';
+import {InputError, messageOf} from '../base/errors.ts';
+import {plainLine} from '../base/text.ts';
+import {Expansion, mostDepth, tooDeep} from './limits.ts';
+
+export type Position = {readonly line: number; readonly column: number};
+
+export type YamlDocument = {
+	/** For finding where a value was written: each node has a `range` of offsets. */
+	readonly document: Document.Parsed;
+	/** With aliases and merge keys resolved. */
+	readonly value: unknown;
+	positionAt(offset: number): Position;
+};
+
+/** `1.10`, `007` and `True` may be labels, and as a number or a boolean they would lose their spelling. */
+function keepSpellings(document: Document): void {
+	visit(document, (_, node) => {
+		if (isScalar(node) && ['number', 'boolean'].includes(typeof node.value) && String(node.value) !== node.source) {
+			node.value = node.source;
+		}
+	});
+}
+
+function valueOf(document: Document, where: string): unknown {
+	try {
+		keepSpellings(document);
+		// `Expansion` bounds aliases by what they stand for, where this library would count their uses.
+		return document.toJS({maxAliasCount: -1});
+	} catch (error) {
+		throw new InputError(`${where}: ${plainLine(messageOf(error))}.`, 'Check its anchors, aliases and merge keys.');
+	}
+}
+
+/** The parser keeps its own stack, but what comes after it recurses, and overflowing there can end the process. */
+function* tokensOf(text: string, lineCounter: LineCounter, placeAt: (offset: number) => string): Generator<CST.Token> {
+	const parser = new Parser((offset) => {
+		lineCounter.addNewLine(offset);
+	});
+	lineCounter.addNewLine(0);
+	for (const lexeme of new Lexer().lex(text)) {
+		yield* parser.next(lexeme);
+		if (parser.stack.length > mostDepth + 2) {
+			throw tooDeep(placeAt(parser.offset));
+		}
+	}
+
+	yield* parser.end();
+}
+
+/** The documents of a small file that are not empty, with positions. `name` is the file's, for messages. */
+export function parseYaml(text: string, name: string): YamlDocument[] {
+	const lineCounter = new LineCounter();
+	const expansion = new Expansion();
+	const positionAt = (offset: number): Position => {
+		const {line, col} = lineCounter.linePos(offset);
+		return {line, column: col};
+	};
+
+	const placeAt = (offset: number) => `${name}:${positionAt(offset).line}:${positionAt(offset).column}`;
+	const composer = new Composer({merge: true, logLevel: 'error'});
+	return [...composer.compose(tokensOf(text, lineCounter, placeAt))]
+		.map((document) => {
+			const [error] = document.errors;
+			if (error) {
+				throw new InputError(`${placeAt(error.pos[0])}: ${plainLine(error.message)}.`, 'This is not valid YAML.');
+			}
+
+			const where = placeAt(document.range[0]);
+			const value = valueOf(document, where);
+			expansion.check(value, document.range[2] - document.range[0], where);
+			return {document, value, positionAt};
+		})
+		.filter(({value}) => value !== null);
+}

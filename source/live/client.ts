@@ -1,0 +1,245 @@
+import {Buffer} from 'node:buffer';
+import {setMaxListeners} from 'node:events';
+import process from 'node:process';
+import {promisify} from 'node:util';
+import {gunzip} from 'node:zlib';
+import {RefusalError} from '../base/errors.ts';
+import {fieldManager} from '../cluster/cluster.ts';
+import {Connection, type Reply} from './connection.ts';
+import {Credentials, type Credential} from './credentials.ts';
+import {LinkError, linkFailure, SilenceError, statusFailure, type Status} from './failures.ts';
+import type {Context} from './kubeconfig.ts';
+import {openEnvelope} from './protobuf.ts';
+import {isLoopback, routeOf, type Route} from './route.ts';
+import {statusMessage} from './pod-protobuf.ts';
+import {afterSilence, type Timing} from './timing.ts';
+
+export type Request = {
+	readonly method?: 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+	readonly path: string;
+	readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
+	readonly body?: unknown;
+	readonly accept?: string;
+	readonly signal?: AbortSignal;
+	/** How long the server may take to begin its reply, and how long it may pause within it. */
+	readonly patience?: {readonly begin: number; readonly pause: number};
+};
+
+type Receiver = (chunk: Uint8Array, reply: Reply) => void;
+
+// The server ends a session after one unauthenticated request, and turns away the others that were on it.
+const mostTurnedAway = 40;
+
+export const textOf = (bytes: Uint8Array): string =>
+	Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+
+/** The API server of one context: requests in, JSON or a failure that the user can act on out. */
+export class Client {
+	readonly route: Route;
+	readonly credentials: Credentials;
+	/** Whether anything has answered at this address yet. */
+	hasAnswered = false;
+	readonly #closing = new AbortController();
+	#connection: Connection | undefined;
+
+	constructor(
+		readonly context: Context,
+		readonly isReadonly: boolean,
+		readonly timing: Timing,
+	) {
+		// Every kind waits on this between its attempts.
+		setMaxListeners(0, this.closed);
+		this.route = routeOf(context);
+		this.credentials = new Credentials(context, this.closed);
+	}
+
+	get closed(): AbortSignal {
+		return this.#closing.signal;
+	}
+
+	assertWritable(): void {
+		if (this.isReadonly) {
+			throw new RefusalError(
+				`Context "${this.context.name}" is open read-only.`,
+				'Leave out --readonly to change it, or rehearse on a copy with --twin.',
+			);
+		}
+	}
+
+	/** Hands over the body of a successful reply piece by piece, and resolves at its end. */
+	async stream(request: Request, receive: Receiver): Promise<void> {
+		if (request.method) {
+			this.assertWritable();
+		}
+
+		const refusal = await this.#attempt(request, receive);
+		// The credential has been discarded, so this asks the plugin or the file for a new one.
+		const last = refusal?.code === 401 ? await this.#attempt(request, receive) : refusal;
+		if (last) {
+			throw statusFailure(this.context, last);
+		}
+	}
+
+	/** A whole reply, decompressed. */
+	async bytes(request: Request, peek?: (chunk: Uint8Array, isCompressed: boolean) => void): Promise<Uint8Array> {
+		const chunks: Uint8Array[] = [];
+		let isCompressed = false;
+		await this.stream(request, (chunk, {headers}) => {
+			isCompressed = headers['content-encoding'] === 'gzip';
+			chunks.push(chunk);
+			peek?.(chunk, isCompressed);
+		});
+		const bytes = Buffer.concat(chunks);
+		return isCompressed
+			? promisify(gunzip)(bytes, {chunkSize: 1024 * 1024}).catch(() => {
+					throw this.garbled();
+				})
+			: bytes;
+	}
+
+	async json<Result>(request: Request): Promise<Result> {
+		return this.parse(textOf(await this.bytes(request)));
+	}
+
+	parse<Result>(text: string): Result {
+		try {
+			return JSON.parse(text) as Result;
+		} catch {
+			throw this.garbled();
+		}
+	}
+
+	garbled(): Error {
+		return this.lost(new Error('the reply was cut short, or is not from a Kubernetes API'));
+	}
+
+	lost(cause: unknown): Error {
+		return linkFailure(this.context, this.route, cause, true);
+	}
+
+	close(): void {
+		this.#closing.abort();
+		this.#connection?.close();
+	}
+
+	async #attempt(request: Request, receive: Receiver): Promise<Status | undefined> {
+		for (let tries = 1; ; tries++) {
+			const credential = await this.credentials.get();
+			try {
+				const refusal = await this.#exchange(request, credential, receive);
+				if (refusal?.code === 401) {
+					this.credentials.discard(credential);
+				}
+
+				return refusal;
+			} catch (error) {
+				if (!(error instanceof LinkError && error.fault.wasTurnedAway) || tries === mostTurnedAway) {
+					throw error;
+				}
+			}
+		}
+	}
+
+	async #open({cert, key}: Credential) {
+		try {
+			this.closed.throwIfAborted();
+			if (!this.#connection || this.#connection.tls.cert !== cert) {
+				const {skipTLSVerify: isUnverified, tlsServerName: servername} = this.context.cluster;
+				const tls = {ca: this.credentials.authority, cert, key, servername, rejectUnauthorized: !isUnverified};
+				this.#connection?.close();
+				this.#connection = new Connection(this.route, tls, this.timing);
+			}
+
+			return await this.#connection.open();
+		} catch (error) {
+			throw linkFailure(this.context, this.route, error, false);
+		}
+	}
+
+	#message({method, path, query = {}, body, accept = 'application/json'}: Request, credential: Credential) {
+		const {server, prefix, proxy} = this.route;
+		const given = Object.entries(query).filter(([, value]) => value !== undefined);
+		const search = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
+		// On loopback, compressing costs both sides more than it saves.
+		const isFar = (proxy ?? !isLoopback(server)) && !this.context.cluster.fields['disable-compression'];
+		return {
+			method: method ?? 'GET',
+			path: `${prefix}${path}${search.size > 0 ? `?${search.toString()}` : ''}`,
+			body: JSON.stringify(body) as string | undefined,
+			headers: {
+				// As with kubectl, credentials never travel in the clear.
+				...(server.protocol === 'https:' && credential.headers),
+				accept,
+				'user-agent': `${fieldManager} (${process.platform}/${process.arch})`,
+				...(isFar && !query.watch && {'accept-encoding': 'gzip'}),
+				...(method && {'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json'}),
+			},
+		};
+	}
+
+	/** Resolves with the server's refusal, if that is its answer. */
+	async #exchange(request: Request, credential: Credential, receive: Receiver): Promise<Status | undefined> {
+		const {signal, patience = {begin: this.timing.reply, pause: this.timing.reply}} = request;
+		const send = await this.#open(credential);
+		signal?.throwIfAborted();
+		const controller = new AbortController();
+		const abort = () => {
+			controller.abort(signal?.reason);
+		};
+
+		const allow = (silence: number) => {
+			const since = Date.now();
+			return afterSilence(silence, () => {
+				controller.abort(new SilenceError(since));
+			});
+		};
+
+		const asLost = (error: unknown) => {
+			throw this.lost(controller.signal.reason ?? error);
+		};
+
+		signal?.addEventListener('abort', abort);
+		let cancel = allow(patience.begin);
+		try {
+			const reply = await send({...this.#message(request, credential), signal: controller.signal}).catch(asLost);
+			const isRefusal = reply.status >= 300;
+			const refusal: Uint8Array[] = [];
+			this.hasAnswered = true;
+			const chunks = reply.body[Symbol.asyncIterator]() as AsyncIterator<Uint8Array, undefined>;
+			for (;;) {
+				cancel();
+				cancel = allow(patience.pause);
+				const {value} = await chunks.next().catch(asLost);
+				if (!value) {
+					return isRefusal ? readRefusal(reply, Buffer.concat(refusal)) : undefined;
+				}
+
+				if (isRefusal) {
+					refusal.push(value);
+				} else {
+					receive(value, reply);
+				}
+			}
+		} catch (error) {
+			controller.abort();
+			throw error;
+		} finally {
+			cancel();
+			signal?.removeEventListener('abort', abort);
+		}
+	}
+}
+
+function readRefusal({status, headers}: Reply, bytes: Uint8Array): Status {
+	let body: Status = {};
+	try {
+		const reader = openEnvelope(bytes);
+		body = {...((reader ? statusMessage(reader) : JSON.parse(textOf(bytes))) as Status)};
+	} catch {
+		// Throttling and gateways answer in plain text or HTML.
+		body = headers['content-type']?.startsWith('text/plain') ? {message: textOf(bytes).trim().slice(0, 300)} : {};
+	}
+
+	const retryAfterSeconds = Number(headers['retry-after']) || body.details?.retryAfterSeconds;
+	return {code: status, message: body.message, details: {causes: body.details?.causes, retryAfterSeconds}};
+}

@@ -1,0 +1,183 @@
+import {Buffer} from 'node:buffer';
+import {readFileSync} from 'node:fs';
+import path from 'node:path';
+import {FileAuth} from '@kubernetes/client-node/dist/file_auth.js';
+import {InputError, messageOf} from '../base/errors.ts';
+import type {Context} from './kubeconfig.ts';
+
+export type Credential = {
+	readonly headers: Readonly<Record<string, string | string[]>>;
+	readonly cert?: string;
+	readonly key?: string;
+	readonly expiresAt?: number;
+};
+
+type AuthProvider = {readonly name?: string; readonly config?: Readonly<Record<string, string>>};
+type Impersonation = {
+	as?: string;
+	'as-uid'?: string;
+	'as-groups'?: string[];
+	'as-user-extra'?: Record<string, string[]>;
+};
+
+const tokenFileLifetime = 60_000;
+
+// Every watch retries by itself, and a launch of a plugin may open a browser.
+const renewalPause = 10_000;
+
+const unreadable = (context: Context, error: unknown) =>
+	new InputError(
+		`Cannot read a file that context "${context.name}" names: ${messageOf(error)}`,
+		'Correct its path in the kubeconfig. A relative path starts from the folder of the kubeconfig.',
+	);
+
+function readPem(context: Context, folder: string, file: string | undefined, data: string | undefined) {
+	if (data) {
+		return Buffer.from(data, 'base64').toString();
+	}
+
+	try {
+		return file ? readFileSync(path.resolve(folder, file), 'utf8') : undefined;
+	} catch (error) {
+		throw unreadable(context, error);
+	}
+}
+
+function impersonationHeaders(fields: Impersonation): Credential['headers'] {
+	const extras = Object.entries(fields['as-user-extra'] ?? {});
+	const named = [
+		['user', fields.as],
+		['uid', fields['as-uid']],
+		['group', fields['as-groups']],
+		...extras.map(([key, values]) => [`extra-${encodeURIComponent(key)}`, values] as const),
+	] as const;
+	return Object.fromEntries(named.flatMap(([name, value]) => (value?.length ? [[`impersonate-${name}`, value]] : [])));
+}
+
+const bearer = (token: string | undefined): Credential['headers'] => (token ? {authorization: `Bearer ${token}`} : {});
+
+async function readTokenFile(context: Context, tokenFile: string): Promise<Credential> {
+	const headers: Record<string, string> = {};
+	try {
+		await new FileAuth().applyAuthentication({name: '', authProvider: {config: {tokenFile}}}, {headers});
+	} catch (error) {
+		throw unreadable(context, error);
+	}
+
+	const authorization = headers.Authorization?.trim();
+	return {headers: authorization ? {authorization} : {}, expiresAt: Date.now() + tokenFileLifetime};
+}
+
+function providerToken(context: Context, {name, config}: AuthProvider) {
+	if (name !== 'oidc') {
+		throw new InputError(
+			`Context "${context.name}" uses the auth-provider "${name}", which kubectl 1.26 removed.`,
+			'Write the kubeconfig again with your cloud tool, so that it uses a credential plugin.',
+		);
+	}
+
+	// Refreshing would spend a refresh token that only kubectl can save back.
+	return config?.['id-token'];
+}
+
+/** Who the user is. Concurrent requests share one credential, and so one launch of a plugin. */
+export class Credentials {
+	/** The certificates that vouch for the server. */
+	readonly authority: string | undefined;
+	#pending: Promise<Credential> | undefined;
+	#current: Credential | undefined;
+	#failure: Error | undefined;
+	#troubleAt = 0;
+
+	constructor(
+		readonly context: Context,
+		readonly signal: AbortSignal,
+	) {
+		const {folder, caFile, caData} = context.cluster;
+		this.authority = readPem(context, folder, caFile, caData);
+	}
+
+	async get(): Promise<Credential> {
+		if (this.#current && Date.now() < (this.#current.expiresAt ?? Number.POSITIVE_INFINITY)) {
+			return this.#current;
+		}
+
+		this.#pending ??= this.#renew().finally(() => {
+			this.#pending = undefined;
+		});
+		return this.#pending;
+	}
+
+	/** The server turned this one down. Others that were turned down with it must not discard its successor. */
+	discard(credential: Credential): void {
+		if (credential === this.#current && !this.#isPausing) {
+			this.#current = undefined;
+			this.#troubleAt = Date.now();
+		}
+	}
+
+	get #isPausing(): boolean {
+		return Date.now() < this.#troubleAt + renewalPause;
+	}
+
+	async #renew(): Promise<Credential> {
+		if (this.#failure && this.#isPausing) {
+			throw this.#failure;
+		}
+
+		try {
+			this.#current = await this.#load();
+			this.#failure = undefined;
+			return this.#current;
+		} catch (error) {
+			this.#failure = error as Error;
+			this.#troubleAt = Date.now();
+			throw error;
+		}
+	}
+
+	async #load(): Promise<Credential> {
+		const {context} = this;
+		const {user} = context;
+		if (!user) {
+			return {headers: {}};
+		}
+
+		const cert = readPem(context, user.folder, user.certFile, user.certData);
+		const key = readPem(context, user.folder, user.keyFile, user.keyData);
+		const proof = await this.#proof(user, Boolean(cert));
+		return {cert, key, ...proof, headers: {...proof.headers, ...impersonationHeaders(user.fields)}};
+	}
+
+	async #proof(user: NonNullable<Context['user']>, hasCertificate: boolean): Promise<Credential> {
+		const {tokenFile} = user.fields;
+		if (tokenFile && typeof tokenFile === 'string') {
+			return readTokenFile(this.context, path.resolve(user.folder, tokenFile));
+		}
+
+		if (user.token) {
+			return {headers: bearer(user.token)};
+		}
+
+		if (user.username) {
+			return {headers: {authorization: `Basic ${Buffer.from(`${user.username}:${user.password}`).toString('base64')}`}};
+		}
+
+		if (user.authProvider) {
+			return {headers: bearer(providerToken(this.context, user.authProvider as AuthProvider))};
+		}
+
+		if (!user.exec || hasCertificate) {
+			return {headers: {}};
+		}
+
+		const {runExecPlugin} = await import('./exec-plugin.ts');
+		const status = await runExecPlugin(this.context, this);
+		return {
+			headers: bearer(status.token),
+			cert: status.clientCertificateData,
+			key: status.clientKeyData,
+			expiresAt: status.expirationTimestamp ? Date.parse(status.expirationTimestamp) : undefined,
+		};
+	}
+}

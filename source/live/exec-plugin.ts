@@ -1,0 +1,99 @@
+import {Buffer} from 'node:buffer';
+import {spawn} from 'node:child_process';
+import {once} from 'node:events';
+import path from 'node:path';
+import process from 'node:process';
+import {text} from 'node:stream/consumers';
+import type {CredentialStatus} from '@kubernetes/client-node/dist/exec_auth.js';
+import {AccessError, messageOf} from '../base/errors.ts';
+import type {Context} from './kubeconfig.ts';
+
+export type ExecConfig = {
+	readonly apiVersion?: string;
+	readonly command?: string;
+	readonly args?: readonly string[];
+	readonly env?: ReadonlyArray<{readonly name: string; readonly value: string}>;
+	readonly installHint?: string;
+	readonly provideClusterInfo?: boolean;
+	readonly interactiveMode?: string;
+};
+
+type Extension = {readonly name: string; readonly extension: unknown};
+
+// Long enough for a login in a browser.
+const unattendedTimeout = 120_000;
+
+function clusterInfo({cluster: {fields}}: Context, authority: string | undefined) {
+	const shared = ['server', 'tls-server-name', 'insecure-skip-tls-verify', 'proxy-url', 'disable-compression'];
+	const extensions = fields.extensions as Extension[] | undefined;
+	return {
+		...Object.fromEntries(shared.map((field) => [field, fields[field]])),
+		'certificate-authority-data': authority && Buffer.from(authority).toString('base64'),
+		config: extensions?.find(({name}) => name === 'client.authentication.k8s.io/exec')?.extension,
+	};
+}
+
+function readStatus(output: string): Partial<CredentialStatus> | undefined {
+	try {
+		const {status} = JSON.parse(output) as {status: Partial<CredentialStatus>};
+		return (status.token ?? status.clientCertificateData) ? status : undefined;
+	} catch {
+		return undefined;
+	}
+}
+
+type Launch = {readonly authority: string | undefined; readonly signal: AbortSignal};
+
+function launch(context: Context, exec: ExecConfig, {authority, signal}: Launch) {
+	const {command = '', apiVersion} = exec;
+	// Raw mode means that the console has the terminal.
+	const hasTerminal = process.stderr.isTTY && !process.stdin.isRaw;
+	const interactive = [hasTerminal, process.stdin.isTTY, exec.interactiveMode !== 'Never'].every(Boolean);
+	const spec = {interactive, cluster: exec.provideClusterInfo ? clusterInfo(context, authority) : undefined};
+	const variables = [
+		...(exec.env ?? []),
+		{name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify({kind: 'ExecCredential', apiVersion, spec})},
+	];
+	const program = path.basename(command) === command ? command : path.resolve(context.user?.folder ?? '', command);
+	return spawn(program, exec.args ?? [], {
+		env: {...context.env, ...Object.fromEntries(variables.map(({name, value}) => [name, value]))},
+		stdio: [interactive ? 'inherit' : 'ignore', 'pipe', hasTerminal ? 'inherit' : 'pipe'],
+		signal: interactive ? signal : AbortSignal.any([signal, AbortSignal.timeout(unattendedTimeout)]),
+	});
+}
+
+/** Runs a credential plugin once. Client-node's own launcher hides a plugin's prompts, and cannot be stopped. */
+export async function runExecPlugin(context: Context, options: Launch): Promise<Partial<CredentialStatus>> {
+	const exec = context.user?.exec as ExecConfig;
+	const failure = (what: string, hint?: string) =>
+		new AccessError(
+			`The credential plugin "${exec.command}" of context "${context.name}" ${what}`,
+			hint ?? `Log in again, then check with: kubectl --context ${context.name} get nodes`,
+		);
+
+	const run = async () => {
+		const child = launch(context, exec, options);
+		const [output, complaint] = await Promise.all([
+			child.stdout ? text(child.stdout) : '',
+			child.stderr ? text(child.stderr) : '',
+			once(child, 'exit'),
+		]);
+		return {output, complaint, ending: child.exitCode ?? child.signalCode};
+	};
+
+	const {output, complaint, ending} = await run().catch((error: unknown) => {
+		throw error instanceof Error && error.name === 'AbortError'
+			? failure('did not finish in time.')
+			: failure(`could not be run: ${messageOf(error)}.`, exec.installHint ?? 'Install it, or put it on the PATH.');
+	});
+	if (ending !== 0) {
+		throw failure(`failed: ${complaint.trim().slice(-500) || `it ended with ${ending}.`}`);
+	}
+
+	const status = readStatus(output);
+	if (!status) {
+		throw failure('printed no ExecCredential with a token or a certificate.');
+	}
+
+	return status;
+}

@@ -1,0 +1,213 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import type {ApiObject} from '../api/objects.ts';
+import {ApiError, hasStatus, KubedrillError} from '../base/errors.ts';
+import {keyOf, kinds, type Kind} from '../api/kinds.ts';
+import {readAs} from '../api/read/index.ts';
+import type {AnyRecord} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
+import type {Client} from './client.ts';
+import {isThrottled, LinkError, retryDelay, SilenceError} from './failures.ts';
+import {list} from './list.ts';
+import {collectionPath} from './paths.ts';
+import {watch, type WatchEvent} from './watch.ts';
+
+export type FeedListener = {
+	changed(before: AnyRecord | undefined, after: AnyRecord | undefined): void;
+	updated(): void;
+};
+
+const mostFirstAttempts = 6;
+
+// A stall of these is noticed sooner, since they decide whether a disruption is safe.
+const vitalKinds = new Set<Kind>(['Node', 'Pod', 'PodDisruptionBudget']);
+
+/** Keeps the records of one kind equal to the server's: a listing, then watches, and a new listing when those fail. */
+export class Feed {
+	isListed = false;
+	/** How many objects the listing under way will bring. */
+	expected: number | undefined;
+	/** Set from the moment that changes may be missing until they have been caught up. */
+	stale: {readonly since: number; readonly reason: string} | undefined;
+	/** Why none of this kind can be seen. */
+	denial: ApiError | undefined;
+	/** Set if only one namespace may be read. */
+	#namespace: string | undefined;
+	#resourceVersion: string | undefined;
+	#watching: AbortController | undefined;
+	#isFirstWatch = true;
+
+	constructor(
+		readonly kind: Kind,
+		readonly client: Client,
+		readonly state: ClusterState,
+		readonly listener: FeedListener,
+	) {}
+
+	/** Whether an object in this namespace would show in the state. */
+	covers(namespace: string | undefined): boolean {
+		return !this.denial && (this.#namespace === undefined || this.#namespace === namespace);
+	}
+
+	hasReached(resourceVersion: string): boolean {
+		return Number(this.#resourceVersion) >= Number(resourceVersion);
+	}
+
+	/** The watch has failed to show something that is known to have happened. */
+	distrust(since: number): void {
+		this.#watching?.abort(new SilenceError(since));
+	}
+
+	/** The first listing. Rejects if the cluster cannot be read, but not if only this kind cannot. */
+	async load(turn?: Promise<unknown>): Promise<void> {
+		for (let failures = 1; !this.isListed; failures++) {
+			try {
+				await this.#list(turn);
+				this.isListed = true;
+			} catch (error) {
+				await this.#recoverFirstListing(error, failures);
+			}
+		}
+
+		this.listener.updated();
+	}
+
+	/** Runs until the client is closed. */
+	async follow(): Promise<void> {
+		let failures = 0;
+		while (!this.denial && !this.client.closed.aborted) {
+			try {
+				await this.#watch(this.#resourceVersion ?? (await this.#list()));
+				failures = 0;
+			} catch (error) {
+				if (!(error instanceof KubedrillError)) {
+					throw error;
+				}
+
+				this.#noteFault(error);
+				await this.#pause(retryDelay(error, ++failures));
+			}
+		}
+	}
+
+	get #path(): string {
+		return collectionPath(kinds[this.kind], this.#namespace);
+	}
+
+	async #pause(milliseconds: number): Promise<void> {
+		await sleep(milliseconds, undefined, {signal: this.client.closed}).catch(() => undefined);
+	}
+
+	async #recoverFirstListing(error: unknown, failures: number): Promise<void> {
+		const {isNamespaced} = kinds[this.kind];
+		if (hasStatus(error, 403) && isNamespaced && this.#namespace === undefined) {
+			this.#namespace = this.client.context.namespace;
+			this.state.gaps.set(this.kind, `your rights cover only namespace ${this.#namespace}`);
+		} else if (hasStatus(error, 403, 404)) {
+			this.denial = error;
+			this.isListed = true;
+			this.state.gaps.set(this.kind, error.status === 403 ? 'you may not list them' : 'the server does not serve them');
+		} else if (this.#isPassing(error) && failures < mostFirstAttempts) {
+			await this.#pause(retryDelay(error, failures));
+		} else {
+			throw error;
+		}
+	}
+
+	#isPassing(error: unknown): error is KubedrillError {
+		return this.client.hasAnswered && (error instanceof LinkError || error instanceof ApiError);
+	}
+
+	#noteFault(error: KubedrillError): void {
+		const {resource} = kinds[this.kind];
+		// A later denial may pass: a restarted server has yet to read its roles.
+		if (hasStatus(error, 403) && this.#isFirstWatch) {
+			this.denial = error;
+			this.state.gaps.set(this.kind, 'you may list but not watch them, so their changes do not show');
+			if (!vitalKinds.has(this.kind)) {
+				this.listener.updated();
+				return;
+			}
+		}
+
+		this.#isFirstWatch = false;
+		if (error instanceof ApiError && !isThrottled(error) && !hasStatus(error, 403, 502, 503)) {
+			this.#resourceVersion = undefined;
+		}
+
+		const since = this.stale?.since ?? (error instanceof LinkError ? error.fault.since : Date.now());
+		this.stale = {since, reason: error instanceof ApiError ? `Watching ${resource}: ${error.message}` : error.message};
+		this.listener.updated();
+	}
+
+	async #list(turn?: Promise<unknown>): Promise<string> {
+		const {kind, state} = this;
+		const unseen = new Set(state.all(kind).map((record) => record.key));
+		const resourceVersion = await list(this.client, kind, this.#path, {
+			turn,
+			item: (item) => {
+				const known = unseen.size > 0 ? state.get(kind, keyOf({name: '', ...item.metadata})) : undefined;
+				unseen.delete(known?.key ?? '');
+				if (!known || known.resourceVersion !== item.metadata.resourceVersion || known.uid !== item.metadata.uid) {
+					this.#put(item);
+				}
+			},
+			progress: (expected) => {
+				this.expected = expected;
+				this.listener.updated();
+			},
+		});
+		for (const key of unseen) {
+			this.#announce(state.remove(kind, key), undefined);
+		}
+
+		this.#resourceVersion = resourceVersion;
+		this.listener.updated();
+		return resourceVersion;
+	}
+
+	async #watch(resourceVersion: string): Promise<void> {
+		// Nothing marks the end of a backlog, but a watch of one second that ends cleanly has delivered it.
+		const seconds = this.stale ? 1 : Math.ceil((this.client.timing.watch * (vitalKinds.has(this.kind) ? 1 : 6)) / 1000);
+		this.#watching = new AbortController();
+		await watch(this.client, {path: this.#path, resourceVersion, seconds, controller: this.#watching}, (event) => {
+			this.#apply(event);
+		});
+		this.#isFirstWatch = false;
+		if (this.stale) {
+			this.stale = undefined;
+			this.listener.updated();
+		}
+	}
+
+	#apply({type, object}: WatchEvent): void {
+		this.#resourceVersion = object.metadata.resourceVersion;
+		if (type === 'BOOKMARK') {
+			return;
+		}
+
+		if (type === 'DELETED') {
+			this.#announce(this.state.remove(this.kind, keyOf({name: '', ...object.metadata})), undefined);
+		} else {
+			this.#put(object);
+		}
+
+		this.listener.updated();
+	}
+
+	#put(object: ApiObject): void {
+		const after = readAs(this.kind, object);
+		const before = this.state.get(this.kind, after.key);
+		const isSuccessor = before !== undefined && before.uid !== after.uid;
+		if (isSuccessor) {
+			this.#announce(this.state.remove(this.kind, after.key), undefined);
+		}
+
+		this.#announce(this.state.put(after), after);
+	}
+
+	#announce(before: AnyRecord | undefined, after: AnyRecord | undefined): void {
+		if (this.isListed && (before ?? after)) {
+			this.listener.changed(before, after);
+		}
+	}
+}

@@ -1,0 +1,159 @@
+import {existsSync} from 'node:fs';
+import {homedir} from 'node:os';
+import path from 'node:path';
+import process from 'node:process';
+// The package's entry point loads every API group, which takes longer than listing a small cluster.
+import {
+	newClusters,
+	newContexts,
+	newUsers,
+	type Cluster,
+	type User,
+} from '@kubernetes/client-node/dist/config_types.js';
+import {unique} from '../base/collections.ts';
+import {InputError, messageOf} from '../base/errors.ts';
+import {isFields, type Fields} from '../base/fields.ts';
+import {listed} from '../base/text.ts';
+import {readText} from '../files/text.ts';
+import {parseYaml} from '../files/yaml.ts';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export type ContextChoice = {
+	readonly kubeconfig?: string;
+	readonly context?: string;
+	readonly namespace?: string;
+	readonly env?: Environment;
+};
+
+/** A cluster or user as client-node reads it, with the fields that it drops and the folder its paths start from. */
+export type Section<Entry> = Entry & {readonly fields: Fields; readonly folder: string};
+
+export type Context = {
+	readonly name: string;
+	readonly namespace: string;
+	readonly cluster: Section<Cluster>;
+	readonly user: Section<User> | undefined;
+	readonly env: Environment;
+};
+
+type Entry = {readonly name: string; readonly fields: Fields; readonly file: string};
+type EntryType = 'context' | 'cluster' | 'user';
+type Kubeconfig = {readonly file: string; readonly current: string} & Readonly<Record<EntryType, readonly Entry[]>>;
+
+const mostMegabytes = 16;
+const checkHint = 'Check it with: kubectl config view';
+
+function entriesOf(document: Fields, type: EntryType, file: string): Entry[] {
+	const items = document[`${type}s`] ?? [];
+	if (!Array.isArray(items)) {
+		throw new TypeError(`"${type}s" is not a list`);
+	}
+
+	const entries = items
+		.filter((item) => isFields(item))
+		.map(({name = '', [type]: fields}) => {
+			if (typeof name !== 'string') {
+				throw new TypeError(`the name of a ${type} is not text; put it in quotes`);
+			}
+
+			return {name, fields: isFields(fields) ? fields : {}, file};
+		});
+	const repeated = entries.find(({name}, index) => entries.findIndex((entry) => entry.name === name) < index);
+	if (repeated) {
+		throw new TypeError(`it defines the ${type} "${repeated.name}" twice`);
+	}
+
+	return entries;
+}
+
+async function readKubeconfig(file: string): Promise<Kubeconfig> {
+	const document = parseYaml(await readText(file, mostMegabytes), file)[0]?.value ?? {};
+	try {
+		const current = isFields(document) && (document['current-context'] ?? '');
+		if (!isFields(document) || typeof current !== 'string') {
+			throw new TypeError('it is not a map with contexts, clusters and users');
+		}
+
+		const entries = (type: EntryType) => entriesOf(document, type, file);
+		return {file, current, context: entries('context'), cluster: entries('cluster'), user: entries('user')};
+	} catch (error) {
+		throw new InputError(`Cannot read the kubeconfig ${file}: ${messageOf(error)}.`, checkHint);
+	}
+}
+
+function filesOf({kubeconfig, env = process.env}: ContextChoice): string[] {
+	if (kubeconfig) {
+		return [kubeconfig];
+	}
+
+	const files = env.KUBECONFIG
+		? env.KUBECONFIG.split(path.delimiter)
+		: [path.join(env.HOME ?? homedir(), '.kube', 'config')];
+	return unique(files).filter((file) => existsSync(file));
+}
+
+/** The first file to define a name wins, with its whole entry. */
+const lookUp = (configs: readonly Kubeconfig[], type: EntryType, name: string) =>
+	configs.flatMap((config) => config[type]).find((entry) => entry.name === name);
+
+function chooseEntry(configs: readonly Kubeconfig[], asked: string | undefined): Entry {
+	const name = [asked, ...configs.map(({current}) => current)].find(Boolean);
+	const entry = name && lookUp(configs, 'context', name);
+	if (entry) {
+		return entry;
+	}
+
+	const files = configs.map(({file}) => file).join(', ') || 'any kubeconfig';
+	const names = unique(configs.flatMap((config) => config.context.map(({name}) => name)));
+	throw new InputError(
+		name ? `There is no context "${name}" in ${files}.` : `No current context is set in ${files}.`,
+		names.length > 0
+			? `Choose one with --context: ${listed(names, 12)}.`
+			: 'Name a kubeconfig with --kubeconfig or KUBECONFIG, or try --demo.',
+	);
+}
+
+function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry) {
+	const section = <Read>(type: EntryType, entryName: string, read: (items: unknown) => Read[]): Section<Read> => {
+		const entry = lookUp(configs, type, entryName);
+		// Client-node would read this misspelling of `tokenFile`, which kubectl ignores.
+		const [value] = entry ? read([{name: entryName, [type]: {...entry.fields, 'token-file': undefined}}]) : [];
+		if (!entry || !value) {
+			throw new TypeError(`its ${type} "${entryName}" is not defined`);
+		}
+
+		return {...value, fields: entry.fields, folder: path.dirname(path.resolve(entry.file))};
+	};
+
+	try {
+		const [context] = newContexts([{name, context: fields}]);
+		return {
+			namespace: context?.namespace,
+			cluster: section('cluster', context?.cluster ?? '', newClusters),
+			user: context?.user ? section('user', context.user, newUsers) : undefined,
+		};
+	} catch (error) {
+		const reason = messageOf(error).replace(/^\w+\[0\]\./v, '');
+		throw new InputError(`The context "${name}" in ${file} is incomplete: ${reason}.`, checkHint);
+	}
+}
+
+/** The context that kubectl would use, or undefined if nothing is configured and nothing was asked for. */
+export async function chooseContext(choice: ContextChoice): Promise<Context | undefined> {
+	const configs = await Promise.all(filesOf(choice).map(async (file) => readKubeconfig(file)));
+	const isEmpty = configs.every(({current, context, cluster}) => !current && context.length + cluster.length === 0);
+	if (isEmpty && !choice.kubeconfig && !choice.context) {
+		return undefined;
+	}
+
+	const entry = chooseEntry(configs, choice.context);
+	const {namespace, cluster, user} = readContext(configs, entry);
+	return {
+		name: entry.name,
+		namespace: [choice.namespace, namespace].find(Boolean) ?? 'default',
+		cluster,
+		user,
+		env: choice.env ?? process.env,
+	};
+}

@@ -1,0 +1,197 @@
+import type {ApiObject} from '../api/objects.ts';
+import {AccessError, ApiError, messageOf, RefusalError} from '../base/errors.ts';
+import {kindNames, type Kind, type Reference} from '../api/kinds.ts';
+import type {Resources} from '../api/quantity.ts';
+import type {Pod} from '../api/records.ts';
+import {ClusterState} from '../state/state.ts';
+import type {
+	Cluster,
+	ClusterEvent,
+	Identity,
+	Link,
+	RemovalOptions,
+	Right,
+	WaitOptions,
+	WriteOptions,
+} from '../cluster/cluster.ts';
+import {ObservedCluster} from '../cluster/observers.ts';
+import type {Client} from './client.ts';
+import {Delivery} from './delivery.ts';
+import {Feed, type FeedListener} from './feed.ts';
+import {objectPath} from './paths.ts';
+import {ask, eventsOf, isAllowed, usageOf} from './queries.ts';
+import {Writer} from './writer.ts';
+
+// Beyond this, `setTimeout` fires at once.
+const longestTimeout = 2 ** 31 - 1;
+
+export class LiveCluster extends ObservedCluster implements Cluster {
+	readonly state = new ClusterState();
+	identity: Identity;
+	readonly #client: Client;
+	readonly #feeds: ReadonlyMap<Kind, Feed>;
+	readonly #writer: Writer;
+	readonly #loading: Promise<void>;
+	#hasLoaded = false;
+	#failure: Link | undefined;
+	#isUpdateDue = false;
+
+	constructor(client: Client) {
+		super();
+		const {context, route, isReadonly} = client;
+		const origin = route.server.origin + route.prefix;
+		this.identity = {mode: 'live', name: context.name, origin, version: '', namespace: context.namespace, isReadonly};
+		const listener: FeedListener = {
+			changed: (before, after) => {
+				this.announceChange({at: Date.now(), before, after});
+			},
+			updated: () => {
+				this.#scheduleUpdate();
+			},
+		};
+		this.#client = client;
+		this.#feeds = new Map(kindNames.map((kind) => [kind, new Feed(kind, client, this.state, listener)]));
+		this.#writer = new Writer(this.state, client, new Delivery(this, client, this.#feeds));
+		this.#loading = this.#load();
+		this.#loading.catch((error: unknown) => {
+			this.#failure = {status: 'stale', since: Date.now(), reason: messageOf(error)};
+			this.#scheduleUpdate();
+			client.close();
+		});
+	}
+
+	get link(): Link {
+		if (this.#failure) {
+			return this.#failure;
+		}
+
+		const feeds = [...this.#feeds.values()];
+		if (!this.#hasLoaded) {
+			const pending = feeds.filter((feed) => !feed.isListed).map((feed) => feed.kind);
+			return {status: 'loading', pending, expectedPods: this.#feeds.get('Pod')?.expected};
+		}
+
+		const [oldest] = feeds.flatMap((feed) => feed.stale ?? []).toSorted((a, b) => a.since - b.since);
+		return oldest ? {status: 'stale', ...oldest} : {status: 'current'};
+	}
+
+	now(): number {
+		return Date.now();
+	}
+
+	async loaded(): Promise<void> {
+		return this.#loading;
+	}
+
+	async fetch(reference: Reference): Promise<ApiObject> {
+		return ask(this.#client, {path: objectPath(reference)});
+	}
+
+	async events(reference: Reference): Promise<ClusterEvent[]> {
+		return eventsOf(this.#client, reference);
+	}
+
+	async usage(reference: Reference): Promise<Resources | undefined> {
+		return usageOf(this.#client, reference);
+	}
+
+	async missingRights(rights: readonly Right[]): Promise<Right[]> {
+		// An access review is itself a POST, and no right can be used anyway.
+		const allowed = this.identity.isReadonly
+			? []
+			: await Promise.all(rights.map(async (right) => isAllowed(this.#client, right)));
+		return rights.filter((_, index) => !allowed[index]);
+	}
+
+	async create(object: ApiObject, options: WriteOptions = {}): Promise<void> {
+		return this.#writer.create(object, options);
+	}
+
+	async replace(object: ApiObject, options: WriteOptions = {}): Promise<void> {
+		return this.#writer.replace(object, options);
+	}
+
+	async patch(
+		reference: Reference,
+		patch: Readonly<Record<string, unknown>>,
+		options: WriteOptions = {},
+	): Promise<void> {
+		return this.#writer.patch(reference, patch, options);
+	}
+
+	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions = {}): Promise<void> {
+		return this.#writer.delete(reference, options);
+	}
+
+	async evict(pod: Pod, options: RemovalOptions = {}): Promise<void> {
+		return this.#writer.evict(pod, options);
+	}
+
+	async setPower(node: string): Promise<void> {
+		throw new RefusalError(
+			`The machine of ${node} cannot be stopped or started from here.`,
+			'Rehearse it with --twin.',
+		);
+	}
+
+	close(): void {
+		this.#client.close();
+	}
+
+	protected setAlarm({deadline}: WaitOptions, expire: () => void): () => void {
+		const timer =
+			deadline === undefined
+				? undefined
+				: setTimeout(expire, Math.min(longestTimeout, Math.max(0, deadline - Date.now())));
+		return () => {
+			clearTimeout(timer);
+		};
+	}
+
+	#scheduleUpdate(): void {
+		if (!this.#isUpdateDue && !this.#client.closed.aborted) {
+			this.#isUpdateDue = true;
+			setImmediate(() => {
+				this.#isUpdateDue = false;
+				this.announceUpdate();
+			});
+		}
+	}
+
+	async #load(): Promise<void> {
+		const load = async (kind: Kind, after?: Promise<void>) => {
+			const feed = this.#feeds.get(kind);
+			await feed?.load(after?.catch(() => undefined));
+			void feed?.follow();
+		};
+
+		// In a large cluster, what the map draws comes first: nodes, then pods.
+		const nodes = load('Node');
+		const pods = load('Pod', nodes);
+		const others = kindNames.filter((kind) => kind !== 'Node' && kind !== 'Pod');
+		const loads = [nodes, pods, ...others.map(async (kind) => load(kind, pods))];
+		await Promise.all([...loads, this.#loadVersion()]).catch((error: unknown) => {
+			throw error instanceof ApiError ? this.#unreadable(error) : error;
+		});
+		const denial = this.#feeds.get('Node')?.denial && this.#feeds.get('Pod')?.denial;
+		if (denial && this.state.count('Node') + this.state.count('Pod') === 0) {
+			throw this.#unreadable(denial);
+		}
+
+		this.#hasLoaded = true;
+		this.#scheduleUpdate();
+	}
+
+	#unreadable({status, message, hint}: ApiError): AccessError {
+		const {name, origin} = this.identity;
+		const next = status === 404 ? `Check that ${origin} is the address of a Kubernetes API.` : 'Try again in a moment.';
+		return new AccessError(`Cannot read context "${name}": ${message}`, hint ?? next);
+	}
+
+	async #loadVersion(): Promise<void> {
+		// The listings report whatever is wrong with the server, and better.
+		const answer = await ask<{gitVersion?: string}>(this.#client, {path: '/version'}).catch(() => undefined);
+		this.identity = {...this.identity, version: answer?.gitVersion ?? ''};
+		this.#scheduleUpdate();
+	}
+}

@@ -1,0 +1,41 @@
+import {unique} from '../base/collections.ts';
+import {InputError} from '../base/errors.ts';
+import {splitWorkloadId} from '../api/kinds.ts';
+import {suggestion} from '../base/spelling.ts';
+import type {ClusterState} from '../state/state.ts';
+import {listed} from '../base/text.ts';
+import {causeNames} from '../forecast/causes.ts';
+import type {Risk} from '../forecast/types.ts';
+
+function spellingsOf(workload: string): string[] {
+	const {namespace, kind, name} = splitWorkloadId(workload);
+	return [workload, `${namespace}/${name}`, `${kind}/${name}`, name].map((spelling) => spelling.toLowerCase());
+}
+
+/** The cause, or the one workload, that each word of `--accept` names. */
+export function resolveAccepted(state: ClusterState, words: readonly string[]): string[] {
+	const workloads = words.length > 0 ? unique(state.all('Pod').map((pod) => pod.workload)) : [];
+	return words.map((word) => {
+		const cause = causeNames.find((cause) => cause === word);
+		const [found, ...others] = cause ? [cause] : workloads.filter((id) => spellingsOf(id).includes(word.toLowerCase()));
+		if (found === undefined) {
+			const fallback = 'Name a workload like shop/Deployment/web, or a cause that "kubedrill audit" shows.';
+			throw new InputError(
+				`"${word}" is neither a workload nor a cause.`,
+				suggestion(word, [...causeNames, ...workloads], fallback),
+			);
+		}
+
+		if (others.length > 0) {
+			throw new InputError(`"${word}" could be ${listed([found, ...others])}.`, 'Name one of them in full.');
+		}
+
+		return found;
+	});
+}
+
+/** Accepting does not make a drain complete, so what blocks one always counts. */
+export const isAcceptedBy =
+	(accept: readonly string[]) =>
+	({verdict, cause, workload}: Risk): boolean =>
+		verdict !== 'blocked' && (accept.includes(cause) || accept.includes(workload));

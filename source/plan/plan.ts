@@ -1,0 +1,145 @@
+import type {Cluster} from '../cluster/cluster.ts';
+import {groupBy, unique} from '../base/collections.ts';
+import type {ClusterState} from '../state/state.ts';
+import {compareText} from '../base/text.ts';
+import type {DrainOptions} from '../operations/action.ts';
+import {checkNodes} from '../operations/nodes.ts';
+import {withFixes} from '../audit/audit.ts';
+import {problemKey} from '../forecast/causes.ts';
+import {findingsOf, type Assessed} from '../audit/findings.ts';
+import {isAcceptedBy, resolveAccepted} from './accept.ts';
+import {bringBack, rollGroup, tryWave, type WaveOrder, type Rules, type Wave} from './search.ts';
+import {warningsFor} from './warnings.ts';
+import {baseOf, type Base} from '../forecast/rehearse.ts';
+import type {Fix, Risk, Verdict, Watched} from '../forecast/types.ts';
+import {zonesOf} from '../forecast/zones.ts';
+
+export type PlanOptions = Watched & {
+	/** All of them by default. */
+	readonly nodes?: readonly string[];
+	readonly drain?: DrainOptions;
+	/** Workloads and causes whose risks are admitted. */
+	readonly accept?: readonly string[];
+	readonly maxParallel?: number;
+	/** A wave may span zones. */
+	readonly isAcrossZones?: boolean;
+	/** Nodes that an interrupted roll has begun on. They make the first wave, whatever its forecast. */
+	readonly underWay?: readonly string[];
+};
+
+export type BlockedNode = {
+	readonly name: string;
+	readonly verdict: Verdict;
+	readonly reason: string;
+	readonly fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>;
+};
+
+/** Plain data: it is saved as it is. */
+export type Plan = {
+	readonly waves: ReadonlyArray<readonly string[]>;
+	/** The nodes that no order found can drain safely. */
+	readonly blocked: readonly BlockedNode[];
+	readonly drain: DrainOptions;
+	readonly accept: readonly string[];
+	/** The risks that `accept` lets through. */
+	readonly accepted: ReadonlyArray<Pick<Risk, 'cause' | 'workload' | 'text'>>;
+	readonly warnings: readonly string[];
+	/** For the drains and recoveries, at the model's pace. */
+	readonly seconds: number;
+	/** By name: a node with another UID is another machine, or in another cluster. */
+	readonly uids: Readonly<Record<string, string>>;
+};
+
+function groupsOf(state: ClusterState, nodes: readonly string[], isAcrossZones = false): string[][] {
+	const zones = isAcrossZones ? [] : [...zonesOf(state.nodes())];
+	const zoneOf = new Map(zones.flatMap(([zone, names]) => names.map((name) => [name, zone])));
+	const groups = [...groupBy(nodes, (node) => zoneOf.get(node) ?? '')];
+	return groups.toSorted(([a], [b]) => compareText(a, b)).map(([, group]) => group);
+}
+
+/** What one wave moves can free a node that was stuck, so those left are tried again for as long as any goes. */
+async function rollAll(start: Base, nodes: readonly string[], rules: Rules, options: PlanOptions): Promise<WaveOrder> {
+	const {underWay = []} = options;
+	const resumed = underWay.length > 0 ? await tryWave(start, underWay, rules) : undefined;
+	const waves: Wave[] = resumed ? [resumed] : [];
+	let after = resumed ? await bringBack(resumed, underWay, rules) : start;
+	let [left, done] = [nodes.filter((node) => !underWay.includes(node)), 0];
+	const onWave = (wave: Wave) => {
+		done += wave.nodes.length;
+		options.onProgress?.({phase: 'Planning waves', done: Math.min(done, nodes.length), total: nodes.length});
+	};
+
+	for (let known = -1; known < waves.length;) {
+		known = waves.length;
+		for (const group of groupsOf(start.settled.state, left, options.isAcrossZones)) {
+			const roll = await rollGroup(after, group, rules, onWave);
+			waves.push(...roll.waves);
+			after = roll.after;
+		}
+
+		const planned = new Set(waves.flatMap((wave) => wave.nodes));
+		left = nodes.filter((node) => !planned.has(node));
+	}
+
+	return {waves, after};
+}
+
+/** Why each node is stuck as the cluster is now, or else as the waves leave it. */
+async function explainBlocked(
+	now: Base,
+	{after}: WaveOrder,
+	nodes: string[],
+	rules: Rules & Watched,
+): Promise<BlockedNode[]> {
+	const assessed: Assessed[] = [];
+	for (const name of nodes) {
+		const {forecast: first} = await tryWave(now, [name], rules);
+		const {forecast} = first.verdict === 'safe' ? await tryWave(after, [name], rules) : {forecast: first};
+		assessed.push({name, verdict: forecast.verdict, risks: forecast.risks});
+	}
+
+	const findings = await withFixes(now, findingsOf(assessed), {
+		...rules,
+		isExcused: isAcceptedBy(rules.accept),
+	});
+	return assessed.map(({name, verdict, risks}) => ({
+		name,
+		verdict,
+		reason: unique(risks.map(({text, cause}) => `${text} [${cause}]`)).join(' '),
+		fixes: findings
+			.filter((finding) => finding.nodes.includes(name))
+			.flatMap(({fixes = []}) => fixes.map(({title, commands}) => ({title, commands}))),
+	}));
+}
+
+/** Orders nodes into the fewest waves found in which each wave is safe, given where the earlier ones moved the pods. */
+export async function plan(cluster: Cluster, options: PlanOptions = {}): Promise<Plan> {
+	const {signal, onProgress, drain = {}, maxParallel = Infinity} = options;
+	const base = await baseOf(cluster, signal);
+	const {present} = base;
+	const nodes = unique(options.nodes ?? present.nodes().map(({name}) => name));
+	checkNodes(present, nodes);
+	const rules = {drain, maxParallel, signal, accept: resolveAccepted(present, options.accept ?? [])};
+	onProgress?.({phase: 'Planning waves', done: 0, total: nodes.length});
+	const roll = await rollAll(base, nodes, rules, options);
+	const planned = new Set(roll.waves.flatMap((wave) => wave.nodes));
+	const excused = new Map(roll.waves.flatMap(({forecast}) => forecast.excused).map((risk) => [problemKey(risk), risk]));
+	return {
+		waves: roll.waves.map((wave) => wave.nodes.toSorted(compareText)),
+		blocked: await explainBlocked(
+			base,
+			roll,
+			nodes.filter((node) => !planned.has(node)),
+			{...rules, onProgress},
+		),
+		drain,
+		accept: rules.accept,
+		accepted: [...excused.values()].map(({cause, workload, text}) => ({cause, workload, text})),
+		warnings: warningsFor(
+			present,
+			[...planned].filter((node) => !options.underWay?.includes(node)),
+		),
+		seconds: roll.waves.reduce((sum, {forecast}) => sum + forecast.seconds, 0),
+		uids: Object.fromEntries([...planned].map((node) => [node, present.get('Node', node)?.uid ?? ''])),
+	};
+}

@@ -1,0 +1,157 @@
+import type {ClusterState} from '../state/state.ts';
+import type {Timeline} from '../state/timeline.ts';
+import type {Cluster, Identity, Link, WaitOptions} from '../cluster/cluster.ts';
+import {ReadOnlyCluster} from './read-only.ts';
+import {rewind, timelineOf} from './rewind.ts';
+import {replace, type Entry, type Recording} from './recording.ts';
+
+type Alarm = {readonly deadline: number; readonly expire: () => void};
+
+const longestTimeout = 2 ** 31 - 1;
+
+/** A recording as a read-only cluster. It opens paused at its start, and pauses at its end. */
+export class ReplayCluster extends ReadOnlyCluster implements Cluster {
+	readonly identity: Identity;
+	readonly state: ClusterState;
+	readonly start: number;
+	readonly end: number;
+	/** False if the recorder never got to stop. */
+	readonly isComplete: boolean;
+	/** From start to end, wherever the replay is. */
+	readonly wholeTimeline: Timeline;
+	readonly #entries: readonly Entry[];
+	readonly #links: ReadonlyArray<Extract<Entry, {type: 'link'}>>;
+	readonly #alarms = new Set<Alarm>();
+	/** How many entries have been played. */
+	#position = 0;
+	#time: number;
+	/** When, on the machine's steady clock, it was at `#time`; undefined while paused. */
+	#playingSince: number | undefined;
+	#speed = 1;
+	#timer: NodeJS.Timeout | undefined;
+	#rewound: {position: number; timeline: Timeline} | undefined;
+
+	constructor(tape: Recording) {
+		super();
+		this.identity = {...tape.identity, mode: 'replay', namespace: 'default', isReadonly: true};
+		this.state = tape.state.fork();
+		// The state before the first change needs a moment of its own.
+		this.start = Math.min(tape.start, (tape.entries[0]?.at ?? Infinity) - 1);
+		this.end = tape.end;
+		this.isComplete = tape.isComplete;
+		this.wholeTimeline = timelineOf(tape);
+		this.#entries = tape.entries;
+		this.#links = tape.entries.filter((entry) => entry.type === 'link');
+		this.#time = this.start;
+	}
+
+	get link(): Link {
+		const last = this.#links.findLast(({at}) => at <= this.#time);
+		return last?.reason === undefined ? {status: 'current'} : {status: 'stale', since: last.at, reason: last.reason};
+	}
+
+	/** Up to now. Read it again after each update: it is a new object whenever the replay has moved. */
+	get timeline(): Timeline {
+		if (this.#rewound?.position !== this.#position) {
+			this.#rewound = {position: this.#position, timeline: rewind(this.wholeTimeline, this.#time, this.state)};
+		}
+
+		return this.#rewound.timeline;
+	}
+
+	get speed(): number {
+		return this.#speed;
+	}
+
+	set speed(speed: number) {
+		const now = this.now();
+		this.#speed = speed;
+		this.#moveTo(now);
+	}
+
+	get isPaused(): boolean {
+		return this.#playingSince === undefined;
+	}
+
+	/** Playing from the end starts over. */
+	set isPaused(isPaused: boolean) {
+		const now = this.now();
+		this.#playingSince = isPaused ? undefined : performance.now();
+		this.#moveTo(!isPaused && now >= this.end ? this.start : now);
+	}
+
+	now(): number {
+		const played = this.#playingSince === undefined ? 0 : (performance.now() - this.#playingSince) * this.#speed;
+		return Math.min(this.end, this.#time + played);
+	}
+
+	/** Costs as much as the changes between here and there. Only those played forwards are announced. */
+	seek(at: number): void {
+		this.#moveTo(Math.max(this.start, Math.min(this.end, at)));
+	}
+
+	/** Goes to the last moment before this one at which the cluster looked different. */
+	stepBack(): void {
+		const latest = this.#entries[this.#position - 1]?.at ?? this.start;
+		this.seek(this.#entries.findLast(({at}) => at < latest)?.at ?? this.start);
+	}
+
+	/** Goes to the next thing that happens. */
+	skipWait(): void {
+		this.seek(this.#entries[this.#position]?.at ?? this.end);
+	}
+
+	close(): void {
+		this.#playingSince = undefined;
+		clearTimeout(this.#timer);
+	}
+
+	protected setAlarm({deadline = Infinity}: WaitOptions, expire: () => void): () => void {
+		const alarm = {deadline, expire};
+		this.#alarms.add(alarm);
+		this.#schedule();
+		return () => {
+			this.#alarms.delete(alarm);
+		};
+	}
+
+	#moveTo(time: number): void {
+		this.#time = time;
+		this.#playingSince = this.isPaused || time >= this.end ? undefined : performance.now();
+		for (let entry; (entry = this.#entries[this.#position - 1]) && entry.at > time; this.#position--) {
+			if (entry.type === 'change') {
+				replace(this.state, entry.after, entry.before);
+			}
+		}
+
+		for (let entry; (entry = this.#entries[this.#position]) && entry.at <= time; this.#position++) {
+			if (entry.type === 'change') {
+				replace(this.state, entry.before, entry.after);
+				this.announceChange(entry);
+			}
+		}
+
+		for (const alarm of this.#alarms) {
+			if (alarm.deadline <= time) {
+				alarm.expire();
+			}
+		}
+
+		this.#schedule();
+		this.announceUpdate();
+	}
+
+	#schedule(): void {
+		clearTimeout(this.#timer);
+		if (!this.isPaused) {
+			const deadlines = [...this.#alarms].map(({deadline}) => deadline);
+			const next = Math.min(this.#entries[this.#position]?.at ?? this.end, ...deadlines);
+			this.#timer = setTimeout(
+				() => {
+					this.#moveTo(this.now());
+				},
+				Math.min(longestTimeout, Math.max(0, next - this.now()) / this.#speed),
+			);
+		}
+	}
+}

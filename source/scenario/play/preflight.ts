@@ -1,0 +1,108 @@
+import type {Cluster} from '../../cluster/cluster.ts';
+import {SimulatedCluster} from '../../simulator/index.ts';
+import {propose, type Proposal} from '../../guard/guard.ts';
+import type {ApiObject} from '../../api/objects.ts';
+import {InputError, KubedrillError, messageOf} from '../../base/errors.ts';
+import type {Pod} from '../../api/records.ts';
+import type {Action} from '../../operations/action.ts';
+import {perform} from '../../operations/perform.ts';
+import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
+import {objectsIn} from './effects.ts';
+import type {Host} from './host.ts';
+import {Invariants} from './invariants.ts';
+import {setUpOf} from './namespace.ts';
+import {RunState, type Script} from './run-state.ts';
+import {playStep} from './step.ts';
+
+export type Preflight = {
+	/** Everything that the scenario did, its set-up first. */
+	readonly actions: readonly Action[];
+	/** The objects that it applied, but for those that a step expects the server to refuse. */
+	readonly objects: readonly ApiObject[];
+	readonly claimsNodes: boolean;
+	/** The forecasts of the actions that reach beyond its namespace. */
+	readonly proposals: readonly Proposal[];
+	/** The first step that did not go as it is written. What follows may differ on the real cluster. */
+	readonly doubt: string | undefined;
+};
+
+/** Whether an action touches anything but the run's own objects. */
+export function reachesOut(action: Action, namespace: string): boolean {
+	if (action.type === 'delete') {
+		return action.target.kind === 'Pod' && action.target.namespace !== namespace;
+	}
+
+	if (action.type === 'scale' || action.type === 'evict') {
+		return !(action.type === 'scale' ? action.workload : action.pod).startsWith(`${namespace}/`);
+	}
+
+	return 'nodes' in action;
+}
+
+export const bystanderTest = (namespace: string) => (pod: Pod) => pod.namespace !== namespace;
+
+/**
+Plays the whole scenario on a copy, to learn what it will hit before anything changes.
+
+Throws what would stop the real run halfway: an unmet need, a broken safety rule, a bad name. A failed checkpoint is only
+a doubt, because the real cluster is the judge of those.
+*/
+export async function rehearse(cluster: Cluster, script: Script, signal: AbortSignal): Promise<Preflight> {
+	const {run, namespace, outline} = script;
+	const twin = SimulatedCluster.copyOf(cluster, {pace: 'instant'});
+	const stage = new RunState(twin, script);
+	const actions: Action[] = [];
+	const objects: ApiObject[] = [];
+	const proposals: Proposal[] = [];
+	let doubt: string | undefined;
+	const host: Host = {
+		signal,
+		async act(action) {
+			actions.push(action);
+			if (cluster.identity.mode === 'live' && reachesOut(action, namespace)) {
+				proposals.push(await propose(twin, action, {isBystander: bystanderTest(namespace), signal}));
+			}
+
+			return perform(action, {cluster: twin, run, signal});
+		},
+		claim: async () => true,
+		show: () => undefined,
+		pause: async () => undefined,
+	};
+
+	const invariants = new Invariants(stage);
+	let number = 0;
+	twin.subscribe(() => {
+		try {
+			invariants.look();
+		} catch (error) {
+			doubt ??= `step ${number}: ${messageOf(error)}`;
+		}
+	});
+
+	try {
+		await host.act(setUpOf(stage));
+		for (const planned of outline.steps) {
+			const first = actions.length;
+			number++;
+			try {
+				invariants.reach(planned);
+				await playStep(stage, host, planned);
+			} catch (error) {
+				signal.throwIfAborted();
+				const isCertain = doubt === undefined && (error instanceof UnmetNeedError || error instanceof InputError);
+				if (isCertain || error instanceof UnsafeStepError || !(error instanceof KubedrillError)) {
+					throw error;
+				}
+
+				doubt ??= `step ${number}: ${error.message}`;
+			}
+
+			objects.push(...objectsIn(planned.written?.refused ? [] : actions.slice(first)));
+		}
+	} finally {
+		twin.close();
+	}
+
+	return {actions, objects, claimsNodes: stage.claimed.size > 0, proposals, doubt};
+}

@@ -1,0 +1,102 @@
+import type {PodSpec, ResourceNeeds, Toleration} from '../../api/objects.ts';
+import {memoize} from '../../base/memo.ts';
+import {readPodSpec} from '../../api/read/pod-spec.ts';
+import type {Pod, RecordOf} from '../../api/records.ts';
+import {isTolerated} from '../../api/taints.ts';
+import {forbidden} from '../api/statuses.ts';
+import type {World} from '../world.ts';
+import {withLabelKeys} from './label-keys.ts';
+import {withLimitRanges} from './limit-range.ts';
+import {checkQuotas} from './quota.ts';
+
+export const notReadyKey = 'node.kubernetes.io/not-ready';
+export const unreachableKey = 'node.kubernetes.io/unreachable';
+
+const systemPriorities = new Map([
+	['system-cluster-critical', 2_000_000_000],
+	['system-node-critical', 2_000_001_000],
+]);
+
+const lacksRequests = (needs: ResourceNeeds | undefined) =>
+	Object.keys(needs?.limits ?? {}).some((name) => needs?.requests?.[name] === undefined);
+
+/** A limit stands in for a missing request. For the pod as a whole, only where no container requests that resource. */
+function withRequests(spec: PodSpec): PodSpec {
+	const all = [...spec.containers, ...(spec.initContainers ?? [])];
+	if (![spec, ...all].some(({resources}) => lacksRequests(resources))) {
+		return spec;
+	}
+
+	const fill = <Holder extends {resources?: ResourceNeeds}>(holder: Holder, limits = holder.resources?.limits) => ({
+		...holder,
+		resources: {...holder.resources, requests: {...limits, ...holder.resources?.requests}},
+	});
+	const podLimits = Object.entries(spec.resources?.limits ?? {}).filter(([name]) =>
+		all.every(({resources}) => (resources?.requests?.[name] ?? resources?.limits?.[name]) === undefined),
+	);
+	return {
+		...fill(spec, Object.fromEntries(podLimits)),
+		containers: spec.containers.map((container) => fill(container)),
+		initContainers: spec.initContainers?.map((container) => fill(container)),
+	};
+}
+
+function withDefaultTolerations(spec: PodSpec): PodSpec {
+	const covers = ({key, effect}: Toleration, wanted: string) =>
+		isTolerated({key: wanted, effect: 'NoExecute'}, [{key, effect}]);
+	const added = [notReadyKey, unreachableKey]
+		.filter((key) => !spec.tolerations?.some((toleration) => covers(toleration, key)))
+		.map((key) => ({key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 300}));
+	return added.length > 0 ? {...spec, tolerations: [...(spec.tolerations ?? []), ...added]} : spec;
+}
+
+const withPodDefaults = memoize((spec: PodSpec) => withDefaultTolerations(withRequests(spec)));
+
+const defaultsAmong = memoize((classes: ReadonlyArray<RecordOf<'PriorityClass'>>) =>
+	classes.filter(({globalDefault}) => globalDefault).toSorted((a, b) => a.value - b.value),
+);
+
+function classOf(
+	{state}: World,
+	name: string | undefined,
+): {name: string; value: number; preemptionPolicy?: string} | undefined {
+	if (!name) {
+		return defaultsAmong(state.all('PriorityClass'))[0];
+	}
+
+	const value = systemPriorities.get(name);
+	return value === undefined ? state.get('PriorityClass', name) : {name, value};
+}
+
+function withPriority(world: World, pod: Pod, spec: PodSpec): PodSpec {
+	const {priorityClassName: name, priority} = spec;
+	const found = classOf(world, name);
+	if (found) {
+		const {value, preemptionPolicy = 'PreemptLowerPriority'} = found;
+		const isSame = priority === value && (spec.preemptionPolicy ?? 'PreemptLowerPriority') === preemptionPolicy;
+		return isSame ? spec : {...spec, priorityClassName: found.name, priority: value, preemptionPolicy};
+	}
+
+	// A real cluster always has the system's classes: without them, the list was left out or could not be read.
+	const isListed = world.state.get('PriorityClass', 'system-node-critical') !== undefined;
+	if (name && (isListed || !(world.options.isPartial || world.state.gaps.has('PriorityClass')))) {
+		throw forbidden(pod, `no PriorityClass with name ${name} was found`);
+	}
+
+	if (name && priority === undefined) {
+		world.unknown.add(`The priority class ${name} of ${pod.workload} is not among the objects read`);
+	}
+
+	return priority === undefined ? {...spec, priority: 0} : spec;
+}
+
+/** The spec that a new pod is stored with. Throws if the pod is refused. */
+export function admitPod(world: World, pod: Pod): PodSpec {
+	world.relyOn('LimitRange', 'ResourceQuota');
+	const limited = withLimitRanges(world.state, pod, withPodDefaults(pod.spec));
+	const admitted = withLabelKeys(withPriority(world, pod, limited), pod.labels);
+	// Each step returns what it was given if it has nothing to add, which spares most replacements the interning.
+	const spec = admitted === pod.spec ? pod.spec : readPodSpec(admitted);
+	checkQuotas(world, spec === pod.spec ? pod : {...pod, spec});
+	return spec;
+}

@@ -1,0 +1,39 @@
+import {ApiError} from '../../base/errors.ts';
+import {keyOf, kinds, type Kind, type Reference} from '../../api/kinds.ts';
+import type {RecordOf} from '../../api/records.ts';
+import type {World} from '../world.ts';
+
+function groupSuffixOf(kind: Kind): string {
+	const [group, version] = kinds[kind].apiVersion.split('/');
+	return version ? `.${group}` : '';
+}
+
+/** As the API server names an object: `deployments.apps "web"`. */
+const named = ({kind, name}: Reference) => `${kinds[kind].resource}${groupSuffixOf(kind)} "${name}"`;
+
+export const notFound = (subject: Reference) => new ApiError(404, `${named(subject)} not found`);
+export const alreadyExists = (subject: Reference) => new ApiError(409, `${named(subject)} already exists`);
+
+export const conflict = (subject: Reference, reason: string) =>
+	new ApiError(409, `Operation cannot be fulfilled on ${named(subject)}: ${reason}`);
+
+export const forbidden = (subject: Reference, reason: string, cause?: string) =>
+	new ApiError(403, `${named(subject)} is forbidden: ${reason}`, cause ? {causes: [{reason: cause}]} : {});
+
+export const invalid = ({kind, name}: Reference, problem: string) =>
+	new ApiError(422, `${kind}${groupSuffixOf(kind)} "${name}" is invalid: ${problem}`);
+
+export function existing<Of extends Kind>(world: World, reference: Reference & {kind: Of}): RecordOf<Of> {
+	const record = world.state.get<Of>(reference.kind, keyOf(reference));
+	if (!record) {
+		throw notFound(reference);
+	}
+
+	return record;
+}
+
+export function checkUid(record: Reference & {uid: string}, uid: string | undefined): void {
+	if (uid && uid !== record.uid) {
+		throw conflict(record, `the UID in the precondition (${uid}) does not match the UID in record (${record.uid})`);
+	}
+}

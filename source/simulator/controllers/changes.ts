@@ -1,0 +1,31 @@
+import type {Kind} from '../../api/kinds.ts';
+import {isActive, isHealthy} from '../../api/pods.ts';
+import type {Meta, Pod, RecordOf} from '../../api/records.ts';
+import {watch} from '../controller.ts';
+import type {World} from '../world.ts';
+
+/** Whether an object was created, or its spec changed. */
+export const hasNewSpec = (before: Meta | undefined, after: Meta): boolean =>
+	!before || before.generation !== after.generation;
+
+/** Hears only of such changes. */
+export const watchSpec = <Of extends Kind>(
+	kinds: readonly Of[],
+	notice: (world: World, after: RecordOf<Of>, before: RecordOf<Of> | undefined) => void,
+) =>
+	watch(kinds, (world, before, after) => {
+		if (after && hasNewSpec(before, after)) {
+			notice(world, after, before);
+		}
+	});
+
+/** The pod as it was, if this change ended its time as a replica. */
+export const leaverOf = (old: Pod | undefined, pod: Pod | undefined): Pod | undefined =>
+	old && isActive(old) && !(pod && isActive(pod)) ? old : undefined;
+
+/** The pod, if the change matters to those who count pods: its being placed, say, does not. */
+export function recountedPodOf(old: Pod | undefined, pod: Pod | undefined): Pod | undefined {
+	const isSame =
+		old && pod && isActive(old) === isActive(pod) && isHealthy(old) === isHealthy(pod) && old.labels === pod.labels;
+	return isSame ? undefined : (pod ?? old);
+}

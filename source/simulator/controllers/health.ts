@@ -1,0 +1,67 @@
+import {isActive} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
+import {watch, type Controller} from '../controller.ts';
+import {ControllerMemory, type World} from '../world.ts';
+import {isOverLimit} from './memory.ts';
+import {isDead} from './power.ts';
+
+/** How a pod fails to get ready. The model cannot know why, so it lasts, and passes to the pod's replacement. */
+export type Ailment = Pick<Pod, 'phase' | 'waitingReason' | 'terminationReason'> & {
+	/** The pod was young, and may only have been waiting for its readiness probe. */
+	readonly isDoubtful: boolean;
+};
+
+/** By pod key. */
+export const ailments = new ControllerMemory<Ailment>();
+
+const longestStart = 5 * 60_000;
+const startingReasons = new Set([undefined, 'ContainerCreating', 'PodInitializing']);
+
+function diagnose(world: World, pod: Pod): Ailment | undefined {
+	const {phase, waitingReason, terminationReason} = pod;
+	const hasSymptom = pod.restarts > 0 || !startingReasons.has(waitingReason);
+	const isYoung = world.now - (pod.startedAt ?? world.now) < longestStart;
+	const isExplained = isDead(world, pod.node)
+		? startingReasons.has(waitingReason)
+		: phase === 'Pending' && isYoung && !hasSymptom;
+	return isExplained || isOverLimit(pod)
+		? undefined
+		: {phase, waitingReason, terminationReason, isDoubtful: isYoung && !hasSymptom && pod.startedAt !== undefined};
+}
+
+const isYetToStart = (world: World, pod: Pod) => pod.phase === 'Pending' && !ailments.in(world).get(pod.key);
+
+/** What a pod with no predecessor may expect: the ailment of its siblings, if all that have had their chance have one. */
+export function commonAilment(world: World, siblings: readonly Pod[]): Ailment | undefined {
+	const tried = siblings.filter((pod) => isActive(pod) && !isYetToStart(world, pod));
+	const table = ailments.in(world);
+	return tried[0] && tried.every((pod) => table.get(pod.key)) ? table.get(tried[0].key) : undefined;
+}
+
+/** Says so if an outcome rests on a pod that may only have been starting. */
+export function doubtHealth(world: World, pod: Pod, ailment = ailments.in(world).get(pod.key)): void {
+	if (ailment?.isDoubtful) {
+		world.unknown.add(`${pod.workload} has a new pod that is not ready, and is assumed to stay so: it may be starting`);
+	}
+}
+
+export const healthKeeper: Controller = {
+	watches: [
+		watch(['Pod'], (world, before, after) => {
+			if (before && !after && ailments.in(world).get(before.key)) {
+				ailments.in(world).write(before.key, undefined);
+			}
+		}),
+	],
+	resume(world, {unhealthy}) {
+		const active = unhealthy.filter((pod) => isActive(pod));
+		for (const pod of active.filter((pod) => pod.node !== undefined)) {
+			ailments.in(world).write(pod.key, diagnose(world, pod));
+		}
+
+		for (const pod of active.filter((pod) => isYetToStart(world, pod))) {
+			const siblings = world.state.podsOf(pod.workload).filter((other) => other.owner === pod.owner);
+			ailments.in(world).write(pod.key, commonAilment(world, siblings));
+		}
+	},
+};

@@ -1,0 +1,101 @@
+import type {Labels, PodSpec, Volume} from '../../api/objects.ts';
+import {idOf, keyOf} from '../../api/kinds.ts';
+import {intern} from '../../base/intern.ts';
+import {memoize} from '../../base/memo.ts';
+import {isActive} from '../../api/pods.ts';
+import {readPodSpec} from '../../api/read/pod-spec.ts';
+import type {Pod, Workload} from '../../api/records.ts';
+import {controllerOf, podWorkloadOf} from '../../state/workloads.ts';
+import type {World} from '../world.ts';
+import {commonAilment} from './health.ts';
+import {specAfter} from './inheritance.ts';
+import {ownerFor, podsOwnedBy} from './ownership.ts';
+import {predecessorsOf} from './predecessors.ts';
+import {isCurrent, revisionLabel, revisionOf} from './revisions.ts';
+
+export function generateName(world: World, namespace: string, prefix: string): string {
+	const name = `${`${prefix}-`.slice(0, 58)}${world.random.suffix(5)}`;
+	return world.state.get('Pod', keyOf({namespace, name})) ? generateName(world, namespace, prefix) : name;
+}
+
+export type Draft = Pick<Pod, 'namespace' | 'name' | 'labels' | 'annotations' | 'owner' | 'spec' | 'node'>;
+
+/** How one pod of a workload differs from the others. */
+export type Particulars = {
+	readonly name?: string;
+	readonly labels?: Labels;
+	/** Volumes that come before the template's, and replace those of the same name. */
+	readonly claims?: readonly Volume[];
+	readonly adjust?: (spec: PodSpec) => PodSpec;
+	/** Which of the pods that left it may replace. By default, any. */
+	readonly replaces?: (pod: Pod) => boolean;
+	/** It is made from the revision of the pod it replaces, even if that is an old one. */
+	readonly isHeldBack?: boolean;
+};
+
+const podSpecOf = memoize((template: PodSpec) => readPodSpec({...template, schedulingGates: undefined}));
+
+/** The pod that a new one takes after: the one it replaces, or else a sibling, if made from the same template. */
+export function modelFor(world: World, workload: Workload, {replaces, isHeldBack}: Particulars) {
+	const predecessor = predecessorsOf(world, idOf(workload)).find(({pod}) => replaces?.(pod) ?? true);
+	if (predecessor && (isHeldBack === true || isCurrent(world, workload, predecessor.pod))) {
+		return {replaced: predecessor.pod, model: predecessor.pod, ailment: predecessor.ailment};
+	}
+
+	const siblings = podsOwnedBy(world, workload).filter((pod) => isActive(pod) && isCurrent(world, workload, pod));
+	return {replaced: predecessor?.pod, model: siblings.at(-1), ailment: commonAilment(world, siblings)};
+}
+
+/** A bare ReplicaSet's or a DaemonSet's template may have been edited without a trace on its pods. */
+const hasKnownRevisions = (world: World, workload: Workload) =>
+	workload.kind === 'Job' ||
+	(workload.kind === 'ReplicaSet' && workload.owner !== undefined) ||
+	revisionOf(world, workload) !== undefined;
+
+function noteDoubts({state, unknown}: World, workload: Workload, model: Pod | undefined): void {
+	const id = podWorkloadOf(workload);
+	if (workload.spec.template.spec.schedulingGates) {
+		unknown.add(`New pods of ${id} wait for a scheduling gate, which is assumed to open`);
+	}
+
+	const sizeOf = ({containers, initContainers = [], overhead}: PodSpec) =>
+		containers.length + initContainers.length + Number(Boolean(overhead));
+	const isEnlarged = (pod: Pod) => sizeOf(pod.spec) > sizeOf((controllerOf(state, pod)?.spec.template ?? pod).spec);
+	if (!model && state.podsOf(id).some((pod) => isEnlarged(pod))) {
+		unknown.add(`The pods of ${id} are larger than their template, and what admission adds to a new one is not known`);
+	}
+}
+
+function withClaims<Spec extends PodSpec>(spec: Spec, claims: readonly Volume[] | undefined): Spec {
+	if (!claims?.length) {
+		return spec;
+	}
+
+	const others = spec.volumes?.filter((volume) => claims.every(({name}) => name !== volume.name)) ?? [];
+	return {...spec, volumes: [...claims, ...others]};
+}
+
+export function draftOf(world: World, workload: Workload, model: Pod | undefined, particulars: Particulars): Draft {
+	const {namespace} = workload;
+	if (model && !isCurrent(world, workload, model)) {
+		return {...model, node: undefined};
+	}
+
+	const {metadata} = workload.spec.template;
+	const template = withClaims(workload.spec.template.spec, particulars.claims);
+	// The model's labels are left behind: one that was put on it at run time would wrongly count for a budget.
+	const revision = revisionOf(world, workload);
+	const own = revision ? {[revisionLabel]: revision, ...particulars.labels} : particulars.labels;
+	const labels = own ? intern({...metadata.labels, ...own}) : metadata.labels;
+	const spec = model ? specAfter(template, model, hasKnownRevisions(world, workload)) : podSpecOf(template);
+	noteDoubts(world, workload, model);
+	return {
+		namespace,
+		name: particulars.name ?? generateName(world, namespace, workload.name),
+		labels,
+		annotations: metadata.annotations,
+		owner: ownerFor(workload),
+		spec: particulars.adjust ? readPodSpec(particulars.adjust(spec)) : spec,
+		node: template.nodeName,
+	};
+}

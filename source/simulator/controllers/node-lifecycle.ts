@@ -1,0 +1,173 @@
+import type {Taint} from '../../api/objects.ts';
+import {groupBy} from '../../base/collections.ts';
+import {intern} from '../../base/intern.ts';
+import type {NodeOrder} from '../../state/node-order.ts';
+import {memoizePair} from '../../base/memo.ts';
+import {isNodeReady, zoneLabel} from '../../api/nodes.ts';
+import type {Node} from '../../api/records.ts';
+import {cordonTaint} from '../../api/taints.ts';
+import {notReadyKey, unreachableKey} from '../admission/pod.ts';
+import {inform} from '../events.ts';
+import {watch, type Controller} from '../controller.ts';
+import {ControllerMemory, type World} from '../world.ts';
+import {adopt} from './kubelet.ts';
+import {deadNodes, isDead} from './power.ts';
+
+const gracePeriod = 50_000;
+const normalInterval = 10_000;
+const slowInterval = 100_000;
+const largeZone = 50;
+
+/** By zone: when a node there was last given its NoExecute taint. */
+const lastTainted = new ControllerMemory<number>();
+
+const failureKeyOf = (node: Node) => (node.ready === 'False' ? notReadyKey : unreachableKey);
+const isFailureTaint = ({key}: Taint) => key === notReadyKey || key === unreachableKey;
+const isEvicting = (taint: Taint) => isFailureTaint(taint) && taint.effect === 'NoExecute';
+
+/** A zone, with where its failed nodes stand in the list. */
+type Zone = {readonly name: string; readonly size: number; readonly down: readonly number[]};
+
+const zonesIn = memoizePair((layout: NodeOrder, readiness: readonly boolean[]): Zone[] => {
+	const [regions, zones] = [layout.column('topology.kubernetes.io/region'), layout.column(zoneLabel)];
+	const members = [...groupBy(zones.keys(), (place) => `${regions[place]}/${zones[place]}`)];
+	return members.map(([name, places]) => ({
+		name,
+		size: places.length,
+		down: places.filter((place) => !readiness[place]),
+	}));
+});
+
+function setTaints(world: World, node: Node, taints: readonly Taint[]): void {
+	if (taints.length !== node.taints.length || taints.some((taint, index) => taint !== node.taints[index])) {
+		world.put(node, {taints: intern(taints)});
+	}
+}
+
+/** Keeps the taints that mirror a cordon and a failure. */
+function syncTaints(world: World, name: string): void {
+	const node = world.state.get('Node', name);
+	if (!node) {
+		return;
+	}
+
+	const wanted = [...(node.isCordoned ? [cordonTaint.key] : []), ...(isNodeReady(node) ? [] : [failureKeyOf(node)])];
+	const kept = node.taints.filter(
+		(taint) => wanted.includes(taint.key) || !(isFailureTaint(taint) || taint.key === cordonTaint.key),
+	);
+	const added = wanted
+		.filter((key) => !kept.some((taint) => taint.key === key && taint.effect === 'NoSchedule'))
+		.map((key): Taint => ({key, effect: 'NoSchedule', timeAdded: new Date(world.now).toISOString()}));
+	setTaints(world, node, [...kept, ...added]);
+}
+
+/** A zone that is partly down may be cut off rather than dead, so its evictions slow down or stop. */
+function intervalFor({size, down}: Zone): number {
+	const isPartlyDown = down.length < size && down.length > 2 && down.length >= size * 0.55;
+	if (!isPartlyDown) {
+		return normalInterval;
+	}
+
+	return size > largeZone ? slowInterval : Infinity;
+}
+
+/** Taints the zone's next failed node if its turn has come. Returns when to look again. */
+function paceZone(world: World, zone: Zone): number {
+	const nodes = world.state.nodes();
+	const isSpared = (place: number) => !nodes[place]!.taints.some((taint) => isEvicting(taint));
+	const [first, last] = [zone.down.find((place) => isSpared(place)), zone.down.findLast((place) => isSpared(place))];
+	const next = nodes[first ?? -1];
+	const interval = intervalFor(zone);
+	if (!next || interval === Infinity) {
+		return Infinity;
+	}
+
+	const at = (lastTainted.in(world).get(zone.name) ?? -Infinity) + interval;
+	if (at > world.now) {
+		return at;
+	}
+
+	lastTainted.in(world).write(zone.name, world.now);
+	const timeAdded = new Date(world.now).toISOString();
+	setTaints(world, next, [...next.taints, {key: failureKeyOf(next), effect: 'NoExecute', timeAdded}]);
+	return first === last ? Infinity : world.now + interval;
+}
+
+function paceEvictions(world: World): void {
+	const {state} = world;
+	// With every node down, the fault is more likely the control plane's.
+	if (!state.nodeReadiness().includes(true)) {
+		for (const node of state.nodes()) {
+			setTaints(
+				world,
+				node,
+				node.taints.filter((taint) => !isEvicting(taint)),
+			);
+		}
+
+		return;
+	}
+
+	const times = zonesIn(state.layout(), state.nodeReadiness()).map((zone) => paceZone(world, zone));
+	if (Math.min(...times) !== Infinity) {
+		world.setTimer(paceEvictions, '', Math.min(...times));
+	}
+}
+
+function markPodsUnready(world: World, name: string): void {
+	for (const pod of world.state.podsOn(name).filter((pod) => pod.isReady)) {
+		world.put(pod, {isReady: false, readinessChangedAt: world.now});
+	}
+}
+
+function declareUnreachable(world: World, name: string): void {
+	const node = world.state.get('Node', name);
+	if (node) {
+		world.put(node, {ready: 'Unknown'});
+		inform(world, node, 'NodeNotReady', `Node ${name} status is now: NodeNotReady`);
+		markPodsUnready(world, name);
+	}
+}
+
+/** A machine that stops is noticed only when its heartbeats are overdue. One that starts restarts its pods. */
+export function setPower(world: World, node: Node, isOn: boolean): void {
+	const {name} = node;
+	if (isOn !== isDead(world, name)) {
+		return;
+	}
+
+	deadNodes.in(world).write(name, isOn ? undefined : true);
+	if (!isOn) {
+		world.setTimer(declareUnreachable, name, world.now + gracePeriod);
+		return;
+	}
+
+	world.cancelTimer(declareUnreachable, name);
+	world.put(node, {ready: 'True', bootId: world.newUid()});
+	inform(world, node, 'NodeReady', `Node ${name} status is now: NodeReady`);
+	markPodsUnready(world, name);
+	for (const pod of world.state.podsOn(name)) {
+		adopt(world, pod);
+	}
+}
+
+function noticeNode(world: World, old: Node | undefined, node: Node | undefined): void {
+	const name = (node ?? old)?.name ?? '';
+	if (!old || !node) {
+		deadNodes.in(world).write(name, node && isNodeReady(node) ? undefined : true);
+	}
+
+	world.enqueue(syncTaints, name);
+	if (old?.ready !== node?.ready && (old ?? node?.ready !== 'True')) {
+		world.enqueue(paceEvictions, '');
+	}
+}
+
+export const nodeLifecycleController: Controller = {
+	watches: [watch(['Node'], noticeNode)],
+	resume(world) {
+		for (const node of world.state.all('Node').filter((node) => !isNodeReady(node))) {
+			noticeNode(world, undefined, node);
+		}
+	},
+};

@@ -1,0 +1,100 @@
+import {groupBy} from '../../base/collections.ts';
+import {idOf} from '../../api/kinds.ts';
+import {isActive} from '../../api/pods.ts';
+import {workloadOf} from '../../api/read/pod.ts';
+import type {Pod, RecordOf} from '../../api/records.ts';
+import {matching} from '../../api/selector.ts';
+import {inform} from '../events.ts';
+import {watch, type Controller} from '../controller.ts';
+import type {World} from '../world.ts';
+import {failureOf, ownerIdOf} from '../../state/workloads.ts';
+import {leaverOf, watchSpec} from './changes.ts';
+import {createPod, lacksTooMany} from './creation.ts';
+import {podsOwnedBy} from './ownership.ts';
+import {retirePod} from './predecessors.ts';
+import {reportStatus} from './refusals.ts';
+import {noteRevision} from './revisions.ts';
+
+type ReplicaSet = RecordOf<'ReplicaSet' | 'ReplicationController'>;
+
+const costOf = (pod: Pod) => Number(pod.annotations['controller.kubernetes.io/pod-deletion-cost']) || 0;
+
+/** The least useful first: unplaced, not started, not ready, cheap, crowded, young. */
+function inDeletionOrder(world: World, pods: readonly Pod[]): Pod[] {
+	const related = world.state.podsOf(pods[0]?.workload ?? '').filter((pod) => isActive(pod));
+	const byNode = groupBy(related, (pod) => pod.node);
+	const measures: Array<(pod: Pod) => number> = [
+		(pod) => Number(pod.node !== undefined),
+		(pod) => Number(pod.phase === 'Running'),
+		(pod) => Number(pod.isReady),
+		costOf,
+		(pod) => -(byNode.get(pod.node)?.length ?? 0),
+		(pod) => -(pod.readinessChangedAt ?? 0),
+		(pod) => -pod.restarts,
+		(pod) => -(pod.createdAt ?? 0),
+	];
+	return pods.toSorted((a, b) => measures.map((measure) => measure(a) - measure(b)).find(Boolean) ?? 0);
+}
+
+/** Lets go of the pods whose labels no longer match. Returns the others. */
+function claimPods(world: World, set: ReplicaSet): readonly Pod[] {
+	const pods = podsOwnedBy(world, set).filter((pod) => isActive(pod));
+	const kept = matching(set.spec.selector ?? {}, pods);
+	for (const pod of kept.length < pods.length ? pods.filter((pod) => !kept.includes(pod)) : []) {
+		world.put(pod, {owner: undefined, workload: workloadOf({...pod, owner: undefined})});
+	}
+
+	return kept;
+}
+
+/** By id, which leads to the record that the pods' other controllers look up too. */
+function sync(world: World, id: string): void {
+	const set = world.state.workload(id) as ReplicaSet | undefined;
+	if (!set || set.deletesAt !== undefined) {
+		return;
+	}
+
+	const pods = claimPods(world, set);
+	const surplus = pods.length - (set.spec.replicas ?? 1);
+	if (lacksTooMany(world, set, -surplus)) {
+		return;
+	}
+
+	for (const pod of surplus > 0 ? inDeletionOrder(world, pods).slice(0, surplus) : []) {
+		retirePod(world, pod);
+		inform(world, set, 'SuccessfulDelete', `Deleted pod: ${pod.name}`);
+	}
+
+	let failure: string | undefined;
+	for (let missing = -surplus; missing > 0 && failure === undefined; missing--) {
+		failure = createPod(world, set, {task: sync, key: id});
+	}
+
+	reportStatus(world, set, failure);
+}
+
+export const replicaSetController: Controller = {
+	watches: [
+		watch(['Pod'], (world, before, after) => {
+			const isOwn = before?.owner?.kind === 'ReplicaSet' || before?.owner?.kind === 'ReplicationController';
+			if (isOwn && (leaverOf(before, after) ?? (after && before.labels !== after.labels))) {
+				world.enqueue(sync, ownerIdOf(before));
+			}
+		}),
+		watchSpec(['ReplicaSet', 'ReplicationController'], (world, after, before) => {
+			noteRevision(world, before, after);
+			world.enqueue(sync, idOf(after));
+		}),
+	],
+	resume(world, {replicas}) {
+		if (world.state.gaps.has('Pod')) {
+			return;
+		}
+
+		for (const set of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
+			if ((replicas.get(set.uid) ?? 0) !== (set.spec.replicas ?? 1) || failureOf(set)) {
+				world.enqueue(sync, idOf(set));
+			}
+		}
+	},
+};

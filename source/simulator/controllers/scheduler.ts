@@ -1,0 +1,174 @@
+import {hostnameLabel} from '../../api/nodes.ts';
+import {areReplicas, claimsOf, isActive, priorityOf} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
+import {requiredTerms} from '../../placement/affinity-terms.ts';
+import {schedule, unknownsOf, type Preemption, type Unplaced} from '../../placement/index.ts';
+import {hardSpreadsOf} from '../../placement/spread-counts.ts';
+import {smallCluster} from '../../placement/ties.ts';
+import {deletePod} from '../api/removal.ts';
+import {inform, warn} from '../events.ts';
+import {watch, type Controller} from '../controller.ts';
+import {ControllerMemory, type World} from '../world.ts';
+import {hasParked, helpedBy, isParked, park, unpark} from './unschedulable-pods.ts';
+import {isDead} from './power.ts';
+import {anything, nodeHints, podHints, reachesOtherNamespaces, type Hint} from './scheduling-hints.ts';
+
+/** What has changed since they were last looked over. */
+const hints = new ControllerMemory<Hint>();
+
+const isWaiting = (pod: Pod) => pod.node === undefined && isActive(pod);
+
+function enqueue(world: World, pod: Pod): void {
+	unpark(world, pod);
+	world.enqueueScheduling(attempt, pod.key, priorityOf(pod));
+}
+
+function reviewParked(world: World): void {
+	const news = hints.in(world).list();
+	hints.clear(world);
+	for (const pod of helpedBy(world, news)) {
+		enqueue(world, pod);
+	}
+}
+
+/** One pod of another workload can close a whole zone to such a pod, however many nodes it had to choose from. */
+function isEntangled({state}: World, pod: Pod): boolean {
+	const {affinity} = pod.spec;
+	const rules = [
+		...requiredTerms(affinity?.podAffinity),
+		...[...requiredTerms(affinity?.podAntiAffinity), ...hardSpreadsOf(pod.spec)].filter(
+			(rule) => rule.topologyKey !== hostnameLabel,
+		),
+	];
+	return rules.some(
+		(rule) =>
+			reachesOtherNamespaces(pod.spec) ||
+			state.podsMatching(pod.namespace, rule.labelSelector).some((other) => other.workload !== pod.workload),
+	);
+}
+
+function bind(world: World, pod: Pod, node: string): void {
+	const start = isDead(world, node) ? {} : {startedAt: world.now, waitingReason: 'ContainerCreating'};
+	world.put(pod, {node, unscheduled: undefined, ...start});
+	inform(world, pod, 'Scheduled', `Successfully assigned ${pod.key} to ${node}`);
+}
+
+function preempt(world: World, pod: Pod, {node, victims}: Preemption): void {
+	const message = `${pod.spec.schedulerName}: preempting to accommodate a higher priority pod`;
+	for (const victim of victims) {
+		inform(world, victim, 'Preempted', `Preempted by pod ${pod.uid} on node ${node}`);
+		deletePod(world, victim, {disruption: {reason: 'PreemptionByScheduler', message}});
+	}
+
+	for (const other of world.state.nominees()) {
+		if (other.nominatedNode === node && priorityOf(other) < priorityOf(pod)) {
+			enqueue(world, world.put(other, {nominatedNode: undefined}));
+		}
+	}
+}
+
+type Failure = Pick<Unplaced, 'fullMessage' | 'preemption' | 'noPreemption'> & {readonly reason: string};
+
+function fail(world: World, pod: Pod, {reason, fullMessage: message, preemption, noPreemption}: Failure): void {
+	const nominatedNode = preemption?.node ?? (noPreemption === 'useless' ? undefined : pod.nominatedNode);
+	if (pod.unscheduled?.message !== message || nominatedNode !== pod.nominatedNode) {
+		world.put(pod, {nominatedNode, unscheduled: {reason, message}});
+		warn(world, pod, 'FailedScheduling', message);
+	}
+
+	park(world, pod);
+	if (preemption) {
+		preempt(world, pod, preemption);
+	}
+}
+
+/** The pod, and the waiting replicas that are bound to get the same answer. */
+function twinsOf({state}: World, pod: Pod): readonly Pod[] {
+	const isPlain = (each: Pod) => each.nominatedNode === undefined && claimsOf(each).length === 0;
+	const isTwin = (other: Pod) => isWaiting(other) && areReplicas(other, pod) && isPlain(other);
+	return isPlain(pod) ? state.podsOf(pod.workload).filter((other) => isTwin(other)) : [pod];
+}
+
+/** In a large cluster, a failure looks at every node only to say again what a parked replica already says. */
+function joinParkedTwin(world: World, pod: Pod): boolean {
+	const isWorthIt = hasParked(world) && world.state.count('Node') > smallCluster;
+	const twin = isWorthIt ? twinsOf(world, pod).find((other) => isParked(world, other)) : undefined;
+	if (twin?.unscheduled) {
+		fail(world, pod, {reason: twin.unscheduled.reason, fullMessage: twin.unscheduled.message});
+	}
+
+	return twin?.unscheduled !== undefined;
+}
+
+function attempt(world: World, key: string): void {
+	const {state, placements} = world;
+	const pod = state.get('Pod', key);
+	if (!pod || !isWaiting(pod) || isParked(world, pod)) {
+		return;
+	}
+
+	for (const doubt of unknownsOf(state, pod)) {
+		world.unknown.add(doubt);
+	}
+
+	if (joinParkedTwin(world, pod)) {
+		placements.count++;
+		placements.fewestChoices = 0;
+		return;
+	}
+
+	const placement = schedule(state, pod, {tieBreak: () => world.random.next(), version: world.options.version});
+	placements.count++;
+	placements.fewestChoices = Math.min(placements.fewestChoices, placement.node === undefined ? 0 : placement.feasible);
+	placements.isEntangled ||= isEntangled(world, pod);
+	if (placement.node === undefined) {
+		for (const each of placement.preemption ? [pod] : twinsOf(world, pod)) {
+			fail(world, each, placement);
+		}
+	} else {
+		bind(world, pod, placement.node);
+	}
+}
+
+/** Room that comes free goes by priority to all who wait. The scheduler's own bindings are reviewed in one go. */
+function noteHints(world: World, news: readonly Hint[], isBinding = false): void {
+	for (const hint of hasParked(world) ? news : []) {
+		hints.in(world).write(String(hints.in(world).size), hint);
+		world.enqueueScheduling(reviewParked, isBinding ? 'last' : 'first', isBinding ? -Infinity : Infinity);
+	}
+}
+
+function noticePod(world: World, old: Pod | undefined, pod: Pod | undefined): void {
+	if (pod && isWaiting(pod) && (pod.spec !== old?.spec || pod.labels !== old.labels)) {
+		enqueue(world, pod);
+	} else if (old && isWaiting(old) && !(pod && isWaiting(pod))) {
+		unpark(world, old);
+	}
+
+	if (hasParked(world)) {
+		const isBinding = old !== undefined && old.node === undefined && pod?.node !== undefined;
+		noteHints(world, podHints(world.state, old, pod), isBinding);
+	}
+}
+
+export const scheduler: Controller = {
+	watches: [
+		watch(['Pod'], noticePod),
+		watch(['Node'], (world, before, after) => {
+			noteHints(world, nodeHints(before, after));
+		}),
+		watch(['PersistentVolumeClaim', 'PersistentVolume', 'CSINode'], (world) => {
+			noteHints(world, [anything]);
+		}),
+		watch(['Namespace'], (world, before, after) => {
+			noteHints(world, before && after ? [anything] : []);
+		}),
+	],
+	resume(world) {
+		// A pod that waits for something unknown, such as another scheduler, may well go on waiting.
+		const isUnderstood = (pod: Pod) => pod.spec.schedulerName === 'default-scheduler' && !pod.spec.resourceClaims;
+		for (const pod of world.state.unscheduledPods().filter((pod) => isWaiting(pod) && isUnderstood(pod))) {
+			enqueue(world, pod);
+		}
+	},
+};

@@ -1,0 +1,77 @@
+import type {ApiObject} from '../api/objects.ts';
+import {ApiError, InputError} from '../base/errors.ts';
+import {isWorkloadKind} from '../api/kinds.ts';
+import type {AnyRecord} from '../api/records.ts';
+import type {Identity} from '../cluster/cluster.ts';
+import type {ClusterFiles} from '../files/cluster-files.ts';
+import {admit, replaceObject} from './api/writes.ts';
+import {controllers} from './controllers/index.ts';
+import {World} from './world.ts';
+import {SimulatedCluster, type Pace} from './index.ts';
+
+/** What admission reads comes before what it checks, and what counts pods comes after them. */
+function stageOf({kind}: ApiObject): number {
+	return isWorkloadKind(kind) ? 4 : ['Pod', 'ResourceQuota', 'PodDisruptionBudget'].indexOf(kind) + 1;
+}
+
+/** A pod that someone wrote down on a node, with no word on how it fares, is running there. */
+function asDescribed(world: World, record: AnyRecord, {status}: ApiObject): AnyRecord {
+	const {phase = 'Running', conditions} = (status ?? {}) as {phase?: string; conditions?: unknown};
+	return record.kind === 'Pod' && record.node && phase === 'Running' && !conditions
+		? {...record, phase, isReady: true, startedAt: record.startedAt ?? world.now}
+		: record;
+}
+
+function install(world: World, manifest: ApiObject): void {
+	const record = admit(world, manifest);
+	if (!record) {
+		return;
+	}
+
+	if (isWorkloadKind(record.kind) && world.state.get(record.kind, record.key)) {
+		replaceObject(world, manifest, {});
+	} else if (record.kind === 'Pod' || record.kind === 'Node') {
+		// No controller hears of these: they describe the cluster as it is, and stay so until it is set going.
+		world.state.put({...asDescribed(world, record, manifest), resourceVersion: '1'});
+	} else {
+		world.put(record);
+	}
+}
+
+/** Admits manifests, and runs the world until the workloads among them have their pods. */
+export function populate(world: World, manifests: readonly ApiObject[]): void {
+	for (const manifest of manifests.toSorted((a, b) => stageOf(a) - stageOf(b))) {
+		try {
+			install(world, manifest);
+		} catch (error) {
+			throw error instanceof ApiError
+				? new InputError(`A cluster would refuse this: ${error.message}`, 'Correct that manifest, or leave it out.')
+				: error;
+		}
+
+		// One workload at a time, in the order given, as if each had been applied by hand.
+		while (world.step());
+	}
+
+	while (world.isBusy && !world.isLooping) {
+		world.now = world.nextTimerAt;
+		while (world.step());
+	}
+}
+
+/** A simulated cluster from what `readClusterFiles` gives. */
+export function simulateFile(loaded: ClusterFiles, {pace}: {pace: Pace}): SimulatedCluster {
+	const {state, manifests, capturedAt, name, version, basis} = loaded;
+	const world = new World(state, capturedAt, {controllers, seed: 0, version, isPartial: true});
+	populate(world, manifests);
+	const identity: Identity = {
+		mode: 'simulated',
+		name,
+		origin: name,
+		version,
+		namespace: 'default',
+		isReadonly: false,
+		basis,
+	};
+	return new SimulatedCluster(world, {identity, now: world.now, pace});
+}

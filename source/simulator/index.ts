@@ -1,0 +1,213 @@
+import type {ApiObject} from '../api/objects.ts';
+import {RefusalError} from '../base/errors.ts';
+import type {Reference} from '../api/kinds.ts';
+import type {Resources} from '../api/quantity.ts';
+import {toApiObject} from '../api/read/index.ts';
+import type {Pod} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
+import type {Cluster, ClusterEvent, Identity, Link, RemovalOptions, Right, WriteOptions} from '../cluster/cluster.ts';
+import {ObservedCluster, type Alarm} from '../cluster/observers.ts';
+import {evictPod} from './api/eviction.ts';
+import {deleteObject} from './api/removal.ts';
+import {existing} from './api/statuses.ts';
+import {createObject, patchObject, replaceObject} from './api/writes.ts';
+import {Clock, type Ending, type Pace} from './clock.ts';
+import {controllers} from './controllers/index.ts';
+import {usageOf} from './controllers/memory.ts';
+import {setPower} from './controllers/node-lifecycle.ts';
+import {eventsOf} from './events.ts';
+import {World} from './world.ts';
+
+export type {Ending, Pace} from './clock.ts';
+
+export type SimulationOptions = {
+	readonly identity: Identity;
+	readonly now: number;
+	readonly pace: Pace;
+	readonly seed?: number;
+};
+
+/** A deterministic model of the API server, the scheduler, the controllers and the kubelets. */
+export class SimulatedCluster extends ObservedCluster implements Cluster {
+	/** A twin of any cluster as it is now. Nothing done to it reaches the original. */
+	static copyOf(cluster: Cluster, {pace, seed}: Pick<SimulationOptions, 'pace' | 'seed'>): SimulatedCluster {
+		const identity: Identity = {...cluster.identity, mode: 'simulated', isReadonly: false};
+		const source = cluster instanceof SimulatedCluster ? cluster.#world.fork(seed) : cluster.state.fork();
+		return new SimulatedCluster(source, {identity, now: cluster.now(), pace, seed});
+	}
+
+	readonly identity: Identity;
+	readonly state: ClusterState;
+	readonly link: Link = {status: 'current'};
+	readonly #world: World;
+	readonly #clock: Clock;
+	#hasNews = false;
+
+	/** Takes over a state, or a world with all that is under way in it. Nothing moves until something waits or writes. */
+	constructor(source: ClusterState | World, {identity, now, pace, seed = 0}: SimulationOptions) {
+		super();
+		const options = {controllers, seed, version: identity.version, isPartial: identity.basis !== undefined};
+		this.#world = source instanceof World ? source : new World(source, now, options);
+		this.#world.now = now;
+		this.#world.listen((change) => {
+			this.#hasNews = true;
+			this.announceChange(change);
+		});
+		this.identity = identity;
+		this.state = this.#world.state;
+		this.#clock = new Clock(this.#world, pace, () => {
+			this.#announceNews();
+		});
+	}
+
+	/** What this cluster met and does not model. A fork starts with nothing. */
+	get unknown(): string[] {
+		return [...this.#world.unknown];
+	}
+
+	/** The fewest nodes that any pod could choose from: 0 if one found no place, `Infinity` if none was scheduled. */
+	get fewestChoices(): number {
+		return this.#world.placements.fewestChoices;
+	}
+
+	/** Whether another seed could end differently: a pod found no place, or other pods could have taken all of its. */
+	get isContested(): boolean {
+		const {count, fewestChoices, isEntangled} = this.#world.placements;
+		return fewestChoices < count || (isEntangled && count > 1);
+	}
+
+	/** Simulated seconds to the second, at the `real` pace. */
+	get speed(): number {
+		return this.#clock.speed;
+	}
+
+	set speed(speed: number) {
+		this.#clock.speed = speed;
+	}
+
+	/** Holds the clock. Writes, and whatever follows from them at once, still happen. */
+	get isPaused(): boolean {
+		return this.#clock.isPaused;
+	}
+
+	set isPaused(isPaused: boolean) {
+		this.#clock.isPaused = isPaused;
+	}
+
+	/** Jumps to the next event or deadline. */
+	skipWait(): void {
+		this.#clock.skip();
+	}
+
+	/** Runs until nothing but periodic events remains, or until the cluster is found to be going round in circles. */
+	async settle({signal}: {signal?: AbortSignal} = {}): Promise<Ending> {
+		return this.#clock.settle(signal);
+	}
+
+	/** A cheap copy with all that is under way. Another seed breaks ties and orders equal pods in another way. */
+	fork({seed, isUnwatched = false}: {seed?: number; isUnwatched?: boolean} = {}): SimulatedCluster {
+		const fork = SimulatedCluster.copyOf(this, {pace: this.#clock.pace, seed});
+		fork.#world.isUnwatched = isUnwatched;
+		return fork;
+	}
+
+	now(): number {
+		return this.#clock.now();
+	}
+
+	async loaded(): Promise<void> {
+		// The state is whole from the start.
+	}
+
+	override onUpdate(listener: () => void): () => void {
+		this.#clock.wake();
+		return super.onUpdate(listener);
+	}
+
+	async fetch(reference: Reference): Promise<ApiObject> {
+		return toApiObject(existing(this.#world, reference));
+	}
+
+	async events(reference: Reference): Promise<ClusterEvent[]> {
+		return [...eventsOf(this.#world, reference)];
+	}
+
+	async usage(reference: Reference): Promise<Resources | undefined> {
+		return usageOf(this.state, reference);
+	}
+
+	async missingRights(): Promise<Right[]> {
+		return [];
+	}
+
+	async create(object: ApiObject, options: WriteOptions = {}): Promise<void> {
+		this.#request(options, (world) => {
+			createObject(world, object, options);
+		});
+	}
+
+	async replace(object: ApiObject, options: WriteOptions = {}): Promise<void> {
+		this.#request(options, (world) => {
+			replaceObject(world, object, options);
+		});
+	}
+
+	async patch(reference: Reference, patch: Readonly<Record<string, unknown>>, options: WriteOptions = {}) {
+		this.#request(options, (world) => {
+			patchObject(world, reference, patch, options);
+		});
+	}
+
+	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions = {}): Promise<void> {
+		this.#request(options, (world) => {
+			deleteObject(world, reference, options);
+		});
+	}
+
+	async evict(pod: Pod, options: RemovalOptions = {}): Promise<void> {
+		this.#request(options, (world) => {
+			evictPod(world, pod, options);
+		});
+	}
+
+	async setPower(name: string, isOn: boolean): Promise<void> {
+		this.#request({}, (world) => {
+			setPower(world, existing(world, {kind: 'Node', name}), isOn);
+		});
+	}
+
+	close(): void {
+		this.#clock.close();
+	}
+
+	protected setAlarm(...parameters: Parameters<Alarm>): ReturnType<Alarm> {
+		return this.#clock.wait(...parameters);
+	}
+
+	#request({signal}: WriteOptions, serve: (world: World) => void): void {
+		signal?.throwIfAborted();
+		if (this.identity.isReadonly) {
+			throw new RefusalError('This cluster was opened read-only.', 'Leave out --readonly to make changes.');
+		}
+
+		const world = this.#world;
+		world.now = this.now();
+		world.resume();
+		world.relyOn('Node', 'Pod');
+		try {
+			serve(world);
+			world.forgetLoops();
+		} finally {
+			world.react();
+			this.#announceNews();
+			this.#clock.wake();
+		}
+	}
+
+	#announceNews(): void {
+		if (this.#hasNews) {
+			this.#hasNews = false;
+			this.announceUpdate();
+		}
+	}
+}

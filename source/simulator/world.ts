@@ -1,0 +1,188 @@
+import {copyRecord} from '../api/copy.ts';
+import type {Kind} from '../api/kinds.ts';
+import type {AnyRecord, Change} from '../api/records.ts';
+import type {ClusterState} from '../state/state.ts';
+import {ForkableMap} from '../state/forkable-map.ts';
+import {Agenda} from './agenda.ts';
+import {censusOf} from './census.ts';
+import {noticesByKind, type Controller} from './controller.ts';
+import {Random} from './random.ts';
+import {Serials} from './serials.ts';
+
+/** A piece of work on one object. It holds no state of its own, so that what is pending can be forked. */
+export type Task = (world: World, key: string) => void;
+
+/** What a controller remembers beside the records. Each world has its own contents. */
+export class ControllerMemory<Value> {
+	static #count = 0;
+	readonly #place = ControllerMemory.#count++;
+
+	in({ledgers}: World): ForkableMap<Value> {
+		ledgers[this.#place] ??= new ForkableMap();
+		return ledgers[this.#place] as ForkableMap<Value>;
+	}
+
+	clear({ledgers}: World): void {
+		ledgers[this.#place] = undefined;
+	}
+}
+
+export type WorldOptions = {
+	readonly controllers: readonly Controller[];
+	readonly seed: number;
+	/** Kubernetes', which decides the wording of some messages. */
+	readonly version: string;
+	/** The state came from a file, which may leave out whole kinds. */
+	readonly isPartial: boolean;
+};
+
+/** A simulated cluster's state, its clock and everything that is planned. It moves only when it is told to. */
+export class World {
+	ledgers: Array<ForkableMap<unknown> | undefined> = [];
+	/** What this world met and does not model. */
+	readonly unknown = new Set<string>();
+	/** Pods made for each workload since the last request: a count that keeps growing is a loop. */
+	readonly creations = new Map<string, number>();
+	isLooping = false;
+	/** No one will read its events, so none are kept. */
+	isUnwatched = false;
+	/** What this world's scheduler saw, for telling whether chance played a part. */
+	readonly placements = {count: 0, fewestChoices: Infinity, isEntangled: false};
+	random: Random;
+	#listener: ((change: Change) => void) | undefined;
+	#tasks = new Agenda<Task>();
+	#scheduling = new Agenda<Task>();
+	#timers = new Agenda<Task>();
+	#hasResumed = false;
+	#serials: Serials;
+
+	constructor(
+		readonly state: ClusterState,
+		public now: number,
+		readonly options: WorldOptions,
+	) {
+		this.random = Random.from(options.seed);
+		this.#serials = Serials.from(now, state.count('Pod'));
+	}
+
+	/** Whether anything is left to do but periodic events. */
+	get isBusy(): boolean {
+		return this.#tasks.pressing + this.#scheduling.pressing + this.#timers.pressing > 0;
+	}
+
+	get nextTimerAt(): number {
+		return this.#timers.peek()?.rank ?? Infinity;
+	}
+
+	/** Not a field: V8 counts a function written straight to one as long-lived, and it would keep each fork alive. */
+	listen(listener: (change: Change) => void): void {
+		this.#listener = listener;
+	}
+
+	/** Stores a record, with any changes, under a new resource version. */
+	put<Stored extends AnyRecord>(record: Stored, changes?: Partial<Stored>): Stored {
+		const after: Stored & {resourceVersion: string} = Object.assign(copyRecord(record), changes);
+		after.resourceVersion = this.#serials.nextVersion();
+		this.#announce(record.kind, this.state.put(after), after);
+		return after;
+	}
+
+	remove(record: AnyRecord): void {
+		const before = this.state.remove(record.kind, record.key);
+		if (before) {
+			this.#announce(record.kind, before, undefined);
+		}
+	}
+
+	newUid(): string {
+		return this.#serials.nextUid();
+	}
+
+	/** Notes that something rested on kinds that could not be read. */
+	relyOn(...kinds: Kind[]): void {
+		for (const kind of kinds) {
+			const reason = this.state.gaps.get(kind);
+			if (reason !== undefined) {
+				this.unknown.add(`${kind} objects could not all be read: ${reason}`);
+			}
+		}
+	}
+
+	/** Runs a task before the clock moves on. */
+	enqueue(task: Task, key: string): void {
+		if (!this.#tasks.has(task, key)) {
+			this.#tasks.set(task, key);
+		}
+	}
+
+	/** The same once the controllers are done, highest priority first. Seed 0 takes equals as they came. */
+	enqueueScheduling(task: Task, key: string, priority: number): void {
+		if (!this.#scheduling.has(task, key)) {
+			this.#scheduling.set(task, key, {rank: -priority, lot: this.options.seed === 0 ? undefined : this.random.next()});
+		}
+	}
+
+	/** Replaces the task's earlier timer for that key. A periodic one is no reason to keep a simulation running. */
+	setTimer(task: Task, key: string, at: number, isPeriodic = false): void {
+		this.#timers.set(task, key, {rank: Math.max(at, this.now), isPeriodic});
+	}
+
+	hasTimer(task: Task, key: string): boolean {
+		return this.#timers.has(task, key);
+	}
+
+	cancelTimer(task: Task, key: string): void {
+		this.#timers.cancel(task, key);
+	}
+
+	/** Has the controllers look at the state they were given, the first time only. */
+	resume(): void {
+		if (!this.#hasResumed) {
+			this.#hasResumed = true;
+			const census = censusOf(this.state.all('Pod'));
+			for (const controller of this.options.controllers) {
+				controller.resume?.(this, census);
+			}
+		}
+	}
+
+	/** Lets the controllers react, short of scheduling. */
+	react(): void {
+		for (let entry = this.#tasks.take(); entry; entry = this.#tasks.take()) {
+			entry.task(this, entry.key);
+		}
+	}
+
+	/** Runs one task that is due now. Returns whether there was one. */
+	step(): boolean {
+		const entry = this.nextTimerAt <= this.now ? this.#timers.take() : (this.#tasks.take() ?? this.#scheduling.take());
+		entry?.task(this, entry.key);
+		return entry !== undefined;
+	}
+
+	forgetLoops(): void {
+		this.creations.clear();
+		this.isLooping = false;
+	}
+
+	/** Without a seed, the fork goes on exactly as this world would. */
+	fork(seed?: number): World {
+		const fork = new World(this.state.fork(), this.now, {...this.options, seed: seed ?? this.options.seed});
+		fork.random = seed === undefined ? this.random.fork() : fork.random;
+		fork.#tasks = this.#tasks.fork();
+		fork.#scheduling = this.#scheduling.fork();
+		fork.#timers = this.#timers.fork();
+		fork.#hasResumed = this.#hasResumed;
+		fork.#serials = this.#serials.fork();
+		fork.ledgers = this.ledgers.map((table) => table?.fork());
+		return fork;
+	}
+
+	#announce(kind: Kind, before: AnyRecord | undefined, after: AnyRecord | undefined): void {
+		for (const notice of noticesByKind(this.options.controllers).get(kind) ?? []) {
+			notice(this, before, after);
+		}
+
+		this.#listener?.({at: this.now, before, after});
+	}
+}

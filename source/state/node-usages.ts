@@ -1,0 +1,75 @@
+import {NodeOrder} from './node-order.ts';
+import {isNodeReady} from '../api/nodes.ts';
+import type {Node, Pod} from '../api/records.ts';
+import {compareText} from '../base/text.ts';
+import {usageAfter, usageOf, type Usage} from './usage.ts';
+
+/** A node, what its pods take of it, and its place in the order of names. */
+export type NodeInfo = {readonly node: Node; readonly usage: Usage; readonly place: number};
+
+type PodLists = {readonly podsOn: (node: string) => readonly Pod[]};
+
+/** The nodes by name and their usage, kept up to date in place: placing a pod then walks an array, and looks nothing up. */
+export class NodeUsages {
+	static of(unsorted: readonly Node[]): NodeUsages {
+		const nodes = unsorted.toSorted((a, b) => compareText(a.name, b.name));
+		return new NodeUsages(
+			new NodeOrder(nodes),
+			nodes,
+			nodes.map((node) => isNodeReady(node)),
+			undefined,
+		);
+	}
+
+	/** Undefined until something is placed. */
+	#hosts: NodeInfo[] | undefined;
+
+	private constructor(
+		readonly layout: NodeOrder,
+		public nodes: readonly Node[],
+		public readiness: readonly boolean[],
+		hosts: NodeInfo[] | undefined,
+	) {
+		this.#hosts = hosts;
+	}
+
+	hosts(state: PodLists): readonly NodeInfo[] {
+		this.#hosts ??= this.nodes.map((node, place) => ({node, usage: usageOf(state.podsOn(node.name)), place}));
+		return this.#hosts;
+	}
+
+	/** For a node whose labels are as they were. */
+	replaceNode(node: Node): void {
+		const place = this.layout.placeOf(node.name)!;
+		this.nodes = this.nodes.with(place, node);
+		if (this.readiness[place] !== isNodeReady(node)) {
+			this.readiness = this.readiness.with(place, isNodeReady(node));
+		}
+
+		if (this.#hosts) {
+			this.#hosts[place] = {node, usage: this.#hosts[place]!.usage, place};
+		}
+	}
+
+	/** Follows a change that the state already shows. */
+	replacePod(state: PodLists, before: Pod | undefined, after: Pod | undefined): void {
+		if (before?.node === after?.node) {
+			this.#recount(state, before, after);
+		} else {
+			this.#recount(state, before, undefined);
+			this.#recount(state, undefined, after);
+		}
+	}
+
+	fork(): NodeUsages {
+		return new NodeUsages(this.layout, this.nodes, this.readiness, this.#hosts && [...this.#hosts]);
+	}
+
+	#recount(state: PodLists, left: Pod | undefined, came: Pod | undefined): void {
+		const place = this.#hosts && this.layout.placeOf((left ?? came)?.node);
+		if (this.#hosts && place !== undefined) {
+			const {node, usage} = this.#hosts[place]!;
+			this.#hosts[place] = {node, usage: usageAfter(usage, state.podsOn(node.name), left, came), place};
+		}
+	}
+}

@@ -1,0 +1,268 @@
+import type {Labels, Selector} from '../api/objects.ts';
+import {unique} from '../base/collections.ts';
+import type {CandidateIndex} from './candidate-index.ts';
+import {
+	byJournal,
+	byNamespace,
+	directories,
+	indexes,
+	isFiledAlike,
+	selectorIn,
+	type DirectoryDefinition,
+	type IndexDefinition,
+} from './indexes.ts';
+import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from '../api/kinds.ts';
+import type {NodeOrder} from './node-order.ts';
+import type {AnyRecord, Budget, Node, Pod, Quota, RecordOf, Service, Workload} from '../api/records.ts';
+import {NodeUsages, type NodeInfo} from './node-usages.ts';
+import {matches, matching} from '../api/selector.ts';
+import {KindStore} from './kind-store.ts';
+import {ForkableMap} from './forkable-map.ts';
+
+type Labelled = {readonly namespace: string; readonly labels: Labels};
+
+const none: readonly never[] = [];
+
+const everyIndex: readonly IndexDefinition[] = Object.values(indexes);
+const everyDirectory = [...Object.values(directories), ...byNamespace.values()];
+
+/**
+A cluster's records, indexed.
+
+Lists are immutable. Those that come straight from a table or an index (such as `all`, `nodes`, `podsOn`
+and `podsOf`) keep their identity until their contents change, across forks too, so `memoize` can cache
+what is derived from them.
+*/
+export class ClusterState {
+	/** Kinds that could not be read, or only in part, with the reason. Answers that rest on them are unknown. */
+	readonly gaps = new Map<Kind, string>();
+	/** Apart from the other kinds, as most reads and writes are theirs. */
+	#pods = new KindStore();
+	readonly #shelves = new Map<Kind, KindStore>();
+	#workloads = new ForkableMap<Workload>();
+	#roster: NodeUsages | undefined;
+
+	get<Of extends Kind>(kind: Of, key: string): RecordOf<Of> | undefined {
+		return this.#shelf(kind).table.get(key) as RecordOf<Of> | undefined;
+	}
+
+	find(reference: Reference): AnyRecord | undefined {
+		return this.get(reference.kind, keyOf(reference));
+	}
+
+	all<Of extends Kind>(kind: Of): ReadonlyArray<RecordOf<Of>> {
+		return this.#shelf(kind).table.list() as ReadonlyArray<RecordOf<Of>>;
+	}
+
+	count(kind: Kind): number {
+		return this.#shelf(kind).table.size;
+	}
+
+	inNamespace<Of extends Kind>(kind: Of, namespace: string): ReadonlyArray<RecordOf<Of>> {
+		if (kind === 'Pod') {
+			const workloads = this.#directory(directories.podsByNamespace).get(namespace);
+			return this.#podsOfAll([...workloads]) as ReadonlyArray<RecordOf<Of>>;
+		}
+
+		const definition = this.count(kind) > 0 && byNamespace.get(kind);
+		return definition
+			? [...this.#directory(definition).get(namespace)].flatMap((key) => this.get(kind, key) ?? [])
+			: none;
+	}
+
+	/** Every namespace that holds a pod, whether or not its own record is known, and perhaps some that did. */
+	namespacesWithPods(): string[] {
+		return this.#directory(directories.podsByNamespace).keys();
+	}
+
+	/** Sorted by name. */
+	nodes(): readonly Node[] {
+		return this.#currentRoster().nodes;
+	}
+
+	/** The same object until a node comes, goes or is relabelled. */
+	layout(): NodeOrder {
+		return this.#currentRoster().layout;
+	}
+
+	/** Whether each of `nodes` is ready. The same list until that changes. */
+	nodeReadiness(): readonly boolean[] {
+		return this.#currentRoster().readiness;
+	}
+
+	/** In the order of `nodes`. Unlike other lists, it is valid only until the next write. */
+	hosts(): readonly NodeInfo[] {
+		return this.#currentRoster().hosts(this);
+	}
+
+	podsOn(node: string): readonly Pod[] {
+		return this.#lookUp(indexes.podsByNode, node);
+	}
+
+	unscheduledPods(): readonly Pod[] {
+		return this.podsOn('');
+	}
+
+	/** The unscheduled pods for which preemption has made room somewhere. */
+	nominees(): readonly Pod[] {
+		return this.#lookUp(indexes.nominees, '');
+	}
+
+	/** The pods whose `workload` is this one. */
+	podsOf(workload: string): readonly Pod[] {
+		return this.#lookUp(indexes.podsByWorkload, workload);
+	}
+
+	podsMatching(namespace: string, selector: Selector | undefined): readonly Pod[] {
+		if (!selector) {
+			return [];
+		}
+
+		const workloads = this.#directory(directories.podsByLabel).demandedBy(namespace, selector);
+		return matching(selector, workloads ? this.#podsOfAll(workloads) : this.inNamespace('Pod', namespace));
+	}
+
+	/** Pods that may have an affinity or anti-affinity term about `pod`; the caller checks each term. */
+	podsWithTermsAbout({namespace, labels}: Labelled): readonly Pod[] {
+		const local = this.#anchoredAt(directories.podsByLocalTerm, namespace, labels);
+		const wider = this.#anchoredAt(directories.podsByWiderTerm, '', labels);
+		return this.#podsOfAll(wider.length > 0 ? unique([...local, ...wider]) : local);
+	}
+
+	budgetsCovering(subject: Labelled): readonly Budget[] {
+		return this.#selecting(directories.budgetsByAnchor, subject) as readonly Budget[];
+	}
+
+	servicesSelecting(subject: Labelled): readonly Service[] {
+		return this.#selecting(directories.servicesByAnchor, subject) as readonly Service[];
+	}
+
+	/** The controller that an id such as `shop/Deployment/web` names. */
+	workload(id: string): Workload | undefined {
+		return this.#workloads.get(id);
+	}
+
+	replicaSetsOf(workload: string): ReadonlyArray<Workload<'ReplicaSet'>> {
+		return this.#lookUp(indexes.replicaSetsByOwner, workload);
+	}
+
+	quotasIn(namespace: string): readonly Quota[] {
+		return this.#lookUp(indexes.quotasByNamespace, namespace);
+	}
+
+	limitRangesIn(namespace: string): ReadonlyArray<RecordOf<'LimitRange'>> {
+		return this.#lookUp(indexes.limitRangesByNamespace, namespace);
+	}
+
+	/** The objects that carry an entry of the undo journal. */
+	journalled(): AnyRecord[] {
+		return byJournal.flatMap((definition) => this.#lookUp(definition, ''));
+	}
+
+	/** Adds or replaces a record. Returns what was there. */
+	put(record: AnyRecord): AnyRecord | undefined {
+		return this.#write(record.kind, record.key, record);
+	}
+
+	remove(kind: Kind, key: string): AnyRecord | undefined {
+		return this.#write(kind, key, undefined);
+	}
+
+	/** An independent copy that shares everything until either side writes. */
+	fork(): ClusterState {
+		const fork = new ClusterState();
+		// What is built here serves every fork; what is built in a fork would serve that fork alone.
+		for (const definition of everyIndex) {
+			this.#shelf(definition.kind).index(definition);
+		}
+
+		for (const definition of everyDirectory) {
+			this.#directory(definition);
+		}
+
+		this.hosts();
+		fork.#workloads = this.#workloads.fork();
+		fork.#roster = this.#roster?.fork();
+		fork.#pods = this.#pods.fork();
+		for (const [kind, shelf] of this.#shelves) {
+			fork.#shelves.set(kind, shelf.fork());
+		}
+
+		for (const [kind, reason] of this.gaps) {
+			fork.gaps.set(kind, reason);
+		}
+
+		return fork;
+	}
+
+	#write(kind: Kind, key: string, record: AnyRecord | undefined): AnyRecord | undefined {
+		const shelf = this.#shelf(kind);
+		const before = shelf.write(key, record);
+		if (record && shelf.hasDirectories && !this.#isFiled(record, before)) {
+			shelf.file(record);
+		}
+
+		if (kind === 'Pod') {
+			this.#roster?.replacePod(this, before as Pod | undefined, record as Pod | undefined);
+		} else if (kind === 'Node' && record && before?.labels === record.labels) {
+			this.#roster?.replaceNode(record as Node);
+		} else if (kind === 'Node') {
+			this.#roster = undefined;
+		} else if (isWorkloadKind(kind) && (record ?? before)) {
+			this.#workloads.write(idOf((record ?? before) as Workload), record as Workload | undefined);
+		}
+
+		return before;
+	}
+
+	/** A new replica belongs wherever its sibling is. */
+	#isFiled(record: AnyRecord, before: AnyRecord | undefined): boolean {
+		const model = before ?? (record.kind === 'Pod' && this.podsOf(record.workload).find((other) => other !== record));
+		return model ? isFiledAlike(model, record) : false;
+	}
+
+	#shelf(kind: Kind): KindStore {
+		let shelf = kind === 'Pod' ? this.#pods : this.#shelves.get(kind);
+		if (!shelf) {
+			shelf = new KindStore();
+			this.#shelves.set(kind, shelf);
+		}
+
+		return shelf;
+	}
+
+	#currentRoster(): NodeUsages {
+		this.#roster ??= NodeUsages.of(this.all('Node'));
+		return this.#roster;
+	}
+
+	#directory(definition: DirectoryDefinition): CandidateIndex {
+		return this.#shelf(definition.kind).directory(definition);
+	}
+
+	#lookUp<Of extends Kind>(definition: IndexDefinition<Of>, key: string): ReadonlyArray<RecordOf<Of>> {
+		return this.#shelf(definition.kind).index(definition).get(key) as ReadonlyArray<RecordOf<Of>>;
+	}
+
+	#podsOfAll(workloads: readonly string[]): readonly Pod[] {
+		if (workloads.length > 1) {
+			return workloads.flatMap((workload) => this.podsOf(workload));
+		}
+
+		return workloads[0] === undefined ? none : this.podsOf(workloads[0]);
+	}
+
+	#selecting(definition: DirectoryDefinition, {namespace, labels}: Labelled): readonly AnyRecord[] {
+		const {table, selections} = this.#shelf(definition.kind);
+		const answer = selections(namespace, labels);
+		answer.keys ??= this.#anchoredAt(definition, namespace, labels).filter((key) =>
+			matches(selectorIn(table.get(key)), labels),
+		);
+		return answer.keys.length > 0 ? answer.keys.map((key) => table.get(key)!) : none;
+	}
+
+	#anchoredAt(definition: DirectoryDefinition, namespace: string, labels: Labels): readonly string[] {
+		const directory = this.#directory(definition);
+		return directory.isEmpty ? none : directory.anchoredAt(namespace, labels);
+	}
+}

@@ -1,0 +1,267 @@
+import {isWorkloadKind, workloadId} from '../api/kinds.ts';
+import {isActive, isDaemon, isHealthy} from '../api/pods.ts';
+import type {Readiness} from './readiness.ts';
+import type {Change, Node, Pod} from '../api/records.ts';
+import type {ClusterState} from './state.ts';
+import {cordonTaint, formatTaint} from '../api/taints.ts';
+import {controllerOf, countHealthy, desiredOf} from './workloads.ts';
+
+export type Cause = 'taint' | 'eviction' | 'preemption' | 'node-failure' | 'deletion';
+
+/** A pod left a node for a cause, and its replacement was ready on some node after so long. */
+export type Move = {
+	readonly type: 'move';
+	readonly at: number;
+	/** As it was when it began to leave. */
+	readonly pod: Pod;
+	readonly from: string;
+	readonly cause: Cause;
+	goneAt?: number;
+	/** As it was last seen. */
+	replacement?: Pod;
+	readyAt?: number;
+};
+
+/** Anything else worth a line: `cordon`, `uncordon`, `taint`, `untaint`, `down`, `up`, `nominated`, or a caller's own. */
+export type Note = {
+	readonly type: 'note';
+	readonly at: number;
+	readonly verb: string;
+	readonly subject: string;
+	readonly detail?: string;
+};
+
+const causesByReason = new Map<string | undefined, Cause>([
+	['DeletionByTaintManager', 'taint'],
+	['EvictionByEvictionAPI', 'eviction'],
+	['TerminationByKubelet', 'eviction'],
+	['PreemptionByScheduler', 'preemption'],
+	['DeletionByPodGC', 'node-failure'],
+]);
+
+const healthOf = (pod: Pod | undefined) => Number(pod !== undefined && isHealthy(pod));
+
+function nodeNotes(before: Node, after: Node): Array<Pick<Note, 'verb' | 'detail'>> {
+	const taintsOf = (node: Node) =>
+		node.taints.filter(({key}) => key !== cordonTaint.key).map((taint) => formatTaint(taint));
+	const [old, current] = [taintsOf(before), taintsOf(after)];
+	return [
+		...(before.isCordoned === after.isCordoned ? [] : [{verb: after.isCordoned ? 'cordon' : 'uncordon'}]),
+		...(before.ready === after.ready ? [] : [{verb: after.ready === 'True' ? 'up' : 'down'}]),
+		...current.filter((taint) => !old.includes(taint)).map((detail) => ({verb: 'taint', detail})),
+		...old.filter((taint) => !current.includes(taint)).map((detail) => ({verb: 'untaint', detail})),
+	];
+}
+
+/** A StatefulSet replaces a pod under its name. A DaemonSet's pod comes back to its node, which it names from the start. */
+function canReplace(pod: Pod, move: Move): boolean {
+	if (isDaemon(pod)) {
+		const rule = pod.spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+		return (pod.node ?? rule?.nodeSelectorTerms?.[0]?.matchFields?.[0]?.values?.[0]) === move.from;
+	}
+
+	return pod.owner?.kind !== 'StatefulSet' || pod.name === move.pod.name;
+}
+
+/** Reduces a cluster's changes to moves and ready counts, for live runs, forecasts and replays alike. */
+export class Timeline {
+	/** Oldest first. */
+	readonly entries: Array<Move | Note> = [];
+	readonly readiness = new Map<string, Readiness>();
+	/** By the UID of the pod that is leaving, or of a replacement that is not yet ready. */
+	readonly #following = new Map<string, Move>();
+	readonly #unreplaced = new Map<string, Move[]>();
+	/** Workloads that were deleted, until their last pod has followed: that is no outage. */
+	readonly #deleted = new Set<string>();
+
+	constructor(
+		/** The most entries, workloads and samples of each to keep, for a timeline that stays open for hours. */
+		readonly limit = Infinity,
+	) {}
+
+	get moves(): Move[] {
+		return this.entries.filter((entry) => entry.type === 'move');
+	}
+
+	/** Takes one change, with the state as it is just after it. */
+	apply({at, before, after}: Change, state: ClusterState): void {
+		const record = after ?? before;
+		if (before?.kind === 'Node' && after?.kind === 'Node') {
+			for (const note of nodeNotes(before, after)) {
+				this.note({at, subject: after.name, ...note});
+			}
+		} else if (record?.kind === 'Pod' && this.#deleted.has(record.workload)) {
+			this.#noteDeletion(record.workload, state);
+		} else if (record?.kind === 'Pod') {
+			this.#applyPod(at, before as Pod | undefined, after as Pod | undefined, state);
+		} else if (record && isWorkloadKind(record.kind)) {
+			this.#applyWorkload(workloadId(record.namespace, record.kind, record.name), state);
+		}
+	}
+
+	note(note: Omit<Note, 'type'>): void {
+		this.#add({type: 'note', ...note});
+	}
+
+	/** Follows a workload's ready count from now on. Disrupted workloads are followed without asking. */
+	track(workload: string, at: number, state: ClusterState, initial = countHealthy(state.podsOf(workload))): Readiness {
+		let readiness = this.readiness.get(workload);
+		if (!readiness) {
+			const samples = [{at, ready: initial}];
+			readiness = {workload, initial, lowest: initial, current: initial, desired: desiredOf(state, workload), samples};
+			this.readiness.set(workload, readiness);
+			if (this.readiness.size > this.limit) {
+				const [oldest = ''] = this.readiness.keys();
+				this.readiness.delete(oldest);
+			}
+		}
+
+		return readiness;
+	}
+
+	#applyWorkload(workload: string, state: ClusterState): void {
+		if (!state.workload(workload)) {
+			this.readiness.delete(workload);
+			this.#noteDeletion(workload, state);
+			return;
+		}
+
+		this.#deleted.delete(workload);
+		const readiness = this.readiness.get(workload);
+		if (readiness) {
+			readiness.desired = desiredOf(state, workload);
+		}
+	}
+
+	#noteDeletion(workload: string, state: ClusterState): void {
+		if (state.podsOf(workload).length > 0) {
+			this.#deleted.add(workload);
+		} else {
+			this.#deleted.delete(workload);
+		}
+	}
+
+	#applyPod(at: number, before: Pod | undefined, after: Pod | undefined, state: ClusterState): void {
+		// After a gap in the watch, one change can swap a pod for another of the same name.
+		const same = after?.uid === before?.uid ? after : undefined;
+		const isMove = before && isActive(before) && !(same && isActive(same)) && this.#leave(at, same ?? before, state);
+		if (before && !same) {
+			this.#forget(at, before);
+		}
+
+		if (after && isActive(after)) {
+			this.#arrive(at, same && before, after);
+		}
+
+		const step = healthOf(after) - healthOf(before);
+		if (isMove || step !== 0) {
+			this.#count((after ?? before)?.workload ?? '', at, step, state);
+		}
+	}
+
+	#count(workload: string, at: number, step: number, state: ClusterState): void {
+		// A pod that turns ready is no disruption, and no reason to start following its workload.
+		const readiness =
+			this.readiness.get(workload) ??
+			(step > 0 ? undefined : this.track(workload, at, state, countHealthy(state.podsOf(workload)) - step));
+		if (readiness && step !== 0) {
+			readiness.current += step;
+			readiness.lowest = Math.min(readiness.lowest, readiness.current);
+			if (readiness.samples.push({at, ready: readiness.current}) > this.limit) {
+				readiness.samples.shift();
+			}
+		}
+	}
+
+	/** Whether the pod's leaving is a move: scaling down, finishing and tidying up are not. */
+	#leave(at: number, pod: Pod, state: ClusterState): boolean {
+		const cause = causesByReason.get(pod.disruption?.reason);
+		// A replacement that never got ready hands its move on to the next one.
+		const interrupted = this.#following.get(pod.uid);
+		if (interrupted) {
+			this.#following.delete(pod.uid);
+			interrupted.replacement = undefined;
+			this.#awaitReplacement(interrupted);
+		}
+
+		if (pod.node === undefined || (!cause && !isWanted(pod, state))) {
+			return false;
+		}
+
+		const move: Move = {type: 'move', at, pod, from: pod.node, cause: cause ?? 'deletion'};
+		this.#add(move);
+		this.#following.set(pod.uid, move);
+		if (!interrupted) {
+			this.#awaitReplacement(move);
+		}
+
+		return true;
+	}
+
+	#awaitReplacement(move: Move): void {
+		this.#unreplaced.set(move.pod.workload, [...(this.#unreplaced.get(move.pod.workload) ?? []), move]);
+	}
+
+	#stopAwaiting(move: Move): void {
+		const others = this.#unreplaced.get(move.pod.workload)?.filter((other) => other !== move) ?? [];
+		if (others.length > 0) {
+			this.#unreplaced.set(move.pod.workload, others);
+		} else {
+			this.#unreplaced.delete(move.pod.workload);
+		}
+	}
+
+	#forget(at: number, pod: Pod): void {
+		const move = this.#following.get(pod.uid);
+		if (move) {
+			move.goneAt = at;
+			this.#following.delete(pod.uid);
+		}
+	}
+
+	#arrive(at: number, before: Pod | undefined, pod: Pod): void {
+		if (pod.nominatedNode && !pod.node && pod.nominatedNode !== before?.nominatedNode) {
+			this.note({at, verb: 'nominated', subject: pod.key, detail: pod.nominatedNode});
+		}
+
+		const move = before
+			? this.#following.get(pod.uid)
+			: this.#unreplaced.get(pod.workload)?.find((move) => canReplace(pod, move));
+		if (!move) {
+			return;
+		}
+
+		if (!before) {
+			this.#stopAwaiting(move);
+			this.#following.set(pod.uid, move);
+		}
+
+		move.replacement = pod;
+		if (pod.isReady) {
+			move.readyAt = at;
+			this.#following.delete(pod.uid);
+		}
+	}
+
+	#add(entry: Move | Note): void {
+		const dropped = this.entries.push(entry) > this.limit ? this.entries.shift() : undefined;
+		if (dropped?.type === 'move') {
+			this.#stopAwaiting(dropped);
+		}
+	}
+}
+
+/** Whether a pod that was deleted with no stated cause is missed by its controller, or by its user if it has none. */
+function isWanted(pod: Pod, state: ClusterState): boolean {
+	if (pod.phase === 'Succeeded' || state.get('Namespace', pod.namespace)?.deletesAt !== undefined) {
+		return false;
+	}
+
+	const controller = controllerOf(state, pod);
+	if (!controller) {
+		return pod.owner?.kind !== 'ReplicaSet';
+	}
+
+	const siblings = state.podsOf(pod.workload).filter((other) => other.owner === pod.owner && isActive(other));
+	return siblings.length < (controller.spec.replicas ?? Infinity);
+}

@@ -1,0 +1,51 @@
+import type {Condition, Owner} from '../api/objects.ts';
+import {idOf, isWorkloadKind, keyOf, knownKind, workloadId} from '../api/kinds.ts';
+import {memoize, memoizeByNamespace} from '../base/memo.ts';
+import {isActive, isHealthy} from '../api/pods.ts';
+import type {AnyRecord, Meta, Pod, Workload} from '../api/records.ts';
+import type {ClusterState} from './state.ts';
+
+export const isWorkload = (record: AnyRecord): record is AnyRecord & Workload => isWorkloadKind(record.kind);
+
+const namesOf = memoizeByNamespace((namespace, owner: Owner) => ({
+	id: workloadId(namespace, owner.kind, owner.name),
+	key: keyOf({namespace, name: owner.name}),
+	isBuiltIn: Boolean(knownKind(owner)),
+}));
+
+export const ownerIdOf = ({namespace, owner}: Meta): string => (owner ? namesOf(namespace, owner).id : '');
+export const ownerKeyOf = ({namespace, owner}: Meta): string => (owner ? namesOf(namespace, owner).key : '');
+
+/** The record of an object's own controller, if that is a built-in one and the state has it. */
+export function controllerOf(state: ClusterState, {namespace, owner}: Meta): Workload | undefined {
+	const names = owner && namesOf(namespace, owner);
+	const controller = names?.isBuiltIn ? state.workload(names.id) : undefined;
+	// A controller that was deleted and created again under its name does not own the old pods.
+	return controller?.uid && owner?.uid && controller.uid !== owner.uid ? undefined : controller;
+}
+
+/** The `workload` of the pods that this controller makes: a ReplicaSet's belong to its Deployment. */
+export const podWorkloadOf = (controller: Workload): string =>
+	controller.kind === 'ReplicaSet' && controller.owner?.kind === 'Deployment'
+		? ownerIdOf(controller)
+		: idOf(controller);
+
+/** The condition by which a controller says that it was refused a pod. */
+export const failureOf = ({status}: Workload): Condition | undefined =>
+	status.conditions?.find((condition) => condition.type === 'ReplicaFailure' && condition.status === 'True');
+
+const count = (pods: readonly Pod[]) => pods.reduce((sum, pod) => sum + Number(isHealthy(pod)), 0);
+const countOnce = memoize(count);
+
+/** Remembering the answer pays only for a long list, such as a DaemonSet's. */
+export const countHealthy = (pods: readonly Pod[]): number => (pods.length > 100 ? countOnce : count)(pods);
+
+/** How many pods a workload wants. Without a known controller, as many as it has. */
+export function desiredOf(state: ClusterState, id: string): number {
+	const workload = state.workload(id);
+	if (workload && workload.kind !== 'DaemonSet' && workload.kind !== 'Job') {
+		return workload.spec.replicas ?? 1;
+	}
+
+	return workload?.status.desiredNumberScheduled ?? state.podsOf(id).filter((pod) => isActive(pod)).length;
+}

@@ -1,9 +1,0 @@
-import test from 'ava';
-import {simulate} from '../../support/simulated.js';
-import {contract} from '../contract.js';
-
-for (const [title, check] of contract) {
-	test(title, async (t) => {
-		await check(t, await simulate());
-	});
-}

@@ -1,0 +1,136 @@
+import {readFileSync} from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+import {readClusterFiles} from '../../source/files/cluster-files.ts';
+import {openReplay, record, remember} from '../../source/recording/index.ts';
+import {simulateFile} from '../../source/simulator/from-objects.ts';
+import {InputError, RefusalError} from '../../source/base/errors.ts';
+import {Timeline} from '../../source/state/timeline.ts';
+import {temporaryFolder} from '../support/environment.js';
+import {contentsOf, fixture, saved} from '../support/files.js';
+import {deployment, node} from '../support/manifests.js';
+
+const outline = ({entries, readiness}) => ({
+	entries: entries.map(({at, verb, pod, goneAt, readyAt, replacement}) => [
+		at,
+		verb,
+		pod?.key,
+		goneAt,
+		readyAt,
+		replacement?.node,
+	]),
+	readiness: structuredClone(readiness),
+});
+
+/** Taints a node under a recorder, and notes how things stood at each moment. */
+async function drill(startRecorder) {
+	const objects = [node('a'), node('b'), deployment('web', {replicas: 4})];
+	const cluster = await simulateFile(await readClusterFiles([saved(JSON.stringify(objects))]), {pace: 'instant'});
+	await cluster.settle();
+	const recorder = startRecorder(cluster);
+	const first = contentsOf(cluster.state);
+	const timeline = new Timeline();
+	const moments = new Map();
+	timeline.note({at: cluster.now(), verb: 'step', subject: 'Taint a'});
+	recorder.note({verb: 'step', subject: 'Taint a'});
+	cluster.subscribe((change) => {
+		timeline.apply(change, cluster.state);
+		moments.set(change.at, {contents: contentsOf(cluster.state), timeline: outline(timeline)});
+	});
+	await cluster.patch({kind: 'Node', name: 'a'}, {spec: {taints: [{key: 'k', effect: 'NoExecute'}]}});
+	await cluster.settle();
+	recorder.stop();
+	return {recorder, first, moments: [...moments]};
+}
+
+async function recorded() {
+	const file = path.join(temporaryFolder(), 'drill.jsonl');
+	return {file, ...(await drill((cluster) => record(cluster, file)))};
+}
+
+function checkMoments(t, replay, moments) {
+	t.true(moments.length > 1);
+	for (const [at, {contents, timeline}] of [...moments, ...moments.toReversed()]) {
+		replay.seek(at);
+		t.deepEqual(contentsOf(replay.state), contents);
+		t.deepEqual(outline(replay.timeline), timeline);
+	}
+}
+
+test('a recording shows each moment as it was, forwards and backwards', async (t) => {
+	const {file, first, moments} = await recorded();
+	const replay = await openReplay(file);
+	t.true(replay.isComplete);
+	t.is(replay.wholeTimeline.moves.length, 2);
+	checkMoments(t, replay, moments);
+	replay.seek(0);
+	t.deepEqual(contentsOf(replay.state), first);
+	t.deepEqual(replay.timeline.entries, []);
+});
+
+test('so does one in memory, which opens at its end and steps back', async (t) => {
+	const {recorder, moments} = await drill((cluster) => remember(cluster));
+	const replay = recorder.open();
+	t.deepEqual(contentsOf(replay.state), moments.at(-1)[1].contents);
+	replay.stepBack();
+	t.is(replay.now(), moments.at(-2)[0]);
+	replay.skipWait();
+	t.is(replay.now(), moments.at(-1)[0]);
+	checkMoments(t, replay, moments);
+});
+
+test('a full memory forgets the oldest changes, and still ends in the present', async (t) => {
+	const {recorder, first, moments} = await drill((cluster) => remember(cluster, 4));
+	const replay = recorder.open();
+	t.deepEqual(contentsOf(replay.state), moments.at(-1)[1].contents);
+	replay.seek(0);
+	t.notDeepEqual(contentsOf(replay.state), first);
+});
+
+test('it plays to its end, announcing each change, and pauses there', async (t) => {
+	const replay = await openReplay(fixture('recording-v1.jsonl'));
+	const timeline = new Timeline();
+	replay.subscribe((change) => timeline.apply(change, replay.state));
+	replay.speed = 100;
+	replay.isPaused = false;
+	t.is(await replay.until(() => false, {deadline: replay.start + 1}), undefined);
+	await replay.until(() => replay.isPaused);
+	t.is(replay.now(), replay.end);
+	t.deepEqual(timeline.moves, replay.timeline.moves);
+	t.true(timeline.moves.length > 0);
+});
+
+test('a replay refuses writes', async (t) => {
+	const replay = await openReplay(fixture('recording-v1.jsonl'));
+	await t.throwsAsync(replay.patch({kind: 'Node', name: 'node-a'}, {}), {instanceOf: RefusalError});
+});
+
+const text = readFileSync(fixture('recording-v1.jsonl'), 'utf8');
+
+test('cut anywhere after the first listing, it plays up to its last whole line', async (t) => {
+	for (let length = text.indexOf('{"at"'); length < text.length - 2; length += 997) {
+		const replay = await openReplay(saved(text.slice(0, length)));
+		t.false(replay.isComplete);
+		t.is(replay.state.count('Node'), 3);
+	}
+});
+
+for (const [name, content, message] of [
+	['a newer version', text.replace('"version":1', '"version":2'), /format 2/],
+	['a file cut within the first listing', text.slice(0, text.indexOf('"kind":"Pod"')), /before the whole cluster/],
+	['a damaged line in the middle', text.replace('{"at"', '{at'), /:\d+: this line is not valid JSON/],
+	['a wrong type', text.replace(/"at":\d+/, '"at":[]'), /:\d+: at should be a whole number/],
+	['a snapshot', readFileSync(fixture('snapshot-v1.json')), /is not a recording/],
+	['an empty file', '', /is not a recording/],
+]) {
+	test(`${name} is refused`, async (t) => {
+		await t.throwsAsync(openReplay(saved(content)), {instanceOf: InputError, message});
+	});
+}
+
+test('an existing file is left as it is', async (t) => {
+	const file = saved('precious');
+	const cluster = await openReplay(fixture('recording-v1.jsonl'));
+	t.throws(() => record(cluster, file), {instanceOf: InputError, message: /already exists/});
+	t.is(readFileSync(file, 'utf8'), 'precious');
+});
