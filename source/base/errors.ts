@@ -1,13 +1,17 @@
-/** A failure that the user can act on: printed as its message and hint, never with a stack. */
+import {isMessage, type Code, type Sayable} from './message.ts';
+
+/** A failure that the user can act on: shown as its text and hint, never with a stack. */
 export abstract class KubedrillError extends Error {
 	abstract readonly exitCode: number;
+	readonly code: Code | undefined;
 
 	constructor(
-		message: string,
-		/** The next thing to try. */
-		readonly hint?: string,
+		readonly text: Sayable,
+		/** The next thing to try, where the text does not bring its own. */
+		readonly hint?: Sayable,
 	) {
-		super(message);
+		super(String(text));
+		this.code = isMessage(text) ? text.code : undefined;
 	}
 }
 
@@ -29,7 +33,7 @@ export class AccessError extends KubedrillError {
 export type ApiErrorDetails = {
 	readonly causes?: ReadonlyArray<{readonly reason?: string; readonly message?: string}>;
 	readonly retryAfterSeconds?: number;
-	readonly hint?: string;
+	readonly hint?: Sayable;
 };
 
 /** The API server, real or simulated, answered with a failure. */
@@ -38,10 +42,10 @@ export class ApiError extends KubedrillError {
 
 	constructor(
 		readonly status: number,
-		message: string,
+		text: Sayable,
 		readonly details: ApiErrorDetails = {},
 	) {
-		super(message, details.hint);
+		super(text, details.hint);
 		this.exitCode = status === 401 || status === 403 ? 3 : 1;
 	}
 }
@@ -49,4 +53,5 @@ export class ApiError extends KubedrillError {
 export const hasStatus = (error: unknown, ...statuses: number[]): error is ApiError =>
 	error instanceof ApiError && statuses.includes(error.status);
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const messageOf = (error: unknown): Sayable =>
+	error instanceof KubedrillError ? error.text : error instanceof Error ? error.message : String(error);

@@ -4,7 +4,9 @@ const controlOrDirectionMark = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 /** One line that a terminal shows as text, whatever a cluster or a file put in it. */
 export const plainLine = (text: string): string =>
-	stripVTControlCharacters(text).replaceAll(controlOrDirectionMark, (mark) => ('\n\t'.includes(mark) ? ' ' : ''));
+	stripVTControlCharacters(String(text)).replaceAll(controlOrDirectionMark, (mark) =>
+		'\n\t'.includes(mark) ? ' ' : '',
+	);
 
 /** As `plainLine`, keeping line breaks. */
 export const plainText = (text: string): string =>

@@ -16,6 +16,8 @@ export type Identity = {
 	readonly origin: string;
 	/** Such as `v1.34.3`; empty while unknown. */
 	readonly version: string;
+	/** The flags by which kubectl and kubedrill reach the live cluster that this is, or is a twin of. */
+	readonly flags?: readonly string[];
 	/** The context's default namespace. */
 	readonly namespace: string;
 	readonly isReadonly: boolean;

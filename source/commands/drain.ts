@@ -1,7 +1,7 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import {forecastJson} from '../report/forecast-json.ts';
 import {forecastLines} from '../report/forecast.ts';
-import {guarded, propose, type Proposal} from '../guard/guard.ts';
+import {guarded, propose, type Proposal} from '../guard/old-guard.ts';
 import {counted} from '../base/text.ts';
 import type {Action, Obstacle, Progress} from '../operations/action.ts';
 import {classifyPods} from '../operations/drain-filters.ts';

@@ -1,36 +1,43 @@
 import process from 'node:process';
+import {isMessage} from '../base/message.ts';
+import type {Block, Blocks} from '../report/blocks.ts';
+import {textLines} from '../report/text.ts';
+import {say} from '../words/say.ts';
 import {plainText} from '../base/text.ts';
 
-const joined = (lines: string | readonly string[]) =>
-	[lines]
-		.flat()
+const joined = (blocks: Block | Blocks) =>
+	textLines([blocks].flat())
 		.map((line) => `${plainText(line)}\n`)
 		.join('');
 
 /** Results, on standard output. Control sequences are stripped. */
-export function print(lines: string | readonly string[]): void {
-	process.stdout.write(joined(lines));
+export function print(blocks: Block | Blocks): void {
+	process.stdout.write(joined(blocks));
 }
 
 /** Progress and errors, on standard error. Control sequences are stripped. */
-export function log(lines: string | readonly string[]): void {
-	process.stderr.write(joined(lines));
+export function log(blocks: Block | Blocks): void {
+	process.stderr.write(joined(blocks));
 }
 
-/** A missing value is null, never an absent field. */
+/** A missing value is null, never an absent field, and a message is in English whatever the locale. */
 export function printJson(value: unknown): void {
-	const json = JSON.stringify(value, (_key, member: unknown) => member ?? null, 2);
+	const json = JSON.stringify(
+		value,
+		(_key, member: unknown) => (isMessage(member) ? say(member, 'en') : (member ?? null)),
+		2,
+	);
 	// JSON escapes only the first block of control characters, and a terminal obeys the second one too.
 	const escape = (character: string) => String.raw`\u${character.codePointAt(0)?.toString(16).padStart(4, '0')}`;
 	process.stdout.write(`${json.replaceAll(/[\u007F-\u009F\p{Bidi_Control}]/gu, (character) => escape(character))}\n`);
 }
 
 /** Prints a command's result in the format that `-o` asks for. */
-export function printResult(format: string | undefined, json: unknown, lines: () => readonly string[]): void {
+export function printResult(format: string | undefined, json: unknown, blocks: () => Blocks): void {
 	if (format === 'json') {
 		printJson(json);
 	} else {
-		print(lines());
+		print(blocks());
 	}
 }
 

@@ -29,6 +29,15 @@ const table = {
 	},
 	timeout: {title: 'A drain that outlasts its timeout', advice: 'Give a longer --timeout.'},
 	rejected: {title: 'Refused by the API server', advice: 'Change what the message names.'},
+	'control-plane': {
+		title: 'The control plane at risk',
+		advice: 'Take one control-plane node at a time, and only while all the others are healthy.',
+	},
+	'deleted-claims': {
+		title: 'Claims that are deleted',
+		advice: 'Set whenScaled: Retain on the StatefulSet to keep the data.',
+		isInherent: true,
+	},
 	'no-controller': {
 		title: 'Pods that nothing recreates',
 		advice: 'Put them under a Deployment or a Job. A drain needs --force to delete them.',

@@ -1,139 +1,116 @@
-import type {Cluster} from '../cluster/cluster.ts';
-import {differences} from '../forecast/compare.ts';
-import {forecast} from '../forecast/forecast.ts';
-import type {Forecast} from '../forecast/types.ts';
+import type {Node} from '../api/records.ts';
 import {RefusalError} from '../base/errors.ts';
-import type {Pod} from '../api/records.ts';
-import {Timeline, type Move} from '../state/timeline.ts';
+import {message} from '../base/message.ts';
+import {nodesOf} from '../forecast/rehearse.ts';
+import type {Forecast} from '../forecast/types.ts';
 import type {Action, Actor, Outcome} from '../operations/action.ts';
-import {describeAction, kubectlFor} from '../operations/describe.ts';
+import {assign} from '../operations/journalled-write.ts';
 import {perform} from '../operations/perform.ts';
-import {hazardsOf, type Hazard} from './hazards.ts';
+import {graveRisks} from './hazards.ts';
+import {propose, reachesOut, termsOf, type Intent, type Proposal, type Scope} from './proposal.ts';
 
-export type {Hazard} from './hazards.ts';
+/** Resolves with whether the user agrees. Given a `password`, a key is not enough: that name has to be typed. */
+export type Ask = (password: string | undefined) => Promise<boolean>;
 
-/** Everything that a confirmation shows. */
-export type Proposal = {
-	readonly action: Action;
-	readonly description: string;
-	/** The kubectl commands that do the same, on the same context. */
-	readonly commands: readonly string[];
-	readonly forecast: Forecast;
-	/** If there are any, a plain yes is not enough: it takes `--force`, or the node's name typed. */
-	readonly hazards: readonly Hazard[];
-	/** What undo cannot take back, if anything. */
-	readonly warning: string | undefined;
+/** How to put one question. Without `ask`, there is nobody to put it to. */
+export type Question = {readonly show?: () => void; readonly ask?: Ask};
+
+export type Policy = Pick<Scope, 'ownNamespace'> & {
+	readonly yes?: boolean;
+	readonly acceptHazards?: boolean;
+	/** Asks on a simulated cluster too, so that a rehearsal goes as the real thing would. */
+	readonly isAlwaysAsking?: boolean;
+	/** For an action that goes beyond what has been agreed. */
+	readonly question?: (proposal: Proposal) => Question;
 };
 
-export type ProposalOptions = {
-	/** By default every pod is one. */
-	readonly isBystander?: (pod: Pod) => boolean;
-	readonly signal?: AbortSignal;
-};
+/** The user said no, or could not be asked. */
+export class UnconfirmedError extends RefusalError {}
 
-export type GuardOptions = Pick<ProposalOptions, 'isBystander'> & {
-	readonly confirm: (proposal: Proposal) => Promise<boolean>;
-	/** Called when the action itself is over. Passing it makes the guard wait for the moves to end, to compare them. */
-	readonly onPerformed?: (outcome: Outcome) => void;
-};
+/** The one way to change a cluster: forecast, agree, then act. A run has one, which remembers what was agreed. */
+export class Guard {
+	readonly #agreed = new Set<string>();
 
-export type GuardedOutcome = Outcome & {
-	readonly forecast: Forecast;
-	/** Where the outcome differed from the forecast. Empty without `onPerformed`. */
-	readonly differences: readonly string[];
-};
+	constructor(
+		readonly actor: Actor,
+		private readonly policy: Policy = {},
+	) {}
 
-export class DeclinedError extends RefusalError {
-	constructor() {
-		super('Not confirmed. Nothing was changed.');
-	}
-}
-
-// Real pods pull images and warm up, which the model knows nothing of.
-const recoveryAllowance = 60_000;
-
-/** Forecasts an action, and changes nothing. */
-export async function propose(cluster: Cluster, action: Action, options: ProposalOptions = {}): Promise<Proposal> {
-	const {isBystander = () => true, signal} = options;
-	const {mode, name} = cluster.identity;
-	const expected = await forecast(cluster, [action], {signal});
-	const isRemovingPods = expected.pods.some(({fate}) => fate !== 'stays') || action.type === 'delete';
-	return {
-		action,
-		description: describeAction(action),
-		commands: kubectlFor(action, mode === 'live' ? name : undefined),
-		forecast: expected,
-		hazards: hazardsOf(cluster.state, action, expected, isBystander),
-		warning: isRemovingPods ? 'Evictions and deletions cannot be undone, and pods do not move back.' : undefined,
-	};
-}
-
-// Time for pods to land on a node, or to fail, while its confirmation is on screen.
-const proposalLifetime = 2000;
-
-const harmsIn = ({hazards, forecast}: Proposal) => [
-	...hazards.map(({workload}) => `hazard ${workload}`),
-	...forecast.harms.map(({type, workload}) => `${type} ${workload}`),
-];
-
-/** Asks until the user has agreed to a proposal that still holds. */
-async function agree(action: Action, {cluster, signal}: Actor, options: GuardOptions): Promise<Proposal> {
-	const proposeNow = async () => propose(cluster, action, {isBystander: options.isBystander, signal});
-	let proposal = await proposeNow();
-	for (;;) {
-		const askedAt = cluster.now();
-		if (!(await options.confirm(proposal))) {
-			throw new DeclinedError();
-		}
-
-		const accepted = harmsIn(proposal);
-		proposal = cluster.now() - askedAt > proposalLifetime ? await proposeNow() : proposal;
-		if (harmsIn(proposal).every((harm) => accepted.includes(harm))) {
-			return proposal;
-		}
-	}
-}
-
-const hasEnded = ({pod, goneAt, replacement, readyAt}: Move) =>
-	readyAt !== undefined || replacement?.unscheduled !== undefined || (!pod.owner && goneAt !== undefined);
-
-async function waitForMoves({cluster, signal}: Actor, expected: Forecast, timeline: Timeline, outcome: Outcome) {
-	const blocked = new Set(outcome.obstacles.map(({pod}) => pod.key));
-	const awaited = expected.pods.filter(({pod, fate}) => (fate === 'moved' || fate === 'pending') && !blocked.has(pod));
-	await cluster.until(
-		() => {
-			const ended = new Set(timeline.moves.filter((move) => hasEnded(move)).map((move) => move.pod.key));
-			return awaited.every(({pod, from}) => ended.has(pod) || from === undefined);
-		},
-		{deadline: cluster.now() + expected.seconds * 1000 + recoveryAllowance, signal},
-	);
-}
-
-/** The one way that commands, the console and scenarios change a cluster: forecast, confirm, then act. */
-export async function guarded(action: Action, actor: Actor, options: GuardOptions): Promise<GuardedOutcome> {
-	const {cluster} = actor;
-	if (cluster.identity.isReadonly) {
-		throw new RefusalError(
-			`${describeAction(action)}: refused, because this cluster was opened read-only.`,
-			'Rehearse it on a twin.',
-		);
+	get #scope(): Scope {
+		return {ownNamespace: this.policy.ownNamespace, signal: this.actor.signal};
 	}
 
-	const {forecast: expected} = await agree(action, actor, options);
-	const timeline = new Timeline();
-	const unsubscribe = cluster.subscribe((change) => {
-		timeline.apply(change, cluster.state);
-	});
-	try {
-		const outcome = await perform(action, actor);
-		if (!options.onPerformed) {
-			return {...outcome, forecast: expected, differences: []};
+	get #isAsking(): boolean {
+		return this.actor.cluster.identity.mode === 'live' || Boolean(this.policy.isAlwaysAsking);
+	}
+
+	checkWritable(): void {
+		if (this.actor.cluster.identity.isReadonly) {
+			throw new UnconfirmedError(message('read-only'));
+		}
+	}
+
+	/** Gets one yes for all of these: a scenario, or a plan. Resolves with whether someone had to be waited for. */
+	async agree(intents: readonly Intent[], {show, ask}: Question = {}): Promise<boolean> {
+		const {name, origin} = this.actor.cluster.identity;
+		const hazards = this.policy.acceptHazards ? [] : intents.flatMap((intent) => intent.hazards);
+		const isNeeded = this.#isAsking && (hazards.length > 0 || !this.policy.yes);
+		show?.();
+		this.checkWritable();
+		if (isNeeded && !ask) {
+			const texts = hazards.map(({text}) => text);
+			throw new UnconfirmedError(
+				texts.length > 0 ? message('hazards-refused', texts) : message('nobody-to-ask', name, origin),
+			);
 		}
 
-		options.onPerformed(outcome);
-		await waitForMoves(actor, expected, timeline, outcome);
-		return {...outcome, forecast: expected, differences: differences(expected, timeline, outcome)};
-	} finally {
-		unsubscribe();
+		if (isNeeded && !(await ask?.(hazards.length > 0 ? this.#passwordFor(intents) : undefined))) {
+			throw new UnconfirmedError(message('not-confirmed'));
+		}
+
+		for (const term of intents.flatMap((intent) => termsOf(intent, this.#scope))) {
+			this.#agreed.add(term);
+		}
+
+		return isNeeded;
+	}
+
+	/** Asks until the user has agreed to a forecast that still holds. A caller that has a fresh one passes it. */
+	async clear(action: Action, forecast?: Forecast): Promise<Proposal> {
+		const proposeNow = async () => propose(this.actor.cluster, action, this.#scope);
+		let proposal = forecast ? {action, forecast, hazards: graveRisks(forecast.risks)} : await proposeNow();
+		while (!termsOf(proposal, this.#scope).every((term) => this.#agreed.has(term))) {
+			// Pods can land on a node, or fail, while the question is on screen.
+			proposal = (await this.agree([proposal], this.policy.question?.(proposal))) ? await proposeNow() : proposal;
+		}
+
+		return proposal;
+	}
+
+	/** Carries out an action, asking first if it goes beyond what was agreed. */
+	async act(action: Action, forecast?: Forecast): Promise<Outcome> {
+		this.checkWritable();
+		if (this.#isAsking && reachesOut(action, this.#scope)) {
+			await this.clear(action, forecast);
+		}
+
+		return perform(action, this.actor);
+	}
+
+	/** Keeps the run's own remark on a node, or removes it. `decide` sees the very version that the write replaces. */
+	async note(name: string, key: string, decide: (node: Node) => string | undefined): Promise<void> {
+		this.checkWritable();
+		await assign(this.actor, {kind: 'Node', name}, (node) => [
+			{field: {field: 'note', key}, value: decide(node as Node)},
+		]);
+	}
+
+	/** The name of a node that is in danger, or else the cluster's. */
+	#passwordFor(intents: readonly Intent[]): string {
+		const {state, identity} = this.actor.cluster;
+		const intent = intents.find(({hazards}) => hazards.length > 0);
+		const hosts = intent?.hazards.flatMap(({pods}) => pods).flatMap((key) => state.get('Pod', key)?.node ?? []) ?? [];
+		const nodes = nodesOf(intent ? [intent.action] : []);
+		return hosts.find((host) => nodes.includes(host)) ?? nodes[0] ?? hosts[0] ?? identity.name;
 	}
 }

@@ -1,80 +1,69 @@
-import type {Forecast, Harm} from '../forecast/types.ts';
-import {groupBy} from '../base/collections.ts';
+import type {Taint} from '../api/objects.ts';
 import {hasEmptyDirectory, isActive, isDaemon, isMirror} from '../api/pods.ts';
-import type {Pod} from '../api/records.ts';
+import type {Node, Pod} from '../api/records.ts';
+import {formatTaint, toleratedSeconds} from '../api/taints.ts';
+import {groupBy} from '../base/collections.ts';
+import {message, type Message} from '../base/message.ts';
+import type {Cause} from '../forecast/causes.ts';
+import {about} from '../forecast/touched.ts';
+import type {Risk} from '../forecast/types.ts';
 import type {ClusterState} from '../state/state.ts';
-import {toleratedSeconds} from '../api/taints.ts';
-import {listed} from '../base/text.ts';
 import {controllerOf} from '../state/workloads.ts';
-import type {Action} from '../operations/action.ts';
 
-/** Harm to bystanders that a plain yes does not cover. */
-export type Hazard = {
-	readonly workload: string;
-	/** The keys of the pods. */
-	readonly pods: readonly string[];
-	readonly node: string;
-	/** One sentence that names the pods. */
-	readonly text: string;
-};
+/** No undo brings these back, whichever action causes them. */
+const graveCauses = new Set<Cause>(['control-plane', 'deleted-claims']);
+const zeroCauses = new Set<Cause>(['single-replica', 'one-node', 'one-zone', 'all-replicas']);
 
-const forecastHazards = new Map<Harm['type'], string>([
-	['drops-to-zero', 'would leave its workload with no ready pod'],
-	['budget-broken', 'would break its disruption budget, which a NoExecute taint ignores'],
-]);
+type Diagnosis = readonly [Cause, Message];
 
-/** What can be said of one pod without a forecast, and so holds even where the forecast is unknown. */
-function ownHazardOf(state: ClusterState, pod: Pod): string | undefined {
-	if (isDaemon(pod)) {
-		return "is the node's DaemonSet agent";
-	}
-
-	if (!pod.owner) {
-		return 'would be lost for good: no controller would recreate it';
-	}
-
-	if (hasEmptyDirectory(pod)) {
-		return 'would lose its emptyDir data';
-	}
-
-	return controllerOf(state, pod) ? undefined : `may be lost: what its ${pod.owner.kind} would do is unknown`;
+/** What a taint does to one workload's pods. The first four need no forecast, and so hold where it is unknown. */
+function diagnose(state: ClusterState, pods: readonly Pod[], risks: readonly Risk[]): Diagnosis | undefined {
+	const keys = pods.map(({key}) => key);
+	const stranger = pods.find((pod) => pod.owner && !controllerOf(state, pod))?.owner;
+	const zero = risks.find(({cause}) => zeroCauses.has(cause));
+	const diagnoses: Array<Diagnosis | false | undefined> = [
+		pods.some((pod) => isDaemon(pod)) && ['daemonset', message('hazard-agent', keys)],
+		pods.some((pod) => !pod.owner) && ['no-controller', message('hazard-bare-pod', keys)],
+		pods.some((pod) => hasEmptyDirectory(pod)) && ['local-data', message('hazard-local-data', keys)],
+		stranger && ['custom-controller', message('hazard-unknown-owner', keys, stranger.kind)],
+		zero && [zero.cause, message('hazard-no-ready-pod', keys)],
+		risks.some(({cause}) => cause === 'broken-budget') && ['broken-budget', message('hazard-broken-budget', keys)],
+	];
+	return diagnoses.find(Boolean) || undefined;
 }
 
-function blindSpotsOf(state: ClusterState, node: string): Hazard[] {
-	return (['Pod', 'PodDisruptionBudget'] as const)
-		.filter((kind) => state.gaps.has(kind))
-		.map((kind) => ({
-			workload: '',
-			pods: [],
-			node,
-			text: `Not every ${kind} can be seen, so the taint may do harm on ${node} that is not listed here.`,
-		}));
+function newEvictingTaints(node: Node, after: ClusterState): Taint[] {
+	const known = new Set(node.taints.map((taint) => formatTaint(taint)));
+	const taints = after.get('Node', node.name)?.taints ?? [];
+	return taints.filter((taint) => taint.effect === 'NoExecute' && !known.has(formatTaint(taint)));
 }
 
-/** A NoExecute taint cannot spare the pods that do not tolerate it. Every other action chooses its pods, or asks. */
-export function hazardsOf(
-	state: ClusterState,
-	action: Action,
-	forecast: Forecast,
-	isBystander: (pod: Pod) => boolean,
-): Hazard[] {
-	if (action.type !== 'taint' || !('add' in action.edit) || action.edit.add.effect !== 'NoExecute') {
-		return [];
-	}
-
-	const taints = [action.edit.add];
-	const hit = action.nodes
-		.flatMap((node) => state.podsOn(node))
-		.filter((pod) => isActive(pod) && !isMirror(pod) && isBystander(pod))
-		.filter((pod) => toleratedSeconds(taints, pod.spec.tolerations) < Infinity);
-	const hazards = [...groupBy(hit, (pod) => pod.workload)].flatMap(([workload, pods]) => {
-		const reasons = [
-			...pods.map((pod) => ownHazardOf(state, pod)),
-			...forecast.harms.filter((harm) => harm.workload === workload).map((harm) => forecastHazards.get(harm.type)),
-		];
-		const reason = reasons.find(Boolean);
-		const keys = pods.map((pod) => pod.key);
-		return reason ? {workload, pods: keys, node: pods[0]?.node ?? '', text: `${listed(keys)} ${reason}.`} : [];
+/** A NoExecute taint cannot spare the pods that do not tolerate it, whether it is added or put back by an undo. */
+export function taintHazards(state: ClusterState, after: ClusterState, risks: readonly Risk[]): Risk[] {
+	const tainted = state
+		.nodes()
+		.map((node) => ({name: node.name, taints: newEvictingTaints(node, after)}))
+		.filter(({taints}) => taints.length > 0);
+	const hit = tainted.flatMap(({name, taints}) =>
+		state
+			.podsOn(name)
+			.filter((pod) => isActive(pod) && !isMirror(pod) && toleratedSeconds(taints, pod.spec.tolerations) < Infinity),
+	);
+	const harms = [...groupBy(hit, (pod) => pod.workload)].flatMap(([workload, pods]): Risk[] => {
+		const own = risks.filter((risk) => risk.workload === workload);
+		const [cause, text] = diagnose(state, pods, own) ?? [];
+		return cause && text ? [{verdict: 'degraded', cause, ...about(workload, pods), text}] : [];
 	});
-	return [...hazards, ...blindSpotsOf(state, action.nodes[0] ?? '')];
+	const names = tainted.map(({name}) => name);
+	const blindSpots = (['Pod', 'PodDisruptionBudget'] as const)
+		.filter((kind) => names.length > 0 && state.gaps.has(kind))
+		.map((kind): Risk => ({
+			verdict: 'unknown',
+			cause: 'incomplete-view',
+			...about(''),
+			text: message('hazard-unseen', kind, names),
+		}));
+	return [...harms, ...blindSpots];
 }
+
+export const graveRisks = (risks: readonly Risk[]): Risk[] => risks.filter(({cause}) => graveCauses.has(cause));

@@ -1,4 +1,4 @@
-import {differences} from '../forecast/compare.ts';
+import {differences} from '../guard/compare.ts';
 import {waveDrainOf} from '../plan/search.ts';
 import type {Forecast} from '../forecast/types.ts';
 import {groupBy} from '../base/collections.ts';

@@ -1,5 +1,5 @@
 import {groupBy} from '../base/collections.ts';
-import {code, heading, markdownOf, paragraph, tableSection} from './markdown.ts';
+import {code, heading, markdownOf, paragraph, tableSection} from './old-markdown.ts';
 import {headingOf, placesOf, tallyOf} from './audit.ts';
 import type {Audit} from '../audit/audit.ts';
 import {causes} from '../forecast/causes.ts';

@@ -1,31 +1,58 @@
-import type {PhrasingContent, RootContent} from 'mdast';
+import type {BlockContent, Heading, List, PhrasingContent} from 'mdast';
 import {gfmToMarkdown} from 'mdast-util-gfm';
 import {toMarkdown} from 'mdast-util-to-markdown';
 import {plainLine, plainText} from '../base/text.ts';
+import {marks, type Block, type Blocks} from './blocks.ts';
 
-const text = (value: string | number): PhrasingContent[] => [{type: 'text', value: plainLine(String(value))}];
+const phrase = (text: string): PhrasingContent[] => [{type: 'text', value: plainLine(text)}];
 
-export const heading = (depth: 1 | 2, title: string): RootContent => ({type: 'heading', depth, children: text(title)});
-export const paragraph = (words: string): RootContent => ({type: 'paragraph', children: text(words)});
-export const code = (lang: string, lines: readonly string[]): RootContent => ({
-	type: 'code',
-	lang,
-	value: plainText(lines.join('\n')),
-});
+function nodesOf(block: Exclude<Block, false | undefined>, depth: Heading['depth']): BlockContent[] {
+	if (typeof block === 'string') {
+		return [{type: 'paragraph', children: phrase(block)}];
+	}
 
-/** Nothing at all if it has no row. */
-export function tableSection(
-	title: string,
-	header: readonly string[],
-	rows: ReadonlyArray<Array<string | number>>,
-): RootContent[] {
-	const children = [header, ...rows].map((row) => ({
-		type: 'tableRow' as const,
-		children: row.map((cell) => ({type: 'tableCell' as const, children: text(cell)})),
-	}));
-	return rows.length > 0 ? [heading(2, title), {type: 'table', children}] : [];
+	switch (block.type) {
+		case 'table': {
+			const children = [block.header, ...block.rows].map((row) => ({
+				type: 'tableRow' as const,
+				children: row.map((cell) => ({type: 'tableCell' as const, children: phrase(cell)})),
+			}));
+			return [{type: 'table', children}];
+		}
+
+		case 'command': {
+			return [{type: 'code', lang: 'sh', value: plainText(block.text)}];
+		}
+
+		case 'item': {
+			const {text, mark, details} = block;
+			const children = contentOf([mark ? `${marks[mark]} ${text}` : text, ...details], depth);
+			return [{type: 'list', children: [{type: 'listItem', children}]}];
+		}
+
+		case 'section': {
+			const deeper = Math.min(6, depth + 1) as Heading['depth'];
+			return [{type: 'heading', depth, children: phrase(block.title)}, ...contentOf(block.blocks, deeper)];
+		}
+	}
 }
 
-/** Whatever the text in the blocks, it stays text. */
-export const markdownOf = (children: RootContent[]): string =>
-	toMarkdown({type: 'root', children}, {extensions: [gfmToMarkdown({tablePipeAlign: false})]});
+/** Items that follow each other make one list. */
+function contentOf(blocks: Blocks, depth: Heading['depth']): BlockContent[] {
+	const content: BlockContent[] = [];
+	for (const node of blocks.flatMap((block) => (block ? nodesOf(block, depth) : []))) {
+		if (node.type === 'list' && content.at(-1)?.type === 'list') {
+			(content.at(-1) as List).children.push(...node.children);
+		} else {
+			content.push(node);
+		}
+	}
+
+	return content;
+}
+
+/** A document whose first line is its title. Whatever the text in the blocks, it stays text. */
+export function markdownOf([title, ...blocks]: readonly [string, ...Blocks]): string {
+	const children = contentOf([{type: 'section', title, blocks}], 1);
+	return toMarkdown({type: 'root', children}, {extensions: [gfmToMarkdown({tablePipeAlign: false})]});
+}

@@ -1,5 +1,5 @@
 import test from 'ava';
-import {differences} from '../../source/forecast/compare.ts';
+import {differences} from '../../source/guard/compare.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {parseTaintEdit} from '../../source/api/taints.ts';
 import {Timeline} from '../../source/state/timeline.ts';

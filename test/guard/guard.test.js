@@ -1,6 +1,6 @@
 import test from 'ava';
 import {simulateFile} from '../../source/simulator/from-objects.ts';
-import {DeclinedError, guarded, propose} from '../../source/guard/guard.ts';
+import {DeclinedError, guarded, propose} from '../../source/guard/old-guard.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {parseTaintEdit} from '../../source/api/taints.ts';
 import {newRun} from '../../source/operations/journal.ts';

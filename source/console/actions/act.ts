@@ -1,4 +1,4 @@
-import {DeclinedError, guarded, type Proposal} from '../../guard/guard.ts';
+import {DeclinedError, guarded, type Proposal} from '../../guard/old-guard.ts';
 import {RefusalError} from '../../base/errors.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {counted} from '../../base/text.ts';

@@ -1,5 +1,5 @@
 import {drainOf} from '../../audit/audit.ts';
-import type {Proposal} from '../../guard/guard.ts';
+import type {Proposal} from '../../guard/old-guard.ts';
 import {parseLabelEdit} from '../../api/labels.ts';
 import {labelOf} from '../../api/selector.ts';
 import {formatTaint, parseTaintEdit} from '../../api/taints.ts';

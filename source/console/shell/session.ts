@@ -1,3 +1,4 @@
+import {adviceOf, say} from '../../words/say.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
 import type {Recorder} from '../../recording/recording.ts';
 import {KubedrillError, messageOf} from '../../base/errors.ts';
@@ -170,8 +171,8 @@ export class Session {
 	fail(error: unknown): void {
 		this.notify({
 			type: 'error',
-			text: messageOf(error),
-			hint: error instanceof KubedrillError ? error.hint : undefined,
+			text: say(messageOf(error)),
+			hint: error instanceof KubedrillError ? adviceOf(error) : undefined,
 		});
 	}
 }

@@ -13,7 +13,8 @@ export type Part = string | Line | false | undefined;
 export type Size = {readonly width: number; readonly height: number};
 
 /** The only way for text to reach the screen. */
-export function styled(raw: string, style?: Style): Line {
+export function styled(given: string, style?: Style): Line {
+	const raw = String(given);
 	if (isNarrow(raw)) {
 		return [{text: raw, width: raw.length, style}];
 	}
@@ -26,7 +27,7 @@ export function line(...parts: readonly Part[]): Line {
 	const spans: Span[] = [];
 	for (const part of parts) {
 		if (part) {
-			spans.push(...(typeof part === 'string' ? styled(part) : part));
+			spans.push(...(Array.isArray(part) ? (part as Line) : styled(part as string)));
 		}
 	}
 

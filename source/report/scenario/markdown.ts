@@ -1,6 +1,6 @@
 import type {RootContent} from 'mdast';
 import type {Identity} from '../../cluster/cluster.ts';
-import {code, heading, markdownOf, tableSection} from '../markdown.ts';
+import {code, heading, markdownOf, tableSection} from '../old-markdown.ts';
 import type {Checkpoint, RunReport} from '../../scenario/progress.ts';
 import {recoveryOf, shortName} from './summary.ts';
 

@@ -1,4 +1,4 @@
-import type {Proposal} from '../../guard/guard.ts';
+import type {Proposal} from '../../guard/old-guard.ts';
 import {unique} from '../../base/collections.ts';
 import {counted, listed, plainLine} from '../../base/text.ts';
 import {describeAction} from '../../operations/describe.ts';

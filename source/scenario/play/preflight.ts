@@ -1,6 +1,6 @@
 import type {Cluster} from '../../cluster/cluster.ts';
 import {SimulatedCluster} from '../../simulator/index.ts';
-import {propose, type Proposal} from '../../guard/guard.ts';
+import {propose, type Proposal} from '../../guard/old-guard.ts';
 import type {ApiObject} from '../../api/objects.ts';
 import {InputError, KubedrillError, messageOf} from '../../base/errors.ts';
 import type {Pod} from '../../api/records.ts';

@@ -1,4 +1,4 @@
-import {guarded} from '../../guard/guard.ts';
+import {guarded} from '../../guard/old-guard.ts';
 import {KubedrillError, RefusalError} from '../../base/errors.ts';
 import type {Change} from '../../api/records.ts';
 import {listed, plainLine} from '../../base/text.ts';

@@ -1,7 +1,7 @@
 import {listed} from '../base/text.ts';
 import type {Move, Timeline} from '../state/timeline.ts';
 import type {Outcome} from '../operations/action.ts';
-import type {Fate, Forecast} from './types.ts';
+import type {Fate, Forecast} from '../forecast/types.ts';
 
 /** A move's fate, once there is evidence of it. */
 function fateOf({replacement}: Move): Fate | undefined {

@@ -1,0 +1,70 @@
+import type {Cluster} from '../cluster/cluster.ts';
+import {forecastOn} from '../forecast/forecast.ts';
+import {baseOf, nodesOf} from '../forecast/rehearse.ts';
+import type {Forecast, Risk} from '../forecast/types.ts';
+import type {Action} from '../operations/action.ts';
+import {graveRisks, taintHazards} from './hazards.ts';
+
+/** An action, and the harm in it that a plain yes does not cover. Without a forecast, it is promised to be safe. */
+export type Intent = {readonly action: Action; readonly hazards: readonly Risk[]; readonly forecast?: Forecast};
+
+/** Everything that a confirmation shows. */
+export type Proposal = Required<Intent>;
+
+export type Scope = {
+	/** A scenario's. What happens there is the drill itself, and every other pod is a bystander. */
+	readonly ownNamespace?: string;
+	readonly signal?: AbortSignal;
+};
+
+/** Whether a pod's key, or a workload's id, is outside the run's own namespace. */
+export const isOthers = (key: string, {ownNamespace}: Scope): boolean =>
+	ownNamespace === undefined || !key.startsWith(`${ownNamespace}/`);
+
+/** Whether an action touches anything but the run's own objects. */
+export function reachesOut(action: Action, scope: Scope): boolean {
+	if (action.type === 'scale' || action.type === 'evict') {
+		return isOthers(action.type === 'scale' ? action.workload : action.pod, scope);
+	}
+
+	if (action.type === 'delete' && action.target.kind === 'Pod') {
+		return isOthers(`${action.target.namespace}/`, scope);
+	}
+
+	// A scenario may apply, patch and delete only what it created.
+	return scope.ownNamespace === undefined || 'nodes' in action || action.type === 'undo';
+}
+
+/** Forecasts an action, and changes nothing. */
+export async function propose(cluster: Cluster, action: Action, scope: Scope = {}): Promise<Proposal> {
+	const base = await baseOf(cluster, scope.signal);
+	const {forecast, after} = await forecastOn(base, [action], {signal: scope.signal});
+	const mayTaint = action.type === 'taint' || action.type === 'undo';
+	const hazards = [
+		...graveRisks(forecast.risks),
+		...(mayTaint ? taintHazards(base.present, after.present, forecast.risks) : []),
+	];
+	return {action, forecast, hazards: hazards.filter(({workload}) => isOthers(workload, scope))};
+}
+
+/** The pods that a scenario did not create, and that leave their node. */
+export const bystandersHit = ({forecast}: Intent, scope: Scope): Forecast['pods'] =>
+	scope.ownNamespace === undefined
+		? []
+		: (forecast?.pods.filter(({pod, fate}) => fate !== 'stays' && isOthers(pod, scope)) ?? []);
+
+/**
+The one rule for when a yes stops holding: it holds for these terms, and for nothing more.
+
+They name workloads, since a replacement pod has a name of its own.
+*/
+export function termsOf(intent: Intent, scope: Scope): string[] {
+	const {action, forecast, hazards} = intent;
+	const risks = forecast?.risks.filter(({workload}) => isOthers(workload, scope)) ?? [];
+	return [
+		...('nodes' in action ? nodesOf([action]).map((node) => `changes ${node}`) : [action.type]),
+		...bystandersHit(intent, scope).map(({workload, from}) => `hits ${workload} on ${from}`),
+		...risks.map(({verdict, cause, workload}) => `risks ${verdict} ${cause} ${workload}`),
+		...hazards.map(({cause, workload}) => `endangers ${cause} ${workload}`),
+	];
+}

@@ -1,0 +1,40 @@
+import {marks, type Blocks, type Mark} from './blocks.ts';
+import {tableLines} from './columns.ts';
+
+/** A line of a report, with what a screen that has colours needs to know of it. */
+export type Row = {
+	readonly text: string;
+	readonly depth: number;
+	readonly look?: Mark | 'title' | 'header' | 'command';
+};
+
+export const rowsOf = (blocks: Blocks, depth = 0): Row[] =>
+	blocks.flatMap((block): Row[] => {
+		if (typeof block !== 'object' || block instanceof String) {
+			return block === false || block === undefined ? [] : [{text: String(block), depth}];
+		}
+
+		switch (block.type) {
+			case 'table': {
+				const lines = tableLines(block.isBare ? block.rows : [block.header, ...block.rows]);
+				return lines.map((text, index) => ({text, depth, look: index > 0 || block.isBare ? undefined : 'header'}));
+			}
+
+			case 'command': {
+				return [{text: block.text, depth, look: 'command'}];
+			}
+
+			case 'item': {
+				const {text, mark, details} = block;
+				return [{text: mark ? `${marks[mark]} ${text}` : text, depth, look: mark}, ...rowsOf(details, depth + 1)];
+			}
+
+			case 'section': {
+				return [{text: '', depth}, {text: block.title, depth, look: 'title'}, ...rowsOf(block.blocks, depth + 1)];
+			}
+		}
+	});
+
+/** Blocks as a terminal or a log shows them. */
+export const textLines = (blocks: Blocks): string[] =>
+	rowsOf(blocks).map(({text, depth}) => text && '  '.repeat(depth) + text);

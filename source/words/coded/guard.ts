@@ -1,0 +1,49 @@
+import {accord, liste, listed} from '../grammar.ts';
+
+export const en = {
+	'not-confirmed': 'Not confirmed. Nothing was changed.',
+	'read-only': ['Refused, because --readonly allows no change.', 'Rehearse it with --twin.'],
+	'nobody-to-ask': (context: string, server: string) => [
+		`A change on context ${context} (${server}) needs a confirmation, and there is no terminal to ask on. Nothing was changed.`,
+		'Add --yes to go ahead, or --twin to rehearse on a copy.',
+	],
+	'hazards-refused': (hazards: readonly string[]) => [
+		`Refused, since a plain yes does not cover this: ${hazards.join(' ')}`,
+		'Rehearse it on a copy with --twin, or accept the harm with --accept-hazards.',
+	],
+	'hazard-agent': (pods: readonly string[]) => `${listed(pods)} is the node's DaemonSet agent.`,
+	'hazard-bare-pod': (pods: readonly string[]) =>
+		`${listed(pods)} would be lost for good: no controller would recreate it.`,
+	'hazard-local-data': (pods: readonly string[]) => `${listed(pods)} would lose its emptyDir data.`,
+	'hazard-unknown-owner': (pods: readonly string[], kind: string) =>
+		`${listed(pods)} may be lost: what its ${kind} would do is unknown.`,
+	'hazard-no-ready-pod': (pods: readonly string[]) => `${listed(pods)} would leave its workload with no ready pod.`,
+	'hazard-broken-budget': (pods: readonly string[]) =>
+		`${listed(pods)} would break its disruption budget, which a NoExecute taint ignores.`,
+	'hazard-unseen': (kind: string, nodes: readonly string[]) =>
+		`Not every ${kind} can be seen, so the taint may do harm on ${listed(nodes)} that is not listed here.`,
+};
+
+export const fr: typeof en = {
+	'not-confirmed': 'Non confirmé. Rien n’a été modifié.',
+	'read-only': ['Refusé : --readonly interdit toute modification.', 'Répétez l’opération avec --twin.'],
+	'nobody-to-ask': (context, server) => [
+		`Une modification du contexte ${context} (${server}) demande une confirmation, et il n’y a pas de terminal pour la donner. Rien n’a été modifié.`,
+		'Ajoutez --yes pour continuer, ou --twin pour répéter sur une copie.',
+	],
+	'hazards-refused': (hazards) => [
+		`Refusé, car un simple oui ne couvre pas ceci : ${hazards.join(' ')}`,
+		'Répétez l’opération sur une copie avec --twin, ou acceptez le danger avec --accept-hazards.',
+	],
+	'hazard-agent': (pods) =>
+		`${liste(pods)} ${accord(pods.length, 'est l’agent DaemonSet du nœud', 'sont les agents DaemonSet des nœuds')}.`,
+	'hazard-bare-pod': (pods) => `${liste(pods)} serait perdu pour de bon : aucun contrôleur ne le recréerait.`,
+	'hazard-local-data': (pods) => `Les données emptyDir de ${liste(pods)} seraient perdues.`,
+	'hazard-unknown-owner': (pods, kind) =>
+		`Perte possible de ${liste(pods)} : on ignore ce que ferait le contrôleur ${kind}.`,
+	'hazard-no-ready-pod': (pods) => `Sans ${liste(pods)}, le workload n’aurait plus aucun pod prêt.`,
+	'hazard-broken-budget': (pods) =>
+		`Le départ de ${liste(pods)} violerait un budget de perturbation, dont un taint NoExecute ne tient pas compte.`,
+	'hazard-unseen': (kind, nodes) =>
+		`Certains objets ${kind} sont invisibles : le taint peut causer sur ${liste(nodes)} des dégâts qui ne figurent pas ici.`,
+};

@@ -1,0 +1,63 @@
+import {isMessage, type Sayable} from '../base/message.ts';
+import * as api from './coded/api.ts';
+import * as files from './coded/files.ts';
+import * as fixes from './coded/fixes.ts';
+import * as guard from './coded/guard.ts';
+import * as live from './coded/live.ts';
+import * as maintenance from './coded/maintenance.ts';
+import * as operations from './coded/operations.ts';
+import * as placement from './coded/placement.ts';
+import * as plan from './coded/plan.ts';
+import * as risks from './coded/risks.ts';
+import * as scenario from './coded/scenario.ts';
+import * as scenarioFile from './coded/scenario-file.ts';
+import * as simulator from './coded/simulator.ts';
+import {spokenLanguage, type Language} from './language.ts';
+
+export const areas = [
+	api,
+	files,
+	live,
+	simulator,
+	placement,
+	operations,
+	risks,
+	fixes,
+	plan,
+	guard,
+	maintenance,
+	scenario,
+	scenarioFile,
+] as const;
+
+type AllOf<Areas> = Areas extends readonly [{en: infer Words}, ...infer Rest] ? Words & AllOf<Rest> : unknown;
+
+declare module '../base/message.ts' {
+	// eslint-disable-next-line @typescript-eslint/consistent-type-definitions, @typescript-eslint/no-empty-object-type
+	interface Sentences extends AllOf<typeof areas> {}
+}
+
+/** A sentence, or a sentence and the next thing to try. */
+type Said = string | readonly string[];
+type Table = Readonly<Record<string, Said | ((...facts: unknown[]) => Said)>>;
+
+function partsOf(text: Sayable, language: Language): readonly string[] {
+	if (!isMessage(text)) {
+		return [text];
+	}
+
+	const inWords = (fact: unknown): unknown =>
+		Array.isArray(fact) ? fact.map((item) => inWords(item)) : isMessage(fact) ? say(fact, language) : fact;
+	const table = areas.find(({en}) => Object.hasOwn(en, text.code))?.[language] as unknown as Table | undefined;
+	const sentence = table?.[text.code] ?? text.code;
+	return [typeof sentence === 'function' ? sentence(...text.facts.map((fact) => inWords(fact))) : sentence].flat();
+}
+
+export const say = (text: Sayable, language = spokenLanguage()): string => partsOf(text, language)[0] ?? '';
+
+/** The next thing to try after a failure, if there is one. */
+export const adviceOf = (
+	failure: {readonly text: Sayable; readonly hint?: Sayable},
+	language = spokenLanguage(),
+): string | undefined =>
+	failure.hint === undefined ? partsOf(failure.text, language)[1] : say(failure.hint, language);
