@@ -16,6 +16,8 @@ export type Task = {
 	readonly onProgress: NonNullable<Watched['onProgress']>;
 	/** Set while it waits for the user's key. */
 	proceed?: () => void;
+	/** Set while a plan runs. */
+	stopAfterWave?: () => void;
 	/** Where to watch it. */
 	view?: View;
 	text: string;
