@@ -122,8 +122,8 @@ function argumentsFor(action: Exclude<Action, {type: 'evict' | 'outage' | 'recov
 }
 
 /** The commands that do the same; none for what kubectl cannot do. `apply` reads its objects from standard input. */
-export function kubectlFor(action: Action, context?: string): string[] {
-	const scope = context === undefined ? [] : ['--context', context];
+export function kubectlFor(action: Action, flags: readonly string[] | string = []): string[] {
+	const scope = typeof flags === 'string' ? ['--context', flags] : flags;
 	if (action.type === 'outage' || action.type === 'recover' || action.type === 'undo') {
 		return [];
 	}

@@ -40,23 +40,34 @@ function lossFilter(pod: Pod, options: DrainOptions): Verdict {
 	return pod.owner || options.force ? undefined : {refuse: 'no controller would recreate it', flag: '--force'};
 }
 
-function overdueFilter({deletesAt}: Pod, {skipWaitForDeleteSeconds: seconds = 0}: DrainOptions, now: number): Verdict {
-	return seconds > 0 && deletesAt !== undefined && now - deletesAt > seconds * 1000
-		? {skip: 'it has been terminating for too long'}
-		: undefined;
-}
+export const isOverdue = (
+	{deletesAt}: Pod,
+	{skipWaitForDeleteSeconds: seconds = 0}: DrainOptions,
+	now: number,
+): boolean => seconds > 0 && deletesAt !== undefined && now - deletesAt > seconds * 1000;
+
+const isChosen = (pod: Pod, {namespace = pod.namespace, podSelector}: DrainOptions) =>
+	pod.namespace === namespace && (!podSelector || matches(podSelector, pod.labels));
+
+/** The pods, running or terminating, that a finished drain should not have left on the node. */
+export const occupantsOf = (state: ClusterState, node: string, options: DrainOptions, now: number): Pod[] =>
+	state
+		.podsOn(node)
+		.filter(
+			(pod) =>
+				!isDaemon(pod) && !isMirror(pod) && !isFinished(pod) && isChosen(pod, options) && !isOverdue(pod, options, now),
+		);
 
 /** Sorts a node's pods with kubectl's filters, in kubectl's order. */
 export function classifyPods(state: ClusterState, node: string, options: DrainOptions, now = 0): Classification {
-	const {namespace, podSelector = {}} = options;
 	const classification: Classification = {evict: [], skipped: [], refused: []};
 	for (const pod of state.podsOn(node)) {
-		if (pod.namespace !== (namespace ?? pod.namespace) || !matches(podSelector, pod.labels)) {
+		if (!isChosen(pod, options)) {
 			continue;
 		}
 
 		const verdict =
-			overdueFilter(pod, options, now) ??
+			(isOverdue(pod, options, now) ? {skip: 'it has been terminating for too long'} : undefined) ??
 			daemonFilter(state, pod, options) ??
 			(isMirror(pod) ? {skip: 'it mirrors a static pod'} : lossFilter(pod, options));
 		if (!verdict) {
