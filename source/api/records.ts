@@ -92,6 +92,7 @@ export type WorkloadSpec = {
 	readonly podManagementPolicy?: string;
 	readonly ordinals?: {readonly start?: number};
 	readonly volumeClaimTemplates?: ReadonlyArray<{readonly metadata: {readonly name: string}}>;
+	readonly persistentVolumeClaimRetentionPolicy?: {readonly whenScaled?: string; readonly whenDeleted?: string};
 	readonly parallelism?: number;
 	readonly completions?: number;
 	readonly backoffLimit?: number;

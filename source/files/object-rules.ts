@@ -52,6 +52,7 @@ const workloadSpec = {
 	template: fields({metadata, spec: podSpec, ...misplaced}, 'spec'),
 	ordinals: fields({start: count}),
 	volumeClaimTemplates: list(fields({metadata: fields({name: text}, 'name')}, 'metadata')),
+	persistentVolumeClaimRetentionPolicy: fields(each(oneOf('', 'Retain', 'Delete'), 'whenScaled', 'whenDeleted')),
 	podFailurePolicy: fields({rules: list(fields({action: text, onPodConditions: list(fields({type: text}))}))}),
 	...misplaced,
 };

@@ -23,6 +23,7 @@ const workloadShape = {
 		updateStrategy: strategy,
 		ordinals: keep('start'),
 		volumeClaimTemplates: {metadata: keep('name')},
+		persistentVolumeClaimRetentionPolicy: keep('whenScaled', 'whenDeleted'),
 		podFailurePolicy: {rules: {action: true, onPodConditions: keep('type')}},
 	},
 	status: {
