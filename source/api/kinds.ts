@@ -1,6 +1,18 @@
 import {memoize} from '../base/memo.ts';
+import type {PodSpec} from './objects.ts';
 
-const kind = (apiVersion: string, resource: string, isNamespaced = true) => ({apiVersion, resource, isNamespaced});
+type Mover = {readonly spec: PodSpec};
+
+const always = (_pod: Mover): boolean => true;
+const hasClaims = ({spec}: Mover) =>
+	spec.volumes?.some((volume) => volume.ephemeral ?? volume.persistentVolumeClaim) ?? false;
+
+const kind = (apiVersion: string, resource: string, isNamespaced = true, mattersTo = always) => ({
+	apiVersion,
+	resource,
+	isNamespaced,
+	mattersTo,
+});
 
 const kindTable = [
 	['Node', kind('v1', 'nodes', false)],
@@ -14,12 +26,12 @@ const kindTable = [
 	['ReplicationController', kind('v1', 'replicationcontrollers')],
 	['PodDisruptionBudget', kind('policy/v1', 'poddisruptionbudgets')],
 	['PriorityClass', kind('scheduling.k8s.io/v1', 'priorityclasses', false)],
-	['PersistentVolumeClaim', kind('v1', 'persistentvolumeclaims')],
-	['PersistentVolume', kind('v1', 'persistentvolumes', false)],
-	['CSINode', kind('storage.k8s.io/v1', 'csinodes', false)],
+	['PersistentVolumeClaim', kind('v1', 'persistentvolumeclaims', true, hasClaims)],
+	['PersistentVolume', kind('v1', 'persistentvolumes', false, hasClaims)],
+	['CSINode', kind('storage.k8s.io/v1', 'csinodes', false, hasClaims)],
 	['LimitRange', kind('v1', 'limitranges')],
 	['ResourceQuota', kind('v1', 'resourcequotas')],
-	['Service', kind('v1', 'services')],
+	['Service', kind('v1', 'services', true, () => false)],
 ] as const;
 
 /** The kinds that bear on placement. The state holds these and no others. */
