@@ -58,7 +58,7 @@ export function checkObject(value: Fields, kind: Kind | undefined, where: string
 
 		// Of a stored pod only checked fields are read, but a template's digest walks through all of it.
 		if (isWritten || kind !== 'Pod') {
-			checkDepth(object, where);
+			checkDepth(object, {file: where});
 		}
 
 		return object;

@@ -42,7 +42,7 @@ function scan(text: string, where: string, {depth = 0, stopsAtItems = false}: Sc
 		}
 
 		if (depth > mostDepth) {
-			throw tooDeep(where);
+			throw tooDeep({file: where});
 		}
 	}
 

@@ -1,12 +1,14 @@
 import {Composer, isScalar, Lexer, LineCounter, Parser, visit, type CST, type Document} from 'yaml';
-import {InputError, messageOf} from '../base/errors.ts';
+import {messageOf} from '../base/errors.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
 import {Expansion, mostDepth, tooDeep} from './limits.ts';
+import {ParseError, type Place} from './parse-error.ts';
 
 export type Position = {readonly line: number; readonly column: number};
 
 export type YamlDocument = {
-	/** For finding where a value was written: each node has a `range` of offsets. */
+	/** For finding place a value was written: each node has a `range` of offsets. */
 	readonly document: Document.Parsed;
 	/** With aliases and merge keys resolved. */
 	readonly value: unknown;
@@ -22,18 +24,18 @@ function keepSpellings(document: Document): void {
 	});
 }
 
-function valueOf(document: Document, where: string): unknown {
+function valueOf(document: Document, place: Place): unknown {
 	try {
 		keepSpellings(document);
-		// `Expansion` bounds aliases by what they stand for, where this library would count their uses.
+		// `Expansion` bounds aliases by what they stand for, place this library would count their uses.
 		return document.toJS({maxAliasCount: -1});
 	} catch (error) {
-		throw new InputError(`${where}: ${plainLine(messageOf(error))}.`, 'Check its anchors, aliases and merge keys.');
+		throw new ParseError(place, `${plainLine(messageOf(error))}.`, message('check-anchors'));
 	}
 }
 
 /** The parser keeps its own stack, but what comes after it recurses, and overflowing there can end the process. */
-function* tokensOf(text: string, lineCounter: LineCounter, placeAt: (offset: number) => string): Generator<CST.Token> {
+function* tokensOf(text: string, lineCounter: LineCounter, placeAt: (offset: number) => Place): Generator<CST.Token> {
 	const parser = new Parser((offset) => {
 		lineCounter.addNewLine(offset);
 	});
@@ -48,8 +50,8 @@ function* tokensOf(text: string, lineCounter: LineCounter, placeAt: (offset: num
 	yield* parser.end();
 }
 
-/** The documents of a small file that are not empty, with positions. `name` is the file's, for messages. */
-export function parseYaml(text: string, name: string): YamlDocument[] {
+/** The documents of a small file that are not empty, with positions. A repeated key is refused. `name` is the file's, for messages. */
+export function parseYaml(text: string, name: Sayable): YamlDocument[] {
 	const lineCounter = new LineCounter();
 	const expansion = new Expansion();
 	const positionAt = (offset: number): Position => {
@@ -57,18 +59,18 @@ export function parseYaml(text: string, name: string): YamlDocument[] {
 		return {line, column: col};
 	};
 
-	const placeAt = (offset: number) => `${name}:${positionAt(offset).line}:${positionAt(offset).column}`;
+	const placeAt = (offset: number) => ({file: name, ...positionAt(offset)});
 	const composer = new Composer({merge: true, logLevel: 'error'});
 	return [...composer.compose(tokensOf(text, lineCounter, placeAt))]
 		.map((document) => {
 			const [error] = document.errors;
 			if (error) {
-				throw new InputError(`${placeAt(error.pos[0])}: ${plainLine(error.message)}.`, 'This is not valid YAML.');
+				throw new ParseError(placeAt(error.pos[0]), `${plainLine(error.message)}.`, message('yaml-invalid'));
 			}
 
-			const where = placeAt(document.range[0]);
-			const value = valueOf(document, where);
-			expansion.check(value, document.range[2] - document.range[0], where);
+			const place = placeAt(document.range[0]);
+			const value = valueOf(document, place);
+			expansion.check(value, document.range[2] - document.range[0], place);
 			return {document, value, positionAt};
 		})
 		.filter(({value}) => value !== null);

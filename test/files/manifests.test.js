@@ -2,7 +2,8 @@ import test from 'ava';
 import fc from 'fast-check';
 import {checkManifest, readManifests} from '../../source/files/manifests.ts';
 import {readText} from '../../source/files/text.ts';
-import {parseYaml} from '../../source/files/yaml.ts';
+import {loadYaml} from '../../source/files/yaml.ts';
+import {parseYaml} from '../../source/files/yaml-positions.ts';
 import {InputError} from '../../source/base/errors.ts';
 import {readObject, toApiObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
@@ -79,6 +80,25 @@ for (const [name, text, message] of [
 		t.throws(() => parseYaml(text, 'file'), {instanceOf: InputError, message});
 	});
 }
+
+test('a repeated key takes its later value, as it does for kubectl', async (t) => {
+	const [{metadata}] = await readManifests([
+		saved('apiVersion: v1\nkind: Node\nkind: Namespace\nmetadata: {name: a, name: b}'),
+	]);
+	t.is(metadata.name, 'b');
+	t.deepEqual(loadYaml('kind: Config\nusers: [a]\nkind: Config\nusers: [b]\n---\n', 'file'), [
+		{kind: 'Config', users: ['b']},
+	]);
+});
+
+test('a parse error has its place as fields', (t) => {
+	for (const parse of [loadYaml, parseYaml]) {
+		t.like(
+			t.throws(() => parse('a:\n\tb: 1', 'file')),
+			{file: 'file', line: 2, column: 1},
+		);
+	}
+});
 
 test('text past the limit is refused', async (t) => {
 	await t.throwsAsync(readText(saved('#'.repeat(5 * 2 ** 20))), {message: /over the limit of 4 MB/});

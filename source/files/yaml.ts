@@ -1,0 +1,70 @@
+import {defineScalarTag, FAILSAFE_SCHEMA, loadAll, mergeTag, NOT_RESOLVED, nullCoreTag, YAMLException} from 'js-yaml';
+import {message} from '../base/message.ts';
+import {plainLine} from '../base/text.ts';
+import {Expansion, mostDepth, tooDeep} from './limits.ts';
+import {ParseError} from './parse-error.ts';
+
+export {parseYaml, type YamlDocument} from './yaml-positions.ts';
+
+/** `1.10`, `007` and `True` stay text: they may be labels, and would lose their spelling. */
+const losslessTag = (name: string, firstCharacters: string[], convert: (source: string) => number | boolean) =>
+	defineScalarTag(`tag:yaml.org,2002:${name}`, {
+		implicit: true,
+		implicitFirstChars: firstCharacters,
+		resolve: (source) => (String(convert(source)) === source ? convert(source) : NOT_RESOLVED),
+		identify: () => false,
+	});
+
+const digits = [...'-0123456789'];
+const schema = FAILSAFE_SCHEMA.withTags(
+	nullCoreTag,
+	mergeTag,
+	losslessTag('bool', ['t', 'f'], (source) => source === 'true'),
+	losslessTag('int', digits, Number),
+	losslessTag('float', [], Number),
+);
+
+/** Two objects or lists with no `---` between them. To take the later keys would drop the first without a word. */
+const runTogether = /^kind:[^]*?^kind:/m;
+const twoBodies = /^(metadata|items):[^]*?^\1:/m;
+
+/** Parses the parts of one file. As for kubectl, a repeated key takes its later value. */
+export class YamlParser {
+	readonly #expansion = new Expansion();
+
+	constructor(readonly file: string) {}
+
+	/** The documents of a text that starts on that line. */
+	parse(text: string, line: number): unknown[] {
+		const {file} = this;
+		try {
+			const values = loadAll(text, {
+				schema,
+				maxDepth: mostDepth,
+				json: !(runTogether.test(text) && twoBodies.test(text)),
+			});
+			if (text.includes('&')) {
+				this.#expansion.check(values, text.length, {file, line});
+			}
+
+			// A parsed string is a view of the file's text, and a record that kept one would keep all of that in memory.
+			// eslint-disable-next-line unicorn/prefer-structured-clone -- Several times slower.
+			return JSON.parse(JSON.stringify(values)) as unknown[];
+		} catch (error) {
+			if (!(error instanceof YAMLException)) {
+				throw error;
+			}
+
+			const {reason, mark} = error;
+			const place = {file, line: line + (mark?.line ?? 0), column: (mark?.column ?? 0) + 1};
+			const mistake = reason.includes('duplicated') ? 'yaml-run-together' : 'yaml-invalid';
+			throw reason.includes('maxDepth')
+				? tooDeep(place)
+				: new ParseError(place, `${plainLine(reason)}.`, message(text.includes('{{') ? 'yaml-template' : mistake));
+		}
+	}
+}
+
+/** The documents of a small file that are not empty. `name` is the file's, for messages. */
+export const loadYaml = (text: string, name: string): unknown[] =>
+	new YamlParser(name).parse(text, 1).filter((value) => value !== null);
