@@ -1,0 +1,49 @@
+import {memoizePair} from '../base/memo.ts';
+
+/** What a kind of controller does with its pods. */
+export type OwnerTraits = {
+	/** When it makes a pod in place of one that leaves. */
+	readonly replaces: 'at-once' | 'once-gone' | 'never' | 'unknown';
+	/** What the new pod takes over. A per-node agent keeps its `node`, and the kubelet's mirror pod `both`. */
+	readonly keeps?: 'name' | 'node' | 'both';
+	/** It has a number of replicas that can be set. */
+	readonly canScale?: boolean;
+	/** A change to its template replaces the pods that it has. */
+	readonly rollsOut?: boolean;
+	/** A pod that is stopped starts its work again. */
+	readonly runsToCompletion?: boolean;
+};
+
+/** The core group is `''`. */
+export type OwnerRow = OwnerTraits & {readonly group: string; readonly kind: string};
+
+/** An owner reference, or a workload's record or split id, which have no `apiVersion`. */
+type Named = {readonly apiVersion?: string; readonly kind: string};
+
+export const builtInOwners: readonly OwnerRow[] = [
+	{group: 'apps', kind: 'Deployment', replaces: 'at-once', canScale: true, rollsOut: true},
+	{group: 'apps', kind: 'ReplicaSet', replaces: 'at-once', canScale: true},
+	{group: 'apps', kind: 'StatefulSet', replaces: 'once-gone', keeps: 'name', canScale: true, rollsOut: true},
+	{group: 'apps', kind: 'DaemonSet', replaces: 'once-gone', keeps: 'node', rollsOut: true},
+	{group: 'batch', kind: 'Job', replaces: 'at-once', runsToCompletion: true},
+	{group: '', kind: 'ReplicationController', replaces: 'at-once', canScale: true},
+	{group: '', kind: 'Node', replaces: 'once-gone', keeps: 'both'},
+];
+
+const nobody: OwnerTraits = {replaces: 'never'};
+const stranger: OwnerTraits = {replaces: 'unknown'};
+
+const lookUp = memoizePair((owners: readonly OwnerRow[], {apiVersion, kind}: Named): OwnerTraits => {
+	const group = apiVersion?.slice(0, Math.max(0, apiVersion.indexOf('/')));
+	const row = owners.find((each) => each.kind === kind && each.group === (group ?? each.group));
+	// A pod without a controller is its own workload, of kind Pod.
+	return row ?? (kind === 'Pod' && group === undefined ? nobody : stranger);
+});
+
+/** By group and kind, as operators define their own `StatefulSet`. */
+export const traitsOf = (owner: Named | undefined, owners = builtInOwners): OwnerTraits =>
+	owner ? lookUp(owners, owner) : nobody;
+
+/** Whether a pod's name may come to mean another pod. An unknown operator may do anything. */
+export const mayReuseName = ({replaces, keeps}: OwnerTraits): boolean =>
+	replaces === 'unknown' || keeps === 'name' || keeps === 'both';
