@@ -1,6 +1,7 @@
 import {keyOf, type Kind} from '../api/kinds.ts';
 import {claimsOf} from '../api/pods.ts';
 import type {Claim, PersistentVolume, Pod} from '../api/records.ts';
+import {message, type Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import {none} from './subject.ts';
 
@@ -33,7 +34,7 @@ export type MountProblem = {
 	/** Whether to hold the pod back. If not, the pod is placed as if it had no such claim. */
 	readonly isBlocking: boolean;
 	/** What the state cannot tell about it. */
-	readonly unknown?: string;
+	readonly unknown?: Message;
 };
 
 const unboundReason = 'pod has unbound immediate PersistentVolumeClaims';
@@ -43,7 +44,7 @@ A file may simply lack a claim, and a provisioner may be about to bind one. So t
 scheduler has said so, or if the pod was written by hand and has never run.
 */
 export function problemOf(state: ClusterState, pod: Pod, {key, name, claim, volume}: Mount): MountProblem | undefined {
-	const doubtful = (reason: string, text: string, unknown: string, isLikely: boolean): MountProblem =>
+	const doubtful = (reason: string, text: string, unknown: Message, isLikely: boolean): MountProblem =>
 		pod.unscheduled?.message.includes(reason)
 			? {reason, text, isBlocking: true, unknown: reason === unboundReason ? unknown : undefined}
 			: {reason, text, isBlocking: isLikely && !pod.owner && !pod.node, unknown};
@@ -56,7 +57,7 @@ export function problemOf(state: ClusterState, pod: Pod, {key, name, claim, volu
 				? `waiting for ephemeral volume controller to create the persistentvolumeclaim "${name}"`
 				: `persistentvolumeclaim "${name}" not found`,
 			`claim ${key} does not exist`,
-			`claim ${key} was not found, so where its volume can attach is not known`,
+			message('claim-unread', key),
 			!isEphemeral && isListed('PersistentVolumeClaim'),
 		);
 	}
@@ -73,12 +74,12 @@ export function problemOf(state: ClusterState, pod: Pod, {key, name, claim, volu
 	}
 
 	if (!volumeName || claim.status.phase === 'Pending') {
-		const unknown = `claim ${key} is unbound, and provisioning is not modelled`;
+		const unknown = message('provisioning-unmodelled', key);
 		const isStuck = !storageClassName && claim.status.phase === 'Pending';
 		return doubtful(unboundReason, `claim ${key} is not bound to a volume`, unknown, isStuck);
 	}
 
-	const unknown = `volume ${volumeName} of claim ${key} was not found, so where it can attach is not known`;
+	const unknown = message('volume-unread', volumeName, key);
 	return volume
 		? undefined
 		: doubtful(`persistentvolume "${volumeName}" not found`, `volume ${volumeName} does not exist`, unknown, false);

@@ -3,4 +3,4 @@ export {fitsNodeAffinity} from './node-selector.ts';
 export type {Preemption} from './preemption.ts';
 export {schedule, type Placed, type Placement, type ScheduleOptions, type Unplaced} from './schedule.ts';
 export type {TieBreak} from './ties.ts';
-export {unknownsOf} from './unknowns.ts';
+export {doubtsOf, unknownsOf} from './unknowns.ts';

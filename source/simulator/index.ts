@@ -4,6 +4,7 @@ import type {Reference} from '../api/kinds.ts';
 import type {Resources} from '../api/quantity.ts';
 import {toApiObject} from '../api/read/index.ts';
 import type {Pod} from '../api/records.ts';
+import type {Doubt} from '../placement/unknowns.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Cluster, ClusterEvent, Identity, Link, RemovalOptions, Right, WriteOptions} from '../cluster/cluster.ts';
 import {ObservedCluster, type Alarm} from '../cluster/observers.ts';
@@ -61,8 +62,12 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	}
 
 	/** What this cluster met and does not model. A fork starts with nothing. */
+	get doubts(): Doubt[] {
+		return [...this.#world.doubts.values()];
+	}
+
 	get unknown(): string[] {
-		return [...this.#world.unknown];
+		return this.doubts.map(({text}) => String(text));
 	}
 
 	/** The fewest nodes that any pod could choose from: 0 if one found no place, `Infinity` if none was scheduled. */

@@ -1,6 +1,8 @@
 import {copyRecord} from '../api/copy.ts';
 import type {Kind} from '../api/kinds.ts';
 import type {AnyRecord, Change} from '../api/records.ts';
+import {message, messageKey} from '../base/message.ts';
+import type {Doubt} from '../placement/unknowns.ts';
 import type {ClusterState} from '../state/state.ts';
 import {ForkableMap} from '../state/forkable-map.ts';
 import {Agenda} from './agenda.ts';
@@ -39,8 +41,8 @@ export type WorldOptions = {
 /** A simulated cluster's state, its clock and everything that is planned. It moves only when it is told to. */
 export class World {
 	ledgers: Array<ForkableMap<unknown> | undefined> = [];
-	/** What this world met and does not model. */
-	readonly unknown = new Set<string>();
+	/** What this world met and does not model, by `messageKey`. */
+	readonly doubts = new Map<string, Doubt>();
 	/** Pods made for each workload since the last request: a count that keeps growing is a loop. */
 	readonly creations = new Map<string, number>();
 	isLooping = false;
@@ -98,12 +100,16 @@ export class World {
 		return this.#serials.nextUid();
 	}
 
+	doubt(doubt: Doubt): void {
+		this.doubts.set(messageKey(doubt.text), doubt);
+	}
+
 	/** Notes that something rested on kinds that could not be read. */
 	relyOn(...kinds: Kind[]): void {
 		for (const kind of kinds) {
 			const reason = this.state.gaps.get(kind);
 			if (reason !== undefined) {
-				this.unknown.add(`${kind} objects could not all be read: ${reason}`);
+				this.doubt({text: message('simulated-with-gap', kind, reason), gap: kind});
 			}
 		}
 	}

@@ -3,6 +3,7 @@ import {memoize} from '../../base/memo.ts';
 import {readPodSpec} from '../../api/read/pod-spec.ts';
 import type {Pod, RecordOf} from '../../api/records.ts';
 import {isTolerated} from '../../api/taints.ts';
+import {message} from '../../base/message.ts';
 import {forbidden} from '../api/statuses.ts';
 import type {World} from '../world.ts';
 import {withLabelKeys} from './label-keys.ts';
@@ -84,7 +85,7 @@ function withPriority(world: World, pod: Pod, spec: PodSpec): PodSpec {
 	}
 
 	if (name && priority === undefined) {
-		world.unknown.add(`The priority class ${name} of ${pod.workload} is not among the objects read`);
+		world.doubt({text: message('priority-class-unread', name, pod.workload), workload: pod.workload});
 	}
 
 	return priority === undefined ? {...spec, priority: 0} : spec;

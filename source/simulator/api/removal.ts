@@ -1,6 +1,7 @@
 import type {Reference} from '../../api/kinds.ts';
 import {isFinished, isTerminating} from '../../api/pods.ts';
 import type {AnyRecord, Explanation, Pod} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import type {RemovalOptions} from '../../cluster/cluster.ts';
 import type {World} from '../world.ts';
 import {checkUid, existing, forbidden} from './statuses.ts';
@@ -21,7 +22,8 @@ export function release(world: World, record: AnyRecord): void {
 		return;
 	}
 
-	world.unknown.add(`${record.kind} ${record.key} stays until something removes its finalizer ${holder}`);
+	const concern = record.kind === 'Pod' && {workload: record.workload, pod: record.key};
+	world.doubt({text: message('held-by-finalizer', record.kind, record.key, holder), ...concern});
 	const held = {...record, deletesAt: record.deletesAt ?? world.now};
 	world.put(held.kind === 'Pod' && !isFinished(held) ? {...held, phase: 'Failed', isReady: false} : held);
 }

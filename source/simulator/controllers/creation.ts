@@ -3,6 +3,7 @@ import {ApiError} from '../../base/errors.ts';
 import {keyOf} from '../../api/kinds.ts';
 import {workloadOf} from '../../api/read/pod.ts';
 import type {Workload} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import {podWorkloadOf} from '../../state/workloads.ts';
 import {checkNamespace} from '../admission/namespace.ts';
 import {admitPod} from '../admission/pod.ts';
@@ -18,7 +19,8 @@ const mostNewPods = 5000;
 /** Whether a workload lacks more pods than the simulation makes, as after a slip of the finger. If so, it says so. */
 export function lacksTooMany(world: World, workload: Workload, missing: number): boolean {
 	if (missing > mostNewPods) {
-		world.unknown.add(`${podWorkloadOf(workload)} wants ${missing} more pods: over ${mostNewPods} are not simulated`);
+		const id = podWorkloadOf(workload);
+		world.doubt({text: message('too-many-to-simulate', id, missing, mostNewPods), workload: id});
 	}
 
 	return missing > mostNewPods;

@@ -5,6 +5,7 @@ import {intern} from '../../base/intern.ts';
 import {isFinished} from '../../api/pods.ts';
 import {sortedLabels} from '../../api/read/shapes.ts';
 import type {Workload} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import {inform} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
 import {ControllerMemory, type World} from '../world.ts';
@@ -164,7 +165,7 @@ function sync(world: World, key: string): void {
 		sets.length === 0 &&
 		world.state.podsOf(idOf(deployment)).some((pod) => pod.deletesAt === undefined && isUnaccounted(pod.owner?.name))
 	) {
-		world.unknown.add(`The ReplicaSets of ${idOf(deployment)} are not among the objects read`);
+		world.doubt({text: message('replica-sets-unread', idOf(deployment)), workload: idOf(deployment)});
 	} else {
 		converge(world, deployment, sets);
 	}

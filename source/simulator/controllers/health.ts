@@ -1,5 +1,6 @@
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import {watch, type Controller} from '../controller.ts';
 import {ControllerMemory, type World} from '../world.ts';
 import {isOverLimit} from './memory.ts';
@@ -41,7 +42,7 @@ export function commonAilment(world: World, siblings: readonly Pod[]): Ailment |
 /** Says so if an outcome rests on a pod that may only have been starting. */
 export function doubtHealth(world: World, pod: Pod, ailment = ailments.in(world).get(pod.key)): void {
 	if (ailment?.isDoubtful) {
-		world.unknown.add(`${pod.workload} has a new pod that is not ready, and is assumed to stay so: it may be starting`);
+		world.doubt({text: message('may-be-starting', pod.workload), workload: pod.workload});
 	}
 }
 

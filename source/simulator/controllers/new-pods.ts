@@ -5,6 +5,7 @@ import {memoize} from '../../base/memo.ts';
 import {isActive} from '../../api/pods.ts';
 import {readPodSpec} from '../../api/read/pod-spec.ts';
 import type {Pod, Workload} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import {controllerOf, podWorkloadOf} from '../../state/workloads.ts';
 import type {World} from '../world.ts';
 import {commonAilment} from './health.ts';
@@ -52,17 +53,18 @@ const hasKnownRevisions = (world: World, workload: Workload) =>
 	(workload.kind === 'ReplicaSet' && workload.owner !== undefined) ||
 	revisionOf(world, workload) !== undefined;
 
-function noteDoubts({state, unknown}: World, workload: Workload, model: Pod | undefined): void {
+function noteDoubts(world: World, workload: Workload, model: Pod | undefined): void {
+	const {state} = world;
 	const id = podWorkloadOf(workload);
 	if (workload.spec.template.spec.schedulingGates) {
-		unknown.add(`New pods of ${id} wait for a scheduling gate, which is assumed to open`);
+		world.doubt({text: message('gate-assumed-open', id), workload: id});
 	}
 
 	const sizeOf = ({containers, initContainers = [], overhead}: PodSpec) =>
 		containers.length + initContainers.length + Number(Boolean(overhead));
 	const isEnlarged = (pod: Pod) => sizeOf(pod.spec) > sizeOf((controllerOf(state, pod)?.spec.template ?? pod).spec);
 	if (!model && state.podsOf(id).some((pod) => isEnlarged(pod))) {
-		unknown.add(`The pods of ${id} are larger than their template, and what admission adds to a new one is not known`);
+		world.doubt({text: message('larger-than-template', id), workload: id});
 	}
 }
 

@@ -2,9 +2,10 @@ import {hostnameLabel} from '../../api/nodes.ts';
 import {areReplicas, claimsOf, isActive, priorityOf} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {requiredTerms} from '../../placement/affinity-terms.ts';
-import {schedule, unknownsOf, type Preemption, type Unplaced} from '../../placement/index.ts';
+import {schedule, type Preemption, type Unplaced} from '../../placement/index.ts';
 import {hardSpreadsOf} from '../../placement/spread-counts.ts';
 import {smallCluster} from '../../placement/ties.ts';
+import {doubtsOf} from '../../placement/unknowns.ts';
 import {deletePod} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
@@ -107,8 +108,8 @@ function attempt(world: World, key: string): void {
 		return;
 	}
 
-	for (const doubt of unknownsOf(state, pod)) {
-		world.unknown.add(doubt);
+	for (const doubt of doubtsOf(state, pod)) {
+		world.doubt(doubt);
 	}
 
 	if (joinParkedTwin(world, pod)) {

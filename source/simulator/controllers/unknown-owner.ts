@@ -1,6 +1,7 @@
 import {ApiError} from '../../base/errors.ts';
 import {isWorkloadKind, knownKind} from '../../api/kinds.ts';
 import type {Pod} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import {ownerIdOf, controllerOf} from '../../state/workloads.ts';
 import {watch, type Controller} from '../controller.ts';
 import type {World} from '../world.ts';
@@ -26,8 +27,8 @@ function draftAfter(world: World, pod: Pod): Draft {
 
 function noteDoubt(world: World, {owner, workload}: Pod): void {
 	if (owner && owner.kind !== 'Node') {
-		const trouble = isWorkloadKind(knownKind(owner) ?? '') ? 'is not among the objects read' : 'is a custom controller';
-		world.unknown.add(`${owner.kind} ${owner.name} ${trouble}: it is assumed to replace the pods of ${workload}`);
+		const code = isWorkloadKind(knownKind(owner) ?? '') ? 'unread-owner-assumed' : 'custom-owner-assumed';
+		world.doubt({text: message(code, owner.kind, owner.name, workload), workload});
 	}
 }
 

@@ -1,3 +1,37 @@
-export const en = {};
+export const en = {
+	'simulated-with-gap': (kind: string, reason: string) => `${kind} objects could not all be read: ${reason}`,
+	'priority-class-unread': (name: string, id: string) =>
+		`The priority class ${name} of ${id} is not among the objects read`,
+	'replica-sets-unread': (id: string) => `The ReplicaSets of ${id} are not among the objects read`,
+	'held-by-finalizer': (kind: string, key: string, name: string) =>
+		`${kind} ${key} stays until something removes its finalizer ${name}`,
+	'too-many-to-simulate': (id: string, count: number, most: number) =>
+		`${id} wants ${count} more pods: over ${most} are not simulated`,
+	'may-be-starting': (id: string) =>
+		`${id} has a new pod that is not ready, and is assumed to stay so: it may be starting`,
+	'gate-assumed-open': (id: string) => `New pods of ${id} wait for a scheduling gate, which is assumed to open`,
+	'larger-than-template': (id: string) =>
+		`The pods of ${id} are larger than their template, and what admission adds to a new one is not known`,
+	'unread-owner-assumed': (kind: string, name: string, id: string) =>
+		`${kind} ${name} is not among the objects read: it is assumed to replace the pods of ${id}`,
+	'custom-owner-assumed': (kind: string, name: string, id: string) =>
+		`${kind} ${name} is a custom controller: it is assumed to replace the pods of ${id}`,
+};
 
-export const fr: typeof en = {};
+export const fr: typeof en = {
+	'simulated-with-gap': (kind, reason) => `Les objets ${kind} n’ont pas tous pu être lus : ${reason}`,
+	'priority-class-unread': (name, id) => `La PriorityClass ${name} de ${id} ne figure pas parmi les objets lus`,
+	'replica-sets-unread': (id) => `Les ReplicaSets de ${id} ne figurent pas parmi les objets lus`,
+	'held-by-finalizer': (kind, key, name) => `${kind} ${key} reste tant que rien ne retire son finalizer ${name}`,
+	'too-many-to-simulate': (id, count, most) =>
+		`${id} demande ${count} pods de plus : au-delà de ${most}, ils ne sont pas simulés`,
+	'may-be-starting': (id) =>
+		`${id} a un nouveau pod qui n’est pas prêt, et on suppose qu’il ne le deviendra pas : il démarre peut-être`,
+	'gate-assumed-open': (id) => `Les nouveaux pods de ${id} attendent une scheduling gate, dont on suppose la levée`,
+	'larger-than-template': (id) =>
+		`Les pods de ${id} sont plus gros que leur template, et on ignore ce que l’admission ajoute à un nouveau pod`,
+	'unread-owner-assumed': (kind, name, id) =>
+		`${kind} ${name} ne figure pas parmi les objets lus : on suppose qu’il remplace les pods de ${id}`,
+	'custom-owner-assumed': (kind, name, id) =>
+		`${kind} ${name} est un contrôleur personnalisé : on suppose qu’il remplace les pods de ${id}`,
+};
