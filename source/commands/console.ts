@@ -2,7 +2,7 @@ import type {Cluster} from '../cluster/cluster.ts';
 import {checkLabelKey} from '../api/labels.ts';
 import {defineCommand} from './command.ts';
 import {hasTerminal, log} from './output.ts';
-import {catalogFlags, languageFrom} from './scenario-flags.ts';
+import {catalogFlags} from './scenario-flags.ts';
 import {startCluster, whenLoaded} from './source.ts';
 import {printStatus, statusFlags} from './status.ts';
 
@@ -40,7 +40,6 @@ export default defineCommand({
 	],
 	async run({flags, signal}) {
 		const groupBy = flags.groupBy === undefined ? undefined : checkLabelKey(flags.groupBy);
-		const language = languageFrom(flags);
 		// The lists are on their way before Ink is even read from the disk.
 		const named = await startCluster(flags, {pace: 'real', signal});
 		const cluster = named ?? (await demo());
@@ -55,7 +54,7 @@ export default defineCommand({
 		try {
 			const {openConsole} = await import('../console/index.tsx');
 			const {namespace, scenarios: folder} = flags;
-			return await openConsole({cluster, signal, notice, recorder, groupBy, namespace, language, folder});
+			return await openConsole({cluster, signal, notice, recorder, groupBy, namespace, folder});
 		} finally {
 			recorder?.stop();
 		}

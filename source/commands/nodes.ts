@@ -3,16 +3,19 @@ import {InputError} from '../base/errors.ts';
 import {matches, parseSelector} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
 import {checkNodes} from '../operations/nodes.ts';
+import {flagWords} from '../words/commands/flags.ts';
+import {words} from '../words/commands/usage.ts';
+import {pasteable} from '../words/grammar.ts';
 import type {Flags} from './command.ts';
 
 export const selectorFlags = {
-	selector: {short: 'l', value: 'SELECTOR', description: 'Choose nodes by label rather than by name'},
+	selector: {short: 'l', value: 'SELECTOR', description: flagWords.selector},
 } as const satisfies Flags;
 
 /** Checks the usage at once, before any cluster is opened. The function that it returns finds the nodes in one. */
 export function chooseNodes(input: readonly string[], selectorText: string | undefined) {
 	if (input.length > 0 === (selectorText !== undefined)) {
-		throw new InputError('Name the nodes, or choose them with -l SELECTOR, but not both.');
+		throw new InputError(words.namesOrSelector);
 	}
 
 	const selector = selectorText === undefined ? undefined : parseSelector(selectorText);
@@ -21,7 +24,10 @@ export function chooseNodes(input: readonly string[], selectorText: string | und
 			? state.nodes().flatMap((node) => (matches(selector, node.labels) ? node.name : []))
 			: unique(input.map((name) => name.replace(/^nodes?\//, '')));
 		if (names.length === 0) {
-			throw new InputError(`No node matches ${selectorText}.`, '"kubectl get nodes --show-labels" shows their labels.');
+			throw new InputError(
+				words.noNodeMatches(selectorText ?? ''),
+				words.showsLabels(pasteable('kubectl get nodes --show-labels')),
+			);
 		}
 
 		checkNodes(state, names);

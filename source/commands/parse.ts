@@ -1,19 +1,30 @@
 import meow, {type AnyFlags} from 'meow';
 import packageJson from '../../package.json' with {type: 'json'};
 import {InputError} from '../base/errors.ts';
-import {suggestion} from '../base/spelling.ts';
+import {nearestWord} from '../base/spelling.ts';
+import {flagWords} from '../words/commands/flags.ts';
+import {words} from '../words/commands/usage.ts';
+import {languagePattern} from '../words/language.ts';
 import type {Command, Flag, Flags, Invocation} from './command.ts';
-import {namespaceFlags, outputFlags, sourceFlags} from './flags.ts';
+import {namespaceFlags, outputFlags, sourceFlags, yesFlags} from './flags.ts';
 
 export const generalFlags = {
-	help: {short: 'h', description: 'Show this help'},
-	version: {description: 'Show the version'},
+	lang: {value: 'CODE', description: flagWords.lang},
+	help: {short: 'h', description: flagWords.help},
+	version: {description: flagWords.version},
 } as const satisfies Flags;
 
 export const {version} = packageJson;
 
 export const flagName = (name: string): string =>
 	`--${name.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** Usage lines and flags are declared with English placeholders, such as `FILE`. */
+export const withPlaceholders = (form: string): string =>
+	form.replaceAll(/[A-Z]{2,}/g, (name) => words.placeholders[name] ?? name);
+
+export const usageOf = ({usage}: Command): string[] =>
+	usage.map((form) => `kubedrill ${withPlaceholders(form)}`.trim());
 
 /** Joins each flag to its value. The parser would drop a missing one, and `--context $UNSET` would mean the default. */
 function withValuesAttached(argv: readonly string[], flags: Flags): string[] {
@@ -26,7 +37,7 @@ function withValuesAttached(argv: readonly string[], flags: Flags): string[] {
 		if (name && flag?.value) {
 			const value = inline.length > 0 ? inline.join('=') : rest.shift();
 			if (!value || (inline.length === 0 && /^-\D/.test(value))) {
-				throw new InputError(`${flagName(name)} needs a value: ${flagName(name)} ${flag.value}.`);
+				throw new InputError(words.needsValue(flagName(name), withPlaceholders(flag.value)));
 			}
 
 			attached.push(`${flagName(name)}=${value}`);
@@ -56,8 +67,7 @@ function parse(argv: readonly string[], flags: Flags) {
 
 /** The first word that is neither a flag nor the value of one. Shared flags may come before the command. */
 export const commandNameIn = (argv: readonly string[]): string | undefined =>
-	parse(argv, {...generalFlags, ...sourceFlags, ...outputFlags, ...namespaceFlags, yes: {short: 'y', description: ''}})
-		.input[0];
+	parse(argv, {...generalFlags, ...sourceFlags, ...outputFlags, ...namespaceFlags, ...yesFlags}).input[0];
 
 function valueFor(name: string, flag: Flag, parsed: unknown): unknown {
 	if (!flag.value) {
@@ -66,12 +76,12 @@ function valueFor(name: string, flag: Flag, parsed: unknown): unknown {
 
 	const values = (parsed ?? []) as string[];
 	if (values.length > 1 && !flag.isMultiple) {
-		throw new InputError(`${flagName(name)} was given more than once: ${values.join(', ')}.`, 'Keep one.');
+		throw new InputError(words.repeated(flagName(name), values.join(', ')), words.keepOne);
 	}
 
 	const wrong = values.find((value) => flag.choices && !flag.choices.includes(value));
 	if (wrong !== undefined) {
-		throw new InputError(`${flagName(name)} cannot be "${wrong}".`, `Use one of: ${flag.choices?.join(', ')}.`);
+		throw new InputError(words.wrongChoice(flagName(name), wrong), words.useOneOf(flag.choices?.join(', ') ?? ''));
 	}
 
 	return flag.isMultiple ? values : values[0];
@@ -82,24 +92,29 @@ type Parsed = Omit<Invocation, 'signal'> | 'help' | 'version';
 /** `name` is undefined when the command was not named. */
 export function parseCommandLine(argv: readonly string[], command: Command, name: string | undefined): Parsed {
 	const known = {...command.flags, ...generalFlags};
-	const {input: words, flags} = parse(argv, known);
+	const {input: given, flags} = parse(argv, known);
+	const language = valueFor('lang', generalFlags.lang, flags.lang);
+	if (typeof language === 'string' && !languagePattern.test(language)) {
+		throw new InputError(words.notLanguage(language), words.languageHint);
+	}
+
 	if (flags.help === true || flags.version === true) {
 		return flags.help ? 'help' : 'version';
 	}
 
-	const seeHelp = `See "kubedrill ${name ? `${name} ` : ''}--help".`;
+	const seeHelp = words.seeHelp(name ? `kubedrill ${name}` : 'kubedrill');
 	const unknown = Object.keys(flags).find((flag) => !Object.hasOwn(known, flag));
 	if (unknown !== undefined) {
 		const typed = unknown.length === 1 ? `-${unknown}` : flagName(unknown);
 		const names = Object.keys(known).map((flag) => flagName(flag));
-		throw new InputError(`Unknown flag ${typed}.`, suggestion(typed, names, seeHelp));
+		throw new InputError(words.unknownFlag(typed), words.didYouMean(nearestWord(typed, names)) ?? seeHelp);
 	}
 
-	const input = words.slice(name ? 1 : 0);
+	const input = given.slice(name ? 1 : 0);
 	const [fewest, most] = command.arguments ?? [0, 0];
 	if (input.length < fewest || input.length > most) {
-		const problem = input.length < fewest ? 'An argument is missing.' : `Unexpected argument "${input[most]}".`;
-		throw new InputError(problem, `Usage: ${command.usage.map((form) => `kubedrill ${form}`).join('\n       ')}`);
+		const problem = input.length < fewest ? words.missingArgument : words.unexpectedArgument(input[most] ?? '');
+		throw new InputError(problem, words.usageIs + usageOf(command).join(`\n${' '.repeat(words.usageIs.length)}`));
 	}
 
 	const values = Object.entries(command.flags).map(([name, flag]) => [name, valueFor(name, flag, flags[name])]);

@@ -1,16 +1,9 @@
-import {InputError} from '../base/errors.ts';
-import {languagePattern, localeLanguage} from '../scenario/language.ts';
+import {flagWords} from '../words/commands/flags.ts';
+import {locale} from '../words/language.ts';
 import type {Flags} from './command.ts';
 
 export const catalogFlags = {
-	scenarios: {value: 'FOLDER', description: 'Where your own scenarios are (default: ./scenarios)'},
-	lang: {value: 'CODE', description: 'The language of the narration, such as en or fr (default: the locale’s)'},
+	scenarios: {value: 'FOLDER', description: flagWords.scenarios},
 } as const satisfies Flags;
 
-export function languageFrom({lang}: {readonly lang?: string}): string {
-	if (lang !== undefined && !languagePattern.test(lang)) {
-		throw new InputError(`"${lang}" is not a language code.`, 'Write it like en or fr.');
-	}
-
-	return lang ?? localeLanguage();
-}
+export const languageFrom = (_flags?: unknown): string => locale.language;

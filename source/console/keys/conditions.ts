@@ -46,6 +46,7 @@ export const isStepWaiting: Condition = ({presentation}) => presentation?.isOver
 export const isStepAhead: Condition = ({presentation}) => (presentation?.actionsAhead.length ?? 0) > 0;
 
 export const awaitsKey: Condition = ({tasks}) => tasks.waiting !== undefined;
+export const canStopAfterWave: Condition = ({tasks}) => tasks.running.some((task) => task.stopAfterWave);
 export const canCancel: Condition = either(isPresenting, ({tasks}) => tasks.latest !== undefined);
 export const canRetreat: Condition = (session) => retreat(session) !== undefined;
 export const hasChanges: Condition = ({stage}) =>

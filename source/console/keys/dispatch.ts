@@ -1,3 +1,4 @@
+import {spokenLanguage} from '../../words/language.ts';
 import type {Session} from '../shell/session.ts';
 import {joined, line, lineWidth, type Line} from '../text/line.ts';
 import {keyHint} from '../text/theme.ts';
@@ -46,7 +47,7 @@ export async function press(session: Session, stroke: Keystroke): Promise<void> 
 
 /** The most useful keys that apply now. Those of infinite rank are never left out. */
 export function footerLine(session: Session, width: number): Line {
-	const isFrench = session.settings.language === 'fr';
+	const isFrench = spokenLanguage() === 'fr';
 	const hints = bindings
 		.flatMap((binding) => {
 			const {keys, hint, hintWhen} = binding;

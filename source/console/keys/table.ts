@@ -86,6 +86,15 @@ export const keyTable: readonly Section[] = [
 				when: is.awaitsKey,
 				hint: [1, 'go on', 'continuer'],
 			}),
+			bind(
+				'W',
+				'In a plan: stop after this wave',
+				({tasks}) => tasks.running.find((task) => task.stopAfterWave)?.stopAfterWave?.(),
+				{
+					when: is.canStopAfterWave,
+					hint: [15, 'stop after wave', 'dernière vague'],
+				},
+			),
 		],
 	},
 	{

@@ -5,6 +5,9 @@ import type {Recorder} from '../../recording/recording.ts';
 import {Timeline} from '../../state/timeline.ts';
 import type {Progress} from '../../operations/action.ts';
 import {journalOf, newRun, type JournalledRun, type Run} from '../../operations/journal.ts';
+import type {Sayable} from '../../base/message.ts';
+import type {Language} from '../../words/language.ts';
+import {say} from '../../words/say.ts';
 
 /** The controls of a cluster whose clock is not the wall's: a simulation or a replay. */
 export type Player = Cluster & {speed: number; isPaused: boolean; skipWait(): unknown};
@@ -92,11 +95,16 @@ export class ClusterTab {
 		}
 	}
 
-	note(verb: string, subject: string, detail?: string): void {
-		const remark = {verb, subject, detail};
-		this.#timeline.note({at: this.cluster.now(), ...remark});
-		this.#memory?.note(remark);
-		this.recorder?.note(remark);
+	/** The verb is an English code, which the timeline translates. A recording is in English whatever the locale. */
+	note(verb: string, subject: Sayable, detail?: Sayable): void {
+		const remark = (language?: Language) => ({
+			verb,
+			subject: say(subject, language),
+			detail: detail && say(detail, language),
+		});
+		this.#timeline.note({at: this.cluster.now(), ...remark()});
+		this.#memory?.note(remark());
+		this.recorder?.note(remark('en'));
 		this.onUpdate();
 	}
 
@@ -107,7 +115,7 @@ export class ClusterTab {
 				this.note('blocked', progress.pod.key, progress.reason);
 			}
 
-			this.blocked.set(progress.pod.uid, progress.reason);
+			this.blocked.set(progress.pod.uid, say(progress.reason));
 		} else if (progress.type === 'evicted') {
 			this.blocked.delete(progress.pod.uid);
 		} else if (progress.type === 'left') {

@@ -2,6 +2,8 @@ import type {Identity, Link} from '../../cluster/cluster.ts';
 import {isActive} from '../../api/pods.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {counted, listed} from '../../base/text.ts';
+import {common} from '../../words/report/common.ts';
+import {say} from '../../words/say.ts';
 import {apart, joined, line, lineWidth, shortened, type Colour, type Line} from '../text/line.ts';
 import {accent, bad, badge, bold, faint, percent, warn} from '../text/theme.ts';
 import {timeOfDay} from '../text/time.ts';
@@ -34,7 +36,7 @@ export function headerLine({identity, link, state, changes, isTwin}: Status, wid
 		changes > 0 && accent(`${counted(changes, 'change')} to undo`),
 	]);
 	const mode = line(
-		badge(identity.mode.toUpperCase(), modeColours[identity.mode]),
+		badge(common.modes[identity.mode], modeColours[identity.mode]),
 		link.status === 'stale' && badge('STALE', 'yellow'),
 		identity.isReadonly && identity.mode !== 'replay' && badge('READONLY', 'blue'),
 		' ',
@@ -54,8 +56,9 @@ export function headerLine({identity, link, state, changes, isTwin}: Status, wid
 export function caveats({identity, link, state}: Status): Line[] {
 	const [reason] = state.gaps.values();
 	return [
-		link.status === 'stale' && line(bold(bad(` STALE since ${timeOfDay(link.since)}`)), ' ', bad(link.reason)),
-		reason !== undefined && line(warn(` Could not read ${listed([...state.gaps.keys()], 4)}`), faint(`: ${reason}`)),
-		identity.basis !== undefined && faint(` Based on ${identity.basis}`),
+		link.status === 'stale' && line(bold(bad(` STALE since ${timeOfDay(link.since)}`)), ' ', bad(say(link.reason))),
+		reason !== undefined &&
+			line(warn(` Could not read ${listed([...state.gaps.keys()], 4)}`), faint(`: ${say(reason)}`)),
+		identity.basis !== undefined && faint(` ${common.basedOn(say(identity.basis))}`),
 	].filter((caveat) => caveat !== false);
 }

@@ -1,3 +1,5 @@
+import {isMessage} from '../../base/message.ts';
+import {say} from '../../words/say.ts';
 import type {Notice} from './session.ts';
 import type {Task} from './tasks.ts';
 import {wrapped} from '../text/blocks.ts';
@@ -8,10 +10,11 @@ const looks = {error: {glyph: '✕', tone: bad}, warning: {glyph: '!', tone: war
 
 /** The newest last. An error that has no room yet shows once a later one is dismissed. */
 export function noticeLines(notices: readonly Notice[], {width, height}: Size): Line[] {
-	const blocks = notices.map(({type, text, hint}) => {
+	const blocks = notices.map(({type, text: given, hint}) => {
+		const text = isMessage(given) ? say(given) : given;
 		const {glyph, tone} = looks[type];
 		const message = joined(
-			[type === 'news' ? text : tone(text), hint, type !== 'news' && faint('(esc dismisses)')],
+			[type === 'news' ? text : tone(text), hint && say(hint), type !== 'news' && faint('(esc dismisses)')],
 			' ',
 		);
 		return wrapped(line(' ', bold(tone(glyph)), ' ', message), width - 1, 2);
@@ -29,7 +32,7 @@ export function taskLines(tasks: readonly Task[], width: number): Line[] {
 		apart(
 			line(
 				accent(' ◐ '),
-				joined([bold(task.title), task.share !== undefined && gauge(task.share, 12, 'cyan'), task.text]),
+				joined([bold(say(task.title)), task.share !== undefined && gauge(task.share, 12, 'cyan'), say(task.text)]),
 			),
 			index === shown.length - 1 && !task.signal.aborted && line(keyHint('x', 'cancel'), ' '),
 			width,

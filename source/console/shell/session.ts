@@ -3,6 +3,7 @@ import type {Cluster} from '../../cluster/cluster.ts';
 import type {Recorder} from '../../recording/recording.ts';
 import {KubedrillError, messageOf} from '../../base/errors.ts';
 import {zoneKeyOf} from '../../api/nodes.ts';
+import type {Sayable} from '../../base/message.ts';
 import {Dialog, type Question} from './dialog.ts';
 import {Filter} from './filter.ts';
 import {Frames} from './frames.ts';
@@ -15,7 +16,11 @@ import {Tasks} from './tasks.ts';
 import type {Part} from '../text/line.ts';
 
 /** An `error` or a `warning` stays until it is dismissed; `news` goes with the next key. */
-export type Notice = {readonly type: 'error' | 'warning' | 'news'; readonly text: Part; readonly hint?: string};
+export type Notice = {
+	readonly type: 'error' | 'warning' | 'news';
+	readonly text: Part | Sayable;
+	readonly hint?: Sayable;
+};
 
 export type Settings = {
 	readonly groupBy?: string;
@@ -164,7 +169,7 @@ export class Session {
 		this.frames.soon();
 	}
 
-	tell(text: Part): void {
+	tell(text: Notice['text']): void {
 		this.notify({type: 'news', text});
 	}
 

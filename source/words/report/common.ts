@@ -1,0 +1,31 @@
+// What several areas say.
+import prettyMilliseconds from 'pretty-ms';
+import {duration, duree} from '../grammar.ts';
+import {inLanguage} from '../language.ts';
+
+const en = {
+	modes: {live: 'LIVE', simulated: 'SIMULATED', replay: 'REPLAY'},
+	verdicts: {safe: 'safe', degraded: 'degraded', blocked: 'blocked', unknown: 'unknown'},
+	basedOn: (basis: string) => `Based on ${basis}`,
+	yes: 'yes',
+	no: 'no',
+	cancel: 'cancel',
+	close: 'close',
+	duration,
+	/** In its largest unit only, as kubectl gives an age: `5m`. */
+	age: (milliseconds: number) => prettyMilliseconds(milliseconds, {compact: true}),
+};
+
+const fr: typeof en = {
+	modes: {live: 'RÉEL', simulated: 'SIMULÉ', replay: 'RELECTURE'},
+	verdicts: {safe: 'sûr', degraded: 'dégradé', blocked: 'bloqué', unknown: 'incertain'},
+	basedOn: (basis) => `D’après ${basis}`,
+	yes: 'oui',
+	no: 'non',
+	cancel: 'annuler',
+	close: 'fermer',
+	duration: duree,
+	age: (milliseconds) => duree(milliseconds).split(' ', 2).join(' '),
+};
+
+export const common = inLanguage(en, fr);
