@@ -11,7 +11,7 @@ import {junitXml, type TestCase} from '../report/junit.ts';
 import {defineCommand} from './command.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {printResult} from './output.ts';
-import {headingLines, saveText, withProgress} from './report.ts';
+import {checkWritable, headingLines, saveText, withProgress} from './report.ts';
 import {openCluster} from './source.ts';
 
 const caseOf = (verb: string, {name, verdict, risks}: Assessed): TestCase => ({
@@ -66,6 +66,7 @@ export default defineCommand({
 	async run({flags, signal}) {
 		const drain = drainOptionsFrom(flags);
 		const namespaces = flags.namespace.flatMap((names) => names.split(','));
+		await checkWritable(flags.junit, flags.report);
 		const cluster = await openCluster({...flags, namespace: namespaces[0]}, {signal});
 		checkNamespaces(cluster.state, namespaces);
 		const result = await withProgress(async (onProgress) => audit(cluster, {drain, namespaces, signal, onProgress}));

@@ -1,4 +1,4 @@
-import {writeFile} from 'node:fs/promises';
+import {access, constants, open, realpath, rm, stat, writeFile} from 'node:fs/promises';
 import process from 'node:process';
 import type {Cluster} from '../cluster/cluster.ts';
 import {fileError} from '../files/text.ts';
@@ -10,6 +10,29 @@ export const headingLines = (what: string, {identity}: Cluster): string[] => [
 	...(identity.basis ? [`Based on ${identity.basis}`] : []),
 	'',
 ];
+
+async function tryWriting(path: string): Promise<void> {
+	const found = await stat(path).catch(() => undefined);
+	// Opening a pipe and closing it would tell its reader that all is written.
+	if (found && !found.isFile() && !found.isDirectory()) {
+		return access(path, constants.W_OK);
+	}
+
+	const file = await open(path, 'a');
+	await file.close();
+	if (!found) {
+		await rm(await realpath(path));
+	}
+}
+
+/** Fails before long work rather than after it, and leaves every path as it was. */
+export async function checkWritable(...paths: Array<string | undefined>): Promise<void> {
+	for (const path of paths.filter((path) => path !== undefined)) {
+		await tryWriting(path).catch((error: unknown) => {
+			throw fileError('write', path, error);
+		});
+	}
+}
 
 export async function saveText(path: string | undefined, text: () => string): Promise<void> {
 	if (path !== undefined) {

@@ -1,4 +1,4 @@
-import {readFileSync, writeFileSync} from 'node:fs';
+import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {kubedrill} from '../support/cli.js';
@@ -81,6 +81,19 @@ test('audit writes JUnit and Markdown, and exits with 1 unless all is safe', asy
 	t.regex(readFileSync(junit, 'utf8'), /tests="6" failures="4"/);
 	t.regex(readFileSync(report, 'utf8'), /^## BLOCKED: A budget that can never[^]*^\| c \| safe \|$/m);
 	t.like(await run(healthy, 'audit'), {code: 0});
+});
+
+test('audit checks its files before it works, and leaves them as they were', async (t) => {
+	const old = fileWith('old.xml', 'old');
+	const folder = path.dirname(old);
+	for (const [junit, report] of [
+		[old, folder],
+		[path.join(folder, 'new.xml'), path.join(folder, 'none', 'audit.md')],
+	]) {
+		t.like(await run(healthy, `audit --junit ${junit} --report ${report}`), {code: 2, stdout: ''});
+	}
+
+	t.deepEqual([readdirSync(folder), readFileSync(old, 'utf8')], [['old.xml'], 'old']);
 });
 
 test('a saved plan runs as it was approved', async (t) => {
