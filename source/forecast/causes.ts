@@ -4,6 +4,8 @@ type Description = {
 	readonly advice: string;
 	/** It comes with the pod, whatever else is taken out at the same time. */
 	readonly isInherent?: boolean;
+	/** No `--accept` admits it. */
+	readonly isNeverAccepted?: boolean;
 };
 
 const table = {
@@ -32,6 +34,7 @@ const table = {
 	'control-plane': {
 		title: 'The control plane at risk',
 		advice: 'Take one control-plane node at a time, and only while all the others are healthy.',
+		isNeverAccepted: true,
 	},
 	'deleted-claims': {
 		title: 'Claims that are deleted',

@@ -1,4 +1,5 @@
 import type {ClusterState} from '../state/state.ts';
+import {checkControlPlane} from './checks/control-plane.ts';
 import {generalDoubts, otherDoubts, raceDoubts, replacementDoubts} from './doubts.ts';
 import {endingsOf, type PodOutcome} from './fates.ts';
 import {blockagesOf, breachesOf, damageTo} from './harms.ts';
@@ -30,6 +31,7 @@ export function judge(rehearsal: Rehearsal): Judgement {
 	const doubts = generalDoubts(rehearsal, endings);
 	const doubtful = new Map<string, Touched>();
 	const found = [...blockagesOf(rehearsal), ...breachesOf(rehearsal)];
+	found.push(...checkControlPlane(rehearsal).map((risk) => ({...risk, type: 'control-plane' as const})));
 	const broken = new Set(found.filter(({type}) => type === 'budget-broken').map(({workload}) => workload));
 	for (const each of touched) {
 		const own = replacementDoubts(each, rehearsal);

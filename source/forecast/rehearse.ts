@@ -5,6 +5,7 @@ import {expectShortLives} from '../commands/v8-settings.ts';
 import {ApiError} from '../base/errors.ts';
 import {isDaemon, isHealthy, isMirror} from '../api/pods.ts';
 import type {Change, Pod} from '../api/records.ts';
+import {membersOf, type Member} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
 import {Timeline} from '../state/timeline.ts';
 import type {Action, Obstacle} from '../operations/action.ts';
@@ -18,6 +19,8 @@ export type Base = {
 	readonly settled: SimulatedCluster;
 	/** The state before that. */
 	readonly present: ClusterState;
+	/** The control plane as first seen: the model would let a member that is restarting recover, and it may not. */
+	readonly members: readonly Member[];
 	/** Why nothing forecast from this base can be trusted. */
 	readonly flaws: readonly string[];
 	/** Pods made in all the rehearsals that stem from it: a measure of work that is the same on every machine. */
@@ -55,7 +58,7 @@ export async function baseOf(cluster: Cluster, signal?: AbortSignal): Promise<Ba
 		...(link.status === 'stale' ? [`The view of the cluster is stale: ${link.reason}`] : []),
 		...(ending === 'capped' ? ['The cluster never comes to rest in the model, even when left alone.'] : []),
 	];
-	return {settled, present, flaws, work: {pods: 0}};
+	return {settled, present, members: membersOf(present), flaws, work: {pods: 0}};
 }
 
 /** A base that starts where a rehearsal ended. */

@@ -40,6 +40,7 @@ export type Risk = {
 export type Harm = Risk & {
 	readonly type:
 		| 'rejected'
+		| 'control-plane'
 		| 'drain-refused'
 		| 'budget-blocks'
 		| 'budgets-overlap'

@@ -4,7 +4,8 @@ import {splitWorkloadId} from '../api/kinds.ts';
 import {suggestion} from '../base/spelling.ts';
 import type {ClusterState} from '../state/state.ts';
 import {listed} from '../base/text.ts';
-import {causeNames} from '../forecast/causes.ts';
+import {message} from '../base/message.ts';
+import {causeNames, causes} from '../forecast/causes.ts';
 import type {Risk} from '../forecast/types.ts';
 
 function spellingsOf(workload: string): string[] {
@@ -17,6 +18,10 @@ export function resolveAccepted(state: ClusterState, words: readonly string[]): 
 	const workloads = words.length > 0 ? unique(state.all('Pod').map((pod) => pod.workload)) : [];
 	return words.map((word) => {
 		const cause = causeNames.find((cause) => cause === word);
+		if (cause && causes[cause].isNeverAccepted) {
+			throw new InputError(message('never-accepted', cause));
+		}
+
 		const [found, ...others] = cause ? [cause] : workloads.filter((id) => spellingsOf(id).includes(word.toLowerCase()));
 		if (found === undefined) {
 			const fallback = 'Name a workload like shop/Deployment/web, or a cause that "kubedrill audit" shows.';
@@ -38,4 +43,4 @@ export function resolveAccepted(state: ClusterState, words: readonly string[]): 
 export const isAcceptedBy =
 	(accept: readonly string[]) =>
 	({verdict, cause, workload}: Risk): boolean =>
-		verdict !== 'blocked' && (accept.includes(cause) || accept.includes(workload));
+		verdict !== 'blocked' && !causes[cause].isNeverAccepted && (accept.includes(cause) || accept.includes(workload));

@@ -5,7 +5,7 @@ import {forecastOn} from '../forecast/forecast.ts';
 import {baseAfter, rehearse, type Base} from '../forecast/rehearse.ts';
 import type {Forecast} from '../forecast/types.ts';
 import {isAcceptedBy} from './accept.ts';
-import {isControlPlaneNode, looksTroubled, looksZoneBound, movablePodsOn, screen} from './shortlist.ts';
+import {looksTroubled, looksZoneBound, movablePodsOn, memberNames, screen} from './shortlist.ts';
 
 export type Rules = {
 	readonly drain: DrainOptions;
@@ -83,8 +83,7 @@ async function grow(base: Base, start: Trial, left: ReadonlySet<string>, rules: 
 	let best = start;
 	for (const node of left) {
 		const nodes = [...best.nodes, node];
-		const controlPlanes = nodes.filter((name) => isControlPlaneNode(base.settled.state, name));
-		if (!best.nodes.includes(node) && nodes.length <= rules.maxParallel && controlPlanes.length <= 1) {
+		if (!best.nodes.includes(node) && nodes.length <= rules.maxParallel) {
 			const trial = await tryWave(base, nodes, rules);
 			best = isSafe(trial) ? trial : best;
 		}
@@ -135,15 +134,16 @@ export async function rollGroup(
 	onWave: (wave: Wave) => void,
 ): Promise<WaveOrder> {
 	const {state} = base.settled;
+	const members = memberNames(state);
 	const hopeless = await unsafeAlone(
 		base,
-		group.filter((node) => looksTroubled(state, node)),
+		group.filter((node) => members.has(node) || looksTroubled(state, node)),
 		rules,
 	);
 	const hopeful = group.filter((node) => !hopeless.includes(node));
 
 	// Each wave can take only one control-plane node, so each is offered one first.
-	const nodes = hopeful.toSorted((a, b) => Number(isControlPlaneNode(state, b)) - Number(isControlPlaneNode(state, a)));
+	const nodes = hopeful.toSorted((a, b) => Number(members.has(b)) - Number(members.has(a)));
 	const pods = nodes.flatMap((node) => movablePodsOn(state, node));
 	const isTooMuch = pods.length > mostPodsOnOffChance && pods.some((pod) => looksZoneBound(pod));
 	const firstSize = isTooMuch ? Math.ceil(nodes.length / 2) : nodes.length;

@@ -3,6 +3,7 @@ import {isControlPlane, isSchedulable} from '../api/nodes.ts';
 import {claimsOf, isDaemon, isHealthy, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
+import {membersOf} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
 import {controllerOf, countHealthy} from '../state/workloads.ts';
 import {hardSpreadsOf} from '../placement/spread-counts.ts';
@@ -50,6 +51,8 @@ export function isControlPlaneNode(state: ClusterState, name: string): boolean {
 	return node !== undefined && isControlPlane(node);
 }
 
+export const memberNames = (state: ClusterState): Set<string> => new Set(membersOf(state).map(({name}) => name));
+
 /** As many of the nodes as look able to go together, and at least the first. */
 export function screen(
 	state: ClusterState,
@@ -58,6 +61,7 @@ export function screen(
 	accept: readonly string[],
 ): string[] {
 	const chosen = new Set<string>();
+	const members = memberNames(state);
 	let room = spareRoom(state);
 	let hasControlPlane = false;
 	const isLastOut = (pod: Pod) =>
@@ -70,7 +74,7 @@ export function screen(
 	for (const node of nodes) {
 		const lost = roomLostWith(state, node);
 		const left = room.map((amount, index) => amount - (lost[index] ?? 0));
-		const isControl = isControlPlaneNode(state, node);
+		const isControl = members.has(node);
 		const isWelcome =
 			chosen.size < most &&
 			!(isControl && hasControlPlane) &&
