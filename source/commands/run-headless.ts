@@ -1,42 +1,23 @@
 // `run` without the console: a line log on standard error, and questions on the terminal if there is one.
 import process from 'node:process';
 import type {Cluster} from '../cluster/cluster.ts';
-import {KubedrillError} from '../base/errors.ts';
-import {UnsafeStepError} from '../scenario/errors.ts';
 import type {Scenario} from '../scenario/load.ts';
-import type {Consent, RunOptions, RunProgress, RunReport} from '../scenario/progress.ts';
+import type {RunOptions, RunProgress, RunQuestion, RunReport} from '../scenario/progress.ts';
 import {RunLog} from '../report/scenario/log.ts';
 import {runScenario} from '../scenario/runner.ts';
 import {Stepper} from '../scenario/stepper.ts';
-import {ask, confirmChange} from './confirm.ts';
+import {confirmationOf} from '../report/scenario/question.ts';
+import {item} from '../report/blocks.ts';
+import {ask, terminalQuestion} from './confirm.ts';
 import {log} from './output.ts';
 
-export type Manner = {
-	readonly options: Pick<RunOptions, 'language' | 'values' | 'seed' | 'shouldKeep' | 'followIn' | 'onProgress'>;
-	readonly isStepping: boolean;
-	readonly yes: boolean;
-	readonly force: boolean;
-};
+export type Manner = {readonly options: Omit<RunOptions, 'cluster'>; readonly isStepping: boolean};
 
-async function consent(cluster: Cluster, {question, lines, hazards}: Consent, manner: Manner, signal: AbortSignal) {
-	log([
-		question.replace(/\?$/, ':'),
-		...lines.map((line) => `  ${line}`),
-		...hazards.map((text) => `  Hazard: ${text}`),
-	]);
-	if (hazards.length > 0 && !manner.force) {
-		throw new UnsafeStepError(
-			`Its NoExecute taint would harm other people’s pods: ${hazards.join(' ')}`,
-			'Rehearse it on a copy with --twin, choose another node with --set, or accept the harm with --force.',
-		);
-	}
-
-	try {
-		await confirmChange(cluster, 'This run', {yes: manner.yes, signal});
-		return true;
-	} catch (error) {
-		throw error instanceof KubedrillError ? new UnsafeStepError(error.message, error.hint) : error;
-	}
+function questionOn(cluster: Cluster, question: RunQuestion, manner: {yes?: boolean; signal: AbortSignal}) {
+	const {name, origin} = cluster.identity;
+	const {title, lines, hazards} = confirmationOf(question);
+	const details = [...lines, ...hazards.map((text) => `Hazard: ${text}`)];
+	return terminalQuestion(cluster, 'This run', [item(`${title} on context ${name} (${origin}):`, details)], manner);
 }
 
 async function advanceOnEnter(stepper: Stepper, signal: AbortSignal): Promise<void> {
@@ -60,7 +41,7 @@ export async function runHeadless(
 		cluster,
 		signal,
 		stepper,
-		confirm: async (request) => consent(cluster, request, manner, signal),
+		question: (question) => questionOn(cluster, question, {yes: options.yes, signal}),
 		onProgress(progress) {
 			const {title, namespace, seed, phase} = progress;
 			const isNew = phase !== before?.phase;

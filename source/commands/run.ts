@@ -7,12 +7,13 @@ import {runJson} from '../report/scenario/json.ts';
 import {mostSeed, readyOutline} from '../scenario/runner.ts';
 import {summaryLines} from '../report/scenario/summary.ts';
 import {defineCommand, type FlagValues} from './command.ts';
-import {outputFlags, parseInteger, sourceFlags, yesFlags} from './flags.ts';
+import {outputFlags, parseInteger, sourceFlags} from './flags.ts';
 import {hasTerminal, log, print, printJson} from './output.ts';
 import {openRunFiles} from './run-files.ts';
 import {runHeadless, type Manner} from './run-headless.ts';
 import {catalogFlags, languageFrom} from './scenario-flags.ts';
 import {openCluster} from './source.ts';
+import {consentFlags} from './confirm.ts';
 
 const runFlags = {
 	set: {
@@ -25,8 +26,8 @@ const runFlags = {
 	follow: {description: 'Change nothing: tick the checkpoints as someone types the commands'},
 	namespace: {short: 'n', value: 'NAME', description: 'With --follow, where they type them (default: the context’s)'},
 	keep: {description: 'Leave the changes in the cluster, for "kubedrill undo"'},
-	...yesFlags,
-	force: {description: 'Accept that a NoExecute taint harms other people’s pods'},
+	...consentFlags,
+	force: {description: 'An older spelling of --accept-hazards'},
 	record: {value: 'FILE', description: 'Record the run, for "kubedrill replay"'},
 	junit: {value: 'FILE', description: 'Write a JUnit report'},
 	report: {value: 'FILE', description: 'Write a Markdown report'},
@@ -57,7 +58,16 @@ function optionsFrom(flags: RunFlags) {
 	}
 
 	const values = Object.fromEntries(flags.set.map((text) => parseAssignment(text)));
-	return {values, seed, language: languageFrom(flags), shouldKeep: flags.keep};
+	return {
+		values,
+		seed,
+		language: languageFrom(flags),
+		shouldKeep: flags.keep,
+		yes: flags.yes,
+		acceptHazards: flags.acceptHazards || flags.force,
+		// A student's kubectl goes where kubedrill went, unless kubedrill was told otherwise.
+		hasBareCommands: flags.follow && (flags.context ?? flags.kubeconfig) === undefined,
+	};
 }
 
 type Job = {
@@ -123,8 +133,7 @@ export default defineCommand({
 		}
 
 		const files = await openRunFiles(cluster, flags);
-		const {step: isStepping, yes, force} = flags;
-		const manner = {options: {...options, followIn, onProgress: files.onProgress}, isStepping, yes, force};
+		const manner = {options: {...options, followIn, onProgress: files.onProgress}, isStepping: flags.step};
 		const reports: RunReport[] = [];
 		const exitCode = await (isInConsole ? inConsole : inLog)({cluster, scenarios, manner, signal}, (report) => {
 			reports.push(report);

@@ -1,6 +1,8 @@
 // What a console or a log needs to show a run and steer it. Text is in the chosen language, and safe for a terminal.
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Action, Progress} from '../operations/action.ts';
+import type {Policy, Question} from '../guard/guard.ts';
+import type {Proposal} from '../guard/proposal.ts';
 import type {Stepper} from './stepper.ts';
 
 /** A scenario as a picker shows it. */
@@ -91,21 +93,19 @@ export type RunProgress = {
 
 export type RunReport = RunProgress & {readonly result: RunResult; readonly exitCode: number};
 
-/** Asked once before the first step, and again only at a step that has a hazard which was not accepted then. */
-export type Consent = {
-	/** `Run "The NoExecute effect" on lab-k3s?` */
-	readonly question: string;
-	/** What it creates and changes, the other pods that it will hit, and what cannot be undone. */
-	readonly lines: readonly string[];
-	/** If there are any, a plain yes is not enough: it takes `--force`, or the name of `node` typed. */
-	readonly hazards: readonly string[];
-	readonly node: string | undefined;
+/** What the guard asks about: the whole run before its first step, or a step that goes beyond that. */
+export type RunQuestion = {
+	readonly proposals: readonly Proposal[];
+	/** The run's own. */
+	readonly namespace: string;
+	/** Only before the first step. */
+	readonly opening?: {readonly title: string; readonly doubt?: string; readonly shouldKeep?: boolean};
 };
 
-export type RunOptions = {
+export type RunOptions = Pick<Policy, 'yes' | 'acceptHazards'> & {
 	readonly cluster: Cluster;
-	/** Never called for a simulated cluster or when following. May throw a `RefusalError` to say why not. */
-	readonly confirm: (consent: Consent) => Promise<boolean>;
+	/** Never called for a simulated cluster, when following, or during the cleanup. */
+	readonly question?: (question: RunQuestion) => Question;
 	/** By default, from the locale. */
 	readonly language?: string;
 	/** Parameters and picks, as from `--set`. */
@@ -114,6 +114,8 @@ export type RunOptions = {
 	readonly shouldKeep?: boolean;
 	/** Change nothing, and tick the checkpoints as someone types the commands in this namespace. */
 	readonly followIn?: string;
+	/** Shows commands as a handout has them, without the flags that name the cluster. */
+	readonly hasBareCommands?: boolean;
 	readonly stepper?: Stepper;
 	/** Interrupts the steps. The run still cleans up before it resolves. */
 	readonly signal?: AbortSignal;

@@ -29,7 +29,9 @@ export async function runScenario(scenario: Scenario, options: RunOptions): Prom
 	const run = newRun(outline.root.name, cluster.now());
 	const namespace = followIn ?? `kubedrill-${run.id}`;
 	const isFollowing = followIn !== undefined;
-	const stage = new RunState(cluster, {outline, run, namespace, values, seed, language, isFollowing});
+	const {mode, flags: ofCluster = []} = cluster.identity;
+	const flags = mode === 'live' && !options.hasBareCommands ? ofCluster : [];
+	const stage = new RunState(cluster, {outline, run, namespace, values, seed, language, isFollowing, flags});
 	try {
 		return await new ScenarioRun(stage, options).run();
 	} finally {

@@ -3,7 +3,7 @@ import {split} from 'shlex';
 import {controlPlane, drills, scenarioFile, tampered} from '../scenario/support.js';
 import {kubedrill, spawnKubedrill} from '../support/cli.js';
 import {saved} from '../support/files.js';
-import {daemonSet, deployment, node, pod, priorityClass} from '../support/manifests.js';
+import {daemonSet, deployment, hostLabel, node, pod, priorityClass} from '../support/manifests.js';
 import {realTest} from '../support/real-test.js';
 
 const admission = saved(`
@@ -93,7 +93,7 @@ restrictedTest('nothing is written until every check has passed', async (t, clus
 	const cases = [
 		[cluster, [doomed], 'refused', 1, /A rehearsal on a copy failed at step 1: The invariant .* broke/],
 		[cluster, ['drain-under-pdb'], 'refused', 1, new RegExp(`context ${cluster.context}.*no terminal`)],
-		[cluster, ['drain-under-pdb', '--yes', '--readonly'], 'refused', 1, /read-only/],
+		[cluster, ['drain-under-pdb', '--yes', '--readonly'], 'refused', 1, /--readonly allows no change/],
 		[cluster, ['noexecute-taint', '--yes'], 'refused', 1, /default\/bare-node-a would be lost.*--twin/s],
 		[cluster, [scenarioFile([{outage: 'node-a'}]), '--yes'], 'skipped', 1, /only on a simulated cluster/],
 		[cluster, [scenarioFile({needs: {nodes: 4}, steps: [{say: 'x'}]}), '--yes'], 'skipped', 1, /needs 4 .* has 3/],
@@ -173,6 +173,55 @@ restrictedTest('a drill that fails says what it saw, and is undone', async (t, c
 	const {code, runs} = await run(cluster, quick, '--yes');
 	t.is(code, 1);
 	t.regex(runs[0].reason, /Saw: 1 ready.*patient is Pending: 0\/3 nodes are available/);
+	t.deepEqual(await cluster.fingerprint(), before);
+});
+
+const quarantined = [node('node-a', {taints: ['quarantine:NoExecute']}), node('node-b')];
+const lift = {taint: {node: 'node-a', with: 'quarantine-', overwrite: true}};
+
+restrictedTest('the cleanup’s own hazard is refused at the start', {nodes: quarantined}, async (t, cluster) => {
+	await cluster.apply(pod('waiting', {nodeSelector: {[hostLabel]: 'node-a'}}));
+	const before = await cluster.fingerprint();
+	const file = scenarioFile([{...lift, expect: {pods: 'app=waiting', namespace: 'default', ready: 1}}]);
+	const {runs} = await run(cluster, file, '--yes');
+	t.like(runs, [{result: 'refused', steps: [{result: 'skipped'}]}]);
+	t.regex(runs[0].reason, /default\/waiting would be lost/);
+	t.deepEqual(await cluster.fingerprint(), before);
+});
+
+/** Interrupts a run once a bare pod has landed where it lifted a NoExecute taint. */
+async function interruptAfterLanding(cluster, ...flags) {
+	const file = scenarioFile([lift, {cordon: 'node-b'}, {expect: {node: 'node-b', cordoned: false}}]);
+	const child = spawnKubedrill(['run', file, '--yes', '-o', 'json', ...flags], {env: cluster.env});
+	await child.waitFor('[3/3]');
+	await cluster.apply(pod('late', {nodeName: 'node-a'}));
+	await cluster.waitForPods(1);
+	child.kill('SIGINT');
+	const {stdout} = await child.exit;
+	return JSON.parse(stdout).runs[0];
+}
+
+restrictedTest(
+	'a cleanup spares pods that have landed, and undoes the rest',
+	{nodes: quarantined},
+	async (t, cluster) => {
+		const flags = ['--kubeconfig', cluster.env.KUBECONFIG, '--context', cluster.context];
+		const {leftovers, reason, undoCommand, steps} = await interruptAfterLanding(cluster, ...flags);
+		t.deepEqual(leftovers, ['node/node-a untainted quarantine:NoExecute']);
+		t.regex(reason, /default\/late would be lost/);
+		await cluster.waitForPods(1);
+		for (const command of [undoCommand, ...steps.flatMap(({commands}) => commands)]) {
+			t.deepEqual(
+				flags.filter((flag) => split(command).includes(flag)),
+				flags,
+			);
+		}
+	},
+);
+
+restrictedTest('with --accept-hazards, a cleanup puts the taint back', {nodes: quarantined}, async (t, cluster) => {
+	const before = await cluster.fingerprint();
+	t.like(await interruptAfterLanding(cluster, '--accept-hazards'), {result: 'interrupted', undoCommand: null});
 	t.deepEqual(await cluster.fingerprint(), before);
 });
 

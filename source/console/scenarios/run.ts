@@ -1,14 +1,15 @@
 import {listScenarios} from '../../scenario/catalog.ts';
 import {loadScenario} from '../../scenario/load.ts';
-import type {CatalogEntry, Consent, RunOptions, RunReport} from '../../scenario/progress.ts';
+import type {CatalogEntry, RunOptions, RunReport} from '../../scenario/progress.ts';
 import {runScenario} from '../../scenario/runner.ts';
 import {Stepper} from '../../scenario/stepper.ts';
-import {confirm, yes} from '../actions/confirmation.ts';
+import {consoleQuestion} from '../actions/confirmation.ts';
 import type {Session} from '../shell/session.ts';
 import type {Listing} from '../tables/listing.ts';
 import {ListView} from '../tables/view.tsx';
 import type {Task} from '../shell/tasks.ts';
 import {bad, bold, faint} from '../text/theme.ts';
+import {confirmationOf} from '../../report/scenario/question.ts';
 import {Presentation} from './presentation.ts';
 import {wordsIn} from './words.ts';
 
@@ -17,19 +18,10 @@ type Scenario = Parameters<typeof runScenario>[0];
 /** Scenarios to run one after another, as `kubedrill run` asks. */
 export type Runs = {
 	readonly scenarios: readonly Scenario[];
-	readonly options?: Pick<RunOptions, 'language' | 'values' | 'seed' | 'shouldKeep' | 'followIn' | 'onProgress'>;
+	readonly options?: Omit<RunOptions, 'cluster'>;
 	readonly isStepping?: boolean;
-	readonly yes?: boolean;
-	readonly force?: boolean;
 	readonly onReport?: (report: RunReport) => void;
 };
-
-async function consent(session: Session, runs: Runs, {lines, hazards, node}: Consent, signal: AbortSignal) {
-	const unaccepted = runs.force ? [] : hazards;
-	const title = `Run "${session.presentation?.progress?.title ?? 'the scenario'}"?`;
-	const isGiven = runs.yes === true && unaccepted.length === 0;
-	return isGiven || (await confirm(session, {title, lines, hazards: unaccepted, node}, signal)) === yes;
-}
 
 async function present(session: Session, scenario: Scenario, runs: Runs, task: Task): Promise<void> {
 	const {stage, settings, frames} = session;
@@ -44,7 +36,10 @@ async function present(session: Session, scenario: Scenario, runs: Runs, task: T
 		language,
 		stepper,
 		signal,
-		confirm: async (asked) => consent(session, runs, asked, signal),
+		question(question) {
+			const confirmation = confirmationOf(question);
+			return consoleQuestion(session, {...confirmation, title: `${confirmation.title}?`}, signal);
+		},
 		report: stage.report.bind(stage),
 		onProgress(progress) {
 			// What blocked the last step's drain is history once the next one runs.

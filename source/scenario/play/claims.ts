@@ -1,8 +1,8 @@
 import type {Node} from '../../api/records.ts';
-import type {Actor} from '../../operations/action.ts';
-import {runsUsing, writeNote} from '../../operations/journal.ts';
+import {runsUsing} from '../../operations/journal.ts';
 import {nodeNamed} from '../../operations/nodes.ts';
 import {UnmetNeedError} from '../errors.ts';
+import type {Guard} from '../../guard/guard.ts';
 import type {Host} from './host.ts';
 import type {RunState} from './run-state.ts';
 
@@ -25,13 +25,12 @@ export async function claimNode(stage: RunState, host: Host, name: string): Prom
 	stage.claimed.add(name);
 }
 
-/** Of two runs that write at once the later one sees both notes, and gives way. */
-export async function writeClaim(actor: Actor, name: string): Promise<boolean> {
-	await writeNote(actor, name, 'claim', 'scenario');
-	const isAlone = runsUsing(nodeNamed(actor.cluster.state, name)).every(({id}) => id === actor.run.id);
-	if (!isAlone) {
-		await writeNote(actor, name, 'claim', undefined);
-	}
-
+/** Of two runs that write at once, the later one sees the other's note and gives way. */
+export async function writeClaim(guard: Guard, name: string): Promise<boolean> {
+	let isAlone = false;
+	await guard.note(name, 'claim', (node) => {
+		isAlone = runsUsing(node).every(({id}) => id === guard.actor.run.id);
+		return isAlone ? 'scenario' : undefined;
+	});
 	return isAlone;
 }

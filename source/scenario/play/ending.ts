@@ -2,11 +2,15 @@
 import {join} from 'shlex';
 import {AccessError, hasStatus, KubedrillError, messageOf} from '../../base/errors.ts';
 import {plainLine, plainText} from '../../base/text.ts';
-import type {Actor} from '../../operations/action.ts';
 import {journalOf} from '../../operations/journal.ts';
-import {perform} from '../../operations/perform.ts';
 import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
 import type {RunProgress, RunReport} from '../progress.ts';
+import {UnconfirmedError, type Guard} from '../../guard/guard.ts';
+import type {Action, Actor} from '../../operations/action.ts';
+import {isDone, referencesTo, objectsIn} from './effects.ts';
+import {setUpOf} from './namespace.ts';
+import type {RunState} from './run-state.ts';
+import {tidying} from './step.ts';
 
 export type Verdict = Pick<RunReport, 'result' | 'reason' | 'hint' | 'exitCode'>;
 
@@ -16,17 +20,15 @@ export const interrupted: Verdict = {result: 'interrupted', exitCode: 130};
 export function verdictOn(error: KubedrillError, hasBegun: boolean): Verdict {
 	const {message, hint, exitCode} = error;
 	const early = error instanceof UnmetNeedError ? 'skipped' : 'refused';
-	const late = error instanceof UnsafeStepError ? 'refused' : 'failed';
+	const late = error instanceof UnsafeStepError || error instanceof UnconfirmedError ? 'refused' : 'failed';
 	return {result: hasBegun ? late : early, reason: plainText(message), hint: hint && plainText(hint), exitCode};
 }
-
-// Longer than undo's own wait for a namespace to go.
-const cleanupPatience = 90_000;
 
 /** Long enough for a dropped connection to come back, and short enough for someone who has pressed Ctrl-C. */
 const reconnectionPatience = 15_000;
 
-async function undoRun({cluster, run, report}: Actor): Promise<void> {
+async function undoRun(guard: Guard): Promise<void> {
+	const {cluster, run} = guard.actor;
 	const deadline = cluster.now() + reconnectionPatience;
 	for (;;) {
 		try {
@@ -36,9 +38,7 @@ async function undoRun({cluster, run, report}: Actor): Promise<void> {
 				throw new AccessError(cluster.link.reason);
 			}
 
-			// The run's own signal may well have aborted already.
-			const signal = AbortSignal.timeout(cleanupPatience);
-			await perform({type: 'undo', runs: [run.id]}, {cluster, run, report, signal});
+			await guard.act({type: 'undo', runs: [run.id]});
 			return;
 		} catch (error) {
 			const mayClear = error instanceof AccessError || hasStatus(error, 429, 500, 502, 503, 504);
@@ -51,33 +51,52 @@ async function undoRun({cluster, run, report}: Actor): Promise<void> {
 	}
 }
 
+/** Where the whole undo is a hazard, takes back one by one the changes that are none. */
+async function undoHarmless(stage: RunState, guard: Guard): Promise<void> {
+	const {cluster, script} = stage;
+	const created = referencesTo(objectsIn([setUpOf(stage)])).map((target): Action => ({type: 'delete', target}));
+	for (const action of [...tidying(stage, script.outline.root), ...created]) {
+		// Whatever is refused, or fails, stays in the journal and is listed as left.
+		await guard.act(action).catch(() => undefined);
+	}
+
+	await cluster.until(() => created.every((action) => isDone(action, cluster.state)), {
+		deadline: cluster.now() + reconnectionPatience,
+	});
+}
+
 export type Remains = Pick<RunProgress, 'leftovers' | 'undoCommand'>;
 
 /** What the journal in the cluster, as last seen, still holds of a run. After a failed cleanup there may be more. */
 export function remainsOf({cluster, run}: Actor, isInDoubt: boolean): Remains {
 	const entry = journalOf(cluster.state).find(({id}) => id === run.id);
-	const {mode, name} = cluster.identity;
+	const {mode, flags = []} = cluster.identity;
 	return {
 		leftovers: entry?.changes.map((change) => plainLine(change)) ?? [],
 		undoCommand:
-			(entry ?? isInDoubt) && mode === 'live'
-				? join(['kubedrill', 'undo', '--run', run.id, '--context', name])
-				: undefined,
+			(entry ?? isInDoubt) && mode === 'live' ? join(['kubedrill', 'undo', '--run', run.id, ...flags]) : undefined,
 	};
 }
 
 /** Reverts a run. If that fails, so does the run. */
-export async function cleanUp(actor: Actor, verdict: Verdict): Promise<Verdict> {
+export async function cleanUp(stage: RunState, guard: Guard, verdict: Verdict): Promise<Verdict> {
 	try {
-		await undoRun(actor);
+		await undoRun(guard);
 		return verdict;
 	} catch (error) {
+		const isHazard = error instanceof UnconfirmedError;
+		if (isHazard) {
+			await undoHarmless(stage, guard);
+		}
+
 		const reasons = [verdict.reason, `The cleanup failed: ${plainLine(messageOf(error))}`];
 		const isPassed = verdict.result === 'passed';
 		return {
 			result: isPassed ? 'failed' : verdict.result,
 			reason: reasons.filter(Boolean).join('\n'),
-			hint: 'Undo the rest once the cluster answers.',
+			hint: isHazard
+				? 'Move those pods and then undo the rest, or undo it with --accept-hazards.'
+				: 'Undo the rest once the cluster answers.',
 			exitCode: verdict === interrupted ? verdict.exitCode : error instanceof KubedrillError ? error.exitCode : 3,
 		};
 	}

@@ -46,12 +46,12 @@ function markOf(action: Action, node: Node): string | undefined {
 }
 
 /** The labels, taints and cordons that are new on the nodes or that the steps name, each with its remedy. */
-export function marksLeft({cluster, initialNodes}: RunState, actions: readonly Action[]): string[] {
+export function marksLeft({cluster, initialNodes, script}: RunState, actions: readonly Action[]): string[] {
 	return cluster.state.nodes().flatMap((node) => {
 		const old = new Set(marksOn(initialNodes.get(node.name) ?? node).map(({text}) => text));
 		const named = new Set(actions.map((action) => markOf(action, node)));
 		return marksOn(node)
 			.filter(({text}) => !old.has(text) || named.has(text))
-			.map(({text, removal}) => `${node.name}: ${text} (${kubectl(...removal)})`);
+			.map(({text, removal}) => `${node.name}: ${text} (${kubectl(...script.flags, ...removal)})`);
 	});
 }

@@ -1,12 +1,11 @@
 import type {Cluster} from '../../cluster/cluster.ts';
 import {SimulatedCluster} from '../../simulator/index.ts';
-import {propose, type Proposal} from '../../guard/old-guard.ts';
 import type {ApiObject} from '../../api/objects.ts';
 import {InputError, KubedrillError, messageOf} from '../../base/errors.ts';
-import type {Pod} from '../../api/records.ts';
 import type {Action} from '../../operations/action.ts';
-import {perform} from '../../operations/perform.ts';
 import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
+import {Guard} from '../../guard/guard.ts';
+import {propose, reachesOut, type Proposal} from '../../guard/proposal.ts';
 import {objectsIn} from './effects.ts';
 import type {Host} from './host.ts';
 import {Invariants} from './invariants.ts';
@@ -20,26 +19,11 @@ export type Preflight = {
 	/** The objects that it applied, but for those that a step expects the server to refuse. */
 	readonly objects: readonly ApiObject[];
 	readonly claimsNodes: boolean;
-	/** The forecasts of the actions that reach beyond its namespace. */
+	/** The forecasts of the actions that reach beyond its namespace, the cleanup's last. */
 	readonly proposals: readonly Proposal[];
 	/** The first step that did not go as it is written. What follows may differ on the real cluster. */
 	readonly doubt: string | undefined;
 };
-
-/** Whether an action touches anything but the run's own objects. */
-export function reachesOut(action: Action, namespace: string): boolean {
-	if (action.type === 'delete') {
-		return action.target.kind === 'Pod' && action.target.namespace !== namespace;
-	}
-
-	if (action.type === 'scale' || action.type === 'evict') {
-		return !(action.type === 'scale' ? action.workload : action.pod).startsWith(`${namespace}/`);
-	}
-
-	return 'nodes' in action;
-}
-
-export const bystanderTest = (namespace: string) => (pod: Pod) => pod.namespace !== namespace;
 
 /**
 Plays the whole scenario on a copy, to learn what it will hit before anything changes.
@@ -47,7 +31,11 @@ Plays the whole scenario on a copy, to learn what it will hit before anything ch
 Throws what would stop the real run halfway: an unmet need, a broken safety rule, a bad name. A failed checkpoint is only
 a doubt, because the real cluster is the judge of those.
 */
-export async function rehearse(cluster: Cluster, script: Script, signal: AbortSignal): Promise<Preflight> {
+export async function rehearse(
+	cluster: Cluster,
+	script: Script,
+	{signal, shouldKeep}: {signal: AbortSignal; shouldKeep?: boolean},
+): Promise<Preflight> {
 	const {run, namespace, outline} = script;
 	const twin = SimulatedCluster.copyOf(cluster, {pace: 'instant'});
 	const stage = new RunState(twin, script);
@@ -55,15 +43,20 @@ export async function rehearse(cluster: Cluster, script: Script, signal: AbortSi
 	const objects: ApiObject[] = [];
 	const proposals: Proposal[] = [];
 	let doubt: string | undefined;
+	const scope = {ownNamespace: namespace, signal};
+	const guard = new Guard({cluster: twin, run, signal}, scope);
+	const foresee = async (action: Action) => {
+		if (cluster.identity.mode === 'live' && reachesOut(action, scope)) {
+			proposals.push(await propose(twin, action, scope));
+		}
+	};
+
 	const host: Host = {
 		signal,
 		async act(action) {
 			actions.push(action);
-			if (cluster.identity.mode === 'live' && reachesOut(action, namespace)) {
-				proposals.push(await propose(twin, action, {isBystander: bystanderTest(namespace), signal}));
-			}
-
-			return perform(action, {cluster: twin, run, signal});
+			await foresee(action);
+			return guard.act(action);
 		},
 		claim: async () => true,
 		show: () => undefined,
@@ -99,6 +92,10 @@ export async function rehearse(cluster: Cluster, script: Script, signal: AbortSi
 			}
 
 			objects.push(...objectsIn(planned.written?.refused ? [] : actions.slice(first)));
+		}
+
+		if (!shouldKeep) {
+			await foresee({type: 'undo', runs: [run.id]});
 		}
 	} finally {
 		twin.close();

@@ -42,7 +42,7 @@ function defaultTitle(step: Step, language: string): Text {
 }
 
 export function previewOf(stage: RunState, planned: PlannedStep, actions: readonly Action[] = []): StepProgress {
-	const {language, namespace, isFollowing} = stage.script;
+	const {language, namespace, isFollowing, flags} = stage.script;
 	const step = stage.resolve(planned);
 	const said = (text: Text | undefined) => text && translate(text, language);
 	const documents = objectsIn(actions).map((object) =>
@@ -50,8 +50,8 @@ export function previewOf(stage: RunState, planned: PlannedStep, actions: readon
 	);
 	const lacksNamespace = isFollowing && documents.length > 0 && !stage.cluster.state.get('Namespace', namespace);
 	const commands = [
-		...(lacksNamespace ? [kubectl('create', 'namespace', namespace)] : []),
-		...actions.flatMap((action) => kubectlFor(action)),
+		...(lacksNamespace ? [kubectl(...flags, 'create', 'namespace', namespace)] : []),
+		...actions.flatMap((action) => kubectlFor(action, flags)),
 	];
 	return {
 		title: plainLine(translate(step.title ?? defaultTitle(step, language), language)),

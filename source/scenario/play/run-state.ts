@@ -24,6 +24,8 @@ export type Script = {
 	readonly seed: number;
 	readonly language: string;
 	readonly isFollowing: boolean;
+	/** Those that aim a pasted command at the cluster. */
+	readonly flags: readonly string[];
 };
 
 /** What one pass through a scenario, on one cluster, has come to know. */

@@ -1,16 +1,14 @@
-import {guarded} from '../../guard/old-guard.ts';
 import {KubedrillError, RefusalError} from '../../base/errors.ts';
 import type {Change} from '../../api/records.ts';
 import {listed, plainLine} from '../../base/text.ts';
-import type {Action, Actor, Outcome} from '../../operations/action.ts';
-import {perform} from '../../operations/perform.ts';
-import {UnsafeStepError} from '../errors.ts';
 import {translate} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
 import type {RunOptions, RunReport} from '../progress.ts';
 import {inSeconds} from '../../report/scenario/summary.ts';
+import {Guard, type Question} from '../../guard/guard.ts';
+import type {Proposal} from '../../guard/proposal.ts';
+import type {Actor} from '../../operations/action.ts';
 import {writeClaim} from './claims.ts';
-import {Agreement} from './consent.ts';
 import {Display} from './display.ts';
 import {cleanUp, interrupted, passed, remainsOf, verdictOn, type Verdict} from './ending.ts';
 import {awaitAction, marksLeft} from './follow.ts';
@@ -19,19 +17,22 @@ import {Invariants} from './invariants.ts';
 import {checkAdmission, setUpOf} from './namespace.ts';
 import {checkNeeds} from './needs.ts';
 import {previewOf, previewsAfter} from './preview.ts';
-import {bystanderTest, reachesOut, rehearse} from './preflight.ts';
+import {rehearse} from './preflight.ts';
 import {checkRights} from './rights.ts';
 import type {RunState} from './run-state.ts';
 import {playStep} from './step.ts';
+
+// Longer than a wait for the cluster to come back, then undo's own for a namespace to go.
+const cleanupPatience = 180_000;
 
 /** One run of a scenario, from its checks to its cleanup. */
 export class ScenarioRun {
 	readonly #display: Display;
 	readonly #invariants: Invariants;
-	readonly #agreement: Agreement;
+	readonly #guard: Guard;
 	/** Aborts with the reason when something other than a step ends the run. */
 	readonly #alarm = new AbortController();
-	readonly #actor: Actor & {readonly signal: AbortSignal};
+	readonly #actor: Actor & {signal: AbortSignal};
 	readonly #isLive: boolean;
 	#hasWritten = false;
 
@@ -45,7 +46,12 @@ export class ScenarioRun {
 		this.#actor = {cluster, run, signal, report: options.report};
 		this.#isLive = cluster.identity.mode === 'live';
 		this.#invariants = new Invariants(stage);
-		this.#agreement = new Agreement(stage, options.confirm);
+		this.#guard = new Guard(this.#actor, {
+			yes: options.yes,
+			acceptHazards: options.acceptHazards,
+			ownNamespace: namespace,
+			question: (proposal) => this.#questionOn(proposal),
+		});
 		const title = plainLine(translate(outline.root.title, language));
 		const steps = outline.steps.map((planned) => previewOf(stage, planned));
 		const blank = {current: -1, seconds: 0, invariants: [], summary: [], leftovers: []};
@@ -83,11 +89,9 @@ export class ScenarioRun {
 		const {stage} = this;
 		const {cluster, script} = stage;
 		const {signal} = this.#actor;
-		if (cluster.identity.isReadonly && !script.isFollowing) {
-			throw new UnsafeStepError(
-				'A scenario changes the cluster, which was opened read-only.',
-				'Use --twin or --follow.',
-			);
+		const {shouldKeep, question} = this.options;
+		if (!script.isFollowing) {
+			this.#guard.checkWritable();
 		}
 
 		checkNeeds(stage);
@@ -96,14 +100,16 @@ export class ScenarioRun {
 		}
 
 		this.#invariants.checkAtStart();
-		const rehearsal = await rehearse(cluster, script, signal);
+		const rehearsal = await rehearse(cluster, script, {signal, shouldKeep});
 		if (this.#isLive) {
 			await checkRights(cluster, rehearsal, script.namespace);
-			await this.#agreement.open(rehearsal, this.options.shouldKeep ?? false);
+			const {proposals, doubt} = rehearsal;
+			const {title, namespace} = this.#display.progress;
+			await this.#guard.agree(proposals, question?.({proposals, namespace, opening: {title, doubt, shouldKeep}}));
 		}
 
 		this.#hasWritten = true;
-		await perform(setUpOf(stage), this.#actor);
+		await this.#guard.act(setUpOf(stage));
 		await checkAdmission(stage, this.#isLive ? rehearsal.objects : [], signal);
 	}
 
@@ -147,8 +153,8 @@ export class ScenarioRun {
 		let startedAt = cluster.now();
 		const host: Host = {
 			signal,
-			act: async (action) => (script.isFollowing ? awaitAction(this.stage, action, signal) : this.#act(action)),
-			claim: async (node) => script.isFollowing || writeClaim(this.#actor, node),
+			act: async (action) => (script.isFollowing ? awaitAction(this.stage, action, signal) : this.#guard.act(action)),
+			claim: async (node) => script.isFollowing || writeClaim(this.#guard, node),
 			show(change) {
 				display.updateStep(change);
 			},
@@ -182,16 +188,14 @@ export class ScenarioRun {
 		}
 	}
 
-	async #act(action: Action): Promise<Outcome> {
-		const {namespace} = this.stage.script;
-		if (!this.#isLive || !reachesOut(action, namespace)) {
-			return perform(action, this.#actor);
+	#questionOn(proposal: Proposal): Question {
+		const {phase, namespace} = this.#display.progress;
+		if (phase !== 'cleaning') {
+			return this.options.question?.({proposals: [proposal], namespace}) ?? {};
 		}
 
-		return guarded(action, this.#actor, {
-			isBystander: bystanderTest(namespace),
-			confirm: async (proposal) => this.#agreement.cover(proposal),
-		});
+		// The cleanup was agreed at the start, and nobody may be left to ask. Only a hazard holds it back.
+		return proposal.hazards.length > 0 && !this.options.acceptHazards ? {} : {ask: async () => true};
 	}
 
 	async #pause(): Promise<void> {
@@ -236,7 +240,10 @@ export class ScenarioRun {
 		const seconds = inSeconds(cluster.now() - script.run.startedAt);
 		display.update({...verdict, phase: 'cleaning', summary, seconds, invariants: this.#invariants.checkpoints});
 		display.skipTheRest();
-		const final = this.#hasWritten && !this.options.shouldKeep ? await cleanUp(this.#actor, verdict) : verdict;
+		// The run's own signal may well have aborted already.
+		this.#actor.signal = AbortSignal.timeout(cleanupPatience);
+		const final =
+			this.#hasWritten && !this.options.shouldKeep ? await cleanUp(this.stage, this.#guard, verdict) : verdict;
 		const actions = display.progress.steps.flatMap((step) => step.actions);
 		const remains = script.isFollowing
 			? {leftovers: marksLeft(this.stage, actions)}

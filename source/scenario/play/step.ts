@@ -29,7 +29,8 @@ const settlingPatience = 30_000;
 /** A stopped node cannot finish deleting its pods, and a label that went before its workloads would move them. */
 const tidyingRank = ({type}: Action) => (type === 'recover' ? 0 : type === 'delete' ? 1 : 2);
 
-function tidying({reversals, cluster}: RunState, scope: Scope): Action[] {
+/** What puts things back as a scope found them. */
+export function tidying({reversals, cluster}: RunState, scope: Scope): Action[] {
 	return [...(reversals.get(scope)?.values() ?? [])]
 		.filter((action) => action.type === 'recover' || !isDone(action, cluster.state))
 		.toReversed()

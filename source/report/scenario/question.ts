@@ -1,0 +1,26 @@
+import {uniq} from 'es-toolkit';
+import {bystandersHit} from '../../guard/proposal.ts';
+import {describeAction} from '../../operations/describe.ts';
+import type {RunQuestion} from '../../scenario/progress.ts';
+import {words} from '../../words/report/scenario.ts';
+import {say} from '../../words/say.ts';
+
+/** What a run, or a step that goes beyond it, creates and changes, the pods it hits, and what cannot be undone. */
+export function confirmationOf({proposals, namespace, opening}: RunQuestion) {
+	const hit = uniq(proposals.flatMap((each) => bystandersHit(each, {ownNamespace: namespace})).map(({pod}) => pod));
+	const unknown = uniq(proposals.flatMap(({forecast}) => forecast.unknown.map((text) => say(text))));
+	const changes = uniq(proposals.flatMap(({action}) => (action.type === 'undo' ? [] : say(describeAction(action)))));
+	const lines = [
+		opening ? words.creates(namespace) : words.goesFurther,
+		opening?.doubt && words.doubt(say(opening.doubt)),
+		opening && (opening.shouldKeep ? words.stays() : words.isUndone),
+		changes.length > 0 && words.will(changes),
+		...(hit.length > 0 ? [words.hits(hit), words.noWayBack] : [words.hitsNone]),
+		unknown.length > 0 && words.notModelled(unknown),
+	];
+	return {
+		title: opening ? words.run(opening.title) : changes.join(', '),
+		lines: lines.filter((line) => typeof line === 'string'),
+		hazards: uniq(proposals.flatMap(({hazards}) => hazards.map(({text}) => say(text)))),
+	};
+}
