@@ -3,6 +3,7 @@ import {idOf, workloadKinds} from '../../api/kinds.ts';
 import {deleteRecord} from '../api/removal.ts';
 import {watch, type Controller} from '../controller.ts';
 import {ControllerMemory, type World} from '../world.ts';
+import {deleteClaims} from './claims.ts';
 import {isOwnedBy, podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';
 
@@ -21,6 +22,10 @@ function collect(world: World, uid: string): void {
 
 	for (const pod of podsOwnedBy(world, owner)) {
 		retirePod(world, pod);
+	}
+
+	if (owner.spec.persistentVolumeClaimRetentionPolicy?.whenDeleted === 'Delete') {
+		deleteClaims(world, owner);
 	}
 }
 

@@ -6,16 +6,16 @@ import {watch, type Controller} from '../controller.ts';
 import type {World} from '../world.ts';
 import {ownerKeyOf} from '../../state/workloads.ts';
 import {recountedPodOf, watchSpec} from './changes.ts';
-import {ensureClaim} from './claims.ts';
+import {deleteClaims, ensureClaim} from './claims.ts';
 import {createPod, lacksTooMany} from './creation.ts';
 import {isAvailable, podsOwnedBy} from './ownership.ts';
-import {predecessorsOf, retirePod} from './predecessors.ts';
+import {forgetPredecessor, predecessorsOf, retirePod} from './predecessors.ts';
 import {reportStatus} from './refusals.ts';
 import {isCurrent, noteRevision} from './revisions.ts';
 
 type StatefulSet = Workload<'StatefulSet'>;
 
-const ordinalOf = (pod: Pod) => Number(pod.name.slice(pod.name.lastIndexOf('-') + 1));
+const ordinalOf = ({name}: Pick<Pod, 'name'>) => Number(name.slice(name.lastIndexOf('-') + 1));
 const firstOrdinalOf = (set: StatefulSet) => set.spec.ordinals?.start ?? 0;
 const isOrdered = (set: StatefulSet) => set.spec.podManagementPolicy !== 'Parallel';
 const partitionOf = (set: StatefulSet) => set.spec.updateStrategy?.rollingUpdate?.partition ?? 0;
@@ -115,11 +115,32 @@ function sync(world: World, key: string): void {
 	}
 }
 
+/** Under `whenScaled: Delete`, a pod that has gone and is no longer wanted takes its claims with it. */
+function collectClaims(world: World, podKey: string): void {
+	const set = world.state.get('StatefulSet', podKey.slice(0, podKey.lastIndexOf('-')));
+	if (set?.spec.persistentVolumeClaimRetentionPolicy?.whenScaled !== 'Delete') {
+		return;
+	}
+
+	const ordinal = ordinalOf({name: podKey});
+	if (ordinal < firstOrdinalOf(set) || ordinal >= firstOrdinalOf(set) + (set.spec.replicas ?? 1)) {
+		deleteClaims(world, set, ordinal);
+		// If it was evicted first, the next pod of its name still starts afresh.
+		for (const {pod} of predecessorsOf(world, idOf(set)).filter(({pod}) => pod.key === podKey)) {
+			forgetPredecessor(world, pod);
+		}
+	}
+}
+
 export const statefulSetController: Controller = {
 	watches: [
 		watch(['Pod'], (world, before, after) => {
 			const pod = recountedPodOf(before, after);
 			if (pod?.owner?.kind === 'StatefulSet') {
+				if (!after && pod.spec.volumes) {
+					world.enqueue(collectClaims, pod.key);
+				}
+
 				world.enqueue(sync, ownerKeyOf(pod));
 			}
 		}),

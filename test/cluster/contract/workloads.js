@@ -2,6 +2,7 @@ import {daemonSet, deployment, hostLabel, job, statefulSet} from '../../support/
 import {
 	activeOf,
 	cordon,
+	createAll,
 	eventually,
 	follow,
 	latest,
@@ -39,6 +40,23 @@ function stepOf({before, after}) {
 	}
 
 	return after.isReady && !before.isReady ? after.name : [];
+}
+
+const claimsIn = ({state}) =>
+	state
+		.all('PersistentVolumeClaim')
+		.map(({name}) => name)
+		.toSorted()
+		.join(' ');
+
+/** Nothing provisions the claims, so the pods are made all at once and need not start. */
+function withClaims(name, persistentVolumeClaimRetentionPolicy) {
+	const spec = {accessModes: ['ReadWriteOnce'], resources: {requests: {storage: '1Gi'}}};
+	const volumeClaimTemplates = [{metadata: {name: 'data'}, spec}];
+	return statefulSet(name, {
+		replicas: 2,
+		spec: {podManagementPolicy: 'Parallel', volumeClaimTemplates, persistentVolumeClaimRetentionPolicy},
+	});
 }
 
 export const workloadCases = {
@@ -124,6 +142,33 @@ export const workloadCases = {
 			pods.map(({labels}) => labels.version),
 			[undefined, 'two'],
 		);
+	},
+
+	async 'a StatefulSet loses its claims when its retention policy says so, and only then'(t, cluster) {
+		const scale = (name, replicas) => cluster.patch(named('StatefulSet', name), {spec: {replicas}});
+		const uidOf = (name) => latest(cluster, {kind: 'PersistentVolumeClaim', name})?.uid;
+		await createAll(cluster, withClaims('a', {whenScaled: 'Delete'}), withClaims('b', {whenDeleted: 'Delete'}));
+		await eventually(
+			cluster,
+			() => cluster.state.count('Pod') === 4 && cluster.state.count('PersistentVolumeClaim') === 4,
+		);
+		const [kept, lost] = [uidOf('data-a-0'), uidOf('data-a-1')];
+
+		const [first] = podsOf(cluster, 'a');
+		await cluster.delete(first);
+		await eventually(cluster, () => activeOf(cluster, 'a').filter(({uid}) => uid !== first.uid).length === 2);
+		await scale('b', 1);
+		await scale('a', 1);
+		await eventually(cluster, () => cluster.state.count('Pod') === 2 && !uidOf('data-a-1'));
+		t.is(claimsIn(cluster), 'data-a-0 data-b-0 data-b-1');
+		t.is(uidOf('data-a-0'), kept);
+
+		await scale('a', 2);
+		t.not(await eventually(cluster, () => uidOf('data-a-1')), lost);
+		await cluster.delete(named('StatefulSet', 'a'));
+		await cluster.delete(named('StatefulSet', 'b'));
+		await eventually(cluster, () => cluster.state.count('Pod') === 0 && !claimsIn(cluster).includes('data-b'));
+		t.is(claimsIn(cluster), 'data-a-0 data-a-1');
 	},
 
 	async 'a DaemonSet ignores a cordon, and follows taints and labels'(t, cluster) {
