@@ -13,6 +13,8 @@ export type ScheduleOptions = {
 	readonly tieBreak?: TieBreak;
 	/** The server's, such as `v1.31.2`: it decides the wording. */
 	readonly version?: string;
+	/** The first of these nodes that the pod fits wins, whatever its score. */
+	readonly favourites?: readonly string[];
 };
 
 export type Placed = {
@@ -137,5 +139,11 @@ export function place(sieve: Sieve, tieBreak: TieBreak): Placement {
 }
 
 /** Where the default scheduler would put a pod, or why nowhere. A pod that has a node is judged as if it had none. */
-export const schedule = (state: ClusterState, pod: Pod, options: ScheduleOptions = {}): Placement =>
-	place(new Sieve(new Subject(state, pod, options.version)), options.tieBreak ?? firstOfTies);
+export function schedule(state: ClusterState, pod: Pod, options: ScheduleOptions = {}): Placement {
+	const sieve = new Sieve(new Subject(state, pod, options.version));
+	const placement = place(sieve, options.tieBreak ?? firstOfTies);
+	const favourite = options.favourites?.find((name) =>
+		sieve.sites.some((site) => site.node.name === name && sieve.verdict(site).length === 0),
+	);
+	return favourite === undefined || placement.node === undefined ? placement : {...placement, node: favourite};
+}

@@ -1,6 +1,6 @@
 // What the contract leaves out: it takes too long on a real control plane, or needs a real kubelet.
 import test from 'ava';
-import {budget, deployment, hostLabel, job, pod, priorityClass, statefulSet} from '../support/manifests.js';
+import {budget, deployment, hostLabel, job, node, pod, priorityClass, statefulSet} from '../support/manifests.js';
 import {
 	activeOf,
 	captured,
@@ -8,6 +8,7 @@ import {
 	eventually,
 	follow,
 	named,
+	patchNode,
 	patchTemplate,
 	pendingOf,
 	podsOf,
@@ -199,4 +200,34 @@ test('absurd numbers of pods are not made', async (t) => {
 	];
 	const cluster = await simulate(workloads);
 	t.deepEqual([cluster.state.count('Pod'), cluster.unknown.length], [0, 3]);
+});
+
+const elsewhere = {matchExpressions: [{key: 'drained', operator: 'DoesNotExist'}]};
+
+/** The node of the replacement, when a pod that would rather be elsewhere is evicted from among cordoned nodes. */
+async function replacedOn(options, {cordoned = ['node-7'], before = []} = {}) {
+	const affinity = {
+		nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, preference: elsewhere}]},
+	};
+	const cluster = await simulate([node('node-7'), deployment('web', {...options, affinity})]);
+	await createAll(cluster, ...Array.from({length: 300}, (_, index) => node(`other-${index}`)));
+	for (const names of [before, cordoned]) {
+		await cluster.until(() => false, {deadline: cluster.now() + 60_000});
+		for (const name of names) {
+			await patchNode(cluster, name, {metadata: {labels: {drained: 'yes'}}, spec: {unschedulable: true}});
+		}
+	}
+
+	await cluster.evict(podsOf(cluster, 'web')[0]);
+	const [replacement] = await running(cluster, 'web', 1);
+	return replacement.node;
+}
+
+test('a replacement that tolerates the cordon goes back to a drained node if it fits there', async (t) => {
+	const tolerations = [{operator: 'Exists'}];
+	t.is(await replacedOn({tolerations}), 'node-7');
+	t.not(await replacedOn({}), 'node-7');
+	// Its predecessor still holds the room, and a node that was cordoned earlier is not being drained.
+	const crowded = {tolerations, cpu: 3};
+	t.is(await replacedOn(crowded, {cordoned: ['other-9', 'node-7'], before: ['other-1']}), 'other-9');
 });

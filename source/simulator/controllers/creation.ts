@@ -13,6 +13,7 @@ import {draftOf, modelFor, type Draft, type Particulars} from './new-pods.ts';
 import {ailments, doubtHealth, type Ailment} from './health.ts';
 import {forgetPredecessor} from './predecessors.ts';
 import {retryLater, standingRefusals, type Retry} from './refusals.ts';
+import {noteOrigin} from './returns.ts';
 
 const mostNewPods = 5000;
 
@@ -93,6 +94,7 @@ export function createPod(world: World, workload: Workload, retry: Retry, partic
 
 	if (replaced) {
 		forgetPredecessor(world, replaced);
+		noteOrigin(world, draft, replaced);
 	}
 
 	inform(world, workload, 'SuccessfulCreate', `Created pod: ${draft.name}`);

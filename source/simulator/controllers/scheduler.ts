@@ -10,6 +10,7 @@ import {deletePod} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
 import {watch, type Controller} from '../controller.ts';
 import {ControllerMemory, type World} from '../world.ts';
+import {drainedNodesFor, forgetOrigin} from './returns.ts';
 import {hasParked, helpedBy, isParked, park, unpark} from './unschedulable-pods.ts';
 import {isDead} from './power.ts';
 import {anything, nodeHints, podHints, reachesOtherNamespaces, type Hint} from './scheduling-hints.ts';
@@ -118,7 +119,12 @@ function attempt(world: World, key: string): void {
 		return;
 	}
 
-	const placement = schedule(state, pod, {tieBreak: () => world.random.next(), version: world.options.version});
+	const favourites = drainedNodesFor(world, pod);
+	const placement = schedule(state, pod, {
+		tieBreak: () => world.random.next(),
+		version: world.options.version,
+		favourites,
+	});
 	placements.count++;
 	placements.fewestChoices = Math.min(placements.fewestChoices, placement.node === undefined ? 0 : placement.feasible);
 	placements.isEntangled ||= isEntangled(world, pod);
@@ -144,6 +150,7 @@ function noticePod(world: World, old: Pod | undefined, pod: Pod | undefined): vo
 		enqueue(world, pod);
 	} else if (old && isWaiting(old) && !(pod && isWaiting(pod))) {
 		unpark(world, old);
+		forgetOrigin(world, old);
 	}
 
 	if (hasParked(world)) {

@@ -10,6 +10,7 @@ import {specAfter} from './inheritance.ts';
 import {submitPod} from './creation.ts';
 import {generateName, type Draft} from './new-pods.ts';
 import {forgetPredecessor, predecessorsOf} from './predecessors.ts';
+import {noteOrigin} from './returns.ts';
 
 /** Such a pod has an identity: it comes back under its name, once the old one is gone. */
 const isSingular = ({owner, name}: Pod) =>
@@ -38,7 +39,9 @@ function replace(world: World, ownerId: string): void {
 		if (!(isSingular(pod) && world.state.get('Pod', pod.key))) {
 			forgetPredecessor(world, pod);
 			try {
-				submitPod(world, draftAfter(world, pod), ailment, world.state.podsOf(pod.workload).length);
+				const draft = draftAfter(world, pod);
+				submitPod(world, draft, ailment, world.state.podsOf(pod.workload).length);
+				noteOrigin(world, draft, pod);
 			} catch (error) {
 				// What such a controller does about a refusal is as unknown as the rest.
 				if (!(error instanceof ApiError)) {
