@@ -1,6 +1,7 @@
-import {randomInt} from 'node:crypto';
+import {createHash, randomInt} from 'node:crypto';
 import {hostname} from 'node:os';
 import process from 'node:process';
+import {hasLivedSince} from './processes.ts';
 
 /** One use of kubedrill whose changes are undone together: a command, a scenario, or a console's own actions. */
 export type Run = {
@@ -17,39 +18,46 @@ export type Run = {
 export const runLabel = 'kubedrill.dev/run';
 
 const idLength = 8;
+const digestLength = 6;
 
-/** Only what a label's value can hold, since a scale is journalled in one. */
-const labelSafe = (text: string, length: number) =>
-	text
-		.replaceAll(/[^a-z\d.-]/gi, '-')
-		.slice(0, length)
-		.replace(/[.-]$/, '0');
+// The clock may have been set a little since the run wrote.
+const clockSlack = 1000;
+
+/** Their times may be a simulated cluster's, which say nothing of this process. */
+const begunHere = new Set<string>();
+
+/** Only what a label's value can hold, since a scale is journalled in one. A name that is cut ends in a digest. */
+function labelSafe(name: string, length: number): string {
+	const safe = name.replaceAll(/[^a-z\d.-]/gi, '-');
+	if (safe.length <= length) {
+		return safe.replace(/[.-]$/, '0');
+	}
+
+	const digest = createHash('sha256').update(name).digest().readUInt32BE().toString(36);
+	return `${safe.slice(0, length - digestLength - 1)}-${digest.slice(-digestLength)}`;
+}
 
 export function currentOwner(): string {
 	const user = process.env.USER ?? process.env.USERNAME ?? `uid${process.getuid?.() ?? ''}`;
 	return `${labelSafe(user, 12)}@${labelSafe(hostname(), 22)}`;
 }
 
-export const newRun = (title: string, now: number): Run => ({
-	id: randomInt(36 ** idLength)
+export function newRun(title: string, now: number): Run {
+	const id = randomInt(36 ** idLength)
 		.toString(36)
-		.padStart(idLength, '0'),
-	owner: currentOwner(),
-	pid: process.pid,
-	title,
-	startedAt: now,
-});
+		.padStart(idLength, '0');
+	begunHere.add(id);
+	return {id, owner: currentOwner(), pid: process.pid, title, startedAt: now};
+}
 
-/** Undefined for another user's or machine's run, whose process cannot be seen from here. */
-export function isRunning({owner, pid}: Run): boolean | undefined {
+/**
+Undefined for another user's or machine's run, whose process cannot be seen from here.
+A process that started after the run last wrote has only inherited its id. `startedAt` would not do: a resumed plan keeps it.
+*/
+export function isRunning({id, owner, pid}: Run, lastWrittenAt = Number.POSITIVE_INFINITY): boolean | undefined {
 	if (owner !== currentOwner()) {
 		return undefined;
 	}
 
-	try {
-		// Signal 0 is never delivered: it only asks whether the process exists.
-		return pid > 0 && process.kill(pid, 0);
-	} catch {
-		return false;
-	}
+	return (pid === process.pid && begunHere.has(id)) || (pid > 0 && hasLivedSince(pid, lastWrittenAt + clockSlack));
 }
