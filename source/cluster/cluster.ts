@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type {ApiObject} from '../api/objects.ts';
 import {RefusalError} from '../base/errors.ts';
 import type {Kind, Reference} from '../api/kinds.ts';
@@ -25,6 +26,12 @@ export type Identity = {
 	readonly basis?: string;
 };
 
+/** A command that is pasted may be run from another folder. */
+export const connectionFlags = ({kubeconfig, context}: {kubeconfig?: string; context?: string}): string[] => [
+	...(kubeconfig ? ['--kubeconfig', path.resolve(kubeconfig)] : []),
+	...(context ? ['--context', context] : []),
+];
+
 /** How far the state can be trusted. */
 export type Link =
 	| {readonly status: 'loading'; readonly pending: readonly Kind[]; readonly expectedPods?: number}
@@ -39,7 +46,8 @@ export type WaitOptions = {
 	readonly isPeriodic?: boolean;
 };
 
-export type WriteOptions = {readonly isDryRun?: boolean; readonly signal?: AbortSignal};
+export type ReadOptions = {readonly signal?: AbortSignal};
+export type WriteOptions = ReadOptions & {readonly isDryRun?: boolean};
 export type RemovalOptions = WriteOptions & {readonly gracePeriodSeconds?: number};
 
 export type ClusterEvent = {
@@ -67,7 +75,8 @@ export class StalledError extends RefusalError {
 A cluster, live or simulated.
 
 A write fails with an `ApiError` that carries the API server's status, and with a `RefusalError` if the cluster is
-read-only. When it resolves, `state` already shows it.
+read-only. When it resolves, `state` already shows it. Reads and writes ride out a short outage; a longer one shows as
+an `AccessError`, a 429 or a 5xx, and as nothing else.
 */
 export type Cluster = {
 	readonly identity: Identity;
@@ -93,11 +102,14 @@ export type Cluster = {
 	until<Result>(predicate: () => Result | false | undefined, options?: WaitOptions): Promise<Result | undefined>;
 
 	/** The object as the server has it now: whole if live, placement data only if simulated. */
-	fetch(reference: Reference): Promise<ApiObject>;
+	fetch(reference: Reference, options?: ReadOptions): Promise<ApiObject>;
 	events(reference: Reference): Promise<ClusterEvent[]>;
 
 	/** What a node or pod really uses; undefined where no metrics are served. */
 	usage(reference: Reference): Promise<Resources | undefined>;
+
+	/** When a live node last renewed its Lease, by its own clock. Undefined if it has none, or it may not be read. */
+	heartbeat?(node: string, options?: ReadOptions): Promise<number | undefined>;
 
 	/** Those of the rights that the user lacks. */
 	missingRights(rights: readonly Right[]): Promise<Right[]>;

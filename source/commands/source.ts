@@ -1,5 +1,6 @@
 import {once} from 'node:events';
-import type {Cluster} from '../cluster/cluster.ts';
+import {connectionFlags, type Cluster} from '../cluster/cluster.ts';
+import {connection} from '../words/grammar.ts';
 import {limitGarbageIfLarge} from './v8-settings.ts';
 import {groupBy} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
@@ -47,7 +48,9 @@ export async function startCluster(flags: SourceFlags, options: SourceOptions = 
 
 	const {connect} = await import('../live/index.ts');
 	const isReadonly = flags.readonly || twin;
+	connection.flags = connectionFlags(flags);
 	const live = await unlessAborted(connect({kubeconfig, context, namespace, isReadonly}), signal);
+	connection.flags = live?.identity.flags ?? [];
 	if (!twin) {
 		return live;
 	}

@@ -1,12 +1,13 @@
-import {setTimeout as sleep} from 'node:timers/promises';
 import type {ApiObject} from '../api/objects.ts';
-import {AccessError, ApiError, messageOf} from '../base/errors.ts';
+import {AccessError, ApiError, hasStatus, messageOf} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import type {Kind} from '../api/kinds.ts';
-import type {Cluster, WriteOptions} from '../cluster/cluster.ts';
+import type {WriteOptions} from '../cluster/cluster.ts';
 import type {Client, Request} from './client.ts';
-import {isThrottled, isUnanswered, LinkError, mayHaveArrived, retryDelay} from './failures.ts';
+import {absentOn, isThrottled, isUnanswered, mayHaveArrived} from './failures.ts';
 import type {Feed} from './feed.ts';
-import {askUnless} from './queries.ts';
+import {Patience, type Linked} from './patience.ts';
+import type {Queries} from './queries.ts';
 
 type Write = {
 	/** Such as `patch Node worker-1`. */
@@ -28,11 +29,8 @@ type Write = {
 
 type Stored = ApiObject | undefined;
 
-const mostAttempts = 5;
-const leftoversHint = 'Once the cluster answers, see what is left with: kubedrill undo --list';
-
 const unknownOutcome = ({title}: Write, cause: unknown) =>
-	new AccessError(`The outcome of the request to ${title} is unknown. ${messageOf(cause)}`, leftoversHint);
+	new AccessError(`The outcome of the request to ${title} is unknown. ${messageOf(cause)}`, message('see-leftovers'));
 
 /** A write on a version that has been succeeded can no longer land. */
 const conflictOf = ({title, basis}: Write, stored: Stored) =>
@@ -43,8 +41,9 @@ const conflictOf = ({title, basis}: Write, stored: Stored) =>
 /** Sends writes only while the state can be trusted, each at most once in effect, and waits for the state to show them. */
 export class Delivery {
 	constructor(
-		readonly cluster: Pick<Cluster, 'link' | 'until' | 'loaded'>,
+		readonly cluster: Linked,
 		readonly client: Client,
+		readonly queries: Queries,
 		readonly feeds: ReadonlyMap<Kind | undefined, Feed>,
 	) {}
 
@@ -60,67 +59,75 @@ export class Delivery {
 
 	/** A request under way is never abandoned for the signal: it could land after the cleanup has looked. */
 	async #send(write: Write, {isDryRun, signal}: WriteOptions): Promise<Stored> {
-		for (let attempt = 1; ; attempt++) {
-			await this.#hold(write, signal);
+		const patience = new Patience(this.cluster, this.client, signal);
+		for (;;) {
+			await this.#hold(write, patience);
 			try {
 				return await this.client.json<ApiObject>(write.request);
 			} catch (error) {
-				if (mayHaveArrived(error) && !isDryRun) {
+				// A 500 may be a hiccup of etcd, even after the write, or a webhook's lasting answer: it gets one more try.
+				const isHiccup = hasStatus(error, 500) && (isDryRun ? patience.failures === 0 : write.isRepeatable);
+				if ((isHiccup || mayHaveArrived(error)) && !isDryRun) {
 					return this.#recover(write, error);
 				}
 
-				if (attempt === mostAttempts || !(isUnanswered(error) || isThrottled(error))) {
+				if (!(isHiccup || isUnanswered(error) || isThrottled(error) || patience.isEarlyDenial(error))) {
 					throw error;
 				}
 
-				await sleep(retryDelay(error, attempt), undefined, {signal}).catch(() => undefined);
+				await patience.endure(error);
 			}
 		}
 	}
 
 	/** After a lost reply: looks whether the write landed, and otherwise repeats it if that is safe. */
 	async #recover(write: Write, loss: unknown): Promise<Stored> {
+		const patience = new Patience(this.cluster, this.client);
+		const look = async (after: unknown) => {
+			await (refusal ? undefined : patience.endure(after));
+			await this.#hold(write, patience);
+			const {readPath: path} = write;
+			return path ? this.queries.ask<ApiObject>({path}).catch(absentOn(404)) : undefined;
+		};
+
 		let refusal: Error | undefined;
-		for (let attempt = 1; attempt <= mostAttempts; attempt++) {
-			await sleep(retryDelay(loss, attempt));
+		for (let failure = loss; ;) {
+			const stored = await look(failure).catch(() => {
+				throw unknownOutcome(write, loss);
+			});
+			if (write.hasLanded(stored)) {
+				return stored;
+			}
+
+			refusal ??= conflictOf(write, stored);
+			if (refusal ?? !write.isRepeatable) {
+				throw refusal ?? unknownOutcome(write, loss);
+			}
+
 			try {
-				await this.#hold(write, undefined);
-				const {readPath: path} = write;
-				const stored = path ? await askUnless<ApiObject>(this.client, {path}, 404) : undefined;
-				if (write.hasLanded(stored)) {
-					return stored;
-				}
-
-				refusal ??= conflictOf(write, stored);
-				if (refusal ?? !write.isRepeatable) {
-					break;
-				}
-
 				return await this.client.json<ApiObject>(write.request);
 			} catch (error) {
-				if (error instanceof ApiError && !isUnanswered(error) && !isThrottled(error)) {
+				failure = error;
+				if (
+					error instanceof ApiError &&
+					!isUnanswered(error) &&
+					!isThrottled(error) &&
+					!patience.isEarlyDenial(error)
+				) {
 					// It may have been the first copy, arriving late, that the repeat ran into: look once more.
 					refusal = error;
-				} else if (!(error instanceof LinkError || error instanceof ApiError)) {
-					throw unknownOutcome(write, loss);
 				}
 			}
 		}
-
-		throw refusal ?? unknownOutcome(write, loss);
 	}
 
-	/** The wait counts from the start of the outage, so that a series of writes does not wait for each in turn. */
-	async #hold({title}: Write, signal: AbortSignal | undefined): Promise<void> {
-		const {cluster} = this;
-		const {hold, lag} = this.client.timing;
-		await cluster.loaded();
-		const deadline = Math.max((cluster.link.status === 'stale' ? cluster.link.since : 0) + hold, Date.now() + lag / 2);
-		await cluster.until(() => cluster.link.status === 'current', {deadline, signal});
-		if (cluster.link.status === 'stale') {
+	async #hold({title}: Write, patience: Patience): Promise<void> {
+		await patience.untilCurrent();
+		const {link} = this.cluster;
+		if (link.status === 'stale') {
 			throw new AccessError(
-				`Did not ${title}: the view of the cluster is stale. ${cluster.link.reason}`,
-				leftoversHint,
+				`Did not ${title}: the view of the cluster is stale. ${link.reason}`,
+				message('see-leftovers'),
 			);
 		}
 	}

@@ -1,4 +1,4 @@
-import {AccessError, ApiError, InputError, messageOf, type ApiErrorDetails} from '../base/errors.ts';
+import {AccessError, ApiError, hasStatus, InputError, messageOf, type ApiErrorDetails} from '../base/errors.ts';
 import type {Context} from './kubeconfig.ts';
 import type {Route} from './route.ts';
 
@@ -89,25 +89,38 @@ export function statusFailure({name}: Context, {code = 500, message = '', detail
 	const hint = isDenial
 		? `See your rights with: kubectl --context ${name} auth can-i --list. Roles to ask for are in docs/connecting.md.`
 		: undefined;
-	return new ApiError(code, message || `The server of context "${name}" answered ${code}.`, {...details, hint});
+	// A gateway may call its timeout a 408.
+	return new ApiError(code === 408 ? 504 : code, message || `The server of context "${name}" answered ${code}.`, {
+		...details,
+		hint,
+	});
 }
 
 /** From the server or a gateway before it: the request may or may not have been carried out. */
 export const isUnanswered = (error: unknown): boolean =>
-	error instanceof LinkError || (error instanceof ApiError && [502, 503, 504].includes(error.status));
+	error instanceof LinkError || (error instanceof ApiError && error.status > 500);
 
 export const mayHaveArrived = (error: unknown): boolean =>
 	error instanceof LinkError ? error.fault.wasSent : isUnanswered(error);
 
-/** How long to wait after this many failures in a row: nothing at first, and never less than the server asks. */
-export function retryDelay(error: unknown, failures: number): number {
+/** How long to wait after this many failures in a row: nothing at first, and as long as the server asks, within reason. */
+export function retryDelay(error: unknown, failures: number, longest = 2000): number {
 	const asked = error instanceof ApiError ? (error.details.retryAfterSeconds ?? 0) : 0;
-	// Only a connection is cheap to try again: a refusal may have cost a listing, or a launch of the credential plugin.
-	const longest = error instanceof LinkError ? 2000 : 15_000;
 	const backoff = failures === 1 ? 0 : Math.min(longest, 50 * 2 ** failures);
-	return Math.max(asked * 1000, backoff * (0.75 + Math.random() / 4));
+	return Math.max(Math.min(asked, isThrottled(error) ? 60 : 5) * 1000, backoff * (0.75 + Math.random() / 4));
 }
 
-/** Too many requests, as against a disruption budget's refusal, which names its cause. */
+/** Too many requests, as against the refusal of a disruption budget, which names its cause, or of a webhook. */
 export const isThrottled = (error: unknown): error is ApiError =>
-	error instanceof ApiError && error.status === 429 && !error.details.causes?.length;
+	hasStatus(error, 429) &&
+	!error.details.causes?.length &&
+	!(typeof error.text === 'string' && error.text.startsWith('admission webhook'));
+
+/** For `catch`: these statuses mean that there is nothing to read. */
+export const absentOn =
+	(...statuses: number[]) =>
+	(error: unknown): undefined => {
+		if (!hasStatus(error, ...statuses)) {
+			throw error;
+		}
+	};

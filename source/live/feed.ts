@@ -9,6 +9,7 @@ import type {Client} from './client.ts';
 import {isThrottled, LinkError, retryDelay, SilenceError} from './failures.ts';
 import {list} from './list.ts';
 import {collectionPath} from './paths.ts';
+import {leastThrottledRetries} from './patience.ts';
 import {watch, type WatchEvent} from './watch.ts';
 
 export type FeedListener = {
@@ -16,7 +17,9 @@ export type FeedListener = {
 	updated(): void;
 };
 
-const mostFirstAttempts = 6;
+const mostFirstRetries = 5;
+// Only an attempt that has cost the server a listing is worth a long pause.
+const longestPauseAfterListing = 15_000;
 
 // A stall of these is noticed sooner, since they decide whether a disruption is safe.
 const vitalKinds = new Set<Kind>(['Node', 'Pod', 'PodDisruptionBudget']);
@@ -35,6 +38,7 @@ export class Feed {
 	#resourceVersion: string | undefined;
 	#watching: AbortController | undefined;
 	#isFirstWatch = true;
+	#hasJustListed = false;
 
 	constructor(
 		readonly kind: Kind,
@@ -74,7 +78,9 @@ export class Feed {
 	/** Runs until the client is closed. */
 	async follow(): Promise<void> {
 		let failures = 0;
+		let wasListing = false;
 		while (!this.denial && !this.client.closed.aborted) {
+			this.#hasJustListed = false;
 			try {
 				await this.#watch(this.#resourceVersion ?? (await this.#list()));
 				failures = 0;
@@ -83,8 +89,11 @@ export class Feed {
 					throw error;
 				}
 
+				// A server that lists again is back, however long it was away.
+				failures = this.#hasJustListed && !wasListing ? 0 : failures;
+				wasListing = this.#hasJustListed;
 				this.#noteFault(error);
-				await this.#pause(retryDelay(error, ++failures));
+				await this.#pause(retryDelay(error, ++failures, this.#hasJustListed ? longestPauseAfterListing : undefined));
 			}
 		}
 	}
@@ -106,7 +115,7 @@ export class Feed {
 			this.denial = error;
 			this.isListed = true;
 			this.state.gaps.set(this.kind, error.status === 403 ? 'you may not list them' : 'the server does not serve them');
-		} else if (this.#isPassing(error) && failures < mostFirstAttempts) {
+		} else if (this.#isPassing(error) && failures <= (isThrottled(error) ? leastThrottledRetries : mostFirstRetries)) {
 			await this.#pause(retryDelay(error, failures));
 		} else {
 			throw error;
@@ -153,6 +162,7 @@ export class Feed {
 			},
 			progress: (expected) => {
 				this.expected = expected;
+				this.#hasJustListed = true;
 				this.listener.updated();
 			},
 		});

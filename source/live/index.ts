@@ -1,4 +1,4 @@
-import type {Cluster} from '../cluster/cluster.ts';
+import {connectionFlags, type Cluster} from '../cluster/cluster.ts';
 import {Client} from './client.ts';
 import {chooseContext, type ContextChoice} from './kubeconfig.ts';
 import {LiveCluster} from './live-cluster.ts';
@@ -16,5 +16,5 @@ export async function connect({isReadonly = false, timing, ...choice}: ConnectOp
 	const client = new Client(context, isReadonly, {...defaultTiming, ...timing});
 	// A plugin may ask for a login, which needs the terminal before the console takes it.
 	await client.credentials.get();
-	return new LiveCluster(client);
+	return new LiveCluster(client, connectionFlags({kubeconfig: choice.kubeconfig, context: context.name}));
 }

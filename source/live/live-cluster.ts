@@ -9,6 +9,7 @@ import type {
 	ClusterEvent,
 	Identity,
 	Link,
+	ReadOptions,
 	RemovalOptions,
 	Right,
 	WaitOptions,
@@ -19,7 +20,7 @@ import type {Client} from './client.ts';
 import {Delivery} from './delivery.ts';
 import {Feed, type FeedListener} from './feed.ts';
 import {objectPath} from './paths.ts';
-import {ask, eventsOf, isAllowed, usageOf} from './queries.ts';
+import {Queries} from './queries.ts';
 import {Writer} from './writer.ts';
 
 // Beyond this, `setTimeout` fires at once.
@@ -30,17 +31,26 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 	identity: Identity;
 	readonly #client: Client;
 	readonly #feeds: ReadonlyMap<Kind, Feed>;
+	readonly #queries: Queries;
 	readonly #writer: Writer;
 	readonly #loading: Promise<void>;
 	#hasLoaded = false;
 	#failure: Link | undefined;
 	#isUpdateDue = false;
 
-	constructor(client: Client) {
+	constructor(client: Client, flags: readonly string[]) {
 		super();
 		const {context, route, isReadonly} = client;
 		const origin = route.server.origin + route.prefix;
-		this.identity = {mode: 'live', name: context.name, origin, version: '', namespace: context.namespace, isReadonly};
+		this.identity = {
+			mode: 'live',
+			name: context.name,
+			origin,
+			version: '',
+			flags,
+			namespace: context.namespace,
+			isReadonly,
+		};
 		const listener: FeedListener = {
 			changed: (before, after) => {
 				this.announceChange({at: Date.now(), before, after});
@@ -51,7 +61,8 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 		};
 		this.#client = client;
 		this.#feeds = new Map(kindNames.map((kind) => [kind, new Feed(kind, client, this.state, listener)]));
-		this.#writer = new Writer(this.state, client, new Delivery(this, client, this.#feeds));
+		this.#queries = new Queries(this, client);
+		this.#writer = new Writer(this.state, client, new Delivery(this, client, this.#queries, this.#feeds));
 		this.#loading = this.#load();
 		this.#loading.catch((error: unknown) => {
 			this.#failure = {status: 'stale', since: Date.now(), reason: messageOf(error)};
@@ -83,23 +94,27 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 		return this.#loading;
 	}
 
-	async fetch(reference: Reference): Promise<ApiObject> {
-		return ask(this.#client, {path: objectPath(reference)});
+	async fetch(reference: Reference, {signal}: ReadOptions = {}): Promise<ApiObject> {
+		return this.#queries.ask({path: objectPath(reference), signal});
 	}
 
 	async events(reference: Reference): Promise<ClusterEvent[]> {
-		return eventsOf(this.#client, reference);
+		return this.#queries.events(reference);
 	}
 
 	async usage(reference: Reference): Promise<Resources | undefined> {
-		return usageOf(this.#client, reference);
+		return this.#queries.usage(reference);
+	}
+
+	async heartbeat(node: string, {signal}: ReadOptions = {}): Promise<number | undefined> {
+		return this.#queries.heartbeat(node, signal);
 	}
 
 	async missingRights(rights: readonly Right[]): Promise<Right[]> {
 		// An access review is itself a POST, and no right can be used anyway.
 		const allowed = this.identity.isReadonly
 			? []
-			: await Promise.all(rights.map(async (right) => isAllowed(this.#client, right)));
+			: await Promise.all(rights.map(async (right) => this.#queries.isAllowed(right)));
 		return rights.filter((_, index) => !allowed[index]);
 	}
 
@@ -190,7 +205,7 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 
 	async #loadVersion(): Promise<void> {
 		// The listings report whatever is wrong with the server, and better.
-		const answer = await ask<{gitVersion?: string}>(this.#client, {path: '/version'}).catch(() => undefined);
+		const answer = await this.#queries.glance<{gitVersion?: string}>({path: '/version'}).catch(() => undefined);
 		this.identity = {...this.identity, version: answer?.gitVersion ?? ''};
 		this.#scheduleUpdate();
 	}

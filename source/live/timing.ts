@@ -10,8 +10,10 @@ export const defaultTiming = {
 	watch: 10_000,
 	/** For a watch to begin, to end once it is due to, or to show a write. */
 	lag: 5000,
-	/** For a stale link to recover, before writes fail rather than wait. */
+	/** For a stale link to recover, before requests fail rather than wait. */
 	hold: 20_000,
+	/** For a server to stop throttling a request. */
+	throttle: 60_000,
 };
 
 export type Timing = typeof defaultTiming;

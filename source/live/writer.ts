@@ -8,7 +8,6 @@ import {fieldManager, type RemovalOptions, type WriteOptions} from '../cluster/c
 import type {Client, Request} from './client.ts';
 import type {Delivery} from './delivery.ts';
 import {collectionPath, objectPath} from './paths.ts';
-import {resourceOf} from './queries.ts';
 
 /** Whether `stored` has all that a manifest or a merge patch asks for. The server may have added defaults. */
 function holds(stored: unknown, asked: unknown): boolean {
@@ -56,7 +55,7 @@ export class Writer {
 	) {}
 
 	async create(object: ApiObject, options: WriteOptions): Promise<void> {
-		const {collection, ...target} = await this.#locate(object, 'create');
+		const {collection, ...target} = await this.#locate(object, 'create', options);
 		const {name = '', labels} = object.metadata;
 		const existed = target.kind && this.state.get(target.kind, keyOf({namespace: target.namespace, name}));
 		const request = {method: 'POST', path: collection, query: writeQuery(options), body: object} as const;
@@ -68,7 +67,7 @@ export class Writer {
 	}
 
 	async replace(object: ApiObject, options: WriteOptions): Promise<void> {
-		const {collection, ...target} = await this.#locate(object, 'replace');
+		const {collection, ...target} = await this.#locate(object, 'replace', options);
 		const path = target.readPath ?? collection;
 		const request = {method: 'PUT', path, query: writeQuery(options), body: object} as const;
 		const basis = versionIn(object);
@@ -99,9 +98,9 @@ export class Writer {
 		await this.#remove(pod, 'evict', {method: 'POST', path: `${objectPath(pod)}/eviction`, body}, options);
 	}
 
-	async #locate(object: ApiObject, verb: string) {
+	async #locate(object: ApiObject, verb: string, {signal}: WriteOptions) {
 		this.client.assertWritable();
-		const resource = await resourceOf(this.client, object);
+		const resource = await this.delivery.queries.resourceOf(object, signal);
 		const {name, generateName, namespace: given = this.client.context.namespace} = object.metadata;
 		const namespace = resource.isNamespaced ? given : undefined;
 		const collection = collectionPath(resource, namespace);

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {AccessError, ApiError, InputError, RefusalError} from '../../source/base/errors.ts';
 import {linkBecomes, openLive} from '../support/live.js';
 import {budget, deployment, namespace, pod} from '../support/manifests.js';
@@ -246,4 +247,90 @@ realTest('a write that the watch fails to show exposes the stall', async (t, clu
 	await live.patch(nodeA, cordon);
 	t.true(live.state.get('Node', 'node-a').isCordoned);
 	t.true(live.links.some(({status}) => status === 'stale'));
+});
+
+const nodeRead = /^GET \/api\/v1\/nodes\/node-a/v;
+const throttle = (exchange) => exchange.answer(429, 'Too many requests', {'retry-after': '0.01'});
+
+realTest('the flags that reach the cluster name its file and its context', async (t, cluster) => {
+	const live = await openLive(t, {kubeconfig: path.relative('.', cluster.kubeconfig)});
+	t.deepEqual(live.identity.flags, ['--kubeconfig', cluster.kubeconfig, '--context', cluster.context]);
+});
+
+realTest('reads ride out gateways, hiccups and throttling', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	for (const pattern of [nodeRead, /accessreviews/v, /^GET \/api\/v1$/v]) {
+		proxy.intercept(pattern, (exchange) => exchange.answer(502));
+		proxy.intercept(pattern, (exchange) => exchange.answer(500));
+		proxy.intercept(pattern, (exchange) => exchange.loseRequest());
+		proxy.intercept(pattern, throttle);
+	}
+
+	t.like(await live.fetch(nodeA), {kind: 'Node'});
+	t.deepEqual(await live.missingRights([{verb: 'patch', kind: 'Node'}]), []);
+	await live.create(configMap({name: 'discovered'}));
+});
+
+realTest('a read and a write outlast a restart of the server', async (t, cluster) => {
+	const live = await openLive(t, cluster, {timing: {hold: 240_000}});
+	await cluster.stopApiServer();
+	await Promise.all([live.fetch(nodeA), live.patch(nodeA, cordon), cluster.startApiServer()]);
+	t.true(live.state.get('Node', 'node-a').isCordoned);
+});
+
+realTest('in an outage a refusal is not believed, and a read ends with its signal', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster, {timing: {hold: 300, lag: 600}});
+	await makeStale({proxy, live});
+	proxy.intercept(nodeRead, (exchange) => exchange.answer(403), always);
+	proxy.intercept(/leases/v, (exchange) => exchange.answer(404), always);
+	await t.throwsAsync(live.fetch(nodeA), {instanceOf: AccessError});
+	await t.throwsAsync(live.heartbeat('node-a'), {instanceOf: AccessError});
+	await t.throwsAsync(live.fetch(nodeA, {signal: AbortSignal.timeout(50)}), {any: true, name: 'TimeoutError'});
+});
+
+realTest('a heartbeat is the renewal of a Lease, if there is one to be read', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	const renewTime = '2030-01-02T03:04:05.678000Z';
+	const metadata = {name: 'leased', namespace: 'kube-node-lease'};
+	await cluster.create({apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata, spec: {renewTime}});
+	t.is(await live.heartbeat('leased'), Date.parse(renewTime));
+	t.is(await live.heartbeat('other'), undefined);
+	proxy.intercept(/leases/v, (exchange) => exchange.answer(403));
+	t.is(await live.heartbeat('leased'), undefined);
+});
+
+realTest('a conditional write survives one 500, before or after it lands, but not two', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	const setCordon = (unschedulable) => live.patch(nodeA, versioned(live, {spec: {unschedulable}}));
+	proxy.intercept(writes, (exchange) => exchange.answer(500));
+	await setCordon(true);
+	proxy.intercept(writes, async (exchange) => {
+		await exchange.send();
+		exchange.answer(500);
+	});
+	await setCordon(false);
+	t.is(proxy.requests(writes).length, 3);
+	proxy.intercept(writes, (exchange) => exchange.answer(500), 2);
+	t.like(await t.throwsAsync(setCordon(true)), {status: 500});
+});
+
+realTest('a throttled write is retried ten times at least, and a webhook’s 429 never', async (t, cluster) => {
+	const {proxy, live, solo} = await prepare(t, cluster, {timing: {throttle: 0}});
+	proxy.intercept(/^PATCH/v, throttle, always);
+	t.like(await t.throwsAsync(live.patch(nodeA, cordon)), {status: 429, code: 'still-throttled'});
+	t.is(proxy.requests(/^PATCH/v).length, 11);
+	proxy.intercept(/eviction/v, (exchange) => exchange.answer(429, 'admission webhook "x" denied the request'));
+	t.like(await t.throwsAsync(live.evict(solo)), {status: 429, code: undefined});
+});
+
+realTest('the link is current again soon after a long outage behind a gateway', async (t, cluster) => {
+	const {proxy, live} = await prepare(t, cluster);
+	const watches = () => proxy.requests(/v1\/nodes\?watch/v);
+	const rule = proxy.intercept(/v1\/nodes\?watch/v, (exchange) => exchange.answer(503), always);
+	proxy.drop();
+	await waitFor(() => watches().length >= 9, 'many attempts');
+	rule.left = 0;
+	await linkBecomes(live, 'current');
+	const [refused, served] = watches().slice(8);
+	t.true(served.at - refused.at < 8000);
 });
