@@ -29,6 +29,9 @@ function caseElement(classname: string, {name, result, seconds = 0, message = ''
 	};
 }
 
+/** What XML 1.0 allows nowhere, even escaped: U+FFFE, U+FFFF, lone surrogates and most control characters. */
+const forbidden = /[^\t\n\r\u{20}-\u{D7FF}\u{E000}-\u{FFFD}\u{10000}-\u{10FFFF}]/gu;
+
 /** The JUnit XML that CI systems read. */
 export function junitXml(suites: readonly TestSuite[]): string {
 	const builder = new XmlBuilder({
@@ -47,5 +50,5 @@ export function junitXml(suites: readonly TestSuite[]): string {
 			testcase: cases.map((each) => caseElement(plainText(name), each)),
 		})),
 	};
-	return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({testsuites})}`;
+	return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({testsuites})}`.replaceAll(forbidden, '\u{FFFD}');
 }
