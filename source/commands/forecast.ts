@@ -81,10 +81,13 @@ const readOutage: Reader = async (input, {zone, selector}) => {
 	];
 };
 
+/** To kubectl, an empty namespace is none. */
+const nonEmpty = (namespace: string | undefined) => (namespace === '' ? undefined : namespace);
+
 function inNamespace(object: ApiObject, namespace: string): ApiObject {
 	const kind = knownKind(object);
 	return kind && kinds[kind].isNamespaced
-		? {...object, metadata: {...object.metadata, namespace: object.metadata.namespace ?? namespace}}
+		? {...object, metadata: {...object.metadata, namespace: nonEmpty(object.metadata.namespace) ?? namespace}}
 		: object;
 }
 
@@ -97,7 +100,7 @@ const readApply: Reader = async (input, {filename, namespace}) => {
 	const {readManifests} = await import('../files/manifests.ts');
 	const objects = await readManifests(paths);
 	return ({identity}) => [
-		{type: 'apply', objects: objects.map((object) => inNamespace(object, namespace ?? identity.namespace))},
+		{type: 'apply', objects: objects.map((object) => inNamespace(object, nonEmpty(namespace) ?? identity.namespace))},
 	];
 };
 

@@ -37,6 +37,14 @@ test('forecast gives its contract in JSON, and exits with 0 only when safe', asy
 	t.like(await json(healthy, `forecast apply ${file}`), {code: 1, pods: [{fate: 'pending'}]});
 });
 
+test('an empty namespace in a manifest is the default one', async (t) => {
+	const file = fileWith('web.json', JSON.stringify(deployment('web', {replicas: 0, namespace: ''})));
+	const {workloads} = await json(healthy, `forecast apply ${file} -n default`);
+	t.like(workloads, [{workload: 'default/Deployment/web', finalReady: 0}]);
+	const other = await json(healthy, `forecast apply ${file} -n other`);
+	t.false(other.workloads.some(({workload}) => workload.startsWith('default/')));
+});
+
 test('forecast tells its basis, its reason and a fix', async (t) => {
 	const {stdout} = await run(closed, 'forecast drain a');
 	t.regex(stdout, /Based on .*1 budget/);
