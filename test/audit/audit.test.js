@@ -136,6 +136,7 @@ const cures = [
 for (const [title, stages, cause, offered] of cures) {
 	test(`fixes for ${title}`, async (t) => {
 		const cluster = await clusterOf(...stages);
+		cluster.identity = {...cluster.identity, flags: ['--kubeconfig', 'my file', '--context', 'prod']};
 		const {findings} = await audit(cluster);
 		const finding = findings.find((each) => each.cause === cause);
 		const titles = finding.fixes.map((fix) => fix.title);
@@ -151,7 +152,10 @@ for (const [title, stages, cause, offered] of cures) {
 			t.false(
 				after.findings.some((each) => each.cause === cause && each.nodes.length > 0 === finding.nodes.length > 0),
 			);
-			t.true(commands.length > 0 && commands.every((command) => command.includes('kubectl ')));
+			t.true(
+				commands.length > 0 &&
+					commands.every((command) => command.includes("kubectl --kubeconfig 'my file' --context prod ")),
+			);
 		}
 	});
 }

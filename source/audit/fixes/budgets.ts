@@ -1,7 +1,7 @@
 import {kinds} from '../../api/kinds.ts';
 import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Budget} from '../../api/records.ts';
-import {creationCommand, type Candidate, type Problem, type Remedy} from './remedy.ts';
+import type {Candidate, Problem, Remedy} from './remedy.ts';
 
 const budgetsOf = ({state, budgets}: Problem): Budget[] =>
 	budgets.map((key) => state.get('PodDisruptionBudget', key)).filter((budget) => budget !== undefined);
@@ -62,7 +62,7 @@ export const addBudget: Remedy = ({state, workload, pod}) => {
 			{
 				title: `Give ${workload} a budget of maxUnavailable 1`,
 				actions: [{type: 'apply', objects: [budget]}],
-				commands: [creationCommand(budget)],
+				creates: [budget],
 			},
 		],
 	];

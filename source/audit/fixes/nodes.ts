@@ -7,7 +7,7 @@ import {labelOf} from '../../api/selector.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {counted} from '../../base/text.ts';
 import {fitsNodeAffinity} from '../../placement/index.ts';
-import {creationCommand, type Candidate, type Remedy} from './remedy.ts';
+import type {Candidate, Remedy} from './remedy.ts';
 
 const mostNodesTried = 3;
 
@@ -37,7 +37,7 @@ function moreNodesLike(state: ClusterState, node: Node, count: number): Candidat
 		title: `Add ${counted(count, 'node')} like ${node.name}, joining as ${names.join(', ')}`,
 		actions: [{type: 'apply', objects: names.map((name) => copyOfNode(node, name, [{type: 'Ready', status: 'True'}]))}],
 		// A real one claims no readiness, so it takes pods only once a machine has joined under its name.
-		commands: names.map((name) => creationCommand(copyOfNode(node, name))),
+		creates: names.map((name) => copyOfNode(node, name)),
 	};
 }
 

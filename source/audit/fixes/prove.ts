@@ -1,9 +1,9 @@
-import type {Action} from '../../operations/action.ts';
+import {join} from 'shlex';
 import {kubectlFor} from '../../operations/describe.ts';
 import {forecastOn} from '../../forecast/forecast.ts';
 import type {Base} from '../../forecast/rehearse.ts';
 import type {Fix} from '../../forecast/types.ts';
-import type {Ladder} from './remedy.ts';
+import type {Candidate, Ladder} from './remedy.ts';
 
 const mostFixes = 3;
 
@@ -13,7 +13,10 @@ export type Result = 'cured' | 'failed' | {readonly next: readonly Ladder[]};
 type Proof = {readonly check: (fixed: Base) => Promise<Result> | Result; readonly signal?: AbortSignal};
 type Halfway = {readonly fix: Fix; readonly base: Base; readonly next: readonly Ladder[]};
 
-const commandsOf = (actions: readonly Action[]) => actions.flatMap((action) => kubectlFor(action));
+const commandsOf = ({actions, creates}: Candidate, flags: readonly string[] = []) =>
+	creates?.map(
+		(object) => `${join(['echo', JSON.stringify(object)])} | ${join(['kubectl', ...flags, 'create', '-f', '-'])}`,
+	) ?? actions.flatMap((action) => kubectlFor(action, flags));
 
 const together = (first: Fix, second: Fix): Fix => ({
 	title: `${first.title}, and ${second.title.replace(/^./, (letter) => letter.toLowerCase())}`,
@@ -24,10 +27,11 @@ const together = (first: Fix, second: Fix): Fix => ({
 /** A change must do no harm itself, and then pass the check. */
 async function climb(base: Base, ladder: Ladder, {check, signal}: Proof): Promise<Fix | Halfway | undefined> {
 	let halfway: Halfway | undefined;
-	for (const {title, actions, commands = commandsOf(actions)} of ladder) {
+	for (const candidate of ladder) {
+		const {title, actions} = candidate;
 		const {forecast, after} = await forecastOn(base, actions, {signal, isHasty: true});
 		const result = forecast.verdict === 'safe' ? await check(after) : 'failed';
-		const fix = {title, actions, commands};
+		const fix = {title, actions, commands: commandsOf(candidate, base.settled.identity.flags)};
 		if (result === 'cured') {
 			return fix;
 		}
