@@ -13,7 +13,7 @@ import {worstOf} from '../forecast/verdict.ts';
 import {zonesOf} from '../forecast/zones.ts';
 
 export type AuditOptions = Watched &
-	ForecastOptions & {
+	Pick<ForecastOptions, 'isAccepted'> & {
 		readonly drain?: DrainOptions;
 		/** Count only what happens to the workloads in these. */
 		readonly namespaces?: readonly string[];
@@ -37,12 +37,11 @@ export const drainOf = (nodes: readonly string[], options?: DrainOptions): Actio
 const isElsewhere = (key: string, namespaces: readonly string[] = []) =>
 	namespaces.length > 0 && key !== '' && !namespaces.includes(splitWorkloadId(key).namespace);
 
-const forecastOptionsOf = ({signal, namespaces, drain, isExcused}: AuditOptions) => ({
+const forecastOptionsOf = ({signal, namespaces, drain, isAccepted}: AuditOptions) => ({
 	signal,
+	isAccepted,
 	isExcused: (risk: Risk) =>
-		isElsewhere(risk.workload, namespaces) ||
-		(risk.cause === 'local-data' && drain?.deleteEmptydirData === true) ||
-		(isExcused?.(risk) ?? false),
+		isElsewhere(risk.workload, namespaces) || (risk.cause === 'local-data' && drain?.deleteEmptydirData === true),
 });
 
 const isRefusal = (risk: Risk) => 'type' in risk && risk.type === 'drain-refused';

@@ -1,5 +1,6 @@
 import type {ApiObject} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
+import {message} from '../base/message.ts';
 import {knownKind, type Kind} from '../api/kinds.ts';
 import {claimsOf, isHealthy, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
@@ -44,28 +45,34 @@ export function generalDoubts({base, actions, isCapped}: Rehearsal, endings: rea
 		...opaque.map((kind) => doubt('unmodelled', `Any pods that a ${kind} starts or stops are not modelled.`)),
 		...base.flaws.map((flaw) => doubt('incomplete-view', flaw)),
 		...gaps.map(([kind, reason]) => doubt('incomplete-view', `Not every ${kind} could be read: ${reason}`)),
-		...(isCapped ? [doubt('unmodelled', 'The cluster never comes to rest: pods keep being replaced.')] : []),
+		...(isCapped ? [doubt('unmodelled', message('never-rests'))] : []),
 	];
 }
 
 /** What the model cannot know about how a workload's pods are replaced. */
-export function replacementDoubts({workload, endings}: Touched, {base, cluster}: Rehearsal): Risk[] {
+export function replacementDoubts(
+	{workload, endings}: Touched,
+	{base, cluster}: Rehearsal,
+	isAccepted: (risk: Risk) => boolean,
+): Risk[] {
 	const disturbed = endings.filter(({fate}) => fate !== 'stays');
 	const concern = about(workload, podsIn(disturbed));
 	const orphan = podsIn(disturbed).find(
 		(pod) => pod.owner && !isMirror(pod) && !controllerOf(base.settled.state, pod) && !controllerOf(cluster.state, pod),
 	);
-	if (orphan?.owner) {
-		const owner = `${orphan.owner.kind} ${orphan.namespace}/${orphan.owner.name}`;
-		return knownKind(orphan.owner)
+	const owner = orphan?.owner && `${orphan.owner.kind} ${orphan.namespace}/${orphan.owner.name}`;
+	const doubts = orphan?.owner
+		? knownKind(orphan.owner)
 			? [doubt('incomplete-view', `${owner} is missing, so whether it replaces its pods is unknown.`, concern)]
-			: [doubt('custom-controller', `What ${owner} does when it loses a pod is not modelled.`, concern)];
+			: [doubt('custom-controller', `What ${owner} does when it loses a pod is not modelled.`, concern)]
+		: [];
+	if (doubts.some((each) => !isAccepted(each))) {
+		return doubts;
 	}
 
 	const placed = disturbed.filter(({fate}) => fate !== 'blocked').map(({pod, successor}) => successor ?? pod);
-	return unique(placed.flatMap((pod) => unknownsOf(cluster.state, pod))).map((text) =>
-		doubt('unmodelled', `${text}.`, concern),
-	);
+	const texts = unique(placed.flatMap((pod) => unknownsOf(cluster.state, pod)));
+	return [...doubts, ...texts.map((text) => doubt('unmodelled', `${text}.`, concern))];
 }
 
 /**

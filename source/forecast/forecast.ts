@@ -13,8 +13,10 @@ import {worstFirst, worstOf} from './verdict.ts';
 
 export type ForecastOptions = {
 	readonly signal?: AbortSignal;
-	/** Risks that are not to count: those a user accepted, or another team's. */
+	/** Risks that are not to count: another team's, say. */
 	readonly isExcused?: (risk: Risk) => boolean;
+	/** As those, but to accept a doubt is to take the model at its word: the harm that it then finds counts. */
+	readonly isAccepted?: (risk: Risk) => boolean;
 	/** The caller only wants to know whether it is safe, so one bad order is enough. */
 	readonly isHasty?: boolean;
 };
@@ -79,16 +81,18 @@ function reconcile(first: Trial, other: Trial): Trial {
 	};
 }
 
+const never = () => false;
+
 /** The verdict and its risks, for a caller that has no use for the rest of a forecast. */
 export async function trialOn(
 	base: Base,
 	actions: readonly Action[],
-	{signal, isExcused, isHasty}: ForecastOptions = {},
+	{signal, isExcused = never, isAccepted = never, isHasty}: ForecastOptions = {},
 ): Promise<Trial> {
 	async function attempt(seed: number): Promise<Trial> {
 		const rehearsal = await rehearse(base, actions, {seed, signal});
-		const judgement = judge(rehearsal);
-		const groups = groupBy([...judgement.harms, ...judgement.doubts], (risk) => isExcused?.(risk) ?? false);
+		const judgement = judge(rehearsal, isAccepted);
+		const groups = groupBy([...judgement.harms, ...judgement.doubts], (risk) => isExcused(risk) || isAccepted(risk));
 		const risks = (groups.get(false) ?? []).toSorted(worstFirst);
 		return {rehearsal, ...judgement, risks, excused: groups.get(true) ?? [], verdict: worstOf(risks)};
 	}

@@ -1,3 +1,4 @@
+import type {Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import {checkControlPlane} from './checks/control-plane.ts';
 import {generalDoubts, otherDoubts, raceDoubts, replacementDoubts} from './doubts.ts';
@@ -24,18 +25,19 @@ function isCertain(harm: Harm, touched: Touched, present: ClusterState): boolean
 	return harm.type !== 'ends-less-ready' && !(harm.type === 'pod-lost' && touched.endings.some(({pod}) => pod.owner));
 }
 
-export function judge(rehearsal: Rehearsal): Judgement {
-	const {base, isCapped} = rehearsal;
+export function judge(rehearsal: Rehearsal, isAccepted: (risk: Risk) => boolean): Judgement {
+	const {base} = rehearsal;
 	const endings = endingsOf(rehearsal);
 	const touched = touchedBy(rehearsal, endings);
 	const doubts = generalDoubts(rehearsal, endings);
+	const isCapped = doubts.some((doubt) => (doubt.text as Message).code === 'never-rests' && !isAccepted(doubt));
 	const doubtful = new Map<string, Touched>();
 	const found = [...blockagesOf(rehearsal), ...breachesOf(rehearsal)];
 	found.push(...checkControlPlane(rehearsal).map((risk) => ({...risk, type: 'control-plane' as const})));
 	const broken = new Set(found.filter(({type}) => type === 'budget-broken').map(({workload}) => workload));
 	for (const each of touched) {
-		const own = replacementDoubts(each, rehearsal);
-		if (own.length > 0 || isCapped) {
+		const own = replacementDoubts(each, rehearsal, isAccepted);
+		if (own.some((doubt) => !isAccepted(doubt)) || isCapped) {
 			doubtful.set(each.workload, each);
 		}
 

@@ -100,7 +100,7 @@ async function explainBlocked(
 
 	const findings = await withFixes(now, findingsOf(assessed), {
 		...rules,
-		isExcused: isAcceptedBy(rules.accept),
+		isAccepted: isAcceptedBy(rules.accept),
 	});
 	return assessed.map(({name, verdict, risks}) => ({
 		name,

@@ -24,7 +24,7 @@ export const waveDrainOf = (nodes: readonly string[], drain: DrainOptions) =>
 	drainOf(nodes, {...drain, isParallel: true});
 
 export async function tryWave(base: Base, nodes: readonly string[], rules: Omit<Rules, 'maxParallel'>): Promise<Trial> {
-	const options = {signal: rules.signal, isExcused: isAcceptedBy(rules.accept), isHasty: nodes.length > 1};
+	const options = {signal: rules.signal, isAccepted: isAcceptedBy(rules.accept), isHasty: nodes.length > 1};
 	return {nodes, ...(await forecastOn(base, [waveDrainOf(nodes, rules.drain)], options))};
 }
 

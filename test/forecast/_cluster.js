@@ -4,7 +4,7 @@ import {recordsOf} from '../../source/files/snapshot.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {newRun} from '../../source/operations/journal.ts';
 import {perform} from '../../source/operations/perform.ts';
-import {node} from '../support/manifests.js';
+import {node, pod} from '../support/manifests.js';
 
 const identity = {
 	mode: 'simulated',
@@ -67,4 +67,13 @@ export function volumeOn(claim, key, value) {
 			spec: {volumeName: claim},
 		},
 	];
+}
+
+/** A pod of an operator that is not modelled. */
+export function operated(name, nodeName, options) {
+	const made = pod(name, {nodeName, labels: {app: 'db'}, ...options});
+	made.metadata.ownerReferences = [
+		{apiVersion: 'db.example.com/v1', kind: 'Cluster', name: 'db', uid: 'db', controller: true},
+	];
+	return made;
 }

@@ -14,7 +14,7 @@ import {
 	spread,
 	statefulSet,
 } from '../support/manifests.js';
-import {act, apply, clusterOf, drain, nodes, volumeOn, withPods} from './_cluster.js';
+import {act, apply, clusterOf, drain, nodes, operated, volumeOn, withPods} from './_cluster.js';
 
 const web = (replicas, options) => deployment('web', {replicas, ...options});
 const apart = antiAffinity('web');
@@ -28,14 +28,6 @@ const quota = (hard) => ({
 	metadata: {name: 'cap', namespace: 'default'},
 	spec: {hard},
 });
-
-function operated(name, nodeName) {
-	const made = pod(name, {nodeName, labels: {app: 'db'}});
-	made.metadata.ownerReferences = [
-		{apiVersion: 'db.example.com/v1', kind: 'Cluster', name: 'db', uid: 'db', controller: true},
-	];
-	return made;
-}
 
 const bigInit = {cpu: '100m', initContainers: [{name: 'warm', image: 'pause', resources: {requests: {cpu: '3'}}}]};
 

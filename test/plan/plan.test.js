@@ -3,7 +3,7 @@ import {forecast} from '../../source/forecast/forecast.ts';
 import {plan} from '../../source/plan/plan.ts';
 import {antiAffinity, budget, deployment, hostLabel, node, spread, statefulSet} from '../support/manifests.js';
 import {healthyWorkloads} from '../support/troubled-workloads.js';
-import {act, clusterOf, drain, nodes, volumeOn} from '../forecast/_cluster.js';
+import {act, clusterOf, drain, nodes, operated, volumeOn} from '../forecast/_cluster.js';
 
 const web = (replicas, options) => deployment('web', {replicas, ...options});
 const guarded = (replicas, options) => [web(replicas, options), budget('web', {maxUnavailable: 1})];
@@ -76,6 +76,38 @@ test('accepting does not unblock a budget', async (t) => {
 	const cluster = await clusterOf(nodes('a'), [web(1), budget('web', {minAvailable: 1})], nodes('b'));
 	t.like(await plan(cluster, {accept: ['web', 'closed-budget']}), {blocked: [{name: 'a'}]});
 });
+
+const members = (hosts, options) => hosts.split(' ').map((host, index) => operated(`db-${index}`, host, options));
+
+// Title, stages, what is accepted, and the verdict of a, if it is left out.
+const operators = [
+	['has room', [nodes('a b c'), members('a b')], 'custom-controller'],
+	['has no room', [nodes('a b'), members('a b', {cpu: 3})], 'custom-controller', 'degraded'],
+	['runs one pod a node', [nodes('a b c'), members('a b c', antiAffinity('db'))], 'custom-controller', 'degraded'],
+	[
+		'has a scheduler of its own',
+		[nodes('a b c'), members('a b', {schedulerName: 'own'})],
+		'custom-controller',
+		'unknown',
+	],
+	...['custom-controller', 'db'].map((word) => [
+		'would wait for ever on its budget',
+		[
+			nodes('a b', {cpu: 2}),
+			[...members('a a', {cpu: 1}), operated('db-2', 'b', {cpu: 2})],
+			budget('db', {minAvailable: 2}),
+		],
+		word,
+		'blocked',
+	]),
+];
+
+for (const [title, stages, word, verdict] of operators) {
+	test(`accepting ${word}, an operator that ${title} is ${verdict ?? 'planned'}`, async (t) => {
+		const {blocked} = await plan(await clusterOf(...stages), {nodes: ['a'], accept: [word]});
+		t.is(blocked[0]?.verdict, verdict);
+	});
+}
 
 test('an accepted pod that waits for its node is back for the next wave', async (t) => {
 	const volumes = [...volumeOn('data-db-0', hostLabel, 'a'), ...volumeOn('data-db-1', hostLabel, 'b')];

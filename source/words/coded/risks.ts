@@ -6,6 +6,7 @@ export const en = {
 	'members-together': (nodes: string[]) => `Control-plane nodes ${listed(nodes)} would be out together.`,
 	'member-down': (node: string, down: string[]) =>
 		`Control-plane node ${node} would be out while ${listed(down)} ${down.length > 1 ? 'are' : 'is'} down.`,
+	'never-rests': 'The cluster never comes to rest: pods keep being replaced.',
 };
 
 export const fr: typeof en = {
@@ -14,4 +15,5 @@ export const fr: typeof en = {
 	'members-together': (nodes) => `Les nœuds ${liste(nodes)} du plan de contrôle seraient retirés en même temps.`,
 	'member-down': (node, down) =>
 		`Le nœud ${node} du plan de contrôle serait retiré alors que ${liste(down)} ${accord(down.length, 'est', 'sont')} en panne.`,
+	'never-rests': 'Le cluster ne se stabilise jamais : des pods sont remplacés sans fin.',
 };
