@@ -1,5 +1,6 @@
 import type {Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
+import {checkClaims} from './checks/claims.ts';
 import {checkControlPlane} from './checks/control-plane.ts';
 import {generalDoubts, otherDoubts, raceDoubts, replacementDoubts} from './doubts.ts';
 import {endingsOf, type PodOutcome} from './fates.ts';
@@ -33,7 +34,9 @@ export function judge(rehearsal: Rehearsal, isAccepted: (risk: Risk) => boolean)
 	const isCapped = doubts.some((doubt) => (doubt.text as Message).code === 'never-rests' && !isAccepted(doubt));
 	const doubtful = new Map<string, Touched>();
 	const found = [...blockagesOf(rehearsal), ...breachesOf(rehearsal)];
-	found.push(...checkControlPlane(rehearsal).map((risk) => ({...risk, type: 'control-plane' as const})));
+	found.push(
+		...[...checkControlPlane(rehearsal), ...checkClaims(rehearsal)].map((risk) => ({...risk, type: 'other' as const})),
+	);
 	const broken = new Set(found.filter(({type}) => type === 'budget-broken').map(({workload}) => workload));
 	for (const each of touched) {
 		const own = replacementDoubts(each, rehearsal, isAccepted);

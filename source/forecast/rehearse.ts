@@ -4,7 +4,7 @@ import {SimulatedCluster} from '../simulator/index.ts';
 import {expectShortLives} from '../commands/v8-settings.ts';
 import {ApiError} from '../base/errors.ts';
 import {isDaemon, isHealthy, isMirror} from '../api/pods.ts';
-import type {Change, Pod} from '../api/records.ts';
+import type {AnyRecord, Change, Pod} from '../api/records.ts';
 import {membersOf, type Member} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
 import {Timeline} from '../state/timeline.ts';
@@ -43,6 +43,7 @@ export type Rehearsal = {
 	/** The nodes that are drained or down. */
 	readonly nodesOut: ReadonlySet<string>;
 	readonly createdPods: ReadonlySet<string>;
+	readonly deletedClaims: readonly AnyRecord[];
 	readonly breaches: ReadonlyMap<string, Breach>;
 	readonly seconds: number;
 };
@@ -101,14 +102,22 @@ function noteBreaches(breaches: Map<string, Breach>, pod: Pod, cluster: Cluster)
 	}
 }
 
+export const isLive = (record: AnyRecord | undefined): boolean =>
+	record !== undefined && record.deletesAt === undefined;
+
 function observe(cluster: Cluster, nodesOut: ReadonlySet<string>) {
 	const timeline = new Timeline();
 	const createdPods = new Set<string>();
 	const breaches = new Map<string, Breach>();
+	const deletedClaims: AnyRecord[] = [];
 	const stop = cluster.subscribe((change) => {
 		timeline.apply(change, cluster.state);
 		if (change.after?.kind === 'Pod' && change.after.uid !== change.before?.uid) {
 			createdPods.add(change.after.key);
+		}
+
+		if (change.before?.kind === 'PersistentVolumeClaim' && isLive(change.before) && !isLive(change.after)) {
+			deletedClaims.push(change.before);
 		}
 
 		const lost = unaskedLoss(change);
@@ -116,7 +125,7 @@ function observe(cluster: Cluster, nodesOut: ReadonlySet<string>) {
 			noteBreaches(breaches, lost, cluster);
 		}
 	});
-	return {seen: {timeline, createdPods, breaches}, stop};
+	return {seen: {timeline, createdPods, deletedClaims, breaches}, stop};
 }
 
 /** Performs the actions for real on a fork, letting the cluster come to rest after each. */

@@ -40,7 +40,7 @@ export type Risk = {
 export type Harm = Risk & {
 	readonly type:
 		| 'rejected'
-		| 'control-plane'
+		| 'other'
 		| 'drain-refused'
 		| 'budget-blocks'
 		| 'budgets-overlap'

@@ -2,6 +2,8 @@ import test from 'ava';
 import {differences} from '../../source/guard/compare.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {parseTaintEdit} from '../../source/api/taints.ts';
+import {newRun} from '../../source/operations/journal.ts';
+import {perform} from '../../source/operations/perform.ts';
 import {Timeline} from '../../source/state/timeline.ts';
 import {
 	antiAffinity,
@@ -420,3 +422,31 @@ test('a drain starts with the budget that has the longest queue', async (t) => {
 	await act(cluster, drain('a'));
 	t.deepEqual(leavers, ['long', 'one', 'two', 'long', 'long']);
 });
+
+for (const whenScaled of ['Delete', 'Retain']) {
+	test(`fewer replicas, however asked for, under whenScaled: ${whenScaled}`, async (t) => {
+		const spec = {
+			volumeClaimTemplates: [{metadata: {name: 'data'}}],
+			persistentVolumeClaimRetentionPolicy: {whenScaled},
+		};
+		const volumes = [0, 1, 2].flatMap((index) => volumeOn(`data-db-${index}`, hostLabel, 'a'));
+		const cluster = await clusterOf(nodes('a'), volumes, statefulSet('db', {replicas: 1, spec}));
+		const workload = 'default/StatefulSet/db';
+		const run = newRun('test', cluster.now());
+		await perform({type: 'scale', workload, replicas: 3}, {cluster, run});
+		await cluster.settle();
+		const lost = [['degraded', 'deleted-claims', workload, ['default/data-db-1', 'default/data-db-2']]];
+		for (const action of [
+			{type: 'scale', workload, replicas: 1},
+			apply(statefulSet('db', {replicas: 1, spec})),
+			{type: 'patch', target: {kind: 'StatefulSet', namespace: 'default', name: 'db'}, patch: {spec: {replicas: 1}}},
+			{type: 'undo', runs: [run.id]},
+		]) {
+			const {risks} = await forecast(cluster, [action]);
+			t.deepEqual(
+				risks.map((risk) => [risk.verdict, risk.cause, risk.workload, ...risk.text.facts]),
+				whenScaled === 'Delete' ? lost : [],
+			);
+		}
+	});
+}

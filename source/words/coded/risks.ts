@@ -1,4 +1,4 @@
-import {accord, liste, listed} from '../grammar.ts';
+import {accord, counted, liste, listed} from '../grammar.ts';
 
 export const en = {
 	'quorum-lost': (nodes: string[]) =>
@@ -7,6 +7,8 @@ export const en = {
 	'member-down': (node: string, down: string[]) =>
 		`Control-plane node ${node} would be out while ${listed(down)} ${down.length > 1 ? 'are' : 'is'} down.`,
 	'never-rests': 'The cluster never comes to rest: pods keep being replaced.',
+	'claims-deleted': (claims: string[]) =>
+		`It deletes ${counted(claims.length, 'volume claim')}, which undo cannot bring back: ${listed(claims)}.`,
 };
 
 export const fr: typeof en = {
@@ -16,4 +18,6 @@ export const fr: typeof en = {
 	'member-down': (node, down) =>
 		`Le nœud ${node} du plan de contrôle serait retiré alors que ${liste(down)} ${accord(down.length, 'est', 'sont')} en panne.`,
 	'never-rests': 'Le cluster ne se stabilise jamais : des pods sont remplacés sans fin.',
+	'claims-deleted': (claims) =>
+		`Cela supprime ${claims.length} PVC, qu’aucune annulation ne peut rétablir : ${liste(claims)}.`,
 };
