@@ -41,6 +41,12 @@ const table = {
 		advice: 'Set whenScaled: Retain on the StatefulSet to keep the data.',
 		isInherent: true,
 	},
+	'returns-to-node': {
+		title: 'Pods that come back to a drained node',
+		advice: 'Narrow their tolerations so that a cordon keeps them off, or remove nodeName from their template.',
+		isInherent: true,
+		isNeverAccepted: true,
+	},
 	'no-controller': {
 		title: 'Pods that nothing recreates',
 		advice: 'Put them under a Deployment or a Job. A drain needs --force to delete them.',

@@ -44,7 +44,7 @@ function describeObstacle(obstacle: Obstacle, pods: Pod[], rehearsal: Rehearsal)
 			return {type: 'never-terminates', cause: isForGood ? 'never-terminates' : 'timeout', text};
 		}
 
-		case 'failed': {
+		default: {
 			return {type: 'rejected', cause: 'rejected', text: `${named(pods)} cannot be evicted: ${reason}`};
 		}
 	}

@@ -2,6 +2,7 @@ import type {Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import {checkClaims} from './checks/claims.ts';
 import {checkControlPlane} from './checks/control-plane.ts';
+import {checkReturns} from './checks/returns.ts';
 import {generalDoubts, otherDoubts, raceDoubts, replacementDoubts} from './doubts.ts';
 import {endingsOf, type PodOutcome} from './fates.ts';
 import {blockagesOf, breachesOf, damageTo} from './harms.ts';
@@ -53,5 +54,10 @@ export function judge(rehearsal: Rehearsal, isAccepted: (risk: Risk) => boolean)
 		const each = doubtful.get(harm.workload);
 		return !each || isCertain(harm, each, base.present);
 	});
+	for (const risk of checkReturns(rehearsal, touched)) {
+		const harm: Harm = {...risk, type: 'other'};
+		(risk.verdict === 'unknown' ? doubts : harms).push(harm);
+	}
+
 	return {endings, touched, harms, doubts};
 }

@@ -148,7 +148,8 @@ export async function rehearse(
 	for (const action of actions) {
 		try {
 			const outcome = await perform(action, actor);
-			obstacles.push(...outcome.obstacles);
+			// A pod that came back held nothing up, and `checkReturns` sees it whenever it lands.
+			obstacles.push(...outcome.obstacles.filter(({cause}) => (cause as string) !== 'returned'));
 		} catch (error) {
 			if (!(error instanceof ApiError)) {
 				throw error;

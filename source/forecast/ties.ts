@@ -20,7 +20,7 @@ const effort = {
 	ample: {tries: 4, placements: 60},
 };
 
-const placementCauses = new Set<Cause>(['pinned-volume', 'placement-rules', 'no-room']);
+const placementCauses = new Set<Cause>(['pinned-volume', 'placement-rules', 'no-room', 'returns-to-node']);
 
 const hardRulesOf = ({spec}: Pod) => [
 	...requiredTerms(spec.affinity?.podAffinity),

@@ -123,6 +123,15 @@ const cures = [
 		'placement-rules',
 		[/Label c disk=ssd/, /Add 1 node like a/],
 	],
+	[
+		'pods that tolerate everything, and need one of the taints',
+		[
+			[...nodes('a b'), ...nodes('c', {taints: ['pool=spare:NoSchedule']})],
+			web(2, {...apart, tolerations: [{operator: 'Exists'}]}),
+		],
+		'returns-to-node',
+		[/from tolerating a cordon/],
+	],
 	['a full cluster', [nodes('a b'), web(2, {cpu: 3})], 'no-room', [/Add 1 node like a/]],
 	[
 		'room behind a taint',

@@ -4,6 +4,7 @@ import {addNodes, labelOther, uncordonOther} from './nodes.ts';
 import type {Ladder, Problem, Remedy} from './remedy.ts';
 import {
 	loosenSpread,
+	narrowTolerations,
 	scaleUp,
 	softenAntiAffinity,
 	spreadOverNodes,
@@ -18,6 +19,7 @@ const remedies: Partial<Record<Cause, readonly Remedy[]>> = {
 	'closed-budget': [scaleUp, loosenBudget],
 	'overlapping-budgets': [keepOneBudget],
 	'unready-pods': [letUnreadyGo, loosenBudget, scaleUp],
+	'returns-to-node': [narrowTolerations],
 	'pinned-volume': [uncordonOther, addNodes],
 	'placement-rules': morePlaces,
 	'no-room': morePlaces,

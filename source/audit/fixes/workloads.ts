@@ -1,7 +1,7 @@
 import type {PodSpec, SpreadConstraint, Taint} from '../../api/objects.ts';
-import {groupBy} from '../../base/collections.ts';
+import {groupBy, unique} from '../../base/collections.ts';
 import {hostnameLabel, isControlPlane, zoneKeyOf} from '../../api/nodes.ts';
-import {formatTaint, isTolerated} from '../../api/taints.ts';
+import {cordonTaint, formatTaint, isTolerated, tolerates} from '../../api/taints.ts';
 import {isHardSpread} from '../../placement/spread-counts.ts';
 import type {Candidate, Ladder, Problem, Remedy} from './remedy.ts';
 
@@ -97,6 +97,28 @@ function spreadOver(problem: Problem, topologyKey: string, domains: string): Lad
 
 export const spreadOverNodes: Remedy = (problem) => [spreadOver(problem, hostnameLabel, 'nodes')];
 export const spreadOverZones: Remedy = (problem) => [spreadOver(problem, zoneKeyOf(problem.state.nodes()), 'zones')];
+
+/** Network plugins tolerate everything because they must start on nodes that have these. */
+const startUpTaints = ['node.kubernetes.io/not-ready', 'node.kubernetes.io/network-unavailable'];
+
+/** What stood for every taint becomes those that the cluster has, less the cordon's. */
+export const narrowTolerations: Remedy = (problem) => [
+	editTemplate(problem, `Stop ${problem.workload} from tolerating a cordon`, ({tolerations = []}) => {
+		const taints = problem.state.nodes().flatMap(({taints}) => taints.filter(({effect}) => effect === 'NoSchedule'));
+		const keys = unique([...startUpTaints, ...taints.map(({key}) => key)]).filter((key) => key !== cordonTaint.key);
+		const narrowed = tolerations.flatMap((each) => {
+			if (each.key || !tolerates(each, cordonTaint)) {
+				return tolerates(each, cordonTaint) ? [] : [each];
+			}
+
+			const others = each.effect
+				? []
+				: (['NoExecute', 'PreferNoSchedule'] as const).map((effect) => ({...each, effect}));
+			return [...keys.map((key) => ({...each, key, effect: cordonTaint.effect})), ...others];
+		});
+		return isTolerated(cordonTaint, tolerations) && {tolerations: narrowed};
+	}),
+];
 
 const mostTaintSets = 3;
 

@@ -1,4 +1,5 @@
 import {drainOf} from '../../audit/audit.ts';
+import {hasRemedy} from '../../audit/fixes/candidates.ts';
 import {fixesForForecast} from '../../audit/fixes/index.ts';
 import {forecast} from '../../forecast/forecast.ts';
 import {baseOf} from '../../forecast/rehearse.ts';
@@ -55,7 +56,10 @@ async function show(session: Session, actions: readonly Action[], options: reado
 				fixesForForecast(await baseOf(cluster, signal), actions, expected, {signal}),
 			),
 	};
-	const choices = [...(expected.harms.length > 0 ? [fixes] : []), ...options];
+	const choices = [
+		...(expected.risks.some(({verdict, cause}) => verdict !== 'unknown' || hasRemedy(cause)) ? [fixes] : []),
+		...options,
+	];
 	const overlay = forecastOverlay(expected, actions);
 	const answer = await session.ask({
 		title,

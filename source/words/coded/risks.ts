@@ -9,6 +9,12 @@ export const en = {
 	'never-rests': 'The cluster never comes to rest: pods keep being replaced.',
 	'claims-deleted': (claims: string[]) =>
 		`It deletes ${counted(claims.length, 'volume claim')}, which undo cannot bring back: ${listed(claims)}.`,
+	returns: (id: string, nodes: string[]) =>
+		`${listed(nodes)} will not be empty: ${id} tolerates the cordon, and has nowhere else to go.`,
+	'returns-by-name': (id: string, nodes: string[]) =>
+		`${listed(nodes)} will not be empty: the template of ${id} sets nodeName.`,
+	'may-return': (id: string, nodes: string[]) =>
+		`${listed(nodes)} may not be empty: ${id} tolerates the cordon, so its pods can come back.`,
 };
 
 export const fr: typeof en = {
@@ -20,4 +26,9 @@ export const fr: typeof en = {
 	'never-rests': 'Le cluster ne se stabilise jamais : des pods sont remplacés sans fin.',
 	'claims-deleted': (claims) =>
 		`Cela supprime ${claims.length} PVC, qu’aucune annulation ne peut rétablir : ${liste(claims)}.`,
+	returns: (id, nodes) =>
+		`Il restera des pods sur ${liste(nodes)} : ${id} tolère le cordon, et n’a nulle part ailleurs où aller.`,
+	'returns-by-name': (id, nodes) => `Il restera des pods sur ${liste(nodes)} : le template de ${id} fixe nodeName.`,
+	'may-return': (id, nodes) =>
+		`Il peut rester des pods sur ${liste(nodes)} : ${id} tolère le cordon, et ses pods peuvent donc revenir.`,
 };

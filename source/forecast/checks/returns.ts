@@ -1,0 +1,58 @@
+import {isActive} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
+import {cordonTaint, isTolerated} from '../../api/taints.ts';
+import {groupBy, unique} from '../../base/collections.ts';
+import {message} from '../../base/message.ts';
+import {Sieve} from '../../placement/filters/index.ts';
+import {Subject} from '../../placement/subject.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {controllerOf} from '../../state/workloads.ts';
+import {goesWithNode, nodesOf, type Rehearsal} from '../rehearse.ts';
+import {about, podsIn, type Touched} from '../touched.ts';
+import type {Risk} from '../types.ts';
+
+type Return = {readonly pod: Pod; readonly node: string; readonly isSure: boolean};
+
+/** One of the nodes looked at that the scheduler could choose for a pod. */
+function placeFor(state: ClusterState, pod: Pod, isLookedAt: (node: string) => boolean): string | undefined {
+	const sieve = new Sieve(new Subject(state, pod));
+	return sieve.sites.find((site) => !sieve.refusal && isLookedAt(site.node.name) && sieve.verdict(site).length === 0)
+		?.node.name;
+}
+
+/** A drained node is empty only if nothing may land on it, wherever this one rehearsal happened to put the pods. */
+export function checkReturns({base, actions, cluster: {state}}: Rehearsal, touched: readonly Touched[]): Risk[] {
+	const before = base.settled.state;
+	const drains = actions.filter(({type}) => type === 'drain');
+	const drained = new Set(nodesOf(drains).filter((name) => state.get('Node', name)?.isCordoned));
+	const isDrained = (node = '') => drained.has(node);
+	const isPinned = (pod: Pod) => controllerOf(state, pod)?.spec.template.spec.nodeName === pod.node;
+	const isNew = (pod: Pod) =>
+		isActive(pod) && !goesWithNode(pod, drained) && !before.podsOn(pod.node ?? '').some(({uid}) => uid === pod.uid);
+	const moved = drained.size > 0 ? touched.flatMap(({endings}) => endings.filter(({move}) => move)) : [];
+	const landed = [...drained].flatMap((node) =>
+		state
+			.podsOn(node)
+			.filter((pod) => isNew(pod))
+			.map((pod): Return => ({
+				pod: moved.find(({successor}) => successor?.uid === pod.uid)?.pod ?? pod,
+				node,
+				isSure:
+					isPinned(pod) || (Boolean(controllerOf(state, pod)) && !placeFor(state, pod, (name) => !isDrained(name))),
+			})),
+	);
+	const spared = moved.flatMap(({pod, successor}): Return[] => {
+		const isFree = successor && !isDrained(successor.node) && isTolerated(cordonTaint, successor.spec.tolerations);
+		// The replacement may be placed before the other pods have left, or after.
+		const node =
+			isFree && (placeFor(state, successor, isDrained) ?? placeFor(before, {...pod, spec: successor.spec}, isDrained));
+		return node ? [{pod, node, isSure: false}] : [];
+	});
+	return [...groupBy([...landed, ...spared], ({pod}) => pod.workload)].map(([workload, own]) => {
+		const sure = own.filter(({isSure}) => isSure);
+		const nodes = unique((sure.length > 0 ? sure : own).map(({node}) => node));
+		const code = sure.length === 0 ? 'may-return' : sure.some(({pod}) => isPinned(pod)) ? 'returns-by-name' : 'returns';
+		const verdict = sure.length > 0 ? 'degraded' : 'unknown';
+		return {verdict, cause: 'returns-to-node', ...about(workload, podsIn(own)), text: message(code, workload, nodes)};
+	});
+}
