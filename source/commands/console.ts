@@ -1,16 +1,13 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import {checkLabelKey} from '../api/labels.ts';
+import {words} from '../words/commands/console.ts';
 import {defineCommand} from './command.ts';
 import {hasTerminal, log} from './output.ts';
 import {catalogFlags} from './scenario-flags.ts';
 import {startCluster, whenLoaded} from './source.ts';
 import {printStatus, statusFlags} from './status.ts';
 
-const demoNotice = {
-	type: 'warning',
-	text: 'No kubeconfig was found, so this is the built-in demo.',
-	hint: 'For a real cluster, set KUBECONFIG or run "kind create cluster".',
-} as const;
+const demoNotice = {type: 'warning', text: words.isDemo, hint: words.demoHint} as const;
 
 async function demo(): Promise<Cluster> {
 	const {openDemo} = await import('../simulator/demo.ts');
@@ -24,10 +21,9 @@ async function startRecording(cluster: Cluster, path: string) {
 
 export default defineCommand({
 	usage: [''],
-	description:
-		'Opens the console: on the demo if there is no kubeconfig at all. Without a terminal, prints the status.',
+	description: words.console,
 	flags: {
-		record: {value: 'FILE', description: 'Record the cluster, for "kubedrill replay"'},
+		record: {value: 'FILE', description: words.record},
 		...catalogFlags,
 		...statusFlags,
 	},

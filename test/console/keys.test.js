@@ -1,11 +1,11 @@
 import {readFile} from 'node:fs/promises';
 import test from 'ava';
-import {keysMarkdown} from '../../source/console/shell/help.ts';
+import {keysMarkdown} from '../../scripts/keys.js';
 import {keystrokesOf} from '../../source/console/keys/keystroke.ts';
 import {keyTable} from '../../source/console/keys/table.ts';
 
 test('docs/keys.md is what `npm run keys` makes of the key table', async (t) => {
-	t.is(await readFile(new URL('../../docs/keys.md', import.meta.url), 'utf8'), keysMarkdown(keyTable));
+	t.is(await readFile(new URL('../../docs/keys.md', import.meta.url), 'utf8'), keysMarkdown);
 });
 
 test('no binding hides another: those that share a key each say when they apply', (t) => {

@@ -1,6 +1,7 @@
 import process from 'node:process';
 import {Box, Text, useInput, usePaste, useWindowSize} from 'ink';
 import {useSyncExternalStore} from 'react';
+import {words} from '../../words/console/shell.ts';
 import {press} from '../keys/dispatch.ts';
 import {keystrokesOf} from '../keys/keystroke.ts';
 import {layOutScreen} from '../shell/screen.ts';
@@ -47,7 +48,7 @@ export function App({session}: {readonly session: Session}) {
 	});
 
 	if (columns < smallest.width || rows < smallest.height) {
-		return <Text wrap="truncate">{`Too small: needs ${smallest.width}×${smallest.height}`}</Text>;
+		return <Text wrap="truncate">{words.tooSmall(`${smallest.width}×${smallest.height}`)}</Text>;
 	}
 
 	// Ink clears a Windows console at every frame that fills it.

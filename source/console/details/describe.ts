@@ -7,6 +7,7 @@ import type {Node, Pod} from '../../api/records.ts';
 import {limitsOf, qosOf, requestedBy, requestsOf} from '../../api/requests.ts';
 import {formatSelector} from '../../api/selector.ts';
 import {formatTaint} from '../../api/taints.ts';
+import {words} from '../../words/console/details.ts';
 import {podsByWorkload} from '../map/pods.ts';
 import {taintsOf} from '../looks/node.ts';
 import {podStateOf, stateLabel} from '../looks/pod.ts';
@@ -28,50 +29,44 @@ export const fieldLines = (fields: readonly Field[], width: number): Line[] =>
 			.map((value, index) => line(heading((index === 0 ? name : '').padEnd(nameWidth)), value)),
 	);
 
-const orNone = (values: readonly Part[]) => (values.length > 0 ? values : [faint('none')]);
+const orNone = (values: readonly Part[]) => (values.length > 0 ? values : [faint(words.none)]);
 const pairs = (labels: Labels = {}) => Object.entries(labels).map(([key, value]) => line(faint(`${key}=`), value));
 
 function toleration({key, operator, value, effect, tolerationSeconds}: Toleration): string {
-	const taint = formatTaint({key: key ?? 'every taint', value}) + (effect ? `:${effect}` : '');
-	const anyValue = key && operator === 'Exists' ? ', any value' : '';
-	return `${taint}${anyValue}${tolerationSeconds === undefined ? '' : `, for ${tolerationSeconds}s`}`;
+	const taint = formatTaint({key: key ?? words.everyTaint, value}) + (effect ? `:${effect}` : '');
+	const limit = tolerationSeconds !== undefined && words.toleratedFor(tolerationSeconds);
+	return [taint, key && operator === 'Exists' && words.anyValue, limit].filter(Boolean).join(', ');
 }
 
 const nodeTerm = ({matchExpressions = [], matchFields = []}: NodeSelectorTerm) =>
 	formatSelector({matchExpressions: [...matchExpressions, ...matchFields]});
 
 const podTerm = ({labelSelector = {}, topologyKey}: AffinityTerm) =>
-	`${formatSelector(labelSelector)} by ${topologyKey}`;
+	words.by(formatSelector(labelSelector), topologyKey);
 
 const podRules = (rules: PodAffinity = {}) => [
-	...(rules.requiredDuringSchedulingIgnoredDuringExecution ?? []).map((term) => `required: ${podTerm(term)}`),
-	...(rules.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(
-		({weight, podAffinityTerm}) => `preferred (${weight}): ${podTerm(podAffinityTerm)}`,
+	...(rules.requiredDuringSchedulingIgnoredDuringExecution ?? []).map((term) => words.required(podTerm(term))),
+	...(rules.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({weight, podAffinityTerm}) =>
+		words.preferred(weight, podTerm(podAffinityTerm)),
 	),
 ];
 
-function placementFields({
-	nodeSelector,
-	affinity = {},
-	topologySpreadConstraints = [],
-	tolerations = [],
-}: PodSpec): Field[] {
+function placementFields(spec: PodSpec): Field[] {
+	const {nodeSelector, affinity = {}, topologySpreadConstraints: spreads = [], tolerations = []} = spec;
 	const required = affinity.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
 	const preferred = affinity.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [];
 	return [
-		['Node selector', ...pairs(nodeSelector)],
+		[words.nodeSelector, ...pairs(nodeSelector)],
 		[
-			'Node affinity',
-			...required.map((term, index) => `${index === 0 ? 'required' : 'or'}: ${nodeTerm(term)}`),
-			...preferred.map(({weight, preference}) => `preferred (${weight}): ${nodeTerm(preference)}`),
+			words.nodeAffinity,
+			...required.map((term, index) => (index === 0 ? words.required : words.or)(nodeTerm(term))),
+			...preferred.map(({weight, preference}) => words.preferred(weight, nodeTerm(preference))),
 		],
-		['Pod affinity', ...podRules(affinity.podAffinity)],
-		['Anti-affinity', ...podRules(affinity.podAntiAffinity)],
+		[words.podAffinity, ...podRules(affinity.podAffinity)],
+		[words.antiAffinity, ...podRules(affinity.podAntiAffinity)],
 		[
-			'Spread',
-			...topologySpreadConstraints.map(
-				(rule) => `skew ${rule.maxSkew} over ${rule.topologyKey}, ${rule.whenUnsatisfiable}`,
-			),
+			words.spread,
+			...spreads.map((rule) => `${words.skew(rule.maxSkew, rule.topologyKey)}, ${rule.whenUnsatisfiable}`),
 		],
 		['Tolerations', ...orNone(tolerations.map((one) => toleration(one)))],
 	];
@@ -82,35 +77,39 @@ export function podFields(pod: Pod, scene: Scene): Field[] {
 	const budgets = scene.state.budgetsCovering(pod);
 	return [
 		[
-			'State',
+			words.state,
 			joined([stateLabel(pod, podStateOf(pod, scene)), faint(age(pod.createdAt, scene.now))]),
 			pod.node === undefined && pod.unscheduled && warn(pod.unscheduled.message),
 			scene.blocked.has(pod.uid) && bad(scene.blocked.get(pod.uid)),
 			disruption && warn(disruption.message || disruption.reason),
 		],
-		['Node', pod.node ?? (pod.nominatedNode && `nominated to ${pod.nominatedNode}`)],
-		['Workload', pod.owner ? inColourOf(pod.workload, pod.workload) : warn('none: nothing would recreate this pod')],
-		['Budget', ...budgets.map(({name, status}) => `${name} allows ${status.disruptionsAllowed ?? 0}`)],
+		[words.node, pod.node ?? (pod.nominatedNode && words.nominated(pod.nominatedNode))],
+		['Workload', pod.owner ? inColourOf(pod.workload, pod.workload) : warn(words.noOwner)],
+		['Budget', ...budgets.map(({name, status}) => words.allows(name, status.disruptionsAllowed ?? 0))],
 		[
-			'Priority',
-			joined([String(priorityOf(pod)), spec.priorityClassName, spec.preemptionPolicy === 'Never' && 'never preempts']),
+			words.priority,
+			joined([
+				String(priorityOf(pod)),
+				spec.priorityClassName,
+				spec.preemptionPolicy === 'Never' && words.neverPreempts,
+			]),
 		],
 		['QoS', qosOf(spec)],
-		['Restarts', joined([String(pod.restarts), terminationReason && bad(`last stopped: ${terminationReason}`)])],
+		[words.restarts, joined([String(pod.restarts), terminationReason && bad(words.lastStopped(terminationReason))])],
 		['Labels', ...orNone(pairs(pod.labels))],
 		...placementFields(spec),
 		[
-			'Storage',
-			...claimsOf(pod).map((claim) => `claim ${claim}`),
-			hasEmptyDirectory(pod) && warn('emptyDir: lost if the pod moves'),
+			words.storage,
+			...claimsOf(pod).map((claim) => words.claim(claim)),
+			hasEmptyDirectory(pod) && warn(words.emptyDirectory),
 		],
-		['Containers', ...spec.containers.map(({name, image}) => joined([name, faint(image)]))],
+		[words.containers, ...spec.containers.map(({name, image}) => joined([name, faint(image)]))],
 	];
 }
 
 export const nodeFields = (node: Node, scene: Scene, width: number): Field[] => [
 	[
-		'Status',
+		words.status,
 		joined([
 			nodeStatusOf(node),
 			...node.conditions.map((name) => warn(name)),
@@ -118,7 +117,7 @@ export const nodeFields = (node: Node, scene: Scene, width: number): Field[] => 
 			faint(age(node.createdAt, scene.now)),
 		]),
 	],
-	['Roles', rolesOf(node).join(', ')],
+	[words.roles, rolesOf(node).join(', ')],
 	['Taints', ...orNone(taintsOf(node))],
 	['Labels', ...orNone(pairs(node.labels))],
 	['Pods', ...orNone(podsByWorkload(node, scene, {width: width - nameWidth, height: Infinity}))],
@@ -130,7 +129,7 @@ export function eventField(events: readonly ClusterEvent[], now: number): Field 
 		.map(({at, type, reason, message}) =>
 			joined([faint(age(at, now)), type === 'Warning' ? warn(reason) : reason, faint(message)]),
 		);
-	return ['Events', ...orNone(lines)];
+	return [words.events, ...orNone(lines)];
 }
 
 /** Measured bytes are rarely a round number. */
@@ -144,10 +143,10 @@ const resourceNames = (requests: Resources) => [...new Set(['cpu', 'memory', ...
 
 export const podResources = ({spec}: Pod, usage: Resources | undefined): Array<Record<string, string>> =>
 	resourceNames(requestsOf(spec)).map((resource) => ({
-		resource,
-		request: amount(resource, requestsOf(spec)[resource]),
-		limit: amount(resource, limitsOf(spec)[resource]),
-		...(usage && {used: amount(resource, usage[resource])}),
+		[words.amounts.resource]: resource,
+		[words.amounts.request]: amount(resource, requestsOf(spec)[resource]),
+		[words.amounts.limit]: amount(resource, limitsOf(spec)[resource]),
+		...(usage && {[words.amounts.used]: amount(resource, usage[resource])}),
 	}));
 
 export function nodeResources(node: Node, {state}: Scene, usage: Resources | undefined): Array<Record<string, string>> {
@@ -159,11 +158,11 @@ export function nodeResources(node: Node, {state}: Scene, usage: Resources | und
 		const withShare = (value: number | undefined) =>
 			value && allocatable ? `${amount(resource, value)} (${percent(value / allocatable)})` : amount(resource, value);
 		return {
-			resource,
-			allocatable: amount(resource, allocatable),
-			requested: withShare(requested[resource]),
-			limits: withShare(limits[resource]),
-			...(usage && {used: withShare(usage[resource])}),
+			[words.amounts.resource]: resource,
+			[words.totals.allocatable]: amount(resource, allocatable),
+			[words.totals.requested]: withShare(requested[resource]),
+			[words.totals.limits]: withShare(limits[resource]),
+			...(usage && {[words.amounts.used]: withShare(usage[resource])}),
 		};
 	});
 }

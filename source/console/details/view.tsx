@@ -1,4 +1,5 @@
 import type {ReactNode} from 'react';
+import {words} from '../../words/console/tables.ts';
 import {inside, Panel} from '../components/panel.tsx';
 import {stepped, type Direction, type Target, type View} from '../shell/navigation.ts';
 import type {Scene} from '../shell/scene.ts';
@@ -39,7 +40,8 @@ export class DocumentView implements View {
 		this.#last = Math.max(0, lines.length - this.#page);
 		this.#top = Math.min(this.#top, this.#last);
 		const shown = lines.slice(this.#top, this.#top + this.#page);
-		const extent = `${this.#top < this.#last ? '↓' : '↑'} ${this.#top + 1}–${this.#top + shown.length} of ${lines.length}`;
+		const range = `${this.#top + 1}–${this.#top + shown.length}`;
+		const extent = `${this.#top < this.#last ? '↓' : '↑'} ${words.position(range, lines.length)}`;
 		return (
 			<Panel
 				title={bold(this.document.title)}

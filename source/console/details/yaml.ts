@@ -1,4 +1,5 @@
 import {stringify} from 'yaml';
+import {words} from '../../words/console/details.ts';
 import type {Session} from '../shell/session.ts';
 import {yamlLines} from '../text/yaml.ts';
 import {DocumentView} from './view.tsx';
@@ -7,11 +8,11 @@ export async function openYaml(session: Session): Promise<void> {
 	const {target, cluster} = session;
 	const record = target.pod ?? target.node ?? cluster.state.workload(target.workload ?? '');
 	if (!record) {
-		session.tell('Only its pods are known. Enter lists them.');
+		session.tell(words.onlyPods);
 		return;
 	}
 
-	await session.tasks.start(`Reading ${record.key}`, async ({signal}) => {
+	await session.tasks.start(words.reading(record.key), async ({signal}) => {
 		const object = await session.stage.shown.fetch(record);
 		signal.throwIfAborted();
 		// As kubectl does, leave out the bookkeeping of who set which field.

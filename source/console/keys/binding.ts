@@ -1,10 +1,7 @@
 import type {Session} from '../shell/session.ts';
-import type {Condition} from './conditions.ts';
 
 export type Handler = (session: Session, key: string) => unknown;
-
-/** The footer shows the hints that apply, lowest rank first, as far as there is room. */
-export type Hint = readonly [rank: number, english: string, french?: string];
+export type Condition = (session: Session) => boolean;
 
 export type Binding = {
 	/** As `keystrokesOf` names them. */
@@ -14,7 +11,9 @@ export type Binding = {
 	readonly run: Handler;
 	/** Where two bindings share a key, the first that applies takes it. */
 	readonly when?: Condition;
-	readonly hint?: Hint;
+	readonly hint?: string;
+	/** The footer shows the hints that apply, lowest rank first, as far as there is room. */
+	readonly rank?: number;
 	/** If the footer is to show it less often than it applies. */
 	readonly hintWhen?: Condition;
 	/** It changes the cluster, and so is not bound on a read-only one. */
@@ -23,22 +22,27 @@ export type Binding = {
 
 export type Section = {readonly title: string; readonly bindings: readonly Binding[]};
 
-type Options = Omit<Binding, 'keys' | 'help' | 'run'>;
+type Words = string | Pick<Binding, 'help' | 'hint'>;
+type Options = Omit<Binding, 'keys' | 'help' | 'hint' | 'run'>;
 
 /** `keys` are parted by spaces. */
-export const bind = (keys: string, help: string, run: Handler, options?: Options): Binding => ({
+export const bind = (keys: string, words: Words, run: Handler, options?: Options): Binding => ({
 	keys: keys.split(' '),
-	help,
+	...(typeof words === 'string' ? {help: words} : words),
 	run,
 	...options,
 });
 
-export const bindChange = (keys: string, help: string, run: Handler, options?: Options): Binding =>
-	bind(keys, help, run, {...options, isChange: true});
+export const bindChange = (keys: string, words: Words, run: Handler, options?: Options): Binding =>
+	bind(keys, words, run, {...options, isChange: true});
+
+type HandlerName<Module> = {[Name in keyof Module]: Module[Name] extends Handler ? Name : never}[keyof Module];
 
 /** Handlers from a module that is loaded when the first of them is needed. */
 export const lazily =
 	<Module>(load: () => Promise<Module>) =>
-	(pick: (module: Module) => Handler): Handler =>
-	async (session, key) =>
-		pick(await load())(session, key);
+	(name: HandlerName<Module>): Handler =>
+	async (session, key) => {
+		const loaded = await load();
+		return (loaded[name] as Handler)(session, key);
+	};

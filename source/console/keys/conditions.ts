@@ -1,8 +1,7 @@
 // When a key applies.
+import {traitsOf} from '../../api/owners.ts';
 import {retreat} from '../shell/browse.ts';
-import type {Session} from '../shell/session.ts';
-
-export type Condition = (session: Session) => boolean;
+import type {Condition} from './binding.ts';
 
 export const all =
 	(...conditions: readonly Condition[]): Condition =>
@@ -31,7 +30,7 @@ export const onSomething: Condition = ({target}) => (target.node ?? target.pod ?
 export const onChoice: Condition = ({view}) => view.choose !== undefined;
 export const hasNodes: Condition = either(onNode, ({marked}) => marked.size > 0);
 export const canScale: Condition = ({target, cluster}) =>
-	cluster.state.workload(target.workload ?? '')?.spec.replicas !== undefined;
+	traitsOf(cluster.state.workload(target.workload ?? '')).canScale === true;
 
 export const isSimulated: Condition = ({cluster}) => cluster.identity.mode === 'simulated';
 export const hasClock: Condition = ({stage}) => stage.player !== undefined;

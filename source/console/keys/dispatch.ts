@@ -1,4 +1,4 @@
-import {spokenLanguage} from '../../words/language.ts';
+import {words} from '../../words/console/shell.ts';
 import type {Session} from '../shell/session.ts';
 import {joined, line, lineWidth, type Line} from '../text/line.ts';
 import {keyHint} from '../text/theme.ts';
@@ -24,11 +24,7 @@ async function perform(session: Session, name: string): Promise<void> {
 			session.frames.soon();
 		}
 	} else if (candidates.some((binding) => isWithheld(binding, session))) {
-		session.tell(
-			session.stage.isLookingBack
-				? 'The past cannot be changed. Esc returns to the present.'
-				: 'This console is read-only. T opens a twin to try things on.',
-		);
+		session.tell(session.stage.isLookingBack ? words.pastIsFixed : words.isReadonly);
 	}
 }
 
@@ -47,12 +43,11 @@ export async function press(session: Session, stroke: Keystroke): Promise<void> 
 
 /** The most useful keys that apply now. Those of infinite rank are never left out. */
 export function footerLine(session: Session, width: number): Line {
-	const isFrench = spokenLanguage() === 'fr';
 	const hints = bindings
 		.flatMap((binding) => {
-			const {keys, hint, hintWhen} = binding;
+			const {keys, hint, rank = 0, hintWhen} = binding;
 			return hint && applies(binding, session) && (hintWhen?.(session) ?? true)
-				? {rank: hint[0], text: keyHint(keys.join(' '), (isFrench ? hint[2] : undefined) ?? hint[1])}
+				? {rank, text: keyHint(keys.join(' '), hint)}
 				: [];
 		})
 		.toSorted((a, b) => a.rank - b.rank);

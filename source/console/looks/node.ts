@@ -4,17 +4,18 @@ import {requestedBy} from '../../api/requests.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {cordonTaint, formatTaint} from '../../api/taints.ts';
 import {journalOn} from '../../operations/journal-format.ts';
+import {words} from '../../words/console/map.ts';
 import type {NodeMark, Scene} from '../shell/scene.ts';
 import {line, shortened, styled, type Line} from '../text/line.ts';
 import {bad, bold, heading, warn} from '../text/theme.ts';
 
 export const nodeLooks = {
 	down: {glyph: '✕', text: 'NotReady', colour: 'red'},
-	off: {glyph: '✕', text: 'Stopped', colour: 'red'},
-	draining: {glyph: '▼', text: 'DRAINING', colour: 'yellow'},
-	cordoned: {glyph: '⊘', text: 'Cordoned', colour: 'yellow'},
-	pressure: {glyph: '!', text: 'Pressure', colour: 'yellow'},
-	tainted: {glyph: '◇', text: 'Tainted', colour: 'magenta'},
+	off: {glyph: '✕', text: words.nodeStates.off, colour: 'red'},
+	draining: {glyph: '▼', text: words.nodeStates.draining, colour: 'yellow'},
+	cordoned: {glyph: '⊘', text: words.nodeStates.cordoned, colour: 'yellow'},
+	pressure: {glyph: '!', text: words.nodeStates.pressure, colour: 'yellow'},
+	tainted: {glyph: '◇', text: words.nodeStates.tainted, colour: 'magenta'},
 	ready: {glyph: '●', text: 'Ready', colour: 'green'},
 } as const satisfies Record<string, NodeMark>;
 

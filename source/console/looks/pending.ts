@@ -1,6 +1,7 @@
 import {groupBy} from '../../base/collections.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
+import {words} from '../../words/console/map.ts';
 import {glyphOf, podName, podStateOf} from './pod.ts';
 import type {Scene} from '../shell/scene.ts';
 import {wrapped} from '../text/blocks.ts';
@@ -12,10 +13,10 @@ const patience = 2000;
 /** The scheduler's first sentence; what follows it is about preemption, and is in the pod's details. */
 export function pendingReason(pod: Pod): string {
 	if (pod.nominatedNode) {
-		return `nominated to ${pod.nominatedNode}, once the pods it preempts have gone`;
+		return words.nominated(pod.nominatedNode);
 	}
 
-	const message = pod.unscheduled?.message ?? 'waiting for the scheduler';
+	const message = pod.unscheduled?.message ?? words.unscheduled;
 	return message.replace(/\.? (no new claims to deallocate, )?preemption: .*/s, '.');
 }
 
@@ -58,5 +59,5 @@ export function pendingTray(scene: Scene, {width, height}: Size): Line[] {
 				: parts;
 		return kept.map((part, row) => line(row === 0 ? label : ' '.repeat(9), part));
 	});
-	return [...rows, ...(rest > 0 ? [faint(`         and ${rest} more: w lists them`)] : [])].slice(0, height);
+	return [...rows, ...(rest > 0 ? [faint(' '.repeat(9) + words.morePending(rest))] : [])].slice(0, height);
 }

@@ -2,23 +2,24 @@ import {splitWorkloadId} from '../../api/kinds.ts';
 import {isFinished, isTerminating} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {toleratedSeconds} from '../../api/taints.ts';
+import {words} from '../../words/console/map.ts';
 import type {Scene} from '../shell/scene.ts';
 import {line, shortened, styled, type Colour, type Line} from '../text/line.ts';
 import {inColourOf} from '../text/theme.ts';
 
-type Look = {readonly glyph: string; readonly colour?: Colour};
+type Look = {readonly glyph: string; readonly text: string; readonly colour?: Colour};
 
 /** Without a colour of its own, a state takes its workload's. */
 export const podLooks = {
-	ready: {glyph: '●'},
-	starting: {glyph: '◐'},
-	unready: {glyph: '○', colour: 'yellow'},
-	terminating: {glyph: '✕', colour: 'red'},
-	blocked: {glyph: '⊘', colour: 'red'},
-	countdown: {glyph: '◔', colour: 'yellow'},
-	nominated: {glyph: '◆', colour: 'magenta'},
-	pending: {glyph: '◌', colour: 'yellow'},
-	finished: {glyph: '✓', colour: 'gray'},
+	ready: {glyph: '●', text: words.podStates.ready},
+	starting: {glyph: '◐', text: words.podStates.starting},
+	unready: {glyph: '○', text: words.podStates.unready, colour: 'yellow'},
+	terminating: {glyph: '✕', text: words.podStates.terminating, colour: 'red'},
+	blocked: {glyph: '⊘', text: words.podStates.blocked, colour: 'red'},
+	countdown: {glyph: '◔', text: words.podStates.countdown, colour: 'yellow'},
+	nominated: {glyph: '◆', text: words.podStates.nominated, colour: 'magenta'},
+	pending: {glyph: '◌', text: words.podStates.pending, colour: 'yellow'},
+	finished: {glyph: '✓', text: words.podStates.finished, colour: 'gray'},
 } as const satisfies Record<string, Look>;
 
 /** `detail` is worth showing beside the glyph: the seconds left, or why a container is down. */
@@ -94,7 +95,7 @@ export const glyphOf = (pod: Pod, state: PodState): Line => inLookOf(pod, state,
 
 /** `◔ countdown 12s`. */
 export const stateLabel = (pod: Pod, state: PodState): Line =>
-	line(glyphOf(pod, state), ' ', inLookOf(pod, state, [state.name, state.detail].join(' ').trim()));
+	line(glyphOf(pod, state), ' ', inLookOf(pod, state, [podLooks[state.name].text, state.detail].join(' ').trim()));
 
 export const workloadName = (workload: string): string => splitWorkloadId(workload).name;
 

@@ -1,9 +1,11 @@
+import {chunk} from 'es-toolkit';
 import {zoneKeyOf} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
-import {counted} from '../../base/text.ts';
+import {words} from '../../words/console/map.ts';
+import {words as tables} from '../../words/console/tables.ts';
 import type {PanelProperties} from '../components/panel.tsx';
 import type {Scene} from '../shell/scene.ts';
-import {beside, chunked, scrollTo, shares} from '../text/blocks.ts';
+import {beside, scrollTo, shares} from '../text/blocks.ts';
 import {joined, line, styled, type Line, type Size} from '../text/line.ts';
 import {bold, borderColour, faint, verdictLabel} from '../text/theme.ts';
 import {groupsOf, layOut, nodeAt, positionOf, type Density, type Group, type MapLayout} from './layout.ts';
@@ -22,11 +24,14 @@ export const groupsIn = (scene: Scene): readonly Group[] => groupsOf(scene.filte
 function groupTitle({value}: Group, scene: Scene, isAlone: boolean): Line {
 	const key = scene.groupKey.slice(scene.groupKey.lastIndexOf('/') + 1);
 	if (value === undefined) {
-		return isAlone ? bold('Nodes') : faint(`no ${key}`);
+		return isAlone ? bold(words.nodes) : faint(words.without(key));
 	}
 
 	const verdict = scene.groupKey === zoneKeyOf(scene.state.nodes()) && scene.overlay?.zones?.get(value);
-	return joined([line(faint(`${key} `), bold(value)), verdict && line(verdictLabel(verdict), faint(' if lost'))], ' ');
+	return joined(
+		[line(faint(`${key} `), bold(value)), verdict && line(verdictLabel(verdict), faint(` ${words.ifLost}`))],
+		' ',
+	);
 }
 
 /** Returns how to draw one row of tiles. */
@@ -36,27 +41,15 @@ function painter(layout: MapLayout, scene: Scene, shown: readonly Node[], select
 		const gap = line(tile.width > 1 && ' ');
 		const width = Math.max(1, tile.width - 1);
 		const draw = (node: Node) => [...cell(node, scene, node === selected, width), ...gap];
-		return (nodes: Node[]) => [
-			line(
-				' ',
-				nodes.flatMap((node) => draw(node)),
-			),
-		];
+		return (nodes: Node[]) => [[...line(' '), ...nodes.flatMap((node) => draw(node))]];
 	}
 
-	if (layout.density === 'rows') {
-		const nameWidth = Math.max(...shown.map((node) => node.name.length)) + Number(scene.marked.size > 0);
-		const draw = (node: Node) => [row(node, scene, node === selected, {width: tile.width, nameWidth})];
-		return (nodes: Node[]) =>
-			beside(
-				nodes.map((node) => draw(node)),
-				tile.width,
-				tile.gap,
-			);
-	}
-
-	const drawn = cards(shown, scene, selected, tile);
-	const draw = (node: Node) => Array.from({length: tile.height}, (_, index) => drawn.get(node)?.[index] ?? []);
+	const nameWidth = Math.max(...shown.map((node) => node.name.length)) + Number(scene.marked.size > 0);
+	const drawn = layout.density === 'cards' && cards(shown, scene, selected, tile);
+	const draw = (node: Node) =>
+		drawn
+			? Array.from({length: tile.height}, (_, index) => drawn.get(node)?.[index] ?? [])
+			: [row(node, scene, node === selected, {width: tile.width, nameWidth})];
 	return (nodes: Node[]) =>
 		beside(
 			nodes.map((node) => draw(node)),
@@ -105,23 +98,23 @@ export function drawMap(scene: Scene, size: Size, view: {selected?: string; dens
 		// "N nodes" is kept for the header, where scripts and eyes look for the cluster's total.
 		const extent =
 			nodes.length < total
-				? `${start + 1}–${start + nodes.length} of ${total}`
+				? tables.position(`${start + 1}–${start + nodes.length}`, total)
 				: layout.density !== 'cards' && String(total);
-		const page = groups.length > pageSize && `${firstGroup + index + 1}/${counted(groups.length, 'group')}`;
+		const page = groups.length > pageSize && `${firstGroup + index + 1}/${words.groups(groups.length)}`;
 		return {
 			title: groupTitle(group, scene, groups.length === 1),
 			note: faint(joined([extent, page], ' · ')),
 			width: widths[index % panelsAcross] ?? 0,
 			height: heights[Math.floor(index / panelsAcross)] ?? 0,
 			isFlush: true,
-			lines: chunked(nodes, tilesAcross).flatMap((tiles, place, rows) =>
+			lines: chunk(nodes, tilesAcross).flatMap((tiles, place, rows) =>
 				place < rows.length - 1 && hasRule(layout.tile) ? paint(tiles).with(-1, rule) : paint(tiles),
 			),
 		};
 	});
 	return {
 		layout,
-		bands: chunked(panels, panelsAcross),
+		bands: chunk(panels, panelsAcross),
 		closeUp: hasCloseUp && selected ? closeUp(selected, scene, size.width) : [],
 	};
 }

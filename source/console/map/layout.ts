@@ -1,10 +1,10 @@
+import {clamp, sum} from 'es-toolkit';
 import {groupBy} from '../../base/collections.ts';
 import {memoize} from '../../base/memo.ts';
 import type {Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import {compareText} from '../../base/text.ts';
 import type {Direction} from '../shell/navigation.ts';
-import {clamp} from '../text/blocks.ts';
 import type {Size} from '../text/line.ts';
 
 export const densities = ['cards', 'rows', 'cells'] as const;
@@ -49,15 +49,18 @@ export function groupsOf(nodes: readonly Node[], key: string): readonly Group[] 
 	return groups;
 }
 
+/** How many fit, and at least one. */
+const timesIn = (room: number, size: number) => Math.max(1, Math.floor(room / size));
+
 function tiled(density: Density, most: number, inner: Size, shortest: number) {
 	const grid = (across: number, gap: number, height: number) => ({
 		density,
 		tilesAcross: across,
-		tilesDown: Math.max(1, Math.floor(inner.height / height)),
+		tilesDown: timesIn(inner.height, height),
 		tile: {width: Math.floor((inner.width - gap * (across - 1)) / across), height, gap},
 	});
 	const fewestAcross = (height: number, width: number) =>
-		clamp(Math.ceil(most / Math.max(1, Math.floor(inner.height / height))), 1, Math.floor(inner.width / width));
+		clamp(Math.ceil(most / timesIn(inner.height, height)), 1, timesIn(inner.width, width));
 
 	if (density === 'cards') {
 		// Tall cards can name their pods, so they go side by side before they get short.
@@ -72,16 +75,16 @@ function tiled(density: Density, most: number, inner: Size, shortest: number) {
 
 	const cellWidth = [4, 3, 2].find((width) => most <= Math.floor((inner.width - 1) / width) * inner.height) ?? 1;
 	return {
-		...grid(Math.max(1, Math.floor((inner.width - 1) / cellWidth)), 0, 1),
+		...grid(timesIn(inner.width - 1, cellWidth), 0, 1),
 		tile: {width: cellWidth, height: 1, gap: 0},
 	};
 }
 
 /** Without a `density`, the most detailed one that suits the number of nodes and the room. */
 export function layOut(groups: readonly Group[], size: Size, density?: Density): MapLayout {
-	const mostAcross = Math.max(1, Math.floor(size.width / narrowestPanel));
+	const mostAcross = timesIn(size.width, narrowestPanel);
 	const bandsNeeded = Math.ceil(groups.length / mostAcross);
-	const bands = clamp(bandsNeeded, 1, Math.floor(size.height / 4));
+	const bands = clamp(bandsNeeded, 1, timesIn(size.height, 4));
 	const panelsAcross = clamp(Math.ceil(groups.length / bands), 1, mostAcross);
 	const inner = {
 		width: Math.floor(size.width / panelsAcross) - 3,
@@ -89,7 +92,7 @@ export function layOut(groups: readonly Group[], size: Size, density?: Density):
 	};
 	const counts = groups.map((group) => group.nodes.length);
 	const most = Math.max(1, ...counts);
-	const total = counts.reduce((sum, count) => sum + count, 0);
+	const total = sum(counts);
 	const shortest = total <= lab.nodes ? lab.cardHeight : smallestCard.height;
 	const cards = tiled('cards', most, inner, shortest);
 	const areCardsBest = cards.tilesAcross * cards.tilesDown >= most && cards.tile.height >= shortest;

@@ -1,11 +1,13 @@
+import {chunk, partition} from 'es-toolkit';
 import type {Fate, PodForecast} from '../../forecast/types.ts';
 import {groupBy} from '../../base/collections.ts';
 import {isDaemon, isHealthy} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {compareText} from '../../base/text.ts';
+import {words} from '../../words/console/map.ts';
 import {glyphOf, inLookOf, podName, podStateOf, shortName, workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
-import {beside, chunked, flowed} from '../text/blocks.ts';
+import {beside, flowed} from '../text/blocks.ts';
 import {joined, line, lineWidth, shortened, truncated, type Line, type Size} from '../text/line.ts';
 import {accent, bad, bold, faint, inColourOf, warn} from '../text/theme.ts';
 
@@ -56,7 +58,7 @@ const arrivalGlyph = ({workload}: PodForecast) => bold(inColourOf(workload, '+')
 
 function named(pod: Pod, scene: Scene, width: number): Line {
 	const {fate = 'stays', to} = scene.overlay?.fates?.get(pod.key) ?? {};
-	const prediction = fate === 'moved' ? accent(`to ${to}`) : warn(fate);
+	const prediction = fate === 'moved' ? accent(words.to(to)) : warn(words.fates[fate]);
 	const remark = fate === 'stays' ? detail(pod, scene) : prediction;
 	const name = podName(pod, Math.max(10, width - 2 - (remark.length > 0 ? lineWidth(remark) + 1 : 0)));
 	return joined([glyph(pod, scene), name, remark], ' ');
@@ -74,16 +76,20 @@ function namedColumns(pods: readonly Pod[], node: Node, scene: Scene, {width, he
 	const items = [
 		...pods.map((pod) => named(pod, scene, columnWidth)),
 		...arrivals.map((pod) =>
-			line(arrivalGlyph(pod), ' ', bold(inColourOf(pod.workload, workloadName(pod.workload))), faint(' arrives')),
+			line(
+				arrivalGlyph(pod),
+				' ',
+				bold(inColourOf(pod.workload, workloadName(pod.workload))),
+				faint(` ${words.arrives}`),
+			),
 		),
 	];
-	return beside(chunked(items, Math.ceil(items.length / Math.max(1, columns)) || 1), columnWidth, 2);
+	return beside(chunk(items, Math.ceil(items.length / Math.max(1, columns)) || 1), columnWidth, 2);
 }
 
 /** Each pod by its name, if they all fit. During a drill, other people's pods share the last lines instead. */
 export function namedPods(node: Node, scene: Scene, {width, height}: Size): Line[] | undefined {
-	const pods = groupBy(podsDrawnOn(node, scene), (pod) => isBackground(pod, scene));
-	const [own = [], others = []] = [pods.get(false), pods.get(true)];
+	const [others, own] = partition(podsDrawnOn(node, scene), (pod) => isBackground(pod, scene));
 	const names = namedColumns(own, node, scene, {width, height: Math.max(1, height - Number(others.length > 0))});
 	return names && [...names, ...chipRows(others, [], scene, {width, height: height - names.length})];
 }
@@ -125,7 +131,7 @@ function chipRows(
 	});
 	const flow = (kept: typeof chips) => {
 		const hidden = chips.reduce((sum, chip) => sum + (kept.includes(chip) ? 0 : chip.count), 0);
-		return flowed([...kept.map(({chip}) => chip), ...(hidden > 0 ? [faint(`${hidden} more`)] : [])], width);
+		return flowed([...kept.map(({chip}) => chip), ...(hidden > 0 ? [faint(words.others(hidden))] : [])], width);
 	};
 
 	// Workloads where nothing is happening give way first.

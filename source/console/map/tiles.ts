@@ -2,7 +2,7 @@ import {memoize} from '../../base/memo.ts';
 import {rolesOf} from '../../api/nodes.ts';
 import {isHealthy} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
-import {counted} from '../../base/text.ts';
+import {words} from '../../words/console/map.ts';
 import {cursor, markLabel, markOf, nodeLooks, nodeName, shareOf, taintsOf} from '../looks/node.ts';
 import type {Scene} from '../shell/scene.ts';
 import {flowed, wrapped} from '../text/blocks.ts';
@@ -31,7 +31,7 @@ function gauges(node: Node, scene: Scene, width: number): Line {
 			' ',
 		);
 	const both = joined(
-		[one('cpu', shareOf(scene.state, node, 'cpu')), one('mem', shareOf(scene.state, node, 'memory'))],
+		[one('cpu', shareOf(scene.state, node, 'cpu')), one(words.memory, shareOf(scene.state, node, 'memory'))],
 		' ',
 	);
 	return line(both.slice(0, -1), both.at(-1)?.text.trimEnd());
@@ -139,7 +139,7 @@ export function cell(node: Node, scene: Scene, isSelected: boolean, width: numbe
 
 /** The selected node in full, under a map too dense to say much of it. */
 export function closeUp(node: Node, scene: Scene, width: number): Line[] {
-	const pods = counted(scene.filter.podsOn(scene.state, node.name).length, 'pod');
+	const pods = words.pods(scene.filter.podsOn(scene.state, node.name).length);
 	return [
 		joined([
 			line(' ', bold(accent(node.name))),

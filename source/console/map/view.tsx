@@ -1,5 +1,7 @@
 import {Box} from 'ink';
 import type {ReactNode} from 'react';
+import {words} from '../../words/console/map.ts';
+import {words as tables} from '../../words/console/tables.ts';
 import {Panel} from '../components/panel.tsx';
 import {Rows} from '../components/rows.tsx';
 import type {Direction, Target, View} from '../shell/navigation.ts';
@@ -27,14 +29,14 @@ function ClusterMap({drawing, width, height}: {readonly drawing: MapDrawing} & S
 
 function whyEmpty({isLoading, state}: Scene): string {
 	if (isLoading) {
-		return 'Reading the cluster…';
+		return tables.reading;
 	}
 
 	if (state.gaps.has('Node')) {
-		return 'The nodes could not be read. Press 3 for the pods, or 4 for the workloads.';
+		return words.unreadNodes;
 	}
 
-	return state.count('Node') > 0 ? 'Nothing matches the filter. Esc clears it.' : 'This cluster has no nodes.';
+	return state.count('Node') > 0 ? words.noMatch : words.noNodes;
 }
 
 export class MapView implements View {
@@ -54,7 +56,7 @@ export class MapView implements View {
 		return drawing.bands.length > 0 ? (
 			<ClusterMap drawing={drawing} {...size} />
 		) : (
-			<Panel title={bold('Nodes')} lines={paragraphs([faint(whyEmpty(scene))], size.width - 4)} {...size} />
+			<Panel title={bold(words.nodes)} lines={paragraphs([faint(whyEmpty(scene))], size.width - 4)} {...size} />
 		);
 	}
 

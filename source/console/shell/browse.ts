@@ -1,7 +1,5 @@
-import {DocumentView} from '../details/view.tsx';
+import {words} from '../../words/console/shell.ts';
 import {Filter} from './filter.ts';
-import {helpLines} from './help.ts';
-import type {Section} from '../keys/binding.ts';
 import type {Session} from './session.ts';
 import {labelListing} from '../tables/nodes.ts';
 import {podsOfWorkload, podsOnNode} from '../tables/pods.ts';
@@ -59,14 +57,15 @@ export async function askFilter(session: Session): Promise<void> {
 		session.filter = new Filter(text);
 	};
 
+	const {title, name, namespace, label} = words.filter;
 	const example = (text: string, meaning: string) => line(accent(text), faint(` ${meaning}   `));
 	const answer = await session.ask({
-		title: 'Filter',
-		lines: [line(example('web', 'part of a name'), example('ns:shop', 'a namespace'), example('app=web', 'a label'))],
+		title,
+		lines: [line(example('web', name), example('ns:shop', namespace), example('app=web', label))],
 		field: {prompt: '/', initial: before.isEmpty ? '' : `${before.text} `, check: apply, onChange: apply},
 		choices: [
-			{key: 'enter', label: 'keep'},
-			{key: 'ctrl+u', label: 'clear'},
+			{key: 'enter', label: words.keep},
+			{key: 'ctrl+u', label: words.clear},
 		],
 	});
 	if (answer === undefined) {
@@ -99,16 +98,6 @@ export function cancel({tasks, presentation}: Session): void {
 	(tasks.latest?.cancel ?? presentation?.stop)?.();
 }
 
-export function toggleHelp(session: Session, table: readonly Section[]): void {
-	if (session.view.name === 'help') {
-		session.views.pop();
-		return;
-	}
-
-	const {isReadonly} = session.cluster.identity;
-	const sections = table.map(({title, bindings}) => ({
-		title,
-		bindings: bindings.filter(({isChange}) => !(isChange && isReadonly)),
-	}));
-	session.open(new DocumentView({name: 'help', title: 'Keys', parts: (_, width) => helpLines(sections, width)}));
+export function stopAfterWave({tasks}: Session): void {
+	tasks.running.find((task) => task.stopAfterWave)?.stopAfterWave?.();
 }

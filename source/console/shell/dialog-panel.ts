@@ -1,3 +1,6 @@
+import {words} from '../../words/console/shell.ts';
+import {common} from '../../words/report/common.ts';
+import {adviceOf, say} from '../../words/say.ts';
 import type {Dialog} from './dialog.ts';
 import {paragraphs} from '../text/blocks.ts';
 import {joined, line, styled, type Line, type Size} from '../text/line.ts';
@@ -9,7 +12,7 @@ export function dialogPanel(dialog: Dialog, most: Size): PanelProperties {
 	const {title, colour = 'cyan', lead, lines, pinned = [], field} = dialog.question;
 	const {width, height} = inside(most);
 	const entry = field && line(bold(field.prompt), ' ', dialog.text, styled('▏', {colour}));
-	const problem = dialog.problem && joined([bad(dialog.problem.message), dialog.problem.hint], ' ');
+	const problem = dialog.problem && joined([bad(say(dialog.problem.text)), adviceOf(dialog.problem)], ' ');
 	const fixed = paragraphs([...pinned, entry, problem], width, 2).slice(-Math.max(1, height - 3));
 	const start = paragraphs([lead], width, 2).slice(0, 2);
 	const text = paragraphs(lines, width, 2);
@@ -18,7 +21,7 @@ export function dialogPanel(dialog: Dialog, most: Size): PanelProperties {
 	const hidden = text.length - room - dialog.scroll;
 	return {
 		title: styled(title, {colour, isBold: true}),
-		note: room < text.length ? bold(hidden > 0 ? `↓ ${hidden} more` : '↑') : [],
+		note: room < text.length ? bold(hidden > 0 ? `↓ ${words.more(hidden)}` : '↑') : [],
 		colour,
 		width: most.width,
 		height: start.length + room + fixed.length + 2,
@@ -26,5 +29,5 @@ export function dialogPanel(dialog: Dialog, most: Size): PanelProperties {
 	};
 }
 
-export const dialogFooter = ({question: {choices, escape = 'cancel'}}: Dialog): Line =>
+export const dialogFooter = ({question: {choices, escape = common.cancel}}: Dialog): Line =>
 	line(' ', joined([...choices.map(({key, label}) => keyHint(key, label)), keyHint('esc', escape)]));

@@ -29,6 +29,9 @@ export type Question = {
 	readonly escape?: string;
 };
 
+const arrowScrolls = new Map(Object.entries({up: -1, down: 1, pageup: -5, pagedown: 5}));
+const letterScrolls = new Map(Object.entries({k: -1, j: 1}));
+
 /** A question on screen. It takes every key until it is answered. */
 export class Dialog {
 	text: string;
@@ -44,22 +47,11 @@ export class Dialog {
 
 	press(stroke: Keystroke): void {
 		const {field, choices} = this.question;
-		const steps = new Map([
-			['up', -1],
-			['down', 1],
-			['pageup', -5],
-			['pagedown', 5],
-			...(field
-				? []
-				: ([
-						['k', -1],
-						['j', 1],
-					] as const)),
-		]);
+		const scroll = arrowScrolls.get(stroke.name) ?? (field ? undefined : letterScrolls.get(stroke.name));
 		if (stroke.name === 'esc') {
 			this.answer(undefined);
-		} else if (steps.has(stroke.name)) {
-			this.scroll = Math.max(0, this.scroll + (steps.get(stroke.name) ?? 0));
+		} else if (scroll) {
+			this.scroll = Math.max(0, this.scroll + scroll);
 		} else if (field) {
 			this.#edit(field, stroke);
 		} else if (choices.some(({key}) => key === stroke.name)) {

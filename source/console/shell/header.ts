@@ -1,9 +1,10 @@
 import type {Identity, Link} from '../../cluster/cluster.ts';
 import {isActive} from '../../api/pods.ts';
 import type {ClusterState} from '../../state/state.ts';
-import {counted, listed} from '../../base/text.ts';
 import {common} from '../../words/report/common.ts';
 import {say} from '../../words/say.ts';
+import {words} from '../../words/console/shell.ts';
+import {words as status} from '../../words/report/status.ts';
 import {apart, joined, line, lineWidth, shortened, type Colour, type Line} from '../text/line.ts';
 import {accent, bad, badge, bold, faint, percent, warn} from '../text/theme.ts';
 import {timeOfDay} from '../text/time.ts';
@@ -23,7 +24,7 @@ function loading(link: Link, pods: number): Line {
 		return [];
 	}
 
-	return accent(link.expectedPods ? `loading ${percent(Math.min(0.99, pods / link.expectedPods))}` : 'loading…');
+	return accent(words.loading(link.expectedPods ? percent(Math.min(0.99, pods / link.expectedPods)) : undefined));
 }
 
 /** What gives way on a narrow screen is, in turn, the version, the program's name and the middle of the context's. */
@@ -31,19 +32,19 @@ export function headerLine({identity, link, state, changes, isTwin}: Status, wid
 	const pending = state.unscheduledPods().filter((pod) => isActive(pod)).length;
 	const totals = joined([
 		loading(link, state.count('Pod')),
-		bold(`${state.count('Node')} nodes  ${state.count('Pod')} pods`),
-		pending > 0 && warn(`${pending} pending`),
-		changes > 0 && accent(`${counted(changes, 'change')} to undo`),
+		bold(status.totals(state.count('Node'), state.count('Pod'))),
+		pending > 0 && warn(status.pending(pending)),
+		changes > 0 && accent(words.toUndo(changes)),
 	]);
 	const mode = line(
 		badge(common.modes[identity.mode], modeColours[identity.mode]),
-		link.status === 'stale' && badge('STALE', 'yellow'),
-		identity.isReadonly && identity.mode !== 'replay' && badge('READONLY', 'blue'),
+		link.status === 'stale' && badge(words.stale, 'yellow'),
+		identity.isReadonly && identity.mode !== 'replay' && badge(words.readonly, 'blue'),
 		' ',
 	);
 	const room = width - lineWidth(totals) - 3;
 	const brand = bold(accent(' kubedrill '));
-	const label = isTwin ? `twin of ${identity.name}` : identity.name;
+	const label = isTwin ? words.twinOf(identity.name) : identity.name;
 	const name = bold(label);
 	const start = [line(brand, mode, name, ' ', faint(identity.version)), line(brand, mode, name)].find(
 		(candidate) => lineWidth(candidate) <= room,
@@ -56,9 +57,9 @@ export function headerLine({identity, link, state, changes, isTwin}: Status, wid
 export function caveats({identity, link, state}: Status): Line[] {
 	const [reason] = state.gaps.values();
 	return [
-		link.status === 'stale' && line(bold(bad(` STALE since ${timeOfDay(link.since)}`)), ' ', bad(say(link.reason))),
-		reason !== undefined &&
-			line(warn(` Could not read ${listed([...state.gaps.keys()], 4)}`), faint(`: ${say(reason)}`)),
+		link.status === 'stale' &&
+			line(bold(bad(` ${words.staleSince(timeOfDay(link.since))}`)), ' ', bad(say(link.reason))),
+		reason !== undefined && line(warn(` ${words.unread([...state.gaps.keys()])}`), faint(words.because(say(reason)))),
 		identity.basis !== undefined && faint(` ${common.basedOn(say(identity.basis))}`),
 	].filter((caveat) => caveat !== false);
 }

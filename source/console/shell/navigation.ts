@@ -1,7 +1,7 @@
 import type {ReactNode} from 'react';
+import {clamp} from 'es-toolkit';
 import type {Node, Pod} from '../../api/records.ts';
 import type {Scene} from './scene.ts';
-import {clamp} from '../text/blocks.ts';
 import type {Size} from '../text/line.ts';
 
 export type Direction = 'up' | 'down' | 'left' | 'right' | 'pageUp' | 'pageDown' | 'first' | 'last';
@@ -24,5 +24,5 @@ export type View = {
 /** Moves along a list whose last position is `last`. */
 export function stepped(index: number, direction: Direction, last: number, page: number): number {
 	const steps = {up: -1, down: 1, left: 0, right: 0, pageUp: -page, pageDown: page, first: -Infinity, last: Infinity};
-	return clamp(index + steps[direction], 0, last);
+	return clamp(index + steps[direction], 0, Math.max(0, last));
 }

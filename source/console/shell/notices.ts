@@ -1,10 +1,17 @@
-import {isMessage} from '../../base/message.ts';
+import {isMessage, type Sayable} from '../../base/message.ts';
 import {say} from '../../words/say.ts';
-import type {Notice} from './session.ts';
+import {words} from '../../words/console/shell.ts';
 import type {Task} from './tasks.ts';
 import {wrapped} from '../text/blocks.ts';
-import {apart, joined, line, type Line, type Size} from '../text/line.ts';
+import {apart, joined, line, type Line, type Part, type Size} from '../text/line.ts';
 import {accent, bad, bold, faint, gauge, keyHint, warn} from '../text/theme.ts';
+
+/** An `error` or a `warning` stays until it is dismissed; `news` goes with the next key. */
+export type Notice = {
+	readonly type: 'error' | 'warning' | 'news';
+	readonly text: Part | Sayable;
+	readonly hint?: Sayable;
+};
 
 const looks = {error: {glyph: '✕', tone: bad}, warning: {glyph: '!', tone: warn}, news: {glyph: '•', tone: accent}};
 
@@ -14,7 +21,7 @@ export function noticeLines(notices: readonly Notice[], {width, height}: Size): 
 		const text = isMessage(given) ? say(given) : given;
 		const {glyph, tone} = looks[type];
 		const message = joined(
-			[type === 'news' ? text : tone(text), hint && say(hint), type !== 'news' && faint('(esc dismisses)')],
+			[type === 'news' ? text : tone(text), hint && say(hint), type !== 'news' && faint(words.dismiss)],
 			' ',
 		);
 		return wrapped(line(' ', bold(tone(glyph)), ' ', message), width - 1, 2);
@@ -34,7 +41,7 @@ export function taskLines(tasks: readonly Task[], width: number): Line[] {
 				accent(' ◐ '),
 				joined([bold(say(task.title)), task.share !== undefined && gauge(task.share, 12, 'cyan'), say(task.text)]),
 			),
-			index === shown.length - 1 && !task.signal.aborted && line(keyHint('x', 'cancel'), ' '),
+			index === shown.length - 1 && !task.signal.aborted && line(keyHint('x', words.cancelTask), ' '),
 			width,
 		),
 	);

@@ -1,17 +1,18 @@
+import {clamp} from 'es-toolkit';
+import {words} from '../../words/console/shell.ts';
 import {inside, type PanelProperties} from '../components/panel.tsx';
 import {dialogFooter, dialogPanel} from './dialog-panel.ts';
 import {caveats, headerLine} from './header.ts';
 import {footerLine} from '../keys/dispatch.ts';
 import {noticeLines, taskLines} from './notices.ts';
 import {pendingTray} from '../looks/pending.ts';
-import {wordsIn, type Words} from '../scenarios/words.ts';
 import type {Scene} from './scene.ts';
 import type {Session} from './session.ts';
 import {tabsLine} from './tabs.ts';
-import {clamp} from '../text/blocks.ts';
 import {joined, type Line, type Size} from '../text/line.ts';
 import {bold, faint, keyHint} from '../text/theme.ts';
 import {timelineLines} from '../timeline/lines.ts';
+import {timelineListing} from '../timeline/listing.ts';
 
 /** The screen from top to bottom, around the view. */
 export type Screen = {
@@ -27,17 +28,19 @@ export type Screen = {
 const shortestView = 8;
 
 /** The empty timeline is the first thing a newcomer reads. */
-const firstSteps = (words: Words) =>
-	joined([keyHint('s', words.drill), keyHint('f', words.forecast), keyHint('A', words.audit)], '   ');
+const firstSteps = joined(
+	Object.entries(words.firstSteps).map(([key, does]) => keyHint(key, does)),
+	'   ',
+);
 
-function timelinePanel(scene: Scene, size: Size, words: Words, advice: Line = []): PanelProperties {
+function timelinePanel(scene: Scene, size: Size, advice: Line = []): PanelProperties {
+	const {title, empty} = timelineListing;
 	const lines = timelineLines(scene, inside(size));
-	return {title: bold(words.timeline), lines: lines.length > 0 ? lines : [faint(words.quiet), advice], ...size};
+	return {title: bold(title), lines: lines.length > 0 ? lines : [faint(empty), advice], ...size};
 }
 
 function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelProperties[] {
 	const {dialog, presentation, view} = session;
-	const words = wordsIn(session.settings.language);
 	if (dialog) {
 		return [dialogPanel(dialog, {width, height: Math.min(height, Math.max(14, Math.round(height * 0.6)))})];
 	}
@@ -47,24 +50,18 @@ function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelPro
 	}
 
 	if (presentation) {
-		return presentation.panels({width, height: height - shortestView}, (size) => timelinePanel(scene, size, words));
+		return presentation.panels({width, height: height - shortestView}, (size) => timelinePanel(scene, size));
 	}
 
-	return [
-		timelinePanel(
-			scene,
-			{width, height: clamp(Math.round(height * 0.3), 4, 14)},
-			words,
-			session.stage.shown.identity.isReadonly ? [] : firstSteps(words),
-		),
-	];
+	const advice = session.stage.shown.identity.isReadonly ? [] : firstSteps;
+	return [timelinePanel(scene, {width, height: clamp(Math.round(height * 0.3), 4, 14)}, advice)];
 }
 
 export function layOutScreen(session: Session, scene: Scene, {width, height}: Size): Screen {
-	const {stage, dialog, view} = session;
-	const {identity, link, state} = stage.shown;
-	const changes = stage.journal.reduce((sum, run) => sum + run.changes.length, 0);
-	const status = {identity, link, state, changes, isTwin: stage !== session.home};
+	const {stage: tab, dialog, view} = session;
+	const {identity, link, state} = tab.shown;
+	const changes = tab.journal.reduce((sum, run) => sum + run.changes.length, 0);
+	const status = {identity, link, state, changes, isTwin: tab !== session.home};
 	const top = [headerLine(status, width), tabsLine(session, scene.clock, width), ...caveats(status)];
 	const bottom = [
 		...taskLines(session.tasks.running, width),

@@ -3,7 +3,6 @@ import type {Cluster} from '../../cluster/cluster.ts';
 import type {Recorder} from '../../recording/recording.ts';
 import {KubedrillError, messageOf} from '../../base/errors.ts';
 import {zoneKeyOf} from '../../api/nodes.ts';
-import type {Sayable} from '../../base/message.ts';
 import {Dialog, type Question} from './dialog.ts';
 import {Filter} from './filter.ts';
 import {Frames} from './frames.ts';
@@ -13,14 +12,9 @@ import type {Presentation} from '../scenarios/presentation.ts';
 import type {Scene} from './scene.ts';
 import {ClusterTab} from './cluster-tab.ts';
 import {Tasks} from './tasks.ts';
-import type {Part} from '../text/line.ts';
+import type {Notice} from './notices.ts';
 
-/** An `error` or a `warning` stays until it is dismissed; `news` goes with the next key. */
-export type Notice = {
-	readonly type: 'error' | 'warning' | 'news';
-	readonly text: Part | Sayable;
-	readonly hint?: Sayable;
-};
+export type {Notice} from './notices.ts';
 
 export type Settings = {
 	readonly groupBy?: string;
@@ -66,7 +60,7 @@ export class Session {
 		/** Ends the console. */
 		readonly leave: (how: 'quit' | 'interrupt') => void,
 	) {
-		this.home = this.stageFor(cluster, settings.recorder);
+		this.home = this.tabFor(cluster, settings.recorder);
 		this.stage = this.home;
 		this.filter = new Filter(settings.namespace && `ns:${settings.namespace}`);
 		this.groupBy = settings.groupBy;
@@ -120,7 +114,7 @@ export class Session {
 		};
 	}
 
-	stageFor(cluster: Cluster, recorder?: Recorder): ClusterTab {
+	tabFor(cluster: Cluster, recorder?: Recorder): ClusterTab {
 		const onUpdate = () => {
 			if (cluster === this.cluster) {
 				this.frames.soon(cluster.link.status === 'loading');

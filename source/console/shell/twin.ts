@@ -1,13 +1,15 @@
 import {SimulatedCluster} from '../../simulator/index.ts';
 import {RefusalError} from '../../base/errors.ts';
+import {words} from '../../words/console/shell.ts';
+import {say} from '../../words/say.ts';
 import type {Session} from './session.ts';
 import type {ClusterTab} from './cluster-tab.ts';
 
 /** A confirmation must never come up over another cluster than the one it is about. */
-function switchTo(session: Session, stageOf: () => ClusterTab): void {
+function switchTo(session: Session, tabOf: () => ClusterTab): void {
 	const busy = session.tasks.running.find(({isChange}) => isChange);
 	if (busy) {
-		throw new RefusalError(`${busy.title} is still running on this cluster.`, 'Wait for it, or cancel it with x.');
+		throw new RefusalError(words.stillRunning(say(busy.title)), words.waitOrCancel);
 	}
 
 	const {stage: left, home} = session;
@@ -16,7 +18,7 @@ function switchTo(session: Session, stageOf: () => ClusterTab): void {
 	}
 
 	left.returnToPresent();
-	session.stage = stageOf();
+	session.stage = tabOf();
 	session.presentation = undefined;
 	session.show(session.map);
 	if (left !== home) {
@@ -27,16 +29,16 @@ function switchTo(session: Session, stageOf: () => ClusterTab): void {
 /** Shows a fresh simulated copy of the cluster on screen. */
 export async function openTwin(session: Session): Promise<void> {
 	await session.cluster.loaded();
-	switchTo(session, () => session.stageFor(SimulatedCluster.copyOf(session.cluster, {pace: 'real'})));
+	switchTo(session, () => session.tabFor(SimulatedCluster.copyOf(session.cluster, {pace: 'real'})));
 }
 
 export async function toggleTwin(session: Session): Promise<void> {
 	const {home} = session;
 	if (session.stage === home) {
 		await openTwin(session);
-		session.tell(`This is a twin: nothing done here reaches ${home.cluster.identity.name}. T goes back.`);
+		session.tell(words.onTwin(home.cluster.identity.name));
 	} else {
 		switchTo(session, () => home);
-		session.tell(`Back on ${home.cluster.identity.name}. The twin is gone.`);
+		session.tell(words.backHome(home.cluster.identity.name));
 	}
 }

@@ -3,6 +3,7 @@ import {rolesOf} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import {compareText} from '../../base/text.ts';
+import {words} from '../../words/console/tables.ts';
 import {markLabel, markOf, nodeName, shareOf, taintsOf} from '../looks/node.ts';
 import type {Scene} from '../shell/scene.ts';
 import {joined, line, type Line} from '../text/line.ts';
@@ -17,26 +18,25 @@ function requested(node: Node, scene: Scene, resource: 'cpu' | 'memory', width: 
 
 export const nodeListing: Listing<Node> = {
 	name: 'nodes',
-	title: 'Nodes',
+	...words.nodes,
 	items: ({filter, state}) => filter.nodes(state),
 	keyOf: (node) => node.name,
 	target: (node) => ({node}),
-	empty: 'No node to show.',
 	columns: [
-		['NAME', (node, scene) => nodeName(node, scene, false)],
-		['STATUS', (node, scene) => markLabel(markOf(node, scene))],
-		['GROUP', (node, {groupKey}) => labelOf(node.labels, groupKey)],
+		[words.columns.name, (node, scene) => nodeName(node, scene, false)],
+		[words.columns.status, (node, scene) => markLabel(markOf(node, scene))],
+		[words.columns.group, (node, {groupKey}) => labelOf(node.labels, groupKey)],
 		['CPU', (node, scene, width) => requested(node, scene, 'cpu', width)],
-		['MEM', (node, scene, width) => requested(node, scene, 'memory', width)],
+		[words.columns.memory, (node, scene, width) => requested(node, scene, 'memory', width)],
 		[
 			'PODS',
 			(node, {filter, state}) =>
 				line(String(filter.podsOn(state, node.name).length), faint(`/${node.allocatable.pods ?? 0}`)),
 		],
 		['TAINTS', (node) => joined(taintsOf(node))],
-		['ROLES', (node) => rolesOf(node).join(',')],
+		[words.columns.roles, (node) => rolesOf(node).join(',')],
 		['VERSION', (node) => faint(node.kubeletVersion)],
-		['AGE', (node, {now}) => faint(age(node.createdAt, now))],
+		[words.columns.age, (node, {now}) => faint(age(node.createdAt, now))],
 	],
 };
 
@@ -54,17 +54,16 @@ export function labelListing(nodes: readonly Node[], choose: (key: string) => vo
 		.toSorted((a, b) => rank(a) - rank(b) || compareText(a.key, b.key));
 	return {
 		name: 'labels',
-		title: 'Group the map by',
+		...words.labels,
 		items: () => labels,
 		keyOf: ({key}) => key,
 		choose({key}) {
 			choose(key);
 		},
-		empty: 'The nodes have no labels.',
 		columns: [
 			['LABEL', ({key}) => key],
-			['GROUPS', ({values}) => String(values.length)],
-			['VALUES', ({values}) => faint(values.slice(0, 20).join(', '))],
+			[words.columns.groups, ({values}) => String(values.length)],
+			[words.columns.values, ({values}) => faint(values.slice(0, 20).join(', '))],
 		],
 	};
 }

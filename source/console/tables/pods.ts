@@ -3,6 +3,7 @@ import {formatAmount} from '../../api/quantity.ts';
 import type {Pod} from '../../api/records.ts';
 import {requestsOf} from '../../api/requests.ts';
 import {compareText} from '../../base/text.ts';
+import {words} from '../../words/console/tables.ts';
 import {closeUp} from '../map/tiles.ts';
 import {pendingPods, pendingReason} from '../looks/pending.ts';
 import {podStateOf, stateLabel} from '../looks/pod.ts';
@@ -31,36 +32,36 @@ function trouble(pod: Pod, {blocked}: Scene): Part[] {
 const listing = (title: string, podsOf: (scene: Scene) => readonly Pod[]): Listing<Pod> => ({
 	name: 'pods',
 	title,
+	empty: words.pods.empty,
 	items: podsOf,
 	keyOf: (pod) => pod.uid,
 	target: (pod) => ({pod, workload: pod.workload}),
-	empty: 'No pod to show.',
 	below: trouble,
 	columns: [
-		['NAME', (pod, _, width) => inColourOf(pod.workload, shortened(pod.name, Math.floor(width / 3)))],
+		[words.columns.name, (pod, _, width) => inColourOf(pod.workload, shortened(pod.name, Math.floor(width / 3)))],
 		['NAMESPACE', (pod) => pod.namespace],
-		['STATE', (pod, scene) => stateLabel(pod, podStateOf(pod, scene))],
-		['NODE', (pod) => pod.node ?? faint('-')],
+		[words.columns.state, (pod, scene) => stateLabel(pod, podStateOf(pod, scene))],
+		[words.columns.node, (pod) => pod.node ?? faint('-')],
 		['CPU', (pod) => request(pod, 'cpu')],
-		['MEM', (pod) => request(pod, 'memory')],
-		['RESTARTS', (pod) => (pod.restarts > 0 ? warn : faint)(String(pod.restarts))],
-		['AGE', (pod, {now}) => faint(age(pod.createdAt, now))],
+		[words.columns.memory, (pod) => request(pod, 'memory')],
+		[words.columns.restarts, (pod) => (pod.restarts > 0 ? warn : faint)(String(pod.restarts))],
+		[words.columns.age, (pod, {now}) => faint(age(pod.createdAt, now))],
 	],
 });
 
-export const podListing = listing('Pods', ({state, filter}) =>
+export const podListing = listing(words.pods.title, ({state, filter}) =>
 	filter.isEmpty ? sorted(state.all('Pod')) : sorted(state.all('Pod')).filter((pod) => filter.accepts(pod)),
 );
 
-export const pendingListing = listing('Pending pods', pendingPods);
+export const pendingListing = listing(words.pendingPods, pendingPods);
 
 export const podsOfWorkload = (workload: string): Listing<Pod> =>
-	listing(`Pods of ${workload}`, ({state}) => sorted(state.podsOf(workload)));
+	listing(words.podsOf(workload), ({state}) => sorted(state.podsOf(workload)));
 
 export const podsOnNode = (name: string): Listing<Pod> => ({
-	...listing(`Pods on ${name}`, ({state, filter}) => sorted(filter.podsOn(state, name))),
+	...listing(words.podsOn(name), ({state, filter}) => sorted(filter.podsOn(state, name))),
 	above(scene, width) {
 		const node = scene.state.get('Node', name);
-		return [node ? closeUp(node, scene, width)[0]?.slice(1) : bad('This node has been deleted.'), ''];
+		return [node ? closeUp(node, scene, width)[0]?.slice(1) : bad(words.deletedNode), ''];
 	},
 });

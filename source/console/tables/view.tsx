@@ -1,4 +1,5 @@
 import type {ReactNode} from 'react';
+import {words} from '../../words/console/tables.ts';
 import {inside, Panel} from '../components/panel.tsx';
 import {stepped, type Direction, type Target, type View} from '../shell/navigation.ts';
 import type {Scene} from '../shell/scene.ts';
@@ -56,12 +57,12 @@ export class ListView<Item> implements View {
 		const table =
 			items.length > 0
 				? grid(titles, rows, width + 1, index - first)
-				: indented(paragraphs([faint(scene.isLoading ? 'Reading the cluster…' : empty)], width));
+				: indented(paragraphs([faint(scene.isLoading ? words.reading : empty)], width));
 		return (
 			<Panel
 				isFlush
 				title={bold(title)}
-				note={faint(items.length > 0 ? `${index + 1} of ${items.length}` : '')}
+				note={faint(items.length > 0 ? words.position(index + 1, items.length) : '')}
 				lines={[...indented(top), ...table, ...indented(bottom)]}
 				{...size}
 			/>

@@ -1,11 +1,13 @@
 import {groupBy} from '../../base/collections.ts';
-import {idOf, splitWorkloadId} from '../../api/kinds.ts';
+import {idOf, splitWorkloadId, workloadKinds} from '../../api/kinds.ts';
 import {memoize} from '../../base/memo.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Budget, Pod} from '../../api/records.ts';
 import {formatSelector, labelOf} from '../../api/selector.ts';
 import {compareText} from '../../base/text.ts';
 import {countHealthy, desiredOf} from '../../state/workloads.ts';
+import {words} from '../../words/console/tables.ts';
+import {traitsOf} from '../../api/owners.ts';
 import {workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
 import {joined, line, type Line} from '../text/line.ts';
@@ -14,9 +16,12 @@ import type {Listing} from './listing.ts';
 
 const workloadsOfPods = memoize((pods: readonly Pod[]) => new Set(pods.map((pod) => pod.workload)));
 
+// Not ReplicaSets, of which every past rollout leaves an empty one.
+const listedKinds = workloadKinds.filter((kind) => traitsOf({kind}).canScale && traitsOf({kind}).rollsOut);
+
 /** Whatever has pods, and the controllers that are scaled to zero. */
 function workloadIds({state, filter}: Scene): string[] {
-	const scalable = [...state.all('Deployment'), ...state.all('StatefulSet')].map((workload) => idOf(workload));
+	const scalable = listedKinds.flatMap((kind) => state.all(kind).map((workload) => idOf(workload)));
 	const isShown = (id: string) =>
 		filter.accepts({...splitWorkloadId(id), labels: state.podsOf(id)[0]?.labels ?? state.workload(id)?.labels ?? {}});
 	const ids = [...new Set([...scalable, ...workloadsOfPods(state.all('Pod'))])];
@@ -33,7 +38,7 @@ function ready(id: string, {state}: Scene): Line {
 export function spreadOver(pods: readonly Pod[], placeOf: (node: string) => string | undefined): Line {
 	const places = groupBy(
 		pods.filter((pod) => isActive(pod) && pod.node),
-		(pod) => placeOf(pod.node ?? '') ?? 'none',
+		(pod) => placeOf(pod.node ?? '') ?? words.nowhere,
 	);
 	const counts = [...places].toSorted(([a], [b]) => compareText(a, b)).slice(0, 20);
 	const isConcentrated = places.size === 1 && pods.length > 1;
@@ -50,36 +55,35 @@ function budgetOf(id: string, {state}: Scene): Line {
 	const [pod] = state.podsOf(id);
 	const [budget, ...others] = pod ? state.budgetsCovering(pod) : [];
 	if (others.length > 0) {
-		return bad(`${others.length + 1} overlap`);
+		return bad(words.overlap(others.length + 1));
 	}
 
-	return budget ? line(faint('allows '), allowed(budget)) : faint('-');
+	return budget ? line(faint(`${words.allows} `), allowed(budget)) : faint('-');
 }
 
 const groupOf = ({state, groupKey}: Scene, node: string) => labelOf(state.get('Node', node)?.labels ?? {}, groupKey);
 
 export const workloadListing: Listing<string> = {
 	name: 'workloads',
-	title: 'Workloads',
+	...words.workloads,
 	items: workloadIds,
 	keyOf: (id) => id,
 	target: (workload) => ({workload}),
-	empty: 'No workload to show.',
 	below: (id, {state}) => [
 		'',
 		line(
-			faint(`${id} by node  `),
+			faint(`${id} ${words.byNode}  `),
 			spreadOver(state.podsOf(id), (node) => node),
 		),
 	],
 	columns: [
-		['NAME', (id) => inColourOf(id, workloadName(id))],
+		[words.columns.name, (id) => inColourOf(id, workloadName(id))],
 		['NAMESPACE', (id) => splitWorkloadId(id).namespace],
-		['READY', ready],
+		[words.columns.ready, ready],
 		['BUDGET', budgetOf],
-		['NODES', (id, {state}) => String(new Set(state.podsOf(id).flatMap((pod) => pod.node ?? [])).size)],
-		['SPREAD', (id, scene) => spreadOver(scene.state.podsOf(id), (node) => groupOf(scene, node))],
-		['KIND', (id) => faint(splitWorkloadId(id).kind)],
+		[words.columns.nodes, (id, {state}) => String(new Set(state.podsOf(id).flatMap((pod) => pod.node ?? [])).size)],
+		[words.columns.spread, (id, scene) => spreadOver(scene.state.podsOf(id), (node) => groupOf(scene, node))],
+		[words.columns.kind, (id) => faint(splitWorkloadId(id).kind)],
 	],
 };
 
@@ -87,25 +91,27 @@ const sortedBudgets = memoize((budgets: readonly Budget[]) => budgets.toSorted((
 
 export const budgetListing: Listing<Budget> = {
 	name: 'budgets',
-	title: 'Disruption budgets',
+	...words.budgets,
 	items: ({state, filter}) =>
 		sortedBudgets(state.all('PodDisruptionBudget')).filter((budget) => filter.accepts(budget)),
 	keyOf: (budget) => budget.key,
 	target: ({namespace, spec}, {state}) => ({workload: state.podsMatching(namespace, spec.selector)[0]?.workload}),
-	empty: 'No PodDisruptionBudget to show.',
 	columns: [
-		['NAME', (budget) => budget.name],
+		[words.columns.name, (budget) => budget.name],
 		['NAMESPACE', (budget) => budget.namespace],
 		[
-			'RULE',
+			words.columns.rule,
 			({spec}) =>
 				spec.minAvailable === undefined
 					? `maxUnavailable ${spec.maxUnavailable ?? '-'}`
 					: `minAvailable ${spec.minAvailable}`,
 		],
-		['ALLOWS', allowed],
-		['HEALTHY', ({status}) => `${status.currentHealthy ?? 0}/${status.expectedPods ?? 0}`],
-		['NEEDS', ({status}) => String(status.desiredHealthy ?? 0)],
-		['SELECTOR', ({spec}) => faint(spec.selector ? formatSelector(spec.selector) || 'every pod' : 'no pod')],
+		[words.columns.allows, allowed],
+		[words.columns.healthy, ({status}) => `${status.currentHealthy ?? 0}/${status.expectedPods ?? 0}`],
+		[words.columns.needs, ({status}) => String(status.desiredHealthy ?? 0)],
+		[
+			words.columns.selector,
+			({spec}) => faint(spec.selector ? formatSelector(spec.selector) || words.everyPod : words.noPod),
+		],
 	],
 };

@@ -1,12 +1,11 @@
 import wrapAnsi from 'wrap-ansi';
 import {blank, fitted, line, lineWidth, styled, textOf, truncated, type Line, type Part} from './line.ts';
 
-export const clamp = (value: number, lowest: number, highest: number): number =>
-	Math.max(lowest, Math.min(highest, value));
+export {clamp} from 'es-toolkit';
 
 /** The first of `visible` rows to show, so that `index` is near the middle. */
 export const scrollTo = (index: number, total: number, visible: number): number =>
-	clamp(index - Math.floor(visible / 2), 0, total - visible);
+	Math.max(0, Math.min(index - Math.floor(visible / 2), total - visible));
 
 function slice(spans: Line, from: number, to: number): Line {
 	let end = 0;
@@ -65,9 +64,6 @@ export function beside(blocks: ReadonlyArray<readonly Line[]>, width: number, ga
 		blocks.flatMap((block, index) => line(index > 0 && blank(gap), fitted(block[row], width))),
 	);
 }
-
-export const chunked = <Item>(items: readonly Item[], size: number): Item[][] =>
-	Array.from({length: Math.ceil(items.length / size)}, (_, index) => items.slice(index * size, (index + 1) * size));
 
 /** `count` whole shares of `total`. */
 export const shares = (total: number, count: number): number[] =>

@@ -1,4 +1,8 @@
 import type {Verdict} from '../../forecast/types.ts';
+import {splitWorkloadId} from '../../api/kinds.ts';
+import {traitsOf} from '../../api/owners.ts';
+import {words as keys} from '../../words/console/keys.ts';
+import {common} from '../../words/report/common.ts';
 import {line, restyled, styled, type Colour, type Line, type Part, type Style} from './line.ts';
 
 const tone =
@@ -20,31 +24,35 @@ export const heading = tone({colour: 'cyan', isBold: true});
 
 export const badge = (text: string, colour: Colour): Line =>
 	styled(` ${text} `, {colour, isBold: true, isInverse: true});
-export const keyHint = (key: string, label: string): Line => line(heading(key), ' ', faint(label));
+export const keyName = (key: string): string => keys.names.get(key) ?? key;
+export const keyHint = (key: string, label: string): Line => line(heading(keyName(key)), ' ', faint(label));
 export const command = (text: string): Line => line(faint('$ '), accent(text));
 
 // No pure red or yellow: those mean trouble.
 const palette = [39, 170, 42, 209, 141, 44, 211, 106, 69, 179, 73, 135];
 const colours = new Map<string, number>();
 const mostColoursKept = 20_000;
+let dealt = 0;
 
-/** Colours are dealt in order of appearance, so that a handful of workloads never share one. */
-export function colourOf(workload: string): Colour {
+/** Colours are dealt in order of appearance, so that a handful of workloads never share one. Node agents are grey. */
+function colourOf(workload: string): Colour {
 	let colour = colours.get(workload);
 	if (colour === undefined) {
 		if (colours.size >= mostColoursKept) {
 			colours.clear();
 		}
 
-		colour = palette[colours.size % palette.length] ?? faintColour;
+		colour =
+			traitsOf(splitWorkloadId(workload)).keeps === 'node'
+				? faintColour
+				: (palette[dealt++ % palette.length] ?? faintColour);
 		colours.set(workload, colour);
 	}
 
 	return colour;
 }
 
-export const inColourOf = (workload: string, text: string): Line =>
-	styled(text, {colour: workload.includes('/DaemonSet/') ? faintColour : colourOf(workload)});
+export const inColourOf = (workload: string, text: string): Line => styled(text, {colour: colourOf(workload)});
 
 export const verdictLooks: Readonly<Record<Verdict, {readonly glyph: string; readonly colour: Colour}>> = {
 	safe: {glyph: '✓', colour: 'green'},
@@ -54,7 +62,7 @@ export const verdictLooks: Readonly<Record<Verdict, {readonly glyph: string; rea
 };
 
 export const verdictLabel = (verdict: Verdict): Line =>
-	styled(`${verdictLooks[verdict].glyph} ${verdict}`, {colour: verdictLooks[verdict].colour});
+	styled(`${verdictLooks[verdict].glyph} ${common.verdicts[verdict]}`, {colour: verdictLooks[verdict].colour});
 
 export function loadColour(share: number): Colour {
 	if (share >= 0.9) {

@@ -1,15 +1,16 @@
+import {clamp} from 'es-toolkit';
+import {words} from '../../words/console/shell.ts';
+import {common} from '../../words/report/common.ts';
 import type {Session} from '../shell/session.ts';
 import type {ClusterTab} from '../shell/cluster-tab.ts';
-import {clamp} from '../text/blocks.ts';
 import {joined, line, type Line} from '../text/line.ts';
 import {accent, bold, gauge, warn} from '../text/theme.ts';
-import {duration} from '../text/time.ts';
 
 /** The share of a recording that one press seeks over. */
 const seekShare = 0.1;
 
-export function togglePause({stage}: Session): void {
-	const {player} = stage;
+export function togglePause({stage: tab}: Session): void {
+	const {player} = tab;
 	if (player) {
 		player.isPaused = !player.isPaused;
 	}
@@ -18,10 +19,10 @@ export function togglePause({stage}: Session): void {
 /** Steers a scenario. It goes on in the present, with the clock running. */
 export const steer =
 	(how: 'advance' | 'step' | 'run') =>
-	({stage, presentation}: Session): void => {
-		stage.returnToPresent();
-		if (stage.player) {
-			stage.player.isPaused = false;
+	({stage: tab, presentation}: Session): void => {
+		tab.returnToPresent();
+		if (tab.player) {
+			tab.player.isPaused = false;
 		}
 
 		if (how === 'advance') {
@@ -40,9 +41,9 @@ export function changeSpeed({stage: {player}}: Session, key: string): void {
 /** Changes closer together than this, in milliseconds, are one step. */
 const stepLength = 300;
 
-function stepBack(stage: ClusterTab): void {
-	stage.lookBack();
-	const {replay} = stage;
+function stepBack(tab: ClusterTab): void {
+	tab.lookBack();
+	const {replay} = tab;
 	if (replay) {
 		replay.isPaused = true;
 		const from = replay.now();
@@ -54,25 +55,25 @@ function stepBack(stage: ClusterTab): void {
 }
 
 /** To the last or the next thing that happens; from the end of the past, to the present. */
-export function step({stage}: Session, key: string): void {
-	const {replay, player} = stage;
+export function step({stage: tab}: Session, key: string): void {
+	const {replay, player} = tab;
 	if (key === ',') {
-		stepBack(stage);
-	} else if (replay && stage.isLookingBack && replay.now() >= replay.end) {
-		stage.returnToPresent();
+		stepBack(tab);
+	} else if (replay && tab.isLookingBack && replay.now() >= replay.end) {
+		tab.returnToPresent();
 	} else {
 		player?.skipWait();
 		replay?.seek(replay.now() + stepLength);
 	}
 }
 
-export function seek({stage}: Session, key: string): void {
+export function seek({stage: tab}: Session, key: string): void {
 	const direction = key === '[' ? -1 : 1;
 	if (direction < 0) {
-		stage.lookBack();
+		tab.lookBack();
 	}
 
-	const {replay} = stage;
+	const {replay} = tab;
 	replay?.seek(replay.now() + direction * seekShare * (replay.end - replay.start));
 }
 
@@ -86,10 +87,13 @@ export function playerLine({player, replay}: ClusterTab, clock: () => number): L
 	const length = replay ? replay.end - replay.start : 0;
 	return joined(
 		[
-			player.isPaused ? bold(warn('PAUSED')) : replay && accent('PLAYING'),
+			player.isPaused ? bold(warn(words.paused)) : replay && accent(words.playing),
 			player.speed !== 1 && accent(`×${player.speed}`),
 			position !== undefined &&
-				line(gauge(length > 0 ? position / length : 1, 12, 'cyan'), ` ${duration(position)}/${duration(length)}`),
+				line(
+					gauge(length > 0 ? position / length : 1, 12, 'cyan'),
+					` ${common.duration(position)}/${common.duration(length)}`,
+				),
 		],
 		' ',
 	);

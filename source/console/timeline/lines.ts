@@ -1,40 +1,33 @@
 import type {Readiness} from '../../state/readiness.ts';
 import type {Cause, Move, Note} from '../../state/timeline.ts';
+import {common} from '../../words/report/common.ts';
+import {words} from '../../words/report/timeline.ts';
 import {podName, shortName, workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
 import {fitted, joined, line, lineWidth, shortened, styled, type Colour, type Line, type Size} from '../text/line.ts';
 import {bad, bold, faint, good, inColourOf, level, warn} from '../text/theme.ts';
-import {duration, timeOfDay} from '../text/time.ts';
+import {timeOfDay} from '../text/time.ts';
 
-const causeVerbs: Record<Cause, string> = {
-	taint: 'NoExecute',
-	eviction: 'evicted',
-	preemption: 'preempted',
-	'node-failure': 'node lost',
-	deletion: 'deleted',
+const causeVerbs: Record<Cause, string> = {taint: 'NoExecute', ...words.causes};
+
+const verbsByColour = {
+	red: ['blocked', 'down'],
+	yellow: ['cordon', 'differs', 'cancelled'],
+	magenta: ['taint', 'nominated'],
+	green: ['uncordon', 'untaint', 'up', 'checked'],
 };
-
-const verbColours = new Map<string, Colour>([
-	['blocked', 'red'],
-	['down', 'red'],
-	['cordon', 'yellow'],
-	['differs', 'yellow'],
-	['cancelled', 'yellow'],
-	['taint', 'magenta'],
-	['nominated', 'magenta'],
-	['uncordon', 'green'],
-	['untaint', 'green'],
-	['up', 'green'],
-	['checked', 'green'],
-]);
+const verbColours = new Map(
+	Object.entries(verbsByColour).flatMap(([colour, verbs]) => verbs.map((verb) => [verb, colour as Colour])),
+);
 
 /** A sparkline stops following the clock this long after its last change. */
 const liveliness = 30_000;
 
 function outcome({at, replacement, readyAt, goneAt, pod, cause}: Move, isBrief: boolean): Line {
+	const {lost, terminating, gone, starting, readyIn} = words.outcomes;
 	if (!replacement) {
 		const isLost = goneAt !== undefined && !pod.owner && cause !== 'deletion';
-		return isLost ? bad('lost') : faint(goneAt === undefined ? 'terminating' : 'gone');
+		return isLost ? bad(lost) : faint(goneAt === undefined ? terminating : gone);
 	}
 
 	if (!replacement.node) {
@@ -42,25 +35,24 @@ function outcome({at, replacement, readyAt, goneAt, pod, cause}: Move, isBrief: 
 	}
 
 	const readiness =
-		readyAt === undefined ? faint('starting') : good(`${isBrief ? '✓' : 'ready in'} ${duration(readyAt - at)}`);
+		readyAt === undefined ? faint(starting) : good(`${isBrief ? '✓' : readyIn} ${common.duration(readyAt - at)}`);
 	return line('→ ', bold(replacement.node), isBrief ? ' ' : '  ', readiness);
 }
 
 export function entryLine(entry: Move | Note, {state}: Scene, width: number): Line {
 	const time = width >= 72 && faint(timeOfDay(entry.at));
 	const gap = width >= 60 ? '  ' : ' ';
+	const verbWidth = width >= 50 ? words.verbWidth : 0;
 	if (entry.type === 'move') {
-		const start = joined(
-			[time, fitted(warn(causeVerbs[entry.cause]), width >= 50 ? 9 : causeVerbs[entry.cause].length)],
-			gap,
-		);
+		const start = joined([time, warn(causeVerbs[entry.cause].padEnd(verbWidth))], gap);
 		const end = line(width >= 50 && `${entry.from} `, outcome(entry, width < 72));
 		const name = podName(entry.pod, Math.max(8, width - lineWidth(start) - lineWidth(end) - 4));
 		return joined([start, fitted(name, Math.max(lineWidth(name), width >= 90 ? 24 : 0)), end], gap);
 	}
 
 	const pod = state.get('Pod', entry.subject);
-	const verb = styled(entry.verb.padEnd(width >= 50 ? 9 : 0), {colour: verbColours.get(entry.verb) ?? 'cyan'});
+	const colour = verbColours.get(entry.verb) ?? 'cyan';
+	const verb = styled((words.verbs.get(entry.verb) ?? entry.verb).padEnd(verbWidth), {colour});
 	const subject = pod ? inColourOf(pod.workload, shortName(pod)) : entry.subject.replace(/^[^/ ]+\/(?=\S+$)/, '');
 	return joined([time, verb, subject, entry.detail && faint(entry.detail)], gap);
 }
@@ -113,10 +105,10 @@ export function readinessLines(scene: Scene, {width, height}: Size): Line[] {
 		const {workload, current, desired, lowest} = readiness;
 		const start = line(
 			fitted(inColourOf(workload, shortened(workloadName(workload), nameWidth)), nameWidth + 1),
-			faint('ready '),
+			faint(`${words.ready} `),
 			fitted((isShort(readiness) ? warn : good)(`${current}/${desired}`), 6),
 		);
-		const low = (lowest === 0 ? bad : faint)(` low ${lowest}`.padEnd(7));
+		const low = (lowest === 0 ? bad : faint)(` ${words.low} ${lowest}`.padEnd(7));
 		const room = Math.max(1, Math.min(40, width - lineWidth(start) - lineWidth(low)));
 		return line(start, sparkline(readiness, {from: first - margin, to: end + margin}, room), low);
 	});

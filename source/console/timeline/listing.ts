@@ -1,4 +1,5 @@
 import type {Move, Note} from '../../state/timeline.ts';
+import {words} from '../../words/console/tables.ts';
 import type {Listing} from '../tables/listing.ts';
 import {faint} from '../text/theme.ts';
 import {timeOfDay} from '../text/time.ts';
@@ -6,10 +7,9 @@ import {entriesOf, entryLine, readinessLines} from './lines.ts';
 
 export const timelineListing: Listing<Move | Note> = {
 	name: 'timeline',
-	title: 'Timeline',
+	...words.timeline,
 	items: (scene) => entriesOf(scene).toReversed(),
 	keyOf: (entry) => entry,
-	empty: 'Nothing has moved yet.',
 	above: (scene, width) => readinessLines(scene, {width, height: 8}),
 	below: (entry, scene) => ['', entryLine(entry, scene, Infinity)],
 	target(entry, {state}) {
@@ -17,7 +17,7 @@ export const timelineListing: Listing<Move | Note> = {
 		return {pod: state.get('Pod', key), node: state.get('Node', key)};
 	},
 	columns: [
-		['TIME', (entry) => faint(timeOfDay(entry.at))],
-		['NEWEST FIRST', (entry, scene, width) => entryLine(entry, scene, Math.min(71, width - 10))],
+		[words.columns.time, (entry) => faint(timeOfDay(entry.at))],
+		[words.columns.newestFirst, (entry, scene, width) => entryLine(entry, scene, Math.min(71, width - 10))],
 	],
 };

@@ -68,9 +68,11 @@ const fr: typeof en = {
 	placeholders: Object.fromEntries([
 		['CMD', 'COMMANDE'],
 		['DURATION', 'DURÉE'],
+		['EFFECT', 'EFFET'],
 		['FACTOR', 'FACTEUR'],
 		['FILE', 'FICHIER'],
 		['FOLDER', 'DOSSIER'],
+		['KEY', 'CLÉ'],
 		['NAME', 'NOM'],
 		['NODE', 'NŒUD'],
 		['NUMBER', 'NOMBRE'],

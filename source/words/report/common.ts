@@ -25,7 +25,10 @@ const fr: typeof en = {
 	cancel: 'annuler',
 	close: 'fermer',
 	duration: duree,
-	age: (milliseconds) => duree(milliseconds).split(' ', 2).join(' '),
+	age: (milliseconds) =>
+		duree(milliseconds - (milliseconds % 1000))
+			.split(' ', 2)
+			.join(' '),
 };
 
 export const common = inLanguage(en, fr);

@@ -1,0 +1,69 @@
+import type {ReplayCluster} from '../recording/replay.ts';
+import {timeAtZero, timeToRecover} from '../state/readiness.ts';
+import type {Move, Note} from '../state/timeline.ts';
+import {words} from '../words/report/timeline.ts';
+import {table, type Blocks} from './blocks.ts';
+
+const seconds = (milliseconds: number) => Math.round(milliseconds / 100) / 10;
+
+function eventOf(entry: Move | Note, start: number) {
+	const at = seconds(entry.at - start);
+	if (entry.type === 'note') {
+		const {type, verb, subject, detail} = entry;
+		return {type, seconds: at, verb, subject, detail};
+	}
+
+	const {type, pod, cause, from, replacement, readyAt} = entry;
+	const readyAfter = readyAt === undefined ? undefined : seconds(readyAt - entry.at);
+	return {
+		type,
+		seconds: at,
+		pod: pod.key,
+		cause,
+		from,
+		replacement: replacement?.key,
+		to: replacement?.node,
+		readyAfter,
+	};
+}
+
+export function replayReport({identity, start, end, isComplete, wholeTimeline}: ReplayCluster) {
+	return {
+		cluster: identity.origin,
+		start: new Date(start).toISOString(),
+		seconds: seconds(end - start),
+		complete: isComplete,
+		timeline: wholeTimeline.entries.map((entry) => eventOf(entry, start)),
+		workloads: [...wholeTimeline.readiness.values()].map((readiness) => {
+			const recovery = timeToRecover(readiness);
+			return {
+				workload: readiness.workload,
+				initialReady: readiness.initial,
+				minReady: readiness.lowest,
+				finalReady: readiness.current,
+				secondsAtZero: seconds(timeAtZero(readiness, end)),
+				secondsToRecover: recovery === undefined ? undefined : seconds(recovery),
+			};
+		}),
+	};
+}
+
+function eventRow(event: ReturnType<typeof eventOf>): string[] {
+	const time = `+${words.seconds(event.seconds.toFixed(1))}`;
+	if (event.type === 'note') {
+		return [time, words.verbs.get(event.verb) ?? event.verb, [event.subject, event.detail].filter(Boolean).join('  ')];
+	}
+
+	const destination = event.to ?? (event.replacement ? 'Pending' : words.notReplaced);
+	const readiness = event.readyAfter === undefined ? '' : words.readyAfter(event.readyAfter);
+	return [
+		time,
+		words.verbs.get(event.cause) ?? event.cause,
+		`${event.pod}  ${event.from} → ${destination}${readiness}`,
+	];
+}
+
+export function replayBlocks({cluster, start, seconds, timeline}: ReturnType<typeof replayReport>): Blocks {
+	const rows = timeline.map((event) => eventRow(event));
+	return [`${words.replayOf(cluster)}  ${start}  ${words.seconds(seconds)}`, table([], rows, true)];
+}
