@@ -3,7 +3,8 @@ import {setMaxListeners} from 'node:events';
 import process from 'node:process';
 import {promisify} from 'node:util';
 import {gunzip} from 'node:zlib';
-import {RefusalError} from '../base/errors.ts';
+import {InputError, RefusalError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {fieldManager} from '../cluster/cluster.ts';
 import {Connection, type Reply} from './connection.ts';
 import {Credentials, type Credential} from './credentials.ts';
@@ -51,6 +52,9 @@ export class Client {
 		setMaxListeners(0, this.closed);
 		this.route = routeOf(context);
 		this.credentials = new Credentials(context, this.closed);
+		if (this.credentials.authority && context.cluster.skipTLSVerify && this.route.server.protocol === 'https:') {
+			throw new InputError(message('authority-unverified', context.name));
+		}
 	}
 
 	get closed(): AbortSignal {

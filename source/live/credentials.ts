@@ -1,8 +1,8 @@
 import {Buffer} from 'node:buffer';
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
-import {FileAuth} from '@kubernetes/client-node/dist/file_auth.js';
 import {InputError, messageOf} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import type {Context} from './kubeconfig.ts';
 
 export type Credential = {
@@ -25,13 +25,8 @@ const tokenFileLifetime = 60_000;
 // Every watch retries by itself, and a launch of a plugin may open a browser.
 const renewalPause = 10_000;
 
-const unreadable = (context: Context, error: unknown) =>
-	new InputError(
-		`Cannot read a file that context "${context.name}" names: ${messageOf(error)}`,
-		'Correct its path in the kubeconfig. A relative path starts from the folder of the kubeconfig.',
-	);
-
-function readPem(context: Context, folder: string, file: string | undefined, data: string | undefined) {
+/** What the kubeconfig embeds, or else the file that it names. */
+function contentOf(context: Context, folder: string, file: string | undefined, data?: string) {
 	if (data) {
 		return Buffer.from(data, 'base64').toString();
 	}
@@ -39,7 +34,10 @@ function readPem(context: Context, folder: string, file: string | undefined, dat
 	try {
 		return file ? readFileSync(path.resolve(folder, file), 'utf8') : undefined;
 	} catch (error) {
-		throw unreadable(context, error);
+		throw new InputError(
+			`Cannot read a file that context "${context.name}" names: ${messageOf(error)}`,
+			'Correct its path in the kubeconfig. A relative path starts from the folder of the kubeconfig.',
+		);
 	}
 }
 
@@ -54,19 +52,9 @@ function impersonationHeaders(fields: Impersonation): Credential['headers'] {
 	return Object.fromEntries(named.flatMap(([name, value]) => (value?.length ? [[`impersonate-${name}`, value]] : [])));
 }
 
-const bearer = (token: string | undefined): Credential['headers'] => (token ? {authorization: `Bearer ${token}`} : {});
-
-async function readTokenFile(context: Context, tokenFile: string): Promise<Credential> {
-	const headers: Record<string, string> = {};
-	try {
-		await new FileAuth().applyAuthentication({name: '', authProvider: {config: {tokenFile}}}, {headers});
-	} catch (error) {
-		throw unreadable(context, error);
-	}
-
-	const authorization = headers.Authorization?.trim();
-	return {headers: authorization ? {authorization} : {}, expiresAt: Date.now() + tokenFileLifetime};
-}
+/** Editors and `echo` end a token with a newline. */
+const bearer = (token: string | undefined): Credential['headers'] =>
+	token && String(token).trim() ? {authorization: `Bearer ${String(token).trim()}`} : {};
 
 function providerToken(context: Context, {name, config}: AuthProvider) {
 	if (name !== 'oidc') {
@@ -94,7 +82,7 @@ export class Credentials {
 		readonly signal: AbortSignal,
 	) {
 		const {folder, caFile, caData} = context.cluster;
-		this.authority = readPem(context, folder, caFile, caData);
+		this.authority = contentOf(context, folder, caFile, caData);
 	}
 
 	async get(): Promise<Credential> {
@@ -143,16 +131,24 @@ export class Credentials {
 			return {headers: {}};
 		}
 
-		const cert = readPem(context, user.folder, user.certFile, user.certData);
-		const key = readPem(context, user.folder, user.keyFile, user.keyData);
+		const cert = contentOf(context, user.folder, user.certFile, user.certData);
+		const key = contentOf(context, user.folder, user.keyFile, user.keyData);
 		const proof = await this.#proof(user, Boolean(cert));
-		return {cert, key, ...proof, headers: {...proof.headers, ...impersonationHeaders(user.fields)}};
+		const headers = {...proof.headers, ...impersonationHeaders(user.fields)};
+		// Sending it would fail as a broken connection does.
+		const unsendable = Object.keys(headers).find((name) => /[^\P{Cc}\t]/v.test(String(headers[name])));
+		if (unsendable) {
+			throw new InputError(message('credential-unsendable', context.name, unsendable));
+		}
+
+		return {cert, key, ...proof, headers};
 	}
 
 	async #proof(user: NonNullable<Context['user']>, hasCertificate: boolean): Promise<Credential> {
 		const {tokenFile} = user.fields;
 		if (tokenFile && typeof tokenFile === 'string') {
-			return readTokenFile(this.context, path.resolve(user.folder, tokenFile));
+			const headers = bearer(contentOf(this.context, user.folder, tokenFile));
+			return {headers, expiresAt: Date.now() + tokenFileLifetime};
 		}
 
 		if (user.token) {

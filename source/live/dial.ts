@@ -25,7 +25,9 @@ async function secure(socket: Socket, url: URL, options: tls.ConnectionOptions, 
 	const host = options.servername ?? addressOf(url).host;
 	try {
 		// An address is checked against the certificate like a name, but may not be announced as one.
-		const secured = tls.connect({...options, socket, host, servername: net.isIP(host) ? undefined : host});
+		const servername = net.isIP(host) ? undefined : host;
+		// As in Go, any certificate that the kubeconfig gives is trusted, a root or not.
+		const secured = tls.connect({...options, socket, host, servername, allowPartialTrustChain: Boolean(options.ca)});
 		return await whenReady(secured, 'secureConnect', signal);
 	} catch (error) {
 		socket.destroy();

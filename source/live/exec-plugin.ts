@@ -6,6 +6,7 @@ import process from 'node:process';
 import {text} from 'node:stream/consumers';
 import type {CredentialStatus} from '@kubernetes/client-node/dist/exec_auth.js';
 import {AccessError, messageOf} from '../base/errors.ts';
+import {loadYaml} from '../files/yaml.ts';
 import type {Context} from './kubeconfig.ts';
 
 export type ExecConfig = {
@@ -33,9 +34,10 @@ function clusterInfo({cluster: {fields}}: Context, authority: string | undefined
 	};
 }
 
+/** As client-go, this takes YAML, and so JSON. */
 function readStatus(output: string): Partial<CredentialStatus> | undefined {
 	try {
-		const {status} = JSON.parse(output) as {status: Partial<CredentialStatus>};
+		const {status} = loadYaml(output, '')[0] as {status: Partial<CredentialStatus>};
 		return (status.token ?? status.clientCertificateData) ? status : undefined;
 	} catch {
 		return undefined;

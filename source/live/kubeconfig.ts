@@ -15,7 +15,7 @@ import {InputError, messageOf} from '../base/errors.ts';
 import {isFields, type Fields} from '../base/fields.ts';
 import {listed} from '../base/text.ts';
 import {readText} from '../files/text.ts';
-import {parseYaml} from '../files/yaml.ts';
+import {loadYaml} from '../files/yaml.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -68,7 +68,7 @@ function entriesOf(document: Fields, type: EntryType, file: string): Entry[] {
 }
 
 async function readKubeconfig(file: string): Promise<Kubeconfig> {
-	const document = parseYaml(await readText(file, mostMegabytes), file)[0]?.value ?? {};
+	const document = loadYaml(await readText(file, mostMegabytes), file)[0] ?? {};
 	try {
 		const current = isFields(document) && (document['current-context'] ?? '');
 		if (!isFields(document) || typeof current !== 'string') {

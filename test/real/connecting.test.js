@@ -3,7 +3,8 @@ import path from 'node:path';
 import process from 'node:process';
 import {kindNames} from '../../source/api/kinds.ts';
 import {AccessError, InputError} from '../../source/base/errors.ts';
-import {createAuthority} from '../support/control-plane/certificates.js';
+import {adviceOf} from '../../source/words/say.ts';
+import {createAuthority, createChain} from '../support/control-plane/certificates.js';
 import {base64, kubeconfigWith, openLive} from '../support/live.js';
 import {startProxy, startTunnel} from '../support/proxy.js';
 import {realTest} from '../support/real-test.js';
@@ -193,7 +194,29 @@ realTest('insecure-skip-tls-verify accepts an unknown certificate', async (t, cl
 const execOf = (command, fields) => ({exec: {command, ...fields}});
 const script = (body) => ({login: `#!/bin/sh\n${body}\n`});
 
+realTest('an intermediate authority is trusted, for what it signed and no more', async (t, cluster) => {
+	const {intermediate, identity} = await createChain();
+	const {server} = await startProxy(t, cluster, {identity});
+	await assertWorks(t, await open(t, direct({server, ca: intermediate}), {token: cluster.token}));
+	const other = await createChain();
+	await t.throwsAsync(open(t, direct({server, ca: other.intermediate}), {}), {message: /not trusted/v});
+});
+
+realTest('a token may end in a newline, and a plugin may print YAML', async (t, cluster) => {
+	await assertWorks(t, await open(t, direct(cluster), {token: `${cluster.token}\n`}));
+	const files = script(`cat <<END\nkind: ExecCredential\nstatus:\n  token: |\n    ${cluster.token}\nEND`);
+	await assertWorks(t, await open(t, direct(cluster), execOf('./login'), {files}));
+});
+
 const failures = [
+	[
+		'an authority that is not to be checked',
+		{server: {'insecure-skip-tls-verify': true}},
+		InputError,
+		/both/v,
+		/Remove/v,
+	],
+	['a token of two lines', {user: {token: 'a\nb'}}, InputError, /line break/v, /Correct/v],
 	['an unknown certificate', {server: {'certificate-authority-data': ''}}, AccessError, /not trusted/v, /fresh/v],
 	['a certificate for another name', {server: {'tls-server-name': 'x'}}, AccessError, /not trusted/v, /tls-server/v],
 	['a rejected token', {user: {token: 'wrong'}}, AccessError, /rejected your credentials/v, /Log in again/v],
@@ -235,7 +258,7 @@ realTest('each failure to connect has one message that names the context, and a 
 	for (const [title, {server, user = {token: cluster.token}, files}, instanceOf, message, hint] of failures) {
 		const error = await t.throwsAsync(open(t, direct(cluster, server), user, {files}), {instanceOf, message}, title);
 		t.regex(error.message, /context "lab"/iv, title);
-		t.regex(error.hint, hint, title);
+		t.regex(adviceOf(error), hint, title);
 	}
 });
 

@@ -72,6 +72,7 @@ const cases = [
 	['--kubeconfig beats KUBECONFIG', {a, b}, {list: ['a'], kubeconfig: 'b'}, 'b'],
 	['without KUBECONFIG the home folder is used', {'.kube/config': a}, {list: []}, 'a'],
 	['KUBECONFIG hides the home folder', {'.kube/config': a, b}, {list: ['b']}, 'b'],
+	['a repeated key takes its later value', {a: `current-context: x\n${stringify(a)}`}, {}, 'a'],
 	['a file may be JSON', {a: JSON.stringify(a)}, {}, 'a'],
 	['a file may have a BOM and CRLF', {a: `\uFEFF${stringify(a).replaceAll('\n', '\r\n')}`}, {}, 'a'],
 	['a file may be UTF-16', {a: Buffer.from(`\uFEFF${stringify(a)}`, 'utf16le')}, {}, 'a'],

@@ -117,8 +117,7 @@ async function exchangeOf(request, response, {cluster, agent, prefix, token}) {
 	return exchange;
 }
 
-function serverFor(protocol, cluster) {
-	const identity = {cert: cluster.ca, key: readFileSync(path.join(cluster.folder, 'ca.key'))};
+function serverFor(protocol, identity) {
 	if (protocol === 'plain') {
 		return http.createServer();
 	}
@@ -130,12 +129,13 @@ function serverFor(protocol, cluster) {
 A gateway before the real API server that records requests and makes faults. `protocol` is `http2`, `http1`, or `plain`,
 which signs requests itself as `kubectl proxy` does. docs/testing.md describes the result.
 */
-export async function startProxy(t, cluster, {protocol = 'http2', prefix = '', token = cluster.token} = {}) {
+export async function startProxy(t, cluster, {protocol = 'http2', prefix = '', token = cluster.token, identity} = {}) {
+	identity ??= {cert: cluster.ca, key: readFileSync(path.join(cluster.folder, 'ca.key'))};
 	const agent = new https.Agent({ca: cluster.ca, keepAlive: true});
 	const settings = {cluster, agent, prefix, token: protocol === 'plain' && token};
 	const requests = [];
 	const rules = [];
-	const gateway = serverFor(protocol, cluster).on('request', async (request, response) => {
+	const gateway = serverFor(protocol, identity).on('request', async (request, response) => {
 		try {
 			const exchange = await exchangeOf(request, response, settings);
 			requests.push(exchange);

@@ -37,3 +37,19 @@ export async function createAuthority() {
 		},
 	};
 }
+
+/** A server's `identity` for loopback, and the `intermediate` authority that signed it, whose root is not given. */
+export async function createChain() {
+	const [rootKeys, middleKeys, keys] = await Promise.all([newKeys(), newKeys(), newKeys()]);
+	const sign = async (subject, {publicKey}, [issuer, {privateKey}], extension) => {
+		const fields = {subject, issuer, publicKey, signingKey: privateKey, signingAlgorithm: algorithm};
+		const certificate = await x509.X509CertificateGenerator.create({...fields, extensions: [extension]});
+		return certificate.toString('pem');
+	};
+
+	const loopback = new x509.SubjectAlternativeNameExtension([{type: 'ip', value: '127.0.0.1'}]);
+	return {
+		intermediate: await sign('CN=middle', middleKeys, ['CN=root', rootKeys], new x509.BasicConstraintsExtension(true)),
+		identity: {cert: await sign('CN=server', keys, ['CN=middle', middleKeys], loopback), key: keyText(keys)},
+	};
+}
