@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type {ApiObject} from '../api/objects.ts';
 import {RefusalError} from '../base/errors.ts';
+import {message, type Sayable} from '../base/message.ts';
 import type {Kind, Reference} from '../api/kinds.ts';
 import type {Resources} from '../api/quantity.ts';
 import type {Change, Pod} from '../api/records.ts';
@@ -23,7 +24,7 @@ export type Identity = {
 	readonly namespace: string;
 	readonly isReadonly: boolean;
 	/** For a copy of a file, what its answers rest on: `3 nodes, 14 pods and 0 budgets in dump.json`. */
-	readonly basis?: string;
+	readonly basis?: Sayable;
 };
 
 /** A command that is pasted may be run from another folder. */
@@ -36,7 +37,7 @@ export const connectionFlags = ({kubeconfig, context}: {kubeconfig?: string; con
 export type Link =
 	| {readonly status: 'loading'; readonly pending: readonly Kind[]; readonly expectedPods?: number}
 	| {readonly status: 'current'}
-	| {readonly status: 'stale'; readonly since: number; readonly reason: string};
+	| {readonly status: 'stale'; readonly since: number; readonly reason: Sayable};
 
 export type WaitOptions = {
 	/** On the cluster's clock. */
@@ -67,7 +68,7 @@ export type Right = {
 /** What `until` throws on a simulated cluster that skips waiting, when nothing is left to happen. */
 export class StalledError extends RefusalError {
 	constructor() {
-		super('Nothing more will happen in the simulated cluster.');
+		super(message('simulation-stalled'));
 	}
 }
 

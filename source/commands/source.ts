@@ -4,6 +4,8 @@ import {connection} from '../words/grammar.ts';
 import {limitGarbageIfLarge} from './v8-settings.ts';
 import {groupBy} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
+import {say} from '../words/say.ts';
 import type {FlagValues} from './command.ts';
 import type {sourceFlags} from './flags.ts';
 import {log} from './output.ts';
@@ -18,9 +20,9 @@ export type SourceOptions = {
 
 function checkOneSource({demo, twin, from, kubeconfig, context}: SourceFlags): void {
 	const live = [twin && '--twin', context && '--context', kubeconfig && '--kubeconfig'].find(Boolean);
-	const named = [demo && '--demo', from.length > 0 && '--from', live].filter(Boolean);
+	const named = [demo && '--demo', from.length > 0 && '--from', live].filter((flag) => typeof flag === 'string');
 	if (named.length > 1) {
-		throw new InputError(`${named.join(' and ')} name different clusters.`, 'Keep one of them.');
+		throw new InputError(message('sources-differ', named));
 	}
 }
 
@@ -66,11 +68,7 @@ export async function startCluster(flags: SourceFlags, options: SourceOptions = 
 	return copy;
 }
 
-export const noKubeconfig = (): InputError =>
-	new InputError(
-		'There is no kubeconfig: KUBECONFIG names none, and ~/.kube/config does not exist.',
-		'Pass --kubeconfig FILE, or try the built-in cluster with --demo.',
-	);
+export const noKubeconfig = (): InputError => new InputError(message('no-kubeconfig'));
 
 /** The cluster that the flags name, fully loaded. */
 export async function openCluster(flags: SourceFlags, options: SourceOptions = {}): Promise<Cluster> {
@@ -86,7 +84,17 @@ export async function openCluster(flags: SourceFlags, options: SourceOptions = {
 export async function whenLoaded(cluster: Cluster, signal?: AbortSignal): Promise<Cluster> {
 	await unlessAborted(cluster.loaded(), signal);
 	limitGarbageIfLarge(cluster.state);
-	const gaps = groupBy(cluster.state.gaps, ([, reason]) => reason);
-	log([...gaps].map(([reason, kinds]) => `Not seen (${reason}): ${kinds.map(([kind]) => kind).join(', ')}`));
+	const gaps = groupBy(cluster.state.gaps, ([, reason]) => say(reason));
+	log(
+		[...gaps].map(([reason, kinds]) =>
+			say(
+				message(
+					'kinds-not-seen',
+					reason,
+					kinds.map(([kind]) => kind),
+				),
+			),
+		),
+	);
 	return cluster;
 }

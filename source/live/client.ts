@@ -3,7 +3,7 @@ import {setMaxListeners} from 'node:events';
 import process from 'node:process';
 import {promisify} from 'node:util';
 import {gunzip} from 'node:zlib';
-import {InputError, RefusalError} from '../base/errors.ts';
+import {AccessError, InputError, RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {fieldManager} from '../cluster/cluster.ts';
 import {Connection, type Reply} from './connection.ts';
@@ -63,10 +63,7 @@ export class Client {
 
 	assertWritable(): void {
 		if (this.isReadonly) {
-			throw new RefusalError(
-				`Context "${this.context.name}" is open read-only.`,
-				'Leave out --readonly to change it, or rehearse on a copy with --twin.',
-			);
+			throw new RefusalError(message('context-read-only', this.context.name));
 		}
 	}
 
@@ -114,7 +111,7 @@ export class Client {
 	}
 
 	garbled(): Error {
-		return this.lost(new Error('the reply was cut short, or is not from a Kubernetes API'));
+		return this.lost(new AccessError(message('link-garbled')));
 	}
 
 	lost(cause: unknown): Error {

@@ -3,6 +3,8 @@ import type {IncomingHttpHeaders, IncomingMessage} from 'node:http';
 import http2, {type ClientHttp2Session, type IncomingHttpStatusHeader} from 'node:http2';
 import type {Socket} from 'node:net';
 import type {Readable} from 'node:stream';
+import {AccessError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {dial, type TlsSettings} from './dial.ts';
 import {SilenceError} from './failures.ts';
 import type {Route} from './route.ts';
@@ -62,7 +64,7 @@ async function sendOn(session: ClientHttp2Session, {method, path, headers, body,
 	return new Promise((resolve, reject) => {
 		stream.on('error', reject);
 		stream.once('close', () => {
-			reject(new Error('the connection was closed'));
+			reject(new AccessError(message('link-closed')));
 		});
 		stream.once('response', (headers: IncomingHttpHeaders & IncomingHttpStatusHeader) => {
 			resolve({status: headers[':status'] ?? 0, headers, body: stream});

@@ -34,10 +34,7 @@ function contentOf(context: Context, folder: string, file: string | undefined, d
 	try {
 		return file ? readFileSync(path.resolve(folder, file), 'utf8') : undefined;
 	} catch (error) {
-		throw new InputError(
-			`Cannot read a file that context "${context.name}" names: ${messageOf(error)}`,
-			'Correct its path in the kubeconfig. A relative path starts from the folder of the kubeconfig.',
-		);
+		throw new InputError(message('context-file-unreadable', context.name, messageOf(error)));
 	}
 }
 
@@ -58,10 +55,7 @@ const bearer = (token: string | undefined): Credential['headers'] =>
 
 function providerToken(context: Context, {name, config}: AuthProvider) {
 	if (name !== 'oidc') {
-		throw new InputError(
-			`Context "${context.name}" uses the auth-provider "${name}", which kubectl 1.26 removed.`,
-			'Write the kubeconfig again with your cloud tool, so that it uses a credential plugin.',
-		);
+		throw new InputError(message('auth-provider-removed', context.name, String(name)));
 	}
 
 	// Refreshing would spend a refresh token that only kubectl can save back.

@@ -1,6 +1,6 @@
 import type {ApiObject} from '../api/objects.ts';
 import {AccessError, ApiError, hasStatus, messageOf} from '../base/errors.ts';
-import {message} from '../base/message.ts';
+import {message, type Message} from '../base/message.ts';
 import type {Kind} from '../api/kinds.ts';
 import type {WriteOptions} from '../cluster/cluster.ts';
 import type {Client, Request} from './client.ts';
@@ -10,8 +10,8 @@ import {Patience, type Linked} from './patience.ts';
 import type {Queries} from './queries.ts';
 
 type Write = {
-	/** Such as `patch Node worker-1`. */
-	readonly title: string;
+	/** Such as "patch Node worker-1". */
+	readonly title: Message;
 	readonly request: Request;
 	readonly kind: Kind | undefined;
 	readonly namespace: string | undefined;
@@ -30,12 +30,12 @@ type Write = {
 type Stored = ApiObject | undefined;
 
 const unknownOutcome = ({title}: Write, cause: unknown) =>
-	new AccessError(`The outcome of the request to ${title} is unknown. ${messageOf(cause)}`, message('see-leftovers'));
+	new AccessError(message('write-outcome-unknown', title, messageOf(cause)));
 
 /** A write on a version that has been succeeded can no longer land. */
 const conflictOf = ({title, basis}: Write, stored: Stored) =>
 	basis && stored && stored.metadata.resourceVersion !== basis
-		? new ApiError(409, `Could not ${title}: it has been changed in the meantime.`)
+		? new ApiError(409, message('write-overtaken', title))
 		: undefined;
 
 /** Sends writes only while the state can be trusted, each at most once in effect, and waits for the state to show them. */
@@ -125,10 +125,7 @@ export class Delivery {
 		await patience.untilCurrent();
 		const {link} = this.cluster;
 		if (link.status === 'stale') {
-			throw new AccessError(
-				`Did not ${title}: the view of the cluster is stale. ${link.reason}`,
-				message('see-leftovers'),
-			);
+			throw new AccessError(message('write-unsent', title, link.reason));
 		}
 	}
 

@@ -2,6 +2,8 @@ import {Buffer} from 'node:buffer';
 import {once} from 'node:events';
 import net, {type Socket} from 'node:net';
 import tls from 'node:tls';
+import {AccessError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {addressOf, type Route} from './route.ts';
 
 export type TlsSettings = Pick<tls.ConnectionOptions, 'ca' | 'cert' | 'key' | 'rejectUnauthorized' | 'servername'>;
@@ -54,7 +56,7 @@ async function httpTunnel(server: URL, proxy: URL, signal: AbortSignal): Promise
 	const [{statusCode}, socket] = (await once(tunnel, 'connect')) as [{statusCode: number}, Socket];
 	if (statusCode !== 200) {
 		socket.destroy();
-		throw new Error(`the proxy answered ${statusCode}`);
+		throw new AccessError(message('link-proxy-refused', statusCode));
 	}
 
 	return socket.setNoDelay();

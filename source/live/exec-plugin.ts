@@ -6,6 +6,7 @@ import process from 'node:process';
 import {text} from 'node:stream/consumers';
 import type {CredentialStatus} from '@kubernetes/client-node/dist/exec_auth.js';
 import {AccessError, messageOf} from '../base/errors.ts';
+import {message, type Message, type Sayable} from '../base/message.ts';
 import {loadYaml} from '../files/yaml.ts';
 import type {Context} from './kubeconfig.ts';
 
@@ -67,11 +68,8 @@ function launch(context: Context, exec: ExecConfig, {authority, signal}: Launch)
 /** Runs a credential plugin once. Client-node's own launcher hides a plugin's prompts, and cannot be stopped. */
 export async function runExecPlugin(context: Context, options: Launch): Promise<Partial<CredentialStatus>> {
 	const exec = context.user?.exec as ExecConfig;
-	const failure = (what: string, hint?: string) =>
-		new AccessError(
-			`The credential plugin "${exec.command}" of context "${context.name}" ${what}`,
-			hint ?? `Log in again, then check with: kubectl --context ${context.name} get nodes`,
-		);
+	const failure = (what: Message, hint?: Sayable) =>
+		new AccessError(message('plugin-trouble', String(exec.command), context.name, what), hint);
 
 	const run = async () => {
 		const child = launch(context, exec, options);
@@ -85,16 +83,16 @@ export async function runExecPlugin(context: Context, options: Launch): Promise<
 
 	const {output, complaint, ending} = await run().catch((error: unknown) => {
 		throw error instanceof Error && error.name === 'AbortError'
-			? failure('did not finish in time.')
-			: failure(`could not be run: ${messageOf(error)}.`, exec.installHint ?? 'Install it, or put it on the PATH.');
+			? failure(message('plugin-slow'))
+			: failure(message('plugin-not-run', messageOf(error)), exec.installHint ?? message('plugin-install'));
 	});
 	if (ending !== 0) {
-		throw failure(`failed: ${complaint.trim().slice(-500) || `it ended with ${ending}.`}`);
+		throw failure(message('plugin-failed', complaint.trim().slice(-500), String(ending)));
 	}
 
 	const status = readStatus(output);
 	if (!status) {
-		throw failure('printed no ExecCredential with a token or a certificate.');
+		throw failure(message('plugin-no-credential'));
 	}
 
 	return status;

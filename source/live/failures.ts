@@ -1,11 +1,12 @@
 import {AccessError, ApiError, hasStatus, InputError, messageOf, type ApiErrorDetails} from '../base/errors.ts';
+import {message, type Message} from '../base/message.ts';
 import type {Context} from './kubeconfig.ts';
 import type {Route} from './route.ts';
 
 /** Nothing was heard for too long. */
-export class SilenceError extends Error {
+export class SilenceError extends AccessError {
 	constructor(readonly since: number) {
-		super(`no answer for ${Math.round((Date.now() - since) / 1000)} s`);
+		super(message('link-silent', Math.round((Date.now() - since) / 1000)));
 	}
 }
 
@@ -21,11 +22,10 @@ type Fault = {
 /** A request got no answer, or only part of one. */
 export class LinkError extends AccessError {
 	constructor(
-		message: string,
-		hint: string,
+		text: Message,
 		readonly fault: Fault,
 	) {
-		super(message, hint);
+		super(text);
 	}
 }
 
@@ -35,65 +35,46 @@ export type Status = {
 	readonly details?: ApiErrorDetails;
 };
 
-const plainCauses = new Map([
-	['ECONNREFUSED', 'the connection was refused'],
-	['ECONNRESET', 'the connection was reset'],
-	['EPIPE', 'the connection was closed'],
-	['ENOTFOUND', 'the name does not resolve'],
-	['EAI_AGAIN', 'the name does not resolve'],
-	['EHOSTUNREACH', 'there is no route to it'],
-	['ENETUNREACH', 'there is no route to it'],
+const plainCauses = new Map<string, `link-${'refused' | 'reset' | 'closed' | 'unresolved' | 'no-route'}`>([
+	['ECONNREFUSED', 'link-refused'],
+	['ECONNRESET', 'link-reset'],
+	['EPIPE', 'link-closed'],
+	['ENOTFOUND', 'link-unresolved'],
+	['EAI_AGAIN', 'link-unresolved'],
+	['EHOSTUNREACH', 'link-no-route'],
+	['ENETUNREACH', 'link-no-route'],
 ]);
 
 const codeOf = (error: unknown) => (error instanceof Error && 'code' in error ? String(error.code) : '');
 
 export function linkFailure({name}: Context, {server, proxy}: Route, error: unknown, wasSent: boolean): Error {
 	const code = codeOf(error);
-	const cause = plainCauses.get(code) ?? messageOf(error);
-	const wasTurnedAway = code === 'ERR_HTTP2_GOAWAY_SESSION' || cause.endsWith('NGHTTP2_REFUSED_STREAM');
-	const since = error instanceof SilenceError ? error.since : Date.now();
-	const fault = {wasSent: wasSent && !wasTurnedAway, wasTurnedAway, since};
-	const where = `context "${name}" at ${server.origin}${proxy ? ` through the proxy ${proxy.host}` : ''}`;
+	const plainCause = plainCauses.get(code);
+	const cause = plainCause ? message(plainCause) : messageOf(error);
 	if (code.startsWith('ERR_OSSL')) {
-		return new InputError(
-			`The client certificate or key of context "${name}" cannot be used: ${cause}.`,
-			'Get a fresh kubeconfig for this cluster.',
-		);
+		return new InputError(message('client-certificate-unusable', name, cause));
 	}
 
-	if (/CERT|UNABLE_TO_/v.test(code)) {
-		const hint =
-			code === 'ERR_TLS_CERT_ALTNAME_INVALID'
-				? "Use one of the certificate's names in the kubeconfig's server or tls-server-name."
-				: 'If the cluster was recreated or its certificates renewed, get a fresh kubeconfig for it.';
-		return new LinkError(`The certificate of ${where} is not trusted: ${cause}.`, hint, fault);
-	}
-
-	return new LinkError(
-		`${wasSent ? 'Lost the connection to' : 'Cannot reach'} ${where}: ${cause}.`,
-		'Check that the cluster is running and reachable (VPN, proxy), or choose another with --context.',
-		fault,
-	);
+	const wasTurnedAway =
+		code === 'ERR_HTTP2_GOAWAY_SESSION' || (typeof cause === 'string' && cause.endsWith('NGHTTP2_REFUSED_STREAM'));
+	const since = error instanceof SilenceError ? error.since : Date.now();
+	const where = message('context-address', name, server.origin, proxy?.host);
+	const text = /CERT|UNABLE_TO_/v.test(code)
+		? message('server-untrusted', where, cause, code === 'ERR_TLS_CERT_ALTNAME_INVALID')
+		: message('server-unreachable', where, cause, wasSent);
+	return new LinkError(text, {wasSent: wasSent && !wasTurnedAway, wasTurnedAway, since});
 }
 
-export function statusFailure({name}: Context, {code = 500, message = '', details}: Status): Error {
+export function statusFailure({name}: Context, {code = 500, message: answer = '', details}: Status): Error {
 	if (code === 401) {
-		return new AccessError(
-			`The server of context "${name}" rejected your credentials.`,
-			`They may have expired. Log in again, then check with: kubectl --context ${name} get nodes`,
-		);
+		return new AccessError(message('credentials-rejected', name));
 	}
 
 	// Admission refuses with 403 too, and more rights would not help there.
-	const isDenial = code === 403 && message.includes(' cannot ') && message.includes('User "');
-	const hint = isDenial
-		? `See your rights with: kubectl --context ${name} auth can-i --list. Roles to ask for are in docs/connecting.md.`
-		: undefined;
+	const isDenial = code === 403 && answer.includes(' cannot ') && answer.includes('User "');
+	const hint = isDenial ? message('see-your-rights') : undefined;
 	// A gateway may call its timeout a 408.
-	return new ApiError(code === 408 ? 504 : code, message || `The server of context "${name}" answered ${code}.`, {
-		...details,
-		hint,
-	});
+	return new ApiError(code === 408 ? 504 : code, answer || message('server-answered', name, code), {...details, hint});
 }
 
 /** From the server or a gateway before it: the request may or may not have been carried out. */

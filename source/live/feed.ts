@@ -1,6 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {ApiObject} from '../api/objects.ts';
 import {ApiError, hasStatus, KubedrillError} from '../base/errors.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {keyOf, kinds, type Kind} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
 import type {AnyRecord} from '../api/records.ts';
@@ -30,7 +31,7 @@ export class Feed {
 	/** How many objects the listing under way will bring. */
 	expected: number | undefined;
 	/** Set from the moment that changes may be missing until they have been caught up. */
-	stale: {readonly since: number; readonly reason: string} | undefined;
+	stale: {readonly since: number; readonly reason: Sayable} | undefined;
 	/** Why none of this kind can be seen. */
 	denial: ApiError | undefined;
 	/** Set if only one namespace may be read. */
@@ -110,11 +111,11 @@ export class Feed {
 		const {isNamespaced} = kinds[this.kind];
 		if (hasStatus(error, 403) && isNamespaced && this.#namespace === undefined) {
 			this.#namespace = this.client.context.namespace;
-			this.state.gaps.set(this.kind, `your rights cover only namespace ${this.#namespace}`);
+			this.state.gaps.set(this.kind, message('gap-one-namespace', this.#namespace));
 		} else if (hasStatus(error, 403, 404)) {
 			this.denial = error;
 			this.isListed = true;
-			this.state.gaps.set(this.kind, error.status === 403 ? 'you may not list them' : 'the server does not serve them');
+			this.state.gaps.set(this.kind, message(error.status === 403 ? 'gap-may-not-list' : 'gap-not-served'));
 		} else if (this.#isPassing(error) && failures <= (isThrottled(error) ? leastThrottledRetries : mostFirstRetries)) {
 			await this.#pause(retryDelay(error, failures));
 		} else {
@@ -131,7 +132,7 @@ export class Feed {
 		// A later denial may pass: a restarted server has yet to read its roles.
 		if (hasStatus(error, 403) && this.#isFirstWatch) {
 			this.denial = error;
-			this.state.gaps.set(this.kind, 'you may list but not watch them, so their changes do not show');
+			this.state.gaps.set(this.kind, message('gap-may-not-watch'));
 			if (!vitalKinds.has(this.kind)) {
 				this.listener.updated();
 				return;
@@ -144,7 +145,10 @@ export class Feed {
 		}
 
 		const since = this.stale?.since ?? (error instanceof LinkError ? error.fault.since : Date.now());
-		this.stale = {since, reason: error instanceof ApiError ? `Watching ${resource}: ${error.message}` : error.message};
+		this.stale = {
+			since,
+			reason: error instanceof ApiError ? message('watch-failed', resource, error.text) : error.text,
+		};
 		this.listener.updated();
 	}
 

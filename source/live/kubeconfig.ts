@@ -12,8 +12,8 @@ import {
 } from '@kubernetes/client-node/dist/config_types.js';
 import {unique} from '../base/collections.ts';
 import {InputError, messageOf} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {isFields, type Fields} from '../base/fields.ts';
-import {listed} from '../base/text.ts';
 import {readText} from '../files/text.ts';
 import {loadYaml} from '../files/yaml.ts';
 
@@ -42,26 +42,25 @@ type EntryType = 'context' | 'cluster' | 'user';
 type Kubeconfig = {readonly file: string; readonly current: string} & Readonly<Record<EntryType, readonly Entry[]>>;
 
 const mostMegabytes = 16;
-const checkHint = 'Check it with: kubectl config view';
 
 function entriesOf(document: Fields, type: EntryType, file: string): Entry[] {
 	const items = document[`${type}s`] ?? [];
 	if (!Array.isArray(items)) {
-		throw new TypeError(`"${type}s" is not a list`);
+		throw new InputError(message('kubeconfig-not-list', file, type));
 	}
 
 	const entries = items
 		.filter((item) => isFields(item))
 		.map(({name = '', [type]: fields}) => {
 			if (typeof name !== 'string') {
-				throw new TypeError(`the name of a ${type} is not text; put it in quotes`);
+				throw new InputError(message('kubeconfig-name-not-text', file, type));
 			}
 
 			return {name, fields: isFields(fields) ? fields : {}, file};
 		});
 	const repeated = entries.find(({name}, index) => entries.findIndex((entry) => entry.name === name) < index);
 	if (repeated) {
-		throw new TypeError(`it defines the ${type} "${repeated.name}" twice`);
+		throw new InputError(message('kubeconfig-name-twice', file, type, repeated.name));
 	}
 
 	return entries;
@@ -69,17 +68,13 @@ function entriesOf(document: Fields, type: EntryType, file: string): Entry[] {
 
 async function readKubeconfig(file: string): Promise<Kubeconfig> {
 	const document = loadYaml(await readText(file, mostMegabytes), file)[0] ?? {};
-	try {
-		const current = isFields(document) && (document['current-context'] ?? '');
-		if (!isFields(document) || typeof current !== 'string') {
-			throw new TypeError('it is not a map with contexts, clusters and users');
-		}
-
-		const entries = (type: EntryType) => entriesOf(document, type, file);
-		return {file, current, context: entries('context'), cluster: entries('cluster'), user: entries('user')};
-	} catch (error) {
-		throw new InputError(`Cannot read the kubeconfig ${file}: ${messageOf(error)}.`, checkHint);
+	const current = isFields(document) && (document['current-context'] ?? '');
+	if (!isFields(document) || typeof current !== 'string') {
+		throw new InputError(message('kubeconfig-not-map', file));
 	}
+
+	const entries = (type: EntryType) => entriesOf(document, type, file);
+	return {file, current, context: entries('context'), cluster: entries('cluster'), user: entries('user')};
 }
 
 function filesOf({kubeconfig, env = process.env}: ContextChoice): string[] {
@@ -104,14 +99,9 @@ function chooseEntry(configs: readonly Kubeconfig[], asked: string | undefined):
 		return entry;
 	}
 
-	const files = configs.map(({file}) => file).join(', ') || 'any kubeconfig';
+	const files = configs.map(({file}) => file).join(', ');
 	const names = unique(configs.flatMap((config) => config.context.map(({name}) => name)));
-	throw new InputError(
-		name ? `There is no context "${name}" in ${files}.` : `No current context is set in ${files}.`,
-		names.length > 0
-			? `Choose one with --context: ${listed(names, 12)}.`
-			: 'Name a kubeconfig with --kubeconfig or KUBECONFIG, or try --demo.',
-	);
+	throw new InputError(message('no-such-context', name, files, names));
 }
 
 function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry) {
@@ -120,7 +110,7 @@ function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry
 		// Client-node would read this misspelling of `tokenFile`, which kubectl ignores.
 		const [value] = entry ? read([{name: entryName, [type]: {...entry.fields, 'token-file': undefined}}]) : [];
 		if (!entry || !value) {
-			throw new TypeError(`its ${type} "${entryName}" is not defined`);
+			throw new InputError(message('context-part-undefined', type, entryName));
 		}
 
 		return {...value, fields: entry.fields, folder: path.dirname(path.resolve(entry.file))};
@@ -134,8 +124,9 @@ function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry
 			user: context?.user ? section('user', context.user, newUsers) : undefined,
 		};
 	} catch (error) {
-		const reason = messageOf(error).replace(/^\w+\[0\]\./v, '');
-		throw new InputError(`The context "${name}" in ${file} is incomplete: ${reason}.`, checkHint);
+		const reason = messageOf(error);
+		const own = typeof reason === 'string' ? reason.replace(/^\w+\[0\]\./v, '') : reason;
+		throw new InputError(message('context-incomplete', name, file, own));
 	}
 }
 

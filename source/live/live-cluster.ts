@@ -1,5 +1,6 @@
 import type {ApiObject} from '../api/objects.ts';
 import {AccessError, ApiError, messageOf, RefusalError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {kindNames, type Kind, type Reference} from '../api/kinds.ts';
 import type {Resources} from '../api/quantity.ts';
 import type {Pod} from '../api/records.ts';
@@ -143,10 +144,7 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 	}
 
 	async setPower(node: string): Promise<void> {
-		throw new RefusalError(
-			`The machine of ${node} cannot be stopped or started from here.`,
-			'Rehearse it with --twin.',
-		);
+		throw new RefusalError(message('no-power-switch', node));
 	}
 
 	close(): void {
@@ -197,10 +195,9 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 		this.#scheduleUpdate();
 	}
 
-	#unreadable({status, message, hint}: ApiError): AccessError {
+	#unreadable({status, text, hint}: ApiError): AccessError {
 		const {name, origin} = this.identity;
-		const next = status === 404 ? `Check that ${origin} is the address of a Kubernetes API.` : 'Try again in a moment.';
-		return new AccessError(`Cannot read context "${name}": ${message}`, hint ?? next);
+		return new AccessError(message('context-unreadable', name, text, status === 404 ? origin : undefined), hint);
 	}
 
 	async #loadVersion(): Promise<void> {

@@ -1,5 +1,6 @@
 import type {ApiObject, Quantities} from '../api/objects.ts';
 import {hasStatus, InputError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {kinds, knownKind, type Reference} from '../api/kinds.ts';
 import {parseResources, sumResources, type Resources} from '../api/quantity.ts';
 import type {ClusterEvent, Right} from '../cluster/cluster.ts';
@@ -123,17 +124,11 @@ export class Queries {
 		);
 		const found = group?.resources?.find((resource) => resource.kind === kind && !resource.name.includes('/'));
 		if (!found) {
-			throw new InputError(
-				`Context "${this.client.context.name}" has no kind ${kind} in ${apiVersion}.`,
-				'Check its apiVersion and kind against: kubectl api-resources',
-			);
+			throw new InputError(message('kind-not-served', this.client.context.name, kind, apiVersion));
 		}
 
 		if (!found.namespaced) {
-			throw new InputError(
-				`A ${kind} belongs to no namespace, so undo could not find it again.`,
-				'Create it beforehand with kubectl.',
-			);
+			throw new InputError(message('kind-not-namespaced', kind));
 		}
 
 		return {apiVersion, resource: found.name, isNamespaced: true};

@@ -1,5 +1,6 @@
 import {BlockList, isIP} from 'node:net';
 import {InputError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import type {Context, Environment} from './kubeconfig.ts';
 
 /** Where a context's requests go. */
@@ -64,14 +65,11 @@ function proxyFromEnvironment(server: URL, env: Environment): string | undefined
 }
 
 export function routeOf({name, cluster, user, env}: Context): Route {
-	const parse = (what: string, text: string, schemes: readonly [string, ...string[]]) => {
+	const parse = (what: 'server' | 'proxy', text: string, schemes: readonly [string, ...string[]]) => {
 		const whole = text.includes('://') ? text : `${schemes[0]}://${text}`;
 		const url = URL.canParse(whole) ? new URL(whole) : undefined;
 		if (!url || !schemes.includes(url.protocol.slice(0, -1))) {
-			throw new InputError(
-				`The ${what} of context "${name}" is not a usable address.`,
-				`Write it like ${schemes[0]}://host:port. The schemes are ${schemes.join(', ')}.`,
-			);
+			throw new InputError(message('address-unusable', name, what, schemes));
 		}
 
 		return url;

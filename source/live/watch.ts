@@ -1,5 +1,7 @@
 import {StringDecoder} from 'node:string_decoder';
 import type {ApiObject} from '../api/objects.ts';
+import {AccessError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import type {Client} from './client.ts';
 import {SilenceError, statusFailure, type Status} from './failures.ts';
 import {afterSilence} from './timing.ts';
@@ -54,6 +56,6 @@ export async function watch(
 	}
 
 	if (rest || performance.now() - startedAt < duration * 0.95) {
-		throw client.lost(new Error('a watch ended early'));
+		throw client.lost(new AccessError(message('link-watch-ended')));
 	}
 }

@@ -1,6 +1,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {ApiMetadata, ApiObject} from '../api/objects.ts';
 import {isFields, type Fields} from '../base/fields.ts';
+import {message} from '../base/message.ts';
 import {keyOf, knownKind, type Reference} from '../api/kinds.ts';
 import type {Pod} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -8,6 +9,8 @@ import {fieldManager, type RemovalOptions, type WriteOptions} from '../cluster/c
 import type {Client, Request} from './client.ts';
 import type {Delivery} from './delivery.ts';
 import {collectionPath, objectPath} from './paths.ts';
+
+type Verb = 'create' | 'replace' | 'patch' | 'delete' | 'evict';
 
 /** Whether `stored` has all that a manifest or a merge patch asks for. The server may have added defaults. */
 function holds(stored: unknown, asked: unknown): boolean {
@@ -39,8 +42,8 @@ const deleteOptions = (uid: string | undefined, {isDryRun, gracePeriodSeconds}: 
 	gracePeriodSeconds,
 });
 
-const targetOf = (reference: Reference, verb: string) => ({
-	title: `${verb} ${reference.kind} ${keyOf(reference)}`,
+const targetOf = (reference: Reference, verb: Verb) => ({
+	title: message('write-title', verb, reference.kind, keyOf(reference)),
 	kind: reference.kind,
 	namespace: reference.namespace,
 	readPath: objectPath(reference),
@@ -98,14 +101,14 @@ export class Writer {
 		await this.#remove(pod, 'evict', {method: 'POST', path: `${objectPath(pod)}/eviction`, body}, options);
 	}
 
-	async #locate(object: ApiObject, verb: string, {signal}: WriteOptions) {
+	async #locate(object: ApiObject, verb: Verb, {signal}: WriteOptions) {
 		this.client.assertWritable();
 		const resource = await this.delivery.queries.resourceOf(object, signal);
 		const {name, generateName, namespace: given = this.client.context.namespace} = object.metadata;
 		const namespace = resource.isNamespaced ? given : undefined;
 		const collection = collectionPath(resource, namespace);
 		return {
-			title: `${verb} ${object.kind} ${keyOf({namespace, name: name ?? `${generateName}…`})}`,
+			title: message('write-title', verb, object.kind, keyOf({namespace, name: name ?? `${generateName}…`})),
 			kind: knownKind(object),
 			namespace,
 			collection,
@@ -113,7 +116,7 @@ export class Writer {
 		};
 	}
 
-	async #remove(reference: Reference & {uid?: string}, verb: string, request: Request, options: WriteOptions) {
+	async #remove(reference: Reference & {uid?: string}, verb: Verb, request: Request, options: WriteOptions) {
 		const current = () => this.state.get(reference.kind, keyOf(reference));
 		const uid = reference.uid ?? current()?.uid;
 		const write = {

@@ -50,7 +50,7 @@ test('a server without a scheme is https if it has a certificate authority', (t)
 });
 
 test('an unusable proxy is refused without showing its password', (t) => {
-	t.throws(() => route('https://api.example.com', {HTTPS_PROXY: 'ftp://me:secret@proxy.example'}), {
-		message: 'The proxy of context "lab" is not a usable address.',
-	});
+	const unusable = () => route('https://api.example.com', {HTTPS_PROXY: 'ftp://me:secret@proxy.example'});
+	const {text} = t.throws(unusable, {code: 'address-unusable'});
+	t.notRegex(JSON.stringify(text.facts), /secret/v);
 });

@@ -3,7 +3,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {kindNames} from '../../source/api/kinds.ts';
 import {AccessError, InputError} from '../../source/base/errors.ts';
-import {adviceOf} from '../../source/words/say.ts';
+import {adviceOf, say} from '../../source/words/say.ts';
 import {createAuthority, createChain} from '../support/control-plane/certificates.js';
 import {base64, kubeconfigWith, openLive} from '../support/live.js';
 import {startProxy, startTunnel} from '../support/proxy.js';
@@ -112,8 +112,8 @@ realTest('a plugin whose tokens are all rejected is not launched again and again
 	const proxy = await startProxy(t, cluster);
 	proxy.intercept(/nodes\/node-a/v, (exchange) => exchange.answer(401), 4);
 	const {live, launches} = await openWithPlugin(t, {...cluster, server: proxy.server}, [{token: cluster.token}]);
-	await t.throwsAsync(live.fetch(nodeA), {message: /rejected your credentials/v});
-	await t.throwsAsync(live.fetch(nodeA), {message: /rejected your credentials/v});
+	await t.throwsAsync(live.fetch(nodeA), {code: 'credentials-rejected'});
+	await t.throwsAsync(live.fetch(nodeA), {code: 'credentials-rejected'});
 	t.is(launches().length, 2);
 });
 
@@ -147,7 +147,8 @@ realTest('an impersonated user acts with that user’s groups and no more', asyn
 		t,
 		await open(t, direct(cluster), {token: cluster.token, as: 'x', 'as-groups': ['a', 'system:masters']}),
 	);
-	await t.throwsAsync(open(t, direct(cluster), {token: cluster.token, as: 'x'}), {message: /User "x" cannot list/v});
+	const {text} = await t.throwsAsync(open(t, direct(cluster), {token: cluster.token, as: 'x'}));
+	t.regex(say(text), /User "x" cannot list/v);
 });
 
 for (const protocol of ['http2', 'http1', 'plain']) {
@@ -199,7 +200,7 @@ realTest('an intermediate authority is trusted, for what it signed and no more',
 	const {server} = await startProxy(t, cluster, {identity});
 	await assertWorks(t, await open(t, direct({server, ca: intermediate}), {token: cluster.token}));
 	const other = await createChain();
-	await t.throwsAsync(open(t, direct({server, ca: other.intermediate}), {}), {message: /not trusted/v});
+	await t.throwsAsync(open(t, direct({server, ca: other.intermediate}), {}), {code: 'server-untrusted'});
 });
 
 realTest('a token may end in a newline, and a plugin may print YAML', async (t, cluster) => {
@@ -256,8 +257,10 @@ const failures = [
 
 realTest('each failure to connect has one message that names the context, and a next step', async (t, cluster) => {
 	for (const [title, {server, user = {token: cluster.token}, files}, instanceOf, message, hint] of failures) {
-		const error = await t.throwsAsync(open(t, direct(cluster, server), user, {files}), {instanceOf, message}, title);
-		t.regex(error.message, /context "lab"/iv, title);
+		const error = await t.throwsAsync(open(t, direct(cluster, server), user, {files}), {instanceOf}, title);
+		t.regex(say(error.text), message, title);
+		t.regex(say(error.text), /context "lab"/iv, title);
+		t.regex(say(error.text, 'fr'), /contexte « lab »/v, title);
 		t.regex(adviceOf(error), hint, title);
 	}
 });
@@ -266,7 +269,7 @@ realTest('each failure to connect has one message that names the context, and a 
 realTest('a rejected token is an error and not a crash, however often it is tried', async (t, cluster) => {
 	const kubeconfig = kubeconfigWith(direct(cluster), {token: 'wrong'});
 	for (let attempt = 0; attempt < 200; attempt++) {
-		await t.throwsAsync(openLive(t, {kubeconfig}), {message: /rejected your credentials/v});
+		await t.throwsAsync(openLive(t, {kubeconfig}), {code: 'credentials-rejected'});
 	}
 });
 
@@ -274,19 +277,18 @@ realTest('an address that is not a Kubernetes API is named as such', async (t, c
 	const proxy = await startProxy(t, cluster);
 	proxy.intercept(/^/v, (exchange) => exchange.answer(404), kindNames.length + 1);
 	const error = await t.throwsAsync(openLive(t, proxy), {instanceOf: AccessError});
-	t.regex(error.hint, /is the address of a Kubernetes API/v);
+	t.regex(adviceOf(error), /is the address of a Kubernetes API/v);
 });
 
 realTest('a server that accepts connections and says nothing is given up', async (t, cluster) => {
 	const proxy = await startProxy(t, cluster);
 	proxy.freeze();
-	await t.throwsAsync(openLive(t, proxy, {timing: {connect: 200}}), {message: /^Cannot reach .*: no answer for/v});
+	const {text} = await t.throwsAsync(openLive(t, proxy, {timing: {connect: 200}}), {code: 'server-unreachable'});
+	t.is(text.facts[1].code, 'link-silent');
 });
 
 realTest('a dead server is reported', async (t, cluster) => {
 	await cluster.stopApiServer();
-	await t.throwsAsync(openLive(t, cluster), {
-		instanceOf: AccessError,
-		message: `Cannot reach context "${cluster.context}" at ${cluster.server}: the connection was refused.`,
-	});
+	const {text} = await t.throwsAsync(openLive(t, cluster), {instanceOf: AccessError});
+	t.is(say(text), `Cannot reach context "${cluster.context}" at ${cluster.server}: the connection was refused.`);
 });

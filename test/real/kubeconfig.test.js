@@ -4,6 +4,7 @@ import test from 'ava';
 import {stringify} from 'yaml';
 import {chooseContext} from '../../source/live/kubeconfig.ts';
 import {InputError} from '../../source/base/errors.ts';
+import {say} from '../../source/words/say.ts';
 import {spawnProgram} from '../support/cli.js';
 import {findBinaries} from '../support/control-plane/binaries.js';
 import {folderWith} from '../support/live.js';
@@ -77,17 +78,27 @@ const cases = [
 	['a file may have a BOM and CRLF', {a: `\uFEFF${stringify(a).replaceAll('\n', '\r\n')}`}, {}, 'a'],
 	['a file may be UTF-16', {a: Buffer.from(`\uFEFF${stringify(a)}`, 'utf16le')}, {}, 'a'],
 	['only the first document counts', {a: `${stringify(a)}---\n${stringify(b)}`}, {}, 'a'],
-	['no current context is an error', {a: config('a', unset)}, {}, /No current context/v],
-	['an undefined current context is an error', {first: {'current-context': 'x'}, b}, {}, /no context "x"/v],
-	['an unknown --context is an error', {a}, {context: 'x'}, /no context "x"/v],
-	['--context without any kubeconfig is an error', {}, {context: 'x'}, /no context "x"/v],
-	['--kubeconfig is not merged', {a, b}, {kubeconfig: 'b', context: 'a'}, /no context "a"/v],
-	['a missing --kubeconfig is an error', {a}, {kubeconfig: 'gone'}, /Cannot read .*gone/v],
-	['an undefined cluster is an error', {a: config('a', {clusters: []})}, {}, /cluster "a" is not defined/v],
-	['an undefined user is an error', {a: config('a', {users: []})}, {}, /user "a" is not defined/v],
-	['a name repeated in one file is an error', {a: config('a', {users: [user('a'), user('a')]})}, {}, /twice/v],
-	['a broken file is an error, though another would do', {broken: 'clusters: [', a}, {}, /broken:1/v],
-	['a file that is no kubeconfig is an error', {text: 'hello', a}, {}, /Cannot read the kubeconfig/v],
+	['no current context is an error', {a: config('a', unset)}, {}, {code: 'no-such-context'}],
+	['an undefined current context is an error', {first: {'current-context': 'x'}, b}, {}, {code: 'no-such-context'}],
+	['an unknown --context is an error', {a}, {context: 'x'}, {code: 'no-such-context'}],
+	['--context without any kubeconfig is an error', {}, {context: 'x'}, {code: 'no-such-context'}],
+	['--kubeconfig is not merged', {a, b}, {kubeconfig: 'b', context: 'a'}, {code: 'no-such-context'}],
+	['a missing --kubeconfig is an error', {a}, {kubeconfig: 'gone'}, {says: /gone/v}],
+	[
+		'an undefined cluster is an error',
+		{a: config('a', {clusters: []})},
+		{},
+		{code: 'context-incomplete', says: /cluster "a"/v},
+	],
+	['an undefined user is an error', {a: config('a', {users: []})}, {}, {code: 'context-incomplete', says: /user "a"/v}],
+	[
+		'a name repeated in one file is an error',
+		{a: config('a', {users: [user('a'), user('a')]})},
+		{},
+		{code: 'kubeconfig-name-twice'},
+	],
+	['a broken file is an error, though another would do', {broken: 'clusters: [', a}, {}, {says: /broken:1/v}],
+	['a file that is no kubeconfig is an error', {text: 'hello', a}, {}, {code: 'kubeconfig-not-map'}],
 	['no kubeconfig at all is no context', {}, {}, undefined],
 	['a KUBECONFIG of missing files does not fall back', {'.kube/config': a}, {list: ['gone']}, undefined],
 ];
@@ -133,8 +144,10 @@ for (const [title, files, {list = Object.keys(files), kubeconfig, context}, expe
 		const env = {HOME: folder, KUBECONFIG: list.map((name) => inFolder(name)).join(path.delimiter)};
 		const choice = {env, context, kubeconfig: inFolder(kubeconfig)};
 		const kubectls = await askKubectl(choice, folder);
-		if (expected instanceof RegExp) {
-			await t.throwsAsync(chooseContext(choice), {instanceOf: InputError, message: expected});
+		if (typeof expected === 'object') {
+			const {says = /./v, ...kind} = expected;
+			const {text} = await t.throwsAsync(chooseContext(choice), {instanceOf: InputError, ...kind});
+			t.regex(say(text), says);
 			t.is(kubectls, undefined);
 		} else {
 			const ours = await chooseContext(choice);

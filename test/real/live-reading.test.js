@@ -98,7 +98,7 @@ realTest('a network that goes silent is stale since it was last heard', async (t
 	await changeBehindItsBack(cluster);
 	const {since, reason} = await linkBecomes(live, 'stale');
 	t.true(since <= frozenAt + 50);
-	t.regex(reason, /no answer for/v);
+	t.is(reason.facts[1].code, 'link-silent');
 	proxy.thaw();
 	await assertCaughtUp(t, live, cluster);
 });
@@ -136,7 +136,7 @@ realTest('429 is retried no sooner than Retry-After', async (t, cluster) => {
 	await assertCaughtUp(t, live, cluster);
 	const [, refused, retried] = proxy.requests(podWatch);
 	t.true(retried.at - refused.at >= 990);
-	t.true(live.links.some(({reason}) => reason?.includes('Too many requests')));
+	t.true(live.links.some(({reason}) => reason?.facts.includes('Too many requests')));
 });
 
 realTest('pages: progress, compression, and a listing that starts again when its token expires', async (t, cluster) => {
@@ -171,7 +171,7 @@ realTest('a restart of the API server is stale while it lasts', async (t, cluste
 	const live = await openLive(t, cluster);
 	await cluster.stopApiServer();
 	const {since} = await linkBecomes(live, 'stale');
-	await waitFor(() => live.link.reason.includes('the connection was refused'));
+	await waitFor(() => live.link.reason.facts[1].code === 'link-refused');
 	t.is(live.link.since, since);
 
 	await cluster.startApiServer();

@@ -88,9 +88,9 @@ realTest('any namespaced kind can be created, but no unknown or cluster-wide one
 	const create = (apiVersion, kind) => live.create({apiVersion, kind, metadata: {name: 'x'}});
 	await t.throwsAsync(create('rbac.authorization.k8s.io/v1', 'ClusterRole'), {
 		instanceOf: InputError,
-		message: /undo/v,
+		code: 'kind-not-namespaced',
 	});
-	await t.throwsAsync(create('example.com/v1', 'Service'), {instanceOf: InputError, message: /no kind Service/v});
+	await t.throwsAsync(create('example.com/v1', 'Service'), {instanceOf: InputError, code: 'kind-not-served'});
 });
 
 realTest('events come oldest first, and usage needs the metrics API', async (t, cluster) => {
@@ -183,7 +183,7 @@ realTest('a lost creation does not claim an object that was already there', asyn
 
 realTest('a lost write that cannot be checked or safely repeated has an unknown outcome', async (t, cluster) => {
 	const {proxy, live} = await prepare(t, cluster);
-	const unknown = {instanceOf: AccessError, message: /^The outcome of the request to .* is unknown/v};
+	const unknown = {instanceOf: AccessError, code: 'write-outcome-unknown'};
 	proxy.intercept(/^POST/v, (exchange) => exchange.loseReply());
 	await t.throwsAsync(live.create(configMap({generateName: 'map-'})), unknown);
 	proxy.intercept(/^PATCH/v, (exchange) => exchange.loseRequest());
@@ -236,7 +236,7 @@ realTest('a write waits while the link is stale', async (t, cluster) => {
 realTest('a write fails unsent if the link stays stale', async (t, cluster) => {
 	const {proxy, live} = await prepare(t, cluster, {timing: {hold: 300, lag: 600}});
 	await makeStale({proxy, live});
-	await t.throwsAsync(live.patch(nodeA, cordon), {instanceOf: AccessError, message: /^Did not patch Node node-a/v});
+	await t.throwsAsync(live.patch(nodeA, cordon), {instanceOf: AccessError, code: 'write-unsent'});
 	t.deepEqual(proxy.requests(writes), []);
 });
 
