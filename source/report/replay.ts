@@ -2,6 +2,7 @@ import type {ReplayCluster} from '../recording/replay.ts';
 import {timeAtZero, timeToRecover} from '../state/readiness.ts';
 import type {Move, Note} from '../state/timeline.ts';
 import {words} from '../words/report/timeline.ts';
+import {common} from '../words/report/common.ts';
 import {table, type Blocks} from './blocks.ts';
 
 const seconds = (milliseconds: number) => Math.round(milliseconds / 100) / 10;
@@ -49,7 +50,7 @@ export function replayReport({identity, start, end, isComplete, wholeTimeline}: 
 }
 
 function eventRow(event: ReturnType<typeof eventOf>): string[] {
-	const time = `+${words.seconds(event.seconds.toFixed(1))}`;
+	const time = `+${common.seconds(event.seconds.toFixed(1))}`;
 	if (event.type === 'note') {
 		return [time, words.verbs.get(event.verb) ?? event.verb, [event.subject, event.detail].filter(Boolean).join('  ')];
 	}
@@ -65,5 +66,5 @@ function eventRow(event: ReturnType<typeof eventOf>): string[] {
 
 export function replayBlocks({cluster, start, seconds, timeline}: ReturnType<typeof replayReport>): Blocks {
 	const rows = timeline.map((event) => eventRow(event));
-	return [`${words.replayOf(cluster)}  ${start}  ${words.seconds(seconds)}`, table([], rows, true)];
+	return [`${words.replayOf(cluster)}  ${start}  ${common.seconds(seconds)}`, table([], rows, true)];
 }

@@ -3,6 +3,7 @@ import {isFinished, isTerminating} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {toleratedSeconds} from '../../api/taints.ts';
 import {words} from '../../words/console/map.ts';
+import {common} from '../../words/report/common.ts';
 import type {Scene} from '../shell/scene.ts';
 import {line, shortened, styled, type Colour, type Line} from '../text/line.ts';
 import {inColourOf} from '../text/theme.ts';
@@ -45,11 +46,11 @@ function countdownOf(pod: Pod, scene: Scene): string | undefined {
 	);
 	const taintedAt = seen?.at ?? Date.parse(taints.find((taint) => taint.effect === 'NoExecute')?.timeAdded ?? '');
 	if (Number.isNaN(taintedAt)) {
-		return `≤${seconds}s`;
+		return `≤${common.seconds(seconds)}`;
 	}
 
 	const left = Math.max(taintedAt, pod.createdAt ?? 0) + seconds * 1000 - scene.clock();
-	return `${Math.max(0, Math.ceil(left / 1000))}s`;
+	return common.seconds(Math.max(0, Math.ceil(left / 1000)));
 }
 
 function runningState(pod: Pod): PodState {

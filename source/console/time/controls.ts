@@ -1,10 +1,10 @@
 import {clamp} from 'es-toolkit';
 import {words} from '../../words/console/shell.ts';
-import {common} from '../../words/report/common.ts';
 import type {Session} from '../shell/session.ts';
 import type {ClusterTab} from '../shell/cluster-tab.ts';
 import {joined, line, type Line} from '../text/line.ts';
 import {accent, bold, gauge, warn} from '../text/theme.ts';
+import {duration} from '../text/time.ts';
 
 /** The share of a recording that one press seeks over. */
 const seekShare = 0.1;
@@ -90,10 +90,7 @@ export function playerLine({player, replay}: ClusterTab, clock: () => number): L
 			player.isPaused ? bold(warn(words.paused)) : replay && accent(words.playing),
 			player.speed !== 1 && accent(`×${player.speed}`),
 			position !== undefined &&
-				line(
-					gauge(length > 0 ? position / length : 1, 12, 'cyan'),
-					` ${common.duration(position)}/${common.duration(length)}`,
-				),
+				line(gauge(length > 0 ? position / length : 1, 12, 'cyan'), ` ${duration(position)}/${duration(length)}`),
 		],
 		' ',
 	);

@@ -1,12 +1,11 @@
 import type {Readiness} from '../../state/readiness.ts';
 import type {Cause, Move, Note} from '../../state/timeline.ts';
-import {common} from '../../words/report/common.ts';
 import {words} from '../../words/report/timeline.ts';
 import {podName, shortName, workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
 import {fitted, joined, line, lineWidth, shortened, styled, type Colour, type Line, type Size} from '../text/line.ts';
 import {bad, bold, faint, good, inColourOf, level, warn} from '../text/theme.ts';
-import {timeOfDay} from '../text/time.ts';
+import {duration, timeOfDay} from '../text/time.ts';
 
 const causeVerbs: Record<Cause, string> = {taint: 'NoExecute', ...words.causes};
 
@@ -35,7 +34,7 @@ function outcome({at, replacement, readyAt, goneAt, pod, cause}: Move, isBrief: 
 	}
 
 	const readiness =
-		readyAt === undefined ? faint(starting) : good(`${isBrief ? '✓' : readyIn} ${common.duration(readyAt - at)}`);
+		readyAt === undefined ? faint(starting) : good(`${isBrief ? '✓' : readyIn} ${duration(readyAt - at)}`);
 	return line('→ ', bold(replacement.node), isBrief ? ' ' : '  ', readiness);
 }
 

@@ -12,6 +12,7 @@ const en = {
 	cancel: 'cancel',
 	close: 'close',
 	duration,
+	seconds: (count: number | string) => `${count}s`,
 	/** In its largest unit only, as kubectl gives an age: `5m`. */
 	age: (milliseconds: number) => prettyMilliseconds(milliseconds, {compact: true}),
 };
@@ -25,6 +26,7 @@ const fr: typeof en = {
 	cancel: 'annuler',
 	close: 'fermer',
 	duration: duree,
+	seconds: (count) => `${String(count).replace('.', ',')} s`,
 	age: (milliseconds) =>
 		duree(milliseconds - (milliseconds % 1000))
 			.split(' ', 2)

@@ -12,7 +12,6 @@ const en = {
 	low: 'low',
 	notReplaced: 'not replaced',
 	readyAfter: (seconds: number) => `, ready after ${seconds}s`,
-	seconds: (count: number | string) => `${count}s`,
 	replayOf: (cluster: string) => `REPLAY of ${cluster}`,
 };
 
@@ -46,7 +45,6 @@ const fr: typeof en = {
 	low: 'min',
 	notReplaced: 'non remplacé',
 	readyAfter: (seconds) => `, prêt après ${duree(seconds * 1000)}`,
-	seconds: (count) => `${String(count).replace('.', ',')} s`,
 	replayOf: (cluster) => `RELECTURE de ${cluster}`,
 };
 
