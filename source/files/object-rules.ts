@@ -28,6 +28,7 @@ import {
 	oneOf,
 	text,
 	time,
+	verbatim,
 	type Rule,
 } from './rules.ts';
 
@@ -52,7 +53,7 @@ const workloadSpec = {
 	template: fields({metadata, spec: podSpec, ...misplaced}, 'spec'),
 	ordinals: fields({start: count}),
 	volumeClaimTemplates: list(fields({metadata: fields({name: text}, 'name')}, 'metadata')),
-	persistentVolumeClaimRetentionPolicy: fields(each(oneOf('', 'Retain', 'Delete'), 'whenScaled', 'whenDeleted')),
+	persistentVolumeClaimRetentionPolicy: fields(each(oneOf('Retain', 'Delete'), 'whenScaled', 'whenDeleted')),
 	podFailurePolicy: fields({rules: list(fields({action: text, onPodConditions: list(fields({type: text}))}))}),
 	...misplaced,
 };
@@ -121,7 +122,7 @@ export const objectRules = new Map<Kind | undefined, Rule>([
 	[
 		'PersistentVolumeClaim',
 		object({
-			spec: fields({accessModes: texts, ...each(text, 'volumeName', 'storageClassName')}),
+			spec: fields({accessModes: texts, volumeName: text, storageClassName: verbatim}),
 			status: fields({phase: text}),
 		}),
 	],

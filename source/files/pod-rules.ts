@@ -170,8 +170,8 @@ const spreadConstraint = fields(
 
 const toleration = fields({
 	...each(text, 'key', 'value'),
-	operator: oneOf('', 'Equal', 'Exists', 'Gt', 'Lt'),
-	effect: oneOf('', ...effects),
+	operator: oneOf('Equal', 'Exists', 'Gt', 'Lt'),
+	effect: oneOf(...effects),
 	tolerationSeconds: integer,
 });
 

@@ -123,8 +123,8 @@ export const quantity: Rule = (value) => {
 export const oneOf =
 	(...words: string[]): Rule =>
 	(value) => {
-		if (!words.includes(value as string)) {
-			throw expected(`one of ${words.filter(Boolean).join(', ')}`, value);
+		if (value !== '' && !words.includes(value as string)) {
+			throw expected(`one of ${words.join(', ')}`, value);
 		}
 
 		return value;
@@ -183,7 +183,7 @@ function checkSpelling(key: string, known: readonly string[]): void {
 	}
 }
 
-/** Known keys. A null is as good as absent. */
+/** Known keys. A null is as good as absent, and so is an empty text that is not `verbatim`. */
 export function fields(rules: Readonly<Record<string, Rule>>, ...required: string[]): Rule {
 	const byKey = new Map(Object.entries(rules));
 	return (value, isWritten) => {
@@ -196,7 +196,8 @@ export function fields(rules: Readonly<Record<string, Rule>>, ...required: strin
 			if (rule) {
 				try {
 					const member = value[key];
-					value[key] = member === null || member === undefined ? undefined : rule(member, isWritten);
+					const checked = member === null || member === undefined ? undefined : rule(member, isWritten);
+					value[key] = checked === '' && rule !== verbatim ? undefined : checked;
 				} catch (error) {
 					throw at(key, error);
 				}

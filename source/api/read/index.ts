@@ -61,7 +61,10 @@ const shapes = new Map<Kind, Record<string, Shape>>([
 		},
 	],
 	['PriorityClass', keep('value', 'globalDefault', 'preemptionPolicy')],
-	['PersistentVolumeClaim', {spec: keep('accessModes', 'volumeName', 'storageClassName'), status: keep('phase')}],
+	[
+		'PersistentVolumeClaim',
+		{spec: {...keep('accessModes', 'volumeName'), storageClassName: String}, status: keep('phase')},
+	],
 	['PersistentVolume', {spec: {nodeAffinity: {required: nodeSelectorShape}, csi: keep('driver')}, status: {}}],
 	['CSINode', {spec: {drivers: {name: true, allocatable: keep('count')}}, status: {}}],
 	[

@@ -3,6 +3,7 @@ import {keyOf, kinds, type Kind} from '../kinds.ts';
 import {intern, inOrder} from '../../base/intern.ts';
 import {mirrorAnnotation} from '../pods.ts';
 import type {Meta} from '../records.ts';
+import {ifSet} from './prune.ts';
 
 /** Annotations by which a pod asks autoscalers and operators to leave it where it is, with the value that says so. */
 export const doNotEvictAnnotations: Labels = {
@@ -42,7 +43,7 @@ function readOwner(metadata: ApiMetadata): Owner | undefined {
 }
 
 export function readMeta<Of extends Kind>(kind: Of, metadata: ApiMetadata): Meta<Of> {
-	const namespace = kinds[kind].isNamespaced ? (metadata.namespace ?? 'default') : '';
+	const namespace = kinds[kind].isNamespaced ? (ifSet(metadata.namespace) ?? 'default') : '';
 	const name = metadata.name ?? '';
 	return {
 		kind,

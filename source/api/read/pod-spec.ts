@@ -62,8 +62,8 @@ function readContainer(
 	isHostNetwork = false,
 ): Container {
 	const hostPorts = ports
-		.map(({containerPort, hostPort, protocol = 'TCP', ...address}: RawPort) => ({
-			hostPort: hostPort ?? (isHostNetwork ? containerPort : undefined),
+		.map(({containerPort, hostPort = 0, protocol = 'TCP', ...address}: RawPort) => ({
+			hostPort: hostPort === 0 && isHostNetwork ? containerPort : hostPort,
 			...address,
 			protocol,
 		}))

@@ -6,6 +6,7 @@ import {formatResources, maxResources, parseResources} from '../quantity.ts';
 import type {Explanation, Meta, Pod} from '../records.ts';
 import {readMeta, readTime, writeTime} from './meta.ts';
 import {readPodSpec} from './pod-spec.ts';
+import {ifSet} from './prune.ts';
 
 type ContainerState = Partial<Record<'waiting' | 'terminated', {reason?: string}>>;
 
@@ -99,9 +100,9 @@ export function readPod(object: ApiObject): Pod {
 		workload: shared(workloadOf(meta)),
 		...meta,
 		spec: readPodSpec(withHeldResources(spec, statuses, condition('PodResizePending')?.reason === 'Infeasible')),
-		node: spec.nodeName === '' ? undefined : spec.nodeName,
-		nominatedNode: status.nominatedNodeName,
-		phase: status.phase ?? 'Pending',
+		node: ifSet(spec.nodeName),
+		nominatedNode: ifSet(status.nominatedNodeName),
+		phase: ifSet(status.phase) ?? 'Pending',
 		isReady: ready?.status === 'True',
 		readinessChangedAt: readTime(ready?.lastTransitionTime),
 		startedAt: readTime(status.startTime),

@@ -6,9 +6,12 @@ type Fields = Readonly<Record<string, unknown>>;
 export const keep = (...fields: string[]): Record<string, Shape> =>
 	Object.fromEntries(fields.map((field) => [field, true]));
 
+/** The API server cannot tell an empty name from none. */
+export const ifSet = <Value>(value: Value): Value | undefined => (value === '' ? undefined : value);
+
 function pruneValue(value: unknown, shape: Shape): unknown {
 	if (shape === true) {
-		return value;
+		return ifSet(value);
 	}
 
 	if (typeof shape === 'function') {
@@ -33,5 +36,5 @@ function pruneValue(value: unknown, shape: Shape): unknown {
 	return kept;
 }
 
-/** A copy with the allowed fields only, in the allowlist's order, and without nulls or empty lists. */
+/** A copy with the allowed fields only, in the allowlist's order, and without nulls, empty texts or empty lists. */
 export const prune = <Pruned>(value: unknown, shape: Shape): Pruned => pruneValue(value ?? {}, shape) as Pruned;

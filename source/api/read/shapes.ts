@@ -20,10 +20,8 @@ export const canonicalQuantities = (quantities: Quantities): Quantities =>
 		),
 	);
 
-const requirement = {
-	...keep('key', 'operator'),
-	values: (values: string[]) => (values.length > 0 ? values : undefined),
-};
+const texts = (values: string[]) => (values.length > 0 ? values : undefined);
+const requirement = {...keep('key', 'operator'), values: texts};
 const nodeTerm = {matchExpressions: requirement, matchFields: requirement};
 
 export const selectorShape: Shape = {matchLabels: sortedLabels, matchExpressions: requirement};
@@ -32,7 +30,8 @@ export const nodeSelectorShape: Shape = {nodeSelectorTerms: nodeTerm};
 const affinityTerm = {
 	labelSelector: selectorShape,
 	namespaceSelector: selectorShape,
-	...keep('topologyKey', 'namespaces', 'matchLabelKeys', 'mismatchLabelKeys'),
+	namespaces: texts,
+	...keep('topologyKey', 'matchLabelKeys', 'mismatchLabelKeys'),
 };
 
 const podAffinity = {

@@ -21,7 +21,6 @@ const defaults = new Map<string, unknown>([
 	['successThreshold', 1],
 	['failureThreshold', 3],
 	['apiVersion', 'v1'],
-	['type', ''],
 ]);
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -35,7 +34,7 @@ function defaultOf(field: string, parent: Fields): unknown {
 }
 
 /** What `whole` has that `kept` dropped, or undefined if that is nothing but defaults. */
-function droppedFrom(whole: unknown, kept: unknown): unknown {
+function droppedFrom(whole: unknown, kept: unknown, name = ''): unknown {
 	if (typeof whole !== 'object' || whole === null) {
 		return kept === undefined ? (whole ?? undefined) : undefined;
 	}
@@ -44,7 +43,10 @@ function droppedFrom(whole: unknown, kept: unknown): unknown {
 	for (const field of Object.keys(whole)) {
 		const value = (whole as Fields)[field];
 		const keptValue = (kept as Fields | undefined)?.[field];
-		const rest = value === defaultOf(field, whole as Fields) ? undefined : droppedFrom(value, keptValue);
+		// The server leaves out an empty text, unless it is an item, an annotation, or a claim's wish for no class.
+		const isUnset = value === '' && !Array.isArray(whole) && name !== 'annotations' && field !== 'storageClassName';
+		const isDefault = isUnset || value === defaultOf(field, whole as Fields);
+		const rest = isDefault ? undefined : droppedFrom(value, keptValue, field);
 		if (rest !== undefined) {
 			dropped ??= {};
 			dropped[field] = rest;
