@@ -45,14 +45,20 @@ const conditionType: Rule = (value) => {
 	return type;
 };
 
+/** The API server stores any text that a controller reports, so only a person's is held to the rule. */
+const reported =
+	(rule: Rule): Rule =>
+	(value, isWritten) =>
+		isWritten || typeof value !== 'string' ? rule(value, isWritten) : text(value);
+
 export const conditions = list(
-	fields(
-		{
-			type: conditionType,
-			status: oneOf('True', 'False', 'Unknown'),
+	needing(
+		fields({
+			type: reported(conditionType),
+			status: reported(oneOf('True', 'False', 'Unknown')),
 			...each(text, 'reason', 'message'),
 			...each(time, 'lastTransitionTime', 'lastHeartbeatTime'),
-		},
+		}),
 		'type',
 	),
 );
@@ -208,7 +214,7 @@ const containerStatus = fields({
 });
 
 export const podStatus = fields({
-	phase: oneOf('Pending', 'Running', 'Succeeded', 'Failed', 'Unknown'),
+	phase: reported(oneOf('Pending', 'Running', 'Succeeded', 'Failed', 'Unknown')),
 	nominatedNodeName: text,
 	startTime: time,
 	conditions,

@@ -50,3 +50,22 @@ test('an empty label or storage class means something, and stays', (t) => {
 	};
 	t.like(readAs(claim.kind, checkManifest(claim, 'file')), {labels: {a: ''}, spec: {storageClassName: ''}});
 });
+
+for (const status of ['', 'Maybe', undefined]) {
+	test(`a stored condition with a status of ${JSON.stringify(status)} is not True`, async (t) => {
+		const conditions = [{type: 'Ready', status}, {type: 'ready', status: 'True'}, {type: '', status: 'True'}, {status}];
+		const objects = [node('a'), pod('web')].map((object) => ({
+			...object,
+			metadata: {...object.metadata, uid: 'u'},
+			status: {conditions},
+		}));
+		const {state} = await readClusterFiles([saved(JSON.stringify(objects))]);
+		t.like(state.nodes()[0], {ready: 'Unknown', conditions: ['ready']});
+		t.false(state.all('Pod')[0].isReady);
+	});
+}
+
+test('a person who writes such a status is told', (t) => {
+	const written = {...node('a'), status: {conditions: [{type: 'Ready', status: 'true'}]}};
+	t.deepEqual(t.throws(() => checkManifest(written, 'file')).path, ['status', 'conditions', 0, 'status']);
+});

@@ -23,14 +23,15 @@ export function readNode(object: ApiObject): Node {
 	const {capacity, allocatable, conditions, nodeInfo, images} = (object.status ?? {}) as RawStatus;
 	const sizes = (images ?? []).flatMap(({names, sizeBytes = 0}) => (names ?? []).map((name) => [name, sizeBytes]));
 	const sizeByName = Object.fromEntries(sizes) as Record<string, number>;
+	const ready = conditions?.find(({type}) => type === 'Ready')?.status;
 	return copyNode({
 		isCordoned: unschedulable,
 		...readMeta('Node', object.metadata),
 		taints: intern(taints),
 		allocatable: intern(parseResources(allocatable ?? capacity)),
-		ready: conditions?.find(({type}) => type === 'Ready')?.status ?? 'Unknown',
+		ready: ready === 'True' || ready === 'False' ? ready : 'Unknown',
 		conditions: (conditions ?? [])
-			.filter(({type, status}) => type !== 'Ready' && status === 'True')
+			.filter(({type, status}) => type && type !== 'Ready' && status === 'True')
 			.map(({type}) => type),
 		kubeletVersion: nodeInfo?.kubeletVersion ?? '',
 		bootId: nodeInfo?.bootID ?? '',
