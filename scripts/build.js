@@ -1,4 +1,4 @@
-import {rm} from 'node:fs/promises';
+import {readFile, rm} from 'node:fs/promises';
 import {fileURLToPath} from 'node:url';
 import {build} from 'esbuild';
 
@@ -9,12 +9,30 @@ const inkPart = (name) => ({path: fileURLToPath(new URL(`source/console/ink/${na
 /** Swaps the two parts of Ink that make a full-screen frame slow. source/console/ink/ says why. */
 const fasterInk = {
 	name: 'faster-ink',
-	setup({onResolve}) {
-		const isInk = (importer) => /node_modules[\/\\](ink|widest-line)[\/\\]/v.test(importer);
+	setup({onResolve, onEnd}) {
+		const unswapped = new Set(['output', 'string-width']);
 
-		onResolve({filter: /^(\.\/output\.js|string-width)$/}, ({path, importer}) =>
-			isInk(importer) ? inkPart(path === 'string-width' ? path : 'output') : undefined,
-		);
+		onResolve({filter: /^(\.\/output\.js|string-width)$/}, ({path, importer}) => {
+			if (/node_modules[\/\\](ink|widest-line)[\/\\]/v.test(importer)) {
+				const name = path === 'string-width' ? path : 'output';
+				unswapped.delete(name);
+				return inkPart(name);
+			}
+		});
+		onEnd(() => ({errors: [...unswapped].map((name) => ({text: `Ink no longer imports ${name} as it did.`}))}));
+	},
+};
+
+/** Given `fetch`, Ink's layout engine loads all of Node's HTTP client to decode its own embedded WebAssembly. */
+const layoutWithoutFetch = {
+	name: 'layout-without-fetch',
+	setup({onLoad, onEnd}) {
+		let isFound = false;
+		onLoad({filter: /yoga-wasm-base64-esm\.js$/}, async ({path}) => {
+			isFound = true;
+			return {contents: `const fetch = undefined;${await readFile(path, 'utf8')}`};
+		});
+		onEnd(() => ({errors: isFound ? [] : [{text: 'The layout engine is no longer in the file that it was.'}]}));
 	},
 };
 
@@ -48,13 +66,12 @@ await build({
 	outdir: 'dist',
 	splitting: true,
 	format: 'esm',
-	// Given `fetch`, Ink's layout engine loads all of Node's HTTP client to decode its own embedded WebAssembly.
-	define: {'process.env.NODE_ENV': '"production"', fetch: 'undefined'},
+	define: {'process.env.NODE_ENV': '"production"'},
 	// Ink loads the first only when DEV is set.
 	external: ['react-devtools-core', './string-width.cjs'],
 	// The CommonJS dependencies require Node's own modules.
 	banner: {
 		js: "import {createRequire as makeRequire} from 'node:module'; const require = makeRequire(import.meta.url);",
 	},
-	plugins: [fasterInk, lazyStringWidth],
+	plugins: [fasterInk, layoutWithoutFetch, lazyStringWidth],
 });
