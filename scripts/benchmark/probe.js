@@ -5,7 +5,8 @@ import {openCluster} from '../../source/commands/source.ts';
 import {audit, drainOf} from '../../source/audit/audit.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {plan} from '../../source/plan/plan.ts';
-import {explain, explanationLines} from '../../source/placement/index.ts';
+import {explain} from '../../source/placement/explain.ts';
+import {explanationLines} from '../../source/report/why.ts';
 import {median, repeat, timed} from './timing.js';
 
 const [file, depth] = process.argv.slice(2);
@@ -21,6 +22,7 @@ async function timeAcross(name, items, action) {
 	Object.assign(figures, {[`${name}First`]: first, [name]: median(rest), [`${name}Worst`]: Math.max(...rest)});
 }
 
+// This sets V8's flags too, as for any command.
 const cluster = await openCluster({from: [file]});
 const {state, identity} = cluster;
 Object.assign(figures, {load: performance.now(), loadMemory: peakMemory(), pods: state.count('Pod')});

@@ -1,7 +1,6 @@
 import {once} from 'node:events';
 import {connectionFlags, type Cluster} from '../cluster/cluster.ts';
 import {connection} from '../words/grammar.ts';
-import {limitGarbageIfLarge} from './v8-settings.ts';
 import {groupBy} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
@@ -9,11 +8,12 @@ import {say} from '../words/say.ts';
 import type {FlagValues} from './command.ts';
 import type {sourceFlags} from './flags.ts';
 import {log} from './output.ts';
+import {expectShortLives, limitGarbageDuring, limitGarbageIfLarge, tuneForConsole} from './v8-settings.ts';
 
 export type SourceFlags = FlagValues<typeof sourceFlags> & {readonly namespace?: string};
 
 export type SourceOptions = {
-	/** How a simulated cluster's time passes. By default it skips the waiting. */
+	/** How a simulated cluster's time passes. By default it skips the waiting; the console shows it. */
 	readonly pace?: 'instant' | 'real';
 	readonly signal?: AbortSignal;
 };
@@ -26,15 +26,19 @@ function checkOneSource({demo, twin, from, kubeconfig, context}: SourceFlags): v
 	}
 }
 
+function assertFound(cluster: Cluster | undefined): asserts cluster {
+	if (!cluster) {
+		throw new InputError(message('no-kubeconfig'));
+	}
+}
+
 async function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
 	await Promise.race([work, ...(signal ? [once(signal, 'abort')] : [])]);
 	signal?.throwIfAborted();
 	return work;
 }
 
-/** The cluster that the flags name, which may still be loading; undefined if they name none and there is no kubeconfig. */
-export async function startCluster(flags: SourceFlags, options: SourceOptions = {}): Promise<Cluster | undefined> {
-	const {pace = 'instant', signal} = options;
+async function reach(flags: SourceFlags, {pace = 'instant', signal}: SourceOptions): Promise<Cluster | undefined> {
 	const {demo, from, twin, kubeconfig, context, namespace} = flags;
 	checkOneSource(flags);
 	if (demo) {
@@ -45,7 +49,7 @@ export async function startCluster(flags: SourceFlags, options: SourceOptions = 
 	if (from.length > 0) {
 		const {readClusterFiles} = await import('../files/cluster-files.ts');
 		const {simulateFile} = await import('../simulator/from-objects.ts');
-		return simulateFile(await unlessAborted(readClusterFiles(from), signal), {pace});
+		return simulateFile(await unlessAborted(limitGarbageDuring(readClusterFiles(from)), signal), {pace});
 	}
 
 	const {connect} = await import('../live/index.ts');
@@ -57,10 +61,7 @@ export async function startCluster(flags: SourceFlags, options: SourceOptions = 
 		return live;
 	}
 
-	if (!live) {
-		throw noKubeconfig();
-	}
-
+	assertFound(live);
 	const simulated = await import('../simulator/index.ts');
 	await unlessAborted(live.loaded(), signal);
 	const copy = simulated.SimulatedCluster.copyOf(live, {pace});
@@ -68,15 +69,20 @@ export async function startCluster(flags: SourceFlags, options: SourceOptions = 
 	return copy;
 }
 
-export const noKubeconfig = (): InputError => new InputError(message('no-kubeconfig'));
+/** The cluster that the flags name, which may still be loading; undefined if they name none and there is no kubeconfig. */
+export async function startCluster(flags: SourceFlags, options: SourceOptions = {}): Promise<Cluster | undefined> {
+	const cluster = await reach(flags, options);
+	if (options.pace === 'real') {
+		tuneForConsole(cluster);
+	}
+
+	return cluster;
+}
 
 /** The cluster that the flags name, fully loaded. */
 export async function openCluster(flags: SourceFlags, options: SourceOptions = {}): Promise<Cluster> {
 	const cluster = await startCluster(flags, options);
-	if (!cluster) {
-		throw noKubeconfig();
-	}
-
+	assertFound(cluster);
 	return whenLoaded(cluster, options.signal);
 }
 
@@ -84,6 +90,7 @@ export async function openCluster(flags: SourceFlags, options: SourceOptions = {
 export async function whenLoaded(cluster: Cluster, signal?: AbortSignal): Promise<Cluster> {
 	await unlessAborted(cluster.loaded(), signal);
 	limitGarbageIfLarge(cluster.state);
+	expectShortLives();
 	const gaps = groupBy(cluster.state.gaps, ([, reason]) => say(reason));
 	log(
 		[...gaps].map(([reason, kinds]) =>

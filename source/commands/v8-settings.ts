@@ -1,4 +1,5 @@
-import {setFlagsFromString} from 'node:v8';
+import {getHeapStatistics, setFlagsFromString} from 'node:v8';
+import type {Cluster} from '../cluster/cluster.ts';
 import type {ClusterState} from '../state/state.ts';
 
 const applied = new Set<string>();
@@ -25,4 +26,24 @@ export function limitGarbageIfLarge(state: ClusterState): void {
 	if (state.count('Pod') > 40_000) {
 		limitGarbage();
 	}
+}
+
+/** The same while files are read, when there is no state to count yet: as many pods take about 100 MB. */
+export async function limitGarbageDuring<Result>(reading: Promise<Result>): Promise<Result> {
+	const timer = setInterval(() => {
+		if (getHeapStatistics().used_heap_size > 100e6) {
+			limitGarbage();
+		}
+	}, 100).unref();
+	return reading.finally(() => {
+		clearInterval(timer);
+	});
+}
+
+/** Not at once: after a flag has changed, Node compiles its own modules afresh, and the console has some yet to load. */
+export function tuneForConsole(cluster: Cluster | undefined): void {
+	setTimeout(() => {
+		limitGarbage();
+		cluster?.loaded().then(expectShortLives, () => undefined);
+	}, 500).unref();
 }
