@@ -64,13 +64,7 @@ export abstract class ObservedCluster implements Pick<Cluster, 'subscribe' | 'on
 			};
 
 			const stopListening = this.onUpdate(check);
-			const cancelAlarm = this.setAlarm(
-				options,
-				() => {
-					check(true);
-				},
-				fail,
-			);
+			const cancelAlarm = this.setAlarm(options, check.bind(undefined, true), fail);
 			signal?.addEventListener('abort', abort);
 		});
 	}

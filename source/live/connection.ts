@@ -169,13 +169,8 @@ export class Connection {
 		const {request} = await import('node:http');
 		const {host} = this.route.server;
 		const length = body === undefined ? {} : {'content-length': new TextEncoder().encode(body).length};
-		const outgoing = request({
-			method,
-			path,
-			headers: {...headers, ...length, host},
-			signal,
-			createConnection: () => socket,
-		});
+		const whole = {...headers, ...length, host};
+		const outgoing = request({method, path, headers: whole, signal, createConnection: () => socket});
 		outgoing.on('error', () => undefined).end(body);
 		const [incoming] = (await once(outgoing, 'response')) as [IncomingMessage];
 		return {status: incoming.statusCode ?? 0, headers: incoming.headers, body: incoming};

@@ -23,14 +23,15 @@ async function whenReady(socket: Socket, event: string, signal: AbortSignal): Pr
 	}
 }
 
-async function secure(socket: Socket, url: URL, options: tls.ConnectionOptions, signal: AbortSignal) {
-	const host = options.servername ?? addressOf(url).host;
+async function secure(socket: Socket, url: URL, settings: TlsSettings, signal: AbortSignal) {
+	const host = settings.servername ?? addressOf(url).host;
+	// An address is checked against the certificate like a name, but may not be announced as one.
+	const servername = net.isIP(host) ? undefined : host;
+	// As in Go, any certificate that the kubeconfig gives is trusted, a root or not.
+	const options = {...settings, socket, host, servername, allowPartialTrustChain: Boolean(settings.ca)};
 	try {
-		// An address is checked against the certificate like a name, but may not be announced as one.
-		const servername = net.isIP(host) ? undefined : host;
-		// As in Go, any certificate that the kubeconfig gives is trusted, a root or not.
-		const secured = tls.connect({...options, socket, host, servername, allowPartialTrustChain: Boolean(options.ca)});
-		return await whenReady(secured, 'secureConnect', signal);
+		// eslint-disable-next-line @typescript-eslint/naming-convention
+		return await whenReady(tls.connect({...options, ALPNProtocols: ['h2', 'http/1.1']}), 'secureConnect', signal);
 	} catch (error) {
 		socket.destroy();
 		throw error;
@@ -44,16 +45,8 @@ async function httpTunnel(server: URL, proxy: URL, signal: AbortSignal): Promise
 	const address = addressOf(proxy);
 	const headers = {host: target, ...(proxy.username && {'proxy-authorization': `Basic ${login}`})};
 	const servername = net.isIP(address.host) ? '' : address.host;
-	const tunnel = request({
-		...address,
-		method: 'CONNECT',
-		path: target,
-		headers,
-		servername,
-		agent: false,
-		signal,
-	}).end();
-	const [{statusCode}, socket] = (await once(tunnel, 'connect')) as [{statusCode: number}, Socket];
+	const options = {...address, method: 'CONNECT', path: target, headers, servername, agent: false, signal};
+	const [{statusCode}, socket] = (await once(request(options).end(), 'connect')) as [{statusCode: number}, Socket];
 	if (statusCode !== 200) {
 		socket.destroy();
 		throw new AccessError(message('link-proxy-refused', statusCode));
@@ -71,7 +64,5 @@ async function socksTunnel(server: URL, proxy: URL, signal: AbortSignal): Promis
 export async function dial({server, proxy}: Route, settings: TlsSettings, signal: AbortSignal): Promise<Socket> {
 	const tunnel = proxy?.protocol.startsWith('socks') ? socksTunnel : httpTunnel;
 	const socket = await (proxy ? tunnel(server, proxy, signal) : open(server, signal));
-	// eslint-disable-next-line @typescript-eslint/naming-convention
-	const options = {...settings, ALPNProtocols: ['h2', 'http/1.1']};
-	return server.protocol === 'https:' ? secure(socket, server, options, signal) : socket;
+	return server.protocol === 'https:' ? secure(socket, server, settings, signal) : socket;
 }

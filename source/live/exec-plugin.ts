@@ -47,7 +47,8 @@ function readStatus(output: string): Partial<CredentialStatus> | undefined {
 
 type Launch = {readonly authority: string | undefined; readonly signal: AbortSignal};
 
-function launch(context: Context, exec: ExecConfig, {authority, signal}: Launch) {
+/** Resolves with its output, its complaints, and how it ended. */
+async function run(context: Context, exec: ExecConfig, {authority, signal}: Launch) {
 	const {command = '', apiVersion} = exec;
 	// Raw mode means that the console has the terminal.
 	const hasTerminal = process.stderr.isTTY && !process.stdin.isRaw;
@@ -58,11 +59,13 @@ function launch(context: Context, exec: ExecConfig, {authority, signal}: Launch)
 		{name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify({kind: 'ExecCredential', apiVersion, spec})},
 	];
 	const program = path.basename(command) === command ? command : path.resolve(context.user?.folder ?? '', command);
-	return spawn(program, exec.args ?? [], {
+	const child = spawn(program, exec.args ?? [], {
 		env: {...context.env, ...Object.fromEntries(variables.map(({name, value}) => [name, value]))},
 		stdio: [interactive ? 'inherit' : 'ignore', 'pipe', hasTerminal ? 'inherit' : 'pipe'],
 		signal: interactive ? signal : AbortSignal.any([signal, AbortSignal.timeout(unattendedTimeout)]),
 	});
+	const ending: Promise<unknown[]> = once(child, 'exit');
+	return Promise.all([child.stdout ? text(child.stdout) : '', child.stderr ? text(child.stderr) : '', ending]);
 }
 
 /** Runs a credential plugin once. Client-node's own launcher hides a plugin's prompts, and cannot be stopped. */
@@ -71,23 +74,13 @@ export async function runExecPlugin(context: Context, options: Launch): Promise<
 	const failure = (what: Message, hint?: Sayable) =>
 		new AccessError(message('plugin-trouble', String(exec.command), context.name, what), hint);
 
-	const run = async () => {
-		const child = launch(context, exec, options);
-		const [output, complaint] = await Promise.all([
-			child.stdout ? text(child.stdout) : '',
-			child.stderr ? text(child.stderr) : '',
-			once(child, 'exit'),
-		]);
-		return {output, complaint, ending: child.exitCode ?? child.signalCode};
-	};
-
-	const {output, complaint, ending} = await run().catch((error: unknown) => {
+	const [output, complaint, [code, signal]] = await run(context, exec, options).catch((error: unknown) => {
 		throw error instanceof Error && error.name === 'AbortError'
 			? failure(message('plugin-slow'))
 			: failure(message('plugin-not-run', messageOf(error)), exec.installHint ?? message('plugin-install'));
 	});
-	if (ending !== 0) {
-		throw failure(message('plugin-failed', complaint.trim().slice(-500), String(ending)));
+	if (code !== 0) {
+		throw failure(message('plugin-failed', complaint.trim().slice(-500), String(code ?? signal)));
 	}
 
 	const status = readStatus(output);

@@ -29,11 +29,7 @@ export class LinkError extends AccessError {
 	}
 }
 
-export type Status = {
-	readonly code?: number;
-	readonly message?: string;
-	readonly details?: ApiErrorDetails;
-};
+export type Status = {readonly code?: number; readonly message?: string; readonly details?: ApiErrorDetails};
 
 const plainCauses = new Map<string, `link-${'refused' | 'reset' | 'closed' | 'unresolved' | 'no-route'}`>([
 	['ECONNREFUSED', 'link-refused'],

@@ -108,23 +108,19 @@ export class Feed {
 	}
 
 	async #recoverFirstListing(error: unknown, failures: number): Promise<void> {
-		const {isNamespaced} = kinds[this.kind];
-		if (hasStatus(error, 403) && isNamespaced && this.#namespace === undefined) {
+		const isPassing = this.client.hasAnswered && (error instanceof LinkError || error instanceof ApiError);
+		if (hasStatus(error, 403) && kinds[this.kind].isNamespaced && this.#namespace === undefined) {
 			this.#namespace = this.client.context.namespace;
 			this.state.gaps.set(this.kind, message('gap-one-namespace', this.#namespace));
 		} else if (hasStatus(error, 403, 404)) {
 			this.denial = error;
 			this.isListed = true;
 			this.state.gaps.set(this.kind, message(error.status === 403 ? 'gap-may-not-list' : 'gap-not-served'));
-		} else if (this.#isPassing(error) && failures <= (isThrottled(error) ? leastThrottledRetries : mostFirstRetries)) {
+		} else if (isPassing && failures <= (isThrottled(error) ? leastThrottledRetries : mostFirstRetries)) {
 			await this.#pause(retryDelay(error, failures));
 		} else {
 			throw error;
 		}
-	}
-
-	#isPassing(error: unknown): error is KubedrillError {
-		return this.client.hasAnswered && (error instanceof LinkError || error instanceof ApiError);
 	}
 
 	#noteFault(error: KubedrillError): void {

@@ -1,26 +1,13 @@
-import type {ApiObject} from '../api/objects.ts';
+import {clamp} from 'es-toolkit/math';
 import {AccessError, ApiError, messageOf, RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
-import {kindNames, type Kind, type Reference} from '../api/kinds.ts';
-import type {Resources} from '../api/quantity.ts';
-import type {Pod} from '../api/records.ts';
+import {kindNames, type Kind} from '../api/kinds.ts';
 import {ClusterState} from '../state/state.ts';
-import type {
-	Cluster,
-	ClusterEvent,
-	Identity,
-	Link,
-	ReadOptions,
-	RemovalOptions,
-	Right,
-	WaitOptions,
-	WriteOptions,
-} from '../cluster/cluster.ts';
+import type {Cluster, Identity, Link, WaitOptions} from '../cluster/cluster.ts';
 import {ObservedCluster} from '../cluster/observers.ts';
 import type {Client} from './client.ts';
 import {Delivery} from './delivery.ts';
 import {Feed, type FeedListener} from './feed.ts';
-import {objectPath} from './paths.ts';
 import {Queries} from './queries.ts';
 import {Writer} from './writer.ts';
 
@@ -42,16 +29,9 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 	constructor(client: Client, flags: readonly string[]) {
 		super();
 		const {context, route, isReadonly} = client;
+		const {name, namespace} = context;
 		const origin = route.server.origin + route.prefix;
-		this.identity = {
-			mode: 'live',
-			name: context.name,
-			origin,
-			version: '',
-			flags,
-			namespace: context.namespace,
-			isReadonly,
-		};
+		this.identity = {mode: 'live', name, origin, version: '', flags, namespace, isReadonly};
 		const listener: FeedListener = {
 			changed: (before, after) => {
 				this.announceChange({at: Date.now(), before, after});
@@ -71,6 +51,17 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 			client.close();
 		});
 	}
+
+	readonly fetch: Cluster['fetch'] = async (...given) => this.#queries.fetch(...given);
+	readonly events: Cluster['events'] = async (...given) => this.#queries.events(...given);
+	readonly usage: Cluster['usage'] = async (...given) => this.#queries.usage(...given);
+	readonly heartbeat: Cluster['heartbeat'] = async (...given) => this.#queries.heartbeat(...given);
+	readonly missingRights: Cluster['missingRights'] = async (...given) => this.#queries.missingRights(...given);
+	readonly create: Cluster['create'] = async (...given) => this.#writer.create(...given);
+	readonly replace: Cluster['replace'] = async (...given) => this.#writer.replace(...given);
+	readonly patch: Cluster['patch'] = async (...given) => this.#writer.patch(...given);
+	readonly delete: Cluster['delete'] = async (...given) => this.#writer.delete(...given);
+	readonly evict: Cluster['evict'] = async (...given) => this.#writer.evict(...given);
 
 	get link(): Link {
 		if (this.#failure) {
@@ -95,54 +86,6 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 		return this.#loading;
 	}
 
-	async fetch(reference: Reference, {signal}: ReadOptions = {}): Promise<ApiObject> {
-		return this.#queries.ask({path: objectPath(reference), signal});
-	}
-
-	async events(reference: Reference): Promise<ClusterEvent[]> {
-		return this.#queries.events(reference);
-	}
-
-	async usage(reference: Reference): Promise<Resources | undefined> {
-		return this.#queries.usage(reference);
-	}
-
-	async heartbeat(node: string, {signal}: ReadOptions = {}): Promise<number | undefined> {
-		return this.#queries.heartbeat(node, signal);
-	}
-
-	async missingRights(rights: readonly Right[]): Promise<Right[]> {
-		// An access review is itself a POST, and no right can be used anyway.
-		const allowed = this.identity.isReadonly
-			? []
-			: await Promise.all(rights.map(async (right) => this.#queries.isAllowed(right)));
-		return rights.filter((_, index) => !allowed[index]);
-	}
-
-	async create(object: ApiObject, options: WriteOptions = {}): Promise<void> {
-		return this.#writer.create(object, options);
-	}
-
-	async replace(object: ApiObject, options: WriteOptions = {}): Promise<void> {
-		return this.#writer.replace(object, options);
-	}
-
-	async patch(
-		reference: Reference,
-		patch: Readonly<Record<string, unknown>>,
-		options: WriteOptions = {},
-	): Promise<void> {
-		return this.#writer.patch(reference, patch, options);
-	}
-
-	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions = {}): Promise<void> {
-		return this.#writer.delete(reference, options);
-	}
-
-	async evict(pod: Pod, options: RemovalOptions = {}): Promise<void> {
-		return this.#writer.evict(pod, options);
-	}
-
 	async setPower(node: string): Promise<void> {
 		throw new RefusalError(message('no-power-switch', node));
 	}
@@ -151,11 +94,9 @@ export class LiveCluster extends ObservedCluster implements Cluster {
 		this.#client.close();
 	}
 
-	protected setAlarm({deadline}: WaitOptions, expire: () => void): () => void {
-		const timer =
-			deadline === undefined
-				? undefined
-				: setTimeout(expire, Math.min(longestTimeout, Math.max(0, deadline - Date.now())));
+	protected setAlarm({deadline = Infinity}: WaitOptions, expire: () => void): () => void {
+		const delay = clamp(deadline - Date.now(), 0, longestTimeout);
+		const timer = deadline === Infinity ? undefined : setTimeout(expire, delay);
 		return () => {
 			clearTimeout(timer);
 		};

@@ -3,11 +3,11 @@ import {hasStatus, InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {kinds, knownKind, type Reference} from '../api/kinds.ts';
 import {parseResources, sumResources, type Resources} from '../api/quantity.ts';
-import type {ClusterEvent, Right} from '../cluster/cluster.ts';
+import type {ClusterEvent, ReadOptions, Right} from '../cluster/cluster.ts';
 import type {Client, Request} from './client.ts';
 import {absentOn, isThrottled, isUnanswered, LinkError} from './failures.ts';
 import {Patience, type Linked} from './patience.ts';
-import {collectionPath, groupPath, type Resource} from './paths.ts';
+import {collectionPath, groupPath, objectPath, type Resource} from './paths.ts';
 
 type RawEvent = ApiObject & {
 	readonly type?: string;
@@ -22,6 +22,7 @@ type Metrics = {readonly usage?: Quantities; readonly containers?: readonly Metr
 type Discovered = {readonly name: string; readonly kind: string; readonly namespaced: boolean};
 
 const mostGlances = 3;
+const reviewsPath = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
 const leases = {apiVersion: 'coordination.k8s.io/v1', resource: 'leases', isNamespaced: true};
 
 /** The requests that change nothing, and so can be repeated. */
@@ -33,34 +34,20 @@ export class Queries {
 
 	/** Waits for the server as a write does. */
 	async ask<Result>(request: Request): Promise<Result> {
-		const patience = new Patience(this.cluster, this.client, request.signal);
-		for (;;) {
-			try {
-				return await this.client.json<Result>(request);
-			} catch (error) {
-				if (!(isUnanswered(error) || isThrottled(error) || hasStatus(error, 500) || patience.isEarlyDenial(error))) {
-					throw error;
-				}
-
-				await patience.endure(error);
-			}
-		}
+		const isPassing = (error: unknown, patience: Patience) =>
+			isUnanswered(error) || isThrottled(error) || hasStatus(error, 500) || patience.isEarlyDenial(error);
+		return this.#repeat(request, isPassing);
 	}
 
 	/** For what is only shown, and so not worth the wait. */
 	async glance<Result>(request: Request): Promise<Result> {
-		const patience = new Patience(this.cluster, this.client);
-		for (;;) {
-			try {
-				return await this.client.json<Result>(request);
-			} catch (error) {
-				if (!(error instanceof LinkError || isThrottled(error)) || patience.failures === mostGlances) {
-					throw error;
-				}
+		const isPassing = (error: unknown, {failures}: Patience) =>
+			failures < mostGlances && (error instanceof LinkError || isThrottled(error));
+		return this.#repeat(request, isPassing);
+	}
 
-				await patience.endure(error);
-			}
-		}
+	async fetch(reference: Reference, {signal}: ReadOptions = {}): Promise<ApiObject> {
+		return this.ask({path: objectPath(reference), signal});
 	}
 
 	async events({kind, namespace, name}: Reference): Promise<ClusterEvent[]> {
@@ -83,27 +70,22 @@ export class Queries {
 		return metrics && sumResources((metrics.containers ?? [metrics]).map(({usage}) => parseResources(usage)));
 	}
 
-	async heartbeat(node: string, signal?: AbortSignal): Promise<number | undefined> {
+	async heartbeat(node: string, {signal}: ReadOptions = {}): Promise<number | undefined> {
 		const path = `${collectionPath(leases, 'kube-node-lease')}/${encodeURIComponent(node)}`;
 		const lease = await this.ask<{spec?: {renewTime?: string}}>({path, signal}).catch(absentOn(403, 404));
 		return Date.parse(lease?.spec?.renewTime ?? '') || undefined;
 	}
 
-	async isAllowed({verb, kind, subresource, namespace}: Right): Promise<boolean> {
-		const {apiVersion, resource} = kinds[kind];
-		const group = apiVersion.split('/').at(-2) ?? '';
+	async missingRights(rights: readonly Right[]): Promise<Right[]> {
 		const review = async () => {
-			const {status} = await this.ask<{status: {allowed: boolean}}>({
-				method: 'POST',
-				path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
-				body: {spec: {resourceAttributes: {verb, group, resource, subresource, namespace}}},
-			});
-			return status.allowed;
+			const allowed = await Promise.all(rights.map(async (right) => this.#isAllowed(right)));
+			return rights.filter((_, index) => !allowed[index]);
 		};
 
-		const isAllowed = await review();
-		if (isAllowed || this.cluster.link.status !== 'stale') {
-			return isAllowed;
+		// An access review is itself a POST, and no right can be used anyway.
+		const missing = this.client.isReadonly ? [...rights] : await review();
+		if (this.client.isReadonly || missing.length === 0 || this.cluster.link.status !== 'stale') {
+			return missing;
 		}
 
 		// It may be an early denial.
@@ -132,5 +114,28 @@ export class Queries {
 		}
 
 		return {apiVersion, resource: found.name, isNamespaced: true};
+	}
+
+	async #isAllowed({verb, kind, subresource, namespace}: Right): Promise<boolean> {
+		const {apiVersion, resource} = kinds[kind];
+		const group = apiVersion.split('/').at(-2) ?? '';
+		const body = {spec: {resourceAttributes: {verb, group, resource, subresource, namespace}}};
+		const {status} = await this.ask<{status: {allowed: boolean}}>({method: 'POST', path: reviewsPath, body});
+		return status.allowed;
+	}
+
+	async #repeat<Result>(request: Request, isPassing: (error: unknown, patience: Patience) => boolean): Promise<Result> {
+		const patience = new Patience(this.cluster, this.client, request.signal);
+		for (;;) {
+			try {
+				return await this.client.json<Result>(request);
+			} catch (error) {
+				if (!isPassing(error, patience)) {
+					throw error;
+				}
+
+				await patience.endure(error);
+			}
+		}
 	}
 }

@@ -57,7 +57,7 @@ export class Writer {
 		readonly delivery: Delivery,
 	) {}
 
-	async create(object: ApiObject, options: WriteOptions): Promise<void> {
+	async create(object: ApiObject, options: WriteOptions = {}): Promise<void> {
 		const {collection, ...target} = await this.#locate(object, 'create', options);
 		const {name = '', labels} = object.metadata;
 		const existed = target.kind && this.state.get(target.kind, keyOf({namespace: target.namespace, name}));
@@ -69,7 +69,7 @@ export class Writer {
 		await this.delivery.perform({...target, request, isRepeatable: name !== '', hasLanded}, options);
 	}
 
-	async replace(object: ApiObject, options: WriteOptions): Promise<void> {
+	async replace(object: ApiObject, options: WriteOptions = {}): Promise<void> {
 		const {collection, ...target} = await this.#locate(object, 'replace', options);
 		const path = target.readPath ?? collection;
 		const request = {method: 'PUT', path, query: writeQuery(options), body: object} as const;
@@ -80,22 +80,20 @@ export class Writer {
 		await this.delivery.perform({...target, request, basis, isRepeatable: Boolean(basis), hasLanded}, options);
 	}
 
-	async patch(reference: Reference, patch: Fields, options: WriteOptions): Promise<void> {
-		const request = {method: 'PATCH', path: objectPath(reference), query: writeQuery(options), body: patch} as const;
+	async patch(reference: Reference, patch: Fields, options: WriteOptions = {}): Promise<void> {
+		const target = targetOf(reference, 'patch');
+		const request = {method: 'PATCH', path: target.readPath, query: writeQuery(options), body: patch} as const;
 		const basis = versionIn(patch);
 		const hasLanded = (stored: ApiObject | undefined) => stored !== undefined && holds(stored, patch);
-		await this.delivery.perform(
-			{...targetOf(reference, 'patch'), request, basis, isRepeatable: Boolean(basis), hasLanded},
-			options,
-		);
+		await this.delivery.perform({...target, request, basis, isRepeatable: Boolean(basis), hasLanded}, options);
 	}
 
-	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions): Promise<void> {
+	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions = {}): Promise<void> {
 		const body = {...deleteOptions(reference.uid, options), propagationPolicy: 'Background'};
 		await this.#remove(reference, 'delete', {method: 'DELETE', path: objectPath(reference), body}, options);
 	}
 
-	async evict(pod: Pod, options: RemovalOptions): Promise<void> {
+	async evict(pod: Pod, options: RemovalOptions = {}): Promise<void> {
 		const metadata = {name: pod.name, namespace: pod.namespace};
 		const body = {apiVersion: 'policy/v1', kind: 'Eviction', metadata, deleteOptions: deleteOptions(pod.uid, options)};
 		await this.#remove(pod, 'evict', {method: 'POST', path: `${objectPath(pod)}/eviction`, body}, options);
