@@ -33,16 +33,19 @@ export const builtInOwners: readonly OwnerRow[] = [
 const nobody: OwnerTraits = {replaces: 'never'};
 const stranger: OwnerTraits = {replaces: 'unknown'};
 
-const lookUp = memoizePair((owners: readonly OwnerRow[], {apiVersion, kind}: Named): OwnerTraits => {
+function lookUp(owners: readonly OwnerRow[], {apiVersion, kind}: Named): OwnerTraits {
 	const group = apiVersion?.slice(0, Math.max(0, apiVersion.indexOf('/')));
 	const row = owners.find((each) => each.kind === kind && each.group === (group ?? each.group));
 	// A pod without a controller is its own workload, of kind Pod.
 	return row ?? (kind === 'Pod' && group === undefined ? nobody : stranger);
-});
+}
+
+/** Only references are interned: a record or a split id would fill the cache for one use. */
+const lookUpOnce = memoizePair(lookUp);
 
 /** By group and kind, as operators define their own `StatefulSet`. */
 export const traitsOf = (owner: Named | undefined, owners = builtInOwners): OwnerTraits =>
-	owner ? lookUp(owners, owner) : nobody;
+	owner ? (owner.apiVersion ? lookUpOnce : lookUp)(owners, owner) : nobody;
 
 /** Whether a pod's name may come to mean another pod. An unknown operator may do anything. */
 export const mayReuseName = ({replaces, keeps}: OwnerTraits): boolean =>

@@ -1,5 +1,7 @@
 import process from 'node:process';
+import type {Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
+import type {Blocks} from '../report/blocks.ts';
 import {fixJson} from '../report/forecast-json.ts';
 import {fixLines} from '../report/forecast.ts';
 import type {Fix} from '../forecast/types.ts';
@@ -10,8 +12,11 @@ import {isActive} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {nearestWord} from '../base/spelling.ts';
 import {compareText} from '../base/text.ts';
-import {explain, type Explanation} from '../placement/index.ts';
-import {explanationLines} from '../report/why.ts';
+import {explain, type Explanation} from '../placement/explain.ts';
+import {explanationBlocks} from '../report/why.ts';
+import {common} from '../words/report/common.ts';
+import {words} from '../words/report/why.ts';
+import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
 import {namespaceFlags, outputFlags, sourceFlags} from './flags.ts';
 import {printResult} from './output.ts';
@@ -35,10 +40,7 @@ function findPod({state}: Cluster, text: string, namespace: string): Pod {
 		state.inNamespace('Pod', space).map((each) => each.name),
 	);
 	const likely = akin?.key ?? (nearest && keyOf({namespace: space, name: nearest}));
-	throw new InputError(
-		`There is no pod ${wanted}.`,
-		likely ? `Did you mean "${likely}"?` : 'Name it as NAMESPACE/POD. "kubectl get pods -A" lists them.',
-	);
+	throw new InputError(words.noPod(wanted), words.didYouMean(likely) ?? words.howToName());
 }
 
 const unscheduledIn = ({state}: Cluster, namespace: string | undefined): Pod[] =>
@@ -93,22 +95,21 @@ async function answer(cluster: Cluster, pods: readonly Pod[], signal: AbortSigna
 	}));
 }
 
-function linesOf(answers: readonly Answer[], basis: string | undefined): string[] {
-	const texts = answers.map((each) => [
-		...explanationLines(each),
-		...(each.fixes ? fixLines(each.fixes, '') : ['The search for a fix ran out of time.']),
-	]);
+function blocksOf(answers: readonly Answer[], basis: Sayable | undefined): Blocks {
 	const paragraphs = [
-		...(basis ? [[`Based on ${basis}`]] : []),
-		...(texts.length > 0 ? texts : [['No pod is waiting for a node. Name one to see where else it could go.']]),
+		...(basis ? [[common.basedOn(say(basis))]] : []),
+		...answers.map((each) => [
+			...explanationBlocks(each),
+			...(each.fixes ? fixLines(each.fixes, '') : [words.outOfTime]),
+		]),
+		...(answers.length > 0 ? [] : [[words.nothingWaits]]),
 	];
-	return paragraphs.flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+	return paragraphs.flatMap((blocks, index) => (index > 0 ? ['', ...blocks] : blocks));
 }
 
 export default defineCommand({
 	usage: ['why [NAMESPACE/POD...]'],
-	description:
-		'Says, node by node, why a pod fits or not, and whom it would preempt. For a running pod: where else it could go. By default, every pod that has no node.',
+	description: words.description,
 	flags: {...namespaceFlags, ...sourceFlags, ...outputFlags},
 	examples: ['why', 'why shop/web-1', 'why shop/web-1 --from cluster.json -o json'],
 	arguments: [0, Infinity],
@@ -118,7 +119,7 @@ export default defineCommand({
 		const named = input.map((text) => findPod(cluster, text, flags.namespace ?? namespace));
 		const pods = named.length > 0 ? unique(named) : unscheduledIn(cluster, flags.namespace);
 		const answers = await answer(cluster, pods, signal);
-		printResult(flags.output, {pods: answers, basis}, () => linesOf(answers, basis));
+		printResult(flags.output, {pods: answers, basis}, () => blocksOf(answers, basis));
 		return 0;
 	},
 });

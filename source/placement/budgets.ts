@@ -1,6 +1,6 @@
 import type {CountOrPercent} from '../api/objects.ts';
 import {groupBy} from '../base/collections.ts';
-import {knownKind} from '../api/kinds.ts';
+import {traitsOf} from '../api/owners.ts';
 import {isActive, isTerminating} from '../api/pods.ts';
 import type {Budget, BudgetStatus, Pod, Workload} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -30,8 +30,8 @@ function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]
 	const families = pods.every(({owner}) => owner === first) ? [pods] : [...groupBy(pods, ({owner}) => owner).values()];
 	for (const siblings of families) {
 		const sample = siblings[0];
-		const kind = sample?.owner && knownKind(sample.owner);
-		if (kind === 'DaemonSet' || kind === 'Job' || kind === 'Node') {
+		const {replaces, canScale} = traitsOf(sample?.owner);
+		if (sample?.owner && replaces !== 'unknown' && !canScale) {
 			return undefined;
 		}
 

@@ -30,7 +30,7 @@ export function mountsOf(state: ClusterState, pod: Pod): readonly Mount[] {
 export type MountProblem = {
 	/** The scheduler's words. */
 	readonly reason: string;
-	readonly text: string;
+	readonly text: Message;
 	/** Whether to hold the pod back. If not, the pod is placed as if it had no such claim. */
 	readonly isBlocking: boolean;
 	/** What the state cannot tell about it. */
@@ -44,7 +44,7 @@ A file may simply lack a claim, and a provisioner may be about to bind one. So t
 scheduler has said so, or if the pod was written by hand and has never run.
 */
 export function problemOf(state: ClusterState, pod: Pod, {key, name, claim, volume}: Mount): MountProblem | undefined {
-	const doubtful = (reason: string, text: string, unknown: Message, isLikely: boolean): MountProblem =>
+	const doubtful = (reason: string, text: Message, unknown: Message, isLikely: boolean): MountProblem =>
 		pod.unscheduled?.message.includes(reason)
 			? {reason, text, isBlocking: true, unknown: reason === unboundReason ? unknown : undefined}
 			: {reason, text, isBlocking: isLikely && !pod.owner && !pod.node, unknown};
@@ -56,7 +56,7 @@ export function problemOf(state: ClusterState, pod: Pod, {key, name, claim, volu
 			isEphemeral
 				? `waiting for ephemeral volume controller to create the persistentvolumeclaim "${name}"`
 				: `persistentvolumeclaim "${name}" not found`,
-			`claim ${key} does not exist`,
+			message('claim-absent', key),
 			message('claim-unread', key),
 			!isEphemeral && isListed('PersistentVolumeClaim'),
 		);
@@ -65,22 +65,22 @@ export function problemOf(state: ClusterState, pod: Pod, {key, name, claim, volu
 	const {volumeName, storageClassName} = claim.spec;
 	if (claim.status.phase === 'Lost') {
 		const reason = `persistentvolumeclaim "${name}" bound to non-existent persistentvolume "${volumeName}"`;
-		return {reason, text: `claim ${key} has lost its volume ${volumeName}`, isBlocking: true};
+		return {reason, text: message('claim-without-volume', key, volumeName ?? ''), isBlocking: true};
 	}
 
 	if (claim.deletesAt !== undefined) {
 		const reason = `persistentvolumeclaim "${name}" is being deleted`;
-		return {reason, text: `claim ${key} is being deleted`, isBlocking: true};
+		return {reason, text: message('claim-terminating', key), isBlocking: true};
 	}
 
 	if (!volumeName || claim.status.phase === 'Pending') {
 		const unknown = message('provisioning-unmodelled', key);
 		const isStuck = !storageClassName && claim.status.phase === 'Pending';
-		return doubtful(unboundReason, `claim ${key} is not bound to a volume`, unknown, isStuck);
+		return doubtful(unboundReason, message('claim-unbound', key), unknown, isStuck);
 	}
 
 	const unknown = message('volume-unread', volumeName, key);
 	return volume
 		? undefined
-		: doubtful(`persistentvolume "${volumeName}" not found`, `volume ${volumeName} does not exist`, unknown, false);
+		: doubtful(`persistentvolume "${volumeName}" not found`, message('volume-absent', volumeName), unknown, false);
 }

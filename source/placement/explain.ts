@@ -1,5 +1,7 @@
+import {uniqBy} from 'es-toolkit';
 import {unique} from '../base/collections.ts';
 import type {Pod} from '../api/records.ts';
+import {messageKey, type Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import {Sieve} from './filters/index.ts';
 import type {NoPreemption} from './preemption.ts';
@@ -7,12 +9,12 @@ import {bestOf, place, type ScheduleOptions} from './schedule.ts';
 import {scoreSites} from './scores/index.ts';
 import {none, Subject} from './subject.ts';
 import {firstOfTies} from './ties.ts';
-import {unknownsOf} from './unknowns.ts';
+import {doubtsOf} from './unknowns.ts';
 
 export type NodeVerdict = {
 	readonly name: string;
 	/** Every rule that fails, in concrete terms. Empty where the pod fits. */
-	readonly reasons: readonly string[];
+	readonly reasons: readonly Message[];
 	/** The same in the scheduler's words, which many nodes share. */
 	readonly rules: readonly string[];
 	/** Where the pod fits: the total, and the weighted points that it adds up from. */
@@ -41,8 +43,10 @@ export type Explanation = {
 		  }
 		| undefined;
 	readonly noPreemption: NoPreemption['cause'] | undefined;
-	readonly unknown: readonly string[];
+	readonly unknown: readonly Message[];
 };
+
+const distinct = (texts: Message[]) => (texts.length > 1 ? uniqBy(texts, (text) => messageKey(text)) : texts);
 
 /** Judges one pod against every node, with the cluster exactly as it is. */
 export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions = {}): Explanation {
@@ -66,7 +70,7 @@ export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions 
 			? {name: site.node.name, reasons: none, rules: none, score: scoreAt(scored++)}
 			: {
 					name: site.node.name,
-					reasons: unique(rejections.map(({describe}) => describe())),
+					reasons: distinct(rejections.map(({describe}) => describe())),
 					rules: unique(rejections.map(({reason}) => reason)),
 					score: undefined,
 				},
@@ -89,6 +93,6 @@ export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions 
 			ties: preemption.ties,
 		},
 		noPreemption: failure?.noPreemption,
-		unknown: unique(unknownsOf(state, pod)),
+		unknown: distinct(doubtsOf(state, pod).map(({text}) => text)),
 	};
 }

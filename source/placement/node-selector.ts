@@ -3,6 +3,7 @@ import {intern} from '../base/intern.ts';
 import {memoize} from '../base/memo.ts';
 import type {Node} from '../api/records.ts';
 import {formatRequirement, labelOf, requirementsOf, satisfies} from '../api/selector.ts';
+import {message, type Message} from '../base/message.ts';
 
 /** A volume's affinity is matched against labels alone, so `name` may be absent: requirements on it then hold. */
 type Target = {readonly labels: Labels; readonly name?: string};
@@ -46,18 +47,21 @@ export const choosesNodes = (spec: PodSpec): boolean => (spec.nodeSelector ?? re
 /** Whether a node satisfies both `nodeSelector` and the required node affinity. */
 export const fitsNodeAffinity = (spec: PodSpec, node: Node): boolean => satisfiesAll(nodeRulesOf(spec), node);
 
-function describeTerm({matchExpressions = [], matchFields = []}: NodeSelectorTerm, node: Target): string {
+function describeTerm({matchExpressions = [], matchFields = []}: NodeSelectorTerm, node: Target): Message {
 	const labels = matchExpressions
 		.filter((requirement) => !holdsForLabels(requirement, node))
 		.map((requirement) => {
 			const value = labelOf(node.labels, requirement.key);
-			const found = value === undefined ? 'no such label' : `${requirement.key}=${value}`;
-			return `${formatRequirement(requirement)} (the node has ${found})`;
+			return message(
+				'label-unmet',
+				formatRequirement(requirement),
+				value === undefined ? value : `${requirement.key}=${value}`,
+			);
 		});
 	const names = matchFields.filter((field) => !holdsForName(field, node)).map((field) => formatRequirement(field));
-	return [...labels, ...names].join(' and ') || 'an empty term, which matches no node';
+	return message('term-unmet', [...labels, ...names]);
 }
 
 /** What a node that does not match lacks, term by term. */
-export const describeMismatch = ({nodeSelectorTerms = [{}]}: NodeSelector, node: Target): string =>
-	nodeSelectorTerms.map((term) => describeTerm(term, node)).join(', or ');
+export const mismatchesOf = ({nodeSelectorTerms = [{}]}: NodeSelector, node: Target): Message[] =>
+	nodeSelectorTerms.map((term) => describeTerm(term, node));

@@ -6,9 +6,9 @@ import type {Subject} from './subject.ts';
 /** The nodes that satisfy a pod's `nodeSelector` and its required node affinity, by place. */
 export type Pool = {readonly places: readonly number[]; readonly isMember: readonly boolean[]};
 
-const poolIn = memoizePair((layout: NodeOrder, rules: readonly NodeRule[]): Pool => {
-	const isMember = layout.nodes.map((node) => satisfiesAll(rules, node));
+const poolIn = memoizePair((order: NodeOrder, rules: readonly NodeRule[]): Pool => {
+	const isMember = order.nodes.map((node) => satisfiesAll(rules, node));
 	return {isMember, places: [...isMember.keys()].filter((place) => isMember[place])};
 });
 
-export const poolOf = ({layout, pod}: Subject): Pool => poolIn(layout, nodeRulesOf(pod.spec));
+export const poolOf = ({order, pod}: Subject): Pool => poolIn(order, nodeRulesOf(pod.spec));

@@ -7,7 +7,7 @@ import {usageOf, type Usage} from '../state/usage.ts';
 import {budgetStatusOf} from './budgets.ts';
 import type {Rejection} from './filters/filter.ts';
 import type {Sieve} from './filters/index.ts';
-import {Reasons} from './message.ts';
+import {Reasons} from './unavailable.ts';
 import {alter, none, type Site} from './subject.ts';
 import {smallCluster, pickOne, visitScattered, type TieBreak} from './ties.ts';
 

@@ -2,7 +2,7 @@ import type {Pod} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
 import {gatedMessage} from './filters/gates.ts';
 import {Sieve} from './filters/index.ts';
-import {Reasons, sentence} from './message.ts';
+import {Reasons, sentence} from './unavailable.ts';
 import {preempt, type Failure, type NoPreemption, type Preemption} from './preemption.ts';
 import {scoreSites} from './scores/index.ts';
 import {none, Subject, type Site} from './subject.ts';

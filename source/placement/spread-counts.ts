@@ -15,8 +15,8 @@ export const hardSpreadsOf = memoize((spec: PodSpec) => spec.topologySpreadConst
 type PlaceTest = (place: number) => boolean;
 
 /** Whether the node at a place has the label of every constraint. */
-export function labelledFor({layout}: Subject, constraints: readonly SpreadConstraint[]): PlaceTest {
-	const columns = constraints.map(({topologyKey}) => layout.domains(topologyKey));
+export function labelledFor({order}: Subject, constraints: readonly SpreadConstraint[]): PlaceTest {
+	const columns = constraints.map(({topologyKey}) => order.domains(topologyKey));
 	return (place) => columns.every((domains) => domains[place] !== 0);
 }
 

@@ -36,7 +36,7 @@ const nomineesByNode = memoize((nominees: readonly Pod[]) =>
 /** The pod being placed, and the cluster as the scheduler sees it: without finished pods, and without this one. */
 export class Subject {
 	readonly dialect: Dialect;
-	readonly layout: NodeOrder;
+	readonly order: NodeOrder;
 	/** The pods with an affinity or anti-affinity term that may be about this one. */
 	readonly podsWithTerms: readonly Pod[];
 	/** Where preemption made room for the pod. */
@@ -49,7 +49,7 @@ export class Subject {
 		version = '',
 	) {
 		this.dialect = dialectOf(version);
-		this.layout = state.layout();
+		this.order = state.nodeOrder();
 		this.podsWithTerms = state.podsWithTermsAbout(pod);
 		// The field outlives the binding, and then means nothing.
 		this.nominatedNode = pod.nominatedNode && !pod.node ? state.get('Node', pod.nominatedNode) : undefined;
@@ -64,13 +64,15 @@ export class Subject {
 			usage: usageOf(usage.pods.filter(({key}) => key !== pod.key)),
 			place,
 		});
-		return pod.node ? state.hosts().map((host) => (host.node.name === pod.node ? without(host) : host)) : state.hosts();
+		return pod.node
+			? state.nodeInfos().map((info) => (info.node.name === pod.node ? without(info) : info))
+			: state.nodeInfos();
 	}
 
 	/** Where in `state.nodes()` the node stands on which another pod holds room, if it does. */
 	placeOf(other: Pod): number | undefined {
 		const isSelf = other.node === this.pod.node && other.key === this.pod.key;
-		return isSelf || isFinished(other) ? undefined : this.layout.placeOf(other.node);
+		return isSelf || isFinished(other) ? undefined : this.order.placeOf(other.node);
 	}
 
 	/** Calls back with each of these pods that holds a place. */

@@ -4,17 +4,17 @@ import {labelOf} from '../api/selector.ts';
 
 /** Values filed by topology domain: a label's key, and a node's value for it. */
 export class Domains<Value> {
-	readonly #shelves: Array<{readonly key: string; domains: readonly number[]; values: Map<number, Value[]>}> = [];
+	readonly #topologies: Array<{readonly key: string; domains: readonly number[]; values: Map<number, Value[]>}> = [];
 
-	constructor(private readonly layout: NodeOrder) {}
+	constructor(private readonly order: NodeOrder) {}
 
 	get isEmpty(): boolean {
-		return this.#shelves.every(({values}) => values.size === 0);
+		return this.#topologies.every(({values}) => values.size === 0);
 	}
 
 	/** A node without the label is in no domain. */
 	add(key: string, place: number, value: Value): void {
-		const {domains, values} = this.#shelves.find((shelf) => shelf.key === key) ?? this.#newShelf(key);
+		const {domains, values} = this.#topologies.find((topology) => topology.key === key) ?? this.#addTopology(key);
 		const domain = domains[place]!;
 		if (domain !== 0) {
 			const filed = values.get(domain);
@@ -29,7 +29,7 @@ export class Domains<Value> {
 	/** What was filed under any domain that the node at a place is in. */
 	around(place: number): readonly Value[] | undefined {
 		let found: Value[] | undefined;
-		for (const {domains, values} of this.#shelves) {
+		for (const {domains, values} of this.#topologies) {
 			const more = values.get(domains[place]!);
 			found = found && more ? [...found, ...more] : (found ?? more);
 		}
@@ -37,10 +37,10 @@ export class Domains<Value> {
 		return found;
 	}
 
-	#newShelf(key: string) {
-		const shelf = {key, domains: this.layout.domains(key), values: new Map<number, Value[]>()};
-		this.#shelves.push(shelf);
-		return shelf;
+	#addTopology(key: string) {
+		const topology = {key, domains: this.order.domains(key), values: new Map<number, Value[]>()};
+		this.#topologies.push(topology);
+		return topology;
 	}
 }
 

@@ -1,42 +1,45 @@
 import {groupBy} from '../base/collections.ts';
-import {counted, listed, plainLine} from '../base/text.ts';
+import {plainLine} from '../base/text.ts';
 import type {Explanation, NodeVerdict} from '../placement/explain.ts';
+import {words} from '../words/report/why.ts';
+import {say} from '../words/say.ts';
+import {item, type Block, type Blocks, type Mark} from './blocks.ts';
+import {textLines} from './text.ts';
 
 const mostRejectedGroups = 8;
 const mostScoredGroups = 5;
 
 type Group = readonly NodeVerdict[];
 
-const namesOf = (group: Group) =>
-	listed(
-		group.map(({name}) => name),
-		3,
+const namesOf = (group: Group) => group.map(({name}) => name);
+
+/** A label can hold anything, a line break too. */
+const entry = (mark: Mark, title: string, details: readonly string[] = []) =>
+	item(
+		plainLine(title),
+		details.map((text) => plainLine(text)),
+		mark,
 	);
 
-function headline({pod, node, fits, nodes}: Explanation): string {
-	if (node === undefined) {
-		return `${pod} has no node, and fits ${fits.length || 'none'} of ${counted(nodes.length, 'node')}.`;
-	}
-
-	const others = fits.filter((name) => name !== node).length;
-	return `${pod} is on ${node}. Taken off it, it fits ${others === 0 ? 'no other node' : counted(others, 'other node')}.`;
-}
-
 /** The first groups, then a count of the nodes in the rest. */
-function abridged(groups: readonly Group[], most: number, linesOf: (group: Group) => string[], rest: string): string[] {
+function abridged(
+	groups: readonly Group[],
+	most: number,
+	entryOf: (group: Group) => Block,
+	rest: (count: number) => string,
+): Blocks {
 	const hidden = groups.slice(most).reduce((sum, group) => sum + group.length, 0);
-	const shown = groups.slice(0, most).flatMap((group) => linesOf(group));
-	return hidden > 0 ? [...shown, `  and ${counted(hidden, 'more node')} ${rest}`] : shown;
+	return [...groups.slice(0, most).map((group) => entryOf(group)), hidden > 0 && item(rest(hidden))];
 }
 
 function describeScore({score}: NodeVerdict): string {
-	const points = Object.entries(score?.points ?? {})
-		.filter(([, value]) => value > 0)
-		.map(([rule, value]) => `${rule.replace(/[A-Z]/v, (letter) => ` ${letter.toLowerCase()}`)} ${value}`);
-	return `score ${score?.total}: ${points.join(', ')}`;
+	const points = Object.entries(words.rules).flatMap(([rule, name]) =>
+		score?.points[rule] ? `${name} ${score.points[rule]}` : [],
+	);
+	return words.score(score?.total ?? 0, points);
 }
 
-function feasibleLines({nodes, likely}: Explanation): string[] {
+function feasibleBlocks({nodes, likely}: Explanation): Blocks {
 	const best = new Set(likely);
 	const isLikely = ({name}: NodeVerdict) => best.has(name);
 	const byRank = groupBy(
@@ -47,55 +50,75 @@ function feasibleLines({nodes, likely}: Explanation): string[] {
 	const groups = [...byRank]
 		.toSorted(([a], [b]) => b - a)
 		.flatMap(([, rank], index) => (index < mostScoredGroups ? [...groupBy(rank, describeScore).values()] : [rank]));
-	const linesOf = (group: Group) =>
-		group
-			.slice(0, 1)
-			.flatMap((first) => [`✓ ${namesOf(group)}${isLikely(first) ? ' (likely)' : ''}`, `    ${describeScore(first)}`]);
-	return abridged(groups, mostScoredGroups, linesOf, 'where it fits');
+	const entryOf = (group: Group) =>
+		entry('good', words.nodes(namesOf(group), isLikely(group[0]!)), [describeScore(group[0]!)]);
+	return abridged(groups, mostScoredGroups, entryOf, words.moreFit);
 }
 
-/** Nodes with the very same reasons share an entry. If that leaves too many, so do those that break the same rules. */
-function rejectedLines({nodes}: Explanation): string[] {
+const reasonsOf = ({reasons}: NodeVerdict) => reasons.map((reason) => say(reason));
+
+/** The nodes with the very same reasons, unless that makes too many groups: most of a large cluster's are then never said. */
+function byReasons(nodes: Group, most: number): Group[] | undefined {
+	const groups = new Map<string, NodeVerdict[]>();
+	for (const node of nodes) {
+		const key = reasonsOf(node).join('\n');
+		const group = groups.get(key) ?? [];
+		group.push(node);
+		if (groups.set(key, group).size > most) {
+			return undefined;
+		}
+	}
+
+	return [...groups.values()];
+}
+
+/** Failing that, nodes that break the same rules share an entry. */
+function rejectedBlocks({nodes}: Explanation): Blocks {
 	const rejected = nodes.filter(({reasons}) => reasons.length > 0);
-	const byReasons = (group: Group) => groupBy(group, ({reasons}) => reasons.join('\n'));
-	const exact = byReasons(rejected);
-	const groups = exact.size <= mostRejectedGroups ? exact : groupBy(rejected, ({rules}) => rules.join('\n'));
-	const linesOf = (group: Group) =>
-		group.slice(0, 1).flatMap(({name, reasons}) => {
-			const isMixed = byReasons(group).size > 1;
-			const title = isMixed ? `${counted(group.length, 'node')} that break the same rules as ${name}` : namesOf(group);
-			return [`✕ ${title}`, ...reasons.map((reason) => `    ${reason}`)];
-		});
-	const largestFirst = [...groups.values()].toSorted((a, b) => b.length - a.length);
-	return abridged(largestFirst, mostRejectedGroups, linesOf, 'that break other combinations of rules');
+	const exact = byReasons(rejected, mostRejectedGroups);
+	const groups = exact ?? [...groupBy(rejected, ({rules}) => rules.join('\n')).values()];
+	const entryOf = (group: Group) => {
+		const isExact = exact ?? byReasons(group, 1);
+		return entry(
+			'bad',
+			isExact ? words.nodes(namesOf(group)) : words.alike(group.length, group[0]!.name),
+			reasonsOf(group[0]!),
+		);
+	};
+
+	return abridged(
+		groups.toSorted((a, b) => b.length - a.length),
+		mostRejectedGroups,
+		entryOf,
+		words.moreRefuse,
+	);
 }
 
-const withoutPreemption = {
-	never: 'It may not preempt: its preemptionPolicy is Never.',
-	waiting: 'It has already preempted, and waits for the victims to stop.',
-	useless: 'Preemption would not help.',
-};
-
-function preemptionLines({preemption, noPreemption}: Explanation): string[] {
+function preemptionBlocks({preemption, noPreemption}: Explanation): Blocks {
 	if (!preemption) {
-		return noPreemption ? [withoutPreemption[noPreemption]] : [];
+		return [noPreemption && words.noPreemption[noPreemption]];
 	}
 
 	const {node, victims, violations, ties} = preemption;
 	return [
-		`Preemption would make room on ${node} by evicting ${listed(victims, 10)}.`,
-		...(violations > 0 ? [`That overrides the disruption budget of ${counted(violations, 'pod')}.`] : []),
-		...(ties > 1 ? [`The scheduler may instead pick ${counted(ties - 1, 'other node')}, at the same cost.`] : []),
+		plainLine(words.preempts(node, victims)),
+		violations > 0 && words.overrides(violations),
+		ties > 1 && words.ties(ties - 1),
 	];
 }
 
-/** An explanation as plain text, a few lines long whatever the size of the cluster. */
-export const explanationLines = (explanation: Explanation): string[] =>
-	[
-		headline(explanation),
-		...(explanation.message ? [explanation.message] : []),
-		...feasibleLines(explanation),
-		...rejectedLines(explanation),
-		...preemptionLines(explanation),
-		...explanation.unknown.map((text) => `? Unknown: ${text}`),
-	].map((line) => plainLine(line));
+/** A few lines, whatever the size of the cluster. The first is the answer in short. */
+export function explanationBlocks(explanation: Explanation): readonly [string, ...Blocks] {
+	const {pod, node, fits, nodes, message, unknown} = explanation;
+	const others = fits.filter((name) => name !== node).length;
+	return [
+		plainLine(node === undefined ? words.waiting(pod, others, nodes.length) : words.placed(pod, node, others)),
+		message && plainLine(message),
+		...feasibleBlocks(explanation),
+		...rejectedBlocks(explanation),
+		...preemptionBlocks(explanation),
+		...unknown.map((text) => entry('doubt', words.unknown(say(text)))),
+	];
+}
+
+export const explanationLines = (explanation: Explanation): string[] => textLines(explanationBlocks(explanation));

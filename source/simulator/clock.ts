@@ -2,7 +2,7 @@ import {StalledError, type WaitOptions} from '../cluster/cluster.ts';
 import type {World} from './world.ts';
 
 export type Pace = 'instant' | 'real';
-export type Ending = 'quiet' | 'capped';
+export type SettleResult = 'quiet' | 'capped';
 
 type Wait = {
 	readonly deadline: number;
@@ -24,7 +24,7 @@ may still be running: it then lets the event loop turn first. At the `real` pace
 */
 export class Clock {
 	readonly #waits = new Set<Wait>();
-	readonly #settlers = new Set<(ending: Ending) => void>();
+	readonly #settlers = new Set<(result: SettleResult) => void>();
 	#speed = 1;
 	#isPaused = false;
 	#isClosed = false;
@@ -84,7 +84,7 @@ export class Clock {
 		};
 	}
 
-	async settle(signal?: AbortSignal): Promise<Ending> {
+	async settle(signal?: AbortSignal): Promise<SettleResult> {
 		signal?.throwIfAborted();
 		return new Promise((resolve, reject) => {
 			const abort = () => {
@@ -92,10 +92,10 @@ export class Clock {
 				reject(signal?.reason as Error);
 			};
 
-			const end = (ending: Ending) => {
+			const end = (result: SettleResult) => {
 				this.#settlers.delete(end);
 				signal?.removeEventListener('abort', abort);
-				resolve(ending);
+				resolve(result);
 			};
 
 			this.#settlers.add(end);
@@ -209,10 +209,10 @@ export class Clock {
 	}
 
 	#endSettling(): void {
-		const ending = this.world.isLooping ? 'capped' : 'quiet';
+		const result = this.world.isLooping ? 'capped' : 'quiet';
 		this.world.forgetLoops();
 		for (const end of this.#settlers) {
-			end(ending);
+			end(result);
 		}
 
 		this.wake();

@@ -1,13 +1,14 @@
 import {readFile} from 'node:fs/promises';
-import {parseAllDocuments} from 'yaml';
+import {loadAll} from 'js-yaml';
 import type {ApiObject} from '../api/objects.ts';
 import {ClusterState} from '../state/state.ts';
 import {packageRoot} from '../package-root.ts';
 import type {Identity} from '../cluster/cluster.ts';
-import {controllers} from './controllers/index.ts';
+import type {Pace} from './clock.ts';
 import {populate} from './from-objects.ts';
+import {defaultSettings} from './settings.ts';
 import {World} from './world.ts';
-import {SimulatedCluster, type Pace} from './index.ts';
+import {SimulatedCluster} from './index.ts';
 
 const age = 3 * 24 * 3_600_000;
 
@@ -24,15 +25,8 @@ const identity: Identity = {
 export async function openDemo({pace}: {pace: Pace}): Promise<SimulatedCluster> {
 	const text = await readFile(new URL('scenarios/clusters/demo.yaml', packageRoot), 'utf8');
 	const now = Date.now();
-	const world = new World(new ClusterState(), now - age, {
-		controllers,
-		seed: 0,
-		version: identity.version,
-		isPartial: false,
-	});
-	populate(
-		world,
-		parseAllDocuments(text).map((document) => document.toJS() as ApiObject),
-	);
+	const options = {settings: defaultSettings, seed: 0, version: identity.version, isPartial: false};
+	const world = new World(new ClusterState(), now - age, options);
+	populate(world, loadAll(text) as ApiObject[]);
 	return new SimulatedCluster(world, {identity, now, pace});
 }

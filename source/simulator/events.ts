@@ -1,7 +1,6 @@
 import {keyOf, kindNames, type Reference} from '../api/kinds.ts';
 import type {ClusterEvent} from '../cluster/cluster.ts';
-import {watch, type Controller} from './controller.ts';
-import {ControllerMemory, type World} from './world.ts';
+import {ControllerMemory, watch, type Controller, type World} from './world.ts';
 
 const mostEvents = 12;
 const log = new ControllerMemory<readonly ClusterEvent[]>();

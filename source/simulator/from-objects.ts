@@ -2,12 +2,13 @@ import type {ApiObject} from '../api/objects.ts';
 import {ApiError, InputError} from '../base/errors.ts';
 import {isWorkloadKind} from '../api/kinds.ts';
 import type {AnyRecord} from '../api/records.ts';
+import {message} from '../base/message.ts';
 import type {Identity} from '../cluster/cluster.ts';
 import type {ClusterFiles} from '../files/cluster-files.ts';
 import {admit, replaceObject} from './api/writes.ts';
-import {controllers} from './controllers/index.ts';
+import {defaultSettings} from './settings.ts';
 import {World} from './world.ts';
-import {SimulatedCluster, type Pace} from './index.ts';
+import {SimulatedCluster, type SimulationOptions} from './index.ts';
 
 /** What admission reads comes before what it checks, and what counts pods comes after them. */
 function stageOf({kind}: ApiObject): number {
@@ -44,9 +45,7 @@ export function populate(world: World, manifests: readonly ApiObject[]): void {
 		try {
 			install(world, manifest);
 		} catch (error) {
-			throw error instanceof ApiError
-				? new InputError(`A cluster would refuse this: ${error.message}`, 'Correct that manifest, or leave it out.')
-				: error;
+			throw error instanceof ApiError ? new InputError(message('manifest-refused', error.text)) : error;
 		}
 
 		// One workload at a time, in the order given, as if each had been applied by hand.
@@ -60,9 +59,17 @@ export function populate(world: World, manifests: readonly ApiObject[]): void {
 }
 
 /** A simulated cluster from what `readClusterFiles` gives. */
-export function simulateFile(loaded: ClusterFiles, {pace}: {pace: Pace}): SimulatedCluster {
+export function simulateFile(
+	loaded: ClusterFiles,
+	{pace, settings}: Pick<SimulationOptions, 'pace' | 'settings'>,
+): SimulatedCluster {
 	const {state, manifests, capturedAt, name, version, basis} = loaded;
-	const world = new World(state, capturedAt, {controllers, seed: 0, version, isPartial: true});
+	const world = new World(state, capturedAt, {
+		settings: {...defaultSettings, ...settings},
+		seed: 0,
+		version,
+		isPartial: true,
+	});
 	populate(world, manifests);
 	const identity: Identity = {
 		mode: 'simulated',

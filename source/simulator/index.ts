@@ -4,6 +4,7 @@ import type {Reference} from '../api/kinds.ts';
 import type {Resources} from '../api/quantity.ts';
 import {toApiObject} from '../api/read/index.ts';
 import type {Pod} from '../api/records.ts';
+import {message} from '../base/message.ts';
 import type {Doubt} from '../placement/unknowns.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Cluster, ClusterEvent, Identity, Link, RemovalOptions, Right, WriteOptions} from '../cluster/cluster.ts';
@@ -12,29 +13,32 @@ import {evictPod} from './api/eviction.ts';
 import {deleteObject} from './api/removal.ts';
 import {existing} from './api/statuses.ts';
 import {createObject, patchObject, replaceObject} from './api/writes.ts';
-import {Clock, type Ending, type Pace} from './clock.ts';
-import {controllers} from './controllers/index.ts';
+import {Clock, type SettleResult, type Pace} from './clock.ts';
 import {usageOf} from './controllers/memory.ts';
 import {setPower} from './controllers/node-lifecycle.ts';
 import {eventsOf} from './events.ts';
-import {World} from './world.ts';
-
-export type {Ending, Pace} from './clock.ts';
+import {defaultSettings} from './settings.ts';
+import {World, type Settings} from './world.ts';
 
 export type SimulationOptions = {
 	readonly identity: Identity;
 	readonly now: number;
 	readonly pace: Pace;
 	readonly seed?: number;
+	/** In place of the defaults. Copies and forks inherit them. */
+	readonly settings?: Partial<Settings>;
 };
 
 /** A deterministic model of the API server, the scheduler, the controllers and the kubelets. */
 export class SimulatedCluster extends ObservedCluster implements Cluster {
 	/** A twin of any cluster as it is now. Nothing done to it reaches the original. */
-	static copyOf(cluster: Cluster, {pace, seed}: Pick<SimulationOptions, 'pace' | 'seed'>): SimulatedCluster {
+	static copyOf(
+		cluster: Cluster,
+		{pace, seed, settings}: Omit<SimulationOptions, 'identity' | 'now'>,
+	): SimulatedCluster {
 		const identity: Identity = {...cluster.identity, mode: 'simulated', isReadonly: false};
-		const source = cluster instanceof SimulatedCluster ? cluster.#world.fork(seed) : cluster.state.fork();
-		return new SimulatedCluster(source, {identity, now: cluster.now(), pace, seed});
+		const source = cluster instanceof SimulatedCluster ? cluster.#world.fork(seed, settings) : cluster.state.fork();
+		return new SimulatedCluster(source, {identity, now: cluster.now(), pace, seed, settings});
 	}
 
 	readonly identity: Identity;
@@ -45,10 +49,18 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	#hasNews = false;
 
 	/** Takes over a state, or a world with all that is under way in it. Nothing moves until something waits or writes. */
-	constructor(source: ClusterState | World, {identity, now, pace, seed = 0}: SimulationOptions) {
+	constructor(source: ClusterState | World, {identity, now, pace, seed = 0, settings}: SimulationOptions) {
 		super();
-		const options = {controllers, seed, version: identity.version, isPartial: identity.basis !== undefined};
-		this.#world = source instanceof World ? source : new World(source, now, options);
+		const {version, basis} = identity;
+		this.#world =
+			source instanceof World
+				? source
+				: new World(source, now, {
+						settings: {...defaultSettings, ...settings},
+						seed,
+						version,
+						isPartial: basis !== undefined,
+					});
 		this.#world.now = now;
 		this.#world.listen((change) => {
 			this.#hasNews = true;
@@ -105,7 +117,7 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	}
 
 	/** Runs until nothing but periodic events remains, or until the cluster is found to be going round in circles. */
-	async settle({signal}: {signal?: AbortSignal} = {}): Promise<Ending> {
+	async settle({signal}: {signal?: AbortSignal} = {}): Promise<SettleResult> {
 		return this.#clock.settle(signal);
 	}
 
@@ -192,7 +204,7 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	#request({signal}: WriteOptions, serve: (world: World) => void): void {
 		signal?.throwIfAborted();
 		if (this.identity.isReadonly) {
-			throw new RefusalError('This cluster was opened read-only.', 'Leave out --readonly to make changes.');
+			throw new RefusalError(message('simulation-read-only'));
 		}
 
 		const world = this.#world;

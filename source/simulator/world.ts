@@ -1,36 +1,72 @@
 import {copyRecord} from '../api/copy.ts';
-import type {Kind} from '../api/kinds.ts';
-import type {AnyRecord, Change} from '../api/records.ts';
+import {kindNames, type Kind} from '../api/kinds.ts';
+import type {OwnerRow} from '../api/owners.ts';
+import type {AnyRecord, Change, RecordOf} from '../api/records.ts';
+import {memoize} from '../base/memo.ts';
 import {message, messageKey} from '../base/message.ts';
 import type {Doubt} from '../placement/unknowns.ts';
 import type {ClusterState} from '../state/state.ts';
 import {ForkableMap} from '../state/forkable-map.ts';
 import {Agenda} from './agenda.ts';
-import {censusOf} from './census.ts';
-import {noticesByKind, type Controller} from './controller.ts';
+import {censusOf, type Census} from './census.ts';
 import {Random} from './random.ts';
 import {Serials} from './serials.ts';
+import type {Timings} from './timings.ts';
 
 /** A piece of work on one object. It holds no state of its own, so that what is pending can be forked. */
 export type Task = (world: World, key: string) => void;
+
+/** Hears of a change. It may plan tasks and write to its memory, but not to the state. */
+type Notice<Of extends Kind = Kind> = (
+	world: World,
+	before: RecordOf<Of> | undefined,
+	after: RecordOf<Of> | undefined,
+) => void;
+
+type Watch = {readonly kinds: readonly Kind[]; readonly notice: Notice};
+
+export const watch = <Of extends Kind>(kinds: readonly Of[], notice: Notice<Of>): Watch => ({
+	kinds,
+	notice: notice as unknown as Notice,
+});
+
+export type Controller = {
+	readonly watches: readonly Watch[];
+	/** Picks up what was under way in the cluster that was copied. */
+	readonly resume?: (world: World, census: Census) => void;
+};
+
+/** Who hears of each kind, in the controllers' order. */
+const noticesByKind = memoize((controllers: readonly Controller[]): ReadonlyMap<Kind, readonly Notice[]> => {
+	const watches = controllers.flatMap((controller) => controller.watches);
+	const noticesOf = (kind: Kind) => watches.filter(({kinds}) => kinds.includes(kind)).map(({notice}) => notice);
+	return new Map(kindNames.map((kind) => [kind, noticesOf(kind)]));
+});
 
 /** What a controller remembers beside the records. Each world has its own contents. */
 export class ControllerMemory<Value> {
 	static #count = 0;
 	readonly #place = ControllerMemory.#count++;
 
-	in({ledgers}: World): ForkableMap<Value> {
-		ledgers[this.#place] ??= new ForkableMap();
-		return ledgers[this.#place] as ForkableMap<Value>;
+	in({memories}: World): ForkableMap<Value> {
+		memories[this.#place] ??= new ForkableMap();
+		return memories[this.#place] as ForkableMap<Value>;
 	}
 
-	clear({ledgers}: World): void {
-		ledgers[this.#place] = undefined;
+	clear({memories}: World): void {
+		memories[this.#place] = undefined;
 	}
 }
 
-export type WorldOptions = {
+/** What a simulation takes Kubernetes to be. */
+export type Settings = {
+	readonly owners: readonly OwnerRow[];
+	readonly timings: Timings;
 	readonly controllers: readonly Controller[];
+};
+
+export type WorldOptions = {
+	readonly settings: Settings;
 	readonly seed: number;
 	/** Kubernetes', which decides the wording of some messages. */
 	readonly version: string;
@@ -40,7 +76,7 @@ export type WorldOptions = {
 
 /** A simulated cluster's state, its clock and everything that is planned. It moves only when it is told to. */
 export class World {
-	ledgers: Array<ForkableMap<unknown> | undefined> = [];
+	memories: Array<ForkableMap<unknown> | undefined> = [];
 	/** What this world met and does not model, by `messageKey`. */
 	readonly doubts = new Map<string, Doubt>();
 	/** Pods made for each workload since the last request: a count that keeps growing is a loop. */
@@ -65,6 +101,10 @@ export class World {
 	) {
 		this.random = Random.from(options.seed);
 		this.#serials = Serials.from(now, state.count('Pod'));
+	}
+
+	get timings(): Timings {
+		return this.options.settings.timings;
 	}
 
 	/** Whether anything is left to do but periodic events. */
@@ -146,7 +186,7 @@ export class World {
 		if (!this.#hasResumed) {
 			this.#hasResumed = true;
 			const census = censusOf(this.state.all('Pod'));
-			for (const controller of this.options.controllers) {
+			for (const controller of this.options.settings.controllers) {
 				controller.resume?.(this, census);
 			}
 		}
@@ -172,20 +212,21 @@ export class World {
 	}
 
 	/** Without a seed, the fork goes on exactly as this world would. */
-	fork(seed?: number): World {
-		const fork = new World(this.state.fork(), this.now, {...this.options, seed: seed ?? this.options.seed});
+	fork(seed?: number, changes?: Partial<Settings>): World {
+		const settings = changes ? {...this.options.settings, ...changes} : this.options.settings;
+		const fork = new World(this.state.fork(), this.now, {...this.options, settings, seed: seed ?? this.options.seed});
 		fork.random = seed === undefined ? this.random.fork() : fork.random;
 		fork.#tasks = this.#tasks.fork();
 		fork.#scheduling = this.#scheduling.fork();
 		fork.#timers = this.#timers.fork();
 		fork.#hasResumed = this.#hasResumed;
 		fork.#serials = this.#serials.fork();
-		fork.ledgers = this.ledgers.map((table) => table?.fork());
+		fork.memories = this.memories.map((memory) => memory?.fork());
 		return fork;
 	}
 
 	#announce(kind: Kind, before: AnyRecord | undefined, after: AnyRecord | undefined): void {
-		for (const notice of noticesByKind(this.options.controllers).get(kind) ?? []) {
+		for (const notice of noticesByKind(this.options.settings.controllers).get(kind) ?? []) {
 			notice(this, before, after);
 		}
 

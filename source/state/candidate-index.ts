@@ -1,17 +1,17 @@
 import type {Labels, Selector} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
-import {anchorKeysOf, demandKeysOf, type DirectoryDefinition} from './indexes.ts';
+import {anchorKeysOf, demandKeysOf, type CandidateDefinition} from './indexes.ts';
 import {memoizeByNamespace} from '../base/memo.ts';
 import type {AnyRecord} from '../api/records.ts';
 
 const nothing: ReadonlySet<string> = new Set();
 
-const answersOf = (directory: CandidateIndex) => ({
+const answersOf = (index: CandidateIndex) => ({
 	anchored: memoizeByNamespace((namespace, labels: Labels): readonly string[] =>
-		unique(anchorKeysOf(namespace, labels).flatMap((key) => [...directory.get(key)])),
+		unique(anchorKeysOf(namespace, labels).flatMap((key) => [...index.get(key)])),
 	),
 	demanded: memoizeByNamespace((namespace, selector: Selector): readonly string[] | false => {
-		const entries = demandKeysOf(namespace, selector).map((key) => directory.get(key));
+		const entries = demandKeysOf(namespace, selector).map((key) => index.get(key));
 		return entries.length > 0 && [...entries.toSorted((a, b) => a.size - b.size)[0]!];
 	}),
 });
@@ -29,7 +29,7 @@ export class CandidateIndex {
 	readonly #mostEntries: number;
 
 	constructor(
-		readonly definition: DirectoryDefinition,
+		readonly definition: CandidateDefinition,
 		records: readonly AnyRecord[],
 	) {
 		for (const record of records) {

@@ -21,18 +21,18 @@ const index = <Of extends Kind>(
 });
 
 /** Files an id for each record, by which the state can find it again, under any number of keys. */
-export type DirectoryDefinition = {
+export type CandidateDefinition = {
 	readonly kind: Kind;
 	readonly keysOf: (record: AnyRecord) => readonly string[];
 	readonly idOf: (record: AnyRecord) => string;
 };
 
-const directory = <Of extends Kind>(
+const candidates = <Of extends Kind>(
 	kind: Of,
 	keysOf: (record: RecordOf<Of>) => readonly string[],
-): DirectoryDefinition => ({
+): CandidateDefinition => ({
 	kind,
-	keysOf: keysOf as DirectoryDefinition['keysOf'],
+	keysOf: keysOf as CandidateDefinition['keysOf'],
 	idOf: (record) => (record.kind === 'Pod' ? record.workload : record.key),
 });
 
@@ -99,18 +99,22 @@ export const indexes = {
 };
 
 /** Pods are filed as their workload, and other records as their key. */
-export const directories = {
-	podsByNamespace: directory('Pod', (pod) => [pod.namespace]),
-	podsByLabel: directory('Pod', (pod) => labelKeysOf(pod.namespace, pod.labels)),
-	podsByLocalTerm: directory('Pod', ({namespace, spec}) => (spec.affinity ? localTermKeysOf(namespace, spec) : noKeys)),
-	podsByWiderTerm: directory('Pod', ({spec}) => (spec.affinity ? widerTermKeysOf('', spec) : noKeys)),
-	budgetsByAnchor: directory('PodDisruptionBudget', ({namespace, spec}) => scoped(namespace, anchorsOf(spec.selector))),
-	servicesByAnchor: directory('Service', ({namespace, spec}) =>
+export const candidateIndexes = {
+	podsByNamespace: candidates('Pod', (pod) => [pod.namespace]),
+	podsByLabel: candidates('Pod', (pod) => labelKeysOf(pod.namespace, pod.labels)),
+	podsByLocalTerm: candidates('Pod', ({namespace, spec}) =>
+		spec.affinity ? localTermKeysOf(namespace, spec) : noKeys,
+	),
+	podsByWiderTerm: candidates('Pod', ({spec}) => (spec.affinity ? widerTermKeysOf('', spec) : noKeys)),
+	budgetsByAnchor: candidates('PodDisruptionBudget', ({namespace, spec}) =>
+		scoped(namespace, anchorsOf(spec.selector)),
+	),
+	servicesByAnchor: candidates('Service', ({namespace, spec}) =>
 		spec.selector ? scoped(namespace, anchorsOf({matchLabels: spec.selector})) : [],
 	),
 };
 
-/** Whether a change leaves a record where every directory has it. */
+/** Whether a change leaves a record where every candidate index has it. */
 export const isFiledAlike = (before: AnyRecord, after: AnyRecord): boolean =>
 	before.labels === after.labels &&
 	before.owner === after.owner &&
@@ -119,7 +123,7 @@ export const isFiledAlike = (before: AnyRecord, after: AnyRecord): boolean =>
 export const byNamespace = new Map(
 	kindNames
 		.filter((kind) => kinds[kind].isNamespaced && kind !== 'Pod')
-		.map((kind) => [kind, directory(kind, (record) => [record.namespace])]),
+		.map((kind) => [kind, candidates(kind, (record) => [record.namespace])]),
 );
 
 /** Starts the key of each label and annotation that holds a journal entry. */

@@ -1,6 +1,6 @@
 import type {Labels} from '../api/objects.ts';
 import {CandidateIndex} from './candidate-index.ts';
-import {selectorIn, type DirectoryDefinition, type IndexDefinition} from './indexes.ts';
+import {selectorIn, type CandidateDefinition, type IndexDefinition} from './indexes.ts';
 import {memoizeByNamespace} from '../base/memo.ts';
 import {RecordIndex} from './record-index.ts';
 import type {AnyRecord} from '../api/records.ts';
@@ -9,32 +9,32 @@ import {ForkableMap} from './forkable-map.ts';
 const newSelections = () =>
 	memoizeByNamespace((_namespace, _labels: Labels): {keys: readonly string[] | undefined} => ({keys: undefined}));
 
-/** The records of one kind. Indexes and directories are built on first use, so that loading pays only for the first screen. */
+/** The records of one kind. Indexes are built on first use, so that loading pays only for the first screen. */
 export class KindStore {
 	constructor(
-		readonly table = new ForkableMap<AnyRecord>(),
+		readonly records = new ForkableMap<AnyRecord>(),
 		private readonly indexes: RecordIndex[] = [],
-		private directories: readonly CandidateIndex[] = [],
+		private candidateIndexes: readonly CandidateIndex[] = [],
 		/** Which of the records select some labels. Forks share the answers until one of them changes a selector. */
 		public selections = newSelections(),
 	) {}
 
-	get hasDirectories(): boolean {
-		return this.directories.length > 0;
+	get hasCandidates(): boolean {
+		return this.candidateIndexes.length > 0;
 	}
 
 	index(definition: IndexDefinition): RecordIndex {
 		return this.indexes.find((index) => index.definition === definition) ?? this.#buildIndex(definition);
 	}
 
-	directory(definition: DirectoryDefinition): CandidateIndex {
-		const found = this.directories.find((directory) => directory.definition === definition);
-		return found && !found.isOvergrown ? found : this.#buildDirectory(definition);
+	candidates(definition: CandidateDefinition): CandidateIndex {
+		const found = this.candidateIndexes.find((index) => index.definition === definition);
+		return found && !found.isOvergrown ? found : this.#buildCandidates(definition);
 	}
 
 	/** Sets a key, or deletes it. Returns what was there. The caller files the record, unless it knows that to be done. */
 	write(key: string, record: AnyRecord | undefined): AnyRecord | undefined {
-		const before = this.table.write(key, record);
+		const before = this.records.write(key, record);
 		for (const index of this.indexes) {
 			index.update(before, record);
 		}
@@ -47,8 +47,8 @@ export class KindStore {
 	}
 
 	file(record: AnyRecord): void {
-		for (const directory of this.directories) {
-			directory.file(record);
+		for (const index of this.candidateIndexes) {
+			index.file(record);
 		}
 
 		this.#dropOvergrown();
@@ -56,12 +56,12 @@ export class KindStore {
 
 	fork(): KindStore {
 		const indexes = this.indexes.map((index) => index.fork());
-		return new KindStore(this.table.fork(), indexes, this.directories, this.selections);
+		return new KindStore(this.records.fork(), indexes, this.candidateIndexes, this.selections);
 	}
 
 	#buildIndex(definition: IndexDefinition): RecordIndex {
 		const index = new RecordIndex(definition);
-		for (const record of this.table.list()) {
+		for (const record of this.records.list()) {
 			index.update(undefined, record);
 		}
 
@@ -69,14 +69,14 @@ export class KindStore {
 		return index;
 	}
 
-	#buildDirectory(definition: DirectoryDefinition): CandidateIndex {
-		const directory = new CandidateIndex(definition, this.table.list());
+	#buildCandidates(definition: CandidateDefinition): CandidateIndex {
+		const index = new CandidateIndex(definition, this.records.list());
 		this.#dropOvergrown();
-		this.directories = [...this.directories, directory];
-		return directory;
+		this.candidateIndexes = [...this.candidateIndexes, index];
+		return index;
 	}
 
 	#dropOvergrown(): void {
-		this.directories = this.directories.filter((directory) => !directory.isOvergrown);
+		this.candidateIndexes = this.candidateIndexes.filter((index) => !index.isOvergrown);
 	}
 }

@@ -22,32 +22,32 @@ export class NodeUsages {
 	}
 
 	/** Undefined until something is placed. */
-	#hosts: NodeInfo[] | undefined;
+	#infos: NodeInfo[] | undefined;
 
 	private constructor(
-		readonly layout: NodeOrder,
+		readonly order: NodeOrder,
 		public nodes: readonly Node[],
 		public readiness: readonly boolean[],
-		hosts: NodeInfo[] | undefined,
+		infos: NodeInfo[] | undefined,
 	) {
-		this.#hosts = hosts;
+		this.#infos = infos;
 	}
 
-	hosts(state: PodLists): readonly NodeInfo[] {
-		this.#hosts ??= this.nodes.map((node, place) => ({node, usage: usageOf(state.podsOn(node.name)), place}));
-		return this.#hosts;
+	infos(state: PodLists): readonly NodeInfo[] {
+		this.#infos ??= this.nodes.map((node, place) => ({node, usage: usageOf(state.podsOn(node.name)), place}));
+		return this.#infos;
 	}
 
 	/** For a node whose labels are as they were. */
 	replaceNode(node: Node): void {
-		const place = this.layout.placeOf(node.name)!;
+		const place = this.order.placeOf(node.name)!;
 		this.nodes = this.nodes.with(place, node);
 		if (this.readiness[place] !== isNodeReady(node)) {
 			this.readiness = this.readiness.with(place, isNodeReady(node));
 		}
 
-		if (this.#hosts) {
-			this.#hosts[place] = {node, usage: this.#hosts[place]!.usage, place};
+		if (this.#infos) {
+			this.#infos[place] = {node, usage: this.#infos[place]!.usage, place};
 		}
 	}
 
@@ -62,14 +62,14 @@ export class NodeUsages {
 	}
 
 	fork(): NodeUsages {
-		return new NodeUsages(this.layout, this.nodes, this.readiness, this.#hosts && [...this.#hosts]);
+		return new NodeUsages(this.order, this.nodes, this.readiness, this.#infos && [...this.#infos]);
 	}
 
 	#recount(state: PodLists, left: Pod | undefined, came: Pod | undefined): void {
-		const place = this.#hosts && this.layout.placeOf((left ?? came)?.node);
-		if (this.#hosts && place !== undefined) {
-			const {node, usage} = this.#hosts[place]!;
-			this.#hosts[place] = {node, usage: usageAfter(usage, state.podsOn(node.name), left, came), place};
+		const place = this.#infos && this.order.placeOf((left ?? came)?.node);
+		if (this.#infos && place !== undefined) {
+			const {node, usage} = this.#infos[place]!;
+			this.#infos[place] = {node, usage: usageAfter(usage, state.podsOn(node.name), left, came), place};
 		}
 	}
 }

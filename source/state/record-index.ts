@@ -2,7 +2,7 @@ import type {IndexDefinition} from './indexes.ts';
 import type {AnyRecord} from '../api/records.ts';
 import {ForkableMap} from './forkable-map.ts';
 
-// Up to this size, copying a list at each write costs less than a table, and reading it costs nothing.
+// Up to this size, copying a list at each write costs less than a map, and reading it costs nothing.
 const longestList = 96;
 
 type Shared = {readonly writer: symbol; readonly records: ForkableMap<AnyRecord>};
@@ -61,14 +61,14 @@ export class RecordIndex {
 			return;
 		}
 
-		const {records} = this.#ownTable(key, bucket);
+		const {records} = this.#ownMap(key, bucket);
 		records.write((after ?? before)?.key ?? '', after);
 		if (records.size === 0) {
 			this.#buckets.write(key, undefined);
 		}
 	}
 
-	#ownTable(key: string, bucket: Bucket): Shared {
+	#ownMap(key: string, bucket: Bucket): Shared {
 		if (!isList(bucket) && bucket.writer === this.#writer) {
 			return bucket;
 		}

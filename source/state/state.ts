@@ -4,11 +4,11 @@ import type {CandidateIndex} from './candidate-index.ts';
 import {
 	byJournal,
 	byNamespace,
-	directories,
+	candidateIndexes,
 	indexes,
 	isFiledAlike,
 	selectorIn,
-	type DirectoryDefinition,
+	type CandidateDefinition,
 	type IndexDefinition,
 } from './indexes.ts';
 import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from '../api/kinds.ts';
@@ -24,12 +24,12 @@ type Labelled = {readonly namespace: string; readonly labels: Labels};
 const none: readonly never[] = [];
 
 const everyIndex: readonly IndexDefinition[] = Object.values(indexes);
-const everyDirectory = [...Object.values(directories), ...byNamespace.values()];
+const everyCandidateIndex = [...Object.values(candidateIndexes), ...byNamespace.values()];
 
 /**
 A cluster's records, indexed.
 
-Lists are immutable. Those that come straight from a table or an index (such as `all`, `nodes`, `podsOn`
+Lists are immutable. Those that come straight from a map or an index (such as `all`, `nodes`, `podsOn`
 and `podsOf`) keep their identity until their contents change, across forks too, so `memoize` can cache
 what is derived from them.
 */
@@ -38,12 +38,12 @@ export class ClusterState {
 	readonly gaps = new Map<Kind, string>();
 	/** Apart from the other kinds, as most reads and writes are theirs. */
 	#pods = new KindStore();
-	readonly #shelves = new Map<Kind, KindStore>();
+	readonly #stores = new Map<Kind, KindStore>();
 	#workloads = new ForkableMap<Workload>();
-	#roster: NodeUsages | undefined;
+	#usages: NodeUsages | undefined;
 
 	get<Of extends Kind>(kind: Of, key: string): RecordOf<Of> | undefined {
-		return this.#shelf(kind).table.get(key) as RecordOf<Of> | undefined;
+		return this.#store(kind).records.get(key) as RecordOf<Of> | undefined;
 	}
 
 	find(reference: Reference): AnyRecord | undefined {
@@ -51,48 +51,48 @@ export class ClusterState {
 	}
 
 	all<Of extends Kind>(kind: Of): ReadonlyArray<RecordOf<Of>> {
-		return this.#shelf(kind).table.list() as ReadonlyArray<RecordOf<Of>>;
+		return this.#store(kind).records.list() as ReadonlyArray<RecordOf<Of>>;
 	}
 
 	count(kind: Kind): number {
-		return this.#shelf(kind).table.size;
+		return this.#store(kind).records.size;
 	}
 
 	inNamespace<Of extends Kind>(kind: Of, namespace: string): ReadonlyArray<RecordOf<Of>> {
 		if (kind === 'Pod') {
-			const workloads = this.#directory(directories.podsByNamespace).get(namespace);
+			const workloads = this.#candidates(candidateIndexes.podsByNamespace).get(namespace);
 			return this.#podsOfAll([...workloads]) as ReadonlyArray<RecordOf<Of>>;
 		}
 
 		const definition = this.count(kind) > 0 && byNamespace.get(kind);
 		return definition
-			? [...this.#directory(definition).get(namespace)].flatMap((key) => this.get(kind, key) ?? [])
+			? [...this.#candidates(definition).get(namespace)].flatMap((key) => this.get(kind, key) ?? [])
 			: none;
 	}
 
 	/** Every namespace that holds a pod, whether or not its own record is known, and perhaps some that did. */
 	namespacesWithPods(): string[] {
-		return this.#directory(directories.podsByNamespace).keys();
+		return this.#candidates(candidateIndexes.podsByNamespace).keys();
 	}
 
 	/** Sorted by name. */
 	nodes(): readonly Node[] {
-		return this.#currentRoster().nodes;
+		return this.#currentUsages().nodes;
 	}
 
 	/** The same object until a node comes, goes or is relabelled. */
-	layout(): NodeOrder {
-		return this.#currentRoster().layout;
+	nodeOrder(): NodeOrder {
+		return this.#currentUsages().order;
 	}
 
 	/** Whether each of `nodes` is ready. The same list until that changes. */
 	nodeReadiness(): readonly boolean[] {
-		return this.#currentRoster().readiness;
+		return this.#currentUsages().readiness;
 	}
 
 	/** In the order of `nodes`. Unlike other lists, it is valid only until the next write. */
-	hosts(): readonly NodeInfo[] {
-		return this.#currentRoster().hosts(this);
+	nodeInfos(): readonly NodeInfo[] {
+		return this.#currentUsages().infos(this);
 	}
 
 	podsOn(node: string): readonly Pod[] {
@@ -118,23 +118,23 @@ export class ClusterState {
 			return [];
 		}
 
-		const workloads = this.#directory(directories.podsByLabel).demandedBy(namespace, selector);
+		const workloads = this.#candidates(candidateIndexes.podsByLabel).demandedBy(namespace, selector);
 		return matching(selector, workloads ? this.#podsOfAll(workloads) : this.inNamespace('Pod', namespace));
 	}
 
 	/** Pods that may have an affinity or anti-affinity term about `pod`; the caller checks each term. */
 	podsWithTermsAbout({namespace, labels}: Labelled): readonly Pod[] {
-		const local = this.#anchoredAt(directories.podsByLocalTerm, namespace, labels);
-		const wider = this.#anchoredAt(directories.podsByWiderTerm, '', labels);
+		const local = this.#anchoredAt(candidateIndexes.podsByLocalTerm, namespace, labels);
+		const wider = this.#anchoredAt(candidateIndexes.podsByWiderTerm, '', labels);
 		return this.#podsOfAll(wider.length > 0 ? unique([...local, ...wider]) : local);
 	}
 
 	budgetsCovering(subject: Labelled): readonly Budget[] {
-		return this.#selecting(directories.budgetsByAnchor, subject) as readonly Budget[];
+		return this.#selecting(candidateIndexes.budgetsByAnchor, subject) as readonly Budget[];
 	}
 
 	servicesSelecting(subject: Labelled): readonly Service[] {
-		return this.#selecting(directories.servicesByAnchor, subject) as readonly Service[];
+		return this.#selecting(candidateIndexes.servicesByAnchor, subject) as readonly Service[];
 	}
 
 	/** The controller that an id such as `shop/Deployment/web` names. */
@@ -173,19 +173,19 @@ export class ClusterState {
 		const fork = new ClusterState();
 		// What is built here serves every fork; what is built in a fork would serve that fork alone.
 		for (const definition of everyIndex) {
-			this.#shelf(definition.kind).index(definition);
+			this.#store(definition.kind).index(definition);
 		}
 
-		for (const definition of everyDirectory) {
-			this.#directory(definition);
+		for (const definition of everyCandidateIndex) {
+			this.#candidates(definition);
 		}
 
-		this.hosts();
+		this.nodeInfos();
 		fork.#workloads = this.#workloads.fork();
-		fork.#roster = this.#roster?.fork();
+		fork.#usages = this.#usages?.fork();
 		fork.#pods = this.#pods.fork();
-		for (const [kind, shelf] of this.#shelves) {
-			fork.#shelves.set(kind, shelf.fork());
+		for (const [kind, store] of this.#stores) {
+			fork.#stores.set(kind, store.fork());
 		}
 
 		for (const [kind, reason] of this.gaps) {
@@ -196,18 +196,18 @@ export class ClusterState {
 	}
 
 	#write(kind: Kind, key: string, record: AnyRecord | undefined): AnyRecord | undefined {
-		const shelf = this.#shelf(kind);
-		const before = shelf.write(key, record);
-		if (record && shelf.hasDirectories && !this.#isFiled(record, before)) {
-			shelf.file(record);
+		const store = this.#store(kind);
+		const before = store.write(key, record);
+		if (record && store.hasCandidates && !this.#isFiled(record, before)) {
+			store.file(record);
 		}
 
 		if (kind === 'Pod') {
-			this.#roster?.replacePod(this, before as Pod | undefined, record as Pod | undefined);
+			this.#usages?.replacePod(this, before as Pod | undefined, record as Pod | undefined);
 		} else if (kind === 'Node' && record && before?.labels === record.labels) {
-			this.#roster?.replaceNode(record as Node);
+			this.#usages?.replaceNode(record as Node);
 		} else if (kind === 'Node') {
-			this.#roster = undefined;
+			this.#usages = undefined;
 		} else if (isWorkloadKind(kind) && (record ?? before)) {
 			this.#workloads.write(idOf((record ?? before) as Workload), record as Workload | undefined);
 		}
@@ -221,27 +221,27 @@ export class ClusterState {
 		return model ? isFiledAlike(model, record) : false;
 	}
 
-	#shelf(kind: Kind): KindStore {
-		let shelf = kind === 'Pod' ? this.#pods : this.#shelves.get(kind);
-		if (!shelf) {
-			shelf = new KindStore();
-			this.#shelves.set(kind, shelf);
+	#store(kind: Kind): KindStore {
+		let store = kind === 'Pod' ? this.#pods : this.#stores.get(kind);
+		if (!store) {
+			store = new KindStore();
+			this.#stores.set(kind, store);
 		}
 
-		return shelf;
+		return store;
 	}
 
-	#currentRoster(): NodeUsages {
-		this.#roster ??= NodeUsages.of(this.all('Node'));
-		return this.#roster;
+	#currentUsages(): NodeUsages {
+		this.#usages ??= NodeUsages.of(this.all('Node'));
+		return this.#usages;
 	}
 
-	#directory(definition: DirectoryDefinition): CandidateIndex {
-		return this.#shelf(definition.kind).directory(definition);
+	#candidates(definition: CandidateDefinition): CandidateIndex {
+		return this.#store(definition.kind).candidates(definition);
 	}
 
 	#lookUp<Of extends Kind>(definition: IndexDefinition<Of>, key: string): ReadonlyArray<RecordOf<Of>> {
-		return this.#shelf(definition.kind).index(definition).get(key) as ReadonlyArray<RecordOf<Of>>;
+		return this.#store(definition.kind).index(definition).get(key) as ReadonlyArray<RecordOf<Of>>;
 	}
 
 	#podsOfAll(workloads: readonly string[]): readonly Pod[] {
@@ -252,17 +252,17 @@ export class ClusterState {
 		return workloads[0] === undefined ? none : this.podsOf(workloads[0]);
 	}
 
-	#selecting(definition: DirectoryDefinition, {namespace, labels}: Labelled): readonly AnyRecord[] {
-		const {table, selections} = this.#shelf(definition.kind);
+	#selecting(definition: CandidateDefinition, {namespace, labels}: Labelled): readonly AnyRecord[] {
+		const {records, selections} = this.#store(definition.kind);
 		const answer = selections(namespace, labels);
 		answer.keys ??= this.#anchoredAt(definition, namespace, labels).filter((key) =>
-			matches(selectorIn(table.get(key)), labels),
+			matches(selectorIn(records.get(key)), labels),
 		);
-		return answer.keys.length > 0 ? answer.keys.map((key) => table.get(key)!) : none;
+		return answer.keys.length > 0 ? answer.keys.map((key) => records.get(key)!) : none;
 	}
 
-	#anchoredAt(definition: DirectoryDefinition, namespace: string, labels: Labels): readonly string[] {
-		const directory = this.#directory(definition);
-		return directory.isEmpty ? none : directory.anchoredAt(namespace, labels);
+	#anchoredAt(definition: CandidateDefinition, namespace: string, labels: Labels): readonly string[] {
+		const candidates = this.#candidates(definition);
+		return candidates.isEmpty ? none : candidates.anchoredAt(namespace, labels);
 	}
 }

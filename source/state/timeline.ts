@@ -1,4 +1,5 @@
 import {isWorkloadKind, workloadId} from '../api/kinds.ts';
+import {mayReuseName, traitsOf} from '../api/owners.ts';
 import {isActive, isDaemon, isHealthy} from '../api/pods.ts';
 import type {Readiness} from './readiness.ts';
 import type {Change, Node, Pod} from '../api/records.ts';
@@ -53,15 +54,20 @@ function nodeNotes(before: Node, after: Node): Array<Pick<Note, 'verb' | 'detail
 	];
 }
 
-/** A StatefulSet replaces a pod under its name. A DaemonSet's pod comes back to its node, which it names from the start. */
+/** Whether a pod can stand for one of another name. A DaemonSet's comes back to its node, which it names from the start. */
 function canReplace(pod: Pod, move: Move): boolean {
 	if (isDaemon(pod)) {
 		const rule = pod.spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
 		return (pod.node ?? rule?.nodeSelectorTerms?.[0]?.matchFields?.[0]?.values?.[0]) === move.from;
 	}
 
-	return pod.owner?.kind !== 'StatefulSet' || pod.name === move.pod.name;
+	return traitsOf(pod.owner).keeps === undefined;
 }
+
+/** An operator that brings its pods back under their names may do so in any order. */
+const moveEndedBy = (pod: Pod, moves: readonly Move[] | undefined): Move | undefined =>
+	(mayReuseName(traitsOf(pod.owner)) ? moves?.find((move) => move.pod.name === pod.name) : undefined) ??
+	moves?.find((move) => canReplace(pod, move));
 
 /** Reduces a cluster's changes to moves and ready counts, for live runs, forecasts and replays alike. */
 export class Timeline {
@@ -224,9 +230,7 @@ export class Timeline {
 			this.note({at, verb: 'nominated', subject: pod.key, detail: pod.nominatedNode});
 		}
 
-		const move = before
-			? this.#following.get(pod.uid)
-			: this.#unreplaced.get(pod.workload)?.find((move) => canReplace(pod, move));
+		const move = before ? this.#following.get(pod.uid) : moveEndedBy(pod, this.#unreplaced.get(pod.workload));
 		if (!move) {
 			return;
 		}

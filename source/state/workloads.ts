@@ -1,5 +1,6 @@
 import type {Condition, Owner} from '../api/objects.ts';
 import {idOf, isWorkloadKind, keyOf, knownKind, workloadId} from '../api/kinds.ts';
+import {traitsOf} from '../api/owners.ts';
 import {memoize, memoizeByNamespace} from '../base/memo.ts';
 import {isActive, isHealthy} from '../api/pods.ts';
 import type {AnyRecord, Meta, Pod, Workload} from '../api/records.ts';
@@ -43,7 +44,7 @@ export const countHealthy = (pods: readonly Pod[]): number => (pods.length > 100
 /** How many pods a workload wants. Without a known controller, as many as it has. */
 export function desiredOf(state: ClusterState, id: string): number {
 	const workload = state.workload(id);
-	if (workload && workload.kind !== 'DaemonSet' && workload.kind !== 'Job') {
+	if (workload && traitsOf(workload).canScale) {
 		return workload.spec.replicas ?? 1;
 	}
 

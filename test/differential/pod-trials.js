@@ -2,7 +2,8 @@
 import {connect} from '../../source/live/index.ts';
 import {isTerminating, priorityOf} from '../../source/api/pods.ts';
 import {readObject} from '../../source/api/read/index.ts';
-import {explain, schedule} from '../../source/placement/index.ts';
+import {explain} from '../../source/placement/explain.ts';
+import {schedule} from '../../source/placement/schedule.ts';
 import {empty} from '../support/control-plane/reset.js';
 import {pod as podManifest} from '../support/manifests.js';
 import {fillRandomly, runningSince} from './random-cluster.js';
@@ -74,7 +75,7 @@ async function compare(live, question, real) {
 		}
 	}
 
-	const isCrowdedByNominee = nodes.some(({reasons}) => reasons[0]?.endsWith('nominated there'));
+	const isCrowdedByNominee = nodes.some(({reasons}) => reasons[0]?.code === 'counting-nominees');
 	const {node, victims} = placement.preemption ?? {};
 	return {
 		agreements,

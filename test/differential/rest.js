@@ -2,7 +2,7 @@
 import {isHealthy, isTerminating} from '../../source/api/pods.ts';
 import {cordonTaint, isTolerated} from '../../source/api/taints.ts';
 import {idOf} from '../../source/api/kinds.ts';
-import {schedule} from '../../source/placement/index.ts';
+import {schedule} from '../../source/placement/schedule.ts';
 import {pod as podManifest} from '../support/manifests.js';
 import {drillTaint} from './random-workloads.js';
 

@@ -1,6 +1,7 @@
 import test from 'ava';
-import {explain} from '../../source/placement/index.ts';
-import {explanationLines} from '../../source/report/why.ts';
+import {explain} from '../../source/placement/explain.ts';
+import {textLines} from '../../source/report/text.ts';
+import {explanationBlocks} from '../../source/report/why.ts';
 import {antiAffinity, node, pod, statefulSet} from '../support/manifests.js';
 import {claim, mounting, ownedBy, running, stateWith} from '../support/placement.js';
 
@@ -8,6 +9,9 @@ function explainWeb(...objects) {
 	const state = stateWith(...objects);
 	return explain(state, state.get('Pod', 'default/web'));
 }
+
+const explanationLines = (explanation) => textLines(explanationBlocks(explanation));
+const codesOf = (texts) => texts.map(({code}) => code);
 
 const owned = (built, status) => ({...built, metadata: {...built.metadata, ...ownedBy('StatefulSet', 'web')}, status});
 
@@ -19,7 +23,7 @@ test('a running pod is not in its own way', (t) => {
 test('a running pod whose template names its node can go nowhere else', (t) => {
 	const subject = running('web', 'a', {metadata: ownedBy('StatefulSet', 'web')});
 	const {nodes} = explainWeb(node('a'), node('b'), statefulSet('web', {nodeName: 'a'}), subject);
-	t.deepEqual(nodes[1].reasons, ['nodeName pins the pod to a']);
+	t.like(nodes[1].reasons, [{code: 'pinned-by-name', facts: ['a']}]);
 });
 
 test('scores add up from their rules', (t) => {
@@ -33,9 +37,9 @@ test('a small cluster is explained node by node', (t) => {
 		'default/web has no node, and fits none of 2 nodes.',
 		'0/2 nodes are available: 1 Insufficient cpu, 1 node(s) were unschedulable.',
 		'✕ a',
-		'    cpu is 1 short: needs 2, with 1 of 4 free',
+		'  cpu is 1 short: needs 2, with 1 of 4 free',
 		'✕ b',
-		'    cordoned',
+		'  cordoned',
 		'Preemption would make room on a by evicting default/old.',
 	]);
 });
@@ -56,40 +60,37 @@ test('control sequences do not reach the lines', (t) => {
 	const lines = explanationLines(
 		explainWeb(node('a', {labels: {x: '\u001B[2Jy'}}), pod('web', {nodeSelector: {x: 'z'}})),
 	);
-	t.true(lines.includes('    nodeSelector needs x=z (the node has x=y)'));
+	t.true(lines.includes('  nodeSelector needs x=z (the node has x=y)'));
 });
 
 const unbound = claim('data', {storageClassName: 'zonal'}, 'Pending');
 const refused = (message) => ({conditions: [{type: 'PodScheduled', status: 'False', message}]});
 
 for (const [title, objects, fits, unknown] of [
-	['another scheduler', [pod('web', {schedulerName: 'volcano'})], ['a'], /placed by volcano/v],
-	['a resource claim', [pod('web', {resourceClaims: [{name: 'gpu'}]})], ['a'], /dynamic resource claims/v],
-	['an unbound claim', [unbound, pod('web', mounting('data'))], ['a'], /default\/data is unbound/v],
+	['another scheduler', [pod('web', {schedulerName: 'volcano'})], ['a'], 'other-scheduler'],
+	['a resource claim', [pod('web', {resourceClaims: [{name: 'gpu'}]})], ['a'], 'dynamic-resources'],
+	['an unbound claim', [unbound, pod('web', mounting('data'))], ['a'], 'provisioning-unmodelled'],
 	[
 		'an unbound claim for which the scheduler waits',
 		[unbound, owned(pod('web', mounting('data')), refused('pod has unbound immediate PersistentVolumeClaims.'))],
 		[],
-		/is unbound/v,
+		'provisioning-unmodelled',
 	],
-	[
-		"a replica's claim that the file lacks",
-		[owned(pod('web', mounting('data')))],
-		['a'],
-		/default\/data was not found/v,
-	],
-	["a new bare pod's missing claim", [pod('web', mounting('data'))], [], /default\/data was not found/v],
-	['a missing volume', [claim('data', {volumeName: 'pv'}), pod('web', mounting('data'))], ['a'], /volume pv /v],
+	["a replica's claim that the file lacks", [owned(pod('web', mounting('data')))], ['a'], 'claim-unread'],
+	["a new bare pod's missing claim", [pod('web', mounting('data'))], [], 'claim-unread'],
+	['a missing volume', [claim('data', {volumeName: 'pv'}), pod('web', mounting('data'))], ['a'], 'volume-unread'],
 ]) {
 	test(`${title} is unknown`, (t) => {
 		const explanation = explainWeb(node('a'), objects);
 		t.deepEqual(explanation.fits, fits);
-		t.regex(explanation.unknown.join('\n'), unknown);
+		t.deepEqual(codesOf(explanation.unknown), [unknown]);
 	});
 }
 
 test('pods that could not all be read are unknown', (t) => {
 	const state = stateWith(node('a'), pod('web'));
 	state.gaps.set('Pod', 'forbidden');
-	t.deepEqual(explain(state, state.get('Pod', 'default/web')).unknown, ['not every Pod could be read: forbidden']);
+	t.like(explain(state, state.get('Pod', 'default/web')).unknown, [
+		{code: 'placed-with-gap', facts: ['Pod', 'forbidden']},
+	]);
 });

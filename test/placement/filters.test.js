@@ -1,5 +1,7 @@
 import test from 'ava';
-import {explain, schedule} from '../../source/placement/index.ts';
+import {explain} from '../../source/placement/explain.ts';
+import {schedule} from '../../source/placement/schedule.ts';
+import {say} from '../../source/words/say.ts';
 import {antiAffinity, hostLabel, namespace, node, pod, spread, zoneLabel} from '../support/manifests.js';
 import {boundClaim, mounting, running, stateWith, terminating} from '../support/placement.js';
 
@@ -217,7 +219,10 @@ for (const [title, objects, options, reasons] of cases) {
 		const state = stateWith(objects, pod('web', options));
 		const subject = state.get('Pod', 'default/web');
 		const {nodes, fits} = explain(state, subject);
-		t.deepEqual(nodes[0].reasons, reasons);
+		t.deepEqual(
+			nodes[0].reasons.map((reason) => say(reason)),
+			reasons,
+		);
 		t.is(schedule(state, subject).feasible ?? 0, fits.length);
 	});
 }

@@ -1,5 +1,5 @@
 import test from 'ava';
-import {schedule} from '../../source/placement/index.ts';
+import {schedule} from '../../source/placement/schedule.ts';
 import {antiAffinity, budget, node, pod, spread} from '../support/manifests.js';
 import {running, stateWith, terminating} from '../support/placement.js';
 

@@ -1,5 +1,6 @@
 import test from 'ava';
-import {explain, schedule} from '../../source/placement/index.ts';
+import {explain} from '../../source/placement/explain.ts';
+import {schedule} from '../../source/placement/schedule.ts';
 import {hostLabel, node, pod, statefulSet} from '../support/manifests.js';
 import {ownedBy, running, stateWith} from '../support/placement.js';
 

@@ -52,6 +52,14 @@ test('the text says what it is based on, and where else a running pod could go',
 	t.regex(stdout, /shop\/batch-1 is on node-b. Taken off it, it fits no other node/v);
 });
 
+test('French changes our sentences, but neither the scheduler’s nor the JSON', async (t) => {
+	const {stdout} = await why(['shop/web-1', '--lang', 'fr']);
+	t.regex(stdout, /^ {2}le taint dedie=batch:NoSchedule n’est pas toléré$/mv);
+	t.regex(stdout, /^0\/2 nodes are available/mv);
+	t.regex(stdout, /^La préemption ferait de la place sur node-b/mv);
+	t.deepEqual(await whyJson(['--lang', 'fr']), await whyJson([]));
+});
+
 test('a pod that is stuck gets a fix', async (t) => {
 	const [stuck] = await whyJson([], [manifests[0], deployment('web')]);
 	t.regex(stuck.fixes.flatMap(({commands}) => commands).join('\n'), /^kubectl .*dedie/mv);

@@ -143,7 +143,11 @@ test('a new StatefulSet gets claims, whose volumes are unknown', async (t) => {
 	const cluster = await simulate([statefulSet('db', {spec: {volumeClaimTemplates: [{metadata: {name: 'data'}}]}})]);
 	t.truthy(cluster.state.find(named('PersistentVolumeClaim', 'data-db-0')));
 	t.like(activeOf(cluster, 'db')[0].spec.volumes, [{persistentVolumeClaim: {claimName: 'data-db-0'}}]);
-	t.regex(cluster.unknown[0], /data-db-0 is unbound/);
+	t.like(cluster.doubts[0], {
+		text: {code: 'provisioning-unmodelled'},
+		workload: 'default/StatefulSet/db',
+		pod: 'default/db-0',
+	});
 });
 
 for (const [title, spec, status] of [
@@ -179,7 +183,7 @@ test('a mirror pod comes back on its node', async (t) => {
 	await cluster.settle();
 	t.like(podsOf(cluster, 'etcd'), [{node: 'node-a', isReady: true}]);
 	t.not(podsOf(cluster, 'etcd')[0].uid, uid);
-	t.deepEqual(cluster.unknown, []);
+	t.deepEqual(cluster.doubts, []);
 });
 
 test('a copied quota starts from the usage in its status', async (t) => {
@@ -199,7 +203,7 @@ test('absurd numbers of pods are not made', async (t) => {
 		job('work', {spec: {parallelism: replicas}}),
 	];
 	const cluster = await simulate(workloads);
-	t.deepEqual([cluster.state.count('Pod'), cluster.unknown.length], [0, 3]);
+	t.deepEqual([cluster.state.count('Pod'), cluster.doubts.length], [0, 3]);
 });
 
 const elsewhere = {matchExpressions: [{key: 'drained', operator: 'DoesNotExist'}]};

@@ -50,7 +50,7 @@ test('settling a copy of a healthy cluster changes nothing', async (t) => {
 	for (const cluster of [new SimulatedCluster(state, {identity, now: start, pace: 'instant'}), captured(own)]) {
 		const changes = follow(cluster);
 		t.is(await cluster.settle(), 'quiet');
-		t.deepEqual([changes, cluster.unknown], [[], []]);
+		t.deepEqual([changes, cluster.doubts], [[], []]);
 	}
 });
 
@@ -107,7 +107,7 @@ for (const [title, fields, later, expected] of [
 		const cluster = captured(await simulate([deployment('web')]), editingPods(fields), {later});
 		await cluster.settle();
 		const {isReady} = await replacementIn(cluster);
-		t.deepEqual({isReady, doubts: cluster.unknown.length}, expected);
+		t.deepEqual({isReady, doubts: cluster.doubts.length}, expected);
 	});
 }
 
@@ -166,22 +166,22 @@ test('a ReplicaSet that was being refused pods goes on being refused', async (t)
 const customOwner = {apiVersion: 'example.com/v1', kind: 'Herd', name: 'web', uid: 'herd'};
 
 for (const [title, edit, doubt] of [
-	['a ReplicaSet that the state lacks', without('ReplicaSet'), /ReplicaSet web-.* is not among the objects read/],
+	['a ReplicaSet that the state lacks', without('ReplicaSet'), 'unread-owner-assumed'],
 	[
 		'a custom controller',
 		(record) => (/Deployment|ReplicaSet/.test(record.kind) ? undefined : editingPods({owner: customOwner})(record)),
-		/^Herd web is a custom controller/,
+		'custom-owner-assumed',
 	],
-	['another scheduler', editingSpecs(() => ({schedulerName: 'other'})), /placed by other/],
+	['another scheduler', editingSpecs(() => ({schedulerName: 'other'})), 'other-scheduler'],
 ]) {
 	test(`${title} is unknown once its pod has to move`, async (t) => {
 		const cluster = captured(await simulate([deployment('web', {replicas: 2})]), edit);
 		await cluster.settle();
 		const fork = cluster.fork();
 		await cordon(fork, 'node-a');
-		t.deepEqual([podsOf(fork, 'web').length, fork.unknown], [2, []]);
+		t.deepEqual([podsOf(fork, 'web').length, fork.doubts], [2, []]);
 		t.like(await replacementIn(fork), {isReady: true});
-		t.regex(fork.unknown.join('\n'), doubt);
+		t.like(fork.doubts.at(-1), {text: {code: doubt}, workload: podsOf(fork, 'web')[0].workload});
 	});
 }
 
@@ -189,9 +189,9 @@ test('budgets that could not be read are unknown once a pod is evicted', async (
 	const cluster = captured(await simulate([deployment('web')]));
 	cluster.state.gaps.set('PodDisruptionBudget', 'forbidden');
 	await cordon(cluster, 'node-a');
-	t.deepEqual(cluster.unknown, []);
+	t.deepEqual(cluster.doubts, []);
 	await replacementIn(cluster);
-	t.regex(cluster.unknown[0], /PodDisruptionBudget.*forbidden/);
+	t.like(cluster.doubts, [{text: {code: 'simulated-with-gap'}, gap: 'PodDisruptionBudget'}]);
 });
 
 test('a copy taken in the middle of a rollout finishes it', async (t) => {
@@ -218,5 +218,5 @@ test('what webhooks would add to a new template is unknown', async (t) => {
 	const inject = ({spec}) => ({containers: [...spec.containers, {name: 'proxy'}]});
 	const cluster = captured(await simulate([deployment('web')]), editingSpecs(inject));
 	await patchTemplate(cluster, 'Deployment', 'web', {metadata: {labels: {version: 'two'}}});
-	t.regex(cluster.unknown[0], /larger than their template/);
+	t.is(cluster.doubts[0].text.code, 'larger-than-template');
 });

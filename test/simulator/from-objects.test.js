@@ -61,7 +61,7 @@ test('the demo opens healthy and at rest', async (t) => {
 	const demo = await openDemo({pace: 'instant'});
 	const changes = follow(demo);
 	await demo.settle();
-	t.deepEqual([changes, demo.unknown], [[], []]);
+	t.deepEqual([changes, demo.doubts], [[], []]);
 	t.true(demo.state.count('Pod') > 20 && demo.state.all('Pod').every(({isReady}) => isReady));
 });
 

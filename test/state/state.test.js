@@ -145,7 +145,7 @@ const questions = [
 		const summary = (machine, {cpu, lowestPriority, pods}) => [machine, cpu, lowestPriority, names(pods)];
 		const podsOn = ({name}) => state.all('Pod').filter((each) => each.node === name);
 		return [
-			state.hosts().map((host) => summary(host.node, host.usage)),
+			state.nodeInfos().map(({node, usage}) => summary(node, usage)),
 			names(state.all('Node'))
 				.map((name) => state.get('Node', name))
 				.map((machine) => summary(machine, usageOf(podsOn(machine)))),

@@ -1,16 +1,17 @@
 import {unique} from '../../base/collections.ts';
 import {memoize} from '../../base/memo.ts';
 import type {Pod} from '../../api/records.ts';
-import {explain} from '../../placement/index.ts';
-import {explanationLines} from '../../report/why.ts';
+import {explain} from '../../placement/explain.ts';
+import {explanationBlocks} from '../../report/why.ts';
+import {words} from '../../words/report/why.ts';
 import {DocumentView} from '../details/view.tsx';
 import {pendingPods} from '../looks/pending.ts';
 import type {Scene} from '../shell/scene.ts';
 import type {Session} from '../shell/session.ts';
 import {pendingListing, podsOnNode} from '../tables/pods.ts';
 import {ListView} from '../tables/view.tsx';
+import {drawn} from '../text/draw.ts';
 import {bad, bold, faint} from '../text/theme.ts';
-import {coloured} from '../text/report.ts';
 
 /** Past this many nodes, the answer is not worked out again at every change in the cluster. */
 const mostNodesFollowed = 100;
@@ -19,21 +20,21 @@ function openExplanation(session: Session, opened: Pod): void {
 	const {version} = session.cluster.identity;
 	const linesFor = memoize((_: Record<string, unknown>) => {
 		const {state} = session.stage.shown;
-		const [first = '', ...rest] = explanationLines(explain(state, state.get('Pod', opened.key) ?? opened, {version}));
-		return [bold(first), ...rest.map((text) => coloured(text))];
+		const [first, ...rest] = explanationBlocks(explain(state, state.get('Pod', opened.key) ?? opened, {version}));
+		return [bold(first), ...drawn(rest)];
 	});
 	const podIn = ({state}: Scene) => state.get('Pod', opened.key);
 	session.open(
 		new DocumentView({
 			name: 'why',
-			title: `Why ${opened.key}`,
+			title: words.title(opened.key),
 			target: (scene) => ({pod: podIn(scene), workload: opened.workload}),
 			parts(scene) {
 				const pod = podIn(scene);
 				const isFollowed = scene.state.count('Node') <= mostNodesFollowed;
 				return pod
-					? [...linesFor(isFollowed ? scene : pod), !isFollowed && faint('As the cluster was when you asked.')]
-					: [bad('This pod has been deleted.')];
+					? [...linesFor(isFollowed ? scene : pod), !isFollowed && faint(words.asItWas)]
+					: [bad(words.deleted)];
 			},
 		}),
 	);
@@ -57,5 +58,5 @@ export function openWhy(session: Session): void {
 		openExplanation(session, pod);
 	};
 
-	session.open(new ListView({...listing, title: `Why which pod? ${listing.title}`, choose}));
+	session.open(new ListView({...listing, title: words.whichPod(listing.title), choose}));
 }

@@ -1,15 +1,18 @@
 import type {PodSpec, Volume} from '../../api/objects.ts';
 import {memoize} from '../../base/memo.ts';
+import {message} from '../../base/message.ts';
 import {resolvable, type Filter} from './filter.ts';
 
-type Disk = {readonly name: string; readonly isShareable?: boolean};
+const reason = 'node(s) had no available disk';
+
+type Disk = {readonly type: 'GCE' | 'EBS' | 'iSCSI' | 'RBD'; readonly name: string; readonly isShareable?: boolean};
 
 function diskOf({gcePersistentDisk, awsElasticBlockStore, iscsi, rbd}: Volume): Disk | undefined {
 	return (
-		(gcePersistentDisk && {name: `GCE disk ${gcePersistentDisk.pdName}`, isShareable: gcePersistentDisk.readOnly}) ??
-		(awsElasticBlockStore && {name: `EBS volume ${awsElasticBlockStore.volumeID}`}) ??
-		(iscsi && {name: `iSCSI target ${iscsi.iqn}`, isShareable: iscsi.readOnly}) ??
-		(rbd && {name: `RBD image ${rbd.pool ?? 'rbd'}/${rbd.image}`, isShareable: rbd.readOnly})
+		(gcePersistentDisk && {type: 'GCE', name: gcePersistentDisk.pdName, isShareable: gcePersistentDisk.readOnly}) ??
+		(awsElasticBlockStore && {type: 'EBS', name: awsElasticBlockStore.volumeID}) ??
+		(iscsi && {type: 'iSCSI', name: iscsi.iqn, isShareable: iscsi.readOnly}) ??
+		(rbd && {type: 'RBD', name: `${rbd.pool ?? 'rbd'}/${rbd.image}`, isShareable: rbd.readOnly})
 	);
 }
 
@@ -19,7 +22,7 @@ const disksOf = memoize(({volumes = []}: PodSpec) => volumes.flatMap((volume) =>
 export const diskClashes: Filter = (subject) => {
 	const wanted = disksOf(subject.pod.spec);
 	const clashes = (disk: Disk) =>
-		wanted.some((own) => own.name === disk.name && !(own.isShareable && disk.isShareable));
+		wanted.some((own) => own.type === disk.type && own.name === disk.name && !(own.isShareable && disk.isShareable));
 	if (wanted.length === 0) {
 		return undefined;
 	}
@@ -29,7 +32,7 @@ export const diskClashes: Filter = (subject) => {
 			usage.pods.flatMap((pod) =>
 				disksOf(pod.spec)
 					.filter((disk) => clashes(disk))
-					.map(({name}) => resolvable('node(s) had no available disk', () => `${name} is in use by ${pod.key}`)),
+					.map(({type, name}) => resolvable(reason, () => message('disk-in-use', type, name, pod.key))),
 			),
 	};
 };

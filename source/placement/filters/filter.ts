@@ -1,3 +1,4 @@
+import type {Message} from '../../base/message.ts';
 import type {Pool} from '../pool.ts';
 import type {Site, Subject} from '../subject.ts';
 
@@ -9,17 +10,17 @@ export type Rejection = {
 	readonly isUnresolvable: boolean;
 	/** False where the scheduler would try evictions, and come to this same answer. */
 	readonly isCurableAt?: (place: number) => boolean;
-	/** In concrete terms. Only an explanation pays for the text. */
-	readonly describe: () => string;
+	/** In concrete terms. Only an explanation pays for it. */
+	readonly describe: () => Message;
 };
 
-export const resolvable = (reason: string, describe: () => string): Rejection => ({
+export const resolvable = (reason: string, describe: () => Message): Rejection => ({
 	reason,
 	isUnresolvable: false,
 	describe,
 });
 
-export const unresolvable = (reason: string, describe: () => string): Rejection => ({
+export const unresolvable = (reason: string, describe: () => Message): Rejection => ({
 	reason,
 	isUnresolvable: true,
 	describe,
@@ -39,7 +40,7 @@ export type Check = {
 	readonly refusal?: Rejection;
 };
 
-export function refuse(reason: string, text: string): Check {
+export function refuse(reason: string, text: Message): Check {
 	const refusal = unresolvable(reason, () => text);
 	return {refusal, rejections: () => [refusal]};
 }

@@ -1,7 +1,14 @@
+import {message} from '../../base/message.ts';
 import {refuse, type Filter} from './filter.ts';
 
 export const gatedMessage = 'Scheduling is blocked due to non-empty scheduling gates';
 
 export const gates: Filter = ({pod: {spec}}) =>
 	spec.schedulingGates &&
-	refuse(gatedMessage, `held by scheduling gate ${spec.schedulingGates.map(({name}) => name).join(', ')}`);
+	refuse(
+		gatedMessage,
+		message(
+			'held-by-gate',
+			spec.schedulingGates.map(({name}) => name),
+		),
+	);

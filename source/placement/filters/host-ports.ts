@@ -1,8 +1,11 @@
 import type {PodSpec, Port} from '../../api/objects.ts';
 import {memoize} from '../../base/memo.ts';
 import {isSidecar} from '../../api/requests.ts';
+import {message} from '../../base/message.ts';
 import type {Usage} from '../../state/usage.ts';
 import {resolvable, type Filter} from './filter.ts';
+
+const reason = "node(s) didn't have free ports for the requested pod ports";
 
 const isEveryAddress = ({hostIP}: Port) => !hostIP || hostIP === '0.0.0.0';
 
@@ -32,10 +35,7 @@ export const hostPorts: Filter = (subject) => {
 			takenPorts(usage)
 				.filter((taken) => counts(taken) && wanted.some((own) => clash(own.port, taken.port)))
 				.map(({pod, port}) =>
-					resolvable(
-						"node(s) didn't have free ports for the requested pod ports",
-						() => `host port ${port.hostPort}/${port.protocol} is taken by ${pod.key}`,
-					),
+					resolvable(reason, () => message('port-taken', `${port.hostPort}/${port.protocol}`, pod.key)),
 				),
 	};
 };

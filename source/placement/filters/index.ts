@@ -1,4 +1,4 @@
-import {listed} from '../../base/text.ts';
+import {message} from '../../base/message.ts';
 import type {Pool} from '../pool.ts';
 import {alter, none, type Site, type Subject} from '../subject.ts';
 import {cordon} from './cordon.ts';
@@ -60,7 +60,7 @@ export class Sieve {
 		}
 
 		const sites = subject.sites();
-		const places = names && [...names].flatMap((name) => subject.layout.placeOf(name) ?? []);
+		const places = names && [...names].flatMap((name) => subject.order.placeOf(name) ?? []);
 		this.sites = places?.toSorted((a, b) => a - b).map((place) => sites[place]!) ?? sites;
 	}
 
@@ -80,10 +80,10 @@ export class Sieve {
 			return found;
 		}
 
-		const names = listed(nominees.map(({key}) => key));
+		const names = nominees.map(({key}) => key);
 		const crowded = this.#everyFailure(alter(site, nominees, none))
 			.filter(({reason}) => !found.some((known) => known.reason === reason))
-			.map((each) => ({...each, describe: () => `${each.describe()}, counting ${names} nominated there`}));
+			.map((each) => ({...each, describe: () => message('counting-nominees', each.describe(), names)}));
 		return [...found, ...crowded];
 	}
 

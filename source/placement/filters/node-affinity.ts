@@ -1,8 +1,9 @@
 import type {NodeSelector, NodeSelectorTerm} from '../../api/objects.ts';
 import type {Node} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import {
 	choosesNodes,
-	describeMismatch,
+	mismatchesOf,
 	matchesNodeSelector,
 	nodeRulesOf,
 	requiredAffinityOf,
@@ -26,7 +27,9 @@ function namedNodes(affinity: NodeSelector | undefined): Set<string> | undefined
 }
 
 const mismatch = ({name, selector}: NodeRule, node: Node) =>
-	unresolvable(reason, () => `${name} needs ${describeMismatch(selector, node)}`);
+	unresolvable(reason, () =>
+		message(name === 'nodeSelector' ? 'selector-needs' : 'affinity-needs', mismatchesOf(selector, node)),
+	);
 
 export const nodeAffinity: Filter = (subject) => {
 	const {spec} = subject.pod;
@@ -37,7 +40,7 @@ export const nodeAffinity: Filter = (subject) => {
 	const rules = nodeRulesOf(spec);
 	const nodeNames = namedNodes(requiredAffinityOf(spec));
 	if (nodeNames?.size === 0) {
-		return refuse('pod affinity terms conflict', 'node affinity demands two different node names at once');
+		return refuse('pod affinity terms conflict', message('node-names-conflict'));
 	}
 
 	const mismatches = (node: Node) =>

@@ -1,5 +1,6 @@
 import type {Pod} from '../../api/records.ts';
 import {formatSelector, labelOf} from '../../api/selector.ts';
+import {message} from '../../base/message.ts';
 import {isAbout, podsNamedBy, requiredTerms, selectorOf} from '../affinity-terms.ts';
 import {none} from '../subject.ts';
 import {Domains, formatDomain} from '../topology.ts';
@@ -8,7 +9,7 @@ import {unresolvable, type Filter} from './filter.ts';
 const reason = "node(s) didn't match pod affinity rules";
 
 export const podAffinity: Filter = (subject) => {
-	const {state, pod, layout} = subject;
+	const {state, pod, order} = subject;
 	const terms = requiredTerms(pod.spec.affinity?.podAffinity);
 	if (!terms[0]) {
 		return undefined;
@@ -16,10 +17,10 @@ export const podAffinity: Filter = (subject) => {
 
 	// Only a pod that matches every term counts for any of them.
 	const isCompanion = (other: Pod) => terms.every((term) => isAbout(state, term, pod, other));
-	const keys = terms.map(({topologyKey}) => ({key: topologyKey, companions: new Domains<Pod>(layout)}));
+	const keys = terms.map(({topologyKey}) => ({key: topologyKey, companions: new Domains<Pod>(order)}));
 	const everywhere: Pod[] = [];
 	subject.eachPlaced(podsNamedBy(state, terms[0], pod), (other, place) => {
-		if (isCompanion(other) && keys.some(({key}) => layout.column(key)[place] !== undefined)) {
+		if (isCompanion(other) && keys.some(({key}) => order.column(key)[place] !== undefined)) {
 			everywhere.push(other);
 			for (const {key, companions} of keys) {
 				companions.add(key, place, other);
@@ -27,7 +28,7 @@ export const podAffinity: Filter = (subject) => {
 		}
 	});
 	const isOwnCompanion = isCompanion(pod);
-	const wanted = () => terms.map((term) => formatSelector(selectorOf(term, pod.labels) ?? {}) || 'any').join(' and ');
+	const wanted = () => terms.map((term) => formatSelector(selectorOf(term, pod.labels) ?? {}));
 
 	return {
 		rejections({node, place, added = none, removed = none}) {
@@ -37,12 +38,12 @@ export const podAffinity: Filter = (subject) => {
 			const isExcused = isFirst || added.some((other) => isCompanion(other));
 			return keys.flatMap(({key, companions}) => {
 				if (labelOf(node.labels, key) === undefined) {
-					return unresolvable(reason, () => `pod affinity needs the label ${key}`);
+					return unresolvable(reason, () => message('affinity-needs-label', key));
 				}
 
 				return isExcused || companions.around(place)?.some((other) => stays(other))
 					? []
-					: unresolvable(reason, () => `pod affinity needs a pod matching ${wanted()} in ${formatDomain(key, node)}`);
+					: unresolvable(reason, () => message('affinity-needs-pod', wanted(), formatDomain(key, node)));
 			});
 		},
 	};

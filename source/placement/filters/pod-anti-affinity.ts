@@ -3,7 +3,7 @@ import {union, unique} from '../../base/collections.ts';
 import {areReplicas} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
-import {listed} from '../../base/text.ts';
+import {message} from '../../base/message.ts';
 import {isAbout, podsNamedBy, requiredTerms} from '../affinity-terms.ts';
 import {none, type Subject} from '../subject.ts';
 import {Domains, formatDomain} from '../topology.ts';
@@ -15,14 +15,14 @@ type Repulsion = {
 	readonly suspects: readonly Pod[];
 	/** The terms by which the two pods must keep apart. */
 	readonly termsAgainst: (other: Pod) => readonly AffinityTerm[];
-	readonly describe: (others: string, where: string) => string;
+	readonly code: 'own-anti-affinity' | 'others-anti-affinity';
 };
 
 type Clash = {readonly other: Pod; readonly key: string};
 
-function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}: Repulsion): Check | undefined {
+function keepApart(subject: Subject, {reason, suspects, termsAgainst, code}: Repulsion): Check | undefined {
 	const clashesWith = (other: Pod): Clash[] => termsAgainst(other).map(({topologyKey}) => ({other, key: topologyKey}));
-	const clashes = new Domains<Clash>(subject.layout);
+	const clashes = new Domains<Clash>(subject.order);
 	let last: {other: Pod; terms: readonly AffinityTerm[]} | undefined;
 	subject.eachPlaced(suspects, (other, place) => {
 		last = last && areReplicas(last.other, other) ? last : {other, terms: termsAgainst(other)};
@@ -38,10 +38,7 @@ function keepApart(subject: Subject, {reason, suspects, termsAgainst, describe}:
 
 	const reject = (found: readonly Clash[], node: Node) =>
 		resolvable(reason, () =>
-			describe(
-				listed(unique(found.map(({other}) => other.key)), 3),
-				unique(found.map(({key}) => formatDomain(key, node))).join(' and '),
-			),
+			message(code, unique(found.map(({other}) => other.key)), unique(found.map(({key}) => formatDomain(key, node)))),
 		);
 
 	return {
@@ -69,7 +66,7 @@ export const ownAntiAffinity: Filter = (subject) => {
 				reason: "node(s) didn't match pod anti-affinity rules",
 				suspects: union(terms.map((term) => podsNamedBy(state, term, pod))),
 				termsAgainst: (other) => terms.filter((term) => isAbout(state, term, pod, other)),
-				describe: (others, where) => `its anti-affinity keeps it from ${others} in ${where}`,
+				code: 'own-anti-affinity',
 			});
 };
 
@@ -82,6 +79,6 @@ export const othersAntiAffinity: Filter = (subject) => {
 				reason: "node(s) didn't satisfy existing pods anti-affinity rules",
 				suspects,
 				termsAgainst: (other) => antiAffinityOf(other).filter((term) => isAbout(state, term, other, pod)),
-				describe: (others, where) => `the anti-affinity of ${others} keeps it out of ${where}`,
+				code: 'others-anti-affinity',
 			});
 };

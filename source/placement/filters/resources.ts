@@ -2,6 +2,7 @@ import type {PodSpec} from '../../api/objects.ts';
 import {memoize} from '../../base/memo.ts';
 import {formatAmount} from '../../api/quantity.ts';
 import {requestedBy, requestsOf} from '../../api/requests.ts';
+import {message, type Message} from '../../base/message.ts';
 import {none} from '../subject.ts';
 import type {Usage} from '../../state/usage.ts';
 import {resolvable, type Filter, type Rejection} from './filter.ts';
@@ -14,15 +15,15 @@ function usedOf(usage: Usage, resource: string): number {
 	return resource === 'memory' ? usage.memory : (requestedBy(usage.pods)[resource] ?? 0);
 }
 
-function describeShortage(resource: string, wanted: number, used: number, allocatable: number): string {
+function describeShortage(resource: string, wanted: number, used: number, allocatable: number): Message {
 	const format = (amount: number) => formatAmount(resource, amount);
 	if (allocatable === 0) {
-		return `needs ${format(wanted)} ${resource}, and the node has none`;
+		return message('resource-absent', resource, format(wanted));
 	}
 
 	const free = format(Math.max(0, allocatable - used));
 	const short = format(wanted + used - allocatable);
-	return `${resource} is ${short} short: needs ${format(wanted)}, with ${free} of ${format(allocatable)} free`;
+	return message('resource-short', resource, {short, free, wanted: format(wanted), total: format(allocatable)});
 }
 
 /** A request of zero fits even a node that is overcommitted. */
@@ -40,7 +41,7 @@ export const resources: Filter = ({pod, dialect}) => {
 		describe: () => describeShortage(resource, wanted, used, allocatable),
 	});
 	const full = (count: number, most: number) =>
-		resolvable('Too many pods', () => `no room for another pod: it has ${count} and takes ${most}`);
+		resolvable('Too many pods', () => message('node-full-of-pods', count, most));
 	return {
 		isEachCounted: true,
 		rejections({node, usage}) {

@@ -1,5 +1,6 @@
 import {claimsOf} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import {mountsOf} from '../claims.ts';
 import {none} from '../subject.ts';
 import {resolvable, type Filter} from './filter.ts';
@@ -26,9 +27,7 @@ export const singleUseClaims: Filter = (subject) => {
 			claims.flatMap(({key, name, users}) =>
 				[...users, ...added.filter((other) => uses(other, name))]
 					.filter((user) => !removed.includes(user))
-					.map((user) =>
-						resolvable(dialect.singleUseClaimReason, () => `ReadWriteOncePod claim ${key} is in use by ${user.key}`),
-					),
+					.map((user) => resolvable(dialect.singleUseClaimReason, () => message('claim-in-use', key, user.key))),
 			),
 	};
 };

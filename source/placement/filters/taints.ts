@@ -2,6 +2,7 @@ import type {Taint} from '../../api/objects.ts';
 import {intern} from '../../base/intern.ts';
 import {memoize, memoizePair} from '../../base/memo.ts';
 import {cordonTaint, formatTaint, isTolerated} from '../../api/taints.ts';
+import {message} from '../../base/message.ts';
 import type {Dialect} from '../dialect.ts';
 import {none} from '../subject.ts';
 import {unresolvable, type Filter, type Rejection} from './filter.ts';
@@ -19,7 +20,7 @@ const objectionsIn = memoizePair((dialect: Dialect, all: readonly Taint[]) =>
 				dialect.namesTaints
 					? `node(s) had untolerated taint {${taint.key}: ${taint.value ?? ''}}`
 					: 'node(s) had untolerated taint(s)',
-				() => `taint ${formatTaint(taint)} is not tolerated`,
+				() => message('taint-untolerated', formatTaint(taint)),
 			),
 		})),
 );

@@ -1,10 +1,10 @@
 import type {SpreadConstraint} from '../../api/objects.ts';
 import {tally, unique} from '../../base/collections.ts';
+import {message} from '../../base/message.ts';
 import type {NodeOrder} from '../../state/node-order.ts';
 import {memoize} from '../../base/memo.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {formatSelector, matches} from '../../api/selector.ts';
-import {counted} from '../../base/text.ts';
 import {selectorOf} from '../affinity-terms.ts';
 import {choosesNodes} from '../node-selector.ts';
 import {hardSpreadsOf, includedBy, labelledFor, placesCounted} from '../spread-counts.ts';
@@ -17,7 +17,7 @@ const domainCache = memoize((_nodes: NodeOrder | readonly Node[]) => new Map<unk
 
 /** A walk over every node, so it is shared by all pods that see the same domains. */
 function domainsOf(
-	{pod: {spec}, state, layout}: Subject,
+	{pod: {spec}, state, order}: Subject,
 	constraint: SpreadConstraint,
 	isCounted: (place: number) => boolean,
 ) {
@@ -25,10 +25,10 @@ function domainsOf(
 	const seesEveryNode = spec.topologySpreadConstraints?.length === 1 && !choosesNodes(spec) && !heedsTaints;
 	// A constraint belongs to one interned spec, and so stands for it.
 	const cacheKey = seesEveryNode ? constraint.topologyKey : constraint;
-	const cache = domainCache(heedsTaints ? state.nodes() : layout);
+	const cache = domainCache(heedsTaints ? state.nodes() : order);
 	const domains =
 		cache.get(cacheKey) ??
-		unique(layout.column(constraint.topologyKey).filter((_, place): _ is string => isCounted(place)));
+		unique(order.column(constraint.topologyKey).filter((_, place): _ is string => isCounted(place)));
 	cache.set(cacheKey, domains);
 	return domains;
 }
@@ -47,7 +47,7 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	const {pod} = subject;
 	const {topologyKey, maxSkew, minDomains = 1} = constraint;
 	const selector = selectorOf(constraint, pod.labels);
-	const column = subject.layout.column(topologyKey);
+	const column = subject.order.column(topologyKey);
 	const [isLabelled, isIncluded] = [labelledFor(subject, all), includedBy(subject, constraint)];
 	const isCounted = (place: number) => isLabelled(place) && isIncluded(place);
 	const places = placesCounted(subject, selector, isCounted);
@@ -59,11 +59,11 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 	const matching = (pods: readonly Pod[]) =>
 		pods.filter((other) => other.namespace === pod.namespace && matches(selector, other.labels)).length;
 	const unlabelled = [
-		unresolvable(`${reason} (missing required label)`, () => `topology spread needs the label ${topologyKey}`),
+		unresolvable(`${reason} (missing required label)`, () => message('spread-needs-label', topologyKey)),
 	];
 	let occupied: ReadonlySet<number | undefined> | undefined;
 	const isCurableAt = (place: number) => {
-		occupied ??= new Set(subject.neighbours(selector).map((other) => subject.layout.placeOf(other.node)));
+		occupied ??= new Set(subject.neighbours(selector).map((other) => subject.order.placeOf(other.node)));
 		return occupied.has(place);
 	};
 
@@ -73,10 +73,10 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 		isCurableAt,
 		describe() {
 			const floor = isShortOfDomains
-				? `only ${counted(domains.length, 'domain')} for minDomains ${minDomains}`
-				: `${where} has ${fewest}`;
-			const skew = `skew would be ${count + own - fewest}, over maxSkew ${maxSkew}`;
-			return `spread of ${formatSelector(selector ?? {})}: ${skew} (${topologyKey}=${domain} has ${count}, ${floor})`;
+				? message('too-few-domains', domains.length, minDomains)
+				: message('domain-has', where ?? '', fewest);
+			const facts = [message('domain-has', `${topologyKey}=${domain}`, count), floor];
+			return message('spread-skewed', formatSelector(selector ?? {}), count + own - fewest, maxSkew, facts);
 		},
 	});
 
@@ -89,7 +89,7 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 
 	// Most nodes share their domain, and so their verdict, with many others.
 	const verdicts = new Map<number, readonly Rejection[]>();
-	const numbers = subject.layout.domains(topologyKey);
+	const numbers = subject.order.domains(topologyKey);
 	return ({place, added, removed}: Site): readonly Rejection[] => {
 		const number = numbers[place]!;
 		if (number === 0) {

@@ -1,5 +1,6 @@
+import {message} from '../../base/message.ts';
 import {mountsOf, problemOf} from '../claims.ts';
-import {describeMismatch, matchesNodeSelector} from '../node-selector.ts';
+import {matchesNodeSelector, mismatchesOf} from '../node-selector.ts';
 import {refuse, unresolvable, type Filter} from './filter.ts';
 
 export const volumeBinding: Filter = ({state, pod, dialect}) => {
@@ -28,9 +29,8 @@ export const volumeBinding: Filter = ({state, pod, dialect}) => {
 			pinned
 				.filter(({affinity}) => !matchesNodeSelector(affinity, {labels}))
 				.map(({key, name, affinity}) =>
-					unresolvable(
-						dialect.volumeAffinityReason,
-						() => `volume ${name} of claim ${key} needs ${describeMismatch(affinity, {labels})}`,
+					unresolvable(dialect.volumeAffinityReason, () =>
+						message('volume-needs', name, key, mismatchesOf(affinity, {labels})),
 					),
 				),
 	};

@@ -1,7 +1,7 @@
 import {memoize} from '../../base/memo.ts';
 import type {Pod} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
-import {counted} from '../../base/text.ts';
 import {mountsOf} from '../claims.ts';
 import {none} from '../subject.ts';
 import type {Usage} from '../../state/usage.ts';
@@ -30,8 +30,7 @@ export const volumeLimits: Filter = ({state, pod}) => {
 
 				const attached = new Set(volumesOf(state, usage.pods).filter(({spec}) => spec.csi?.driver === name));
 				const more = new Set(wanted.filter((volume) => volume.spec.csi?.driver === name && !attached.has(volume)));
-				const describe = () =>
-					`${name} attaches at most ${counted(limit, 'volume')}: ${attached.size} in use, ${more.size} more needed`;
+				const describe = () => message('volume-limit', name, limit, attached.size, more.size);
 				return more.size > 0 && attached.size + more.size > limit
 					? resolvable('node(s) exceed max volume count', describe)
 					: none;

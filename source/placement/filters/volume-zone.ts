@@ -1,6 +1,7 @@
 import {zoneLabel} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
+import {message} from '../../base/message.ts';
 import {mountsOf} from '../claims.ts';
 import {none} from '../subject.ts';
 import {unresolvable, type Filter} from './filter.ts';
@@ -32,8 +33,7 @@ export const volumeZone: Filter = ({state, pod}) => {
 		rejections: ({node}) =>
 			(hasTopology(node) ? demands : none).flatMap(({volume, key, standIn, values}) => {
 				const value = labelOf(node.labels, key) ?? labelOf(node.labels, standIn);
-				const describe = () =>
-					`volume ${volume.name} is in ${key}=${values.join(' or ')} (the node has ${value ?? 'no such label'})`;
+				const describe = () => message('volume-elsewhere', volume.name, key, values, value);
 				return value !== undefined && values.includes(value)
 					? none
 					: unresolvable('node(s) had no available volume zone', describe);

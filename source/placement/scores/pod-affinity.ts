@@ -29,7 +29,7 @@ export const podAffinity: Score = (subject, sites) => {
 		return undefined;
 	}
 
-	const weights = new Domains<number>(subject.layout);
+	const weights = new Domains<number>(subject.order);
 	for (const {term, weight} of preferencesOf(pod.spec)) {
 		subject.eachPlaced(podsNamedBy(state, term, pod), (_, place) => {
 			weights.add(term.topologyKey, place, weight);

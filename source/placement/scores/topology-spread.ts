@@ -1,4 +1,5 @@
 import type {Selector, SpreadConstraint} from '../../api/objects.ts';
+import {traitsOf} from '../../api/owners.ts';
 import type {NodeOrder} from '../../state/node-order.ts';
 import {memoize} from '../../base/memo.ts';
 import {hostnameLabel, zoneLabel} from '../../api/nodes.ts';
@@ -8,8 +9,6 @@ import {selectorOf} from '../affinity-terms.ts';
 import {includedBy, isHardSpread, labelledFor, placesCounted} from '../spread-counts.ts';
 import {none, type Site, type Subject} from '../subject.ts';
 import type {Score} from './score.ts';
-
-const spreadByDefault = new Set(['ReplicaSet', 'StatefulSet', 'ReplicationController']);
 
 const defaultsFor = memoize((labelSelector: Selector): SpreadConstraint[] =>
 	requirementsOf(labelSelector).length === 0
@@ -22,7 +21,7 @@ const defaultsFor = memoize((labelSelector: Selector): SpreadConstraint[] =>
 
 /** A pod with no constraints is kept apart from the others of its Services and its controller. */
 function defaultConstraints({state, pod}: Subject): readonly SpreadConstraint[] {
-	const controller = spreadByDefault.has(pod.owner?.kind ?? '') ? controllerOf(state, pod) : undefined;
+	const controller = traitsOf(pod.owner).canScale ? controllerOf(state, pod) : undefined;
 	const services = state.count('Service') > 0 ? state.servicesSelecting(pod) : none;
 	const own = controller?.spec.selector;
 	const isImplied = ([key, value]: [string, string]) => own?.matchLabels?.[key] === value;
@@ -32,15 +31,15 @@ function defaultConstraints({state, pod}: Subject): readonly SpreadConstraint[] 
 }
 
 /** By domain, and all zeros between uses: a map for each pod would cost more than the rest of its scoring. */
-const scratchFor = memoize((layout: NodeOrder) => new Int32Array(layout.nodes.length + 1));
+const scratchFor = memoize((order: NodeOrder) => new Int32Array(order.nodes.length + 1));
 
 /** For each of the ranked nodes, how many of the counted pods share its domain, and how many domains they are in. */
-function crowdingOf(layout: NodeOrder, key: string, counted: readonly number[], ranked: readonly Site[]) {
-	const domains = layout.domains(key);
+function crowdingOf(order: NodeOrder, key: string, counted: readonly number[], ranked: readonly Site[]) {
+	const domains = order.domains(key);
 	const isByNode = key === hostnameLabel;
 	const domainAt = (place: number) => (isByNode ? place : domains[place]!);
 	// One more than the count, for the domains of the ranked.
-	const tallies = scratchFor(layout);
+	const tallies = scratchFor(order);
 	let domainCount = 0;
 	for (const {place} of ranked) {
 		domainCount += Number(tallies[domainAt(place)] === 0);
@@ -78,7 +77,7 @@ export const topologySpread: Score = (subject, sites) => {
 	const shared = own ? undefined : countedFor(constraints[0]!);
 	const penalties = constraints.map((constraint) => {
 		const counted = shared ?? countedFor(constraint);
-		const {domains, counts, domainCount} = crowdingOf(subject.layout, constraint.topologyKey, counted, ranked);
+		const {domains, counts, domainCount} = crowdingOf(subject.order, constraint.topologyKey, counted, ranked);
 		return {domains, counts, weight: Math.log(domainCount + 2), slack: constraint.maxSkew - 1};
 	});
 	const crowding = ranked.map(({place}, index) => {

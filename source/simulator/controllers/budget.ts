@@ -4,8 +4,7 @@ import {isHealthy} from '../../api/pods.ts';
 import type {Budget, BudgetStatus, Pod} from '../../api/records.ts';
 import {controllerOf} from '../../state/workloads.ts';
 import {budgetStatusOf, disruptionTimeout} from '../../placement/budgets.ts';
-import {watch, type Controller} from '../controller.ts';
-import type {World} from '../world.ts';
+import {watch, type Controller, type World} from '../world.ts';
 import {hasNewSpec, recountedPodOf} from './changes.ts';
 
 const isSame = (a: BudgetStatus, b: BudgetStatus) =>

@@ -1,8 +1,7 @@
 import type {Kind} from '../../api/kinds.ts';
 import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Meta, Pod, RecordOf} from '../../api/records.ts';
-import {watch} from '../controller.ts';
-import type {World} from '../world.ts';
+import {watch, type World} from '../world.ts';
 
 /** Whether an object was created, or its spec changed. */
 export const hasNewSpec = (before: Meta | undefined, after: Meta): boolean =>

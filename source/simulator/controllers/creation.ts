@@ -9,7 +9,7 @@ import {checkNamespace} from '../admission/namespace.ts';
 import {admitPod} from '../admission/pod.ts';
 import {inform, warn} from '../events.ts';
 import type {World} from '../world.ts';
-import {draftOf, modelFor, type Draft, type Particulars} from './new-pods.ts';
+import {newPodOf, modelFor, type NewPod, type Particulars} from './new-pods.ts';
 import {ailments, doubtHealth, type Ailment} from './health.ts';
 import {forgetPredecessor} from './predecessors.ts';
 import {retryLater, standingRefusals, type Retry} from './refusals.ts';
@@ -28,24 +28,24 @@ export function lacksTooMany(world: World, workload: Workload, missing: number):
 }
 
 /** Admits and stores a pod. Throws if it is refused. `expected` is how many its workload should have at a time. */
-export function submitPod(world: World, draft: Draft, ailment: Ailment | undefined, expected: number): void {
+export function submitPod(world: World, newPod: NewPod, ailment: Ailment | undefined, expected: number): void {
 	const pod = copyPod({
 		kind: 'Pod',
-		key: keyOf(draft),
-		namespace: draft.namespace,
-		name: draft.name,
+		key: keyOf(newPod),
+		namespace: newPod.namespace,
+		name: newPod.name,
 		uid: world.newUid(),
 		resourceVersion: '',
 		generation: 1,
 		createdAt: world.now,
 		deletesAt: undefined,
 		finalizers: undefined,
-		labels: draft.labels,
-		annotations: draft.annotations,
-		owner: draft.owner,
-		workload: workloadOf(draft),
-		spec: draft.spec,
-		node: draft.node,
+		labels: newPod.labels,
+		annotations: newPod.annotations,
+		owner: newPod.owner,
+		workload: workloadOf(newPod),
+		spec: newPod.spec,
+		node: newPod.node,
 		nominatedNode: undefined,
 		phase: 'Pending',
 		isReady: false,
@@ -78,10 +78,10 @@ export function createPod(world: World, workload: Workload, retry: Retry, partic
 	}
 
 	const {replaced, model, ailment} = modelFor(world, workload, particulars);
-	const draft = draftOf(world, workload, model, particulars);
+	const newPod = newPodOf(world, workload, model, particulars);
 	const expected = workload.spec.replicas ?? workload.spec.parallelism ?? world.state.count('Node');
 	try {
-		submitPod(world, draft, ailment, expected);
+		submitPod(world, newPod, ailment, expected);
 	} catch (error) {
 		if (!(error instanceof ApiError)) {
 			throw error;
@@ -94,9 +94,9 @@ export function createPod(world: World, workload: Workload, retry: Retry, partic
 
 	if (replaced) {
 		forgetPredecessor(world, replaced);
-		noteOrigin(world, draft, replaced);
+		noteOrigin(world, newPod, replaced);
 	}
 
-	inform(world, workload, 'SuccessfulCreate', `Created pod: ${draft.name}`);
+	inform(world, workload, 'SuccessfulCreate', `Created pod: ${newPod.name}`);
 	return undefined;
 }

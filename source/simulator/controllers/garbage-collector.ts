@@ -1,8 +1,7 @@
 import type {Workload} from '../../api/records.ts';
 import {idOf, workloadKinds} from '../../api/kinds.ts';
 import {deleteRecord} from '../api/removal.ts';
-import {watch, type Controller} from '../controller.ts';
-import {ControllerMemory, type World} from '../world.ts';
+import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
 import {deleteClaims} from './claims.ts';
 import {isOwnedBy, podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';

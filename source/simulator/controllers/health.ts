@@ -1,8 +1,7 @@
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
-import {watch, type Controller} from '../controller.ts';
-import {ControllerMemory, type World} from '../world.ts';
+import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
 import {isOverLimit} from './memory.ts';
 import {isDead} from './power.ts';
 
@@ -35,8 +34,8 @@ const isYetToStart = (world: World, pod: Pod) => pod.phase === 'Pending' && !ail
 /** What a pod with no predecessor may expect: the ailment of its siblings, if all that have had their chance have one. */
 export function commonAilment(world: World, siblings: readonly Pod[]): Ailment | undefined {
 	const tried = siblings.filter((pod) => isActive(pod) && !isYetToStart(world, pod));
-	const table = ailments.in(world);
-	return tried[0] && tried.every((pod) => table.get(pod.key)) ? table.get(tried[0].key) : undefined;
+	const known = ailments.in(world);
+	return tried[0] && tried.every((pod) => known.get(pod.key)) ? known.get(tried[0].key) : undefined;
 }
 
 /** Says so if an outcome rests on a pod that may only have been starting. */

@@ -2,14 +2,11 @@ import {isActive, isFinished, isTerminating} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {release} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
-import {watch, type Controller} from '../controller.ts';
-import type {World} from '../world.ts';
+import {watch, type Controller, type World} from '../world.ts';
 import {ailments} from './health.ts';
 import {isOverLimit} from './memory.ts';
 import {isDead} from './power.ts';
 
-const startTime = 3000;
-const stopTime = 2000;
 const timeToFillMemory = 2000;
 const backOffAfter = (restarts: number) => Math.min(10_000 * 2 ** restarts, 300_000);
 
@@ -75,9 +72,9 @@ export function adopt(world: World, pod: Pod): void {
 
 	if (pod.deletesAt !== undefined) {
 		world.cancelTimer(start, pod.key);
-		world.setTimer(stop, pod.key, Math.min(pod.deletesAt, world.now + stopTime));
+		world.setTimer(stop, pod.key, Math.min(pod.deletesAt, world.now + world.timings.podStop));
 	} else if (!pod.isReady && !isFinished(pod)) {
-		world.setTimer(start, pod.key, world.now + startTime, pod.waitingReason === 'CrashLoopBackOff');
+		world.setTimer(start, pod.key, world.now + world.timings.podStart, pod.waitingReason === 'CrashLoopBackOff');
 	}
 }
 

@@ -1,11 +1,7 @@
 import {kindNames} from '../../api/kinds.ts';
 import {deleteRecord, release} from '../api/removal.ts';
-import {watch, type Controller} from '../controller.ts';
-import type {World} from '../world.ts';
+import {watch, type Controller, type World} from '../world.ts';
 import {retirePod} from './predecessors.ts';
-
-/** The real controller waits this long before it starts. */
-const delay = 5000;
 
 const contentsOf = ({state}: World, name: string) => kindNames.flatMap((kind) => state.inNamespace(kind, name));
 
@@ -32,7 +28,7 @@ export const namespaceController: Controller = {
 	watches: [
 		watch(['Namespace'], (world, before, after) => {
 			if (after && after.deletesAt !== before?.deletesAt) {
-				world.setTimer(empty, after.name, world.now + delay);
+				world.setTimer(empty, after.name, world.now + world.timings.namespaceDelay);
 			}
 		}),
 		watch(kindNames, (world, before, after) => {
@@ -44,7 +40,7 @@ export const namespaceController: Controller = {
 	resume(world) {
 		for (const {name, deletesAt} of world.state.all('Namespace')) {
 			if (deletesAt !== undefined) {
-				world.setTimer(empty, name, deletesAt + delay);
+				world.setTimer(empty, name, deletesAt + world.timings.namespaceDelay);
 			}
 		}
 	},

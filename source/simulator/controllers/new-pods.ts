@@ -19,7 +19,7 @@ export function generateName(world: World, namespace: string, prefix: string): s
 	return world.state.get('Pod', keyOf({namespace, name})) ? generateName(world, namespace, prefix) : name;
 }
 
-export type Draft = Pick<Pod, 'namespace' | 'name' | 'labels' | 'annotations' | 'owner' | 'spec' | 'node'>;
+export type NewPod = Pick<Pod, 'namespace' | 'name' | 'labels' | 'annotations' | 'owner' | 'spec' | 'node'>;
 
 /** How one pod of a workload differs from the others. */
 export type Particulars = {
@@ -77,7 +77,7 @@ function withClaims<Spec extends PodSpec>(spec: Spec, claims: readonly Volume[] 
 	return {...spec, volumes: [...claims, ...others]};
 }
 
-export function draftOf(world: World, workload: Workload, model: Pod | undefined, particulars: Particulars): Draft {
+export function newPodOf(world: World, workload: Workload, model: Pod | undefined, particulars: Particulars): NewPod {
 	const {namespace} = workload;
 	if (model && !isCurrent(world, workload, model)) {
 		return {...model, node: undefined};

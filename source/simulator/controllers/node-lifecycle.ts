@@ -8,14 +8,10 @@ import type {Node} from '../../api/records.ts';
 import {cordonTaint} from '../../api/taints.ts';
 import {notReadyKey, unreachableKey} from '../admission/pod.ts';
 import {inform} from '../events.ts';
-import {watch, type Controller} from '../controller.ts';
-import {ControllerMemory, type World} from '../world.ts';
+import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
 import {adopt} from './kubelet.ts';
 import {deadNodes, isDead} from './power.ts';
 
-const gracePeriod = 50_000;
-const normalInterval = 10_000;
-const slowInterval = 100_000;
 const largeZone = 50;
 
 /** By zone: when a node there was last given its NoExecute taint. */
@@ -28,8 +24,8 @@ const isEvicting = (taint: Taint) => isFailureTaint(taint) && taint.effect === '
 /** A zone, with where its failed nodes stand in the list. */
 type Zone = {readonly name: string; readonly size: number; readonly down: readonly number[]};
 
-const zonesIn = memoizePair((layout: NodeOrder, readiness: readonly boolean[]): Zone[] => {
-	const [regions, zones] = [layout.column('topology.kubernetes.io/region'), layout.column(zoneLabel)];
+const zonesIn = memoizePair((order: NodeOrder, readiness: readonly boolean[]): Zone[] => {
+	const [regions, zones] = [order.column('topology.kubernetes.io/region'), order.column(zoneLabel)];
 	const members = [...groupBy(zones.keys(), (place) => `${regions[place]}/${zones[place]}`)];
 	return members.map(([name, places]) => ({
 		name,
@@ -62,13 +58,13 @@ function syncTaints(world: World, name: string): void {
 }
 
 /** A zone that is partly down may be cut off rather than dead, so its evictions slow down or stop. */
-function intervalFor({size, down}: Zone): number {
+function intervalFor({timings}: World, {size, down}: Zone): number {
 	const isPartlyDown = down.length < size && down.length > 2 && down.length >= size * 0.55;
 	if (!isPartlyDown) {
-		return normalInterval;
+		return timings.taintInterval;
 	}
 
-	return size > largeZone ? slowInterval : Infinity;
+	return size > largeZone ? timings.slowTaintInterval : Infinity;
 }
 
 /** Taints the zone's next failed node if its turn has come. Returns when to look again. */
@@ -77,7 +73,7 @@ function paceZone(world: World, zone: Zone): number {
 	const isSpared = (place: number) => !nodes[place]!.taints.some((taint) => isEvicting(taint));
 	const [first, last] = [zone.down.find((place) => isSpared(place)), zone.down.findLast((place) => isSpared(place))];
 	const next = nodes[first ?? -1];
-	const interval = intervalFor(zone);
+	const interval = intervalFor(world, zone);
 	if (!next || interval === Infinity) {
 		return Infinity;
 	}
@@ -108,7 +104,7 @@ function paceEvictions(world: World): void {
 		return;
 	}
 
-	const times = zonesIn(state.layout(), state.nodeReadiness()).map((zone) => paceZone(world, zone));
+	const times = zonesIn(state.nodeOrder(), state.nodeReadiness()).map((zone) => paceZone(world, zone));
 	if (Math.min(...times) !== Infinity) {
 		world.setTimer(paceEvictions, '', Math.min(...times));
 	}
@@ -138,7 +134,7 @@ export function setPower(world: World, node: Node, isOn: boolean): void {
 
 	deadNodes.in(world).write(name, isOn ? undefined : true);
 	if (!isOn) {
-		world.setTimer(declareUnreachable, name, world.now + gracePeriod);
+		world.setTimer(declareUnreachable, name, world.now + world.timings.nodeGrace);
 		return;
 	}
 

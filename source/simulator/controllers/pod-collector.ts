@@ -2,10 +2,8 @@ import {isNodeReady} from '../../api/nodes.ts';
 import {isTerminating} from '../../api/pods.ts';
 import type {Node} from '../../api/records.ts';
 import {deletePod} from '../api/removal.ts';
-import {watch, type Controller} from '../controller.ts';
-import type {World} from '../world.ts';
+import {watch, type Controller, type World} from '../world.ts';
 
-const quarantine = 40_000;
 const disruption = {reason: 'DeletionByPodGC', message: 'PodGC: node no longer exists'};
 
 const isOutOfService = (node: Node | undefined) =>
@@ -27,7 +25,7 @@ export const podCollector: Controller = {
 	watches: [
 		watch(['Node'], (world, before, after) => {
 			if (before && !after) {
-				world.setTimer(collect, before.name, world.now + quarantine);
+				world.setTimer(collect, before.name, world.now + world.timings.orphanDelay);
 			} else if (after && isOutOfService(after)) {
 				world.enqueue(collect, after.name);
 			}

@@ -2,8 +2,7 @@ import {idOf, workloadKinds} from '../../api/kinds.ts';
 import type {Pod} from '../../api/records.ts';
 import {ownerIdOf} from '../../state/workloads.ts';
 import {deletePod} from '../api/removal.ts';
-import {watch, type Controller} from '../controller.ts';
-import {ControllerMemory, type World} from '../world.ts';
+import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
 import {leaverOf} from './changes.ts';
 import {ailments, type Ailment} from './health.ts';
 

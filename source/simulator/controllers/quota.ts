@@ -3,8 +3,7 @@ import {isFinished} from '../../api/pods.ts';
 import {sumResources} from '../../api/quantity.ts';
 import type {Pod, Quota} from '../../api/records.ts';
 import {chargesTo, formatQuota, noUsageOf, usages, usedOf} from '../admission/quota.ts';
-import {watch, type Controller} from '../controller.ts';
-import type {World} from '../world.ts';
+import {watch, type Controller, type World} from '../world.ts';
 import {watchSpec} from './changes.ts';
 
 const quotasOver = ({state}: World, pod: Pod) => state.quotasIn(pod.namespace);

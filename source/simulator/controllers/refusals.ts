@@ -1,7 +1,6 @@
 import type {AnyRecord, Workload} from '../../api/records.ts';
 import {failureOf} from '../../state/workloads.ts';
-import {watch, type Controller} from '../controller.ts';
-import {ControllerMemory, type Task, type World} from '../world.ts';
+import {ControllerMemory, watch, type Controller, type Task, type World} from '../world.ts';
 
 export type Retry = {readonly task: Task; readonly key: string};
 

@@ -2,16 +2,22 @@ import {hostnameLabel} from '../../api/nodes.ts';
 import {areReplicas, claimsOf, isActive, priorityOf} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {requiredTerms} from '../../placement/affinity-terms.ts';
-import {schedule, type Preemption, type Unplaced} from '../../placement/index.ts';
+import type {Preemption} from '../../placement/preemption.ts';
+import {schedule, type Unplaced} from '../../placement/schedule.ts';
 import {hardSpreadsOf} from '../../placement/spread-counts.ts';
 import {smallCluster} from '../../placement/ties.ts';
 import {doubtsOf} from '../../placement/unknowns.ts';
 import {deletePod} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
-import {watch, type Controller} from '../controller.ts';
-import {ControllerMemory, type World} from '../world.ts';
+import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
 import {drainedNodesFor, forgetOrigin} from './returns.ts';
-import {hasParked, helpedBy, isParked, park, unpark} from './unschedulable-pods.ts';
+import {
+	hasUnschedulable,
+	helpedBy,
+	isUnschedulable,
+	markUnschedulable,
+	clearUnschedulable,
+} from './unschedulable-pods.ts';
 import {isDead} from './power.ts';
 import {anything, nodeHints, podHints, reachesOtherNamespaces, type Hint} from './scheduling-hints.ts';
 
@@ -21,11 +27,11 @@ const hints = new ControllerMemory<Hint>();
 const isWaiting = (pod: Pod) => pod.node === undefined && isActive(pod);
 
 function enqueue(world: World, pod: Pod): void {
-	unpark(world, pod);
+	clearUnschedulable(world, pod);
 	world.enqueueScheduling(attempt, pod.key, priorityOf(pod));
 }
 
-function reviewParked(world: World): void {
+function reviewUnschedulable(world: World): void {
 	const news = hints.in(world).list();
 	hints.clear(world);
 	for (const pod of helpedBy(world, news)) {
@@ -78,7 +84,7 @@ function fail(world: World, pod: Pod, {reason, fullMessage: message, preemption,
 		warn(world, pod, 'FailedScheduling', message);
 	}
 
-	park(world, pod);
+	markUnschedulable(world, pod);
 	if (preemption) {
 		preempt(world, pod, preemption);
 	}
@@ -91,10 +97,10 @@ function twinsOf({state}: World, pod: Pod): readonly Pod[] {
 	return isPlain(pod) ? state.podsOf(pod.workload).filter((other) => isTwin(other)) : [pod];
 }
 
-/** In a large cluster, a failure looks at every node only to say again what a parked replica already says. */
-function joinParkedTwin(world: World, pod: Pod): boolean {
-	const isWorthIt = hasParked(world) && world.state.count('Node') > smallCluster;
-	const twin = isWorthIt ? twinsOf(world, pod).find((other) => isParked(world, other)) : undefined;
+/** In a large cluster, a failure looks at every node only to say again what an unschedulable replica already says. */
+function joinFailedTwin(world: World, pod: Pod): boolean {
+	const isWorthIt = hasUnschedulable(world) && world.state.count('Node') > smallCluster;
+	const twin = isWorthIt ? twinsOf(world, pod).find((other) => isUnschedulable(world, other)) : undefined;
 	if (twin?.unscheduled) {
 		fail(world, pod, {reason: twin.unscheduled.reason, fullMessage: twin.unscheduled.message});
 	}
@@ -105,7 +111,7 @@ function joinParkedTwin(world: World, pod: Pod): boolean {
 function attempt(world: World, key: string): void {
 	const {state, placements} = world;
 	const pod = state.get('Pod', key);
-	if (!pod || !isWaiting(pod) || isParked(world, pod)) {
+	if (!pod || !isWaiting(pod) || isUnschedulable(world, pod)) {
 		return;
 	}
 
@@ -113,7 +119,7 @@ function attempt(world: World, key: string): void {
 		world.doubt(doubt);
 	}
 
-	if (joinParkedTwin(world, pod)) {
+	if (joinFailedTwin(world, pod)) {
 		placements.count++;
 		placements.fewestChoices = 0;
 		return;
@@ -139,9 +145,9 @@ function attempt(world: World, key: string): void {
 
 /** Room that comes free goes by priority to all who wait. The scheduler's own bindings are reviewed in one go. */
 function noteHints(world: World, news: readonly Hint[], isBinding = false): void {
-	for (const hint of hasParked(world) ? news : []) {
+	for (const hint of hasUnschedulable(world) ? news : []) {
 		hints.in(world).write(String(hints.in(world).size), hint);
-		world.enqueueScheduling(reviewParked, isBinding ? 'last' : 'first', isBinding ? -Infinity : Infinity);
+		world.enqueueScheduling(reviewUnschedulable, isBinding ? 'last' : 'first', isBinding ? -Infinity : Infinity);
 	}
 }
 
@@ -149,11 +155,11 @@ function noticePod(world: World, old: Pod | undefined, pod: Pod | undefined): vo
 	if (pod && isWaiting(pod) && (pod.spec !== old?.spec || pod.labels !== old.labels)) {
 		enqueue(world, pod);
 	} else if (old && isWaiting(old) && !(pod && isWaiting(pod))) {
-		unpark(world, old);
+		clearUnschedulable(world, old);
 		forgetOrigin(world, old);
 	}
 
-	if (hasParked(world)) {
+	if (hasUnschedulable(world)) {
 		const isBinding = old !== undefined && old.node === undefined && pod?.node !== undefined;
 		noteHints(world, podHints(world.state, old, pod), isBinding);
 	}

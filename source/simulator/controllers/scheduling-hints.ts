@@ -89,11 +89,11 @@ const toleratesFailure = memoize(({tolerations}: PodSpec) =>
 
 /** One pod fewer in a domain helps a spread only if a pod could go there, which hardly any can in a zone that is down. */
 function departureOf(state: ClusterState, pod: Pod): Hint {
-	const [readiness, layout] = [state.nodeReadiness(), state.layout()];
+	const [readiness, order] = [state.nodeReadiness(), state.nodeOrder()];
 	return tiesTo(pod, ({topologyKey}, {spec}) => {
-		const domains = layout.domains(topologyKey);
+		const domains = order.domains(topologyKey);
 		return (
-			toleratesFailure(spec) || readyDomainsOf(readiness, domains).has(domains[layout.placeOf(pod.node) ?? -1] ?? 0)
+			toleratesFailure(spec) || readyDomainsOf(readiness, domains).has(domains[order.placeOf(pod.node) ?? -1] ?? 0)
 		);
 	});
 }

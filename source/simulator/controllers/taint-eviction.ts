@@ -3,8 +3,7 @@ import type {Node, Pod} from '../../api/records.ts';
 import {toleratedSeconds} from '../../api/taints.ts';
 import {deletePod} from '../api/removal.ts';
 import {inform} from '../events.ts';
-import {watch, type Controller} from '../controller.ts';
-import type {World} from '../world.ts';
+import {watch, type Controller, type World} from '../world.ts';
 
 const disruption = {reason: 'DeletionByTaintManager', message: 'Taint manager: deleting due to NoExecute taint'};
 

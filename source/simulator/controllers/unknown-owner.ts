@@ -1,24 +1,31 @@
+import {traitsOf, type OwnerTraits} from '../../api/owners.ts';
+import {isDaemon} from '../../api/pods.ts';
 import {ApiError} from '../../base/errors.ts';
 import {isWorkloadKind, knownKind} from '../../api/kinds.ts';
 import type {Pod} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
 import {ownerIdOf, controllerOf} from '../../state/workloads.ts';
-import {watch, type Controller} from '../controller.ts';
-import type {World} from '../world.ts';
+import {watch, type Controller, type World} from '../world.ts';
 import {leaverOf} from './changes.ts';
 import {specAfter} from './inheritance.ts';
 import {submitPod} from './creation.ts';
-import {generateName, type Draft} from './new-pods.ts';
+import {generateName, type NewPod} from './new-pods.ts';
 import {forgetPredecessor, predecessorsOf} from './predecessors.ts';
 import {noteOrigin} from './returns.ts';
 
-/** Such a pod has an identity: it comes back under its name, once the old one is gone. */
-const isSingular = ({owner, name}: Pod) =>
-	['Node', 'StatefulSet', 'DaemonSet'].includes(owner?.kind ?? '') || /-\d{1,3}$/.test(name);
+/** For want of a row, an owner is taken to bring a numbered pod or an agent back under its name, and others at once. */
+function assumedOf(traits: OwnerTraits, pod: Pod): OwnerTraits {
+	if (traits.replaces !== 'unknown') {
+		return traits;
+	}
 
-function draftAfter(world: World, pod: Pod): Draft {
-	if (isSingular(pod)) {
-		return {...pod, node: pod.owner?.kind === 'Node' ? pod.node : undefined};
+	return isDaemon(pod) || /-\d{1,3}$/.test(pod.name) ? {replaces: 'once-gone', keeps: 'name'} : {replaces: 'at-once'};
+}
+
+function successorOf(world: World, pod: Pod, {keeps}: OwnerTraits): NewPod {
+	if (keeps) {
+		// A per-node agent's spec names its node.
+		return {...pod, node: keeps === 'both' ? pod.node : undefined};
 	}
 
 	const unpinned = {...pod.spec, nodeSelector: undefined, affinity: undefined};
@@ -26,35 +33,41 @@ function draftAfter(world: World, pod: Pod): Draft {
 	return {...pod, name, node: undefined, spec: specAfter(unpinned, pod, true)};
 }
 
-function noteDoubt(world: World, {owner, workload}: Pod): void {
-	if (owner && owner.kind !== 'Node') {
-		const code = isWorkloadKind(knownKind(owner) ?? '') ? 'unread-owner-assumed' : 'custom-owner-assumed';
+function noteDoubt(world: World, {owner, workload}: Pod, {replaces}: OwnerTraits): void {
+	const isUnread = owner && isWorkloadKind(knownKind(owner) ?? '');
+	if (owner && (isUnread || replaces === 'unknown')) {
+		const code = isUnread ? 'unread-owner-assumed' : 'custom-owner-assumed';
 		world.doubt({text: message(code, owner.kind, owner.name, workload), workload});
 	}
 }
 
 function replace(world: World, ownerId: string): void {
 	for (const {pod, ailment} of predecessorsOf(world, ownerId)) {
-		noteDoubt(world, pod);
-		if (!(isSingular(pod) && world.state.get('Pod', pod.key))) {
-			forgetPredecessor(world, pod);
-			try {
-				const draft = draftAfter(world, pod);
-				submitPod(world, draft, ailment, world.state.podsOf(pod.workload).length);
-				noteOrigin(world, draft, pod);
-			} catch (error) {
-				// What such a controller does about a refusal is as unknown as the rest.
-				if (!(error instanceof ApiError)) {
-					throw error;
-				}
+		const known = traitsOf(pod.owner, world.options.settings.owners);
+		const traits = assumedOf(known, pod);
+		noteDoubt(world, pod, known);
+		const awaitsOld = traits.replaces === 'once-gone' || traits.keeps !== undefined;
+		if (traits.replaces === 'never' || (awaitsOld && world.state.get('Pod', pod.key))) {
+			continue;
+		}
+
+		forgetPredecessor(world, pod);
+		try {
+			const successor = successorOf(world, pod, traits);
+			submitPod(world, successor, ailment, world.state.podsOf(pod.workload).length);
+			noteOrigin(world, successor, pod);
+		} catch (error) {
+			// What such a controller does about a refusal is as unknown as the rest.
+			if (!(error instanceof ApiError)) {
+				throw error;
 			}
 		}
 	}
 }
 
 /**
-Stands in for the controllers that the state lacks or the model does not know, and for the kubelet that restores a
-mirror pod. It makes a copy of each pod that leaves, which shows whether one would fit.
+Stands in for the owners that have no controller here or that the state lacks, and for the kubelet that restores a
+mirror pod. It copies each pod that leaves, as the owner's row says.
 */
 export const unknownOwnerController: Controller = {
 	watches: [

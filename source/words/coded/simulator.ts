@@ -1,4 +1,9 @@
 export const en = {
+	'simulation-read-only': ['This cluster was opened read-only.', 'Leave out --readonly to make changes.'],
+	'manifest-refused': (why: string) => [
+		`A cluster would refuse this: ${why}`,
+		'Correct that manifest, or leave it out.',
+	],
 	'simulated-with-gap': (kind: string, reason: string) => `${kind} objects could not all be read: ${reason}`,
 	'priority-class-unread': (name: string, id: string) =>
 		`The priority class ${name} of ${id} is not among the objects read`,
@@ -19,6 +24,8 @@ export const en = {
 };
 
 export const fr: typeof en = {
+	'simulation-read-only': ['Ce cluster a été ouvert en lecture seule.', 'Retirez --readonly pour le modifier.'],
+	'manifest-refused': (why) => [`Un cluster refuserait ceci : ${why}`, 'Corrigez ce manifeste, ou retirez-le.'],
 	'simulated-with-gap': (kind, reason) => `Les objets ${kind} n’ont pas tous pu être lus : ${reason}`,
 	'priority-class-unread': (name, id) => `La PriorityClass ${name} de ${id} ne figure pas parmi les objets lus`,
 	'replica-sets-unread': (id) => `Les ReplicaSets de ${id} ne figurent pas parmi les objets lus`,

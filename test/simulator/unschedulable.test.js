@@ -1,7 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
 import {isActive} from '../../source/api/pods.ts';
-import {schedule} from '../../source/placement/index.ts';
+import {schedule} from '../../source/placement/schedule.ts';
 import {antiAffinity, deployment, node, pod, spread, zoneLabel} from '../support/manifests.js';
 import {cordon, createAll, named, pendingOf, readyOf, simulate} from '../support/simulated.js';
 
