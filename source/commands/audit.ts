@@ -1,23 +1,29 @@
-import {auditLines} from '../report/audit.ts';
+import {auditBlocks} from '../report/audit.ts';
 import {audit, type Audit} from '../audit/audit.ts';
 import type {Assessed} from '../audit/findings.ts';
 import {auditJson} from '../report/forecast-json.ts';
-import {auditReport} from '../report/forecast-markdown.ts';
+import {headingBlocks} from '../report/forecast.ts';
 import {unique} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
-import {suggestion} from '../base/spelling.ts';
+import {nearestWord} from '../base/spelling.ts';
 import type {ClusterState} from '../state/state.ts';
 import {junitXml, type TestCase} from '../report/junit.ts';
+import {words} from '../words/commands/forecast.ts';
+import {words as usage} from '../words/commands/usage.ts';
+import {common} from '../words/report/common.ts';
+import {words as reportWords} from '../words/report/forecast.ts';
+import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {printResult} from './output.ts';
-import {checkWritable, headingLines, saveText, withProgress} from './report.ts';
+import {checkWritable, saveMarkdown, saveText, withProgress} from './report.ts';
 import {openCluster} from './source.ts';
 
+/** A case's name is how CI follows it from run to run, so it is the same in every language. */
 const caseOf = (verb: string, {name, verdict, risks}: Assessed): TestCase => ({
 	name: `${verb} ${name}`,
 	result: verdict === 'safe' ? 'passed' : 'failed',
-	message: `${verdict}: ${risks.map(({text}) => text).join('\n')}`,
+	message: reportWords.labelled(common.verdicts[verdict], risks.map(({text}) => say(text)).join('\n')),
 });
 
 const junitOf = ({nodes, zones}: Audit) =>
@@ -34,26 +40,18 @@ function checkNamespaces(state: ClusterState, namespaces: readonly string[]): vo
 	]);
 	const missing = namespaces.find((namespace) => !known.includes(namespace));
 	if (missing !== undefined) {
-		throw new InputError(
-			`There is no namespace "${missing}".`,
-			suggestion(missing, known, '"kubectl get namespaces" lists them.'),
-		);
+		const hint = usage.didYouMean(nearestWord(missing, known)) ?? words.listsNamespaces();
+		throw new InputError(words.noNamespace(missing), hint);
 	}
 }
 
 export default defineCommand({
 	usage: ['audit'],
-	description:
-		"Forecasts every node's drain and every zone's loss, each alone, and offers proven fixes. Changes nothing.\nExits with 1 if any is not safe. --ignore-daemonsets is implied.",
+	description: words.audit,
 	flags: {
-		namespace: {
-			short: 'n',
-			value: 'NAME',
-			isMultiple: true,
-			description: 'Count only these namespaces (repeatable, or a,b)',
-		},
-		junit: {value: 'FILE', description: 'Also write JUnit XML'},
-		report: {value: 'FILE', description: 'Also write a Markdown report'},
+		namespace: {short: 'n', value: 'NAME', isMultiple: true, description: words.namespaces},
+		junit: {value: 'FILE', description: words.junit},
+		report: {value: 'FILE', description: words.report},
 		...drainFlags,
 		...sourceFlags,
 		...outputFlags,
@@ -70,13 +68,13 @@ export default defineCommand({
 		const cluster = await openCluster({...flags, namespace: namespaces[0]}, {signal});
 		checkNamespaces(cluster.state, namespaces);
 		const result = await withProgress(async (onProgress) => audit(cluster, {drain, namespaces, signal, onProgress}));
-		const heading = headingLines(namespaces.length > 0 ? `Audit of ${namespaces.join(', ')}` : 'Audit', cluster);
+		const heading = headingBlocks(words.auditOf(namespaces), cluster);
 		printResult(flags.output, {...auditJson(result), basis: cluster.identity.basis}, () => [
 			...heading,
-			...auditLines(result),
+			...auditBlocks(result),
 		]);
 		await saveText(flags.junit, () => junitOf(result));
-		await saveText(flags.report, () => auditReport(heading, result));
+		await saveMarkdown(flags.report, () => [...heading, ...auditBlocks(result, true)]);
 		return result.verdict === 'safe' ? 0 : 1;
 	},
 });

@@ -2,33 +2,37 @@ import type {Cluster} from '../cluster/cluster.ts';
 import {fixesForForecast} from '../audit/fixes/index.ts';
 import {forecastOn} from '../forecast/forecast.ts';
 import {fixJson, forecastJson} from '../report/forecast-json.ts';
-import {fixLines, forecastLines, section} from '../report/forecast.ts';
+import {section} from '../report/blocks.ts';
+import {fixBlocks, forecastBlocks, headingBlocks} from '../report/forecast.ts';
 import {baseOf} from '../forecast/rehearse.ts';
 import {zonesOf} from '../forecast/zones.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
 import {kinds, knownKind} from '../api/kinds.ts';
-import {suggestion} from '../base/spelling.ts';
+import {nearestWord} from '../base/spelling.ts';
 import type {ClusterState} from '../state/state.ts';
 import {parseTaintEdit} from '../api/taints.ts';
-import {listed} from '../base/text.ts';
 import type {Action} from '../operations/action.ts';
 import {describeAction} from '../operations/describe.ts';
+import {words} from '../words/commands/forecast.ts';
+import {words as usage} from '../words/commands/usage.ts';
+import {words as reportWords} from '../words/report/forecast.ts';
+import {say} from '../words/say.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
 import {print, printResult} from './output.ts';
 import {flagName} from './parse.ts';
-import {headingLines, withProgress} from './report.ts';
+import {withProgress} from './report.ts';
 import {openCluster} from './source.ts';
 
 const ownFlags = {
 	...drainFlags,
 	...selectorFlags,
-	zone: {value: 'ZONE', isMultiple: true, description: 'outage: every node of this zone'},
-	filename: {short: 'f', value: 'FILE', isMultiple: true, description: 'apply: a file, as with kubectl'},
-	namespace: {short: 'n', value: 'NAME', description: 'apply: the namespace of objects that name none'},
+	zone: {value: 'ZONE', isMultiple: true, description: words.zone},
+	filename: {short: 'f', value: 'FILE', isMultiple: true, description: words.filename},
+	namespace: {short: 'n', value: 'NAME', description: words.namespace},
 } as const;
 
 type Flags = FlagValues<typeof ownFlags>;
@@ -42,15 +46,15 @@ const readDrain: Reader = async (input, flags) => {
 };
 
 const readTaint: Reader = async (input, flags) => {
-	const words = /^nodes?$/.test(input[0] ?? '') && input.length > 2 ? input.slice(1) : input;
-	const isTaint = (word: string, index: number) => index === words.length - 1 || /[=:]|-$/.test(word);
-	const edits = words.filter((word, index) => isTaint(word, index)).map((word) => parseTaintEdit(word));
+	const parts = /^nodes?$/.test(input[0] ?? '') && input.length > 2 ? input.slice(1) : input;
+	const isTaint = (word: string, index: number) => index === parts.length - 1 || /[=:]|-$/.test(word);
+	const edits = parts.filter((word, index) => isTaint(word, index)).map((word) => parseTaintEdit(word));
 	if (edits.length === 0) {
-		throw new InputError('The taint is missing.', 'Usage: kubedrill forecast taint NODE KEY=VALUE:EFFECT');
+		throw new InputError(words.noTaint, `${usage.usageIs}kubedrill forecast taint NODE KEY=VALUE:EFFECT`);
 	}
 
 	const choose = chooseNodes(
-		words.filter((word, index) => !isTaint(word, index)),
+		parts.filter((word, index) => !isTaint(word, index)),
 		flags.selector,
 	);
 	// Kubectl sets them all in one write, so none of the evicted pods can come back before the others hold.
@@ -63,11 +67,7 @@ function nodesInZone(state: ClusterState, zone: string): readonly string[] {
 	const zones = zonesOf(state.nodes());
 	const nodes = zones.get(zone);
 	if (!nodes) {
-		const names = [...zones.keys()];
-		throw new InputError(
-			`No node is in zone "${zone}".`,
-			names.length > 0 ? `The zones are ${listed(names, 10)}.` : 'No node names a zone.',
-		);
+		throw new InputError(words.emptyZone(zone), words.zones([...zones.keys()]));
 	}
 
 	return nodes;
@@ -94,7 +94,7 @@ function inNamespace(object: ApiObject, namespace: string): ApiObject {
 const readApply: Reader = async (input, {filename, namespace}) => {
 	const paths = [...input, ...filename];
 	if (paths.length === 0) {
-		throw new InputError('The file to apply is missing.', 'Usage: kubedrill forecast apply FILE');
+		throw new InputError(words.noFile, `${usage.usageIs}kubedrill forecast apply FILE`);
 	}
 
 	const {readManifests} = await import('../files/manifests.ts');
@@ -114,10 +114,10 @@ const forms = new Map([
 async function readActions([word = '', ...input]: readonly string[], flags: Flags) {
 	const form = forms.get(word);
 	if (!form) {
-		const words = [...forms.keys()];
+		const names = [...forms.keys()];
 		throw new InputError(
-			`"${word}" is not something to forecast.`,
-			suggestion(word, words, `Use one of: ${words.join(', ')}.`),
+			words.noForm(word),
+			usage.didYouMean(nearestWord(word, names)) ?? usage.useOneOf(names.join(', ')),
 		);
 	}
 
@@ -126,10 +126,7 @@ async function readActions([word = '', ...input]: readonly string[], flags: Flag
 		Object.entries(flags).find(([name, value]) => name in ownFlags && isGiven(value) && !form.flags.includes(name)) ??
 		[];
 	if (stray) {
-		throw new InputError(
-			`${flagName(stray)} has no meaning for "forecast ${word}".`,
-			'See "kubedrill forecast --help".',
-		);
+		throw new InputError(words.strayFlag(flagName(stray), word), usage.seeHelp('kubedrill forecast'));
 	}
 
 	return form.read(input, flags);
@@ -142,8 +139,7 @@ export default defineCommand({
 		'forecast outage NODE...|--zone ZONE',
 		'forecast apply FILE...',
 	],
-	description:
-		'Performs an action on a simulated copy, and tells how it ends. Changes nothing.\nExits with 0 only if it is safe.',
+	description: words.forecast,
 	arguments: [1, Infinity],
 	flags: {...ownFlags, ...sourceFlags, ...outputFlags},
 	examples: [
@@ -164,19 +160,15 @@ export default defineCommand({
 		const {forecast} = await forecastOn(base, actions, options);
 		if (flags.output !== 'json') {
 			// Proofs can take far longer than the forecast, which need not wait for them.
-			print([
-				...headingLines(actions.map((action) => describeAction(action)).join('; '), cluster),
-				...forecastLines(forecast),
-			]);
+			const what = actions.map((action) => say(describeAction(action))).join(reportWords.semicolon);
+			print([...headingBlocks(what, cluster), ...forecastBlocks(forecast)]);
 		}
 
 		const fixes = await withProgress(async (onProgress) =>
 			fixesForForecast(base, actions, forecast, {...options, onProgress}),
 		);
 		const json = {...forecastJson(forecast), fixes: fixes.map((fix) => fixJson(fix)), basis: cluster.identity.basis};
-		printResult(flags.output, json, () =>
-			section('Each of these was confirmed by a forecast with it applied', fixLines(fixes)),
-		);
+		printResult(flags.output, json, () => [section(words.confirmed, fixBlocks(fixes))]);
 		return forecast.verdict === 'safe' ? 0 : 1;
 	},
 });

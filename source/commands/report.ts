@@ -3,13 +3,14 @@ import process from 'node:process';
 import type {Cluster} from '../cluster/cluster.ts';
 import {fileError} from '../files/text.ts';
 import type {Watched} from '../forecast/types.ts';
+import type {Blocks} from '../report/blocks.ts';
+import {headingBlocks} from '../report/forecast.ts';
+import {textLines} from '../report/text.ts';
+import {words} from '../words/commands/forecast.ts';
+import {say} from '../words/say.ts';
 
-/** What an answer is about, and what it rests on. */
-export const headingLines = (what: string, {identity}: Cluster): string[] => [
-	`${what} on ${identity.mode.toUpperCase()} ${identity.name}`,
-	...(identity.basis ? [`Based on ${identity.basis}`] : []),
-	'',
-];
+// Until its callers draw blocks.
+export const headingLines = (what: string, cluster: Cluster): string[] => textLines(headingBlocks(what, cluster));
 
 async function tryWriting(path: string): Promise<void> {
 	const found = await stat(path).catch(() => undefined);
@@ -42,6 +43,13 @@ export async function saveText(path: string | undefined, text: () => string): Pr
 	}
 }
 
+export async function saveMarkdown(path: string | undefined, blocks: () => readonly [string, ...Blocks]) {
+	if (path !== undefined) {
+		const {markdownOf} = await import('../report/markdown.ts');
+		await saveText(path, () => markdownOf(blocks()));
+	}
+}
+
 const redrawInterval = 200;
 
 /** Shows how far long work has come, on one line of a terminal that is wiped afterwards. */
@@ -64,7 +72,7 @@ export async function withProgress<Result>(
 		return await work(({phase, done, total}) => {
 			if (performance.now() - shownAt > redrawInterval || total < 10) {
 				shownAt = performance.now();
-				show(`${phase}: ${done} of ${total}`);
+				show(words.progress(say(phase), done, total));
 			}
 		});
 	} finally {

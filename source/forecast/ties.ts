@@ -6,7 +6,7 @@ import {matches} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
 import {requiredTerms} from '../placement/affinity-terms.ts';
 import {hardSpreadsOf} from '../placement/spread-counts.ts';
-import type {Cause} from './causes.ts';
+import {causes} from './causes.ts';
 import {pendingCause} from './diagnose.ts';
 import type {Rehearsal} from './rehearse.ts';
 import type {Risk} from './types.ts';
@@ -19,8 +19,6 @@ const effort = {
 	narrow: {tries: 23, placements: 300},
 	ample: {tries: 4, placements: 60},
 };
-
-const placementCauses = new Set<Cause>(['pinned-volume', 'placement-rules', 'no-room', 'returns-to-node']);
 
 const hardRulesOf = ({spec}: Pod) => [
 	...requiredTerms(spec.affinity?.podAffinity),
@@ -80,7 +78,7 @@ function effortFor({cluster, createdPods}: Rehearsal, hasVictims: boolean) {
 export function extraTriesFor(rehearsal: Rehearsal, risks: readonly Risk[]): number {
 	const {cluster, createdPods, timeline} = rehearsal;
 	const victims = new Set(timeline.moves.filter(({cause}) => cause === 'preemption').map(({pod}) => pod.workload));
-	const certain = risks.filter(({cause, workload}) => !placementCauses.has(cause) && !victims.has(workload));
+	const certain = risks.filter(({cause, workload}) => !causes[cause].isPlacement && !victims.has(workload));
 	const isDecided = risks.length > 0 && worstOf(certain) === worstOf(risks);
 	const chosen = isDecided || !cluster.isContested ? undefined : effortFor(rehearsal, victims.size > 0);
 	// Even among thousands of pods, a narrow success deserves a second look.

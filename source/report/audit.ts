@@ -1,74 +1,75 @@
-import {groupBy} from '../base/collections.ts';
-import {counted, listed} from '../base/text.ts';
 import type {Audit} from '../audit/audit.ts';
-import {causes, type Cause} from '../forecast/causes.ts';
 import type {Assessed, Finding} from '../audit/findings.ts';
-import {fixLines, section} from './forecast.ts';
+import {groupBy} from '../base/collections.ts';
+import {message} from '../base/message.ts';
+import type {Cause} from '../forecast/causes.ts';
 import {verdicts, worstOf} from '../forecast/verdict.ts';
+import {common} from '../words/report/common.ts';
+import {words} from '../words/report/forecast.ts';
+import {adviceOf, say} from '../words/say.ts';
+import {item, section, table, type Block, type Blocks} from './blocks.ts';
+import {fixBlocks} from './forecast.ts';
 
-const mostFindingsOfCause = 10;
+export const titleOf = (cause: Cause): string => say(message(`cause-${cause}`));
+
+/** What to do when no proven fix suits. */
+export const adviceFor = (cause: Cause): string => adviceOf({text: message(`cause-${cause}`)}) ?? '';
+
+/** The names of the places that have each verdict, worst first. */
+const namesByVerdict = (places: readonly Assessed[]) =>
+	verdicts
+		.map((verdict) => ({verdict, names: places.filter((place) => place.verdict === verdict).map(({name}) => name)}))
+		.filter(({names}) => names.length > 0);
 
 /** `27 safe, 3 blocked`. */
-export function tallyOf(places: readonly Assessed[]): string {
-	const byVerdict = groupBy(places, ({verdict}) => verdict);
-	const present = verdicts.toReversed().filter((verdict) => byVerdict.has(verdict));
-	return present.map((verdict) => `${byVerdict.get(verdict)?.length} ${verdict}`).join(', ') || 'none';
-}
+export const tallyOf = (places: readonly Assessed[]): string =>
+	namesByVerdict(places)
+		.toReversed()
+		.map(({verdict, names}) => words.counts(names.length, common.verdicts[verdict]))
+		.join(', ') || words.none;
 
 /** Where a finding shows. */
 export const placesOf = ({nodes, zones}: Finding): string =>
-	[nodes.length > 0 && `draining ${listed(nodes)}`, zones.length > 0 && `losing zone ${listed(zones)}`]
+	[nodes.length > 0 && words.draining(nodes), zones.length > 0 && words.losing(zones)]
 		.filter(Boolean)
-		.join('; ');
+		.join(words.semicolon);
 
-export function headingOf(cause: Cause, findings: readonly Finding[]): string {
+function causeBlock(cause: Cause, findings: readonly Finding[], most: number): Block {
 	const verdict = worstOf(findings);
-	return `${verdict === 'safe' ? 'NOTE' : verdict.toUpperCase()}: ${causes[cause].title} [${cause}]`;
-}
-
-export const findingLines = (finding: Finding): string[] => [
-	`  ${finding.text}`,
-	...(placesOf(finding) ? [`    When ${placesOf(finding)}.`] : []),
-	...fixLines(finding.fixes ?? [], '    '),
-];
-
-function causeLines(cause: Cause, findings: readonly Finding[]): string[] {
-	const shown = findings.slice(0, mostFindingsOfCause);
-	const rest = findings.length - shown.length;
-	return section(headingOf(cause, findings), [
-		...shown.flatMap((finding) => findingLines(finding)),
-		...(rest > 0 ? [`  And ${rest} more, which -o json and --report list.`] : []),
-		...(shown.some(({fixes}) => !fixes?.length) ? [`  ${causes[cause].advice}`] : []),
+	const label = verdict === 'safe' ? words.note : common.verdicts[verdict];
+	const shown = findings.slice(0, most);
+	return section(words.labelled(label.toUpperCase(), `${titleOf(cause)} [${cause}]`), [
+		...shown.map((finding) =>
+			item(say(finding.text), [
+				placesOf(finding) !== '' && words.when(placesOf(finding)),
+				...fixBlocks(finding.fixes ?? []),
+			]),
+		),
+		findings.length > most && words.moreFindings(findings.length - most),
+		shown.some(({fixes}) => !fixes?.length) && adviceFor(cause),
 	]);
 }
 
-function placeLines(what: string, places: readonly Assessed[]): string[] {
-	const byVerdict = groupBy(places, ({verdict}) => verdict);
-	const unsafe = verdicts.filter((verdict) => verdict !== 'safe' && byVerdict.has(verdict));
-	const namesOf = (own: readonly Assessed[] = []) =>
-		listed(
-			own.map(({name}) => name),
-			12,
-		);
-	return [
-		`${what}: ${tallyOf(places)}`,
-		...unsafe.map((verdict) => `  ${verdict.padEnd(8)}  ${namesOf(byVerdict.get(verdict))}`),
-	];
+function placesBlock(what: string, places: readonly Assessed[]): Block {
+	const unsafe = namesByVerdict(places).filter(({verdict}) => verdict !== 'safe');
+	const rows = unsafe.map(({verdict, names}) => [common.verdicts[verdict], words.listed(names, 12)]);
+	return item(words.labelled(what, tallyOf(places)), [table(['Verdict', words.name], rows, true)]);
 }
 
-export function auditLines({nodes, zones, findings}: Audit): string[] {
+function everyVerdict(what: string, places: readonly Assessed[]): Block {
+	const rows = places.map(({name, verdict}) => [name, common.verdicts[verdict]]);
+	return section(words.labelled(what, tallyOf(places)), [table([words.name, 'Verdict'], rows)]);
+}
+
+/** `isWhole` is for a file: it has every finding, and every node's and zone's verdict. */
+export function auditBlocks({nodes, zones, findings}: Audit, isWhole = false): Blocks {
 	const unproven = findings.filter(({fixes}) => fixes === undefined).length;
+	const byCause = [...groupBy(findings, ({cause}) => cause)];
 	return [
-		...placeLines(`Draining each of ${counted(nodes.length, 'node')}`, nodes),
-		...(zones.length > 0
-			? placeLines(`Losing each of ${counted(zones.length, 'zone')}`, zones)
-			: ['No node names a zone.']),
-		...[...groupBy(findings, ({cause}) => cause)].flatMap(([cause, own]) => causeLines(cause, own)),
-		...(unproven > 0
-			? [
-					'',
-					`Fixes were not looked for in ${counted(unproven, 'finding')}; "kubedrill forecast" finds them for one node or zone.`,
-				]
-			: []),
+		placesBlock(words.eachNode(nodes.length), nodes),
+		zones.length > 0 ? placesBlock(words.eachZone(zones.length), zones) : words.noZone,
+		...byCause.map(([cause, own]) => causeBlock(cause, own, isWhole ? Infinity : 10)),
+		...(unproven > 0 ? ['', words.unproven(unproven)] : []),
+		...(isWhole ? [everyVerdict(words.drains, nodes), everyVerdict(words.losses, zones)] : []),
 	];
 }

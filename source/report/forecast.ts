@@ -1,63 +1,82 @@
-import {groupBy} from '../base/collections.ts';
-import {tableLines} from './columns.ts';
-import {counted} from '../base/text.ts';
-import type {Fate, Fix, Forecast, PodForecast, Verdict, WorkloadForecast} from '../forecast/types.ts';
+import {tally} from '../base/collections.ts';
+import type {Identity} from '../cluster/cluster.ts';
+import type {Fate, Fix, Forecast, Risk} from '../forecast/types.ts';
+import {common} from '../words/report/common.ts';
+import {words} from '../words/report/forecast.ts';
+import {say} from '../words/say.ts';
+import {command, item, marked, section, table, type Block, type Blocks} from './blocks.ts';
+import {textLines} from './text.ts';
 
-const meanings: Record<Verdict, string> = {
-	safe: 'it completes, and every workload keeps running',
-	degraded: 'it completes, but does harm',
-	blocked: 'it never completes',
-	unknown: 'it cannot be called safe',
-};
+/** What an answer is about, and what it rests on. The first line is the title of its Markdown. */
+export const headingBlocks = (what: string, {identity}: {readonly identity: Identity}): [string, ...Blocks] => [
+	words.heading(what, common.modes[identity.mode], identity.name),
+	identity.basis && common.basedOn(say(identity.basis)),
+	'',
+];
 
 const fates: readonly Fate[] = ['blocked', 'lost', 'stuck', 'pending', 'moved', 'stays'];
 const mostRows = 40;
 
-const aligned = (rows: ReadonlyArray<readonly string[]>) => tableLines(rows).map((line) => `  ${line}`);
+export const worstPodsFirst = ({pods}: Forecast) =>
+	pods.toSorted((a, b) => fates.indexOf(a.fate) - fates.indexOf(b.fate));
 
-const shortened = (lines: readonly string[]): readonly string[] =>
-	lines.length > mostRows ? [...lines.slice(0, mostRows), `  and ${lines.length - mostRows} more`] : lines;
+export const changingWorkloads = ({workloads}: Forecast) =>
+	workloads.filter(({initialReady, minReady, finalReady}) => minReady !== initialReady || finalReady !== initialReady);
 
-export const section = (title: string, lines: readonly string[]): string[] =>
-	lines.length > 0 ? ['', title, ...lines] : [];
-
-function podRow({pod, fate, from, to, reason}: PodForecast): string[] {
-	const way = to === undefined ? (from ?? '') : `${from ?? ''} → ${to}`.trim();
-	return [fate, pod, way, reason];
+/** What the verdict means, and how many pods meet each fate. */
+export function summaryOf(forecast: Forecast): string {
+	const byFate = [...tally(worstPodsFirst(forecast), ({fate}) => fate)];
+	const counts = byFate.map(([fate, count]) => words.counts(count, words.fates[fate]));
+	return `${words.meanings[forecast.verdict]}. ${words.pods(forecast.pods.length, counts.join(', '))}`;
 }
 
-const workloadRow = ({workload, desired, initialReady, minReady, finalReady}: WorkloadForecast): string[] => [
-	workload,
-	`${initialReady} now, ${minReady} at the lowest, ${finalReady} of ${desired} at the end`,
+export const riskBlocks = (risks: readonly Risk[]): Block[] =>
+	risks.map(({verdict, text}) => marked(verdict === 'unknown' ? 'doubt' : 'bad', say(text)));
+
+const shortened = <Item>(items: readonly Item[], blocksOf: (shown: Item[]) => Blocks): Blocks => [
+	...blocksOf(items.slice(0, mostRows)),
+	items.length > mostRows && words.more(items.length - mostRows),
 ];
 
-function tally(pods: readonly PodForecast[]): string {
-	const byFate = groupBy(pods, ({fate}) => fate);
-	const parts = fates
-		.filter((fate) => byFate.has(fate))
-		.map((fate) => `${byFate.get(fate)?.length} ${fate === 'stays' ? 'staying' : fate}`);
-	return pods.length > 0 ? `${counted(pods.length, 'pod')}: ${parts.join(', ')}.` : 'No pod is affected.';
-}
-
-/** A forecast as plain text, the verdict and its reasons first. */
-export function forecastLines(forecast: Forecast): string[] {
-	const {verdict, pods, workloads, risks, notes} = forecast;
-	const byFate = pods.toSorted((a, b) => fates.indexOf(a.fate) - fates.indexOf(b.fate));
-	const changing = workloads.filter(
-		(each) => each.minReady !== each.initialReady || each.finalReady !== each.initialReady,
-	);
-	const reasons = risks.map((risk) => `  ${risk.verdict === 'unknown' ? '?' : '✕'} ${risk.text}`);
-	return [
-		`${verdict.toUpperCase()}: ${meanings[verdict]}. ${tally(pods)}`,
-		...shortened(reasons),
-		...notes.map((note) => `  Note: ${note}`),
-		...section('Pods, with likely destinations', shortened(aligned(byFate.map((pod) => podRow(pod))))),
-		...section('Ready pods', shortened(aligned(changing.map((workload) => workloadRow(workload))))),
-	];
-}
-
-export const fixLines = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>, indent = '  '): string[] =>
-	fixes.flatMap(({title, commands}) => [
-		`${indent}Fix: ${title}`,
-		...commands.map((command) => `${indent}  ${command}`),
+const podTable = (pods: Forecast['pods']): Blocks => {
+	const rows = pods.map(({pod, fate, from = '', to, reason}) => [
+		words.fates[fate],
+		pod,
+		to === undefined ? from : `${from} → ${to}`.trim(),
+		say(reason),
 	]);
+	return [table(words.podColumns, rows, true)];
+};
+
+const readyTable = (workloads: Forecast['workloads']): Blocks => {
+	const rows = workloads.map(({workload, desired, initialReady, minReady, finalReady}) => [
+		workload,
+		words.readiness(initialReady, minReady, finalReady, desired),
+	]);
+	return [table(['Workload', words.readyPods], rows, true)];
+};
+
+/** The verdict and its reasons first. */
+export const forecastBlocks = (forecast: Forecast): Blocks => [
+	item(words.labelled(common.verdicts[forecast.verdict].toUpperCase(), summaryOf(forecast)), [
+		...shortened(forecast.risks, riskBlocks),
+		...forecast.notes.map((note) => words.labelled(words.note, say(note))),
+	]),
+	section(words.destinations, shortened(worstPodsFirst(forecast), podTable)),
+	section(words.readyPods, shortened(changingWorkloads(forecast), readyTable)),
+];
+
+export const fixBlocks = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>): Blocks =>
+	fixes.map(({title, commands}) =>
+		item(
+			words.labelled(words.fix, say(title)),
+			commands.map((text) => command(text)),
+		),
+	);
+
+// Until their callers draw blocks.
+export const forecastLines = (forecast: Forecast) => textLines(forecastBlocks(forecast));
+export const fixLines = (fixes: Parameters<typeof fixBlocks>[0], indent = '  ') =>
+	textLines(fixBlocks(fixes)).map((line) => indent + line);
+const oldSection = (title: string, lines: readonly string[]) => (lines.length > 0 ? ['', title, ...lines] : []);
+export {oldSection as section};

@@ -1,41 +1,44 @@
-import prettyMilliseconds from 'pretty-ms';
 import {groupBy} from '../base/collections.ts';
-import {counted, listed} from '../base/text.ts';
-import {fixLines, section} from './forecast.ts';
 import type {BlockedNode, Plan} from '../plan/plan.ts';
+import {common} from '../words/report/common.ts';
+import {words} from '../words/report/forecast.ts';
+import {say} from '../words/say.ts';
+import {item, section, table, type Block, type Blocks} from './blocks.ts';
+import {fixBlocks} from './forecast.ts';
+import {textLines} from './text.ts';
 
-function blockedLines(same: readonly BlockedNode[]): string[] {
-	const names = listed(
-		same.map(({name}) => name),
-		12,
-	);
-	return same
-		.slice(0, 1)
-		.flatMap(({verdict, reason, fixes}) => [`  ${names}: ${verdict}. ${reason}`, ...fixLines(fixes, '    ')]);
+function blockedBlock(same: readonly BlockedNode[]): Block {
+	const [{verdict, reason, fixes}] = same as [BlockedNode];
+	const names = same.map(({name}) => name);
+	return item(words.labelled(words.listed(names, 12), `${common.verdicts[verdict]}. ${say(reason)}`), fixBlocks(fixes));
 }
 
 /** `soak` is in milliseconds for each wave. */
-export function planLines({waves, blocked, accepted, warnings, seconds}: Plan, soak = 0): string[] {
-	const duration = prettyMilliseconds(Math.max(1000, seconds * 1000 + soak * waves.length), {
-		unitCount: 2,
-		secondsDecimalDigits: 0,
-	});
-	const summary = `${counted(waves.flat().length, 'node')} in ${counted(waves.length, 'wave')}: about ${duration}, plus the work on each wave.`;
-	const canAccept = blocked.some(({verdict}) => verdict !== 'blocked');
+export function planSummary({waves, seconds}: Plan, soak = 0): string {
+	const time = Math.max(1, Math.round(seconds + (soak * waves.length) / 1000)) * 1000;
+	return waves.length > 0 ? words.plan(waves.flat().length, waves.length, time) : words.noWave;
+}
+
+export function planBlocks(plan: Plan, soak = 0): Blocks {
+	const {waves, blocked, accepted, warnings} = plan;
+	const rows = waves.map((nodes, index) => [`${index + 1}.`, nodes.join(' ')]);
 	return [
-		waves.length > 0 ? summary : 'There is no node to drain.',
-		...waves.map((nodes, index) => `  ${String(index + 1).padStart(String(waves.length).length)}. ${nodes.join(' ')}`),
-		...section(`No order drains ${counted(blocked.length, 'node')} safely`, [
-			...[...groupBy(blocked, ({reason}) => reason).values()].flatMap((same) => blockedLines(same)),
-			...(canAccept ? ['  --accept WORKLOAD or --accept CAUSE admits a risk.'] : []),
+		planSummary(plan, soak),
+		table(words.waveColumns, rows, true),
+		section(words.noOrder(blocked.length), [
+			...[...groupBy(blocked, ({reason}) => say(reason)).values()].map((same) => blockedBlock(same)),
+			blocked.some(({verdict}) => verdict !== 'blocked') && words.howToAccept,
 		]),
-		...section(
-			'Accepted risks',
-			accepted.map(({text, cause}) => `  ${text} [${cause}]`),
+		section(
+			words.accepted,
+			accepted.map(({text, cause}) => item(`${say(text)} [${cause}]`)),
 		),
-		...section(
-			'Warnings',
-			warnings.map((warning) => `  ${warning}`),
+		section(
+			words.warnings,
+			warnings.map((warning) => item(say(warning))),
 		),
 	];
 }
+
+// Until its callers draw blocks.
+export const planLines = (plan: Plan, soak = 0) => textLines(planBlocks(plan, soak));

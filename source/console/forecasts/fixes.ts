@@ -1,6 +1,10 @@
 import {fixesForPod} from '../../audit/fixes/index.ts';
 import type {Fix} from '../../forecast/types.ts';
 import {perform} from '../../operations/perform.ts';
+import {message} from '../../base/message.ts';
+import {words} from '../../words/console/forecasts.ts';
+import {common} from '../../words/report/common.ts';
+import {say} from '../../words/say.ts';
 import type {Session} from '../shell/session.ts';
 import {line, type Part} from '../text/line.ts';
 import {bold, command, faint, heading} from '../text/theme.ts';
@@ -8,19 +12,19 @@ import {openTwin} from '../shell/twin.ts';
 
 export const fixLines = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>): Part[] =>
 	fixes.flatMap(({title, commands}, index) => [
-		line(heading(`${index + 1} `), bold(title)),
+		line(heading(`${index + 1} `), bold(say(title))),
 		...commands.map((text) => line('  ', command(text))),
 	]);
 
 async function tryOnTwin(session: Session, {title, actions}: Fix): Promise<void> {
 	await openTwin(session);
 	const {stage} = session;
-	stage.note('fix', title);
+	stage.note('fix', say(title));
 	for (const action of actions) {
 		await perform(action, {cluster: stage.cluster, run: stage.run, isRehearsal: true});
 	}
 
-	session.tell(`Tried on a twin: ${title}. f forecasts again, A audits, T goes back.`);
+	session.tell(words.tried(say(title)));
 }
 
 /** Lists the fixes that a forecast has proven. A number tries one on a twin; none is ever applied to the cluster. */
@@ -29,22 +33,22 @@ export async function offerFixes(
 	find: (signal: AbortSignal) => Promise<readonly Fix[]>,
 ): Promise<void> {
 	let found: readonly Fix[] | undefined;
-	await session.tasks.start('Proving fixes', async ({signal}) => {
+	await session.tasks.start(say(message('proving-fixes')), async ({signal}) => {
 		found = await find(signal);
 	});
 	const fixes = found?.slice(0, 9);
 	if (fixes?.length === 0) {
-		session.tell('No small change was found that a forecast confirms.');
+		session.tell(words.noFix);
 	} else if (fixes) {
 		const answer = await session.ask({
-			title: 'Proven fixes',
+			title: words.provenFixes,
 			lines: fixLines(fixes),
-			pinned: [faint('kubedrill applies them to a twin only.')],
+			pinned: [faint(words.twinOnly)],
 			choices: fixes.map((_, index) => ({
 				key: String(index + 1),
-				label: index === fixes.length - 1 ? 'try on a twin' : 'or',
+				label: index === fixes.length - 1 ? words.tryOnTwin : words.or,
 			})),
-			escape: 'close',
+			escape: common.close,
 		});
 		const fix = fixes[Number(answer) - 1];
 		await (fix && tryOnTwin(session, fix));

@@ -6,6 +6,10 @@ import {baseOf} from '../../forecast/rehearse.ts';
 import type {Forecast} from '../../forecast/types.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
+import {words} from '../../words/console/forecasts.ts';
+import {common} from '../../words/report/common.ts';
+import {words as reportWords} from '../../words/report/forecast.ts';
+import {say} from '../../words/say.ts';
 import {actOnNodes, askTaint, chosenGroups, chosenNodes, drainVariants} from '../actions/nodes.ts';
 import type {Choice} from '../shell/dialog.ts';
 import type {Session} from '../shell/session.ts';
@@ -30,17 +34,20 @@ function alternatives(session: Session, action: Action): Option[] {
 				...drainVariants(session, action).map((variant) => instead(variant.key, variant.label, () => variant.action)),
 				...(action.type === 'drain' ? [] : [instead('r', 'drain', () => drainOf(nodes))]),
 				instead('t', 'taint', async () => askTaint(session, nodes)),
-				instead('o', 'outage', () => ({type: 'outage', nodes})),
-				instead('O', 'zone outage', () => ({type: 'outage', nodes: chosenGroups(session)})),
+				instead('o', words.outage, () => ({type: 'outage', nodes})),
+				instead('O', words.zoneOutage, () => ({type: 'outage', nodes: chosenGroups(session)})),
 			]
 		: [];
 }
 
 async function show(session: Session, actions: readonly Action[], options: readonly Option[]): Promise<void> {
 	const {cluster} = session;
-	const title = `Forecast: ${actions.map((action) => describeAction(action)).join('; ')}`;
+	const title = reportWords.labelled(
+		words.forecast,
+		actions.map((action) => say(describeAction(action))).join(reportWords.semicolon),
+	);
 	let result: Forecast | undefined;
-	await session.tasks.start('Forecasting', async ({signal}) => {
+	await session.tasks.start(words.forecasting, async ({signal}) => {
 		result = await forecast(cluster, actions, {signal});
 	});
 	const expected = result;
@@ -50,7 +57,7 @@ async function show(session: Session, actions: readonly Action[], options: reado
 
 	const fixes: Option = {
 		key: 'i',
-		label: 'fixes',
+		label: words.fixes,
 		run: async () =>
 			offerFixes(session, async (signal) =>
 				fixesForForecast(await baseOf(cluster, signal), actions, expected, {signal}),
@@ -66,7 +73,7 @@ async function show(session: Session, actions: readonly Action[], options: reado
 		lines: forecastParts(expected, cluster.state),
 		overlay,
 		choices,
-		escape: 'close',
+		escape: common.close,
 	});
 	await choices.find(({key}) => key === answer)?.run();
 }
@@ -74,7 +81,7 @@ async function show(session: Session, actions: readonly Action[], options: reado
 async function openWhatIf(session: Session, action: Action): Promise<void> {
 	const {mode, isReadonly} = session.cluster.identity;
 	const isPossible = !isReadonly && (action.type !== 'outage' || mode === 'simulated');
-	const go = {key: 'enter', label: 'do it…', run: async () => actOnNodes(session, action)};
+	const go = {key: 'enter', label: words.doIt, run: async () => actOnNodes(session, action)};
 	await show(session, [action], [...(isPossible ? [go] : []), ...alternatives(session, action)]);
 }
 

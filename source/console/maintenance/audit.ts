@@ -1,10 +1,14 @@
 import {auditOn, fixesForFinding, withFixes, type Audit} from '../../audit/audit.ts';
-import {causes} from '../../forecast/causes.ts';
 import type {Finding} from '../../audit/findings.ts';
 import {baseOf, type Base} from '../../forecast/rehearse.ts';
 import type {Verdict} from '../../forecast/types.ts';
 import {groupBy} from '../../base/collections.ts';
-import {listed} from '../../base/text.ts';
+import {messageKey} from '../../base/message.ts';
+import {adviceFor, titleOf} from '../../report/audit.ts';
+import {words} from '../../words/console/forecasts.ts';
+import {common} from '../../words/report/common.ts';
+import {words as reportWords} from '../../words/report/forecast.ts';
+import {say} from '../../words/say.ts';
 import {verdictMark} from '../forecasts/draw.ts';
 import {fixLines, offerFixes} from '../forecasts/fixes.ts';
 import {workloadName} from '../looks/pod.ts';
@@ -20,23 +24,28 @@ import {MapListView} from './over-map.tsx';
 export const tally = (assessed: ReadonlyArray<{readonly verdict: Verdict}>): Line =>
 	joined(
 		[...groupBy(assessed, ({verdict}) => verdict)].map(([verdict, {length}]) =>
-			styled(`${verdictLooks[verdict].glyph} ${length} ${verdict}`, {colour: verdictLooks[verdict].colour}),
+			styled(`${verdictLooks[verdict].glyph} ${reportWords.counts(length, common.verdicts[verdict])}`, {
+				colour: verdictLooks[verdict].colour,
+			}),
 		),
 	);
 
-const placesOf = ({nodes, zones}: Finding) => listed([...nodes, ...zones.map((zone) => `zone ${zone}`)], 3);
+const placesOf = ({nodes, zones}: Finding) => reportWords.listed([...nodes, ...zones.map((zone) => `zone ${zone}`)], 3);
 
 const findingLines = ({text, cause, fixes = []}: Finding): Part[] => [
 	'',
-	text,
-	...(fixes.length > 0 ? fixLines(fixes) : [faint(causes[cause].advice)]),
+	say(text),
+	...(fixes.length > 0 ? fixLines(fixes) : [faint(adviceFor(cause))]),
 ];
 
 const columns: Listing<Finding>['columns'] = [
-	['VERDICT', ({verdict}) => (verdict === 'safe' ? faint('· note') : verdictLabel(verdict))],
-	['CAUSE', ({cause}) => causes[cause].title],
+	[
+		'VERDICT',
+		({verdict}) => (verdict === 'safe' ? faint(`· ${reportWords.note.toLowerCase()}`) : verdictLabel(verdict)),
+	],
+	['CAUSE', ({cause}) => titleOf(cause)],
 	['WORKLOAD', ({workload, budgets}) => (workload ? inColourOf(workload, workloadName(workload)) : budgets.join(', '))],
-	['WHERE', (finding) => faint(placesOf(finding))],
+	[words.where, (finding) => faint(placesOf(finding))],
 ];
 
 /** Colours the map as each node's verdict comes in, then lists the findings under it. */
@@ -49,13 +58,11 @@ export async function openAudit(session: Session): Promise<void> {
 	let result: Audit | undefined;
 	const listing: Listing<Finding> = {
 		name: 'audit',
-		title: `Audit of ${filter.namespace ?? 'every drain'}, at ${timeOfDay(startedAt)}`,
+		title: words.audit(filter.namespace, timeOfDay(startedAt)),
 		items: () => result?.findings ?? [],
-		keyOf: ({cause, text}) => cause + text,
+		keyOf: ({cause, text}) => cause + messageKey(text),
 		get empty() {
-			return result
-				? 'Nothing stands in the way of any drain, or of losing any zone.'
-				: 'The findings come once every node has been forecast.';
+			return result ? words.allClear : words.findingsToCome;
 		},
 		above: () => [
 			result &&
