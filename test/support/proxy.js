@@ -127,7 +127,7 @@ function serverFor(protocol, identity) {
 
 /**
 A gateway before the real API server that records requests and makes faults. `protocol` is `http2`, `http1`, or `plain`,
-which signs requests itself as `kubectl proxy` does. docs/testing.md describes the result.
+which signs requests itself as `kubectl proxy` does. readme.md describes the result.
 */
 export async function startProxy(t, cluster, {protocol = 'http2', prefix = '', token = cluster.token, identity} = {}) {
 	identity ??= {cert: cluster.ca, key: readFileSync(path.join(cluster.folder, 'ca.key'))};

@@ -119,7 +119,7 @@ function handle({supervisor, authority, binaries, connection, folder, version, a
 	return cluster;
 }
 
-/** Starts a real control plane with stand-in kubelets. docs/testing.md describes the options and the result. */
+/** Starts a real control plane with stand-in kubelets. ../readme.md describes the options and the result. */
 export async function startControlPlane({nodes = 3, ...options} = {}) {
 	const binaries = await findBinaries();
 	const supervisor = supervise();
