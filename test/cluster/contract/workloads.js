@@ -208,6 +208,12 @@ export const workloadCases = {
 		t.deepEqual(activeOf(cluster, 'once'), []);
 	},
 
+	async 'a template whose nodeName is empty names no node'(t, cluster) {
+		await createAll(cluster, deployment('huge', {nodeName: '', cpu: 1000}), daemonSet('agent', {nodeName: ''}));
+		t.like(await eventually(cluster, () => pendingOf(cluster, 'huge')[0]), {node: undefined});
+		await running(cluster, 'agent', 3);
+	},
+
 	async 'a template that names a node bypasses the scheduler and its cordon'(t, cluster) {
 		await cordon(cluster, 'node-b');
 		await cluster.create(deployment('web', {nodeName: 'node-b', nodeSelector: {[hostLabel]: 'node-b'}}));
