@@ -3,7 +3,7 @@ import type {Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Blocks} from '../report/blocks.ts';
 import {fixJson} from '../report/forecast-json.ts';
-import {fixLines} from '../report/forecast.ts';
+import {fixBlocks} from '../report/forecast.ts';
 import type {Fix} from '../forecast/types.ts';
 import {unique} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
@@ -98,10 +98,7 @@ async function answer(cluster: Cluster, pods: readonly Pod[], signal: AbortSigna
 function blocksOf(answers: readonly Answer[], basis: Sayable | undefined): Blocks {
 	const paragraphs = [
 		...(basis ? [[common.basedOn(say(basis))]] : []),
-		...answers.map((each) => [
-			...explanationBlocks(each),
-			...(each.fixes ? fixLines(each.fixes, '') : [words.outOfTime]),
-		]),
+		...answers.map((each) => [...explanationBlocks(each), ...(each.fixes ? fixBlocks(each.fixes) : [words.outOfTime])]),
 		...(answers.length > 0 ? [] : [[words.nothingWaits]]),
 	];
 	return paragraphs.flatMap((blocks, index) => (index > 0 ? ['', ...blocks] : blocks));

@@ -1,16 +1,12 @@
-import type {CountOrPercent} from '../api/objects.ts';
 import {groupBy} from '../base/collections.ts';
 import {traitsOf} from '../api/owners.ts';
 import {isActive, isTerminating} from '../api/pods.ts';
 import type {Budget, BudgetStatus, Pod, Workload} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
-import {controllerOf, countHealthy} from '../state/workloads.ts';
+import {controllerOf, countHealthy, resolveCount} from '../state/workloads.ts';
 
 /** How long an eviction counts against a budget while its pod has not begun to terminate. */
 export const disruptionTimeout = 120_000;
-
-const roundedUp = (amount: CountOrPercent, total: number) =>
-	typeof amount === 'number' ? amount : Math.ceil((Number.parseInt(amount, 10) * total) / 100);
 
 const hasFailed = ({conditions}: BudgetStatus) => conditions?.some(({reason}) => reason === 'SyncFailed') ?? false;
 
@@ -65,8 +61,8 @@ function targetsOf(state: ClusterState, budget: Budget, pods: readonly Pod[]) {
 
 	const desiredHealthy =
 		maxUnavailable === undefined
-			? roundedUp(minAvailable ?? 0, expectedPods)
-			: Math.max(0, expectedPods - roundedUp(maxUnavailable, expectedPods));
+			? resolveCount(minAvailable ?? 0, expectedPods)
+			: Math.max(0, expectedPods - resolveCount(maxUnavailable, expectedPods));
 	return {expectedPods, desiredHealthy};
 }
 

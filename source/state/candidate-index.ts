@@ -1,8 +1,8 @@
 import type {Labels, Selector} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
-import {anchorKeysOf, demandKeysOf, type CandidateDefinition} from './indexes.ts';
 import {memoizeByNamespace} from '../base/memo.ts';
 import type {AnyRecord} from '../api/records.ts';
+import {anchorKeysOf, demandKeysOf, type CandidateDefinition} from './indexes.ts';
 
 const nothing: ReadonlySet<string> = new Set();
 

@@ -1,9 +1,9 @@
 import type {Labels} from '../api/objects.ts';
+import {memoizeByNamespace} from '../base/memo.ts';
+import type {AnyRecord} from '../api/records.ts';
 import {CandidateIndex} from './candidate-index.ts';
 import {selectorIn, type CandidateDefinition, type IndexDefinition} from './indexes.ts';
-import {memoizeByNamespace} from '../base/memo.ts';
 import {RecordIndex} from './record-index.ts';
-import type {AnyRecord} from '../api/records.ts';
 import {ForkableMap} from './forkable-map.ts';
 
 const newSelections = () =>

@@ -1,7 +1,7 @@
-import {NodeOrder} from './node-order.ts';
 import {isNodeReady} from '../api/nodes.ts';
 import type {Node, Pod} from '../api/records.ts';
 import {compareText} from '../base/text.ts';
+import {NodeOrder} from './node-order.ts';
 import {usageAfter, usageOf, type Usage} from './usage.ts';
 
 /** A node, what its pods take of it, and its place in the order of names. */

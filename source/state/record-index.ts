@@ -1,5 +1,5 @@
-import type {IndexDefinition} from './indexes.ts';
 import type {AnyRecord} from '../api/records.ts';
+import type {IndexDefinition} from './indexes.ts';
 import {ForkableMap} from './forkable-map.ts';
 
 // Up to this size, copying a list at each write costs less than a map, and reading it costs nothing.

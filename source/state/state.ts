@@ -1,5 +1,8 @@
 import type {Labels, Selector} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
+import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from '../api/kinds.ts';
+import type {AnyRecord, Budget, Node, Pod, Quota, RecordOf, Service, Workload} from '../api/records.ts';
+import {matches, matching} from '../api/selector.ts';
 import type {CandidateIndex} from './candidate-index.ts';
 import {
 	byJournal,
@@ -11,11 +14,8 @@ import {
 	type CandidateDefinition,
 	type IndexDefinition,
 } from './indexes.ts';
-import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from '../api/kinds.ts';
 import type {NodeOrder} from './node-order.ts';
-import type {AnyRecord, Budget, Node, Pod, Quota, RecordOf, Service, Workload} from '../api/records.ts';
 import {NodeUsages, type NodeInfo} from './node-usages.ts';
-import {matches, matching} from '../api/selector.ts';
 import {KindStore} from './kind-store.ts';
 import {ForkableMap} from './forkable-map.ts';
 

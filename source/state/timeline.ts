@@ -1,11 +1,11 @@
 import {isWorkloadKind, workloadId} from '../api/kinds.ts';
 import {mayReuseName, traitsOf} from '../api/owners.ts';
 import {isActive, isDaemon, isHealthy} from '../api/pods.ts';
-import type {Readiness} from './readiness.ts';
 import type {Change, Node, Pod} from '../api/records.ts';
-import type {ClusterState} from './state.ts';
 import {cordonTaint, formatTaint} from '../api/taints.ts';
-import {controllerOf, countHealthy, desiredOf} from './workloads.ts';
+import type {Readiness} from './readiness.ts';
+import type {ClusterState} from './state.ts';
+import {controllerOf, countHealthy, desiredOf, homeOf} from './workloads.ts';
 
 export type Cause = 'taint' | 'eviction' | 'preemption' | 'node-failure' | 'deletion';
 
@@ -54,15 +54,8 @@ function nodeNotes(before: Node, after: Node): Array<Pick<Note, 'verb' | 'detail
 	];
 }
 
-/** Whether a pod can stand for one of another name. A DaemonSet's comes back to its node, which it names from the start. */
-function canReplace(pod: Pod, move: Move): boolean {
-	if (isDaemon(pod)) {
-		const rule = pod.spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
-		return (pod.node ?? rule?.nodeSelectorTerms?.[0]?.matchFields?.[0]?.values?.[0]) === move.from;
-	}
-
-	return traitsOf(pod.owner).keeps === undefined;
-}
+/** Whether a pod can stand for one of another name. A DaemonSet's comes back to its node. */
+const canReplace = (pod: Pod, move: Move) => (isDaemon(pod) ? homeOf(pod) === move.from : !traitsOf(pod.owner).keeps);
 
 /** An operator that brings its pods back under their names may do so in any order. */
 const moveEndedBy = (pod: Pod, moves: readonly Move[] | undefined): Move | undefined =>

@@ -1,4 +1,4 @@
-import type {Condition, Owner} from '../api/objects.ts';
+import type {Condition, CountOrPercent, Owner} from '../api/objects.ts';
 import {idOf, isWorkloadKind, keyOf, knownKind, workloadId} from '../api/kinds.ts';
 import {traitsOf} from '../api/owners.ts';
 import {memoize, memoizeByNamespace} from '../base/memo.ts';
@@ -30,6 +30,15 @@ export const podWorkloadOf = (controller: Workload): string =>
 	controller.kind === 'ReplicaSet' && controller.owner?.kind === 'Deployment'
 		? ownerIdOf(controller)
 		: idOf(controller);
+
+/** The node of a pod, or the one that a DaemonSet made it for. */
+export function homeOf({node, spec}: Pod): string | undefined {
+	const rule = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+	return node ?? rule?.nodeSelectorTerms?.[0]?.matchFields?.[0]?.values?.[0];
+}
+
+export const resolveCount = (count: CountOrPercent, total: number, round = Math.ceil): number =>
+	typeof count === 'number' ? count : round((Number.parseInt(count, 10) * total) / 100);
 
 /** The condition by which a controller says that it was refused a pod. */
 export const failureOf = ({status}: Workload): Condition | undefined =>

@@ -5,14 +5,14 @@ import {resolvable, type Filter} from './filter.ts';
 
 const reason = 'node(s) had no available disk';
 
-type Disk = {readonly type: 'GCE' | 'EBS' | 'iSCSI' | 'RBD'; readonly name: string; readonly isShareable?: boolean};
+type Disk = {readonly type: 'gce' | 'ebs' | 'iscsi' | 'rbd'; readonly name: string; readonly isShareable?: boolean};
 
 function diskOf({gcePersistentDisk, awsElasticBlockStore, iscsi, rbd}: Volume): Disk | undefined {
 	return (
-		(gcePersistentDisk && {type: 'GCE', name: gcePersistentDisk.pdName, isShareable: gcePersistentDisk.readOnly}) ??
-		(awsElasticBlockStore && {type: 'EBS', name: awsElasticBlockStore.volumeID}) ??
-		(iscsi && {type: 'iSCSI', name: iscsi.iqn, isShareable: iscsi.readOnly}) ??
-		(rbd && {type: 'RBD', name: `${rbd.pool ?? 'rbd'}/${rbd.image}`, isShareable: rbd.readOnly})
+		(gcePersistentDisk && {type: 'gce', name: gcePersistentDisk.pdName, isShareable: gcePersistentDisk.readOnly}) ??
+		(awsElasticBlockStore && {type: 'ebs', name: awsElasticBlockStore.volumeID}) ??
+		(iscsi && {type: 'iscsi', name: iscsi.iqn, isShareable: iscsi.readOnly}) ??
+		(rbd && {type: 'rbd', name: `${rbd.pool ?? 'rbd'}/${rbd.image}`, isShareable: rbd.readOnly})
 	);
 }
 

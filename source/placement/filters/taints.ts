@@ -1,4 +1,4 @@
-import type {Taint} from '../../api/objects.ts';
+import type {Taint, Toleration} from '../../api/objects.ts';
 import {intern} from '../../base/intern.ts';
 import {memoize, memoizePair} from '../../base/memo.ts';
 import {cordonTaint, formatTaint, isTolerated} from '../../api/taints.ts';
@@ -6,6 +6,9 @@ import {message} from '../../base/message.ts';
 import type {Dialect} from '../dialect.ts';
 import {none} from '../subject.ts';
 import {unresolvable, type Filter, type Rejection} from './filter.ts';
+
+export const letsIn = (all: readonly Taint[], tolerations: readonly Toleration[] | undefined): boolean =>
+	all.every((taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, tolerations));
 
 type Objection = Rejection & {readonly taint: Taint; readonly mirrorsCordon: boolean};
 

@@ -1,9 +1,11 @@
 import type {ApiObject, Condition} from '../../api/objects.ts';
+import {traitsOf} from '../../api/owners.ts';
 import {intern} from '../../base/intern.ts';
 import {hostnameLabel} from '../../api/nodes.ts';
 import {parseResources} from '../../api/quantity.ts';
 import type {AnyRecord, Node, Workload} from '../../api/records.ts';
 import {namespaceNameLabel} from '../../placement/affinity-terms.ts';
+import {isWorkload} from '../../state/workloads.ts';
 
 const osLabel = 'kubernetes.io/os';
 const nodeSize = parseResources({cpu: '4', memory: '16Gi', pods: '110'});
@@ -48,9 +50,6 @@ export function withDefaults(record: AnyRecord, object: ApiObject): AnyRecord {
 		return {...record, spec: {...record.spec, replicas, selector}};
 	}
 
-	if (record.kind === 'Deployment' || record.kind === 'ReplicaSet' || record.kind === 'StatefulSet') {
-		return {...record, spec: {...record.spec, replicas: record.spec.replicas ?? 1}};
-	}
-
-	return record;
+	const isScalable = isWorkload(record) && traitsOf(record).canScale;
+	return isScalable ? {...record, spec: {...record.spec, replicas: record.spec.replicas ?? 1}} : record;
 }

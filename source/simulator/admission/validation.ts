@@ -1,6 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
+import {attempt} from 'es-toolkit';
 import type {Labels, PodSpec, Requirement} from '../../api/objects.ts';
-import {messageOf} from '../../base/errors.ts';
 import {checkLabelKey, checkLabelValue} from '../../api/labels.ts';
 import {parseResources} from '../../api/quantity.ts';
 import {isWorkload} from '../../state/workloads.ts';
@@ -13,17 +13,13 @@ type Problem = string | false | undefined;
 const namePattern = /^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/;
 const highestPriority = 1_000_000_000;
 
-function labelProblem(field: string, labels: Labels): Problem {
-	try {
-		for (const [key, value] of Object.entries(labels)) {
-			checkLabelKey(key);
-			checkLabelValue(value);
-		}
+const labelRule =
+	"must consist of at most 63 alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character";
 
-		return undefined;
-	} catch (error) {
-		return `${field}: Invalid value: ${messageOf(error)}`;
-	}
+function labelProblem(field: string, labels: Labels): Problem {
+	const fails = (check: (text: string) => string) => (text: string) => attempt(() => check(text))[0] !== null;
+	const wrong = Object.keys(labels).find(fails(checkLabelKey)) ?? Object.values(labels).find(fails(checkLabelValue));
+	return wrong !== undefined && `${field}: Invalid value: "${wrong}": ${labelRule}`;
 }
 
 function requirementProblem({operator, values = []}: Requirement): Problem {

@@ -14,11 +14,11 @@ export function ensureClaim(world: World, namespace: string, name: string): void
 
 /** Deletes the claims of one of a StatefulSet's pods, or of all. One that another controller has taken is spared. */
 export function deleteClaims(world: World, set: Workload, ordinal?: number): void {
-	const prefixes = (set.spec.volumeClaimTemplates ?? []).map(({metadata}) => `${metadata.name}-${set.name}-`);
+	const prefixes = new Set((set.spec.volumeClaimTemplates ?? []).map(({metadata}) => `${metadata.name}-${set.name}-`));
 	const isDoomed = ({name, owner}: Claim) => {
 		const [, prefix = '', digits] = /^(.*-)(\d+)$/.exec(name) ?? [];
 		const isOwn = !owner || owner.name === set.name || owner.name === `${set.name}-${digits}`;
-		return isOwn && prefixes.includes(prefix) && (ordinal === undefined || ordinal === Number(digits));
+		return isOwn && prefixes.has(prefix) && (ordinal === undefined || ordinal === Number(digits));
 	};
 
 	for (const claim of world.state

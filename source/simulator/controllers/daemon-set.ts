@@ -2,14 +2,14 @@ import type {PodSpec, Toleration} from '../../api/objects.ts';
 import {memoize} from '../../base/memo.ts';
 import {isActive, isFinished, isTerminating} from '../../api/pods.ts';
 import type {Node, Pod, Workload} from '../../api/records.ts';
-import {cordonTaint, isTolerated} from '../../api/taints.ts';
-import {controllerOf} from '../../state/workloads.ts';
+import {cordonTaint} from '../../api/taints.ts';
+import {letsIn} from '../../placement/filters/taints.ts';
+import {controllerOf, homeOf, resolveCount} from '../../state/workloads.ts';
 import {fitsNodeAffinity} from '../../placement/node-selector.ts';
 import {notReadyKey, unreachableKey} from '../admission/pod.ts';
 import {deletePod} from '../api/removal.ts';
 import {watch, type Controller, type World} from '../world.ts';
 import {recountedPodOf, watchSpec} from './changes.ts';
-import {resolveCount} from './deployment.ts';
 import {createPod} from './creation.ts';
 import {isAvailable, isOwnedBy, podsOwnedBy} from './ownership.ts';
 import {retirePod} from './predecessors.ts';
@@ -40,16 +40,7 @@ function belongsOn({spec: {template}}: DaemonSet, node: Node): boolean {
 }
 
 function shouldRun(set: DaemonSet, node: Node | undefined): boolean {
-	const tolerations = tolerationsOf(set.spec.template.spec);
-	const isWelcome = node?.taints.every(
-		(taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, tolerations),
-	);
-	return node !== undefined && isWelcome === true && belongsOn(set, node);
-}
-
-function homeOf({node, spec}: Pod): string | undefined {
-	const rule = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
-	return node ?? rule?.nodeSelectorTerms?.[0]?.matchFields?.[0]?.values?.[0];
+	return node !== undefined && letsIn(node.taints, tolerationsOf(set.spec.template.spec)) && belongsOn(set, node);
 }
 
 function pinnedTo(node: string, spec: PodSpec): PodSpec {
@@ -124,7 +115,7 @@ function roll(world: World, key: string): void {
 	const pods = podsOwnedBy(world, set).filter((pod) => isActive(pod));
 	const available = new Set(pods.filter((pod) => isAvailable(world, pod, set, roll)));
 	const desired = set.status.desiredNumberScheduled ?? 0;
-	const most = resolveCount(set.spec.updateStrategy?.rollingUpdate?.maxUnavailable ?? 1, desired, Math.ceil) || 1;
+	const most = resolveCount(set.spec.updateStrategy?.rollingUpdate?.maxUnavailable ?? 1, desired) || 1;
 	let room = most - (desired - available.size);
 	for (const pod of pods.filter((pod) => !isCurrent(world, set, pod))) {
 		if (!available.has(pod) || room-- > 0) {

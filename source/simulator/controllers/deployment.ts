@@ -1,5 +1,5 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {CountOrPercent, PodTemplate} from '../../api/objects.ts';
+import type {PodTemplate} from '../../api/objects.ts';
 import {idOf, keyOf} from '../../api/kinds.ts';
 import {intern} from '../../base/intern.ts';
 import {isFinished} from '../../api/pods.ts';
@@ -8,7 +8,7 @@ import type {Workload} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
 import {inform} from '../events.ts';
 import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
-import {ownerKeyOf, failureOf} from '../../state/workloads.ts';
+import {failureOf, ownerKeyOf, resolveCount} from '../../state/workloads.ts';
 import {recountedPodOf, watchSpec} from './changes.ts';
 import {isAvailable, isOwnedBy, ownerFor, podsOwnedBy} from './ownership.ts';
 import {reportStatus} from './refusals.ts';
@@ -22,14 +22,10 @@ const hashLabel = 'pod-template-hash';
 const replicasOf = (workload: Workload) => workload.spec.replicas ?? 1;
 const totalOf = (sets: readonly ReplicaSet[]) => sets.reduce((sum, set) => sum + replicasOf(set), 0);
 
-export function resolveCount(count: CountOrPercent, total: number, round: (share: number) => number): number {
-	return typeof count === 'number' ? count : round((Number.parseInt(count, 10) * total) / 100);
-}
-
 function boundsOf(deployment: Deployment): {most: number; leastAvailable: number} {
 	const desired = replicasOf(deployment);
 	const {maxSurge = '25%', maxUnavailable = '25%'} = deployment.spec.strategy?.rollingUpdate ?? {};
-	const surge = resolveCount(maxSurge, desired, Math.ceil);
+	const surge = resolveCount(maxSurge, desired);
 	const unavailable = resolveCount(maxUnavailable, desired, Math.floor) || Number(surge === 0);
 	return {most: desired + surge, leastAvailable: Math.max(0, desired - unavailable)};
 }

@@ -5,7 +5,7 @@ import type {Pod} from '../../api/records.ts';
 import type {ClusterState} from '../../state/state.ts';
 
 /** Tells the simulated kubelet how much memory a pod's first container uses. */
-export const usageAnnotation = 'kubedrill.dev/memory-usage';
+const usageAnnotation = 'kubedrill.dev/memory-usage';
 
 function memoryOf(pod: Pod): number | undefined {
 	const quantity = pod.annotations[usageAnnotation];

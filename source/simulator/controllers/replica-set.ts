@@ -86,11 +86,10 @@ export const replicaSetController: Controller = {
 		}),
 	],
 	resume(world, {replicas}) {
-		if (world.state.gaps.has('Pod')) {
-			return;
-		}
-
-		for (const set of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
+		const {state} = world;
+		for (const set of state.gaps.has('Pod')
+			? []
+			: [...state.all('ReplicaSet'), ...state.all('ReplicationController')]) {
 			if ((replicas.get(set.uid) ?? 0) !== (set.spec.replicas ?? 1) || failureOf(set)) {
 				world.enqueue(sync, idOf(set));
 			}

@@ -3,6 +3,7 @@ import {memoize, memoizePair} from '../../base/memo.ts';
 import {affinityTermsOf, claimsOf, isActive, isFinished, isLocalTerm} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {matches} from '../../api/selector.ts';
+import {letsIn} from '../../placement/filters/taints.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {isTolerated} from '../../api/taints.ts';
 import {hardSpreadsOf} from '../../placement/spread-counts.ts';
@@ -41,10 +42,7 @@ const sharesClaim = (pod: Pod, other: Pod) =>
 	pod.spec.volumes !== undefined && claimsOf(pod).some((claim) => claimsOf(other).includes(claim));
 
 /** One for each set of taints, which interning makes few: all the pods that leave a dead zone give the same. */
-const roomBehind = memoize((taints: Node['taints']): Hint => ({
-	helps: ({spec}) =>
-		taints.every((taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations)),
-}));
+const roomBehind = memoize((taints: Node['taints']): Hint => ({helps: ({spec}) => letsIn(taints, spec.tolerations)}));
 
 export function nodeHints(old: Node | undefined, node: Node | undefined): Hint[] {
 	if (!old || old.labels !== node?.labels || old.allocatable !== node.allocatable) {

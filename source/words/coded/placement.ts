@@ -3,7 +3,7 @@ import {accord, compte, counted, liste, listed} from '../grammar.ts';
 type Names = readonly string[];
 type Shortage = Readonly<Record<'short' | 'wanted' | 'free' | 'total', string>>;
 
-const disks = {GCE: 'GCE disk', EBS: 'EBS volume', iSCSI: 'iSCSI target', RBD: 'RBD image'};
+const disks = {gce: 'GCE disk', ebs: 'EBS volume', iscsi: 'iSCSI target', rbd: 'RBD image'};
 const nodeHas = (label: string | undefined) => `(the node has ${label ?? 'no such label'})`;
 
 export const en = {
@@ -58,7 +58,7 @@ export const en = {
 		`volume ${name} of claim ${key} was not found, so where it can attach is not known`,
 };
 
-const disques = {GCE: 'le disque GCE', EBS: 'le volume EBS', iSCSI: 'la cible iSCSI', RBD: 'l’image RBD'};
+const disques = {gce: 'le disque GCE', ebs: 'le volume EBS', iscsi: 'la cible iSCSI', rbd: 'l’image RBD'};
 const surLeNoeud = (label: string | undefined) =>
 	label === undefined ? '(le nœud n’a pas ce label)' : `(le nœud a ${label})`;
 

@@ -52,7 +52,7 @@ const fr: typeof en = {
 		`${pod} n’a pas de nœud, et ${fits === 0 ? 'ne tient sur aucun' : `tient sur ${fits}`} (${compte(all, 'nœud')} en tout).`,
 	placed: (pod, node, others) =>
 		`${pod} est sur ${node}. Une fois retiré, il ${others === 0 ? 'ne tient sur aucun autre nœud' : `tient sur ${compte(others, 'autre nœud', 'autres nœuds')}`}.`,
-	nodes: (names, isLikely = false) => liste(names, 3) + (isLikely ? ` (${accord(names.length, 'probable')})` : ''),
+	nodes: (names, isLikely) => liste(names, 3) + (isLikely ? ` (${accord(names.length, 'probable')})` : ''),
 	alike: (count, node) => `${compte(count, 'nœud')} qui enfreignent les mêmes règles que ${node}`,
 	moreFit: (count) => `et ${compte(count, 'autre nœud', 'autres nœuds')} où il tient`,
 	moreRefuse: (count) =>
