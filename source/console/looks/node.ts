@@ -66,7 +66,9 @@ export const cursor = (isSelected: boolean): Line => (isSelected ? heading('▸'
 
 export function nodeName(node: Node, scene: Scene, isSelected: boolean, width = Infinity): Line {
 	const isMarked = scene.marked.has(node.name);
-	const name = shortened(node.name, width - (isMarked ? 1 : 0));
+	const room = width - (isMarked ? 1 : 0);
+	// The domain is what a cloud's nodes have in common, so it goes first.
+	const name = node.name.length > room ? shortened(node.name.replace(/\.[a-z].*/, '…'), room) : node.name;
 	const plain = isControlPlane(node) ? line(name) : bold(name);
 	return line(
 		isMarked && bold(warn('*')),
