@@ -4,6 +4,7 @@ import test from 'ava';
 import {commands} from '../../source/commands/index.ts';
 import {kubedrill} from '../support/cli.js';
 import {temporaryFolder} from '../support/environment.js';
+import {sharedPairs} from '../support/french.js';
 import {node, pod} from '../support/manifests.js';
 
 const list = (...items) => JSON.stringify({apiVersion: 'v1', kind: 'List', items});
@@ -16,6 +17,10 @@ for (const [line, message] of [
 	['status --demo --context prod', /--demo and --context name different clusters/],
 	['status --demo -o yaml', /cannot be "yaml"/],
 	['status --demo extra', /Unexpected argument "extra"/],
+	['status --demo --lang French', /"French" is not a language code/],
+	['--lang', /--lang needs a value/],
+	['--lang fr status --contxt prod', /Option inconnue : --contxt\.\nVouliez-vous dire « --context » \?/],
+	['replay --lang=fr', /Il manque un argument\.\nUtilisation : kubedrill replay FICHIER/],
 	['status', /no kubeconfig[^]*--demo/],
 	['drain --demo', /Name the nodes/],
 	['drain wroker-1 --demo', /no node named "wroker-1"\.\nDid you mean "worker-1"\?/],
@@ -39,6 +44,36 @@ test('the help lists every command, and each has examples and JSON output', asyn
 		t.true(name === 'console' || stdout.includes(`\n  ${name} `), `${name} is listed`);
 		t.true(command.examples.length > 0 && 'output' in command.flags, `${name} has both`);
 	}
+});
+
+const inBothLanguages = async (...words) =>
+	Promise.all(
+		['en', 'fr'].map(async (language) => {
+			const {stdout} = await kubedrill([...words, '--lang', language]);
+			return stdout;
+		}),
+	);
+
+for (const name of commands.keys()) {
+	test.serial(`the French help of ${name} holds no English`, async (t) => {
+		const [english, french] = await inBothLanguages(...(name === 'console' ? [] : [name]), '--help');
+		t.regex(french, /Codes de sortie/);
+		t.deepEqual(sharedPairs(english, french), []);
+	});
+}
+
+test('an untranslated sentence is found, and a name or a command is not', (t) => {
+	const rest = '  --dry-run MODE  worker-1 kube-system\n  kubedrill forecast drain a';
+	t.deepEqual(sharedPairs(`Keep one. Ask first.${rest}`, `Keep one. Demander.${rest}`), ['Keep one']);
+});
+
+test('status speaks French, and its JSON does not', async (t) => {
+	const file = path.join(temporaryFolder(), 'dump.json');
+	await writeFile(file, list(node('one'), pod('web', {cpu: 100})));
+	const [english, french] = await inBothLanguages('status', '--from', file);
+	t.regex(french, /^SIMULÉ .* 1 nœud {2}1 pod {2}1 en attente\nD’après 1 nœud/);
+	t.regex(english, /1 nodes {2}1 pods {2}1 pending/);
+	t.is(...(await inBothLanguages('status', '--from', file, '-o', 'json')));
 });
 
 test('status groups by the plain zone label where there is no standard one', async (t) => {

@@ -9,7 +9,9 @@ export async function openConsole(t, arguments_, options) {
 		return terminal.waitFor(wanted);
 	};
 
-	await terminal.waitFor((screen) => /\d+ nodes {2}\d+ pods/v.test(screen) && !screen.includes('loading'));
+	await terminal.waitFor(
+		(screen) => /\d+ (?:nodes|nœuds?) {2}\d+ pod/v.test(screen) && !/loading|chargement/v.test(screen),
+	);
 	return terminal;
 }
 
