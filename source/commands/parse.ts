@@ -21,7 +21,7 @@ export const flagName = (name: string): string =>
 
 /** Usage lines and flags are declared with English placeholders, such as `FILE`. */
 export const withPlaceholders = (form: string): string =>
-	form.replaceAll(/[A-Z]{2,}/g, (name) => words.placeholders[name] ?? name);
+	form.replaceAll(/[A-Z]{2,}/g, (name) => words.placeholders.get(name) ?? name);
 
 export const usageOf = ({usage}: Command): string[] =>
 	usage.map((form) => `kubedrill ${withPlaceholders(form)}`.trim());

@@ -73,7 +73,8 @@ test('status speaks French, and its JSON does not', async (t) => {
 	const [english, french] = await inBothLanguages('status', '--from', file);
 	t.regex(french, /^SIMULÉ .* 1 nœud {2}1 pod {2}1 en attente\nD’après 1 nœud/);
 	t.regex(english, /1 nodes {2}1 pods {2}1 pending/);
-	t.is(...(await inBothLanguages('status', '--from', file, '-o', 'json')));
+	const json = await inBothLanguages('status', '--from', file, '-o', 'json');
+	t.is(json[1], json[0]);
 });
 
 test('status groups by the plain zone label where there is no standard one', async (t) => {

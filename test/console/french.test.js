@@ -25,7 +25,8 @@ async function tour(t, stops, arguments_ = ['--demo']) {
 const kubernetesWords = `ready notready pending pod pods namespace workload workloads budget budgets taint taints label
 	labels tolerations drain cpu memory qos burstable deployment statefulset daemonset minavailable maxunavailable yaml
 	started container scheduled successfully assigned`;
-const frenchToo = 'kubedrill cluster maintenance demo zone version audit plan zoom pause page actions scores message tab';
+const frenchToo =
+	'kubedrill cluster maintenance demo zone version audit plan zoom pause page actions scores message tab';
 
 test.serial('no English word is left in the views that only look', async (t) => {
 	const [english, french] = await tour(t, [

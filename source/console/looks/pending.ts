@@ -2,11 +2,11 @@ import {groupBy} from '../../base/collections.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {words} from '../../words/console/map.ts';
-import {glyphOf, podName, podStateOf} from './pod.ts';
 import type {Scene} from '../shell/scene.ts';
 import {wrapped} from '../text/blocks.ts';
 import {joined, line, truncated, type Line, type Size} from '../text/line.ts';
 import {bold, faint, warn} from '../text/theme.ts';
+import {glyphOf, podName, podStateOf} from './pod.ts';
 
 const patience = 2000;
 

@@ -57,7 +57,7 @@ function detail(pod: Pod, scene: Scene): Line {
 const arrivalGlyph = ({workload}: PodForecast) => bold(inColourOf(workload, '+'));
 
 function named(pod: Pod, scene: Scene, width: number): Line {
-	const {fate = 'stays', to} = scene.overlay?.fates?.get(pod.key) ?? {};
+	const {fate = 'stays', to = ''} = scene.overlay?.fates?.get(pod.key) ?? {};
 	const prediction = fate === 'moved' ? accent(words.to(to)) : warn(words.fates[fate]);
 	const remark = fate === 'stays' ? detail(pod, scene) : prediction;
 	const name = podName(pod, Math.max(10, width - 2 - (remark.length > 0 ? lineWidth(remark) + 1 : 0)));

@@ -1,11 +1,11 @@
 import {words} from '../../words/console/shell.ts';
-import {Filter} from './filter.ts';
-import type {Session} from './session.ts';
 import {labelListing} from '../tables/nodes.ts';
 import {podsOfWorkload, podsOnNode} from '../tables/pods.ts';
 import {ListView} from '../tables/view.tsx';
 import {line} from '../text/line.ts';
 import {accent, faint} from '../text/theme.ts';
+import type {Session} from './session.ts';
+import {Filter} from './filter.ts';
 
 export async function describe(session: Session): Promise<void> {
 	const {node, pod, workload} = session.target;

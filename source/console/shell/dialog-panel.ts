@@ -1,11 +1,11 @@
 import {words} from '../../words/console/shell.ts';
 import {common} from '../../words/report/common.ts';
 import {adviceOf, say} from '../../words/say.ts';
-import type {Dialog} from './dialog.ts';
 import {paragraphs} from '../text/blocks.ts';
 import {joined, line, styled, type Line, type Size} from '../text/line.ts';
 import {bad, bold, keyHint} from '../text/theme.ts';
 import {inside, type PanelProperties} from '../components/panel.tsx';
+import type {Dialog} from './dialog.ts';
 
 /** The dialog as a panel no taller than it needs, nor than `most.height`. */
 export function dialogPanel(dialog: Dialog, most: Size): PanelProperties {

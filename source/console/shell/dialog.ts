@@ -1,7 +1,7 @@
 import {KubedrillError} from '../../base/errors.ts';
 import type {Keystroke} from '../keys/keystroke.ts';
-import type {Overlay} from './scene.ts';
 import type {Colour, Part} from '../text/line.ts';
+import type {Overlay} from './scene.ts';
 
 export type Choice = {readonly key: string; readonly label: string};
 

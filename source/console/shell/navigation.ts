@@ -1,8 +1,8 @@
 import type {ReactNode} from 'react';
 import {clamp} from 'es-toolkit';
 import type {Node, Pod} from '../../api/records.ts';
-import type {Scene} from './scene.ts';
 import type {Size} from '../text/line.ts';
+import type {Scene} from './scene.ts';
 
 export type Direction = 'up' | 'down' | 'left' | 'right' | 'pageUp' | 'pageDown' | 'first' | 'last';
 

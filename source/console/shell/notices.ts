@@ -1,10 +1,10 @@
 import {isMessage, type Sayable} from '../../base/message.ts';
 import {say} from '../../words/say.ts';
 import {words} from '../../words/console/shell.ts';
-import type {Task} from './tasks.ts';
 import {wrapped} from '../text/blocks.ts';
 import {apart, joined, line, type Line, type Part, type Size} from '../text/line.ts';
 import {accent, bad, bold, faint, gauge, keyHint, warn} from '../text/theme.ts';
+import type {Task} from './tasks.ts';
 
 /** An `error` or a `warning` stays until it is dismissed; `news` goes with the next key. */
 export type Notice = {

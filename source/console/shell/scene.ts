@@ -1,8 +1,8 @@
 import type {PodForecast, Verdict} from '../../forecast/types.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {Timeline} from '../../state/timeline.ts';
-import type {Filter} from './filter.ts';
 import type {Colour} from '../text/line.ts';
+import type {Filter} from './filter.ts';
 
 export type NodeMark = {readonly glyph: string; readonly text: string; readonly colour: Colour};
 

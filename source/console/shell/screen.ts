@@ -1,18 +1,18 @@
 import {clamp} from 'es-toolkit';
 import {words} from '../../words/console/shell.ts';
 import {inside, type PanelProperties} from '../components/panel.tsx';
-import {dialogFooter, dialogPanel} from './dialog-panel.ts';
-import {caveats, headerLine} from './header.ts';
 import {footerLine} from '../keys/dispatch.ts';
-import {noticeLines, taskLines} from './notices.ts';
 import {pendingTray} from '../looks/pending.ts';
-import type {Scene} from './scene.ts';
-import type {Session} from './session.ts';
-import {tabsLine} from './tabs.ts';
 import {joined, type Line, type Size} from '../text/line.ts';
 import {bold, faint, keyHint} from '../text/theme.ts';
 import {timelineLines} from '../timeline/lines.ts';
 import {timelineListing} from '../timeline/listing.ts';
+import {dialogFooter, dialogPanel} from './dialog-panel.ts';
+import {caveats, headerLine} from './header.ts';
+import {noticeLines, taskLines} from './notices.ts';
+import type {Scene} from './scene.ts';
+import type {Session} from './session.ts';
+import {tabsLine} from './tabs.ts';
 
 /** The screen from top to bottom, around the view. */
 export type Screen = {
@@ -27,11 +27,9 @@ export type Screen = {
 /** The least that still shows a row of cards. */
 const shortestView = 8;
 
+const {drill, forecast, audit} = words.firstSteps;
 /** The empty timeline is the first thing a newcomer reads. */
-const firstSteps = joined(
-	Object.entries(words.firstSteps).map(([key, does]) => keyHint(key, does)),
-	'   ',
-);
+const firstSteps = joined([keyHint('s', drill), keyHint('f', forecast), keyHint('A', audit)], '   ');
 
 function timelinePanel(scene: Scene, size: Size, advice: Line = []): PanelProperties {
 	const {title, empty} = timelineListing;

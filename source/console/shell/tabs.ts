@@ -1,6 +1,4 @@
 import {words} from '../../words/console/shell.ts';
-import type {View} from './navigation.ts';
-import type {Session} from './session.ts';
 import {nodeListing} from '../tables/nodes.ts';
 import {podListing} from '../tables/pods.ts';
 import {ListView} from '../tables/view.tsx';
@@ -9,6 +7,8 @@ import {apart, joined, line, lineWidth, styled, type Line} from '../text/line.ts
 import {faint, heading, warn} from '../text/theme.ts';
 import {playerLine} from '../time/controls.ts';
 import {timelineListing} from '../timeline/listing.ts';
+import type {Session} from './session.ts';
+import type {View} from './navigation.ts';
 
 /** Each is on the key of its number. */
 export const tabs: ReadonlyArray<{readonly name: keyof typeof words.tabs; readonly open: (session: Session) => View}> =

@@ -19,7 +19,7 @@ const en = {
 		replay: 'Play back a recording made with --record',
 	},
 	/** For the capitals in a usage line or after a flag, where they differ. */
-	placeholders: {} as Readonly<Record<string, string>>,
+	placeholders: new Map<string, string>(),
 	usage: 'Usage',
 	commands: 'Commands (each has its own --help)',
 	flags: 'Flags',
@@ -65,7 +65,7 @@ const fr: typeof en = {
 		snapshot: 'Enregistrer un instantané du cluster, pour --from',
 		replay: 'Relire un enregistrement fait avec --record',
 	},
-	placeholders: Object.fromEntries([
+	placeholders: new Map([
 		['CMD', 'COMMANDE'],
 		['DURATION', 'DURÉE'],
 		['EFFECT', 'EFFET'],
