@@ -1,44 +1,10 @@
+import {unique} from '../base/collections.ts';
 import {memoize} from '../base/memo.ts';
-import type {PodSpec} from './objects.ts';
+import * as definitions from './kinds/index.ts';
 
-type Mover = {readonly spec: PodSpec};
+export type Kind = keyof typeof definitions;
 
-const always = (_pod: Mover): boolean => true;
-const hasClaims = ({spec}: Mover) =>
-	spec.volumes?.some((volume) => volume.ephemeral ?? volume.persistentVolumeClaim) ?? false;
-
-const kind = (apiVersion: string, resource: string, isNamespaced = true, mattersTo = always) => ({
-	apiVersion,
-	resource,
-	isNamespaced,
-	mattersTo,
-});
-
-const kindTable = [
-	['Node', kind('v1', 'nodes', false)],
-	['Pod', kind('v1', 'pods')],
-	['Namespace', kind('v1', 'namespaces', false)],
-	['Deployment', kind('apps/v1', 'deployments')],
-	['ReplicaSet', kind('apps/v1', 'replicasets')],
-	['StatefulSet', kind('apps/v1', 'statefulsets')],
-	['DaemonSet', kind('apps/v1', 'daemonsets')],
-	['Job', kind('batch/v1', 'jobs')],
-	['ReplicationController', kind('v1', 'replicationcontrollers')],
-	['PodDisruptionBudget', kind('policy/v1', 'poddisruptionbudgets')],
-	['PriorityClass', kind('scheduling.k8s.io/v1', 'priorityclasses', false)],
-	['PersistentVolumeClaim', kind('v1', 'persistentvolumeclaims', true, hasClaims)],
-	['PersistentVolume', kind('v1', 'persistentvolumes', false, hasClaims)],
-	['CSINode', kind('storage.k8s.io/v1', 'csinodes', false, hasClaims)],
-	['LimitRange', kind('v1', 'limitranges')],
-	['ResourceQuota', kind('v1', 'resourcequotas')],
-	['Service', kind('v1', 'services', true, () => false)],
-] as const;
-
-/** The kinds that bear on placement. The state holds these and no others. */
-export type Kind = (typeof kindTable)[number][0];
-
-export const kinds = Object.fromEntries(kindTable) as Readonly<Record<Kind, ReturnType<typeof kind>>>;
-export const kindNames: readonly Kind[] = kindTable.map(([name]) => name);
+export const kinds = {...definitions};
 
 export const workloadKinds = [
 	'Deployment',
@@ -48,6 +14,31 @@ export const workloadKinds = [
 	'Job',
 	'ReplicationController',
 ] as const;
+
+/** What a file holds if it does not say. A new kind does not go here. */
+export const versionOneKinds: readonly Kind[] = [
+	'Node',
+	'Pod',
+	'Namespace',
+	...workloadKinds,
+	'PodDisruptionBudget',
+	'PriorityClass',
+	'PersistentVolumeClaim',
+	'PersistentVolume',
+	'CSINode',
+	'LimitRange',
+	'ResourceQuota',
+	'Service',
+];
+
+const inFileOrder = unique([...versionOneKinds, ...(Object.keys(kinds) as Kind[])]);
+
+/** Each group of kinds is loaded after the one before. */
+export const loadOrder = ['first', 'second', 'last'].map((load) =>
+	inFileOrder.filter((kind) => kinds[kind].load === load),
+);
+
+export const kindNames: readonly Kind[] = loadOrder.flat();
 
 export type WorkloadKind = (typeof workloadKinds)[number];
 

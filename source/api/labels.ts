@@ -1,13 +1,13 @@
 import {InputError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 
 const namePattern = /^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i;
 const prefixPattern = /^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/;
-const nameRule = 'Use up to 63 letters, digits, "-", "_" and ".", starting and ending with a letter or digit';
 
 export function checkLabelKey(key: string): string {
 	const slash = key.indexOf('/');
 	if (!namePattern.test(key.slice(slash + 1)) || (slash !== -1 && !prefixPattern.test(key.slice(0, slash)))) {
-		throw new InputError(`"${key}" is not a valid key.`, `${nameRule}, after an optional prefix like example.com/.`);
+		throw new InputError(message('not-a-label-key', key));
 	}
 
 	return key;
@@ -15,7 +15,7 @@ export function checkLabelKey(key: string): string {
 
 export function checkLabelValue(value: string): string {
 	if (value !== '' && !namePattern.test(value)) {
-		throw new InputError(`"${value}" is not a valid value.`, `${nameRule}.`);
+		throw new InputError(message('not-a-label-value', value));
 	}
 
 	return value;
@@ -32,7 +32,7 @@ export function parseLabelEdit(text: string): LabelEdit {
 	}
 
 	if (!text.endsWith('-')) {
-		throw new InputError(`"${text}" is not a label.`, 'Write key=value to set one, or key- to remove it.');
+		throw new InputError(message('not-a-label', text));
 	}
 
 	return {key: checkLabelKey(text.slice(0, -1))};

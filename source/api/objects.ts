@@ -1,21 +1,16 @@
 // The parts of Kubernetes' API objects that bear on placement, in the API's own shape.
 
-export type Labels = Readonly<Record<string, string>>;
-export type Quantities = Readonly<Record<string, string>>;
+import type * as common from './fields/common.ts';
+import type {ValueOf} from './fields/declare.ts';
+import type * as pod from './fields/pod-spec.ts';
+import type {Labels} from './read/shapes.ts';
+
+export type {Condition} from './fields/common.ts';
+export type {Quantities} from './quantity.ts';
+export type {Labels} from './read/shapes.ts';
 export type CountOrPercent = number | string;
 
-export type ApiMetadata = {
-	readonly name?: string;
-	readonly generateName?: string;
-	readonly namespace?: string;
-	readonly uid?: string;
-	readonly resourceVersion?: string;
-	readonly generation?: number;
-	readonly creationTimestamp?: string;
-	readonly deletionTimestamp?: string;
-	readonly finalizers?: readonly string[];
-	readonly labels?: Labels;
-	readonly annotations?: Labels;
+export type ApiMetadata = Omit<ValueOf<typeof common.metadata>, 'ownerReferences'> & {
 	readonly ownerReferences?: ReadonlyArray<Owner & {readonly controller?: boolean}>;
 	readonly managedFields?: ReadonlyArray<{readonly manager?: string; readonly fieldsV1?: unknown}>;
 };
@@ -30,24 +25,12 @@ export type ApiObject = {
 
 export type Owner = {readonly apiVersion: string; readonly kind: string; readonly name: string; readonly uid: string};
 
-export type Condition = {
-	readonly type: string;
-	readonly status: string;
-	readonly reason?: string;
-	readonly message?: string;
-	readonly lastTransitionTime?: string;
-};
+export type Requirement = ValueOf<ReturnType<typeof common.requirement>>;
+export type Selector = ValueOf<typeof common.selector>;
+export type NodeSelectorTerm = ValueOf<typeof common.nodeTerm>;
+export type NodeSelector = ValueOf<typeof common.nodeSelector>;
 
-export type Requirement = {readonly key: string; readonly operator: string; readonly values?: readonly string[]};
-export type Selector = {readonly matchLabels?: Labels; readonly matchExpressions?: readonly Requirement[]};
-
-export type NodeSelectorTerm = {
-	readonly matchExpressions?: readonly Requirement[];
-	readonly matchFields?: readonly Requirement[];
-};
-export type NodeSelector = {readonly nodeSelectorTerms?: readonly NodeSelectorTerm[]};
-
-export type TaintEffect = 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
+export type TaintEffect = (typeof common.taintEffects)[number];
 export type Taint = {
 	readonly key: string;
 	readonly value?: string;
@@ -55,98 +38,22 @@ export type Taint = {
 	readonly timeAdded?: string;
 };
 
-export type Toleration = {
-	readonly key?: string;
-	readonly operator?: string;
-	readonly value?: string;
-	readonly effect?: string;
-	readonly tolerationSeconds?: number;
-};
+export type Toleration = ValueOf<typeof pod.toleration>;
+export type AffinityTerm = ValueOf<typeof pod.affinityTerm>;
+export type PodAffinity = ValueOf<typeof pod.podAffinity>;
+export type NodeAffinity = ValueOf<typeof pod.nodeAffinity>;
+export type SpreadConstraint = ValueOf<typeof pod.spreadConstraint>;
+export type ResourceNeeds = ValueOf<typeof pod.resources>;
+export type Volume = ValueOf<typeof pod.volume>;
 
-export type AffinityTerm = {
-	readonly labelSelector?: Selector;
-	readonly topologyKey: string;
-	readonly namespaces?: readonly string[];
-	readonly namespaceSelector?: Selector;
-	readonly matchLabelKeys?: readonly string[];
-	readonly mismatchLabelKeys?: readonly string[];
-};
-
-export type PodAffinity = {
-	readonly requiredDuringSchedulingIgnoredDuringExecution?: readonly AffinityTerm[];
-	readonly preferredDuringSchedulingIgnoredDuringExecution?: ReadonlyArray<{
-		readonly weight: number;
-		readonly podAffinityTerm: AffinityTerm;
-	}>;
-};
-
-export type NodeAffinity = {
-	readonly requiredDuringSchedulingIgnoredDuringExecution?: NodeSelector;
-	readonly preferredDuringSchedulingIgnoredDuringExecution?: ReadonlyArray<{
-		readonly weight: number;
-		readonly preference: NodeSelectorTerm;
-	}>;
-};
-
-export type SpreadConstraint = {
-	readonly maxSkew: number;
-	readonly topologyKey: string;
-	readonly whenUnsatisfiable: string;
-	readonly labelSelector?: Selector;
-	readonly minDomains?: number;
-	readonly nodeAffinityPolicy?: string;
-	readonly nodeTaintsPolicy?: string;
-	readonly matchLabelKeys?: readonly string[];
-};
-
-export type ResourceNeeds = {readonly requests?: Quantities; readonly limits?: Quantities};
+/** Only those that take a port on the node are kept. */
 export type Port = {readonly hostPort?: number; readonly hostIP?: string; readonly protocol?: string};
+export type Container = Omit<ValueOf<typeof pod.container>, 'ports'> & {readonly ports?: readonly Port[]};
 
-export type Container = {
-	readonly name: string;
-	readonly image?: string;
-	readonly restartPolicy?: string;
-	readonly resources?: ResourceNeeds;
-	/** Only those that take a port on the node. */
-	readonly ports?: readonly Port[];
-};
-
-/** Only volumes that hold data or tie a pod to a node are kept. */
-export type Volume = {
-	readonly name: string;
-	readonly persistentVolumeClaim?: {readonly claimName: string};
-	readonly emptyDir?: {readonly medium?: string};
-	readonly ephemeral?: Readonly<Record<string, never>>;
-	readonly hostPath?: Readonly<Record<string, never>>;
-	readonly gcePersistentDisk?: {readonly pdName: string; readonly readOnly?: boolean};
-	readonly awsElasticBlockStore?: {readonly volumeID: string};
-	readonly iscsi?: {readonly iqn: string; readonly readOnly?: boolean};
-	readonly rbd?: {readonly image: string; readonly pool?: string; readonly readOnly?: boolean};
-};
-
-export type PodSpec = {
+/** With the API server's defaults. */
+export type PodSpec = Omit<ValueOf<typeof pod.podSpec>, 'containers' | 'initContainers'> & {
 	readonly containers: readonly Container[];
 	readonly initContainers?: readonly Container[];
-	readonly resources?: ResourceNeeds;
-	readonly overhead?: Quantities;
-	readonly runtimeClassName?: string;
-	/** Only in a template: a pod's own is `Pod.node`, so that replicas share one spec. */
-	readonly nodeName?: string;
-	readonly nodeSelector?: Labels;
-	readonly affinity?: {
-		readonly nodeAffinity?: NodeAffinity;
-		readonly podAffinity?: PodAffinity;
-		readonly podAntiAffinity?: PodAffinity;
-	};
-	readonly topologySpreadConstraints?: readonly SpreadConstraint[];
-	readonly tolerations?: readonly Toleration[];
-	readonly volumes?: readonly Volume[];
-	readonly hostNetwork?: boolean;
-	readonly priority?: number;
-	readonly priorityClassName?: string;
-	readonly preemptionPolicy?: string;
-	readonly schedulingGates?: ReadonlyArray<{readonly name: string}>;
-	readonly resourceClaims?: ReadonlyArray<{readonly name: string}>;
 	readonly schedulerName: string;
 	readonly restartPolicy: string;
 	readonly terminationGracePeriodSeconds: number;

@@ -1,8 +1,7 @@
 import type {AffinityTerm, PodSpec} from './objects.ts';
 import {memoize} from '../base/memo.ts';
+import {mirrorAnnotation} from './read/annotations.ts';
 import type {Pod} from './records.ts';
-
-export const mirrorAnnotation = 'kubernetes.io/config.mirror';
 
 export const isFinished = (pod: Pod): boolean => pod.phase === 'Succeeded' || pod.phase === 'Failed';
 export const isTerminating = (pod: Pod): boolean => pod.deletesAt !== undefined;

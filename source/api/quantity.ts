@@ -1,5 +1,7 @@
-import type {Quantities} from './objects.ts';
 import {InputError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
+
+export type Quantities = Readonly<Record<string, string>>;
 
 /** Amounts as the scheduler counts them: `cpu` in millicores, everything else in whole units. */
 export type Resources = Readonly<Record<string, number>>;
@@ -12,7 +14,7 @@ const quantityPattern = /^([+-]?(?:\d+\.?\d*|\.\d+))(?:[eE]([+-]?\d+)|([KMGTPE]i
 export function parseAmount(resource: string, quantity: string): number {
 	const [, digits, exponent, binary, decimal] = quantityPattern.exec(quantity) ?? [];
 	if (digits === undefined) {
-		throw new InputError(`"${quantity}" is not a quantity of ${resource}.`, 'Write it like 250m, 0.5, 128Mi or 2Gi.');
+		throw new InputError(message('not-a-quantity', quantity, resource));
 	}
 
 	const power = exponent === undefined ? (decimalSuffixes.indexOf(decimal ?? '') - 3) * 3 : Number(exponent);

@@ -1,16 +1,6 @@
-import type {
-	Condition,
-	CountOrPercent,
-	Labels,
-	NodeSelector,
-	Owner,
-	PodSpec,
-	PodTemplate,
-	Quantities,
-	Selector,
-	Taint,
-} from './objects.ts';
-import type {Kind, WorkloadKind} from './kinds.ts';
+import type {ValueOf} from './fields/declare.ts';
+import type {Kind, kinds, WorkloadKind} from './kinds.ts';
+import type {Labels, Owner, PodSpec, PodTemplate, Taint} from './objects.ts';
 import type {Resources} from './quantity.ts';
 
 /** What every record has. Times are milliseconds since the epoch. */
@@ -72,136 +62,40 @@ export type Node = Meta<'Node'> & {
 	readonly images: Readonly<Record<string, number>>;
 };
 
-type Strategy = {
-	readonly type?: string;
-	readonly rollingUpdate?: {
-		readonly maxSurge?: CountOrPercent;
-		readonly maxUnavailable?: CountOrPercent;
-		readonly partition?: number;
-	};
+export type FieldsOf<Of extends Kind> = ValueOf<(typeof kinds)[Of]['fields']>;
+
+/** Every other kind keeps its fields in the API's shape. A `spec` or a `status` is there even if it is empty. */
+type Shaped<Of extends Kind> = Meta<Of> &
+	FieldsOf<Of> &
+	Required<Pick<FieldsOf<Of>, keyof FieldsOf<Of> & ('spec' | 'status')>>;
+
+/** One part of every kind of workload at once, so that a field can be read without asking which kind it is. */
+type OfAnyWorkload<Part extends 'spec' | 'status'> = {
+	[Of in WorkloadKind]: (part: Shaped<Of>[Part]) => void;
+}[WorkloadKind] extends (part: infer All) => void
+	? All
+	: never;
+
+export type WorkloadSpec = OfAnyWorkload<'spec'> & {readonly template: PodTemplate};
+export type WorkloadStatus = OfAnyWorkload<'status'>;
+export type Workload<Of extends WorkloadKind = WorkloadKind> = Meta<Of> & {
+	readonly spec: WorkloadSpec;
+	readonly status: WorkloadStatus;
 };
 
-export type WorkloadSpec = {
-	readonly replicas?: number;
-	readonly selector?: Selector;
-	readonly template: PodTemplate;
-	readonly minReadySeconds?: number;
-	readonly paused?: boolean;
-	readonly strategy?: Strategy;
-	readonly updateStrategy?: Strategy;
-	readonly podManagementPolicy?: string;
-	readonly ordinals?: {readonly start?: number};
-	readonly volumeClaimTemplates?: ReadonlyArray<{readonly metadata: {readonly name: string}}>;
-	readonly persistentVolumeClaimRetentionPolicy?: {readonly whenScaled?: string; readonly whenDeleted?: string};
-	readonly parallelism?: number;
-	readonly completions?: number;
-	readonly backoffLimit?: number;
-	readonly suspend?: boolean;
-	readonly podReplacementPolicy?: string;
-	readonly podFailurePolicy?: {
-		readonly rules?: ReadonlyArray<{
-			readonly action: string;
-			readonly onPodConditions?: ReadonlyArray<{readonly type: string}>;
-		}>;
-	};
-};
-
-export type WorkloadStatus = {
-	readonly observedGeneration?: number;
-	readonly desiredNumberScheduled?: number;
-	readonly updateRevision?: string;
-	readonly succeeded?: number;
-	readonly failed?: number;
-	readonly conditions?: readonly Condition[];
-};
-
-type Shaped<Of extends Kind, Spec, Status = Record<never, never>> = Meta<Of> & {
-	readonly spec: Spec;
-	readonly status: Status;
-};
-
-export type Workload<Of extends WorkloadKind = WorkloadKind> = Shaped<Of, WorkloadSpec, WorkloadStatus>;
-
-export type BudgetStatus = {
-	readonly observedGeneration?: number;
-	readonly disruptionsAllowed?: number;
-	readonly currentHealthy?: number;
-	readonly desiredHealthy?: number;
-	readonly expectedPods?: number;
-	readonly disruptedPods?: Readonly<Record<string, string>>;
-	readonly conditions?: readonly Condition[];
-};
-
-export type Budget = Shaped<
-	'PodDisruptionBudget',
-	{
-		readonly selector?: Selector;
-		readonly minAvailable?: CountOrPercent;
-		readonly maxUnavailable?: CountOrPercent;
-		readonly unhealthyPodEvictionPolicy?: string;
-	},
-	BudgetStatus
->;
-
-export type PriorityClass = Meta<'PriorityClass'> & {
-	readonly value: number;
-	readonly globalDefault?: boolean;
-	readonly preemptionPolicy?: string;
-};
-
-export type Claim = Shaped<
-	'PersistentVolumeClaim',
-	{readonly accessModes?: readonly string[]; readonly volumeName?: string; readonly storageClassName?: string},
-	{readonly phase?: string}
->;
-
-export type PersistentVolume = Shaped<
-	'PersistentVolume',
-	{readonly nodeAffinity?: {readonly required?: NodeSelector}; readonly csi?: {readonly driver: string}}
->;
-
-export type CsiNode = Shaped<
-	'CSINode',
-	{readonly drivers?: ReadonlyArray<{readonly name: string; readonly allocatable?: {readonly count?: number}}>}
->;
-
-export type LimitRangeItem = {readonly type: string} & Partial<
-	Readonly<Record<'min' | 'max' | 'default' | 'defaultRequest' | 'maxLimitRequestRatio', Quantities>>
->;
-export type LimitRange = Shaped<'LimitRange', {readonly limits?: readonly LimitRangeItem[]}>;
-
-export type Quota = Shaped<
-	'ResourceQuota',
-	{
-		readonly hard?: Quantities;
-		readonly scopes?: readonly string[];
-		readonly scopeSelector?: {
-			readonly matchExpressions?: ReadonlyArray<{
-				readonly scopeName: string;
-				readonly operator: string;
-				readonly values?: readonly string[];
-			}>;
-		};
-	},
-	{readonly hard?: Quantities; readonly used?: Quantities}
->;
-
-export type Service = Shaped<'Service', {readonly selector?: Labels}>;
-export type Namespace = Meta<'Namespace'>;
+export type Budget = Shaped<'PodDisruptionBudget'>;
+export type BudgetStatus = Budget['status'];
+export type PriorityClass = Shaped<'PriorityClass'>;
+export type Claim = Shaped<'PersistentVolumeClaim'>;
+export type PersistentVolume = Shaped<'PersistentVolume'>;
+export type LimitRange = Shaped<'LimitRange'>;
+export type LimitRangeItem = NonNullable<LimitRange['spec']['limits']>[number];
+export type Quota = Shaped<'ResourceQuota'>;
+export type Service = Shaped<'Service'>;
+export type Namespace = Shaped<'Namespace'>;
 
 export type AnyRecord =
-	| Node
-	| Pod
-	| Namespace
-	| {[Of in WorkloadKind]: Workload<Of>}[WorkloadKind]
-	| Budget
-	| PriorityClass
-	| Claim
-	| PersistentVolume
-	| CsiNode
-	| LimitRange
-	| Quota
-	| Service;
+	Node | Pod | {[Of in Kind]: Of extends WorkloadKind ? Workload<Of> : Shaped<Of>}[Exclude<Kind, 'Node' | 'Pod'>];
 
 export type RecordOf<Of extends Kind> = Extract<AnyRecord, {kind: Of}>;
 

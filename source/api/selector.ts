@@ -1,6 +1,7 @@
 import type {Labels, Requirement, Selector} from './objects.ts';
 import {filterRuns} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {checkLabelKey, checkLabelValue} from './labels.ts';
 import {memoize} from '../base/memo.ts';
 
@@ -128,7 +129,7 @@ function parseRequirement(text: string): Requirement {
 		/^([^\s!=<>]+)\s*(==|!=|[=<>])(.*)$/.exec(text) ?? /^(\S+)\s+(in|notin)\s*\((.*)\)$/.exec(text) ?? [];
 	const operator = operatorsBySign.get(sign);
 	if (!key || !operator) {
-		throw new InputError(`"${text}" is not a label selector.`, 'Write it like app=web, tier!=db or "zone in (a,b)".');
+		throw new InputError(message('not-a-selector', text));
 	}
 
 	return {key: checkLabelKey(key), operator, values: values.split(',').map((value) => checkLabelValue(value.trim()))};

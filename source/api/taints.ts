@@ -1,8 +1,8 @@
-import type {Taint, TaintEffect, Toleration} from './objects.ts';
+import type {Taint, Toleration} from './objects.ts';
 import {InputError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
+import {taintEffects} from './fields/common.ts';
 import {checkLabelKey, checkLabelValue} from './labels.ts';
-
-const effects: readonly TaintEffect[] = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
 
 /** The taint that the control plane keeps on a cordoned node. */
 export const cordonTaint: Taint = {key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule'};
@@ -42,7 +42,7 @@ export function parseTaintEdit(text: string): TaintEdit {
 	const isRemoval = text.endsWith('-');
 	const [, key = '', value, effectText] =
 		/^([^=:]*)(?:=([^:]*))?(?::(.*))?$/s.exec(isRemoval ? text.slice(0, -1) : text) ?? [];
-	const effect = effects.find((effect) => effect === effectText);
+	const effect = taintEffects.find((effect) => effect === effectText);
 	const named = {key: checkLabelKey(key), ...(value && {value: checkLabelValue(value)})};
 	if (effect) {
 		return isRemoval ? {remove: {...named, effect}} : {add: {...named, effect}};
@@ -52,8 +52,5 @@ export function parseTaintEdit(text: string): TaintEdit {
 		return {remove: named};
 	}
 
-	throw new InputError(
-		`"${text}" is not a taint.`,
-		`Write key=value:Effect, where the effect is one of ${effects.join(', ')}; end it with "-" to remove it.`,
-	);
+	throw new InputError(message('not-a-taint', text, taintEffects));
 }

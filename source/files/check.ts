@@ -1,43 +1,46 @@
 import type {ApiObject} from '../api/objects.ts';
-import {InputError} from '../base/errors.ts';
-import {isFields, type Fields} from '../base/fields.ts';
+import {metadata} from '../api/fields/common.ts';
+import {fieldOf, required} from '../api/fields/declare.ts';
+import {FieldError, formatPath, isSlipFor, text} from '../api/fields/rules.ts';
 import {kindNames, kinds, knownKind, type Kind} from '../api/kinds.ts';
+import {isFields, type Fields} from '../base/fields.ts';
+import {message, type Message} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
 import {checkDepth} from './limits.ts';
-import {anyObject, objectRules} from './object-rules.ts';
-import {FieldError, formatPath, isSlipFor} from './rules.ts';
+import {ParseError, type Place} from './parse-error.ts';
 
 /** A mistake in one field of an object. */
-export class ManifestError extends InputError {
+export class ManifestError extends ParseError {
 	constructor(
-		where: string,
-		/** The message without the file's name. */
-		readonly problem: string,
+		where: Place,
+		problem: Message,
 		/** From the object to the field. */
 		readonly path: ReadonlyArray<string | number>,
 	) {
-		super(`${where}: ${problem}`, 'Correct that field. `kubectl explain` describes each one.');
+		super(where, problem, message('correct-field'));
 	}
 }
+
+const anyObject = fieldOf({apiVersion: text, metadata: required(metadata)});
 
 const kindLike = (word: string) => kindNames.find((kind) => isSlipFor(word.trim(), kind));
 
 /** Undefined for a kind that has no bearing on placement. A near miss is a mistake, and must not pass for one of those. */
-export function checkKind({kind, apiVersion}: Fields, where: string): Kind | undefined {
+export function checkKind({kind, apiVersion}: Fields, where: Place): Kind | undefined {
 	if (typeof kind !== 'string' || kind === '') {
-		throw new ManifestError(where, 'this is not a Kubernetes object: it has no kind.', ['kind']);
+		throw new ManifestError(where, message('object-without-kind'), ['kind']);
 	}
 
 	if (typeof apiVersion !== 'string' || apiVersion === '') {
-		throw new ManifestError(where, `this ${plainLine(kind)} has no apiVersion.`, ['apiVersion']);
+		throw new ManifestError(where, message('object-without-version', plainLine(kind)), ['apiVersion']);
 	}
 
 	const known = knownKind({kind, apiVersion});
 	// The group of a custom resource always has a dot in it.
 	const meant = known !== undefined || apiVersion.includes('.') ? undefined : kindLike(kind);
 	if (meant) {
-		const problem = `there is no ${kind} in ${apiVersion}: write kind: ${meant} and apiVersion: ${kinds[meant].apiVersion}.`;
-		throw new ManifestError(where, plainLine(problem), [meant === kind ? 'apiVersion' : 'kind']);
+		const problem = message('kind-misspelt', plainLine(kind), plainLine(apiVersion), meant, kinds[meant].apiVersion);
+		throw new ManifestError(where, problem, [meant === kind ? 'apiVersion' : 'kind']);
 	}
 
 	return known;
@@ -45,30 +48,31 @@ export function checkKind({kind, apiVersion}: Fields, where: string): Kind | und
 
 function labelOf({kind, metadata}: Fields): string {
 	const parts = isFields(metadata) ? [metadata.namespace, metadata.name] : [];
-	return `${String(kind)} ${parts.filter((part) => typeof part === 'string').join('/')}`.trim();
+	return plainLine(`${String(kind)} ${parts.filter((part) => typeof part === 'string').join('/')}`).trim();
 }
 
 /** Checks every field that the model reads, and gives each its proper type, in place. */
-export function checkObject(value: Fields, kind: Kind | undefined, where: string, isWritten: boolean): ApiObject {
+export function checkObject(value: Fields, kind: Kind | undefined, where: Place, isWritten: boolean): ApiObject {
 	try {
-		const object = (objectRules.get(kind) ?? anyObject)(value, isWritten) as ApiObject;
+		const object = (kind ? kinds[kind] : anyObject).rule(value, isWritten) as ApiObject;
 		if (!object.metadata.name && !(isWritten && object.metadata.generateName)) {
-			throw Object.assign(new FieldError('is missing'), {path: ['metadata', 'name']});
+			throw new FieldError(message('field-missing'), ['metadata', 'name']);
 		}
 
 		// Of a stored pod only checked fields are read, but a template's digest walks through all of it.
 		if (isWritten || kind !== 'Pod') {
-			checkDepth(object, {file: where});
+			checkDepth(object, where);
 		}
 
 		return object;
 	} catch (error) {
-		if (!(error instanceof FieldError)) {
-			throw error;
-		}
-
-		const problem = `${labelOf(value)}: ${formatPath(error.path)} ${error.message}`.replace(/(?<!\?)$/, '.');
-		throw new ManifestError(where, plainLine(problem), error.path);
+		throw error instanceof FieldError
+			? new ManifestError(
+					where,
+					message('object-field', labelOf(value), formatPath(error.path), error.problem),
+					error.path,
+				)
+			: error;
 	}
 }
 

@@ -1,11 +1,10 @@
 import path from 'node:path';
-import {limitGarbageIfLarge} from '../commands/v8-settings.ts';
 import type {ApiObject, Condition} from '../api/objects.ts';
 import {InputError} from '../base/errors.ts';
-import {keyOf, kindNames, kinds, type Kind} from '../api/kinds.ts';
+import {keyOf, kindNames, kinds, versionOneKinds, type Kind} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
 import {ClusterState} from '../state/state.ts';
-import {counted, listed} from '../base/text.ts';
+import {message, type Message} from '../base/message.ts';
 import {checkKind, checkObject, isStored} from './check.ts';
 import {readCapture, type Capture} from './header.ts';
 import {checkManifest} from './manifests.ts';
@@ -21,9 +20,9 @@ export type ClusterFiles = {
 	readonly capturedAt: number;
 	/** Such as `v1.34.3`; empty if the files do not tell. */
 	readonly version: string;
-	readonly name: string;
+	readonly name: Message;
 	/** `3 nodes, 14 pods and 0 budgets in dump.json`. */
-	readonly basis: string;
+	readonly basis: Message;
 };
 
 export const dumpCommand = `kubectl get ${kindNames.map((kind) => kinds[kind].resource).join(',')} -A -o json > cluster.json`;
@@ -54,18 +53,15 @@ function countOf(kind: Kind, state: ClusterState, manifests: readonly ApiObject[
 	return state.count(kind) + new Set(keys.filter((key) => !state.get(kind, key))).size;
 }
 
-function basisOf(state: ClusterState, manifests: readonly ApiObject[], name: string): string {
-	const tally = (kind: Kind, noun: string) => counted(countOf(kind, state, manifests), noun);
-	const workloads = manifests.filter(({spec}) => (spec as {template?: unknown} | undefined)?.template).length;
-	const toCreate = workloads > 0 ? `, ${counted(workloads, 'workload')} to start` : '';
-	return `${tally('Node', 'node')}, ${tally('Pod', 'pod')}${toCreate} and ${tally('PodDisruptionBudget', 'budget')} in ${name}`;
-}
-
-/** Reads dumps, snapshots and manifests. Of two objects with one name, the later counts. */
-export async function readClusterFiles(paths: readonly string[]): Promise<ClusterFiles> {
+/** Reads dumps, snapshots and manifests. Of two objects with one name, the later counts. `onRead` sees the state grow. */
+export async function readClusterFiles(
+	paths: readonly string[],
+	onRead?: (state: ClusterState) => void,
+): Promise<ClusterFiles> {
 	const state = new ClusterState();
 	const manifests: ApiObject[] = [];
 	let capture: Capture | undefined;
+	let isDump = false;
 	let newest = 0;
 	await visitObjects(paths, {
 		object(value, where, isFromSnapshot) {
@@ -73,7 +69,8 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 			if (kind && (isFromSnapshot || isStored(value))) {
 				const object = checkObject(value, kind, where, false);
 				state.put(readAs(kind, object));
-				limitGarbageIfLarge(state);
+				isDump = true;
+				onRead?.(state);
 				newest = isFromSnapshot ? newest : Math.max(newest, newestTimeOf(object));
 			} else if (kind) {
 				manifests.push(checkManifest(value, where));
@@ -85,23 +82,29 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 		},
 	});
 
-	const name = listed(
+	const name = message(
+		'file-names',
 		paths.map((given) => nameOf(path.basename(given))),
-		3,
 	);
-	if (countOf('Node', state, manifests) === 0) {
-		throw new InputError(
-			`There are no nodes in ${name}.`,
-			`Add a file that has them, or save the whole cluster:\n${dumpCommand}`,
-		);
+	const count = (kind: Kind) => countOf(kind, state, manifests);
+	if (count('Node') === 0) {
+		throw new InputError(message('files-without-nodes', name), message('add-nodes', dumpCommand));
 	}
 
+	// A dump does not say what was asked for, and an older command did not ask for the newer kinds.
+	for (const kind of isDump && !capture ? kindNames : []) {
+		if (!versionOneKinds.includes(kind) && count(kind) === 0) {
+			state.gaps.set(kind, message('kind-not-held'));
+		}
+	}
+
+	const workloads = manifests.filter(({spec}) => (spec as {template?: unknown} | undefined)?.template).length;
 	return {
 		state,
 		manifests,
 		capturedAt: newest || Date.now(),
 		version: capture?.cluster.version ?? state.nodes()[0]?.kubeletVersion ?? '',
 		name,
-		basis: basisOf(state, manifests, name),
+		basis: message('files-basis', count('Node'), count('Pod'), workloads, count('PodDisruptionBudget'), name),
 	};
 }

@@ -1,5 +1,6 @@
 import {InputError} from '../base/errors.ts';
 import {isFields, type Fields} from '../base/fields.ts';
+import {message, type Sayable} from '../base/message.ts';
 
 /** The newest version of each of kubedrill's own files. */
 const versions = {snapshot: 1, recording: 1};
@@ -9,20 +10,20 @@ type Format = keyof typeof versions;
 export const formatHeader = (format: Format) => ({format: `kubedrill-${format}`, version: versions[format]});
 
 /** Whether a file starts with this format's header. A version that cannot be read is refused. */
-export function hasFormat(header: unknown, format: Format, name: string): header is Fields {
+export function hasFormat(header: unknown, format: Format, name: Sayable): header is Fields {
 	if (!isFields(header) || header.format !== formatHeader(format).format) {
 		return false;
 	}
 
 	const {version} = header;
 	if (typeof version !== 'number' || version < 1) {
-		throw new InputError(`${name} is a ${format} with no format version.`, 'It is damaged: make it again.');
+		throw new InputError(message('format-without-version', name, message(`a-${format}`)), message('make-file-again'));
 	}
 
 	if (version > versions[format]) {
 		throw new InputError(
-			`${name} is a ${format} in format ${version}, and this kubedrill reads up to format ${versions[format]}.`,
-			'Upgrade kubedrill.',
+			message('format-too-new', name, message(`a-${format}`), version, versions[format]),
+			message('upgrade-to-read'),
 		);
 	}
 

@@ -1,53 +1,50 @@
-import {InputError} from '../base/errors.ts';
-import {kindNames} from '../api/kinds.ts';
-import type {ClusterState} from '../state/state.ts';
-import {plainLine} from '../base/text.ts';
+import {each, fieldOf, required, type Field} from '../api/fields/declare.ts';
+import {FieldError, formatPath, map, text, time} from '../api/fields/rules.ts';
+import {kindNames, versionOneKinds} from '../api/kinds.ts';
+import {isMessage, message, type Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
-import {each, FieldError, fields, formatPath, map, text, time, type Rule} from './rules.ts';
+import type {ClusterState} from '../state/state.ts';
+import {ParseError, type Place} from './parse-error.ts';
 
 /** What a snapshot and a recording both say of their cluster. */
-export type Capture = {
-	readonly capturedAt: string;
-	readonly cluster: {readonly name: string; readonly mode: string; readonly version: string};
-	readonly gaps?: Readonly<Record<string, string>>;
-};
+const captureField = fieldOf({
+	capturedAt: required(time),
+	cluster: required({...each(required(text), 'name', 'mode'), version: text}),
+	kinds: [text],
+	gaps: map(text),
+});
 
-export function captureOf(cluster: Cluster): Capture {
+export type Capture = typeof captureField.type;
+
+/** Puts a message into the English that files keep, whatever the locale. */
+export type InEnglish = (text: Sayable) => string;
+
+export const storedJson = (value: unknown, inEnglish: InEnglish): string =>
+	JSON.stringify(value, (_key, member: unknown) => (isMessage(member) ? inEnglish(member) : member));
+
+export function captureOf(cluster: Cluster) {
 	const {name, mode, version} = cluster.identity;
-	return {
-		capturedAt: new Date(cluster.now()).toISOString(),
-		cluster: {name, mode, version},
-		gaps: Object.fromEntries(cluster.state.gaps),
-	};
+	const capturedAt = new Date(cluster.now()).toISOString();
+	return {capturedAt, cluster: {name, mode, version}, kinds: kindNames, gaps: Object.fromEntries(cluster.state.gaps)};
 }
 
-const clusterFields = ['name', 'mode', 'version'];
-
-const captureRule = fields(
-	{capturedAt: time, cluster: fields(each(text, ...clusterFields), ...clusterFields), gaps: map(text)},
-	'capturedAt',
-	'cluster',
-);
-
 /** Checks a part of one of kubedrill's own files. */
-export function checkStored<Checked>(rule: Rule, value: unknown, where: string): Checked {
+export function checkStored<Value>({rule}: Field<Value>, value: unknown, where: Place): Value {
 	try {
-		return rule(value, false) as Checked;
+		return rule(value, false) as Value;
 	} catch (error) {
 		throw error instanceof FieldError
-			? new InputError(
-					plainLine(`${where}: ${formatPath(error.path) || 'this'} ${error.message}.`),
-					'The file is damaged.',
-				)
+			? new ParseError(where, message('stored-field', formatPath(error.path), error.problem), message('file-damaged'))
 			: error;
 	}
 }
 
-/** Checks a header, and notes in `state` what could not be read at the time. */
-export function readCapture(header: unknown, where: string, state: ClusterState): Capture {
-	const capture = checkStored<Capture>(captureRule, header, where);
+/** Checks a header, and notes in `state` the kinds that could not be read at the time, or were not asked for. */
+export function readCapture(header: unknown, where: Place, state: ClusterState): Capture {
+	const capture = checkStored(captureField, header, where);
+	const held: readonly string[] = capture.kinds ?? versionOneKinds;
 	for (const kind of kindNames) {
-		const reason = capture.gaps?.[kind];
+		const reason = capture.gaps?.[kind] ?? (held.includes(kind) ? undefined : message('kind-not-held'));
 		if (reason !== undefined) {
 			state.gaps.set(kind, reason);
 		}

@@ -1,6 +1,7 @@
-import {InputError, messageOf} from '../base/errors.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
 import {mostDepth, tooDeep} from './limits.ts';
+import {ParseError, type Place} from './parse-error.ts';
 import {countLines, type Piece, type TextWindow} from './window.ts';
 
 const usualItemLength = 32 * 1024;
@@ -25,7 +26,7 @@ function endOfString(text: string, start: number): number | undefined {
 type Scan = {readonly depth?: number; readonly stopsAtItems?: boolean};
 
 /** Where the brackets close, or with `stopsAtItems` where the outermost object's `items` open. */
-function scan(text: string, where: string, {depth = 0, stopsAtItems = false}: Scan): number | undefined {
+function scan(text: string, where: Place, {depth = 0, stopsAtItems = false}: Scan): number | undefined {
 	let key = 0;
 	for (token.lastIndex = 0; token.test(text);) {
 		const end = token.lastIndex;
@@ -42,28 +43,25 @@ function scan(text: string, where: string, {depth = 0, stopsAtItems = false}: Sc
 		}
 
 		if (depth > mostDepth) {
-			throw tooDeep({file: where});
+			throw tooDeep(where);
 		}
 	}
 
 	return undefined;
 }
 
-function parse(text: string, name: string, line: number): unknown {
+function parse(text: string, file: Sayable, line: number): unknown {
 	try {
 		return JSON.parse(text);
 	} catch (error) {
-		const [, reason = '', position = 0] = /^(.*?)(?: in JSON at position (\d+).*)?$/s.exec(messageOf(error)) ?? [];
-		const where = `${name}:${line + countLines(text.slice(0, Number(position)))}`;
-		throw new InputError(`${where}: ${plainLine(reason)}.`, 'This is not valid JSON.');
+		const [, reason = '', position = 0] =
+			/^(.*?)(?: in JSON at position (\d+).*)?$/s.exec((error as Error).message) ?? [];
+		const where = {file, line: line + countLines(text.slice(0, Number(position)))};
+		throw new ParseError(where, `${plainLine(reason)}.`, message('json-invalid'));
 	}
 }
 
-const cutShort = (window: TextWindow) =>
-	new InputError(
-		`${window.where}: the file ends before its brackets close.`,
-		'It was cut short, or a quote or a bracket is missing. Save it again.',
-	);
+const cutShort = ({where}: TextWindow) => new ParseError(where, message('json-cut-short'), message('save-json-again'));
 
 async function takeBalanced(window: TextWindow, options: Scan): Promise<string> {
 	const end = await window.find((text) => scan(text, window.where, options));
@@ -151,7 +149,7 @@ export async function* jsonPieces(window: TextWindow): AsyncGenerator<Piece> {
 
 			yield {type: 'document', value: parse(text, name, window.line - countLines(text)), where};
 		} else {
-			throw new InputError(`${where}: there is text after the JSON.`, 'Remove it.');
+			throw new ParseError(where, message('text-after-json'), message('remove-that-text'));
 		}
 	}
 }

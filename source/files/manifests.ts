@@ -1,18 +1,20 @@
 import type {ApiObject} from '../api/objects.ts';
 import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
-import {listed} from '../base/text.ts';
+import {isMessage, message, type Sayable} from '../base/message.ts';
 import {checkKind, checkObject, isStored, ManifestError} from './check.ts';
 import {visitObjects} from './objects.ts';
+import type {Place} from './parse-error.ts';
 import {nameOf} from './text.ts';
 
 /**
 A copy of an object of any kind, with the fields that bear on placement checked and in their proper types: `cpu: 0.5`
 and a label of `1` become text. Throws a `ManifestError`, which has the path to the field.
 */
-export function checkManifest(value: unknown, where: string): ApiObject {
+export function checkManifest(value: unknown, source: Place | Sayable): ApiObject {
+	const where = typeof source === 'string' || isMessage(source) ? {file: source} : source;
 	if (!isFields(value)) {
-		throw new ManifestError(where, 'this is not a Kubernetes object.', []);
+		throw new ManifestError(where, message('not-an-object'), []);
 	}
 
 	const checked = checkObject(structuredClone(value), checkKind(value, where), where, !isStored(value));
@@ -31,8 +33,11 @@ export async function readManifests(paths: readonly string[]): Promise<ApiObject
 	});
 	if (manifests.length === 0) {
 		throw new InputError(
-			`There is no Kubernetes object in ${listed(paths.map((path) => nameOf(path)))}.`,
-			'Check the path.',
+			message(
+				'files-without-objects',
+				paths.map((path) => nameOf(path)),
+			),
+			message('check-path'),
 		);
 	}
 

@@ -2,16 +2,18 @@ import {readdir, stat} from 'node:fs/promises';
 import path from 'node:path';
 import {InputError} from '../base/errors.ts';
 import {isFields, type Fields} from '../base/fields.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {compareText} from '../base/text.ts';
 import {hasFormat} from './formats.ts';
 import {jsonPieces} from './json-pieces.ts';
+import {ParseError, type Place} from './parse-error.ts';
 import {fileError} from './text.ts';
 import {TextWindow, type Piece} from './window.ts';
 
 export type Visitor = {
 	/** Not yet checked. */
-	object(value: Fields, where: string, isFromSnapshot: boolean): void;
-	snapshot?(header: Fields, where: string): void;
+	object(value: Fields, where: Place, isFromSnapshot: boolean): void;
+	snapshot?(header: Fields, where: Place): void;
 };
 
 async function filesIn(folder: string): Promise<string[]> {
@@ -43,21 +45,17 @@ async function contentsOf(given: string): Promise<string[] | undefined> {
 	}
 }
 
-const notAnObject = (where: string) =>
-	new InputError(
-		`${where}: this is not a Kubernetes object.`,
-		'Give manifests, a snapshot, or what kubectl get prints with -o json or -o yaml.',
-	);
+const notAnObject = (where: Place) => new ParseError(where, message('not-an-object'), message('give-objects'));
 
 /** Finds the objects in one file's pieces. */
 class Unpacker {
 	#head: Fields = {};
 	#isSnapshot = false;
 	/** Items with no kind of their own, as compact text, until their list has named it. */
-	#waiting: Array<{json: string; where: string}> = [];
+	#waiting: Array<{json: string; where: Place}> = [];
 
 	constructor(
-		readonly name: string,
+		readonly name: Sayable,
 		readonly visitor: Visitor,
 		/** A folder also holds files that are not about Kubernetes. */
 		readonly isInFolder: boolean,
@@ -75,14 +73,14 @@ class Unpacker {
 
 	#open(head: unknown): void {
 		if (hasFormat(head, 'recording', this.name)) {
-			throw new InputError(`${this.name} is a recording.`, `Play it with: kubedrill replay ${this.name}`);
+			throw new InputError(message('file-is-recording', this.name));
 		}
 
 		this.#isSnapshot = hasFormat(head, 'snapshot', this.name);
 		this.#head = isFields(head) ? head : {};
 	}
 
-	#item(value: unknown, where: string, isLastChance = false): void {
+	#item(value: unknown, where: Place, isLastChance = false): void {
 		const {kind: listKind, apiVersion} = this.#head;
 		const kind = typeof listKind === 'string' ? /^(.+)List$/.exec(listKind)?.[1] : undefined;
 		if (isFields(value) && Array.isArray(value.items)) {
@@ -98,17 +96,14 @@ class Unpacker {
 		}
 	}
 
-	#document(value: unknown, where: string): void {
+	#document(value: unknown, where: Place): void {
 		const document = Array.isArray(value) ? {kind: 'List', items: value} : value;
 		this.#open(document);
 		const {kind, apiVersion, items} = this.#head;
 		if (this.#isSnapshot || (typeof kind === 'string' && kind.endsWith('List'))) {
 			this.#list(items ?? [], where);
 		} else if (items !== undefined && kind === undefined && apiVersion !== undefined) {
-			throw new InputError(
-				`${where}: this list has no kind.`,
-				'kubectl prints that last, so the file was cut short. Save it again.',
-			);
+			throw new ParseError(where, message('list-without-kind'), message('list-cut-short'));
 		} else if (kind === 'Kustomization') {
 			// It names other files, which are read or not on their own account.
 		} else if (kind !== undefined || (apiVersion !== undefined && 'metadata' in this.#head)) {
@@ -121,9 +116,9 @@ class Unpacker {
 		this.#open({});
 	}
 
-	#list(items: unknown, where: string): void {
+	#list(items: unknown, where: Place): void {
 		if (!Array.isArray(items)) {
-			throw new InputError(`${where}: items should be a list.`, 'Start each item with a dash.');
+			throw new ParseError(where, message('items-not-a-list'), message('dash-each-item'));
 		}
 
 		for (const waiting of this.#waiting) {
@@ -131,7 +126,7 @@ class Unpacker {
 		}
 
 		for (const [index, item] of items.entries()) {
-			this.#item(item, `${where}, item ${index + 1}`, true);
+			this.#item(item, {...where, items: [...(where.items ?? []), index + 1]}, true);
 		}
 
 		if (this.#isSnapshot) {

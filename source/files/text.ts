@@ -3,6 +3,7 @@ import process from 'node:process';
 import {getSystemErrorMap} from 'node:util';
 import {getBOMEncoding, TextDecoder} from '@exodus/bytes/encoding-lite.js';
 import {InputError, messageOf} from '../base/errors.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
 
 export const megabyte = 2 ** 20;
@@ -11,12 +12,13 @@ export const megabyte = 2 ** 20;
 const pieceSize = 32 * 1024;
 
 /** A path as messages give it. */
-export const nameOf = (path: string): string => (path === '-' ? 'standard input' : plainLine(path));
+export const nameOf = (path: string): Sayable => (path === '-' ? message('standard-input') : plainLine(path));
 
 /** What the system said of a file, in words. */
 export function fileError(verb: 'read' | 'write', path: string, error: unknown): InputError {
-	const [, reason = messageOf(error)] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
-	return new InputError(`Cannot ${verb} ${nameOf(path)}: ${plainLine(reason)}.`, 'Check the path and its permissions.');
+	const [code = '', reason = messageOf(error)] =
+		getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+	return new InputError(message(`cannot-${verb}-file`, nameOf(path), reason, code), message('check-permissions'));
 }
 
 /** A file's text, or standard input's for `-`, piece by piece. Half a character at the very end is left out. */
@@ -33,7 +35,7 @@ export async function* streamText(path: string): AsyncGenerator<string> {
 		}
 	} catch (error) {
 		throw error instanceof TypeError && decoder
-			? new InputError(`${nameOf(path)} is not text in UTF-8 or UTF-16.`, 'Save it as UTF-8, or unpack it.')
+			? new InputError(message('file-not-text', nameOf(path)))
 			: fileError('read', path, error);
 	}
 }
@@ -44,10 +46,7 @@ export async function readText(path: string, mostMegabytes = 4): Promise<string>
 	for await (const piece of streamText(path)) {
 		text += piece;
 		if (text.length > mostMegabytes * megabyte) {
-			throw new InputError(
-				`${nameOf(path)} is over the limit of ${mostMegabytes} MB.`,
-				'Check that it is the right file.',
-			);
+			throw new InputError(message('file-too-large', nameOf(path), mostMegabytes), message('check-right-file'));
 		}
 	}
 

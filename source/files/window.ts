@@ -1,12 +1,13 @@
-import {InputError} from '../base/errors.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {mostObjectMegabytes} from './limits.ts';
+import {ParseError, type Place} from './parse-error.ts';
 import {megabyte, nameOf, streamText} from './text.ts';
 
 /**
 What a file is cut into. A list may be too large to hold, so it can come as its `head` (the fields before `items`), each
 `item`, and then the `document` with no items left in it.
 */
-export type Piece = {readonly type: 'head' | 'item' | 'document'; readonly value: unknown; readonly where: string};
+export type Piece = {readonly type: 'head' | 'item' | 'document'; readonly value: unknown; readonly where: Place};
 
 export function countLines(text: string): number {
 	let count = 0;
@@ -19,7 +20,7 @@ export function countLines(text: string): number {
 
 /** The part of a file that has been read but not yet taken. */
 export class TextWindow {
-	readonly name: string;
+	readonly name: Sayable;
 	text = '';
 	/** The line on which `text` starts. */
 	line = 1;
@@ -30,18 +31,15 @@ export class TextWindow {
 		this.#pieces = streamText(path);
 	}
 
-	get where(): string {
-		return `${this.name}:${this.line}`;
+	get where(): Place {
+		return {file: this.name, line: this.line};
 	}
 
 	/** Reads on, if there is more. It doubles the text, so that searching it again each time stays linear. */
 	async extend(): Promise<boolean> {
 		const {length} = this.text;
 		if (length >= mostObjectMegabytes * megabyte) {
-			throw new InputError(
-				`${this.where}: one object is over the limit of ${mostObjectMegabytes} MB.`,
-				'Only a list as kubectl prints it, with -o json or -o yaml, can be larger.',
-			);
+			throw new ParseError(this.where, message('object-too-large', mostObjectMegabytes), message('only-lists-larger'));
 		}
 
 		while (this.text.length <= Math.min(length * 2, mostObjectMegabytes * megabyte)) {

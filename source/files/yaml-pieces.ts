@@ -48,7 +48,8 @@ export async function* yamlPieces(window: TextWindow): AsyncGenerator<Piece> {
 		const {line} = window;
 		await window.find((text) => documentEnd.test(text) || isLongList(text) || undefined);
 		const text = window.text.slice(0, indexAfter(window.text, documentEnd));
-		const where = `${window.name}:${line + countLines(text.slice(0, Math.max(0, text.search(/^(?!---) *[^\s#]/m))))}`;
+		const preamble = text.slice(0, Math.max(0, text.search(/^(?!---) *[^\s#]/m)));
+		const where = {file: window.name, line: line + countLines(preamble)};
 		let head = '';
 		if (isLongList(text)) {
 			head = window.take(indexAfter(text, itemsStart) ?? 0);

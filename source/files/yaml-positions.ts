@@ -1,5 +1,4 @@
 import {Composer, isScalar, Lexer, LineCounter, Parser, visit, type CST, type Document} from 'yaml';
-import {messageOf} from '../base/errors.ts';
 import {message, type Sayable} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
 import {Expansion, mostDepth, tooDeep} from './limits.ts';
@@ -30,7 +29,7 @@ function valueOf(document: Document, place: Place): unknown {
 		// `Expansion` bounds aliases by what they stand for, place this library would count their uses.
 		return document.toJS({maxAliasCount: -1});
 	} catch (error) {
-		throw new ParseError(place, `${plainLine(messageOf(error))}.`, message('check-anchors'));
+		throw new ParseError(place, `${plainLine((error as Error).message)}.`, message('check-anchors'));
 	}
 }
 

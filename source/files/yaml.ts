@@ -1,5 +1,5 @@
 import {defineScalarTag, FAILSAFE_SCHEMA, loadAll, mergeTag, NOT_RESOLVED, nullCoreTag, YAMLException} from 'js-yaml';
-import {message} from '../base/message.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
 import {Expansion, mostDepth, tooDeep} from './limits.ts';
 import {ParseError} from './parse-error.ts';
@@ -32,7 +32,7 @@ const twoBodies = /^(metadata|items):[^]*?^\1:/m;
 export class YamlParser {
 	readonly #expansion = new Expansion();
 
-	constructor(readonly file: string) {}
+	constructor(readonly file: Sayable) {}
 
 	/** The documents of a text that starts on that line. */
 	parse(text: string, line: number): unknown[] {
@@ -66,5 +66,5 @@ export class YamlParser {
 }
 
 /** The documents of a small file that are not empty. `name` is the file's, for messages. */
-export const loadYaml = (text: string, name: string): unknown[] =>
+export const loadYaml = (text: string, name: Sayable): unknown[] =>
 	new YamlParser(name).parse(text, 1).filter((value) => value !== null);

@@ -1,4 +1,4 @@
-import {readTape} from './read-recording.ts';
+import {readRecording} from './read-recording.ts';
 import {ReplayCluster} from './replay.ts';
 
 export {record} from './record.ts';
@@ -6,4 +6,4 @@ export {remember, type Memory} from './remember.ts';
 export {ReplayCluster} from './replay.ts';
 export type {Recorder, Remark} from './recording.ts';
 
-export const openReplay = async (path: string): Promise<ReplayCluster> => new ReplayCluster(await readTape(path));
+export const openReplay = async (path: string): Promise<ReplayCluster> => new ReplayCluster(await readRecording(path));

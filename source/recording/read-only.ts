@@ -1,5 +1,6 @@
 import type {ApiObject} from '../api/objects.ts';
 import {ApiError, RefusalError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {keyOf, type Reference} from '../api/kinds.ts';
 import {toApiObject} from '../api/read/index.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -7,7 +8,7 @@ import type {ClusterEvent, Right} from '../cluster/cluster.ts';
 import {ObservedCluster} from '../cluster/observers.ts';
 
 async function refuse(): Promise<never> {
-	throw new RefusalError('A replay cannot be changed.');
+	throw new RefusalError(message('replay-read-only'));
 }
 
 /** The part of `Cluster` that would need a server. */
@@ -27,7 +28,7 @@ export abstract class ReadOnlyCluster extends ObservedCluster {
 	async fetch(reference: Reference): Promise<ApiObject> {
 		const record = this.state.find(reference);
 		if (!record) {
-			throw new ApiError(404, `There is no ${reference.kind} ${keyOf(reference)} at this point of the replay.`);
+			throw new ApiError(404, message('not-in-replay', reference.kind, keyOf(reference)));
 		}
 
 		return toApiObject(record);

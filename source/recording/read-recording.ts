@@ -1,38 +1,35 @@
 import path from 'node:path';
 import {InputError} from '../base/errors.ts';
-import {type Fields} from '../base/fields.ts';
-import {kindNames, type Kind} from '../api/kinds.ts';
+import type {Fields} from '../base/fields.ts';
+import {message} from '../base/message.ts';
+import {knownKind} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
 import type {AnyRecord} from '../api/records.ts';
 import {ClusterState} from '../state/state.ts';
 import {checkKind, checkObject} from '../files/check.ts';
 import {hasFormat} from '../files/formats.ts';
 import {checkStored, readCapture} from '../files/header.ts';
-import {between, boolean, count, each, fields, oneOf, text, type Rule} from '../files/rules.ts';
+import {each, fieldOf, required} from '../api/fields/declare.ts';
+import {between, boolean, count, text, type Rule} from '../api/fields/rules.ts';
+import {ParseError, type Place} from '../files/parse-error.ts';
+import {nameOf} from '../files/text.ts';
 import {TextWindow} from '../files/window.ts';
-import {replace, type Entry, type Remark, type Recording} from './recording.ts';
-
-type Line = {
-	readonly at?: number;
-	readonly put?: Fields;
-	readonly remove?: {readonly kind: Kind; readonly key: string};
-	readonly note?: Remark;
-	readonly link?: {readonly stale?: string};
-	readonly end?: boolean;
-};
+import {replace, type Entry, type Recording} from './recording.ts';
 
 const latestTime = 8.64e15;
-const instant: Rule = (value, isWritten) =>
+const instant: Rule<number> = (value, isWritten) =>
 	between(0, latestTime)(typeof value === 'number' ? Math.round(value) : value, isWritten);
 
-const lineRule = fields({
+const lineField = fieldOf({
 	at: instant,
-	put: fields({}),
-	remove: fields({kind: oneOf(...kindNames), key: text}, 'kind', 'key'),
-	note: fields(each(text, 'verb', 'subject', 'detail'), 'verb', 'subject'),
-	link: fields({stale: text}),
+	put: {},
+	remove: each(required(text), 'kind', 'key'),
+	note: {verb: required(text), ...each(text, 'subject', 'detail')},
+	link: {stale: text},
 	end: boolean,
 });
+
+type Line = typeof lineField.type;
 
 function parseOrUndefined(json: string): unknown {
 	try {
@@ -43,7 +40,7 @@ function parseOrUndefined(json: string): unknown {
 }
 
 /** A line that does not parse is undefined. A crash can tear the last one, which is left out. */
-async function* linesOf(window: TextWindow): AsyncGenerator<{value: unknown; where: string}> {
+async function* linesOf(window: TextWindow): AsyncGenerator<{value: unknown; where: Place}> {
 	while (await window.find((text) => text[0])) {
 		const {where} = window;
 		const end = await window.find((text) => text.indexOf('\n') + 1 || undefined);
@@ -55,14 +52,14 @@ async function* linesOf(window: TextWindow): AsyncGenerator<{value: unknown; whe
 	}
 }
 
-function recordOf(value: Fields, where: string): AnyRecord | undefined {
+function recordOf(value: Fields, where: Place): AnyRecord | undefined {
 	const kind = checkKind(value, where);
 	return kind && readAs(kind, checkObject(value, kind, where, false));
 }
 
-function entryOf({put, remove, note, link}: Line, at: number, where: string, state: ClusterState): Entry | undefined {
+function entryOf({put, remove, note, link}: Line, at: number, where: Place, state: ClusterState): Entry | undefined {
 	if (note) {
-		return {...note, type: 'note', at};
+		return {...note, subject: note.subject ?? '', type: 'note', at};
 	}
 
 	if (link) {
@@ -71,38 +68,35 @@ function entryOf({put, remove, note, link}: Line, at: number, where: string, sta
 
 	const after = put && recordOf(put, where);
 	const target = after ?? remove;
-	const before = target && state.get(target.kind, target.key);
+	// A later kubedrill may have recorded kinds that this one does not know.
+	const kind = target && knownKind(target);
+	const before = kind && state.get(kind, target.key);
 	replace(state, before, after);
 	return (before ?? after) ? {type: 'change', at, before, after} : undefined;
 }
 
-async function readLines(window: TextWindow): Promise<Recording> {
+async function readLines(window: TextWindow, file: string): Promise<Recording> {
 	const lines = linesOf(window);
 	const first = await lines.next();
 	const header = first.done ? undefined : first.value.value;
 	if (!hasFormat(header, 'recording', window.name)) {
-		throw new InputError(
-			`${window.name} is not a recording.`,
-			'Make one with --record FILE. Open a snapshot with --from.',
-		);
+		throw new InputError(message('not-a-recording', window.name), message('make-a-recording'));
 	}
 
 	const state = new ClusterState();
-	const {capturedAt, cluster} = readCapture(header, `${window.name}:1`, state);
-	let {objects} = checkStored<{objects: number}>(fields({objects: count}, 'objects'), header, `${window.name}:1`);
+	const top = {file: window.name, line: 1};
+	const {capturedAt, cluster} = readCapture(header, top, state);
+	let {objects} = checkStored(fieldOf({objects: required(count)}), header, top);
 	let latest: ClusterState | undefined;
 	let end = Date.parse(capturedAt);
 	let isComplete = false;
 	const entries: Entry[] = [];
 	for await (const {value, where} of lines) {
 		if (value === undefined) {
-			throw new InputError(
-				`${where}: this line is not valid JSON.`,
-				'The lines before it can be played: cut the file there.',
-			);
+			throw new ParseError(where, message('line-not-json'), message('cut-file-there'));
 		}
 
-		const line = checkStored<Line>(lineRule, value, where);
+		const line = checkStored(lineField, value, where);
 		if (objects > 0) {
 			entryOf(line, end, where, state);
 			objects--;
@@ -119,24 +113,21 @@ async function readLines(window: TextWindow): Promise<Recording> {
 	}
 
 	if (objects > 0) {
-		throw new InputError(
-			`${window.name} ends before the whole cluster was written.`,
-			'There is nothing to play: record again.',
-		);
+		throw new InputError(message('recording-cut-short', window.name), message('record-again'));
 	}
 
 	const identity = {
-		name: path.basename(window.name),
-		origin: `${cluster.name} (${cluster.mode})`,
-		version: cluster.version,
+		name: nameOf(path.basename(file)),
+		origin: message('recorded-on', cluster.name, cluster.mode),
+		version: cluster.version ?? '',
 	};
 	return {identity, state, start: Date.parse(capturedAt), end, entries, isComplete};
 }
 
-export async function readTape(file: string): Promise<Recording> {
+export async function readRecording(file: string): Promise<Recording> {
 	const window = new TextWindow(file);
 	try {
-		return await readLines(window);
+		return await readLines(window, file);
 	} finally {
 		await window.close();
 	}

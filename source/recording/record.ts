@@ -1,32 +1,33 @@
 import {appendFileSync, closeSync, openSync, rmSync} from 'node:fs';
 import {InputError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {toApiObject} from '../api/read/index.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {formatHeader} from '../files/formats.ts';
-import {captureOf} from '../files/header.ts';
+import {captureOf, storedJson, type InEnglish} from '../files/header.ts';
 import {inChunks, recordsOf} from '../files/snapshot.ts';
 import {fileError, nameOf} from '../files/text.ts';
 import {follow, type Entry, type Recorder} from './recording.ts';
 
 const line = (value: unknown) => `${JSON.stringify(value)}\n`;
 
-function lineOf(entry: Entry): string {
+function lineOf(entry: Entry, inEnglish: InEnglish): string {
 	const {at} = entry;
-	if (entry.type === 'note') {
-		return line({at, note: {verb: entry.verb, subject: entry.subject, detail: entry.detail}});
+	if (entry.type === 'change') {
+		const {before, after} = entry;
+		return line(after ? {at, put: toApiObject(after)} : {at, remove: {kind: before?.kind, key: before?.key}});
 	}
 
-	if (entry.type === 'link') {
-		return line({at, link: {stale: entry.reason}});
-	}
-
-	const {before, after} = entry;
-	return line(after ? {at, put: toApiObject(after)} : {at, remove: {kind: before?.kind, key: before?.key}});
+	const said =
+		entry.type === 'link'
+			? {link: {stale: entry.reason}}
+			: {note: {verb: entry.verb, subject: entry.subject, detail: entry.detail}};
+	return `${storedJson({at, ...said}, inEnglish)}\n`;
 }
 
-function* opening(cluster: Cluster): Generator<string> {
+function* opening(cluster: Cluster, inEnglish: InEnglish): Generator<string> {
 	const records = recordsOf(cluster.state);
-	yield line({...formatHeader('recording'), ...captureOf(cluster), objects: records.length});
+	yield `${storedJson({...formatHeader('recording'), ...captureOf(cluster), objects: records.length}, inEnglish)}\n`;
 	for (const record of records) {
 		yield line({put: toApiObject(record)});
 	}
@@ -37,7 +38,7 @@ function create(path: string): number {
 		return openSync(path, 'ax');
 	} catch (error) {
 		throw (error as NodeJS.ErrnoException).code === 'EEXIST'
-			? new InputError(`${nameOf(path)} already exists.`, 'Record under another name, or remove it first.')
+			? new InputError(message('recording-exists', nameOf(path)), message('record-elsewhere'))
 			: fileError('write', path, error);
 	}
 }
@@ -47,7 +48,7 @@ Records a cluster, from when it is loaded, into a new file. Each line is written
 
 A full disk must not break off a drill halfway: the recording ends there, and `stop` throws.
 */
-export function record(cluster: Cluster, path: string): Recorder {
+export function record(cluster: Cluster, path: string, inEnglish: InEnglish = String): Recorder {
 	const file = create(path);
 	let failure: InputError | undefined;
 	let stage: 'waiting' | 'recording' | 'stopped' = 'waiting';
@@ -65,12 +66,12 @@ export function record(cluster: Cluster, path: string): Recorder {
 		cluster,
 		() => {
 			stage = 'recording';
-			for (const chunk of inChunks(opening(cluster))) {
+			for (const chunk of inChunks(opening(cluster, inEnglish))) {
 				write(chunk);
 			}
 		},
 		(entry) => {
-			write(lineOf(entry));
+			write(lineOf(entry, inEnglish));
 		},
 	);
 

@@ -1,4 +1,5 @@
 import type {Change} from '../api/records.ts';
+import {messageKey, type Sayable} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Note} from '../state/timeline.ts';
 import type {Cluster, Identity, Link} from '../cluster/cluster.ts';
@@ -10,7 +11,7 @@ export type Entry =
 	| (Change & {readonly type: 'change'})
 	| Note
 	/** The recorder lost touch with the cluster, for this reason; or, with none, caught up again. */
-	| {readonly type: 'link'; readonly at: number; readonly reason: string | undefined};
+	| {readonly type: 'link'; readonly at: number; readonly reason: Sayable | undefined};
 
 /** A stretch of a cluster's life. */
 export type Recording = {
@@ -45,7 +46,7 @@ const reasonOf = (link: Link) => (link.status === 'stale' ? link.reason : undefi
 /** Calls `begin` as soon as the cluster is loaded, then `add` with everything that happens. */
 export function follow(cluster: Cluster, begin: () => void, add: (entry: Entry) => void): Recorder {
 	let hasBegun = false;
-	let reason: string | undefined;
+	let reason: Sayable | undefined;
 	const early: Remark[] = [];
 	const note = (remark: Remark) => {
 		if (hasBegun) {
@@ -64,7 +65,7 @@ export function follow(cluster: Cluster, begin: () => void, add: (entry: Entry) 
 			}
 		}
 
-		if (hasBegun && reason !== reasonOf(cluster.link)) {
+		if (hasBegun && messageKey(reason ?? '') !== messageKey(reasonOf(cluster.link) ?? '')) {
 			reason = reasonOf(cluster.link);
 			add({type: 'link', at: cluster.now(), reason});
 		}

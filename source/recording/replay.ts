@@ -31,17 +31,17 @@ export class ReplayCluster extends ReadOnlyCluster implements Cluster {
 	#timer: NodeJS.Timeout | undefined;
 	#rewound: {position: number; timeline: Timeline} | undefined;
 
-	constructor(tape: Recording) {
+	constructor(recording: Recording) {
 		super();
-		this.identity = {...tape.identity, mode: 'replay', namespace: 'default', isReadonly: true};
-		this.state = tape.state.fork();
+		this.identity = {...recording.identity, mode: 'replay', namespace: 'default', isReadonly: true};
+		this.state = recording.state.fork();
 		// The state before the first change needs a moment of its own.
-		this.start = Math.min(tape.start, (tape.entries[0]?.at ?? Infinity) - 1);
-		this.end = tape.end;
-		this.isComplete = tape.isComplete;
-		this.wholeTimeline = timelineOf(tape);
-		this.#entries = tape.entries;
-		this.#links = tape.entries.filter((entry) => entry.type === 'link');
+		this.start = Math.min(recording.start, (recording.entries[0]?.at ?? Infinity) - 1);
+		this.end = recording.end;
+		this.isComplete = recording.isComplete;
+		this.wholeTimeline = timelineOf(recording);
+		this.#entries = recording.entries;
+		this.#links = recording.entries.filter((entry) => entry.type === 'link');
 		this.#time = this.start;
 	}
 

@@ -4,10 +4,10 @@ import {Timeline, type Move} from '../state/timeline.ts';
 import {desiredOf} from '../state/workloads.ts';
 import {replace, type Recording} from './recording.ts';
 
-export function timelineOf(tape: Recording): Timeline {
+export function timelineOf(recording: Recording): Timeline {
 	const timeline = new Timeline();
-	const state = tape.state.fork();
-	for (const entry of tape.entries) {
+	const state = recording.state.fork();
+	for (const entry of recording.entries) {
 		if (entry.type === 'change') {
 			replace(state, entry.before, entry.after);
 			timeline.apply(entry, state);

@@ -3,13 +3,14 @@ import path from 'node:path';
 import test from 'ava';
 import {stringify} from 'yaml';
 import {dumpCommand, readClusterFiles} from '../../source/files/cluster-files.ts';
-import {InputError} from '../../source/base/errors.ts';
 import {readObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
+import {adviceOf, say} from '../../source/words/say.ts';
 import {temporaryFolder} from '../support/environment.js';
 import {contentsOf, saved} from '../support/files.js';
 import {largeCluster} from '../support/large-cluster.js';
 import {budget, deployment, node} from '../support/manifests.js';
+import {checkRefusal} from './refusal.js';
 
 const read = (content, name) => readClusterFiles([saved(content, name)]);
 const json = (value, indent = 4) => JSON.stringify(value, undefined, indent);
@@ -92,7 +93,7 @@ test('the clock starts at the newest timestamp that is not a deadline', async (t
 	const {capturedAt, version, basis} = await read(json(old), 'dump.json');
 	t.is(capturedAt, Date.parse('2024-06-01T00:00:00Z'));
 	t.is(version, 'v1.34.0');
-	t.is(basis, '1 node, 0 pods and 0 budgets in dump.json');
+	t.is(say(basis), '1 node, 0 pods and 0 budgets in dump.json');
 });
 
 test('a folder is read in order, without what is not about Kubernetes', async (t) => {
@@ -110,7 +111,7 @@ test('a folder is read in order, without what is not about Kubernetes', async (t
 		manifests.map(({kind}) => kind),
 		['Deployment', 'PodDisruptionBudget', 'Node'],
 	);
-	t.is(basis, '1 node, 0 pods, 1 workload to start and 1 budget in deploy');
+	t.is(say(basis), '1 node, 0 pods, 1 workload to start and 1 budget in deploy');
 });
 
 test('of two objects with one name the later counts', async (t) => {
@@ -125,8 +126,8 @@ test('of two objects with one name the later counts', async (t) => {
 });
 
 test('a file without nodes gets the command that makes a good one', async (t) => {
-	const {hint} = await t.throwsAsync(read(yaml(deployment('web'))), {message: 'There are no nodes in file.yaml.'});
-	t.true(hint.includes(dumpCommand));
+	const error = await t.throwsAsync(read(yaml(deployment('web'))), {code: 'files-without-nodes'});
+	t.true(adviceOf(error).includes(dumpCommand));
 	t.regex(dumpCommand, /^kubectl get nodes,pods,.*poddisruptionbudgets.* -A -o json/);
 });
 
@@ -139,13 +140,13 @@ const bomb = Array.from({length: 12}, (_, level) => `a${level + 1}: &a${level + 
 const long = [...largeCluster({nodes: 6, pods: 500})];
 
 const refusals = [
-	['an empty file', '', /no nodes/],
+	['an empty file', '', 'files-without-nodes'],
 	['the table that kubectl prints', 'NAME STATUS\nnode-a Ready\n', /file.yaml:1: this is not a Kubernetes object/],
-	['a binary file', Buffer.from([0x1f, 0x8b, 8, 0, 0, 0]), /not text in UTF-8/],
-	['Latin-1', Buffer.from(yaml(node('a', {annotations: {a: 'équipe'}})), 'latin1'), /not text in UTF-8/],
-	['JSON cut short', json(list([node('a'), node('b')])).slice(0, -200), /ends before its brackets close/],
-	['YAML cut short', yaml({apiVersion: 'v1', items: [node('a')]}), /this list has no kind/],
-	['a long YAML list cut short', yaml({apiVersion: 'v1', items: long}), /this list has no kind/],
+	['a binary file', Buffer.from([0x1f, 0x8b, 8, 0, 0, 0]), 'file-not-text'],
+	['Latin-1', Buffer.from(yaml(node('a', {annotations: {a: 'équipe'}})), 'latin1'), 'file-not-text'],
+	['JSON cut short', json(list([node('a'), node('b')])).slice(0, -200), 'json-cut-short'],
+	['YAML cut short', yaml({apiVersion: 'v1', items: [node('a')]}), 'list-without-kind'],
+	['a long YAML list cut short', yaml({apiVersion: 'v1', items: long}), 'list-without-kind'],
 	['a trailing comma', '{\n"items": [\n{\n"kind": "Node",\n}]}', /file.yaml:5: /],
 	['a tab', '# First\n---\nmetadata:\n\tname: a\n', /file.yaml:4:1: tab/],
 	['two objects with no line between', yaml(node('a')) + yaml(node('b')), /duplicated mapping key/],
@@ -161,27 +162,27 @@ const refusals = [
 		json(list([{...stored(node('a')), spec: {taints: {}}}])),
 		/:4: Node a: spec.taints should be a list, but is a map/,
 	],
-	['an alias bomb', `a0: &a0 x\n${bomb.join('\n')}`, /aliases expand to more than the limit of 16 MB/],
-	['an alias inside itself', 'a: &a [*a]', /more than 100 levels/],
-	['deep YAML', '['.repeat(100_000), /more than 100 levels/],
-	['deep JSON', '{"a":'.repeat(100_000), /more than 100 levels/],
-	['an endless object', `{"a": "${'x'.repeat(2 ** 26)}`, /over the limit of 32 MB/],
+	['an alias bomb', `a0: &a0 x\n${bomb.join('\n')}`, 'aliases-too-large'],
+	['an alias inside itself', 'a: &a [*a]', 'too-deep'],
+	['deep YAML', '['.repeat(100_000), 'too-deep'],
+	['deep JSON', '{"a":'.repeat(100_000), 'too-deep'],
+	['an endless object', `{"a": "${'x'.repeat(2 ** 26)}`, 'object-too-large'],
 	[
 		'a newer snapshot',
 		'{"format": "kubedrill-snapshot", "version": 2, "items": [7]}',
 		/format 2, and this kubedrill reads up to format 1/,
 	],
-	['a recording', '{"format": "kubedrill-recording", "version": 1}\n', /is a recording/],
+	['a recording', '{"format": "kubedrill-recording", "version": 1}\n', 'file-is-recording'],
 ];
 
-for (const [name, content, message] of refusals) {
+for (const [name, content, expected] of refusals) {
 	test(`${name} is refused`, async (t) => {
-		await t.throwsAsync(read(content), {instanceOf: InputError, message});
+		checkRefusal(t, await t.throwsAsync(read(content)), expected);
 	});
 }
 
 test('a missing file is named', async (t) => {
-	await t.throwsAsync(readClusterFiles(['nowhere.json']), {
-		message: 'Cannot read nowhere.json: no such file or directory.',
-	});
+	const {text} = await t.throwsAsync(readClusterFiles(['nowhere.json']));
+	t.is(say(text, 'en'), 'Cannot read nowhere.json: no such file or directory.');
+	t.is(say(text, 'fr'), 'Impossible de lire nowhere.json : fichier ou dossier introuvable.');
 });

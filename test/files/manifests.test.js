@@ -7,9 +7,11 @@ import {parseYaml} from '../../source/files/yaml-positions.ts';
 import {InputError} from '../../source/base/errors.ts';
 import {readObject, toApiObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
+import {say} from '../../source/words/say.ts';
 import {saved} from '../support/files.js';
 import {largeCluster} from '../support/large-cluster.js';
 import {budget, deployment, node, pod} from '../support/manifests.js';
+import {checkRefusal} from './refusal.js';
 
 const written = `
 apiVersion: v1
@@ -70,14 +72,18 @@ test('a document read with its positions means the same', (t) => {
 
 const bomb = Array.from({length: 12}, (_, level) => `a${level + 1}: &a${level + 1} [${`*a${level},`.repeat(9)}]`);
 
-for (const [name, text, message] of [
+for (const [name, text, expected] of [
 	['a repeated key', 'a: 1\na: 2', /^file:2:1: /],
 	['an unknown alias', 'a: *b', /^file:1:1: Unresolved alias/],
-	['an alias bomb', `a0: &a0 x\n${bomb.join('\n')}`, /aliases expand/],
-	['deep nesting', `${'['.repeat(50_000)}${']'.repeat(50_000)}`, /more than 100 levels/],
+	['an alias bomb', `a0: &a0 x\n${bomb.join('\n')}`, 'aliases-too-large'],
+	['deep nesting', `${'['.repeat(50_000)}${']'.repeat(50_000)}`, 'too-deep'],
 ]) {
 	test(`${name} is refused in a document with positions`, (t) => {
-		t.throws(() => parseYaml(text, 'file'), {instanceOf: InputError, message});
+		checkRefusal(
+			t,
+			t.throws(() => parseYaml(text, 'file')),
+			expected,
+		);
 	});
 }
 
@@ -101,7 +107,7 @@ test('a parse error has its place as fields', (t) => {
 });
 
 test('text past the limit is refused', async (t) => {
-	await t.throwsAsync(readText(saved('#'.repeat(5 * 2 ** 20))), {message: /over the limit of 4 MB/});
+	await t.throwsAsync(readText(saved('#'.repeat(5 * 2 ** 20))), {code: 'file-too-large'});
 });
 
 const mistakes = [
@@ -150,7 +156,8 @@ const mistakes = [
 
 for (const [object, problem] of mistakes) {
 	test(`it says: ${problem}`, (t) => {
-		t.throws(() => checkManifest(object, 'file:1'), {instanceOf: InputError, message: `file:1: ${problem}`});
+		const {text} = t.throws(() => checkManifest(object, {file: 'file', line: 1}), {instanceOf: InputError});
+		t.is(say(text), `file:1: ${problem}`);
 	});
 }
 

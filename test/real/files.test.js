@@ -3,6 +3,7 @@ import path from 'node:path';
 import {dumpCommand, readClusterFiles} from '../../source/files/cluster-files.ts';
 import {connect} from '../../source/live/index.ts';
 import {openReplay, record} from '../../source/recording/index.ts';
+import {say} from '../../source/words/say.ts';
 import {kubedrill} from '../support/cli.js';
 import {temporaryFolder} from '../support/environment.js';
 import {contentsOf, saved} from '../support/files.js';
@@ -46,7 +47,7 @@ realTest('the suggested dump, in JSON and YAML, and a snapshot hold the same pod
 	t.like(await kubedrill(['snapshot', file], {env: cluster.env}), {code: 0});
 	t.false(readFileSync(file, 'utf8').includes(secret));
 	const snapshot = await readClusterFiles([file]);
-	t.is(snapshot.basis, '3 nodes, 4 pods and 1 budget in snapshot.json');
+	t.is(say(snapshot.basis), '3 nodes, 4 pods and 1 budget in snapshot.json');
 	// A long YAML list is read in another way than a short one.
 	for (const [format, padding = ''] of [['json'], ['yaml'], ['yaml', '# Padding\n'.repeat(300_000)]]) {
 		const dump = await cluster.kubectl(...dumpCommand.split(' ').slice(1, -3), format);

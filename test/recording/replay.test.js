@@ -6,6 +6,9 @@ import {openReplay, record, remember} from '../../source/recording/index.ts';
 import {simulateFile} from '../../source/simulator/from-objects.ts';
 import {InputError, RefusalError} from '../../source/base/errors.ts';
 import {Timeline} from '../../source/state/timeline.ts';
+import {message} from '../../source/base/message.ts';
+import {say} from '../../source/words/say.ts';
+import {checkRefusal} from '../files/refusal.js';
 import {temporaryFolder} from '../support/environment.js';
 import {contentsOf, fixture, saved} from '../support/files.js';
 import {deployment, node} from '../support/manifests.js';
@@ -115,22 +118,45 @@ test('cut anywhere after the first listing, it plays up to its last whole line',
 	}
 });
 
-for (const [name, content, message] of [
-	['a newer version', text.replace('"version":1', '"version":2'), /format 2/],
-	['a file cut within the first listing', text.slice(0, text.indexOf('"kind":"Pod"')), /before the whole cluster/],
+for (const [name, content, expected] of [
+	['a newer version', text.replace('"version":1', '"version":2'), 'format-too-new'],
+	['a file cut within the first listing', text.slice(0, text.indexOf('"kind":"Pod"')), 'recording-cut-short'],
 	['a damaged line in the middle', text.replace('{"at"', '{at'), /:\d+: this line is not valid JSON/],
 	['a wrong type', text.replace(/"at":\d+/, '"at":[]'), /:\d+: at should be a whole number/],
-	['a snapshot', readFileSync(fixture('snapshot-v1.json')), /is not a recording/],
-	['an empty file', '', /is not a recording/],
+	['a snapshot', readFileSync(fixture('snapshot-v1.json')), 'not-a-recording'],
+	['an empty file', '', 'not-a-recording'],
 ]) {
 	test(`${name} is refused`, async (t) => {
-		await t.throwsAsync(openReplay(saved(content)), {instanceOf: InputError, message});
+		checkRefusal(t, await t.throwsAsync(openReplay(saved(content))), expected);
 	});
 }
+
+test('a recording from before headers listed their kinds has no gaps', async (t) => {
+	const {state} = await openReplay(fixture('recording-v1.jsonl'));
+	t.deepEqual([...state.gaps], []);
+});
+
+test('changes to a kind that only a later version knows are passed over', async (t) => {
+	const put = {apiVersion: 'example.com/v1', kind: 'Future', metadata: {name: 'a'}};
+	const lines = [{put}, {remove: {kind: 'Future', key: 'a'}}].map((line) => `${JSON.stringify(line)}\n`);
+	const replay = await openReplay(saved(text.replace('{"at"', `${lines.join('')}{"at"`)));
+	t.true(replay.isComplete);
+});
+
+test('a message is stored as its English text', async (t) => {
+	const file = path.join(temporaryFolder(), 'drill.jsonl');
+	const recorder = record(await openReplay(fixture('recording-v1.jsonl')), file, (text) =>
+		say(text, 'en').toUpperCase(),
+	);
+	recorder.note({verb: 'step', subject: message('standard-input')});
+	recorder.stop();
+	const {wholeTimeline} = await openReplay(file);
+	t.like(wholeTimeline.entries, [{subject: 'STANDARD INPUT'}]);
+});
 
 test('an existing file is left as it is', async (t) => {
 	const file = saved('precious');
 	const cluster = await openReplay(fixture('recording-v1.jsonl'));
-	t.throws(() => record(cluster, file), {instanceOf: InputError, message: /already exists/});
+	t.throws(() => record(cluster, file), {instanceOf: InputError, code: 'recording-exists'});
 	t.is(readFileSync(file, 'utf8'), 'precious');
 });

@@ -1,36 +1,14 @@
 import type {ApiMetadata, Labels, Owner} from '../objects.ts';
 import {keyOf, kinds, type Kind} from '../kinds.ts';
 import {intern, inOrder} from '../../base/intern.ts';
-import {mirrorAnnotation} from '../pods.ts';
 import type {Meta} from '../records.ts';
+import {noLabels, readAnnotations} from './annotations.ts';
 import {ifSet} from './prune.ts';
 
-/** Annotations by which a pod asks autoscalers and operators to leave it where it is, with the value that says so. */
-export const doNotEvictAnnotations: Labels = {
-	'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false',
-	'karpenter.sh/do-not-disrupt': 'true',
-	'karpenter.sh/do-not-evict': 'true',
-};
+export {doNotEvictAnnotations} from './annotations.ts';
 
-const keptAnnotations = new Set([
-	mirrorAnnotation,
-	...Object.keys(doNotEvictAnnotations),
-	'controller.kubernetes.io/pod-deletion-cost',
-	'deployment.kubernetes.io/revision',
-	'scheduler.alpha.kubernetes.io/node-selector',
-]);
-
-const noLabels: Labels = intern({});
 const internLabels = inOrder(intern<Labels>);
 const internOwner = inOrder(intern<Owner>);
-
-/** Others' annotations can hold whole manifests, secrets included, so only the ones that kubedrill reads are kept. */
-export function readAnnotations(annotations: Labels | undefined): Labels {
-	const kept = Object.entries(annotations ?? noLabels).filter(
-		([key]) => keptAnnotations.has(key) || key.includes('kubedrill.dev/'),
-	);
-	return kept.length > 0 ? intern(Object.fromEntries(kept)) : noLabels;
-}
 
 export const readTime = (text: string | undefined): number | undefined => (text ? Date.parse(text) : undefined);
 

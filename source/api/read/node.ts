@@ -1,22 +1,17 @@
-import type {ApiObject, Condition, Quantities, Taint} from '../objects.ts';
+import type {ApiObject} from '../objects.ts';
 import {copyNode} from '../copy.ts';
+import {fieldOf} from '../fields/declare.ts';
+import {kinds} from '../kinds.ts';
 import {intern} from '../../base/intern.ts';
 import {formatResources, parseResources} from '../quantity.ts';
-import type {Node} from '../records.ts';
+import type {FieldsOf, Node} from '../records.ts';
 import {readMeta} from './meta.ts';
-import {keep, prune} from './prune.ts';
+import {prune} from './prune.ts';
 
-type RawSpec = {unschedulable?: boolean; taints?: readonly Taint[]};
+type RawSpec = NonNullable<FieldsOf<'Node'>['spec']>;
+type RawStatus = NonNullable<FieldsOf<'Node'>['status']>;
 
-type RawStatus = {
-	capacity?: Quantities;
-	allocatable?: Quantities;
-	conditions?: Condition[];
-	nodeInfo?: {kubeletVersion?: string; bootID?: string};
-	images?: Array<{names?: string[]; sizeBytes?: number}>;
-};
-
-const specShape = {unschedulable: true, taints: keep('key', 'value', 'effect', 'timeAdded')} as const;
+const specShape = fieldOf(kinds.Node.fields.spec).shape;
 
 export function readNode(object: ApiObject): Node {
 	const {unschedulable = false, taints = []} = prune<RawSpec>(object.spec, specShape);

@@ -1,55 +1,12 @@
-import type {Container, PodSpec, Port, ResourceNeeds, Volume} from '../objects.ts';
+import type {Container, PodSpec, Port, ResourceNeeds} from '../objects.ts';
 import {convertOnce, inOrder, intern} from '../../base/intern.ts';
-import {keep, prune, type Shape} from './prune.ts';
-import {affinityShape, canonicalQuantities, selectorShape, sortedLabels} from './shapes.ts';
+import {fieldOf, unread} from '../fields/declare.ts';
+import {podSpec} from '../fields/pod-spec.ts';
+import {prune} from './prune.ts';
+import {canonicalQuantities} from './shapes.ts';
 
-const volumeSources = {
-	persistentVolumeClaim: keep('claimName'),
-	emptyDir: keep('medium'),
-	ephemeral: {},
-	hostPath: {},
-	gcePersistentDisk: keep('pdName', 'readOnly'),
-	awsElasticBlockStore: keep('volumeID'),
-	iscsi: keep('iqn', 'readOnly'),
-	rbd: keep('image', 'pool', 'readOnly'),
-};
-const volumeShape = {name: true, ...volumeSources} as const;
-
-// Each pod has a token volume of its own name, which would keep replicas from sharing a spec.
-function placementVolumes(volumes: readonly Volume[]) {
-	const kept = volumes.filter((volume) => Object.keys(volume).some((source) => source in volumeSources));
-	return kept.length > 0 ? kept.map((volume) => prune<Volume>(volume, volumeShape)) : undefined;
-}
-
-type RawPort = Port & {readonly containerPort?: number};
-
-const needs = keep('requests', 'limits');
-const container = {
-	...keep('name', 'image', 'restartPolicy'),
-	resources: needs,
-	ports: keep('containerPort', 'hostPort', 'hostIP', 'protocol'),
-};
-
-const podSpecShape = {
-	containers: container,
-	initContainers: container,
-	resources: needs,
-	nodeSelector: sortedLabels,
-	affinity: affinityShape,
-	topologySpreadConstraints: {
-		...keep('maxSkew', 'topologyKey', 'whenUnsatisfiable', 'minDomains'),
-		...keep('nodeAffinityPolicy', 'nodeTaintsPolicy', 'matchLabelKeys'),
-		labelSelector: selectorShape,
-	},
-	tolerations: keep('key', 'operator', 'value', 'effect', 'tolerationSeconds'),
-	volumes: placementVolumes,
-	schedulingGates: keep('name'),
-	resourceClaims: keep('name'),
-	...keep('overhead', 'runtimeClassName', 'hostNetwork', 'priority', 'priorityClassName', 'preemptionPolicy'),
-	...keep('schedulerName', 'restartPolicy', 'terminationGracePeriodSeconds'),
-} satisfies Shape;
-
-const templateSpecShape = {...podSpecShape, nodeName: true} as const;
+const templateSpecShape = fieldOf(podSpec).shape;
+const podSpecShape = fieldOf({...podSpec, nodeName: unread(podSpec.nodeName)}).shape;
 const canonicalNeeds = {requests: canonicalQuantities, limits: canonicalQuantities};
 
 function readNeeds(needs: ResourceNeeds | undefined) {
@@ -62,7 +19,7 @@ function readContainer(
 	isHostNetwork = false,
 ): Container {
 	const hostPorts = ports
-		.map(({containerPort, hostPort = 0, protocol = 'TCP', ...address}: RawPort) => ({
+		.map(({containerPort, hostPort = 0, protocol = 'TCP', ...address}: Port & {containerPort?: number}) => ({
 			hostPort: hostPort === 0 && isHostNetwork ? containerPort : hostPort,
 			...address,
 			protocol,

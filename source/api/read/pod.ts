@@ -1,34 +1,17 @@
-import type {ApiObject, Condition, Container, Quantities, ResourceNeeds} from '../objects.ts';
+import type {ApiObject, Condition, Container, Quantities} from '../objects.ts';
 import {copyPod} from '../copy.ts';
 import {inOrder} from '../../base/intern.ts';
 import {workloadId} from '../kinds.ts';
 import {formatResources, maxResources, parseResources} from '../quantity.ts';
-import type {Explanation, Meta, Pod} from '../records.ts';
+import type {Explanation, FieldsOf, Meta, Pod} from '../records.ts';
 import {readMeta, readTime, writeTime} from './meta.ts';
 import {readPodSpec} from './pod-spec.ts';
 import {ifSet} from './prune.ts';
 
-type ContainerState = Partial<Record<'waiting' | 'terminated', {reason?: string}>>;
-
-type ContainerStatus = {
-	name?: string;
-	restartCount?: number;
-	state?: ContainerState;
-	lastState?: ContainerState;
-	resources?: ResourceNeeds;
-	allocatedResources?: Quantities;
-};
-
 type RawSpec = {nodeName?: string; containers?: readonly Container[]; initContainers?: readonly Container[]};
 
-type RawStatus = {
-	phase?: string;
-	nominatedNodeName?: string;
-	startTime?: string;
-	conditions?: Condition[];
-	containerStatuses?: ContainerStatus[];
-	initContainerStatuses?: ContainerStatus[];
-};
+type RawStatus = NonNullable<FieldsOf<'Pod'>['status']>;
+type ContainerStatus = NonNullable<RawStatus['containerStatuses']>[number];
 
 /** Read from the pod alone, so that it holds before the ReplicaSet is known and after it is gone. */
 export function workloadOf({namespace, name, owner, labels}: Pick<Meta, 'namespace' | 'name' | 'owner' | 'labels'>) {

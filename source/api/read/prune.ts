@@ -1,10 +1,7 @@
+import type {Fields} from '../../base/fields.ts';
+
 /** An allowlist: keep a value as it is, convert it, or keep the listed fields of it (of each item, in a list). */
 export type Shape = true | ((value: never) => unknown) | {readonly [field: string]: Shape};
-
-type Fields = Readonly<Record<string, unknown>>;
-
-export const keep = (...fields: string[]): Record<string, Shape> =>
-	Object.fromEntries(fields.map((field) => [field, true]));
 
 /** The API server cannot tell an empty name from none. */
 export const ifSet = <Value>(value: Value): Value | undefined => (value === '' ? undefined : value);
@@ -37,4 +34,4 @@ function pruneValue(value: unknown, shape: Shape): unknown {
 }
 
 /** A copy with the allowed fields only, in the allowlist's order, and without nulls, empty texts or empty lists. */
-export const prune = <Pruned>(value: unknown, shape: Shape): Pruned => pruneValue(value ?? {}, shape) as Pruned;
+export const prune = <Pruned>(value: unknown, shape: Shape = {}): Pruned => pruneValue(value ?? {}, shape) as Pruned;

@@ -1,7 +1,7 @@
-import type {Labels, Quantities} from '../objects.ts';
-import {formatAmount, parseAmount} from '../quantity.ts';
+import {formatAmount, parseAmount, type Quantities} from '../quantity.ts';
 import {compareText} from '../../base/text.ts';
-import {keep, type Shape} from './prune.ts';
+
+export type Labels = Readonly<Record<string, string>>;
 
 /** A manifest lists labels in any order, the API server in this one. */
 export const sortedLabels = (labels: Labels): Labels =>
@@ -19,31 +19,3 @@ export const canonicalQuantities = (quantities: Quantities): Quantities =>
 			}),
 		),
 	);
-
-const texts = (values: string[]) => (values.length > 0 ? values : undefined);
-const requirement = {...keep('key', 'operator'), values: texts};
-const nodeTerm = {matchExpressions: requirement, matchFields: requirement};
-
-export const selectorShape: Shape = {matchLabels: sortedLabels, matchExpressions: requirement};
-export const nodeSelectorShape: Shape = {nodeSelectorTerms: nodeTerm};
-
-const affinityTerm = {
-	labelSelector: selectorShape,
-	namespaceSelector: selectorShape,
-	namespaces: texts,
-	...keep('topologyKey', 'matchLabelKeys', 'mismatchLabelKeys'),
-};
-
-const podAffinity = {
-	requiredDuringSchedulingIgnoredDuringExecution: affinityTerm,
-	preferredDuringSchedulingIgnoredDuringExecution: {weight: true, podAffinityTerm: affinityTerm},
-} as const;
-
-export const affinityShape: Shape = {
-	nodeAffinity: {
-		requiredDuringSchedulingIgnoredDuringExecution: nodeSelectorShape,
-		preferredDuringSchedulingIgnoredDuringExecution: {weight: true, preference: nodeTerm},
-	},
-	podAffinity,
-	podAntiAffinity: podAffinity,
-};

@@ -1,8 +1,9 @@
 import {createHash} from 'node:crypto';
 import {stringify} from 'safe-stable-stringify';
 import type {ApiMetadata, PodTemplate} from '../objects.ts';
+import type {Fields} from '../../base/fields.ts';
 import {intern} from '../../base/intern.ts';
-import {readAnnotations} from './meta.ts';
+import {readAnnotations} from './annotations.ts';
 import {readTemplateSpec} from './pod-spec.ts';
 import {sortedLabels} from './shapes.ts';
 
@@ -22,8 +23,6 @@ const defaults = new Map<string, unknown>([
 	['failureThreshold', 3],
 	['apiVersion', 'v1'],
 ]);
-
-type Fields = Readonly<Record<string, unknown>>;
 
 function defaultOf(field: string, parent: Fields): unknown {
 	if (field === 'imagePullPolicy') {

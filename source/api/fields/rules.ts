@@ -1,27 +1,34 @@
 import {distance} from 'fastest-levenshtein';
-import {InputError} from '../base/errors.ts';
-import {isFields} from '../base/fields.ts';
-import {parseAmount} from '../api/quantity.ts';
-import {plainLine} from '../base/text.ts';
+import {InputError} from '../../base/errors.ts';
+import {isFields} from '../../base/fields.ts';
+import {message, type Message, type Sayable} from '../../base/message.ts';
+import {parseAmount} from '../quantity.ts';
+import {plainLine} from '../../base/text.ts';
 
 // Rules run on every field of every pod of a dump, so they mend values in place and build a path only on failure.
 
 /** Checks a value that is not null, and gives it back in the API's own type. `isWritten`: by a person, not a server. */
-export type Rule = (value: unknown, isWritten: boolean) => unknown;
+export type Rule<Value = unknown> = (value: unknown, isWritten: boolean) => Value;
 
 export class FieldError extends Error {
-	readonly path: Array<string | number> = [];
+	constructor(
+		readonly problem: Message,
+		readonly path: Array<string | number> = [],
+	) {
+		super(problem.code);
+	}
 }
 
-function describe(value: unknown): string {
+function describe(value: unknown): Sayable {
 	if (typeof value !== 'object') {
-		return JSON.stringify(typeof value === 'string' ? value.slice(0, 60) : value);
+		return plainLine(JSON.stringify(typeof value === 'string' ? value.slice(0, 60) : value));
 	}
 
-	return Array.isArray(value) ? 'a list' : value ? 'a map' : 'empty';
+	return message(Array.isArray(value) ? 'a-list' : value ? 'a-map' : 'no-value');
 }
 
-const expected = (what: string, value: unknown) => new FieldError(`should be ${what}, but is ${describe(value)}`);
+export const expected = (what: Sayable, value: unknown) =>
+	new FieldError(message('field-should-be', what, describe(value)));
 
 function at(step: string | number, error: unknown): unknown {
 	if (error instanceof FieldError) {
@@ -34,7 +41,7 @@ function at(step: string | number, error: unknown): unknown {
 /** Kept to the letter, such as an annotation. */
 export function verbatim(value: unknown): string {
 	if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'boolean') {
-		throw expected('text', value);
+		throw expected(message('a-text'), value);
 	}
 
 	return String(value);
@@ -52,18 +59,18 @@ export function integer(value: unknown): number {
 	// As kubectl does, read a leading zero as octal: file modes are written so.
 	const number = typeof value === 'string' && value.trim() ? Number(value.replace(/^0(?=\d)/, '0o')) : value;
 	if (typeof number !== 'number' || !Number.isInteger(number)) {
-		throw expected('a whole number', value);
+		throw expected(message('a-whole-number'), value);
 	}
 
 	return number;
 }
 
 export const between =
-	(least: number, most: number): Rule =>
+	(least: number, most: number): Rule<number> =>
 	(value) => {
 		const number = integer(value);
 		if (number < least || number > most) {
-			throw expected(`from ${least} to ${most}`, value);
+			throw expected(message('a-number-between', least, most), value);
 		}
 
 		return number;
@@ -71,28 +78,28 @@ export const between =
 
 export const count = between(0, 2 ** 31 - 1);
 
-export const countOrPercent: Rule = (value, isWritten) =>
+export const countOrPercent: Rule<number | string> = (value, isWritten) =>
 	typeof value === 'string' && /^\d+%$/.test(value) ? value : count(value, isWritten);
 
-export const boolean: Rule = (value) => {
+export const boolean: Rule<boolean> = (value) => {
 	if (typeof value === 'boolean') {
 		return value;
 	}
 
 	if (typeof value !== 'string' || !/^(?:true|yes|y|on|false|no|n|off)$/i.test(value)) {
-		throw expected('true or false', value);
+		throw expected(message('a-boolean'), value);
 	}
 
 	return /^(?:t|y|on)/i.test(value);
 };
 
-export const time: Rule = (value) => {
+export const time: Rule<string> = (value) => {
 	if (
 		typeof value !== 'string' ||
 		!/^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:\d\d)$/.test(value) ||
 		Number.isNaN(Date.parse(value))
 	) {
-		throw expected('a time like 2025-01-31T09:00:00Z', value);
+		throw expected(message('a-time'), value);
 	}
 
 	return value;
@@ -111,30 +118,30 @@ function isAmount(quantity: string): boolean {
 	}
 }
 
-export const quantity: Rule = (value) => {
+export const quantity: Rule<string> = (value) => {
 	const string = typeof value === 'object' ? '' : text(value).trim();
 	if (!/^\d{1,15}(?:m|[KMG]i)?$/.test(string) && !isAmount(string)) {
-		throw expected('a quantity like 250m, 0.5 or 128Mi', value);
+		throw expected(message('a-quantity'), value);
 	}
 
 	return string;
 };
 
 export const oneOf =
-	(...words: string[]): Rule =>
+	<Word extends string = string>(...words: Array<NoInfer<Word>>): Rule<Word> =>
 	(value) => {
-		if (value !== '' && !words.includes(value as string)) {
-			throw expected(`one of ${words.join(', ')}`, value);
+		if (value !== '' && !words.includes(value as Word)) {
+			throw expected(message('one-of-words', words), value);
 		}
 
-		return value;
+		return value as Word;
 	};
 
 export const list =
 	(rule: Rule): Rule =>
 	(value, isWritten) => {
 		if (!Array.isArray(value)) {
-			throw expected('a list', value);
+			throw expected(message('a-list'), value);
 		}
 
 		let index = 0;
@@ -151,10 +158,10 @@ export const list =
 
 /** Any keys. As for the API server, one with no value has the empty one. */
 export const map =
-	(rule: Rule): Rule =>
+	(rule: Rule<string>): Rule<Readonly<Record<string, string>>> =>
 	(value, isWritten) => {
 		if (!isFields(value)) {
-			throw expected('a map', value);
+			throw expected(message('a-map'), value);
 		}
 
 		const keys = Object.keys(value);
@@ -166,9 +173,11 @@ export const map =
 			}
 		}
 
-		return keys.some((key) => unusual.test(key))
-			? Object.fromEntries(keys.map((key) => [text(key), value[key]]))
-			: value;
+		const hasUnusualKey = keys.some((key) => unusual.test(key));
+		return (hasUnusualKey ? Object.fromEntries(keys.map((key) => [text(key), value[key]])) : value) as Record<
+			string,
+			string
+		>;
 	};
 
 /** Stricter than a suggestion needs to be, since it decides whether something is refused. */
@@ -179,16 +188,24 @@ export const isSlipFor = (word: string, name: string): boolean =>
 function checkSpelling(key: string, known: readonly string[]): void {
 	const meant = known.find((name) => isSlipFor(key, name));
 	if (meant) {
-		throw at(key, new FieldError(`is not a field: did you mean ${meant}?`));
+		throw new FieldError(message('field-misspelt', meant), [key]);
 	}
 }
 
-/** Known keys. A null is as good as absent, and so is an empty text that is not `verbatim`. */
-export function fields(rules: Readonly<Record<string, Rule>>, ...required: string[]): Rule {
+/**
+Known keys. A null is as good as absent, and so is an empty text that is not `verbatim`.
+
+A server's object has to have the `required` ones, and a person's the `needed` ones.
+*/
+export function fields(
+	rules: Readonly<Record<string, Rule>>,
+	required: readonly string[],
+	needed: readonly string[],
+): Rule {
 	const byKey = new Map(Object.entries(rules));
 	return (value, isWritten) => {
 		if (!isFields(value)) {
-			throw expected('a map', value);
+			throw expected(message('a-map'), value);
 		}
 
 		for (const key of Object.keys(value)) {
@@ -206,25 +223,17 @@ export function fields(rules: Readonly<Record<string, Rule>>, ...required: strin
 			}
 		}
 
-		const missing = required.find((key) => value[key] === undefined);
+		const missing = (isWritten ? needed : required).find((key) => value[key] === undefined);
 		if (missing) {
-			throw at(missing, new FieldError('is missing'));
+			throw new FieldError(message('field-missing'), [missing]);
 		}
 
 		return value;
 	};
 }
 
-/** A field that a person has to give, though a server's object may have been trimmed of it. */
-export const needing =
-	(rule: Rule, ...keys: string[]): Rule =>
-	(value, isWritten) =>
-		isWritten ? fields({}, ...keys)(rule(value, isWritten), isWritten) : rule(value, isWritten);
-
-/** The same rule for several keys. */
-export const each = (rule: Rule, ...keys: string[]): Record<string, Rule> =>
-	Object.fromEntries(keys.map((key) => [key, rule]));
-
 /** `spec.containers[0].name`. */
 export const formatPath = (path: ReadonlyArray<string | number>): string =>
-	path.map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index > 0 ? '.' : ''}${step}`)).join('');
+	plainLine(
+		path.map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index > 0 ? '.' : ''}${step}`)).join(''),
+	);

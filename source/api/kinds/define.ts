@@ -1,0 +1,63 @@
+import type * as models from '@kubernetes/client-node/dist/gen/models/all.js';
+import {metadata} from '../fields/common.ts';
+import {fieldOf, required, type Declarations, type ValueOf} from '../fields/declare.ts';
+import {text} from '../fields/rules.ts';
+import type {Labels, PodSpec} from '../objects.ts';
+
+/** The type that client-node generated from Kubernetes' schema. A custom resource has none, and goes unchecked. */
+type ModelOf<Kind extends string, ApiVersion> = ApiVersion extends `${infer _Group}/${infer Version}`
+	? ModelOf<Kind, Version>
+	: typeof models extends Record<`${Capitalize<ApiVersion & string>}${Kind}`, new () => infer Model>
+		? Model
+		: Record<string, unknown>;
+
+/** The paths of the fields that a model lacks, or has with another type. Its `default` is named `_default`. */
+type Strays<Own, Model, Path extends string = ''> =
+	Own extends ReadonlyArray<infer Item>
+		? Model extends ReadonlyArray<infer Other>
+			? Strays<Item, Other, Path>
+			: Path
+		: Own extends string | number | boolean
+			? Own extends (Model extends Date ? string : Model)
+				? never
+				: Path
+			: string extends keyof Own | keyof Model
+				? never
+				: {
+						[Name in keyof Own & string]: Name extends keyof Model
+							? Strays<NonNullable<Own[Name]>, NonNullable<Model[Name]>, `${Path}.${Name}`>
+							: `_${Name}` extends keyof Model
+								? never
+								: `${Path}.${Name}`;
+					}[keyof Own & string];
+
+type Without<Paths> = [Paths] extends [never] ? unknown : {notInKubernetes: Paths};
+
+type Mover = {readonly namespace: string; readonly labels: Labels; readonly spec: PodSpec};
+
+type Definition<Kind extends string, ApiVersion, Fields> = {
+	readonly kind: Kind;
+	readonly apiVersion: ApiVersion;
+	readonly resource: string;
+	readonly isNamespaced?: boolean;
+	/** What is kept of an object, beside its metadata. */
+	readonly fields: Fields & NoInfer<Without<Strays<ValueOf<Fields>, ModelOf<Kind, ApiVersion>>>>;
+	/** In a large cluster, what the map draws comes first. */
+	readonly load?: 'first' | 'second' | 'last';
+	/** Whether not seeing this kind leaves in doubt what becomes of a pod that moves. */
+	readonly mattersTo: (pod: Mover) => boolean;
+};
+
+export const everyPod = (): boolean => true;
+
+export const podsWithClaims = ({spec}: Mover): boolean =>
+	spec.volumes?.some((volume) => volume.ephemeral ?? volume.persistentVolumeClaim) ?? false;
+
+export function defineKind<Kind extends string, ApiVersion extends string, Fields extends Declarations>(
+	definition: Definition<Kind, ApiVersion, Fields>,
+) {
+	const {isNamespaced = true, load = 'last'} = definition;
+	const fields: Fields = definition.fields;
+	const {rule} = fieldOf<Declarations>({apiVersion: text, metadata: required(metadata), ...fields});
+	return {...definition, fields, isNamespaced, load, rule, shape: fieldOf(fields).shape};
+}

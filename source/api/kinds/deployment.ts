@@ -1,0 +1,11 @@
+import {boolean} from '../fields/rules.ts';
+import {replicas, replicated, status, strategy, workloadSpec} from '../fields/workload.ts';
+import {defineKind, everyPod} from './define.ts';
+
+export default defineKind({
+	kind: 'Deployment',
+	apiVersion: 'apps/v1',
+	resource: 'deployments',
+	fields: {spec: workloadSpec({replicas, ...replicated, paused: boolean, strategy}), status},
+	mattersTo: everyPod,
+});

@@ -1,0 +1,29 @@
+import type {Labels} from '../objects.ts';
+import {intern} from '../../base/intern.ts';
+
+export const mirrorAnnotation = 'kubernetes.io/config.mirror';
+
+/** Annotations by which a pod asks autoscalers and operators to leave it where it is, with the value that says so. */
+export const doNotEvictAnnotations: Labels = {
+	'cluster-autoscaler.kubernetes.io/safe-to-evict': 'false',
+	'karpenter.sh/do-not-disrupt': 'true',
+	'karpenter.sh/do-not-evict': 'true',
+};
+
+const keptAnnotations = new Set([
+	mirrorAnnotation,
+	...Object.keys(doNotEvictAnnotations),
+	'controller.kubernetes.io/pod-deletion-cost',
+	'deployment.kubernetes.io/revision',
+	'scheduler.alpha.kubernetes.io/node-selector',
+]);
+
+export const noLabels: Labels = intern({});
+
+/** Others' annotations can hold whole manifests, secrets included, so only the ones that kubedrill reads are kept. */
+export function readAnnotations(annotations: Labels | undefined): Labels {
+	const kept = Object.entries(annotations ?? noLabels).filter(
+		([key]) => keptAnnotations.has(key) || key.includes('kubedrill.dev/'),
+	);
+	return kept.length > 0 ? intern(Object.fromEntries(kept)) : noLabels;
+}

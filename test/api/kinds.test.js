@@ -1,0 +1,126 @@
+import {execFile} from 'node:child_process';
+import {appendFileSync, cpSync, readFileSync, symlinkSync} from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import {fileURLToPath, pathToFileURL} from 'node:url';
+import {promisify} from 'node:util';
+import test from 'ava';
+import {kindNames, kinds} from '../../source/api/kinds.ts';
+import {readClusterFiles} from '../../source/files/cluster-files.ts';
+import {readManifests} from '../../source/files/manifests.ts';
+import {snapshotLines} from '../../source/files/snapshot.ts';
+import {say} from '../../source/words/say.ts';
+import {temporaryFolder} from '../support/environment.js';
+import {fixture, saved} from '../support/files.js';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+const run = (cwd, ...arguments_) => promisify(execFile)(process.execPath, ['--import=tsx', ...arguments_], {cwd});
+const everyKind = fixture('every-kind.yaml');
+const versionOne = fixture('every-kind-v1.json');
+
+const snapshotOf = (state, lines = snapshotLines) =>
+	[...lines({state, now: () => 0, identity: {name: 'lab', mode: 'live', version: ''}}, (text) => say(text, 'en'))].join(
+		'',
+	);
+
+const {state} = await readClusterFiles([everyKind]);
+const objects = await readManifests([everyKind]);
+const reopened = await readClusterFiles([saved(snapshotOf(state))]);
+
+for (const kind of kindNames) {
+	test(`a ${kind} keeps its fields through a snapshot`, (t) => {
+		t.is(state.count(kind), 1, 'Add one to every-kind.yaml.');
+		t.deepEqual(reopened.state.all(kind), state.all(kind));
+		if (kind !== 'Pod' && kind !== 'Node') {
+			const {
+				apiVersion,
+				metadata,
+				spec: {template, ...spec} = {},
+				...rest
+			} = objects.find((each) => each.kind === kind);
+			const selector = kind === 'ReplicationController' ? {selector: {matchLabels: spec.selector}} : {};
+			t.like(state.all(kind)[0], {...rest, ...(kinds[kind].fields.spec && {spec: {...spec, ...selector}})});
+		}
+	});
+}
+
+test('a snapshot from before headers listed their kinds opens whole', async (t) => {
+	const old = await readClusterFiles([versionOne]);
+	t.deepEqual([...old.state.gaps], []);
+	for (const {kind} of JSON.parse(readFileSync(versionOne)).items) {
+		t.is(old.state.count(kind), 1);
+	}
+
+	// Or applying the same manifest to it would forecast a rollout.
+	t.is(old.state.all('Deployment')[0].spec.template, state.all('Deployment')[0].spec.template);
+});
+
+test('a kind that a snapshot does not list is a gap, and one that is not known is passed over', async (t) => {
+	const snapshot = JSON.parse(snapshotOf(state));
+	t.deepEqual(snapshot.kinds, kindNames);
+	snapshot.kinds = [...kindNames.filter((kind) => kind !== 'Service'), 'Future'];
+	const lacking = await readClusterFiles([saved(JSON.stringify(snapshot))]);
+	t.deepEqual([...lacking.state.gaps.keys()], ['Service']);
+	t.deepEqual(JSON.parse(snapshotOf(lacking.state)).gaps, {Service: 'the file does not hold them'});
+});
+
+test('the docs have the view role and the dump command of these kinds', async (t) => {
+	await t.notThrowsAsync(run(root, 'scripts/kinds.js', '--check'));
+});
+
+const attachmentKind = `
+import {text} from '../fields/rules.ts';
+import {defineKind, podsWithClaims} from './define.ts';
+
+export default defineKind({
+	kind: 'VolumeAttachment',
+	apiVersion: 'storage.k8s.io/v1',
+	resource: 'volumeattachments',
+	isNamespaced: false,
+	fields: {spec: {nodeName: text}},
+	mattersTo: podsWithClaims,
+});
+`;
+
+/** A copy of the project with one more kind. */
+function projectWithNewKind() {
+	const folder = temporaryFolder();
+	for (const name of ['source', 'scripts/kinds.js', 'docs', 'package.json', 'tsconfig.json']) {
+		cpSync(path.join(root, name), path.join(folder, name), {recursive: true});
+	}
+
+	symlinkSync(path.join(root, 'node_modules'), path.join(folder, 'node_modules'));
+	saved(attachmentKind, 'source/api/kinds/volume-attachment.ts', folder);
+	appendFileSync(
+		path.join(folder, 'source/api/kinds/index.ts'),
+		"export {default as VolumeAttachment} from './volume-attachment.ts';\n",
+	);
+	return folder;
+}
+
+const project = projectWithNewKind();
+const fromProject = (file) => import(pathToFileURL(path.join(project, 'source', file)));
+
+test('a file and a line make a kind that is read, checked, saved and documented', async (t) => {
+	const files = await fromProject('files/cluster-files.ts');
+	const snapshots = await fromProject('files/snapshot.ts');
+	const attachment = (spec) =>
+		saved(
+			JSON.stringify({
+				apiVersion: 'storage.k8s.io/v1',
+				kind: 'VolumeAttachment',
+				metadata: {name: 'x', uid: 'x'},
+				spec,
+			}),
+		);
+	const dump = await files.readClusterFiles([everyKind, attachment({nodeName: 'a', attacher: 'unread'})]);
+	const snapshot = await files.readClusterFiles([saved(snapshotOf(dump.state, snapshots.snapshotLines))]);
+	t.deepEqual(snapshot.state.get('VolumeAttachment', 'x').spec, {nodeName: 'a'});
+	t.is(snapshot.state.gaps.size, 0);
+	t.like(await t.throwsAsync(files.readClusterFiles([attachment({nodeName: []})])), {path: ['spec', 'nodeName']});
+
+	await t.throwsAsync(run(project, 'scripts/kinds.js', '--check'), {message: /behind the kinds/});
+	await run(project, 'scripts/kinds.js');
+	t.regex(readFileSync(path.join(project, 'docs/connecting.md'), 'utf8'), /\[csinodes, volumeattachments]/);
+	t.regex(readFileSync(path.join(project, 'docs/files.md'), 'utf8'), /,volumeattachments -A/);
+});
