@@ -55,9 +55,10 @@ export type Obstacle = {
 	- `budget`: a budget allows no disruption for now.
 	- `overlap`: several budgets cover the pod, which the Eviction API never allows.
 	- `terminating`: it was evicted, and has not gone.
+	- `returned`: it came to the node during the drain, or stays there because someone lifted the cordon.
 	- `failed`: any other error.
 	*/
-	readonly cause: 'refused' | 'budget' | 'overlap' | 'terminating' | 'failed';
+	readonly cause: 'refused' | 'budget' | 'overlap' | 'terminating' | 'returned' | 'failed';
 	readonly reason: string;
 	/** The keys of the budgets involved. */
 	readonly budgets?: readonly string[];

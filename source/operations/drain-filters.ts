@@ -1,9 +1,11 @@
+import {message} from '../base/message.ts';
 import {hasEmptyDirectory, isDaemon, isFinished, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {matches} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
 import {controllerOf} from '../state/workloads.ts';
-import type {DrainOptions, Obstacle} from './action.ts';
+import type {Cluster} from '../cluster/cluster.ts';
+import type {Action, DrainOptions, Obstacle} from './action.ts';
 
 export type Classification = {
 	readonly evict: Pod[];
@@ -67,7 +69,7 @@ export function classifyPods(state: ClusterState, node: string, options: DrainOp
 		}
 
 		const verdict =
-			(isOverdue(pod, options, now) ? {skip: 'it has been terminating for too long'} : undefined) ??
+			(isOverdue(pod, options, now) ? {skip: message('pod-overdue')} : undefined) ??
 			daemonFilter(state, pod, options) ??
 			(isMirror(pod) ? {skip: 'it mirrors a static pod'} : lossFilter(pod, options));
 		if (!verdict) {
@@ -82,3 +84,9 @@ export function classifyPods(state: ClusterState, node: string, options: DrainOp
 
 	return classification;
 }
+
+/** Where kubectl cordons and then refuses, a caller that looks here first can leave the cluster as it is. */
+export const refusalsOf = (cluster: Cluster, action: Action): Obstacle[] =>
+	action.type === 'drain'
+		? action.nodes.flatMap((node) => classifyPods(cluster.state, node, action.options, cluster.now()).refused)
+		: [];

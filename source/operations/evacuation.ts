@@ -1,9 +1,11 @@
 import {StalledError} from '../cluster/cluster.ts';
 import {groupBy} from '../base/collections.ts';
+import {message} from '../base/message.ts';
 import {isHealthy, isTerminating} from '../api/pods.ts';
 import type {Budget, Change, Pod} from '../api/records.ts';
 import type {Actor, DrainOptions, Obstacle} from './action.ts';
-import {tryEvict} from './evict.ts';
+import {isOverdue} from './drain-filters.ts';
+import {tryEvict, type Tally} from './evict.ts';
 import {eachSettled} from './settled.ts';
 
 // Changes wake the drain; this covers refusals that no watched object explains, such as a webhook's.
@@ -16,17 +18,24 @@ type Departure = {
 	/** As it was when last looked at. */
 	pod: Pod;
 	stage: 'waiting' | 'leaving' | 'failed';
-	obstacle?: Obstacle;
+	/** Since the last retry. */
+	isAsked?: boolean;
+	obstacle?: Obstacle & {readonly tally?: Tally};
 };
 
 /** A budget that was just edited answers with a ten-second delay until its controller has seen it. */
 const isProcessed = ({generation = 0, status}: Budget) => (status.observedGeneration ?? 0) >= generation;
 
-function describeClosed(budget: Budget): string {
-	const {desiredHealthy = 0, currentHealthy = 0} = budget.status;
-	return isProcessed(budget)
-		? `The disruption budget ${budget.name} needs ${desiredHealthy} healthy pods and has ${currentHealthy} currently`
-		: `The disruption budget ${budget.name} is still being processed by the server`;
+const isSameTally = (a: Tally | undefined, b: Tally | undefined) =>
+	a?.needed === b?.needed && a?.healthy === b?.healthy;
+
+function describeClosed({name}: Budget, tally: Tally | undefined) {
+	if (!tally) {
+		return message('budget-unprocessed', name);
+	}
+
+	const {needed, healthy} = tally;
+	return healthy > needed ? message('budget-allows-none', name) : message('budget-has-no-spare', name, needed, healthy);
 }
 
 /** How many times over a budget has to open for these pods. A StatefulSet's turn is longer, as the old pod must go first. */
@@ -44,6 +53,7 @@ export class Evacuation {
 	readonly #waitingOnBudget = new Map<string, Set<Departure>>();
 	/** The version of each budget that was last spent from: it says nothing more until it changes. */
 	readonly #spent = new Map<string, Budget>();
+	readonly #evictedUnder = new Set<string>();
 	#failures = 0;
 
 	constructor(
@@ -71,7 +81,7 @@ export class Evacuation {
 		}
 
 		return [...this.#departures.values()].map(
-			({pod, obstacle}) => obstacle ?? {pod, cause: 'terminating', reason: 'it is still terminating'},
+			({pod, obstacle}) => obstacle ?? {pod, cause: 'terminating', reason: message('pod-still-terminating')},
 		);
 	}
 
@@ -83,15 +93,44 @@ export class Evacuation {
 			const isRetry = cluster.now() >= retryAt;
 			retryAt = isRetry ? cluster.now() + retryInterval : retryAt;
 			await this.#evictDue(isRetry);
+			const skipAt = this.#skipOverdue();
 			await cluster.until(() => this.#review() || isOver(), {
-				deadline: Math.min(deadline, retryAt),
-				isPeriodic: retryAt < deadline,
+				deadline: Math.min(deadline, retryAt, skipAt),
+				isPeriodic: retryAt < deadline && skipAt === Infinity,
 				signal,
 			});
+			this.#skipOverdue();
 		} while (!isOver() && cluster.now() < deadline);
 	}
 
-	#notice({before}: Change): void {
+	/** Stops waiting for the pods that have been terminating for too long. Returns when the next one will have. */
+	#skipOverdue(): number {
+		const {skipWaitForDeleteSeconds: seconds = 0} = this.options;
+		let next = Infinity;
+		for (const {pod, stage} of seconds > 0 ? this.#departures.values() : []) {
+			const current = this.actor.cluster.state.get('Pod', pod.key);
+			if (stage !== 'leaving' || current?.uid !== pod.uid) {
+				continue;
+			}
+
+			if (isOverdue(current, this.options, this.actor.cluster.now())) {
+				this.#departures.delete(pod.key);
+				this.actor.report?.({type: 'skipped', pod, reason: message('pod-overdue')});
+			} else {
+				next = Math.min(next, (current.deletesAt ?? Infinity) + seconds * 1000 + 1);
+			}
+		}
+
+		return next;
+	}
+
+	#notice({before, after}: Change): void {
+		if (before?.kind === 'Node' && after?.kind === 'Node' && before.isCordoned && !after.isCordoned) {
+			for (const departure of this.#departures.values()) {
+				this.#giveUpIfUncordoned(departure);
+			}
+		}
+
 		const departure = before?.kind === 'Pod' ? this.#departures.get(before.key) : undefined;
 		const waiting = before?.kind === 'PodDisruptionBudget' ? this.#waitingOnBudget.get(before.key) : undefined;
 		for (const each of departure ? [departure] : (waiting ?? [])) {
@@ -99,17 +138,25 @@ export class Evacuation {
 		}
 	}
 
+	/** Whoever uncordons a node wants it in service, and what is evicted from it could come straight back. */
+	#giveUpIfUncordoned(departure: Departure): void {
+		const {pod, stage} = departure;
+		const node = this.actor.cluster.state.get('Node', pod.node ?? '');
+		if (stage === 'waiting' && node?.isCordoned === false) {
+			this.#block(departure, {pod, cause: 'returned', reason: message('uncordoned-under-drain', node.name)}, 'failed');
+		}
+	}
+
 	/** Catches up with the state. Returns whether any eviction is worth asking for. */
 	#review(): boolean {
 		const {cluster, report} = this.actor;
 		for (const departure of this.#due) {
-			const {pod, stage} = departure;
+			const {pod} = departure;
 			const current = cluster.state.get('Pod', pod.key);
 			if (current?.uid === pod.uid) {
 				departure.pod = current;
 			} else if (this.#departures.delete(pod.key)) {
-				this.#failures -= Number(stage === 'failed');
-				departure.stage = 'leaving';
+				this.#move(departure, 'leaving');
 				report?.({type: 'gone', pod});
 			}
 
@@ -133,6 +180,7 @@ export class Evacuation {
 
 	async #evictDue(isRetry: boolean): Promise<void> {
 		for (const departure of isRetry ? this.#departures.values() : []) {
+			departure.isAsked = false;
 			this.#due.add(departure);
 		}
 
@@ -143,9 +191,15 @@ export class Evacuation {
 		lanes.sort((a, b) => turnsOf(b) - turnsOf(a));
 		this.#due.clear();
 		while (lanes.length > 0) {
+			const unasked: Departure[] = [];
 			await eachSettled(lanes.splice(0, mostLanesInRound), async ([key, lane]) =>
-				this.#evictLane(lane, 'kind' in key ? key : undefined, isRetry),
+				'kind' in key ? this.#evictLane(lane, key, isRetry, unasked) : this.#evict(key),
 			);
+			// An operator may be waiting to hear of each. Refusals write nothing, so these can go together.
+			if (unasked.length > 0) {
+				await eachSettled(unasked, async (departure) => this.#evict(departure));
+			}
+
 			if (lanes.length > 0) {
 				await this.actor.cluster.until(() => false, {deadline: this.actor.cluster.now(), signal: this.actor.signal});
 			}
@@ -159,48 +213,83 @@ export class Evacuation {
 		return isProcessed(budget) ? Math.max(allowed, Number(isWorthAsking)) : 0;
 	}
 
-	async #evictLane(lane: readonly Departure[], budget: Budget | undefined, isRetry: boolean): Promise<void> {
-		let allowance = budget ? this.#allowance(budget, isRetry) : Infinity;
+	/** Spends what the budget allows. Adds to `unasked` the other pods that the server has yet to refuse. */
+	async #evictLane(lane: readonly Departure[], budget: Budget, isRetry: boolean, unasked: Departure[]): Promise<void> {
+		let allowance = this.#allowance(budget, isRetry);
 		for (const departure of lane) {
-			const {pod} = departure;
 			// Whether a pod that is not ready needs the budget is for the server to say.
-			if (!budget || !isHealthy(pod)) {
+			if (!isHealthy(departure.pod)) {
 				await this.#evict(departure);
 			} else if (allowance > 0) {
-				this.#spent.set(budget.key, budget);
-				allowance = (await this.#evict(departure)) ? allowance - 1 : 0;
-			} else {
-				const reason = describeClosed(budget);
-				// The server's own answer, where it still holds, says the same and more.
-				const known = departure.obstacle?.reason.includes(reason) ? departure.obstacle : undefined;
-				this.#block(departure, known ?? {pod, cause: 'budget', reason, budgets: [budget.key]}, 'waiting');
+				await this.#evict(departure);
+				// Any other refusal, such as a webhook's, leaves the budget to the next pod.
+				if (departure.stage === 'leaving' || departure.obstacle?.cause === 'budget') {
+					this.#spent.set(budget.key, budget);
+					allowance = departure.stage === 'leaving' ? allowance - 1 : 0;
+				}
+			} else if (!departure.isAsked && !this.actor.isRehearsal && isProcessed(budget)) {
+				unasked.push(departure);
+			} else if (departure.stage === 'waiting') {
+				const {desiredHealthy: needed = 0, currentHealthy: healthy = 0} = budget.status;
+				this.#wait(departure, budget, isProcessed(budget) ? {needed, healthy} : undefined);
 			}
 		}
 	}
 
-	async #evict(departure: Departure): Promise<boolean> {
-		const {pod} = departure;
-		const isAlreadyLeaving = isTerminating(pod) && this.options.gracePeriodSeconds === undefined;
-		const refusal = isAlreadyLeaving ? undefined : await tryEvict(this.actor, pod, this.options);
-		if (refusal) {
-			const {isFinal, ...obstacle} = refusal;
-			this.#block(departure, obstacle, isFinal ? 'failed' : 'waiting');
-			return false;
+	async #evict(departure: Departure): Promise<void> {
+		this.#giveUpIfUncordoned(departure);
+		if (departure.stage !== 'waiting') {
+			return;
 		}
 
-		departure.stage = 'leaving';
-		departure.obstacle = undefined;
-		this.actor.report?.({type: 'evicted', pod});
-		return true;
+		const {pod} = departure;
+		const [budget] = this.actor.cluster.state.budgetsCovering(pod);
+		const isAlreadyLeaving = isTerminating(pod) && this.options.gracePeriodSeconds === undefined;
+		departure.isAsked = true;
+		const refusal = isAlreadyLeaving ? undefined : await tryEvict(this.actor, pod, this.options);
+		if (!refusal) {
+			this.#move(departure, 'leaving');
+			departure.obstacle = undefined;
+			this.actor.report?.({type: 'evicted', pod});
+			if (budget && isHealthy(pod)) {
+				this.#evictedUnder.add(budget.key);
+			}
+		} else if (departure.stage === 'waiting') {
+			const {isFinal, ...obstacle} = refusal;
+			if (budget && obstacle.tally && obstacle.tally.healthy > obstacle.tally.needed) {
+				this.#wait(departure, budget, obstacle.tally);
+			} else {
+				this.#block(departure, obstacle, isFinal ? 'failed' : 'waiting');
+			}
+		}
 	}
 
-	#block(departure: Departure, obstacle: Obstacle, stage: Departure['stage']): void {
-		if (departure.obstacle?.cause !== obstacle.cause) {
+	/** Says why a budget is closed, unless that has been said: the server's own answer says the same and more. */
+	#wait(departure: Departure, budget: Budget, counted: Tally | undefined): void {
+		// An eviction closes a budget at once, and its controller counts the pod out only a moment later.
+		const isBehind = counted && counted.healthy > counted.needed && this.#evictedUnder.has(budget.key);
+		const tally = isBehind ? {...counted, healthy: counted.needed} : counted;
+		const {pod, obstacle} = departure;
+		if (obstacle?.cause !== 'budget' || !isSameTally(obstacle.tally, tally)) {
+			this.#block(
+				departure,
+				{pod, cause: 'budget', reason: describeClosed(budget, tally), budgets: [budget.key], tally},
+				'waiting',
+			);
+		}
+	}
+
+	#block(departure: Departure, obstacle: NonNullable<Departure['obstacle']>, stage: Departure['stage']): void {
+		if (departure.obstacle?.cause !== obstacle.cause || !isSameTally(departure.obstacle.tally, obstacle.tally)) {
 			this.actor.report?.({type: 'blocked', ...obstacle});
 		}
 
 		departure.obstacle = obstacle;
+		this.#move(departure, stage);
+	}
+
+	#move(departure: Departure, stage: Departure['stage']): void {
+		this.#failures += Number(stage === 'failed') - Number(departure.stage === 'failed');
 		departure.stage = stage;
-		this.#failures += Number(stage === 'failed');
 	}
 }

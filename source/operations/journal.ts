@@ -39,7 +39,7 @@ export function journalOf(state: ClusterState): JournalledRun[] {
 		return {
 			...run,
 			isMine: run.owner === currentOwner(),
-			isRunning: isRunning(run),
+			isRunning: isRunning(run, Math.max(0, ...ofRun.map(({change}) => change.at))),
 			changes: ofRun
 				.filter(({record, change}) => change.field !== 'note' && isInEffect(change, record))
 				.map(({record, change}) => `${nameOf(record)} ${describeAssignment({field: change, value: change.written})}`),

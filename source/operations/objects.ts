@@ -59,8 +59,8 @@ function marked(actor: Actor, object: ApiObject, target: Reference | undefined):
 
 function referenceTo(object: ApiObject): Reference | undefined {
 	const kind = knownKind(object);
-	const {namespace = 'default', name = ''} = object.metadata;
-	return kind && {kind, namespace: kinds[kind].isNamespaced ? namespace : '', name};
+	const {namespace = '', name = ''} = object.metadata;
+	return kind && {kind, namespace: kinds[kind].isNamespaced ? namespace || 'default' : '', name};
 }
 
 /** As with `kubectl apply`, a manifest that does not say how many replicas leaves them alone. */
@@ -84,9 +84,11 @@ async function create({cluster, signal}: Actor, object: ApiObject): Promise<void
 
 export async function apply(actor: Actor, objects: readonly ApiObject[]): Promise<void> {
 	const {cluster, signal, report} = actor;
-	for (const object of objects) {
+	for (const given of objects) {
 		signal?.throwIfAborted();
-		const target = referenceTo(object);
+		const target = referenceTo(given);
+		// As with kubectl, an empty namespace is one that was not given.
+		const object = target?.namespace ? {...given, metadata: {...given.metadata, namespace: target.namespace}} : given;
 		const current = target && cluster.state.find(target);
 		const name = nameOf(target ?? {kind: object.kind, name: '', ...object.metadata});
 		if (current) {

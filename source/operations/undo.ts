@@ -3,10 +3,14 @@ import type {ApiObject} from '../api/objects.ts';
 import {hasStatus, RefusalError} from '../base/errors.ts';
 import {workloadKinds} from '../api/kinds.ts';
 import type {AnyRecord} from '../api/records.ts';
+import {unique} from '../base/collections.ts';
+import {message} from '../base/message.ts';
+import type {ClusterState} from '../state/state.ts';
 import {listed} from '../base/text.ts';
 import type {Actor} from './action.ts';
 import {describeAssignment, fieldId, isStored, valueOf, type Assignment, type Field} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
+import {journalOf} from './journal.ts';
 import {nameOf, revise, successorOf, without} from './journalled-write.ts';
 import {eachSettled} from './settled.ts';
 
@@ -58,6 +62,10 @@ function planReversal(record: AnyRecord, object: ApiObject | undefined, runs: re
 	return {assignments: [...assignments.values()], changes, overtaken};
 }
 
+/** What undoing these runs would write on an object. */
+export const reversalOf = (record: AnyRecord, runs: readonly string[]): Assignment[] =>
+	planReversal(record, undefined, runs).assignments;
+
 async function ignoringGone(write: Promise<unknown>, ...statuses: number[]): Promise<void> {
 	try {
 		await write;
@@ -80,6 +88,22 @@ async function revertFields(actor: Actor, record: AnyRecord, runs: readonly stri
 		const what = describeAssignment({field: change, value: change.written});
 		actor.report?.({type: 'left', text: `${nameOf(record)} was ${what}, and someone else has changed that since`});
 	}
+}
+
+/** Only its kubelet can end a pod, so one on a dead node holds its namespace for good. */
+function whyTerminating(state: ClusterState, record: AnyRecord) {
+	const pods = record.kind === 'Namespace' ? state.inNamespace('Pod', record.name) : [state.find(record)];
+	const held = pods
+		.filter((pod) => pod?.kind === 'Pod')
+		.filter(({node = ''}) => (state.get('Node', node)?.ready ?? 'True') !== 'True');
+	return held.length > 0
+		? message(
+				'held-by-dead-node',
+				nameOf(record),
+				held.map(({key}) => key),
+				unique(held.map(({node = ''}) => node)),
+			)
+		: message('object-still-terminating', nameOf(record));
 }
 
 async function deleteCreated({cluster, signal, report}: Actor, created: readonly AnyRecord[]): Promise<void> {
@@ -105,14 +129,13 @@ async function deleteCreated({cluster, signal, report}: Actor, created: readonly
 	for (const record of created) {
 		report?.(
 			stuck.includes(record)
-				? {type: 'left', text: `${nameOf(record)} is still terminating; Kubernetes will finish deleting it`}
+				? {type: 'left', text: whyTerminating(state, record)}
 				: {type: 'changed', text: `${nameOf(record)} deleted`},
 		);
 	}
 }
 
-/** Reverts what these runs changed, where it is still as they left it, and deletes what they created. */
-export async function undo(actor: Actor, runs: readonly string[]): Promise<void> {
+async function revert(actor: Actor, runs: readonly string[]): Promise<void> {
 	const records = actor.cluster.state.journalled();
 	const having = (isWanted: (change: JournalledChange) => boolean) =>
 		records.filter((record) =>
@@ -138,5 +161,20 @@ export async function undo(actor: Actor, runs: readonly string[]): Promise<void>
 			`The journal on ${listed(unreadable.map((record) => nameOf(record)))} is damaged, or comes from a later kubedrill.`,
 			'Upgrade kubedrill, or read the undo.kubedrill.dev/ entry there and revert it with kubectl.',
 		);
+	}
+}
+
+/** Reverts what these runs changed, where it is still as they left it, and deletes what they created. */
+export async function undo(actor: Actor, runs: readonly string[]): Promise<void> {
+	try {
+		await revert(actor, runs);
+	} catch (error) {
+		for (const change of journalOf(actor.cluster.state).flatMap(({id, changes}) =>
+			runs.includes(id) ? changes : [],
+		)) {
+			actor.report?.({type: 'left', text: message('not-undone', change)});
+		}
+
+		throw error;
 	}
 }
