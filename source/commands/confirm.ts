@@ -6,13 +6,15 @@ import {plainLine} from '../base/text.ts';
 import type {Question} from '../guard/guard.ts';
 import type {Blocks} from '../report/blocks.ts';
 import {words} from '../words/commands/confirm.ts';
-import type {Flags} from './command.ts';
+import type {Flags, FlagValues} from './command.ts';
 import {log} from './output.ts';
 
 export const consentFlags = {
 	yes: {short: 'y', description: words.yes},
 	acceptHazards: {description: words.acceptHazards},
 } as const satisfies Flags;
+
+export type Consent = FlagValues<typeof consentFlags>;
 
 /** Asks on the terminal, and resolves with the line typed: an empty one if the input ends. */
 export async function ask(question: string, signal: AbortSignal): Promise<string> {

@@ -1,14 +1,19 @@
 import type {Cluster} from '../cluster/cluster.ts';
-import {forecastJson} from '../report/forecast-json.ts';
-import {forecastLines} from '../report/forecast.ts';
-import {guarded, propose, type Proposal} from '../guard/old-guard.ts';
-import {counted} from '../base/text.ts';
+import type {Forecast} from '../forecast/types.ts';
+import {Guard} from '../guard/guard.ts';
+import {propose} from '../guard/proposal.ts';
 import type {Action, Obstacle, Progress} from '../operations/action.ts';
-import {classifyPods} from '../operations/drain-filters.ts';
-import {newRun} from '../operations/journal.ts';
+import {describeAction} from '../operations/describe.ts';
+import {refusalsOf} from '../operations/drain-filters.ts';
+import {journalOf, newRun} from '../operations/journal.ts';
+import type {Blocks} from '../report/blocks.ts';
+import {obstacleBlock, progressLine, proposalBlocks} from '../report/change.ts';
+import {forecastJson} from '../report/forecast-json.ts';
+import {words} from '../words/commands/drain.ts';
+import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
-import {confirmChange} from './confirm.ts';
-import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags, yesFlags} from './flags.ts';
+import {consentFlags, terminalQuestion, type Consent} from './confirm.ts';
+import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {InterruptedError} from './interruption.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
 import {log, printResult} from './output.ts';
@@ -18,88 +23,80 @@ type Drain = Extract<Action, {type: 'drain'}>;
 
 type Ending = {
 	readonly result: 'drained' | 'blocked' | 'refused' | 'forecast';
-	readonly forecast: Proposal['forecast'];
-	readonly obstacles: readonly Obstacle[];
+	readonly forecast: Forecast;
+	readonly blocks: Blocks;
+	readonly obstacles?: readonly Obstacle[];
 	readonly evicted?: readonly string[];
 	readonly run?: string;
 };
 
-const proposalLines = ({description, commands, forecast, warning}: Proposal, {identity}: Cluster) => [
-	`${description} on ${identity.mode.toUpperCase()} ${identity.name}`,
-	...(identity.basis ? [`Based on ${identity.basis}`] : []),
-	...commands.map((command) => `  $ ${command}`),
-	...forecastLines(forecast),
-	...(warning ? [warning] : []),
-];
-
-function progressLine(progress: Progress): string {
-	if ('text' in progress) {
-		return progress.text;
-	}
-
-	return `${progress.type.padEnd(7)}  ${progress.pod.key}${'reason' in progress ? `: ${progress.reason}` : ''}`;
+async function dryRun(cluster: Cluster, action: Drain, signal: AbortSignal): Promise<Ending> {
+	const proposal = await propose(cluster, action, {signal});
+	return {result: 'forecast', forecast: proposal.forecast, blocks: proposalBlocks(proposal, cluster)};
 }
 
-function endingLines({result, obstacles, evicted = [], run}: Ending, {nodes}: Drain, {identity}: Cluster): string[] {
-	const names = nodes.join(', ');
-	const pods = obstacles.map(({pod, reason}) => `  ${pod.key}: ${reason}`);
-	if (result === 'refused') {
-		return [`Drain refuses ${counted(obstacles.length, 'pod')}, so nothing was changed:`, ...pods];
-	}
-
-	const next = identity.mode === 'live' ? [`Cordoned until "kubedrill undo --run ${run}" or "kubectl uncordon".`] : [];
-	return result === 'drained'
-		? [`Drained ${names}: ${counted(evicted.length, 'pod')} evicted.`, ...next]
-		: [`The drain of ${names} did not finish: ${counted(obstacles.length, 'pod')} still there.`, ...pods, ...next];
+/** What has become of the cordons, given each node's UID at the start. */
+function cordonsAfter({state, identity}: Cluster, uids: ReadonlyMap<string, string | undefined>, id: string) {
+	const nodes = [...uids.keys()];
+	const replaced = nodes.filter((name) => state.get('Node', name)?.uid !== uids.get(name));
+	const cordoned = nodes.filter((name) => !replaced.includes(name) && state.get('Node', name)?.isCordoned);
+	const open = nodes.filter((name) => !replaced.includes(name) && !cordoned.includes(name));
+	const recorded = journalOf(state).find((run) => run.id === id);
+	const until = recorded?.changes.length ? words.untilUndo(id) : words.untilUncordon();
+	const blocks = [
+		replaced.length > 0 && words.replaced(replaced),
+		open.length > 0 && words.uncordoned(open),
+		cordoned.length > 0 && identity.mode === 'live' && `${words.cordoned(cordoned.length < nodes.length ? cordoned : [])} ${until}`,
+	];
+	return {blocks, isLifted: open.length > 0, run: recorded?.id};
 }
 
-async function carryOut(cluster: Cluster, action: Drain, yes: boolean, signal: AbortSignal): Promise<Ending> {
-	// Where kubectl cordons and then refuses, a missing flag here costs nothing.
-	const refused = action.nodes.flatMap(
-		(node) => classifyPods(cluster.state, node, action.options, cluster.now()).refused,
-	);
-	if (refused.length > 0) {
-		const {forecast} = await propose(cluster, action, {signal});
-		return {result: 'refused', forecast, obstacles: refused};
-	}
-
-	const run = newRun(`drain ${action.nodes.join(' ')}`.slice(0, 100), cluster.now());
+async function carryOut(cluster: Cluster, action: Drain, {yes, acceptHazards}: Consent, signal: AbortSignal): Promise<Ending> {
+	const {nodes} = action;
+	const run = newRun(`drain ${nodes.join(' ')}`.slice(0, 100), cluster.now());
 	const evicted: string[] = [];
-	let hasStarted = false;
 	const report = (progress: Progress) => {
-		hasStarted = true;
 		log(progressLine(progress));
 		if (progress.type === 'evicted') {
 			evicted.push(progress.pod.key);
 		}
 	};
 
-	const confirm = async (proposal: Proposal) => {
-		log(proposalLines(proposal, cluster));
-		await confirmChange(cluster, proposal.description, {yes, signal});
-		return true;
-	};
+	const guard = new Guard(
+		{cluster, run, signal, report},
+		{yes, acceptHazards, question: (proposal) => terminalQuestion(cluster, say(describeAction(action)), proposalBlocks(proposal, cluster), {yes, signal})},
+	);
+	const isHopeless = refusalsOf(cluster, action).length > 0;
+	const {forecast} = await (isHopeless ? propose(cluster, action, {signal}) : guard.clear(action));
+	// Looked at again, since a pod may have landed during the question.
+	const refused = refusalsOf(cluster, action);
+	if (refused.length > 0) {
+		return {result: 'refused', forecast, obstacles: refused, blocks: [obstacleBlock(words.refuses(refused.length), refused)]};
+	}
 
+	const uids = new Map(nodes.map((name) => [name, cluster.state.get('Node', name)?.uid]));
 	try {
-		const {obstacles, forecast} = await guarded(action, {cluster, run, signal, report}, {confirm});
-		return {result: obstacles.length > 0 ? 'blocked' : 'drained', forecast, obstacles, evicted, run: run.id};
+		const {obstacles} = await guard.act(action, forecast);
+		const cordons = cordonsAfter(cluster, uids, run.id);
+		const isDrained = obstacles.length === 0 && !cordons.isLifted;
+		const title = isDrained ? words.drained(nodes, evicted.length) : words.unfinished(nodes, obstacles.length);
+		const blocks = [obstacleBlock(title, obstacles), ...cordons.blocks];
+		return {result: isDrained ? 'drained' : 'blocked', forecast, obstacles, evicted, run: cordons.run, blocks};
 	} catch (error) {
-		throw signal.aborted && hasStarted
-			? new InterruptedError('Interrupted. What was cordoned stays so.', '"kubedrill undo" reverts it.')
-			: error;
+		throw signal.aborted && cordonsAfter(cluster, uids, run.id).run ? new InterruptedError(words.interrupted, words.reverts()) : error;
 	}
 }
 
 export default defineCommand({
 	usage: ['drain NODE...', 'drain -l SELECTOR'],
-	description: 'Forecasts a drain, asks, then drains as kubectl does. The node stays cordoned, until "kubedrill undo".',
+	description: words.description,
 	arguments: [0, Infinity],
 	flags: {
 		...drainFlags,
 		...selectorFlags,
-		dryRun: {value: 'MODE', choices: ['none', 'client', 'server'], description: 'client or server: only forecast'},
-		chunkSize: {value: 'N', description: "Accepted for kubectl's sake; lists are always paged"},
-		...yesFlags,
+		dryRun: {value: 'MODE', choices: ['none', 'client', 'server'], description: words.dryRun},
+		chunkSize: {value: 'N', description: words.chunkSize},
+		...consentFlags,
 		...sourceFlags,
 		...outputFlags,
 	},
@@ -113,21 +110,11 @@ export default defineCommand({
 		const choose = chooseNodes(input, flags.selector);
 		const cluster = await openCluster(flags, {signal});
 		const action: Drain = {type: 'drain', nodes: choose(cluster.state), options};
-		const dryRun = (flags.dryRun ?? 'none') === 'none' ? undefined : await propose(cluster, action, {signal});
-		const ending: Ending = dryRun
-			? {result: 'forecast', forecast: dryRun.forecast, obstacles: []}
-			: await carryOut(cluster, action, flags.yes, signal);
-		const json = {
-			result: ending.result,
-			nodes: action.nodes,
-			run: ending.run,
-			evicted: ending.evicted ?? [],
-			remaining: ending.obstacles.map(({pod, cause, reason}) => ({pod: pod.key, cause, reason})),
-			forecast: forecastJson(ending.forecast),
-		};
-		printResult(flags.output, json, () =>
-			dryRun ? proposalLines(dryRun, cluster) : endingLines(ending, action, cluster),
-		);
-		return ending.result === 'drained' || dryRun?.forecast.verdict === 'safe' ? 0 : 1;
+		const isDry = (flags.dryRun ?? 'none') !== 'none';
+		const ending = await (isDry ? dryRun(cluster, action, signal) : carryOut(cluster, action, flags, signal));
+		const {result, forecast, run, evicted = [], obstacles = [], blocks} = ending;
+		const remaining = obstacles.map(({pod, cause, reason}) => ({pod: pod.key, cause, reason}));
+		printResult(flags.output, {result, nodes: action.nodes, run, evicted, remaining, forecast: forecastJson(forecast)}, () => blocks);
+		return result === 'drained' || (isDry && forecast.verdict === 'safe') ? 0 : 1;
 	},
 });

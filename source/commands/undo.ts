@@ -1,13 +1,19 @@
-import prettyMilliseconds from 'pretty-ms';
-import type {Cluster} from '../cluster/cluster.ts';
 import {InputError, RefusalError} from '../base/errors.ts';
-import {suggestion} from '../base/spelling.ts';
-import {counted} from '../base/text.ts';
+import type {Sayable} from '../base/message.ts';
+import {nearestWord} from '../base/spelling.ts';
+import type {Cluster} from '../cluster/cluster.ts';
+import {Guard} from '../guard/guard.ts';
+import type {Action, Progress} from '../operations/action.ts';
+import {describeAction} from '../operations/describe.ts';
 import {journalOf, newRun, type JournalledRun} from '../operations/journal.ts';
-import {undo} from '../operations/undo.ts';
+import {item, type Block} from '../report/blocks.ts';
+import {consequenceBlocks} from '../report/change.ts';
+import {words} from '../words/commands/undo.ts';
+import {common} from '../words/report/common.ts';
+import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
-import {confirmChange} from './confirm.ts';
-import {outputFlags, sourceFlags, yesFlags} from './flags.ts';
+import {consentFlags, terminalQuestion} from './confirm.ts';
+import {outputFlags, sourceFlags} from './flags.ts';
 import {log, printResult} from './output.ts';
 import {openCluster} from './source.ts';
 
@@ -24,42 +30,29 @@ const runJson = (run: JournalledRun, cluster: Cluster) => ({
 	unreadable: run.unreadable,
 });
 
-function runLines(run: JournalledRun, cluster: Cluster): string[] {
-	const age = prettyMilliseconds(Math.max(1000, ageOf(run, cluster)), {compact: true});
-	const details = [
-		...run.changes,
-		...run.unreadable.map((name) => `${name} has an entry that this version cannot read`),
-	];
-	return [
-		`${run.id}  ${run.title}  by ${run.owner}, ${age} ago${run.isRunning ? ', still running' : ''}`,
-		...(details.length > 0 ? details : ['only its notes are left']).map((detail) => `  ${detail}`),
-	];
+function runBlock(run: JournalledRun, cluster: Cluster): Block {
+	const origin = words.origin(run.owner, common.age(Math.max(1000, ageOf(run, cluster))), run.isRunning);
+	const details = [...run.changes.map((change) => say(change)), ...run.unreadable.map((name) => words.unreadable(name))];
+	return item(`${run.id}  ${run.title}  ${origin}`, details.length > 0 ? details : [words.onlyNotes]);
 }
 
 function choose(runs: readonly JournalledRun[], ids: readonly string[]): JournalledRun[] {
 	const known = runs.map((run) => run.id);
 	const missing = ids.find((id) => !known.includes(id));
 	if (missing !== undefined) {
-		throw new InputError(
-			`No run "${missing}" has left anything in this cluster.`,
-			suggestion(missing, known, '"kubedrill undo --list" shows the runs.'),
-		);
+		throw new InputError(words.noSuchRun(missing), words.findRun(nearestWord(missing, known)));
 	}
 
 	return runs.filter((run) => (ids.length > 0 ? ids.includes(run.id) : run.isMine && !run.isRunning));
 }
 
-const whyKept = ({id, title, owner, isMine}: JournalledRun) =>
-	`Run ${id} (${title}) ${isMine ? 'is still running' : `belongs to ${owner}`}; "kubedrill undo --run ${id}" reverts it.`;
-
 export default defineCommand({
 	usage: ['undo', 'undo --list', 'undo --run ID'],
-	description:
-		'Reverts what your runs that are no longer running left in the cluster, where it is still as they left it.\nEvicted pods do not move back.',
+	description: words.description,
 	flags: {
-		list: {description: 'Show every run with its owner and age, and change nothing'},
-		run: {value: 'ID', isMultiple: true, description: "Revert this run, even if it is running or someone else's"},
-		...yesFlags,
+		list: {description: words.list},
+		run: {value: 'ID', isMultiple: true, description: words.run},
+		...consentFlags,
 		...sourceFlags,
 		...outputFlags,
 	},
@@ -67,43 +60,48 @@ export default defineCommand({
 	async run({flags, signal}) {
 		const cluster = await openCluster(flags, {signal});
 		const {name} = cluster.identity;
+		const {yes, acceptHazards} = flags;
 		const runs = journalOf(cluster.state);
 		if (flags.list) {
 			printResult(flags.output, {runs: runs.map((run) => runJson(run, cluster))}, () =>
-				runs.length > 0 ? runs.flatMap((run) => runLines(run, cluster)) : [`No run has left anything in ${name}.`],
+				runs.length > 0 ? runs.map((run) => runBlock(run, cluster)) : [words.noRuns(name)],
 			);
 			return 0;
 		}
 
 		const chosen = choose(runs, flags.run);
-		const kept = runs.filter((run) => !chosen.includes(run));
-		const result = {runs: chosen.map((run) => runJson(run, cluster)), changed: [] as string[], left: [] as string[]};
-		log(flags.run.length > 0 ? [] : kept.map((run) => whyKept(run)));
+		const action = {type: 'undo', runs: chosen.map(({id}) => id)} satisfies Action;
+		const result = {runs: chosen.map((run) => runJson(run, cluster)), changed: [] as Sayable[], left: [] as Sayable[]};
+		const report = (progress: Progress) => 'text' in progress && result[progress.type].push(progress.text);
+		const finish = (last: string) => {
+			printResult(flags.output, result, () => [...result.changed.map((text) => say(text)), ...result.left.map((text) => words.left(say(text))), last]);
+		};
+
+		log(flags.run.length > 0 ? [] : runs.filter((run) => !chosen.includes(run)).map((run) => words.kept(run)));
 		if (chosen.length > 0) {
-			log([`To undo on ${name}:`, ...chosen.flatMap((run) => runLines(run, cluster))]);
-			await confirmChange(cluster, `Undo ${counted(chosen.length, 'run')}`, {yes: flags.yes, signal});
-			await undo(
-				{
-					cluster,
-					signal,
-					run: newRun('undo', cluster.now()),
-					report(progress) {
-						if (progress.type === 'changed' || progress.type === 'left') {
-							result[progress.type].push(progress.text);
-						}
-					},
-				},
-				chosen.map((run) => run.id),
+			const listing = [words.toUndo(name), ...chosen.map((run) => runBlock(run, cluster))];
+			const guard = new Guard(
+				{cluster, signal, report, run: newRun('undo', cluster.now())},
+				{yes, acceptHazards, question: (proposal) => terminalQuestion(cluster, say(describeAction(action)), [...listing, ...consequenceBlocks(proposal, cluster)], {yes, signal})},
 			);
+			const {forecast} = await guard.clear(action);
+			// A plan may have been resumed while the question was on screen.
+			const resumed = journalOf(cluster.state).find(({id, isRunning}) => isRunning && action.runs.includes(id));
+			if (resumed && flags.run.length === 0) {
+				throw new RefusalError(words.kept(resumed));
+			}
+
+			try {
+				await guard.act(action, forecast);
+			} catch (error) {
+				finish(words.unfinished);
+				throw error;
+			}
 		}
 
-		printResult(flags.output, result, () =>
-			chosen.length > 0
-				? [...result.changed, ...result.left.map((text) => `Left: ${text}`), `Undid ${counted(chosen.length, 'run')}.`]
-				: [`Nothing to undo in ${name}.`],
-		);
+		finish(chosen.length > 0 ? words.undid(chosen.length) : words.nothing(name));
 		if (cluster.state.gaps.has('Node')) {
-			throw new RefusalError('Nodes could not be read, so changes to them may remain.', 'Use an account that may.');
+			throw new RefusalError(words.nodesUnread, words.otherAccount);
 		}
 
 		return 0;

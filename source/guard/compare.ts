@@ -1,7 +1,11 @@
-import {listed} from '../base/text.ts';
+import {message, type Message} from '../base/message.ts';
 import type {Move, Timeline} from '../state/timeline.ts';
-import type {Outcome} from '../operations/action.ts';
+import {countHealthy} from '../state/workloads.ts';
+import type {Actor, Outcome} from '../operations/action.ts';
 import type {Fate, Forecast} from '../forecast/types.ts';
+
+// Real pods pull images and warm up, which the model knows nothing of.
+const recoveryAllowance = 60_000;
 
 /** A move's fate, once there is evidence of it. */
 function fateOf({replacement}: Move): Fate | undefined {
@@ -13,43 +17,68 @@ function fateOf({replacement}: Move): Fate | undefined {
 }
 
 /**
-Where what happened differs from the forecast, one sentence each.
+Where what happened differs from the forecast.
 
 It may be asked before the cluster has come to rest, so what has yet to happen is no difference. Nor is a destination,
 which is only ever likely.
 */
-export function differences(forecast: Forecast, timeline: Timeline, outcome: Outcome): string[] {
+export function differences(forecast: Forecast, timeline: Timeline, outcome: Outcome): Message[] {
 	const expected = new Map(forecast.pods.map(({pod, fate}) => [pod, fate]));
 	const moves = new Map(timeline.moves.map((move) => [move.pod.key, move]));
-	const found: string[] = [];
+	const found: Message[] = [];
 	for (const {pod, reason, cause} of outcome.obstacles) {
-		if (cause !== 'terminating' && expected.get(pod.key) !== 'blocked') {
-			found.push(`${pod.key} was expected to leave, and did not: ${reason}`);
+		const isForeseen = cause === 'returned' ? forecast.risks.some(({workload}) => workload === pod.workload) : expected.get(pod.key) === 'blocked';
+		if (cause !== 'terminating' && !isForeseen) {
+			found.push(message('differs-stayed', pod.key, reason));
 		}
 	}
 
 	for (const [pod, move] of moves) {
 		const [fate, actual] = [expected.get(pod), fateOf(move)];
 		if (fate === 'blocked' || fate === 'stays') {
-			found.push(`${pod} was expected to stay, and left ${move.from}.`);
-		} else if (fate && actual === 'pending' && fate !== actual) {
-			found.push(`The replacement of ${pod} is Pending, which was not expected.`);
-		} else if (fate && actual === 'moved' && fate !== actual) {
-			found.push(`${pod} was not expected to find a place, and its replacement is on ${move.replacement?.node}.`);
+			found.push(message('differs-left', pod, move.from));
+		} else if (fate && actual && fate !== actual) {
+			found.push(actual === 'pending' ? message('differs-pending', pod) : message('differs-placed', pod, move.replacement?.node ?? ''));
 		}
 	}
 
-	const victims = [...moves].filter(([pod, {cause}]) => cause === 'preemption' && !expected.has(pod));
+	const victims = [...moves].flatMap(([pod, {cause}]) => (cause === 'preemption' && !expected.has(pod) ? pod : []));
 	if (victims.length > 0) {
-		found.push(`Preempted unexpectedly: ${listed(victims.map(([pod]) => pod))}.`);
+		found.push(message('differs-preempted', victims));
 	}
 
 	for (const {workload, minReady} of forecast.workloads) {
 		const lowest = timeline.readiness.get(workload)?.lowest ?? minReady;
 		if (lowest < minReady) {
-			found.push(`${workload} fell to ${lowest} ready, below the ${minReady} expected.`);
+			found.push(message('differs-lowest', workload, lowest, minReady));
 		}
 	}
 
 	return found;
+}
+
+const hasEnded = ({pod, goneAt, replacement, readyAt}: Move) =>
+	readyAt !== undefined || replacement?.unscheduled !== undefined || (!pod.owner && goneAt !== undefined);
+
+/** Waits for the cluster to come to rest, then compares how it ended too. A wait that runs out is a difference. */
+export async function finalDifferences({cluster, signal}: Actor, forecast: Forecast, timeline: Timeline, outcome: Outcome): Promise<Message[]> {
+	const blocked = new Set(outcome.obstacles.map(({pod}) => pod.key));
+	const awaited = forecast.pods.filter(({pod, fate, from}) => (fate === 'moved' || fate === 'pending') && from !== undefined && !blocked.has(pod));
+	const unsettled = () => {
+		const ended = new Set(timeline.moves.filter((move) => hasEnded(move)).map((move) => move.pod.key));
+		return awaited.flatMap(({pod}) => (ended.has(pod) ? [] : pod));
+	};
+
+	const readyIn = (workload: string) => countHealthy(cluster.state.podsOf(workload));
+	const short = () => forecast.workloads.filter(({workload, finalReady}) => readyIn(workload) < finalReady);
+	const soFar = () => differences(forecast, timeline, outcome);
+	await cluster.until(() => unsettled().length === 0 && (short().length === 0 || soFar().length > 0), {
+		deadline: cluster.now() + forecast.seconds * 1000 + recoveryAllowance,
+		signal,
+	});
+	return [
+		...soFar(),
+		...short().map(({workload, finalReady}) => message('differs-final', workload, readyIn(workload), finalReady)),
+		...(unsettled().length > 0 ? [message('differs-unsettled', unsettled())] : []),
+	];
 }

@@ -1,3 +1,4 @@
+import {splitWorkloadId} from '../api/kinds.ts';
 import type {Node} from '../api/records.ts';
 import {RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
@@ -6,7 +7,6 @@ import type {Forecast} from '../forecast/types.ts';
 import type {Action, Actor, Outcome} from '../operations/action.ts';
 import {assign} from '../operations/journalled-write.ts';
 import {perform} from '../operations/perform.ts';
-import {graveRisks} from './hazards.ts';
 import {propose, reachesOut, termsOf, type Intent, type Proposal, type Scope} from './proposal.ts';
 
 /** Resolves with whether the user agrees. Given a `password`, a key is not enough: that name has to be typed. */
@@ -77,8 +77,8 @@ export class Guard {
 
 	/** Asks until the user has agreed to a forecast that still holds. A caller that has a fresh one passes it. */
 	async clear(action: Action, forecast?: Forecast): Promise<Proposal> {
-		const proposeNow = async () => propose(this.actor.cluster, action, this.#scope);
-		let proposal = forecast ? {action, forecast, hazards: graveRisks(forecast.risks)} : await proposeNow();
+		const proposeNow = async (fresh?: Forecast) => propose(this.actor.cluster, action, this.#scope, fresh);
+		let proposal = await proposeNow(forecast);
 		while (!termsOf(proposal, this.#scope).every((term) => this.#agreed.has(term))) {
 			// Pods can land on a node, or fail, while the question is on screen.
 			proposal = (await this.agree([proposal], this.policy.question?.(proposal))) ? await proposeNow() : proposal;
@@ -105,10 +105,14 @@ export class Guard {
 		]);
 	}
 
-	/** The name of a node that is in danger, or else the cluster's. */
+	/** The name of the node or the workload that is in danger, or else the cluster's. */
 	#passwordFor(intents: readonly Intent[]): string {
 		const {state, identity} = this.actor.cluster;
 		const intent = intents.find(({hazards}) => hazards.length > 0);
+		if (intent?.action.type === 'scale') {
+			return splitWorkloadId(intent.action.workload).name;
+		}
+
 		const hosts = intent?.hazards.flatMap(({pods}) => pods).flatMap((key) => state.get('Pod', key)?.node ?? []) ?? [];
 		const nodes = nodesOf(intent ? [intent.action] : []);
 		return hosts.find((host) => nodes.includes(host)) ?? nodes[0] ?? hosts[0] ?? identity.name;

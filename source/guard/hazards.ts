@@ -1,12 +1,14 @@
 import type {Taint} from '../api/objects.ts';
 import {hasEmptyDirectory, isActive, isDaemon, isMirror} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
-import {formatTaint, toleratedSeconds} from '../api/taints.ts';
+import {toleratedSeconds} from '../api/taints.ts';
 import {groupBy} from '../base/collections.ts';
 import {message, type Message} from '../base/message.ts';
 import type {Cause} from '../forecast/causes.ts';
 import {about} from '../forecast/touched.ts';
 import type {Risk} from '../forecast/types.ts';
+import type {Action} from '../operations/action.ts';
+import {reversalOf} from '../operations/undo.ts';
 import type {ClusterState} from '../state/state.ts';
 import {controllerOf} from '../state/workloads.ts';
 
@@ -32,17 +34,19 @@ function diagnose(state: ClusterState, pods: readonly Pod[], risks: readonly Ris
 	return diagnoses.find(Boolean) || undefined;
 }
 
-function newEvictingTaints(node: Node, after: ClusterState): Taint[] {
-	const known = new Set(node.taints.map((taint) => formatTaint(taint)));
-	const taints = after.get('Node', node.name)?.taints ?? [];
-	return taints.filter((taint) => taint.effect === 'NoExecute' && !known.has(formatTaint(taint)));
+/** The NoExecute taints that an action would put on a node. Only the journal is needed to tell, not a forecast. */
+function evictingTaints(node: Node, action: Action): Taint[] {
+	const added = action.type === 'taint' && 'add' in action.edit && action.nodes.includes(node.name) ? [action.edit.add] : [];
+	const restored = (action.type === 'undo' ? reversalOf(node, action.runs) : []).flatMap(({field, value}) =>
+		field.field === 'taint' && value !== undefined ? {key: field.key, effect: field.effect, value} : [],
+	);
+	return [...added, ...restored].filter(({effect}) => effect === 'NoExecute');
 }
 
 /** A NoExecute taint cannot spare the pods that do not tolerate it, whether it is added or put back by an undo. */
-export function taintHazards(state: ClusterState, after: ClusterState, risks: readonly Risk[]): Risk[] {
-	const tainted = state
-		.nodes()
-		.map((node) => ({name: node.name, taints: newEvictingTaints(node, after)}))
+function taintHazards(state: ClusterState, action: Action, risks: readonly Risk[]): Risk[] {
+	const tainted = (action.type === 'taint' || action.type === 'undo' ? state.nodes() : [])
+		.map((node) => ({name: node.name, taints: evictingTaints(node, action)}))
 		.filter(({taints}) => taints.length > 0);
 	const hit = tainted.flatMap(({name, taints}) =>
 		state
@@ -65,5 +69,11 @@ export function taintHazards(state: ClusterState, after: ClusterState, risks: re
 		}));
 	return [...harms, ...blindSpots];
 }
+
+/** The harm in an action that a plain yes does not cover. */
+export const hazardsOf = (state: ClusterState, action: Action, risks: readonly Risk[]): Risk[] => [
+	...graveRisks(risks),
+	...taintHazards(state, action, risks),
+];
 
 export const graveRisks = (risks: readonly Risk[]): Risk[] => risks.filter(({cause}) => graveCauses.has(cause));

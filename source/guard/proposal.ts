@@ -1,9 +1,12 @@
+import {messageOf} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
-import {forecastOn} from '../forecast/forecast.ts';
-import {baseOf, nodesOf} from '../forecast/rehearse.ts';
+import {forecast} from '../forecast/forecast.ts';
+import {nodesOf} from '../forecast/rehearse.ts';
+import {about} from '../forecast/touched.ts';
 import type {Forecast, Risk} from '../forecast/types.ts';
 import type {Action} from '../operations/action.ts';
-import {graveRisks, taintHazards} from './hazards.ts';
+import {hazardsOf} from './hazards.ts';
 
 /** An action, and the harm in it that a plain yes does not cover. Without a forecast, it is promised to be safe. */
 export type Intent = {readonly action: Action; readonly hazards: readonly Risk[]; readonly forecast?: Forecast};
@@ -35,16 +38,28 @@ export function reachesOut(action: Action, scope: Scope): boolean {
 	return scope.ownNamespace === undefined || 'nodes' in action || action.type === 'undo';
 }
 
-/** Forecasts an action, and changes nothing. */
-export async function propose(cluster: Cluster, action: Action, scope: Scope = {}): Promise<Proposal> {
-	const base = await baseOf(cluster, scope.signal);
-	const {forecast, after} = await forecastOn(base, [action], {signal: scope.signal});
-	const mayTaint = action.type === 'taint' || action.type === 'undo';
-	const hazards = [
-		...graveRisks(forecast.risks),
-		...(mayTaint ? taintHazards(base.present, after.present, forecast.risks) : []),
-	];
-	return {action, forecast, hazards: hazards.filter(({workload}) => isOthers(workload, scope))};
+/** The way back must stay open, so an undo that cannot be rehearsed is only `unknown`. */
+function unforeseen(error: unknown): Forecast {
+	const text = message('undo-not-forecast', messageOf(error));
+	const risks = [{verdict: 'unknown', cause: 'incomplete-view', ...about(''), text} as const];
+	return {verdict: 'unknown', pods: [], workloads: [], harms: [], unknown: [text], risks, excused: [], notes: [], seconds: 0};
+}
+
+/** Forecasts an action, unless that has just been done, and changes nothing. */
+export async function propose(cluster: Cluster, action: Action, scope: Scope = {}, fresh?: Forecast): Promise<Proposal> {
+	let expected: Forecast;
+	try {
+		expected = fresh ?? (await forecast(cluster, [action], {signal: scope.signal}));
+	} catch (error) {
+		if (action.type !== 'undo' || scope.signal?.aborted) {
+			throw error;
+		}
+
+		expected = unforeseen(error);
+	}
+
+	const hazards = hazardsOf(cluster.state, action, expected.risks).filter(({workload}) => isOthers(workload, scope));
+	return {action, forecast: expected, hazards};
 }
 
 /** The pods that a scenario did not create, and that leave their node. */

@@ -10,7 +10,7 @@ import {listed} from '../base/text.ts';
 import type {Actor} from './action.ts';
 import {describeAssignment, fieldId, isStored, valueOf, type Assignment, type Field} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
-import {journalOf} from './journal.ts';
+import {journalOf, runsUsing, type Run} from './journal.ts';
 import {nameOf, revise, successorOf, without} from './journalled-write.ts';
 import {eachSettled} from './settled.ts';
 
@@ -65,6 +65,15 @@ function planReversal(record: AnyRecord, object: ApiObject | undefined, runs: re
 /** What undoing these runs would write on an object. */
 export const reversalOf = (record: AnyRecord, runs: readonly string[]): Assignment[] =>
 	planReversal(record, undefined, runs).assignments;
+
+/** The nodes that undoing these runs would uncordon under another run, which may still be at work there. */
+export function othersUncordonedBy(state: ClusterState, runs: readonly string[]): Array<{node: string; run: Run}> {
+	const alive = new Set(journalOf(state).flatMap(({id, isRunning}) => (isRunning === false || runs.includes(id) ? [] : id)));
+	return state
+		.nodes()
+		.filter((node) => reversalOf(node, runs).some(({field, value}) => field.field === 'cordon' && value === undefined))
+		.flatMap((node) => runsUsing(node).flatMap((run) => (alive.has(run.id) ? {node: node.name, run} : [])));
+}
 
 async function ignoringGone(write: Promise<unknown>, ...statuses: number[]): Promise<void> {
 	try {

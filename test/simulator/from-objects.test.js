@@ -2,7 +2,7 @@ import test from 'ava';
 import {openDemo} from '../../source/simulator/demo.ts';
 import {simulateFile} from '../../source/simulator/from-objects.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
-import {propose} from '../../source/guard/old-guard.ts';
+import {propose} from '../../source/guard/proposal.ts';
 import {InputError} from '../../source/base/errors.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {budget, deployment, hostLabel, pod} from '../support/manifests.js';

@@ -2,6 +2,8 @@ import type {Identity} from '../../cluster/cluster.ts';
 import {RefusalError} from '../../base/errors.ts';
 import type {Sayable} from '../../base/message.ts';
 import type {Question as GuardQuestion} from '../../guard/guard.ts';
+import {words} from '../../words/console/actions.ts';
+import {common} from '../../words/report/common.ts';
 import {say} from '../../words/say.ts';
 import type {Choice, Question} from '../shell/dialog.ts';
 import type {Session} from '../shell/session.ts';
@@ -9,6 +11,8 @@ import {line} from '../text/line.ts';
 import {bad, bold, faint} from '../text/theme.ts';
 
 export type Confirmation = Pick<Question, 'title' | 'lines' | 'pinned' | 'overlay'> & {
+	/** The cluster to name, if it is not the one on screen. */
+	readonly identity?: Identity;
 	readonly hazards?: readonly Sayable[];
 	/** The name that has to be typed, where a key is not enough. */
 	readonly node?: string;
@@ -24,24 +28,23 @@ export function confirmationQuestion(identity: Identity, confirmation: Confirmat
 	const {title, pinned = [], overlay, hazards = [], node, choices = []} = confirmation;
 	const isLive = identity.mode === 'live';
 	const where = isLive
-		? line('On ', bold(bad('LIVE')), ' context ', bold(identity.name), faint(` (${identity.origin})`))
-		: faint(`On the simulated cluster ${identity.name}`);
-	const common = {title, overlay, colour: isLive ? 'red' : 'cyan', lead: where, pinned} as const;
+		? line(words.onLive[0], bold(bad(common.modes.live)), words.onLive[1], bold(identity.name), faint(` (${identity.origin})`))
+		: faint(words.onSimulated(identity.name));
+	const frame = {title, overlay, colour: isLive ? 'red' : 'cyan', lead: where, pinned} as const;
 	const lines = [...hazards.map((hazard) => bad(`! ${say(hazard)}`)), ...confirmation.lines];
 	if (node === undefined) {
-		return {...common, lines, choices: [{key: yes, label: 'yes, do it'}, ...choices, {key: 'n', label: 'no'}]};
+		return {...frame, lines, choices: [{key: yes, label: words.yes}, ...choices, {key: 'n', label: common.no}]};
 	}
 
-	const name = node;
 	return {
-		...common,
+		...frame,
 		lines,
-		choices: [{key: 'enter', label: 'do it'}],
+		choices: [{key: 'enter', label: words.doIt}],
 		field: {
-			prompt: `Type ${name} to go ahead:`,
+			prompt: words.type(node),
 			check(text) {
-				if (text !== name) {
-					throw new RefusalError(`That is not ${name}.`, isLive ? 'Esc, then T, rehearses it on a twin.' : undefined);
+				if (text !== node) {
+					throw new RefusalError(words.mistyped(node), isLive ? words.tryTwin : undefined);
 				}
 			},
 		},
@@ -64,7 +67,7 @@ export async function confirm(
 /** How the guard asks in the console. */
 export const consoleQuestion = (session: Session, confirmation: Confirmation, signal: AbortSignal): GuardQuestion => ({
 	async ask(password) {
-		const question = confirmationQuestion(session.cluster.identity, {...confirmation, node: password});
+		const question = confirmationQuestion(confirmation.identity ?? session.cluster.identity, {...confirmation, node: password});
 		const answer = await session.ask(question, signal);
 		const key = question.field && answer !== undefined ? yes : answer;
 		confirmation.onAnswer?.(key);

@@ -1,12 +1,11 @@
 import {drainOf} from '../../audit/audit.ts';
-import type {Proposal} from '../../guard/old-guard.ts';
 import {parseLabelEdit} from '../../api/labels.ts';
 import {labelOf} from '../../api/selector.ts';
 import {formatTaint, parseTaintEdit} from '../../api/taints.ts';
-import {listed} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
-import {classifyPods} from '../../operations/drain-filters.ts';
+import {refusalsOf} from '../../operations/drain-filters.ts';
 import {runsUsing} from '../../operations/journal.ts';
+import {words} from '../../words/console/actions.ts';
 import {isPoweredOff} from '../looks/node.ts';
 import type {Session} from '../shell/session.ts';
 import {line, type Part} from '../text/line.ts';
@@ -38,18 +37,18 @@ export function drainVariants({cluster}: Session, action: Action): Variant[] {
 		return [];
 	}
 
-	const refused = action.nodes.flatMap((node) => classifyPods(cluster.state, node, action.options).refused);
+	const refused = refusalsOf(cluster, action);
 	return waivers
 		.filter(({flag}) => refused.some((obstacle) => obstacle.flag === flag))
 		.map(({key, flag, option}) => ({
 			key,
-			label: `add ${flag}`,
+			label: words.addFlag(flag),
 			action: {...action, options: {...action.options, [option]: true}},
 		}));
 }
 
 export async function actOnNodes(session: Session, action: Action): Promise<void> {
-	await act(session, action, {variants: (proposal: Proposal) => drainVariants(session, proposal.action)});
+	await act(session, action, {variants: (each) => drainVariants(session, each)});
 }
 
 export const drain = async (session: Session) => actOnNodes(session, drainOf(chosenNodes(session)));
@@ -58,7 +57,7 @@ export const cordon = async (session: Session) => act(session, {type: 'cordon', 
 export async function uncordon(session: Session): Promise<void> {
 	const nodes = chosenNodes(session);
 	if (nodes.some((node) => session.stage.draining.has(node))) {
-		session.tell('A drain is still evicting there. x cancels it.');
+		session.tell(words.stillDraining);
 		return;
 	}
 
@@ -67,7 +66,7 @@ export async function uncordon(session: Session): Promise<void> {
 		return node?.isCordoned === true && runsUsing(node).length === 0;
 	});
 	const lines = () => [
-		others.length > 0 && warn(`kubedrill did not cordon ${listed(others)}: someone may still need that.`),
+		others.length > 0 && warn(words.notOurCordon(others)),
 	];
 	await act(session, {type: 'uncordon', nodes}, {lines});
 }
@@ -75,17 +74,17 @@ export async function uncordon(session: Session): Promise<void> {
 const example = (text: string, meaning: string) => line(accent(text), faint(`  ${meaning}`));
 
 async function askEdit(session: Session, title: string, lines: Part[], check: (text: string) => unknown) {
-	return session.ask({title, lines, field: {prompt: '>', check}, choices: [{key: 'enter', label: 'forecast'}]});
+	return session.ask({title, lines, field: {prompt: '>', check}, choices: [{key: 'enter', label: words.forecast}]});
 }
 
 export async function askTaint(session: Session, nodes: readonly string[]): Promise<Action | undefined> {
 	const present = nodes.flatMap((name) => session.cluster.state.get('Node', name)?.taints ?? []);
 	const lines = [
-		example('key=value:Effect', 'adds one: NoSchedule, PreferNoSchedule or NoExecute'),
-		example('key-            ', 'removes it'),
-		present.length > 0 && faint(`Now: ${listed([...new Set(present.map((taint) => formatTaint(taint)))])}`),
+		example('key=value:Effect', words.addsTaint),
+		example('key-            ', words.removes),
+		present.length > 0 && faint(words.now([...new Set(present.map((taint) => formatTaint(taint)))])),
 	];
-	const text = await askEdit(session, `Taint ${listed(nodes)}`, lines, parseTaintEdit);
+	const text = await askEdit(session, words.taint(nodes), lines, parseTaintEdit);
 	return text === undefined ? undefined : {type: 'taint', nodes, edit: parseTaintEdit(text)};
 }
 
@@ -98,8 +97,8 @@ export async function taint(session: Session): Promise<void> {
 
 export async function label(session: Session): Promise<void> {
 	const nodes = chosenNodes(session);
-	const lines = [example('key=value', 'sets one'), example('key-     ', 'removes it')];
-	const text = await askEdit(session, `Label ${listed(nodes)}`, lines, parseLabelEdit);
+	const lines = [example('key=value', words.setsLabel), example('key-     ', words.removes)];
+	const text = await askEdit(session, words.label(nodes), lines, parseLabelEdit);
 	if (text !== undefined) {
 		await act(session, {type: 'label', nodes, edit: parseLabelEdit(text)});
 	}
@@ -110,7 +109,7 @@ export async function togglePower(session: Session, key: string): Promise<void> 
 	const nodes = key === 'O' ? chosenGroups(session) : chosenNodes(session);
 	const areOff = session.cluster.state.nodes().every((node) => !nodes.includes(node.name) || isPoweredOff(node));
 	const lines = () => [
-		!areOff && faint('Kubernetes takes most of a minute to notice, and five more to evict. "." skips each wait.'),
+		!areOff && faint(words.slowToNotice),
 	];
 	await act(session, {type: areOff ? 'recover' : 'outage', nodes}, {lines});
 }

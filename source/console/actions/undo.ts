@@ -1,22 +1,29 @@
-import {counted} from '../../base/text.ts';
+import {RefusalError} from '../../base/errors.ts';
+import {Guard, UnconfirmedError} from '../../guard/guard.ts';
+import type {Proposal} from '../../guard/proposal.ts';
 import type {Action} from '../../operations/action.ts';
+import {describeAction} from '../../operations/describe.ts';
 import type {JournalledRun} from '../../operations/journal.ts';
+import {warningsOn} from '../../report/change.ts';
+import {words} from '../../words/console/actions.ts';
+import {say} from '../../words/say.ts';
 import type {Session} from '../shell/session.ts';
 import {line, type Part} from '../text/line.ts';
 import {bold, faint, warn} from '../text/theme.ts';
 import {age} from '../text/time.ts';
-import {act} from './act.ts';
+import {act, confirmationOf} from './act.ts';
+import {consoleQuestion} from './confirmation.ts';
 
 const undoOf = (runs: readonly JournalledRun[]): Action => ({type: 'undo', runs: runs.map(({id}) => id)});
 
 function runLines(run: JournalledRun, {stage}: Session): Part[] {
-	const origin = `${run.title}, by ${run.owner}, ${age(run.startedAt, stage.cluster.now())} ago`;
+	const origin = words.origin(run.title, run.owner, age(run.startedAt, stage.cluster.now()));
 	return [
 		line(
-			bold(run.id === stage.run.id ? 'This console' : origin),
-			!run.isMine && warn(" (someone else's: it may still be running)"),
+			bold(run.id === stage.run.id ? words.thisConsole : origin),
+			!run.isMine && warn(words.someoneElses),
 		),
-		...run.changes.map((change) => `  ${change}`),
+		...run.changes.map((change) => `  ${say(change)}`),
 	];
 }
 
@@ -24,7 +31,7 @@ function runLines(run: JournalledRun, {stage}: Session): Part[] {
 export async function undo(session: Session): Promise<void> {
 	const {journal, run: own} = session.stage;
 	if (session.tasks.running.some(({action, isChange}) => isChange && action)) {
-		session.tell('An action is still running. x cancels it, and then U undoes.');
+		session.tell(words.stillActing);
 		return;
 	}
 
@@ -39,7 +46,7 @@ export async function undo(session: Session): Promise<void> {
 	const first = scopes.find((runs) => runs.length > 0);
 	if (!first) {
 		session.tell(
-			journal.length > 0 ? 'Only a run that is still going has changes, and it reverts its own.' : 'Nothing to undo.',
+			journal.length > 0 ? words.onlyRunning : words.nothingToUndo,
 		);
 		return;
 	}
@@ -48,14 +55,46 @@ export async function undo(session: Session): Promise<void> {
 	await act(session, undoOf(first), {
 		lines: (action) => [
 			...runsIn(action).flatMap((run) => runLines(run, session)),
-			faint('Pods that were evicted do not move back.'),
+			faint(words.noMoveBack),
 		],
-		variants({action}) {
+		check(action) {
+// A plan may have been resumed while the question was on screen.
+const ids = new Set(runsIn(action).map(({id}) => id));
+if (session.stage.journal.some(({id, isRunning}) => isRunning && id !== own.id && ids.has(id))) {
+throw new RefusalError(words.resumed);
+}
+},
+variants(action) {
 			const {length} = runsIn(action);
 			const wider = scopes.find((runs) => runs.length > length);
 			return wider
-				? [{key: 'a', label: `add ${counted(wider.length - length, 'earlier run')}`, action: undoOf(wider)}]
+				? [{key: 'a', label: words.addRuns(wider.length - length), action: undoOf(wider)}]
 				: [];
 		},
 	});
+}
+
+/** The user has said yes to the list of changes, so only a forecast with more to tell is asked about. Resolves to whether they are gone. */
+export async function undoOnQuitting(session: Session): Promise<boolean> {
+	const {home} = session;
+	const {cluster, run} = home;
+	const action: Action = {type: 'undo', runs: [run.id]};
+	let isDone = false;
+	const work = async ({signal}: {signal: AbortSignal}) => {
+		const question = (proposal: Proposal) =>
+			proposal.forecast.verdict === 'safe' && proposal.hazards.length + warningsOn(proposal, cluster).length === 0
+				? {ask: async () => true}
+				: consoleQuestion(session, confirmationOf(proposal, home), signal);
+		try {
+			await new Guard({cluster, run, signal, report: home.report.bind(home)}, {question}).act(action);
+			isDone = true;
+		} catch (error) {
+			if (!(error instanceof UnconfirmedError)) {
+				throw error;
+			}
+		}
+	};
+
+	await session.tasks.start(say(describeAction(action)), work, {isChange: true});
+	return isDone;
 }

@@ -1,5 +1,6 @@
 import {InputError} from '../../base/errors.ts';
 import {desiredOf} from '../../state/workloads.ts';
+import {words} from '../../words/console/actions.ts';
 import type {Session} from '../shell/session.ts';
 import {faint} from '../text/theme.ts';
 import {act} from './act.ts';
@@ -13,17 +14,17 @@ export async function evict(session: Session): Promise<void> {
 
 function checkReplicas(text: string): void {
 	if (!/^\d{1,4}$/.test(text)) {
-		throw new InputError(`"${text}" is not a number of replicas.`, 'Type a whole number from 0 to 9999.');
+		throw new InputError(words.notReplicas(text), words.replicasRange);
 	}
 }
 
 export async function scale(session: Session): Promise<void> {
 	const {workload = ''} = session.target;
 	const text = await session.ask({
-		title: `Scale ${workload}`,
-		lines: [faint(`Now: ${desiredOf(session.cluster.state, workload)}`)],
-		field: {prompt: 'Replicas:', check: checkReplicas},
-		choices: [{key: 'enter', label: 'forecast'}],
+		title: words.scale(workload),
+		lines: [faint(words.now([String(desiredOf(session.cluster.state, workload))]))],
+		field: {prompt: words.replicas, check: checkReplicas},
+		choices: [{key: 'enter', label: words.forecast}],
 	});
 	if (text !== undefined) {
 		await act(session, {type: 'scale', workload, replicas: Number(text)});

@@ -1,14 +1,15 @@
-import {counted} from '../../base/text.ts';
+import {words} from '../../words/console/quit.ts';
+import {say} from '../../words/say.ts';
 import type {Session} from './session.ts';
 import {bold, faint} from '../text/theme.ts';
 
 async function stopRunningWork(session: Session): Promise<boolean> {
 	const running = session.tasks.running.filter(({isChange}) => isChange);
 	const question = {
-		title: 'Stop and quit?',
-		lines: running.map(({title}) => `${title} is still running.`),
-		choices: [{key: 'y', label: 'stop it'}],
-		escape: 'stay',
+		title: words.stopAndQuit,
+		lines: running.map(({title}) => words.stillRunning(title)),
+		choices: [{key: 'y', label: words.stop}],
+		escape: words.stay,
 	};
 	if (running.length > 0 && !(await session.ask(question))) {
 		return false;
@@ -20,16 +21,8 @@ async function stopRunningWork(session: Session): Promise<boolean> {
 
 /** Resolves to whether the changes are gone. */
 async function undoOwnChanges(session: Session): Promise<boolean> {
-	const {cluster, run} = session.home;
-	let isDone = false;
-	const work = async ({signal}: {signal: AbortSignal}) => {
-		const {undo} = await import('../../operations/undo.ts');
-		await undo({cluster, run, signal}, [run.id]);
-		isDone = true;
-	};
-
-	await session.tasks.start('Undo', work, {isChange: true});
-	return isDone;
+	const {undoOnQuitting} = await import('../actions/undo.ts');
+	return undoOnQuitting(session);
 }
 
 /** A live cluster is never left changed without the user saying so. */
@@ -41,16 +34,16 @@ export async function quit(session: Session): Promise<void> {
 	const {cluster, ownChanges: changes} = session.home;
 	if (cluster.identity.mode === 'live' && changes.length > 0) {
 		const answer = await session.ask({
-			title: `Undo ${counted(changes.length, 'change')} before quitting?`,
+			title: words.undoFirst(changes.length),
 			colour: 'red',
-			lead: bold(`This console changed ${cluster.identity.name}:`),
-			lines: changes.map((change) => `  ${change}`),
-			pinned: [faint('If you keep them, "kubedrill undo" reverts them later.')],
+			lead: bold(words.changed(cluster.identity.name)),
+			lines: changes.map((change) => `  ${say(change)}`),
+			pinned: [faint(words.later())],
 			choices: [
-				{key: 'u', label: 'undo and quit'},
-				{key: 'K', label: 'keep and quit'},
+				{key: 'u', label: words.undo},
+				{key: 'K', label: words.keep},
 			],
-			escape: 'stay',
+			escape: words.stay,
 		});
 		if (answer === undefined || (answer === 'u' && !(await undoOwnChanges(session)))) {
 			return;

@@ -1,4 +1,4 @@
-import {accord, liste, listed} from '../grammar.ts';
+import {accord, compte, liste, listed} from '../grammar.ts';
 
 export const en = {
 	'not-confirmed': 'Not confirmed. Nothing was changed.',
@@ -22,6 +22,15 @@ export const en = {
 		`${listed(pods)} would break its disruption budget, which a NoExecute taint ignores.`,
 	'hazard-unseen': (kind: string, nodes: readonly string[]) =>
 		`Not every ${kind} can be seen, so the taint may do harm on ${listed(nodes)} that is not listed here.`,
+	'undo-not-forecast': (reason: string) => `This undo could not be forecast: ${reason}`,
+	'differs-stayed': (pod: string, reason: string) => `${pod} was expected to leave, and did not: ${reason}`,
+	'differs-left': (pod: string, node: string) => `${pod} was expected to stay, and left ${node}.`,
+	'differs-pending': (pod: string) => `The replacement of ${pod} is Pending, which was not expected.`,
+	'differs-placed': (pod: string, node: string) => `${pod} was not expected to find a place, and its replacement is on ${node}.`,
+	'differs-preempted': (pods: readonly string[]) => `Preempted unexpectedly: ${listed(pods)}.`,
+	'differs-lowest': (workload: string, ready: number, expected: number) => `${workload} fell to ${ready} ready, below the ${expected} expected.`,
+	'differs-final': (workload: string, ready: number, expected: number) => `${workload} has ${ready} ready, and was expected to end with ${expected}.`,
+	'differs-unsettled': (pods: readonly string[]) => `The wait ran out before ${listed(pods)} had a ready replacement.`,
 };
 
 export const fr: typeof en = {
@@ -37,7 +46,7 @@ export const fr: typeof en = {
 	],
 	'hazard-agent': (pods) =>
 		`${liste(pods)} ${accord(pods.length, 'est l’agent DaemonSet du nœud', 'sont les agents DaemonSet des nœuds')}.`,
-	'hazard-bare-pod': (pods) => `${liste(pods)} serait perdu pour de bon : aucun contrôleur ne le recréerait.`,
+	'hazard-bare-pod': (pods) => `Perte définitive de ${liste(pods)}, qu’aucun contrôleur ne recréerait.`,
 	'hazard-local-data': (pods) => `Les données emptyDir de ${liste(pods)} seraient perdues.`,
 	'hazard-unknown-owner': (pods, kind) =>
 		`Perte possible de ${liste(pods)} : on ignore ce que ferait le contrôleur ${kind}.`,
@@ -46,4 +55,13 @@ export const fr: typeof en = {
 		`Le départ de ${liste(pods)} violerait un budget de perturbation, dont un taint NoExecute ne tient pas compte.`,
 	'hazard-unseen': (kind, nodes) =>
 		`Certains objets ${kind} sont invisibles : le taint peut causer sur ${liste(nodes)} des dégâts qui ne figurent pas ici.`,
+	'undo-not-forecast': (reason) => `Cette annulation n’a pas pu être prévue : ${reason}`,
+	'differs-stayed': (pod, reason) => `${pod} devait partir, et il est resté : ${reason}`,
+	'differs-left': (pod, node) => `${pod} devait rester, et il a quitté ${node}.`,
+	'differs-pending': (pod) => `Le remplaçant de ${pod} est Pending, ce qui n’était pas prévu.`,
+	'differs-placed': (pod, node) => `${pod} ne devait pas trouver de place, et son remplaçant est sur ${node}.`,
+	'differs-preempted': (pods) => `Préemption imprévue de ${liste(pods)}.`,
+	'differs-lowest': (workload, ready, expected) => `${workload} est tombé à ${compte(ready, 'prêt')}, pour un minimum prévu de ${expected}.`,
+	'differs-final': (workload, ready, expected) => `${workload} a ${compte(ready, 'pod prêt', 'pods prêts')}, et devait finir à ${expected}.`,
+	'differs-unsettled': (pods) => `L’attente a expiré sans remplaçant prêt pour ${liste(pods)}.`,
 };

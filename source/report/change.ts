@@ -1,0 +1,50 @@
+// What the commands that change a cluster show before, during and after.
+import type {Cluster} from '../cluster/cluster.ts';
+import type {Proposal} from '../guard/proposal.ts';
+import type {Obstacle, Progress} from '../operations/action.ts';
+import {describeAction, kubectlFor} from '../operations/describe.ts';
+import {othersUncordonedBy} from '../operations/undo.ts';
+import {words} from '../words/report/change.ts';
+import {common} from '../words/report/common.ts';
+import {say} from '../words/say.ts';
+import {item, marked, type Blocks} from './blocks.ts';
+import {forecastLines} from './forecast.ts';
+
+/** What no undo takes back, and whose work this one may upset. */
+export function warningsOn({action, forecast}: Proposal, {state}: Cluster): string[] {
+	const isRemovingPods = forecast.pods.some(({fate}) => fate !== 'stays') || action.type === 'delete';
+	const upset = action.type === 'undo' ? othersUncordonedBy(state, action.runs) : [];
+	return [
+		...upset.map(({run, node}) => words.uncordonsInUse(node, run.id, run.title)),
+		...(forecast.risks.some(({cause}) => cause === 'deleted-claims') ? [words.claimsAreLost] : []),
+		...(isRemovingPods ? [words.noWayBack] : []),
+	];
+}
+
+/** The forecast, then what must be known before saying yes. */
+export const consequenceBlocks = (proposal: Proposal, cluster: Cluster): Blocks => [
+	...forecastLines(proposal.forecast),
+	...proposal.hazards.map(({text}) => marked('warning', say(text))),
+	...warningsOn(proposal, cluster),
+];
+
+export function proposalBlocks(proposal: Proposal, cluster: Cluster): Blocks {
+	const {mode, name, basis, flags} = cluster.identity;
+	const commands = kubectlFor(proposal.action, flags).map((text) => `  $ ${text}`);
+	return [
+		words.heading(say(describeAction(proposal.action)), common.modes[mode], name),
+		basis && common.basedOn(say(basis)),
+		...commands,
+		...consequenceBlocks(proposal, cluster),
+	];
+}
+
+export const obstacleLine = ({pod, reason}: Pick<Obstacle, 'pod' | 'reason'>): string => words.because(pod.key, say(reason));
+
+export const progressLine = (progress: Progress): string =>
+	'text' in progress
+		? say(progress.text)
+		: `${words.progress[progress.type].padEnd(7)}  ${'reason' in progress ? obstacleLine(progress) : progress.pod.key}`;
+
+export const obstacleBlock = (title: string, obstacles: readonly Obstacle[]) =>
+	item(title, obstacles.map((obstacle) => obstacleLine(obstacle)));
