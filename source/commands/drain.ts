@@ -46,12 +46,19 @@ function cordonsAfter({state, identity}: Cluster, uids: ReadonlyMap<string, stri
 	const blocks = [
 		replaced.length > 0 && words.replaced(replaced),
 		open.length > 0 && words.uncordoned(open),
-		cordoned.length > 0 && identity.mode === 'live' && `${words.cordoned(cordoned.length < nodes.length ? cordoned : [])} ${until}`,
+		cordoned.length > 0 &&
+			identity.mode === 'live' &&
+			`${words.cordoned(cordoned.length < nodes.length ? cordoned : [])} ${until}`,
 	];
 	return {blocks, isLifted: open.length > 0, run: recorded?.id};
 }
 
-async function carryOut(cluster: Cluster, action: Drain, {yes, acceptHazards}: Consent, signal: AbortSignal): Promise<Ending> {
+async function carryOut(
+	cluster: Cluster,
+	action: Drain,
+	{yes, acceptHazards}: Consent,
+	signal: AbortSignal,
+): Promise<Ending> {
 	const {nodes} = action;
 	const run = newRun(`drain ${nodes.join(' ')}`.slice(0, 100), cluster.now());
 	const evicted: string[] = [];
@@ -64,14 +71,24 @@ async function carryOut(cluster: Cluster, action: Drain, {yes, acceptHazards}: C
 
 	const guard = new Guard(
 		{cluster, run, signal, report},
-		{yes, acceptHazards, question: (proposal) => terminalQuestion(cluster, say(describeAction(action)), proposalBlocks(proposal, cluster), {yes, signal})},
+		{
+			yes,
+			acceptHazards,
+			question: (proposal) =>
+				terminalQuestion(cluster, say(describeAction(action)), proposalBlocks(proposal, cluster), {yes, signal}),
+		},
 	);
 	const isHopeless = refusalsOf(cluster, action).length > 0;
 	const {forecast} = await (isHopeless ? propose(cluster, action, {signal}) : guard.clear(action));
 	// Looked at again, since a pod may have landed during the question.
 	const refused = refusalsOf(cluster, action);
 	if (refused.length > 0) {
-		return {result: 'refused', forecast, obstacles: refused, blocks: [obstacleBlock(words.refuses(refused.length), refused)]};
+		return {
+			result: 'refused',
+			forecast,
+			obstacles: refused,
+			blocks: [obstacleBlock(words.refuses(refused.length), refused)],
+		};
 	}
 
 	const uids = new Map(nodes.map((name) => [name, cluster.state.get('Node', name)?.uid]));
@@ -83,7 +100,9 @@ async function carryOut(cluster: Cluster, action: Drain, {yes, acceptHazards}: C
 		const blocks = [obstacleBlock(title, obstacles), ...cordons.blocks];
 		return {result: isDrained ? 'drained' : 'blocked', forecast, obstacles, evicted, run: cordons.run, blocks};
 	} catch (error) {
-		throw signal.aborted && cordonsAfter(cluster, uids, run.id).run ? new InterruptedError(words.interrupted, words.reverts()) : error;
+		throw signal.aborted && cordonsAfter(cluster, uids, run.id).run
+			? new InterruptedError(words.interrupted, words.reverts())
+			: error;
 	}
 }
 
@@ -114,7 +133,11 @@ export default defineCommand({
 		const ending = await (isDry ? dryRun(cluster, action, signal) : carryOut(cluster, action, flags, signal));
 		const {result, forecast, run, evicted = [], obstacles = [], blocks} = ending;
 		const remaining = obstacles.map(({pod, cause, reason}) => ({pod: pod.key, cause, reason}));
-		printResult(flags.output, {result, nodes: action.nodes, run, evicted, remaining, forecast: forecastJson(forecast)}, () => blocks);
+		printResult(
+			flags.output,
+			{result, nodes: action.nodes, run, evicted, remaining, forecast: forecastJson(forecast)},
+			() => blocks,
+		);
 		return result === 'drained' || (isDry && forecast.verdict === 'safe') ? 0 : 1;
 	},
 });

@@ -32,7 +32,10 @@ const runJson = (run: JournalledRun, cluster: Cluster) => ({
 
 function runBlock(run: JournalledRun, cluster: Cluster): Block {
 	const origin = words.origin(run.owner, common.age(Math.max(1000, ageOf(run, cluster))), run.isRunning);
-	const details = [...run.changes.map((change) => say(change)), ...run.unreadable.map((name) => words.unreadable(name))];
+	const details = [
+		...run.changes.map((change) => say(change)),
+		...run.unreadable.map((name) => words.unreadable(name)),
+	];
 	return item(`${run.id}  ${run.title}  ${origin}`, details.length > 0 ? details : [words.onlyNotes]);
 }
 
@@ -74,7 +77,11 @@ export default defineCommand({
 		const result = {runs: chosen.map((run) => runJson(run, cluster)), changed: [] as Sayable[], left: [] as Sayable[]};
 		const report = (progress: Progress) => 'text' in progress && result[progress.type].push(progress.text);
 		const finish = (last: string) => {
-			printResult(flags.output, result, () => [...result.changed.map((text) => say(text)), ...result.left.map((text) => words.left(say(text))), last]);
+			printResult(flags.output, result, () => [
+				...result.changed.map((text) => say(text)),
+				...result.left.map((text) => words.left(say(text))),
+				last,
+			]);
 		};
 
 		log(flags.run.length > 0 ? [] : runs.filter((run) => !chosen.includes(run)).map((run) => words.kept(run)));
@@ -82,7 +89,17 @@ export default defineCommand({
 			const listing = [words.toUndo(name), ...chosen.map((run) => runBlock(run, cluster))];
 			const guard = new Guard(
 				{cluster, signal, report, run: newRun('undo', cluster.now())},
-				{yes, acceptHazards, question: (proposal) => terminalQuestion(cluster, say(describeAction(action)), [...listing, ...consequenceBlocks(proposal, cluster)], {yes, signal})},
+				{
+					yes,
+					acceptHazards,
+					question: (proposal) =>
+						terminalQuestion(
+							cluster,
+							say(describeAction(action)),
+							[...listing, ...consequenceBlocks(proposal, cluster)],
+							{yes, signal},
+						),
+				},
 			);
 			const {forecast} = await guard.clear(action);
 			// A plan may have been resumed while the question was on screen.

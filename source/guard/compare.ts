@@ -27,7 +27,10 @@ export function differences(forecast: Forecast, timeline: Timeline, outcome: Out
 	const moves = new Map(timeline.moves.map((move) => [move.pod.key, move]));
 	const found: Message[] = [];
 	for (const {pod, reason, cause} of outcome.obstacles) {
-		const isForeseen = cause === 'returned' ? forecast.risks.some(({workload}) => workload === pod.workload) : expected.get(pod.key) === 'blocked';
+		const isForeseen =
+			cause === 'returned'
+				? forecast.risks.some(({workload}) => workload === pod.workload)
+				: expected.get(pod.key) === 'blocked';
 		if (cause !== 'terminating' && !isForeseen) {
 			found.push(message('differs-stayed', pod.key, reason));
 		}
@@ -38,7 +41,11 @@ export function differences(forecast: Forecast, timeline: Timeline, outcome: Out
 		if (fate === 'blocked' || fate === 'stays') {
 			found.push(message('differs-left', pod, move.from));
 		} else if (fate && actual && fate !== actual) {
-			found.push(actual === 'pending' ? message('differs-pending', pod) : message('differs-placed', pod, move.replacement?.node ?? ''));
+			found.push(
+				actual === 'pending'
+					? message('differs-pending', pod)
+					: message('differs-placed', pod, move.replacement?.node ?? ''),
+			);
 		}
 	}
 
@@ -61,9 +68,16 @@ const hasEnded = ({pod, goneAt, replacement, readyAt}: Move) =>
 	readyAt !== undefined || replacement?.unscheduled !== undefined || (!pod.owner && goneAt !== undefined);
 
 /** Waits for the cluster to come to rest, then compares how it ended too. A wait that runs out is a difference. */
-export async function finalDifferences({cluster, signal}: Actor, forecast: Forecast, timeline: Timeline, outcome: Outcome): Promise<Message[]> {
+export async function finalDifferences(
+	{cluster, signal}: Actor,
+	forecast: Forecast,
+	timeline: Timeline,
+	outcome: Outcome,
+): Promise<Message[]> {
 	const blocked = new Set(outcome.obstacles.map(({pod}) => pod.key));
-	const awaited = forecast.pods.filter(({pod, fate, from}) => (fate === 'moved' || fate === 'pending') && from !== undefined && !blocked.has(pod));
+	const awaited = forecast.pods.filter(
+		({pod, fate, from}) => (fate === 'moved' || fate === 'pending') && from !== undefined && !blocked.has(pod),
+	);
 	const unsettled = () => {
 		const ended = new Set(timeline.moves.filter((move) => hasEnded(move)).map((move) => move.pod.key));
 		return awaited.flatMap(({pod}) => (ended.has(pod) ? [] : pod));

@@ -36,7 +36,8 @@ function diagnose(state: ClusterState, pods: readonly Pod[], risks: readonly Ris
 
 /** The NoExecute taints that an action would put on a node. Only the journal is needed to tell, not a forecast. */
 function evictingTaints(node: Node, action: Action): Taint[] {
-	const added = action.type === 'taint' && 'add' in action.edit && action.nodes.includes(node.name) ? [action.edit.add] : [];
+	const added =
+		action.type === 'taint' && 'add' in action.edit && action.nodes.includes(node.name) ? [action.edit.add] : [];
 	const restored = (action.type === 'undo' ? reversalOf(node, action.runs) : []).flatMap(({field, value}) =>
 		field.field === 'taint' && value !== undefined ? {key: field.key, effect: field.effect, value} : [],
 	);

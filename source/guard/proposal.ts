@@ -42,11 +42,26 @@ export function reachesOut(action: Action, scope: Scope): boolean {
 function unforeseen(error: unknown): Forecast {
 	const text = message('undo-not-forecast', messageOf(error));
 	const risks = [{verdict: 'unknown', cause: 'incomplete-view', ...about(''), text} as const];
-	return {verdict: 'unknown', pods: [], workloads: [], harms: [], unknown: [text], risks, excused: [], notes: [], seconds: 0};
+	return {
+		verdict: 'unknown',
+		pods: [],
+		workloads: [],
+		harms: [],
+		unknown: [text],
+		risks,
+		excused: [],
+		notes: [],
+		seconds: 0,
+	};
 }
 
 /** Forecasts an action, unless that has just been done, and changes nothing. */
-export async function propose(cluster: Cluster, action: Action, scope: Scope = {}, fresh?: Forecast): Promise<Proposal> {
+export async function propose(
+	cluster: Cluster,
+	action: Action,
+	scope: Scope = {},
+	fresh?: Forecast,
+): Promise<Proposal> {
 	let expected: Forecast;
 	try {
 		expected = fresh ?? (await forecast(cluster, [action], {signal: scope.signal}));

@@ -68,7 +68,9 @@ export const reversalOf = (record: AnyRecord, runs: readonly string[]): Assignme
 
 /** The nodes that undoing these runs would uncordon under another run, which may still be at work there. */
 export function othersUncordonedBy(state: ClusterState, runs: readonly string[]): Array<{node: string; run: Run}> {
-	const alive = new Set(journalOf(state).flatMap(({id, isRunning}) => (isRunning === false || runs.includes(id) ? [] : id)));
+	const alive = new Set(
+		journalOf(state).flatMap(({id, isRunning}) => (isRunning === false || runs.includes(id) ? [] : id)),
+	);
 	return state
 		.nodes()
 		.filter((node) => reversalOf(node, runs).some(({field, value}) => field.field === 'cordon' && value === undefined))

@@ -39,7 +39,8 @@ export function proposalBlocks(proposal: Proposal, cluster: Cluster): Blocks {
 	];
 }
 
-export const obstacleLine = ({pod, reason}: Pick<Obstacle, 'pod' | 'reason'>): string => words.because(pod.key, say(reason));
+export const obstacleLine = ({pod, reason}: Pick<Obstacle, 'pod' | 'reason'>): string =>
+	words.because(pod.key, say(reason));
 
 export const progressLine = (progress: Progress): string =>
 	'text' in progress
@@ -47,4 +48,7 @@ export const progressLine = (progress: Progress): string =>
 		: `${words.progress[progress.type].padEnd(7)}  ${'reason' in progress ? obstacleLine(progress) : progress.pod.key}`;
 
 export const obstacleBlock = (title: string, obstacles: readonly Obstacle[]) =>
-	item(title, obstacles.map((obstacle) => obstacleLine(obstacle)));
+	item(
+		title,
+		obstacles.map((obstacle) => obstacleLine(obstacle)),
+	);

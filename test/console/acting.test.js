@@ -50,7 +50,9 @@ test.serial('a blocked drain names its budget, leaves the keys working, and can 
 
 test.serial('a drain that refuses a pod offers the flag, and shows it in the command', async (t) => {
 	const terminal = await openDemo(t);
-	await terminal.after('j l r', 'e add --delete-emptydir-data');
+	t.regex(await terminal.after('j l r', 'e add --delete-emptydir-data'), /refused, and changes nothing/v);
+	t.notRegex(await terminal.after('y', 'did not complete'), /Cordoned|to undo/v);
+	await terminal.after('r', 'e add --delete-emptydir-data');
 	t.regex(await terminal.after('e', /\$ kubectl drain .*--delete-emptydir-data/v), /Drain worker-5\?/v);
 	t.notRegex(await terminal.after('n', without('Drain worker-5?')), /Cordoned|to undo/v);
 });

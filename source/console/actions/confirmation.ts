@@ -28,7 +28,13 @@ export function confirmationQuestion(identity: Identity, confirmation: Confirmat
 	const {title, pinned = [], overlay, hazards = [], node, choices = []} = confirmation;
 	const isLive = identity.mode === 'live';
 	const where = isLive
-		? line(words.onLive[0], bold(bad(common.modes.live)), words.onLive[1], bold(identity.name), faint(` (${identity.origin})`))
+		? line(
+				words.onLive[0],
+				bold(bad(common.modes.live)),
+				words.onLive[1],
+				bold(identity.name),
+				faint(` (${identity.origin})`),
+			)
 		: faint(words.onSimulated(identity.name));
 	const frame = {title, overlay, colour: isLive ? 'red' : 'cyan', lead: where, pinned} as const;
 	const lines = [...hazards.map((hazard) => bad(`! ${say(hazard)}`)), ...confirmation.lines];
@@ -67,7 +73,10 @@ export async function confirm(
 /** How the guard asks in the console. */
 export const consoleQuestion = (session: Session, confirmation: Confirmation, signal: AbortSignal): GuardQuestion => ({
 	async ask(password) {
-		const question = confirmationQuestion(confirmation.identity ?? session.cluster.identity, {...confirmation, node: password});
+		const question = confirmationQuestion(confirmation.identity ?? session.cluster.identity, {
+			...confirmation,
+			node: password,
+		});
 		const answer = await session.ask(question, signal);
 		const key = question.field && answer !== undefined ? yes : answer;
 		confirmation.onAnswer?.(key);

@@ -65,9 +65,7 @@ export async function uncordon(session: Session): Promise<void> {
 		const node = session.cluster.state.get('Node', name);
 		return node?.isCordoned === true && runsUsing(node).length === 0;
 	});
-	const lines = () => [
-		others.length > 0 && warn(words.notOurCordon(others)),
-	];
+	const lines = () => [others.length > 0 && warn(words.notOurCordon(others))];
 	await act(session, {type: 'uncordon', nodes}, {lines});
 }
 
@@ -108,8 +106,6 @@ export async function label(session: Session): Promise<void> {
 export async function togglePower(session: Session, key: string): Promise<void> {
 	const nodes = key === 'O' ? chosenGroups(session) : chosenNodes(session);
 	const areOff = session.cluster.state.nodes().every((node) => !nodes.includes(node.name) || isPoweredOff(node));
-	const lines = () => [
-		!areOff && faint(words.slowToNotice),
-	];
+	const lines = () => [!areOff && faint(words.slowToNotice)];
 	await act(session, {type: areOff ? 'recover' : 'outage', nodes}, {lines});
 }

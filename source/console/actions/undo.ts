@@ -19,10 +19,7 @@ const undoOf = (runs: readonly JournalledRun[]): Action => ({type: 'undo', runs:
 function runLines(run: JournalledRun, {stage}: Session): Part[] {
 	const origin = words.origin(run.title, run.owner, age(run.startedAt, stage.cluster.now()));
 	return [
-		line(
-			bold(run.id === stage.run.id ? words.thisConsole : origin),
-			!run.isMine && warn(words.someoneElses),
-		),
+		line(bold(run.id === stage.run.id ? words.thisConsole : origin), !run.isMine && warn(words.someoneElses)),
 		...run.changes.map((change) => `  ${say(change)}`),
 	];
 }
@@ -45,31 +42,24 @@ export async function undo(session: Session): Promise<void> {
 	];
 	const first = scopes.find((runs) => runs.length > 0);
 	if (!first) {
-		session.tell(
-			journal.length > 0 ? words.onlyRunning : words.nothingToUndo,
-		);
+		session.tell(journal.length > 0 ? words.onlyRunning : words.nothingToUndo);
 		return;
 	}
 
 	const runsIn = (action: Action) => idle.filter(({id}) => action.type === 'undo' && action.runs.includes(id));
 	await act(session, undoOf(first), {
-		lines: (action) => [
-			...runsIn(action).flatMap((run) => runLines(run, session)),
-			faint(words.noMoveBack),
-		],
+		lines: (action) => [...runsIn(action).flatMap((run) => runLines(run, session)), faint(words.noMoveBack)],
 		check(action) {
-// A plan may have been resumed while the question was on screen.
-const ids = new Set(runsIn(action).map(({id}) => id));
-if (session.stage.journal.some(({id, isRunning}) => isRunning && id !== own.id && ids.has(id))) {
-throw new RefusalError(words.resumed);
-}
-},
-variants(action) {
+			// A plan may have been resumed while the question was on screen.
+			const ids = new Set(runsIn(action).map(({id}) => id));
+			if (session.stage.journal.some(({id, isRunning}) => isRunning && id !== own.id && ids.has(id))) {
+				throw new RefusalError(words.resumed);
+			}
+		},
+		variants(action) {
 			const {length} = runsIn(action);
 			const wider = scopes.find((runs) => runs.length > length);
-			return wider
-				? [{key: 'a', label: words.addRuns(wider.length - length), action: undoOf(wider)}]
-				: [];
+			return wider ? [{key: 'a', label: words.addRuns(wider.length - length), action: undoOf(wider)}] : [];
 		},
 	});
 }

@@ -26,10 +26,13 @@ export const en = {
 	'differs-stayed': (pod: string, reason: string) => `${pod} was expected to leave, and did not: ${reason}`,
 	'differs-left': (pod: string, node: string) => `${pod} was expected to stay, and left ${node}.`,
 	'differs-pending': (pod: string) => `The replacement of ${pod} is Pending, which was not expected.`,
-	'differs-placed': (pod: string, node: string) => `${pod} was not expected to find a place, and its replacement is on ${node}.`,
+	'differs-placed': (pod: string, node: string) =>
+		`${pod} was not expected to find a place, and its replacement is on ${node}.`,
 	'differs-preempted': (pods: readonly string[]) => `Preempted unexpectedly: ${listed(pods)}.`,
-	'differs-lowest': (workload: string, ready: number, expected: number) => `${workload} fell to ${ready} ready, below the ${expected} expected.`,
-	'differs-final': (workload: string, ready: number, expected: number) => `${workload} has ${ready} ready, and was expected to end with ${expected}.`,
+	'differs-lowest': (workload: string, ready: number, expected: number) =>
+		`${workload} fell to ${ready} ready, below the ${expected} expected.`,
+	'differs-final': (workload: string, ready: number, expected: number) =>
+		`${workload} has ${ready} ready, and was expected to end with ${expected}.`,
 	'differs-unsettled': (pods: readonly string[]) => `The wait ran out before ${listed(pods)} had a ready replacement.`,
 };
 
@@ -61,7 +64,9 @@ export const fr: typeof en = {
 	'differs-pending': (pod) => `Le remplaçant de ${pod} est Pending, ce qui n’était pas prévu.`,
 	'differs-placed': (pod, node) => `${pod} ne devait pas trouver de place, et son remplaçant est sur ${node}.`,
 	'differs-preempted': (pods) => `Préemption imprévue de ${liste(pods)}.`,
-	'differs-lowest': (workload, ready, expected) => `${workload} est tombé à ${compte(ready, 'prêt')}, pour un minimum prévu de ${expected}.`,
-	'differs-final': (workload, ready, expected) => `${workload} a ${compte(ready, 'pod prêt', 'pods prêts')}, et devait finir à ${expected}.`,
+	'differs-lowest': (workload, ready, expected) =>
+		`${workload} est tombé à ${compte(ready, 'prêt')}, pour un minimum prévu de ${expected}.`,
+	'differs-final': (workload, ready, expected) =>
+		`${workload} a ${compte(ready, 'pod prêt', 'pods prêts')}, et devait finir à ${expected}.`,
 	'differs-unsettled': (pods) => `L’attente a expiré sans remplaçant prêt pour ${liste(pods)}.`,
 };

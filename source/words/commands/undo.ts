@@ -8,7 +8,8 @@ const en = {
 		'Reverts what your runs that are no longer running left in the cluster, where it is still as they left it.\nEvicted pods do not move back.',
 	list: 'Show every run with its owner and age, and change nothing',
 	run: "Revert this run, even if it is running or someone else's",
-	origin: (owner: string, age: string, isRunning?: boolean) => `by ${owner}, ${age} ago${isRunning ? ', still running' : ''}`,
+	origin: (owner: string, age: string, isRunning?: boolean) =>
+		`by ${owner}, ${age} ago${isRunning ? ', still running' : ''}`,
 	unreadable: (name: string) => `${name} has an entry that this version cannot read`,
 	onlyNotes: 'only its notes are left',
 	noSuchRun: (id: string) => `No run "${id}" has left anything in this cluster.`,
