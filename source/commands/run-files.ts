@@ -3,6 +3,7 @@ import {open, type FileHandle} from 'node:fs/promises';
 import type {Cluster} from '../cluster/cluster.ts';
 import {fileError} from '../files/text.ts';
 import type {RunProgress, RunReport} from '../scenario/progress.ts';
+import {storedTitle} from '../report/scenario/language.ts';
 
 /** Opened before the run, so that a bad path costs nothing; emptied only when there is a report to write. */
 async function openReport(path: string | undefined): Promise<FileHandle | undefined> {
@@ -34,7 +35,7 @@ async function startRecording(cluster: Cluster, path: string) {
 			const step = steps[current];
 			if (step?.result === 'running' && noted !== `${id} ${current}`) {
 				noted = `${id} ${current}`;
-				recorder.note({verb: 'step', subject: step.title, detail: step.say});
+				recorder.note({verb: 'step', subject: storedTitle(step.title), detail: step.say});
 			}
 		},
 	};
@@ -52,8 +53,8 @@ export async function openRunFiles(cluster: Cluster, flags: Partial<Record<'juni
 			return junitXml(reports.map((report) => suiteOf(report)));
 		});
 		await writeReport(markdown, async () => {
-			const {markdownReport} = await import('../report/scenario/markdown.ts');
-			return markdownReport(reports, cluster.identity);
+			const {runMarkdown} = await import('../report/scenario/markdown.ts');
+			return reports.map((report) => runMarkdown(report, cluster.identity)).join('\n');
 		});
 		recording?.stop();
 	};

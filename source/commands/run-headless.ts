@@ -1,42 +1,43 @@
 // `run` without the console: a line log on standard error, and questions on the terminal if there is one.
 import process from 'node:process';
 import type {Cluster} from '../cluster/cluster.ts';
-import type {Scenario} from '../scenario/load.ts';
-import type {RunOptions, RunProgress, RunQuestion, RunReport} from '../scenario/progress.ts';
 import {RunLog} from '../report/scenario/log.ts';
 import {runScenario} from '../scenario/runner.ts';
 import {Stepper} from '../scenario/stepper.ts';
 import {confirmationOf} from '../report/scenario/question.ts';
 import {item} from '../report/blocks.ts';
+import {words} from '../words/commands/scenarios.ts';
+import {say} from '../words/say.ts';
+import type {Scenario} from '../scenario/source-file.ts';
+import {runLanguage} from '../report/scenario/language.ts';
+import type {RunProgress, RunQuestion, Runs} from '../scenario/progress.ts';
 import {ask, terminalQuestion} from './confirm.ts';
 import {log} from './output.ts';
-
-export type Manner = {readonly options: Omit<RunOptions, 'cluster'>; readonly isStepping: boolean};
 
 function questionOn(cluster: Cluster, question: RunQuestion, manner: {yes?: boolean; signal: AbortSignal}) {
 	const {name, origin} = cluster.identity;
 	const {title, lines, hazards} = confirmationOf(question);
-	const details = [...lines, ...hazards.map((text) => `Hazard: ${text}`)];
-	return terminalQuestion(cluster, 'This run', [item(`${title} on context ${name} (${origin}):`, details)], manner);
+	const details = [...lines, ...hazards.map((text) => words.hazard(text))];
+	return terminalQuestion(cluster, words.thisRun, [item(words.where(title, name, origin), details)], manner);
 }
 
 async function advanceOnEnter(stepper: Stepper, signal: AbortSignal): Promise<void> {
 	// Ctrl-C ends the question, and the run with it.
-	await ask('    Enter goes on.', signal).catch(() => undefined);
+	await ask(`    ${words.enter}`, signal).catch(() => undefined);
 	stepper.advance();
 }
 
-export async function runHeadless(
+async function runOne(
 	cluster: Cluster,
 	scenario: Scenario,
-	manner: Manner,
+	{options = {}, isStepping = false}: Runs,
 	signal: AbortSignal,
-): Promise<RunReport> {
-	const {options, isStepping} = manner;
+) {
 	const stepper = new Stepper(isStepping && process.stdin.isTTY);
 	const runLog = new RunLog(isStepping || options.followIn !== undefined);
 	let before: RunProgress | undefined;
 	return runScenario(scenario, {
+		...runLanguage,
 		...options,
 		cluster,
 		signal,
@@ -45,12 +46,11 @@ export async function runHeadless(
 		onProgress(progress) {
 			const {title, namespace, seed, phase} = progress;
 			const isNew = phase !== before?.phase;
+			const isCleaning = isNew && phase === 'cleaning' && progress.current >= 0;
 			log([
-				...(before ? [] : [`${title}: on ${cluster.identity.name}, in namespace ${namespace}, seed ${seed}`]),
+				!before && words.begins(title, cluster.identity.name, namespace, seed),
 				...runLog.linesOf(progress),
-				...(isNew && phase === 'cleaning' && progress.current >= 0 && !options.shouldKeep && !options.followIn
-					? ['Cleaning up']
-					: []),
+				isCleaning && !options.shouldKeep && !options.followIn && words.cleaning,
 			]);
 			before = progress;
 			options.onProgress?.(progress);
@@ -60,10 +60,24 @@ export async function runHeadless(
 		},
 		report(progress) {
 			if (progress.type === 'left') {
-				log(`Left: ${progress.text}`);
+				log(words.left(say(progress.text)));
 			} else if (progress.type === 'evicted') {
-				log(`    ${progress.pod.name} evicted`);
+				log(`    ${words.evicted(progress.pod.name)}`);
 			}
 		},
 	});
+}
+
+/** Resolves with the worst exit code. */
+export async function runHeadless(cluster: Cluster, runs: Runs, signal: AbortSignal): Promise<number> {
+	let exitCode = 0;
+	for (const scenario of runs.scenarios) {
+		if (!signal.aborted) {
+			const report = await runOne(cluster, scenario, runs, signal);
+			exitCode = Math.max(exitCode, report.exitCode);
+			runs.onReport?.(report);
+		}
+	}
+
+	return exitCode;
 }

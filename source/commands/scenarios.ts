@@ -1,28 +1,27 @@
-import {tableLines} from '../report/columns.ts';
 import {listScenarios} from '../scenario/catalog.ts';
+import {table} from '../report/blocks.ts';
+import {words} from '../words/commands/scenarios.ts';
+import {locale} from '../words/language.ts';
+import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';
 import {printResult} from './output.ts';
-import {catalogFlags, languageFrom} from './scenario-flags.ts';
+import {catalogFlags} from './scenario-flags.ts';
 
 export default defineCommand({
 	usage: ['scenarios [FOLDER]'],
-	description: 'Lists the built-in scenarios, and those in ./scenarios or in the folder given.',
+	description: words.scenarios,
 	flags: {...catalogFlags, ...outputFlags},
 	examples: ['scenarios', 'scenarios --lang fr', 'scenarios drills/ -o json'],
 	arguments: [0, 1],
 	async run({input: [folder], flags}) {
-		const entries = await listScenarios({folder: folder ?? flags.scenarios, language: languageFrom(flags)});
+		const entries = await listScenarios({folder: folder ?? flags.scenarios, language: locale.language});
 		const scenarios = entries.map(({isBuiltIn, problem, ...entry}) => ({...entry, builtIn: isBuiltIn, problem}));
-		printResult(flags.output, {scenarios}, () =>
-			tableLines([
-				['NAME', 'TITLE'],
-				...entries.map(({name, title, path, isBuiltIn, problem}) => [
-					name,
-					problem ?? (isBuiltIn ? title : `${title} (${path})`),
-				]),
-			]),
-		);
+		const rows = entries.map(({name, title, path, isBuiltIn, problem}) => [
+			name,
+			say(problem ?? (isBuiltIn ? title : `${title} (${path})`)),
+		]);
+		printResult(flags.output, {scenarios}, () => [table(words.columns, rows)]);
 		return 0;
 	},
 });

@@ -1,6 +1,9 @@
 import {InputError} from '../base/errors.ts';
-import {formatMistake, ScenarioError, type Mistake} from '../scenario/errors.ts';
+import {ScenarioError, type Mistake} from '../scenario/errors.ts';
 import {loadScenario} from '../scenario/load.ts';
+import {words} from '../words/commands/scenarios.ts';
+import {ParseError} from '../files/parse-error.ts';
+import {complaintText, mistakeLine} from '../report/scenario/mistakes.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';
 import {printResult} from './output.ts';
@@ -19,31 +22,32 @@ async function mistakesIn(file: string, folder: string | undefined): Promise<rea
 			return error.mistakes;
 		}
 
-		// A file that cannot be parsed has one mistake, and its message may start with the place.
-		const [, name = file, line = 1, column = 1, message = error.message] =
-			/^(.*?):(\d+):(\d+): (.*)$/s.exec(error.message) ?? [];
-		return [{file: name, line: Number(line), column: Number(column), message: `${message} ${error.hint ?? ''}`.trim()}];
+		return error instanceof ParseError
+			? [{file: error.file, line: error.line, column: error.column, text: error.problem, hint: error.hint}]
+			: [{file, line: 1, column: 1, text: error.text, hint: error.hint}];
 	}
 }
 
 export default defineCommand({
 	usage: ['validate FILE...'],
-	description: 'Reports every mistake in scenario files, with its line and column. It needs no cluster.',
+	description: words.validate,
 	flags: {scenarios: catalogFlags.scenarios, ...outputFlags},
 	examples: ['validate my-drill.yaml', 'validate scenarios/*.yaml -o json'],
 	arguments: [1, Infinity],
 	async run({input, flags}) {
 		const files = await Promise.all(
-			input.map(async (file) => {
-				const mistakes = await mistakesIn(file, flags.scenarios);
-				return {file, valid: mistakes.length === 0, mistakes};
-			}),
+			input.map(async (file) => ({file, mistakes: await mistakesIn(file, flags.scenarios)})),
 		);
-		printResult(flags.output, {files}, () =>
-			files.flatMap(({file, valid, mistakes}) =>
-				valid ? `${file}: valid` : mistakes.map((each) => formatMistake(each)),
+		const json = files.map(({file, mistakes}) => ({
+			file,
+			valid: mistakes.length === 0,
+			mistakes: mistakes.map(({text, hint, ...place}) => ({...place, message: complaintText({text, hint}, 'en')})),
+		}));
+		printResult(flags.output, {files: json}, () =>
+			files.flatMap(({file, mistakes}) =>
+				mistakes.length > 0 ? mistakes.map((each) => mistakeLine(each)) : words.valid(file),
 			),
 		);
-		return files.every(({valid}) => valid) ? 0 : 2;
+		return json.every(({valid}) => valid) ? 0 : 2;
 	},
 });

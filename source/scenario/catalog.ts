@@ -7,9 +7,11 @@ import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
 import {compareText, plainLine} from '../base/text.ts';
 import {packageRoot} from '../package-root.ts';
-import {localeLanguage, rejoinCommas, translate, type Text} from './language.ts';
+import {message} from '../base/message.ts';
+import {ParseError} from '../files/parse-error.ts';
+import {rejoinCommas, translate, type Text} from './language.ts';
 import type {CatalogEntry} from './progress.ts';
-import {didYouMean} from './schema/mistakes.ts';
+import {suggestionFor} from './schema/mistakes.ts';
 
 const builtInFolder = fileURLToPath(new URL('scenarios', packageRoot));
 const extension = /\.ya?ml$/i;
@@ -56,20 +58,14 @@ export async function findScenario(wanted: string, {folder, base = '.'}: {folder
 	}
 
 	const names = all.map(({name}) => name);
-	throw new InputError(
-		`There is no scenario named "${plainLine(wanted)}".`,
-		`${didYouMean(wanted, names)} \`kubedrill scenarios\` lists them.`,
-	);
+	throw new InputError(message('no-scenario', plainLine(wanted), suggestionFor(wanted, names)));
 }
 
 export async function readDocument(file: string): Promise<YamlDocument> {
 	const [first, second] = parseYaml(await readText(file, mostMegabytes), nameOf(file));
 	if (!first || second) {
-		const {line, column} = second?.positionAt(second.document.range[0]) ?? {line: 1, column: 1};
-		throw new InputError(
-			`${nameOf(file)}:${line}:${column}: A scenario is one YAML document, and this file has ${first ? 'more' : 'none'}.`,
-			'It needs a name and a list of steps; manifests go under `apply`.',
-		);
+		const place = {file: nameOf(file), line: 1, column: 1, ...second?.positionAt(second.document.range[0])};
+		throw new ParseError(place, message('scenario-documents', Boolean(first)), message('scenario-shape'));
 	}
 
 	return first;
@@ -100,12 +96,12 @@ async function describe(found: Found, language: string): Promise<CatalogEntry[]>
 			throw error;
 		}
 
-		return [{...found, title: found.name, description: '', problem: error.message}];
+		return [{...found, title: found.name, description: '', problem: error.text}];
 	}
 }
 
 /** The built-in scenarios, and those in `folder` or else ./scenarios. Each goes by its file's name. */
-export async function listScenarios({folder, language = localeLanguage()}: {folder?: string; language?: string} = {}) {
+export async function listScenarios({folder, language = 'en'}: {folder?: string; language?: string} = {}) {
 	const all = await findAll(folder);
 	const entries = await Promise.all(all.map(async (found) => describe(found, language)));
 	return entries.flat();

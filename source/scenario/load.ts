@@ -3,12 +3,11 @@ import path from 'node:path';
 import {readManifests} from '../files/manifests.ts';
 import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
+import {message} from '../base/message.ts';
 import {findScenario, readDocument} from './catalog.ts';
 import {outlineOf} from './outline.ts';
 import type {Scenario} from './source-file.ts';
 import {listOf} from './variables.ts';
-
-export type {Scenario} from './source-file.ts';
 
 const mostFiles = 200;
 
@@ -50,14 +49,14 @@ class Reader {
 		return scenario;
 	}
 
-	async #add<Read>(files: Map<string, Read | Error>, name: unknown, read: (name: string) => Promise<Read>) {
+	async #add<Read>(files: Map<string, Read | InputError>, name: unknown, read: (name: string) => Promise<Read>) {
 		if (typeof name !== 'string' || files.has(name)) {
 			return;
 		}
 
 		try {
 			if (++this.#files > mostFiles) {
-				throw new InputError(`A scenario may read up to ${mostFiles} files.`, 'Split it.');
+				throw new InputError(message('scenario-files', mostFiles));
 			}
 
 			files.set(name, await read(name));
@@ -66,7 +65,7 @@ class Reader {
 				throw error;
 			}
 
-			files.set(name, new Error(`${error.message} ${error.hint ?? ''}`));
+			files.set(name, error);
 		}
 	}
 }

@@ -2,6 +2,7 @@
 import {InputError} from '../base/errors.ts';
 import {isWorkloadKind, kindNames, kinds, workloadId, workloadKinds, type Kind, type Reference} from '../api/kinds.ts';
 import type {ClusterState} from '../state/state.ts';
+import {message} from '../base/message.ts';
 
 const shortNames = new Map<string, Kind>([
 	['pdb', 'PodDisruptionBudget'],
@@ -19,10 +20,7 @@ export function parseObjectName(text: string, ownNamespace: string): Reference {
 	const [, word, namespace, name] = /^([^/]+)\/(?:([^/]+)\/)?([^/]+)$/.exec(text) ?? [];
 	const kind = kindNamed(word);
 	if (!kind || !name || !kinds[kind].isNamespaced || (namespace && kind !== 'Pod')) {
-		throw new InputError(
-			`"${text}" does not name a pod or one of the scenario’s objects.`,
-			'Write it like deployment/web, pdb/web or pod/NAMESPACE/NAME.',
-		);
+		throw new InputError(message('entry-object', text));
 	}
 
 	return {kind, namespace: namespace ?? ownNamespace, name};
@@ -35,7 +33,7 @@ export function parseWorkloadName(text: string, ownNamespace: string): {namespac
 	const kind = named && isWorkloadKind(named) ? named : undefined;
 	const [namespace = ownNamespace, ...extra] = kind ? before.slice(1) : before;
 	if (extra.length > 0 || text.split('/').includes('')) {
-		throw new InputError(`"${text}" does not name a workload.`, 'Write it like web, shop/web or shop/StatefulSet/db.');
+		throw new InputError(message('entry-workload', text));
 	}
 
 	return {namespace, kind, name};

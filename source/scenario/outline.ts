@@ -3,9 +3,10 @@ import type {ApiObject} from '../api/objects.ts';
 import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
 import {compareText, plainLine} from '../base/text.ts';
-import {formatMistake, ScenarioError, type Mistake} from './errors.ts';
+import {message, messageKey} from '../base/message.ts';
+import {ScenarioError} from './errors.ts';
 import {invariant} from './schema/expectation.ts';
-import {check, didYouMean, type Flaw, type Path} from './schema/mistakes.ts';
+import {check, suggestionFor, type Flaw, type Path} from './schema/mistakes.ts';
 import {formatVersion, header, needs as needsSchema} from './schema/scenario.ts';
 import {anyRepeatStep, includeStep, step as stepSchema} from './schema/step.ts';
 import {Bindings, chainOf, type Scope} from './scope.ts';
@@ -64,7 +65,7 @@ class Outliner {
 	readonly steps: PlannedStep[] = [];
 	readonly classes: ApiObject[] = [];
 	readonly required = new Set<string>();
-	readonly mistakes = new Map<string, Mistake>();
+	readonly mistakes = new Map<string, ReturnType<typeof locate>>();
 	/** For each scope, the variables that it or its includes declare or pick. */
 	readonly settable = new Map<Scope, Set<string>>();
 	#visits = 0;
@@ -75,8 +76,7 @@ class Outliner {
 		const {scope, declared, steps, version} = scopeOf(scenario, from?.scope, set);
 		this.settable.set(scope, new Set(['image', 'zoneKey']));
 		if (typeof version === 'number' && version > formatVersion) {
-			const message = `This is format version ${version}, and this kubedrill reads up to ${formatVersion}. Upgrade it.`;
-			this.#report(scope, [{path: ['version'], message}]);
+			this.#report(scope, [{path: ['version'], text: message('scenario-too-new', version, formatVersion)}]);
 			return scope;
 		}
 
@@ -99,7 +99,7 @@ class Outliner {
 
 	#report({scenario}: Scope, flaws: readonly Flaw[]): void {
 		for (const mistake of flaws.map((flaw) => locate(scenario, flaw))) {
-			this.mistakes.set(formatMistake(mistake), mistake);
+			this.mistakes.set(`${mistake.file}:${mistake.line}:${mistake.column} ${messageKey(mistake.text)}`, mistake);
 		}
 	}
 
@@ -112,7 +112,7 @@ class Outliner {
 		}
 
 		if (names.includes('namespace')) {
-			this.#report(scope, [{path, message: '$namespace is always the scenario’s own. Choose another name.'}]);
+			this.#report(scope, [{path, text: message('variable-reserved')}]);
 		}
 	}
 
@@ -120,12 +120,13 @@ class Outliner {
 		for (const [index, written] of steps.entries()) {
 			const place = {...list, path: [...list.path, index]};
 			if (++this.#visits > mostSteps) {
-				const message = `A scenario may have up to ${mostSteps} steps, counting repeats and includes.`;
-				throw new ScenarioError([locate(place.scope.scenario, {path: place.path, message})]);
+				throw new ScenarioError([
+					locate(place.scope.scenario, {path: place.path, text: message('scenario-steps', mostSteps)}),
+				]);
 			}
 
 			if (!isFields(written)) {
-				this.#report(place.scope, [{path: place.path, message: 'A step is a mapping, such as "say: Hello".'}]);
+				this.#report(place.scope, [{path: place.path, text: message('step-not-mapping')}]);
 			} else if ('include' in written) {
 				this.#include(written, place);
 			} else if ('repeat' in written) {
@@ -171,16 +172,16 @@ class Outliner {
 		const path = [...place.path, 'include'];
 		const {scenario: name, set, keep} = typeof data.include === 'string' ? {scenario: data.include} : data.include;
 		const included = includable(scope, name);
-		if (included instanceof Error) {
-			this.#report(scope, [{path, message: included.message}]);
+		if (included instanceof InputError) {
+			this.#report(scope, [{path, text: included.text, hint: included.hint}]);
 			return;
 		}
 
 		const inner = this.enter(included, place, set);
 		const settable = [...(this.settable.get(inner) ?? [])];
 		for (const key of Object.keys(set ?? {}).filter((key) => !settable.includes(key))) {
-			const message = `${name} has no variable "${key}". ${didYouMean(key, settable)}`;
-			this.#report(scope, [{path: [...path, 'set', key], message, isKey: true}]);
+			const complaint = {text: message('include-variable', name, key), hint: suggestionFor(key, settable)};
+			this.#report(scope, [{path: [...path, 'set', key], ...complaint, isKey: true}]);
 		}
 
 		if (!keep) {
@@ -189,15 +190,15 @@ class Outliner {
 	}
 }
 
-function includable(scope: Scope, name: string): Scenario | Error {
-	const included = scope.scenario.includes.get(name) ?? new Error(`${name} was not read.`);
+function includable(scope: Scope, name: string): Scenario | InputError {
+	const included = scope.scenario.includes.get(name) ?? new InputError(message('include-unread', name));
 	const chain = chainOf(scope);
 	if (chain.some(({scenario}) => scenario === included)) {
 		const names = chain.map(({scenario}) => basename(scenario.path)).toReversed();
-		return new Error(`These includes go round in a circle: ${[...names, name].join(' > ')}.`);
+		return new InputError(message('include-circle', [...names, name]));
 	}
 
-	return chain.length > mostIncludeDepth ? new Error(`Includes may nest up to ${mostIncludeDepth} deep.`) : included;
+	return chain.length > mostIncludeDepth ? new InputError(message('include-depth', mostIncludeDepth)) : included;
 }
 
 /** Throws a `ScenarioError` with every mistake that the scenario has when its variables have these values. */
@@ -221,6 +222,6 @@ export function checkValues(outlines: readonly Outline[], values: Readonly<Recor
 	const settable = outlines.flatMap((outline) => [...outline.settable]);
 	const unknown = Object.keys(values).find((name) => !settable.includes(name));
 	if (unknown !== undefined) {
-		throw new InputError(`There is no variable "${plainLine(unknown)}" to set.`, didYouMean(unknown, settable));
+		throw new InputError(message('variable-unknown', plainLine(unknown)), suggestionFor(unknown, settable));
 	}
 }

@@ -1,9 +1,12 @@
-// What a console or a log needs to show a run and steer it. Text is in the chosen language, and safe for a terminal.
+// What a console or a log needs to show a run and steer it. The author's texts are in the chosen language.
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Action, Progress} from '../operations/action.ts';
 import type {Policy, Question} from '../guard/guard.ts';
 import type {Proposal} from '../guard/proposal.ts';
+import type {Sayable} from '../base/message.ts';
+import type {Explanation} from '../placement/explain.ts';
 import type {Stepper} from './stepper.ts';
+import type {Scenario} from './source-file.ts';
 
 /** A scenario as a picker shows it. */
 export type CatalogEntry = {
@@ -13,22 +16,22 @@ export type CatalogEntry = {
 	readonly path: string;
 	readonly isBuiltIn: boolean;
 	/** Why the file cannot be read, if so. */
-	readonly problem?: string;
+	readonly problem?: Sayable;
 };
 
 /** `skipped`: the run ended before it. */
 export type StepResult = 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
 
 export type Checkpoint = {
-	readonly title: string;
+	readonly title: Sayable;
 	readonly result: StepResult;
 	/** What the cluster shows, kept current while it is awaited: `4 ready; web-x2k is Pending: 0/3 nodes…`. */
-	readonly saw: string;
+	readonly saw: Sayable;
 };
 
 export type StepProgress = {
 	/** One line. Until its `pick` has run, a variable shows as `$name`. */
-	readonly title: string;
+	readonly title: Sayable;
 	/** The title of the included scenario that it comes from. */
 	readonly section?: string;
 	readonly result: StepResult;
@@ -47,8 +50,9 @@ export type StepProgress = {
 	/** What the step is about to do, to hand to `forecast`. Empty if it changes nothing. */
 	readonly actions: readonly Action[];
 	readonly checkpoints: readonly Checkpoint[];
-	/** What it had to tell: the node picked, a refusal's message, a table of scores. */
-	readonly output: readonly string[];
+	/** What it had to tell: the node picked, a refusal's message. */
+	readonly output: readonly Sayable[];
+	readonly explanation?: Explanation;
 };
 
 export type WorkloadSummary = {
@@ -81,17 +85,20 @@ export type RunProgress = {
 	/** Set as soon as it is known, before the cleanup. */
 	readonly result?: RunResult;
 	/** Why it did not pass, then the next thing to try. */
-	readonly reason?: string;
-	readonly hint?: string;
+	readonly reason?: Sayable;
+	readonly hint?: Sayable;
 	readonly seconds: number;
 	readonly summary: readonly WorkloadSummary[];
 	/** What is still in the cluster at the end: after `keep`, a failed cleanup, or a student's own commands. */
-	readonly leftovers: readonly string[];
+	readonly leftovers: readonly Sayable[];
 	/** The command that removes the leftovers. */
 	readonly undoCommand?: string;
 };
 
 export type RunReport = RunProgress & {readonly result: RunResult; readonly exitCode: number};
+
+/** The first step that did not go as it is written on a copy. What follows may differ on the real cluster. */
+export type Doubt = {readonly step: number; readonly text: Sayable};
 
 /** What the guard asks about: the whole run before its first step, or a step that goes beyond that. */
 export type RunQuestion = {
@@ -99,15 +106,17 @@ export type RunQuestion = {
 	/** The run's own. */
 	readonly namespace: string;
 	/** Only before the first step. */
-	readonly opening?: {readonly title: string; readonly doubt?: string; readonly shouldKeep?: boolean};
+	readonly opening?: {readonly title: string; readonly doubt?: Doubt; readonly shouldKeep?: boolean};
 };
 
 export type RunOptions = Pick<Policy, 'yes' | 'acceptHazards'> & {
 	readonly cluster: Cluster;
 	/** Never called for a simulated cluster, when following, or during the cleanup. */
 	readonly question?: (question: RunQuestion) => Question;
-	/** By default, from the locale. */
-	readonly language?: string;
+	/** That of the narration: any code. */
+	readonly language: string;
+	/** A scenario's `refused` is looked for in English, so that it means the same in every locale. */
+	readonly inEnglish: (text: Sayable) => string;
 	/** Parameters and picks, as from `--set`. */
 	readonly values?: Readonly<Record<string, string>>;
 	readonly seed?: number;
@@ -122,4 +131,12 @@ export type RunOptions = Pick<Policy, 'yes' | 'acceptHazards'> & {
 	readonly onProgress?: (progress: RunProgress) => void;
 	/** What each operation reports, such as a pod that a budget blocks. */
 	readonly report?: (progress: Progress) => void;
+};
+
+/** Scenarios to run one after another, as `kubedrill run` asks of a front end. */
+export type Runs = {
+	readonly scenarios: readonly Scenario[];
+	readonly options?: Partial<RunOptions>;
+	readonly isStepping?: boolean;
+	readonly onReport?: (report: RunReport) => void;
 };

@@ -1,7 +1,7 @@
 import {randomInt} from 'node:crypto';
 import {InputError} from '../base/errors.ts';
 import {newRun} from '../operations/journal.ts';
-import {localeLanguage} from './language.ts';
+import {message} from '../base/message.ts';
 import {outlineOf, type Outline} from './outline.ts';
 import {ScenarioRun} from './play/scenario-run.ts';
 import {RunState} from './play/run-state.ts';
@@ -15,7 +15,7 @@ export function readyOutline(scenario: Scenario, values: Readonly<Record<string,
 	const outline = outlineOf(scenario, values);
 	const missing = [...outline.required].find((name) => !Object.hasOwn(values, name));
 	if (missing !== undefined) {
-		throw new InputError(`${outline.root.name} needs a value for "${missing}".`, `Add --set ${missing}=VALUE.`);
+		throw new InputError(message('variable-unset', outline.root.name, missing));
 	}
 
 	return outline;
@@ -23,7 +23,7 @@ export function readyOutline(scenario: Scenario, values: Readonly<Record<string,
 
 /** Checks, confirms, plays and reverts a scenario. However it ends, it resolves with a report once it has cleaned up. */
 export async function runScenario(scenario: Scenario, options: RunOptions): Promise<RunReport> {
-	const {cluster, followIn, values = {}, seed = randomInt(1e6), language = localeLanguage()} = options;
+	const {cluster, followIn, values = {}, seed = randomInt(1e6), language, inEnglish} = options;
 	const outline = readyOutline(scenario, values);
 	await cluster.loaded();
 	const run = newRun(outline.root.name, cluster.now());
@@ -31,10 +31,11 @@ export async function runScenario(scenario: Scenario, options: RunOptions): Prom
 	const isFollowing = followIn !== undefined;
 	const {mode, flags: ofCluster = []} = cluster.identity;
 	const flags = mode === 'live' && !options.hasBareCommands ? ofCluster : [];
-	const stage = new RunState(cluster, {outline, run, namespace, values, seed, language, isFollowing, flags});
+	const script = {outline, run, namespace, values, seed, language, inEnglish, isFollowing, flags};
+	const runState = new RunState(cluster, script);
 	try {
-		return await new ScenarioRun(stage, options).run();
+		return await new ScenarioRun(runState, options).run();
 	} finally {
-		stage.close();
+		runState.close();
 	}
 }

@@ -1,8 +1,8 @@
 import {isAlias, isMap, isNode, isScalar, isSeq} from 'yaml';
-import {nameOf} from '../files/text.ts';
 import type {YamlDocument} from '../files/yaml.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {plainLine} from '../base/text.ts';
+import type {InputError} from '../base/errors.ts';
 import type {Mistake} from './errors.ts';
 import type {Flaw} from './schema/mistakes.ts';
 
@@ -11,12 +11,12 @@ export type Scenario = {
 	readonly path: string;
 	readonly source: YamlDocument;
 	/** By the name or path as it is written. An error stands for a file that could not be read. */
-	readonly includes: Map<string, Scenario | Error>;
-	readonly manifests: Map<string, ApiObject[] | Error>;
+	readonly includes: Map<string, Scenario | InputError>;
+	readonly manifests: Map<string, ApiObject[] | InputError>;
 };
 
 /** Gives a flaw its line and column: those of the deepest part of its path that is written in the file. */
-export function locate({path: file, source}: Scenario, {path, message, isKey}: Flaw): Mistake {
+export function locate({path: file, source}: Scenario, {path, text, hint, isKey}: Flaw): Mistake & {file: string} {
 	let node: unknown = source.document.contents;
 	let offset = source.document.contents?.range[0] ?? 0;
 	for (const [index, part] of path.entries()) {
@@ -27,5 +27,5 @@ export function locate({path: file, source}: Scenario, {path, message, isKey}: F
 		offset = (isNode(shown) ? shown.range?.[0] : undefined) ?? offset;
 	}
 
-	return {file: nameOf(file), ...source.positionAt(offset), message: plainLine(message).trim()};
+	return {file: plainLine(file), ...source.positionAt(offset), text, hint};
 }

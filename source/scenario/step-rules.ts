@@ -3,9 +3,10 @@ import {ManifestError} from '../files/check.ts';
 import {checkManifest} from '../files/manifests.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {isFields} from '../base/fields.ts';
+import {message, type Message} from '../base/message.ts';
 import {manifestFlaws} from './manifests/rules.ts';
 import {expand, inShorthand} from './manifests/shorthand.ts';
-import {didYouMean, type Flaw, type Path} from './schema/mistakes.ts';
+import {suggestionFor, type Flaw, type Path} from './schema/mistakes.ts';
 import {actionFields, narrationFields, type Step} from './schema/step.ts';
 import type {Scenario} from './source-file.ts';
 import {listOf, substitute, variablesIn} from './variables.ts';
@@ -15,13 +16,13 @@ const refusable = ['apply', 'deploy', 'patch', 'scale', 'evict', 'drain'];
 export function shapeFlaws(step: Record<string, unknown>, path: Path): Flaw[] {
 	const keys = Object.keys(step);
 	const [action = '', ...others] = keys.filter((key) => Object.hasOwn(actionFields, key));
-	const at = (key: string, message: string) => ({path: [...path, key], message, isKey: true});
+	const at = (key: string, text: Message) => ({path: [...path, key], text, isKey: true});
 	const isIdle = !('say' in step) && keys.every((key) => key in narrationFields);
 	return [
-		...others.map((key) => at(key, `A step has one action, and this one has "${action}" already. Start a new step.`)),
-		...(isIdle ? [{path, message: 'This step does nothing. Give it an action, expect or say.'}] : []),
+		...others.map((key) => at(key, message('step-two-actions', action))),
+		...(isIdle ? [{path, text: message('step-idle')}] : []),
 		...('refused' in step && !refusable.includes(action)
-			? [at('refused', `It goes with ${refusable.join(', ')}.`)]
+			? [at('refused', message('step-not-refusable', refusable))]
 			: []),
 	];
 }
@@ -38,11 +39,7 @@ export function variableFlaws(value: unknown, path: Path, defined: ReadonlySet<s
 	const inText = (text: string, path: Path, isKey: boolean) =>
 		variablesIn(text)
 			.filter((name) => !defined.has(name))
-			.map((name) => ({
-				path,
-				message: `$${name} is not defined here. ${didYouMean(name, [...defined])} Write $$ for a dollar sign.`,
-				isKey,
-			}));
+			.map((name) => ({path, text: message('variable-undefined', name, suggestionFor(name, [...defined])), isKey}));
 	if (typeof value !== 'object' || value === null) {
 		return typeof value === 'string' ? inText(value, path, false) : [];
 	}
@@ -85,7 +82,7 @@ export function checkManifests(step: Step, scenario: Scenario, path: Path, class
 		try {
 			const objects = read();
 			if (objects instanceof Error) {
-				return [{path, message: objects.message}];
+				return [{path, text: objects.text, hint: objects.hint}];
 			}
 
 			classes.push(...objects.filter(({kind}) => kind === 'PriorityClass'));
@@ -98,7 +95,7 @@ export function checkManifests(step: Step, scenario: Scenario, path: Path, class
 				throw error;
 			}
 
-			return [{path: inside(error.path), message: error.problem}];
+			return [{path: inside(error.path), text: error.problem}];
 		}
 	});
 }

@@ -1,5 +1,4 @@
 // The nodes and pods that a step or a claim names.
-import {isTerminating} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {matches, parseSelector} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -40,12 +39,4 @@ export function podTest(
 
 	const selector = parseSelector(pods);
 	return (pod) => pod.namespace === (namespace ?? own) && matches(selector, pod.labels);
-}
-
-export function podStatus(pod: Pod): string {
-	if (isTerminating(pod)) {
-		return 'terminating';
-	}
-
-	return pod.node ? (pod.waitingReason ?? `not ready on ${pod.node}`) : `Pending: ${pod.unscheduled?.message ?? 'new'}`;
 }

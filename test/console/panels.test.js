@@ -7,7 +7,6 @@ import {caveats, headerLine} from '../../source/console/shell/header.ts';
 import {keystrokesOf} from '../../source/console/keys/keystroke.ts';
 import {pendingTray} from '../../source/console/looks/pending.ts';
 import {stepLines} from '../../source/console/scenarios/steps.ts';
-import {wordsIn} from '../../source/console/scenarios/words.ts';
 import {grid} from '../../source/console/tables/grid.ts';
 import {workloadListing} from '../../source/console/tables/workloads.ts';
 import {line, textOf} from '../../source/console/text/line.ts';
@@ -164,7 +163,7 @@ test('the step in hand is shown whole, between its neighbours', (t) => {
 		step('Four', 'pending'),
 		step('Five', 'pending'),
 	];
-	t.deepEqual(texts(stepLines({steps, current: 2, invariants: []}, wordsIn('en'), {width: 40, height: 6})), [
+	t.deepEqual(texts(stepLines({steps, current: 2, invariants: []}, {width: 40, height: 6})), [
 		'✓ Two',
 		'▸ Drain',
 		'  Watch.',
@@ -177,6 +176,6 @@ test('the step in hand is shown whole, between its neighbours', (t) => {
 test('a long finding of the step before never pushes out the step in hand', (t) => {
 	const step = (title, result, output) => ({title, result, commands: [], checkpoints: [], output});
 	const steps = [step('Scores', 'passed', ['a', 'b', 'c', 'd']), step('Drain', 'pending', [])];
-	const lines = stepLines({steps, current: 1, invariants: []}, wordsIn('en'), {width: 40, height: 2});
+	const lines = stepLines({steps, current: 1, invariants: []}, {width: 40, height: 2});
 	t.deepEqual(texts(lines), ['✓ Scores', '▸ Drain']);
 });

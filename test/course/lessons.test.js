@@ -69,10 +69,10 @@ test('the lab keeps to the same three nodes, and taints N2 as the handout does',
 	t.deepEqual(nodesTaintedWith('dedie'), [['node-c'], ['node-c']]);
 });
 
-for (const [name, objects, reason] of [
-	['lab-10.2', threeNodes().slice(1), /needs 3 schedulable nodes/],
-	['node-selector', zoneless(() => ({disque: 'hdd'})), /no node to pick/],
-	['gpu-tenant', named('a', 'b').map((name) => node(name, {pods: 4})), /no room/],
+for (const [name, objects, code] of [
+	['lab-10.2', threeNodes().slice(1), 'need-nodes'],
+	['node-selector', zoneless(() => ({disque: 'hdd'})), 'pick-no-node'],
+	['gpu-tenant', named('a', 'b').map((name) => node(name, {pods: 4})), 'need-nodes'],
 ]) {
 	test(`${name} is skipped, before changing anything, where it cannot work`, async (t) => {
 		const cluster = await simulated(objects);
@@ -80,7 +80,7 @@ for (const [name, objects, reason] of [
 		cluster.subscribe(({after}) => t.fail(`${after?.key} changed`));
 		const report = await play(name, {cluster});
 		t.is(report.result, 'skipped');
-		t.regex(report.reason, reason);
+		t.is(report.reason.code, code);
 		t.deepEqual(fingerprint(cluster), before);
 	});
 }

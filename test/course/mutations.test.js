@@ -1,4 +1,5 @@
 import test from 'ava';
+import {say} from '../../source/words/say.ts';
 import {fingerprint, play, simulated, tampered} from '../scenario/support.js';
 
 const flags = 'ignoreDaemonsets: true, deleteEmptydirData: true';
@@ -91,7 +92,7 @@ for (const [name, passage, replacement, failure] of mutations) {
 		const before = fingerprint(cluster);
 		const report = await play(tampered(name, passage, replacement), {cluster});
 		t.is(report.result, 'failed');
-		t.regex(report.reason, new RegExp(failure.replaceAll(/\W/g, '.')));
+		t.regex(say(report.reason), new RegExp(failure.replaceAll(/\W/g, '.')));
 		t.deepEqual(fingerprint(cluster), before);
 	});
 }

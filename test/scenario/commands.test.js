@@ -1,5 +1,6 @@
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
+import {fileURLToPath} from 'node:url';
 import test from 'ava';
 import {XMLParser, XMLValidator} from 'fast-xml-parser';
 import {kubedrill} from '../support/cli.js';
@@ -91,6 +92,35 @@ test('a scenario’s text stays text in the log and in the reports, which replac
 	const markdown = readFileSync(report, 'utf8');
 	t.true(markdown.startsWith('# test\n'));
 	t.true(markdown.includes(String.raw`| 1 | \<b>a\|b\</b> & "c" \[d]\(e) | failed |`));
+});
+
+test('in French, a refusal is matched as in English, and JSON translates the narration alone', async (t) => {
+	const folder = temporaryFolder();
+	const lone = {deploy: {name: 'lone', kind: 'Pod', on: 'worker-1'}, expect: {pods: 'app=lone', ready: 1}};
+	scenarioFile([lone, {title: {en: 'No', fr: 'Non'}, drain: 'worker-1', refused: 'controller'}], 'inner', folder);
+	const file = scenarioFile([{include: 'inner'}, failing], 'outer', folder);
+	const {stdout, stderr} = await kubedrill(['run', file, '--demo', '--lang', 'fr', '-o', 'json']);
+	t.like(JSON.parse(stdout).runs[0], {
+		result: 'failed',
+		reason: '"worker-1: cordoned" did not come true within 1s. Saw: worker-1: Ready',
+		steps: [
+			{title: 'deploy lone', checkpoints: [{saw: '1 ready'}]},
+			{title: 'Non', result: 'passed'},
+			{title: 'Nettoyage'},
+		],
+	});
+	t.regex(stderr, /\[1\/4] déployer lone.*1 prêt.*outer échoué en/s);
+});
+
+test('a scenario file of the first release runs as it did', async (t) => {
+	const file = fileURLToPath(new URL('../fixtures/scenario-v1.yaml', import.meta.url));
+	t.like(await kubedrill(['run', file, '--demo']), {code: 0});
+});
+
+test('run lists a file’s mistakes, with their advice', async (t) => {
+	const {code, stderr} = await kubedrill(['run', scenarioFile([{sya: 'x'}, {delete: 'x'}]), '--demo']);
+	t.is(code, 2);
+	t.regex(stderr, /:3:5: .*Did you mean "say"\?\n.*:4:13: .*Write it like deployment\/web.*2 mistakes/s);
 });
 
 test('a recording holds a note for each step', async (t) => {

@@ -1,6 +1,7 @@
 import {readFileSync} from 'node:fs';
 import test from 'ava';
 import {openDemo} from '../../source/simulator/demo.ts';
+import {say} from '../../source/words/say.ts';
 import {saved} from '../support/files.js';
 import {deployment, node, priorityClass} from '../support/manifests.js';
 import {controlPlane, drills, fingerprint, play, simulated, tampered, threeNodes} from './support.js';
@@ -33,8 +34,10 @@ for (const drill of drills) {
 	test(`${drill} is narrated in French throughout`, async (t) => {
 		const [english, french] = [await play(drill), await play(drill, {language: 'fr'})];
 		const textsOf = ({steps}) =>
-			steps.flatMap(({title, say, note, question, answer, checkpoints}) =>
-				[title, say, note, question, answer, ...checkpoints.map(({title}) => title)].filter(Boolean),
+			steps.flatMap(({title, say: narration, note, question, answer, checkpoints}) =>
+				[title, narration, note, question, answer, ...checkpoints.map(({title}) => title)]
+					.filter(Boolean)
+					.map((text) => say(text)),
 			);
 		t.deepEqual(
 			textsOf(french).filter((text) => textsOf(english).includes(text)),
@@ -47,7 +50,7 @@ for (const drill of drills) {
 		cluster.subscribe(({after}) => t.not(after?.kind, 'Namespace'));
 		const {result, reason, exitCode} = await play(drill, {cluster});
 		t.deepEqual([result, exitCode], ['skipped', 1]);
-		t.regex(reason, /has 0: full has no room for \d small pods \(pods\), off is cordoned/);
+		t.regex(say(reason), /has 0: full has no room for \d small pods \(pods\), off is cordoned/);
 	});
 }
 
@@ -71,7 +74,7 @@ for (const [drill, passage, replacement, failure] of breakages) {
 		const before = fingerprint(cluster);
 		const {result, reason} = await play(tampered(drill, passage, replacement), {cluster});
 		t.is(result, 'failed');
-		t.regex(reason, new RegExp(failure));
+		t.regex(say(reason), new RegExp(failure));
 		t.deepEqual(fingerprint(cluster), before);
 	});
 }

@@ -1,6 +1,9 @@
 import test from 'ava';
 import {parse} from 'yaml';
+import {outputBlocks} from '../../source/report/scenario/summary.ts';
+import {textLines} from '../../source/report/text.ts';
 import {Stepper} from '../../source/scenario/stepper.ts';
+import {say} from '../../source/words/say.ts';
 import {temporaryFolder} from '../support/environment.js';
 import {saved} from '../support/files.js';
 import {budget, deployment, node} from '../support/manifests.js';
@@ -50,8 +53,8 @@ for (const [subject, right, wrong, saw] of checks) {
 			steps.slice(-2).map(({result}) => result),
 			['passed', 'failed'],
 		);
-		t.regex(reason, /did not come true within 5s/);
-		t.true(reason.includes(saw), `It said: ${reason}`);
+		t.is(reason.code, 'checkpoint-late');
+		t.true(say(reason).includes(saw), `It said: ${say(reason)}`);
 	});
 }
 
@@ -62,7 +65,9 @@ test('a checkpoint that must last fails when it lapses', async (t) => {
 		{taint: {node: 'node-a', with: 'x:NoExecute'}, expect: {pods: 'app=db', ready: 1, for: stay}},
 	];
 	t.like(await play(steps('19s')), {result: 'passed'});
-	t.like(await play(steps('21s')), {reason: '"app=db: ready 1, for 21s" did not stay true for 21s. Saw: 0 ready'});
+	const {reason} = await play(steps('21s'));
+	t.is(say(reason), '"app=db: ready 1, for 21s" did not stay true for 21s. Saw: 0 ready');
+	t.is(say(reason, 'fr'), '« app=db : prêts 1, pendant 21s » n’est pas resté vrai pendant 21s. Observé : 0 prêt');
 });
 
 test('the example of the design runs as it is written', async (t) => {
@@ -95,8 +100,9 @@ test('a parameter keeps its type through --set, and $$ is a dollar', async (t) =
 	const {result, steps} = await play(scenario, {values: {count: '4', app: 'web', image: 'mirror/pause:1'}});
 	t.deepEqual([result, steps[0].say], ['passed', '$count is 4']);
 	t.regex(steps[0].manifest, /image: mirror\/pause:1/);
-	await t.throwsAsync(play(scenario), {message: 'test needs a value for "app".'});
-	await t.throwsAsync(play(scenario, {values: {app: 'web', count: 'many'}}), {message: /"replicas" takes a number/});
+	await t.throwsAsync(play(scenario), {code: 'variable-unset'});
+	const {mistakes} = await t.throwsAsync(play(scenario, {values: {app: 'web', count: 'many'}}));
+	t.is(mistakes[0].text.code, 'entry-type');
 });
 
 test('a manifest given by path is taken as it is, and its own image is not restricted', async (t) => {
@@ -115,7 +121,7 @@ test('a seed repeats its random picks, and other seeds reach every node', async 
 	const steps = [{repeat: {times: 4, steps: [{pick: {as: 'any', random: true}}]}}];
 	const picks = async (seed) => {
 		const report = await play(steps, {seed});
-		return report.steps.map(({output}) => output[0]);
+		return report.steps.map(({output}) => say(output[0]));
 	};
 
 	t.deepEqual(await picks(5), await picks(5));
@@ -184,7 +190,7 @@ test('a broken invariant aborts the step and undoes the run', async (t) => {
 	const before = fingerprint(cluster);
 	const steps = [{taint: {node: ['node-a', 'node-b'], with: 'x:NoExecute'}}, {wait: '1h'}, {say: 'Never'}];
 	const report = await play({invariants: atLeast(2), steps}, {cluster});
-	t.regex(report.reason, /^The invariant "default\/shop: ready min 2" broke. Saw: 1 ready/);
+	t.regex(say(report.reason), /^The invariant "default\/shop: ready min 2" broke. Saw: 1 ready/);
 	t.like(report, {result: 'failed', invariants: [{result: 'failed'}]});
 	t.is(report.steps.at(-1).result, 'skipped');
 	t.true(report.seconds < 60);
@@ -202,7 +208,7 @@ test('an invariant that holds passes, and one that is false from the start skips
 
 test('an invariant that never comes true fails the run', async (t) => {
 	const {reason} = await play({invariants: atLeast(1, 'wbe'), steps: [web]});
-	t.regex(reason, /was never true/);
+	t.is(reason.code, 'invariant-never');
 });
 
 test('stepping stops before each step with its commands, and holds an answer back', async (t) => {
@@ -241,5 +247,5 @@ test('fastForward skips a long wait at the real pace, and restores the speed', a
 
 test('explain shows the scores', async (t) => {
 	const {steps} = await play([web, {explain: {workload: 'web'}}]);
-	t.regex(steps[1].output.join('\n'), /node-a.*score \d+/s);
+	t.regex(textLines(outputBlocks(steps[1])).join('\n'), /node-a.*score \d+/s);
 });

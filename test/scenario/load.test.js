@@ -6,10 +6,11 @@ import fc from 'fast-check';
 import {parse, stringify} from 'yaml';
 import {InputError} from '../../source/base/errors.ts';
 import {listScenarios} from '../../source/scenario/catalog.ts';
-import {localeLanguage} from '../../source/scenario/language.ts';
+import {complaintText} from '../../source/report/scenario/mistakes.ts';
 import {loadScenario} from '../../source/scenario/load.ts';
 import {outlineOf} from '../../source/scenario/outline.ts';
 import {jsonSchema} from '../../source/scenario/schema/scenario.ts';
+import {say} from '../../source/words/say.ts';
 import {temporaryFolder} from '../support/environment.js';
 import {saved} from '../support/files.js';
 import {drills, scenarioFile} from './support.js';
@@ -25,52 +26,52 @@ async function mistakesIn(file) {
 			throw error;
 		}
 
-		return error.mistakes ?? [{message: error.message}];
+		return (error.mistakes ?? [error]).map((each) => ({...each, message: complaintText(each)}));
 	}
 }
 
 const deploymentWith = (metadata) =>
 	`{apiVersion: apps/v1, kind: Deployment, metadata: ${metadata}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c}]}}}}`;
 
-// Each step has one mistake, at the ‸.
+// Each step has one mistake, at the ‸: its code, or the facts that it must tell.
 const badSteps = [
 	['‸tiant: {node: a}', '"tiant" is not a field here. Did you mean "taint"?'],
+	['pick: {as: ‸a-b}', {code: 'variable-name'}],
+	['say: {‸English: x}', {code: 'entry-language'}],
+	['scale: {workload: a, replicas: ‸1.0e+30}', {code: 'entry-value'}],
 	['‸inclde: x', 'Did you mean "include"?'],
 	['taint: {node: a, with: ‸"a=b:NoExecut"}', 'NoExecute'],
-	['taint: ‸{with: "a:NoExecute"}', 'Give either node'],
-	['label: ‸{node: a}', '"with" is missing'],
+	['taint: ‸{with: "a:NoExecute"}', {code: 'give-nodes'}],
+	['label: ‸{node: a}', {code: 'entry-missing'}],
 	['cordon: ‸$imag', '$imag is not defined here. Did you mean "image"?'],
-	['{cordon: a, ‸uncordon: a}', 'A step has one action'],
-	['{cordon: a, ‸refused: x}', 'It goes with apply'],
-	['‸{title: Nothing}', 'This step does nothing'],
-	['‸hello', 'A step is a mapping'],
+	['{cordon: a, ‸uncordon: a}', {code: 'step-two-actions'}],
+	['{cordon: a, ‸refused: x}', {code: 'step-not-refusable'}],
+	['‸{title: Nothing}', {code: 'step-idle'}],
+	['‸hello', {code: 'step-not-mapping'}],
 	['expect: {pods: ‸"a in b", ready: 1}', 'not a label selector'],
 	['expect: {pods: a=b, ‸redy: 1}', 'Did you mean "ready"?'],
 	['expect: [{node: a, ‸cordond: true}]', 'Did you mean "cordoned"?'],
-	['expect: ‸{pods: a=b}', 'Say what to check'],
+	['expect: ‸{pods: a=b}', {code: 'give-check'}],
 	['expect: {pods: a=b, ready: ‸six}', '"ready" takes a number or a mapping'],
-	['expect: {pods: a=b, ready: ‸{min: 2, max: 1}}', 'min is above max'],
+	['expect: {pods: a=b, ready: ‸{min: 2, max: 1}}', {code: 'give-ordered-bounds'}],
 	['expect: {pods: a=b, qos: ‸Garanteed}', 'Did you mean "Guaranteed"?'],
 	['expect: {pods: a=b, ready: 1, within: ‸60}', 'such as 30s'],
 	['wait: ‸5 minutes', 'not a duration'],
-	['delete: ‸node/a', 'does not name a pod'],
-	['scale: {workload: ‸a/b/c/d, replicas: 1}', 'does not name a workload'],
+	['delete: ‸node/a', {code: 'entry-object'}],
+	['scale: {workload: ‸a/b/c/d, replicas: 1}', {code: 'entry-workload'}],
 	['include: ‸drain-under-pbd', 'Did you mean "drain-under-pdb"?'],
-	['include: ‸file', 'go round in a circle'],
+	['include: ‸file', {code: 'include-circle'}],
 	['include: {scenario: drain-under-pdb, set: {‸traget: a}}', 'Did you mean "target"?'],
 	['repeat: {times: 2, steps: [{‸sya: x}]}', 'Did you mean "say"?'],
-	['repeat: {times: ‸0, steps: [{say: x}]}', 'must be at least 1'],
+	['repeat: {times: ‸0, steps: [{say: x}]}', {code: 'entry-small'}],
 	['apply: ‸missing.yaml', 'no such file'],
-	['apply: {apiVersion: v1, kind: ‸Node, metadata: {name: a}}', 'cannot create a Node'],
-	[`apply: ${deploymentWith('{name: a, namespace: ‸shop}')}`, 'a namespace of its own'],
+	['apply: {apiVersion: v1, kind: ‸Node, metadata: {name: a}}', {code: 'applied-kind'}],
+	[`apply: ${deploymentWith('{name: a, namespace: ‸shop}')}`, {code: 'applied-namespace'}],
 	['deploy: {name: a, requests: {cpu: ‸lots}}', 'should be a quantity'],
-	[
-		'deploy: {name: a, spec: {priorityClassName: ‸system-node-critical}}',
-		'only the priority classes that it has applied',
-	],
+	['deploy: {name: a, spec: {priorityClassName: ‸system-node-critical}}', {code: 'applied-class'}],
 	[
 		'apply: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}, value: 1, globalDefault: ‸true}',
-		'A global default',
+		{code: 'applied-global-default'},
 	],
 ];
 
@@ -79,7 +80,8 @@ for (const [step, words] of badSteps) {
 		const mistakes = await mistakesIn(saved(`name: x\nsteps:\n  - ${step.replace('‸', '')}\n`));
 		t.is(mistakes.length, 1, `It found: ${JSON.stringify(mistakes)}`);
 		t.like(mistakes[0], {line: 3, column: step.indexOf('‸') + 5});
-		t.true(mistakes[0].message.includes(words), `It said: ${mistakes[0].message}`);
+		const [{text, message}] = mistakes;
+		t.true(words.code ? text.code === words.code : message.includes(words), `It said: ${message}`);
 	});
 }
 
@@ -221,13 +223,7 @@ test('a folder adds its scenarios, broken ones too, and not its manifests', asyn
 	saved('name: [', 'broken.yml', folder);
 	const entries = await listScenarios({folder, language: 'fr'});
 	const [broken, mine, ...rest] = entries.filter(({isBuiltIn}) => !isBuiltIn);
-	t.regex(broken.problem, /broken\.yml:1:\d+/);
+	t.regex(say(broken.problem), /broken\.yml:1:\d+/);
 	t.like(mine, {name: 'mine', title: 'Le mien'});
 	t.deepEqual(rest, []);
-});
-
-test('the language follows the locale', (t) => {
-	t.is(localeLanguage({LANG: 'fr_FR.UTF-8'}), 'fr');
-	t.is(localeLanguage({LANG: 'fr_FR.UTF-8', LC_ALL: 'C'}), 'en');
-	t.is(localeLanguage({LANG: 'en_GB', LC_ALL: '', LC_MESSAGES: 'fr'}), 'fr');
 });

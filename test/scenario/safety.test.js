@@ -1,6 +1,8 @@
 import test from 'ava';
-import {newRun, writeNote} from '../../source/operations/journal.ts';
+import {Guard} from '../../source/guard/guard.ts';
+import {newRun} from '../../source/operations/journal.ts';
 import {perform} from '../../source/operations/perform.ts';
+import {adviceOf, say} from '../../source/words/say.ts';
 import {deployment, node, pod, priorityClass} from '../support/manifests.js';
 import {controlPlane, drills, fingerprint, play, simulated, threeNodes} from './support.js';
 
@@ -10,7 +12,7 @@ const on = (nodeName, name, options) => pod(name, {nodeName, ...options});
 const classOf = (name, value, fields) => ({apply: priorityClass(name, value, fields)});
 
 async function claim(cluster, name) {
-	await writeNote({cluster, run: newRun('other', cluster.now())}, name, 'claim', 'scenario');
+	await new Guard({cluster, run: newRun('other', cluster.now())}).note(name, 'claim', () => 'scenario');
 }
 
 /** Runs a scenario that must stop before it writes anything. */
@@ -50,7 +52,7 @@ test('a node that another run is using is refused by name too', async (t) => {
 	for (const [steps, values] of [[pickOne, {target: 'node-a'}], [[{say: 'x'}, {cordon: 'node-a'}]]]) {
 		const {result, reason} = await stopped(t, steps, {cluster, values});
 		t.is(result, 'skipped');
-		t.regex(reason, /node-a is in use by run \w+ \(other/);
+		t.regex(say(reason), /node-a is in use by run \w+ \(other/);
 	}
 });
 
@@ -64,8 +66,8 @@ test('two runs at once take different nodes', async (t) => {
 });
 
 test('a misspelt node is bad input, found before the first step', async (t) => {
-	const {exitCode, hint} = await stopped(t, [{deploy: {name: 'web'}}, {cordon: 'node-aa'}]);
-	t.deepEqual([exitCode, hint], [2, 'Did you mean "node-a"?']);
+	const {exitCode, reason, hint} = await stopped(t, [{deploy: {name: 'web'}}, {cordon: 'node-aa'}]);
+	t.deepEqual([exitCode, adviceOf({text: reason, hint})], [2, 'Did you mean "node-a"?']);
 });
 
 test('a drain spares bystanders unless the step says otherwise', async (t) => {
@@ -110,13 +112,13 @@ test('priority classes are prefixed, and rank at the very bottom', async (t) => 
 });
 
 const unsafe = {
-	'a preemptor that is not pinned': [[preemptor()], /must be pinned to one node, and it matches 3/],
+	'a preemptor that is not pinned': [[preemptor()], {code: 'preemptor-unpinned', facts: ['Deployment vip', 3]}],
 	'a preemptor that a patch unpins': [
 		[
 			preemptor({on: 'node-a'}),
 			{patch: {object: 'deployment/vip', with: {spec: {template: {spec: {nodeSelector: null}}}}}},
 		],
-		/must be pinned/,
+		{code: 'preemptor-unpinned'},
 	],
 	'a patch that borrows a system class': [
 		[
@@ -128,20 +130,20 @@ const unsafe = {
 				},
 			},
 		],
-		/only the priority classes that it has applied/,
+		{code: 'applied-class'},
 	],
 	'a preemptor beside a bystander that ranks lower': [
 		[preemptor({on: 'node-c'})],
-		/could preempt default\/lowest on node-c/,
+		{code: 'preemptor-outranks', facts: ['Deployment vip', ['default/lowest'], 'node-c']},
 	],
 };
 
-for (const [name, [steps, pattern]] of Object.entries(unsafe)) {
+for (const [name, [steps, expected]] of Object.entries(unsafe)) {
 	test(`refuses ${name}`, async (t) => {
 		const among = [priorityClass('bottom', -(2 ** 31)), on('node-c', 'lowest', {priorityClassName: 'bottom'})];
 		const {result, reason} = await stopped(t, [...twoClasses, ...steps], {among});
 		t.is(result, 'refused');
-		t.regex(reason, pattern);
+		t.like({...reason}, expected);
 	});
 }
 
@@ -156,7 +158,7 @@ test('a label or taint that was there is changed only with overwrite, and comes 
 	];
 	for (const [action, edit] of edits) {
 		const {reason} = await stopped(t, [{[action]: {node: 'a', with: edit}}], {cluster});
-		t.regex(reason, /a already has the (label disk=hdd|taint team=x)/);
+		t.is(reason.code, 'need-overwrite');
 		const step = {[action]: {node: 'a', with: edit, overwrite: true}, expect: {node: 'a', [action]: edit}};
 		t.like(await play([step], {cluster}), {result: 'passed'});
 		t.deepEqual(fingerprint(cluster), before);
@@ -181,7 +183,7 @@ test('with keep, the changes stay for undo', async (t) => {
 	const before = fingerprint(cluster);
 	const {id, leftovers} = await play([{cordon: 'node-a'}], {cluster, shouldKeep: true});
 	t.true(cluster.state.get('Node', 'node-a').isCordoned);
-	t.true(leftovers.includes('node/node-a cordoned'));
+	t.true(leftovers.some((text) => say(text) === 'node/node-a cordoned'));
 	await perform({type: 'undo', runs: [id]}, {cluster, run: newRun('undo', cluster.now())});
 	t.deepEqual(fingerprint(cluster), before);
 });
@@ -219,6 +221,6 @@ for (const kind of ['Node', 'Namespace']) {
 			},
 		});
 		t.deepEqual([result, leftovers], ['failed', []]);
-		t.regex(reason, new RegExp(String.raw`^${kind} \S+ was deleted during the run`));
+		t.deepEqual([reason.code, reason.facts[0]], ['deleted-mid-run', kind]);
 	});
 }

@@ -4,6 +4,7 @@ import {readClusterFiles} from '../../source/files/cluster-files.ts';
 import {simulateFile} from '../../source/simulator/from-objects.ts';
 import {loadScenario} from '../../source/scenario/load.ts';
 import {runScenario} from '../../source/scenario/runner.ts';
+import {runLanguage} from '../../source/report/scenario/language.ts';
 import {saved} from '../support/files.js';
 import {node} from '../support/manifests.js';
 
@@ -29,7 +30,7 @@ export const scenarioFile = (scenario, name = 'test', folder = undefined) =>
 export async function play(scenario, {among, cluster, ...options} = {}) {
 	const loaded = await loadScenario(typeof scenario === 'string' ? scenario : scenarioFile(scenario));
 	cluster ??= await simulated(among);
-	return {...(await runScenario(loaded, {cluster, language: 'en', seed: 1, ...options})), cluster};
+	return {...(await runScenario(loaded, {cluster, ...runLanguage, seed: 1, ...options})), cluster};
 }
 
 /** A built-in scenario's file with one passage changed, which must be there. */
@@ -59,6 +60,3 @@ export const fingerprint = ({state}) => ({
 	classes: state.all('PriorityClass').map(({name}) => name),
 	replicas: state.all('Deployment').map(({key, labels, spec}) => [key, labels, spec.replicas]),
 });
-
-export const titleOfFailure = ({steps}) =>
-	steps.flatMap(({checkpoints}) => checkpoints).find(({result}) => result === 'failed')?.title;

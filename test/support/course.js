@@ -1,6 +1,7 @@
 // The course's scenarios, and how to play one and check that it left nothing behind.
 import assert from 'node:assert/strict';
 import {openDemo} from '../../source/simulator/demo.ts';
+import {say} from '../../source/words/say.ts';
 import {fingerprint, play} from '../scenario/support.js';
 import {kubedrill} from './cli.js';
 import {saved} from './files.js';
@@ -30,7 +31,7 @@ export async function passSimulated(name, {cluster, ...options} = {}) {
 	cluster ??= await openDemo({pace: 'instant'});
 	const before = fingerprint(cluster);
 	const report = await play(name, {cluster, ...options});
-	assert.equal(report.result, 'passed', `${name} ${report.result}: ${report.reason}`);
+	assert.equal(report.result, 'passed', `${name} ${report.result}: ${say(report.reason ?? '')}`);
 	assert.deepEqual(fingerprint(cluster), before);
 	return report;
 }

@@ -6,8 +6,8 @@ import {clamp} from '../text/blocks.ts';
 import {joined, type Line, type Size} from '../text/line.ts';
 import {bold, faint, warn} from '../text/theme.ts';
 import {yamlLines} from '../text/yaml.ts';
+import {words} from '../../words/console/scenarios.ts';
 import {focusLines, stepLines} from './steps.ts';
-import type {Words} from './words.ts';
 
 /** A scenario on screen, from its checks to its summary. */
 export class Presentation {
@@ -15,7 +15,6 @@ export class Presentation {
 
 	constructor(
 		readonly stepper: Stepper,
-		readonly words: Words,
 		readonly isFollowing: boolean,
 		readonly stop: () => void,
 	) {}
@@ -54,12 +53,12 @@ export class Presentation {
 
 	/** The steps, and beside them the manifest about to be sent, or else the timeline. At most `room` is used. */
 	panels(room: Size, timeline: (size: Size) => PanelProperties): PanelProperties[] {
-		const {progress, words, step} = this;
+		const {progress, step} = this;
 		if (!progress) {
 			return [];
 		}
 
-		const heightAt = (width: number) => focusLines(progress, words, inside({...room, width}).width).length + 2;
+		const heightAt = (width: number) => focusLines(progress, inside({...room, width}).width).length + 2;
 		const shared = Math.round(room.width * (room.width >= 140 ? 0.5 : 0.58));
 		// The step comes first: it takes the whole width before it loses a line.
 		const width = heightAt(shared) > room.height ? room.width : shared;
@@ -70,7 +69,7 @@ export class Presentation {
 			title: joined([bold(step?.section ?? progress.title), faint(`${progress.current + 1}/${progress.steps.length}`)]),
 			note: this.#note(needed > height),
 			colour: this.isPaused ? 'yellow' : 'cyan',
-			lines: stepLines(progress, words, inside({width, height})),
+			lines: stepLines(progress, inside({width, height})),
 			width,
 			height,
 		};
@@ -85,13 +84,13 @@ export class Presentation {
 
 	#note(isCut: boolean): Line {
 		if (isCut) {
-			return bold(`↓ ${this.words.wholeManifest}`);
+			return bold(`↓ ${words.wholeManifest}`);
 		}
 
 		if (this.isFollowing && this.step) {
-			return warn(this.words.following);
+			return warn(words.following);
 		}
 
-		return this.isPaused ? warn(this.words.paused) : [];
+		return this.isPaused ? warn(words.paused) : [];
 	}
 }

@@ -1,6 +1,5 @@
 import {listScenarios} from '../../scenario/catalog.ts';
 import {loadScenario} from '../../scenario/load.ts';
-import type {CatalogEntry, RunOptions, RunReport} from '../../scenario/progress.ts';
 import {runScenario} from '../../scenario/runner.ts';
 import {Stepper} from '../../scenario/stepper.ts';
 import {consoleQuestion} from '../actions/confirmation.ts';
@@ -10,35 +9,31 @@ import {ListView} from '../tables/view.tsx';
 import type {Task} from '../shell/tasks.ts';
 import {bad, bold, faint} from '../text/theme.ts';
 import {confirmationOf} from '../../report/scenario/question.ts';
+import {words} from '../../words/console/scenarios.ts';
+import {say} from '../../words/say.ts';
+import {runLanguage} from '../../report/scenario/language.ts';
+import {spellOut} from '../../report/scenario/mistakes.ts';
+import type {Scenario} from '../../scenario/source-file.ts';
+import type {CatalogEntry, Runs} from '../../scenario/progress.ts';
 import {Presentation} from './presentation.ts';
-import {wordsIn} from './words.ts';
 
-type Scenario = Parameters<typeof runScenario>[0];
-
-/** Scenarios to run one after another, as `kubedrill run` asks. */
-export type Runs = {
-	readonly scenarios: readonly Scenario[];
-	readonly options?: Omit<RunOptions, 'cluster'>;
-	readonly isStepping?: boolean;
-	readonly onReport?: (report: RunReport) => void;
-};
+export type {Runs} from '../../scenario/progress.ts';
 
 async function present(session: Session, scenario: Scenario, runs: Runs, task: Task): Promise<void> {
-	const {stage, settings, frames} = session;
+	const {stage, frames} = session;
 	const {signal, cancel} = task;
 	const stepper = new Stepper(runs.isStepping);
-	const language = runs.options?.language ?? settings.language;
-	const presentation = new Presentation(stepper, wordsIn(language), runs.options?.followIn !== undefined, cancel);
+	const presentation = new Presentation(stepper, runs.options?.followIn !== undefined, cancel);
 	session.presentation = presentation;
 	const report = await runScenario(scenario, {
+		...runLanguage,
 		...runs.options,
 		cluster: stage.cluster,
-		language,
 		stepper,
 		signal,
 		question(question) {
 			const confirmation = confirmationOf(question);
-			return consoleQuestion(session, {...confirmation, title: `${confirmation.title}?`}, signal);
+			return consoleQuestion(session, {...confirmation, title: words.ask(confirmation.title)}, signal);
 		},
 		report: stage.report.bind(stage),
 		onProgress(progress) {
@@ -70,11 +65,11 @@ export async function runScenarios(session: Session, runs: Runs): Promise<void> 
 		}
 	};
 
-	await session.tasks.start('A scenario', work, {isChange: true});
+	await session.tasks.start(words.task, work, {isChange: true});
 }
 
 export async function startChosen(session: Session, {path}: CatalogEntry, isStepping: boolean): Promise<void> {
-	const scenario = await loadScenario(path);
+	const scenario = await loadScenario(path).catch(spellOut);
 	// A second key may have started one while the file was being read.
 	if (!session.presentation || session.presentation.isOver) {
 		session.show(session.map);
@@ -83,23 +78,22 @@ export async function startChosen(session: Session, {path}: CatalogEntry, isStep
 }
 
 export async function openPicker(session: Session): Promise<void> {
-	const {folder, language} = session.settings;
-	const entries = await listScenarios({folder, language});
+	const entries = await listScenarios({folder: session.settings.folder, language: runLanguage.language});
 	const listing: Listing<CatalogEntry> = {
 		name: 'scenarios',
-		title: 'Scenarios',
+		title: words.picker,
 		items: () => entries,
 		keyOf: ({path}) => path,
-		empty: 'No scenario was found.',
+		empty: words.none,
 		choose: async (entry, key) => startChosen(session, entry, key === 'n'),
 		below: ({description, problem, path, isBuiltIn}) => [
 			'',
-			problem ? bad(problem) : description,
+			problem ? bad(say(problem)) : description,
 			!isBuiltIn && faint(path),
 		],
 		columns: [
-			['NAME', ({name, problem}) => (problem ? bad(name) : bold(name))],
-			['SHOWS', ({title}) => title],
+			[words.name, ({name, problem}) => (problem ? bad(name) : bold(name))],
+			[words.shows, ({title}) => title],
 		],
 	};
 	session.open(new ListView(listing, true));

@@ -1,10 +1,14 @@
+import {zipObject} from 'es-toolkit';
 import type {Checkpoint, RunProgress, StepProgress, StepResult} from '../../scenario/progress.ts';
 import {paragraphs, wrapped} from '../text/blocks.ts';
 import {joined, line, styled, truncated, type Line, type Part, type Size} from '../text/line.ts';
-import {coloured} from '../text/report.ts';
 import {bad, bold, command, faint, good, heading, warn} from '../text/theme.ts';
 import {duration} from '../text/time.ts';
-import type {Words} from './words.ts';
+import {words} from '../../words/console/scenarios.ts';
+import {words as reportWords} from '../../words/report/scenario.ts';
+import {say} from '../../words/say.ts';
+import {drawn} from '../text/draw.ts';
+import {failureOf, outputBlocks, workloadCells} from '../../report/scenario/summary.ts';
 
 const ticks: Record<StepResult, Line> = {
 	pending: faint('·'),
@@ -15,25 +19,26 @@ const ticks: Record<StepResult, Line> = {
 };
 
 export const titleLine = ({title, result}: StepProgress): Line =>
-	line(ticks[result], ' ', result === 'passed' || result === 'failed' ? title : faint(title));
+	line(ticks[result], ' ', result === 'passed' || result === 'failed' ? say(title) : faint(say(title)));
 
 function checkpointLine({title, result, saw}: Checkpoint): Line {
 	const isOpen = result === 'running' || result === 'failed';
-	return line(ticks[result], ' ', title, isOpen && saw !== '' && faint(` · ${saw}`));
+	return line(ticks[result], ' ', say(title), isOpen && saw !== '' && faint(` · ${say(saw)}`));
 }
 
 /** All that a step has to say, but for its title and manifest. */
 export function stepParts(step: StepProgress): Part[] {
-	const {title, say, note, question, answer, commands, checkpoints, output} = step;
-	const isOwnTitle = checkpoints.length === 1 && checkpoints[0]?.title === title;
+	const {note, question, answer, commands, checkpoints} = step;
+	const title = say(step.title);
+	const isOwnTitle = checkpoints.length === 1 && say(checkpoints[0]?.title ?? '') === title;
 	return [
-		say !== title && say,
+		step.say !== title && step.say,
 		question && question !== title && styled(`? ${question}`, {colour: 'magenta', isBold: true}),
 		answer && good(`= ${answer}`),
 		...commands.map((text) => command(text)),
 		note && warn(`! ${note}`),
-		...checkpoints.map((one) => (isOwnTitle ? one.saw !== '' && faint(one.saw) : checkpointLine(one))),
-		...output.map((text) => coloured(text)),
+		...checkpoints.map((one) => (isOwnTitle ? one.saw !== '' && faint(say(one.saw)) : checkpointLine(one))),
+		...drawn(outputBlocks(step)),
 	].filter(Boolean);
 }
 
@@ -41,39 +46,41 @@ export function stepParts(step: StepProgress): Part[] {
 const indented = (parts: readonly Part[], width: number) =>
 	parts.flatMap((part) => wrapped(part, width - 2, typeof part === 'string' ? 0 : 2)).map((row) => line('  ', row));
 
-export function outcomeParts(
-	{result, reason, hint, seconds, leftovers, undoCommand}: RunProgress,
-	words: Words,
-): Part[] {
+export function outcomeParts(run: RunProgress): Part[] {
+	const {result, seconds, leftovers, undoCommand} = run;
+	const [reason, hint] = failureOf(run);
 	const tone = result === 'passed' ? good : bad;
 	return [
 		result &&
-			joined([bold(tone(`${result === 'passed' ? '✓' : '✕'} ${words[result]}`)), faint(duration(seconds * 1000))]),
+			joined([
+				bold(tone(`${result === 'passed' ? '✓' : '✕'} ${reportWords.results[result]}`)),
+				faint(duration(seconds * 1000)),
+			]),
 		reason,
 		hint && faint(hint),
-		leftovers.length > 0 && warn(`${words.leftovers}: ${leftovers.join(', ')}`),
+		leftovers.length > 0 && warn(`${reportWords.left} ${leftovers.map((text) => say(text)).join(', ')}`),
 		undoCommand && command(undoCommand),
 	].filter(Boolean);
 }
 
 /** What must be on screen now: the step in hand, or how the run ended. */
-export function focusLines(progress: RunProgress, words: Words, width: number): Line[] {
+export function focusLines(progress: RunProgress, width: number): Line[] {
 	const {steps, current, phase, invariants} = progress;
 	const step = steps[current];
 	if (progress.result) {
 		const closing = phase === 'done' ? faint(words.summary) : warn(words.cleaning);
-		return paragraphs([...outcomeParts(progress, words), closing], width);
+		return paragraphs([...outcomeParts(progress), closing], width);
 	}
 
 	if (!step) {
 		return [faint(words.checking)];
 	}
 
-	const found = steps[current - 1]?.output ?? [];
+	const found = steps[current - 1]?.output.map((text) => say(text)) ?? [];
 	return [
 		// A pick is over at once, so a short finding stays up beside the next step.
 		...indented(found.length <= 2 ? found : [], width),
-		...paragraphs([line(heading('▸ '), bold(step.title), step.result === 'passed' && good(' ✓'))], width, 2),
+		...paragraphs([line(heading('▸ '), bold(say(step.title)), step.result === 'passed' && good(' ✓'))], width, 2),
 		...indented(stepParts(step), width),
 		...paragraphs(
 			invariants.map((invariant) => line(faint(`${words.always} `), checkpointLine(invariant))),
@@ -84,9 +91,9 @@ export function focusLines(progress: RunProgress, words: Words, width: number): 
 }
 
 /** The step in hand, between as many of those before and after it as there is room for. */
-export function stepLines(progress: RunProgress, words: Words, {width, height}: Size): Line[] {
+export function stepLines(progress: RunProgress, {width, height}: Size): Line[] {
 	const {steps, current, result, phase} = progress;
-	const focus = focusLines(progress, words, width);
+	const focus = focusLines(progress, width);
 	if (focus.length > height && phase === 'running') {
 		// The narration has been up since the pause. Now the checkpoints matter, and they come last.
 		return focus.slice(-height);
@@ -100,11 +107,8 @@ export function stepLines(progress: RunProgress, words: Words, {width, height}: 
 	return [...titles(done.slice(done.length - before)), ...focus, ...titles(coming.slice(0, spare - before))];
 }
 
-export const summaryRows = ({summary}: RunProgress, words: Words): Array<Record<string, string>> =>
-	summary.map(({workload, moved, desired, lowestReady, secondsToRecover, secondsAtZero}) => ({
-		[words.workload]: workload.split('/').at(-1) ?? workload,
-		[words.moved]: String(moved),
-		[words.lowest]: `${lowestReady}/${desired}`,
-		[words.recovery]: secondsToRecover === undefined ? words.never : duration(secondsToRecover * 1000),
-		[words.atZero]: duration(secondsAtZero * 1000),
-	}));
+export const summaryRows = ({summary, namespace}: RunProgress): Array<Record<string, string>> =>
+	summary.map((row) => {
+		const [name, ...figures] = workloadCells(row, namespace);
+		return zipObject(words.columns, [name.split('/').at(-1) ?? name, ...figures]);
+	});

@@ -1,22 +1,18 @@
+import {pick} from 'es-toolkit';
 import type {RunReport} from '../../scenario/progress.ts';
+import {textLines} from '../text.ts';
+import {outputBlocks} from './summary.ts';
+import {storedTitle} from './language.ts';
 
 /** One run, as `run -o json` prints it. */
 export const runJson = (run: RunReport) => ({
-	name: run.name,
-	title: run.title,
-	result: run.result,
+	...pick(run, ['name', 'title', 'result']),
 	reason: run.reason,
-	id: run.id,
-	namespace: run.namespace,
-	seed: run.seed,
-	seconds: run.seconds,
-	steps: run.steps.map(({title, result, seconds, commands, checkpoints, output}) => ({
-		title,
-		result,
-		seconds,
-		commands,
-		checkpoints,
-		output,
+	...pick(run, ['id', 'namespace', 'seed', 'seconds']),
+	steps: run.steps.map((step) => ({
+		title: storedTitle(step.title),
+		...pick(step, ['result', 'seconds', 'commands', 'checkpoints']),
+		output: [...step.output, ...textLines(outputBlocks({...step, output: []}))],
 	})),
 	invariants: run.invariants,
 	workloads: run.summary,

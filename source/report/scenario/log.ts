@@ -1,17 +1,21 @@
 import type {Checkpoint, RunProgress, StepProgress} from '../../scenario/progress.ts';
+import {plainLine} from '../../base/text.ts';
+import {say} from '../../words/say.ts';
+import {marked, type Blocks} from '../blocks.ts';
+import {textLines} from '../text.ts';
+import {outputBlocks} from './summary.ts';
 
-const marks = {passed: '✓', failed: '✕'} as const;
+const indented = (blocks: Blocks) =>
+	textLines(blocks).flatMap((text) =>
+		text
+			.trimEnd()
+			.split('\n')
+			.map((line) => `    ${line}`),
+	);
 
-const indented = (text: string | undefined, prefix = '') =>
-	text
-		? text
-				.trimEnd()
-				.split('\n')
-				.map((line, index) => `    ${index === 0 ? prefix : ''}${line}`)
-		: [];
-
-const verdictLines = ({title, result, saw}: Checkpoint) =>
-	result === 'passed' || result === 'failed' ? [`    ${marks[result]} ${title} (${saw})`] : [];
+const verdictOf = ({title, result, saw}: Checkpoint) =>
+	(result === 'passed' || result === 'failed') &&
+	marked(result === 'passed' ? 'good' : 'bad', plainLine(`${say(title)} (${say(saw)})`));
 
 /** Turns a run's snapshots into the lines that are new in each. */
 export class RunLog {
@@ -52,22 +56,24 @@ export class RunLog {
 	}
 
 	#partsOf(step: StepProgress, {current, steps}: RunProgress): Record<string, string[]> {
-		const {section, title, say, note, question, answer, commands, manifest, output, checkpoints} = step;
+		const {section, note, question, answer, commands, manifest, checkpoints} = step;
+		const title = say(step.title);
 		const isNewSection = section !== undefined && section !== steps[current - 1]?.section;
-		const unlessTitle = (text: string | undefined) => (text === title ? undefined : text);
 		return {
 			opening: [
 				...(isNewSection ? [`== ${section}`] : []),
 				`[${current + 1}/${steps.length}] ${title}`,
-				...indented(unlessTitle(say)),
-				...indented(note, '! '),
-				...indented(unlessTitle(question), '? '),
-				...commands.map((command) => `    $ ${command}`),
-				...indented(this.showsManifests ? manifest : undefined),
+				...indented([
+					step.say !== title && step.say,
+					note && marked('warning', note),
+					question && question !== title && marked('doubt', question),
+					...commands.map((command) => `$ ${command}`),
+					this.showsManifests && manifest,
+				]),
 			],
-			answer: indented(answer, '→ '),
-			...Object.fromEntries(output.map((line, index) => [`output ${index}`, [`    ${line}`]])),
-			...Object.fromEntries(checkpoints.map((each, index) => [`checkpoint ${index}`, verdictLines(each)])),
+			answer: indented([answer && `→ ${answer}`]),
+			output: indented(outputBlocks(step)),
+			...Object.fromEntries(checkpoints.map((each, index) => [`checkpoint ${index}`, indented([verdictOf(each)])])),
 		};
 	}
 }

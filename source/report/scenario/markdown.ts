@@ -1,58 +1,51 @@
-import type {RootContent} from 'mdast';
 import type {Identity} from '../../cluster/cluster.ts';
-import {code, heading, markdownOf, tableSection} from '../old-markdown.ts';
 import type {Checkpoint, RunReport} from '../../scenario/progress.ts';
-import {recoveryOf, shortName} from './summary.ts';
+import {words} from '../../words/report/scenario.ts';
+import {say} from '../../words/say.ts';
+import {command, section, table, type Table} from '../blocks.ts';
+import {markdownOf} from '../markdown.ts';
+import {textLines} from '../text.ts';
+import {outputBlocks, workloadCells} from './summary.ts';
 
-const checkpointRow = ({title, result, saw}: Checkpoint) => [title, result, saw];
+const checkpointRow = ({title, result, saw}: Checkpoint) => [say(title), words.results[result], say(saw)];
 
-function runBlocks(run: RunReport, {name, mode, origin, version}: Identity, writtenAt: Date): RootContent[] {
-	const facts = [
-		['Scenario', run.name],
-		['Result', run.result],
-		['Reason', run.reason],
-		['Cluster', `${name} (${[mode, origin, version].filter(Boolean).join(', ')})`],
-		['Run', `${run.id}, in namespace ${run.namespace}, seed ${run.seed}`],
-		['Took', `${run.seconds}s`],
-		['Reported', writtenAt.toISOString()],
-		['Left in the cluster', run.leftovers.join('; ') || 'nothing'],
-		['To remove it', run.undoCommand],
-	].flatMap(([fact = '', value]) => (value ? [[fact, value]] : []));
-	const commands = run.steps.flatMap((step) => (step.result === 'skipped' ? [] : step.commands));
-	return [
-		heading(1, run.title),
-		...tableSection('Outcome', ['Fact', 'Value'], facts),
-		...tableSection(
-			'Workloads',
-			['Workload', 'Pods moved', 'Lowest ready', 'Time at zero', 'Time to recover'],
-			run.summary.map((row) => [
-				shortName(row.workload, run.namespace),
-				row.moved,
-				`${row.lowestReady}/${row.desired}`,
-				`${row.secondsAtZero}s`,
-				recoveryOf(row),
-			]),
-		),
-		...tableSection(
-			'Invariants',
-			['Invariant', 'Result', 'Last seen'],
-			run.invariants.map((each) => checkpointRow(each)),
-		),
-		...tableSection(
-			'Steps',
-			['Step', 'Title', 'Result', 'Took', 'Output'],
-			run.steps.map((step, index) => [index + 1, step.title, step.result, `${step.seconds}s`, step.output.join('; ')]),
-		),
-		...tableSection(
-			'Checkpoints',
-			['Step', 'Checkpoint', 'Result', 'Saw'],
-			run.steps.flatMap((step, index) => step.checkpoints.map((each) => [index + 1, ...checkpointRow(each)])),
-		),
-		...(commands.length > 0 ? [heading(2, 'Commands'), code('sh', commands)] : []),
-	];
-}
+const titled = ([title = '', ...header]: readonly string[], rows: Table['rows']) =>
+	section(title, [table(header, rows)]);
 
 /** A report for a change ticket. */
-export function markdownReport(runs: readonly RunReport[], identity: Identity, writtenAt = new Date()): string {
-	return markdownOf(runs.flatMap((run) => runBlocks(run, identity, writtenAt)));
+export function runMarkdown(run: RunReport, {name, mode, origin, version}: Identity, writtenAt = new Date()): string {
+	const values = [
+		run.name,
+		words.results[run.result],
+		run.reason && say(run.reason),
+		`${name} (${[words.modes[mode], say(origin), version].filter(Boolean).join(', ')})`,
+		words.identity(run.id, run.namespace, run.seed),
+		words.seconds(run.seconds),
+		writtenAt.toISOString(),
+		run.leftovers.map((text) => say(text)).join('; ') || words.nothing,
+		run.undoCommand,
+	];
+	const facts = words.facts.flatMap((fact, index) => (values[index] ? [[fact, values[index]]] : []));
+	const workloads = run.summary.map((row) => workloadCells(row, run.namespace));
+	const invariants = run.invariants.map((each) => checkpointRow(each));
+	const steps = run.steps.map((step, index) => [
+		`${index + 1}`,
+		say(step.title),
+		words.results[step.result],
+		words.seconds(step.seconds),
+		textLines(outputBlocks(step)).join('; '),
+	]);
+	const checkpoints = run.steps.flatMap((step, index) =>
+		step.checkpoints.map((each) => [`${index + 1}`, ...checkpointRow(each)]),
+	);
+	const commands = run.steps.flatMap((step) => (step.result === 'skipped' ? [] : step.commands));
+	return markdownOf([
+		run.title,
+		titled(words.outcome, facts),
+		titled(words.workloads, workloads),
+		titled(words.invariants, invariants),
+		titled(words.steps, steps),
+		titled(words.checkpoints, checkpoints),
+		section(words.commands, [commands.length > 0 && command(commands.join('\n'))]),
+	]);
 }

@@ -12,7 +12,7 @@ export function confirmationOf({proposals, namespace, opening}: RunQuestion) {
 	const changes = uniq(proposals.flatMap(({action}) => (action.type === 'undo' ? [] : say(describeAction(action)))));
 	const lines = [
 		opening ? words.creates(namespace) : words.goesFurther,
-		opening?.doubt && words.doubt(say(opening.doubt)),
+		opening?.doubt && words.doubt(opening.doubt.step, say(opening.doubt.text)),
 		opening && (opening.shouldKeep ? words.stays() : words.isUndone),
 		changes.length > 0 && words.will(changes),
 		...(hit.length > 0 ? [words.hits(hit), words.noWayBack] : [words.hitsNone]),

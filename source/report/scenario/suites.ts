@@ -1,15 +1,18 @@
 import type {RunReport} from '../../scenario/progress.ts';
 import type {TestCase, TestSuite} from '../junit.ts';
+import {words} from '../../words/report/scenario.ts';
+import {say} from '../../words/say.ts';
 
 /** A case for each step, and one more for a run that went wrong outside its steps, so that CI cannot miss it. */
-export function suiteOf({name, result, reason = result, steps}: RunReport): TestSuite {
+export function suiteOf({name, result, reason, steps}: RunReport): TestSuite {
+	const message = say(reason ?? words.results[result]);
 	const cases = steps.map((step, index): TestCase => ({
-		name: `${index + 1}. ${step.title}`,
+		name: `${index + 1}. ${say(step.title)}`,
 		result: step.result === 'passed' || step.result === 'failed' ? step.result : 'skipped',
 		seconds: step.seconds,
-		message: reason,
+		message,
 	}));
 	const isAccountedFor = result === 'passed' || cases.some((each) => each.result === 'failed');
-	const whole: TestCase = {name: 'The run', result: result === 'skipped' ? 'skipped' : 'failed', message: reason};
+	const whole: TestCase = {name: words.wholeRun, result: result === 'skipped' ? 'skipped' : 'failed', message};
 	return {name, cases: isAccountedFor ? cases : [...cases, whole]};
 }

@@ -1,6 +1,8 @@
+import {uniqBy} from 'es-toolkit';
 import type {ClusterState} from '../../state/state.ts';
 import type {Timeline} from '../../state/timeline.ts';
 import type {Count} from '../schema/fields.ts';
+import {message, messageKey, type Sayable} from '../../base/message.ts';
 
 /** What a claim is judged against. */
 export type Scene = {
@@ -13,17 +15,15 @@ export type Scene = {
 	readonly isInPlay: (node: string) => boolean;
 };
 
-export type Observation = {readonly holds: boolean; readonly saw: string};
+export type Observation = {readonly holds: boolean; readonly saw: Sayable};
 
 export const isWithin = (count: Count, actual: number): boolean =>
 	typeof count === 'number' ? actual === count : actual >= (count.min ?? 0) && actual <= (count.max ?? Infinity);
 
-/** Undefined if the claim does not ask about it. */
-export const tally = (count: Count | undefined, actual: number, noun: string): Observation | undefined =>
-	count === undefined ? undefined : {holds: isWithin(count, actual), saw: `${actual} ${noun}`};
+export const distinct = (texts: readonly Sayable[]): Sayable[] => uniqBy(texts, messageKey);
 
 /** Holds if all do, and tells what is wrong first. */
 export function together(parts: ReadonlyArray<Observation | undefined>): Observation {
 	const asked = parts.filter((part) => part !== undefined).toSorted((a, b) => Number(a.holds) - Number(b.holds));
-	return {holds: asked.every(({holds}) => holds), saw: [...new Set(asked.map(({saw}) => saw))].join('; ')};
+	return {holds: asked.every(({holds}) => holds), saw: message('saw-all', distinct(asked.map(({saw}) => saw)))};
 }

@@ -4,18 +4,21 @@ import {hostnameLabel} from '../../api/nodes.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
-import {compareText, listed} from '../../base/text.ts';
+import {compareText} from '../../base/text.ts';
 import type {PodClaim} from '../schema/expectation.ts';
 import {podsNamed} from '../targets.ts';
 import {listOf} from '../variables.ts';
+import {message, type Message} from '../../base/message.ts';
 import {isWithin, type Observation, type Scene} from './observation.ts';
 
 const domainOf = ({state}: Scene, node: string | undefined, key = hostnameLabel) =>
 	labelOf(state.get('Node', node ?? '')?.labels ?? {}, key);
 
-function distribution(pods: readonly Pod[], placeOf: (pod: Pod) => string | undefined): string {
-	const places = [...groupBy(pods, (pod) => placeOf(pod) ?? 'no domain')].toSorted(([a], [b]) => compareText(a, b));
-	return listed(places.map(([place, there]) => `${there.length} on ${place}`)) || 'none placed';
+function distribution(pods: readonly Pod[], placeOf: (pod: Pod) => string | undefined): Message {
+	const places = [...groupBy(pods, placeOf)]
+		.toSorted(([a = ''], [b = '']) => compareText(a, b))
+		.map(([place, there]) => message('saw-place', there.length, place));
+	return message('saw-places', places);
 }
 
 function observeSpread({by, maxSkew, counts}: NonNullable<PodClaim['spread']>, placed: Pod[], scene: Scene) {
@@ -39,7 +42,7 @@ function observeBeside({beside, namespace}: PodClaim, placed: Pod[], scene: Scen
 	const domains = new Set(others.map((pod) => placeOf(pod)));
 	return {
 		holds: placed.length > 0 && placed.every((pod) => domains.has(placeOf(pod))),
-		saw: `${distribution(placed, placeOf)}, beside ${distribution(others, placeOf)}`,
+		saw: message('saw-beside', distribution(placed, placeOf), distribution(others, placeOf)),
 	};
 }
 

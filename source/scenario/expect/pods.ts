@@ -1,3 +1,4 @@
+import {sumBy} from 'es-toolkit';
 import {unique} from '../../base/collections.ts';
 import {parseDuration} from '../../base/duration.ts';
 import {workloadKinds} from '../../api/kinds.ts';
@@ -6,13 +7,13 @@ import {formatAmount, parseAmount} from '../../api/quantity.ts';
 import type {Pod} from '../../api/records.ts';
 import {limitsOf, qosOf, requestsOf} from '../../api/requests.ts';
 import {matches, parseSelector} from '../../api/selector.ts';
-import {counted, listed} from '../../base/text.ts';
 import {podWorkloadOf} from '../../state/workloads.ts';
 import {findWorkload} from '../names.ts';
 import type {PodClaim} from '../schema/expectation.ts';
-import {podsNamed, podStatus, podTest} from '../targets.ts';
+import {podsNamed, podTest} from '../targets.ts';
 import {listOf} from '../variables.ts';
-import {isWithin, tally, together, type Observation, type Scene} from './observation.ts';
+import {message, type Message} from '../../base/message.ts';
+import {distinct, isWithin, together, type Observation, type Scene} from './observation.ts';
 import {observePlacement} from './placement.ts';
 import {observeRollout} from './rollout.ts';
 
@@ -34,19 +35,19 @@ const creationFailures = (claim: PodClaim, scene: Scene): string[] =>
 	workloadsOf(claim, scene)
 		.flatMap((id) => [scene.state.workload(id), ...scene.state.replicaSetsOf(id)])
 		.flatMap((controller) => controller?.status.conditions ?? [])
-		.flatMap(({type, status, message = ''}) => (type === 'ReplicaFailure' && status === 'True' ? message : []));
+		.flatMap(({type, status, message: why = ''}) => (type === 'ReplicaFailure' && status === 'True' ? why : []));
 
 function observeReason(words: string, pods: readonly Pod[], failures: string[]): Observation {
 	const ofPods = pods.flatMap((pod) => [pod.unscheduled?.message, pod.waitingReason, pod.terminationReason]);
 	const reasons = [...ofPods.filter((reason) => reason !== undefined), ...failures];
 	const found = reasons.find((reason) => reason.toLowerCase().includes(words.toLowerCase()));
-	return {holds: found !== undefined, saw: found ?? reasons[0] ?? 'nothing is held back'};
+	return {holds: found !== undefined, saw: found ?? reasons[0] ?? message('saw-no-reason')};
 }
 
 /** There are pods, and `read` gives the same for each. */
 function observeEach(pods: readonly Pod[], wanted: string, read: (pod: Pod) => string): Observation {
 	const seen = unique(pods.map((pod) => read(pod)));
-	return {holds: seen.length === 1 && seen[0] === wanted, saw: listed(seen) || 'no pods'};
+	return {holds: seen.length === 1 && seen[0] === wanted, saw: message('saw-each', seen)};
 }
 
 function observeAmounts(claim: PodClaim, field: 'requests' | 'limits', pods: readonly Pod[]): Observation[] {
@@ -67,11 +68,8 @@ function observeMoves(claim: PodClaim, {state, namespace, timeline, since}: Scen
 	const counting = moves.filter(
 		(move) => move.cause === (cause ?? move.cause) && move.at - since >= parseDuration(after),
 	);
-	const details = unique(moves.map((move) => `${move.cause} after ${((move.at - since) / 1000).toFixed(1)}s`));
-	return {
-		holds: isWithin(moved, counting.length),
-		saw: `${moves.length} moved${moves.length > 0 ? ` (${listed(details, 2)})` : ''}`,
-	};
+	const details = distinct(moves.map((move) => message('saw-move', move.cause, ((move.at - since) / 1000).toFixed(1))));
+	return {holds: isWithin(moved, counting.length), saw: message('saw-moves', moves.length, details)};
 }
 
 /** From the timeline, as a nomination can be over in an instant. */
@@ -80,23 +78,28 @@ function observeNomination(node: string, pods: readonly Pod[], {timeline}: Scene
 	const nodes = timeline.entries.flatMap((entry) =>
 		entry.type === 'note' && entry.verb === 'nominated' && keys.has(entry.subject) ? (entry.detail ?? []) : [],
 	);
-	return {
-		holds: nodes.includes(node),
-		saw: nodes.length > 0 ? `nominated to ${listed(unique(nodes))}` : 'not nominated',
-	};
+	return {holds: nodes.includes(node), saw: message('saw-nominated', unique(nodes))};
 }
 
 function observeCounts(claim: PodClaim, pods: readonly Pod[], active: readonly Pod[]) {
-	const restarts = active.reduce((sum, pod) => sum + pod.restarts, 0);
-	return [
-		tally(claim.count, active.length, active.length === 1 ? 'pod' : 'pods'),
-		tally(claim.ready, active.filter((pod) => isHealthy(pod)).length, 'ready'),
-		tally(claim.pending, active.filter((pod) => !pod.node && pod.unscheduled).length, 'Pending'),
-		tally(claim.terminating, pods.filter((pod) => isTerminating(pod)).length, 'terminating'),
-		claim.restarts === undefined
-			? undefined
-			: {holds: isWithin(claim.restarts, restarts), saw: counted(restarts, 'restart')},
-	];
+	const counts = [
+		[claim.count, 'saw-pods', active.length],
+		[claim.ready, 'saw-ready', active.filter((pod) => isHealthy(pod)).length],
+		[claim.pending, 'saw-pending', active.filter((pod) => !pod.node && pod.unscheduled).length],
+		[claim.terminating, 'saw-terminating', pods.filter((pod) => isTerminating(pod)).length],
+		[claim.restarts, 'saw-restarts', sumBy(active, (pod) => pod.restarts)],
+	] as const;
+	return counts.flatMap(([asked, code, actual]) =>
+		asked === undefined ? [] : {holds: isWithin(asked, actual), saw: message(code, actual)},
+	);
+}
+
+function statusOf({name, node, waitingReason, unscheduled}: Pod): Message {
+	if (!node) {
+		return message('saw-pod-pending', name, unscheduled?.message);
+	}
+
+	return waitingReason ? message('saw-pod-status', name, waitingReason) : message('saw-pod-unready', name, node);
 }
 
 export function observePods(claim: PodClaim, scene: Scene): Observation {
@@ -121,6 +124,6 @@ export function observePods(claim: PodClaim, scene: Scene): Observation {
 	}
 
 	const straggler = active.find((pod) => pod.unscheduled) ?? active.find((pod) => !pod.isReady);
-	const [clue] = straggler ? [`${straggler.name} is ${podStatus(straggler)}`] : creationFailures(claim, scene);
-	return {holds: false, saw: clue ? `${observation.saw}; ${clue}` : observation.saw};
+	const [clue] = straggler ? [statusOf(straggler)] : creationFailures(claim, scene);
+	return {holds: false, saw: clue ? message('saw-all', [observation.saw, clue]) : observation.saw};
 }

@@ -3,14 +3,17 @@ import type {Pod, Workload} from '../../api/records.ts';
 import {matches} from '../../api/selector.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {controllerOf, desiredOf} from '../../state/workloads.ts';
+import {message} from '../../base/message.ts';
+import {traitsOf} from '../../api/owners.ts';
 import {together, type Observation} from './observation.ts';
 
 function isUpToDate(state: ClusterState, pod: Pod, {kind, spec, status, generation}: Workload): boolean {
-	if (kind === 'StatefulSet') {
+	const {keeps} = traitsOf({kind});
+	if (keeps === 'name') {
 		return pod.labels['controller-revision-hash'] === status.updateRevision;
 	}
 
-	if (kind === 'DaemonSet') {
+	if (keeps === 'node') {
 		return (pod.labels['pod-template-generation'] ?? String(generation)) === String(generation);
 	}
 
@@ -26,7 +29,7 @@ function isUpToDate(state: ClusterState, pod: Pod, {kind, spec, status, generati
 function observeWorkload(state: ClusterState, id: string, isExpected: boolean): Observation {
 	const workload = state.workload(id);
 	if (!workload || (workload.status.observedGeneration ?? 0) < (workload.generation ?? 0)) {
-		return {holds: false, saw: `no controller has seen ${id}`};
+		return {holds: false, saw: message('saw-unobserved', id)};
 	}
 
 	const pods = state.podsOf(id).filter((pod) => isActive(pod));
@@ -35,11 +38,11 @@ function observeWorkload(state: ClusterState, id: string, isExpected: boolean): 
 	const desired = desiredOf(state, id);
 	return {
 		holds: (ready === desired && pods.length === desired) === isExpected,
-		saw: `${ready} of ${desired} up to date and ready, ${pods.length - current.length} old`,
+		saw: message('saw-rollout', ready, desired, pods.length - current.length),
 	};
 }
 
 export const observeRollout = (state: ClusterState, workloads: string[], isExpected: boolean): Observation =>
 	workloads.length > 0
 		? together(workloads.map((id) => observeWorkload(state, id, isExpected)))
-		: {holds: false, saw: 'no pods'};
+		: {holds: false, saw: message('saw-each', [])};

@@ -6,6 +6,7 @@ import {InputError} from '../../base/errors.ts';
 import {kinds, type Reference} from '../../api/kinds.ts';
 import {hostnameLabel} from '../../api/nodes.ts';
 import {UnsafeStepError} from '../errors.ts';
+import {message} from '../../base/message.ts';
 import {confined, isIdle, restricted, withImage} from './adapt.ts';
 import {podSpecOf, withPods, type WrittenSpec} from './pod-template.ts';
 import {manifestFlaws} from './rules.ts';
@@ -62,7 +63,7 @@ export class ManifestAdapter {
 	}
 
 	make(manifests: readonly unknown[], fitting: Fitting): ApiObject[] {
-		const objects = manifests.map((manifest) => checkManifest(manifest, 'A manifest'));
+		const objects = manifests.map((manifest) => checkManifest(manifest, message('step-manifest')));
 		const isClass = (object: ApiObject) => Number(object.kind === 'PriorityClass');
 		return objects.toSorted((a, b) => isClass(b) - isClass(a)).map((object) => this.#add(object, fitting));
 	}
@@ -71,10 +72,13 @@ export class ManifestAdapter {
 	patch(target: Reference, patch: Record<string, unknown>): Record<string, unknown> {
 		const piece = this.#pieces.get(pieceKey(target.kind, target.name));
 		if (!piece || target.namespace !== this.namespace) {
-			throw new InputError(`The scenario has applied no ${target.kind} ${target.name}.`, 'It can patch only its own.');
+			throw new InputError(message('step-patches-other', target.kind, target.name));
 		}
 
-		const patched = checkManifest(mergePatch.apply(structuredClone(piece.written), patch), 'The patched manifest');
+		const patched = checkManifest(
+			mergePatch.apply(structuredClone(piece.written), patch),
+			message('step-patched-manifest'),
+		);
 		const difference: unknown = mergePatch.generate(piece.sent, this.#add(patched, piece.fitting));
 		return (difference ?? {}) as Record<string, unknown>;
 	}
@@ -91,7 +95,7 @@ export class ManifestAdapter {
 		);
 		const [flaw] = manifestFlaws(written, this.namespace, classes);
 		if (flaw) {
-			throw new UnsafeStepError(flaw.message);
+			throw new UnsafeStepError(flaw.text);
 		}
 
 		const sent = written.kind === 'PriorityClass' ? this.#fitClass(written) : this.#fit(written, fitting);

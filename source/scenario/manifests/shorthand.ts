@@ -3,6 +3,7 @@ import {kinds} from '../../api/kinds.ts';
 import {hostnameLabel} from '../../api/nodes.ts';
 import type {Path} from '../schema/mistakes.ts';
 import type {Deploy} from '../schema/step.ts';
+import {traitsOf} from '../../api/owners.ts';
 
 /** What a `deploy` asks for unless it says otherwise, and the unit of `needs.room`. */
 export const smallPod = {cpu: '10m', memory: '16Mi'};
@@ -27,12 +28,13 @@ export function expand(deploy: Deploy, hostnameOf = (node: string) => node): unk
 		return {...head, metadata: {name, labels, annotations}, spec: podSpec};
 	}
 
+	const {canScale, keeps} = traitsOf(head);
 	return {
 		...head,
 		metadata: {name},
 		spec: {
-			...(kind !== 'DaemonSet' && {replicas}),
-			...(kind === 'StatefulSet' && {serviceName: name}),
+			...(canScale && {replicas}),
+			...(keeps === 'name' && {serviceName: name}),
 			selector: {matchLabels: labels},
 			template: {metadata: {labels, annotations}, spec: podSpec},
 		},

@@ -13,6 +13,7 @@ import type {Drain, Step} from '../schema/step.ts';
 import type {Scope} from '../scope.ts';
 import {longForm, nodeNames} from '../targets.ts';
 import {listOf} from '../variables.ts';
+import {message} from '../../base/message.ts';
 import type {RunState} from './run-state.ts';
 
 function drainOptions(drain: Partial<Drain>, isRefused: boolean, namespace: string): DrainOptions {
@@ -35,7 +36,7 @@ function nodeActions(step: Step, {cluster, script}: RunState): Action[] {
 	const nodesOf = (given: string | string[] | Nodes) => {
 		const names = nodeNames(cluster.state, longForm(given));
 		if (names.length === 0) {
-			throw new UnmetNeedError(`No node has the labels ${longForm(given).nodes}.`, 'Check the selector.');
+			throw new UnmetNeedError(message('need-labelled', longForm(given).nodes));
 		}
 
 		return names;
@@ -60,25 +61,25 @@ function nodeActions(step: Step, {cluster, script}: RunState): Action[] {
 	);
 }
 
-function manifestsOf({apply, deploy}: Step, stage: RunState, {scenario}: Scope): unknown[] {
+function manifestsOf({apply, deploy}: Step, runState: RunState, {scenario}: Scope): unknown[] {
 	return [
 		...listOf(apply).flatMap((item): unknown => (typeof item === 'string' ? scenario.manifests.get(item) : item)),
-		...listOf(deploy).map((item) => expand(item, (node) => stage.hostnameOf(node))),
+		...listOf(deploy).map((item) => expand(item, (node) => runState.hostnameOf(node))),
 	];
 }
 
-export function actionsOf(step: Step, stage: RunState, scope: Scope): Action[] {
-	const {workshop, cluster, script} = stage;
+export function actionsOf(step: Step, runState: RunState, scope: Scope): Action[] {
+	const {adapter, cluster, script} = runState;
 	const {namespace} = script;
 	const {patch, scale, evict} = step;
-	const manifests = manifestsOf(step, stage, scope);
+	const manifests = manifestsOf(step, runState, scope);
 	if (manifests.length > 0) {
-		return [{type: 'apply', objects: workshop.make(manifests, stage.fittingOf(scope))}];
+		return [{type: 'apply', objects: adapter.make(manifests, runState.fittingOf(scope))}];
 	}
 
 	if (patch) {
 		const target = parseObjectName(patch.object, namespace);
-		return [{type: 'patch', target, patch: workshop.patch(target, patch.with)}];
+		return [{type: 'patch', target, patch: adapter.patch(target, patch.with)}];
 	}
 
 	if (scale) {
@@ -93,5 +94,5 @@ export function actionsOf(step: Step, stage: RunState, scope: Scope): Action[] {
 
 	return step.delete
 		? listOf(step.delete).map((name) => ({type: 'delete', target: parseObjectName(name, namespace)}))
-		: nodeActions(step, stage);
+		: nodeActions(step, runState);
 }

@@ -1,12 +1,12 @@
 // How a run ends: its verdict, and its cleanup.
 import {join} from 'shlex';
 import {AccessError, hasStatus, KubedrillError, messageOf} from '../../base/errors.ts';
-import {plainLine, plainText} from '../../base/text.ts';
 import {journalOf} from '../../operations/journal.ts';
 import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
 import type {RunProgress, RunReport} from '../progress.ts';
 import {UnconfirmedError, type Guard} from '../../guard/guard.ts';
 import type {Action, Actor} from '../../operations/action.ts';
+import {message} from '../../base/message.ts';
 import {isDone, referencesTo, objectsIn} from './effects.ts';
 import {setUpOf} from './namespace.ts';
 import type {RunState} from './run-state.ts';
@@ -18,10 +18,10 @@ export const passed: Verdict = {result: 'passed', exitCode: 0};
 export const interrupted: Verdict = {result: 'interrupted', exitCode: 130};
 
 export function verdictOn(error: KubedrillError, hasBegun: boolean): Verdict {
-	const {message, hint, exitCode} = error;
+	const {text, hint, exitCode} = error;
 	const early = error instanceof UnmetNeedError ? 'skipped' : 'refused';
 	const late = error instanceof UnsafeStepError || error instanceof UnconfirmedError ? 'refused' : 'failed';
-	return {result: hasBegun ? late : early, reason: plainText(message), hint: hint && plainText(hint), exitCode};
+	return {result: hasBegun ? late : early, reason: text, hint, exitCode};
 }
 
 /** Long enough for a dropped connection to come back, and short enough for someone who has pressed Ctrl-C. */
@@ -52,10 +52,10 @@ async function undoRun(guard: Guard): Promise<void> {
 }
 
 /** Where the whole undo is a hazard, takes back one by one the changes that are none. */
-async function undoHarmless(stage: RunState, guard: Guard): Promise<void> {
-	const {cluster, script} = stage;
-	const created = referencesTo(objectsIn([setUpOf(stage)])).map((target): Action => ({type: 'delete', target}));
-	for (const action of [...tidying(stage, script.outline.root), ...created]) {
+async function undoHarmless(runState: RunState, guard: Guard): Promise<void> {
+	const {cluster, script} = runState;
+	const created = referencesTo(objectsIn([setUpOf(runState)])).map((target): Action => ({type: 'delete', target}));
+	for (const action of [...tidying(runState, script.outline.root), ...created]) {
 		// Whatever is refused, or fails, stays in the journal and is listed as left.
 		await guard.act(action).catch(() => undefined);
 	}
@@ -72,31 +72,28 @@ export function remainsOf({cluster, run}: Actor, isInDoubt: boolean): Remains {
 	const entry = journalOf(cluster.state).find(({id}) => id === run.id);
 	const {mode, flags = []} = cluster.identity;
 	return {
-		leftovers: entry?.changes.map((change) => plainLine(change)) ?? [],
+		leftovers: entry?.changes ?? [],
 		undoCommand:
 			(entry ?? isInDoubt) && mode === 'live' ? join(['kubedrill', 'undo', '--run', run.id, ...flags]) : undefined,
 	};
 }
 
 /** Reverts a run. If that fails, so does the run. */
-export async function cleanUp(stage: RunState, guard: Guard, verdict: Verdict): Promise<Verdict> {
+export async function cleanUp(runState: RunState, guard: Guard, verdict: Verdict): Promise<Verdict> {
 	try {
 		await undoRun(guard);
 		return verdict;
 	} catch (error) {
 		const isHazard = error instanceof UnconfirmedError;
 		if (isHazard) {
-			await undoHarmless(stage, guard);
+			await undoHarmless(runState, guard);
 		}
 
-		const reasons = [verdict.reason, `The cleanup failed: ${plainLine(messageOf(error))}`];
 		const isPassed = verdict.result === 'passed';
 		return {
 			result: isPassed ? 'failed' : verdict.result,
-			reason: reasons.filter(Boolean).join('\n'),
-			hint: isHazard
-				? 'Move those pods and then undo the rest, or undo it with --accept-hazards.'
-				: 'Undo the rest once the cluster answers.',
+			reason: message('cleanup-failed', verdict.reason ? [verdict.reason] : [], messageOf(error)),
+			hint: message(isHazard ? 'cleanup-held' : 'cleanup-unreachable'),
 			exitCode: verdict === interrupted ? verdict.exitCode : error instanceof KubedrillError ? error.exitCode : 3,
 		};
 	}

@@ -4,6 +4,7 @@ import type {Node} from '../../api/records.ts';
 import {cordonTaint, formatTaint} from '../../api/taints.ts';
 import type {Action, Outcome} from '../../operations/action.ts';
 import {kubectl} from '../../operations/describe.ts';
+import {message, type Message} from '../../base/message.ts';
 import {isDone, showsOn} from './effects.ts';
 import type {RunState} from './run-state.ts';
 
@@ -46,12 +47,12 @@ function markOf(action: Action, node: Node): string | undefined {
 }
 
 /** The labels, taints and cordons that are new on the nodes or that the steps name, each with its remedy. */
-export function marksLeft({cluster, initialNodes, script}: RunState, actions: readonly Action[]): string[] {
+export function marksLeft({cluster, initialNodes, script}: RunState, actions: readonly Action[]): Message[] {
 	return cluster.state.nodes().flatMap((node) => {
 		const old = new Set(marksOn(initialNodes.get(node.name) ?? node).map(({text}) => text));
 		const named = new Set(actions.map((action) => markOf(action, node)));
 		return marksOn(node)
 			.filter(({text}) => !old.has(text) || named.has(text))
-			.map(({text, removal}) => `${node.name}: ${text} (${kubectl(...script.flags, ...removal)})`);
+			.map(({text, removal}) => message('student-left', node.name, text, kubectl(...script.flags, ...removal)));
 	});
 }

@@ -1,7 +1,7 @@
 import type {Action, Outcome} from '../../operations/action.ts';
 import type {StepProgress} from '../progress.ts';
 
-/** What differs between running a scenario, rehearsing it, and following someone who types it. */
+/** What differs between running a scenario, its preflight, and following someone who types it. */
 export type Host = {
 	readonly signal: AbortSignal;
 	act(action: Action): Promise<Outcome>;

@@ -1,5 +1,4 @@
 import {RefusalError} from '../../base/errors.ts';
-import {plainLine} from '../../base/text.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {observe, titleOf} from '../expect/observe.ts';
 import {parseWorkloadName} from '../names.ts';
@@ -9,6 +8,7 @@ import {invariant, type Claim} from '../schema/expectation.ts';
 import {check} from '../schema/mistakes.ts';
 import {chainOf, type Scope} from '../scope.ts';
 import {hasVariables} from '../variables.ts';
+import {message, messageKey} from '../../base/message.ts';
 import type {RunState} from './run-state.ts';
 
 type Watch = {readonly scope: Scope; readonly written: unknown; claim?: Claim; checkpoint: Checkpoint};
@@ -32,8 +32,8 @@ export class Invariants {
 	readonly #watches: Watch[];
 	#inForce: readonly Scope[];
 
-	constructor(private readonly stage: RunState) {
-		const {root, scopes} = stage.script.outline;
+	constructor(private readonly runState: RunState) {
+		const {root, scopes} = runState.script.outline;
 		this.#watches = scopes.flatMap((scope) =>
 			scope.invariants.map((written) => ({
 				scope,
@@ -53,11 +53,11 @@ export class Invariants {
 		this.look();
 		const broken = this.#watches.find(
 			({claim, checkpoint}) =>
-				claim && checkpoint.result === 'pending' && !isAboutOwn(claim, this.stage.script.namespace),
+				claim && checkpoint.result === 'pending' && !isAboutOwn(claim, this.runState.script.namespace),
 		);
 		if (broken) {
 			const {title, saw} = broken.checkpoint;
-			throw new UnmetNeedError(`The invariant "${title}" is false before the first step. Saw: ${saw}`);
+			throw new UnmetNeedError(message('invariant-false', title, saw));
 		}
 	}
 
@@ -70,7 +70,7 @@ export class Invariants {
 			const {title, saw, result} = watch.checkpoint;
 			watch.checkpoint = {title, saw, result: result === 'running' ? 'passed' : 'failed'};
 			if (result === 'pending') {
-				throw new RefusalError(`The invariant "${title}" was never true. Saw: ${saw}`);
+				throw new RefusalError(message('invariant-never', title, saw));
 			}
 		}
 	}
@@ -84,22 +84,22 @@ export class Invariants {
 	}
 
 	#lookAt(watch: Watch): boolean {
-		const {stage} = this;
-		const filled = watch.claim ?? stage.bindings.fill(watch.scope, watch.written);
+		const {runState} = this;
+		const filled = watch.claim ?? runState.bindings.fill(watch.scope, watch.written);
 		watch.claim ??= hasVariables(filled) ? undefined : check(invariant, filled, []).data;
 		if (!watch.claim) {
 			return false;
 		}
 
 		const before = watch.checkpoint;
-		const observation = observe(watch.claim, {...stage.sceneOf(watch.scope), since: stage.script.run.startedAt});
-		const [title, saw] = [before.title || titleOf(watch.claim, stage.script.language), plainLine(observation.saw)];
+		const {holds, saw} = observe(watch.claim, {...runState.sceneOf(watch.scope), since: runState.script.run.startedAt});
+		const title = before.title || titleOf(watch.claim, runState.script.language);
 		const otherwise = before.result === 'pending' ? 'pending' : 'failed';
-		watch.checkpoint = {title, saw, result: observation.holds ? 'running' : otherwise};
+		watch.checkpoint = {title, saw, result: holds ? 'running' : otherwise};
 		if (watch.checkpoint.result === 'failed') {
-			throw new RefusalError(`The invariant "${title}" broke. Saw: ${saw}`);
+			throw new RefusalError(message('invariant-broke', title, saw));
 		}
 
-		return watch.checkpoint.result !== before.result || saw !== before.saw;
+		return watch.checkpoint.result !== before.result || messageKey(saw) !== messageKey(before.saw);
 	}
 }

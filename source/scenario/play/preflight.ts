@@ -6,6 +6,7 @@ import type {Action} from '../../operations/action.ts';
 import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
 import {Guard} from '../../guard/guard.ts';
 import {propose, reachesOut, type Proposal} from '../../guard/proposal.ts';
+import type {Doubt} from '../progress.ts';
 import {objectsIn} from './effects.ts';
 import type {Host} from './host.ts';
 import {Invariants} from './invariants.ts';
@@ -21,8 +22,7 @@ export type Preflight = {
 	readonly claimsNodes: boolean;
 	/** The forecasts of the actions that reach beyond its namespace, the cleanup's last. */
 	readonly proposals: readonly Proposal[];
-	/** The first step that did not go as it is written. What follows may differ on the real cluster. */
-	readonly doubt: string | undefined;
+	readonly doubt: Doubt | undefined;
 };
 
 /**
@@ -31,18 +31,18 @@ Plays the whole scenario on a copy, to learn what it will hit before anything ch
 Throws what would stop the real run halfway: an unmet need, a broken safety rule, a bad name. A failed checkpoint is only
 a doubt, because the real cluster is the judge of those.
 */
-export async function rehearse(
+export async function preflightOf(
 	cluster: Cluster,
 	script: Script,
 	{signal, shouldKeep}: {signal: AbortSignal; shouldKeep?: boolean},
 ): Promise<Preflight> {
 	const {run, namespace, outline} = script;
 	const twin = SimulatedCluster.copyOf(cluster, {pace: 'instant'});
-	const stage = new RunState(twin, script);
+	const runState = new RunState(twin, script);
 	const actions: Action[] = [];
 	const objects: ApiObject[] = [];
 	const proposals: Proposal[] = [];
-	let doubt: string | undefined;
+	let doubt: Doubt | undefined;
 	const scope = {ownNamespace: namespace, signal};
 	const guard = new Guard({cluster: twin, run, signal}, scope);
 	const foresee = async (action: Action) => {
@@ -63,24 +63,24 @@ export async function rehearse(
 		pause: async () => undefined,
 	};
 
-	const invariants = new Invariants(stage);
+	const invariants = new Invariants(runState);
 	let number = 0;
 	twin.subscribe(() => {
 		try {
 			invariants.look();
 		} catch (error) {
-			doubt ??= `step ${number}: ${messageOf(error)}`;
+			doubt ??= {step: number, text: messageOf(error)};
 		}
 	});
 
 	try {
-		await host.act(setUpOf(stage));
+		await host.act(setUpOf(runState));
 		for (const planned of outline.steps) {
 			const first = actions.length;
 			number++;
 			try {
 				invariants.reach(planned);
-				await playStep(stage, host, planned);
+				await playStep(runState, host, planned);
 			} catch (error) {
 				signal.throwIfAborted();
 				const isCertain = doubt === undefined && (error instanceof UnmetNeedError || error instanceof InputError);
@@ -88,7 +88,7 @@ export async function rehearse(
 					throw error;
 				}
 
-				doubt ??= `step ${number}: ${error.message}`;
+				doubt ??= {step: number, text: error.text};
 			}
 
 			objects.push(...objectsIn(planned.written?.refused ? [] : actions.slice(first)));
@@ -101,5 +101,5 @@ export async function rehearse(
 		twin.close();
 	}
 
-	return {actions, objects, claimsNodes: stage.claimed.size > 0, proposals, doubt};
+	return {actions, objects, claimsNodes: runState.claimed.size > 0, proposals, doubt};
 }

@@ -11,10 +11,10 @@ import type {StepProgress} from '../progress.ts';
 import {actionFields, type Step} from '../schema/step.ts';
 import {variablesSetBy} from '../step-rules.ts';
 import {listOf} from '../variables.ts';
+import {message, type Sayable} from '../../base/message.ts';
 import {objectsIn} from './effects.ts';
 import type {RunState} from './run-state.ts';
 
-const tidyTitle = {en: 'Tidy up', fr: 'Nettoyage'};
 const telling = ['name', 'as', 'node', 'nodes', 'object', 'workload', 'pods', 'with', 'replicas'];
 
 /** The few words that tell one action from another of its kind. */
@@ -31,30 +31,35 @@ function gistOf(given: unknown): string {
 	return inWords('name' in given ? given.name : parts);
 }
 
-function defaultTitle(step: Step, language: string): Text {
+function stepTitle(step: Step, language: string): Sayable {
 	const [action, given] = Object.entries(step).find(([key]) => key in actionFields) ?? [];
-	if (action) {
-		return step.ask?.question ?? `${action} ${gistOf(given)}`;
+	const checkpoints = listOf(step.expect).map((expectation) => titleOf(expectation, language));
+	const own = step.title ?? step.ask?.question ?? (action || checkpoints.length > 0 ? undefined : step.say);
+	if (own !== undefined) {
+		return plainLine(translate(own, language));
 	}
 
-	const checkpoints = listOf(step.expect).map((expectation) => titleOf(expectation, language));
-	return checkpoints.length > 0 ? checkpoints.join('; ') : (step.say ?? tidyTitle);
+	if (action) {
+		return message('title-action', action, plainLine(gistOf(given)));
+	}
+
+	return checkpoints.length > 0 ? message('saw-all', checkpoints) : message('title-tidy');
 }
 
-export function previewOf(stage: RunState, planned: PlannedStep, actions: readonly Action[] = []): StepProgress {
-	const {language, namespace, isFollowing, flags} = stage.script;
-	const step = stage.resolve(planned);
+export function previewOf(runState: RunState, planned: PlannedStep, actions: readonly Action[] = []): StepProgress {
+	const {language, namespace, isFollowing, flags} = runState.script;
+	const step = runState.resolve(planned);
 	const said = (text: Text | undefined) => text && translate(text, language);
 	const documents = objectsIn(actions).map((object) =>
 		stringify(object, {aliasDuplicateObjects: false, version: '1.1'}),
 	);
-	const lacksNamespace = isFollowing && documents.length > 0 && !stage.cluster.state.get('Namespace', namespace);
+	const lacksNamespace = isFollowing && documents.length > 0 && !runState.cluster.state.get('Namespace', namespace);
 	const commands = [
 		...(lacksNamespace ? [kubectl(...flags, 'create', 'namespace', namespace)] : []),
 		...actions.flatMap((action) => kubectlFor(action, flags)),
 	];
 	return {
-		title: plainLine(translate(step.title ?? defaultTitle(step, language), language)),
+		title: stepTitle(step, language),
 		section: planned.scope.parent && plainLine(translate(planned.scope.title, language)),
 		result: 'pending',
 		seconds: 0,
@@ -70,8 +75,12 @@ export function previewOf(stage: RunState, planned: PlannedStep, actions: readon
 }
 
 /** After a step has bound variables, the steps to come with those filled in, up to one that binds them again. */
-export function previewsAfter(stage: RunState, index: number, shown: readonly StepProgress[]): readonly StepProgress[] {
-	const {steps} = stage.script.outline;
+export function previewsAfter(
+	runState: RunState,
+	index: number,
+	shown: readonly StepProgress[],
+): readonly StepProgress[] {
+	const {steps} = runState.script.outline;
 	const {scope, written = {}} = steps[index] ?? {};
 	const bound = variablesSetBy(written);
 	if (bound.length === 0) {
@@ -81,6 +90,6 @@ export function previewsAfter(stage: RunState, index: number, shown: readonly St
 	const rebinds = (step: PlannedStep) =>
 		step.scope === scope && variablesSetBy(step.written ?? {}).some((name) => bound.includes(name));
 	const end = steps.findIndex((step, other) => other > index && rebinds(step));
-	const fresh = steps.slice(index + 1, end === -1 ? undefined : end).map((step) => previewOf(stage, step));
+	const fresh = steps.slice(index + 1, end === -1 ? undefined : end).map((step) => previewOf(runState, step));
 	return shown.toSpliced(index + 1, fresh.length, ...fresh);
 }

@@ -2,8 +2,8 @@ import type {Cluster, Right} from '../../cluster/cluster.ts';
 import {unique} from '../../base/collections.ts';
 import {AccessError} from '../../base/errors.ts';
 import {isWorkloadKind, kinds, splitWorkloadId, type Kind} from '../../api/kinds.ts';
-import {listed} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
+import {message} from '../../base/message.ts';
 import {objectsIn, referencesTo} from './effects.ts';
 import type {Preflight} from './preflight.ts';
 
@@ -61,9 +61,6 @@ export async function checkRights(cluster: Cluster, {actions, claimsNodes}: Pref
 		const names = missing.map(
 			({verb, kind, subresource}) => `${verb} ${kinds[kind].resource}${subresource ? `/${subresource}` : ''}`,
 		);
-		throw new AccessError(
-			`On ${cluster.identity.name} you may not ${listed(unique(names), 12)}.`,
-			'Ask for those rights, or run it on a copy with --twin.',
-		);
+		throw new AccessError(message('need-rights', cluster.identity.name, unique(names)));
 	}
 }

@@ -12,17 +12,18 @@ import type {Outline, PlannedStep} from '../outline.ts';
 import {check} from '../schema/mistakes.ts';
 import {step as stepSchema, type Step} from '../schema/step.ts';
 import {Bindings, chainOf, type Scope} from '../scope.ts';
-import {Chronicle} from '../../report/scenario/summary.ts';
 import {defaultImage, type Value} from '../variables.ts';
+import {message} from '../../base/message.ts';
+import type {RunOptions} from '../progress.ts';
+import {Chronicle} from './chronicle.ts';
 
-/** What a run and its rehearsal have in common. */
-export type Script = {
+/** What a run and its preflight have in common. */
+export type Script = Pick<RunOptions, 'language' | 'inEnglish'> & {
 	readonly outline: Outline;
 	readonly run: Run;
 	readonly namespace: string;
 	readonly values: Readonly<Record<string, string>>;
 	readonly seed: number;
-	readonly language: string;
 	readonly isFollowing: boolean;
 	/** Those that aim a pasted command at the cluster. */
 	readonly flags: readonly string[];
@@ -31,7 +32,7 @@ export type Script = {
 /** What one pass through a scenario, on one cluster, has come to know. */
 export class RunState {
 	readonly bindings: Bindings;
-	readonly workshop: ManifestAdapter;
+	readonly adapter: ManifestAdapter;
 	readonly chronicle: Chronicle;
 	readonly random: ReturnType<typeof xoroshiro128plus>;
 	/** The nodes as they were before the first step. */
@@ -56,7 +57,7 @@ export class RunState {
 			['zoneKey', zoneKeyOf(nodes)],
 		]);
 		this.bindings = new Bindings(new Map(Object.entries({...values, namespace})), fallbacks);
-		this.workshop = new ManifestAdapter(namespace, outline.priorities, !isFollowing);
+		this.adapter = new ManifestAdapter(namespace, outline.priorities, !isFollowing);
 		this.chronicle = new Chronicle(namespace);
 		this.random = xoroshiro128plus(seed);
 		// The first numbers after a small seed are nearly the same for its neighbours.
@@ -72,7 +73,8 @@ export class RunState {
 	resolve({scope, written = {}}: PlannedStep): Step {
 		const {data, flaws} = check(stepSchema, this.bindings.fill(scope, written), []);
 		if (!data) {
-			throw new InputError(flaws.map(({message}) => message).join(' '), 'Check the values of the step’s variables.');
+			const texts = flaws.flatMap(({text, hint}) => (hint ? [text, hint] : [text]));
+			throw new InputError(message('variable-values', texts));
 		}
 
 		return data;

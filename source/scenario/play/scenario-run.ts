@@ -1,13 +1,13 @@
 import {KubedrillError, RefusalError} from '../../base/errors.ts';
 import type {Change} from '../../api/records.ts';
-import {listed, plainLine} from '../../base/text.ts';
+import {plainLine} from '../../base/text.ts';
 import {translate} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
 import type {RunOptions, RunReport} from '../progress.ts';
-import {inSeconds} from '../../report/scenario/summary.ts';
 import {Guard, type Question} from '../../guard/guard.ts';
 import type {Proposal} from '../../guard/proposal.ts';
 import type {Actor} from '../../operations/action.ts';
+import {message} from '../../base/message.ts';
 import {writeClaim} from './claims.ts';
 import {Display} from './display.ts';
 import {cleanUp, interrupted, passed, remainsOf, verdictOn, type Verdict} from './ending.ts';
@@ -17,10 +17,11 @@ import {Invariants} from './invariants.ts';
 import {checkAdmission, setUpOf} from './namespace.ts';
 import {checkNeeds} from './needs.ts';
 import {previewOf, previewsAfter} from './preview.ts';
-import {rehearse} from './preflight.ts';
+import {preflightOf} from './preflight.ts';
 import {checkRights} from './rights.ts';
 import type {RunState} from './run-state.ts';
 import {playStep} from './step.ts';
+import {inSeconds} from './chronicle.ts';
 
 // Longer than a wait for the cluster to come back, then undo's own for a namespace to go.
 const cleanupPatience = 180_000;
@@ -37,15 +38,15 @@ export class ScenarioRun {
 	#hasWritten = false;
 
 	constructor(
-		private readonly stage: RunState,
+		private readonly runState: RunState,
 		private readonly options: RunOptions,
 	) {
-		const {cluster, script} = stage;
+		const {cluster, script} = runState;
 		const {outline, run, namespace, seed, language} = script;
 		const signal = AbortSignal.any([this.#alarm.signal, ...(options.signal ? [options.signal] : [])]);
 		this.#actor = {cluster, run, signal, report: options.report};
 		this.#isLive = cluster.identity.mode === 'live';
-		this.#invariants = new Invariants(stage);
+		this.#invariants = new Invariants(runState);
 		this.#guard = new Guard(this.#actor, {
 			yes: options.yes,
 			acceptHazards: options.acceptHazards,
@@ -53,7 +54,7 @@ export class ScenarioRun {
 			question: (proposal) => this.#questionOn(proposal),
 		});
 		const title = plainLine(translate(outline.root.title, language));
-		const steps = outline.steps.map((planned) => previewOf(stage, planned));
+		const steps = outline.steps.map((planned) => previewOf(runState, planned));
 		const blank = {current: -1, seconds: 0, invariants: [], summary: [], leftovers: []};
 		this.#display = new Display(
 			{name: outline.root.name, title, id: run.id, namespace, seed, phase: 'checking', steps, ...blank},
@@ -86,35 +87,35 @@ export class ScenarioRun {
 
 	/** Everything that can stop a run before its first step. */
 	async #prepare(): Promise<void> {
-		const {stage} = this;
-		const {cluster, script} = stage;
+		const {runState} = this;
+		const {cluster, script} = runState;
 		const {signal} = this.#actor;
 		const {shouldKeep, question} = this.options;
 		if (!script.isFollowing) {
 			this.#guard.checkWritable();
 		}
 
-		checkNeeds(stage);
+		checkNeeds(runState);
 		if (script.isFollowing) {
 			return;
 		}
 
 		this.#invariants.checkAtStart();
-		const rehearsal = await rehearse(cluster, script, {signal, shouldKeep});
+		const preflight = await preflightOf(cluster, script, {signal, shouldKeep});
 		if (this.#isLive) {
-			await checkRights(cluster, rehearsal, script.namespace);
-			const {proposals, doubt} = rehearsal;
+			await checkRights(cluster, preflight, script.namespace);
+			const {proposals, doubt} = preflight;
 			const {title, namespace} = this.#display.progress;
 			await this.#guard.agree(proposals, question?.({proposals, namespace, opening: {title, doubt, shouldKeep}}));
 		}
 
 		this.#hasWritten = true;
-		await this.#guard.act(setUpOf(stage));
-		await checkAdmission(stage, this.#isLive ? rehearsal.objects : [], signal);
+		await this.#guard.act(setUpOf(runState));
+		await checkAdmission(runState, this.#isLive ? preflight.objects : [], signal);
 	}
 
 	async #playAll(): Promise<void> {
-		const {cluster, script} = this.stage;
+		const {cluster, script} = this.runState;
 		const stopWatching = cluster.subscribe((change) => {
 			this.#watch(change);
 		});
@@ -136,9 +137,9 @@ export class ScenarioRun {
 			}
 
 			this.#invariants.reach();
-			const skipped = this.#display.progress.steps.filter(({result}) => result === 'skipped');
+			const skipped = this.#display.progress.steps.filter(({result}) => result === 'skipped').map(({title}) => title);
 			if (skipped.length > 0) {
-				throw new RefusalError(`Skipped: ${listed(skipped.map(({title}) => title))}`);
+				throw new RefusalError(message('steps-skipped', skipped));
 			}
 		} finally {
 			stopWatching();
@@ -146,20 +147,21 @@ export class ScenarioRun {
 	}
 
 	async #play(planned: PlannedStep): Promise<void> {
-		const {cluster, script} = this.stage;
+		const {cluster, script} = this.runState;
 		const display = this.#display;
 		const skip = new AbortController();
 		const signal = AbortSignal.any([this.#actor.signal, skip.signal]);
 		let startedAt = cluster.now();
 		const host: Host = {
 			signal,
-			act: async (action) => (script.isFollowing ? awaitAction(this.stage, action, signal) : this.#guard.act(action)),
+			act: async (action) =>
+				script.isFollowing ? awaitAction(this.runState, action, signal) : this.#guard.act(action),
 			claim: async (node) => script.isFollowing || writeClaim(this.#guard, node),
 			show(change) {
 				display.updateStep(change);
 			},
 			pause: async () => {
-				display.update({steps: previewsAfter(this.stage, display.progress.current, display.progress.steps)});
+				display.update({steps: previewsAfter(this.runState, display.progress.current, display.progress.steps)});
 				await this.#pause();
 				startedAt = cluster.now();
 				if (script.isFollowing) {
@@ -168,7 +170,7 @@ export class ScenarioRun {
 			},
 		};
 		try {
-			await playStep(this.stage, host, planned);
+			await playStep(this.runState, host, planned);
 			display.endStep('passed', inSeconds(cluster.now() - startedAt));
 		} catch (error) {
 			const isSkipped = skip.signal.aborted || this.options.signal?.aborted;
@@ -214,7 +216,7 @@ export class ScenarioRun {
 
 	/** Called at every change, so that the briefest dip counts. */
 	#watch(change?: Change): void {
-		const {claimed, script} = this.stage;
+		const {claimed, script} = this.runState;
 		const record = change?.after ?? change?.before;
 		const isNeeded =
 			record?.kind === 'Node'
@@ -222,7 +224,7 @@ export class ScenarioRun {
 				: record?.kind === 'Namespace' && record.name === script.namespace;
 		try {
 			if (record && isNeeded && !script.isFollowing && (!change?.after || record.deletesAt !== undefined)) {
-				throw new RefusalError(`${record.kind} ${record.name} was deleted during the run.`);
+				throw new RefusalError(message('deleted-mid-run', record.kind, record.name));
 			}
 
 			if (this.#invariants.look()) {
@@ -234,7 +236,7 @@ export class ScenarioRun {
 	}
 
 	async #end(verdict: Verdict): Promise<RunReport> {
-		const {cluster, script, chronicle} = this.stage;
+		const {cluster, script, chronicle} = this.runState;
 		const display = this.#display;
 		const summary = chronicle.summary(cluster.now());
 		const seconds = inSeconds(cluster.now() - script.run.startedAt);
@@ -243,10 +245,10 @@ export class ScenarioRun {
 		// The run's own signal may well have aborted already.
 		this.#actor.signal = AbortSignal.timeout(cleanupPatience);
 		const final =
-			this.#hasWritten && !this.options.shouldKeep ? await cleanUp(this.stage, this.#guard, verdict) : verdict;
+			this.#hasWritten && !this.options.shouldKeep ? await cleanUp(this.runState, this.#guard, verdict) : verdict;
 		const actions = display.progress.steps.flatMap((step) => step.actions);
 		const remains = script.isFollowing
-			? {leftovers: marksLeft(this.stage, actions)}
+			? {leftovers: marksLeft(this.runState, actions)}
 			: remainsOf(this.#actor, final !== verdict);
 		display.update({...final, ...remains, phase: 'done'});
 		return {...display.progress, ...final};

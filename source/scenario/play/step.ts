@@ -1,13 +1,10 @@
 import {SimulatedCluster} from '../../simulator/index.ts';
-import {unique} from '../../base/collections.ts';
 import {parseDuration} from '../../base/duration.ts';
 import {ApiError, RefusalError} from '../../base/errors.ts';
 import {isActive} from '../../api/pods.ts';
-import {listed, plainLine} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
 import {explain} from '../../placement/index.ts';
-import {explanationLines} from '../../report/why.ts';
 import {translate} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
 import type {Step} from '../schema/step.ts';
@@ -15,6 +12,8 @@ import {chainOf, type Scope} from '../scope.ts';
 import {variablesSetBy} from '../step-rules.ts';
 import {podsNamed} from '../targets.ts';
 import {listOf} from '../variables.ts';
+import {message, type Sayable} from '../../base/message.ts';
+import {distinct} from '../expect/observation.ts';
 import {actionsOf} from './actions.ts';
 import {awaitCheckpoints} from './checkpoints.ts';
 import {hasSettled, isDone, reversalsOf} from './effects.ts';
@@ -38,22 +37,22 @@ export function tidying({reversals, cluster}: RunState, scope: Scope): Action[] 
 }
 
 /** Does the step's choosing, which changes nothing that anyone sees, and works out the rest. */
-async function prepare(stage: RunState, host: Host, planned: PlannedStep): Promise<Action[]> {
+async function prepare(runState: RunState, host: Host, planned: PlannedStep): Promise<Action[]> {
 	const {scope, written} = planned;
-	const step = stage.resolve(planned);
+	const step = runState.resolve(planned);
 	if (step.measure) {
-		measure(stage, scope, step.measure);
+		measure(runState, scope, step.measure);
 	}
 
 	if (step.pick) {
-		return pick(stage, host, scope, step.pick);
+		return pick(runState, host, scope, step.pick);
 	}
 
-	return written ? actionsOf(step, stage, scope) : tidying(stage, scope);
+	return written ? actionsOf(step, runState, scope) : tidying(runState, scope);
 }
 
-function remember(stage: RunState, scope: Scope, action: Action): void {
-	const {cluster, script, reversals, chronicle, workshop} = stage;
+function remember(runState: RunState, scope: Scope, action: Action): void {
+	const {cluster, script, reversals, chronicle, adapter} = runState;
 	const ways = reversalsOf(action, cluster.state, script.namespace);
 	for (const each of chainOf(scope)) {
 		// The earliest way back wins, and keeps its place.
@@ -69,43 +68,44 @@ function remember(stage: RunState, scope: Scope, action: Action): void {
 	}
 
 	if (action.type === 'delete') {
-		workshop.forget(action.target);
+		adapter.forget(action.target);
 	}
 }
 
 /** Resolves with the refusals, if the step is meant to meet some. */
-async function attempt(host: Host, action: Action, isRefusable: boolean): Promise<string[]> {
+async function attempt(host: Host, action: Action, isRefusable: boolean): Promise<Sayable[]> {
 	try {
 		const {obstacles} = await host.act(action);
-		return obstacles.map(({pod, reason}) => `${pod.name}: ${reason}`);
+		return obstacles.map(({pod, reason}) => message('saw-about', pod.name, reason));
 	} catch (error) {
 		if (isRefusable && error instanceof ApiError) {
-			return [error.message];
+			return [error.text];
 		}
 
 		throw error;
 	}
 }
 
-async function act(stage: RunState, host: Host, scope: Scope, work: {step: Step; actions: readonly Action[]}) {
-	const {cluster, script} = stage;
+async function act(runState: RunState, host: Host, scope: Scope, work: {step: Step; actions: readonly Action[]}) {
+	const {cluster, script} = runState;
 	const {step, actions} = work;
 	const {refused} = step;
-	const refusals: string[] = [];
+	const refusals: Sayable[] = [];
 	for (const action of actions) {
 		if (!script.isFollowing) {
-			await checkAction(stage, host, action, step);
+			await checkAction(runState, host, action, step);
 		}
 
-		remember(stage, scope, action);
+		remember(runState, scope, action);
 		refusals.push(...(await attempt(host, action, refused !== undefined)));
 		const isAsMeant = refused
-			? refusals.some((refusal) => refusal.toLowerCase().includes(refused.toLowerCase()))
+			? refusals.some((refusal) => script.inEnglish(refusal).toLowerCase().includes(refused.toLowerCase()))
 			: refusals.length === 0;
 		if (!isAsMeant && !script.isFollowing) {
-			const outcome = refusals.length > 0 ? `was refused: ${listed(refusals, 3)}` : 'went through.';
-			const meant = refused ? `should have been refused with "${refused}", but ` : '';
-			throw new RefusalError(`${describeAction(action)} ${meant}${outcome}`);
+			const what = describeAction(action);
+			throw new RefusalError(
+				refused ? message('step-not-refused', what, refused, refusals) : message('step-refused', what, refusals),
+			);
 		}
 	}
 
@@ -114,34 +114,36 @@ async function act(stage: RunState, host: Host, scope: Scope, work: {step: Step;
 		deadline,
 		signal: host.signal,
 	});
-	return unique(refusals);
+	return distinct(refusals);
 }
 
-function explanationOf({cluster: {state, identity}, script}: RunState, given: NonNullable<Step['explain']>): string[] {
+function explanationOf({cluster: {state, identity}, script}: RunState, given: NonNullable<Step['explain']>) {
 	const pods = podsNamed(state, given, script.namespace).filter((pod) => isActive(pod));
 	const pod = pods.find(({node}) => !node) ?? pods[0];
 	if (!pod) {
-		throw new RefusalError(`There is no pod of ${given.pods ?? given.workload} to explain.`);
+		throw new RefusalError(message('step-no-pod', given.pods ?? given.workload));
 	}
 
-	return explanationLines(explain(state, pod, {version: identity.version}));
+	return explain(state, pod, {version: identity.version});
 }
 
 /** The values that the step gave its variables. */
-function valuesOf({bindings, script}: RunState, {scope, written = {}}: PlannedStep, step: Step): string[] {
-	const values = variablesSetBy(written).map((name) => `${name} = ${String(bindings.get(scope, name))}`);
-	return values.length > 0 ? [`${values.join(', ')}${step.pick?.random ? ` (seed ${script.seed})` : ''}`] : [];
+function valuesOf({bindings, script}: RunState, {scope, written = {}}: PlannedStep, step: Step): Sayable[] {
+	const values = variablesSetBy(written)
+		.map((name) => `${name} = ${String(bindings.get(scope, name))}`)
+		.join(', ');
+	return values.length > 0 ? [step.pick?.random ? message('pick-seeded', values, script.seed) : values] : [];
 }
 
-async function waitOut(stage: RunState, host: Host, scope: Scope, step: Step): Promise<void> {
-	const {cluster} = stage;
+async function waitOut(runState: RunState, host: Host, scope: Scope, step: Step): Promise<void> {
+	const {cluster} = runState;
 	const restorePace = step.fastForward && cluster instanceof SimulatedCluster ? hurry(cluster) : undefined;
 	try {
 		if (step.wait) {
 			await cluster.until(() => false, {deadline: cluster.now() + parseDuration(step.wait), signal: host.signal});
 		}
 
-		await awaitCheckpoints(stage, host, scope, listOf(step.expect));
+		await awaitCheckpoints(runState, host, scope, listOf(step.expect));
 	} finally {
 		restorePace?.();
 	}
@@ -156,28 +158,22 @@ function hurry(cluster: SimulatedCluster): () => void {
 }
 
 /** Plays one step to its last checkpoint, or throws why not. */
-export async function playStep(stage: RunState, host: Host, planned: PlannedStep): Promise<void> {
-	const {cluster, script} = stage;
-	const actions = await prepare(stage, host, planned);
-	const step = stage.resolve(planned);
-	const output = valuesOf(stage, planned, step);
-	const tell = (lines: readonly string[]) => {
-		output.push(...lines);
-		host.show({output: output.map((line) => plainLine(line))});
-	};
-
-	host.show(previewOf(stage, planned, actions));
-	tell([]);
+export async function playStep(runState: RunState, host: Host, planned: PlannedStep): Promise<void> {
+	const {cluster, script} = runState;
+	const actions = await prepare(runState, host, planned);
+	const step = runState.resolve(planned);
+	const output = valuesOf(runState, planned, step);
+	host.show({...previewOf(runState, planned, actions), output});
 	await host.pause();
 	host.show({result: 'running', answer: step.ask && translate(step.ask.answer, script.language)});
 	if (actions.length > 0) {
-		stage.since = cluster.now();
-		tell(await act(stage, host, planned.scope, {step, actions}));
+		runState.since = cluster.now();
+		host.show({output: [...output, ...(await act(runState, host, planned.scope, {step, actions}))]});
 	}
 
 	if (step.explain) {
-		tell(explanationOf(stage, step.explain));
+		host.show({explanation: explanationOf(runState, step.explain)});
 	}
 
-	await waitOut(stage, host, planned.scope, step);
+	await waitOut(runState, host, planned.scope, step);
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {message} from '../../base/message.ts';
 import {
 	count,
 	duration,
@@ -17,6 +18,7 @@ import {
 	whole,
 	workloadName,
 } from './fields.ts';
+import {saying} from './mistakes.ts';
 
 export const podFields = {
 	pods: selector.optional().describe('The pods that match this label selector'),
@@ -28,7 +30,7 @@ export type Pods = {readonly pods?: string; readonly namespace?: string; readonl
 
 export const namesPods = ({pods, workload}: {pods?: unknown; workload?: unknown}): boolean =>
 	(pods === undefined) !== (workload === undefined);
-export const podsRule = 'Give either pods (a label selector) or workload.';
+export const podsRule = saying(message('give-pods'));
 
 const podChecks = {
 	count: count.optional().describe('Pods that are neither terminating nor finished'),
@@ -43,7 +45,7 @@ const podChecks = {
 		maxSkew: whole.optional(),
 		counts: z.array(whole).min(1).optional().describe('Pods in each domain that has any, in any order'),
 	})
-		.refine(({maxSkew, counts}) => (maxSkew ?? counts) !== undefined, 'Give maxSkew or counts.')
+		.refine(({maxSkew, counts}) => (maxSkew ?? counts) !== undefined, saying(message('give-spread')))
 		.optional(),
 	beside: fields({pods: selector, by: labelKey.optional()})
 		.optional()
@@ -72,7 +74,7 @@ const nodeChecks = {
 
 const hasAny = (checks: z.ZodRawShape) => (given: Record<string, unknown>) =>
 	Object.keys(checks).some((key) => given[key] !== undefined);
-const anyRule = (checks: z.ZodRawShape) => `Say what to check: ${Object.keys(checks).join(', ')}.`;
+const anyRule = (checks: z.ZodRawShape) => saying(message('give-check', Object.keys(checks)));
 
 const title = text.optional();
 
@@ -82,7 +84,7 @@ function claims<Timing extends z.ZodRawShape>(timing: Timing) {
 		fields({...onPods, ...podChecks, ...moveFilters, title, ...timing})
 			.refine((given) => namesPods(given), podsRule)
 			.refine(hasAny(podChecks), anyRule(podChecks))
-			.refine((given) => 'moved' in given || !hasAny(moveFilters)(given), 'cause and after go with moved.'),
+			.refine((given) => 'moved' in given || !hasAny(moveFilters)(given), saying(message('give-moved'))),
 		fields({...nodeFields, ...nodeChecks, title, ...timing})
 			.refine((given) => namesNodes(given), nodesRule)
 			.refine(hasAny(nodeChecks), anyRule(nodeChecks)),

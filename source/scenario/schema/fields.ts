@@ -7,6 +7,8 @@ import {parseTaintEdit} from '../../api/taints.ts';
 import {languagePattern, rejoinCommas} from '../language.ts';
 import {parseObjectName, parseWorkloadName} from '../names.ts';
 import {hasVariables, variableName} from '../variables.ts';
+import {message} from '../../base/message.ts';
+import {exampleMark, saying, type PatternCode} from './mistakes.ts';
 
 /** A mapping with these fields and no others. The issue for an unknown one carries the valid names as its message. */
 export const fields = <Shape extends z.ZodRawShape>(shape: Shape, otherWords: readonly string[] = []) =>
@@ -25,7 +27,7 @@ export const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, 
 
 /** Text that `parse` accepts. With a variable in it, that is known only when the step runs. */
 const parsedBy = (parse: (text: string) => unknown, example: string) =>
-	z.string(`text such as ${example}`).superRefine((text, context) => {
+	z.string(exampleMark + example).superRefine((text, context) => {
 		try {
 			if (!hasVariables(text)) {
 				parse(text);
@@ -35,7 +37,7 @@ const parsedBy = (parse: (text: string) => unknown, example: string) =>
 				throw error;
 			}
 
-			context.addIssue([error.message, error.hint].join(' ').trim());
+			context.addIssue({code: 'custom', params: {text: error.text, hint: error.hint}});
 		}
 	});
 
@@ -54,9 +56,9 @@ export const whole = z.int().min(0);
 export const mapping = z.record(z.string(), z.unknown());
 export const value = z.union([z.string(), z.number(), z.boolean()]);
 export const quantities = z.record(z.string(), z.union([z.string(), z.number()]));
-export const variable = z.string().regex(variableName, 'Name a variable with letters and digits, and without the $.');
+export const variable = z.string().regex(variableName, 'variable-name' satisfies PatternCode);
 
-const language = z.string().regex(languagePattern, 'Name a language like en or fr, and quote text that has a colon.');
+const language = z.string().regex(languagePattern, 'entry-language' satisfies PatternCode);
 
 export const text = z
 	.preprocess(rejoinCommas, z.union([z.string(), z.record(language, z.string())]))
@@ -66,8 +68,8 @@ export const count = z
 	.union([
 		whole,
 		fields({min: whole.optional(), max: whole.optional()})
-			.refine(({min, max}) => (min ?? max) !== undefined, 'Give min, max or both.')
-			.refine(({min = 0, max = Infinity}) => min <= max, 'min is above max.'),
+			.refine(({min, max}) => (min ?? max) !== undefined, saying(message('give-bounds')))
+			.refine(({min = 0, max = Infinity}) => min <= max, saying(message('give-ordered-bounds'))),
 	])
 	.meta({id: 'count', description: 'An exact number, or {min: …, max: …}'});
 
@@ -82,4 +84,4 @@ export type Nodes = {readonly node?: string | string[]; readonly nodes?: string}
 
 export const namesNodes = ({node, nodes}: {node?: unknown; nodes?: unknown}): boolean =>
 	(node === undefined) !== (nodes === undefined);
-export const nodesRule = 'Give either node (names) or nodes (a label selector).';
+export const nodesRule = saying(message('give-nodes'));

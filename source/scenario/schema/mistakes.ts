@@ -1,29 +1,38 @@
 import type * as z from 'zod';
-import {suggestion} from '../../base/spelling.ts';
-import {listed} from '../../base/text.ts';
+import {minBy, sumBy, uniqBy} from 'es-toolkit';
+import {nearestWord} from '../../base/spelling.ts';
+import {message, messageKey, type Message} from '../../base/message.ts';
+import type {Complaint} from '../errors.ts';
 
 export type Path = readonly PropertyKey[];
 
 /** Something wrong at a place in a scenario: with its key if `isKey`, else with its value. */
-export type Flaw = {readonly path: Path; readonly message: string; readonly isKey?: boolean};
+export type Flaw = Complaint & {readonly path: Path; readonly isKey?: boolean};
 
 type Issue = z.core.$ZodIssue;
 
-export const didYouMean = (word: string, words: readonly string[]): string =>
-	suggestion(word, words, words.length > 0 ? `Use one of: ${listed(words, 30)}.` : '');
+export const suggestionFor = (word: string, words: readonly string[]): Message =>
+	message('scenario-suggestion', nearestWord(word, words), words);
 
-const typeNames = new Map([
-	['string', 'text'],
-	['int', 'a whole number'],
-	['number', 'a number'],
-	['boolean', 'true or false'],
-	['array', 'a list'],
-	['object', 'a mapping'],
-	['record', 'a mapping'],
-]);
+/** For `refine`: zod carries it to the issue. */
+export const saying = (text: Message) => ({params: {text}});
+
+/** An issue about a pattern can carry only a string, so there it is the code. */
+export type PatternCode = 'scenario-name' | 'variable-name' | 'entry-language';
+
+/** Marks an issue's message as an example of the text that was expected. */
+export const exampleMark = '=';
+
+const typeCodes = {
+	string: 'takes-text',
+	int: 'takes-whole',
+	number: 'takes-number',
+	boolean: 'takes-boolean',
+	array: 'takes-list',
+} as const;
 
 /** The types that were expected, if all that is wrong is the type of the value itself. */
-function expectedTypes([issue, ...others]: readonly Issue[]): string[] {
+function expectedTypes([issue, ...others]: readonly Issue[]): Message[] {
 	if (!issue || others.length > 0 || issue.path.length > 0) {
 		return [];
 	}
@@ -37,55 +46,57 @@ function expectedTypes([issue, ...others]: readonly Issue[]): string[] {
 		return [];
 	}
 
-	return [issue.message.startsWith('text ') ? issue.message : (typeNames.get(issue.expected) ?? issue.expected)];
+	return issue.message.startsWith(exampleMark)
+		? [message('takes-example', issue.message.slice(1))]
+		: [message(typeCodes[issue.expected as keyof typeof typeCodes] ?? 'takes-mapping')];
 }
 
-function subjectOf(path: Path): string {
-	const field = path.findLast((part) => typeof part === 'string');
-	return field === undefined ? 'A scenario' : `"${field}"`;
-}
+/** For an issue that is about one value. */
+function complaintOf(issue: Issue, field: string | undefined): Complaint {
+	if (issue.code === 'custom') {
+		return issue.params as Complaint;
+	}
 
-const typeMessage = (types: readonly string[], path: Path, input: unknown): string =>
-	`${subjectOf(path)} ${input === undefined ? 'is missing' : `takes ${[...new Set(types)].join(' or ')}`}.`;
+	if (issue.code === 'invalid_format' || issue.code === 'invalid_key') {
+		return {text: message((issue.code === 'invalid_key' ? issue.issues[0] : issue)?.message as PatternCode)};
+	}
+
+	if (issue.code === 'too_small') {
+		const tooSmall = message('entry-small', field, Number(issue.minimum), issue.inclusive);
+		return {text: issue.origin === 'number' || issue.origin === 'int' ? tooSmall : message('entry-empty', field)};
+	}
+
+	const given = String(issue.input);
+	const allowed = issue.code === 'invalid_value' ? issue.values.map(String) : [];
+	return {text: message('entry-value', given), hint: suggestionFor(given, allowed)};
+}
 
 function flawsOfIssue(issue: Issue, parent: Path): Flaw[] {
 	const path = [...parent, ...issue.path];
-	const types = expectedTypes([{...issue, path: []}]);
+	const field = path.findLast((part) => typeof part === 'string');
+	const types = uniqBy(expectedTypes([{...issue, path: []}]), messageKey);
 	if (types.length > 0) {
-		return [{path, message: typeMessage(types, path, issue.input)}];
+		return [
+			{path, text: issue.input === undefined ? message('entry-missing', field) : message('entry-type', field, types)},
+		];
 	}
 
 	if (issue.code === 'unrecognized_keys') {
 		return issue.keys.map((key) => ({
 			path: [...path, key],
-			message: `"${key}" is not a field here. ${didYouMean(key, issue.message.split(' '))}`,
+			text: message('entry-unknown', key),
+			hint: suggestionFor(key, issue.message.split(' ')),
 			isKey: true,
 		}));
 	}
 
-	if (issue.code === 'invalid_union') {
-		// The form that the writer meant is the one with the fewest unknown fields, then the fewest mistakes.
-		const cost = (flaws: Flaw[]) => flaws.reduce((sum, {isKey}) => sum + (isKey ? 10 : 1), 0);
-		const forms = issue.errors.filter((form) => expectedTypes(form).length === 0).map((form) => flawsOf(form, path));
-		return forms.toSorted((a, b) => cost(a) - cost(b))[0] ?? [{path, message: issue.message}];
-	}
-
-	if (issue.code === 'invalid_key') {
-		return [{path, message: issue.issues[0]?.message ?? issue.message, isKey: true}];
-	}
-
-	if (issue.code === 'invalid_value') {
-		const given = String(issue.input);
-		return [{path, message: `"${given}" is not allowed here. ${didYouMean(given, issue.values.map(String))}`}];
-	}
-
-	if (issue.code === 'too_small') {
-		const least =
-			issue.origin === 'number' ? `be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}` : 'not be empty';
-		return [{path, message: `${subjectOf(path)} must ${least}.`}];
-	}
-
-	return [{path, message: issue.message}];
+	// Of a union, the form that the writer meant is the one with the fewest unknown fields, then the fewest mistakes.
+	const forms = issue.code === 'invalid_union' ? issue.errors.filter((form) => expectedTypes(form).length === 0) : [];
+	const meant = minBy(
+		forms.map((form) => flawsOf(form, path)),
+		(flaws) => sumBy(flaws, ({isKey}) => (isKey ? 10 : 1)),
+	);
+	return meant ?? [{path, ...complaintOf(issue, field), isKey: issue.code === 'invalid_key'}];
 }
 
 function flawsOf(issues: readonly Issue[], parent: Path): Flaw[] {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import {invariant} from './expectation.ts';
 import {fields, text, value, variable, whole} from './fields.ts';
 import {includeStep, repeatStep, step} from './step.ts';
+import type {PatternCode} from './mistakes.ts';
 
 export const formatVersion = 1;
 
@@ -15,7 +16,7 @@ export const needs = fields({
 const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item: Item, eachInvariant: Invariant) =>
 	fields({
 		version: z.literal(formatVersion).optional(),
-		name: z.string().regex(/^[a-z\d][a-z\d.-]{0,62}$/, 'Use up to 63 lower-case letters, digits, "-" and ".".'),
+		name: z.string().regex(/^[a-z\d][a-z\d.-]{0,62}$/, 'scenario-name' satisfies PatternCode),
 		title: text.optional(),
 		description: text.optional(),
 		needs: needs.optional(),

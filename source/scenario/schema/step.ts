@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {message} from '../../base/message.ts';
 import {expectation, namesPods, podFields, podsRule} from './expectation.ts';
 import {
 	duration,
@@ -20,6 +21,7 @@ import {
 	whole,
 	workloadName,
 } from './fields.ts';
+import {saying} from './mistakes.ts';
 
 const flag = z.boolean().optional();
 
@@ -55,11 +57,11 @@ const pick = fields({
 		.optional()
 		.describe('Keeps later pods on the picked nodes, topped up to this many'),
 })
-	.refine(({as, zones}) => !zones || zones.length === [as].flat().length, 'Give as many zones as nodes.')
+	.refine(({as, zones}) => !zones || zones.length === [as].flat().length, saying(message('give-zones')))
 	.refine(
 		({as, pods, hosting, nodes, zones, confine}) =>
 			pods === undefined || (typeof as === 'string' && (hosting ?? nodes ?? zones ?? confine) === undefined),
-		'With pods, one pod is picked: only as, namespace and random go with it.',
+		saying(message('give-pod-alone')),
 	);
 
 const drain = onNodes({

@@ -1,0 +1,61 @@
+import {idOf, isWorkloadKind, splitWorkloadId} from '../../api/kinds.ts';
+import type {Change} from '../../api/records.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {timeAtZero, timeToRecover, type Readiness} from '../../state/readiness.ts';
+import {Timeline} from '../../state/timeline.ts';
+import type {WorkloadSummary} from '../progress.ts';
+import {traitsOf} from '../../api/owners.ts';
+
+/** A run's timeline. A workload that the scenario deletes has not suffered an outage, so its account closes there. */
+export class Chronicle {
+	readonly timeline = new Timeline();
+	/** The nodes and workloads that the run acted on. Trouble elsewhere in the cluster is not its doing. */
+	readonly touched = new Set<string>();
+	readonly #closed: WorkloadSummary[] = [];
+
+	constructor(private readonly namespace: string) {}
+
+	apply(change: Change, state: ClusterState): void {
+		const {at, before, after} = change;
+		const isDeletion = before && !after && isWorkloadKind(before.kind);
+		// The timeline is about to forget it.
+		const readiness = isDeletion && this.timeline.readiness.get(idOf(before));
+		this.#closed.push(...(readiness ? this.#summarize(readiness, at) : []));
+		this.timeline.apply(change, state);
+	}
+
+	summary(now: number): WorkloadSummary[] {
+		return [...this.#closed, ...[...this.timeline.readiness.values()].flatMap((each) => this.#summarize(each, now))];
+	}
+
+	#summarize(readiness: Readiness, now: number): WorkloadSummary[] {
+		const {workload, lowest, samples} = readiness;
+		const {namespace, kind} = splitWorkloadId(workload);
+		const isBare = traitsOf({kind}).replaces === 'never';
+		// Nothing states that a bare pod is wanted, but it was.
+		const desired = isBare ? 1 : readiness.desired;
+		const moves = this.timeline.moves.filter(
+			({pod, at, cause}) =>
+				pod.workload === workload &&
+				at >= (samples[0]?.at ?? 0) &&
+				(!isBare || cause !== 'deletion' || namespace !== this.namespace),
+		);
+		const isRelevant =
+			namespace === this.namespace
+				? moves.length > 0 || (!isBare && lowest < Math.min(readiness.initial, desired))
+				: this.touched.has(workload) || moves.some(({from}) => this.touched.has(from));
+		const recovery = timeToRecover({...readiness, desired});
+		const row = {
+			workload,
+			moved: moves.length,
+			desired,
+			lowestReady: lowest,
+			secondsToRecover: recovery && inSeconds(recovery),
+			secondsAtZero: inSeconds(timeAtZero(readiness, now)),
+		};
+		return isRelevant ? [row] : [];
+	}
+}
+
+/** To a tenth. */
+export const inSeconds = (milliseconds: number): number => Math.round(milliseconds / 100) / 10;
