@@ -7,10 +7,11 @@ import type {Question} from '../guard/guard.ts';
 import type {Blocks} from '../report/blocks.ts';
 import {words} from '../words/commands/confirm.ts';
 import type {Flags, FlagValues} from './command.ts';
+import {yesFlags} from './flags.ts';
 import {log} from './output.ts';
 
 export const consentFlags = {
-	yes: {short: 'y', description: words.yes},
+	...yesFlags,
 	acceptHazards: {description: words.acceptHazards},
 } as const satisfies Flags;
 

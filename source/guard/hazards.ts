@@ -73,8 +73,6 @@ function taintHazards(state: ClusterState, action: Action, risks: readonly Risk[
 
 /** The harm in an action that a plain yes does not cover. */
 export const hazardsOf = (state: ClusterState, action: Action, risks: readonly Risk[]): Risk[] => [
-	...graveRisks(risks),
+	...risks.filter(({cause}) => graveCauses.has(cause)),
 	...taintHazards(state, action, risks),
 ];
-
-export const graveRisks = (risks: readonly Risk[]): Risk[] => risks.filter(({cause}) => graveCauses.has(cause));

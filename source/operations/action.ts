@@ -4,7 +4,8 @@ import type {Reference} from '../api/kinds.ts';
 import type {LabelEdit} from '../api/labels.ts';
 import type {Pod} from '../api/records.ts';
 import type {TaintEdit} from '../api/taints.ts';
-import type {Run} from './journal.ts';
+import type {Sayable} from '../base/message.ts';
+import type {Run} from './run.ts';
 
 /** The flags of `kubectl drain`, and one limit of kubedrill's own. */
 export type DrainOptions = {
@@ -59,7 +60,7 @@ export type Obstacle = {
 	- `failed`: any other error.
 	*/
 	readonly cause: 'refused' | 'budget' | 'overlap' | 'terminating' | 'returned' | 'failed';
-	readonly reason: string;
+	readonly reason: Sayable;
 	/** The keys of the budgets involved. */
 	readonly budgets?: readonly string[];
 	/** The drain flag that would waive a refusal. */
@@ -69,9 +70,9 @@ export type Obstacle = {
 export type Progress =
 	| ({readonly type: 'blocked'} & Obstacle)
 	| {readonly type: 'evicted' | 'gone'; readonly pod: Pod}
-	| {readonly type: 'skipped'; readonly pod: Pod; readonly reason: string}
+	| {readonly type: 'skipped'; readonly pod: Pod; readonly reason: Sayable}
 	/** One object was written, as in `node/a cordoned`; or `left` as someone else changed it. */
-	| {readonly type: 'changed' | 'left'; readonly text: string};
+	| {readonly type: 'changed' | 'left'; readonly text: Sayable};
 
 export type Outcome = {
 	/** Empty when the action completed. Only a drain or an eviction can end with obstacles. */

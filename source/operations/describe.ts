@@ -3,55 +3,49 @@ import {splitWorkloadId} from '../api/kinds.ts';
 import {formatLabelEdit} from '../api/labels.ts';
 import {formatSelector} from '../api/selector.ts';
 import {formatTaintEdit} from '../api/taints.ts';
-import {counted, listed} from '../base/text.ts';
+import {message, type Message} from '../base/message.ts';
 import type {Action, DrainOptions} from './action.ts';
 import {nameOf} from './journalled-write.ts';
 
-const verbs = {cordon: 'Cordon', uncordon: 'Uncordon', drain: 'Drain', outage: 'Stop', recover: 'Start'};
-
 /** A few words, as in `Drain node-a`. */
-export function describeAction(action: Action): string {
+export function describeAction(action: Action): Message {
+	if ('edit' in action) {
+		const edit = action.type === 'taint' ? formatTaintEdit(action.edit) : formatLabelEdit(action.edit);
+		return message(`action-${action.type}`, action.nodes, edit);
+	}
+
+	if ('nodes' in action) {
+		return message(`action-${action.type}`, action.nodes);
+	}
+
 	switch (action.type) {
-		case 'cordon':
-		case 'uncordon':
-		case 'drain':
-		case 'outage':
-		case 'recover': {
-			return `${verbs[action.type]} ${listed(action.nodes)}`;
-		}
-
-		case 'taint': {
-			return `Taint ${listed(action.nodes)} ${formatTaintEdit(action.edit)}`;
-		}
-
-		case 'label': {
-			return `Label ${listed(action.nodes)} ${formatLabelEdit(action.edit)}`;
-		}
-
 		case 'evict': {
-			return `Evict ${action.pod}`;
+			return message('action-evict', action.pod);
 		}
 
 		case 'scale': {
-			return `Scale ${action.workload} to ${action.replicas}`;
+			return message('action-scale', action.workload, action.replicas);
 		}
 
 		case 'apply': {
-			return `Apply ${listed(action.objects.map(({kind, metadata}) => nameOf({kind, name: metadata.name ?? ''})))}`;
+			return message(
+				'action-apply',
+				action.objects.map(({kind, metadata}) => nameOf({kind, name: metadata.name ?? ''})),
+			);
 		}
 
 		case 'patch':
 		case 'delete': {
-			return `${action.type === 'patch' ? 'Patch' : 'Delete'} ${nameOf(action.target)}`;
+			return message(`action-${action.type}`, nameOf(action.target));
 		}
 
 		case 'undo': {
-			return `Undo ${counted(action.runs.length, 'run')}`;
+			return message('action-undo', action.runs.length);
 		}
 	}
 }
 
-export function drainFlagsOf(options: DrainOptions): string[] {
+function drainFlagsOf(options: DrainOptions): string[] {
 	const {podSelector, gracePeriodSeconds, skipWaitForDeleteSeconds, timeout} = options;
 	const flags = [
 		options.ignoreDaemonsets && '--ignore-daemonsets',
@@ -122,8 +116,7 @@ function argumentsFor(action: Exclude<Action, {type: 'evict' | 'outage' | 'recov
 }
 
 /** The commands that do the same; none for what kubectl cannot do. `apply` reads its objects from standard input. */
-export function kubectlFor(action: Action, flags: readonly string[] | string = []): string[] {
-	const scope = typeof flags === 'string' ? ['--context', flags] : flags;
+export function kubectlFor(action: Action, scope: readonly string[] = []): string[] {
 	if (action.type === 'outage' || action.type === 'recover' || action.type === 'undo') {
 		return [];
 	}

@@ -1,4 +1,4 @@
-import {message} from '../base/message.ts';
+import {message, type Message} from '../base/message.ts';
 import {hasEmptyDirectory, isDaemon, isFinished, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {matches} from '../api/selector.ts';
@@ -9,12 +9,12 @@ import type {Action, DrainOptions, Obstacle} from './action.ts';
 
 export type Classification = {
 	readonly evict: Pod[];
-	readonly skipped: Array<{readonly pod: Pod; readonly reason: string}>;
+	readonly skipped: Array<{readonly pod: Pod; readonly reason: Message}>;
 	/** One of these means that nothing is evicted from the node. */
 	readonly refused: Obstacle[];
 };
 
-type Verdict = {readonly skip: string} | {readonly refuse: string; readonly flag: string} | undefined;
+type Verdict = {readonly skip: Message} | {readonly refuse: Message; readonly flag: string} | undefined;
 
 function daemonFilter(state: ClusterState, pod: Pod, options: DrainOptions): Verdict {
 	if (!isDaemon(pod) || isFinished(pod)) {
@@ -23,10 +23,10 @@ function daemonFilter(state: ClusterState, pod: Pod, options: DrainOptions): Ver
 
 	// Where no DaemonSet could be read, a missing one has not been shown to be gone.
 	if (!controllerOf(state, pod) && state.count('DaemonSet') > 0 && !state.gaps.has('DaemonSet')) {
-		return options.force ? undefined : {refuse: 'its DaemonSet no longer exists', flag: '--force'};
+		return options.force ? undefined : {refuse: message('pod-lost-daemonset'), flag: '--force'};
 	}
 
-	const reason = 'it is managed by a DaemonSet';
+	const reason = message('pod-is-agent');
 	return options.ignoreDaemonsets ? {skip: reason} : {refuse: reason, flag: '--ignore-daemonsets'};
 }
 
@@ -36,10 +36,10 @@ function lossFilter(pod: Pod, options: DrainOptions): Verdict {
 	}
 
 	if (hasEmptyDirectory(pod) && !options.deleteEmptydirData) {
-		return {refuse: 'its emptyDir data would be lost', flag: '--delete-emptydir-data'};
+		return {refuse: message('pod-has-local-data'), flag: '--delete-emptydir-data'};
 	}
 
-	return pod.owner || options.force ? undefined : {refuse: 'no controller would recreate it', flag: '--force'};
+	return pod.owner || options.force ? undefined : {refuse: message('pod-is-bare'), flag: '--force'};
 }
 
 export const isOverdue = (
@@ -71,14 +71,14 @@ export function classifyPods(state: ClusterState, node: string, options: DrainOp
 		const verdict =
 			(isOverdue(pod, options, now) ? {skip: message('pod-overdue')} : undefined) ??
 			daemonFilter(state, pod, options) ??
-			(isMirror(pod) ? {skip: 'it mirrors a static pod'} : lossFilter(pod, options));
+			(isMirror(pod) ? {skip: message('pod-is-mirror')} : lossFilter(pod, options));
 		if (!verdict) {
 			classification.evict.push(pod);
 		} else if ('skip' in verdict) {
 			classification.skipped.push({pod, reason: verdict.skip});
 		} else {
 			const {refuse, flag} = verdict;
-			classification.refused.push({pod, cause: 'refused', reason: `${refuse} (${flag} overrides this)`, flag});
+			classification.refused.push({pod, cause: 'refused', reason: message('flag-overrides', refuse, flag), flag});
 		}
 	}
 

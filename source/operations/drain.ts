@@ -95,10 +95,7 @@ export async function drain(actor: Actor, nodes: readonly string[], options: Dra
 	const {state} = cluster;
 	const gap = state.gaps.get('Pod');
 	if (gap !== undefined && options.namespace === undefined && !actor.isRehearsal) {
-		throw new RefusalError(
-			`Not every pod can be seen (${gap}), so a drain could leave some behind.`,
-			'Use an account that may list pods in all namespaces.',
-		);
+		throw new RefusalError(message('drain-cannot-see-pods', gap));
 	}
 
 	await setCordon(actor, nodes, true);

@@ -1,6 +1,7 @@
 import {StalledError} from '../cluster/cluster.ts';
 import {groupBy} from '../base/collections.ts';
 import {message} from '../base/message.ts';
+import {traitsOf} from '../api/owners.ts';
 import {isHealthy, isTerminating} from '../api/pods.ts';
 import type {Budget, Change, Pod} from '../api/records.ts';
 import type {Actor, DrainOptions, Obstacle} from './action.ts';
@@ -38,10 +39,10 @@ function describeClosed({name}: Budget, tally: Tally | undefined) {
 	return healthy > needed ? message('budget-allows-none', name) : message('budget-has-no-spare', name, needed, healthy);
 }
 
-/** How many times over a budget has to open for these pods. A StatefulSet's turn is longer, as the old pod must go first. */
+/** How many times over a budget has to open for these pods. A turn is longer where the old pod must go first. */
 function turnsOf([key, lane]: readonly [Budget | Departure, readonly Departure[]]): number {
 	const turns = 'kind' in key ? Math.ceil(lane.length / Math.max(1, key.status.disruptionsAllowed ?? 0)) : 1;
-	return lane[0]?.pod.owner?.kind === 'StatefulSet' ? turns * 1.5 : turns;
+	return traitsOf(lane[0]?.pod.owner).replaces === 'once-gone' ? turns * 1.5 : turns;
 }
 
 /** Evicts a set of pods as fast as their budgets allow, and follows each by UID until it is gone. */

@@ -2,6 +2,7 @@ import type {Taint, TaintEffect} from '../api/objects.ts';
 import type {AnyRecord, Node} from '../api/records.ts';
 import {labelOf} from '../api/selector.ts';
 import {formatTaint} from '../api/taints.ts';
+import {message, type Message} from '../base/message.ts';
 
 /** Something that a run can change and undo. Its value is a string, or undefined where it is absent. */
 export type Field =
@@ -61,36 +62,16 @@ export function patchFor(record: AnyRecord, assignments: readonly Assignment[]) 
 	return {labels, spec};
 }
 
-/** As in `node/a cordoned`. */
-export function describeAssignment({field, value}: Assignment): string {
+/** As in `cordoned`. */
+export function describeAssignment({field, value}: Assignment): Message {
 	const isSet = value !== undefined;
-	switch (field.field) {
-		case 'cordon': {
-			return isSet ? 'cordoned' : 'uncordoned';
-		}
-
-		case 'taint': {
-			return `${isSet ? 'tainted' : 'untainted'} ${formatTaint({...field, value})}`;
-		}
-
-		case 'label': {
-			return isSet ? `labelled ${field.key}=${value}` : `unlabelled ${field.key}`;
-		}
-
-		case 'replicas': {
-			return `scaled to ${value}`;
-		}
-
-		case 'power': {
-			return isSet ? 'stopped' : 'started';
-		}
-
-		case 'created': {
-			return isSet ? 'created' : 'deleted';
-		}
-
-		case 'note': {
-			return isSet ? `marked ${field.key}` : `unmarked ${field.key}`;
-		}
+	if (field.field === 'taint') {
+		return message('field-taint', isSet, formatTaint({...field, value}));
 	}
+
+	if (field.field === 'label' || field.field === 'note') {
+		return message(`field-${field.field}`, field.key, value);
+	}
+
+	return field.field === 'replicas' ? message('field-replicas', Number(value)) : message(`field-${field.field}`, isSet);
 }

@@ -1,10 +1,11 @@
 import {groupBy, unique} from '../base/collections.ts';
+import type {Message} from '../base/message.ts';
 import type {AnyRecord, Node} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Actor} from './action.ts';
 import {describeAssignment, isStored, valueOf} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
-import {assign, nameOf} from './journalled-write.ts';
+import {assign, describeChange, nameOf} from './journalled-write.ts';
 import {currentOwner, isRunning, type Run} from './run.ts';
 
 export {newRun, runLabel, type Run} from './run.ts';
@@ -14,13 +15,13 @@ export type JournalledRun = Run & {
 	/** Undefined for another user's or machine's run. */
 	readonly isRunning: boolean | undefined;
 	/** What undo would revert, as in `node/a cordoned`. Empty if only notes and overtaken changes are left. */
-	readonly changes: readonly string[];
+	readonly changes: readonly Message[];
 	/** The objects whose entry is damaged, or was written by a later kubedrill. */
 	readonly unreadable: readonly string[];
 };
 
 /** Whether the field is still as the run left it. */
-export const isInEffect = (change: JournalledChange, record: AnyRecord): boolean =>
+const isInEffect = (change: JournalledChange, record: AnyRecord): boolean =>
 	!isStored(change) || valueOf(record, change) === change.written;
 
 /** The runs that have left anything in the cluster, newest first. */
@@ -42,7 +43,7 @@ export function journalOf(state: ClusterState): JournalledRun[] {
 			isRunning: isRunning(run, Math.max(0, ...ofRun.map(({change}) => change.at))),
 			changes: ofRun
 				.filter(({record, change}) => change.field !== 'note' && isInEffect(change, record))
-				.map(({record, change}) => `${nameOf(record)} ${describeAssignment({field: change, value: change.written})}`),
+				.map(({record, change}) => describeChange(record, describeAssignment({field: change, value: change.written}))),
 			unreadable: damaged.filter((entry) => entry.id === id).map(({record}) => nameOf(record)),
 		};
 	});

@@ -1,6 +1,7 @@
 import mergePatch from 'json-merge-patch';
 import type {ApiObject} from '../api/objects.ts';
 import {hasStatus} from '../base/errors.ts';
+import {message, type Message} from '../base/message.ts';
 import {keyOf, type Reference} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
 import type {AnyRecord} from '../api/records.ts';
@@ -13,6 +14,10 @@ const mostAttempts = 30;
 /** `node/a`, `deployment/shop/web`. */
 export const nameOf = (target: {kind: string; namespace?: string; name: string}): string =>
 	`${target.kind.toLowerCase()}/${keyOf(target)}`;
+
+/** As in `node/a cordoned`. */
+export const describeChange = (target: Parameters<typeof nameOf>[0], what: Message): Message =>
+	message('object-changed', nameOf(target), what);
 
 export type Revision = {
 	readonly assignments: readonly Assignment[];
@@ -53,7 +58,7 @@ export async function revise<Result extends Revision>(
 		}
 
 		for (const assignment of revision.assignments.filter(({field}) => field.field !== 'note')) {
-			report?.({type: 'changed', text: `${nameOf(target)} ${describeAssignment(assignment)}`});
+			report?.({type: 'changed', text: describeChange(target, describeAssignment(assignment))});
 		}
 
 		return revision;

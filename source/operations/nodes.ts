@@ -1,7 +1,8 @@
 import {InputError} from '../base/errors.ts';
 import type {LabelEdit} from '../api/labels.ts';
 import type {Node} from '../api/records.ts';
-import {suggestion} from '../base/spelling.ts';
+import {message} from '../base/message.ts';
+import {nearestWord} from '../base/spelling.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {TaintEdit} from '../api/taints.ts';
 import type {Actor} from './action.ts';
@@ -13,10 +14,7 @@ export function nodeNamed(state: ClusterState, name: string): Node {
 	const node = state.get('Node', name);
 	if (!node) {
 		const names = state.nodes().map((each) => each.name);
-		throw new InputError(
-			`There is no node named "${name}".`,
-			suggestion(name, names, '"kubedrill status" lists the nodes.'),
-		);
+		throw new InputError(message('no-node-named', name, nearestWord(name, names)));
 	}
 
 	return node;

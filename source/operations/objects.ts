@@ -1,11 +1,13 @@
 import type {ApiObject} from '../api/objects.ts';
 import {hasStatus, InputError, RefusalError} from '../base/errors.ts';
-import {kinds, knownKind, splitWorkloadId, type Reference} from '../api/kinds.ts';
+import {message} from '../base/message.ts';
+import {traitsOf} from '../api/owners.ts';
+import {kinds, knownKind, type Reference} from '../api/kinds.ts';
 import type {AnyRecord} from '../api/records.ts';
 import type {Actor} from './action.ts';
 import {createOnceAdmitted} from './create.ts';
 import {creationKey, journalEntries} from './journal-format.ts';
-import {assign, nameOf} from './journalled-write.ts';
+import {assign, describeChange, nameOf} from './journalled-write.ts';
 import {runLabel} from './run.ts';
 
 const isOwnNamespace = ({cluster, run}: Actor, namespace = '') =>
@@ -17,7 +19,7 @@ const isOwn = (actor: Actor, record: AnyRecord) =>
 function existing({cluster}: Actor, target: Reference): AnyRecord {
 	const record = cluster.state.find(target);
 	if (!record) {
-		throw new InputError(`There is no ${nameOf(target)}.`);
+		throw new InputError(message('no-such-object', nameOf(target)));
 	}
 
 	return record;
@@ -25,10 +27,7 @@ function existing({cluster}: Actor, target: Reference): AnyRecord {
 
 function checkOwn(actor: Actor, record: AnyRecord): void {
 	if (!actor.isRehearsal && !isOwn(actor, record)) {
-		throw new RefusalError(
-			`${nameOf(record)} was not created by this run, and a change to it could not be undone.`,
-			'Try it with "kubedrill forecast apply", or make the change with kubectl.',
-		);
+		throw new RefusalError(message('not-own-object', nameOf(record)));
 	}
 }
 
@@ -46,9 +45,7 @@ function marked(actor: Actor, object: ApiObject, target: Reference | undefined):
 	}
 
 	if (!target?.name) {
-		throw new RefusalError(
-			`Undo could not find this ${object.kind} again, so it can only be created in a scenario's own namespace.`,
-		);
+		throw new RefusalError(message('cannot-be-journalled', object.kind));
 	}
 
 	const {annotations} = journalEntries([
@@ -90,7 +87,6 @@ export async function apply(actor: Actor, objects: readonly ApiObject[]): Promis
 		// As with kubectl, an empty namespace is one that was not given.
 		const object = target?.namespace ? {...given, metadata: {...given.metadata, namespace: target.namespace}} : given;
 		const current = target && cluster.state.find(target);
-		const name = nameOf(target ?? {kind: object.kind, name: '', ...object.metadata});
 		if (current) {
 			checkOwn(actor, current);
 			await cluster.replace(keepingReplicas(marked(actor, object, target), current));
@@ -98,14 +94,18 @@ export async function apply(actor: Actor, objects: readonly ApiObject[]): Promis
 			await create(actor, marked(actor, object, target));
 		}
 
-		report?.({type: 'changed', text: `${name} ${current ? 'configured' : 'created'}`});
+		const what = current ? message('object-configured') : message('field-created', true);
+		report?.({
+			type: 'changed',
+			text: describeChange(target ?? {kind: object.kind, name: '', ...object.metadata}, what),
+		});
 	}
 }
 
 export async function patch(actor: Actor, target: Reference, fields: Readonly<Record<string, unknown>>): Promise<void> {
 	checkOwn(actor, existing(actor, target));
 	await actor.cluster.patch(target, fields);
-	actor.report?.({type: 'changed', text: `${nameOf(target)} patched`});
+	actor.report?.({type: 'changed', text: describeChange(target, message('object-patched'))});
 }
 
 export async function remove(actor: Actor, target: Reference): Promise<void> {
@@ -115,25 +115,22 @@ export async function remove(actor: Actor, target: Reference): Promise<void> {
 	}
 
 	await actor.cluster.delete(record);
-	actor.report?.({type: 'changed', text: `${nameOf(target)} deleted`});
+	actor.report?.({type: 'changed', text: describeChange(target, message('field-created', false))});
 }
 
 export async function scale(actor: Actor, id: string, replicas: number): Promise<void> {
 	const workload = actor.cluster.state.workload(id);
-	if (!workload || workload.kind === 'DaemonSet' || workload.kind === 'Job') {
-		throw new InputError(
-			workload ? `A ${splitWorkloadId(id).kind} cannot be scaled.` : `There is no workload ${id} to scale.`,
-			'Deployments, StatefulSets, ReplicaSets and ReplicationControllers can be.',
-		);
+	if (!workload || !traitsOf(workload).canScale) {
+		throw new InputError(message('cannot-scale', id, workload?.kind));
 	}
 
 	if (!Number.isSafeInteger(replicas) || replicas < 0) {
-		throw new InputError(`${replicas} is not a number of replicas.`, 'Give a whole number, 0 or more.');
+		throw new InputError(message('bad-replica-count', replicas));
 	}
 
 	if (isOwn(actor, workload)) {
 		await actor.cluster.patch(workload, {spec: {replicas}});
-		actor.report?.({type: 'changed', text: `${nameOf(workload)} scaled to ${replicas}`});
+		actor.report?.({type: 'changed', text: describeChange(workload, message('field-replicas', replicas))});
 	} else {
 		await assign(actor, workload, () => [{field: {field: 'replicas'}, value: String(replicas)}]);
 	}

@@ -1,4 +1,5 @@
 import {InputError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import type {Action, Actor, Obstacle, Outcome} from './action.ts';
 import {drain} from './drain.ts';
 import {tryEvict} from './evict.ts';
@@ -9,7 +10,7 @@ import {undo} from './undo.ts';
 async function evict(actor: Actor, key: string): Promise<Obstacle[]> {
 	const pod = actor.cluster.state.get('Pod', key);
 	if (!pod) {
-		throw new InputError(`There is no pod ${key}.`);
+		throw new InputError(message('no-pod-to-evict', key));
 	}
 
 	const refusal = await tryEvict(actor, pod);

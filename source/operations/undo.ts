@@ -6,12 +6,11 @@ import type {AnyRecord} from '../api/records.ts';
 import {unique} from '../base/collections.ts';
 import {message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
-import {listed} from '../base/text.ts';
 import type {Actor} from './action.ts';
 import {describeAssignment, fieldId, isStored, valueOf, type Assignment, type Field} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
 import {journalOf, runsUsing, type Run} from './journal.ts';
-import {nameOf, revise, successorOf, without} from './journalled-write.ts';
+import {describeChange, nameOf, revise, successorOf, without} from './journalled-write.ts';
 import {eachSettled} from './settled.ts';
 
 const deletionWait = 60_000;
@@ -97,7 +96,7 @@ async function revertFields(actor: Actor, record: AnyRecord, runs: readonly stri
 
 	for (const change of overtaken) {
 		const what = describeAssignment({field: change, value: change.written});
-		actor.report?.({type: 'left', text: `${nameOf(record)} was ${what}, and someone else has changed that since`});
+		actor.report?.({type: 'left', text: message('change-overtaken', nameOf(record), what)});
 	}
 }
 
@@ -141,7 +140,7 @@ async function deleteCreated({cluster, signal, report}: Actor, created: readonly
 		report?.(
 			stuck.includes(record)
 				? {type: 'left', text: whyTerminating(state, record)}
-				: {type: 'changed', text: `${nameOf(record)} deleted`},
+				: {type: 'changed', text: describeChange(record, message('field-created', false))},
 		);
 	}
 }
@@ -169,8 +168,10 @@ async function revert(actor: Actor, runs: readonly string[]): Promise<void> {
 	const unreadable = records.filter((record) => journalOn(record).unreadable.some((id) => runs.includes(id)));
 	if (unreadable.length > 0) {
 		throw new RefusalError(
-			`The journal on ${listed(unreadable.map((record) => nameOf(record)))} is damaged, or comes from a later kubedrill.`,
-			'Upgrade kubedrill, or read the undo.kubedrill.dev/ entry there and revert it with kubectl.',
+			message(
+				'journal-unreadable',
+				unreadable.map((record) => nameOf(record)),
+			),
 		);
 	}
 }

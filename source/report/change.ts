@@ -5,10 +5,9 @@ import type {Obstacle, Progress} from '../operations/action.ts';
 import {describeAction, kubectlFor} from '../operations/describe.ts';
 import {othersUncordonedBy} from '../operations/undo.ts';
 import {words} from '../words/report/change.ts';
-import {common} from '../words/report/common.ts';
 import {say} from '../words/say.ts';
 import {item, marked, type Blocks} from './blocks.ts';
-import {forecastLines} from './forecast.ts';
+import {forecastBlocks, headingBlocks} from './forecast.ts';
 
 /** What no undo takes back, and whose work this one may upset. */
 export function warningsOn({action, forecast}: Proposal, {state}: Cluster): string[] {
@@ -23,21 +22,16 @@ export function warningsOn({action, forecast}: Proposal, {state}: Cluster): stri
 
 /** The forecast, then what must be known before saying yes. */
 export const consequenceBlocks = (proposal: Proposal, cluster: Cluster): Blocks => [
-	...forecastLines(proposal.forecast),
+	...forecastBlocks(proposal.forecast),
 	...proposal.hazards.map(({text}) => marked('warning', say(text))),
 	...warningsOn(proposal, cluster),
 ];
 
-export function proposalBlocks(proposal: Proposal, cluster: Cluster): Blocks {
-	const {mode, name, basis, flags} = cluster.identity;
-	const commands = kubectlFor(proposal.action, flags).map((text) => `  $ ${text}`);
-	return [
-		words.heading(say(describeAction(proposal.action)), common.modes[mode], name),
-		basis && common.basedOn(say(basis)),
-		...commands,
-		...consequenceBlocks(proposal, cluster),
-	];
-}
+export const proposalBlocks = (proposal: Proposal, cluster: Cluster): Blocks => [
+	...headingBlocks(say(describeAction(proposal.action)), cluster).filter(Boolean),
+	...kubectlFor(proposal.action, cluster.identity.flags).map((text) => `  $ ${text}`),
+	...consequenceBlocks(proposal, cluster),
+];
 
 export const obstacleLine = ({pod, reason}: Pick<Obstacle, 'pod' | 'reason'>): string =>
 	words.because(pod.key, say(reason));

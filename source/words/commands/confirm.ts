@@ -1,7 +1,6 @@
 import {inLanguage} from '../language.ts';
 
 const en = {
-	yes: 'Do not ask before changing a live cluster',
 	acceptHazards: 'Accept the harm that --yes does not cover, such as lost data or quorum',
 	question: (what: string, context: string, server: string) => `${what} on context ${context} (${server})?`,
 	choices: '[y/N]',
@@ -10,7 +9,6 @@ const en = {
 };
 
 const fr: typeof en = {
-	yes: 'Ne rien demander avant de modifier un cluster réel',
 	acceptHazards: 'Accepter les dangers que --yes ne couvre pas, comme une perte de données ou de quorum',
 	question: (what, context, server) => `${what} sur le contexte ${context} (${server}) ?`,
 	choices: '[o/N]',

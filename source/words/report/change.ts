@@ -1,7 +1,6 @@
 import {inLanguage} from '../language.ts';
 
 const en = {
-	heading: (action: string, mode: string, cluster: string) => `${action} on ${mode} ${cluster}`,
 	because: (pod: string, reason: string) => `${pod}: ${reason}`,
 	progress: {blocked: 'blocked', evicted: 'evicted', gone: 'gone', skipped: 'skipped'},
 	noWayBack: 'Evictions and deletions cannot be undone, and pods do not move back.',
@@ -11,7 +10,6 @@ const en = {
 };
 
 const fr: typeof en = {
-	heading: (action, mode, cluster) => `${action} sur ${cluster} (${mode})`,
 	because: (pod, reason) => `${pod} : ${reason}`,
 	progress: {blocked: 'bloqué', evicted: 'évincé', gone: 'parti', skipped: 'ignoré'},
 	noWayBack: 'Évictions et suppressions ne s’annulent pas, et les pods ne reviennent pas à leur place.',
