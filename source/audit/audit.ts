@@ -1,6 +1,7 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import {splitWorkloadId} from '../api/kinds.ts';
 import {memoize} from '../base/memo.ts';
+import {message} from '../base/message.ts';
 import type {Action, DrainOptions} from '../operations/action.ts';
 import {problemKey} from '../forecast/causes.ts';
 import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
@@ -44,15 +45,13 @@ const forecastOptionsOf = ({signal, namespaces, drain, isAccepted}: AuditOptions
 		isElsewhere(risk.workload, namespaces) || (risk.cause === 'local-data' && drain?.deleteEmptydirData === true),
 });
 
-const isRefusal = (risk: Risk) => 'type' in risk && risk.type === 'drain-refused';
-
 const waivers = {force: true, deleteEmptydirData: true};
 
 /** One refused pod keeps all the others on the node, which would hide what their eviction runs into. */
 async function assessDrain(base: Base, name: string, options: AuditOptions): Promise<Assessed> {
 	const attempt = async (drain?: DrainOptions) => trialOn(base, [drainOf([name], drain)], forecastOptionsOf(options));
 	const first = await attempt(options.drain);
-	const isRefused = [...first.risks, ...first.excused].some((risk) => isRefusal(risk));
+	const isRefused = [...first.risks, ...first.excused].some(({text}) => text.code === 'drain-would-refuse');
 	const waived = isRefused ? await attempt({...options.drain, ...waivers}) : undefined;
 	const known = new Set(first.risks.map((risk) => problemKey(risk)));
 	const risks = [...first.risks, ...(waived?.risks.filter((risk) => !known.has(problemKey(risk))) ?? [])];
@@ -64,7 +63,7 @@ export async function auditOn(base: Base, options: AuditOptions = {}): Promise<A
 	const {state} = base.settled;
 	const nodes: Assessed[] = [];
 	for (const {name} of state.nodes()) {
-		options.onProgress?.({phase: 'Draining nodes', done: nodes.length, total: state.count('Node')});
+		options.onProgress?.({phase: message('draining-nodes'), done: nodes.length, total: state.count('Node')});
 		const node = await assessDrain(base, name, options);
 		nodes.push(node);
 		options.onNode?.(node);
@@ -73,7 +72,7 @@ export async function auditOn(base: Base, options: AuditOptions = {}): Promise<A
 	const zones: Assessed[] = [];
 	const members = zonesOf(state.nodes());
 	for (const [name, own] of members) {
-		options.onProgress?.({phase: 'Losing zones', done: zones.length, total: members.size});
+		options.onProgress?.({phase: message('losing-zones'), done: zones.length, total: members.size});
 		const {verdict, risks} = await trialOn(base, [{type: 'outage', nodes: own}], forecastOptionsOf(options));
 		zones.push({name, verdict, risks});
 	}
@@ -119,7 +118,7 @@ export async function withFixes(base: Base, findings: readonly Finding[], option
 	const podsIn = new Map([...zonesOf(state.nodes())].map(([zone, nodes]) => [zone, podsOn(nodes)]));
 	const fixed: Finding[] = [];
 	for (const finding of findings) {
-		options.onProgress?.({phase: 'Proving fixes', done: fixed.length, total: findings.length});
+		options.onProgress?.({phase: message('proving-fixes'), done: fixed.length, total: findings.length});
 		const scope = scopeOf(finding);
 		const leastCost =
 			scope === 'nodes' ? podsOn(finding.nodes) : finding.zones.reduce((sum, zone) => sum + (podsIn.get(zone) ?? 0), 0);

@@ -1,11 +1,12 @@
 import {unique} from '../base/collections.ts';
+import {message, messageKey, type Message} from '../base/message.ts';
 import {isFinished} from '../api/pods.ts';
 import {formatSelector, matches} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
 import {compareText} from '../base/text.ts';
 import {causeNames, causes, problemKey, type Cause} from '../forecast/causes.ts';
 import type {Fix, Risk, Verdict} from '../forecast/types.ts';
-import {worstFirst, worstOf} from '../forecast/verdict.ts';
+import {worstFirst} from '../forecast/verdict.ts';
 
 /** One problem of one workload, with every place where it shows. */
 export type Finding = {
@@ -14,7 +15,7 @@ export type Finding = {
 	readonly verdict: Verdict;
 	readonly workload: string;
 	readonly budgets: readonly string[];
-	readonly text: string;
+	readonly text: Message;
 	/** The nodes whose drain shows it, and the zones whose loss does. */
 	readonly nodes: readonly string[];
 	readonly zones: readonly string[];
@@ -32,29 +33,16 @@ export function findingsOf(nodes: readonly Assessed[], zones: readonly Assessed[
 		['zones', zones],
 	] as const) {
 		for (const {name, risk} of places.flatMap(({name, risks}) => risks.map((risk) => ({name, risk})))) {
-			const {cause, workload, text} = risk;
+			const {cause, verdict, workload, text} = risk;
 			// What cures a drain need not cure the loss of a zone, so those are two findings.
-			const key = `${workload ? problemKey(risk) : text} ${causes[cause].isInherent ? '' : scope}`;
-			const known = findings.get(key) ?? {
-				cause,
-				verdict: risk.verdict,
-				workload,
-				budgets: [],
-				text,
-				nodes: [],
-				zones: [],
-			};
+			const key = `${workload ? problemKey(risk) : messageKey(text)} ${causes[cause].isInherent ? '' : scope}`;
+			const known = findings.get(key) ?? {cause, verdict, workload, budgets: [], text, nodes: [], zones: []};
 			if (known[scope].at(-1) !== name) {
 				known[scope].push(name);
 			}
 
 			const budgets = unique([...known.budgets, ...risk.budgets]);
-			findings.set(key, {
-				...known,
-				budgets,
-				verdict: worstOf([known, risk]),
-				...(worstFirst(risk, known) < 0 && {text}),
-			});
+			findings.set(key, {...known, budgets, ...(worstFirst(risk, known) < 0 && {verdict, text})});
 		}
 	}
 
@@ -73,19 +61,10 @@ export function unmatchedBudgets(state: ClusterState): Finding[] {
 			const idle = [...state.inNamespace('Deployment', namespace), ...state.inNamespace('StatefulSet', namespace)].find(
 				({spec}) => matches(selector, spec.template.metadata.labels),
 			);
-			const why = idle
-				? `${idle.kind} ${idle.name} has none`
-				: `its selector is ${selector ? formatSelector(selector) || 'empty' : 'missing'}`;
-			const text = `Budget ${key} matches no pod: ${why}.`;
-			return {
-				cause: 'unmatched-budget',
-				verdict: 'safe',
-				workload: '',
-				budgets: [key],
-				text,
-				nodes: [],
-				zones: [],
-				fixes: [],
-			};
+			const text = idle
+				? message('budget-idle', key, idle.kind, idle.name)
+				: message('budget-unmatched', key, selector && formatSelector(selector));
+			const cause = 'unmatched-budget';
+			return {cause, verdict: 'safe', workload: '', budgets: [key], text, nodes: [], zones: [], fixes: []};
 		});
 }

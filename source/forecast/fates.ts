@@ -1,10 +1,12 @@
 import {groupBy} from '../base/collections.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {isActive, isDaemon, isFinished, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
-import type {Cause as MoveCause, Move} from '../state/timeline.ts';
+import type {Move} from '../state/timeline.ts';
 import {controllerOf, countHealthy, desiredOf, failureOf} from '../state/workloads.ts';
 import type {Obstacle} from '../operations/action.ts';
+import type {Cause} from './causes.ts';
 import {nodesOf, type Rehearsal} from './rehearse.ts';
 import type {Fate, WorkloadForecast} from './types.ts';
 
@@ -12,29 +14,33 @@ import type {Fate, WorkloadForecast} from './types.ts';
 export type PodOutcome = {
 	readonly pod: Pod;
 	readonly fate: Fate;
-	readonly reason: string;
+	readonly reason: Sayable;
 	/** How it left, if it did. */
 	readonly move?: Move;
 	/** The pod that stands for it at the end: its last replacement, or itself if it is new. */
 	readonly successor?: Pod;
 };
 
-const departures: Record<MoveCause, string> = {
-	taint: 'deleted for a NoExecute taint',
-	eviction: 'evicted',
-	preemption: 'preempted',
-	'node-failure': 'deleted with its node',
-	deletion: 'deleted',
-};
-
-function current(state: ClusterState, pod: Pod): Pod | undefined {
+/** The pod as it is in that state, unless another has taken its name. */
+export function current(state: ClusterState, pod: Pod): Pod | undefined {
 	const now = state.get('Pod', pod.key);
 	return now?.uid === pod.uid ? now : undefined;
 }
 
 /** The scheduler's first sentence; the rest is about preemption. */
-export const whyPending = (pod: Pod): string =>
-	pod.unscheduled?.message.split(/(?<=\.) /)[0] ?? 'it is never scheduled';
+const schedulerSays = (pod: Pod) => pod.unscheduled?.message.split(/(?<=\.) /)[0];
+
+export const whyPending = (pod: Pod): Sayable => schedulerSays(pod) ?? message('never-scheduled');
+
+/** Why a pod has no place, from the scheduler's own words. */
+export function pendingCause(pod: Pod): Cause {
+	const said = schedulerSays(pod) ?? '';
+	if (/PersistentVolume's node affinity|volume node affinity|volume zone/.test(said)) {
+		return 'pinned-volume';
+	}
+
+	return /Insufficient|Too many pods/.test(said) ? 'no-room' : 'placement-rules';
+}
 
 /** Why a controller could not create a pod: a quota or a limit range. */
 export const creationFailureOf = (state: ClusterState, workload: string): string | undefined =>
@@ -42,19 +48,19 @@ export const creationFailureOf = (state: ClusterState, workload: string): string
 		.map((controller) => controller && failureOf(controller))
 		.find(Boolean)?.message;
 
-function unreplacedEnding(pod: Pod, how: string, state: ClusterState): Pick<PodOutcome, 'fate' | 'reason'> {
+function unreplacedEnding(pod: Pod, how: Sayable, state: ClusterState): Pick<PodOutcome, 'fate' | 'reason'> {
 	if (pod.owner && current(state, pod)) {
-		return {fate: 'stuck', reason: `${how}, but it never finishes terminating and is not replaced`};
+		return {fate: 'stuck', reason: message('left-but-stuck', how)};
 	}
 
 	const failure = creationFailureOf(state, pod.workload);
 	if (failure) {
-		return {fate: 'pending', reason: `${how}; its replacement is refused: ${failure}`};
+		return {fate: 'pending', reason: message('replacement-refused', how, failure)};
 	}
 
 	return pod.owner && !controllerOf(state, pod)
-		? {fate: 'lost', reason: `${how}; whether its ${pod.owner.kind} recreates it is unknown`}
-		: {fate: 'lost', reason: `${how}, and nothing recreates it`};
+		? {fate: 'lost', reason: message('replacement-unknown', how, pod.owner.kind)}
+		: {fate: 'lost', reason: message('replacement-none', how)};
 }
 
 function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, state: ClusterState): PodOutcome {
@@ -64,43 +70,37 @@ function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, state: C
 	}
 
 	const {pod} = move;
-	const how = departures[move.cause];
+	const how = message(`left-by-${move.cause}`);
 	const successor = last.replacement && (current(state, last.replacement) ?? last.replacement);
 	if (!successor) {
 		return {pod, move, ...unreplacedEnding(last.pod, how, state)};
 	}
 
 	if (successor.node === undefined) {
-		return {pod, move, successor, fate: 'pending', reason: `${how}; ${whyPending(successor)}`};
+		return {pod, move, successor, fate: 'pending', reason: message('fate-reasons', [how, whyPending(successor)])};
 	}
 
-	const reason = successor.isReady || isFinished(successor) ? how : `${how}; its replacement is not ready`;
+	const reason = successor.isReady || isFinished(successor) ? how : message('replacement-unready', how);
 	return {pod, move, successor, fate: 'moved', reason};
 }
 
-function whyStays(pod: Pod, {cluster, obstacles}: Rehearsal): string {
+function whyStays(pod: Pod, {cluster, obstacles}: Rehearsal): Sayable {
 	if (pod.isReady && !current(cluster.state, pod)?.isReady) {
-		return 'not ready while its node is down';
+		return message('stays-down');
 	}
 
 	if (isDaemon(pod) || isMirror(pod)) {
-		return isDaemon(pod) ? 'DaemonSet pod' : 'mirror pod';
+		return message(isDaemon(pod) ? 'stays-daemon' : 'stays-mirror');
 	}
 
 	const isRefused = obstacles.some((obstacle) => obstacle.cause === 'refused' && obstacle.pod.node === pod.node);
-	return isRefused ? 'the drain of its node is refused' : 'not affected';
+	return message(isRefused ? 'stays-refused' : 'stays-unaffected');
 }
 
 const newEnding = (pod: Pod): PodOutcome =>
 	pod.node === undefined
-		? {pod, successor: pod, fate: 'pending', reason: `new; ${whyPending(pod)}`}
-		: {pod, successor: pod, fate: 'moved', reason: 'new'};
-
-const blockedEnding = (obstacles: readonly Obstacle[], pod: Pod): PodOutcome => ({
-	pod,
-	fate: 'blocked',
-	reason: obstacles.map(({reason}) => reason).join('; '),
-});
+		? {pod, successor: pod, fate: 'pending', reason: message('fate-reasons', [message('pod-is-new'), whyPending(pod)])}
+		: {pod, successor: pod, fate: 'moved', reason: message('pod-is-new')};
 
 /** Every pod that was on a node acted on, that left any other, or that the actions brought about. */
 export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
@@ -119,9 +119,10 @@ export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
 	for (const [key, own] of groupBy(obstacles, ({pod}) => pod.key)) {
 		const [{pod, cause}] = own as [Obstacle];
 		if (cause !== 'terminating') {
-			endings.set(key, blockedEnding(own, pod));
+			const reasons = own.map(({reason}) => reason);
+			endings.set(key, {pod, fate: 'blocked', reason: message('fate-reasons', reasons)});
 		} else if (!endings.has(key)) {
-			endings.set(key, {pod, fate: 'stuck', reason: 'it never finishes terminating'});
+			endings.set(key, {pod, fate: 'stuck', reason: message('pod-stuck')});
 		}
 	}
 

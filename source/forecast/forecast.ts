@@ -1,45 +1,53 @@
+import {uniqBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
-import {groupBy, unique} from '../base/collections.ts';
+import {groupBy} from '../base/collections.ts';
 import {memoize} from '../base/memo.ts';
+import {message, messageKey, type Message} from '../base/message.ts';
 import type {Pod} from '../api/records.ts';
 import {compareText} from '../base/text.ts';
 import type {Action} from '../operations/action.ts';
 import {problemKey} from './causes.ts';
-import {judge, type Judgement} from './judge.ts';
+import {endingsOf, type PodOutcome} from './fates.ts';
+import {judge} from './judge.ts';
 import {baseAfter, baseOf, rehearse, type Base, type Rehearsal} from './rehearse.ts';
 import {extraTriesFor} from './ties.ts';
-import type {Forecast, Risk} from './types.ts';
+import {touchedBy, type Touched} from './touched.ts';
+import type {Forecast, Risk, RiskTest} from './types.ts';
 import {worstFirst, worstOf} from './verdict.ts';
 
 export type ForecastOptions = {
 	readonly signal?: AbortSignal;
 	/** Risks that are not to count: another team's, say. */
-	readonly isExcused?: (risk: Risk) => boolean;
+	readonly isExcused?: RiskTest;
 	/** As those, but to accept a doubt is to take the model at its word: the harm that it then finds counts. */
-	readonly isAccepted?: (risk: Risk) => boolean;
+	readonly isAccepted?: RiskTest;
 	/** The caller only wants to know whether it is safe, so one bad order is enough. */
 	readonly isHasty?: boolean;
 };
 
-type Trial = Judgement & Pick<Forecast, 'verdict' | 'risks' | 'excused'> & {readonly rehearsal: Rehearsal};
+type Trial = Pick<Forecast, 'verdict' | 'risks' | 'excused'> & {
+	readonly rehearsal: Rehearsal;
+	readonly endings: readonly PodOutcome[];
+	readonly touched: readonly Touched[];
+};
 
 const hasAutoscaler = memoize((pods: readonly Pod[]) =>
 	pods.some(({name}) => /cluster-autoscaler|karpenter/.test(name)),
 );
 const autoscaledLabel = /^(karpenter\.sh\/|cloud\.google\.com\/gke-nodepool|kubernetes\.azure\.com\/agentpool)/;
 
-function notesOf({risks, rehearsal}: Trial): string[] {
+function notesOf({risks, rehearsal}: Trial): Message[] {
 	const {present} = rehearsal.base;
 	const mayGrow = () =>
 		hasAutoscaler(present.all('Pod')) ||
 		present.nodes().some(({labels}) => Object.keys(labels).some((key) => autoscaledLabel.test(key)));
 	return risks.some(({cause}) => cause === 'no-room' || cause === 'placement-rules') && mayGrow()
-		? ['A node autoscaler may add the missing room. The forecast counts only the nodes that exist.']
+		? [message('autoscaler-may-help')]
 		: [];
 }
 
 function report(trial: Trial): Forecast {
-	const {verdict, risks, excused, endings, touched, harms, rehearsal} = trial;
+	const {verdict, risks, excused, endings, touched, rehearsal} = trial;
 	const pods = endings.map(({pod, fate, reason, move, successor}) => ({
 		pod: pod.key,
 		workload: pod.workload,
@@ -48,13 +56,15 @@ function report(trial: Trial): Forecast {
 		to: fate === 'moved' ? successor?.node : undefined,
 		reason,
 	}));
-	const excuses = new Set(excused);
+	const unknown = risks.filter((risk) => risk.verdict === 'unknown').map(({text}) => text);
 	return {
 		verdict,
 		pods: pods.toSorted((a, b) => compareText(a.pod, b.pod)),
 		workloads: touched.map(({endings, agentsOut, ...readiness}) => readiness),
-		harms: harms.filter((harm) => !excuses.has(harm)),
-		unknown: unique(risks.filter((risk) => risk.verdict === 'unknown').map(({text}) => text)),
+		harms: risks
+			.filter(({verdict}) => verdict !== 'unknown')
+			.map((risk) => ({...risk, type: risk.text.code.replace(/^zero-.*/, 'drops-to-zero')})),
+		unknown: uniqBy(unknown, messageKey),
 		risks,
 		excused,
 		notes: notesOf(trial),
@@ -69,11 +79,7 @@ function reconcile(first: Trial, other: Trial): Trial {
 	const isSure = (risk: Risk) => risk.verdict === 'unknown' || sure.has(`${risk.verdict} ${problemKey(risk)}`);
 	const chancy = worse.risks
 		.filter((risk) => !isSure(risk))
-		.map((risk) => ({
-			...risk,
-			verdict: 'unknown' as const,
-			text: `In some orders that the scheduler may take: ${risk.text}`,
-		}));
+		.map((risk) => ({...risk, verdict: 'unknown' as const, text: message('in-some-orders', risk.text)}));
 	return {
 		...worse,
 		verdict: better.verdict === 'safe' ? 'unknown' : better.verdict,
@@ -91,10 +97,11 @@ export async function trialOn(
 ): Promise<Trial> {
 	async function attempt(seed: number): Promise<Trial> {
 		const rehearsal = await rehearse(base, actions, {seed, signal});
-		const judgement = judge(rehearsal, isAccepted);
-		const groups = groupBy([...judgement.harms, ...judgement.doubts], (risk) => isExcused(risk) || isAccepted(risk));
+		const endings = endingsOf(rehearsal);
+		const touched = touchedBy(rehearsal, endings);
+		const groups = groupBy(judge(rehearsal, touched, isAccepted), (risk) => isExcused(risk) || isAccepted(risk));
 		const risks = (groups.get(false) ?? []).toSorted(worstFirst);
-		return {rehearsal, ...judgement, risks, excused: groups.get(true) ?? [], verdict: worstOf(risks)};
+		return {rehearsal, endings, touched, risks, excused: groups.get(true) ?? [], verdict: worstOf(risks)};
 	}
 
 	const first = await attempt(1);

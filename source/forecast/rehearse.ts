@@ -1,8 +1,8 @@
 import {setImmediate} from 'node:timers/promises';
 import type {Cluster} from '../cluster/cluster.ts';
 import {SimulatedCluster} from '../simulator/index.ts';
-import {expectShortLives} from '../commands/v8-settings.ts';
 import {ApiError} from '../base/errors.ts';
+import {message, type Message, type Sayable} from '../base/message.ts';
 import {isDaemon, isHealthy, isMirror} from '../api/pods.ts';
 import type {AnyRecord, Change, Pod} from '../api/records.ts';
 import {membersOf, type Member} from '../state/control-plane.ts';
@@ -22,7 +22,7 @@ export type Base = {
 	/** The control plane as first seen: the model would let a member that is restarting recover, and it may not. */
 	readonly members: readonly Member[];
 	/** Why nothing forecast from this base can be trusted. */
-	readonly flaws: readonly string[];
+	readonly flaws: readonly Message[];
 	/** Pods made in all the rehearsals that stem from it: a measure of work that is the same on every machine. */
 	readonly work: {pods: number};
 };
@@ -38,7 +38,7 @@ export type Rehearsal = {
 	readonly timeline: Timeline;
 	readonly obstacles: readonly Obstacle[];
 	/** What the API server answered to the action that it refused. */
-	readonly rejection: string | undefined;
+	readonly rejection: Sayable | undefined;
 	readonly isCapped: boolean;
 	/** The nodes that are drained or down. */
 	readonly nodesOut: ReadonlySet<string>;
@@ -50,14 +50,13 @@ export type Rehearsal = {
 
 export async function baseOf(cluster: Cluster, signal?: AbortSignal): Promise<Base> {
 	await cluster.loaded();
-	expectShortLives();
 	const {link} = cluster;
 	const present = cluster.state.fork();
 	const settled = SimulatedCluster.copyOf(cluster, {pace: 'instant'});
 	const ending = await settled.settle({signal});
 	const flaws = [
-		...(link.status === 'stale' ? [`The view of the cluster is stale: ${link.reason}`] : []),
-		...(ending === 'capped' ? ['The cluster never comes to rest in the model, even when left alone.'] : []),
+		...(link.status === 'stale' ? [message('view-stale', link.reason)] : []),
+		...(ending === 'capped' ? [message('never-rests-alone')] : []),
 	];
 	return {settled, present, members: membersOf(present), flaws, work: {pods: 0}};
 }
@@ -143,7 +142,7 @@ export async function rehearse(
 	const nodesOut = new Set(nodesOf(actions.filter(({type}) => type === 'drain' || type === 'outage')));
 	const {seen, stop} = observe(cluster, nodesOut);
 	const obstacles: Obstacle[] = [];
-	let rejection: string | undefined;
+	let rejection: Sayable | undefined;
 	let isCapped = false;
 	for (const action of actions) {
 		try {
@@ -155,7 +154,7 @@ export async function rehearse(
 				throw error;
 			}
 
-			rejection ??= error.message;
+			rejection ??= error.text;
 		}
 
 		isCapped ||= (await cluster.settle({signal})) === 'capped';

@@ -7,7 +7,7 @@ import type {ClusterState} from '../state/state.ts';
 import {requiredTerms} from '../placement/affinity-terms.ts';
 import {hardSpreadsOf} from '../placement/spread-counts.ts';
 import {causes} from './causes.ts';
-import {pendingCause} from './diagnose.ts';
+import {pendingCause} from './fates.ts';
 import type {Rehearsal} from './rehearse.ts';
 import type {Risk} from './types.ts';
 import {worstOf} from './verdict.ts';

@@ -29,9 +29,11 @@ export function touchedBy(rehearsal: Rehearsal, endings: readonly PodOutcome[]):
 
 export const podsIn = (all: ReadonlyArray<{readonly pod: Pod}>): Pod[] => all.map(({pod}) => pod);
 
+export const keysOf = (all: ReadonlyArray<{readonly key: string}>): string[] => all.map(({key}) => key);
+
 /** The fields of a risk that say what it concerns. */
 export const about = (
 	workload: string,
 	pods: readonly Pod[] = [],
 	budgets: readonly string[] = [],
-): Pick<Risk, 'workload' | 'pods' | 'budgets'> => ({workload, pods: pods.map(({key}) => key), budgets});
+): Pick<Risk, 'workload' | 'pods' | 'budgets'> => ({workload, pods: keysOf(pods), budgets});

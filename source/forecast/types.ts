@@ -1,3 +1,4 @@
+import type {Message, Sayable} from '../base/message.ts';
 import type {Action} from '../operations/action.ts';
 import type {Cause} from './causes.ts';
 
@@ -12,7 +13,7 @@ export type PodForecast = {
 	readonly fate: Fate;
 	/** The likely destination: the scheduler breaks ties at random. */
 	readonly to: string | undefined;
-	readonly reason: string;
+	readonly reason: Sayable;
 };
 
 export type WorkloadForecast = {
@@ -32,25 +33,14 @@ export type Risk = {
 	/** The keys of the pods and budgets concerned. */
 	readonly pods: readonly string[];
 	readonly budgets: readonly string[];
-	/** One sentence for the user. */
-	readonly text: string;
+	readonly text: Message;
+	/** It rests on how the model replaces the workload's pods, and so does not count while that is in doubt. */
+	readonly isAssumed?: boolean;
 };
 
-/** One reason why a forecast is blocked or degraded. */
-export type Harm = Risk & {
-	readonly type:
-		| 'rejected'
-		| 'other'
-		| 'drain-refused'
-		| 'budget-blocks'
-		| 'budgets-overlap'
-		| 'never-terminates'
-		| 'pod-lost'
-		| 'data-lost'
-		| 'budget-broken'
-		| 'drops-to-zero'
-		| 'ends-less-ready';
-};
+export type Harm = Risk & {readonly type: string};
+
+export type RiskTest = (risk: Risk) => boolean;
 
 export type Forecast = {
 	readonly verdict: Verdict;
@@ -58,20 +48,20 @@ export type Forecast = {
 	readonly workloads: readonly WorkloadForecast[];
 	readonly harms: readonly Harm[];
 	/** What is not modelled and could change the answer. */
-	readonly unknown: readonly string[];
+	readonly unknown: readonly Message[];
 	/** The harms and the unknowns that decide the verdict, with their causes. */
 	readonly risks: readonly Risk[];
 	/** Those that the caller excused. */
 	readonly excused: readonly Risk[];
 	/** Worth knowing, with no bearing on the verdict: an autoscaler may add room. */
-	readonly notes: readonly string[];
+	readonly notes: readonly Message[];
 	/** How long the action and the recovery take in the model. */
 	readonly seconds: number;
 };
 
 /** A change that a forecast has shown to cure a problem. */
 export type Fix = {
-	readonly title: string;
+	readonly title: Sayable;
 	/** To try it on a twin, perform these with `isRehearsal`. */
 	readonly actions: readonly Action[];
 	/** The same for a shell. */
@@ -81,5 +71,5 @@ export type Fix = {
 /** For work that takes a while. */
 export type Watched = {
 	readonly signal?: AbortSignal;
-	readonly onProgress?: (progress: {readonly phase: string; readonly done: number; readonly total: number}) => void;
+	readonly onProgress?: (progress: {readonly phase: Message; readonly done: number; readonly total: number}) => void;
 };

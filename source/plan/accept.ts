@@ -1,9 +1,8 @@
 import {unique} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
 import {splitWorkloadId} from '../api/kinds.ts';
-import {suggestion} from '../base/spelling.ts';
+import {nearestWord} from '../base/spelling.ts';
 import type {ClusterState} from '../state/state.ts';
-import {listed} from '../base/text.ts';
 import {message} from '../base/message.ts';
 import {causeNames, causes} from '../forecast/causes.ts';
 import type {Risk} from '../forecast/types.ts';
@@ -24,15 +23,11 @@ export function resolveAccepted(state: ClusterState, words: readonly string[]): 
 
 		const [found, ...others] = cause ? [cause] : workloads.filter((id) => spellingsOf(id).includes(word.toLowerCase()));
 		if (found === undefined) {
-			const fallback = 'Name a workload like shop/Deployment/web, or a cause that "kubedrill audit" shows.';
-			throw new InputError(
-				`"${word}" is neither a workload nor a cause.`,
-				suggestion(word, [...causeNames, ...workloads], fallback),
-			);
+			throw new InputError(message('nothing-to-accept', word, nearestWord(word, [...causeNames, ...workloads])));
 		}
 
 		if (others.length > 0) {
-			throw new InputError(`"${word}" could be ${listed([found, ...others])}.`, 'Name one of them in full.');
+			throw new InputError(message('accept-is-ambiguous', word, [found, ...others]));
 		}
 
 		return found;

@@ -1,5 +1,7 @@
+import {uniqBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {groupBy, unique} from '../base/collections.ts';
+import {message, messageKey, type Sayable} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import {compareText} from '../base/text.ts';
 import type {DrainOptions} from '../operations/action.ts';
@@ -30,11 +32,11 @@ export type PlanOptions = Watched & {
 export type BlockedNode = {
 	readonly name: string;
 	readonly verdict: Verdict;
-	readonly reason: string;
+	readonly reason: Sayable;
 	readonly fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>;
 };
 
-/** Plain data: it is saved as it is. */
+/** Plain data. It is saved with its messages in English, which is how a loaded plan has them. */
 export type Plan = {
 	readonly waves: ReadonlyArray<readonly string[]>;
 	/** The nodes that no order found can drain safely. */
@@ -42,8 +44,8 @@ export type Plan = {
 	readonly drain: DrainOptions;
 	readonly accept: readonly string[];
 	/** The risks that `accept` lets through. */
-	readonly accepted: ReadonlyArray<Pick<Risk, 'cause' | 'workload' | 'text'>>;
-	readonly warnings: readonly string[];
+	readonly accepted: ReadonlyArray<Pick<Risk, 'cause' | 'workload'> & {readonly text: Sayable}>;
+	readonly warnings: readonly Sayable[];
 	/** For the drains and recoveries, at the model's pace. */
 	readonly seconds: number;
 	/** By name: a node with another UID is another machine, or in another cluster. */
@@ -66,7 +68,7 @@ async function rollAll(start: Base, nodes: readonly string[], rules: Rules, opti
 	let [left, done] = [nodes.filter((node) => !underWay.includes(node)), 0];
 	const onWave = (wave: Wave) => {
 		done += wave.nodes.length;
-		options.onProgress?.({phase: 'Planning waves', done: Math.min(done, nodes.length), total: nodes.length});
+		options.onProgress?.({phase: message('planning-waves'), done: Math.min(done, nodes.length), total: nodes.length});
 	};
 
 	for (let known = -1; known < waves.length;) {
@@ -84,6 +86,11 @@ async function rollAll(start: Base, nodes: readonly string[], rules: Rules, opti
 	return {waves, after};
 }
 
+function reasonOf(risks: readonly Risk[]): Sayable {
+	const reasons = risks.map(({text, cause}) => message('risk-with-cause', text, cause));
+	return message('node-left-out', uniqBy(reasons, messageKey));
+}
+
 /** Why each node is stuck as the cluster is now, or else as the waves leave it. */
 async function explainBlocked(
 	now: Base,
@@ -98,14 +105,11 @@ async function explainBlocked(
 		assessed.push({name, verdict: forecast.verdict, risks: forecast.risks});
 	}
 
-	const findings = await withFixes(now, findingsOf(assessed), {
-		...rules,
-		isAccepted: isAcceptedBy(rules.accept),
-	});
+	const findings = await withFixes(now, findingsOf(assessed), {...rules, isAccepted: isAcceptedBy(rules.accept)});
 	return assessed.map(({name, verdict, risks}) => ({
 		name,
 		verdict,
-		reason: unique(risks.map(({text, cause}) => `${text} [${cause}]`)).join(' '),
+		reason: reasonOf(risks),
 		fixes: findings
 			.filter((finding) => finding.nodes.includes(name))
 			.flatMap(({fixes = []}) => fixes.map(({title, commands}) => ({title, commands}))),
@@ -120,25 +124,19 @@ export async function plan(cluster: Cluster, options: PlanOptions = {}): Promise
 	const nodes = unique(options.nodes ?? present.nodes().map(({name}) => name));
 	checkNodes(present, nodes);
 	const rules = {drain, maxParallel, signal, accept: resolveAccepted(present, options.accept ?? [])};
-	onProgress?.({phase: 'Planning waves', done: 0, total: nodes.length});
+	onProgress?.({phase: message('planning-waves'), done: 0, total: nodes.length});
 	const roll = await rollAll(base, nodes, rules, options);
 	const planned = new Set(roll.waves.flatMap((wave) => wave.nodes));
+	const left = nodes.filter((node) => !planned.has(node));
+	const fresh = [...planned].filter((node) => !options.underWay?.includes(node));
 	const excused = new Map(roll.waves.flatMap(({forecast}) => forecast.excused).map((risk) => [problemKey(risk), risk]));
 	return {
 		waves: roll.waves.map((wave) => wave.nodes.toSorted(compareText)),
-		blocked: await explainBlocked(
-			base,
-			roll,
-			nodes.filter((node) => !planned.has(node)),
-			{...rules, onProgress},
-		),
+		blocked: await explainBlocked(base, roll, left, {...rules, onProgress}),
 		drain,
 		accept: rules.accept,
 		accepted: [...excused.values()].map(({cause, workload, text}) => ({cause, workload, text})),
-		warnings: warningsFor(
-			present,
-			[...planned].filter((node) => !options.underWay?.includes(node)),
-		),
+		warnings: warningsFor(present, fresh),
 		seconds: roll.waves.reduce((sum, {forecast}) => sum + forecast.seconds, 0),
 		uids: Object.fromEntries([...planned].map((node) => [node, present.get('Node', node)?.uid ?? ''])),
 	};

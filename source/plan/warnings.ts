@@ -1,37 +1,37 @@
-import prettyMilliseconds from 'pretty-ms';
-import {groupBy, unique} from '../base/collections.ts';
+import {traitsOf} from '../api/owners.ts';
 import {isActive} from '../api/pods.ts';
 import {doNotEvictAnnotations} from '../api/read/meta.ts';
 import type {Pod} from '../api/records.ts';
+import {groupBy, unique} from '../base/collections.ts';
+import {message, messageKey, type Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
-import {listed} from '../base/text.ts';
 import {movablePodsOn} from './shortlist.ts';
 
 const longGraceSeconds = 300;
 
-function concernsOf({owner, spec, annotations}: Pod): string[] {
+function concernsOf({workload, owner, spec, annotations}: Pod): Message[] {
 	const grace = spec.terminationGracePeriodSeconds;
 	return [
-		...(owner?.kind === 'Job' ? ['is a running Job, and an evicted pod starts its work again'] : []),
-		...(grace >= longGraceSeconds ? [`may take ${prettyMilliseconds(grace * 1000)} to stop`] : []),
+		...(traitsOf(owner).runsToCompletion ? [message('job-restarts', workload)] : []),
+		...(grace >= longGraceSeconds ? [message('slow-to-stop', workload, grace * 1000)] : []),
 		...Object.entries(doNotEvictAnnotations)
 			.filter(([key, value]) => annotations[key] === value)
-			.map(([key, value]) => `is annotated ${key}=${value}, which a drain ignores`),
+			.map(([key, value]) => message('annotation-ignored', workload, `${key}=${value}`)),
 	];
 }
 
 /** What is safe by the forecast's measure, and may still surprise. */
-export function warningsFor(state: ClusterState, nodes: readonly string[]): string[] {
+export function warningsFor(state: ClusterState, nodes: readonly string[]): Message[] {
 	const concerns = nodes.flatMap((node) =>
 		movablePodsOn(state, node)
 			.filter((pod) => isActive(pod))
-			.flatMap((pod) => concernsOf(pod).map((concern) => ({node, text: `${pod.workload} ${concern}`}))),
+			.flatMap((pod) => concernsOf(pod).map((text) => ({node, text}))),
 	);
 	const cordoned = nodes.filter((node) => state.get('Node', node)?.isCordoned);
 	return [
-		...[...groupBy(concerns, ({text}) => text)].map(
-			([text, own]) => `${text} (${listed(unique(own.map(({node}) => node)))}).`,
+		...[...groupBy(concerns, ({text}) => messageKey(text)).values()].map((same) =>
+			message('warning-on-nodes', same[0]!.text, unique(same.map(({node}) => node))),
 		),
-		...(cordoned.length > 0 ? [`Already cordoned, and left so: ${listed(cordoned)}.`] : []),
+		...(cordoned.length > 0 ? [message('left-cordoned-as-found', cordoned)] : []),
 	];
 }

@@ -73,6 +73,12 @@ test('it reports progress, and can be cancelled', async (t) => {
 	t.deepEqual(seen, [0, 1]);
 });
 
+/** A fix's code and facts, without the prefix of the one or the namespaces and kinds of the others. */
+const briefly = (fact) =>
+	fact.code
+		? [fact.code.replace('fix-', ''), ...fact.facts.flat().map((each) => briefly(each))].join(' ')
+		: String(fact).split('/').at(-1);
+
 const ssd = {labels: {disk: 'ssd'}};
 
 // Title, stages, the cause, and the fixes offered.
@@ -81,19 +87,19 @@ const cures = [
 		'a protected single replica',
 		[nodes('a b c'), [web(1), budget('web', {minAvailable: 1})]],
 		'closed-budget',
-		[/to 2 replicas$/],
+		['scale web 2'],
 	],
 	[
 		'a single replica under maxUnavailable 0',
 		[nodes('a b c'), [web(1), budget('web', {maxUnavailable: 0})]],
 		'closed-budget',
-		[/maxUnavailable 1, and scale .* to 2/],
+		['pair loosen-budget web 1 scale web 2'],
 	],
 	[
 		'a budget of maxUnavailable 0',
 		[nodes('a b c'), [web(3), budget('web', {maxUnavailable: 0})]],
 		'closed-budget',
-		[/maxUnavailable 1/],
+		['loosen-budget web 1'],
 	],
 	[
 		'two budgets, of which one is closed',
@@ -102,26 +108,26 @@ const cures = [
 			[web(2, apart), budget('web', {maxUnavailable: 1}), budget('shut', {app: 'web', maxUnavailable: 0})],
 		],
 		'overlapping-budgets',
-		[/Delete budget default\/shut/],
+		['keep-budget web shut'],
 	],
 	[
 		'replicas on one node',
 		[nodes('a1'), web(2), nodes('b1 c1')],
 		'one-node',
-		[/a budget/, /over nodes/, /to 3 replicas/],
+		['add-budget web', 'spread-nodes web', 'scale web 3'],
 	],
-	['replicas in one zone', [nodes('a1 a2 a3'), web(2, apart), nodes('b1 b2')], 'one-zone', [/over zones/]],
+	['replicas in one zone', [nodes('a1 a2 a3'), web(2, apart), nodes('b1 b2')], 'one-zone', ['spread-zones web']],
 	[
 		'a spread that counts cordoned nodes',
 		[nodes('a b c'), web(3, spread('web'))],
 		'placement-rules',
-		[/nodeTaintsPolicy: Honor/],
+		['loosen-spread web nodeTaintsPolicy: Honor'],
 	],
 	[
 		'a label that too few nodes have',
 		[[...nodes('a b', ssd), ...nodes('c')], web(2, {...apart, nodeSelector: ssd.labels})],
 		'placement-rules',
-		[/Label c disk=ssd/, /Add 1 node like a/],
+		['label c disk=ssd', 'add-nodes a a-extra-1'],
 	],
 	[
 		'pods that tolerate everything, and need one of the taints',
@@ -130,14 +136,14 @@ const cures = [
 			web(2, {...apart, tolerations: [{operator: 'Exists'}]}),
 		],
 		'returns-to-node',
-		[/from tolerating a cordon/],
+		['narrow-tolerations web'],
 	],
-	['a full cluster', [nodes('a b'), web(2, {cpu: 3})], 'no-room', [/Add 1 node like a/]],
+	['a full cluster', [nodes('a b'), web(2, {cpu: 3})], 'no-room', ['add-nodes a a-extra-1']],
 	[
 		'room behind a taint',
 		[[...nodes('a b'), ...nodes('c d', {taints: ['pool=spare:NoSchedule']})], web(2, {cpu: 3})],
 		'no-room',
-		[/tolerate pool=spare:NoSchedule/, /Add 1 node/],
+		['tolerate web pool=spare:NoSchedule', 'add-nodes a a-extra-1'],
 	],
 	['a single replica with no room for a second', [nodes('a'), web(1, {cpu: 3})], 'single-replica', []],
 ];
@@ -148,11 +154,10 @@ for (const [title, stages, cause, offered] of cures) {
 		cluster.identity = {...cluster.identity, flags: ['--kubeconfig', 'my file', '--context', 'prod']};
 		const {findings} = await audit(cluster);
 		const finding = findings.find((each) => each.cause === cause);
-		const titles = finding.fixes.map((fix) => fix.title);
-		t.is(titles.length, offered.length);
-		for (const [index, pattern] of offered.entries()) {
-			t.regex(titles[index], pattern);
-		}
+		t.deepEqual(
+			finding.fixes.map((fix) => briefly(fix.title)),
+			offered,
+		);
 
 		for (const {actions, commands} of finding.fixes) {
 			const twin = cluster.fork({seed: 7});
@@ -173,13 +178,11 @@ test('a Pending pod is offered what would place it', async (t) => {
 	const titlesFor = async (...stages) => {
 		const cluster = await clusterOf(...stages);
 		const fixes = await fixesForPod(cluster, cluster.state.unscheduledPods()[0]);
-		return fixes.map(({title}) => title);
+		return fixes.map(({title}) => briefly(title));
 	};
 
-	t.deepEqual(await titlesFor(nodes('a'), web(1, {nodeSelector: ssd.labels})), ['Label a disk=ssd']);
-	t.deepEqual(await titlesFor(nodes('a', {taints: ['gpu:NoSchedule']}), pod('job')), [
-		'Let default/Pod/job tolerate gpu:NoSchedule',
-	]);
+	t.deepEqual(await titlesFor(nodes('a'), web(1, {nodeSelector: ssd.labels})), ['label a disk=ssd']);
+	t.deepEqual(await titlesFor(nodes('a', {taints: ['gpu:NoSchedule']}), pod('job')), ['tolerate job gpu:NoSchedule']);
 	t.deepEqual(await titlesFor(nodes('a'), web(1, {cpu: 64})), []);
 });
 
@@ -190,7 +193,7 @@ test('the fixes for a forecast stop at the next workload once their proofs have 
 	const {forecast} = await forecastOn(base, actions);
 	const titlesWith = async (onProgress) => {
 		const fixes = await fixesForForecast(base, actions, forecast, {onProgress});
-		return fixes.map(({title}) => /one|two/v.exec(title.split('/').at(-1))[0]);
+		return fixes.map(({title}) => briefly(title).split(' ')[1]);
 	};
 
 	const spend = () => {

@@ -113,7 +113,7 @@ async function trial(cluster, live, {kind, action}) {
 		verdict: model.verdict === 'unknown' ? undefined : model.verdict === verdict,
 		counts: model.blocked === blocked && isDeepStrictEqual(model.ready, real.ready),
 	};
-	const causes = [...new Set(predicted.harms.map(({cause}) => cause))];
+	const causes = [...new Set(predicted.risks.filter((risk) => risk.verdict !== 'unknown').map(({cause}) => cause))];
 	const hasEvicted = before.all('Pod').some(({key, uid}) => live.state.get('Pod', key)?.uid !== uid);
 	return {kind, action, agreements, real, model, causes, hasEvicted, before};
 }

@@ -37,6 +37,16 @@ test('forecast gives its contract in JSON, and exits with 0 only when safe', asy
 	t.like(await json(healthy, `forecast apply ${file}`), {code: 1, pods: [{fate: 'pending'}]});
 });
 
+test('in French the report changes, and the JSON does not', async (t) => {
+	const report = fileWith('audit.md');
+	const {stdout} = await run(closed, `audit --lang fr --report ${report}`);
+	t.regex(stdout, /BLOQUÉ : Un budget.*\n.*exige 2 pods prêts sur 2.*\n.*drain de a et b.*\n.*Correctif : /);
+	t.regex(readFileSync(report, 'utf8'), /^\| c \| sûr \|$/m);
+	for (const line of ['forecast drain a', 'audit', 'plan']) {
+		t.deepEqual(await json(closed, `${line} --lang fr`), await json(closed, line));
+	}
+});
+
 test('an empty namespace in a manifest is the default one', async (t) => {
 	const file = fileWith('web.json', JSON.stringify(deployment('web', {replicas: 0, namespace: ''})));
 	const {workloads} = await json(healthy, `forecast apply ${file} -n default`);

@@ -368,7 +368,9 @@ test('replacements that compete for the last places are unknown', async (t) => {
 	);
 	const result = await forecast(cluster, [drain('a')]);
 	t.is(result.verdict, 'unknown');
-	t.regex(result.unknown[0], /In some orders.*large ends with 1 of 2/);
+	t.like(result.unknown, [
+		{code: 'in-some-orders', facts: [{code: 'ends-short', facts: ['default/Deployment/large', 1, 2]}]},
+	]);
 });
 
 test('a loop of evictions that never ends is unknown', async (t) => {
@@ -388,14 +390,14 @@ test('a stale cluster is not safe', async (t) => {
 	Object.defineProperty(cluster, 'link', {value: {status: 'stale', since: 0, reason: 'connection reset'}});
 	const {verdict, unknown} = await forecast(cluster, [drain('a')]);
 	t.is(verdict, 'unknown');
-	t.regex(unknown[0], /stale: connection reset/);
+	t.like(unknown, [{code: 'view-stale', facts: ['connection reset']}]);
 });
 
 test('an autoscaler is mentioned when room is missing, and changes no verdict', async (t) => {
 	const cluster = await clusterOf(nodes('a b', {labels: {'karpenter.sh/nodepool': 'main'}}), web(2, {cpu: 3}));
 	const {verdict, notes} = await forecast(cluster, [drain('a')]);
 	t.is(verdict, 'degraded');
-	t.regex(notes[0], /autoscaler/);
+	t.like(notes, [{code: 'autoscaler-may-help'}]);
 });
 
 test('differences name only what contradicts the forecast', async (t) => {

@@ -56,7 +56,7 @@ test('a node that no order can drain is listed with its fix', async (t) => {
 	const made = await plan(await clusterOf(nodes('a1'), [web(1), budget('web', {minAvailable: 1})], nodes('a2 a3')));
 	t.is(shapeOf(made), 'a2 a3');
 	t.like(made.blocked, [
-		{name: 'a1', verdict: 'blocked', fixes: [{title: 'Scale default/Deployment/web to 2 replicas'}]},
+		{name: 'a1', verdict: 'blocked', fixes: [{title: {code: 'fix-scale', facts: ['default/Deployment/web', 2]}}]},
 	]);
 });
 
@@ -69,7 +69,7 @@ test('a risk is accepted by workload or by cause, and recorded', async (t) => {
 		t.like(made.accepted, [{cause: 'single-replica', workload: 'default/Deployment/web'}]);
 	}
 
-	await t.throwsAsync(plan(cluster, {accept: ['single-replicas']}), {message: /neither a workload nor a cause/});
+	await t.throwsAsync(plan(cluster, {accept: ['single-replicas']}), {code: 'nothing-to-accept'});
 });
 
 test('accepting does not unblock a budget', async (t) => {
@@ -122,6 +122,10 @@ test('it warns of Jobs, long grace periods and do-not-evict annotations', async 
 	const job = {apiVersion: 'batch/v1', kind: 'Job', metadata: {name: 'job', namespace: 'default'}, spec: {template}};
 	const slow = guarded(2, {terminationGracePeriodSeconds: 3600, annotations: {'karpenter.sh/do-not-disrupt': 'true'}});
 	const {warnings, seconds} = await plan(await clusterOf(nodes('a b'), [job, ...slow]), {accept: ['job']});
-	t.regex(warnings.toSorted().join('\n'), /do-not-disrupt=true.*\n.*may take 1h to stop.*\n.*is a running Job/);
+	t.deepEqual(warnings.map(({facts: [concern]}) => concern.code).toSorted(), [
+		'annotation-ignored',
+		'job-restarts',
+		'slow-to-stop',
+	]);
 	t.true(seconds > 0);
 });

@@ -1,19 +1,21 @@
 import {kinds} from '../../api/kinds.ts';
 import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Budget} from '../../api/records.ts';
+import {message, type Message} from '../../base/message.ts';
+import {keysOf} from '../../forecast/touched.ts';
 import type {Candidate, Problem, Remedy} from './remedy.ts';
 
 const budgetsOf = ({state, budgets}: Problem): Budget[] =>
 	budgets.map((key) => state.get('PodDisruptionBudget', key)).filter((budget) => budget !== undefined);
 
-const edit = ({kind, namespace, name}: Budget, title: string, spec: Record<string, unknown>): Candidate => ({
+const edit = ({kind, namespace, name}: Budget, title: Message, spec: Record<string, unknown>): Candidate => ({
 	title,
 	actions: [{type: 'patch', target: {kind, namespace, name}, patch: {spec}}],
 });
 
 /** A budget may hold only one of its two limits. */
 const allowing = (budget: Budget, count: number): Candidate =>
-	edit(budget, `Set budget ${budget.key} to maxUnavailable ${count}`, {minAvailable: null, maxUnavailable: count});
+	edit(budget, message('fix-loosen-budget', budget.key, count), {minAvailable: null, maxUnavailable: count});
 
 export const loosenBudget: Remedy = (problem) =>
 	budgetsOf(problem).map((budget) => {
@@ -27,21 +29,17 @@ export const loosenBudget: Remedy = (problem) =>
 
 export const letUnreadyGo: Remedy = (problem) =>
 	budgetsOf(problem).map((budget) => [
-		edit(budget, `Let budget ${budget.key} always release pods that are not ready`, {
-			unhealthyPodEvictionPolicy: 'AlwaysAllow',
-		}),
+		edit(budget, message('fix-release-unready', budget.key), {unhealthyPodEvictionPolicy: 'AlwaysAllow'}),
 	]);
 
 export const keepOneBudget: Remedy = (problem) => {
 	const budgets = budgetsOf(problem);
 	return budgets.map((kept) => {
 		const others = budgets.filter((budget) => budget !== kept);
-		return [
-			{
-				title: `Delete budget ${others.map(({key}) => key).join(', ')}, keeping ${kept.key}`,
-				actions: others.map(({kind, namespace, name}) => ({type: 'delete', target: {kind, namespace, name}})),
-			},
-		];
+		const actions = others.map(
+			({kind, namespace, name}) => ({type: 'delete', target: {kind, namespace, name}}) as const,
+		);
+		return [{title: message('fix-keep-budget', kept.key, keysOf(others)), actions}];
 	});
 };
 
@@ -58,12 +56,6 @@ export const addBudget: Remedy = ({state, workload, pod}) => {
 		spec: {maxUnavailable: 1, selector: controller.spec.selector},
 	};
 	return [
-		[
-			{
-				title: `Give ${workload} a budget of maxUnavailable 1`,
-				actions: [{type: 'apply', objects: [budget]}],
-				creates: [budget],
-			},
-		],
+		[{title: message('fix-add-budget', workload), actions: [{type: 'apply', objects: [budget]}], creates: [budget]}],
 	];
 };

@@ -1,10 +1,11 @@
 import type {Cluster} from '../../cluster/cluster.ts';
 import {groupBy, unique} from '../../base/collections.ts';
+import {message, messageKey} from '../../base/message.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import type {Action} from '../../operations/action.ts';
 import {problemKey} from '../../forecast/causes.ts';
-import {pendingCause} from '../../forecast/diagnose.ts';
+import {pendingCause} from '../../forecast/fates.ts';
 import {trialOn, type ForecastOptions} from '../../forecast/forecast.ts';
 import {baseOf, nodesOf, type Base} from '../../forecast/rehearse.ts';
 import type {Fix, Forecast, Risk, Watched} from '../../forecast/types.ts';
@@ -90,10 +91,10 @@ export async function fixesForForecast(
 			break;
 		}
 
-		onProgress?.({phase: 'Proving fixes', done, total: workloads.length});
+		onProgress?.({phase: message('proving-fixes'), done, total: workloads.length});
 		const known = new Set(risks.filter((risk) => !own.includes(risk)).map((risk) => problemKey(risk)));
 		for (const fix of own[0] ? await fixesForTrials(base, own[0], [actions], {...options, known}) : []) {
-			fixes.set(fix.title, fix);
+			fixes.set(messageKey(fix.title), fix);
 		}
 	}
 

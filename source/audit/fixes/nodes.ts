@@ -1,12 +1,13 @@
 import type {ApiObject, Condition} from '../../api/objects.ts';
+import {formatLabelEdit} from '../../api/labels.ts';
 import {hostnameLabel, isControlPlane, isNodeReady, isSchedulable} from '../../api/nodes.ts';
 import {formatResources} from '../../api/quantity.ts';
 import type {Node} from '../../api/records.ts';
 import {requestedBy} from '../../api/requests.ts';
 import {labelOf} from '../../api/selector.ts';
 import type {ClusterState} from '../../state/state.ts';
-import {counted} from '../../base/text.ts';
-import {fitsNodeAffinity} from '../../placement/index.ts';
+import {message} from '../../base/message.ts';
+import {fitsNodeAffinity} from '../../placement/node-selector.ts';
 import type {Candidate, Remedy} from './remedy.ts';
 
 const mostNodesTried = 3;
@@ -34,7 +35,7 @@ function moreNodesLike(state: ClusterState, node: Node, count: number): Candidat
 	}
 
 	return {
-		title: `Add ${counted(count, 'node')} like ${node.name}, joining as ${names.join(', ')}`,
+		title: message('fix-add-nodes', node.name, names),
 		actions: [{type: 'apply', objects: names.map((name) => copyOfNode(node, name, [{type: 'Ready', status: 'True'}]))}],
 		// A real one claims no readiness, so it takes pods only once a machine has joined under its name.
 		creates: names.map((name) => copyOfNode(node, name)),
@@ -61,7 +62,7 @@ export const uncordonOther: Remedy = ({state, nodes}) => [
 		.nodes()
 		.filter((node) => node.isCordoned && isNodeReady(node) && !nodes.has(node.name))
 		.slice(0, mostNodesTried)
-		.map(({name}) => ({title: `Uncordon ${name}`, actions: [{type: 'uncordon', nodes: [name]}]})),
+		.map(({name}) => ({title: message('fix-uncordon', name), actions: [{type: 'uncordon', nodes: [name]}]})),
 ];
 
 /** Only adds labels, and none of Kubernetes' own, which state facts about the machine. */
@@ -84,7 +85,7 @@ export const labelOther: Remedy = ({state, pod, nodes}) => {
 		.map((node): Candidate => {
 			const edits = missingOn(node);
 			return {
-				title: `Label ${node.name} ${edits.map(({key, value}) => `${key}=${value}`).join(' ')}`,
+				title: message('fix-label', node.name, edits.map((edit) => formatLabelEdit(edit)).join(' ')),
 				actions: edits.map((edit) => ({type: 'label', nodes: [node.name], edit})),
 			};
 		});

@@ -1,4 +1,5 @@
 import {join} from 'shlex';
+import {message} from '../../base/message.ts';
 import {kubectlFor} from '../../operations/describe.ts';
 import {forecastOn} from '../../forecast/forecast.ts';
 import type {Base} from '../../forecast/rehearse.ts';
@@ -19,7 +20,7 @@ const commandsOf = ({actions, creates}: Candidate, flags: readonly string[] = []
 	) ?? actions.flatMap((action) => kubectlFor(action, flags));
 
 const together = (first: Fix, second: Fix): Fix => ({
-	title: `${first.title}, and ${second.title.replace(/^./, (letter) => letter.toLowerCase())}`,
+	title: message('fix-pair', first.title, second.title),
 	actions: [...first.actions, ...second.actions],
 	commands: [...first.commands, ...second.commands],
 });

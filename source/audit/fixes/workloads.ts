@@ -2,32 +2,30 @@ import type {PodSpec, SpreadConstraint, Taint} from '../../api/objects.ts';
 import {groupBy, unique} from '../../base/collections.ts';
 import {hostnameLabel, isControlPlane, zoneKeyOf} from '../../api/nodes.ts';
 import {cordonTaint, formatTaint, isTolerated, tolerates} from '../../api/taints.ts';
+import {traitsOf} from '../../api/owners.ts';
+import {message, type Message} from '../../base/message.ts';
 import {isHardSpread} from '../../placement/spread-counts.ts';
 import type {Candidate, Ladder, Problem, Remedy} from './remedy.ts';
 
-const scalableKinds = new Set(['Deployment', 'ReplicaSet', 'StatefulSet', 'ReplicationController']);
-const rollingKinds = new Set(['Deployment', 'StatefulSet', 'DaemonSet']);
-
 /** An operator would put back what is changed under it. */
-function editable({state, workload}: Problem, kinds: ReadonlySet<string>) {
+function editable({state, workload}: Problem, trait: 'canScale' | 'rollsOut') {
 	const controller = state.workload(workload);
-	return controller && !controller.owner && kinds.has(controller.kind) ? controller : undefined;
+	return controller && !controller.owner && traitsOf(controller)[trait] ? controller : undefined;
 }
 
-function moreReplicas(problem: Problem): Ladder {
+export const scaleUp: Remedy = (problem) => {
 	const {workload} = problem;
-	const current = editable(problem, scalableKinds)?.spec.replicas;
-	return (current === undefined ? [] : [current + 1, current + 2]).map((replicas) => ({
-		title: `Scale ${workload} to ${replicas} replicas`,
+	const current = editable(problem, 'canScale')?.spec.replicas;
+	const ladder: Ladder = (current === undefined ? [] : [current + 1, current + 2]).map((replicas) => ({
+		title: message('fix-scale', workload, replicas),
 		actions: [{type: 'scale', workload, replicas}],
 	}));
-}
-
-export const scaleUp: Remedy = (problem) => [moreReplicas(problem)];
+	return [ladder];
+};
 
 /** A ladder of one change to the pod template, or none if `change` finds nothing to do. */
-function editTemplate(problem: Problem, title: string, change: (spec: PodSpec) => unknown): Candidate[] {
-	const controller = editable(problem, rollingKinds);
+function editTemplate(problem: Problem, title: Message, change: (spec: PodSpec) => unknown): Candidate[] {
+	const controller = editable(problem, 'rollsOut');
 	const spec = controller && change(controller.spec.template.spec);
 	if (!controller || !spec) {
 		return [];
@@ -37,18 +35,20 @@ function editTemplate(problem: Problem, title: string, change: (spec: PodSpec) =
 	return [{title, actions: [{type: 'patch', target: {kind, namespace, name}, patch: {spec: {template: {spec}}}}]}];
 }
 
-const editHardSpread = (problem: Problem, title: string, fields: Partial<SpreadConstraint>) =>
-	editTemplate(problem, title, ({topologySpreadConstraints: rules = []}) => {
-		const edited = rules.map((rule) => (isHardSpread(rule) ? {...rule, ...fields} : rule));
-		return JSON.stringify(edited) !== JSON.stringify(rules) && {topologySpreadConstraints: edited};
-	});
+const editHardSpread = (problem: Problem, setting: string, fields: Partial<SpreadConstraint>) =>
+	editTemplate(
+		problem,
+		message('fix-loosen-spread', problem.workload, setting),
+		({topologySpreadConstraints: rules = []}) => {
+			const edited = rules.map((rule) => (isHardSpread(rule) ? {...rule, ...fields} : rule));
+			return JSON.stringify(edited) !== JSON.stringify(rules) && {topologySpreadConstraints: edited};
+		},
+	);
 
 export const loosenSpread: Remedy = (problem) => [
 	[
-		...editHardSpread(problem, `Set nodeTaintsPolicy: Honor on the spread of ${problem.workload}`, {
-			nodeTaintsPolicy: 'Honor',
-		}),
-		...editHardSpread(problem, `Set whenUnsatisfiable: ScheduleAnyway on the spread of ${problem.workload}`, {
+		...editHardSpread(problem, 'nodeTaintsPolicy: Honor', {nodeTaintsPolicy: 'Honor'}),
+		...editHardSpread(problem, 'whenUnsatisfiable: ScheduleAnyway', {
 			whenUnsatisfiable: 'ScheduleAnyway',
 			minDomains: undefined,
 		}),
@@ -56,25 +56,21 @@ export const loosenSpread: Remedy = (problem) => [
 ];
 
 export const softenAntiAffinity: Remedy = (problem) => [
-	editTemplate(
-		problem,
-		`Make the anti-affinity of ${problem.workload} preferred rather than required`,
-		({affinity}) => {
-			const rules = affinity?.podAntiAffinity;
-			const required = rules?.requiredDuringSchedulingIgnoredDuringExecution;
-			const podAntiAffinity = {
-				requiredDuringSchedulingIgnoredDuringExecution: null,
-				preferredDuringSchedulingIgnoredDuringExecution: [
-					...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []),
-					...(required ?? []).map((podAffinityTerm) => ({weight: 100, podAffinityTerm})),
-				],
-			};
-			return required && {affinity: {podAntiAffinity}};
-		},
-	),
+	editTemplate(problem, message('fix-anti-affinity', problem.workload), ({affinity}) => {
+		const rules = affinity?.podAntiAffinity;
+		const required = rules?.requiredDuringSchedulingIgnoredDuringExecution;
+		const podAntiAffinity = {
+			requiredDuringSchedulingIgnoredDuringExecution: null,
+			preferredDuringSchedulingIgnoredDuringExecution: [
+				...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []),
+				...(required ?? []).map((podAffinityTerm) => ({weight: 100, podAffinityTerm})),
+			],
+		};
+		return required && {affinity: {podAntiAffinity}};
+	}),
 ];
 
-function spreadOver(problem: Problem, topologyKey: string, domains: string): Ladder {
+function spreadOver(problem: Problem, topologyKey: string, domains: 'nodes' | 'zones'): Ladder {
 	const controller = problem.state.workload(problem.workload);
 	const rule = {
 		maxSkew: 1,
@@ -87,7 +83,7 @@ function spreadOver(problem: Problem, topologyKey: string, domains: string): Lad
 	};
 	return editTemplate(
 		problem,
-		`Spread ${problem.workload} over ${domains}`,
+		message(`fix-spread-${domains}`, problem.workload),
 		({topologySpreadConstraints: rules = []}) =>
 			rules.some((other) => other.topologyKey === topologyKey && isHardSpread(other))
 				? undefined
@@ -103,7 +99,7 @@ const startUpTaints = ['node.kubernetes.io/not-ready', 'node.kubernetes.io/netwo
 
 /** What stood for every taint becomes those that the cluster has, less the cordon's. */
 export const narrowTolerations: Remedy = (problem) => [
-	editTemplate(problem, `Stop ${problem.workload} from tolerating a cordon`, ({tolerations = []}) => {
+	editTemplate(problem, message('fix-narrow-tolerations', problem.workload), ({tolerations = []}) => {
 		const taints = problem.state.nodes().flatMap(({taints}) => taints.filter(({effect}) => effect === 'NoSchedule'));
 		const keys = unique([...startUpTaints, ...taints.map(({key}) => key)]).filter((key) => key !== cordonTaint.key);
 		const narrowed = tolerations.flatMap((each) => {
@@ -124,7 +120,11 @@ const mostTaintSets = 3;
 
 export function tolerating(problem: Problem, taints: readonly Taint[]): Ladder {
 	const {pod, workload} = problem;
-	const title = `Let ${workload} tolerate ${taints.map((taint) => formatTaint(taint)).join(', ')}`;
+	const title = message(
+		'fix-tolerate',
+		workload,
+		taints.map((taint) => formatTaint(taint)),
+	);
 	const added = taints.map(({key, value, effect}) => ({key, operator: value ? 'Equal' : 'Exists', value, effect}));
 	const extend = ({tolerations = []}: PodSpec) => ({tolerations: [...tolerations, ...added]});
 	const target = {kind: pod.kind, namespace: pod.namespace, name: pod.name};

@@ -1,8 +1,7 @@
 import {message, type Message} from '../../base/message.ts';
 import {keepsQuorum} from '../../state/control-plane.ts';
 import {nodesOf, type Rehearsal} from '../rehearse.ts';
-import {about} from '../touched.ts';
-import type {Risk} from '../types.ts';
+import {degraded, type Check} from './check.ts';
 
 function diagnose({base, actions, nodesOut}: Rehearsal): Message | undefined {
 	const isReady = (name: string) => base.present.get('Node', name)?.ready === 'True';
@@ -26,7 +25,7 @@ function diagnose({base, actions, nodesOut}: Rehearsal): Message | undefined {
 }
 
 /** The API must go on answering, and its nodes are maintained one at a time. */
-export function checkControlPlane(rehearsal: Rehearsal): Risk[] {
+export const checkControlPlane: Check = (rehearsal) => {
 	const text = rehearsal.nodesOut.size > 0 && diagnose(rehearsal);
-	return text ? [{verdict: 'degraded', cause: 'control-plane', ...about(''), text}] : [];
-}
+	return text ? [degraded(['control-plane', text])] : [];
+};

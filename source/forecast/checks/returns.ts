@@ -7,9 +7,9 @@ import {Sieve} from '../../placement/filters/index.ts';
 import {Subject} from '../../placement/subject.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {controllerOf} from '../../state/workloads.ts';
-import {goesWithNode, nodesOf, type Rehearsal} from '../rehearse.ts';
-import {about, podsIn, type Touched} from '../touched.ts';
-import type {Risk} from '../types.ts';
+import {goesWithNode, nodesOf} from '../rehearse.ts';
+import {about, podsIn} from '../touched.ts';
+import {degraded, unknown, type Check} from './check.ts';
 
 type Return = {readonly pod: Pod; readonly node: string; readonly isSure: boolean};
 
@@ -21,7 +21,7 @@ function placeFor(state: ClusterState, pod: Pod, isLookedAt: (node: string) => b
 }
 
 /** A drained node is empty only if nothing may land on it, wherever this one rehearsal happened to put the pods. */
-export function checkReturns({base, actions, cluster: {state}}: Rehearsal, touched: readonly Touched[]): Risk[] {
+export const checkReturns: Check = ({base, actions, cluster: {state}}, touched) => {
 	const before = base.settled.state;
 	const drains = actions.filter(({type}) => type === 'drain');
 	const drained = new Set(nodesOf(drains).filter((name) => state.get('Node', name)?.isCordoned));
@@ -52,7 +52,9 @@ export function checkReturns({base, actions, cluster: {state}}: Rehearsal, touch
 		const sure = own.filter(({isSure}) => isSure);
 		const nodes = unique((sure.length > 0 ? sure : own).map(({node}) => node));
 		const code = sure.length === 0 ? 'may-return' : sure.some(({pod}) => isPinned(pod)) ? 'returns-by-name' : 'returns';
-		const verdict = sure.length > 0 ? 'degraded' : 'unknown';
-		return {verdict, cause: 'returns-to-node', ...about(workload, podsIn(own)), text: message(code, workload, nodes)};
+		return (sure.length > 0 ? degraded : unknown)(
+			['returns-to-node', message(code, workload, nodes)],
+			about(workload, podsIn(own)),
+		);
 	});
-}
+};

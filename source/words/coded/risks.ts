@@ -1,12 +1,12 @@
-import {accord, counted, liste, listed} from '../grammar.ts';
+import {accord, compte, counted, liste, listed} from '../grammar.ts';
 
 export const en = {
+	// The control plane, claims, and pods that come back.
 	'quorum-lost': (nodes: string[]) =>
 		`Without ${listed(nodes)} the control plane has no API server or no etcd majority, so no pod is replaced.`,
 	'members-together': (nodes: string[]) => `Control-plane nodes ${listed(nodes)} would be out together.`,
 	'member-down': (node: string, down: string[]) =>
 		`Control-plane node ${node} would be out while ${listed(down)} ${down.length > 1 ? 'are' : 'is'} down.`,
-	'never-rests': 'The cluster never comes to rest: pods keep being replaced.',
 	'claims-deleted': (claims: string[]) =>
 		`It deletes ${counted(claims.length, 'volume claim')}, which undo cannot bring back: ${listed(claims)}.`,
 	returns: (id: string, nodes: string[]) =>
@@ -15,6 +15,75 @@ export const en = {
 		`${listed(nodes)} will not be empty: the template of ${id} sets nodeName.`,
 	'may-return': (id: string, nodes: string[]) =>
 		`${listed(nodes)} may not be empty: ${id} tolerates the cordon, so its pods can come back.`,
+
+	// Blockages.
+	'server-would-refuse': (why: string) => `The API server would refuse it: ${why}`,
+	'drain-would-refuse': (pods: string[], why: string) => `The drain refuses ${listed(pods, 3)}: ${why}`,
+	'pods-unevictable': (pods: string[], why: string) => `${listed(pods, 3)} cannot be evicted: ${why}`,
+	'pods-never-end': (pods: string[]) => `${listed(pods, 3)} would not finish terminating.`,
+	'pods-end-late': (pods: string[]) => `${listed(pods, 3)} would not finish terminating before the timeout.`,
+	'budgets-overlap-on': (keys: readonly string[], id: string) =>
+		`Budgets ${listed(keys)} all cover ${id}, so its pods can never be evicted.`,
+	'budget-cannot-count': (key: string) => `Budget ${key} cannot count its pods, so it allows no eviction.`,
+	'budget-demand': (key: string, needed: number, all: number) =>
+		`Budget ${key} needs ${needed} of ${counted(all, 'pod')} ready`,
+	'budget-never-opens': (demand: string) => `${demand}, so it never allows an eviction.`,
+	'budget-opens-late': (demand: string) => `${demand}, and the timeout passes while the drain waits for it.`,
+	'budget-awaits-place': (demand: string, why: string) => `${demand}, and waits for one that has no place: ${why}`,
+	'budget-spent': (demand: string, ready: number) => `${demand} and has ${ready}, so it allows no eviction.`,
+
+	// Budgets and workloads.
+	'budget-broken': (key: string, needed: number, ready: number) =>
+		`Budget ${key} is broken: it needs ${needed} ready, and falls to ${ready}.`,
+	'pods-lost': (pods: string[]) => `Nothing recreates ${listed(pods, 3)}.`,
+	'data-lost': (pods: string[]) => `The emptyDir data of ${listed(pods, 3)} is lost.`,
+	'zero-single-replica': (id: string) => `${id} drops to zero ready pods: it has a single replica.`,
+	'zero-one-node': (id: string, node: string) =>
+		`${id} drops to zero ready pods: all those that are ready are on ${node}.`,
+	'zero-one-zone': (id: string, zone: string) =>
+		`${id} drops to zero ready pods: all those that are ready are in zone ${zone}.`,
+	'zero-together': (id: string, count: number) => `${id} drops to zero ready pods: all ${count} go together.`,
+	'ends-short': (id: string, ready: number, all: number, why: string) =>
+		`${id} ends with ${ready} of ${all} ready: ${why}`,
+	'cannot-start-pods': (id: string, why: string) => `${id} cannot start its new pods: ${why}`,
+	'short-of-pod': (pod: string, fate: string) => `${pod} is ${fate}.`,
+	'new-pods-unready': 'its new pods do not become ready.',
+
+	// Doubts.
+	'opaque-kind': (kind: string) => `Any pods that a ${kind} starts or stops are not modelled.`,
+	'view-stale': (why: string) => `The view of the cluster is stale: ${why}`,
+	'forecast-with-gap': (kind: string, why: string) => `Not every ${kind} could be read: ${why}`,
+	'never-rests': 'The cluster never comes to rest: pods keep being replaced.',
+	'never-rests-alone': 'The cluster never comes to rest in the model, even when left alone.',
+	'owner-missing': (kind: string, key: string) =>
+		`${kind} ${key} is missing, so whether it replaces its pods is unknown.`,
+	'owner-unmodelled': (kind: string, key: string) => `What ${kind} ${key} does when it loses a pod is not modelled.`,
+	'model-doubt': (doubt: string) => `${doubt}.`,
+	'zero-by-chance': (id: string) => `${id} drops to zero ready pods unless others become ready first.`,
+	'broken-by-chance': (key: string) => `Budget ${key} is broken unless others become ready first.`,
+	'in-some-orders': (risk: string) => `In some orders that the scheduler may take: ${risk}`,
+	'autoscaler-may-help': 'A node autoscaler may add the missing room. The forecast counts only the nodes that exist.',
+
+	// Why a pod meets its fate.
+	'left-by-taint': 'deleted for a NoExecute taint',
+	'left-by-eviction': 'evicted',
+	'left-by-preemption': 'preempted',
+	'left-by-node-failure': 'deleted with its node',
+	'left-by-deletion': 'deleted',
+	'left-but-stuck': (how: string) => `${how}, but it never finishes terminating and is not replaced`,
+	'replacement-refused': (how: string, why: string) => `${how}; its replacement is refused: ${why}`,
+	'replacement-unknown': (how: string, kind: string) => `${how}; whether its ${kind} recreates it is unknown`,
+	'replacement-none': (how: string) => `${how}, and nothing recreates it`,
+	'replacement-unready': (how: string) => `${how}; its replacement is not ready`,
+	'fate-reasons': (reasons: string[]) => reasons.join('; '),
+	'never-scheduled': 'it is never scheduled',
+	'pod-is-new': 'new',
+	'pod-stuck': 'it never finishes terminating',
+	'stays-down': 'not ready while its node is down',
+	'stays-daemon': 'DaemonSet pod',
+	'stays-mirror': 'mirror pod',
+	'stays-refused': 'the drain of its node is refused',
+	'stays-unaffected': 'not affected',
 
 	// Each cause's title, and what to do when no proven fix suits.
 	'cause-closed-budget': [
@@ -81,13 +150,14 @@ export const en = {
 	'cause-unmatched-budget': ['A budget that matches nothing', 'Correct its selector, or delete it.'],
 };
 
+const prets = (count: number) => compte(count, 'pod prêt', 'pods prêts');
+
 export const fr: typeof en = {
 	'quorum-lost': (nodes) =>
 		`Sans ${liste(nodes)}, le plan de contrôle n’a plus de serveur d’API ou plus de majorité etcd : aucun pod n’est remplacé.`,
 	'members-together': (nodes) => `Les nœuds ${liste(nodes)} du plan de contrôle seraient retirés en même temps.`,
 	'member-down': (node, down) =>
 		`Le nœud ${node} du plan de contrôle serait retiré alors que ${liste(down)} ${accord(down.length, 'est', 'sont')} en panne.`,
-	'never-rests': 'Le cluster ne se stabilise jamais : des pods sont remplacés sans fin.',
 	'claims-deleted': (claims) =>
 		`Cela supprime ${claims.length} PVC, qu’aucune annulation ne peut rétablir : ${liste(claims)}.`,
 	returns: (id, nodes) =>
@@ -95,6 +165,67 @@ export const fr: typeof en = {
 	'returns-by-name': (id, nodes) => `Il restera des pods sur ${liste(nodes)} : le template de ${id} fixe nodeName.`,
 	'may-return': (id, nodes) =>
 		`Il peut rester des pods sur ${liste(nodes)} : ${id} tolère le cordon, et ses pods peuvent donc revenir.`,
+
+	'server-would-refuse': (why) => `Le serveur d’API le refuserait : ${why}`,
+	'drain-would-refuse': (pods, why) => `Le drain refuse ${liste(pods, 3)} : ${why}`,
+	'pods-unevictable': (pods, why) => `Impossible d’évincer ${liste(pods, 3)} : ${why}`,
+	'pods-never-end': (pods) => `L’arrêt de ${liste(pods, 3)} ne se terminerait pas.`,
+	'pods-end-late': (pods) => `L’arrêt de ${liste(pods, 3)} ne se terminerait pas dans le délai.`,
+	'budgets-overlap-on': (keys, id) =>
+		`Les budgets ${liste(keys)} couvrent tous ${id} : ses pods ne peuvent jamais être évincés.`,
+	'budget-cannot-count': (key) => `Le budget ${key} ne peut pas compter ses pods : il n’autorise aucune éviction.`,
+	'budget-demand': (key, needed, all) => `Le budget ${key} exige ${prets(needed)} sur ${all}`,
+	'budget-never-opens': (demand) => `${demand} : il n’autorise jamais d’éviction.`,
+	'budget-opens-late': (demand) => `${demand}, et le délai expire pendant que le drain l’attend.`,
+	'budget-awaits-place': (demand, why) => `${demand}, et en attend un qui n’a pas de place : ${why}`,
+	'budget-spent': (demand, ready) => `${demand} et en a ${ready} : il n’autorise aucune éviction.`,
+
+	'budget-broken': (key, needed, ready) =>
+		`Le budget ${key} est violé : il exige ${prets(needed)}, et tombe à ${ready}.`,
+	'pods-lost': (pods) => `Rien ne recrée ${liste(pods, 3)}.`,
+	'data-lost': (pods) => `Les données emptyDir de ${liste(pods, 3)} sont perdues.`,
+	'zero-single-replica': (id) => `${id} tombe à zéro pod prêt : il n’a qu’un réplica.`,
+	'zero-one-node': (id, node) => `${id} tombe à zéro pod prêt : tous ceux qui sont prêts sont sur ${node}.`,
+	'zero-one-zone': (id, zone) => `${id} tombe à zéro pod prêt : tous ceux qui sont prêts sont dans la zone ${zone}.`,
+	'zero-together': (id, count) => `${id} tombe à zéro pod prêt : les ${count} partent ensemble.`,
+	'ends-short': (id, ready, all, why) => `${id} finit avec ${prets(ready)} sur ${all} : ${why}`,
+	'cannot-start-pods': (id, why) => `${id} ne peut pas démarrer ses nouveaux pods : ${why}`,
+	'short-of-pod': (pod, fate) => `${pod} est ${fate}.`,
+	'new-pods-unready': 'ses nouveaux pods ne deviennent pas prêts.',
+
+	'opaque-kind': (kind) => `Les pods qu’un objet ${kind} démarre ou arrête ne sont pas modélisés.`,
+	'view-stale': (why) => `La vue du cluster est périmée : ${why}`,
+	'forecast-with-gap': (kind, why) => `Les objets ${kind} n’ont pas tous pu être lus : ${why}`,
+	'never-rests': 'Le cluster ne se stabilise jamais : des pods sont remplacés sans fin.',
+	'never-rests-alone': 'Dans le modèle, le cluster ne se stabilise jamais, même sans aucune action.',
+	'owner-missing': (kind, key) => `Il manque le ${kind} ${key} : on ignore s’il remplace ses pods.`,
+	'owner-unmodelled': (kind, key) => `La réaction de ${kind} ${key} à la perte d’un pod n’est pas modélisée.`,
+	'model-doubt': (doubt) => `${doubt}.`,
+	'zero-by-chance': (id) => `${id} tombe à zéro pod prêt, sauf si d’autres sont prêts à temps.`,
+	'broken-by-chance': (key) => `Le budget ${key} est violé, sauf si d’autres pods sont prêts à temps.`,
+	'in-some-orders': (risk) => `Selon l’ordre que suit le scheduler : ${risk}`,
+	'autoscaler-may-help':
+		'Un autoscaler de nœuds peut ajouter la place qui manque. La prévision ne compte que les nœuds existants.',
+
+	'left-by-taint': 'supprimé par un taint NoExecute',
+	'left-by-eviction': 'évincé',
+	'left-by-preemption': 'préempté',
+	'left-by-node-failure': 'supprimé avec son nœud',
+	'left-by-deletion': 'supprimé',
+	'left-but-stuck': (how) => `${how}, mais il ne finit jamais de s’arrêter et n’est pas remplacé`,
+	'replacement-refused': (how, why) => `${how} ; son remplaçant est refusé : ${why}`,
+	'replacement-unknown': (how, kind) => `${how} ; on ignore si son ${kind} le recrée`,
+	'replacement-none': (how) => `${how}, et rien ne le recrée`,
+	'replacement-unready': (how) => `${how} ; son remplaçant n’est pas prêt`,
+	'fate-reasons': (reasons) => reasons.join(' ; '),
+	'never-scheduled': 'il n’est jamais placé',
+	'pod-is-new': 'nouveau',
+	'pod-stuck': 'en cours d’arrêt, sans fin',
+	'stays-down': 'indisponible tant que son nœud est en panne',
+	'stays-daemon': 'pod de DaemonSet',
+	'stays-mirror': 'pod miroir',
+	'stays-refused': 'laissé en place : le drain de son nœud est refusé',
+	'stays-unaffected': 'épargné',
 
 	'cause-closed-budget': [
 		'Un budget qui n’autorise jamais d’éviction',

@@ -1,0 +1,82 @@
+import {isActive} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
+import {groupBy} from '../../base/collections.ts';
+import {message} from '../../base/message.ts';
+import type {Obstacle} from '../../operations/action.ts';
+import {budgetStatusOf} from '../../placement/budgets.ts';
+import type {Cause} from '../causes.ts';
+import {current, pendingCause, whyPending} from '../fates.ts';
+import type {Rehearsal} from '../rehearse.ts';
+import {about, keysOf, podsIn} from '../touched.ts';
+import {blocked, type Check, type Diagnosis} from './check.ts';
+
+const causesByFlag = new Map<string | undefined, Cause>([
+	['--ignore-daemonsets', 'daemonset'],
+	['--delete-emptydir-data', 'local-data'],
+]);
+
+/** Why a budget still allows no eviction when all has come to rest. */
+function diagnoseBudget(key: string, {cluster}: Rehearsal): Diagnosis {
+	const {state} = cluster;
+	const budget = state.get('PodDisruptionBudget', key);
+	const status = budget ? budgetStatusOf(state, budget, cluster.now()) : {};
+	const {currentHealthy = 0, desiredHealthy = 0, expectedPods = 0} = status;
+	if (!budget || expectedPods === 0) {
+		return ['closed-budget', message('budget-cannot-count', key)];
+	}
+
+	const demand = message('budget-demand', key, desiredHealthy, expectedPods);
+	if (desiredHealthy >= expectedPods) {
+		return ['closed-budget', message('budget-never-opens', demand)];
+	}
+
+	if (currentHealthy > desiredHealthy) {
+		return ['timeout', message('budget-opens-late', demand)];
+	}
+
+	const pending = state.podsMatching(budget.namespace, budget.spec.selector).find((pod) => isActive(pod) && !pod.node);
+	return pending
+		? [pendingCause(pending), message('budget-awaits-place', demand, whyPending(pending))]
+		: ['unready-pods', message('budget-spent', demand, currentHealthy)];
+}
+
+function diagnose({pod, cause, reason, flag, budgets = []}: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagnosis {
+	if (cause === 'budget') {
+		return diagnoseBudget(budgets[0] ?? '', rehearsal);
+	}
+
+	if (cause === 'overlap') {
+		return ['overlapping-budgets', message('budgets-overlap-on', budgets, pod.workload)];
+	}
+
+	if (cause === 'terminating') {
+		return pods.some((each) => current(rehearsal.cluster.state, each))
+			? ['never-terminates', message('pods-never-end', keysOf(pods))]
+			: ['timeout', message('pods-end-late', keysOf(pods))];
+	}
+
+	return cause === 'refused'
+		? [causesByFlag.get(flag) ?? 'no-controller', message('drain-would-refuse', keysOf(pods), reason)]
+		: ['rejected', message('pods-unevictable', keysOf(pods), reason)];
+}
+
+/** What keeps the actions from completing. */
+export const checkBlockages: Check = (rehearsal, touched) => {
+	const {base, obstacles, rejection} = rehearsal;
+	const groups = groupBy(obstacles, ({pod, cause, flag}) => `${pod.workload} ${cause} ${flag}`);
+	const risks = [...groups.values()].map((group) => {
+		const [first] = group as [Obstacle];
+		const {pod, cause, budgets = []} = first;
+		// A budget that is shut from the start stays so, whatever replaces the pods.
+		const awaitsReplacement =
+			cause === 'budget' &&
+			(budgets.some((key) => base.present.get('PodDisruptionBudget', key)?.status.disruptionsAllowed) ||
+				touched.some(({workload, endings}) => workload === pod.workload && endings.some(({move}) => move)));
+		return blocked(
+			diagnose(first, podsIn(group), rehearsal),
+			about(pod.workload, podsIn(group), budgets),
+			awaitsReplacement,
+		);
+	});
+	return rejection ? [blocked(['rejected', message('server-would-refuse', rejection)]), ...risks] : risks;
+};

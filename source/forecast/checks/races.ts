@@ -1,0 +1,42 @@
+import {isHealthy} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
+import type {Base} from '../rehearse.ts';
+import {about, podsIn, type Touched} from '../touched.ts';
+import type {Risk} from '../types.ts';
+import {unknown, type Check} from './check.ts';
+
+function racesOf({workload, endings, minReady}: Touched, {present, settled}: Base): Risk[] {
+	const leaving = endings.filter(({move}) => move);
+	const [first] = leaving;
+	if (!first || minReady === 0) {
+		return [];
+	}
+
+	const [budget] = settled.state.budgetsCovering(first.pod);
+	const needed = budget?.status.desiredHealthy ?? 0;
+	if (needed > 0 && leaving.every(({move}) => move?.cause === 'eviction')) {
+		return [];
+	}
+
+	const left = new Set(leaving.map(({pod}) => pod.uid));
+	const isSure = (pod: Pod) => isHealthy(pod) && !left.has(pod.uid) && settled.state.get('Pod', pod.key)?.isReady;
+	const concern = about(workload, podsIn(leaving), budget ? [budget.key] : []);
+	if (!present.podsOf(workload).some((pod) => isSure(pod))) {
+		return [unknown(['chance', message('zero-by-chance', workload)], concern)];
+	}
+
+	const isShort = budget && present.podsMatching(budget.namespace, budget.spec.selector).filter(isSure).length < needed;
+	return isShort ? [unknown(['chance', message('broken-by-chance', budget.key)], concern)] : [];
+}
+
+/**
+Whether a workload stays up only if other pods are ready in time.
+
+The model gives pods one pace, and lets those that are starting finish first. Real ones may take any time, and only a
+budget makes an eviction wait for them.
+*/
+export const checkRaces: Check = ({base, breaches}, touched) => {
+	const broken = new Set([...breaches.values()].flatMap(({pods}) => pods.map((pod) => pod.workload)));
+	return touched.flatMap((each) => (broken.has(each.workload) ? [] : racesOf(each, base)));
+};

@@ -1,0 +1,94 @@
+import {zoneKeyOf} from '../../api/nodes.ts';
+import {hasEmptyDirectory, isDaemon, isHealthy} from '../../api/pods.ts';
+import type {Pod} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import {unique} from '../../base/collections.ts';
+import {message, type Sayable} from '../../base/message.ts';
+import type {ClusterState} from '../../state/state.ts';
+import type {Cause} from '../causes.ts';
+import {creationFailureOf, pendingCause, whyPending} from '../fates.ts';
+import type {Rehearsal} from '../rehearse.ts';
+import {about, keysOf, podsIn, type Touched} from '../touched.ts';
+import type {Risk} from '../types.ts';
+import {degraded, type Check, type Diagnosis} from './check.ts';
+
+type Damage = (touched: Touched, rehearsal: Rehearsal) => Risk | false;
+
+const lostPods: Damage = ({workload, endings}) => {
+	const pods = podsIn(endings.filter(({fate}) => fate === 'lost'));
+	const cause = pods.some((pod) => isDaemon(pod)) ? 'daemonset' : 'no-controller';
+	const isOwned = pods.some((pod) => pod.owner);
+	return pods.length > 0 && degraded([cause, message('pods-lost', keysOf(pods))], about(workload, pods), isOwned);
+};
+
+const lostData: Damage = ({workload, endings}, {actions}) => {
+	const isWaived = ({node = ''}: Pod) =>
+		actions.some((each) => each.type === 'drain' && each.options.deleteEmptydirData && each.nodes.includes(node));
+	const pods = podsIn(endings.filter(({pod, move}) => move && hasEmptyDirectory(pod) && !isWaived(pod)));
+	return pods.length > 0 && degraded(['local-data', message('data-lost', keysOf(pods))], about(workload, pods));
+};
+
+function diagnoseZero({workload, desired}: Touched, before: ClusterState): Diagnosis {
+	const ready = before.podsOf(workload).filter((pod) => isHealthy(pod));
+	const nodes = unique(ready.map((pod) => pod.node ?? ''));
+	const zoneKey = zoneKeyOf(before.nodes());
+	const [zone, ...otherZones] = unique(nodes.map((node) => labelOf(before.get('Node', node)?.labels ?? {}, zoneKey)));
+	if (desired === 1) {
+		return ['single-replica', message('zero-single-replica', workload)];
+	}
+
+	if (nodes.length === 1) {
+		return ['one-node', message('zero-one-node', workload, nodes[0] ?? '')];
+	}
+
+	return zone !== undefined && otherZones.length === 0
+		? ['one-zone', message('zero-one-zone', workload, zone)]
+		: ['all-replicas', message('zero-together', workload, ready.length)];
+}
+
+const dropToZero: Damage = (touched, {base}) => {
+	const {workload, initialReady, minReady, agentsOut, endings} = touched;
+	// The loss of a pod without a controller says it all.
+	const isZero =
+		initialReady > agentsOut && minReady === 0 && !endings.some(({pod, fate}) => fate === 'lost' && !pod.owner);
+	return isZero && degraded(diagnoseZero(touched, base.settled.state), about(workload, podsIn(endings)));
+};
+
+function diagnoseShortfall({workload, endings}: Touched, {cluster}: Rehearsal): [Cause, Sayable] {
+	const pending = endings.find(({fate, successor}) => fate === 'pending' && successor)?.successor;
+	if (pending) {
+		return [pendingCause(pending), whyPending(pending)];
+	}
+
+	const missing = endings.find(({pod, fate, successor}) => fate !== 'blocked' && pod.isReady && !successor?.isReady);
+	const fallback = missing ? message('short-of-pod', missing.pod.key, missing.reason) : message('new-pods-unready');
+	return ['not-replaced', creationFailureOf(cluster.state, workload) ?? fallback];
+}
+
+const shortfall: Damage = (touched, rehearsal) => {
+	const {workload, desired, initialReady, finalReady, agentsOut, endings} = touched;
+	const lost = endings.filter(({fate}) => fate === 'lost').length;
+	const isLess = finalReady < Math.min(initialReady - agentsOut - lost, desired);
+	// Pods that an action asks for and never gets are no success either, though nothing that ran is lost.
+	const isUnmet =
+		endings.some(({fate, move}) => fate === 'pending' && !move) ||
+		(creationFailureOf(rehearsal.cluster.state, workload) !== undefined &&
+			creationFailureOf(rehearsal.base.settled.state, workload) === undefined);
+	if (!isLess && !isUnmet) {
+		return false;
+	}
+
+	const [cause, why] = diagnoseShortfall(touched, rehearsal);
+	const pods = podsIn(endings.filter(({fate, successor}) => fate !== 'blocked' && !successor?.isReady));
+	const text =
+		finalReady < desired
+			? message('ends-short', workload, finalReady, desired, why)
+			: message('cannot-start-pods', workload, why);
+	return degraded([cause, text], about(workload, pods), true);
+};
+
+const damages = [lostPods, lostData, dropToZero, shortfall];
+
+/** What each workload suffers. */
+export const checkWorkloads: Check = (rehearsal, touched) =>
+	touched.flatMap((each) => damages.map((damage) => damage(each, rehearsal)).filter((risk) => risk !== false));
