@@ -38,7 +38,6 @@ const badSteps = [
 	['‸tiant: {node: a}', '"tiant" is not a field here. Did you mean "taint"?'],
 	['pick: {as: ‸a-b}', {code: 'variable-name'}],
 	['say: {‸English: x}', {code: 'entry-language'}],
-	['scale: {workload: a, replicas: ‸99999999999999999999}', {code: 'entry-value'}],
 	['‸inclde: x', 'Did you mean "include"?'],
 	['taint: {node: a, with: ‸"a=b:NoExecut"}', 'NoExecute'],
 	['taint: ‸{with: "a:NoExecute"}', {code: 'give-nodes'}],

@@ -5,10 +5,10 @@ import type {RunProgress, StepProgress, WorkloadSummary} from '../../scenario/pr
 import {words} from '../../words/report/scenario.ts';
 import {adviceOf, say} from '../../words/say.ts';
 import {item, type Blocks} from '../blocks.ts';
-import {explanationLines} from '../why.ts';
+import {explanationBlocks} from '../why.ts';
 
 // The console draws it in every frame, and it goes through every node.
-const explained = memoize(explanationLines);
+const explained = memoize(explanationBlocks);
 
 /** What a step had to tell. */
 export const outputBlocks = ({output, explanation}: StepProgress): Blocks => [

@@ -1,5 +1,5 @@
 // Claims about where pods are.
-import {groupBy, unique} from '../../base/collections.ts';
+import {uniq} from 'es-toolkit';
 import {hostnameLabel} from '../../api/nodes.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
@@ -9,6 +9,7 @@ import type {PodClaim} from '../schema/expectation.ts';
 import {podsNamed} from '../targets.ts';
 import {listOf} from '../variables.ts';
 import {message, type Message} from '../../base/message.ts';
+import {groupBy} from '../../base/collections.ts';
 import {isWithin, type Observation, type Scene} from './observation.ts';
 
 const domainOf = ({state}: Scene, node: string | undefined, key = hostnameLabel) =>
@@ -25,7 +26,7 @@ function observeSpread({by, maxSkew, counts}: NonNullable<PodClaim['spread']>, p
 	const placeOf = (pod: Pod) => domainOf(scene, pod.node, by);
 	const byDomain = groupBy(placed, placeOf);
 	const open = scene.state.nodes().flatMap(({name}) => (scene.isInPlay(name) && domainOf(scene, name, by)) || []);
-	const sizes = unique([...byDomain.keys(), ...open]).map((domain) => byDomain.get(domain)?.length ?? 0);
+	const sizes = uniq([...byDomain.keys(), ...open]).map((domain) => byDomain.get(domain)?.length ?? 0);
 	const shape = (numbers: number[]) => String(numbers.filter(Boolean).toSorted((a, b) => a - b));
 	const isEven = maxSkew === undefined || Math.max(...sizes) - Math.min(...sizes) <= maxSkew;
 	return {
@@ -49,7 +50,7 @@ function observeBeside({beside, namespace}: PodClaim, placed: Pod[], scene: Scen
 export function observePlacement(claim: PodClaim, pods: Pod[], scene: Scene): Array<Observation | undefined> {
 	const {on, notOn, nodeCount, spread, beside} = claim;
 	const placed = pods.filter((pod) => pod.node);
-	const hosts = unique(placed.flatMap((pod) => pod.node ?? []));
+	const hosts = uniq(placed.flatMap((pod) => pod.node ?? []));
 	const where = (asked: unknown, holds: boolean) =>
 		asked === undefined ? undefined : {holds, saw: distribution(placed, (pod) => pod.node)};
 	return [

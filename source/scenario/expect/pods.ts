@@ -1,5 +1,4 @@
-import {sumBy} from 'es-toolkit';
-import {unique} from '../../base/collections.ts';
+import {sumBy, uniq} from 'es-toolkit';
 import {parseDuration} from '../../base/duration.ts';
 import {workloadKinds} from '../../api/kinds.ts';
 import {isActive, isHealthy, isTerminating} from '../../api/pods.ts';
@@ -27,7 +26,7 @@ function workloadsOf({pods = '', workload, namespace}: PodClaim, {state, namespa
 	const makers = workloadKinds
 		.flatMap((kind) => state.inNamespace(kind, namespace ?? own))
 		.filter(({spec}) => matches(selector, spec.template.metadata.labels));
-	return unique(makers.map((maker) => podWorkloadOf(maker)));
+	return uniq(makers.map((maker) => podWorkloadOf(maker)));
 }
 
 /** Why pods are not being created: a quota, or an admission rule. */
@@ -46,7 +45,7 @@ function observeReason(words: string, pods: readonly Pod[], failures: string[]):
 
 /** There are pods, and `read` gives the same for each. */
 function observeEach(pods: readonly Pod[], wanted: string, read: (pod: Pod) => string): Observation {
-	const seen = unique(pods.map((pod) => read(pod)));
+	const seen = uniq(pods.map((pod) => read(pod)));
 	return {holds: seen.length === 1 && seen[0] === wanted, saw: message('saw-each', seen)};
 }
 
@@ -78,7 +77,7 @@ function observeNomination(node: string, pods: readonly Pod[], {timeline}: Scene
 	const nodes = timeline.entries.flatMap((entry) =>
 		entry.type === 'note' && entry.verb === 'nominated' && keys.has(entry.subject) ? (entry.detail ?? []) : [],
 	);
-	return {holds: nodes.includes(node), saw: message('saw-nominated', unique(nodes))};
+	return {holds: nodes.includes(node), saw: message('saw-nominated', uniq(nodes))};
 }
 
 function observeCounts(claim: PodClaim, pods: readonly Pod[], active: readonly Pod[]) {

@@ -1,7 +1,7 @@
 import mergePatch from 'json-merge-patch';
+import {uniq} from 'es-toolkit';
 import {checkManifest} from '../../files/manifests.ts';
 import type {ApiObject} from '../../api/objects.ts';
-import {unique} from '../../base/collections.ts';
 import {InputError} from '../../base/errors.ts';
 import {kinds, type Reference} from '../../api/kinds.ts';
 import {hostnameLabel} from '../../api/nodes.ts';
@@ -105,7 +105,7 @@ export class ManifestAdapter {
 
 	/** The scenario's classes keep their order, at the very bottom of the range. */
 	#fitClass(written: ApiObject): ApiObject {
-		const rank = unique(this.priorities).filter((value) => value < Number(written.value)).length;
+		const rank = uniq(this.priorities).filter((value) => value < Number(written.value)).length;
 		const metadata = {...written.metadata, name: `${this.namespace}-${written.metadata.name}`};
 		return {...written, metadata, value: lowestPriority + rank};
 	}

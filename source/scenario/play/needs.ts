@@ -1,4 +1,4 @@
-import {unique} from '../../base/collections.ts';
+import {uniq} from 'es-toolkit';
 import {AccessError} from '../../base/errors.ts';
 import {isSchedulable} from '../../api/nodes.ts';
 import {isFinished} from '../../api/pods.ts';
@@ -46,7 +46,7 @@ function checkScope(runState: RunState, scope: Scope): void {
 	}
 
 	const key = String(bindings.get(scope, 'zoneKey'));
-	const found = unique(fit.flatMap(({labels}) => labelOf(labels, key) ?? [])).length;
+	const found = uniq(fit.flatMap(({labels}) => labelOf(labels, key) ?? [])).length;
 	if (found < zones) {
 		throw new UnmetNeedError(message('need-zones', scope.name, zones, found, key));
 	}

@@ -1,5 +1,5 @@
 import {uniformInt} from 'pure-rand/distribution/uniformInt';
-import {unique} from '../../base/collections.ts';
+import {uniq} from 'es-toolkit';
 import {isControlPlane} from '../../api/nodes.ts';
 import {hasEmptyDirectory, isActive} from '../../api/pods.ts';
 import {formatAmount} from '../../api/quantity.ts';
@@ -98,7 +98,7 @@ async function takeNode(runState: RunState, host: Host, scope: Scope, turn: Turn
 function nameZones(runState: RunState, scope: Scope, variables: readonly string[], nodes: readonly Node[]): Action[] {
 	const {bindings, cluster} = runState;
 	const key = String(bindings.get(scope, 'zoneKey'));
-	const existing = unique(nodes.flatMap(({labels}) => labelOf(labels, key) ?? []));
+	const existing = uniq(nodes.flatMap(({labels}) => labelOf(labels, key) ?? []));
 	const isZoned = existing.length === nodes.length;
 	const zones = isZoned ? existing : nodes.map((_, index) => (index + 10).toString(36));
 	const hasZones = cluster.state.nodes().some(({labels}) => (labelOf(labels, key) ?? labels.zone) !== undefined);

@@ -1,5 +1,5 @@
+import {uniq} from 'es-toolkit';
 import type {Cluster, Right} from '../../cluster/cluster.ts';
-import {unique} from '../../base/collections.ts';
 import {AccessError} from '../../base/errors.ts';
 import {isWorkloadKind, kinds, splitWorkloadId, type Kind} from '../../api/kinds.ts';
 import type {Action} from '../../operations/action.ts';
@@ -61,6 +61,6 @@ export async function checkRights(cluster: Cluster, {actions, claimsNodes}: Pref
 		const names = missing.map(
 			({verb, kind, subresource}) => `${verb} ${kinds[kind].resource}${subresource ? `/${subresource}` : ''}`,
 		);
-		throw new AccessError(message('need-rights', cluster.identity.name, unique(names)));
+		throw new AccessError(message('need-rights', cluster.identity.name, uniq(names)));
 	}
 }
