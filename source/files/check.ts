@@ -23,7 +23,8 @@ export class ManifestError extends ParseError {
 
 const anyObject = fieldOf({apiVersion: text, metadata: required(metadata)});
 
-const kindLike = (word: string) => kindNames.find((kind) => isSlipFor(word.trim(), kind));
+const kindLike = (word: string) =>
+	kindNames.find((kind) => isSlipFor(word.normalize('NFKC').replaceAll(/[\s\p{P}]/gu, ''), kind));
 
 /** Undefined for a kind that has no bearing on placement. A near miss is a mistake, and must not pass for one of those. */
 export function checkKind({kind, apiVersion}: Fields, where: Place): Kind | undefined {

@@ -119,6 +119,10 @@ const mistakes = [
 		{...node('a'), status: {conditions: [{type: 'ready'}]}},
 		'Node a: status.conditions[0].type should be Ready, but is "ready".',
 	],
+	...['Node.', 'Ｎｏｄｅ'].map((kind) => [
+		{...node('a'), kind},
+		`there is no ${kind} in v1: write kind: Node and apiVersion: v1.`,
+	]),
 	[{...pod('a'), kind: 'pod'}, 'there is no pod in v1: write kind: Pod and apiVersion: v1.'],
 	[
 		{...deployment('a'), apiVersion: 'v1'},
