@@ -1,5 +1,5 @@
-import type {AffinityTerm, PodSpec} from './objects.ts';
 import {memoize} from '../base/memo.ts';
+import type {AffinityTerm, PodSpec} from './objects.ts';
 import {mirrorAnnotation} from './read/annotations.ts';
 import type {Pod} from './records.ts';
 

@@ -1,5 +1,5 @@
-import type {Container, PodSpec} from './objects.ts';
 import {memoize} from '../base/memo.ts';
+import type {Container, PodSpec} from './objects.ts';
 import {isFinished} from './pods.ts';
 import {maxResources, parseResources, sumResources, type Resources} from './quantity.ts';
 import type {Pod} from './records.ts';

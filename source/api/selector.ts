@@ -1,9 +1,9 @@
-import type {Labels, Requirement, Selector} from './objects.ts';
 import {filterRuns} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
-import {checkLabelKey, checkLabelValue} from './labels.ts';
 import {memoize} from '../base/memo.ts';
+import {checkLabelKey, checkLabelValue} from './labels.ts';
+import type {Labels, Requirement, Selector} from './objects.ts';
 
 /** A label may be named `constructor`, which every object inherits. */
 export function labelOf(labels: Labels, key: string): string | undefined {

@@ -1,6 +1,6 @@
-import type {Taint, Toleration} from './objects.ts';
 import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
+import type {Taint, Toleration} from './objects.ts';
 import {taintEffects} from './fields/common.ts';
 import {checkLabelKey, checkLabelValue} from './labels.ts';
 

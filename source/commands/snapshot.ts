@@ -35,7 +35,7 @@ export default defineCommand({
 			unread: [...state.gaps].map(([kind, reason]) => ({kind, reason})),
 		};
 		const counts = [state.count('Node'), state.count('Pod'), state.count('PodDisruptionBudget')] as const;
-		printResult(flags.output, json, () => [words.saved(...counts, say(identity.name), file)]);
+		printResult(flags.output, json, () => [words.saved(counts, say(identity.name), file)]);
 		return 0;
 	},
 });

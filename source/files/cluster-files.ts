@@ -53,11 +53,8 @@ function countOf(kind: Kind, state: ClusterState, manifests: readonly ApiObject[
 	return state.count(kind) + new Set(keys.filter((key) => !state.get(kind, key))).size;
 }
 
-/** Reads dumps, snapshots and manifests. Of two objects with one name, the later counts. `onRead` sees the state grow. */
-export async function readClusterFiles(
-	paths: readonly string[],
-	onRead?: (state: ClusterState) => void,
-): Promise<ClusterFiles> {
+/** Reads dumps, snapshots and manifests. Of two objects with one name, the later counts. */
+export async function readClusterFiles(paths: readonly string[]): Promise<ClusterFiles> {
 	const state = new ClusterState();
 	const manifests: ApiObject[] = [];
 	let capture: Capture | undefined;
@@ -70,7 +67,6 @@ export async function readClusterFiles(
 				const object = checkObject(value, kind, where, false);
 				state.put(readAs(kind, object));
 				isDump = true;
-				onRead?.(state);
 				newest = isFromSnapshot ? newest : Math.max(newest, newestTimeOf(object));
 			} else if (kind) {
 				manifests.push(checkManifest(value, where));
@@ -105,6 +101,6 @@ export async function readClusterFiles(
 		capturedAt: newest || Date.now(),
 		version: capture?.cluster.version ?? state.nodes()[0]?.kubeletVersion ?? '',
 		name,
-		basis: message('files-basis', count('Node'), count('Pod'), workloads, count('PodDisruptionBudget'), name),
+		basis: message('files-basis', [count('Node'), count('Pod'), count('PodDisruptionBudget')], workloads, name),
 	};
 }

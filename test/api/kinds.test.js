@@ -5,7 +5,7 @@ import process from 'node:process';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 import {promisify} from 'node:util';
 import test from 'ava';
-import {kindNames, kinds} from '../../source/api/kinds.ts';
+import {kindNames} from '../../source/api/kinds.ts';
 import {readClusterFiles} from '../../source/files/cluster-files.ts';
 import {readManifests} from '../../source/files/manifests.ts';
 import {snapshotLines} from '../../source/files/snapshot.ts';
@@ -31,16 +31,20 @@ for (const kind of kindNames) {
 	test(`a ${kind} keeps its fields through a snapshot`, (t) => {
 		t.is(state.count(kind), 1, 'Add one to every-kind.yaml.');
 		t.deepEqual(reopened.state.all(kind), state.all(kind));
-		if (kind !== 'Pod' && kind !== 'Node') {
-			const {
-				apiVersion,
-				metadata,
-				spec: {template, ...spec} = {},
-				...rest
-			} = objects.find((each) => each.kind === kind);
-			const selector = kind === 'ReplicationController' ? {selector: {matchLabels: spec.selector}} : {};
-			t.like(state.all(kind)[0], {...rest, ...(kinds[kind].fields.spec && {spec: {...spec, ...selector}})});
-		}
+	});
+}
+
+for (const {apiVersion, kind, metadata, ...fields} of objects.filter(({kind}) => !['Pod', 'Node'].includes(kind))) {
+	test(`a ${kind} is read with the fields that it declares`, (t) => {
+		const {template, selector, ...spec} = fields.spec ?? {};
+		const [record] = state.all(kind);
+		t.like(record, {
+			kind,
+			...fields,
+			...(fields.spec && {
+				spec: {...spec, selector: kind === 'ReplicationController' ? {matchLabels: selector} : selector},
+			}),
+		});
 	});
 }
 
@@ -117,7 +121,8 @@ test('a file and a line make a kind that is read, checked, saved and documented'
 	const snapshot = await files.readClusterFiles([saved(snapshotOf(dump.state, snapshots.snapshotLines))]);
 	t.deepEqual(snapshot.state.get('VolumeAttachment', 'x').spec, {nodeName: 'a'});
 	t.is(snapshot.state.gaps.size, 0);
-	t.like(await t.throwsAsync(files.readClusterFiles([attachment({nodeName: []})])), {path: ['spec', 'nodeName']});
+	const mistake = await t.throwsAsync(files.readClusterFiles([attachment({nodeName: []})]));
+	t.deepEqual(mistake.path, ['spec', 'nodeName']);
 
 	await t.throwsAsync(run(project, 'scripts/kinds.js', '--check'), {message: /behind the kinds/});
 	await run(project, 'scripts/kinds.js');

@@ -67,5 +67,6 @@ for (const status of ['', 'Maybe', undefined]) {
 
 test('a person who writes such a status is told', (t) => {
 	const written = {...node('a'), status: {conditions: [{type: 'Ready', status: 'true'}]}};
-	t.deepEqual(t.throws(() => checkManifest(written, 'file')).path, ['status', 'conditions', 0, 'status']);
+	const {path} = t.throws(() => checkManifest(written, 'file'));
+	t.deepEqual(path, ['status', 'conditions', 0, 'status']);
 });

@@ -99,10 +99,8 @@ test('a repeated key takes its later value, as it does for kubectl', async (t) =
 
 test('a parse error has its place as fields', (t) => {
 	for (const parse of [loadYaml, parseYaml]) {
-		t.like(
-			t.throws(() => parse('a:\n\tb: 1', 'file')),
-			{file: 'file', line: 2, column: 1},
-		);
+		const error = t.throws(() => parse('a:\n\tb: 1', 'file'));
+		t.like(error, {file: 'file', line: 2, column: 1});
 	}
 });
 

@@ -72,7 +72,7 @@ realTest('a recording ends as the cluster did, and holds no secret', async (t, c
 	const file = path.join(temporaryFolder(), 'drill.jsonl');
 	const live = await connect({kubeconfig: cluster.kubeconfig, isReadonly: true});
 	t.teardown(() => live.close());
-	const recorder = record(live, file);
+	const recorder = record(live, file, say);
 	await live.loaded();
 	await populate(cluster);
 	await live.until(() => live.state.all('Pod').filter(({isReady}) => isReady).length === 4);

@@ -1,5 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {parse} from 'yaml';
+import {say} from '../../source/words/say.ts';
 import {kubedrill} from '../support/cli.js';
 import {linkBecomes, openLive} from '../support/live.js';
 import {deployment, namespace, pod} from '../support/manifests.js';
@@ -64,8 +65,8 @@ realTest('rights in one namespace show that namespace, live, and name the rest',
 	await cluster.apply(namespace('shop'), pod('mine', {namespace: 'shop'}), pod('theirs'));
 	const user = await userWith(cluster, 'tenant', [view], {namespace: 'shop'});
 	const live = await openLive(t, user);
-	t.is(live.state.gaps.get('Pod'), 'your rights cover only namespace shop');
-	t.is(live.state.gaps.get('Node'), 'you may not list them');
+	t.like(live.state.gaps.get('Pod'), {code: 'gap-one-namespace', facts: ['shop']});
+	t.is(live.state.gaps.get('Node').code, 'gap-may-not-list');
 
 	await cluster.apply(pod('later', {namespace: 'shop'}));
 	await live.until(() => live.state.count('Pod') > 1);
@@ -89,6 +90,6 @@ realTest('pods that may be listed but not watched are never shown as current', a
 	const rules = [{apiGroups: [''], resources: ['pods'], verbs: ['list']}];
 	const live = await openLive(t, await cluster.addUser('lister', {rules}));
 	const {reason} = await linkBecomes(live, 'stale');
-	t.regex(reason, /cannot watch resource "pods"/v);
+	t.regex(say(reason), /cannot watch resource "pods"/v);
 	t.is(live.state.count('Pod'), 1);
 });

@@ -48,7 +48,7 @@ async function drill(startRecorder) {
 
 async function recorded() {
 	const file = path.join(temporaryFolder(), 'drill.jsonl');
-	return {file, ...(await drill((cluster) => record(cluster, file)))};
+	return {file, ...(await drill((cluster) => record(cluster, file, say)))};
 }
 
 function checkMoments(t, replay, moments) {
@@ -157,6 +157,6 @@ test('a message is stored as its English text', async (t) => {
 test('an existing file is left as it is', async (t) => {
 	const file = saved('precious');
 	const cluster = await openReplay(fixture('recording-v1.jsonl'));
-	t.throws(() => record(cluster, file), {instanceOf: InputError, code: 'recording-exists'});
+	t.throws(() => record(cluster, file, say), {instanceOf: InputError, code: 'recording-exists'});
 	t.is(readFileSync(file, 'utf8'), 'precious');
 });

@@ -62,7 +62,7 @@ const volumeSources = {
 	emptyDir: {medium: text},
 	...each({}, 'ephemeral', 'hostPath'),
 	gcePersistentDisk: {pdName: required(text), readOnly: boolean},
-	awsElasticBlockStore: {volumeID: required(text), readOnly: unread(boolean)},
+	awsElasticBlockStore: {...each(required(text), 'volumeID'), readOnly: unread(boolean)},
 	iscsi: {iqn: required(text), readOnly: boolean},
 	rbd: {image: required(text), pool: text, readOnly: boolean},
 };
@@ -93,7 +93,7 @@ export const toleration = {
 	key: text,
 	operator: oneOf('Equal', 'Exists', 'Gt', 'Lt'),
 	value: text,
-	effect: oneOf<string>(...taintEffects),
+	effect: oneOf(...taintEffects),
 	tolerationSeconds: integer,
 };
 

@@ -57,7 +57,7 @@ export function defineKind<Kind extends string, ApiVersion extends string, Field
 	definition: Definition<Kind, ApiVersion, Fields>,
 ) {
 	const {isNamespaced = true, load = 'last'} = definition;
-	const fields: Fields = definition.fields;
+	const {fields} = definition;
 	const {rule} = fieldOf<Declarations>({apiVersion: text, metadata: required(metadata), ...fields});
 	return {...definition, fields, isNamespaced, load, rule, shape: fieldOf(fields).shape};
 }

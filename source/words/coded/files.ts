@@ -9,7 +9,7 @@ export const en = {
 	) => `${[file, ...position].join(':')}${items.map((item) => `, item ${item}`).join('')}: ${problem}`,
 	'standard-input': 'standard input',
 	'file-names': (names: readonly string[]) => listed(names, 3),
-	'files-basis': (nodes: number, pods: number, workloads: number, budgets: number, files: string) =>
+	'files-basis': ([nodes = 0, pods = 0, budgets = 0]: readonly number[], workloads: number, files: string) =>
 		`${counted(nodes, 'node')}, ${counted(pods, 'pod')}${workloads > 0 ? `, ${counted(workloads, 'workload')} to start` : ''} and ${counted(budgets, 'budget')} in ${files}`,
 	'files-without-nodes': (files: string) => `There are no nodes in ${files}.`,
 	'add-nodes': (command: string) => `Add a file that has them, or save the whole cluster:\n${command}`,
@@ -94,7 +94,7 @@ export const fr: typeof en = {
 		`${[file, ...position].join(':')}${items.map((item) => `, élément ${item}`).join('')} : ${problem}`,
 	'standard-input': 'l’entrée standard',
 	'file-names': (names) => liste(names, 3),
-	'files-basis': (nodes, pods, workloads, budgets, files) =>
+	'files-basis': ([nodes = 0, pods = 0, budgets = 0], workloads, files) =>
 		`${compte(nodes, 'nœud')}, ${compte(pods, 'pod')}${workloads > 0 ? `, ${compte(workloads, 'workload')} à démarrer` : ''} et ${compte(budgets, 'budget')} dans ${files}`,
 	'files-without-nodes': (files) => `Il n’y a aucun nœud dans ${files}.`,
 	'add-nodes': (command) => `Ajoutez un fichier qui en contient, ou exportez tout le cluster :\n${command}`,
