@@ -16,7 +16,12 @@ const workload = fc.record({
 	make: fc.constantFrom(deployment, statefulSet),
 	replicas: fc.integer({min: 1, max: 4}),
 	cpu: fc.constantFrom('100m', 1, 2),
-	rule: fc.constantFrom(antiAffinity, spread, () => ({}), () => ({tolerations: [{operator: 'Exists'}]})),
+	rule: fc.constantFrom(
+		antiAffinity,
+		spread,
+		() => ({}),
+		() => ({tolerations: [{operator: 'Exists'}]}),
+	),
 	limit: fc.constantFrom(undefined, {maxUnavailable: 1}, {minAvailable: 1}),
 });
 
@@ -50,7 +55,10 @@ test('in any cluster every wave is safe and leaves its nodes empty, and each nod
 			const action = drain(wave, {ignoreDaemonsets: true, isParallel: true});
 			t.like(await forecast(cluster, [action]), {verdict: 'safe'}, where);
 			await act(cluster, action);
-			t.true(wave.every((name) => cluster.state.podsOn(name).every((pod) => isDaemon(pod))), where);
+			t.true(
+				wave.every((name) => cluster.state.podsOn(name).every((pod) => isDaemon(pod))),
+				where,
+			);
 			await act(cluster, {type: 'uncordon', nodes: wave});
 		}
 

@@ -1,5 +1,5 @@
 import {kubedrill} from '../support/cli.js';
-import {daemonSet, deployment, spread, statefulSet} from '../support/manifests.js';
+import {antiAffinity, daemonSet, deployment, spread, statefulSet} from '../support/manifests.js';
 import {isReady, realTest} from '../support/real-test.js';
 
 const quickFailure = {
@@ -36,4 +36,23 @@ realTest('a node that dies ends as its outage was forecast', quickFailure, async
 		workloads.map(({workload}) => readyOf(workload.split('/').at(-1))),
 	);
 	t.is(workloads.length, 4);
+});
+
+realTest('a pod that tolerates the cordon comes back, as was forecast', async (t, cluster) => {
+	await cluster.apply(
+		deployment('netop', {replicas: 3, ...antiAffinity('netop'), tolerations: [{operator: 'Exists'}]}),
+	);
+	await cluster.waitForPods(3);
+	const {stdout} = await kubedrill(['forecast', 'drain', 'node-a', '-o', 'json'], {env: cluster.env});
+	t.like(JSON.parse(stdout), {verdict: 'degraded', reasons: [{cause: 'returns-to-node'}]});
+
+	const resident = async () => {
+		const pods = await cluster.list('Pod');
+		return pods.find(({spec}) => spec.nodeName === 'node-a')?.metadata.uid;
+	};
+
+	const old = await resident();
+	await kubedrill(['drain', 'node-a', '--yes'], {env: cluster.env});
+	await cluster.waitFor(async () => ![undefined, old].includes(await resident()));
+	t.like(await cluster.get('Node', 'node-a'), {spec: {unschedulable: true}});
 });

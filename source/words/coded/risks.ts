@@ -3,7 +3,7 @@ import {accord, compte, counted, liste, listed} from '../grammar.ts';
 export const en = {
 	// The control plane, claims, and pods that come back.
 	'quorum-lost': (nodes: string[]) =>
-		`Without ${listed(nodes)} the control plane has no API server or no etcd majority, so no pod is replaced.`,
+		`Without ${listed(nodes)} the control plane has no API server or no etcd majority, so no pod is replaced until it is back.`,
 	'members-together': (nodes: string[]) => `Control-plane nodes ${listed(nodes)} would be out together.`,
 	'member-down': (node: string, down: string[]) =>
 		`Control-plane node ${node} would be out while ${listed(down)} ${down.length > 1 ? 'are' : 'is'} down.`,
@@ -154,7 +154,7 @@ const prets = (count: number) => compte(count, 'pod prêt', 'pods prêts');
 
 export const fr: typeof en = {
 	'quorum-lost': (nodes) =>
-		`Sans ${liste(nodes)}, le plan de contrôle n’a plus de serveur d’API ou plus de majorité etcd : aucun pod n’est remplacé.`,
+		`Sans ${liste(nodes)}, le plan de contrôle n’a plus de serveur d’API ou plus de majorité etcd : aucun pod n’est remplacé avant son retour.`,
 	'members-together': (nodes) => `Les nœuds ${liste(nodes)} du plan de contrôle seraient retirés en même temps.`,
 	'member-down': (node, down) =>
 		`Le nœud ${node} du plan de contrôle serait retiré alors que ${liste(down)} ${accord(down.length, 'est', 'sont')} en panne.`,
