@@ -4,14 +4,14 @@ import {memoize} from '../base/memo.ts';
 import {message} from '../base/message.ts';
 import type {Action, DrainOptions} from '../operations/action.ts';
 import {problemKey} from '../forecast/causes.ts';
-import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
-import {hasRemedy} from './fixes/candidates.ts';
-import {fixesForTrials} from './fixes/index.ts';
 import {trialOn, type ForecastOptions} from '../forecast/forecast.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
 import type {Fix, Risk, Verdict, Watched} from '../forecast/types.ts';
 import {worstOf} from '../forecast/verdict.ts';
 import {zonesOf} from '../forecast/zones.ts';
+import {fixesForTrials} from './fixes/index.ts';
+import {hasRemedy} from './fixes/candidates.ts';
+import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
 
 export type AuditOptions = Watched &
 	Pick<ForecastOptions, 'isAccepted'> & {

@@ -2,6 +2,7 @@
 import {uniqBy} from 'es-toolkit';
 import {traitsOf} from '../api/owners.ts';
 import {isMirror} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
 import {message, messageKey, type Code} from '../base/message.ts';
 import {doubtsOf, type Doubt} from '../placement/unknowns.ts';
 import {controllerOf} from '../state/workloads.ts';
@@ -22,11 +23,8 @@ export function replacementDoubts(
 ): Risk[] {
 	const disturbed = endings.filter(({fate}) => fate !== 'stays');
 	const concern = about(workload, podsIn(disturbed));
-	const {owner, namespace} =
-		podsIn(disturbed).find(
-			(pod) =>
-				pod.owner && !isMirror(pod) && !controllerOf(base.settled.state, pod) && !controllerOf(cluster.state, pod),
-		) ?? {};
+	const isKnown = (pod: Pod) => controllerOf(base.settled.state, pod) ?? controllerOf(cluster.state, pod);
+	const {owner, namespace} = podsIn(disturbed).find((pod) => pod.owner && !isMirror(pod) && !isKnown(pod)) ?? {};
 	const doubts: Risk[] = [];
 	if (owner) {
 		const cause = traitsOf(owner).replaces === 'unknown' ? 'custom-controller' : 'incomplete-view';

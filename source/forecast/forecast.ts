@@ -1,6 +1,5 @@
-import {uniqBy} from 'es-toolkit';
+import {partition, uniqBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
-import {groupBy} from '../base/collections.ts';
 import {memoize} from '../base/memo.ts';
 import {message, messageKey, type Message} from '../base/message.ts';
 import type {Pod} from '../api/records.ts';
@@ -61,9 +60,6 @@ function report(trial: Trial): Forecast {
 		verdict,
 		pods: pods.toSorted((a, b) => compareText(a.pod, b.pod)),
 		workloads: touched.map(({endings, agentsOut, ...readiness}) => readiness),
-		harms: risks
-			.filter(({verdict}) => verdict !== 'unknown')
-			.map((risk) => ({...risk, type: risk.text.code.replace(/^zero-.*/, 'drops-to-zero')})),
 		unknown: uniqBy(unknown, messageKey),
 		risks,
 		excused,
@@ -99,9 +95,9 @@ export async function trialOn(
 		const rehearsal = await rehearse(base, actions, {seed, signal});
 		const endings = endingsOf(rehearsal);
 		const touched = touchedBy(rehearsal, endings);
-		const groups = groupBy(judge(rehearsal, touched, isAccepted), (risk) => isExcused(risk) || isAccepted(risk));
-		const risks = (groups.get(false) ?? []).toSorted(worstFirst);
-		return {rehearsal, endings, touched, risks, excused: groups.get(true) ?? [], verdict: worstOf(risks)};
+		const found = judge(rehearsal, touched, isAccepted);
+		const [excused, risks] = partition(found, (risk) => isExcused(risk) || isAccepted(risk));
+		return {rehearsal, endings, touched, risks: risks.toSorted(worstFirst), excused, verdict: worstOf(risks)};
 	}
 
 	const first = await attempt(1);

@@ -148,7 +148,7 @@ export async function rehearse(
 		try {
 			const outcome = await perform(action, actor);
 			// A pod that came back held nothing up, and `checkReturns` sees it whenever it lands.
-			obstacles.push(...outcome.obstacles.filter(({cause}) => (cause as string) !== 'returned'));
+			obstacles.push(...outcome.obstacles.filter(({cause}) => cause !== 'returned'));
 		} catch (error) {
 			if (!(error instanceof ApiError)) {
 				throw error;

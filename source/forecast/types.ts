@@ -38,15 +38,13 @@ export type Risk = {
 	readonly isAssumed?: boolean;
 };
 
-export type Harm = Risk & {readonly type: string};
-
 export type RiskTest = (risk: Risk) => boolean;
 
 export type Forecast = {
 	readonly verdict: Verdict;
 	readonly pods: readonly PodForecast[];
 	readonly workloads: readonly WorkloadForecast[];
-	readonly harms: readonly Harm[];
+	readonly harms?: never[];
 	/** What is not modelled and could change the answer. */
 	readonly unknown: readonly Message[];
 	/** The harms and the unknowns that decide the verdict, with their causes. */

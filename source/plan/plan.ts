@@ -9,12 +9,12 @@ import {checkNodes} from '../operations/nodes.ts';
 import {withFixes} from '../audit/audit.ts';
 import {problemKey} from '../forecast/causes.ts';
 import {findingsOf, type Assessed} from '../audit/findings.ts';
-import {isAcceptedBy, resolveAccepted} from './accept.ts';
-import {bringBack, rollGroup, tryWave, type WaveOrder, type Rules, type Wave} from './search.ts';
-import {warningsFor} from './warnings.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
 import type {Fix, Risk, Verdict, Watched} from '../forecast/types.ts';
 import {zonesOf} from '../forecast/zones.ts';
+import {isAcceptedBy, resolveAccepted} from './accept.ts';
+import {bringBack, rollGroup, tryWave, type WaveOrder, type Rules, type Wave} from './search.ts';
+import {warningsFor} from './warnings.ts';
 
 export type PlanOptions = Watched & {
 	/** All of them by default. */

@@ -14,6 +14,8 @@ export type Rules = {
 	readonly signal?: AbortSignal;
 };
 
+type WaveRules = Omit<Rules, 'maxParallel'>;
+
 export type Wave = {readonly nodes: readonly string[]; readonly forecast: Forecast};
 type Trial = Wave & {readonly after: Base};
 
@@ -23,18 +25,14 @@ export type WaveOrder = {readonly waves: readonly Wave[]; readonly after: Base};
 export const waveDrainOf = (nodes: readonly string[], drain: DrainOptions) =>
 	drainOf(nodes, {...drain, isParallel: true});
 
-export async function tryWave(base: Base, nodes: readonly string[], rules: Omit<Rules, 'maxParallel'>): Promise<Trial> {
+export async function tryWave(base: Base, nodes: readonly string[], rules: WaveRules): Promise<Trial> {
 	const options = {signal: rules.signal, isAccepted: isAcceptedBy(rules.accept), isHasty: nodes.length > 1};
 	return {nodes, ...(await forecastOn(base, [waveDrainOf(nodes, rules.drain)], options))};
 }
 
 export const isSafe = ({forecast}: Wave): boolean => forecast.verdict === 'safe';
 
-export async function unsafeAlone(
-	base: Base,
-	nodes: readonly string[],
-	rules: Omit<Rules, 'maxParallel'>,
-): Promise<string[]> {
+export async function unsafeAlone(base: Base, nodes: readonly string[], rules: WaveRules): Promise<string[]> {
 	const unsafe: string[] = [];
 	for (const node of nodes) {
 		if (!isSafe(await tryWave(base, [node], rules))) {
@@ -135,11 +133,8 @@ export async function rollGroup(
 ): Promise<WaveOrder> {
 	const {state} = base.settled;
 	const members = memberNames(state);
-	const hopeless = await unsafeAlone(
-		base,
-		group.filter((node) => members.has(node) || looksTroubled(state, node)),
-		rules,
-	);
+	const suspects = group.filter((node) => members.has(node) || looksTroubled(state, node));
+	const hopeless = await unsafeAlone(base, suspects, rules);
 	const hopeful = group.filter((node) => !hopeless.includes(node));
 
 	// Each wave can take only one control-plane node, so each is offered one first.

@@ -1,7 +1,8 @@
 // Cheap guesses at which nodes are worth forecasting together. They only save forecasts: they decide nothing.
+import {sumBy} from 'es-toolkit';
 import {isControlPlane, isSchedulable} from '../api/nodes.ts';
 import {claimsOf, isDaemon, isHealthy, isMirror} from '../api/pods.ts';
-import type {Pod} from '../api/records.ts';
+import type {Node, Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
 import {membersOf} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -37,13 +38,9 @@ function roomLostWith(state: ClusterState, name: string): number[] {
 
 function spareRoom(state: ClusterState): number[] {
 	const open = state.nodes().filter((node) => isSchedulable(node));
-	return watchedResources.map((resource) =>
-		open.reduce(
-			(sum, {name, allocatable}) =>
-				sum + Math.max(0, (allocatable[resource] ?? 0) - (requestedBy(state.podsOn(name))[resource] ?? 0)),
-			0,
-		),
-	);
+	const spareOn = ({name, allocatable}: Node, resource: string) =>
+		Math.max(0, (allocatable[resource] ?? 0) - (requestedBy(state.podsOn(name))[resource] ?? 0));
+	return watchedResources.map((resource) => sumBy(open, (node) => spareOn(node, resource)));
 }
 
 export function isControlPlaneNode(state: ClusterState, name: string): boolean {

@@ -1,32 +1,20 @@
+import {pick, uniq} from 'es-toolkit';
 import type {Audit} from '../audit/audit.ts';
 import type {Assessed, Finding} from '../audit/findings.ts';
 import type {Plan} from '../plan/plan.ts';
-import type {Fix, Forecast} from '../forecast/types.ts';
+import type {Fix, Forecast, Risk} from '../forecast/types.ts';
 
 export const fixJson = ({title, commands}: Pick<Fix, 'title' | 'commands'>) => ({title, commands});
 
-export const forecastJson = ({verdict, pods, workloads, risks, unknown, notes, seconds}: Forecast) => ({
-	verdict,
-	reasons: risks.map(({verdict, cause, workload, pods, budgets, text}) => ({
-		verdict,
-		cause,
-		workload: workload || undefined,
-		pods,
-		budgets,
-		text,
-	})),
-	pods,
-	workloads,
-	unknown,
-	notes,
-	seconds,
-});
+function riskJson({verdict, cause, workload, pods, budgets, text}: Risk) {
+	return {verdict, cause, workload: workload || undefined, pods, budgets, text};
+}
 
-const placeJson = ({name, verdict, risks}: Assessed) => ({
-	name,
-	verdict,
-	causes: [...new Set(risks.map(({cause}) => cause))],
-});
+export function forecastJson({verdict, pods, workloads, risks, unknown, notes, seconds}: Forecast) {
+	return {verdict, reasons: risks.map((risk) => riskJson(risk)), pods, workloads, unknown, notes, seconds};
+}
+
+const placeJson = ({name, verdict, risks}: Assessed) => ({name, verdict, causes: uniq(risks.map(({cause}) => cause))});
 
 const findingJson = ({workload, fixes, ...finding}: Finding) => ({
 	...finding,
@@ -41,10 +29,4 @@ export const auditJson = ({verdict, nodes, zones, findings}: Audit) => ({
 	findings: findings.map((finding) => findingJson(finding)),
 });
 
-export const planJson = ({waves, blocked, accepted, warnings, seconds}: Plan) => ({
-	waves,
-	blocked,
-	accepted,
-	warnings,
-	seconds,
-});
+export const planJson = (plan: Plan) => pick(plan, ['waves', 'blocked', 'accepted', 'warnings', 'seconds']);

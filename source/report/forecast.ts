@@ -5,7 +5,6 @@ import {common} from '../words/report/common.ts';
 import {words} from '../words/report/forecast.ts';
 import {say} from '../words/say.ts';
 import {command, item, marked, section, table, type Block, type Blocks} from './blocks.ts';
-import {textLines} from './text.ts';
 
 /** What an answer is about, and what it rests on. The first line is the title of its Markdown. */
 export const headingBlocks = (what: string, {identity}: {readonly identity: Identity}): [string, ...Blocks] => [
@@ -75,8 +74,5 @@ export const fixBlocks = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>)
 	);
 
 // Until their callers draw blocks.
-export const forecastLines = (forecast: Forecast) => textLines(forecastBlocks(forecast));
-export const fixLines = (fixes: Parameters<typeof fixBlocks>[0], indent = '  ') =>
-	textLines(fixBlocks(fixes)).map((line) => indent + line);
 const oldSection = (title: string, lines: readonly string[]) => (lines.length > 0 ? ['', title, ...lines] : []);
 export {oldSection as section};

@@ -35,25 +35,19 @@ function editTemplate(problem: Problem, title: Message, change: (spec: PodSpec) 
 	return [{title, actions: [{type: 'patch', target: {kind, namespace, name}, patch: {spec: {template: {spec}}}}]}];
 }
 
-const editHardSpread = (problem: Problem, setting: string, fields: Partial<SpreadConstraint>) =>
-	editTemplate(
-		problem,
-		message('fix-loosen-spread', problem.workload, setting),
-		({topologySpreadConstraints: rules = []}) => {
-			const edited = rules.map((rule) => (isHardSpread(rule) ? {...rule, ...fields} : rule));
-			return JSON.stringify(edited) !== JSON.stringify(rules) && {topologySpreadConstraints: edited};
-		},
-	);
+function editHardSpread(problem: Problem, setting: string, fields: Partial<SpreadConstraint>): Ladder {
+	const title = message('fix-loosen-spread', problem.workload, setting);
+	return editTemplate(problem, title, ({topologySpreadConstraints: rules = []}) => {
+		const edited = rules.map((rule) => (isHardSpread(rule) ? {...rule, ...fields} : rule));
+		return JSON.stringify(edited) !== JSON.stringify(rules) && {topologySpreadConstraints: edited};
+	});
+}
 
-export const loosenSpread: Remedy = (problem) => [
-	[
-		...editHardSpread(problem, 'nodeTaintsPolicy: Honor', {nodeTaintsPolicy: 'Honor'}),
-		...editHardSpread(problem, 'whenUnsatisfiable: ScheduleAnyway', {
-			whenUnsatisfiable: 'ScheduleAnyway',
-			minDomains: undefined,
-		}),
-	],
-];
+export const loosenSpread: Remedy = (problem) => {
+	const anyway = {whenUnsatisfiable: 'ScheduleAnyway', minDomains: undefined} as const;
+	const honouring = editHardSpread(problem, 'nodeTaintsPolicy: Honor', {nodeTaintsPolicy: 'Honor'});
+	return [[...honouring, ...editHardSpread(problem, 'whenUnsatisfiable: ScheduleAnyway', anyway)]];
+};
 
 export const softenAntiAffinity: Remedy = (problem) => [
 	editTemplate(problem, message('fix-anti-affinity', problem.workload), ({affinity}) => {
@@ -81,14 +75,11 @@ function spreadOver(problem: Problem, topologyKey: string, domains: 'nodes' | 'z
 		// Or the pods that the rollout is about to remove would count.
 		matchLabelKeys: controller?.kind === 'Deployment' ? ['pod-template-hash'] : undefined,
 	};
-	return editTemplate(
-		problem,
-		message(`fix-spread-${domains}`, problem.workload),
-		({topologySpreadConstraints: rules = []}) =>
-			rules.some((other) => other.topologyKey === topologyKey && isHardSpread(other))
-				? undefined
-				: {topologySpreadConstraints: [...rules, rule]},
-	);
+	return editTemplate(problem, message(`fix-spread-${domains}`, problem.workload), (spec) => {
+		const rules = spec.topologySpreadConstraints ?? [];
+		const isSpread = rules.some((other) => other.topologyKey === topologyKey && isHardSpread(other));
+		return !isSpread && {topologySpreadConstraints: [...rules, rule]};
+	});
 }
 
 export const spreadOverNodes: Remedy = (problem) => [spreadOver(problem, hostnameLabel, 'nodes')];
@@ -120,11 +111,8 @@ const mostTaintSets = 3;
 
 export function tolerating(problem: Problem, taints: readonly Taint[]): Ladder {
 	const {pod, workload} = problem;
-	const title = message(
-		'fix-tolerate',
-		workload,
-		taints.map((taint) => formatTaint(taint)),
-	);
+	const names = taints.map((taint) => formatTaint(taint));
+	const title = message('fix-tolerate', workload, names);
 	const added = taints.map(({key, value, effect}) => ({key, operator: value ? 'Equal' : 'Exists', value, effect}));
 	const extend = ({tolerations = []}: PodSpec) => ({tolerations: [...tolerations, ...added]});
 	const target = {kind: pod.kind, namespace: pod.namespace, name: pod.name};

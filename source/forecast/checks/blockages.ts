@@ -72,11 +72,8 @@ export const checkBlockages: Check = (rehearsal, touched) => {
 			cause === 'budget' &&
 			(budgets.some((key) => base.present.get('PodDisruptionBudget', key)?.status.disruptionsAllowed) ||
 				touched.some(({workload, endings}) => workload === pod.workload && endings.some(({move}) => move)));
-		return blocked(
-			diagnose(first, podsIn(group), rehearsal),
-			about(pod.workload, podsIn(group), budgets),
-			awaitsReplacement,
-		);
+		const pods = podsIn(group);
+		return blocked(diagnose(first, pods, rehearsal), about(pod.workload, pods, budgets), awaitsReplacement);
 	});
 	return rejection ? [blocked(['rejected', message('server-would-refuse', rejection)]), ...risks] : risks;
 };

@@ -52,9 +52,7 @@ export const checkReturns: Check = ({base, actions, cluster: {state}}, touched) 
 		const sure = own.filter(({isSure}) => isSure);
 		const nodes = unique((sure.length > 0 ? sure : own).map(({node}) => node));
 		const code = sure.length === 0 ? 'may-return' : sure.some(({pod}) => isPinned(pod)) ? 'returns-by-name' : 'returns';
-		return (sure.length > 0 ? degraded : unknown)(
-			['returns-to-node', message(code, workload, nodes)],
-			about(workload, podsIn(own)),
-		);
+		const risk = sure.length > 0 ? degraded : unknown;
+		return risk(['returns-to-node', message(code, workload, nodes)], about(workload, podsIn(own)));
 	});
 };
