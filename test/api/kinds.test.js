@@ -129,3 +129,19 @@ test('a file and a line make a kind that is read, checked, saved and documented'
 	t.regex(readFileSync(path.join(project, 'docs/connecting.md'), 'utf8'), /\[csinodes, volumeattachments]/);
 	t.regex(readFileSync(path.join(project, 'docs/files.md'), 'utf8'), /,volumeattachments -A/);
 });
+
+test('an older file does not say that there are none of a new kind, and only pods that it matters to are in doubt', async (t) => {
+	const {items} = JSON.parse(readFileSync(fixture('snapshot-v1.json')));
+	const {nodeName} = items.find(({kind}) => kind === 'Pod').spec;
+	const drain = (file, node) =>
+		run(project, 'source/cli.ts', 'forecast', 'drain', node, '--force', '--from', file, '-o', 'json').catch(
+			(error) => error,
+		);
+	const withoutClaims = await drain(fixture('snapshot-v1.json'), nodeName);
+	t.is(JSON.parse(withoutClaims.stdout).verdict, 'safe');
+	t.regex(withoutClaims.stderr, /does not hold them.*VolumeAttachment/);
+	for (const file of [versionOne, everyKind]) {
+		const {stdout} = await drain(file, 'a');
+		t.regex(stdout, /VolumeAttachment.*does not hold them/);
+	}
+});

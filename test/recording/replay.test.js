@@ -1,6 +1,7 @@
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import {versionOneKinds} from '../../source/api/kinds.ts';
 import {readClusterFiles} from '../../source/files/cluster-files.ts';
 import {openReplay, record, remember} from '../../source/recording/index.ts';
 import {simulateFile} from '../../source/simulator/from-objects.ts';
@@ -131,8 +132,13 @@ for (const [name, content, expected] of [
 	});
 }
 
-test('a recording from before headers listed their kinds has no gaps', async (t) => {
-	const {state} = await openReplay(fixture('recording-v1.jsonl'));
+test('a recording from before headers listed their kinds opens whole', async (t) => {
+	const {state, isComplete} = await openReplay(fixture('every-kind-v1.jsonl'));
+	t.true(isComplete);
+	t.deepEqual(
+		versionOneKinds.filter((kind) => state.count(kind) === 0),
+		[],
+	);
 	t.deepEqual([...state.gaps], []);
 });
 
