@@ -2,7 +2,6 @@ import {messageOf} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {forecast} from '../forecast/forecast.ts';
-import {nodesOf} from '../forecast/rehearse.ts';
 import {about} from '../forecast/touched.ts';
 import type {Forecast, Risk} from '../forecast/types.ts';
 import type {Action} from '../operations/action.ts';
@@ -91,10 +90,11 @@ They name workloads, since a replacement pod has a name of its own.
 export function termsOf(intent: Intent, scope: Scope): string[] {
 	const {action, forecast, hazards} = intent;
 	const risks = forecast?.risks.filter(({workload}) => isOthers(workload, scope)) ?? [];
+	const places = 'nodes' in action ? action.nodes : [action.type];
 	return [
-		...('nodes' in action ? nodesOf([action]).map((node) => `changes ${node}`) : [action.type]),
+		...places.map((place) => `changes ${place}`),
 		...bystandersHit(intent, scope).map(({workload, from}) => `hits ${workload} on ${from}`),
 		...risks.map(({verdict, cause, workload}) => `risks ${verdict} ${cause} ${workload}`),
-		...hazards.map(({cause, workload}) => `endangers ${cause} ${workload}`),
+		...hazards.flatMap(({cause, workload}) => places.map((place) => `endangers ${cause} ${workload} on ${place}`)),
 	];
 }

@@ -9,7 +9,7 @@ import type {ClusterState} from '../state/state.ts';
 import type {Actor} from './action.ts';
 import {describeAssignment, fieldId, isStored, valueOf, type Assignment, type Field} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
-import {journalOf, runsUsing, type Run} from './journal.ts';
+import {journalOf, notesOf, type JournalNote, type Run} from './journal.ts';
 import {describeChange, nameOf, revise, successorOf, without} from './journalled-write.ts';
 import {eachSettled} from './settled.ts';
 
@@ -65,6 +65,9 @@ function planReversal(record: AnyRecord, object: ApiObject | undefined, runs: re
 export const reversalOf = (record: AnyRecord, runs: readonly string[]): Assignment[] =>
 	planReversal(record, undefined, runs).assignments;
 
+/** A plan's lock may be on any node, and its progress stays on those that it has finished with. */
+const isClaim = ({key, value}: JournalNote) => key !== 'lock' && !value.startsWith('done ');
+
 /** The nodes that undoing these runs would uncordon under another run, which may still be at work there. */
 export function othersUncordonedBy(state: ClusterState, runs: readonly string[]): Array<{node: string; run: Run}> {
 	const alive = new Set(
@@ -73,7 +76,11 @@ export function othersUncordonedBy(state: ClusterState, runs: readonly string[])
 	return state
 		.nodes()
 		.filter((node) => reversalOf(node, runs).some(({field, value}) => field.field === 'cordon' && value === undefined))
-		.flatMap((node) => runsUsing(node).flatMap((run) => (alive.has(run.id) ? {node: node.name, run} : [])));
+		.flatMap((node) =>
+			notesOf(node).flatMap((note) =>
+				alive.has(note.run.id) && isClaim(note) ? {node: node.name, run: note.run} : [],
+			),
+		);
 }
 
 async function ignoringGone(write: Promise<unknown>, ...statuses: number[]): Promise<void> {

@@ -100,6 +100,18 @@ for (const [title, action, worsen, expected] of [
 	});
 }
 
+test('a hazard that was accepted on one node is asked about on another', async (t) => {
+	const cluster = clusterWith(daemonSet('agent'));
+	const {guard, asked} = guardOn(cluster, () => true);
+	await guard.act({type: 'cordon', nodes: ['b']});
+	await guard.act(noExecute);
+	await guard.act({...noExecute, nodes: ['b']});
+	t.deepEqual(
+		asked.map(([, password]) => password),
+		[undefined, 'a', 'b'],
+	);
+});
+
 test("a caller's own forecast does not hide a taint's hazards", async (t) => {
 	const cluster = clusterWith(pod('bare', onA));
 	const {forecast} = await propose(cluster, noExecute);
