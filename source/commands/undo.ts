@@ -75,7 +75,12 @@ export default defineCommand({
 		const chosen = choose(runs, flags.run);
 		const action = {type: 'undo', runs: chosen.map(({id}) => id)} satisfies Action;
 		const result = {runs: chosen.map((run) => runJson(run, cluster)), changed: [] as Sayable[], left: [] as Sayable[]};
-		const report = (progress: Progress) => 'text' in progress && result[progress.type].push(progress.text);
+		const report = (progress: Progress) => {
+			if ('text' in progress) {
+				result[progress.type].push(progress.text);
+			}
+		};
+
 		const finish = (last: string) => {
 			printResult(flags.output, result, () => [
 				...result.changed.map((text) => say(text)),

@@ -151,7 +151,7 @@ test.serial('a lesson is given step by step, in French', async (t) => {
 	const terminal = await openConsole(t, ['run', 'drain-under-pdb', '--demo', '--step', '--lang', 'fr']);
 	await terminal.after('+ + + +', /1\/\d.* en pause/v);
 	t.regex(await terminal.after('n', 'kind: Deployment'), /\$ kubectl apply/v);
-	await terminal.after('f', 'Forecast: Apply');
+	await terminal.after('f', 'Prévision : Appliquer');
 	await terminal.after('escape m', 'replicas: 3');
 	await terminal.after('escape N', 'm affiche le bilan');
 	t.regex(await terminal.after('m', 'prêts au plus bas'), /✓ réussi.*│ critique +│ 1 +│ 2\/3/sv);

@@ -1,5 +1,5 @@
 import {openConsole, without} from '../support/console.js';
-import {deployment, pod} from '../support/manifests.js';
+import {deployment, pod, statefulSet} from '../support/manifests.js';
 import {realTest} from '../support/real-test.js';
 
 const open = (t, cluster, ...arguments_) => openConsole(t, arguments_, {env: cluster.env, columns: 120, rows: 36});
@@ -71,6 +71,55 @@ realTest('changes are kept or undone on quitting, and the next console finds tho
 	await second.after('q', 'undo and quit');
 	await second.press('u');
 	t.is(await second.exit, 0);
+	t.deepEqual(await cluster.fingerprint(), before);
+});
+
+realTest(
+	'putting a NoExecute taint back over pods takes the name of the node, with U or on quitting',
+	async (t, cluster) => {
+		await cluster.kubectl('taint', 'node', 'node-a', 'quarantine:NoExecute');
+		const before = await cluster.fingerprint();
+		const terminal = await open(t, cluster);
+		await terminal.after('t', 'Taint node-a');
+		await terminal.type('quarantine-');
+		await terminal.after('enter', 'On LIVE');
+		await terminal.after('y', 'Done: Taint');
+		await cluster.apply(pod('bare', {nodeName: 'node-a'}));
+		await terminal.waitFor(/3 nodes {2}1 pod/v);
+		t.regex(await terminal.after('U', 'Type node-a to go ahead'), /default\/bare would be lost/v);
+		await terminal.after('escape', without('to go ahead'));
+		await terminal.after('q', 'undo and quit');
+		t.regex(await terminal.after('u', 'Type node-a to go ahead'), /DEGRADED/v);
+		await terminal.after('y enter', 'That is not node-a');
+		t.notDeepEqual(await cluster.fingerprint(), before);
+		await terminal.press('backspace');
+		await terminal.type('node-a');
+		await terminal.press('enter');
+		t.is(await terminal.exit, 0);
+		t.deepEqual(await cluster.fingerprint(), before);
+	},
+);
+
+realTest('a scale that deletes claims names them, and takes the name of the workload', async (t, cluster) => {
+	const claim = {accessModes: ['ReadWriteOnce'], resources: {requests: {storage: '1Gi'}}};
+	const spec = {
+		volumeClaimTemplates: [{metadata: {name: 'data'}, spec: claim}],
+		podManagementPolicy: 'Parallel',
+		persistentVolumeClaimRetentionPolicy: {whenScaled: 'Delete'},
+	};
+	await cluster.apply(statefulSet('db', {replicas: 2, spec}));
+	const terminal = await open(t, cluster);
+	await terminal.after('3', 'db-1');
+	await terminal.after('S', 'Replicas:');
+	t.regex(await terminal.after('1 enter', 'Type db to go ahead'), /data-db-1.*no undo brings their data back/sv);
+});
+
+realTest('a drain that is refused changes nothing', async (t, cluster) => {
+	await cluster.apply(pod('bare', {nodeName: 'node-a'}));
+	const before = await cluster.fingerprint();
+	const terminal = await open(t, cluster);
+	await terminal.after('r', 'refused, and changes nothing');
+	await terminal.after('y', 'did not complete');
 	t.deepEqual(await cluster.fingerprint(), before);
 });
 

@@ -1,7 +1,7 @@
 import {words} from '../../words/console/quit.ts';
 import {say} from '../../words/say.ts';
-import type {Session} from './session.ts';
 import {bold, faint} from '../text/theme.ts';
+import type {Session} from './session.ts';
 
 async function stopRunningWork(session: Session): Promise<boolean> {
 	const running = session.tasks.running.filter(({isChange}) => isChange);
