@@ -7,7 +7,9 @@ import {say} from '../../words/say.ts';
 
 /** What a run, or a step that goes beyond it, creates and changes, the pods it hits, and what cannot be undone. */
 export function confirmationOf({proposals, namespace, opening}: RunQuestion) {
-	const hit = uniq(proposals.flatMap((each) => bystandersHit(each, {ownNamespace: namespace})).map(({pod}) => pod));
+	// A pod that is on no node yet loses nothing, and may have its name from the copy alone.
+	const fates = proposals.flatMap((each) => bystandersHit(each, {ownNamespace: namespace}));
+	const hit = uniq(fates.flatMap(({pod, from}) => (from === undefined ? [] : pod)));
 	const unknown = uniq(proposals.flatMap(({forecast}) => forecast.unknown.map((text) => say(text))));
 	const changes = uniq(proposals.flatMap(({action}) => (action.type === 'undo' ? [] : say(describeAction(action)))));
 	const lines = [
