@@ -40,7 +40,7 @@ export function summaryBlocks(run: RunProgress): Blocks {
 	const workloads = summary.map((row) => {
 		const [name, , lowest, atZero, time] = workloadCells(row, run.namespace);
 		const recovery = row.secondsToRecover === undefined ? time : words.recovered(time);
-		return words.suffered(name, row.moved, lowest, atZero, recovery);
+		return words.suffered(name, row.moved, lowest, [atZero, recovery]);
 	});
 	const left = leftovers.map((text) => plainLine(say(text)));
 	return [

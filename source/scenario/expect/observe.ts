@@ -36,7 +36,7 @@ export function observe(claim: Claim, scene: Scene): Observation {
 }
 
 /** A value or a list of a scenario file, on one line and without its punctuation. */
-export const inWords = (value: unknown): string => plainLine([value].flat(2).join(' '));
+export const inWords = (value: unknown): string => plainLine([value].flat(Infinity).join(' '));
 
 function checksOf(value: unknown): Sayable {
 	if (!isFields(value)) {

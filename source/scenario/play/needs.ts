@@ -42,7 +42,8 @@ function checkScope(runState: RunState, scope: Scope): void {
 	const fit = judged.filter(({flaw}) => !flaw).map(({node}) => node);
 	if (fit.length < nodes) {
 		const flaws = judged.flatMap(({flaw}) => flaw ?? []);
-		throw new UnmetNeedError(message('need-nodes', scope.name, nodes, cluster.identity.name, fit.length, flaws));
+		const counts = {needed: nodes, found: fit.length};
+		throw new UnmetNeedError(message('need-nodes', scope.name, cluster.identity.name, counts, flaws));
 	}
 
 	const key = String(bindings.get(scope, 'zoneKey'));

@@ -50,7 +50,7 @@ export const en = {
 	'unfit-in-use': (node: string, id: string, title: string, owner: string) =>
 		`${node} is in use by run ${id} (${title}, ${owner})`,
 	'unfit-taken': (node: string) => `${node} has just been taken by another run`,
-	'need-nodes': (who: string, needed: number, cluster: string, found: number, flaws: Names) => [
+	'need-nodes': (who: string, cluster: string, {needed, found}: Record<'needed' | 'found', number>, flaws: Names) => [
 		`${who} needs ${counted(needed, 'schedulable node')}, and ${cluster} has ${found}${flaws.length > 0 ? `: ${listed(flaws)}` : ''}.`,
 		elsewhere,
 	],
@@ -227,7 +227,7 @@ export const fr: typeof en = {
 	'unfit-twice': (node) => `${node} est nommé deux fois`,
 	'unfit-in-use': (node, id, title, owner) => `${node} est utilisé par l’exécution ${id} (${title}, ${owner})`,
 	'unfit-taken': (node) => `${node} vient d’être pris par une autre exécution`,
-	'need-nodes': (who, needed, cluster, found, flaws) => [
+	'need-nodes': (who, cluster, {needed, found}, flaws) => [
 		`${who} demande ${compte(needed, 'nœud disponible', 'nœuds disponibles')}, et ${cluster} en a ${found}${flaws.length > 0 ? ` : ${liste(flaws)}` : ''}.`,
 		ailleurs,
 	],

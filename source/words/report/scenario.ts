@@ -26,7 +26,7 @@ const en = {
 	seconds: (count: number) => `${count}s`,
 	ended: (name: string, result: string, time: string, why?: string) =>
 		`${name} ${result} in ${time}${why ? `: ${why}` : ''}`,
-	suffered: (name: string, moved: number, lowest: string, atZero: string, recovery: string) =>
+	suffered: (name: string, moved: number, lowest: string, [atZero, recovery]: string[]) =>
 		`${name}: ${counted(moved, 'pod')} moved, lowest ${lowest} ready, ${atZero} at zero, ${recovery}`,
 	recovered: (time: string) => `recovered in ${time}`,
 	notRecovered: 'not recovered',
@@ -71,7 +71,7 @@ const fr: typeof en = {
 	},
 	seconds: (count) => `${String(count).replace('.', ',')} s`,
 	ended: (name, result, time, why) => `${name} ${result} en ${time}${why ? ` : ${why}` : ''}`,
-	suffered: (name, moved, lowest, atZero, recovery) =>
+	suffered: (name, moved, lowest, [atZero, recovery]) =>
 		`${name} : ${compte(moved, 'pod déplacé', 'pods déplacés')}, ${lowest} prêts au plus bas, ${atZero} à zéro, ${recovery}`,
 	recovered: (time) => `rétabli en ${time}`,
 	notRecovered: 'non rétabli',

@@ -1,10 +1,10 @@
 import type {RunReport} from '../../scenario/progress.ts';
-import type {TestCase, TestSuite} from '../junit.ts';
 import {words} from '../../words/report/scenario.ts';
 import {say} from '../../words/say.ts';
+import {junitXml, type TestCase, type TestSuite} from '../junit.ts';
 
 /** A case for each step, and one more for a run that went wrong outside its steps, so that CI cannot miss it. */
-export function suiteOf({name, result, reason, steps}: RunReport): TestSuite {
+function suiteOf({name, result, reason, steps}: RunReport): TestSuite {
 	const message = say(reason ?? words.results[result]);
 	const cases = steps.map((step, index): TestCase => ({
 		name: `${index + 1}. ${say(step.title)}`,
@@ -16,3 +16,5 @@ export function suiteOf({name, result, reason, steps}: RunReport): TestSuite {
 	const whole: TestCase = {name: words.wholeRun, result: result === 'skipped' ? 'skipped' : 'failed', message};
 	return {name, cases: isAccountedFor ? cases : [...cases, whole]};
 }
+
+export const junitReport = (runs: readonly RunReport[]): string => junitXml(runs.map((run) => suiteOf(run)));
