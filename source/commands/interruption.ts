@@ -2,12 +2,24 @@ import {setMaxListeners} from 'node:events';
 import {closeSync} from 'node:fs';
 import process from 'node:process';
 import {isatty} from 'node:tty';
-import {KubedrillError} from '../base/errors.ts';
+import {getSystemErrorMap} from 'node:util';
+import {InputError, KubedrillError} from '../base/errors.ts';
+import {words} from '../words/commands/main.ts';
 import {log} from './output.ts';
 
 export class InterruptedError extends KubedrillError {
 	override readonly exitCode = 130;
 }
+
+const terminals = [0, 1, 2].filter((descriptor) => isatty(descriptor));
+
+/** Work that must not be cut short has its say here. */
+export const holds: {
+	/** Node discards the disposition that `nohup` sets, but it leaves no terminal on any stream. */
+	survivesHangUp?: boolean;
+	/** Takes a second request to stop, and returns whether it has. */
+	onInsisting?: () => boolean;
+} = {};
 
 /** Aborts on the first sign that the user has gone, so that cleanup can run. A second Ctrl-C does not wait for it. */
 export function watchForInterruption(): AbortSignal {
@@ -15,29 +27,37 @@ export function watchForInterruption(): AbortSignal {
 	// Every wait listens to this one signal.
 	setMaxListeners(0, controller.signal);
 	const interrupt = () => {
-		controller.abort(new InterruptedError('Interrupted.'));
+		controller.abort(new InterruptedError(words.interrupted));
 	};
 
-	let hasPressed = false;
-	process.on('SIGINT', () => {
-		if (hasPressed) {
-			log('Stopped at once. "kubedrill undo" reverts anything that is left.');
-
+	let hasAsked = false;
+	const onRequest = (signal: NodeJS.Signals) => {
+		if (hasAsked && !holds.onInsisting?.() && signal === 'SIGINT') {
+			log(words.stoppedAtOnce());
 			process.exit(130);
 		}
 
-		hasPressed = true;
+		hasAsked = true;
+		interrupt();
+	};
+
+	process.on('SIGINT', onRequest).on('SIGTERM', onRequest);
+	process.on('SIGHUP', () => {
+		if (terminals.length > 0 || !holds.survivesHangUp) {
+			interrupt();
+		}
+	});
+	// A closed pipe or terminal shows as a failed write. Any other failure has lost a result that someone wanted.
+	process.stdout.on('error', ({code = '', errno = 0}: NodeJS.ErrnoException) => {
+		if (code !== 'EPIPE' && code !== 'ECONNRESET' && !terminals.includes(1)) {
+			controller.abort(new InputError(words.outputFailed(getSystemErrorMap().get(errno)?.[1] ?? code)));
+		}
+
 		interrupt();
 	});
-	process.on('SIGTERM', interrupt);
-	process.on('SIGHUP', interrupt);
-	// A closed pipe or terminal shows as a failed write.
-	process.stdout.on('error', interrupt);
 	process.stderr.on('error', interrupt);
 	return controller.signal;
 }
-
-const terminals = [0, 1, 2].filter((descriptor) => isatty(descriptor));
 
 /** At exit Node restores each terminal's settings, and aborts if one has hung up. It skips those that are closed. */
 export function closeDeadTerminals(): void {

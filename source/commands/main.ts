@@ -1,11 +1,14 @@
 import process from 'node:process';
+import {setImmediate} from 'node:timers/promises';
 import {commands} from './index.ts';
 import {closeDeadTerminals, watchForInterruption} from './interruption.ts';
 import {log, print} from './output.ts';
 import {commandNameIn, parseCommandLine, version} from './parse.ts';
 import {InputError, KubedrillError, messageOf} from '../base/errors.ts';
 import {adviceOf, say} from '../words/say.ts';
-import {suggestion} from '../base/spelling.ts';
+import {nearestWord} from '../base/spelling.ts';
+import {words} from '../words/commands/main.ts';
+import {words as usage} from '../words/commands/usage.ts';
 
 async function main(argv: readonly string[], signal: AbortSignal): Promise<number> {
 	const name = commandNameIn(argv);
@@ -15,8 +18,8 @@ async function main(argv: readonly string[], signal: AbortSignal): Promise<numbe
 
 	const entry = commands.get(name ?? 'console');
 	if (!entry) {
-		const hint = suggestion(name ?? '', [...commands.keys()], 'See "kubedrill --help".');
-		throw new InputError(`Unknown command "${name}".`, hint);
+		const hint = usage.didYouMean(nearestWord(name ?? '', [...commands.keys()])) ?? usage.seeHelp('kubedrill');
+		throw new InputError(words.unknownCommand(name ?? ''), hint);
 	}
 
 	const {default: command} = await entry.load();
@@ -32,15 +35,13 @@ async function main(argv: readonly string[], signal: AbortSignal): Promise<numbe
 
 function report(error: unknown): number {
 	if (error instanceof KubedrillError) {
-		log([`kubedrill: ${say(error.text)}`, adviceOf(error)]);
+		log([words.failure(say(error.text)), adviceOf(error)]);
 		return error.exitCode;
 	}
 
 	log([
-		`kubedrill: unexpected error: ${messageOf(error)}`,
-		process.env.KUBEDRILL_DEBUG && error instanceof Error
-			? String(error.stack)
-			: 'Check for leftovers with "kubedrill undo --list". KUBEDRILL_DEBUG=1 shows where this came from.',
+		words.failure(words.unexpected(say(messageOf(error)))),
+		process.env.KUBEDRILL_DEBUG && error instanceof Error ? String(error.stack) : words.howToDebug(),
 	]);
 	return 1;
 }
@@ -51,10 +52,15 @@ const flush = async (stream: NodeJS.WriteStream) =>
 	});
 
 const signal = watchForInterruption();
+const hasLostOutput = () => signal.reason instanceof InputError;
 const exitCode = await main(process.argv.slice(2), signal).catch((error: unknown) =>
-	report(signal.aborted && !(error instanceof KubedrillError) ? signal.reason : error),
+	hasLostOutput() ? 0 : report(signal.aborted && !(error instanceof KubedrillError) ? signal.reason : error),
 );
-await Promise.all([flush(process.stdout), flush(process.stderr)]);
+await flush(process.stdout);
+// A write that failed says so only after its callback.
+await setImmediate();
+const finalCode = hasLostOutput() ? report(signal.reason) : signal.aborted ? 130 : exitCode;
+await flush(process.stderr);
 closeDeadTerminals();
 // Open watches would keep the process alive.
-process.exit(signal.aborted ? 130 : exitCode);
+process.exit(finalCode);

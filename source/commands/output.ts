@@ -20,16 +20,17 @@ export function log(blocks: Block | Blocks): void {
 	process.stderr.write(joined(blocks));
 }
 
-/** A missing value is null, never an absent field, and a message is in English whatever the locale. */
+/** A message is in English whatever the locale. `missing` stands for undefined. */
+export const jsonOf = (value: unknown, missing?: unknown): string =>
+	`${JSON.stringify(value, (_key, member: unknown) => (isMessage(member) ? say(member, 'en') : (member ?? missing)), 2)}\n`;
+
+/** A missing value is null, never an absent field. */
 export function printJson(value: unknown): void {
-	const json = JSON.stringify(
-		value,
-		(_key, member: unknown) => (isMessage(member) ? say(member, 'en') : (member ?? null)),
-		2,
-	);
 	// JSON escapes only the first block of control characters, and a terminal obeys the second one too.
 	const escape = (character: string) => String.raw`\u${character.codePointAt(0)?.toString(16).padStart(4, '0')}`;
-	process.stdout.write(`${json.replaceAll(/[\u007F-\u009F\p{Bidi_Control}]/gu, (character) => escape(character))}\n`);
+	process.stdout.write(
+		jsonOf(value, null).replaceAll(/[\u007F-\u009F\p{Bidi_Control}]/gu, (character) => escape(character)),
+	);
 }
 
 /** Prints a command's result in the format that `-o` asks for. */

@@ -1,104 +1,102 @@
-import {homedir} from 'node:os';
 import path from 'node:path';
-import process from 'node:process';
+import {KubedrillError, RefusalError} from '../base/errors.ts';
 import type {Cluster} from '../cluster/cluster.ts';
-import {auditJson, planJson} from '../report/forecast-json.ts';
-import {textReport} from '../report/forecast-markdown.ts';
-import {rollsOn} from '../maintenance/node-progress.ts';
-import {eventLine, proposalLines, summaryLines} from '../report/plan-run.ts';
-import type {Maintenance, RollOptions, RollSummary, Steering} from '../maintenance/progress.ts';
-import {runPlan} from '../maintenance/runner.ts';
-import {RefusalError} from '../base/errors.ts';
-import {counted} from '../base/text.ts';
-import {confirmChange} from './confirm.ts';
-import {InterruptedError} from './interruption.ts';
+import {entriesOf} from '../maintenance/node-progress.ts';
+import {Brakes, type Maintenance, type RollOptions, type RollSummary} from '../maintenance/progress.ts';
+import {section} from '../report/blocks.ts';
+import {headingBlocks} from '../report/forecast.ts';
+import {markdownOf} from '../report/markdown.ts';
+import {proposalBlocks, summaryBlocks, summaryJson} from '../report/plan-run.ts';
+import {words} from '../words/commands/plan.ts';
+import {holds, InterruptedError} from './interruption.ts';
 import {log, printResult} from './output.ts';
-import {headingLines, saveText} from './report.ts';
+import type {PlanFlags} from './plan-flags.ts';
+import {runHeadless} from './plan-headless.ts';
+import {checkLogFolder, logKeeper, plansFolder} from './plan-logs.ts';
+import {saveText} from './report.ts';
 
-type Options = RollOptions & {readonly signal: AbortSignal};
-type Flags = {readonly yes: boolean; readonly output?: string; readonly report?: string; readonly isWatched: boolean};
+type Flags = PlanFlags & {readonly output?: string; readonly isWatched: boolean};
 
-const stateFolder = () => process.env.XDG_STATE_HOME ?? path.join(homedir(), '.local', 'state');
+/** A simulated roll keeps logs only where it is told to. */
+function logFolderOf({identity}: Cluster, {run}: Maintenance, given: string | undefined): string | undefined {
+	const parent = given ?? (identity.mode === 'live' ? plansFolder() : undefined);
+	if (parent !== undefined) {
+		checkLogFolder(parent);
+	}
 
-const resumeHint = ({run}: Maintenance) =>
-	`The same command resumes it. "kubedrill undo --run ${run.id}" uncordons and forgets it.`;
+	return given ?? (parent && path.join(parent, run.id));
+}
 
-const logEvent: Steering['onEvent'] = (event) => {
-	log(eventLine(event) ?? []);
-};
-
-function hintsFor(summary: RollSummary, maintenance: Maintenance, {logFolder}: RollOptions): string[] {
-	const isSkipping = summary.nodes.some(({stage, isCordoned}) => stage === 'skipped' && isCordoned);
+function hintsFor({result, nodes, runId}: RollSummary, logFolder: string) {
+	const isSkipping = nodes.some(({stage, isCordoned}) => stage === 'skipped' && isCordoned);
 	return [
-		...(summary.result === 'completed' ? [] : [resumeHint(maintenance)]),
-		...(isSkipping ? [`"kubedrill undo --run ${summary.runId}" uncordons the skipped nodes.`] : []),
-		`Each node's log is in ${logFolder}`,
+		result !== 'completed' && words.howToResume(runId),
+		isSkipping && words.howToUncordon(runId),
+		words.logsAreIn(logFolder),
 	];
 }
 
-/** Both ways of running confirm first, and resolve with nothing if the roll was cut short. */
-async function runHeadless(cluster: Cluster, maintenance: Maintenance, options: Options, yes: boolean) {
-	const {signal} = options;
-	await confirmChange(cluster, `Drain ${counted(maintenance.plan.waves.flat().length, 'node')}`, {yes, signal});
-	return runPlan(cluster, maintenance, {...options, onEvent: logEvent}).catch((error: unknown) => {
-		if (!signal.aborted) {
-			throw error;
-		}
-
-		return undefined;
-	});
-}
-
-async function watch(cluster: Cluster, maintenance: Maintenance, {signal, ...options}: Options, yes: boolean) {
-	const {openConsole} = await import('../console/index.tsx');
-	let ending: RollSummary | undefined;
-	const onSummary = (summary: RollSummary) => {
-		ending = summary;
-	};
-
-	await openConsole({cluster, signal, roll: {maintenance, options, yes, onSummary}});
-	return ending;
-}
-
-/** Confirms a plan once, runs it, and reports. Resolves with the exit code. */
+/** Has a plan confirmed once, runs it, and reports. Resolves with the exit code. */
 export async function carryOut(
 	cluster: Cluster,
 	maintenance: Maintenance,
-	given: Options,
+	given: RollOptions & {readonly signal: AbortSignal},
 	flags: Flags,
 ): Promise<number> {
 	const {plan, run} = maintenance;
 	const {signal} = given;
-	const isLive = cluster.identity.mode === 'live';
+	const {mode, basis} = cluster.identity;
+	const logFolder = logFolderOf(cluster, maintenance, flags.logs);
+	const [heading, proposal] = [headingBlocks('Plan', cluster), proposalBlocks(cluster, maintenance, given)];
+	const tell = (summary: RollSummary) => {
+		printResult(flags.output, {...summaryJson(maintenance, summary), basis}, () => summaryBlocks(summary));
+		log(mode === 'live' && logFolder ? hintsFor(summary, logFolder) : []);
+	};
+
+	let summary: RollSummary | undefined;
 	const options = {
 		...given,
 		deadline: given.deadline === undefined ? undefined : cluster.now() + given.deadline,
-		logFolder: given.logFolder ?? (isLive ? path.join(stateFolder(), 'kubedrill', 'plans', run.id) : undefined),
+		keepLog: logFolder === undefined ? undefined : logKeeper(logFolder),
+		policy: {yes: flags.yes, acceptHazards: flags.acceptHazards},
+		brakes: new Brakes(),
+		async onSummary(ending: RollSummary) {
+			const [title, ...rest] = summaryBlocks(ending);
+			await saveText(flags.report, () => markdownOf([...heading, ...proposal, section(title, rest)]));
+			summary = ending;
+			if (!flags.isWatched) {
+				tell(ending);
+			}
+		},
 	};
-	const [heading, proposal] = [headingLines('Plan', cluster), proposalLines(cluster, maintenance, options)];
-	log(flags.isWatched ? [] : [...heading, ...proposal, '']);
-	const summary = await (flags.isWatched ? watch : runHeadless)(cluster, maintenance, options, flags.yes);
-	if (!summary) {
-		const isBegun = isLive && rollsOn(cluster.state, plan.waves.flat()).length > 0;
-		const hint = isBegun ? resumeHint(maintenance) : undefined;
-		throw signal.aborted || isBegun
-			? new InterruptedError(`Interrupted.${isBegun ? ' What was cordoned stays so.' : ''}`, hint)
-			: new RefusalError('The plan was not carried out.');
+	const isBegun = () => mode === 'live' && entriesOf(cluster.state, run).size > 0;
+	try {
+		if (flags.isWatched) {
+			const {openConsole} = await import('../console/index.tsx');
+			holds.onInsisting = () => options.brakes.busyNodes.size > 0;
+			await openConsole({cluster, signal, roll: {maintenance, options}});
+		} else {
+			await runHeadless(cluster, maintenance, [...heading, ...proposal], options);
+		}
+	} catch (error) {
+		if (!signal.aborted || (error instanceof KubedrillError && error !== signal.reason)) {
+			log(isBegun() && !maintenance.isResumed && words.howToResume(run.id));
+			throw error;
+		}
 	}
 
-	const {result, runId, nodes, seconds, waves, before, after} = summary;
-	const json = {
-		...planJson(plan),
-		result,
-		run: runId,
-		nodes,
-		waves,
-		seconds,
-		before: auditJson(before),
-		after: auditJson(after),
-	};
-	printResult(flags.output, {...json, basis: cluster.identity.basis}, () => summaryLines(summary));
-	log(isLive ? hintsFor(summary, maintenance, options) : []);
-	await saveText(flags.report, () => textReport(heading, [...proposal, '', ...summaryLines(summary)]));
+	if (!summary) {
+		throw isBegun()
+			? new InterruptedError(words.interrupted, words.howToResume(run.id))
+			: signal.aborted
+				? (signal.reason as Error)
+				: new RefusalError(words.notCarriedOut);
+	}
+
+	if (flags.isWatched) {
+		tell(summary);
+	}
+
+	const {result, nodes} = summary;
 	return result === 'completed' && plan.blocked.length === 0 && nodes.every(({stage}) => stage === 'done') ? 0 : 1;
 }

@@ -1,16 +1,23 @@
+import {join} from 'shlex';
 import type {Cluster} from '../cluster/cluster.ts';
-import {planJson} from '../report/forecast-json.ts';
-import {planLines} from '../report/plan.ts';
-import {plan, type Plan} from '../plan/plan.ts';
-import {textReport} from '../report/forecast-markdown.ts';
 import {prepare, prepareApproved} from '../maintenance/prepare.ts';
+import {review, type Review} from '../maintenance/review.ts';
+import {plan, type Plan} from '../plan/plan.ts';
+import {item, section} from '../report/blocks.ts';
+import {planJson} from '../report/forecast-json.ts';
+import {headingBlocks} from '../report/forecast.ts';
+import {markdownOf} from '../report/markdown.ts';
+import {planBlocks} from '../report/plan.ts';
+import {words} from '../words/commands/plan.ts';
+import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags, sourceFlags} from './flags.ts';
+import {holds} from './interruption.ts';
 import {chooseNodes} from './nodes.ts';
-import {hasTerminal, log, printResult} from './output.ts';
-import {checkPlanFlags, planFlags, planOptionsFrom, rollOptionsFrom} from './plan-flags.ts';
+import {hasTerminal, jsonOf, log, printResult} from './output.ts';
+import {checkPlanFlags, planFlags, planOptionsFrom, rollOptionsFrom, type PlanFlags} from './plan-flags.ts';
 import {carryOut} from './plan-run.ts';
-import {headingLines, saveText, withProgress} from './report.ts';
+import {checkWritable, saveText, withProgress} from './report.ts';
 import {openCluster} from './source.ts';
 
 async function load(path: string): Promise<Plan> {
@@ -18,16 +25,22 @@ async function load(path: string): Promise<Plan> {
 	return readPlanFile(path);
 }
 
-async function save(path: string, made: Plan, cluster: Cluster): Promise<void> {
-	const {planFileOf} = await import('../maintenance/file.ts');
-	await saveText(path, () => planFileOf(made, cluster.identity.name, cluster.now()));
-	log(`Saved. "kubedrill plan --load ${path} --run" carries it out.`);
+async function show(cluster: Cluster, {plan, changes}: Review, flags: PlanFlags & {output?: string}, soak?: number) {
+	const {name, basis} = cluster.identity;
+	const news = changes.map((change) => item(say(change)));
+	const blocks = [...headingBlocks('Plan', cluster), ...planBlocks(plan, soak), section(words.changed, news)] as const;
+	printResult(flags.output, {...planJson(plan), changes, basis}, () => blocks);
+	await saveText(flags.report, () => markdownOf(blocks));
+	if (flags.save !== undefined) {
+		const {planFileOf} = await import('../maintenance/file.ts');
+		await saveText(flags.save, () => jsonOf(planFileOf(plan, name, cluster.now())));
+		log(words.saved(join(['kubedrill', 'plan', '--load', flags.save, '--run'])));
+	}
 }
 
 export default defineCommand({
 	usage: ['plan [NODE...|-l SELECTOR]', 'plan [NODE...|-l SELECTOR] --run [--exec CMD]', 'plan --load FILE --run'],
-	description:
-		'Orders a rolling maintenance into safe waves, and with --run carries it out.\nExits with 1 if a node is left out. --ignore-daemonsets is implied.',
+	description: words.description,
 	arguments: [0, Infinity],
 	flags: {...planFlags, ...sourceFlags, ...outputFlags},
 	examples: [
@@ -40,30 +53,28 @@ export default defineCommand({
 		const [shape, rolling] = [planOptionsFrom(flags), rollOptionsFrom(flags)];
 		const choose = input.length > 0 || flags.selector !== undefined ? chooseNodes(input, flags.selector) : undefined;
 		const approved = flags.load === undefined ? undefined : await load(flags.load);
+		await checkWritable(flags.report, flags.save);
+		holds.survivesHangUp = flags.run;
 		const isWatched = flags.run && hasTerminal() && !flags.readonly && flags.output === undefined;
 		const cluster = await openCluster(flags, {signal, pace: isWatched ? 'real' : 'instant'});
-		const options = {...shape, signal, isTakingOver: flags.takeOver};
+		const options = {...shape, signal, exec: flags.exec, takeOver: flags.takeOver, resume: flags.resume};
 		if (flags.run) {
 			// A node that an interrupted roll has since replaced is no mistake.
 			const nodes = input.length > 0 ? input.map((name) => name.replace(/^nodes?\//, '')) : choose?.(cluster.state);
-			const maintenance = approved
-				? prepareApproved(cluster, approved, options)
-				: await withProgress(async (onProgress) => prepare(cluster, {...options, nodes, onProgress}));
+			const maintenance = await withProgress(async (onProgress) =>
+				approved
+					? prepareApproved(cluster, approved, {...options, onProgress})
+					: prepare(cluster, {...options, nodes, onProgress}),
+			);
 			return carryOut(cluster, maintenance, {...rolling, signal}, {...flags, isWatched});
 		}
 
-		const made =
-			approved ??
-			(await withProgress(async (onProgress) =>
-				plan(cluster, {...options, nodes: choose?.(cluster.state), onProgress}),
-			));
-		const [heading, lines] = [headingLines('Plan', cluster), planLines(made, rolling.soak)];
-		printResult(flags.output, {...planJson(made), basis: cluster.identity.basis}, () => [...heading, ...lines]);
-		await saveText(flags.report, () => textReport(heading, lines));
-		if (flags.save !== undefined) {
-			await save(flags.save, made, cluster);
-		}
-
-		return made.blocked.length > 0 ? 1 : 0;
+		const made = await withProgress(async (onProgress) =>
+			approved
+				? review(cluster, approved, {signal, onProgress})
+				: {plan: await plan(cluster, {...options, nodes: choose?.(cluster.state), onProgress}), changes: []},
+		);
+		await show(cluster, made, flags, rolling.soak);
+		return made.plan.blocked.length > 0 ? 1 : 0;
 	},
 });

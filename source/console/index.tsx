@@ -3,9 +3,10 @@ import chalk from 'chalk';
 import {render} from 'ink';
 import type {Cluster} from '../cluster/cluster.ts';
 import {limitGarbage} from '../commands/v8-settings.ts';
-import {counted, plainLine} from '../base/text.ts';
-import {localeLanguage} from '../scenario/language.ts';
+import {plainLine} from '../base/text.ts';
 import type {RunReport} from '../scenario/progress.ts';
+import {words} from '../words/console/leaving.ts';
+import {say} from '../words/say.ts';
 import {App} from './components/app.tsx';
 import type {PlanRequest} from './maintenance/roll.ts';
 import type {Runs} from './scenarios/run.ts';
@@ -35,9 +36,10 @@ function mentionLeftovers(session: Session): void {
 	const left = session.home.journal.filter(({isRunning, changes}) => isRunning !== true && changes.length > 0);
 	const [run] = left;
 	if (run) {
-		const count = counted(left.flatMap(({changes}) => changes).length, 'change');
-		const who = left.length === 1 ? `An earlier run (${run.title}, by ${run.owner})` : `${left.length} earlier runs`;
-		session.notify({type: 'warning', text: `${who} left ${count} in this cluster.`, hint: 'U shows what to undo.'});
+		const {length} = left.flatMap(({changes}) => changes);
+		const text =
+			left.length === 1 ? words.leftByOne(run.title, run.owner, length) : words.leftByMany(left.length, length);
+		session.notify({type: 'warning', text, hint: words.howToUndo});
 	}
 }
 
@@ -51,8 +53,11 @@ function farewell({home}: Session): string[] {
 	const left = home.journal.filter(({pid, isMine, changes}) => isMine && pid === process.pid && changes.length > 0);
 	return mode === 'live'
 		? left.flatMap(({id, changes}) => [
-				`Left in ${name}: ${changes.join(', ')}.`,
-				`"kubedrill undo --run ${id}" reverts that.`,
+				words.leftIn(
+					name,
+					changes.map((change) => say(change)),
+				),
+				words.reverts(id),
 			])
 		: [];
 }
@@ -64,15 +69,15 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 	const ending = new Promise<'quit' | 'interrupt'>((resolve, reject) => {
 		[end, crash] = [resolve, reject];
 	});
-	const language = settings.language ?? runs?.options?.language ?? localeLanguage();
 	const reports: RunReport[] = [];
 	let abandon: () => void;
 	const abandoned = new Promise<void>((resolve) => {
 		abandon = resolve;
 	});
-	const session: Session = new Session(cluster, {...settings, language}, (how) => {
+	const insisting = () => session.tasks.running.find(({insist}) => insist);
+	const session: Session = new Session(cluster, settings, (how) => {
 		if (session.isLeaving) {
-			abandon();
+			(insisting()?.insist ?? abandon)();
 		} else if (how === 'interrupt') {
 			// In raw mode Ctrl-C is only a key. The rest of the program must see the signal that it stands for.
 			process.emit('SIGINT', 'SIGINT');
@@ -139,7 +144,7 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 		return how === 'quit' ? exitCodeOf(reports, runs) : interrupted;
 	} finally {
 		session.isLeaving = true;
-		session.tell('Cleaning up before leaving. Ctrl-C leaves at once.');
+		session.tell(words.cleaningUp);
 		await Promise.race([session.tasks.cancelAll(), abandoned]);
 		ink.unmount();
 		process.off('uncaughtException', onCrash);

@@ -1,4 +1,5 @@
 import {z} from 'zod';
+import {message, type Sayable} from '../base/message.ts';
 import {nameOf, readText} from '../files/text.ts';
 import {causeNames} from '../forecast/causes.ts';
 import type {Plan} from '../plan/plan.ts';
@@ -14,9 +15,7 @@ const seconds = z.number().nonnegative();
 const requirement = z.strictObject({key: z.string(), operator: z.string(), values: texts.optional()});
 
 const planSchema = z.object({
-	waves: z
-		.array(texts.min(1))
-		.refine((waves) => new Set(waves.flat()).size === waves.flat().length, 'a node is in two waves'),
+	waves: z.array(texts.min(1)),
 	blocked: z.array(
 		z.object({
 			name: z.string(),
@@ -44,35 +43,48 @@ const planSchema = z.object({
 	uids: z.record(z.string(), z.string()),
 });
 
-/** What `--save` writes. It holds no command: a file from someone else runs nothing. */
-export const planFileOf = (plan: Plan, cluster: string, now: number): string =>
-	`${JSON.stringify({format, version, cluster, savedAt: new Date(now).toISOString(), ...plan}, undefined, 2)}\n`;
+/** What `--save` writes, as JSON. It holds no command: a file from someone else runs nothing. */
+export const planFileOf = (plan: Plan, cluster: string, now: number) => ({
+	format,
+	version,
+	cluster,
+	savedAt: new Date(now).toISOString(),
+	...plan,
+});
+
+function parse(text: string, name: Sayable): unknown {
+	try {
+		return JSON.parse(text);
+	} catch (error) {
+		throw new InputError(message('plan-file-unreadable', name, messageOf(error)));
+	}
+}
 
 export async function readPlanFile(path: string): Promise<Plan> {
-	const text = await readText(path, mostMegabytes);
-	const hint = 'Make one with "kubedrill plan --save FILE".';
-	let value: unknown;
-	try {
-		value = JSON.parse(text);
-	} catch (error) {
-		throw new InputError(`${nameOf(path)} is not a saved plan: ${messageOf(error)}`, hint);
-	}
-
+	const name = nameOf(path);
+	const value = parse(await readText(path, mostMegabytes), name);
 	const header = z.object({format: z.literal(format), version: z.number()}).safeParse(value);
 	if (!header.success) {
-		throw new InputError(`${nameOf(path)} is not a saved plan.`, hint);
+		throw new InputError(message('not-a-plan-file', name));
 	}
 
 	if (header.data.version > version) {
-		const message = `${nameOf(path)} has format version ${header.data.version}, and this kubedrill reads up to ${version}.`;
-		throw new InputError(message, 'Upgrade kubedrill.');
+		throw new InputError(message('plan-file-too-new', name, header.data.version, version));
 	}
 
-	const plan = planSchema.safeParse(value);
-	if (!plan.success) {
-		const [issue] = plan.error.issues;
-		throw new InputError(`${nameOf(path)}: ${issue?.path.join('.')}: ${issue?.message}.`, hint);
+	const {data: plan, error} = planSchema.safeParse(value);
+	if (!plan) {
+		throw new InputError(message('plan-file-damaged', name, error.issues[0]?.path.join('.') ?? ''));
 	}
 
-	return plan.data;
+	// Such a node was never forecast, and without its UID it would pass for one that has been replaced.
+	const unplanned = new Map(Object.entries(plan.uids));
+	const stray = plan.waves.flat().find((node) => !unplanned.delete(node));
+	if (stray !== undefined) {
+		throw new InputError(
+			message(Object.hasOwn(plan.uids, stray) ? 'node-planned-twice' : 'node-not-planned', name, stray),
+		);
+	}
+
+	return plan;
 }

@@ -1,47 +1,55 @@
-import {hasStatus} from '../base/errors.ts';
+// A roll's progress, as notes in the journal of each node.
+import {createHash} from 'node:crypto';
 import type {Node} from '../api/records.ts';
+import {notesOf, type JournalNote, type Run} from '../operations/journal.ts';
 import type {ClusterState} from '../state/state.ts';
-import type {Actor} from '../operations/action.ts';
-import {journalOf, notesOf, writeNote, type JournalledRun, type Run} from '../operations/journal.ts';
 
-const noteKey = 'plan';
+export const progressKey = 'plan';
+
 const steps = ['begun', 'worked', 'done'] as const;
 
-/** How far a node has come, and what it was like before. The journal that holds it has the format's version. */
-export type Entry = {readonly step: (typeof steps)[number]; readonly wasCordoned: boolean; readonly bootId: string};
+/** How many ready pods a workload should have while a node is out, and once it is back. */
+export type Target = readonly [workload: string, whileOut: number, onceBack: number];
 
-export function entryOf(node: Node | undefined, run: Run): Entry | undefined {
-	const note = node && notesOf(node).find((note) => note.key === noteKey && note.run.id === run.id);
-	const [word, cordon, bootId = ''] = note?.value.split(' ') ?? [];
+/** All that a resume has to know of a node. Entries of the first release have only the first three fields. */
+export type Entry = {
+	readonly step: (typeof steps)[number];
+	readonly wasCordoned: boolean;
+	readonly bootId: string;
+	/** The digest of the command that did the work. */
+	readonly work?: string;
+	readonly targets?: readonly Target[];
+	/** The DaemonSets and static pods that must be ready on it afterwards. */
+	readonly agents?: readonly string[];
+	/** The process of a command that has not been seen to end. */
+	readonly command?: Pick<Run, 'owner' | 'pid'> & {readonly at: number};
+	/** On the last note to be cleared: the digests of the nodes that were done, whose own notes may be gone. */
+	readonly finished?: readonly string[];
+};
+
+/** Short enough for thousands to fit in one annotation, and it keeps a command's secrets out of the cluster. */
+export const digestOf = (text = ''): string => createHash('sha256').update(text).digest('base64url').slice(0, 10);
+
+function readEntry(value: string): Entry | undefined {
+	const [word, cordon, bootId = '', ...rest] = value.split(' ');
 	const step = steps.find((step) => step === word);
-	return step && {step, wasCordoned: cordon === 'cordoned', bootId};
+	const details = JSON.parse(rest.join(' ') || '{}') as Partial<Entry>;
+	return step && {...details, step, wasCordoned: cordon === 'cordoned', bootId};
 }
 
-/** A node that has been deleted needs no more writes. */
-export async function unlessGone(
-	cluster: Actor['cluster'],
-	node: string,
-	write: () => Promise<unknown>,
-): Promise<void> {
-	try {
-		if (cluster.state.get('Node', node)) {
-			await write();
-		}
-	} catch (error) {
-		if (!hasStatus(error, 404)) {
-			throw error;
-		}
-	}
-}
+export const formatEntry = ({step, wasCordoned, bootId, ...details}: Entry): string =>
+	`${step} ${wasCordoned ? 'cordoned' : 'open'} ${bootId} ${JSON.stringify(details)}`;
 
-export async function writeEntry(actor: Actor, node: string, entry: Entry | undefined): Promise<void> {
-	const value = entry && `${entry.step} ${entry.wasCordoned ? 'cordoned' : 'open'} ${entry.bootId}`;
-	await unlessGone(actor.cluster, node, async () => writeNote(actor, node, noteKey, value));
-}
+export const notesOn = (nodes: readonly Node[], key: string): Array<JournalNote & {readonly node: string}> =>
+	nodes.flatMap((node) => notesOf(node).flatMap((note) => (note.key === key ? {...note, node: node.name} : [])));
 
-/** The runs that have a plan's progress on any of these nodes. */
-export function rollsOn(state: ClusterState, nodes: readonly string[]): JournalledRun[] {
-	const notes = nodes.flatMap((name) => state.get('Node', name) ?? []).flatMap((node) => notesOf(node));
-	const ids = new Set(notes.filter(({key}) => key === noteKey).map(({run}) => run.id));
-	return journalOf(state).filter(({id}) => ids.has(id));
-}
+/** Every plan's progress. */
+export const progressIn = (state: ClusterState) =>
+	notesOn(state.nodes(), progressKey).flatMap((note) => {
+		const entry = readEntry(note.value);
+		return entry ? {...note, entry} : [];
+	});
+
+/** One run's progress, by node. */
+export const entriesOf = (state: ClusterState, run: Run): Map<string, Entry> =>
+	new Map(progressIn(state).flatMap((note) => (note.run.id === run.id ? [[note.node, note.entry]] : [])));

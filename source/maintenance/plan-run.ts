@@ -1,34 +1,55 @@
-import {appendFileSync, mkdirSync} from 'node:fs';
-import path from 'node:path';
-import prettyMilliseconds from 'pretty-ms';
-import {StalledError, type Cluster} from '../cluster/cluster.ts';
-import {fileError} from '../files/text.ts';
+import {setMaxListeners} from 'node:events';
 import type {Node} from '../api/records.ts';
-import {plainLine} from '../base/text.ts';
-import type {Actor, Progress} from '../operations/action.ts';
-import {entryOf, type Entry} from './node-progress.ts';
-import type {Maintenance, RollOptions, NodeStep, Steering} from './progress.ts';
+import {AccessError, ApiError, hasStatus, messageOf} from '../base/errors.ts';
+import {message, type Sayable} from '../base/message.ts';
+import {StalledError, type Cluster} from '../cluster/cluster.ts';
+import {Guard} from '../guard/guard.ts';
+import type {Progress} from '../operations/action.ts';
+import {Lock} from './lock.ts';
+import {entriesOf, formatEntry, progressKey, type Entry} from './node-progress.ts';
+import {Brakes, type Maintenance, type NodeStep, type RollEvent, type RollOptions, type Steering} from './progress.ts';
 
-export const defaultTimeout = 15 * 60_000;
+const defaultTimeout = 15 * 60_000;
+const retryPause = 1000;
 
-/** What every step of a roll shares: who acts, how long to wait, and where to tell of it. */
+const mayPass = (error: unknown) =>
+	error instanceof AccessError || (error instanceof ApiError && (error.status === 429 || error.status >= 500));
+
+/** What every step of a roll shares: who acts, how far each node is, how long to wait, and where to tell of it. */
 export class PlanRun {
-	readonly actor: Actor;
+	readonly guard: Guard;
+	/** A simulated cluster has no other user. */
+	readonly lock: Lock | undefined;
+	readonly signal: AbortSignal;
+	readonly brakes: Brakes;
 	readonly timeout: number;
-	readonly stages = new Map<string, {stage: NodeStep; reason?: string}>();
+	readonly stages = new Map<string, {stage: NodeStep; reason?: Sayable}>();
+	/** Ahead of the cluster while a write is retried, so that work is not repeated for want of its record. */
+	readonly entries: Map<string, Entry>;
+	/** Deaf to the signal: what has happened must be recorded all the more when the roll is stopping. */
+	readonly #recorder: Guard;
+	#keepLog: RollOptions['keepLog'];
 
 	constructor(
 		readonly cluster: Cluster,
 		readonly maintenance: Maintenance,
 		readonly options: RollOptions & Steering,
 	) {
+		const {run, traces} = maintenance;
 		const report = (progress: Progress) => {
 			this.#report(progress);
 		};
 
-		this.actor = {cluster, run: maintenance.run, signal: options.signal, report};
+		this.lock = cluster.identity.mode === 'live' ? new Lock({cluster, run}, traces) : undefined;
+		this.signal = AbortSignal.any([options.signal, this.lock?.lost].filter((signal) => signal !== undefined));
+		// Each node of a wave listens to these.
+		this.brakes = options.brakes ?? new Brakes();
+		setMaxListeners(0, this.signal, this.brakes.killer.signal);
+		this.guard = new Guard({cluster, run, signal: this.signal, report}, options.policy);
 		this.timeout = options.timeout ?? defaultTimeout;
-		this.#writeLog((folder) => mkdirSync(folder, {recursive: true, mode: 0o700}));
+		this.entries = entriesOf(cluster.state, run);
+		this.#recorder = new Guard({cluster, run});
+		this.#keepLog = options.keepLog;
 	}
 
 	/** Undefined once the node that was planned has been deleted or replaced. */
@@ -37,30 +58,78 @@ export class PlanRun {
 		return node?.uid === this.maintenance.plan.uids[name] ? node : undefined;
 	}
 
-	entry(node: string): Entry | undefined {
-		return entryOf(this.node(node), this.actor.run);
-	}
-
-	log(node: string | undefined, line: string): void {
-		const text = plainLine(line);
-		this.#record(node, text);
-		this.options.onEvent?.({type: 'log', node, text});
-	}
-
-	enter(stage: NodeStep, nodes: readonly string[], reason?: string): void {
-		for (const node of nodes) {
-			this.stages.set(node, {stage, reason});
-			this.#record(node, plainLine(reason ? `${stage}: ${reason}` : stage));
-			this.options.onEvent?.({type: 'stage', node, stage});
+	emit(event: RollEvent): void {
+		this.options.onEvent?.(event);
+		try {
+			this.#keepLog?.(event, this.cluster.now());
+		} catch (error) {
+			this.#keepLog = undefined;
+			this.log(undefined, message('log-abandoned', messageOf(error)));
 		}
 	}
 
-	/** Waits until `complaint` has nothing to say of a current state. At the timeout, resolves with what it says. */
-	async waitOut(complaint: () => string | undefined): Promise<string | undefined> {
-		const {cluster, timeout} = this;
-		const check = () => (cluster.link.status === 'current' ? complaint() : 'the cluster cannot be reached');
+	log(node: string | undefined, text: Sayable): void {
+		this.emit({type: 'log', node, text});
+	}
+
+	enter(stage: NodeStep, nodes: readonly string[], reason?: Sayable): void {
+		for (const node of nodes) {
+			this.stages.set(node, {stage, reason});
+			this.emit({type: 'stage', node, stage, reason});
+		}
+	}
+
+	/** Repeats work while the API is away or failing, as it is when a control-plane node reboots, up to the timeout. */
+	async patiently<Result>(work: () => Promise<Result>, signal = this.signal): Promise<Result> {
+		const {cluster} = this;
+		for (let deadline: number | undefined; ;) {
+			try {
+				return await work();
+			} catch (error) {
+				if (!mayPass(error) || cluster.now() >= (deadline ?? Infinity)) {
+					throw error;
+				}
+
+				if (deadline === undefined) {
+					deadline = cluster.now() + this.timeout;
+					this.log(undefined, message('awaiting-api', messageOf(error)));
+				}
+
+				await cluster.until(() => false, {deadline: cluster.now() + retryPause, signal});
+				await cluster.until(() => cluster.link.status === 'current', {deadline, signal});
+			}
+		}
+	}
+
+	/** As `patiently`, for a node that needs nothing more if it has been deleted. */
+	async onNode<Result>(name: string, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result | undefined> {
 		try {
-			await cluster.until(() => check() === undefined, {deadline: cluster.now() + timeout, signal: this.actor.signal});
+			return await this.patiently(async () => (this.cluster.state.get('Node', name) ? work() : undefined), signal);
+		} catch (error) {
+			if (hasStatus(error, 404)) {
+				return undefined;
+			}
+
+			throw error;
+		}
+	}
+
+	/** Without an entry, forgets the node. */
+	async record(name: string, entry?: Entry): Promise<void> {
+		if (entry) {
+			this.entries.set(name, entry);
+		}
+
+		const write = async () => this.#recorder.note(name, progressKey, () => entry && formatEntry(entry));
+		await this.onNode(name, write, this.brakes.killer.signal);
+	}
+
+	/** Waits until `complaint` has nothing to say of a current state. At the timeout, resolves with what it says. */
+	async waitOut(complaint: () => Sayable | undefined): Promise<Sayable | undefined> {
+		const {cluster, timeout, signal} = this;
+		const check = () => (cluster.link.status === 'current' ? complaint() : message('cluster-away'));
+		try {
+			await cluster.until(() => check() === undefined, {deadline: cluster.now() + timeout, signal});
 		} catch (error) {
 			if (!(error instanceof StalledError)) {
 				throw error;
@@ -68,33 +137,14 @@ export class PlanRun {
 		}
 
 		const left = check();
-		return left && `After ${prettyMilliseconds(timeout)}, ${left}.`;
+		return left && (timeout < Infinity ? message('after-timeout', timeout, left) : message('for-ever', left));
 	}
 
 	#report(progress: Progress): void {
 		if (progress.type === 'evicted') {
-			this.log(progress.pod.node, `evicted ${progress.pod.key}`);
+			this.log(progress.pod.node, message('roll-evicted', progress.pod.key));
 		} else if (progress.type === 'blocked') {
-			this.log(progress.pod.node, `${progress.pod.key} waits: ${progress.reason}`);
-		}
-	}
-
-	#record(node: string | undefined, text: string): void {
-		const line = `${new Date(this.cluster.now()).toISOString()} ${text}\n`;
-		// Synchronous, so that the last line before a crash is there.
-		this.#writeLog((folder) => {
-			appendFileSync(path.join(folder, `${encodeURIComponent(node ?? '_plan')}.log`), line);
-		});
-	}
-
-	#writeLog(write: (folder: string) => unknown): void {
-		const {logFolder} = this.options;
-		if (logFolder !== undefined) {
-			try {
-				write(logFolder);
-			} catch (error) {
-				throw fileError('write', logFolder, error);
-			}
+			this.log(progress.pod.node, message('roll-pod-waits', progress.pod.key, progress.reason));
 		}
 	}
 }

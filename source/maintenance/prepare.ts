@@ -1,102 +1,109 @@
-import type {Cluster} from '../cluster/cluster.ts';
-import {plan, type Plan, type PlanOptions} from '../plan/plan.ts';
 import {RefusalError} from '../base/errors.ts';
-import {counted} from '../base/text.ts';
-import {newRun, type Run} from '../operations/journal.ts';
+import {message} from '../base/message.ts';
+import type {Cluster} from '../cluster/cluster.ts';
+import type {Watched} from '../forecast/types.ts';
 import {checkNodes} from '../operations/nodes.ts';
-import {entryOf, rollsOn} from './node-progress.ts';
+import {isRunning, newRun} from '../operations/run.ts';
+import {plan, type Plan, type PlanOptions} from '../plan/plan.ts';
+import {awaitNoRival} from './lock.ts';
+import {digestOf, entriesOf, progressIn} from './node-progress.ts';
 import type {Maintenance} from './progress.ts';
 
-type Claim = {
-	/** Resume a roll that another user or machine began, though it cannot be seen whether it has stopped. */
-	readonly isTakingOver?: boolean;
+/** What lets a roll take up an unfinished one. */
+type Claim = Watched & {
+	readonly exec?: string;
+	/** Resume a roll that another user or machine began. */
+	readonly takeOver?: boolean;
+	/** Resume a roll that ran another command, or was left long ago. */
+	readonly resume?: boolean;
 };
 
-/** The run that was interrupted on these nodes, now in this process's name, or else a new one. */
-function runFor(
-	cluster: Cluster,
-	nodes: readonly string[],
-	{isTakingOver}: Claim,
-): Pick<Maintenance, 'run' | 'isResumed'> {
-	const {state, identity} = cluster;
-	const fresh = newRun(`plan for ${counted(nodes.length, 'node')}`, cluster.now());
-	const everywhere =
-		identity.mode === 'live'
-			? rollsOn(
-					state,
-					state.nodes().map(({name}) => name),
-				)
-			: [];
-	const rival = everywhere.find(({isRunning, pid}) =>
-		isRunning ? pid !== fresh.pid : isRunning === undefined && !isTakingOver,
-	);
-	if (rival) {
-		throw rival.isRunning
-			? new RefusalError(
-					`Another plan is running on this cluster, as process ${rival.pid}.`,
-					'Wait for it, or stop it.',
-				)
-			: new RefusalError(
-					`${rival.owner} began a plan on this cluster (run ${rival.id}), and it may still be running.`,
-					'If it has stopped, --take-over resumes it.',
-				);
+/** Longer than the time between weekly windows, and shorter than that between monthly ones. */
+const longestPause = 14 * 24 * 3_600_000;
+
+/** Skipping the nodes that an earlier roll finished is right only if it did the same work. */
+function checkResumable(notes: ReturnType<typeof progressIn>, claim: Claim, now: number): void {
+	const latest = notes.toSorted((a, b) => a.at - b.at).at(-1);
+	if (!latest) {
+		return;
 	}
 
-	const [interrupted, other] = rollsOn(state, nodes);
-	if (interrupted && other) {
-		throw new RefusalError(
-			`Two unfinished plans have been on these nodes: runs ${interrupted.id} and ${other.id}.`,
-			'Choose the nodes of one of them, or forget one with "kubedrill undo --run ID".',
-		);
+	const {run, at} = latest;
+	const other = notes.find((note) => note.run.id !== run.id);
+	if (other) {
+		throw new RefusalError(message('two-unfinished-plans', other.run.id, run.id));
 	}
 
-	const run = interrupted
-		? {...fresh, id: interrupted.id, title: interrupted.title, startedAt: interrupted.startedAt}
-		: fresh;
-	return {run, isResumed: interrupted !== undefined};
+	if (isRunning(run) === undefined && !claim.takeOver) {
+		throw new RefusalError(message('plan-of-another', run.id, run.owner));
+	}
+
+	const worked = claim.resume ? [] : notes.filter(({entry}) => entry.step !== 'begun');
+	const nodes = worked.map(({node}) => node);
+	if (worked.some(({entry}) => entry.work !== undefined && entry.work !== digestOf(claim.exec))) {
+		throw new RefusalError(message('plan-of-other-work', run.id, nodes));
+	}
+
+	if (worked.length > 0 && now - at > longestPause) {
+		throw new RefusalError(message('plan-left-long-ago', run.id, nodes, now - at));
+	}
 }
 
-const stepOf = ({state}: Cluster, node: string, run: Run) => entryOf(state.get('Node', node), run)?.step;
-const isUnderWay = (cluster: Cluster, node: string, run: Run) =>
-	![undefined, 'done'].includes(stepOf(cluster, node, run));
+/** The run that was interrupted on these nodes, now in this process's name, or else a new one. */
+async function runFor(cluster: Cluster, nodes: readonly string[], claim: Claim) {
+	await cluster.loaded();
+	const traces = await awaitNoRival(cluster, claim.signal, () => {
+		claim.onProgress?.({phase: message('watching-lock'), done: 0, total: 1});
+	});
+	const chosen = new Set(nodes);
+	const notes = progressIn(cluster.state).filter(({node}) => chosen.has(node));
+	checkResumable(notes, {...claim, takeOver: claim.takeOver || cluster.identity.mode !== 'live'}, cluster.now());
+	// The title is stored, so it is the same in every language.
+	const fresh = newRun(`plan for ${nodes.length} node${nodes.length === 1 ? '' : 's'}`, cluster.now());
+	const run = {...(notes[0]?.run ?? fresh), owner: fresh.owner, pid: fresh.pid};
+	const entries = entriesOf(cluster.state, run);
+	const finished = new Set([...entries.values()].flatMap((entry) => entry.finished ?? []));
+	const isDone = (node: string) => entries.get(node)?.step === 'done' || finished.has(digestOf(node));
+	return {common: {run, isResumed: notes.length > 0, traces}, entries, isDone};
+}
 
 /** Plans the chosen nodes, or those that an interrupted roll has left. */
 export async function prepare(cluster: Cluster, options: PlanOptions & Claim = {}): Promise<Maintenance> {
-	await cluster.loaded();
 	const {state} = cluster;
 	const chosen = options.nodes ?? state.nodes().map(({name}) => name);
-	const {run, isResumed} = runFor(cluster, chosen, options);
+	const {common, entries, isDone} = await runFor(cluster, chosen, options);
+	const {run, isResumed} = common;
 	checkNodes(state, isResumed ? [] : chosen);
 	// A node that went or joined after the roll began was replaced, or is a replacement.
 	const isReplaced = (name: string) => {
 		const node = state.get('Node', name);
-		return isResumed && (!node || (node.createdAt ?? 0) > run.startedAt);
+		return isResumed && !entries.has(name) && (!node || (node.createdAt ?? 0) > run.startedAt);
 	};
 
-	const done = chosen.filter(
-		(node) => stepOf(cluster, node, run) === 'done' || (!stepOf(cluster, node, run) && isReplaced(node)),
-	);
+	const done = chosen.filter((node) => isDone(node) || isReplaced(node));
 	const nodes = chosen.filter((node) => !done.includes(node));
-	const underWay = nodes.filter((node) => isUnderWay(cluster, node, run));
-	return {plan: await plan(cluster, {...options, nodes, underWay}), run, isResumed, done, isExact: false};
+	const underWay = nodes.filter((node) => entries.has(node));
+	return {...common, plan: await plan(cluster, {...options, nodes, underWay}), done, isExact: false};
 }
 
-/** What is left of a plan that was made earlier, in its own order. */
-export function prepareApproved(cluster: Cluster, approved: Plan, claim: Claim = {}): Maintenance {
-	const {state, identity} = cluster;
-	const nodes = approved.waves.flat();
-	const isReplaced = (node: string) => state.get('Node', node)?.uid !== approved.uids[node];
-	if (nodes.length > 0 && nodes.every((node) => isReplaced(node))) {
-		throw new RefusalError(
-			`None of the plan's nodes is in ${identity.name}: it was made for another cluster, or they have all been replaced.`,
-			'Check --context, or make a new plan.',
-		);
+/** The nodes of a saved plan that have been deleted or replaced since. Refuses a plan that is for another cluster. */
+export function replacedIn({state, identity}: Cluster, {waves, uids}: Plan): string[] {
+	const replaced = waves.flat().filter((node) => state.get('Node', node)?.uid !== uids[node]);
+	if (replaced.length > 0 && replaced.length === waves.flat().length) {
+		throw new RefusalError(message('plan-for-another-cluster', identity.name));
 	}
 
-	const {run, isResumed} = runFor(cluster, nodes, claim);
-	const done = nodes.filter((node) => isReplaced(node) || stepOf(cluster, node, run) === 'done');
-	const waves = approved.waves
-		.map((wave) => wave.filter((node) => !done.includes(node)))
-		.filter((wave) => wave.length > 0);
-	return {plan: {...approved, waves}, run, isResumed, done, isExact: true};
+	return replaced;
+}
+
+export const wavesWithout = ({waves}: Plan, nodes: readonly string[]): Plan['waves'] =>
+	waves.map((wave) => wave.filter((node) => !nodes.includes(node))).filter((wave) => wave.length > 0);
+
+/** What is left of a plan that was made earlier, in its own order. */
+export async function prepareApproved(cluster: Cluster, approved: Plan, claim: Claim = {}): Promise<Maintenance> {
+	const nodes = approved.waves.flat();
+	const replaced = replacedIn(cluster, approved);
+	const {common, isDone} = await runFor(cluster, nodes, claim);
+	const done = nodes.filter((node) => replaced.includes(node) || isDone(node));
+	return {...common, plan: {...approved, waves: wavesWithout(approved, done)}, done, isExact: true};
 }

@@ -1,6 +1,9 @@
 import type {Audit} from '../audit/audit.ts';
-import type {Plan} from '../plan/plan.ts';
+import type {Sayable} from '../base/message.ts';
+import type {Policy, Question} from '../guard/guard.ts';
 import type {Run} from '../operations/journal.ts';
+import type {Plan} from '../plan/plan.ts';
+import type {Traces} from './lock.ts';
 
 /** A plan that is ready to be confirmed and run. */
 export type Maintenance = {
@@ -12,6 +15,7 @@ export type Maintenance = {
 	readonly done: readonly string[];
 	/** The plan was approved as it stands, so a wave that is no longer safe is not split. */
 	readonly isExact: boolean;
+	readonly traces: Traces;
 };
 
 /** Where a node stands. `done` includes a node that was deleted or replaced. */
@@ -20,22 +24,36 @@ export type NodeStep =
 
 export type RollEvent =
 	| {readonly type: 'wave'; readonly number: number; readonly total: number; readonly nodes: readonly string[]}
-	| {readonly type: 'stage'; readonly node: string; readonly stage: NodeStep}
+	| {readonly type: 'stage'; readonly node: string; readonly stage: NodeStep; readonly reason?: Sayable}
 	/** A line of a node's log, its commands' output included; or of the roll's own, without a node. */
-	| {readonly type: 'log'; readonly node?: string; readonly text: string};
+	| {readonly type: 'log'; readonly node?: string; readonly text: Sayable};
 
 /** Why some nodes cannot go on. Those that were cordoned stay so. */
-export type Setback = {readonly nodes: readonly string[]; readonly reason: string};
+export type Setback = {readonly nodes: readonly string[]; readonly reason: Sayable};
 export type Decision = 'retry' | 'skip' | 'stop';
+
+/** The ways to stop a roll other than its signal, which lets the commands that are running end first. */
+export class Brakes {
+	/** The nodes on which a command is running. */
+	readonly busyNodes = new Set<string>();
+	/** Ends those commands. */
+	readonly killer = new AbortController();
+	isLastWave = false;
+}
 
 /** How a console or a log follows and steers a roll. */
 export type Steering = {
 	readonly signal?: AbortSignal;
+	readonly brakes?: Brakes;
+	readonly policy?: Policy;
+	readonly question?: Question;
 	readonly onEvent?: (event: RollEvent) => void;
 	/** Without it, the first setback stops the roll. */
 	readonly decide?: (setback: Setback) => Promise<Decision>;
 	/** With no command to run: resolves when the operator has finished with these drained nodes. */
 	readonly awaitOperator?: (nodes: readonly string[]) => Promise<void>;
+	/** The progress stays in the cluster until this has succeeded, so a roll is never both untold and forgotten. */
+	readonly onSummary?: (summary: RollSummary) => Promise<void> | void;
 };
 
 /** Durations are in milliseconds. */
@@ -49,8 +67,8 @@ export type RollOptions = {
 	readonly timeout?: number;
 	/** On the cluster's clock: no wave starts after it. */
 	readonly deadline?: number;
-	/** Gets a file for each node. */
-	readonly logFolder?: string;
+	/** Keeps every event. If it fails, the roll says so once and goes on without it. */
+	readonly keepLog?: (event: RollEvent, at: number) => void;
 };
 
 export type RollSummary = {
@@ -60,7 +78,7 @@ export type RollSummary = {
 	readonly nodes: ReadonlyArray<{
 		readonly name: string;
 		readonly stage: NodeStep;
-		readonly reason?: string;
+		readonly reason?: Sayable;
 		readonly isCordoned: boolean;
 	}>;
 	/** The waves as they were carried out. */

@@ -1,44 +1,60 @@
-import type {Forecast, WorkloadForecast} from '../forecast/types.ts';
 import {isWorkloadKind, splitWorkloadId} from '../api/kinds.ts';
+import {groupBy} from '../base/collections.ts';
+import {message, type Sayable} from '../base/message.ts';
+import type {Forecast} from '../forecast/types.ts';
 import type {ClusterState} from '../state/state.ts';
-import {listed} from '../base/text.ts';
 import {countHealthy, desiredOf} from '../state/workloads.ts';
+import type {Target} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
 
-/** How many ready pods each workload should have. */
-export type Targets = ReadonlyArray<readonly [workload: string, ready: number]>;
-
 /** A workload that has been scaled down, has finished or was deleted since is not waited for. */
-function wanted(state: ClusterState, workload: string, ready: number): number {
-	const {kind} = splitWorkloadId(workload);
-	if (kind === 'Pod' || kind === 'DaemonSet') {
-		return 0;
-	}
+const wanted = (state: ClusterState, workload: string, ready: number) =>
+	isWorkloadKind(splitWorkloadId(workload).kind) ? Math.min(ready, desiredOf(state, workload)) : ready;
 
-	return isWorkloadKind(kind) ? Math.min(ready, desiredOf(state, workload)) : ready;
-}
-
-/** Resolves with why not, if the workloads do not get there in time. */
-export async function awaitReady(roll: PlanRun, targets: Targets): Promise<string | undefined> {
+/** Resolves with why not, if the workloads do not get to that many ready pods in time. */
+export async function awaitReady(
+	roll: PlanRun,
+	counts: ReadonlyArray<readonly [workload: string, ready: number, ...rest: number[]]>,
+): Promise<Sayable | undefined> {
 	return roll.waitOut(() => {
 		const {state} = roll.cluster;
-		const short = targets
-			.map(([workload, ready]) => ({
-				workload,
-				has: countHealthy(state.podsOf(workload)),
-				needs: wanted(state, workload, ready),
-			}))
-			.filter(({has, needs}) => has < needs);
-		return listed(short.map(({workload, has, needs}) => `${workload} has ${has} of ${needs} ready`)) || undefined;
+		const short = new Map<string, Sayable>();
+		for (const [workload, ready] of counts) {
+			const [has, needs] = [countHealthy(state.podsOf(workload)), wanted(state, workload, ready)];
+			if (has < needs) {
+				short.set(workload, message('workload-short', workload, has, needs));
+			}
+		}
+
+		return short.size > 0 ? message('several', [...short.values()]) : undefined;
 	});
 }
 
-/** The model cannot say what an operator does, so its pods are expected to be replaced. */
-const whileOut = ({workload, initialReady, finalReady}: WorkloadForecast) =>
-	isWorkloadKind(splitWorkloadId(workload).kind) ? Math.min(initialReady, finalReady) : initialReady;
+/**
+For each node of a wave, the workloads that its drain disturbs. Each answers for the victims on other nodes too.
 
-export const targetsWhileOut = ({workloads}: Forecast): Targets =>
-	workloads.map((each) => [each.workload, whileOut(each)]);
+Whoever owns it, a pod that the model cannot place while the node is out comes back only with the node.
+*/
+export function targetsOf({pods, workloads}: Forecast, nodes: readonly string[]): (node: string) => Target[] {
+	const leaving = groupBy(
+		pods.filter(({fate, from}) => fate !== 'stays' && from !== undefined),
+		({workload}) => workload,
+	);
+	const isBare = (workload: string) => splitWorkloadId(workload).kind === 'Pod';
+	return (node) =>
+		workloads
+			.filter(({workload}) => leaving.get(workload)?.some(({from = ''}) => from === node || !nodes.includes(from)))
+			.filter(({workload}) => !isBare(workload))
+			.map(({workload, initialReady, finalReady}) => [workload, Math.min(initialReady, finalReady), initialReady]);
+}
 
-export const targetsOnceBack = ({workloads}: Forecast): Targets =>
-	workloads.map(({workload, initialReady}) => [workload, initialReady]);
+/** Waits for all that these finished nodes held, but for the workloads that may need a node that is still out. */
+export async function awaitRecovery(roll: PlanRun, nodes: readonly string[]): Promise<Sayable | undefined> {
+	const unfinished = [...roll.entries.values()].filter(({step}) => step !== 'done');
+	const excused = new Set(unfinished.flatMap(({targets = []}) => targets.map(([workload]) => workload)));
+	const owed = nodes.flatMap((node) => roll.entries.get(node)?.targets ?? []);
+	return awaitReady(
+		roll,
+		owed.flatMap(([workload, , onceBack]) => (excused.has(workload) ? [] : [[workload, onceBack] as const])),
+	);
+}

@@ -1,24 +1,24 @@
-import {isControlPlaneNode} from '../plan/shortlist.ts';
-import {isSafe, tryWave, unsafeAlone} from '../plan/search.ts';
-import {baseOf, type Base} from '../forecast/rehearse.ts';
-import type {Forecast} from '../forecast/types.ts';
-import {unique} from '../base/collections.ts';
-import {isControlPlane, isNodeReady} from '../api/nodes.ts';
+import {isNodeReady} from '../api/nodes.ts';
 import {isActive} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
-import {counted, listed} from '../base/text.ts';
+import {unique} from '../base/collections.ts';
+import {message} from '../base/message.ts';
+import {baseOf, type Base} from '../forecast/rehearse.ts';
+import type {Forecast} from '../forecast/types.ts';
+import {isSafe, tryWave, unsafeAlone} from '../plan/search.ts';
 import {countHealthy} from '../state/workloads.ts';
-import type {Setback} from './progress.ts';
-import {awaitReady, type Targets} from './recovery.ts';
+import {otherMemberOut} from './control-plane.ts';
 import type {PlanRun} from './plan-run.ts';
+import type {Setback} from './progress.ts';
+import {awaitReady} from './recovery.ts';
 
 /** Whether a wave may go now. `isDivisible`: not together, but each of its nodes may. */
 export type WaveCheck = {readonly forecast: Forecast} | {readonly setback: Setback; readonly isDivisible?: boolean};
 
 const longestStart = 5 * 60_000;
 
-/** The workloads that have pods on their way to being ready. */
-function inFlight({present, settled}: Base, workloads: readonly string[]): Targets {
+/** The workloads that have pods on their way to being ready, with how many they will have. */
+function inFlight({present, settled}: Base, workloads: readonly string[]) {
 	const isComing = (pod: Pod) =>
 		pod.node !== undefined &&
 		isActive(pod) &&
@@ -26,15 +26,6 @@ function inFlight({present, settled}: Base, workloads: readonly string[]): Targe
 	return unique(workloads)
 		.map((workload) => [workload, settled.state.podsOf(workload).filter((pod) => isComing(pod)).length] as const)
 		.filter(([workload, ready]) => countHealthy(present.podsOf(workload)) < ready);
-}
-
-function otherControlPlaneOut(roll: PlanRun, nodes: readonly string[]): string | undefined {
-	const {state} = roll.cluster;
-	const own = nodes.filter((node) => isControlPlaneNode(state, node));
-	const isUnfinished = (name: string) => ![undefined, 'done'].includes(roll.entry(name)?.step);
-	const others = state.nodes().filter((node) => isControlPlane(node) && node.name !== own[0]);
-	const out = others.find((node) => own.includes(node.name) || !isNodeReady(node) || isUnfinished(node.name));
-	return own.length > 0 && out ? `Control-plane node ${out.name} would be out together with ${own[0]}.` : undefined;
 }
 
 /** What the last waves set going may be all that stands in the way: starting pods, or replacement nodes. */
@@ -51,51 +42,42 @@ async function awaitArrivals(roll: PlanRun, base: Base, {risks}: Forecast): Prom
 	);
 	const isShort = joined() < gone;
 	if (isShort) {
-		roll.log(undefined, `Waiting for ${counted(gone - joined(), 'deleted node')} to be replaced.`);
-		await roll.waitOut(() => (joined() < gone ? 'nodes are missing' : undefined));
+		const awaited = message('awaiting-nodes', gone - joined());
+		roll.log(undefined, awaited);
+		await roll.waitOut(() => (joined() < gone ? awaited : undefined));
 	}
 
 	await awaitReady(roll, starting);
-	return isShort || starting.length > 0;
+	// An outage that began during the forecast is no answer about the wave.
+	return isShort || starting.length > 0 || base.flaws.length > 0;
 }
 
 /** Forecasts a wave again, from the cluster as it is now. */
-export async function clear(roll: PlanRun, nodes: readonly string[], canWait = true): Promise<WaveCheck> {
-	const {cluster, maintenance, actor} = roll;
-	const reason = (await roll.waitOut(() => undefined)) ?? otherControlPlaneOut(roll, nodes);
+export async function checkWave(roll: PlanRun, nodes: readonly string[], canWait = true): Promise<WaveCheck> {
+	const {cluster, maintenance, signal} = roll;
+	const reason = (await roll.waitOut(() => undefined)) ?? otherMemberOut(cluster.state, nodes);
 	if (reason) {
 		return {setback: {nodes, reason}};
 	}
 
-	const rules = {...maintenance.plan, signal: actor.signal};
-	const base = await baseOf(cluster, actor.signal);
-	if (canWait && nodes.some((node) => roll.entry(node))) {
-		// Which pods left before the interruption is no longer known, so all that are starting are waited for.
-		await awaitReady(
-			roll,
-			inFlight(
-				base,
-				base.present.all('Pod').map((pod) => pod.workload),
-			),
-		);
-		return clear(roll, nodes, false);
-	}
-
+	const rules = {...maintenance.plan, signal};
+	const base = await baseOf(cluster, signal);
 	const wave = await tryWave(base, nodes, rules);
 	if (isSafe(wave)) {
 		return {forecast: wave.forecast};
 	}
 
 	if (canWait && (await awaitArrivals(roll, base, wave.forecast))) {
-		return clear(
-			roll,
-			nodes.filter((node) => roll.node(node)),
-			false,
-		);
+		const present = nodes.filter((node) => roll.node(node));
+		return checkWave(roll, present, false);
 	}
 
 	const unsafe = nodes.length === 1 ? nodes : await unsafeAlone(base, nodes, rules);
 	const {verdict, risks} = wave.forecast;
-	const why = `The forecast is now ${verdict}. ${listed(unique(risks.map(({text}) => text)), 3)}`;
+	const why = message(
+		'wave-now-unsafe',
+		verdict,
+		risks.map(({text}) => text),
+	);
 	return {setback: {nodes: unsafe.length > 0 ? unsafe : nodes, reason: why}, isDivisible: unsafe.length === 0};
 }

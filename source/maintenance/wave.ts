@@ -1,41 +1,58 @@
-import {differences} from '../guard/compare.ts';
-import {waveDrainOf} from '../plan/search.ts';
-import type {Forecast} from '../forecast/types.ts';
 import {groupBy} from '../base/collections.ts';
-import {ApiError, AccessError, messageOf} from '../base/errors.ts';
-import {listed} from '../base/text.ts';
-import {Timeline} from '../state/timeline.ts';
-import {perform} from '../operations/perform.ts';
+import {AccessError, ApiError, messageOf} from '../base/errors.ts';
+import {message, type Sayable} from '../base/message.ts';
+import type {Forecast} from '../forecast/types.ts';
+import {differences} from '../guard/compare.ts';
+import {UnconfirmedError} from '../guard/guard.ts';
+import type {Action} from '../operations/action.ts';
 import {eachSettled} from '../operations/settled.ts';
-import type {Setback} from './progress.ts';
-import {awaitReady, targetsOnceBack, targetsWhileOut} from './recovery.ts';
+import {waveDrainOf} from '../plan/search.ts';
+import {Timeline} from '../state/timeline.ts';
+import {quorumHazards} from './control-plane.ts';
 import type {PlanRun} from './plan-run.ts';
-import {admit, service, type NodeInService} from './service.ts';
+import type {Setback} from './progress.ts';
+import {awaitReady, targetsOf} from './recovery.ts';
+import {admit, service} from './service.ts';
+import {objectionTo} from './work.ts';
+
+/** A refused or lost request is the operator's to decide on, like any other failure. */
+function asReason(error: unknown): Sayable {
+	if (error instanceof ApiError || error instanceof AccessError || error instanceof UnconfirmedError) {
+		return messageOf(error);
+	}
+
+	throw error;
+}
+
+const drainOf = ({maintenance, timeout}: PlanRun, nodes: readonly string[]): Action =>
+	waveDrainOf(nodes, {...maintenance.plan.drain, timeout: timeout < Infinity ? timeout : undefined});
 
 /** Resolves with the nodes that could not be emptied, or whose pods have not recovered elsewhere. */
 async function empty(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
-	const {cluster, actor, maintenance, timeout} = roll;
+	const {cluster, guard, entries} = roll;
 	const timeline = new Timeline();
 	const stop = cluster.subscribe((change) => {
 		timeline.apply(change, cluster.state);
 	});
 	try {
 		roll.enter('draining', nodes);
-		const outcome = await perform(waveDrainOf(nodes, {...maintenance.plan.drain, timeout}), actor);
+		const present = () => nodes.filter((node) => roll.node(node));
+		const outcome = await roll.patiently(async () => guard.act(drainOf(roll, present()), forecast));
 		const stuck = groupBy(outcome.obstacles, ({pod}) => pod.node ?? '');
 		const emptied = nodes.filter((node) => !stuck.has(node));
 		roll.enter('recovering', emptied);
-		const unrecovered = emptied.length > 0 ? await awaitReady(roll, targetsWhileOut(forecast)) : undefined;
+		const targets = emptied.flatMap((node) => entries.get(node)?.targets ?? []);
+		const unrecovered = await awaitReady(roll, targets);
 		for (const difference of differences(forecast, timeline, outcome)) {
-			roll.log(undefined, `Unlike the forecast: ${difference}`);
+			roll.log(undefined, message('unlike-forecast', difference));
 		}
 
 		const setbacks = [...stuck].map(([node, obstacles]) => ({
 			nodes: [node],
-			reason: `The drain did not finish: ${listed(
-				obstacles.map(({pod, reason}) => `${pod.key}: ${reason}`),
-				2,
-			)}`,
+			reason: message(
+				'drain-unfinished',
+				obstacles.map(({pod, reason}) => message('about', pod.key, reason)),
+			),
 		}));
 		return unrecovered ? [...setbacks, {nodes: emptied, reason: unrecovered}] : setbacks;
 	} finally {
@@ -43,47 +60,43 @@ async function empty(roll: PlanRun, nodes: readonly string[], forecast: Forecast
 	}
 }
 
-/** A refused or lost request is the operator's to decide on, like any other failure. */
-function asSetback(nodes: readonly string[], error: unknown): Setback[] {
-	if (error instanceof ApiError || error instanceof AccessError) {
-		return [{nodes, reason: messageOf(error)}];
-	}
-
-	throw error;
-}
-
-async function serviceAll(roll: PlanRun, patients: readonly NodeInService[]): Promise<Setback[]> {
-	const {exec, awaitOperator} = roll.options;
-	const awaited = patients.filter(({entry}) => entry.step === 'begun').map(({name}) => name);
-	if (exec === undefined && awaitOperator && awaited.length > 0) {
-		roll.enter('working', awaited);
-		await awaitOperator(awaited);
-	}
-
-	// Settled, so that an interruption leaves no command running.
-	const results = await Promise.allSettled(patients.map(async (patient) => service(roll, patient)));
-	return results.flatMap((result, index) => {
-		const nodes = patients.slice(index, index + 1).map(({name}) => name);
-		if (result.status === 'rejected') {
-			return asSetback(nodes, result.reason);
-		}
-
-		return result.value ? [{nodes, reason: result.value}] : [];
+/** Waits for every node, so that neither a failure nor an interruption leaves a command running. */
+async function setbacksOf(nodes: readonly string[], task: (node: string) => Promise<Sayable | undefined>) {
+	const results = await Promise.allSettled(nodes.map(async (node) => task(node)));
+	return results.flatMap((result, index): Setback[] => {
+		const reason = result.status === 'rejected' ? asReason(result.reason) : result.value;
+		return reason ? [{nodes: nodes.slice(index, index + 1), reason}] : [];
 	});
 }
 
+const spared = (nodes: readonly string[], setbacks: readonly Setback[]) =>
+	nodes.filter((node) => !setbacks.some((setback) => setback.nodes.includes(node)));
+
+/** A person is told that a node is theirs on the same terms as a command. */
+async function handOver(roll: PlanRun, nodes: readonly string[]): Promise<Setback[]> {
+	const {exec, awaitOperator} = roll.options;
+	if (exec !== undefined || !awaitOperator) {
+		return [];
+	}
+
+	const setbacks = await setbacksOf(nodes, async (node) => roll.node(node) && objectionTo(roll, node));
+	const ready = spared(nodes, setbacks);
+	roll.enter('working', ready);
+	await (ready.length > 0 ? awaitOperator(ready) : undefined);
+	return setbacks;
+}
+
 /** Takes nodes out, has them serviced, and brings them back. Resolves with those that are left cordoned. */
-export async function runWave(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
+export async function runWave(roll: PlanRun, nodes: readonly string[], expected: Forecast): Promise<Setback[]> {
+	const forecast = {...expected, risks: quorumHazards(roll.cluster.state, nodes)};
+	const targetsOn = targetsOf(forecast, nodes);
 	try {
-		const patients: NodeInService[] = [];
-		await eachSettled(nodes, async (node) => patients.push(await admit(roll, node)));
-		const toDrain = patients.filter(({name, entry}) => entry.step === 'begun' && roll.node(name)).map(({name}) => name);
-		const stuck = toDrain.length > 0 ? await empty(roll, toDrain, forecast) : [];
-		const drained = patients.filter(({name}) => !stuck.some((setback) => setback.nodes.includes(name)));
-		const setbacks = [...stuck, ...(await serviceAll(roll, drained))];
-		const reason = setbacks.length > 0 ? undefined : await awaitReady(roll, targetsOnceBack(forecast));
-		return reason ? [{nodes: [], reason}] : setbacks;
+		await eachSettled(nodes, async (node) => admit(roll, node, targetsOn(node)));
+		const begun = nodes.filter((node) => roll.entries.get(node)?.step === 'begun' && roll.node(node));
+		const stuck = begun.length > 0 ? await empty(roll, begun, forecast) : [];
+		const held = [...stuck, ...(await handOver(roll, spared(begun, stuck)))];
+		return [...held, ...(await setbacksOf(spared(nodes, held), async (node) => service(roll, node, forecast)))];
 	} catch (error) {
-		return asSetback(nodes, error);
+		return [{nodes, reason: asReason(error)}];
 	}
 }

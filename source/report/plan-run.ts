@@ -1,80 +1,88 @@
-import prettyMilliseconds from 'pretty-ms';
-import type {Cluster} from '../cluster/cluster.ts';
-import {placesOf, tallyOf} from './audit.ts';
 import type {Finding} from '../audit/findings.ts';
-import {section} from './forecast.ts';
-import {planLines} from './plan.ts';
-import {movablePodsOn} from '../plan/shortlist.ts';
 import {unique} from '../base/collections.ts';
-import {counted, listed} from '../base/text.ts';
-import type {Maintenance, RollEvent, RollOptions, RollSummary, NodeStep} from '../maintenance/progress.ts';
-import {withCanary} from '../maintenance/runner.ts';
+import type {Cluster} from '../cluster/cluster.ts';
+import type {Maintenance, RollEvent, RollOptions, RollSummary} from '../maintenance/progress.ts';
+import {intentsOf} from '../maintenance/runner.ts';
+import {withCanary} from '../maintenance/waves.ts';
+import {kubectlFor} from '../operations/describe.ts';
+import {movablePodsOn} from '../plan/shortlist.ts';
+import {words} from '../words/report/plan-run.ts';
+import {say} from '../words/say.ts';
+import {placesOf, tallyOf} from './audit.ts';
+import {command, item, marked, section, table, type Blocks} from './blocks.ts';
+import {auditJson, planJson} from './forecast-json.ts';
+import {planBlocks} from './plan.ts';
 
 /** All that a confirmation shows. */
-export function proposalLines({state, identity}: Cluster, maintenance: Maintenance, options: RollOptions): string[] {
+export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, options: RollOptions): Blocks {
+	const {state, identity} = cluster;
 	const {plan, run, done, isResumed} = maintenance;
+	const intents = intentsOf(cluster, maintenance);
 	const pods = plan.waves.flat().flatMap((node) => movablePodsOn(state, node));
-	const workloads = unique(pods.map((pod) => pod.workload));
-	const commands = [options.exec, options.verify].filter((command) => command !== undefined);
-	const verb = identity.mode === 'live' ? 'Runs for each node' : 'Not run, as the cluster is simulated';
+	const commands = [options.exec, options.verify].filter((text) => text !== undefined);
+	const drains = intents.slice(0, 1).flatMap(({action}) => kubectlFor(action, identity.flags));
 	return [
-		...(isResumed ? [`Resuming run ${run.id}, begun ${new Date(run.startedAt).toISOString()}.`] : []),
-		...(done.length > 0 ? [`Already done or replaced: ${listed(done, 12)}.`] : []),
-		...planLines({...plan, waves: withCanary(state, maintenance)}, options.soak),
+		...intents.flatMap(({hazards}) => hazards.map(({text}) => marked('warning', say(text)))),
+		isResumed && words.resuming(run.id, new Date(run.startedAt).toISOString()),
+		done.length > 0 && words.alreadyDone(done),
+		...planBlocks({...plan, waves: withCanary(state, maintenance)}, options.soak),
 		'',
-		...commands.map((command) => `${verb}: ${command}`),
-		`It evicts ${counted(pods.length, 'pod')}${pods.length > 0 ? `, of ${listed(workloads, 8)}` : ''}.`,
-		'Evictions cannot be undone, and pods do not move back.',
+		...drains.map((text) => item(words.eachWaveLike, [command(text)])),
+		...commands.map((text) => (identity.mode === 'live' ? words.runs(text) : words.doesNotRun(text))),
+		words.evicts(pods.length, unique(pods.map((pod) => pod.workload))),
 	];
 }
 
-const quietStages = new Set<NodeStep>(['waiting', 'failed']);
-
-/** An event as a line of a log, if it is worth one. */
-export function eventLine(event: RollEvent): string | undefined {
+/** An event as a line of its node's own log, or of the roll's. */
+export function eventText(event: RollEvent): string {
 	if (event.type === 'wave') {
-		return `Wave ${event.number} of ${event.total}: ${listed(event.nodes, 12)}`;
+		return words.wave(event.number, event.total, event.nodes);
 	}
 
-	if (event.type === 'stage') {
-		return quietStages.has(event.stage) ? undefined : `${event.node}  ${event.stage}`;
-	}
+	return event.type === 'log'
+		? say(event.text)
+		: words.stage(words.stages[event.stage], event.reason && say(event.reason));
+}
 
-	return event.node === undefined ? event.text : `${event.node}  ${event.text}`;
+/** An event as a line of the log of the whole roll, if it is worth one. A failure has a line of its own. */
+export function eventLine(event: RollEvent): string | undefined {
+	const isQuiet = event.type === 'stage' && (event.stage === 'waiting' || event.stage === 'failed');
+	const text = eventText(event.type === 'stage' ? {...event, reason: undefined} : event);
+	return isQuiet ? undefined : 'node' in event && event.node ? `${event.node}  ${text}` : text;
 }
 
 const keyOf = ({cause, workload, budgets}: Finding) => `${cause} ${workload || budgets.join(',')}`;
 
-/** What the audit finds after the roll and did not before. */
-export function newFindingsOf({before, after}: RollSummary): Finding[] {
-	const known = new Set(before.findings.map((finding) => keyOf(finding)));
-	return after.findings.filter((finding) => !known.has(keyOf(finding)));
-}
-
-const endings: Record<RollSummary['result'], string> = {
-	completed: 'Finished',
-	stopped: 'Stopped',
-	deadline: 'Stopped at the deadline',
-};
-
-export function summaryLines(summary: RollSummary): string[] {
-	const {result, nodes, waves, seconds, before, after} = summary;
+export function summaryBlocks({result, nodes, waves, seconds, before, after}: RollSummary): [string, ...Blocks] {
 	const done = nodes.filter(({stage}) => stage === 'done');
 	const waiting = nodes.filter(({stage}) => stage === 'waiting').map(({name}) => name);
 	const troubled = nodes.filter(({stage}) => stage !== 'done' && stage !== 'waiting');
-	const pace = `${counted(waves.length, 'wave')} in ${prettyMilliseconds(seconds * 1000)}`;
+	const known = new Set(before.findings.map((finding) => keyOf(finding)));
+	const tallies = (['nodes', 'zones'] as const).map((scope) => [
+		words[scope],
+		tallyOf(before[scope]),
+		tallyOf(after[scope]),
+	]);
 	return [
-		`${endings[result]}: ${done.length} of ${counted(nodes.length, 'node')} done, ${pace}.`,
-		...troubled.map(
-			({name, stage, reason = '', isCordoned}) => `  ${name} ${stage}${isCordoned ? ', left cordoned' : ''}: ${reason}`,
+		words.summary(words.endings[result], done.length, nodes.length, words.pace(waves.length, seconds * 1000)),
+		...troubled.map(({name, stage, reason = '', isCordoned}) =>
+			marked('bad', words.troubled(name, words.stages[stage], isCordoned, say(reason))),
 		),
-		...(waiting.length > 0 ? [`  Not begun: ${listed(waiting, 12)}`] : []),
-		...section('Audit', [
-			`  Nodes before: ${tallyOf(before.nodes)}. After: ${tallyOf(after.nodes)}.`,
-			`  Zones before: ${tallyOf(before.zones)}. After: ${tallyOf(after.zones)}.`,
-			...newFindingsOf(summary)
+		waiting.length > 0 && words.notBegun(waiting),
+		section('Audit', [
+			table(words.auditColumns, tallies),
+			...after.findings
+				.filter((finding) => !known.has(keyOf(finding)))
 				.slice(0, 20)
-				.map((finding) => `  New${placesOf(finding) && `, when ${placesOf(finding)}`}: ${finding.text}`),
+				.map((finding) => item(words.newFinding(placesOf(finding), say(finding.text)))),
 		]),
 	];
 }
+
+export const summaryJson = ({plan}: Maintenance, {runId, before, after, ...summary}: RollSummary) => ({
+	...planJson(plan),
+	...summary,
+	run: runId,
+	before: auditJson(before),
+	after: auditJson(after),
+});

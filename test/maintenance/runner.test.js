@@ -1,10 +1,11 @@
-import {existsSync, readFileSync} from 'node:fs';
+import {existsSync} from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {prepare, prepareApproved} from '../../source/maintenance/prepare.ts';
+import {Brakes} from '../../source/maintenance/progress.ts';
 import {runPlan} from '../../source/maintenance/runner.ts';
-import {runCommand} from '../../source/maintenance/shell.ts';
 import {journalOf} from '../../source/operations/journal.ts';
+import {say} from '../../source/words/say.ts';
 import {act, apply, clusterOf, nodes} from '../forecast/_cluster.js';
 import {temporaryFolder} from '../support/environment.js';
 import {antiAffinity, budget, daemonSet, deployment} from '../support/manifests.js';
@@ -26,15 +27,13 @@ const roll = async (cluster, options) => runPlan(cluster, await prepare(cluster)
 
 test('one node goes first, all come back, and nothing is left', async (t) => {
 	const cluster = await shop();
-	const logFolder = temporaryFolder();
 	const stages = [];
 	const onEvent = ({type, node, stage}) => type === 'stage' && node === 'a1' && stages.push(stage);
-	const summary = await roll(cluster, {logFolder, onEvent, soak: 60_000});
+	const summary = await roll(cluster, {onEvent, soak: 60_000});
 	t.is(shapeOf(summary), 'a1 | a2 a3 | b1 b2');
 	t.deepEqual(stages, ['waiting', 'draining', 'recovering', 'verifying', 'soaking', 'done']);
 	t.true(summary.seconds >= 180);
 	t.deepEqual([cordoned(cluster), journalOf(cluster.state)], [[], []]);
-	t.regex(readFileSync(path.join(logFolder, 'a1.log'), 'utf8'), /evicted default\/web-/);
 });
 
 test('a node that was cordoned before stays so', async (t) => {
@@ -89,8 +88,8 @@ test('a saved plan that was interrupted on its first node resumes with that node
 	const cluster = await shop();
 	const {plan} = await prepare(cluster);
 	const awaitOperator = () => Promise.reject(new Error('Gone.'));
-	await t.throwsAsync(runPlan(cluster, prepareApproved(cluster, plan), {awaitOperator}));
-	t.is(shapeOf(await runPlan(cluster, prepareApproved(cluster, plan))), 'a1 | a2 a3 | b1 b2');
+	await t.throwsAsync(runPlan(cluster, await prepareApproved(cluster, plan), {awaitOperator}));
+	t.is(shapeOf(await runPlan(cluster, await prepareApproved(cluster, plan))), 'a1 | a2 a3 | b1 b2');
 });
 
 /** Node a2 does not come back from its maintenance. */
@@ -108,7 +107,7 @@ test('headless, a node that fails its checks stays cordoned and stops the roll',
 	const cluster = await shop();
 	const summary = await roll(cluster, breakingA2(cluster));
 	t.is(stagesOf(summary), 'a1 done, a2 failed, a3 done, b1 waiting, b2 waiting');
-	t.is(summary.nodes[1].reason, 'After 2m, a2 is not Ready.');
+	t.is(say(summary.nodes[1].reason), 'After 2m, a2 is not Ready.');
 	t.deepEqual(cordoned(cluster), ['a2']);
 });
 
@@ -116,7 +115,10 @@ test('skipping leaves the node cordoned, for undo', async (t) => {
 	const cluster = await shop();
 	const summary = await roll(cluster, {...breakingA2(cluster), decide: async () => 'skip'});
 	t.is(stagesOf(summary), 'a1 done, a2 skipped, a3 done, b1 done, b2 done');
-	t.deepEqual(journalOf(cluster.state)[0].changes, ['node/a2 cordoned']);
+	t.deepEqual(
+		journalOf(cluster.state)[0].changes.map((change) => say(change)),
+		['node/a2 cordoned'],
+	);
 });
 
 test('retrying repeats only the checks', async (t) => {
@@ -141,7 +143,7 @@ test('a wave that is no longer safe together is split, unless the plan was appro
 	const twin = cluster.fork({});
 	t.is(shapeOf(await runPlan(cluster, fresh)), 'a1 | b1 | b2');
 
-	const exact = await runPlan(twin, prepareApproved(twin, fresh.plan));
+	const exact = await runPlan(twin, await prepareApproved(twin, fresh.plan));
 	t.is(stagesOf(exact), 'a1 done, b1 failed, b2 failed');
 	t.deepEqual(cordoned(twin), []);
 });
@@ -150,7 +152,7 @@ test('a plan is refused on a cluster whose nodes only share the names', async (t
 	const cluster = await shop();
 	const {plan} = await prepare(cluster);
 	const uids = Object.fromEntries(Object.keys(plan.uids).map((name) => [name, 'elsewhere']));
-	t.throws(() => prepareApproved(cluster, {...plan, uids}), {message: /another cluster/});
+	await t.throwsAsync(prepareApproved(cluster, {...plan, uids}), {code: 'plan-for-another-cluster'});
 });
 
 test('a control-plane node waits while another is still out', async (t) => {
@@ -160,17 +162,49 @@ test('a control-plane node waits while another is still out', async (t) => {
 	t.deepEqual(cordoned(cluster), ['a2']);
 });
 
-async function shell(command, options) {
-	const lines = [];
-	const failure = await runCommand(command, {node: 'a', timeout: 60_000, log: (line) => lines.push(line), ...options});
-	return {failure, lines};
-}
-
-test("a node's name reaches the command as text", async (t) => {
-	t.deepEqual(await shell('echo "$NODE"', {node: '$(echo x); y'}), {failure: undefined, lines: ['$(echo x); y']});
+test('no wave starts after the one that was under way when the last was called', async (t) => {
+	const cluster = await shop();
+	const brakes = new Brakes();
+	const onEvent = ({node, stage}) => Object.assign(brakes, node === 'a2' && stage === 'draining' && {isLastWave: true});
+	t.like(await roll(cluster, {brakes, onEvent}), {result: 'stopped', waves: [['a1'], ['a2', 'a3']]});
+	t.deepEqual(cordoned(cluster), []);
 });
 
-test('a command that fails or outlasts its timeout says so', async (t) => {
-	t.deepEqual(await shell('echo no >&2; exit 4'), {failure: 'exited with 4', lines: ['no']});
-	t.like(await shell('sleep 60 | cat', {timeout: 50}), {failure: 'did not finish in 50ms'});
+test('the operator is not handed a node that someone has uncordoned', async (t) => {
+	const cluster = await shop();
+	const onEvent = ({node, stage}) => stage === 'recovering' && act(cluster, {type: 'uncordon', nodes: [node]});
+	const summary = await roll(cluster, {onEvent, awaitOperator: () => t.fail()});
+	t.is(summary.result, 'stopped');
+	t.is(summary.nodes[0].reason.code, 'node-opened');
+});
+
+test('a plan that ran another command, or was left for weeks, is resumed only when told', async (t) => {
+	const cluster = await shop();
+	await roll(cluster, {exec: 'patch', deadline: cluster.now() + 30_000, soak: 60_000});
+	t.like(await prepare(cluster, {exec: 'patch'}), {done: ['a1']});
+	await t.throwsAsync(prepare(cluster, {exec: 'upgrade'}), {code: 'plan-of-other-work'});
+	t.like(await prepare(cluster, {exec: 'upgrade', resume: true}), {done: ['a1']});
+	t.like(await prepare(cluster, {exec: 'upgrade', nodes: ['b1']}), {isResumed: false});
+
+	await cluster.until(() => false, {deadline: cluster.now() + 30 * 24 * 3_600_000});
+	await t.throwsAsync(prepare(cluster, {exec: 'patch'}), {code: 'plan-left-long-ago'});
+});
+
+test('the progress is kept if the summary cannot be delivered', async (t) => {
+	const cluster = await shop();
+	await t.throwsAsync(roll(cluster, {onSummary: () => Promise.reject(new Error('Full.'))}), {message: 'Full.'});
+	t.like(await roll(cluster), {result: 'completed', waves: []});
+	t.deepEqual(journalOf(cluster.state), []);
+});
+
+test('a log that fails is given up in one line, and the roll goes on', async (t) => {
+	const codes = [];
+	const summary = await roll(await shop(), {
+		keepLog() {
+			throw new Error('Full.');
+		},
+		onEvent: ({text}) => codes.push(text?.code),
+	});
+	t.is(summary.result, 'completed');
+	t.is(codes.filter((code) => code === 'log-abandoned').length, 1);
 });

@@ -1,5 +1,7 @@
 import {resolveAccepted} from '../../plan/accept.ts';
 import {prepare} from '../../maintenance/prepare.ts';
+import {words} from '../../words/console/plan.ts';
+import {say} from '../../words/say.ts';
 import type {Session} from '../shell/session.ts';
 import {faint} from '../text/theme.ts';
 import {MapListView} from './over-map.tsx';
@@ -8,23 +10,21 @@ import {waveListing, wavesOverlay, type Row} from './waves.ts';
 
 async function askToAccept(session: Session, {blocked}: Row): Promise<string | undefined> {
 	return session.ask({
-		title: 'Accept a risk, and plan again',
-		lines: [blocked?.reason, faint('Name a workload, as in shop/Deployment/web, or a cause from the brackets.')],
-		field: {prompt: 'Accept:', check: (text) => resolveAccepted(session.cluster.state, [text])},
-		choices: [{key: 'enter', label: 'plan again'}],
+		title: words.acceptRisk,
+		lines: [blocked && say(blocked.reason), faint(words.howToAccept)],
+		field: {prompt: words.accept, check: (text) => resolveAccepted(session.cluster.state, [text])},
+		choices: [{key: 'enter', label: words.planAgain}],
 	});
 }
 
 async function showPlan(session: Session, nodes: readonly string[], accept: readonly string[]): Promise<void> {
-	await session.tasks.start('Planning', async ({signal, onProgress}) => {
+	await session.tasks.start(words.planning, async ({signal, onProgress}) => {
 		const maintenance = await prepare(session.cluster, {nodes, accept, signal, onProgress});
 		const board = {plan: maintenance.plan, stages: new Map(), log: []};
 		const choose = async (row: Row) => {
 			if (row.blocked) {
 				const risk = await askToAccept(session, row);
 				await (risk && showPlan(session, nodes, [...accept, risk]));
-			} else if (session.cluster.identity.isReadonly) {
-				session.tell('This console is read-only. T opens a twin, where P plans and Enter runs.');
 			} else {
 				await runRoll(session, {maintenance});
 			}
@@ -32,7 +32,7 @@ async function showPlan(session: Session, nodes: readonly string[], accept: read
 
 		signal.throwIfAborted();
 		session.show(new MapListView(waveListing(board, choose), session.map, (row) => wavesOverlay(board, row)));
-		session.tell('Enter on a wave runs the plan. On a node that is left out, it accepts a risk.');
+		session.tell(words.howToRun);
 	});
 }
 

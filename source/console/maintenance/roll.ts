@@ -1,11 +1,23 @@
-import {eventLine, proposalLines, summaryLines} from '../../report/plan-run.ts';
-import type {Decision, Maintenance, RollEvent, RollOptions, RollSummary, Setback} from '../../maintenance/progress.ts';
-import {runPlan, withCanary} from '../../maintenance/runner.ts';
-import {counted, listed} from '../../base/text.ts';
-import {confirm, yes} from '../actions/confirmation.ts';
+import {UnconfirmedError} from '../../guard/guard.ts';
+import {
+	Brakes,
+	type Decision,
+	type Maintenance,
+	type RollEvent,
+	type RollOptions,
+	type Setback,
+	type Steering,
+} from '../../maintenance/progress.ts';
+import {runPlan} from '../../maintenance/runner.ts';
+import {withCanary} from '../../maintenance/waves.ts';
+import {eventLine, proposalBlocks, summaryBlocks} from '../../report/plan-run.ts';
+import {words} from '../../words/console/plan.ts';
+import {words as rolling} from '../../words/report/plan-run.ts';
+import {say} from '../../words/say.ts';
+import {consoleQuestion} from '../actions/confirmation.ts';
 import type {Session} from '../shell/session.ts';
 import type {Task} from '../shell/tasks.ts';
-import {coloured} from '../text/report.ts';
+import {drawn} from '../text/draw.ts';
 import {faint} from '../text/theme.ts';
 import {MapListView} from './over-map.tsx';
 import {waveListing, wavesOverlay, type Board} from './waves.ts';
@@ -13,9 +25,7 @@ import {waveListing, wavesOverlay, type Board} from './waves.ts';
 /** A plan to carry out, as `kubedrill plan --run` asks. */
 export type PlanRequest = {
 	readonly maintenance: Maintenance;
-	readonly options?: RollOptions;
-	readonly yes?: boolean;
-	readonly onSummary?: (summary: RollSummary) => void;
+	readonly options?: RollOptions & Pick<Steering, 'policy' | 'brakes' | 'onSummary'>;
 };
 
 const logLength = 4;
@@ -28,81 +38,104 @@ const decisions = new Map<string, Decision>([
 
 async function decide(session: Session, {nodes, reason}: Setback, signal: AbortSignal): Promise<Decision> {
 	const question = {
-		title: `${listed(nodes) || 'The plan'} cannot go on`,
+		title: words.cannotGoOn(nodes),
 		colour: 'red',
-		lines: [reason],
-		pinned: [faint('What was cordoned stays so. A plan that is stopped can be resumed.')],
-		choices: [...decisions].map(([key, label]) => ({key, label})),
-		escape: 'stop',
+		lines: [say(reason)],
+		pinned: [faint(words.staysCordoned)],
+		choices: [...decisions].map(([key, decision]) => ({key, label: words.decisions[decision]})),
+		escape: words.decisions.stop,
 	} as const;
 	return decisions.get((await session.ask(question, signal)) ?? '') ?? 'stop';
 }
 
-async function carryOut(
-	session: Session,
-	{maintenance, options = {}, onSummary}: PlanRequest,
-	board: Board,
-	task: Task,
-) {
-	const {stage} = session;
-	const {signal} = task;
+/** The first request to stop lets the commands end. A second offers to kill them, until `over` aborts. */
+function connectBrakes(session: Session, task: Task, brakes: Brakes, over: AbortSignal): void {
+	const {busyNodes, killer} = brakes;
+	const offerToKill = async () => {
+		const choices = [{key: 'K', label: words.kill}];
+		const question = {title: rolling.kill([...busyNodes]), lines: [rolling.killWarning], choices, escape: words.letEnd};
+		if (!session.dialog && (await session.ask({...question, colour: 'red'}, over))) {
+			killer.abort();
+		}
+	};
+
+	task.stopAfterWave = () => {
+		brakes.isLastWave = true;
+		session.tell(rolling.lastWave);
+	};
+
+	task.signal.addEventListener('abort', () => {
+		if (busyNodes.size > 0) {
+			task.insist = () => void offerToKill();
+			session.tell(rolling.lettingEnd([...busyNodes], session.isLeaving ? 'Ctrl-C' : 'x'));
+		}
+	});
+}
+
+/** Shows each node's stage on the map, from the first event on. */
+function follow(session: Session, task: Task, board: Board) {
 	let wave = '';
-	const onEvent = (event: RollEvent) => {
+	return (event: RollEvent) => {
+		if (!task.view) {
+			task.isHidden = false;
+			task.view = new MapListView(waveListing(board, undefined), session.map, (row) => wavesOverlay(board, row));
+			session.show(task.view);
+		}
+
 		if (event.type === 'stage') {
 			board.stages.set(event.node, event.stage);
 		} else if (event.type === 'wave') {
-			wave = `wave ${event.number} of ${event.total}`;
-			stage.note('wave', String(event.number), listed(event.nodes));
+			wave = words.waveOf(event.number, event.total);
+			session.stage.note('wave', String(event.number), words.nodes(event.nodes));
 		}
 
-		board.log = [...board.log, eventLine(event) ?? []].flat().slice(-logLength);
+		board.log = [...board.log, eventLine(event)].filter(Boolean).slice(-logLength);
 		const done = [...board.stages.values()].filter((stage) => stage === 'done').length;
 		task.report(task.proceed ? task.text : wave, done / Math.max(1, board.stages.size));
 	};
-
-	const summary = await runPlan(stage.cluster, maintenance, {
-		...options,
-		signal,
-		onEvent,
-		decide: async (setback) => decide(session, setback, signal),
-		async awaitOperator(nodes) {
-			await session.tasks.awaitKey(task, `Drained: ${listed(nodes, 3)}. Do your work, then press n.`);
-		},
-	});
-	board.log = summaryLines(summary).filter(Boolean);
-	session.tell(board.log[0]);
-	onSummary?.(summary);
 }
 
-/** Confirms a plan once, then shows each node's stage on the map until it ends. */
-export async function runRoll(session: Session, roll: PlanRequest): Promise<void> {
-	const {cluster, map} = session;
-	const {maintenance, options = {}} = roll;
+async function carryOut(session: Session, {maintenance, options = {}}: PlanRequest, task: Task): Promise<void> {
+	const {cluster} = session;
+	const {signal} = task;
+	const {brakes = new Brakes()} = options;
 	const board: Board = {
 		plan: {...maintenance.plan, waves: withCanary(cluster.state, maintenance)},
 		stages: new Map(),
 		log: [],
 	};
-	const work = async (task: Task) => {
-		const confirmation = {
-			title: `Drain ${counted(board.plan.waves.flat().length, 'node')}, wave by wave?`,
-			lines: proposalLines(cluster, maintenance, options)
-				.filter(Boolean)
-				.slice(0, -1)
-				.map((text) => coloured(text)),
-			pinned: ['Evictions cannot be undone, and pods do not move back.'],
-			overlay: wavesOverlay(board, undefined),
-			hazards: [],
-			node: undefined,
-		};
-		task.isHidden = true;
-		if (roll.yes === true || (await confirm(session, confirmation, task.signal)) === yes) {
-			task.isHidden = false;
-			task.view = new MapListView(waveListing(board, undefined), map, (row) => wavesOverlay(board, row));
-			session.show(task.view);
-			await carryOut(session, roll, board, task);
-		}
+	const confirmation = {
+		title: words.question(board.plan.waves.flat().length),
+		lines: drawn(proposalBlocks(cluster, maintenance, options)),
+		pinned: [rolling.noWayBack],
+		overlay: wavesOverlay(board, undefined),
 	};
+	const over = new AbortController();
+	connectBrakes(session, task, brakes, over.signal);
+	task.isHidden = true;
+	const summary = await runPlan(cluster, maintenance, {
+		...options,
+		signal,
+		brakes,
+		policy: {...options.policy, isAlwaysAsking: true},
+		question: consoleQuestion(session, confirmation, signal),
+		onEvent: follow(session, task, board),
+		decide: async (setback) => decide(session, setback, signal),
+		awaitOperator: async (nodes) => session.tasks.awaitKey(task, words.yourTurn(nodes)),
+	}).finally(() => {
+		over.abort();
+	});
+	board.log = drawn(summaryBlocks(summary));
+	session.tell(board.log[0]);
+}
 
+/** Has a plan confirmed once, and carries it out. */
+export async function runRoll(session: Session, request: PlanRequest): Promise<void> {
+	const work = async (task: Task) =>
+		carryOut(session, request, task).catch((error: unknown) => {
+			if (!(error instanceof UnconfirmedError && error.code === 'not-confirmed')) {
+				throw error;
+			}
+		});
 	await session.tasks.start('Plan', work, {isChange: true});
 }

@@ -1,8 +1,10 @@
-import {planLines} from '../../report/plan.ts';
+import {planSummary} from '../../report/plan.ts';
 import type {BlockedNode, Plan} from '../../plan/plan.ts';
 import type {NodeStep} from '../../maintenance/progress.ts';
 import {groupBy} from '../../base/collections.ts';
-import {listed} from '../../base/text.ts';
+import {words} from '../../words/console/plan.ts';
+import {words as rolling} from '../../words/report/plan-run.ts';
+import {say} from '../../words/say.ts';
 import {verdictMark} from '../forecasts/draw.ts';
 import {fixLines} from '../forecasts/fixes.ts';
 import {markLabel} from '../looks/node.ts';
@@ -19,26 +21,26 @@ export type Board = {
 	readonly plan: Plan;
 	readonly stages: Map<string, NodeStep>;
 	/** The latest lines of the roll's log or, at its end, its summary. */
-	log: readonly string[];
+	log: readonly Part[];
 };
 
-const active = (text: string): NodeMark => ({glyph: '▼', text, colour: 'yellow'});
-
-const stageMarks: Record<NodeStep, NodeMark> = {
-	waiting: {glyph: '·', text: 'waiting', colour: 'gray'},
-	draining: active('draining'),
-	recovering: active('recovering'),
-	working: active('working'),
-	verifying: active('verifying'),
-	soaking: active('soaking'),
-	done: {glyph: '✓', text: 'done', colour: 'green'},
-	failed: {glyph: '✕', text: 'failed', colour: 'red'},
-	skipped: {glyph: '-', text: 'skipped', colour: 'magenta'},
+const stageLooks: Partial<Record<NodeStep, Omit<NodeMark, 'text'>>> = {
+	waiting: {glyph: '·', colour: 'gray'},
+	done: {glyph: '✓', colour: 'green'},
+	failed: {glyph: '✕', colour: 'red'},
+	skipped: {glyph: '-', colour: 'magenta'},
 };
+
+const stageMark = (stage: NodeStep): NodeMark => ({
+	glyph: '▼',
+	colour: 'yellow',
+	...stageLooks[stage],
+	text: rolling.stages[stage],
+});
 
 export const rowsOf = ({waves, blocked}: Plan): Row[] => [
 	...waves.map((nodes, index) => ({nodes, wave: index + 1})),
-	...[...groupBy(blocked, ({reason}) => reason).values()].map((same) => ({
+	...[...groupBy(blocked, ({reason}) => say(reason)).values()].map((same) => ({
 		nodes: same.map(({name}) => name),
 		blocked: same[0],
 	})),
@@ -52,10 +54,10 @@ export function wavesOverlay({plan, stages}: Board, selected: Row | undefined): 
 			const isSelected = selected?.wave === index + 1;
 			const planned = {
 				glyph: isSelected ? '◆' : '·',
-				text: `wave ${index + 1}`,
+				text: words.wave(index + 1),
 				colour: isSelected ? 'cyan' : 'gray',
 			} as const;
-			return [node, stage === 'waiting' ? planned : stageMarks[stage]];
+			return [node, stage === 'waiting' ? planned : stageMark(stage)];
 		}),
 	);
 	return {nodes: new Map([...marks, ...plan.blocked.map(({name, verdict}) => [name, verdictMark(verdict)] as const)])};
@@ -65,35 +67,39 @@ function stateOf({nodes, blocked}: Row, {stages}: Board): Part {
 	const present = [...groupBy(nodes, (node) => stages.get(node)).keys()];
 	return blocked
 		? verdictLabel(blocked.verdict)
-		: joined(present.map((stage) => (stage ? markLabel(stageMarks[stage]) : verdictLabel('safe'))));
+		: joined(present.map((stage) => (stage ? markLabel(stageMark(stage)) : verdictLabel('safe'))));
 }
 
 function remarks({blocked}: Row, {plan, log}: Board): Part[] {
 	if (blocked) {
-		return ['', blocked.reason, ...fixLines(blocked.fixes)];
+		return ['', say(blocked.reason), ...fixLines(blocked.fixes)];
 	}
 
 	return log.length > 0
 		? ['', ...log]
-		: ['', ...plan.accepted.map(({text}) => faint(`Accepted: ${text}`)), ...plan.warnings.map((text) => warn(text))];
+		: [
+				'',
+				...plan.accepted.map(({text}) => faint(words.accepted(say(text)))),
+				...plan.warnings.map((text) => warn(say(text))),
+			];
 }
 
 export function waveListing(board: Board, choose: Listing<Row>['choose']): Listing<Row> {
 	const rows = rowsOf(board.plan);
-	const [summary = ''] = planLines(board.plan);
+	const summary = planSummary(board.plan);
 	return {
 		name: 'plan',
-		title: `Plan: ${summary}`,
+		title: words.title(summary),
 		items: () => rows,
 		keyOf: (row) => row,
-		empty: 'There is no node to drain.',
+		empty: summary,
 		below: (row) => remarks(row, board),
 		target: ({nodes: [name = '']}, {state}) => ({node: state.get('Node', name)}),
 		choose,
 		columns: [
-			['WAVE', ({wave}) => (wave ? bold(String(wave)) : faint('none'))],
-			['STATE', (row) => stateOf(row, board)],
-			['NODES', ({nodes}) => listed(nodes, 12)],
+			[words.columns.wave, ({wave}) => (wave ? bold(String(wave)) : faint(words.none))],
+			[words.columns.state, (row) => stateOf(row, board)],
+			[words.columns.nodes, ({nodes}) => words.nodes(nodes)],
 		],
 	};
 }

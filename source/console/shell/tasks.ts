@@ -18,6 +18,8 @@ export type Task = {
 	proceed?: () => void;
 	/** Set while a plan runs. */
 	stopAfterWave?: () => void;
+	/** Set while a cancelled task lets something end: what asking a second time does. */
+	insist?: () => void;
 	/** Where to watch it. */
 	view?: View;
 	text: string;
@@ -41,7 +43,7 @@ export class Tasks {
 
 	/** The one that a key would cancel. */
 	get latest(): Task | undefined {
-		return this.running.findLast(({isHidden, signal}) => !isHidden && !signal.aborted);
+		return this.running.findLast(({isHidden, signal, insist}) => !isHidden && (!signal.aborted || insist));
 	}
 
 	get waiting(): Task | undefined {
@@ -79,6 +81,7 @@ export class Tasks {
 			text: '',
 			isHidden: false,
 			cancel() {
+				task.insist?.();
 				controller.abort();
 				task.proceed?.();
 			},
@@ -98,7 +101,7 @@ export class Tasks {
 
 	/** Resolves once those that change the cluster have cleaned up after themselves. */
 	async cancelAll(): Promise<void> {
-		for (const task of this.#running.keys()) {
+		for (const task of this.running.filter(({signal}) => !signal.aborted)) {
 			task.cancel();
 		}
 

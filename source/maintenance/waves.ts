@@ -1,0 +1,114 @@
+// The order of a roll: which wave comes next, and what happens when one cannot go on.
+import {message} from '../base/message.ts';
+import {movablePodsOn} from '../plan/shortlist.ts';
+import {membersOf} from '../state/control-plane.ts';
+import type {ClusterState} from '../state/state.ts';
+import {entriesOf} from './node-progress.ts';
+import type {PlanRun} from './plan-run.ts';
+import type {Decision, Maintenance, RollSummary, Setback} from './progress.ts';
+import {awaitRecovery} from './recovery.ts';
+import {checkWave} from './wave-check.ts';
+import {runWave} from './wave.ts';
+
+type Waves = Array<readonly string[]>;
+
+/** The waves as they will run: one node goes first, so that a bad command or image spoils only that one. */
+export function withCanary(state: ClusterState, {plan, run, isResumed, done}: Maintenance): Waves {
+	const [first = [], ...rest] = plan.waves;
+	const [members, entries] = [membersOf(state), entriesOf(state, run)];
+	const stake = (node: string) =>
+		members.some(({name}) => name === node) ? Number.MAX_SAFE_INTEGER : movablePodsOn(state, node).length;
+	const begun = first.filter((node) => entries.has(node));
+	const [canary] = [...begun, ...first.toSorted((a, b) => stake(a) - stake(b))];
+	const isPast = (isResumed && done.length > 0) || begun.length > 1;
+	return isPast || canary === undefined || first.length === 1
+		? [...plan.waves]
+		: [[canary], first.filter((node) => node !== canary), ...rest];
+}
+
+const decide = async ({options, signal}: PlanRun, setback: Setback): Promise<Decision> => {
+	signal.throwIfAborted();
+	return (await options.decide?.(setback)) ?? 'stop';
+};
+
+/** Resolves with the nodes to try again, or with undefined to stop. */
+async function resolveSetbacks(roll: PlanRun, setbacks: readonly Setback[]): Promise<string[] | undefined> {
+	for (const {nodes, reason} of setbacks) {
+		roll.enter('failed', nodes, reason);
+		roll.log(undefined, message('about-nodes', nodes, reason));
+	}
+
+	const again: string[] = [];
+	for (const setback of setbacks) {
+		const decision = await decide(roll, setback);
+		if (decision === 'stop') {
+			return undefined;
+		}
+
+		const isSkipped = decision === 'skip';
+		roll.enter(isSkipped ? 'skipped' : 'waiting', setback.nodes, isSkipped ? setback.reason : undefined);
+		again.push(...(isSkipped ? [] : setback.nodes));
+	}
+
+	return again;
+}
+
+/** Resolves with whether to go on: the workloads of those that are done are whole again, or the operator says so. */
+async function recover(roll: PlanRun, nodes: readonly string[]): Promise<boolean> {
+	const done = nodes.filter((node) => roll.stages.get(node)?.stage === 'done');
+	const reason = await awaitRecovery(roll, done);
+	if (!reason) {
+		return true;
+	}
+
+	roll.log(undefined, reason);
+	const decision = await decide(roll, {nodes: [], reason});
+	return decision === 'retry' ? recover(roll, nodes) : decision === 'skip';
+}
+
+/** Resolves with the waves to put in this one's place, or with undefined to stop. */
+async function attempt(roll: PlanRun, nodes: readonly string[], onStart: () => void): Promise<Waves | undefined> {
+	// A node that has had its maintenance and awaits only its checks has no pods left to lose.
+	const toDrain = nodes.filter((node) => (roll.entries.get(node)?.step ?? 'begun') === 'begun');
+	const check = await checkWave(roll, toDrain);
+	if ('forecast' in check) {
+		onStart();
+		const again = await resolveSetbacks(roll, await runWave(roll, nodes, check.forecast));
+		return again && (await recover(roll, nodes)) ? [again] : undefined;
+	}
+
+	const {setback, isDivisible} = check;
+	if (isDivisible && !roll.maintenance.isExact) {
+		roll.log(undefined, message('splitting-wave', setback.reason));
+		return [0, 1].map((half) => nodes.filter((_, index) => index % 2 === half));
+	}
+
+	const again = await resolveSetbacks(roll, [setback]);
+	return again && [nodes.filter((node) => again.includes(node) || !setback.nodes.includes(node))];
+}
+
+export async function runWaves(roll: PlanRun): Promise<Pick<RollSummary, 'result' | 'waves'>> {
+	const {cluster, maintenance, options, brakes} = roll;
+	const waves: Waves = [];
+	let queue = (await recover(roll, maintenance.done)) ? withCanary(cluster.state, maintenance) : undefined;
+	while (queue && queue.length > 0) {
+		const [planned = [], ...rest]: Waves = queue;
+		const nodes = planned.filter((node) => roll.node(node));
+		const gone = planned.filter((node) => !nodes.includes(node));
+		roll.enter('done', gone, message('node-replaced'));
+		const isLate = cluster.now() >= (options.deadline ?? Infinity);
+		if (nodes.some((node) => !roll.entries.has(node)) && (isLate || brakes.isLastWave)) {
+			return {result: isLate ? 'deadline' : 'stopped', waves};
+		}
+
+		const start = () => {
+			waves.push(nodes);
+			roll.emit({type: 'wave', number: waves.length, total: waves.length + rest.length, nodes});
+		};
+
+		const next = nodes.length > 0 ? await attempt(roll, nodes, start) : [];
+		queue = next && [...next.filter((wave) => wave.length > 0), ...rest];
+	}
+
+	return {result: queue ? 'completed' : 'stopped', waves};
+}

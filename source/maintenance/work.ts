@@ -1,0 +1,125 @@
+// The operator's own part: a command on a node that is cordoned and empty, once.
+import {readAs} from '../api/read/index.ts';
+import type {Node} from '../api/records.ts';
+import {message, type Sayable} from '../base/message.ts';
+import {occupantsOf} from '../operations/drain-filters.ts';
+import {isRunning} from '../operations/run.ts';
+import {otherMemberOut} from './control-plane.ts';
+import {digestOf, type Entry} from './node-progress.ts';
+import type {PlanRun} from './plan-run.ts';
+import {runCommand} from './shell.ts';
+
+const processPoll = 500;
+
+/** Resolves with why it failed. A request to stop does not end it. */
+export async function runOn(
+	roll: PlanRun,
+	node: string,
+	flag: 'exec' | 'verify',
+	onStart?: (pid: number) => void,
+): Promise<Sayable | undefined> {
+	const {options, timeout, brakes, cluster} = roll;
+	const command = options[flag];
+	if (command === undefined) {
+		return undefined;
+	}
+
+	if (cluster.identity.mode !== 'live') {
+		roll.log(node, message('command-simulated', flag));
+		return undefined;
+	}
+
+	const log = (line: string) => {
+		roll.log(node, line);
+	};
+
+	roll.signal.throwIfAborted();
+	brakes.busyNodes.add(node);
+	try {
+		const failure = await runCommand(command, {node, timeout, signal: brakes.killer.signal, log, onStart});
+		return failure && message('command-failed', flag, failure);
+	} finally {
+		brakes.busyNodes.delete(node);
+	}
+}
+
+/** Why a drained node must not go down after all. The server is asked, as the state may be a moment behind it. */
+export async function objectionTo(roll: PlanRun, name: string): Promise<Sayable | undefined> {
+	const {cluster, lock, maintenance} = roll;
+	await roll.patiently(async () => lock?.confirm());
+	const away = await roll.waitOut(() => undefined);
+	const fresh = await roll.onNode(name, async () => readAs('Node', await cluster.fetch({kind: 'Node', name})) as Node);
+	if (away ?? fresh?.uid !== maintenance.plan.uids[name]) {
+		return away ?? message('node-went', name);
+	}
+
+	if (!fresh?.isCordoned) {
+		return message('node-opened', name);
+	}
+
+	const pods = occupantsOf(cluster.state, name, maintenance.plan.drain, cluster.now()).map(({key}) => key);
+	return pods.length > 0 ? message('node-occupied', name, pods) : otherMemberOut(cluster.state, [name]);
+}
+
+/** A command outlives a roll that is killed, and could reboot the node after a second one has given it back. */
+async function awaitEarlierCommand(roll: PlanRun, name: string, {command}: Entry): Promise<Sayable | undefined> {
+	const {cluster, maintenance, signal, timeout} = roll;
+	if (!command || cluster.identity.mode !== 'live') {
+		return undefined;
+	}
+
+	const isAlive = () => isRunning({...maintenance.run, ...command}, command.at) === true;
+	const complaint = message('earlier-command-runs', command.pid);
+	const deadline = cluster.now() + timeout;
+	if (isAlive()) {
+		roll.log(name, message('roll-waiting', complaint));
+	}
+
+	while (isAlive() && cluster.now() < deadline) {
+		await cluster.until(() => false, {deadline: cluster.now() + processPoll, signal});
+	}
+
+	return isAlive() ? message('after-timeout', timeout, complaint) : undefined;
+}
+
+async function execute(roll: PlanRun, name: string, entry: Entry): Promise<Sayable | undefined> {
+	const {cluster, maintenance} = roll;
+	const objection = (await awaitEarlierCommand(roll, name, entry)) ?? (await objectionTo(roll, name));
+	if (objection) {
+		return roll.node(name) && objection;
+	}
+
+	roll.enter('working', [name]);
+	const stopWatching = cluster.subscribe(({before, after}) => {
+		if (
+			after?.kind === 'Node' &&
+			after.name === name &&
+			!after.isCordoned &&
+			(before as Node | undefined)?.isCordoned
+		) {
+			roll.log(name, message('opened-under-command'));
+		}
+	});
+	let noting: Promise<unknown> | undefined;
+	const failure = await runOn(roll, name, 'exec', (pid) => {
+		const command = {owner: maintenance.run.owner, pid, at: Date.now()};
+		noting = roll.record(name, {...entry, command}).catch(() => undefined);
+	}).finally(stopWatching);
+	await noting;
+	return failure;
+}
+
+/** Has a drained node worked on, by the command or by the operator before this, unless that is on record. */
+export async function work(roll: PlanRun, name: string, entry: Entry): Promise<Sayable | undefined> {
+	const {exec, awaitOperator} = roll.options;
+	if (entry.step !== 'begun' || !roll.node(name) || (exec === undefined && !awaitOperator)) {
+		return undefined;
+	}
+
+	const failure = exec === undefined ? undefined : await execute(roll, name, entry);
+	if (!failure && roll.node(name)) {
+		await roll.record(name, {...entry, step: 'worked', work: digestOf(exec), command: undefined});
+	}
+
+	return failure;
+}
