@@ -1,4 +1,3 @@
-import process from 'node:process';
 import {isFields} from '../base/fields.ts';
 import {plainText} from '../base/text.ts';
 
@@ -24,13 +23,6 @@ export function rejoinCommas(written: unknown): unknown {
 	}
 
 	return Object.fromEntries(entries);
-}
-
-/** As POSIX programs choose it: `fr` for `LANG=fr_FR.UTF-8`. */
-export function localeLanguage(environment = process.env): string {
-	const locale = ['LC_ALL', 'LC_MESSAGES', 'LANG'].map((name) => environment[name]).find(Boolean);
-	const [language = ''] = (locale ?? new Intl.DateTimeFormat().resolvedOptions().locale).split(/[-_.@]/);
-	return languagePattern.test(language) ? language : 'en';
 }
 
 /** In that language, else English, else the first one given. */
