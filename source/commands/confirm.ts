@@ -1,7 +1,6 @@
 import process from 'node:process';
 import {createInterface} from 'node:readline/promises';
 import type {Cluster} from '../cluster/cluster.ts';
-import {RefusalError} from '../base/errors.ts';
 import {plainLine} from '../base/text.ts';
 import type {Question} from '../guard/guard.ts';
 import type {Blocks} from '../report/blocks.ts';
@@ -51,34 +50,4 @@ export function terminalQuestion(
 		},
 		ask: !yes && process.stdin.isTTY && process.stderr.isTTY ? askUser : undefined,
 	};
-}
-
-/**
-Gets the user's leave to change a live cluster, once the caller has logged what will change. Throws a `RefusalError`
-unless it is given. A simulated cluster needs none.
-*/
-export async function confirmChange(
-	{identity}: Cluster,
-	what: string,
-	{yes, signal}: {readonly yes: boolean; readonly signal: AbortSignal},
-): Promise<void> {
-	if (identity.isReadonly) {
-		throw new RefusalError(`${what}: refused, because --readonly allows no change.`, 'Rehearse it with --twin.');
-	}
-
-	if (identity.mode !== 'live' || yes) {
-		return;
-	}
-
-	const where = `on context ${identity.name} (${identity.origin})`;
-	if (!process.stdin.isTTY || !process.stderr.isTTY) {
-		throw new RefusalError(
-			`${what} ${where} needs a confirmation, and there is no terminal to ask on. Nothing was changed.`,
-			'Add --yes to go ahead, or --twin to rehearse on a copy.',
-		);
-	}
-
-	if (!/^y(es)?$/i.test(await ask(`${what} ${where}? [y/N]`, signal))) {
-		throw new RefusalError('Not confirmed. Nothing was changed.');
-	}
 }

@@ -2,10 +2,9 @@ import {groupBy, unique} from '../base/collections.ts';
 import type {Message} from '../base/message.ts';
 import type {AnyRecord, Node} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
-import type {Actor} from './action.ts';
 import {describeAssignment, isStored, valueOf} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
-import {assign, describeChange, nameOf} from './journalled-write.ts';
+import {describeChange, nameOf} from './journalled-write.ts';
 import {currentOwner, isRunning, type Run} from './run.ts';
 
 export {newRun, runLabel, type Run} from './run.ts';
@@ -63,8 +62,3 @@ export const notesOf = (node: Node): JournalNote[] =>
 	journalOn(node).changes.flatMap((change) =>
 		change.field === 'note' ? {run: change.run, key: change.key, value: change.written ?? '', at: change.at} : [],
 	);
-
-/** Keeps a run's own remark on a node, or removes it. */
-export async function writeNote(actor: Actor, node: string, key: string, value: string | undefined): Promise<void> {
-	await assign(actor, {kind: 'Node', name: node}, () => [{field: {field: 'note', key}, value}]);
-}

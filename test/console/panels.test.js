@@ -112,12 +112,15 @@ test("a pod's details put its rules in words", (t) => {
 
 function answerOf(hazards, input) {
 	const answers = [];
-	const question = confirmationQuestion(live, {
-		title: 'Taint a?',
-		lines: [],
-		hazards,
-		node: hazards.length > 0 ? 'node-a' : undefined,
-	});
+	const question = confirmationQuestion(
+		live,
+		{
+			title: 'Taint a?',
+			lines: [],
+			hazards,
+		},
+		hazards.length > 0 ? 'node-a' : undefined,
+	);
 	const dialog = new Dialog(question, (answer) => answers.push(answer));
 	for (const stroke of keystrokesOf(input, {})) {
 		dialog.press(stroke);

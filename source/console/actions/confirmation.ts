@@ -14,8 +14,6 @@ export type Confirmation = Pick<Question, 'title' | 'lines' | 'pinned' | 'overla
 	/** The cluster to name, if it is not the one on screen. */
 	readonly identity?: Identity;
 	readonly hazards?: readonly Sayable[];
-	/** The name that has to be typed, where a key is not enough. */
-	readonly node?: string;
 	/** Other ways to do it. To the guard, choosing one is a no. */
 	readonly choices?: readonly Choice[];
 	readonly onAnswer?: (key: string | undefined) => void;
@@ -24,8 +22,8 @@ export type Confirmation = Pick<Question, 'title' | 'lines' | 'pinned' | 'overla
 export const yes = 'y';
 
 /** Every confirmation starts by naming the cluster, and that line never scrolls away. */
-export function confirmationQuestion(identity: Identity, confirmation: Confirmation): Question {
-	const {title, pinned = [], overlay, hazards = [], node, choices = []} = confirmation;
+export function confirmationQuestion(identity: Identity, confirmation: Confirmation, password?: string): Question {
+	const {title, pinned = [], overlay, hazards = [], choices = []} = confirmation;
 	const isLive = identity.mode === 'live';
 	const where = isLive
 		? line(
@@ -38,7 +36,7 @@ export function confirmationQuestion(identity: Identity, confirmation: Confirmat
 		: faint(words.onSimulated(identity.name));
 	const frame = {title, overlay, colour: isLive ? 'red' : 'cyan', lead: where, pinned} as const;
 	const lines = [...hazards.map((hazard) => bad(`! ${say(hazard)}`)), ...confirmation.lines];
-	if (node === undefined) {
+	if (password === undefined) {
 		return {...frame, lines, choices: [{key: yes, label: words.yes}, ...choices, {key: 'n', label: common.no}]};
 	}
 
@@ -47,36 +45,20 @@ export function confirmationQuestion(identity: Identity, confirmation: Confirmat
 		lines,
 		choices: [{key: 'enter', label: words.doIt}],
 		field: {
-			prompt: words.type(node),
+			prompt: words.type(password),
 			check(text) {
-				if (text !== node) {
-					throw new RefusalError(words.mistyped(node), isLive ? words.tryTwin : undefined);
+				if (text !== password) {
+					throw new RefusalError(words.mistyped(password), isLive ? words.tryTwin : undefined);
 				}
 			},
 		},
 	};
 }
 
-/** Resolves to `yes`, to the key of another choice, or to undefined. */
-export async function confirm(
-	session: Session,
-	confirmation: Confirmation,
-	signal: AbortSignal,
-): Promise<string | undefined> {
-	const {identity} = session.cluster;
-	const node = confirmation.hazards?.length ? (confirmation.node ?? identity.name) : undefined;
-	const question = confirmationQuestion(identity, {...confirmation, node});
-	const answer = await session.ask(question, signal);
-	return question.field && answer !== undefined ? yes : answer;
-}
-
 /** How the guard asks in the console. */
 export const consoleQuestion = (session: Session, confirmation: Confirmation, signal: AbortSignal): GuardQuestion => ({
 	async ask(password) {
-		const question = confirmationQuestion(confirmation.identity ?? session.cluster.identity, {
-			...confirmation,
-			node: password,
-		});
+		const question = confirmationQuestion(confirmation.identity ?? session.cluster.identity, confirmation, password);
 		const answer = await session.ask(question, signal);
 		const key = question.field && answer !== undefined ? yes : answer;
 		confirmation.onAnswer?.(key);
