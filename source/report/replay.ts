@@ -3,6 +3,7 @@ import {timeAtZero, timeToRecover} from '../state/readiness.ts';
 import type {Move, Note} from '../state/timeline.ts';
 import {words} from '../words/report/timeline.ts';
 import {common} from '../words/report/common.ts';
+import {say} from '../words/say.ts';
 import {table, type Blocks} from './blocks.ts';
 
 const seconds = (milliseconds: number) => Math.round(milliseconds / 100) / 10;
@@ -66,5 +67,5 @@ function eventRow(event: ReturnType<typeof eventOf>): string[] {
 
 export function replayBlocks({cluster, start, seconds, timeline}: ReturnType<typeof replayReport>): Blocks {
 	const rows = timeline.map((event) => eventRow(event));
-	return [`${words.replayOf(cluster)}  ${start}  ${common.seconds(seconds)}`, table([], rows, true)];
+	return [`${words.replayOf(say(cluster))}  ${start}  ${common.seconds(seconds)}`, table([], rows, true)];
 }

@@ -38,7 +38,7 @@ test.serial('no English word is left in the views that only look', async (t) => 
 		['d', / used /v, / utilisé /v],
 		['4', 'SPREAD', 'RÉPARTITION'],
 		['5', 'ALLOWS', 'PERMET'],
-		['6', /Nothing has moved(?![^]*guided)/v, /Rien n’a encore(?![^]*guidé)/v],
+		['6', /Nothing has moved(?!.*guided)/sv, /Rien n’a encore(?!.*guidé)/sv],
 		['1 b', 'VALUES', 'VALEURS'],
 		['escape /', 'Filter', 'Filtre'],
 		['escape space p', 'PAUSED', 'EN PAUSE'],
@@ -56,14 +56,14 @@ test.serial('no English word is left in the views that only look', async (t) => 
 test.serial('no English phrase is left in forecasts, audits, plans, actions and the timeline', async (t) => {
 	const [english, french] = await tour(t, [
 		['f', 'worker-1 → '],
-		['escape 3 w', 'score'],
-		['1 A', /reports[^]*(?:blocked|bloqué)/v],
-		['1 P', /wave|vague/iv],
-		['1 s', 'preemption'],
-		['1 r', 'kubectl drain'],
+		['escape r', 'kubectl drain'],
 		['y', /checked/v, /vérifié/v],
 		['6', 'NEWEST FIRST', 'PLUS RÉCENT'],
-		['U', 'escape', 'échap'],
+		['3 w', 'score'],
+		['1 A', 'kubectl scale'],
+		['1 P', 'WAVE', 'VAGUE'],
+		['1 s', 'preemption'],
+		['1 U', /esc (?!back)/v, /échap (?!retour)/v],
 	]);
 	t.deepEqual(sharedPairs(english, french), []);
 });
@@ -76,7 +76,8 @@ test.serial('a recording made in French holds English, and is replayed in French
 	await terminal.press('q');
 	await terminal.exit;
 
-	t.regex(await readFile(file, 'utf8'), /"checked".*"Drain worker-1".*went as forecast/v);
 	const {stdout} = await kubedrill(['replay', file, '--lang', 'fr']);
-	t.regex(stdout, /^RELECTURE de [^]*cordonné +worker-1[^]*éviction .* prêt après [\d,]+ s/v);
+	t.regex(stdout, /^RELECTURE de .*cordonné +worker-1.*éviction .* prêt après [\d,]+ s/sv);
+	const recording = await readFile(file, 'utf8');
+	t.regex(/"note":.*/v.exec(recording)[0], /"checked".*"Drain worker-1".*"went as forecast"/v);
 });

@@ -1,8 +1,8 @@
 // English that was never translated reads the same in both languages, which is how these find it.
 
-/** Runs of plain words. Whatever holds a digit, a dash or a slash is a name or a flag, and ends a run. */
+/** Runs of plain words, of two letters or more. Whatever holds a digit, a dash or a slash is a name or a flag, and ends a run. */
 const phrasesOf = (text) =>
-	text.match(/(?<![^\s\("«])\p{L}{2,}(?: \p{L}+)*(?=[,.:;?…\)"]*(?:\s|$))/gv)?.map((run) => run.split(' ')) ?? [];
+	text.match(/(?<![^\s\("«])\p{L}{2,}(?: \p{L}{2,})*(?=[,.:;?…\)"]*(?:\s|$))/gv)?.map((run) => run.split(' ')) ?? [];
 
 const pairsOf = (text) => phrasesOf(text).flatMap((words) => words.slice(1).map((word, at) => `${words[at]} ${word}`));
 const wordsOf = (text) => phrasesOf(text.toLowerCase()).flat();

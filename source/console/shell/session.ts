@@ -19,7 +19,6 @@ export type {Notice} from './notices.ts';
 export type Settings = {
 	readonly groupBy?: string;
 	readonly namespace?: string;
-	readonly language?: string;
 	/** Of the user's own scenarios. */
 	readonly folder?: string;
 	/** Takes the console's own remarks, where the cluster is being recorded. */
