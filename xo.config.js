@@ -1,3 +1,41 @@
+/** The folders of source/, top first. Each may import only from those below it. */
+const layers = [
+	'commands',
+	'console',
+	'report',
+	'words',
+	'scenario',
+	'maintenance',
+	'guard',
+	'plan',
+	'audit',
+	'forecast',
+	'operations',
+	'live',
+	'recording',
+	'simulator',
+	'files',
+	'cluster',
+	'placement',
+	'state',
+	'api',
+	'base',
+];
+
+const writers = {
+	group: ['**/operations/perform.ts', '**/operations/journalled-write.ts'],
+	importNames: ['perform', 'assign', 'revise'],
+	message: 'Change a cluster through the guard.',
+};
+
+const layerRules = layers.map((layer, index) => {
+	const above = {regex: String.raw`^(\.\./)+(${layers.slice(0, index).join('|')})/`, message: 'Imports point down.'};
+	// A forecast performs its actions on a copy.
+	const mayWrite = ['guard', 'forecast', 'operations'].includes(layer);
+	const patterns = [...(index > 0 ? [above] : []), ...(mayWrite ? [] : [writers])];
+	return {files: `source/${layer}/**`, rules: {'@typescript-eslint/no-restricted-imports': ['error', {patterns}]}};
+});
+
 const xoConfig = [
 	{
 		prettier: true,
@@ -6,6 +44,8 @@ const xoConfig = [
 			// The automatic JSX runtime needs no import, and types say which props are optional.
 			'react/react-in-jsx-scope': 'off',
 			'react/require-default-props': 'off',
+			// The build's replacement for Ink's last stage cannot clip.
+			'react/forbid-component-props': ['error', {forbid: ['overflow', 'overflowX', 'overflowY']}],
 			// Steps, retries and waves are meant to run in turn.
 			'no-await-in-loop': 'off',
 			// Kubernetes' names are ASCII, and Unicode case folding would let `[a-z]` match a Kelvin sign.
@@ -22,6 +62,7 @@ const xoConfig = [
 			'@typescript-eslint/prefer-nullish-coalescing': ['error', {ignorePrimitives: {boolean: true}}],
 		},
 	},
+	...layerRules,
 	{
 		files: '**/*.js',
 		rules: {

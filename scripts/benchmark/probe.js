@@ -6,7 +6,8 @@ import {audit, drainOf} from '../../source/audit/audit.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {plan} from '../../source/plan/plan.ts';
 import {explain} from '../../source/placement/explain.ts';
-import {explanationLines} from '../../source/report/why.ts';
+import {textLines} from '../../source/report/text.ts';
+import {explanationBlocks} from '../../source/report/why.ts';
 import {median, repeat, timed} from './timing.js';
 
 const [file, depth] = process.argv.slice(2);
@@ -28,7 +29,7 @@ const {state, identity} = cluster;
 Object.assign(figures, {load: performance.now(), loadMemory: peakMemory(), pods: state.count('Pod')});
 
 const pods = state.all('Pod').filter(({workload}) => !workload.includes('/DaemonSet/'));
-await timeAcross('why', pods, (pod) => explanationLines(explain(state, pod, {version: identity.version})));
+await timeAcross('why', pods, (pod) => textLines(explanationBlocks(explain(state, pod, {version: identity.version}))));
 await timeAcross('forecast', state.nodes(), ({name}) => forecast(cluster, [drainOf([name])]));
 
 if (depth === 'thorough') {

@@ -1,4 +1,4 @@
-import {isMessage, type Code, type Sayable} from './message.ts';
+import {isMessage, messageKey, type Code, type Sayable} from './message.ts';
 
 /** A failure that the user can act on: shown as its text and hint, never with a stack. */
 export abstract class KubedrillError extends Error {
@@ -10,7 +10,7 @@ export abstract class KubedrillError extends Error {
 		/** The next thing to try, where the text does not bring its own. */
 		readonly hint?: Sayable,
 	) {
-		super(String(text));
+		super(isMessage(text) ? messageKey(text) : text);
 		this.code = isMessage(text) ? text.code : undefined;
 	}
 }

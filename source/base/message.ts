@@ -1,5 +1,3 @@
-import {say} from '../words/say.ts';
-
 /** `words/say.ts` fills this in, so that a code and its facts are checked without anything here knowing its words. */
 // eslint-disable-next-line @typescript-eslint/consistent-type-definitions, @typescript-eslint/no-empty-object-type
 export interface Sentences {}
@@ -21,23 +19,17 @@ type FactsOf<Sentence> = Sentence extends (...facts: infer Facts) => unknown
 	: [];
 
 /** Something to tell the user, as a code and its facts. Only the top layers put it into words. */
-export class Coded<Of extends Code = Code> extends String {
+export class Message {
 	constructor(
-		readonly code: Of,
+		readonly code: Code,
 		readonly facts: readonly unknown[],
-		english = '',
-	) {
-		super(english);
-	}
+	) {}
 }
 
-// Until every caller says its messages, one also passes for its English text.
-export type Message<Of extends Code = Code> = Coded<Of> & string;
+export const message = <Of extends Code>(code: Of, ...facts: FactsOf<Sentences[Of]>): Message =>
+	new Message(code, facts);
 
-export const message = <Of extends Code>(code: Of, ...facts: FactsOf<Sentences[Of]>): Message<Of> =>
-	new Coded(code, facts, say(new Coded(code, facts) as unknown as Message, 'en')) as Message<Of>;
-
-export const isMessage = (value: unknown): value is Message => value instanceof Coded;
+export const isMessage = (value: unknown): value is Message => value instanceof Message;
 
 /** The same for two messages that say the same. */
-export const messageKey = (text: Sayable): string => JSON.stringify(isMessage(text) ? [text.code, text.facts] : text);
+export const messageKey = (text: Sayable): string => JSON.stringify(text);

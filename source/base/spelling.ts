@@ -5,9 +5,3 @@ export function nearestWord(word: string, words: readonly string[]): string | un
 	const nearest = words.length > 0 ? closest(word, words) : undefined;
 	return nearest !== undefined && distance(word, nearest) <= Math.max(2, word.length / 2) ? nearest : undefined;
 }
-
-/** `Did you mean "drain"?`, or the fallback. */
-export function suggestion(word: string, words: readonly string[], fallback: string): string {
-	const nearest = nearestWord(word, words);
-	return nearest === undefined ? fallback : `Did you mean "${nearest}"?`;
-}

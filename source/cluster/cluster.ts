@@ -15,7 +15,7 @@ export type Identity = {
 	/** The kubeconfig context, `demo`, or a file's name. */
 	readonly name: string;
 	/** The server's address, or what a copy was made from. */
-	readonly origin: string;
+	readonly origin: Sayable;
 	/** Such as `v1.34.3`; empty while unknown. */
 	readonly version: string;
 	/** The flags by which kubectl and kubedrill reach the live cluster that this is, or is a twin of. */

@@ -7,6 +7,7 @@ import type {Blocks} from '../report/blocks.ts';
 import {words} from '../words/commands/confirm.ts';
 import type {Flags, FlagValues} from './command.ts';
 import {yesFlags} from './flags.ts';
+import {say} from '../words/say.ts';
 import {log} from './output.ts';
 
 export const consentFlags = {
@@ -39,7 +40,7 @@ export function terminalQuestion(
 	blocks: Blocks,
 	{yes, signal}: {readonly yes?: boolean; readonly signal: AbortSignal},
 ): Question {
-	const question = words.question(what, identity.name, identity.origin);
+	const question = words.question(what, identity.name, say(identity.origin));
 	const askUser = async (password: string | undefined) =>
 		password === undefined
 			? words.agreement.test(await ask(`${question} ${words.choices}`, signal))

@@ -1,3 +1,4 @@
+import {say} from '../words/say.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {checkLabelKey} from '../api/labels.ts';
 import {words} from '../words/commands/console.ts';
@@ -16,7 +17,7 @@ async function demo(): Promise<Cluster> {
 
 async function startRecording(cluster: Cluster, path: string) {
 	const {record} = await import('../recording/record.ts');
-	return record(cluster, path);
+	return record(cluster, path, (text) => say(text, 'en'));
 }
 
 export default defineCommand({

@@ -5,7 +5,6 @@ import {entriesOf} from '../maintenance/node-progress.ts';
 import {Brakes, type Maintenance, type RollOptions, type RollSummary} from '../maintenance/progress.ts';
 import {section} from '../report/blocks.ts';
 import {headingBlocks} from '../report/forecast.ts';
-import {markdownOf} from '../report/markdown.ts';
 import {proposalBlocks, summaryBlocks, summaryJson} from '../report/plan-run.ts';
 import {words} from '../words/commands/plan.ts';
 import {holds, InterruptedError} from './interruption.ts';
@@ -13,7 +12,7 @@ import {log, printResult} from './output.ts';
 import type {PlanFlags} from './plan-flags.ts';
 import {runHeadless} from './plan-headless.ts';
 import {checkLogFolder, logKeeper, plansFolder} from './plan-logs.ts';
-import {saveText} from './report.ts';
+import {saveMarkdown} from './report.ts';
 
 type Flags = PlanFlags & {readonly output?: string; readonly isWatched: boolean};
 
@@ -62,7 +61,7 @@ export async function carryOut(
 		brakes: new Brakes(),
 		async onSummary(ending: RollSummary) {
 			const [title, ...rest] = summaryBlocks(ending);
-			await saveText(flags.report, () => markdownOf([...heading, ...proposal, section(title, rest)]));
+			await saveMarkdown(flags.report, () => [...heading, ...proposal, section(title, rest)]);
 			summary = ending;
 			if (!flags.isWatched) {
 				tell(ending);

@@ -6,7 +6,6 @@ import {plan, type Plan} from '../plan/plan.ts';
 import {item, section} from '../report/blocks.ts';
 import {planJson} from '../report/forecast-json.ts';
 import {headingBlocks} from '../report/forecast.ts';
-import {markdownOf} from '../report/markdown.ts';
 import {planBlocks} from '../report/plan.ts';
 import {words} from '../words/commands/plan.ts';
 import {say} from '../words/say.ts';
@@ -17,7 +16,7 @@ import {chooseNodes} from './nodes.ts';
 import {hasTerminal, jsonOf, log, printResult} from './output.ts';
 import {checkPlanFlags, planFlags, planOptionsFrom, rollOptionsFrom, type PlanFlags} from './plan-flags.ts';
 import {carryOut} from './plan-run.ts';
-import {checkWritable, saveText, withProgress} from './report.ts';
+import {checkWritable, saveMarkdown, saveText, withProgress} from './report.ts';
 import {openCluster} from './source.ts';
 
 async function load(path: string): Promise<Plan> {
@@ -30,7 +29,7 @@ async function show(cluster: Cluster, {plan, changes}: Review, flags: PlanFlags 
 	const news = changes.map((change) => item(say(change)));
 	const blocks = [...headingBlocks('Plan', cluster), ...planBlocks(plan, soak), section(words.changed, news)] as const;
 	printResult(flags.output, {...planJson(plan), changes, basis}, () => blocks);
-	await saveText(flags.report, () => markdownOf(blocks));
+	await saveMarkdown(flags.report, () => blocks);
 	if (flags.save !== undefined) {
 		const {planFileOf} = await import('../maintenance/file.ts');
 		await saveText(flags.save, () => jsonOf(planFileOf(plan, name, cluster.now())));

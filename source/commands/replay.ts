@@ -5,6 +5,7 @@ import {words} from '../words/commands/console.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';
 import {hasTerminal, log, printResult} from './output.ts';
+import {tuneForConsole} from './v8-settings.ts';
 
 function parseSpeed(text = '1'): number {
 	const speed = Number(text);
@@ -32,6 +33,7 @@ export default defineCommand({
 			const {openConsole} = await import('../console/index.tsx');
 			replay.speed = speed;
 			replay.isPaused = false;
+			tuneForConsole(replay);
 			return openConsole({cluster: replay, signal});
 		}
 

@@ -1,16 +1,10 @@
 import {access, constants, open, realpath, rm, stat, writeFile} from 'node:fs/promises';
 import process from 'node:process';
-import type {Cluster} from '../cluster/cluster.ts';
 import {fileError} from '../files/text.ts';
 import type {Watched} from '../forecast/types.ts';
 import type {Blocks} from '../report/blocks.ts';
-import {headingBlocks} from '../report/forecast.ts';
-import {textLines} from '../report/text.ts';
 import {words} from '../words/commands/forecast.ts';
 import {say} from '../words/say.ts';
-
-// Until its callers draw blocks.
-export const headingLines = (what: string, cluster: Cluster): string[] => textLines(headingBlocks(what, cluster));
 
 async function tryWriting(path: string): Promise<void> {
 	const found = await stat(path).catch(() => undefined);

@@ -1,4 +1,5 @@
 // The files that `run` writes: its reports and its recording.
+import {say} from '../words/say.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {RunProgress, RunReport} from '../scenario/progress.ts';
 import {storedTitle} from '../report/scenario/language.ts';
@@ -7,7 +8,7 @@ import {checkWritable, saveText} from './report.ts';
 /** Records the cluster, with a note as each step begins. */
 async function startRecording(cluster: Cluster, path: string) {
 	const {record} = await import('../recording/index.ts');
-	const recorder = record(cluster, path);
+	const recorder = record(cluster, path, (text) => say(text, 'en'));
 	let noted: string | undefined;
 	return {
 		stop: recorder.stop,

@@ -18,7 +18,7 @@ function questionOn(cluster: Cluster, question: RunQuestion, manner: {yes?: bool
 	const {name, origin} = cluster.identity;
 	const {title, lines, hazards} = confirmationOf(question);
 	const details = [...lines, ...hazards.map((text) => words.hazard(text))];
-	return terminalQuestion(cluster, words.thisRun, [item(words.where(title, name, origin), details)], manner);
+	return terminalQuestion(cluster, words.thisRun, [item(words.where(title, name, say(origin)), details)], manner);
 }
 
 async function advanceOnEnter(stepper: Stepper, signal: AbortSignal): Promise<void> {

@@ -2,15 +2,15 @@ import process from 'node:process';
 import chalk from 'chalk';
 import {render} from 'ink';
 import type {Cluster} from '../cluster/cluster.ts';
-import {limitGarbage} from '../commands/v8-settings.ts';
 import {plainLine} from '../base/text.ts';
 import type {RunReport} from '../scenario/progress.ts';
 import {words} from '../words/console/leaving.ts';
 import {say} from '../words/say.ts';
 import {App} from './components/app.tsx';
 import type {PlanRequest} from './maintenance/roll.ts';
-import type {Runs} from './scenarios/run.ts';
-import {Session, type Notice, type Settings} from './shell/session.ts';
+import type {Runs} from '../scenario/progress.ts';
+import {Session, type Settings} from './shell/session.ts';
+import {type Notice} from './shell/notices.ts';
 
 export type ConsoleOptions = Settings & {
 	/** It may still be loading. */
@@ -102,7 +102,6 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 		session.notify(notice);
 	}
 
-	limitGarbage();
 	chooseColours();
 	// Ink does this only after its first frame, and a key echoed in between would scroll the screen for good.
 	process.stdin.setRawMode(true);

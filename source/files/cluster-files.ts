@@ -9,6 +9,7 @@ import {checkKind, checkObject, isStored} from './check.ts';
 import {readCapture, type Capture} from './header.ts';
 import {checkManifest} from './manifests.ts';
 import {visitObjects} from './objects.ts';
+import {plainLine} from '../base/text.ts';
 import {nameOf} from './text.ts';
 
 export type ClusterFiles = {
@@ -20,7 +21,8 @@ export type ClusterFiles = {
 	readonly capturedAt: number;
 	/** Such as `v1.34.3`; empty if the files do not tell. */
 	readonly version: string;
-	readonly name: Message;
+	/** As JSON gives it, so in no language. */
+	readonly name: string;
 	/** `3 nodes, 14 pods and 0 budgets in dump.json`. */
 	readonly basis: Message;
 };
@@ -100,7 +102,7 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 		manifests,
 		capturedAt: newest || Date.now(),
 		version: capture?.cluster.version ?? state.nodes()[0]?.kubeletVersion ?? '',
-		name,
+		name: paths.map((given) => (given === '-' ? 'standard input' : plainLine(path.basename(given)))).join(', '),
 		basis: message('files-basis', [count('Node'), count('Pod'), count('PodDisruptionBudget')], workloads, name),
 	};
 }

@@ -4,8 +4,6 @@ import {plainLine} from '../base/text.ts';
 import {Expansion, mostDepth, tooDeep} from './limits.ts';
 import {ParseError} from './parse-error.ts';
 
-export {parseYaml, type YamlDocument} from './yaml-positions.ts';
-
 /** `1.10`, `007` and `True` stay text: they may be labels, and would lose their spelling. */
 const losslessTag = (name: string, firstCharacters: string[], convert: (source: string) => number | boolean) =>
 	defineScalarTag(`tag:yaml.org,2002:${name}`, {

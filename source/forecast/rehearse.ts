@@ -9,7 +9,7 @@ import {membersOf, type Member} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
 import {Timeline} from '../state/timeline.ts';
 import type {Action, Obstacle} from '../operations/action.ts';
-import {newRun} from '../operations/journal.ts';
+import {newRun} from '../operations/run.ts';
 import {perform} from '../operations/perform.ts';
 import {budgetStatusOf} from '../placement/budgets.ts';
 

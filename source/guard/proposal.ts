@@ -89,7 +89,7 @@ They name workloads, since a replacement pod has a name of its own.
 */
 export function termsOf(intent: Intent, scope: Scope): string[] {
 	const {action, forecast, hazards} = intent;
-	const risks = forecast?.risks.filter(({workload}) => isOthers(workload, scope)) ?? [];
+	const risks = forecast?.risks.filter((risk) => isOthers(risk.workload, scope) && !hazards.includes(risk)) ?? [];
 	const places = 'nodes' in action ? action.nodes : [action.type];
 	return [
 		...places.map((place) => `changes ${place}`),

@@ -1,7 +1,8 @@
 // A roll's progress, as notes in the journal of each node.
 import {createHash} from 'node:crypto';
 import type {Node} from '../api/records.ts';
-import {notesOf, type JournalNote, type Run} from '../operations/journal.ts';
+import {notesOf, type JournalNote} from '../operations/journal.ts';
+import {type Run} from '../operations/run.ts';
 import type {ClusterState} from '../state/state.ts';
 
 export const progressKey = 'plan';

@@ -1,7 +1,7 @@
 import type {Audit} from '../audit/audit.ts';
 import type {Sayable} from '../base/message.ts';
 import type {Policy, Question} from '../guard/guard.ts';
-import type {Run} from '../operations/journal.ts';
+import type {Run} from '../operations/run.ts';
 import type {Plan} from '../plan/plan.ts';
 import type {Traces} from './lock.ts';
 

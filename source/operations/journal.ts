@@ -7,8 +7,6 @@ import {journalOn, type JournalledChange} from './journal-format.ts';
 import {describeChange, nameOf} from './journalled-write.ts';
 import {currentOwner, isRunning, type Run} from './run.ts';
 
-export {newRun, runLabel, type Run} from './run.ts';
-
 export type JournalledRun = Run & {
 	readonly isMine: boolean;
 	/** Undefined for another user's or machine's run. */

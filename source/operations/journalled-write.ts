@@ -96,6 +96,8 @@ export async function assign(
 			const own = changes.find((change) => change.run.id === run.id && fieldId(change) === fieldId(field));
 			const current = isStored(field) ? valueOf(record, field) : own?.written;
 			if (current === value) {
+				// Someone else has put it back already, which leaves nothing to undo.
+				changes = own && own.prior === value ? without(own, changes) : changes;
 				continue;
 			}
 

@@ -9,7 +9,8 @@ import type {ClusterState} from '../state/state.ts';
 import type {Actor} from './action.ts';
 import {describeAssignment, fieldId, isStored, valueOf, type Assignment, type Field} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
-import {journalOf, notesOf, type JournalNote, type Run} from './journal.ts';
+import {journalOf, notesOf, type JournalNote} from './journal.ts';
+import {type Run} from './run.ts';
 import {describeChange, nameOf, revise, successorOf, without} from './journalled-write.ts';
 import {eachSettled} from './settled.ts';
 

@@ -56,6 +56,3 @@ export function doubtsOf(state: ClusterState, pod: Pod): Doubt[] {
 
 	return doubts;
 }
-
-export const unknownsOf = (state: ClusterState, pod: Pod): string[] =>
-	doubtsOf(state, pod).map(({text}) => String(text));

@@ -1,6 +1,6 @@
 // Cheap guesses at which nodes are worth forecasting together. They only save forecasts: they decide nothing.
 import {sumBy} from 'es-toolkit';
-import {isControlPlane, isSchedulable} from '../api/nodes.ts';
+import {isSchedulable} from '../api/nodes.ts';
 import {claimsOf, isDaemon, isHealthy, isMirror} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
@@ -41,11 +41,6 @@ function spareRoom(state: ClusterState): number[] {
 	const spareOn = ({name, allocatable}: Node, resource: string) =>
 		Math.max(0, (allocatable[resource] ?? 0) - (requestedBy(state.podsOn(name))[resource] ?? 0));
 	return watchedResources.map((resource) => sumBy(open, (node) => spareOn(node, resource)));
-}
-
-export function isControlPlaneNode(state: ClusterState, name: string): boolean {
-	const node = state.get('Node', name);
-	return node !== undefined && isControlPlane(node);
 }
 
 export const memberNames = (state: ClusterState): Set<string> => new Set(membersOf(state).map(({name}) => name));

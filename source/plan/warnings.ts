@@ -1,6 +1,6 @@
 import {traitsOf} from '../api/owners.ts';
 import {isActive} from '../api/pods.ts';
-import {doNotEvictAnnotations} from '../api/read/meta.ts';
+import {doNotEvictAnnotations} from '../api/read/annotations.ts';
 import type {Pod} from '../api/records.ts';
 import {groupBy, unique} from '../base/collections.ts';
 import {message, messageKey, type Message} from '../base/message.ts';

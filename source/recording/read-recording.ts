@@ -1,4 +1,5 @@
 import path from 'node:path';
+import {plainLine} from '../base/text.ts';
 import {InputError} from '../base/errors.ts';
 import type {Fields} from '../base/fields.ts';
 import {message} from '../base/message.ts';
@@ -12,7 +13,6 @@ import {checkStored, readCapture} from '../files/header.ts';
 import {each, fieldOf, required} from '../api/fields/declare.ts';
 import {between, boolean, count, text, type Rule} from '../api/fields/rules.ts';
 import {ParseError, type Place} from '../files/parse-error.ts';
-import {nameOf} from '../files/text.ts';
 import {TextWindow} from '../files/window.ts';
 import {replace, type Entry, type Recording} from './recording.ts';
 
@@ -117,7 +117,7 @@ async function readLines(window: TextWindow, file: string): Promise<Recording> {
 	}
 
 	const identity = {
-		name: nameOf(path.basename(file)),
+		name: plainLine(path.basename(file)),
 		origin: message('recorded-on', cluster.name, cluster.mode),
 		version: cluster.version ?? '',
 	};

@@ -48,7 +48,7 @@ Records a cluster, from when it is loaded, into a new file. Each line is written
 
 A full disk must not break off a drill halfway: the recording ends there, and `stop` throws.
 */
-export function record(cluster: Cluster, path: string, inEnglish: InEnglish = String): Recorder {
+export function record(cluster: Cluster, path: string, inEnglish: InEnglish): Recorder {
 	const file = create(path);
 	let failure: InputError | undefined;
 	let stage: 'waiting' | 'recording' | 'stopped' = 'waiting';

@@ -5,7 +5,6 @@ import {words} from '../words/report/forecast.ts';
 import {say} from '../words/say.ts';
 import {item, section, table, type Block, type Blocks} from './blocks.ts';
 import {fixBlocks} from './forecast.ts';
-import {textLines} from './text.ts';
 
 function blockedBlock(same: readonly BlockedNode[]): Block {
 	const [{verdict, reason, fixes}] = same as [BlockedNode];
@@ -39,6 +38,3 @@ export function planBlocks(plan: Plan, soak = 0): Blocks {
 		),
 	];
 }
-
-// Until its callers draw blocks.
-export const planLines = (plan: Plan, soak = 0) => textLines(planBlocks(plan, soak));

@@ -10,8 +10,8 @@ export type Row = {
 
 export const rowsOf = (blocks: Blocks, depth = 0): Row[] =>
 	blocks.flatMap((block): Row[] => {
-		if (typeof block !== 'object' || block instanceof String) {
-			return block === false || block === undefined ? [] : [{text: String(block), depth}];
+		if (typeof block !== 'object') {
+			return block === false || block === undefined ? [] : [{text: block, depth}];
 		}
 
 		switch (block.type) {

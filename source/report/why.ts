@@ -4,7 +4,6 @@ import type {Explanation, NodeVerdict} from '../placement/explain.ts';
 import {words} from '../words/report/why.ts';
 import {say} from '../words/say.ts';
 import {item, type Block, type Blocks, type Mark} from './blocks.ts';
-import {textLines} from './text.ts';
 
 const mostRejectedGroups = 8;
 const mostScoredGroups = 5;
@@ -120,5 +119,3 @@ export function explanationBlocks(explanation: Explanation): readonly [string, .
 		...unknown.map((text) => entry('doubt', words.unknown(say(text)))),
 	];
 }
-
-export const explanationLines = (explanation: Explanation): string[] => textLines(explanationBlocks(explanation));

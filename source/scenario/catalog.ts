@@ -2,7 +2,7 @@ import {readdir} from 'node:fs/promises';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {fileError, nameOf, readText} from '../files/text.ts';
-import {parseYaml, type YamlDocument} from '../files/yaml.ts';
+import {parseYaml, type YamlDocument} from '../files/yaml-positions.ts';
 import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
 import {compareText, plainLine} from '../base/text.ts';

@@ -1,6 +1,6 @@
 import {randomInt} from 'node:crypto';
 import {InputError} from '../base/errors.ts';
-import {newRun} from '../operations/journal.ts';
+import {newRun} from '../operations/run.ts';
 import {message} from '../base/message.ts';
 import {outlineOf, type Outline} from './outline.ts';
 import {ScenarioRun} from './play/scenario-run.ts';

@@ -1,5 +1,5 @@
 import {isAlias, isMap, isNode, isScalar, isSeq} from 'yaml';
-import type {YamlDocument} from '../files/yaml.ts';
+import type {YamlDocument} from '../files/yaml-positions.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {plainLine} from '../base/text.ts';
 import type {InputError} from '../base/errors.ts';

@@ -78,10 +78,6 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 		return [...this.#world.doubts.values()];
 	}
 
-	get unknown(): string[] {
-		return this.doubts.map(({text}) => String(text));
-	}
-
 	/** The fewest nodes that any pod could choose from: 0 if one found no place, `Infinity` if none was scheduled. */
 	get fewestChoices(): number {
 		return this.#world.placements.fewestChoices;

@@ -1,3 +1,4 @@
+import type {Sayable} from '../base/message.ts';
 import type {Labels, Selector} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
 import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from '../api/kinds.ts';
@@ -35,7 +36,7 @@ what is derived from them.
 */
 export class ClusterState {
 	/** Kinds that could not be read, or only in part, with the reason. Answers that rest on them are unknown. */
-	readonly gaps = new Map<Kind, string>();
+	readonly gaps = new Map<Kind, Sayable>();
 	/** Apart from the other kinds, as most reads and writes are theirs. */
 	#pods = new KindStore();
 	readonly #stores = new Map<Kind, KindStore>();

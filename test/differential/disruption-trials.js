@@ -3,7 +3,7 @@ import {isDeepStrictEqual} from 'node:util';
 import {connect} from '../../source/live/index.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {isDaemon} from '../../source/api/pods.ts';
-import {newRun} from '../../source/operations/journal.ts';
+import {newRun} from '../../source/operations/run.ts';
 import {perform} from '../../source/operations/perform.ts';
 import {priorityClasses, randomDisruption, randomWorkloads} from './random-workloads.js';
 import {dice} from './random.js';

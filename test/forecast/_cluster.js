@@ -2,7 +2,7 @@ import {SimulatedCluster} from '../../source/simulator/index.ts';
 import {toApiObject} from '../../source/api/read/index.ts';
 import {recordsOf} from '../../source/files/snapshot.ts';
 import {ClusterState} from '../../source/state/state.ts';
-import {newRun} from '../../source/operations/journal.ts';
+import {newRun} from '../../source/operations/run.ts';
 import {perform} from '../../source/operations/perform.ts';
 import {node, pod} from '../support/manifests.js';
 

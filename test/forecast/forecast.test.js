@@ -2,7 +2,7 @@ import test from 'ava';
 import {differences} from '../../source/guard/compare.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {parseTaintEdit} from '../../source/api/taints.ts';
-import {newRun} from '../../source/operations/journal.ts';
+import {newRun} from '../../source/operations/run.ts';
 import {perform} from '../../source/operations/perform.ts';
 import {Timeline} from '../../source/state/timeline.ts';
 import {

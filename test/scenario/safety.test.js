@@ -1,6 +1,6 @@
 import test from 'ava';
 import {Guard} from '../../source/guard/guard.ts';
-import {newRun} from '../../source/operations/journal.ts';
+import {newRun} from '../../source/operations/run.ts';
 import {perform} from '../../source/operations/perform.ts';
 import {adviceOf, say} from '../../source/words/say.ts';
 import {deployment, node, pod, priorityClass} from '../support/manifests.js';

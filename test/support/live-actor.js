@@ -1,4 +1,4 @@
-import {newRun} from '../../source/operations/journal.ts';
+import {newRun} from '../../source/operations/run.ts';
 import {perform} from '../../source/operations/perform.ts';
 
 /** A run on any cluster, which acts without the guard. `progress` collects what it reports. */

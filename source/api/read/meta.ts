@@ -5,8 +5,6 @@ import type {Meta} from '../records.ts';
 import {noLabels, readAnnotations} from './annotations.ts';
 import {ifSet} from './prune.ts';
 
-export {doNotEvictAnnotations} from './annotations.ts';
-
 const internLabels = inOrder(intern<Labels>);
 const internOwner = inOrder(intern<Owner>);
 

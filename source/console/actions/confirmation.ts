@@ -31,7 +31,7 @@ export function confirmationQuestion(identity: Identity, confirmation: Confirmat
 				bold(bad(common.modes.live)),
 				words.onLive[1],
 				bold(identity.name),
-				faint(` (${identity.origin})`),
+				faint(` (${say(identity.origin)})`),
 			)
 		: faint(words.onSimulated(identity.name));
 	const frame = {title, overlay, colour: isLive ? 'red' : 'cyan', lead: where, pinned} as const;

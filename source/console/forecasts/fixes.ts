@@ -1,6 +1,6 @@
 import {fixesForPod} from '../../audit/fixes/index.ts';
 import type {Fix} from '../../forecast/types.ts';
-import {perform} from '../../operations/perform.ts';
+import {Guard} from '../../guard/guard.ts';
 import {message} from '../../base/message.ts';
 import {words} from '../../words/console/forecasts.ts';
 import {common} from '../../words/report/common.ts';
@@ -21,7 +21,7 @@ async function tryOnTwin(session: Session, {title, actions}: Fix): Promise<void>
 	const {stage} = session;
 	stage.note('fix', say(title));
 	for (const action of actions) {
-		await perform(action, {cluster: stage.cluster, run: stage.run, isRehearsal: true});
+		await new Guard({cluster: stage.cluster, run: stage.run, isRehearsal: true}).act(action);
 	}
 
 	session.tell(words.tried(say(title)));

@@ -17,8 +17,6 @@ import type {Scenario} from '../../scenario/source-file.ts';
 import type {CatalogEntry, Runs} from '../../scenario/progress.ts';
 import {Presentation} from './presentation.ts';
 
-export type {Runs} from '../../scenario/progress.ts';
-
 async function present(session: Session, scenario: Scenario, runs: Runs, task: Task): Promise<void> {
 	const {stage, frames} = session;
 	const {signal, cancel} = task;

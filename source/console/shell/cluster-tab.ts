@@ -4,7 +4,8 @@ import {ReplayCluster} from '../../recording/replay.ts';
 import type {Recorder} from '../../recording/recording.ts';
 import {Timeline} from '../../state/timeline.ts';
 import type {Progress} from '../../operations/action.ts';
-import {journalOf, newRun, type JournalledRun, type Run} from '../../operations/journal.ts';
+import {journalOf, type JournalledRun} from '../../operations/journal.ts';
+import {newRun, type Run} from '../../operations/run.ts';
 import type {Sayable} from '../../base/message.ts';
 import type {Language} from '../../words/language.ts';
 import {say} from '../../words/say.ts';
@@ -73,7 +74,7 @@ export class ClusterTab {
 	}
 
 	/** What was done by hand in this console, and undo would revert. */
-	get ownChanges(): readonly string[] {
+	get ownChanges(): readonly Sayable[] {
 		return journalOf(this.cluster.state).find(({id}) => id === this.run.id)?.changes ?? [];
 	}
 

@@ -14,8 +14,6 @@ import {ClusterTab} from './cluster-tab.ts';
 import {Tasks} from './tasks.ts';
 import type {Notice} from './notices.ts';
 
-export type {Notice} from './notices.ts';
-
 export type Settings = {
 	readonly groupBy?: string;
 	readonly namespace?: string;

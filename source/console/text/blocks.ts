@@ -1,8 +1,6 @@
 import wrapAnsi from 'wrap-ansi';
 import {blank, fitted, line, lineWidth, styled, textOf, truncated, type Line, type Part} from './line.ts';
 
-export {clamp} from 'es-toolkit';
-
 /** The first of `visible` rows to show, so that `index` is near the middle. */
 export const scrollTo = (index: number, total: number, visible: number): number =>
 	Math.max(0, Math.min(index - Math.floor(visible / 2), total - visible));

@@ -13,8 +13,7 @@ export type Part = string | Line | false | undefined;
 export type Size = {readonly width: number; readonly height: number};
 
 /** The only way for text to reach the screen. */
-export function styled(given: string, style?: Style): Line {
-	const raw = String(given);
+export function styled(raw: string, style?: Style): Line {
 	if (isNarrow(raw)) {
 		return [{text: raw, width: raw.length, style}];
 	}
@@ -27,7 +26,7 @@ export function line(...parts: readonly Part[]): Line {
 	const spans: Span[] = [];
 	for (const part of parts) {
 		if (part) {
-			spans.push(...(Array.isArray(part) ? (part as Line) : styled(part as string)));
+			spans.push(...(typeof part === 'string' ? styled(part) : part));
 		}
 	}
 

@@ -8,7 +8,7 @@ import {line, restyled, styled, type Colour, type Line, type Part, type Style} f
 const tone =
 	(style: Style) =>
 	(part: Part): Line =>
-		typeof part === 'string' || part instanceof String ? styled(part as string, style) : restyled(part, style);
+		typeof part === 'string' ? styled(part, style) : restyled(part, style);
 
 /** A grey that reads on black and on white alike. */
 export const faintColour = 245;

@@ -5,7 +5,7 @@ import {hostnameLabel, isSchedulable, zoneKeyOf} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import type {Action} from '../../operations/action.ts';
-import type {Run} from '../../operations/journal.ts';
+import type {Run} from '../../operations/run.ts';
 import type {Scene} from '../expect/observation.ts';
 import {ManifestAdapter, type Fitting} from '../manifests/manifest-adapter.ts';
 import type {Outline, PlannedStep} from '../outline.ts';

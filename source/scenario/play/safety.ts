@@ -5,7 +5,7 @@ import type {Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import {formatTaint} from '../../api/taints.ts';
 import type {Action} from '../../operations/action.ts';
-import {fitsNodeAffinity} from '../../placement/index.ts';
+import {fitsNodeAffinity} from '../../placement/node-selector.ts';
 import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
 import {podSpecOf} from '../manifests/pod-template.ts';
 import type {Step} from '../schema/step.ts';

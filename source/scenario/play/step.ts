@@ -4,7 +4,7 @@ import {ApiError, RefusalError} from '../../base/errors.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
-import {explain} from '../../placement/index.ts';
+import {explain} from '../../placement/explain.ts';
 import {translate} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
 import type {Step} from '../schema/step.ts';
