@@ -5,9 +5,9 @@ import {plainLine} from '../base/text.ts';
 import type {Question} from '../guard/guard.ts';
 import type {Blocks} from '../report/blocks.ts';
 import {words} from '../words/commands/confirm.ts';
+import {say} from '../words/say.ts';
 import type {Flags, FlagValues} from './command.ts';
 import {yesFlags} from './flags.ts';
-import {say} from '../words/say.ts';
 import {log} from './output.ts';
 
 export const consentFlags = {

@@ -1,14 +1,14 @@
 import process from 'node:process';
 import {setImmediate} from 'node:timers/promises';
-import {commands} from './index.ts';
-import {closeDeadTerminals, watchForInterruption} from './interruption.ts';
-import {log, print} from './output.ts';
-import {commandNameIn, parseCommandLine, version} from './parse.ts';
 import {InputError, KubedrillError, messageOf} from '../base/errors.ts';
 import {adviceOf, say} from '../words/say.ts';
 import {nearestWord} from '../base/spelling.ts';
 import {words} from '../words/commands/main.ts';
 import {words as usage} from '../words/commands/usage.ts';
+import {commandNameIn, parseCommandLine, version} from './parse.ts';
+import {log, print} from './output.ts';
+import {closeDeadTerminals, watchForInterruption} from './interruption.ts';
+import {commands} from './index.ts';
 
 async function main(argv: readonly string[], signal: AbortSignal): Promise<number> {
 	const name = commandNameIn(argv);

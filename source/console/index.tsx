@@ -3,12 +3,11 @@ import chalk from 'chalk';
 import {render} from 'ink';
 import type {Cluster} from '../cluster/cluster.ts';
 import {plainLine} from '../base/text.ts';
-import type {RunReport} from '../scenario/progress.ts';
+import {type RunReport, type Runs} from '../scenario/progress.ts';
 import {words} from '../words/console/leaving.ts';
 import {say} from '../words/say.ts';
 import {App} from './components/app.tsx';
 import type {PlanRequest} from './maintenance/roll.ts';
-import type {Runs} from '../scenario/progress.ts';
 import {Session, type Settings} from './shell/session.ts';
 import {type Notice} from './shell/notices.ts';
 

@@ -5,11 +5,11 @@ import {keyOf, kindNames, kinds, versionOneKinds, type Kind} from '../api/kinds.
 import {readAs} from '../api/read/index.ts';
 import {ClusterState} from '../state/state.ts';
 import {message, type Message} from '../base/message.ts';
+import {plainLine} from '../base/text.ts';
 import {checkKind, checkObject, isStored} from './check.ts';
 import {readCapture, type Capture} from './header.ts';
 import {checkManifest} from './manifests.ts';
 import {visitObjects} from './objects.ts';
-import {plainLine} from '../base/text.ts';
 import {nameOf} from './text.ts';
 
 export type ClusterFiles = {

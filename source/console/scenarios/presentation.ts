@@ -1,8 +1,8 @@
+import {clamp} from 'es-toolkit';
 import type {Action} from '../../operations/action.ts';
 import type {RunProgress, StepProgress} from '../../scenario/progress.ts';
 import type {Stepper} from '../../scenario/stepper.ts';
 import {inside, type PanelProperties} from '../components/panel.tsx';
-import {clamp} from 'es-toolkit';
 import {joined, type Line, type Size} from '../text/line.ts';
 import {bold, faint, warn} from '../text/theme.ts';
 import {yamlLines} from '../text/yaml.ts';
