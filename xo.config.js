@@ -46,6 +46,8 @@ const xoConfig = [
 			'react/require-default-props': 'off',
 			// The build's replacement for Ink's last stage cannot clip.
 			'react/forbid-component-props': ['error', {forbid: ['overflow', 'overflowX', 'overflowY']}],
+			// It marks a promise that is meant to go on by itself.
+			'no-void': ['error', {allowAsStatement: true}],
 			// Steps, retries and waves are meant to run in turn.
 			'no-await-in-loop': 'off',
 			// Kubernetes' names are ASCII, and Unicode case folding would let `[a-z]` match a Kelvin sign.
@@ -62,6 +64,7 @@ const xoConfig = [
 			'@typescript-eslint/prefer-nullish-coalescing': ['error', {ignorePrimitives: {boolean: true}}],
 		},
 	},
+	{files: 'source/commands/{main,interruption}.ts', rules: {'unicorn/no-process-exit': 'off'}},
 	...layerRules,
 	{
 		files: '**/*.js',

@@ -2,8 +2,8 @@ import {isMessage, messageKey, type Code, type Sayable} from './message.ts';
 
 /** A failure that the user can act on: shown as its text and hint, never with a stack. */
 export abstract class KubedrillError extends Error {
-	abstract readonly exitCode: number;
 	readonly code: Code | undefined;
+	abstract readonly exitCode: number;
 
 	constructor(
 		readonly text: Sayable,

@@ -1,5 +1,5 @@
 /** `words/say.ts` fills this in, so that a code and its facts are checked without anything here knowing its words. */
-// eslint-disable-next-line @typescript-eslint/consistent-type-definitions, @typescript-eslint/no-empty-object-type
+// eslint-disable-next-line @typescript-eslint/consistent-type-definitions, @typescript-eslint/no-empty-object-type, @typescript-eslint/no-empty-interface
 export interface Sentences {}
 
 export type Code = keyof Sentences;
@@ -16,7 +16,7 @@ type Fact<Of> = string extends Of
 
 type FactsOf<Sentence> = Sentence extends (...facts: infer Facts) => unknown
 	? {[Index in keyof Facts]: Fact<Facts[Index]>}
-	: [];
+	: never[];
 
 /** Something to tell the user, as a code and its facts. Only the top layers put it into words. */
 export class Message {

@@ -32,11 +32,19 @@ export async function runHeadless(
 ): Promise<void> {
 	const {signal, brakes, policy} = options;
 	const over = new AbortController();
-	let offer: Promise<void> | undefined;
+	let isOffering = false;
+	const offer = async () => {
+		isOffering = true;
+		await offerToKill(brakes, over.signal);
+		isOffering = false;
+	};
+
 	holds.onInsisting = () => {
-		offer ??=
-			brakes.busyNodes.size > 0 ? offerToKill(brakes, over.signal).finally(() => (offer = undefined)) : undefined;
-		return offer !== undefined;
+		if (brakes.busyNodes.size > 0 && !isOffering) {
+			void offer();
+		}
+
+		return brakes.busyNodes.size > 0;
 	};
 
 	signal.addEventListener('abort', () => {

@@ -1,4 +1,4 @@
-import {marks, type Blocks, type Mark} from './blocks.ts';
+import {marks, type Block, type Blocks, type Mark} from './blocks.ts';
 import {tableLines} from './columns.ts';
 
 /** A line of a report, with what a screen that has colours needs to know of it. */
@@ -8,32 +8,34 @@ export type Row = {
 	readonly look?: Mark | 'title' | 'header' | 'command';
 };
 
+function rowsIn(block: Exclude<Block, false | undefined>, depth: number): Row[] {
+	if (typeof block === 'string') {
+		return [{text: block, depth}];
+	}
+
+	switch (block.type) {
+		case 'table': {
+			const lines = tableLines(block.isBare ? block.rows : [block.header, ...block.rows]);
+			return lines.map((text, index) => ({text, depth, look: index > 0 || block.isBare ? undefined : 'header'}));
+		}
+
+		case 'command': {
+			return [{text: block.text, depth, look: 'command'}];
+		}
+
+		case 'item': {
+			const {text, mark, details} = block;
+			return [{text: mark ? `${marks[mark]} ${text}` : text, depth, look: mark}, ...rowsOf(details, depth + 1)];
+		}
+
+		case 'section': {
+			return [{text: '', depth}, {text: block.title, depth, look: 'title'}, ...rowsOf(block.blocks, depth + 1)];
+		}
+	}
+}
+
 export const rowsOf = (blocks: Blocks, depth = 0): Row[] =>
-	blocks.flatMap((block): Row[] => {
-		if (typeof block !== 'object') {
-			return block === false || block === undefined ? [] : [{text: block, depth}];
-		}
-
-		switch (block.type) {
-			case 'table': {
-				const lines = tableLines(block.isBare ? block.rows : [block.header, ...block.rows]);
-				return lines.map((text, index) => ({text, depth, look: index > 0 || block.isBare ? undefined : 'header'}));
-			}
-
-			case 'command': {
-				return [{text: block.text, depth, look: 'command'}];
-			}
-
-			case 'item': {
-				const {text, mark, details} = block;
-				return [{text: mark ? `${marks[mark]} ${text}` : text, depth, look: mark}, ...rowsOf(details, depth + 1)];
-			}
-
-			case 'section': {
-				return [{text: '', depth}, {text: block.title, depth, look: 'title'}, ...rowsOf(block.blocks, depth + 1)];
-			}
-		}
-	});
+	blocks.flatMap((block) => (block === false || block === undefined ? [] : rowsIn(block, depth)));
 
 /** Blocks as a terminal or a log shows them. */
 export const textLines = (blocks: Blocks): string[] =>

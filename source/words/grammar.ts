@@ -1,4 +1,5 @@
 // What sentences share, in English and then in French.
+import {once} from 'es-toolkit';
 import prettyMilliseconds from 'pretty-ms';
 import {join} from 'shlex';
 
@@ -26,18 +27,18 @@ export const didYouMean = (nearest: string | undefined): string | undefined => n
 // French.
 
 // Made on first use, since loading a locale's data would slow every launch.
-let pluralRules: Intl.PluralRules | undefined;
-let listFormat: Intl.ListFormat | undefined;
+const pluralRules = once(() => new Intl.PluralRules('fr'));
+const listFormat = once(() => new Intl.ListFormat('fr'));
 
 /** The form that agrees with a count: zero takes the singular. */
 export const accord = (count: number, one: string, many = `${one}s`): string =>
-	(pluralRules ??= new Intl.PluralRules('fr')).select(count) === 'one' ? one : many;
+	pluralRules().select(count) === 'one' ? one : many;
 
 export const compte = (count: number, one: string, many?: string): string => `${count} ${accord(count, one, many)}`;
 
 /** `a, b et c`; `a, b et 4 autres`. */
 export const liste = (names: readonly string[], most = 5): string =>
-	(listFormat ??= new Intl.ListFormat('fr')).format([
+	listFormat().format([
 		...names.slice(0, most),
 		...(names.length > most ? [compte(names.length - most, 'autre')] : []),
 	]);

@@ -1,5 +1,5 @@
 import {RefusalError} from '../../base/errors.ts';
-import type {Sayable} from '../../base/message.ts';
+import {message, type Sayable} from '../../base/message.ts';
 import {finalDifferences} from '../../guard/compare.ts';
 import {Guard, UnconfirmedError} from '../../guard/guard.ts';
 import type {Proposal} from '../../guard/proposal.ts';
@@ -133,15 +133,15 @@ async function attempt(session: Session, action: Action, extras: Extras, task: T
 
 		const differences = await finalDifferences(guard.actor, forecast, timeline, outcome);
 		for (const difference of differences) {
-			stage.note('differs', say(difference));
+			stage.note('differs', difference);
 		}
 
 		if (differences.length === 0 && forecast.pods.some(({fate}) => fate !== 'stays')) {
-			stage.note('checked', title, words.asForecast);
+			stage.note('checked', describeAction(action), message('went-as-forecast'));
 		}
 	} catch (error) {
 		if (signal.aborted && stopWatching && task.isChange) {
-			stage.note('cancelled', title);
+			stage.note('cancelled', describeAction(action));
 			session.tell(line(bad(words.cancelled), title, faint(words.stays)));
 		} else if (!(error instanceof UnconfirmedError && error.code === 'not-confirmed')) {
 			throw error;

@@ -19,7 +19,7 @@ export const fixLines = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>):
 async function tryOnTwin(session: Session, {title, actions}: Fix): Promise<void> {
 	await openTwin(session);
 	const {stage} = session;
-	stage.note('fix', say(title));
+	stage.note('fix', title);
 	for (const action of actions) {
 		await new Guard({cluster: stage.cluster, run: stage.run, isRehearsal: true}).act(action);
 	}

@@ -1,3 +1,4 @@
+import {message} from '../../base/message.ts';
 import {UnconfirmedError} from '../../guard/guard.ts';
 import {
 	Brakes,
@@ -66,7 +67,7 @@ function connectBrakes(session: Session, task: Task, brakes: Brakes, over: Abort
 
 	task.signal.addEventListener('abort', () => {
 		if (busyNodes.size > 0) {
-			task.insist = () => void offerToKill();
+			task.insist = offerToKill;
 			session.tell(rolling.lettingEnd([...busyNodes], session.isLeaving ? 'Ctrl-C' : 'x'));
 		}
 	});
@@ -86,7 +87,7 @@ function follow(session: Session, task: Task, board: Board) {
 			board.stages.set(event.node, event.stage);
 		} else if (event.type === 'wave') {
 			wave = words.waveOf(event.number, event.total);
-			session.stage.note('wave', String(event.number), words.nodes(event.nodes));
+			session.stage.note('wave', String(event.number), message('several', event.nodes));
 		}
 
 		board.log = [...board.log, eventLine(event)].filter(Boolean).slice(-logLength);

@@ -1,3 +1,4 @@
+import {say} from '../../words/say.ts';
 import type {Watched} from '../../forecast/types.ts';
 import type {Action} from '../../operations/action.ts';
 import type {View} from './navigation.ts';
@@ -86,7 +87,7 @@ export class Tasks {
 				task.proceed?.();
 			},
 			onProgress({phase, done, total}) {
-				task.report(`${phase} ${done}/${total}`, done / Math.max(1, total));
+				task.report(`${say(phase)} ${done}/${total}`, done / Math.max(1, total));
 			},
 			report: (text, share) => {
 				Object.assign(task, {text, share});

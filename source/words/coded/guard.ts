@@ -2,6 +2,7 @@ import {accord, compte, liste, listed} from '../grammar.ts';
 
 export const en = {
 	'not-confirmed': 'Not confirmed. Nothing was changed.',
+	'went-as-forecast': 'went as forecast',
 	'read-only': ['Refused, because --readonly allows no change.', 'Rehearse it with --twin.'],
 	'nobody-to-ask': (context: string, server: string) => [
 		`A change on context ${context} (${server}) needs a confirmation, and there is no terminal to ask on. Nothing was changed.`,
@@ -38,6 +39,7 @@ export const en = {
 
 export const fr: typeof en = {
 	'not-confirmed': 'Non confirmé. Rien n’a été modifié.',
+	'went-as-forecast': 'conforme à la prévision',
 	'read-only': ['Refusé : --readonly interdit toute modification.', 'Répétez l’opération avec --twin.'],
 	'nobody-to-ask': (context, server) => [
 		`Une modification du contexte ${context} (${server}) demande une confirmation, et il n’y a pas de terminal pour la donner. Rien n’a été modifié.`,

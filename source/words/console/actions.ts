@@ -20,7 +20,6 @@ const en = {
 		`${action} did not complete: ${obstacle}${more > 0 ? ` (and ${counted(more, 'more pod')})` : ''}`,
 	willBeRefused: 'As it stands the drain is refused, and changes nothing.',
 	unchanged: 'Nothing was changed.',
-	asForecast: 'went as forecast',
 	cancelled: 'Cancelled: ',
 	stays: '. What it had changed stays until U undoes it.',
 
@@ -68,7 +67,6 @@ const fr: typeof en = {
 		`« ${action} » n’a pas abouti : ${obstacle}${more > 0 ? ` (et ${compte(more, 'autre pod', 'autres pods')})` : ''}`,
 	willBeRefused: 'En l’état, le drain est refusé et ne modifie rien.',
 	unchanged: 'Rien n’a été modifié.',
-	asForecast: 'conforme à la prévision',
 	cancelled: 'Interrompu : ',
 	stays: '. Ce qui a été modifié le reste jusqu’à ce que U l’annule.',
 
