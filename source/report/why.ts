@@ -1,7 +1,8 @@
 import {groupBy} from '../base/collections.ts';
 import {plainLine} from '../base/text.ts';
 import type {Explanation, NodeVerdict} from '../placement/explain.ts';
-import {words} from '../words/report/why.ts';
+import {spokenLanguage, type Language} from '../words/language.ts';
+import {wordsIn} from '../words/report/why.ts';
 import {say} from '../words/say.ts';
 import {item, type Block, type Blocks, type Mark} from './blocks.ts';
 
@@ -9,6 +10,7 @@ const mostRejectedGroups = 8;
 const mostScoredGroups = 5;
 
 type Group = readonly NodeVerdict[];
+type Words = (typeof wordsIn)[Language];
 
 const namesOf = (group: Group) => group.map(({name}) => name);
 
@@ -31,14 +33,14 @@ function abridged(
 	return [...groups.slice(0, most).map((group) => entryOf(group)), hidden > 0 && item(rest(hidden))];
 }
 
-function describeScore({score}: NodeVerdict): string {
-	const points = Object.entries(words.rules).flatMap(([rule, name]) =>
-		score?.points[rule] ? `${name} ${score.points[rule]}` : [],
-	);
-	return words.score(score?.total ?? 0, points);
-}
-
-function feasibleBlocks({nodes, likely}: Explanation): Blocks {
+function feasibleBlocks({nodes, likely}: Explanation, words: Words): Blocks {
+	const describeScore = ({score}: NodeVerdict) =>
+		words.score(
+			score!.total,
+			Object.entries(words.rules).flatMap(([rule, name]) =>
+				score?.points[rule] ? `${name} ${score.points[rule]}` : [],
+			),
+		);
 	const best = new Set(likely);
 	const isLikely = ({name}: NodeVerdict) => best.has(name);
 	const byRank = groupBy(
@@ -54,13 +56,13 @@ function feasibleBlocks({nodes, likely}: Explanation): Blocks {
 	return abridged(groups, mostScoredGroups, entryOf, words.moreFit);
 }
 
-const reasonsOf = ({reasons}: NodeVerdict) => reasons.map((reason) => say(reason));
+const reasonsOf = ({reasons}: NodeVerdict, language: Language) => reasons.map((reason) => say(reason, language));
 
 /** The nodes with the very same reasons, unless that makes too many groups: most of a large cluster's are then never said. */
-function byReasons(nodes: Group, most: number): Group[] | undefined {
+function byReasons(nodes: Group, most: number, language: Language): Group[] | undefined {
 	const groups = new Map<string, NodeVerdict[]>();
 	for (const node of nodes) {
-		const key = reasonsOf(node).join('\n');
+		const key = reasonsOf(node, language).join('\n');
 		const group = groups.get(key) ?? [];
 		group.push(node);
 		if (groups.set(key, group).size > most) {
@@ -72,28 +74,19 @@ function byReasons(nodes: Group, most: number): Group[] | undefined {
 }
 
 /** Failing that, nodes that break the same rules share an entry. */
-function rejectedBlocks({nodes}: Explanation): Blocks {
+function rejectedBlocks({nodes}: Explanation, language: Language): Blocks {
+	const words = wordsIn[language];
 	const rejected = nodes.filter(({reasons}) => reasons.length > 0);
-	const exact = byReasons(rejected, mostRejectedGroups);
+	const exact = byReasons(rejected, mostRejectedGroups, language);
 	const groups = exact ?? [...groupBy(rejected, ({rules}) => rules.join('\n')).values()];
-	const entryOf = (group: Group) => {
-		const isExact = exact ?? byReasons(group, 1);
-		return entry(
-			'bad',
-			isExact ? words.nodes(namesOf(group)) : words.alike(group.length, group[0]!.name),
-			reasonsOf(group[0]!),
-		);
-	};
-
-	return abridged(
-		groups.toSorted((a, b) => b.length - a.length),
-		mostRejectedGroups,
-		entryOf,
-		words.moreRefuse,
-	);
+	const titleOf = (group: Group) =>
+		(exact ?? byReasons(group, 1, language)) ? words.nodes(namesOf(group)) : words.alike(group.length, group[0]!.name);
+	const entryOf = (group: Group) => entry('bad', titleOf(group), reasonsOf(group[0]!, language));
+	const largestFirst = groups.toSorted((a, b) => b.length - a.length);
+	return abridged(largestFirst, mostRejectedGroups, entryOf, words.moreRefuse);
 }
 
-function preemptionBlocks({preemption, noPreemption}: Explanation): Blocks {
+function preemptionBlocks({preemption, noPreemption}: Explanation, words: Words): Blocks {
 	if (!preemption) {
 		return [noPreemption && words.noPreemption[noPreemption]];
 	}
@@ -107,15 +100,16 @@ function preemptionBlocks({preemption, noPreemption}: Explanation): Blocks {
 }
 
 /** A few lines, whatever the size of the cluster. The first is the answer in short. */
-export function explanationBlocks(explanation: Explanation): readonly [string, ...Blocks] {
+export function explanationBlocks(explanation: Explanation, language = spokenLanguage()): readonly [string, ...Blocks] {
+	const words = wordsIn[language];
 	const {pod, node, fits, nodes, message, unknown} = explanation;
 	const others = fits.filter((name) => name !== node).length;
 	return [
 		plainLine(node === undefined ? words.waiting(pod, others, nodes.length) : words.placed(pod, node, others)),
 		message && plainLine(message),
-		...feasibleBlocks(explanation),
-		...rejectedBlocks(explanation),
-		...preemptionBlocks(explanation),
-		...unknown.map((text) => entry('doubt', words.unknown(say(text)))),
+		...feasibleBlocks(explanation, words),
+		...rejectedBlocks(explanation, language),
+		...preemptionBlocks(explanation, words),
+		...unknown.map((text) => entry('doubt', words.unknown(say(text, language)))),
 	];
 }

@@ -44,6 +44,12 @@ test('a small cluster is explained node by node', (t) => {
 	]);
 });
 
+test('an explanation is in the language asked for, whatever the locale', (t) => {
+	const blocks = explanationBlocks(explainWeb(node('a', {unschedulable: true}), pod('web')), 'fr');
+	t.regex(blocks[0], /n’a pas de nœud/);
+	t.notRegex(textLines(blocks).join('\n'), /cordoned|Preemption/);
+});
+
 test('a thousand different nodes read as a few lines that account for all', (t) => {
 	const nodes = Array.from({length: 1000}, (_, index) =>
 		node(`n${index}`, {cpu: `${1000 + index}m`, taints: index % 10 === 0 ? ['x:NoSchedule'] : []}),

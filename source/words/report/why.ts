@@ -92,3 +92,6 @@ const fr: typeof en = {
 };
 
 export const words = inLanguage(en, fr);
+
+/** For a run's JSON, which is in English whatever the locale. */
+export const wordsIn = {en, fr};
