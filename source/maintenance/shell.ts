@@ -13,8 +13,12 @@ type Options = {
 	/** How long it has to end by itself, once it has been asked to. */
 	readonly grace?: number;
 	readonly log: (line: string) => void;
-	readonly onStart?: (pid: number) => void;
+	/** Has the last word, once the process exists and before the command runs. If it throws, the command never does. */
+	readonly beforeStart?: (pid: number) => Promise<void>;
 };
+
+/** Waits for a line, and so ends unstarted if this process dies first. */
+const onceReleased = 'read -r _ && exec /bin/sh -c "$0" < /dev/null';
 
 const outputGrace = 200;
 
@@ -43,14 +47,22 @@ async function endGroup(leader: number, grace: number): Promise<void> {
 
 /** Runs the operator's command, which gets the node's name only from its environment. Resolves with why it failed. */
 export async function runCommand(command: string, options: Options): Promise<Message | undefined> {
-	const {node, timeout, signal, grace = 5000, log, onStart} = options;
-	signal?.throwIfAborted();
+	const {node, timeout, signal, grace = 5000, log, beforeStart} = options;
 	const env = {...process.env, ...Object.fromEntries(['NODE', 'KUBEDRILL_NODE'].map((name) => [name, node]))};
 	// In a group of its own, so that Ctrl-C does not reach it, and killing it kills what it started.
-	const child = spawn(command, {shell: true, env, stdio: ['ignore', 'pipe', 'pipe'], detached: true});
+	const child = spawn('/bin/sh', ['-c', onceReleased, command], {env, detached: true});
 	await once(child, 'spawn');
 	const leader = child.pid!;
-	onStart?.(leader);
+	const closing = once(child, 'close');
+	child.stdin.on('error', () => undefined);
+	try {
+		await beforeStart?.(leader);
+		signal?.throwIfAborted();
+		child.stdin.write('\n');
+	} finally {
+		child.stdin.end();
+	}
+
 	for (const input of [child.stdout, child.stderr]) {
 		createInterface({input}).on('line', log);
 	}
@@ -71,7 +83,7 @@ export async function runCommand(command: string, options: Options): Promise<Mes
 			child.stderr.destroy();
 		}, outputGrace).unref();
 	});
-	const [code, killer] = (await once(child, 'close')) as [number, string | undefined];
+	const [code, killer] = (await closing) as [number, string | undefined];
 	if (ending) {
 		await ending;
 		return signal?.aborted ? message('command-killed') : message('command-late', timeout);

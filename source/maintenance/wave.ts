@@ -13,11 +13,11 @@ import type {PlanRun} from './plan-run.ts';
 import type {Setback} from './progress.ts';
 import {awaitReady, targetsOf} from './recovery.ts';
 import {admit, service} from './service.ts';
-import {objectionTo} from './work.ts';
+import {checkFit, UnfitError} from './work.ts';
 
 /** A refused or lost request is the operator's to decide on, like any other failure. */
 function asReason(error: unknown): Sayable {
-	if (error instanceof ApiError || error instanceof AccessError || error instanceof UnconfirmedError) {
+	if ([ApiError, AccessError, UnconfirmedError, UnfitError].some((kind) => error instanceof kind)) {
 		return messageOf(error);
 	}
 
@@ -61,7 +61,7 @@ async function empty(roll: PlanRun, nodes: readonly string[], forecast: Forecast
 }
 
 /** Waits for every node, so that neither a failure nor an interruption leaves a command running. */
-async function setbacksOf(nodes: readonly string[], task: (node: string) => Promise<Sayable | undefined>) {
+async function setbacksOf(nodes: readonly string[], task: (node: string) => Promise<Sayable | void>) {
 	const results = await Promise.allSettled(nodes.map(async (node) => task(node)));
 	return results.flatMap((result, index): Setback[] => {
 		const reason = result.status === 'rejected' ? asReason(result.reason) : result.value;
@@ -79,7 +79,7 @@ async function handOver(roll: PlanRun, nodes: readonly string[]): Promise<Setbac
 		return [];
 	}
 
-	const setbacks = await setbacksOf(nodes, async (node) => roll.node(node) && objectionTo(roll, node));
+	const setbacks = await setbacksOf(nodes, async (node) => roll.node(node) && checkFit(roll, node));
 	const ready = spared(nodes, setbacks);
 	roll.enter('working', ready);
 	await (ready.length > 0 ? awaitOperator(ready) : undefined);

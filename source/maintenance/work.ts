@@ -1,6 +1,7 @@
 // The operator's own part: a command on a node that is cordoned and empty, once.
 import {readAs} from '../api/read/index.ts';
 import type {Node} from '../api/records.ts';
+import {RefusalError} from '../base/errors.ts';
 import {message, type Sayable} from '../base/message.ts';
 import {occupantsOf} from '../operations/drain-filters.ts';
 import {isRunning} from '../operations/run.ts';
@@ -16,7 +17,7 @@ export async function runOn(
 	roll: PlanRun,
 	node: string,
 	flag: 'exec' | 'verify',
-	onStart?: (pid: number) => void,
+	prepare?: (pid: number) => Promise<void>,
 ): Promise<Sayable | undefined> {
 	const {options, timeout, brakes, cluster} = roll;
 	const command = options[flag];
@@ -33,32 +34,40 @@ export async function runOn(
 		roll.log(node, line);
 	};
 
-	roll.signal.throwIfAborted();
-	brakes.busyNodes.add(node);
+	const beforeStart = async (pid: number) => {
+		await prepare?.(pid);
+		roll.signal.throwIfAborted();
+		brakes.busyNodes.add(node);
+	};
+
 	try {
-		const failure = await runCommand(command, {node, timeout, signal: brakes.killer.signal, log, onStart});
+		const failure = await runCommand(command, {node, timeout, signal: brakes.killer.signal, log, beforeStart});
 		return failure && message('command-failed', flag, failure);
 	} finally {
 		brakes.busyNodes.delete(node);
 	}
 }
 
-/** Why a drained node must not go down after all. The server is asked, as the state may be a moment behind it. */
-export async function objectionTo(roll: PlanRun, name: string): Promise<Sayable | undefined> {
+/** A drained node must not go down after all. */
+export class UnfitError extends RefusalError {}
+
+/** The last look before a node is worked on. The server is asked, as the state may be a moment behind it. */
+export async function checkFit(roll: PlanRun, name: string): Promise<void> {
 	const {cluster, lock, maintenance} = roll;
 	await roll.patiently(async () => lock?.confirm());
-	const away = await roll.waitOut(() => undefined);
 	const fresh = await roll.onNode(name, async () => readAs('Node', await cluster.fetch({kind: 'Node', name})) as Node);
-	if (away ?? fresh?.uid !== maintenance.plan.uids[name]) {
-		return away ?? message('node-went', name);
-	}
-
-	if (!fresh?.isCordoned) {
-		return message('node-opened', name);
-	}
-
+	const away = await roll.waitOut(() => undefined);
 	const pods = occupantsOf(cluster.state, name, maintenance.plan.drain, cluster.now()).map(({key}) => key);
-	return pods.length > 0 ? message('node-occupied', name, pods) : otherMemberOut(cluster.state, [name]);
+	const objection = [
+		away,
+		fresh?.uid !== maintenance.plan.uids[name] && message('node-went', name),
+		!(fresh?.isCordoned && roll.node(name)?.isCordoned) && message('node-opened', name),
+		pods.length > 0 && message('node-occupied', name, pods),
+		otherMemberOut(cluster.state, [name]),
+	].find(Boolean);
+	if (objection) {
+		throw new UnfitError(objection);
+	}
 }
 
 /** A command outlives a roll that is killed, and could reboot the node after a second one has given it back. */
@@ -84,29 +93,17 @@ async function awaitEarlierCommand(roll: PlanRun, name: string, {command}: Entry
 
 async function execute(roll: PlanRun, name: string, entry: Entry): Promise<Sayable | undefined> {
 	const {cluster, maintenance} = roll;
-	const objection = (await awaitEarlierCommand(roll, name, entry)) ?? (await objectionTo(roll, name));
-	if (objection) {
-		return roll.node(name) && objection;
-	}
-
-	roll.enter('working', [name]);
 	const stopWatching = cluster.subscribe(({before, after}) => {
-		if (
-			after?.kind === 'Node' &&
-			after.name === name &&
-			!after.isCordoned &&
-			(before as Node | undefined)?.isCordoned
-		) {
+		const wasOpened = before?.kind === 'Node' && after?.kind === 'Node' && before.isCordoned && !after.isCordoned;
+		if (wasOpened && after.name === name && roll.brakes.busyNodes.has(name)) {
 			roll.log(name, message('opened-under-command'));
 		}
 	});
-	let noting: Promise<unknown> | undefined;
-	const failure = await runOn(roll, name, 'exec', (pid) => {
-		const command = {owner: maintenance.run.owner, pid, at: Date.now()};
-		noting = roll.record(name, {...entry, command}).catch(() => undefined);
+	return runOn(roll, name, 'exec', async (pid) => {
+		await roll.record(name, {...entry, command: {owner: maintenance.run.owner, pid, at: Date.now()}});
+		await checkFit(roll, name);
+		roll.enter('working', [name]);
 	}).finally(stopWatching);
-	await noting;
-	return failure;
 }
 
 /** Has a drained node worked on, by the command or by the operator before this, unless that is on record. */
@@ -116,7 +113,7 @@ export async function work(roll: PlanRun, name: string, entry: Entry): Promise<S
 		return undefined;
 	}
 
-	const failure = exec === undefined ? undefined : await execute(roll, name, entry);
+	const failure = exec && ((await awaitEarlierCommand(roll, name, entry)) ?? (await execute(roll, name, entry)));
 	if (!failure && roll.node(name)) {
 		await roll.record(name, {...entry, step: 'worked', work: digestOf(exec), command: undefined});
 	}

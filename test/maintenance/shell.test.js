@@ -1,7 +1,12 @@
 import {once} from 'node:events';
+import {existsSync} from 'node:fs';
 import net from 'node:net';
+import path from 'node:path';
+import process from 'node:process';
 import test from 'ava';
 import {runCommand} from '../../source/maintenance/shell.ts';
+import {temporaryFolder} from '../support/environment.js';
+import {waitFor} from '../support/wait-for.js';
 
 async function shell(command, options) {
 	const lines = [];
@@ -37,3 +42,24 @@ test('a child that ignores SIGTERM is killed after its grace, though its shell h
 	t.like(await ending, {failure: {code: 'command-killed'}});
 	await closed;
 });
+
+test('a command that is refused at the last moment never runs', async (t) => {
+	const mark = path.join(temporaryFolder(), 'ran');
+	let leader;
+	async function beforeStart(pid) {
+		leader = pid;
+		throw new Error('No.');
+	}
+
+	await t.throwsAsync(shell(`touch ${mark}`, {beforeStart}), {message: 'No.'});
+	await waitFor(() => !isAlive(leader));
+	t.false(existsSync(mark));
+});
+
+function isAlive(pid) {
+	try {
+		return process.kill(pid, 0);
+	} catch {
+		return false;
+	}
+}
