@@ -1,3 +1,4 @@
+import {sumBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {splitWorkloadId} from '../api/kinds.ts';
 import {memoize} from '../base/memo.ts';
@@ -6,7 +7,7 @@ import type {Action, DrainOptions} from '../operations/action.ts';
 import {problemKey} from '../forecast/causes.ts';
 import {trialOn, type ForecastOptions} from '../forecast/forecast.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
-import type {Fix, Risk, Verdict, Watched} from '../forecast/types.ts';
+import type {Risk, Verdict, Watched} from '../forecast/types.ts';
 import {worstOf} from '../forecast/verdict.ts';
 import {zonesOf} from '../forecast/zones.ts';
 import {fixesForTrials} from './fixes/index.ts';
@@ -29,16 +30,14 @@ export type Audit = {
 	readonly findings: readonly Finding[];
 };
 
-export const drainOf = (nodes: readonly string[], options?: DrainOptions): Action => ({
-	type: 'drain',
-	nodes,
-	options: {...options, ignoreDaemonsets: true},
-});
+export function drainOf(nodes: readonly string[], options?: DrainOptions): Action {
+	return {type: 'drain', nodes, options: {...options, ignoreDaemonsets: true}};
+}
 
 const isElsewhere = (key: string, namespaces: readonly string[] = []) =>
 	namespaces.length > 0 && key !== '' && !namespaces.includes(splitWorkloadId(key).namespace);
 
-const forecastOptionsOf = ({signal, namespaces, drain, isAccepted}: AuditOptions) => ({
+const forecastOptionsOf = ({signal, namespaces, drain, isAccepted}: AuditOptions = {}) => ({
 	signal,
 	isAccepted,
 	isExcused: (risk: Risk) =>
@@ -97,14 +96,9 @@ const problemsIn = memoize((findings: readonly Finding[]) => {
 });
 
 /** Proven fixes for one of an audit's findings. */
-export async function fixesForFinding(
-	base: Base,
-	finding: Finding,
-	findings: readonly Finding[],
-	options: AuditOptions = {},
-): Promise<Fix[]> {
-	const known = problemsIn(findings)[scopeOf(finding)];
-	return fixesForTrials(base, finding, trialsOf(base, finding, options.drain), {...forecastOptionsOf(options), known});
+export async function fixesForFinding(base: Base, finding: Finding, all: readonly Finding[], options?: AuditOptions) {
+	const known = problemsIn(all)[scopeOf(finding)];
+	return fixesForTrials(base, finding, trialsOf(base, finding, options?.drain), {...forecastOptionsOf(options), known});
 }
 
 /** Proofs are forecasts too. These many pods' worth take a second or two, and cover all of a small cluster. */
@@ -114,14 +108,13 @@ const mostPodsInProofs = {nodes: 4000, zones: 1000};
 export async function withFixes(base: Base, findings: readonly Finding[], options: AuditOptions): Promise<Finding[]> {
 	const {state} = base.settled;
 	const left = {...mostPodsInProofs};
-	const podsOn = (nodes: readonly string[]) => nodes.reduce((sum, node) => sum + state.podsOn(node).length, 0);
+	const podsOn = (nodes: readonly string[]) => sumBy(nodes, (node) => state.podsOn(node).length);
 	const podsIn = new Map([...zonesOf(state.nodes())].map(([zone, nodes]) => [zone, podsOn(nodes)]));
 	const fixed: Finding[] = [];
 	for (const finding of findings) {
 		options.onProgress?.({phase: message('proving-fixes'), done: fixed.length, total: findings.length});
 		const scope = scopeOf(finding);
-		const leastCost =
-			scope === 'nodes' ? podsOn(finding.nodes) : finding.zones.reduce((sum, zone) => sum + (podsIn.get(zone) ?? 0), 0);
+		const leastCost = scope === 'nodes' ? podsOn(finding.nodes) : sumBy(finding.zones, (zone) => podsIn.get(zone) ?? 0);
 		const start = base.work.pods;
 		const isAffordable = leastCost <= left[scope] || !hasRemedy(finding.cause);
 		fixed.push(isAffordable ? {...finding, fixes: await fixesForFinding(base, finding, findings, options)} : finding);

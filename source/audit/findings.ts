@@ -1,21 +1,17 @@
 import {unique} from '../base/collections.ts';
-import {message, messageKey, type Message} from '../base/message.ts';
+import {message, messageKey} from '../base/message.ts';
 import {isFinished} from '../api/pods.ts';
 import {formatSelector, matches} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
 import {compareText} from '../base/text.ts';
-import {causeNames, causes, problemKey, type Cause} from '../forecast/causes.ts';
+import {causeNames, causes, problemKey} from '../forecast/causes.ts';
 import type {Fix, Risk, Verdict} from '../forecast/types.ts';
 import {worstFirst} from '../forecast/verdict.ts';
 
 /** One problem of one workload, with every place where it shows. */
-export type Finding = {
-	readonly cause: Cause;
+export type Finding = Pick<Risk, 'cause' | 'workload' | 'budgets' | 'text'> & {
 	/** `safe` for what is only worth a look. */
 	readonly verdict: Verdict;
-	readonly workload: string;
-	readonly budgets: readonly string[];
-	readonly text: Message;
 	/** The nodes whose drain shows it, and the zones whose loss does. */
 	readonly nodes: readonly string[];
 	readonly zones: readonly string[];
@@ -28,11 +24,8 @@ export type Assessed = {readonly name: string; readonly verdict: Verdict; readon
 /** Worst first, and those of one cause together. */
 export function findingsOf(nodes: readonly Assessed[], zones: readonly Assessed[] = []): Finding[] {
 	const findings = new Map<string, Finding & {nodes: string[]; zones: string[]}>();
-	for (const [scope, places] of [
-		['nodes', nodes],
-		['zones', zones],
-	] as const) {
-		for (const {name, risk} of places.flatMap(({name, risks}) => risks.map((risk) => ({name, risk})))) {
+	for (const scope of ['nodes', 'zones'] as const) {
+		for (const {name, risk} of {nodes, zones}[scope].flatMap(({name, risks}) => risks.map((risk) => ({name, risk})))) {
 			const {cause, verdict, workload, text} = risk;
 			// What cures a drain need not cure the loss of a zone, so those are two findings.
 			const key = `${workload ? problemKey(risk) : messageKey(text)} ${causes[cause].isInherent ? '' : scope}`;

@@ -4,11 +4,11 @@ import {isActive, isDaemon, isFinished, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Move} from '../state/timeline.ts';
-import {controllerOf, countHealthy, desiredOf, failureOf} from '../state/workloads.ts';
+import {controllerOf, failureOf} from '../state/workloads.ts';
 import type {Obstacle} from '../operations/action.ts';
 import type {Cause} from './causes.ts';
 import {nodesOf, type Rehearsal} from './rehearse.ts';
-import type {Fate, WorkloadForecast} from './types.ts';
+import type {Fate} from './types.ts';
 
 /** What became of one pod. */
 export type PodOutcome = {
@@ -106,10 +106,9 @@ const newEnding = (pod: Pod): PodOutcome =>
 export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
 	const {base, actions, cluster, timeline, obstacles, createdPods} = rehearsal;
 	const before = base.settled.state;
-	const {moves} = timeline;
-	const movesByUid = new Map(moves.map((move) => [move.pod.uid, move]));
+	const movesByUid = new Map(timeline.moves.map((move) => [move.pod.uid, move]));
 	const endings = new Map<string, PodOutcome>();
-	for (const move of moves) {
+	for (const move of timeline.moves) {
 		const pod = current(before, move.pod);
 		if (pod) {
 			endings.set(pod.key, Object.assign(movedEnding(move, movesByUid, cluster.state), {pod}));
@@ -141,19 +140,4 @@ export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
 	}
 
 	return [...endings.values()];
-}
-
-export function readinessOf(workload: string, {base, cluster, timeline}: Rehearsal): WorkloadForecast {
-	const before = base.settled.state;
-	const initialReady = countHealthy(before.podsOf(workload));
-	// Other controllers want fewer pods once they have lost some, which would hide the loss.
-	const hasReplicas = cluster.state.workload(workload)?.spec.replicas !== undefined;
-	const desired = desiredOf(cluster.state, workload);
-	return {
-		workload,
-		desired: hasReplicas ? desired : Math.max(desired, desiredOf(before, workload)),
-		initialReady,
-		minReady: Math.min(initialReady, timeline.readiness.get(workload)?.lowest ?? initialReady),
-		finalReady: countHealthy(cluster.state.podsOf(workload)),
-	};
 }

@@ -1,14 +1,20 @@
+// Weighs what the checks find against what the model cannot know, which casts doubt on other risks.
+import {uniqBy} from 'es-toolkit';
+import {traitsOf} from '../api/owners.ts';
+import {isMirror} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
+import {message, messageKey, type Code} from '../base/message.ts';
+import {doubtsOf, type Doubt} from '../placement/unknowns.ts';
+import {controllerOf} from '../state/workloads.ts';
 import {checkBlockages} from './checks/blockages.ts';
-import {checkBudgets} from './checks/budgets.ts';
-import {checkClaims} from './checks/claims.ts';
+import {unknown} from './checks/check.ts';
 import {checkControlPlane} from './checks/control-plane.ts';
 import {checkRaces} from './checks/races.ts';
 import {checkReturns} from './checks/returns.ts';
 import {checkView} from './checks/view.ts';
-import {checkWorkloads} from './checks/workloads.ts';
-import {otherDoubts, replacementDoubts} from './doubts.ts';
+import {checkBudgets, checkClaims, checkWorkloads} from './checks/workloads.ts';
 import type {Rehearsal} from './rehearse.ts';
-import type {Touched} from './touched.ts';
+import {about, podsIn, type Touched} from './touched.ts';
 import type {Risk, RiskTest} from './types.ts';
 
 const checks = [
@@ -21,6 +27,47 @@ const checks = [
 	checkRaces,
 	checkReturns,
 ];
+
+const keyOf = ({text}: Doubt | Risk) => messageKey(text);
+const unmodelled = ({text}: Doubt, concern: ReturnType<typeof about>) =>
+	unknown(['unmodelled', message('model-doubt', text)], concern);
+
+/** Whether a workload's pods are replaced at all and, once that is known or accepted, where they can go. */
+function replacementDoubts({workload, endings}: Touched, {base, cluster}: Rehearsal, isAccepted: RiskTest): Risk[] {
+	const disturbed = endings.filter(({fate}) => fate !== 'stays');
+	const concern = about(workload, podsIn(disturbed));
+	const isKnown = (pod: Pod) => controllerOf(base.settled.state, pod) ?? controllerOf(cluster.state, pod);
+	const {owner, namespace} = podsIn(disturbed).find((pod) => pod.owner && !isMirror(pod) && !isKnown(pod)) ?? {};
+	const doubts: Risk[] = [];
+	if (owner) {
+		const cause = traitsOf(owner).replaces === 'unknown' ? 'custom-controller' : 'incomplete-view';
+		const code = cause === 'custom-controller' ? 'owner-unmodelled' : 'owner-missing';
+		doubts.push(unknown([cause, message(code, owner.kind, `${namespace}/${owner.name}`)], concern));
+	}
+
+	const placed = doubts.every((doubt) => isAccepted(doubt)) ? disturbed.filter(({fate}) => fate !== 'blocked') : [];
+	const met = placed.flatMap(({pod, successor}) => doubtsOf(cluster.state, successor ?? pod));
+	return [...doubts, ...uniqBy(met, keyOf).map((doubt) => unmodelled(doubt, concern))];
+}
+
+const ownerDoubts = new Set<Code>(['custom-owner-assumed', 'unread-owner-assumed']);
+
+/** What else the simulator met, leaving out what is said already, or was so before and concerns nothing touched. */
+function otherDoubts({base, cluster}: Rehearsal, touched: readonly Touched[], known: Risk[], isAccepted: RiskTest) {
+	return cluster.doubts.flatMap((doubt) => {
+		const workload = touched.find((each) => each.workload === doubt.workload)?.workload ?? '';
+		const risk = unmodelled(doubt, about(workload));
+		// A doubt that is accepted hides nothing but itself.
+		const hides = (other: Risk) =>
+			other.workload === workload &&
+			other.cause !== 'chance' &&
+			(ownerDoubts.has(doubt.text.code) || !isAccepted(other));
+		const isOld = workload
+			? known.some((other) => hides(other))
+			: base.settled.doubts.some((old) => keyOf(old) === keyOf(doubt));
+		return isOld || known.some((other) => doubt.gap ?? keyOf(other) === keyOf(risk)) ? [] : risk;
+	});
+}
 
 /** Every risk of a rehearsal, less the harm that rests on an assumption which is in doubt and not accepted. */
 export function judge(rehearsal: Rehearsal, touched: readonly Touched[], isAccepted: RiskTest): Risk[] {

@@ -1,5 +1,5 @@
 import {setImmediate} from 'node:timers/promises';
-import type {Cluster} from '../cluster/cluster.ts';
+import type {Cluster, ReadOptions} from '../cluster/cluster.ts';
 import {SimulatedCluster} from '../simulator/index.ts';
 import {ApiError} from '../base/errors.ts';
 import {message, type Message, type Sayable} from '../base/message.ts';
@@ -27,26 +27,11 @@ export type Base = {
 	readonly work: {pods: number};
 };
 
-/** The lowest point of a budget that had fewer healthy pods than it demands. */
-export type Breach = {healthy: number; readonly needed: number; readonly pods: Pod[]};
-
 /** All that happened when actions were performed on a fork of a base. */
-export type Rehearsal = {
-	readonly base: Base;
-	readonly actions: readonly Action[];
-	readonly cluster: SimulatedCluster;
-	readonly timeline: Timeline;
-	readonly obstacles: readonly Obstacle[];
-	/** What the API server answered to the action that it refused. */
-	readonly rejection: Sayable | undefined;
-	readonly isCapped: boolean;
-	/** The nodes that are drained or down. */
-	readonly nodesOut: ReadonlySet<string>;
-	readonly createdPods: ReadonlySet<string>;
-	readonly deletedClaims: readonly AnyRecord[];
-	readonly breaches: ReadonlyMap<string, Breach>;
-	readonly seconds: number;
-};
+export type Rehearsal = Readonly<Awaited<ReturnType<typeof rehearse>>>;
+
+/** The loss of a pod that left a budget with fewer healthy ones than it demands. */
+type Breach = {readonly budget: string; readonly pod: Pod; readonly healthy: number; readonly needed: number};
 
 export async function baseOf(cluster: Cluster, signal?: AbortSignal): Promise<Base> {
 	await cluster.loaded();
@@ -62,11 +47,7 @@ export async function baseOf(cluster: Cluster, signal?: AbortSignal): Promise<Ba
 }
 
 /** A base that starts where a rehearsal ended. */
-export const baseAfter = ({base, cluster}: Pick<Rehearsal, 'base' | 'cluster'>): Base => ({
-	...base,
-	settled: cluster,
-	present: cluster.state,
-});
+export const baseAfter = ({base, cluster}: Rehearsal): Base => ({...base, settled: cluster, present: cluster.state});
 
 export const nodesOf = (actions: readonly Action[]): string[] =>
 	actions.flatMap((action) => ('nodes' in action ? action.nodes : []));
@@ -85,21 +66,12 @@ function unaskedLoss({before, after}: Change): Pod | undefined {
 	return isAsked ? undefined : before;
 }
 
-function noteBreaches(breaches: Map<string, Breach>, pod: Pod, cluster: Cluster): void {
-	for (const budget of cluster.state.budgetsCovering(pod)) {
-		const {currentHealthy: healthy = 0, desiredHealthy: needed = 0} = budgetStatusOf(
-			cluster.state,
-			budget,
-			cluster.now(),
-		);
-		if (healthy < needed) {
-			const breach = breaches.get(budget.key) ?? {healthy, needed, pods: []};
-			breach.healthy = Math.min(breach.healthy, healthy);
-			breach.pods.push(pod);
-			breaches.set(budget.key, breach);
-		}
-	}
-}
+const breachesBy = (pod: Pod, cluster: Cluster): Breach[] =>
+	cluster.state.budgetsCovering(pod).flatMap((budget) => {
+		const status = budgetStatusOf(cluster.state, budget, cluster.now());
+		const {currentHealthy: healthy = 0, desiredHealthy: needed = 0} = status;
+		return healthy < needed ? {budget: budget.key, pod, healthy, needed} : [];
+	});
 
 export const isLive = (record: AnyRecord | undefined): boolean =>
 	record !== undefined && record.deletesAt === undefined;
@@ -107,7 +79,7 @@ export const isLive = (record: AnyRecord | undefined): boolean =>
 function observe(cluster: Cluster, nodesOut: ReadonlySet<string>) {
 	const timeline = new Timeline();
 	const createdPods = new Set<string>();
-	const breaches = new Map<string, Breach>();
+	const breaches: Breach[] = [];
 	const deletedClaims: AnyRecord[] = [];
 	const stop = cluster.subscribe((change) => {
 		timeline.apply(change, cluster.state);
@@ -121,18 +93,14 @@ function observe(cluster: Cluster, nodesOut: ReadonlySet<string>) {
 
 		const lost = unaskedLoss(change);
 		if (lost && !goesWithNode(lost, nodesOut)) {
-			noteBreaches(breaches, lost, cluster);
+			breaches.push(...breachesBy(lost, cluster));
 		}
 	});
 	return {seen: {timeline, createdPods, deletedClaims, breaches}, stop};
 }
 
 /** Performs the actions for real on a fork, letting the cluster come to rest after each. */
-export async function rehearse(
-	base: Base,
-	actions: readonly Action[],
-	{seed, signal}: {readonly seed?: number; readonly signal?: AbortSignal} = {},
-): Promise<Rehearsal> {
+export async function rehearse(base: Base, actions: readonly Action[], {seed, signal}: ReadOptions & {seed?: number}) {
 	// An audit is thousands of these, and keys must keep working meanwhile.
 	await setImmediate();
 	signal?.throwIfAborted();
@@ -142,6 +110,7 @@ export async function rehearse(
 	const nodesOut = new Set(nodesOf(actions.filter(({type}) => type === 'drain' || type === 'outage')));
 	const {seen, stop} = observe(cluster, nodesOut);
 	const obstacles: Obstacle[] = [];
+	/** What the API server answered to the action that it refused. */
 	let rejection: Sayable | undefined;
 	let isCapped = false;
 	for (const action of actions) {

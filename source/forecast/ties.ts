@@ -15,10 +15,7 @@ import {worstOf} from './verdict.ts';
 /** With fewer nodes than this to choose from, a pod is close to the last place. */
 const plentyOfChoices = 4;
 
-const effort = {
-	narrow: {tries: 23, placements: 300},
-	ample: {tries: 4, placements: 60},
-};
+const effort = {narrow: {tries: 23, placements: 300}, ample: {tries: 4, placements: 60}};
 
 const hardRulesOf = ({spec}: Pod) => [
 	...requiredTerms(spec.affinity?.podAffinity),
@@ -35,10 +32,8 @@ function isRoomAtStake(state: ClusterState, pods: readonly Pod[]): boolean {
 	};
 
 	const isShortOfRoom = (pod: Pod) => pod.node === undefined && pendingCause(pod) !== 'placement-rules';
-	return (
-		pods.some((pod) => isShortOfRoom(pod)) ||
-		unique(pods.flatMap((pod) => pod.node ?? [])).some((node) => couldFill(node))
-	);
+	const nodes = unique(pods.flatMap((pod) => pod.node ?? []));
+	return pods.some((pod) => isShortOfRoom(pod)) || nodes.some((node) => couldFill(node));
 }
 
 /** Whether one workload's pod can keep another's off a node: by a rule, a host port or a volume limit. */
@@ -49,10 +44,8 @@ function areEntangled(state: ClusterState, samples: readonly Pod[]): boolean {
 		hardRulesOf(pod).some(({labelSelector}) =>
 			samples.some((other) => other !== pod && matches(labelSelector, other.labels)),
 		);
-	return (
-		samples.some((pod) => isAboutOthers(pod)) ||
-		[hasPorts, hasVolumes].some((has) => samples.filter((pod) => has(pod)).length > 1)
-	);
+	const areSeveral = (has: (pod: Pod) => boolean) => samples.filter((pod) => has(pod)).length > 1;
+	return samples.some((pod) => isAboutOthers(pod)) || areSeveral(hasPorts) || areSeveral(hasVolumes);
 }
 
 /** Replicas are alike, so their order cannot matter; where the first goes can, if rules may then corner the next. */
@@ -65,9 +58,7 @@ function effortFor({cluster, createdPods}: Rehearsal, hasVictims: boolean) {
 	const pods = [...createdPods].flatMap((key) => state.get('Pod', key) ?? []);
 	const workloads = [...groupBy(pods, (pod) => pod.workload).values()];
 	const samples = workloads.flatMap((replicas) => replicas.slice(0, 1));
-	const isCompeting =
-		hasVictims || (samples.length > 1 && (isRoomAtStake(state, pods) || areEntangled(state, samples)));
-	if (isCompeting) {
+	if (hasVictims || (samples.length > 1 && (isRoomAtStake(state, pods) || areEntangled(state, samples)))) {
 		return cluster.fewestChoices < plentyOfChoices || hasVictims ? effort.narrow : effort.ample;
 	}
 

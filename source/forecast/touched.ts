@@ -2,9 +2,10 @@ import {groupBy, unique} from '../base/collections.ts';
 import {isHealthy} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {compareText} from '../base/text.ts';
-import {readinessOf, type PodOutcome} from './fates.ts';
+import {countHealthy, desiredOf} from '../state/workloads.ts';
+import type {PodOutcome} from './fates.ts';
 import {goesWithNode, type Rehearsal} from './rehearse.ts';
-import type {Risk, WorkloadForecast} from './types.ts';
+import type {WorkloadForecast} from './types.ts';
 
 /** One workload's part in a rehearsal. */
 export type Touched = WorkloadForecast & {
@@ -14,16 +15,24 @@ export type Touched = WorkloadForecast & {
 	readonly agentsOut: number;
 };
 
-export function touchedBy(rehearsal: Rehearsal, endings: readonly PodOutcome[]): Touched[] {
-	const byWorkload = groupBy(endings, ({pod}) => pod.workload);
-	const workloads = unique([...byWorkload.keys(), ...rehearsal.timeline.readiness.keys()]).toSorted(compareText);
+export function touchedBy({base, cluster, timeline, nodesOut}: Rehearsal, all: readonly PodOutcome[]): Touched[] {
+	const [before, after] = [base.settled.state, cluster.state];
+	const byWorkload = groupBy(all, ({pod}) => pod.workload);
+	const workloads = unique([...byWorkload.keys(), ...timeline.readiness.keys()]).toSorted(compareText);
 	return workloads.map((workload) => {
 		const own = byWorkload.get(workload) ?? [];
-		const {desired, initialReady, minReady, finalReady} = readinessOf(workload, rehearsal);
-		const endings = own.filter(({pod}) => !goesWithNode(pod, rehearsal.nodesOut));
-		const agentsOut = own.filter(({pod}) => goesWithNode(pod, rehearsal.nodesOut) && isHealthy(pod)).length;
-		// Spelled out, since V8 gives each object that starts with a spread a hidden class of its own.
-		return {workload, desired, initialReady, minReady, finalReady, endings, agentsOut};
+		const initialReady = countHealthy(before.podsOf(workload));
+		// Other controllers want fewer pods once they have lost some, which would hide the loss.
+		const hasReplicas = after.workload(workload)?.spec.replicas !== undefined;
+		return {
+			workload,
+			desired: Math.max(desiredOf(after, workload), hasReplicas ? 0 : desiredOf(before, workload)),
+			initialReady,
+			minReady: Math.min(initialReady, timeline.readiness.get(workload)?.lowest ?? initialReady),
+			finalReady: countHealthy(after.podsOf(workload)),
+			endings: own.filter(({pod}) => !goesWithNode(pod, nodesOut)),
+			agentsOut: own.filter(({pod}) => goesWithNode(pod, nodesOut) && isHealthy(pod)).length,
+		};
 	});
 }
 
@@ -32,8 +41,6 @@ export const podsIn = (all: ReadonlyArray<{readonly pod: Pod}>): Pod[] => all.ma
 export const keysOf = (all: ReadonlyArray<{readonly key: string}>): string[] => all.map(({key}) => key);
 
 /** The fields of a risk that say what it concerns. */
-export const about = (
-	workload: string,
-	pods: readonly Pod[] = [],
-	budgets: readonly string[] = [],
-): Pick<Risk, 'workload' | 'pods' | 'budgets'> => ({workload, pods: keysOf(pods), budgets});
+export function about(workload: string, pods: readonly Pod[] = [], budgets: readonly string[] = []) {
+	return {workload, pods: keysOf(pods), budgets};
+}

@@ -44,14 +44,13 @@ export type Forecast = {
 	readonly verdict: Verdict;
 	readonly pods: readonly PodForecast[];
 	readonly workloads: readonly WorkloadForecast[];
-	readonly harms?: never[];
 	/** What is not modelled and could change the answer. */
 	readonly unknown: readonly Message[];
 	/** The harms and the unknowns that decide the verdict, with their causes. */
 	readonly risks: readonly Risk[];
 	/** Those that the caller excused. */
 	readonly excused: readonly Risk[];
-	/** Worth knowing, with no bearing on the verdict: an autoscaler may add room. */
+	/** Worth knowing, with no bearing on the verdict: an autoscaler may add room, or a newer kind was not checked. */
 	readonly notes: readonly Message[];
 	/** How long the action and the recovery take in the model. */
 	readonly seconds: number;

@@ -9,7 +9,6 @@ import {compareText} from '../base/text.ts';
 export const zonesOf = memoize((nodes: readonly Node[]): ReadonlyMap<string, readonly string[]> => {
 	const zoneKey = zoneKeyOf(nodes);
 	const zones = [...groupBy(nodes, (node) => labelOf(node.labels, zoneKey) ?? '')].filter(([zone]) => zone !== '');
-	return new Map(
-		zones.toSorted(([a], [b]) => compareText(a, b)).map(([zone, own]) => [zone, own.map(({name}) => name)]),
-	);
+	zones.sort(([a], [b]) => compareText(a, b));
+	return new Map(zones.map(([zone, own]) => [zone, own.map(({name}) => name)]));
 });

@@ -45,7 +45,6 @@ function unforeseen(error: unknown): Forecast {
 		verdict: 'unknown',
 		pods: [],
 		workloads: [],
-		harms: [],
 		unknown: [text],
 		risks,
 		excused: [],

@@ -1,4 +1,4 @@
-import {uniqBy} from 'es-toolkit';
+import {difference, sumBy, uniqBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {groupBy, unique} from '../base/collections.ts';
 import {message, messageKey, type Sayable} from '../base/message.ts';
@@ -13,7 +13,7 @@ import {baseOf, type Base} from '../forecast/rehearse.ts';
 import type {Fix, Risk, Verdict, Watched} from '../forecast/types.ts';
 import {zonesOf} from '../forecast/zones.ts';
 import {isAcceptedBy, resolveAccepted} from './accept.ts';
-import {bringBack, rollGroup, tryWave, type WaveOrder, type Rules, type Wave} from './search.ts';
+import {bringBack, isSafe, nodesIn, rollGroup, tryWave, type Rules, type Wave} from './search.ts';
 import {warningsFor} from './warnings.ts';
 
 export type PlanOptions = Watched & {
@@ -60,12 +60,12 @@ function groupsOf(state: ClusterState, nodes: readonly string[], isAcrossZones =
 }
 
 /** What one wave moves can free a node that was stuck, so those left are tried again for as long as any goes. */
-async function rollAll(start: Base, nodes: readonly string[], rules: Rules, options: PlanOptions): Promise<WaveOrder> {
+async function rollAll(start: Base, nodes: readonly string[], rules: Rules, options: PlanOptions) {
 	const {underWay = []} = options;
 	const resumed = underWay.length > 0 ? await tryWave(start, underWay, rules) : undefined;
 	const waves: Wave[] = resumed ? [resumed] : [];
 	let after = resumed ? await bringBack(resumed, underWay, rules) : start;
-	let [left, done] = [nodes.filter((node) => !underWay.includes(node)), 0];
+	let [left, done] = [difference(nodes, underWay), 0];
 	const onWave = (wave: Wave) => {
 		done += wave.nodes.length;
 		options.onProgress?.({phase: message('planning-waves'), done: Math.min(done, nodes.length), total: nodes.length});
@@ -79,41 +79,29 @@ async function rollAll(start: Base, nodes: readonly string[], rules: Rules, opti
 			after = roll.after;
 		}
 
-		const planned = new Set(waves.flatMap((wave) => wave.nodes));
-		left = nodes.filter((node) => !planned.has(node));
+		left = difference(nodes, nodesIn(waves));
 	}
 
-	return {waves, after};
-}
-
-function reasonOf(risks: readonly Risk[]): Sayable {
-	const reasons = risks.map(({text, cause}) => message('risk-with-cause', text, cause));
-	return message('node-left-out', uniqBy(reasons, messageKey));
+	return {waves, after, left};
 }
 
 /** Why each node is stuck as the cluster is now, or else as the waves leave it. */
-async function explainBlocked(
-	now: Base,
-	{after}: WaveOrder,
-	nodes: string[],
-	rules: Rules & Watched,
-): Promise<BlockedNode[]> {
+async function explainBlocked(now: Base, after: Base, nodes: string[], rules: Rules & Watched): Promise<BlockedNode[]> {
 	const assessed: Assessed[] = [];
 	for (const name of nodes) {
-		const {forecast: first} = await tryWave(now, [name], rules);
-		const {forecast} = first.verdict === 'safe' ? await tryWave(after, [name], rules) : {forecast: first};
+		const first = await tryWave(now, [name], rules);
+		const {forecast} = isSafe(first) ? await tryWave(after, [name], rules) : first;
 		assessed.push({name, verdict: forecast.verdict, risks: forecast.risks});
 	}
 
 	const findings = await withFixes(now, findingsOf(assessed), {...rules, isAccepted: isAcceptedBy(rules.accept)});
-	return assessed.map(({name, verdict, risks}) => ({
-		name,
-		verdict,
-		reason: reasonOf(risks),
-		fixes: findings
+	return assessed.map(({name, verdict, risks}) => {
+		const reasons = risks.map(({text, cause}) => message('risk-with-cause', text, cause));
+		const fixes = findings
 			.filter((finding) => finding.nodes.includes(name))
-			.flatMap(({fixes = []}) => fixes.map(({title, commands}) => ({title, commands}))),
-	}));
+			.flatMap(({fixes = []}) => fixes.map(({title, commands}) => ({title, commands})));
+		return {name, verdict, reason: message('node-left-out', uniqBy(reasons, messageKey)), fixes};
+	});
 }
 
 /** Orders nodes into the fewest waves found in which each wave is safe, given where the earlier ones moved the pods. */
@@ -125,19 +113,17 @@ export async function plan(cluster: Cluster, options: PlanOptions = {}): Promise
 	checkNodes(present, nodes);
 	const rules = {drain, maxParallel, signal, accept: resolveAccepted(present, options.accept ?? [])};
 	onProgress?.({phase: message('planning-waves'), done: 0, total: nodes.length});
-	const roll = await rollAll(base, nodes, rules, options);
-	const planned = new Set(roll.waves.flatMap((wave) => wave.nodes));
-	const left = nodes.filter((node) => !planned.has(node));
-	const fresh = [...planned].filter((node) => !options.underWay?.includes(node));
-	const excused = new Map(roll.waves.flatMap(({forecast}) => forecast.excused).map((risk) => [problemKey(risk), risk]));
+	const {waves, after, left} = await rollAll(base, nodes, rules, options);
+	const planned = nodesIn(waves);
+	const excused = new Map(waves.flatMap(({forecast}) => forecast.excused).map((risk) => [problemKey(risk), risk]));
 	return {
-		waves: roll.waves.map((wave) => wave.nodes.toSorted(compareText)),
-		blocked: await explainBlocked(base, roll, left, {...rules, onProgress}),
+		waves: waves.map((wave) => wave.nodes.toSorted(compareText)),
+		blocked: await explainBlocked(base, after, left, {...rules, onProgress}),
 		drain,
 		accept: rules.accept,
 		accepted: [...excused.values()].map(({cause, workload, text}) => ({cause, workload, text})),
-		warnings: warningsFor(present, fresh),
-		seconds: roll.waves.reduce((sum, {forecast}) => sum + forecast.seconds, 0),
-		uids: Object.fromEntries([...planned].map((node) => [node, present.get('Node', node)?.uid ?? ''])),
+		warnings: warningsFor(present, difference(planned, options.underWay ?? [])),
+		seconds: sumBy(waves, ({forecast}) => forecast.seconds),
+		uids: Object.fromEntries(planned.map((node) => [node, present.get('Node', node)?.uid ?? ''])),
 	};
 }

@@ -1,3 +1,4 @@
+import {difference} from 'es-toolkit';
 import type {DrainOptions} from '../operations/action.ts';
 import {drainOf} from '../audit/audit.ts';
 import {causes} from '../forecast/causes.ts';
@@ -7,20 +8,14 @@ import type {Forecast} from '../forecast/types.ts';
 import {isAcceptedBy} from './accept.ts';
 import {looksTroubled, looksZoneBound, movablePodsOn, memberNames, screen} from './shortlist.ts';
 
-export type Rules = {
-	readonly drain: DrainOptions;
-	readonly accept: readonly string[];
-	readonly maxParallel: number;
-	readonly signal?: AbortSignal;
-};
-
-type WaveRules = Omit<Rules, 'maxParallel'>;
+type WaveRules = {readonly drain: DrainOptions; readonly accept: readonly string[]; readonly signal?: AbortSignal};
+export type Rules = WaveRules & {readonly maxParallel: number};
 
 export type Wave = {readonly nodes: readonly string[]; readonly forecast: Forecast};
 type Trial = Wave & {readonly after: Base};
 
 /** Waves for some nodes, and the cluster once those are all back. */
-export type WaveOrder = {readonly waves: readonly Wave[]; readonly after: Base};
+type WaveOrder = {readonly waves: readonly Wave[]; readonly after: Base};
 
 export const waveDrainOf = (nodes: readonly string[], drain: DrainOptions) =>
 	drainOf(nodes, {...drain, isParallel: true});
@@ -29,6 +24,8 @@ export async function tryWave(base: Base, nodes: readonly string[], rules: WaveR
 	const options = {signal: rules.signal, isAccepted: isAcceptedBy(rules.accept), isHasty: nodes.length > 1};
 	return {nodes, ...(await forecastOn(base, [waveDrainOf(nodes, rules.drain)], options))};
 }
+
+export const nodesIn = (waves: readonly Wave[]): string[] => waves.flatMap(({nodes}) => nodes);
 
 export const isSafe = ({forecast}: Wave): boolean => forecast.verdict === 'safe';
 
@@ -55,7 +52,7 @@ function culpritsOf(base: Base, {nodes, forecast}: Wave, isInherent: boolean): s
 
 /** Halves a wave until it is safe. Nodes that are no use even alone are dropped from `left`. */
 async function shrink(base: Base, left: Set<string>, most: number, rules: Rules): Promise<Trial | undefined> {
-	const pick = () => screen(base.settled.state, [...left], most, rules.accept);
+	const pick = () => screen(base.settled.state, left, most, rules.accept);
 	for (let nodes = pick(); nodes.length > 0;) {
 		const trial = await tryWave(base, nodes, rules);
 		if (isSafe(trial)) {
@@ -122,20 +119,12 @@ const mostPodsOnOffChance = 2000;
 /** Growing waves node by node costs about nodes × pods. */
 const mostGreedyWork = 20_000;
 
-const sizeOf = ({waves}: WaveOrder) => waves.reduce((sum, {nodes}) => sum + nodes.length, 0);
-
 /** The fewest waves found for as many as possible of these nodes. */
-export async function rollGroup(
-	base: Base,
-	group: readonly string[],
-	rules: Rules,
-	onWave: (wave: Wave) => void,
-): Promise<WaveOrder> {
+export async function rollGroup(base: Base, group: readonly string[], rules: Rules, onWave: Strategy['onWave']) {
 	const {state} = base.settled;
 	const members = memberNames(state);
 	const suspects = group.filter((node) => members.has(node) || looksTroubled(state, node));
-	const hopeless = await unsafeAlone(base, suspects, rules);
-	const hopeful = group.filter((node) => !hopeless.includes(node));
+	const hopeful = difference(group, await unsafeAlone(base, suspects, rules));
 
 	// Each wave can take only one control-plane node, so each is offered one first.
 	const nodes = hopeful.toSorted((a, b) => Number(members.has(b)) - Number(members.has(a)));
@@ -144,13 +133,11 @@ export async function rollGroup(
 	const firstSize = isTooMuch ? Math.ceil(nodes.length / 2) : nodes.length;
 	const halved = await roll(base, nodes, {firstSize, isGreedy: false, onWave}, rules);
 	const fewest = Math.max(2, Math.ceil(nodes.length / rules.maxParallel));
-	if (
-		(halved.waves.length <= fewest && sizeOf(halved) === nodes.length) ||
-		nodes.length * pods.length > mostGreedyWork
-	) {
+	const size = nodesIn(halved.waves).length;
+	if ((halved.waves.length <= fewest && size === nodes.length) || nodes.length * pods.length > mostGreedyWork) {
 		return halved;
 	}
 
 	const greedy = await roll(base, nodes, {firstSize, isGreedy: true}, rules);
-	return (sizeOf(greedy) - sizeOf(halved) || halved.waves.length - greedy.waves.length) > 0 ? greedy : halved;
+	return (nodesIn(greedy.waves).length - size || halved.waves.length - greedy.waves.length) > 0 ? greedy : halved;
 }

@@ -46,12 +46,7 @@ function spareRoom(state: ClusterState): number[] {
 export const memberNames = (state: ClusterState): Set<string> => new Set(membersOf(state).map(({name}) => name));
 
 /** As many of the nodes as look able to go together, and at least the first. */
-export function screen(
-	state: ClusterState,
-	nodes: readonly string[],
-	most: number,
-	accept: readonly string[],
-): string[] {
+export function screen(state: ClusterState, nodes: Iterable<string>, most: number, accept: readonly string[]) {
 	const chosen = new Set<string>();
 	const members = memberNames(state);
 	let room = spareRoom(state);

@@ -22,11 +22,10 @@ const namesByVerdict = (places: readonly Assessed[]) =>
 		.filter(({names}) => names.length > 0);
 
 /** `27 safe, 3 blocked`. */
-export const tallyOf = (places: readonly Assessed[]): string =>
-	namesByVerdict(places)
-		.toReversed()
-		.map(({verdict, names}) => words.counts(names.length, common.verdicts[verdict]))
-		.join(', ') || words.none;
+export function tallyOf(places: readonly Assessed[]): string {
+	const counts = namesByVerdict(places).map(({verdict, names}) => words.counts(names.length, common.verdicts[verdict]));
+	return counts.toReversed().join(', ') || words.none;
+}
 
 /** Where a finding shows. */
 export const placesOf = ({nodes, zones}: Finding): string =>
@@ -38,13 +37,9 @@ function causeBlock(cause: Cause, findings: readonly Finding[], most: number): B
 	const verdict = worstOf(findings);
 	const label = verdict === 'safe' ? words.note : common.verdicts[verdict];
 	const shown = findings.slice(0, most);
+	const whenOf = (finding: Finding) => placesOf(finding) !== '' && words.when(placesOf(finding));
 	return section(words.labelled(label.toUpperCase(), `${titleOf(cause)} [${cause}]`), [
-		...shown.map((finding) =>
-			item(say(finding.text), [
-				placesOf(finding) !== '' && words.when(placesOf(finding)),
-				...fixBlocks(finding.fixes ?? []),
-			]),
-		),
+		...shown.map((finding) => item(say(finding.text), [whenOf(finding), ...fixBlocks(finding.fixes ?? [])])),
 		findings.length > most && words.moreFindings(findings.length - most),
 		shown.some(({fixes}) => !fixes?.length) && adviceFor(cause),
 	]);

@@ -4,7 +4,7 @@ import type {Proposal} from '../guard/proposal.ts';
 import type {Obstacle, Progress} from '../operations/action.ts';
 import {describeAction, kubectlFor} from '../operations/describe.ts';
 import {othersUncordonedBy} from '../operations/undo.ts';
-import {words} from '../words/report/change.ts';
+import {words} from '../words/report/forecast.ts';
 import {say} from '../words/say.ts';
 import {item, marked, type Blocks} from './blocks.ts';
 import {forecastBlocks, headingBlocks} from './forecast.ts';
@@ -34,7 +34,7 @@ export const proposalBlocks = (proposal: Proposal, cluster: Cluster): Blocks => 
 ];
 
 export const obstacleLine = ({pod, reason}: Pick<Obstacle, 'pod' | 'reason'>): string =>
-	words.because(pod.key, say(reason));
+	words.labelled(pod.key, say(reason));
 
 export const progressLine = (progress: Progress): string =>
 	'text' in progress
@@ -42,7 +42,4 @@ export const progressLine = (progress: Progress): string =>
 		: `${words.progress[progress.type].padEnd(7)}  ${'reason' in progress ? obstacleLine(progress) : progress.pod.key}`;
 
 export const obstacleBlock = (title: string, obstacles: readonly Obstacle[]) =>
-	item(
-		title,
-		obstacles.map((obstacle) => obstacleLine(obstacle)),
-	);
+	item(title, obstacles.map(obstacleLine));

@@ -11,7 +11,7 @@ function riskJson({verdict, cause, workload, pods, budgets, text}: Risk) {
 }
 
 export function forecastJson({verdict, pods, workloads, risks, unknown, notes, seconds}: Forecast) {
-	return {verdict, reasons: risks.map((risk) => riskJson(risk)), pods, workloads, unknown, notes, seconds};
+	return {verdict, reasons: risks.map(riskJson), pods, workloads, unknown, notes, seconds};
 }
 
 const placeJson = ({name, verdict, risks}: Assessed) => ({name, verdict, causes: uniq(risks.map(({cause}) => cause))});

@@ -1,6 +1,6 @@
 import {tally} from '../base/collections.ts';
 import type {Identity} from '../cluster/cluster.ts';
-import type {Fate, Fix, Forecast, Risk} from '../forecast/types.ts';
+import type {Fate, Fix, Forecast, PodForecast, Risk, WorkloadForecast} from '../forecast/types.ts';
 import {common} from '../words/report/common.ts';
 import {words} from '../words/report/forecast.ts';
 import {say} from '../words/say.ts';
@@ -37,23 +37,15 @@ const shortened = <Item>(items: readonly Item[], blocksOf: (shown: Item[]) => Bl
 	items.length > mostRows && words.more(items.length - mostRows),
 ];
 
-const podTable = (pods: Forecast['pods']): Blocks => {
-	const rows = pods.map(({pod, fate, from = '', to, reason}) => [
-		words.fates[fate],
-		pod,
-		to === undefined ? from : `${from} → ${to}`.trim(),
-		say(reason),
-	]);
-	return [table(words.podColumns, rows, true)];
-};
+const podRow = ({pod, fate, from = '', to, reason}: PodForecast) =>
+	[words.fates[fate], pod, to === undefined ? from : `${from} → ${to}`.trim(), say(reason)] as const;
 
-const readyTable = (workloads: Forecast['workloads']): Blocks => {
-	const rows = workloads.map(({workload, desired, initialReady, minReady, finalReady}) => [
-		workload,
-		words.readiness(initialReady, minReady, finalReady, desired),
-	]);
-	return [table(['Workload', words.readyPods], rows, true)];
-};
+const readyRow = ({workload, desired, initialReady, minReady, finalReady}: WorkloadForecast) =>
+	[workload, words.readiness(initialReady, minReady, finalReady, desired)] as const;
+
+function shortTable<Item>(header: string[], items: readonly Item[], rowOf: (item: Item) => readonly string[]): Blocks {
+	return shortened(items, (shown) => [table(header, shown.map(rowOf), true)]);
+}
 
 /** The verdict and its reasons first. */
 export const forecastBlocks = (forecast: Forecast): Blocks => [
@@ -61,18 +53,9 @@ export const forecastBlocks = (forecast: Forecast): Blocks => [
 		...shortened(forecast.risks, riskBlocks),
 		...forecast.notes.map((note) => words.labelled(words.note, say(note))),
 	]),
-	section(words.destinations, shortened(worstPodsFirst(forecast), podTable)),
-	section(words.readyPods, shortened(changingWorkloads(forecast), readyTable)),
+	section(words.destinations, shortTable(words.podColumns, worstPodsFirst(forecast), podRow)),
+	section(words.readyPods, shortTable(['Workload', words.readyPods], changingWorkloads(forecast), readyRow)),
 ];
 
 export const fixBlocks = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>): Blocks =>
-	fixes.map(({title, commands}) =>
-		item(
-			words.labelled(words.fix, say(title)),
-			commands.map((text) => command(text)),
-		),
-	);
-
-// Until their callers draw blocks.
-const oldSection = (title: string, lines: readonly string[]) => (lines.length > 0 ? ['', title, ...lines] : []);
-export {oldSection as section};
+	fixes.map(({title, commands}) => item(words.labelled(words.fix, say(title)), commands.map(command)));

@@ -21,6 +21,8 @@ export function planSummary({waves, seconds}: Plan, soak = 0): string {
 export function planBlocks(plan: Plan, soak = 0): Blocks {
 	const {waves, blocked, accepted, warnings} = plan;
 	const rows = waves.map((nodes, index) => [`${index + 1}.`, nodes.join(' ')]);
+	const risks = accepted.map(({text, cause}) => item(`${say(text)} [${cause}]`));
+	const cautions = warnings.map((warning) => item(say(warning)));
 	return [
 		planSummary(plan, soak),
 		table(words.waveColumns, rows, true),
@@ -28,13 +30,7 @@ export function planBlocks(plan: Plan, soak = 0): Blocks {
 			...[...groupBy(blocked, ({reason}) => say(reason)).values()].map((same) => blockedBlock(same)),
 			blocked.some(({verdict}) => verdict !== 'blocked') && words.howToAccept,
 		]),
-		section(
-			words.accepted,
-			accepted.map(({text, cause}) => item(`${say(text)} [${cause}]`)),
-		),
-		section(
-			words.warnings,
-			warnings.map((warning) => item(say(warning))),
-		),
+		section(words.accepted, risks),
+		section(words.warnings, cautions),
 	];
 }

@@ -17,16 +17,8 @@ function eventOf(entry: Move | Note, start: number) {
 
 	const {type, pod, cause, from, replacement, readyAt} = entry;
 	const readyAfter = readyAt === undefined ? undefined : seconds(readyAt - entry.at);
-	return {
-		type,
-		seconds: at,
-		pod: pod.key,
-		cause,
-		from,
-		replacement: replacement?.key,
-		to: replacement?.node,
-		readyAfter,
-	};
+	const to = replacement?.node;
+	return {type, seconds: at, pod: pod.key, cause, from, replacement: replacement?.key, to, readyAfter};
 }
 
 export function replayReport({identity, start, end, isComplete, wholeTimeline}: ReplayCluster) {
@@ -52,17 +44,14 @@ export function replayReport({identity, start, end, isComplete, wholeTimeline}: 
 
 function eventRow(event: ReturnType<typeof eventOf>): string[] {
 	const time = `+${common.seconds(event.seconds.toFixed(1))}`;
+	const verbOf = (verb: string) => words.verbs.get(verb) ?? verb;
 	if (event.type === 'note') {
-		return [time, words.verbs.get(event.verb) ?? event.verb, [event.subject, event.detail].filter(Boolean).join('  ')];
+		return [time, verbOf(event.verb), [event.subject, event.detail].filter(Boolean).join('  ')];
 	}
 
 	const destination = event.to ?? (event.replacement ? 'Pending' : words.notReplaced);
 	const readiness = event.readyAfter === undefined ? '' : words.readyAfter(event.readyAfter);
-	return [
-		time,
-		words.verbs.get(event.cause) ?? event.cause,
-		`${event.pod}  ${event.from} → ${destination}${readiness}`,
-	];
+	return [time, verbOf(event.cause), `${event.pod}  ${event.from} → ${destination}${readiness}`];
 }
 
 export function replayBlocks({cluster, start, seconds, timeline}: ReturnType<typeof replayReport>): Blocks {

@@ -83,7 +83,11 @@ function nodeRow(node: Status['nodes'][number]): string[] {
 const spread = (counts: Record<string, number>) =>
 	words.listed(Object.entries(counts).map(([name, count]) => `${name || '-'} ${count}`));
 
-const titled = (header: string[], rows: string[][]) => (rows.length > 0 ? ['', table(header, rows)] : []);
+const workloadRow = ({workload, ready, desired, zones, nodes}: Status['workloads'][number]) =>
+	[workload, `${ready}/${desired}`, spread(zones), spread(nodes)] as const;
+
+const titled = <Item>(header: string[], items: Item[], rowOf: (item: Item) => readonly string[]) =>
+	items.length > 0 ? ['', table(header, items.map(rowOf))] : [];
 
 export function statusBlocks({cluster, totals, groupBy, nodes, workloads, pending, changesToUndo}: Status): Blocks {
 	const header = [
@@ -93,20 +97,12 @@ export function statusBlocks({cluster, totals, groupBy, nodes, workloads, pendin
 		changesToUndo.length > 0 && words.toUndo(changesToUndo.length),
 	];
 	const group = groupBy.slice(groupBy.indexOf('/') + 1).toUpperCase();
+	const byZone = nodes.toSorted((a, b) => compareText(a.zone ?? '', b.zone ?? ''));
 	return [
 		header.filter(Boolean).join('  '),
 		cluster.basis && common.basedOn(say(cluster.basis)),
-		...titled(
-			words.nodeColumns(group),
-			nodes.toSorted((a, b) => compareText(a.zone ?? '', b.zone ?? '')).map((node) => nodeRow(node)),
-		),
-		...titled(
-			words.workloadColumns(group),
-			workloads.map((row) => [row.workload, `${row.ready}/${row.desired}`, spread(row.zones), spread(row.nodes)]),
-		),
-		...titled(
-			words.pendingColumns,
-			pending.map(({pod, reason}) => [pod, reason ?? words.unscheduled]),
-		),
+		...titled(words.nodeColumns(group), byZone, nodeRow),
+		...titled(words.workloadColumns(group), workloads, workloadRow),
+		...titled(words.pendingColumns, pending, ({pod, reason}) => [pod, reason ?? words.unscheduled]),
 	];
 }

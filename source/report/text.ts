@@ -1,5 +1,6 @@
+import {plainLine} from '../base/text.ts';
+import {widthOf} from '../base/width.ts';
 import {marks, type Block, type Blocks, type Mark} from './blocks.ts';
-import {tableLines} from './columns.ts';
 
 /** A line of a report, with what a screen that has colours needs to know of it. */
 export type Row = {
@@ -7,6 +8,20 @@ export type Row = {
 	readonly depth: number;
 	readonly look?: Mark | 'title' | 'header' | 'command';
 };
+
+/** Rows as lines, with the columns aligned. */
+function tableLines(rows: ReadonlyArray<readonly string[]>): string[] {
+	const cells = rows.map((row) => row.map((cell) => plainLine(cell)).map((text) => ({text, width: widthOf(text)})));
+	const widths: number[] = [];
+	for (const row of cells) {
+		for (const [column, {width}] of row.entries()) {
+			widths[column] = Math.max(widths[column] ?? 0, width);
+		}
+	}
+
+	const padded = cells.map((row) => row.map(({text, width}, column) => text + ' '.repeat(widths[column]! - width)));
+	return padded.map((row) => row.join('  ').trimEnd());
+}
 
 function rowsIn(block: Exclude<Block, false | undefined>, depth: number): Row[] {
 	if (typeof block === 'string') {

@@ -16,19 +16,10 @@ const namesOf = (group: Group) => group.map(({name}) => name);
 
 /** A label can hold anything, a line break too. */
 const entry = (mark: Mark, title: string, details: readonly string[] = []) =>
-	item(
-		plainLine(title),
-		details.map((text) => plainLine(text)),
-		mark,
-	);
+	item(plainLine(title), details.map(plainLine), mark);
 
 /** The first groups, then a count of the nodes in the rest. */
-function abridged(
-	groups: readonly Group[],
-	most: number,
-	entryOf: (group: Group) => Block,
-	rest: (count: number) => string,
-): Blocks {
+function abridged(groups: Group[], most: number, entryOf: (group: Group) => Block, rest: Words['moreFit']): Blocks {
 	const hidden = groups.slice(most).reduce((sum, group) => sum + group.length, 0);
 	return [...groups.slice(0, most).map((group) => entryOf(group)), hidden > 0 && item(rest(hidden))];
 }

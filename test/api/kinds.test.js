@@ -138,7 +138,8 @@ test('an older file does not say that there are none of a new kind, and only pod
 			(error) => error,
 		);
 	const withoutClaims = await drain(fixture('snapshot-v1.json'), nodeName);
-	t.is(JSON.parse(withoutClaims.stdout).verdict, 'safe');
+	const notes = ['Not checked, as they could not be read: VolumeAttachment.'];
+	t.like(JSON.parse(withoutClaims.stdout), {verdict: 'safe', notes});
 	t.regex(withoutClaims.stderr, /does not hold them.*VolumeAttachment/);
 	for (const file of [versionOne, everyKind]) {
 		const {stdout} = await drain(file, 'a');

@@ -38,12 +38,6 @@ function laddersFor({settled: {state}}: Base, {cause, workload, budgets}: Concer
 const hostsOf = (base: Base, workload: string): string[] =>
 	unique(base.settled.state.podsOf(workload).flatMap((pod) => (isActive(pod) ? (pod.node ?? []) : [])));
 
-/** A rollout moves pods, and a problem that only moved with them is not cured. */
-function followingPods(trials: readonly Trial[], newHosts: readonly string[]): Trial[] {
-	const drain = trials.flat().find((action) => action.type === 'drain');
-	return drain ? newHosts.map((node) => [{...drain, nodes: [node]}]) : [];
-}
-
 /** Fixes after which none of the trials shows the problem, nor any other that is not `known`. */
 export async function fixesForTrials(
 	base: Base,
@@ -53,19 +47,19 @@ export async function fixesForTrials(
 ): Promise<Fix[]> {
 	const {workload} = concern;
 	const oldHosts = new Set(hostsOf(base, workload));
+	const drain = trials.flat().find((action) => action.type === 'drain');
 	const isOld = (risk: Risk) => problemKey(risk) !== problemKey(concern) && known.has(problemKey(risk));
 
 	async function check(fixed: Base): Promise<Result> {
+		// A rollout moves pods, and a problem that only moved with them is not cured.
 		const newHosts = hostsOf(fixed, workload).filter((node) => !oldHosts.has(node));
-		for (const trial of [...trials, ...followingPods(trials, newHosts)]) {
+		for (const trial of [...trials, ...(drain ? newHosts.map((node) => [{...drain, nodes: [node]}]) : [])]) {
 			const isExcused = (risk: Risk) =>
 				isOld(risk) || (!trials.includes(trial) && risk.workload !== workload) || (options.isExcused?.(risk) ?? false);
 			const {risks} = await trialOn(fixed, trial, {...options, isExcused, isHasty: true});
 			const [risk] = risks;
 			if (risk) {
-				return risk.workload === workload && risk.cause !== concern.cause
-					? {next: laddersFor(fixed, risk, trial)}
-					: 'failed';
+				return risk.workload === workload && risk.cause !== concern.cause ? laddersFor(fixed, risk, trial) : 'failed';
 			}
 		}
 
@@ -93,7 +87,7 @@ export async function fixesForForecast(
 
 		onProgress?.({phase: message('proving-fixes'), done, total: workloads.length});
 		const known = new Set(risks.filter((risk) => !own.includes(risk)).map((risk) => problemKey(risk)));
-		for (const fix of own[0] ? await fixesForTrials(base, own[0], [actions], {...options, known}) : []) {
+		for (const fix of await fixesForTrials(base, own[0]!, [actions], {...options, known})) {
 			fixes.set(messageKey(fix.title), fix);
 		}
 	}
@@ -103,17 +97,15 @@ export async function fixesForForecast(
 
 /** Proven fixes after which a Pending pod, or those that take its place, are all placed. */
 export async function fixesForPod(cluster: Cluster, pod: Pod, {signal}: ForecastOptions = {}): Promise<Fix[]> {
-	function check(base: Base): Result {
-		const waiting = base.settled.state.podsOf(pod.workload).find((each) => isActive(each) && !each.node);
-		if (!waiting) {
-			return 'cured';
-		}
-
-		const problem = {cause: pendingCause(waiting), workload: pod.workload, budgets: [], pod: waiting};
-		return {next: candidatesFor({...problem, state: base.settled.state, nodes: new Set()})};
+	function check({settled: {state}}: Base): Result {
+		const {workload} = pod;
+		const waiting = state.podsOf(workload).find((each) => isActive(each) && !each.node);
+		return waiting
+			? candidatesFor({cause: pendingCause(waiting), workload, budgets: [], pod: waiting, state, nodes: new Set()})
+			: 'cured';
 	}
 
 	const base = pod.node === undefined ? await baseOf(cluster, signal) : undefined;
 	const start = base && check(base);
-	return base && typeof start === 'object' ? prove(base, start.next, {check, signal}) : [];
+	return base && typeof start === 'object' ? prove(base, start, {check, signal}) : [];
 }

@@ -46,12 +46,9 @@ export const addNodes: Remedy = ({state, pod, nodes}) => {
 	const suitable = state.nodes().filter((node) => !isControlPlane(node) && fitsNodeAffinity(pod.spec, node));
 	// When a whole zone is lost, another node in it is lost too.
 	const own = nodes.size === 1 ? suitable.filter(({name}) => name === pod.node) : [];
-	const others = suitable
-		.filter(({name}) => !nodes.has(name))
-		.toSorted(
-			(a, b) =>
-				Number(isSchedulable(b)) - Number(isSchedulable(a)) || (b.allocatable.cpu ?? 0) - (a.allocatable.cpu ?? 0),
-		);
+	const cpuOf = (node: Node) => node.allocatable.cpu ?? 0;
+	const bestFirst = (a: Node, b: Node) => Number(isSchedulable(b)) - Number(isSchedulable(a)) || cpuOf(b) - cpuOf(a);
+	const others = suitable.filter(({name}) => !nodes.has(name)).toSorted(bestFirst);
 	const models = [...own, ...others].slice(0, mostNodesTried);
 	const larger = models.slice(0, 1).flatMap((node) => [2, 3].map((count) => moreNodesLike(state, node, count)));
 	return [[...models.map((node) => moreNodesLike(state, node, 1)), ...larger]];
@@ -84,10 +81,8 @@ export const labelOther: Remedy = ({state, pod, nodes}) => {
 		.slice(0, mostNodesTried)
 		.map((node): Candidate => {
 			const edits = missingOn(node);
-			return {
-				title: message('fix-label', node.name, edits.map((edit) => formatLabelEdit(edit)).join(' ')),
-				actions: edits.map((edit) => ({type: 'label', nodes: [node.name], edit})),
-			};
+			const title = message('fix-label', node.name, edits.map((edit) => formatLabelEdit(edit)).join(' '));
+			return {title, actions: edits.map((edit) => ({type: 'label', nodes: [node.name], edit}))};
 		});
 	return [ladder];
 };

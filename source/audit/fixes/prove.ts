@@ -8,8 +8,8 @@ import type {Candidate, Ladder} from './remedy.ts';
 
 const mostFixes = 3;
 
-/** What is left after a change: nothing, something worse, or another problem that more changes might cure. */
-export type Result = 'cured' | 'failed' | {readonly next: readonly Ladder[]};
+/** What is left after a change: nothing, something worse, or another problem and the changes that might cure it. */
+export type Result = 'cured' | 'failed' | readonly Ladder[];
 
 type Proof = {readonly check: (fixed: Base) => Promise<Result> | Result; readonly signal?: AbortSignal};
 type Halfway = {readonly fix: Fix; readonly base: Base; readonly next: readonly Ladder[]};
@@ -25,45 +25,36 @@ const together = (first: Fix, second: Fix): Fix => ({
 	commands: [...first.commands, ...second.commands],
 });
 
-/** A change must do no harm itself, and then pass the check. */
-async function climb(base: Base, ladder: Ladder, {check, signal}: Proof): Promise<Fix | Halfway | undefined> {
-	let halfway: Halfway | undefined;
-	for (const candidate of ladder) {
-		const {title, actions} = candidate;
-		const {forecast, after} = await forecastOn(base, actions, {signal, isHasty: true});
-		const result = forecast.verdict === 'safe' ? await check(after) : 'failed';
-		const fix = {title, actions, commands: commandsOf(candidate, base.settled.identity.flags)};
-		if (result === 'cured') {
-			return fix;
-		}
-
-		halfway ??= result === 'failed' ? undefined : {fix, base: after, next: result.next};
-	}
-
-	return halfway;
-}
-
-async function climbAll(base: Base, ladders: readonly Ladder[], most: number, proof: Proof) {
+/** On each ladder, the first change that does no harm itself and passes the check, or else the first that helps. */
+async function climb(base: Base, ladders: readonly Ladder[], most: number, {check, signal}: Proof) {
 	const fixes: Fix[] = [];
-	const halfways: Halfway[] = [];
+	const halfways = new Map<Ladder, Halfway>();
 	for (const ladder of ladders) {
-		const found = fixes.length < most ? await climb(base, ladder, proof) : undefined;
-		if (found && 'next' in found) {
-			halfways.push(found);
-		} else if (found) {
-			fixes.push(found);
+		for (const candidate of fixes.length < most ? ladder : []) {
+			const {title, actions} = candidate;
+			const {forecast, after} = await forecastOn(base, actions, {signal, isHasty: true});
+			const next = forecast.verdict === 'safe' ? await check(after) : 'failed';
+			const fix = {title, actions, commands: commandsOf(candidate, base.settled.identity.flags)};
+			if (next === 'cured') {
+				fixes.push(fix);
+				break;
+			}
+
+			if (next !== 'failed' && !halfways.has(ladder)) {
+				halfways.set(ladder, {fix, base: after, next});
+			}
 		}
 	}
 
-	return {fixes, halfways};
+	return {fixes, halfways: [...halfways.values()]};
 }
 
 /** The changes that a forecast confirms: single ones, or pairs if no single one is enough. */
 export async function prove(base: Base, ladders: readonly Ladder[], proof: Proof): Promise<Fix[]> {
-	const {fixes, halfways} = await climbAll(base, ladders, mostFixes, proof);
+	const {fixes, halfways} = await climb(base, ladders, mostFixes, proof);
 	const pairs = new Map<string, Fix>();
 	for (const halfway of fixes.length === 0 ? halfways.slice(0, mostFixes) : []) {
-		const second = await climbAll(halfway.base, halfway.next, 1, proof);
+		const second = await climb(halfway.base, halfway.next, 1, proof);
 		for (const pair of second.fixes.map((fix) => together(halfway.fix, fix))) {
 			pairs.set(pair.commands.toSorted().join('\n'), pair);
 		}

@@ -1,5 +1,5 @@
 import type {ApiObject} from '../../api/objects.ts';
-import type {Pod} from '../../api/records.ts';
+import type {AnyRecord, Pod} from '../../api/records.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {Fix, Risk} from '../../forecast/types.ts';
 
@@ -20,3 +20,7 @@ export type Candidate = Omit<Fix, 'commands'> & {
 export type Ladder = readonly Candidate[];
 
 export type Remedy = (problem: Problem) => Ladder[];
+
+export function patching({kind, namespace, name}: AnyRecord, title: Fix['title'], spec: unknown): Ladder {
+	return [{title, actions: [{type: 'patch', target: {kind, namespace, name}, patch: {spec}}]}];
+}

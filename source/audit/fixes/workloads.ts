@@ -5,7 +5,7 @@ import {cordonTaint, formatTaint, isTolerated, tolerates} from '../../api/taints
 import {traitsOf} from '../../api/owners.ts';
 import {message, type Message} from '../../base/message.ts';
 import {isHardSpread} from '../../placement/spread-counts.ts';
-import type {Candidate, Ladder, Problem, Remedy} from './remedy.ts';
+import {patching, type Ladder, type Problem, type Remedy} from './remedy.ts';
 
 /** An operator would put back what is changed under it. */
 function editable({state, workload}: Problem, trait: 'canScale' | 'rollsOut') {
@@ -16,23 +16,16 @@ function editable({state, workload}: Problem, trait: 'canScale' | 'rollsOut') {
 export const scaleUp: Remedy = (problem) => {
 	const {workload} = problem;
 	const current = editable(problem, 'canScale')?.spec.replicas;
-	const ladder: Ladder = (current === undefined ? [] : [current + 1, current + 2]).map((replicas) => ({
-		title: message('fix-scale', workload, replicas),
-		actions: [{type: 'scale', workload, replicas}],
-	}));
-	return [ladder];
+	const counts = current === undefined ? [] : [current + 1, current + 2];
+	const titleOf = (replicas: number) => message('fix-scale', workload, replicas);
+	return [counts.map((replicas) => ({title: titleOf(replicas), actions: [{type: 'scale', workload, replicas}]}))];
 };
 
 /** A ladder of one change to the pod template, or none if `change` finds nothing to do. */
-function editTemplate(problem: Problem, title: Message, change: (spec: PodSpec) => unknown): Candidate[] {
+function editTemplate(problem: Problem, title: Message, change: (spec: PodSpec) => unknown): Ladder {
 	const controller = editable(problem, 'rollsOut');
 	const spec = controller && change(controller.spec.template.spec);
-	if (!controller || !spec) {
-		return [];
-	}
-
-	const {kind, namespace, name} = controller;
-	return [{title, actions: [{type: 'patch', target: {kind, namespace, name}, patch: {spec: {template: {spec}}}}]}];
+	return controller && spec ? patching(controller, title, {template: {spec}}) : [];
 }
 
 function editHardSpread(problem: Problem, setting: string, fields: Partial<SpreadConstraint>): Ladder {
@@ -98,9 +91,7 @@ export const narrowTolerations: Remedy = (problem) => [
 				return tolerates(each, cordonTaint) ? [] : [each];
 			}
 
-			const others = each.effect
-				? []
-				: (['NoExecute', 'PreferNoSchedule'] as const).map((effect) => ({...each, effect}));
+			const others = each.effect ? [] : ['NoExecute', 'PreferNoSchedule'].map((effect) => ({...each, effect}));
 			return [...keys.map((key) => ({...each, key, effect: cordonTaint.effect})), ...others];
 		});
 		return isTolerated(cordonTaint, tolerations) && {tolerations: narrowed};
@@ -115,21 +106,17 @@ export function tolerating(problem: Problem, taints: readonly Taint[]): Ladder {
 	const title = message('fix-tolerate', workload, names);
 	const added = taints.map(({key, value, effect}) => ({key, operator: value ? 'Equal' : 'Exists', value, effect}));
 	const extend = ({tolerations = []}: PodSpec) => ({tolerations: [...tolerations, ...added]});
-	const target = {kind: pod.kind, namespace: pod.namespace, name: pod.name};
-	return pod.owner
-		? editTemplate(problem, title, extend)
-		: [{title, actions: [{type: 'patch', target, patch: {spec: extend(pod.spec)}}]}];
+	return pod.owner ? editTemplate(problem, title, extend) : patching(pod, title, extend(pod.spec));
 }
 
 /** Never the taints of a control plane, or those by which Kubernetes marks a node as unfit. */
 export const tolerateOtherNodes: Remedy = (problem) => {
 	const {state, nodes, pod} = problem;
+	const bars = (taint: Taint) => taint.effect !== 'PreferNoSchedule' && !isTolerated(taint, pod.spec.tolerations);
 	const barriers = state
 		.nodes()
 		.filter((node) => !nodes.has(node.name) && !isControlPlane(node))
-		.map(({taints}) =>
-			taints.filter((taint) => taint.effect !== 'PreferNoSchedule' && !isTolerated(taint, pod.spec.tolerations)),
-		)
+		.map(({taints}) => taints.filter((taint) => bars(taint)))
 		.filter((taints) => taints.length > 0 && !taints.some(({key}) => key.startsWith('node.kubernetes.io/')));
 	const distinct = groupBy(barriers, (taints) => taints.map((taint) => formatTaint(taint)).join(','));
 	return [...distinct.values()].slice(0, mostTaintSets).map(([taints = []]) => tolerating(problem, taints));

@@ -9,15 +9,11 @@ export type Check = (rehearsal: Rehearsal, touched: readonly Touched[]) => Risk[
 
 export type Diagnosis = readonly [Cause, Message];
 
-const riskOf =
-	(verdict: Risk['verdict']) =>
-	([cause, text]: Diagnosis, concern = about(''), isAssumed = false): Risk => ({
-		verdict,
-		cause,
-		...concern,
-		text,
-		isAssumed,
-	});
+function riskOf(verdict: Risk['verdict']) {
+	return function ([cause, text]: Diagnosis, concern = about(''), isAssumed = false): Risk {
+		return {verdict, cause, ...concern, text, isAssumed};
+	};
+}
 
 export const blocked = riskOf('blocked');
 export const degraded = riskOf('degraded');

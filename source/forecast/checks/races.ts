@@ -37,6 +37,6 @@ The model gives pods one pace, and lets those that are starting finish first. Re
 budget makes an eviction wait for them.
 */
 export const checkRaces: Check = ({base, breaches}, touched) => {
-	const broken = new Set([...breaches.values()].flatMap(({pods}) => pods.map((pod) => pod.workload)));
+	const broken = new Set(breaches.map(({pod}) => pod.workload));
 	return touched.flatMap((each) => (broken.has(each.workload) ? [] : racesOf(each, base)));
 };

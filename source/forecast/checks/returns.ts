@@ -30,17 +30,13 @@ export const checkReturns: Check = ({base, actions, cluster: {state}}, touched) 
 	const isNew = (pod: Pod) =>
 		isActive(pod) && !goesWithNode(pod, drained) && !before.podsOn(pod.node ?? '').some(({uid}) => uid === pod.uid);
 	const moved = drained.size > 0 ? touched.flatMap(({endings}) => endings.filter(({move}) => move)) : [];
-	const landed = [...drained].flatMap((node) =>
-		state
-			.podsOn(node)
-			.filter((pod) => isNew(pod))
-			.map((pod): Return => ({
-				pod: moved.find(({successor}) => successor?.uid === pod.uid)?.pod ?? pod,
-				node,
-				isSure:
-					isPinned(pod) || (Boolean(controllerOf(state, pod)) && !placeFor(state, pod, (name) => !isDrained(name))),
-			})),
-	);
+	const isStranded = (pod: Pod) =>
+		Boolean(controllerOf(state, pod)) && !placeFor(state, pod, (name) => !isDrained(name));
+	const arrivals = [...drained].flatMap((node) => state.podsOn(node).filter((pod) => isNew(pod)));
+	const landed = arrivals.map((pod): Return => {
+		const replaced = moved.find(({successor}) => successor?.uid === pod.uid)?.pod;
+		return {pod: replaced ?? pod, node: pod.node!, isSure: isPinned(pod) || isStranded(pod)};
+	});
 	const spared = moved.flatMap(({pod, successor}): Return[] => {
 		const isFree = successor && !isDrained(successor.node) && isTolerated(cordonTaint, successor.spec.tolerations);
 		// The replacement may be placed before the other pods have left, or after.

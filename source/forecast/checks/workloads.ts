@@ -1,13 +1,16 @@
+// What workloads suffer: the loss of pods, data, claims and readiness, and broken budgets.
+import {minBy} from 'es-toolkit';
+import {idOf} from '../../api/kinds.ts';
 import {zoneKeyOf} from '../../api/nodes.ts';
-import {hasEmptyDirectory, isDaemon, isHealthy} from '../../api/pods.ts';
-import type {Pod} from '../../api/records.ts';
+import {claimsOf, hasEmptyDirectory, isDaemon, isHealthy} from '../../api/pods.ts';
+import type {AnyRecord, Pod} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
-import {unique} from '../../base/collections.ts';
+import {groupBy, unique} from '../../base/collections.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {Cause} from '../causes.ts';
 import {creationFailureOf, pendingCause, whyPending} from '../fates.ts';
-import type {Rehearsal} from '../rehearse.ts';
+import {isLive, type Rehearsal} from '../rehearse.ts';
 import {about, keysOf, podsIn, type Touched} from '../touched.ts';
 import type {Risk} from '../types.ts';
 import {degraded, type Check, type Diagnosis} from './check.ts';
@@ -89,6 +92,27 @@ const shortfall: Damage = (touched, rehearsal) => {
 
 const damages = [lostPods, lostData, dropToZero, shortfall];
 
-/** What each workload suffers. */
 export const checkWorkloads: Check = (rehearsal, touched) =>
 	touched.flatMap((each) => damages.map((damage) => damage(each, rehearsal)).filter((risk) => risk !== false));
+
+/** Only an eviction asks a budget: taints, outages and deletions can break one. */
+export const checkBudgets: Check = ({breaches}) =>
+	[...groupBy(breaches, ({budget}) => budget)].flatMap(([budget, all]) => {
+		const text = message('budget-broken', budget, all[0]!.needed, minBy(all, ({healthy}) => healthy)!.healthy);
+		const byWorkload = [...groupBy(podsIn(all), (pod) => pod.workload)];
+		return byWorkload.map(([workload, pods]) => degraded(['broken-budget', text], about(workload, pods, [budget])));
+	});
+
+/** A StatefulSet with `whenScaled: Delete` takes the claims of the replicas that go. */
+export const checkClaims: Check = ({base, cluster, deletedClaims}) => {
+	const [before, after] = [base.settled.state, cluster.state];
+	const usersOf = ({namespace, name}: AnyRecord) =>
+		before.inNamespace('Pod', namespace).filter((pod) => claimsOf(pod).includes(name));
+	// Only a run's own namespace is ever deleted, and what is in it is meant to go.
+	const isDeleted = (name: string) => isLive(before.get('Namespace', name)) && !isLive(after.get('Namespace', name));
+	const lost = deletedClaims.filter(({namespace}) => !isDeleted(namespace));
+	return [...groupBy(lost, (claim) => usersOf(claim)[0]?.workload ?? idOf(claim))].map(([workload, claims]) => {
+		const pods = claims.flatMap((claim) => usersOf(claim));
+		return degraded(['deleted-claims', message('claims-deleted', keysOf(claims).toSorted())], about(workload, pods));
+	});
+};

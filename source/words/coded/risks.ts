@@ -63,6 +63,7 @@ export const en = {
 	'broken-by-chance': (key: string) => `Budget ${key} is broken unless others become ready first.`,
 	'in-some-orders': (risk: string) => `In some orders that the scheduler may take: ${risk}`,
 	'autoscaler-may-help': 'A node autoscaler may add the missing room. The forecast counts only the nodes that exist.',
+	'kinds-not-checked': (kinds: string[]) => `Not checked, as they could not be read: ${kinds.join(', ')}.`,
 
 	// Why a pod meets its fate.
 	'left-by-taint': 'deleted for a NoExecute taint',
@@ -206,6 +207,7 @@ export const fr: typeof en = {
 	'in-some-orders': (risk) => `Selon l’ordre que suit le scheduler : ${risk}`,
 	'autoscaler-may-help':
 		'Un autoscaler de nœuds peut ajouter la place qui manque. La prévision ne compte que les nœuds existants.',
+	'kinds-not-checked': (kinds) => `Types d’objets non vérifiés, faute d’avoir pu être lus : ${kinds.join(', ')}.`,
 
 	'left-by-taint': 'supprimé par un taint NoExecute',
 	'left-by-eviction': 'évincé',

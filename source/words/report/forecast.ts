@@ -1,4 +1,4 @@
-// Forecasts, audits and plans.
+// Forecasts, audits, plans, and the changes that follow them.
 import {accord, compte, counted, duration, duree, liste, listed} from '../grammar.ts';
 import {inLanguage} from '../language.ts';
 
@@ -45,6 +45,11 @@ const en = {
 	howToAccept: '--accept WORKLOAD or --accept CAUSE admits a risk.',
 	accepted: 'Accepted risks',
 	warnings: 'Warnings',
+	progress: {blocked: 'blocked', evicted: 'evicted', gone: 'gone', skipped: 'skipped'},
+	noWayBack: 'Evictions and deletions cannot be undone, and pods do not move back.',
+	claimsAreLost: 'Deleted claims are lost for good: no undo brings their data back.',
+	uncordonsInUse: (node: string, id: string, title: string) =>
+		`This uncordons ${node}, which run ${id} (${title}) has in hand and may still be working on.`,
 };
 
 const pluriels: Readonly<Record<string, string>> = {'en attente': 'en attente', reste: 'restent'};
@@ -91,6 +96,11 @@ const fr: typeof en = {
 	howToAccept: '--accept WORKLOAD ou --accept CAUSE permet d’accepter un risque.',
 	accepted: 'Risques acceptés',
 	warnings: 'Avertissements',
+	progress: {blocked: 'bloqué', evicted: 'évincé', gone: 'parti', skipped: 'ignoré'},
+	noWayBack: 'Évictions et suppressions ne s’annulent pas, et les pods ne reviennent pas à leur place.',
+	claimsAreLost: 'Les PVC supprimés sont perdus pour de bon : aucune annulation ne rend leurs données.',
+	uncordonsInUse: (node, id, title) =>
+		`Ceci décordonne ${node}, que l’exécution ${id} (${title}) a pris en charge et sur lequel elle travaille peut-être encore.`,
 };
 
 export const words = inLanguage(en, fr);
