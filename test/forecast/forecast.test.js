@@ -412,7 +412,8 @@ test('differences name only what contradicts the forecast', async (t) => {
 	const expected = await forecast(cluster, [drain('a')]);
 	t.deepEqual(differences(expected, await watch(cluster.fork({})), {obstacles: []}), []);
 	await act(cluster, {type: 'cordon', nodes: ['c']});
-	t.regex(differences(expected, await watch(cluster), {obstacles: []}).join(','), /is Pending, which was not expected/);
+	const found = differences(expected, await watch(cluster), {obstacles: []});
+	t.true(found.some(({code}) => code === 'differs-pending'));
 });
 
 test('a drain starts with the budget that has the longest queue', async (t) => {
