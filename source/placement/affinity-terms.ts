@@ -1,21 +1,20 @@
 import type {AffinityTerm, Labels, PodAffinity, Selector} from '../api/objects.ts';
-import {unique} from '../base/collections.ts';
 import {isLocalTerm} from '../api/pods.ts';
-import type {Pod} from '../api/records.ts';
+import type {Node, Pod} from '../api/records.ts';
 import {labelOf, matches} from '../api/selector.ts';
+import {unique} from '../base/collections.ts';
+import type {NodeOrder} from '../state/node-order.ts';
 import type {ClusterState} from '../state/state.ts';
 import {none} from './subject.ts';
 
 export const requiredTerms = (rules: PodAffinity | undefined): readonly AffinityTerm[] =>
 	rules?.requiredDuringSchedulingIgnoredDuringExecution ?? none;
 
-type Keyed = Pick<AffinityTerm, 'labelSelector' | 'matchLabelKeys' | 'mismatchLabelKeys'>;
+export type Keyed = Pick<AffinityTerm, 'labelSelector' | 'matchLabelKeys' | 'mismatchLabelKeys'>;
 
 /** A rule's selector with its owner's values for `matchLabelKeys`, unless the API server has put them there. */
-export function selectorOf(
-	{labelSelector, matchLabelKeys, mismatchLabelKeys}: Keyed,
-	own: Labels,
-): Selector | undefined {
+export function selectorOf(rule: Keyed, own: Labels): Selector | undefined {
+	const {labelSelector, matchLabelKeys, mismatchLabelKeys} = rule;
 	if (!labelSelector || !(matchLabelKeys ?? mismatchLabelKeys)) {
 		return labelSelector;
 	}
@@ -27,10 +26,8 @@ export function selectorOf(
 			const isStored = stored.some((requirement) => requirement.key === key && requirement.operator === operator);
 			return value === undefined || isStored ? [] : {key, operator, values: [value]};
 		});
-	return {
-		...labelSelector,
-		matchExpressions: [...stored, ...demands('In', matchLabelKeys), ...demands('NotIn', mismatchLabelKeys)],
-	};
+	const missing = [...demands('In', matchLabelKeys), ...demands('NotIn', mismatchLabelKeys)];
+	return missing.length > 0 ? {...labelSelector, matchExpressions: [...stored, ...missing]} : labelSelector;
 }
 
 export const namespaceNameLabel = 'kubernetes.io/metadata.name';
@@ -63,3 +60,48 @@ export function podsNamedBy(state: ClusterState, term: AffinityTerm, owner: Pod)
 		.filter((namespace) => coversNamespace(state, term, owner, namespace))
 		.flatMap((namespace) => state.podsMatching(namespace, selector));
 }
+
+/** Values filed by topology domain: a label's key, and a node's value for it. */
+export class Domains<Value> {
+	readonly #topologies: Array<{readonly key: string; domains: readonly number[]; values: Map<number, Value[]>}> = [];
+
+	constructor(private readonly order: NodeOrder) {}
+
+	get isEmpty(): boolean {
+		return this.#topologies.every(({values}) => values.size === 0);
+	}
+
+	/** A node without the label is in no domain. */
+	add(key: string, place: number, value: Value): void {
+		const {domains, values} = this.#topologies.find((topology) => topology.key === key) ?? this.#addTopology(key);
+		const domain = domains[place]!;
+		if (domain !== 0) {
+			const filed = values.get(domain);
+			if (filed) {
+				filed.push(value);
+			} else {
+				values.set(domain, [value]);
+			}
+		}
+	}
+
+	/** What was filed under any domain that the node at a place is in. */
+	around(place: number): readonly Value[] | undefined {
+		let found: Value[] | undefined;
+		for (const {domains, values} of this.#topologies) {
+			const more = values.get(domains[place]!);
+			found = found && more ? [...found, ...more] : (found ?? more);
+		}
+
+		return found;
+	}
+
+	#addTopology(key: string) {
+		const topology = {key, domains: this.order.domains(key), values: new Map<number, Value[]>()};
+		this.#topologies.push(topology);
+		return topology;
+	}
+}
+
+/** `topology.kubernetes.io/zone=a`. */
+export const formatDomain = (key: string, node: Node): string => `${key}=${labelOf(node.labels, key)}`;

@@ -1,7 +1,7 @@
-import {groupBy} from '../base/collections.ts';
 import {traitsOf} from '../api/owners.ts';
 import {isActive, isTerminating} from '../api/pods.ts';
 import type {Budget, BudgetStatus, Pod, Workload} from '../api/records.ts';
+import {groupBy} from '../base/collections.ts';
 import type {ClusterState} from '../state/state.ts';
 import {controllerOf, countHealthy, resolveCount} from '../state/workloads.ts';
 

@@ -6,7 +6,7 @@ import type {ClusterState} from '../state/state.ts';
 import {none} from './subject.ts';
 
 /** A claim that a pod names, with as much of it as the state holds. */
-export type Mount = {
+type Mount = {
 	readonly key: string;
 	readonly name: string;
 	readonly claim: Claim | undefined;
@@ -27,7 +27,7 @@ export function mountsOf(state: ClusterState, pod: Pod): readonly Mount[] {
 }
 
 /** Something that keeps a claim from being mounted anywhere. */
-export type MountProblem = {
+type MountProblem = {
 	/** The scheduler's words. */
 	readonly reason: string;
 	readonly text: Message;

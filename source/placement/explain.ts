@@ -1,10 +1,10 @@
 import {uniqBy} from 'es-toolkit';
-import {unique} from '../base/collections.ts';
 import type {Pod} from '../api/records.ts';
+import {unique} from '../base/collections.ts';
 import {messageKey, type Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import {Sieve} from './filters/index.ts';
-import type {NoPreemption} from './preemption.ts';
+import type {NoPreemption, Preemption} from './preemption.ts';
 import {bestOf, place, type ScheduleOptions} from './schedule.ts';
 import {scoreSites} from './scores/index.ts';
 import {none, Subject} from './subject.ts';
@@ -32,16 +32,7 @@ export type Explanation = {
 	readonly nodes: readonly NodeVerdict[];
 	/** If nothing fits, the scheduler's first sentence. */
 	readonly message: string | undefined;
-	readonly preemption:
-		| {
-				readonly node: string;
-				readonly victims: readonly string[];
-				/** How many victims a budget would have protected from an eviction. */
-				readonly violations: number;
-				/** How many nodes are as good, this one included. */
-				readonly ties: number;
-		  }
-		| undefined;
+	readonly preemption: (Omit<Preemption, 'victims' | 'candidates'> & {readonly victims: readonly string[]}) | undefined;
 	readonly noPreemption: NoPreemption['cause'] | undefined;
 	readonly unknown: readonly Message[];
 };

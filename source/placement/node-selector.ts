@@ -1,9 +1,12 @@
-import type {Labels, NodeSelector, NodeSelectorTerm, PodSpec, Requirement} from '../api/objects.ts';
-import {intern} from '../base/intern.ts';
-import {memoize} from '../base/memo.ts';
+import type {Labels, NodeSelector, NodeSelectorTerm, PodSpec, Requirement, Taint, Toleration} from '../api/objects.ts';
 import type {Node} from '../api/records.ts';
 import {formatRequirement, labelOf, requirementsOf, satisfies} from '../api/selector.ts';
+import {isTolerated} from '../api/taints.ts';
+import {intern} from '../base/intern.ts';
+import {memoize, memoizePair} from '../base/memo.ts';
 import {message, type Message} from '../base/message.ts';
+import type {NodeOrder} from '../state/node-order.ts';
+import type {Subject} from './subject.ts';
 
 /** A volume's affinity is matched against labels alone, so `name` may be absent: requirements on it then hold. */
 type Target = {readonly labels: Labels; readonly name?: string};
@@ -39,7 +42,7 @@ export const nodeRulesOf = memoize((spec: PodSpec): readonly NodeRule[] => {
 	]);
 });
 
-export const satisfiesAll = (rules: readonly NodeRule[], node: Target): boolean =>
+const satisfiesAll = (rules: readonly NodeRule[], node: Target): boolean =>
 	rules.every(({selector}) => matchesNodeSelector(selector, node));
 
 export const choosesNodes = (spec: PodSpec): boolean => (spec.nodeSelector ?? requiredAffinityOf(spec)) !== undefined;
@@ -52,11 +55,8 @@ function describeTerm({matchExpressions = [], matchFields = []}: NodeSelectorTer
 		.filter((requirement) => !holdsForLabels(requirement, node))
 		.map((requirement) => {
 			const value = labelOf(node.labels, requirement.key);
-			return message(
-				'label-unmet',
-				formatRequirement(requirement),
-				value === undefined ? value : `${requirement.key}=${value}`,
-			);
+			const found = value === undefined ? value : `${requirement.key}=${value}`;
+			return message('label-unmet', formatRequirement(requirement), found);
 		});
 	const names = matchFields.filter((field) => !holdsForName(field, node)).map((field) => formatRequirement(field));
 	return message('term-unmet', [...labels, ...names]);
@@ -65,3 +65,16 @@ function describeTerm({matchExpressions = [], matchFields = []}: NodeSelectorTer
 /** What a node that does not match lacks, term by term. */
 export const mismatchesOf = ({nodeSelectorTerms = [{}]}: NodeSelector, node: Target): Message[] =>
 	nodeSelectorTerms.map((term) => describeTerm(term, node));
+
+export const letsIn = (taints: readonly Taint[], tolerations: readonly Toleration[] | undefined): boolean =>
+	taints.every((taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, tolerations));
+
+/** The nodes that satisfy a pod's `nodeSelector` and its required node affinity, by place. */
+export type Pool = {readonly places: readonly number[]; readonly isMember: readonly boolean[]};
+
+const poolIn = memoizePair((order: NodeOrder, rules: readonly NodeRule[]): Pool => {
+	const isMember = order.nodes.map((node) => satisfiesAll(rules, node));
+	return {isMember, places: [...isMember.keys()].filter((place) => isMember[place])};
+});
+
+export const poolOf = ({order, pod}: Subject): Pool => poolIn(order, nodeRulesOf(pod.spec));

@@ -1,15 +1,16 @@
-import {memoize} from '../base/memo.ts';
+import {memoize as memoizeByValue} from 'es-toolkit';
 import {isTerminating, priorityOf} from '../api/pods.ts';
 import type {Budget, Pod} from '../api/records.ts';
 import {requirementsOf} from '../api/selector.ts';
+import {memoize} from '../base/memo.ts';
 import type {ClusterState} from '../state/state.ts';
 import {usageOf, type Usage} from '../state/usage.ts';
 import {budgetStatusOf} from './budgets.ts';
 import type {Rejection} from './filters/filter.ts';
 import type {Sieve} from './filters/index.ts';
-import {Reasons} from './unavailable.ts';
 import {alter, none, type Site} from './subject.ts';
-import {smallCluster, pickOne, visitScattered, type TieBreak} from './ties.ts';
+import {pickOne, smallCluster, visitScattered, type TieBreak} from './ties.ts';
+import {Reasons} from './unavailable.ts';
 
 export type Preemption = {
 	readonly node: string;
@@ -35,17 +36,15 @@ const byImportance = (a: Pod, b: Pod) => priorityOf(b) - priorityOf(a) || startO
 
 /** Those of the pods that would overdraw a budget, if all were evicted in this order. */
 function overdrawing(state: ClusterState, pods: readonly Pod[]): Set<Pod> {
+	// A budget from a manifest has no status yet, nor any disrupted pod for which the time would matter.
+	const allowanceOf = (budget: Budget) =>
+		budget.status.disruptionsAllowed ?? budgetStatusOf(state, budget, 0).disruptionsAllowed ?? 0;
 	const left = new Map<Budget, number>();
 	const overdrawn = new Set<Pod>();
 	for (const pod of pods) {
 		for (const budget of Object.keys(pod.labels).length > 0 ? state.budgetsCovering(pod) : none) {
 			if (requirementsOf(budget.spec.selector ?? {}).length > 0 && !budget.status.disruptedPods?.[pod.name]) {
-				// A budget from a manifest has no status yet, nor any disrupted pod for which the time would matter.
-				const allowed =
-					left.get(budget) ??
-					budget.status.disruptionsAllowed ??
-					budgetStatusOf(state, budget, 0).disruptionsAllowed ??
-					0;
+				const allowed = left.get(budget) ?? allowanceOf(budget);
 				left.set(budget, allowed - 1);
 				if (allowed <= 0) {
 					overdrawn.add(pod);
@@ -57,17 +56,13 @@ function overdrawing(state: ClusterState, pods: readonly Pod[]): Set<Pod> {
 	return overdrawn;
 }
 
-const splits = memoize((_usage: Usage) => new Map<number, {lesser: readonly Pod[]; rest: Usage}>());
-
 /** Kept, as every pod of one priority that fits nowhere asks the same of every node. */
-function splitAt(usage: Usage, priority: number) {
-	const split = splits(usage).get(priority) ?? {
-		lesser: usage.pods.filter((pod) => priorityOf(pod) < priority),
-		rest: usageOf(usage.pods.filter((pod) => priorityOf(pod) >= priority)),
-	};
-	splits(usage).set(priority, split);
-	return split;
-}
+const splitterOf = memoize(({pods}: Usage) =>
+	memoizeByValue((priority: number) => ({
+		lesser: pods.filter((pod) => priorityOf(pod) < priority),
+		rest: usageOf(pods.filter((pod) => priorityOf(pod) >= priority)),
+	})),
+);
 
 type Excuses = ReadonlyArray<Pick<Rejection, 'reason'>>;
 
@@ -85,7 +80,7 @@ function tryNode(sieve: Sieve, {site, rejections}: Failure, tieBreak: TieBreak):
 		return rejections;
 	}
 
-	const {lesser, rest} = splitAt(site.usage, priority);
+	const {lesser, rest} = splitterOf(site.usage)(priority);
 	const remaining = sieve.verdict({node: site.node, place: site.place, usage: rest, removed: lesser});
 	if (remaining.length > 0) {
 		return remaining;

@@ -1,12 +1,12 @@
 import type {Pod} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
-import {gatedMessage} from './filters/gates.ts';
 import {Sieve} from './filters/index.ts';
-import {Reasons, sentence} from './unavailable.ts';
+import {gatedMessage} from './filters/node.ts';
 import {preempt, type Failure, type NoPreemption, type Preemption} from './preemption.ts';
 import {scoreSites} from './scores/index.ts';
 import {none, Subject, type Site} from './subject.ts';
 import {enoughNodesOf, firstOfTies, pickOne, visitScattered, type TieBreak} from './ties.ts';
+import {Reasons, sentence} from './unavailable.ts';
 
 export type ScheduleOptions = {
 	/** Without it, the first of equally good nodes wins. */
@@ -17,7 +17,7 @@ export type ScheduleOptions = {
 	readonly favourites?: readonly string[];
 };
 
-export type Placed = {
+type Placed = {
 	readonly node: string;
 	/** How many nodes would do; an estimate where there are plenty. The fewer, the more the order of pods matters. */
 	readonly feasible: number;
@@ -38,7 +38,7 @@ export type Unplaced = {
 	readonly noPreemption?: NoPreemption['cause'];
 };
 
-export type Placement = Placed | Unplaced;
+type Placement = Placed | Unplaced;
 
 function firstSentence({subject, refusal, sites}: Sieve, failures: readonly Failure[]): string {
 	const nodeCount = subject.state.count('Node');
@@ -99,16 +99,12 @@ function search(sieve: Sieve, tieBreak: TieBreak) {
 		} else {
 			failures.push({site, rejections});
 		}
-	};
-
-	const visit = (site: Site) => {
-		if (site !== nominated) {
-			examine(site);
-		}
 
 		return feasible.length >= wanted;
 	};
 
+	// The nominated node goes first, and alone is never enough.
+	const visit = (site: Site) => site !== nominated && examine(site);
 	if (nominated) {
 		examine(nominated);
 	}

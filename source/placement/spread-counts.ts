@@ -1,11 +1,10 @@
 import type {PodSpec, Selector, SpreadConstraint} from '../api/objects.ts';
-import {memoize} from '../base/memo.ts';
 import {isTerminating} from '../api/pods.ts';
 import type {Node} from '../api/records.ts';
 import {requirementsOf} from '../api/selector.ts';
-import {cordonTaint, isTolerated} from '../api/taints.ts';
-import {choosesNodes} from './node-selector.ts';
-import {poolOf} from './pool.ts';
+import {cordonTaint} from '../api/taints.ts';
+import {memoize} from '../base/memo.ts';
+import {choosesNodes, letsIn, poolOf} from './node-selector.ts';
 import type {Subject} from './subject.ts';
 
 export const isHardSpread = ({whenUnsatisfiable}: SpreadConstraint): boolean => whenUnsatisfiable !== 'ScheduleAnyway';
@@ -21,9 +20,7 @@ export function labelledFor({order}: Subject, constraints: readonly SpreadConstr
 }
 
 const toleratesAll = (spec: PodSpec, node: Node) =>
-	(node.isCordoned ? [cordonTaint, ...node.taints] : node.taints).every(
-		(taint) => taint.effect === 'PreferNoSchedule' || isTolerated(taint, spec.tolerations),
-	);
+	letsIn(node.isCordoned ? [cordonTaint, ...node.taints] : node.taints, spec.tolerations);
 
 /** Whether the pods and the domain of the node at a place count for a constraint. By default a cordoned or dead node's do. */
 export function includedBy(subject: Subject, constraint: SpreadConstraint): PlaceTest {

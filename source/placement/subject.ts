@@ -1,9 +1,9 @@
 import type {Selector} from '../api/objects.ts';
-import {groupBy} from '../base/collections.ts';
-import type {NodeOrder} from '../state/node-order.ts';
-import {memoize} from '../base/memo.ts';
 import {isFinished, priorityOf} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
+import {groupBy} from '../base/collections.ts';
+import {memoize} from '../base/memo.ts';
+import type {NodeOrder} from '../state/node-order.ts';
 import type {NodeInfo} from '../state/node-usages.ts';
 import type {ClusterState} from '../state/state.ts';
 import {usageOf} from '../state/usage.ts';
@@ -26,12 +26,10 @@ export const alter = (site: Site, added: readonly Pod[], removed: readonly Pod[]
 	removed: [...(site.removed ?? none), ...removed],
 });
 
-const nomineesByNode = memoize((nominees: readonly Pod[]) =>
-	groupBy(
-		nominees.filter((pod) => !isFinished(pod)),
-		(pod) => pod.nominatedNode,
-	),
-);
+const nomineesByNode = memoize((nominees: readonly Pod[]) => {
+	const waiting = nominees.filter((pod) => !isFinished(pod));
+	return groupBy(waiting, (pod) => pod.nominatedNode);
+});
 
 /** The pod being placed, and the cluster as the scheduler sees it: without finished pods, and without this one. */
 export class Subject {
@@ -59,14 +57,10 @@ export class Subject {
 	/** Every node, by name. */
 	sites(): readonly Site[] {
 		const {state, pod} = this;
-		const without = ({node, usage, place}: NodeInfo) => ({
-			node,
-			usage: usageOf(usage.pods.filter(({key}) => key !== pod.key)),
-			place,
-		});
-		return pod.node
-			? state.nodeInfos().map((info) => (info.node.name === pod.node ? without(info) : info))
-			: state.nodeInfos();
+		const others = ({usage}: NodeInfo) => usageOf(usage.pods.filter(({key}) => key !== pod.key));
+		const without = (info: NodeInfo) => ({node: info.node, usage: others(info), place: info.place});
+		const infos = state.nodeInfos();
+		return pod.node ? infos.map((info) => (info.node.name === pod.node ? without(info) : info)) : infos;
 	}
 
 	/** Where in `state.nodes()` the node stands on which another pod holds room, if it does. */

@@ -24,14 +24,12 @@ export class Agenda<Task> {
 	}
 
 	set(task: Task, key: string, {rank = 0, lot = ++this.#arrivals, isPeriodic = false}: Timing = {}): void {
-		let byKey = this.#entries.get(task);
-		if (!byKey) {
-			byKey = new Map();
-			this.#entries.set(task, byKey);
+		const byKey = this.#entries.get(task) ?? this.#entries.set(task, new Map()).get(task)!;
+		if (byKey.has(key)) {
+			this.cancel(task, key);
 		}
 
 		const entry = {task, key, rank, lot, isPeriodic, isCancelled: false};
-		this.#strike(byKey.get(key));
 		byKey.set(key, entry);
 		this.#heap.push(entry);
 		this.pressing += Number(!isPeriodic);
@@ -39,8 +37,11 @@ export class Agenda<Task> {
 
 	cancel(task: Task, key: string): void {
 		const byKey = this.#entries.get(task);
-		if (this.#strike(byKey?.get(key))) {
+		const entry = byKey?.get(key);
+		if (entry) {
 			byKey?.delete(key);
+			entry.isCancelled = true;
+			this.pressing -= Number(!entry.isPeriodic);
 		}
 	}
 
@@ -69,14 +70,5 @@ export class Agenda<Task> {
 		}
 
 		return fork;
-	}
-
-	#strike(entry: Entry<Task> | undefined): boolean {
-		if (entry) {
-			entry.isCancelled = true;
-			this.pressing -= Number(!entry.isPeriodic);
-		}
-
-		return entry !== undefined;
 	}
 }

@@ -1,17 +1,11 @@
-import {memoize} from '../base/memo.ts';
 import {isActive, isHealthy} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
+import {memoize} from '../base/memo.ts';
 
 /** What one pass over all pods tells the controllers, so that a healthy cluster needs no closer look. */
-export type Census = {
-	/** The pods that are not simply ready. */
-	readonly unhealthy: readonly Pod[];
-	/** How many active pods each controller has, by its UID. */
-	readonly replicas: ReadonlyMap<string, number>;
-};
-
-export const censusOf = memoize((pods: readonly Pod[]): Census => {
+export const censusOf = memoize((pods: readonly Pod[]) => {
 	const unhealthy: Pod[] = [];
+	// How many active pods each controller has, by its UID.
 	const replicas = new Map<string, number>();
 	for (const pod of pods) {
 		if (!isHealthy(pod)) {

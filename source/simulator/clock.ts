@@ -23,10 +23,10 @@ At the `instant` pace it jumps from event to event, but only while something wai
 may still be running: it then lets the event loop turn first. At the `real` pace it follows the wall clock.
 */
 export class Clock {
+	readonly speed: number = 1;
+	readonly isPaused: boolean = false;
 	readonly #waits = new Set<Wait>();
 	readonly #settlers = new Set<(result: SettleResult) => void>();
-	#speed = 1;
-	#isPaused = false;
 	#isClosed = false;
 	#hasWokenTask = false;
 	/** The world's time at a moment of the wall clock. */
@@ -43,22 +43,10 @@ export class Clock {
 		this.#anchor = {time: world.now, wall: performance.now()};
 	}
 
-	get speed(): number {
-		return this.#speed;
-	}
-
-	set speed(speed: number) {
+	/** From now on: the time that has passed stays as it is. */
+	adjust(changes: Partial<Pick<Clock, 'speed' | 'isPaused'>>): void {
 		this.#restartAt(this.now());
-		this.#speed = speed;
-	}
-
-	get isPaused(): boolean {
-		return this.#isPaused;
-	}
-
-	set isPaused(isPaused: boolean) {
-		this.#restartAt(this.now());
-		this.#isPaused = isPaused;
+		Object.assign(this, changes);
 	}
 
 	now(): number {
@@ -126,8 +114,8 @@ export class Clock {
 	}
 
 	#wallTime(): number {
-		const elapsed = this.#isPaused ? 0 : performance.now() - this.#anchor.wall;
-		return this.#anchor.time + Math.floor(elapsed * this.#speed);
+		const elapsed = this.isPaused ? 0 : performance.now() - this.#anchor.wall;
+		return this.#anchor.time + Math.floor(elapsed * this.speed);
 	}
 
 	#restartAt(time: number): void {
@@ -199,8 +187,11 @@ export class Clock {
 			return false;
 		}
 
-		if (this.pace === 'instant' && (this.#isPaused || (isOver && !hasDeadline))) {
-			this.#stall();
+		if (this.pace === 'instant' && (this.isPaused || (isOver && !hasDeadline))) {
+			for (const wait of this.isPaused ? [] : this.#waits) {
+				wait.fail(new StalledError());
+			}
+
 			return false;
 		}
 
@@ -218,15 +209,9 @@ export class Clock {
 		this.wake();
 	}
 
-	#stall(): void {
-		for (const wait of this.#isPaused ? [] : this.#waits) {
-			wait.fail(new StalledError());
-		}
-	}
-
 	#sleepUntil(time: number): void {
-		if (time !== Infinity && !this.#isPaused) {
-			const delay = Math.min(Math.ceil((time - this.#wallTime()) / this.#speed), longestTimeout);
+		if (time !== Infinity && !this.isPaused) {
+			const delay = Math.min(Math.ceil((time - this.#wallTime()) / this.speed), longestTimeout);
 			this.#sleep = setTimeout(() => {
 				this.wake();
 			}, delay);

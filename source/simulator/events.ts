@@ -1,6 +1,6 @@
-import {keyOf, kindNames, type Reference} from '../api/kinds.ts';
+import {keyOf, type Reference} from '../api/kinds.ts';
 import type {ClusterEvent} from '../cluster/cluster.ts';
-import {ControllerMemory, watch, type Controller, type World} from './world.ts';
+import {ControllerMemory, type Controller, type World} from './world.ts';
 
 const mostEvents = 12;
 const log = new ControllerMemory<readonly ClusterEvent[]>();
@@ -23,11 +23,9 @@ export const warn = recorder('Warning');
 
 /** Events go with their object, so that a long session does not pile them up. */
 export const eventExpiry: Controller = {
-	watches: [
-		watch(kindNames, (world, before, after) => {
-			if (before && !after && !world.isUnwatched) {
-				log.in(world).write(logKeyOf(before), undefined);
-			}
-		}),
-	],
+	anyKind(world, before, after) {
+		if (before && !after && !world.isUnwatched) {
+			log.in(world).write(logKeyOf(before), undefined);
+		}
+	},
 };

@@ -1,14 +1,14 @@
-import type {ApiObject} from '../api/objects.ts';
-import {ApiError, InputError} from '../base/errors.ts';
 import {isWorkloadKind} from '../api/kinds.ts';
+import type {ApiObject} from '../api/objects.ts';
 import type {AnyRecord} from '../api/records.ts';
+import {ApiError, InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
-import type {Identity} from '../cluster/cluster.ts';
 import type {ClusterFiles} from '../files/cluster-files.ts';
 import {admit, replaceObject} from './api/writes.ts';
-import {defaultSettings} from './settings.ts';
-import {World} from './world.ts';
-import {SimulatedCluster, type SimulationOptions} from './index.ts';
+import {SimulatedCluster, worldFor, type SimulationOptions} from './index.ts';
+import type {World} from './world.ts';
+
+export const standalone = {mode: 'simulated', namespace: 'default', isReadonly: false} as const;
 
 /** What admission reads comes before what it checks, and what counts pods comes after them. */
 function stageOf({kind}: ApiObject): number {
@@ -59,26 +59,10 @@ export function populate(world: World, manifests: readonly ApiObject[]): void {
 }
 
 /** A simulated cluster from what `readClusterFiles` gives. */
-export function simulateFile(
-	loaded: ClusterFiles,
-	{pace, settings}: Pick<SimulationOptions, 'pace' | 'settings'>,
-): SimulatedCluster {
+export function simulateFile(loaded: ClusterFiles, options: Pick<SimulationOptions, 'pace' | 'settings'>) {
 	const {state, manifests, capturedAt, name, version, basis} = loaded;
-	const world = new World(state, capturedAt, {
-		settings: {...defaultSettings, ...settings},
-		seed: 0,
-		version,
-		isPartial: true,
-	});
+	const identity = {...standalone, name, origin: name, version, basis};
+	const world = worldFor(state, {...options, identity, now: capturedAt});
 	populate(world, manifests);
-	const identity: Identity = {
-		mode: 'simulated',
-		name,
-		origin: name,
-		version,
-		namespace: 'default',
-		isReadonly: false,
-		basis,
-	};
-	return new SimulatedCluster(world, {identity, now: world.now, pace});
+	return new SimulatedCluster(world, {...options, identity, now: world.now});
 }

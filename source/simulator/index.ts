@@ -1,19 +1,18 @@
-import type {ApiObject} from '../api/objects.ts';
-import {RefusalError} from '../base/errors.ts';
 import type {Reference} from '../api/kinds.ts';
+import type {ApiObject} from '../api/objects.ts';
 import type {Resources} from '../api/quantity.ts';
 import {toApiObject} from '../api/read/index.ts';
 import type {Pod} from '../api/records.ts';
+import {RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
-import type {Doubt} from '../placement/unknowns.ts';
-import type {ClusterState} from '../state/state.ts';
 import type {Cluster, ClusterEvent, Identity, Link, RemovalOptions, Right, WriteOptions} from '../cluster/cluster.ts';
 import {ObservedCluster, type Alarm} from '../cluster/observers.ts';
-import {evictPod} from './api/eviction.ts';
-import {deleteObject} from './api/removal.ts';
+import type {Doubt} from '../placement/unknowns.ts';
+import type {ClusterState} from '../state/state.ts';
+import {deleteObject, evictPod} from './api/removal.ts';
 import {existing} from './api/statuses.ts';
 import {createObject, patchObject, replaceObject} from './api/writes.ts';
-import {Clock, type SettleResult, type Pace} from './clock.ts';
+import {Clock, type Pace, type SettleResult} from './clock.ts';
 import {usageOf} from './controllers/memory.ts';
 import {setPower} from './controllers/node-lifecycle.ts';
 import {eventsOf} from './events.ts';
@@ -29,13 +28,21 @@ export type SimulationOptions = {
 	readonly settings?: Partial<Settings>;
 };
 
+export function worldFor(state: ClusterState, {identity, now, seed = 0, settings}: SimulationOptions): World {
+	const {version, basis} = identity;
+	return new World(state, now, {
+		settings: {...defaultSettings, ...settings},
+		seed,
+		version,
+		isPartial: basis !== undefined,
+	});
+}
+
 /** A deterministic model of the API server, the scheduler, the controllers and the kubelets. */
 export class SimulatedCluster extends ObservedCluster implements Cluster {
 	/** A twin of any cluster as it is now. Nothing done to it reaches the original. */
-	static copyOf(
-		cluster: Cluster,
-		{pace, seed, settings}: Omit<SimulationOptions, 'identity' | 'now'>,
-	): SimulatedCluster {
+	static copyOf(cluster: Cluster, options: Omit<SimulationOptions, 'identity' | 'now'>): SimulatedCluster {
+		const {pace, seed, settings} = options;
 		const identity: Identity = {...cluster.identity, mode: 'simulated', isReadonly: false};
 		const source = cluster instanceof SimulatedCluster ? cluster.#world.fork(seed, settings) : cluster.state.fork();
 		return new SimulatedCluster(source, {identity, now: cluster.now(), pace, seed, settings});
@@ -49,18 +56,10 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	#hasNews = false;
 
 	/** Takes over a state, or a world with all that is under way in it. Nothing moves until something waits or writes. */
-	constructor(source: ClusterState | World, {identity, now, pace, seed = 0, settings}: SimulationOptions) {
+	constructor(source: ClusterState | World, options: SimulationOptions) {
 		super();
-		const {version, basis} = identity;
-		this.#world =
-			source instanceof World
-				? source
-				: new World(source, now, {
-						settings: {...defaultSettings, ...settings},
-						seed,
-						version,
-						isPartial: basis !== undefined,
-					});
+		const {identity, now, pace} = options;
+		this.#world = source instanceof World ? source : worldFor(source, options);
 		this.#world.now = now;
 		this.#world.listen((change) => {
 			this.#hasNews = true;
@@ -95,7 +94,7 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	}
 
 	set speed(speed: number) {
-		this.#clock.speed = speed;
+		this.#clock.adjust({speed});
 	}
 
 	/** Holds the clock. Writes, and whatever follows from them at once, still happen. */
@@ -104,7 +103,7 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	}
 
 	set isPaused(isPaused: boolean) {
-		this.#clock.isPaused = isPaused;
+		this.#clock.adjust({isPaused});
 	}
 
 	/** Jumps to the next event or deadline. */
@@ -154,39 +153,27 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	}
 
 	async create(object: ApiObject, options: WriteOptions = {}): Promise<void> {
-		this.#request(options, (world) => {
-			createObject(world, object, options);
-		});
+		this.#request(options, createObject, object, options);
 	}
 
 	async replace(object: ApiObject, options: WriteOptions = {}): Promise<void> {
-		this.#request(options, (world) => {
-			replaceObject(world, object, options);
-		});
+		this.#request(options, replaceObject, object, options);
 	}
 
 	async patch(reference: Reference, patch: Readonly<Record<string, unknown>>, options: WriteOptions = {}) {
-		this.#request(options, (world) => {
-			patchObject(world, reference, patch, options);
-		});
+		this.#request(options, patchObject, reference, patch, options);
 	}
 
 	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions = {}): Promise<void> {
-		this.#request(options, (world) => {
-			deleteObject(world, reference, options);
-		});
+		this.#request(options, deleteObject, reference, options);
 	}
 
 	async evict(pod: Pod, options: RemovalOptions = {}): Promise<void> {
-		this.#request(options, (world) => {
-			evictPod(world, pod, options);
-		});
+		this.#request(options, evictPod, pod, options);
 	}
 
 	async setPower(name: string, isOn: boolean): Promise<void> {
-		this.#request({}, (world) => {
-			setPower(world, existing(world, {kind: 'Node', name}), isOn);
-		});
+		this.#request({}, setPower, name, isOn);
 	}
 
 	close(): void {
@@ -197,7 +184,11 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 		return this.#clock.wait(...parameters);
 	}
 
-	#request({signal}: WriteOptions, serve: (world: World) => void): void {
+	#request<Rest extends unknown[]>(
+		{signal}: WriteOptions,
+		serve: (world: World, ...rest: Rest) => void,
+		...rest: Rest
+	): void {
 		signal?.throwIfAborted();
 		if (this.identity.isReadonly) {
 			throw new RefusalError(message('simulation-read-only'));
@@ -208,7 +199,7 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 		world.resume();
 		world.relyOn('Node', 'Pod');
 		try {
-			serve(world);
+			serve(world, ...rest);
 			world.forgetLoops();
 		} finally {
 			world.react();

@@ -9,16 +9,12 @@ export class Random {
 		return new Random(1 + Math.floor(((Math.abs(Math.sin(seed + 1)) * 1e6) % 1) * (modulus - 1)));
 	}
 
-	#state: number;
-
-	private constructor(state: number) {
-		this.#state = state;
-	}
+	private constructor(private state: number) {}
 
 	/** From 0 up to, but not including, 1. */
 	next(): number {
-		this.#state = (this.#state * 48_271) % modulus;
-		return this.#state / modulus;
+		this.state = (this.state * 48_271) % modulus;
+		return this.state / modulus;
 	}
 
 	suffix(length: number): string {
@@ -31,6 +27,6 @@ export class Random {
 	}
 
 	fork(): Random {
-		return new Random(this.#state);
+		return new Random(this.state);
 	}
 }

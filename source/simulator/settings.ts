@@ -1,14 +1,12 @@
 import {builtInOwners} from '../api/owners.ts';
 import {budgetController} from './controllers/budget.ts';
+import {garbageCollector, namespaceController, podCollector} from './controllers/collectors.ts';
 import {daemonSetController} from './controllers/daemon-set.ts';
 import {deploymentController} from './controllers/deployment.ts';
-import {garbageCollector} from './controllers/garbage-collector.ts';
 import {healthKeeper} from './controllers/health.ts';
 import {jobController} from './controllers/job.ts';
 import {kubelet} from './controllers/kubelet.ts';
-import {namespaceController} from './controllers/namespace.ts';
 import {nodeLifecycleController} from './controllers/node-lifecycle.ts';
-import {podCollector} from './controllers/pod-collector.ts';
 import {predecessorKeeper} from './controllers/predecessors.ts';
 import {quotaController} from './controllers/quota.ts';
 import {refusalKeeper} from './controllers/refusals.ts';

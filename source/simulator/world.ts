@@ -1,46 +1,47 @@
 import {copyRecord} from '../api/copy.ts';
-import {kindNames, type Kind} from '../api/kinds.ts';
+import {isWorkloadKind, kindNames, type Kind} from '../api/kinds.ts';
 import type {OwnerRow} from '../api/owners.ts';
-import type {AnyRecord, Change, RecordOf} from '../api/records.ts';
+import type {AnyRecord, Change, RecordOf, Workload} from '../api/records.ts';
 import {memoize} from '../base/memo.ts';
 import {message, messageKey} from '../base/message.ts';
 import type {Doubt} from '../placement/unknowns.ts';
-import type {ClusterState} from '../state/state.ts';
 import {ForkableMap} from '../state/forkable-map.ts';
+import type {ClusterState} from '../state/state.ts';
 import {Agenda} from './agenda.ts';
-import {censusOf, type Census} from './census.ts';
+import {censusOf} from './census.ts';
 import {Random} from './random.ts';
-import {Serials} from './serials.ts';
+import {serialsFrom} from './serials.ts';
 import type {Timings} from './timings.ts';
 
 /** A piece of work on one object. It holds no state of its own, so that what is pending can be forked. */
 export type Task = (world: World, key: string) => void;
 
+/** A task that is given the record under its key, and does nothing if that has gone. */
+export function taskFor<Of extends Kind>(kind: Of, run: (world: World, record: RecordOf<Of>) => void): Task {
+	return (world, key) => {
+		const record = world.state.get(kind, key);
+		if (record) {
+			run(world, record);
+		}
+	};
+}
+
 /** Hears of a change. It may plan tasks and write to its memory, but not to the state. */
-type Notice<Of extends Kind = Kind> = (
-	world: World,
-	before: RecordOf<Of> | undefined,
-	after: RecordOf<Of> | undefined,
-) => void;
+export type Notice<Of = AnyRecord> = (world: World, before: Of | undefined, after: Of | undefined) => void;
 
-type Watch = {readonly kinds: readonly Kind[]; readonly notice: Notice};
-
-export const watch = <Of extends Kind>(kinds: readonly Of[], notice: Notice<Of>): Watch => ({
-	kinds,
-	notice: notice as unknown as Notice,
-});
-
-export type Controller = {
-	readonly watches: readonly Watch[];
+/** What it does on hearing of each kind. */
+export type Controller = {readonly [Of in Kind]?: Notice<RecordOf<Of>>} & {
+	readonly workload?: Notice<Workload>;
+	readonly anyKind?: Notice;
 	/** Picks up what was under way in the cluster that was copied. */
-	readonly resume?: (world: World, census: Census) => void;
+	readonly resume?: (world: World, census: ReturnType<typeof censusOf>) => void;
 };
 
 /** Who hears of each kind, in the controllers' order. */
 const noticesByKind = memoize((controllers: readonly Controller[]): ReadonlyMap<Kind, readonly Notice[]> => {
-	const watches = controllers.flatMap((controller) => controller.watches);
-	const noticesOf = (kind: Kind) => watches.filter(({kinds}) => kinds.includes(kind)).map(({notice}) => notice);
-	return new Map(kindNames.map((kind) => [kind, noticesOf(kind)]));
+	const noticesOf = (kind: Kind) =>
+		controllers.flatMap((each) => [each[kind], isWorkloadKind(kind) && each.workload, each.anyKind]);
+	return new Map(kindNames.map((kind) => [kind, noticesOf(kind).filter(Boolean) as Notice[]]));
 });
 
 /** What a controller remembers beside the records. Each world has its own contents. */
@@ -65,7 +66,7 @@ export type Settings = {
 	readonly controllers: readonly Controller[];
 };
 
-export type WorldOptions = {
+type WorldOptions = {
 	readonly settings: Settings;
 	readonly seed: number;
 	/** Kubernetes', which decides the wording of some messages. */
@@ -92,7 +93,7 @@ export class World {
 	#scheduling = new Agenda<Task>();
 	#timers = new Agenda<Task>();
 	#hasResumed = false;
-	#serials: Serials;
+	#serials: ReturnType<typeof serialsFrom>;
 
 	constructor(
 		readonly state: ClusterState,
@@ -100,7 +101,7 @@ export class World {
 		readonly options: WorldOptions,
 	) {
 		this.random = Random.from(options.seed);
-		this.#serials = Serials.from(now, state.count('Pod'));
+		this.#serials = serialsFrom(now, state.count('Pod'));
 	}
 
 	get timings(): Timings {
@@ -124,7 +125,7 @@ export class World {
 	/** Stores a record, with any changes, under a new resource version. */
 	put<Stored extends AnyRecord>(record: Stored, changes?: Partial<Stored>): Stored {
 		const after: Stored & {resourceVersion: string} = Object.assign(copyRecord(record), changes);
-		after.resourceVersion = this.#serials.nextVersion();
+		after.resourceVersion = this.#serials.versionPrefix + ++this.#serials.count;
 		this.#announce(record.kind, this.state.put(after), after);
 		return after;
 	}
@@ -137,7 +138,7 @@ export class World {
 	}
 
 	newUid(): string {
-		return this.#serials.nextUid();
+		return this.#serials.uidPrefix + String(++this.#serials.count).padStart(12, '0');
 	}
 
 	doubt(doubt: Doubt): void {
@@ -220,7 +221,7 @@ export class World {
 		fork.#scheduling = this.#scheduling.fork();
 		fork.#timers = this.#timers.fork();
 		fork.#hasResumed = this.#hasResumed;
-		fork.#serials = this.#serials.fork();
+		fork.#serials = {...this.#serials};
 		fork.memories = this.memories.map((memory) => memory?.fork());
 		return fork;
 	}

@@ -51,10 +51,14 @@ test('a manifest beside a dump updates the workload of its name', async (t) => {
 });
 
 test('a manifest that a cluster would refuse is bad input', (t) => {
-	t.throws(() => open([bareNode, deployment('web', {spec: {selector: {matchLabels: {app: 'other'}}}})]), {
-		instanceOf: InputError,
-		message: /Deployment.apps "web" is invalid/,
-	});
+	const {text} = t.throws(
+		() => open([bareNode, deployment('web', {spec: {selector: {matchLabels: {app: 'other'}}}})]),
+		{
+			instanceOf: InputError,
+			code: 'manifest-refused',
+		},
+	);
+	t.regex(text.facts[0], /Deployment.apps "web" is invalid/);
 });
 
 test('the demo opens healthy and at rest', async (t) => {

@@ -1,5 +1,5 @@
 import type {Message} from '../../base/message.ts';
-import type {Pool} from '../pool.ts';
+import type {Pool} from '../node-selector.ts';
 import type {Site, Subject} from '../subject.ts';
 
 /** One reason why a pod cannot go on a node. */
@@ -14,17 +14,12 @@ export type Rejection = {
 	readonly describe: () => Message;
 };
 
-export const resolvable = (reason: string, describe: () => Message): Rejection => ({
-	reason,
-	isUnresolvable: false,
-	describe,
-});
+const rejecter =
+	(isUnresolvable: boolean) =>
+	(reason: string, describe: () => Message): Rejection => ({reason, isUnresolvable, describe});
 
-export const unresolvable = (reason: string, describe: () => Message): Rejection => ({
-	reason,
-	isUnresolvable: true,
-	describe,
-});
+export const resolvable = rejecter(false);
+export const unresolvable = rejecter(true);
 
 /** A rule, made ready for one pod. */
 export type Check = {

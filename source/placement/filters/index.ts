@@ -1,24 +1,12 @@
 import {message} from '../../base/message.ts';
-import type {Pool} from '../pool.ts';
+import type {Pool} from '../node-selector.ts';
 import {alter, none, type Site, type Subject} from '../subject.ts';
-import {cordon} from './cordon.ts';
-import {diskClashes} from './disk-clashes.ts';
 import type {Check, Filter, Rejection} from './filter.ts';
-import {gates} from './gates.ts';
-import {hostPorts} from './host-ports.ts';
-import {nodeAffinity} from './node-affinity.ts';
-import {nodeName} from './node-name.ts';
-import {podAffinity} from './pod-affinity.ts';
-import {othersAntiAffinity, ownAntiAffinity} from './pod-anti-affinity.ts';
-import {resources} from './resources.ts';
-import {singleUseClaims} from './single-use-claims.ts';
-import {taints} from './taints.ts';
+import {cordon, gates, nodeAffinity, nodeName, taints} from './node.ts';
+import {othersAntiAffinity, ownAntiAffinity, podAffinity} from './pod-affinity.ts';
+import {hostPorts, resources} from './room.ts';
 import {topologySpread} from './topology-spread.ts';
-import {volumeBinding} from './volume-binding.ts';
-import {volumeLimits} from './volume-limits.ts';
-import {volumeZone} from './volume-zone.ts';
-
-const volumeFilters = [diskClashes, singleUseClaims, volumeLimits, volumeBinding, volumeZone];
+import {volumeFilters} from './volumes.ts';
 
 /** In the scheduler's order, which decides the one rule that its message blames for each node. */
 const filters: readonly Filter[] = [

@@ -1,12 +1,14 @@
-import type {Pod} from '../../api/records.ts';
+import type {AffinityTerm} from '../../api/objects.ts';
+import {areReplicas} from '../../api/pods.ts';
+import type {Node, Pod} from '../../api/records.ts';
 import {formatSelector, labelOf} from '../../api/selector.ts';
+import {union, unique} from '../../base/collections.ts';
 import {message} from '../../base/message.ts';
-import {isAbout, podsNamedBy, requiredTerms, selectorOf} from '../affinity-terms.ts';
-import {none} from '../subject.ts';
-import {Domains, formatDomain} from '../topology.ts';
-import {unresolvable, type Filter} from './filter.ts';
+import {Domains, formatDomain, isAbout, podsNamedBy, requiredTerms, selectorOf} from '../affinity-terms.ts';
+import {none, type Subject} from '../subject.ts';
+import {resolvable, unresolvable, type Check, type Filter} from './filter.ts';
 
-const reason = "node(s) didn't match pod affinity rules";
+const noCompanion = "node(s) didn't match pod affinity rules";
 
 export const podAffinity: Filter = (subject) => {
 	const {state, pod, order} = subject;
@@ -38,13 +40,87 @@ export const podAffinity: Filter = (subject) => {
 			const isExcused = isFirst || added.some((other) => isCompanion(other));
 			return keys.flatMap(({key, companions}) => {
 				if (labelOf(node.labels, key) === undefined) {
-					return unresolvable(reason, () => message('affinity-needs-label', key));
+					return unresolvable(noCompanion, () => message('affinity-needs-label', key));
 				}
 
 				return isExcused || companions.around(place)?.some((other) => stays(other))
 					? []
-					: unresolvable(reason, () => message('affinity-needs-pod', wanted(), formatDomain(key, node)));
+					: unresolvable(noCompanion, () => message('affinity-needs-pod', wanted(), formatDomain(key, node)));
 			});
 		},
 	};
+};
+
+type Repulsion = {
+	readonly reason: string;
+	/** The pods that may stand in the way. */
+	readonly suspects: readonly Pod[];
+	/** The terms by which the two pods must keep apart. */
+	readonly termsAgainst: (other: Pod) => readonly AffinityTerm[];
+	readonly code: 'own-anti-affinity' | 'others-anti-affinity';
+};
+
+type Clash = {readonly other: Pod; readonly key: string};
+
+function keepApart(subject: Subject, {reason, suspects, termsAgainst, code}: Repulsion): Check | undefined {
+	const clashesWith = (other: Pod): Clash[] => termsAgainst(other).map(({topologyKey}) => ({other, key: topologyKey}));
+	const clashes = new Domains<Clash>(subject.order);
+	let last: {other: Pod; terms: readonly AffinityTerm[]} | undefined;
+	subject.eachPlaced(suspects, (other, place) => {
+		last = last && areReplicas(last.other, other) ? last : {other, terms: termsAgainst(other)};
+		for (const {topologyKey: key} of last.terms) {
+			clashes.add(key, place, {other, key});
+		}
+	});
+	const {podAffinity, podAntiAffinity} = subject.pod.spec.affinity ?? {};
+	// The scheduler then skips the rule altogether, so that even a nominee's anti-affinity is overlooked.
+	if (clashes.isEmpty && requiredTerms(podAffinity).length + requiredTerms(podAntiAffinity).length === 0) {
+		return undefined;
+	}
+
+	const reject = (found: readonly Clash[], node: Node) =>
+		resolvable(reason, () =>
+			message(code, unique(found.map(({other}) => other.key)), unique(found.map(({key}) => formatDomain(key, node)))),
+		);
+
+	return {
+		rejections({node, place, added = none, removed = none}) {
+			let found = clashes.around(place) ?? none;
+			if (added.length + removed.length > 0) {
+				found = [...found, ...added.flatMap((other) => clashesWith(other))].filter(
+					({other, key}) => !removed.includes(other) && labelOf(node.labels, key) !== undefined,
+				);
+			}
+
+			return found.length > 0 ? [reject(found, node)] : none;
+		},
+	};
+}
+
+const antiAffinityOf = (pod: Pod) => requiredTerms(pod.spec.affinity?.podAntiAffinity);
+
+export const ownAntiAffinity: Filter = (subject) => {
+	const {state, pod} = subject;
+	const terms = antiAffinityOf(pod);
+	return terms.length === 0
+		? undefined
+		: keepApart(subject, {
+				reason: "node(s) didn't match pod anti-affinity rules",
+				suspects: union(terms.map((term) => podsNamedBy(state, term, pod))),
+				termsAgainst: (other) => terms.filter((term) => isAbout(state, term, pod, other)),
+				code: 'own-anti-affinity',
+			});
+};
+
+/** Anti-affinity is symmetric: a pod that is already there keeps out those that its own terms name. */
+export const othersAntiAffinity: Filter = (subject) => {
+	const {state, pod, podsWithTerms: suspects} = subject;
+	return suspects.length === 0
+		? undefined
+		: keepApart(subject, {
+				reason: "node(s) didn't satisfy existing pods anti-affinity rules",
+				suspects,
+				termsAgainst: (other) => antiAffinityOf(other).filter((term) => isAbout(state, term, other, pod)),
+				code: 'others-anti-affinity',
+			});
 };

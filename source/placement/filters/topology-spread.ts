@@ -1,10 +1,10 @@
 import type {SpreadConstraint} from '../../api/objects.ts';
-import {tally, unique} from '../../base/collections.ts';
-import {message} from '../../base/message.ts';
-import type {NodeOrder} from '../../state/node-order.ts';
-import {memoize} from '../../base/memo.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {formatSelector, matches} from '../../api/selector.ts';
+import {tally, unique} from '../../base/collections.ts';
+import {memoize} from '../../base/memo.ts';
+import {message} from '../../base/message.ts';
+import type {NodeOrder} from '../../state/node-order.ts';
 import {selectorOf} from '../affinity-terms.ts';
 import {choosesNodes} from '../node-selector.ts';
 import {hardSpreadsOf, includedBy, labelledFor, placesCounted} from '../spread-counts.ts';
@@ -16,11 +16,9 @@ const reason = "node(s) didn't match pod topology spread constraints";
 const domainCache = memoize((_nodes: NodeOrder | readonly Node[]) => new Map<unknown, readonly string[]>());
 
 /** A walk over every node, so it is shared by all pods that see the same domains. */
-function domainsOf(
-	{pod: {spec}, state, order}: Subject,
-	constraint: SpreadConstraint,
-	isCounted: (place: number) => boolean,
-) {
+function domainsOf(subject: Subject, constraint: SpreadConstraint, isCounted: (place: number) => boolean) {
+	const {state, order} = subject;
+	const {spec} = subject.pod;
 	const heedsTaints = constraint.nodeTaintsPolicy === 'Honor';
 	const seesEveryNode = spec.topologySpreadConstraints?.length === 1 && !choosesNodes(spec) && !heedsTaints;
 	// A constraint belongs to one interned spec, and so stands for it.
@@ -87,21 +85,10 @@ function prepare(subject: Subject, constraint: SpreadConstraint, all: readonly S
 		return count + own - fewest > maxSkew ? [skewed(domain, count, fewest, other?.domain)] : none;
 	};
 
-	// Most nodes share their domain, and so their verdict, with many others.
-	const verdicts = new Map<number, readonly Rejection[]>();
-	const numbers = subject.order.domains(topologyKey);
 	return ({place, added, removed}: Site): readonly Rejection[] => {
-		const number = numbers[place]!;
-		if (number === 0) {
-			return unlabelled;
-		}
-
-		const change = (added ?? removed) ? matching(added ?? none) - matching(removed ?? none) : 0;
-		if (change !== 0 && isCounted(place)) {
-			return judge(column[place]!, change);
-		}
-
-		return verdicts.get(number) ?? verdicts.set(number, judge(column[place]!, 0)).get(number)!;
+		const domain = column[place];
+		const change = (added ?? removed) && isCounted(place) ? matching(added ?? none) - matching(removed ?? none) : 0;
+		return domain === undefined ? unlabelled : judge(domain, change);
 	};
 }
 

@@ -1,10 +1,6 @@
 import type {Site, Subject} from '../subject.ts';
-import {balance} from './balance.ts';
-import {freeResources} from './free-resources.ts';
-import {imageLocality} from './image-locality.ts';
-import {nodeAffinity} from './node-affinity.ts';
+import {balance, freeResources, imageLocality, nodeAffinity, taints} from './node.ts';
 import {podAffinity} from './pod-affinity.ts';
-import {taints} from './taints.ts';
 import {topologySpread} from './topology-spread.ts';
 
 /** With the weights of the scheduler's default profile. */
@@ -18,7 +14,7 @@ const rules = [
 	{rule: 'images', weight: 1, score: imageLocality},
 ];
 
-export type RuleScores = {readonly rule: string; readonly weight: number; readonly scores: readonly number[]};
+type RuleScores = {readonly rule: string; readonly weight: number; readonly scores: readonly number[]};
 
 /** The scores of the feasible nodes under each rule that bears on the pod, and their weighted totals. */
 export function scoreSites(subject: Subject, sites: readonly Site[]): {byRule: RuleScores[]; totals: number[]} {

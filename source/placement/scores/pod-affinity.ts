@@ -1,8 +1,7 @@
 import type {AffinityTerm, PodAffinity, PodSpec} from '../../api/objects.ts';
 import {memoize} from '../../base/memo.ts';
-import {isAbout, podsNamedBy, requiredTerms} from '../affinity-terms.ts';
-import {Domains} from '../topology.ts';
-import type {Score} from './score.ts';
+import {Domains, isAbout, podsNamedBy, requiredTerms} from '../affinity-terms.ts';
+import type {Score} from './node.ts';
 
 type Pull = {readonly term: AffinityTerm; readonly weight: number};
 

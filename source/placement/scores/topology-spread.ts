@@ -1,14 +1,14 @@
+import {hostnameLabel, zoneLabel} from '../../api/nodes.ts';
 import type {Selector, SpreadConstraint} from '../../api/objects.ts';
 import {traitsOf} from '../../api/owners.ts';
-import type {NodeOrder} from '../../state/node-order.ts';
-import {memoize} from '../../base/memo.ts';
-import {hostnameLabel, zoneLabel} from '../../api/nodes.ts';
 import {requirementsOf} from '../../api/selector.ts';
+import {memoize} from '../../base/memo.ts';
+import type {NodeOrder} from '../../state/node-order.ts';
 import {controllerOf} from '../../state/workloads.ts';
 import {selectorOf} from '../affinity-terms.ts';
 import {includedBy, isHardSpread, labelledFor, placesCounted} from '../spread-counts.ts';
 import {none, type Site, type Subject} from '../subject.ts';
-import type {Score} from './score.ts';
+import type {Score} from './node.ts';
 
 const defaultsFor = memoize((labelSelector: Selector): SpreadConstraint[] =>
 	requirementsOf(labelSelector).length === 0

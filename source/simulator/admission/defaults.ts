@@ -1,9 +1,9 @@
+import {hostnameLabel} from '../../api/nodes.ts';
 import type {ApiObject, Condition} from '../../api/objects.ts';
 import {traitsOf} from '../../api/owners.ts';
-import {intern} from '../../base/intern.ts';
-import {hostnameLabel} from '../../api/nodes.ts';
 import {parseResources} from '../../api/quantity.ts';
 import type {AnyRecord, Node, Workload} from '../../api/records.ts';
+import {intern} from '../../base/intern.ts';
 import {namespaceNameLabel} from '../../placement/affinity-terms.ts';
 import {isWorkload} from '../../state/workloads.ts';
 

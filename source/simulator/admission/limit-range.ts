@@ -1,12 +1,12 @@
 import type {Container, PodSpec} from '../../api/objects.ts';
-import {memoizePair} from '../../base/memo.ts';
 import {formatAmount, parseResources, type Resources} from '../../api/quantity.ts';
 import {readPodSpec} from '../../api/read/pod-spec.ts';
 import type {LimitRangeItem, Pod, RecordOf} from '../../api/records.ts';
 import {podTotal} from '../../api/requests.ts';
+import {memoizePair} from '../../base/memo.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {forbidden} from '../api/statuses.ts';
-import {refuseFirst, resourceProblems} from './validation.ts';
+import {containersOf, refuseFirst, resourceProblems} from './validation.ts';
 
 type Needs = {readonly requests: Resources; readonly limits: Resources};
 
@@ -17,28 +17,22 @@ function withDefaultsOf(container: Container, item: LimitRangeItem): Container {
 	return {...container, resources: {requests: {...requests, ...own?.requests}, limits: {...limits, ...own?.limits}}};
 }
 
-function violationsOf(
-	{type, min, max, maxLimitRequestRatio = {}}: LimitRangeItem,
-	{requests, limits}: Needs,
-): string[] {
-	const tooLow = Object.entries(parseResources(min)).flatMap(([name, least]) => {
-		const rule = `minimum ${name} usage per ${type} is ${formatAmount(name, least)}`;
-		const request = requests[name];
-		if (request === undefined) {
-			return `${rule}.  No request is specified`;
+function breachesOf(item: LimitRangeItem, side: 'min' | 'max', amounts: Resources): string[] {
+	const [word, field] = side === 'min' ? ['minimum', 'request'] : ['maximum', 'limit'];
+	return Object.entries(parseResources(item[side])).flatMap(([name, bound]) => {
+		const rule = `${word} ${name} usage per ${item.type} is ${formatAmount(name, bound)}`;
+		const amount = amounts[name];
+		if (amount === undefined) {
+			return `${rule}.  No ${field} is specified`;
 		}
 
-		return request < least ? `${rule}, but request is ${formatAmount(name, request)}` : [];
+		const isBeyond = side === 'min' ? amount < bound : amount > bound;
+		return isBeyond ? `${rule}, but ${field} is ${formatAmount(name, amount)}` : [];
 	});
-	const tooHigh = Object.entries(parseResources(max)).flatMap(([name, most]) => {
-		const rule = `maximum ${name} usage per ${type} is ${formatAmount(name, most)}`;
-		const limit = limits[name];
-		if (limit === undefined) {
-			return `${rule}.  No limit is specified`;
-		}
+}
 
-		return limit > most ? `${rule}, but limit is ${formatAmount(name, limit)}` : [];
-	});
+function violationsOf(item: LimitRangeItem, {requests, limits}: Needs): string[] {
+	const {type, maxLimitRequestRatio = {}} = item;
 	const tooLoose = Object.entries(maxLimitRequestRatio).flatMap(([name, most]) => {
 		const ratio = (limits[name] ?? Infinity) / (requests[name] ?? 0);
 		const rule = `${name} max limit to request ratio per ${type} is ${most}`;
@@ -46,7 +40,7 @@ function violationsOf(
 		const isOver = ratio * 1000 > (parseResources({cpu: String(most)}).cpu ?? Infinity);
 		return isOver ? `${rule}, but provided ratio is ${ratio.toFixed(6)}` : [];
 	});
-	return [...tooLow, ...tooHigh, ...tooLoose];
+	return [...breachesOf(item, 'min', requests), ...breachesOf(item, 'max', limits), ...tooLoose];
 }
 
 function needsBoundBy({type}: LimitRangeItem, spec: PodSpec): Needs[] {
@@ -54,7 +48,7 @@ function needsBoundBy({type}: LimitRangeItem, spec: PodSpec): Needs[] {
 		return [{requests: podTotal(spec, 'requests'), limits: podTotal(spec, 'limits')}];
 	}
 
-	return (type === 'Container' ? [...spec.containers, ...(spec.initContainers ?? [])] : []).map(({resources}) => ({
+	return (type === 'Container' ? containersOf(spec) : []).map(({resources}) => ({
 		requests: parseResources(resources?.requests),
 		limits: parseResources(resources?.limits),
 	}));

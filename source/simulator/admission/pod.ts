@@ -1,14 +1,49 @@
-import type {PodSpec, ResourceNeeds, Toleration} from '../../api/objects.ts';
-import {memoize} from '../../base/memo.ts';
+import type {Labels, PodAffinity, PodSpec, ResourceNeeds, Toleration} from '../../api/objects.ts';
+import {affinityTermsOf} from '../../api/pods.ts';
 import {readPodSpec} from '../../api/read/pod-spec.ts';
 import type {Pod, RecordOf} from '../../api/records.ts';
 import {isTolerated} from '../../api/taints.ts';
+import {memoize} from '../../base/memo.ts';
 import {message} from '../../base/message.ts';
+import {selectorOf, type Keyed} from '../../placement/affinity-terms.ts';
 import {forbidden} from '../api/statuses.ts';
+import {checkQuotas} from '../controllers/quota.ts';
 import type {World} from '../world.ts';
-import {withLabelKeys} from './label-keys.ts';
 import {withLimitRanges} from './limit-range.ts';
-import {checkQuotas} from './quota.ts';
+import {containersOf} from './validation.ts';
+
+const keyedRulesOf = memoize((spec: PodSpec) => {
+	const rules: Keyed[] = [...affinityTermsOf(spec), ...(spec.topologySpreadConstraints ?? [])];
+	return rules.filter((rule) => rule.matchLabelKeys ?? rule.mismatchLabelKeys);
+});
+
+/** Turns `matchLabelKeys` and `mismatchLabelKeys` into requirements on the pod's own values. */
+function withLabelKeys(spec: PodSpec, labels: Labels): PodSpec {
+	if (keyedRulesOf(spec).every((rule) => selectorOf(rule, labels) === rule.labelSelector)) {
+		return spec;
+	}
+
+	const merge = <Rule extends Keyed>(rule: Rule): Rule => ({...rule, labelSelector: selectorOf(rule, labels)});
+	const mergeAll = (affinity: PodAffinity | undefined): PodAffinity | undefined =>
+		affinity && {
+			requiredDuringSchedulingIgnoredDuringExecution: affinity.requiredDuringSchedulingIgnoredDuringExecution?.map(
+				(term) => merge(term),
+			),
+			preferredDuringSchedulingIgnoredDuringExecution: affinity.preferredDuringSchedulingIgnoredDuringExecution?.map(
+				(term) => ({...term, podAffinityTerm: merge(term.podAffinityTerm)}),
+			),
+		};
+	const {affinity} = spec;
+	return {
+		...spec,
+		topologySpreadConstraints: spec.topologySpreadConstraints?.map((constraint) => merge(constraint)),
+		affinity: affinity && {
+			...affinity,
+			podAffinity: mergeAll(affinity.podAffinity),
+			podAntiAffinity: mergeAll(affinity.podAntiAffinity),
+		},
+	};
+}
 
 export const notReadyKey = 'node.kubernetes.io/not-ready';
 export const unreachableKey = 'node.kubernetes.io/unreachable';
@@ -23,7 +58,7 @@ const lacksRequests = (needs: ResourceNeeds | undefined) =>
 
 /** A limit stands in for a missing request. For the pod as a whole, only where no container requests that resource. */
 function withRequests(spec: PodSpec): PodSpec {
-	const all = [...spec.containers, ...(spec.initContainers ?? [])];
+	const all = containersOf(spec);
 	if (![spec, ...all].some(({resources}) => lacksRequests(resources))) {
 		return spec;
 	}
@@ -57,10 +92,9 @@ const defaultsAmong = memoize((classes: ReadonlyArray<RecordOf<'PriorityClass'>>
 	classes.filter(({globalDefault}) => globalDefault).toSorted((a, b) => a.value - b.value),
 );
 
-function classOf(
-	{state}: World,
-	name: string | undefined,
-): {name: string; value: number; preemptionPolicy?: string} | undefined {
+type PriorityClass = Pick<RecordOf<'PriorityClass'>, 'name' | 'value'> & {preemptionPolicy?: string};
+
+function classOf({state}: World, name: string | undefined): PriorityClass | undefined {
 	if (!name) {
 		return defaultsAmong(state.all('PriorityClass'))[0];
 	}

@@ -1,11 +1,11 @@
 import {isDeepStrictEqual} from 'node:util';
 import {attempt} from 'es-toolkit';
-import type {Labels, PodSpec, Requirement} from '../../api/objects.ts';
 import {checkLabelKey, checkLabelValue} from '../../api/labels.ts';
+import type {Labels, PodSpec, Requirement} from '../../api/objects.ts';
 import {parseResources} from '../../api/quantity.ts';
-import {isWorkload} from '../../state/workloads.ts';
-import type {AnyRecord, Node, Pod, Workload} from '../../api/records.ts';
+import type {AnyRecord, Budget, Node, Pod, Workload} from '../../api/records.ts';
 import {matches} from '../../api/selector.ts';
+import {isWorkload} from '../../state/workloads.ts';
 import {invalid} from '../api/statuses.ts';
 
 type Problem = string | false | undefined;
@@ -28,9 +28,8 @@ function requirementProblem({operator, values = []}: Requirement): Problem {
 	}
 
 	if (operator === 'Gt' || operator === 'Lt') {
-		return (
-			values.length !== 1 && "values: Required value: must be specified single value when `operator` is 'Lt' or 'Gt'"
-		);
+		const isSingle = values.length === 1;
+		return !isSingle && "values: Required value: must be specified single value when `operator` is 'Lt' or 'Gt'";
 	}
 
 	return operator === 'Exists' || operator === 'DoesNotExist'
@@ -49,8 +48,10 @@ function nodeAffinityProblems({affinity}: PodSpec): Problem[] {
 		.map((problem) => problem && `affinity.nodeAffinity: ${problem}`);
 }
 
-export function resourceProblems({containers, initContainers = []}: PodSpec): Problem[] {
-	return [...containers, ...initContainers].flatMap(({name, resources}) => {
+export const containersOf = (spec: PodSpec) => [...spec.containers, ...(spec.initContainers ?? [])];
+
+export function resourceProblems(spec: PodSpec): Problem[] {
+	return containersOf(spec).flatMap(({name, resources}) => {
 		const limits = parseResources(resources?.limits);
 		return Object.entries(parseResources(resources?.requests)).map(
 			([resource, amount]) =>
@@ -97,25 +98,18 @@ function nodeProblems({taints}: Node): Problem[] {
 }
 
 function problemsOfKind(record: AnyRecord): Problem[] {
-	if (record.kind === 'Pod') {
-		return specProblems('spec', record.spec);
-	}
-
-	if (record.kind === 'Node') {
-		return nodeProblems(record);
-	}
-
-	if (record.kind === 'PodDisruptionBudget') {
-		const hasBoth = record.spec.minAvailable !== undefined && record.spec.maxUnavailable !== undefined;
-		return [hasBoth && 'spec: Invalid value: minAvailable and maxUnavailable cannot be both set'];
-	}
-
-	if (record.kind === 'PriorityClass') {
-		const isTooHigh = record.value > highestPriority && !record.name.startsWith('system-');
-		return [isTooHigh && `value: Forbidden: maximum allowed value of a user defined priority is ${highestPriority}`];
-	}
-
-	return isWorkload(record) ? workloadProblems(record) : [];
+	const hasBoth = ({spec}: Budget) => spec.minAvailable !== undefined && spec.maxUnavailable !== undefined;
+	const isTooHigh =
+		record.kind === 'PriorityClass' && record.value > highestPriority && !record.name.startsWith('system-');
+	return [
+		...(record.kind === 'Pod' ? specProblems('spec', record.spec) : []),
+		...(record.kind === 'Node' ? nodeProblems(record) : []),
+		...(isWorkload(record) ? workloadProblems(record) : []),
+		record.kind === 'PodDisruptionBudget' &&
+			hasBoth(record) &&
+			'spec: Invalid value: minAvailable and maxUnavailable cannot be both set',
+		isTooHigh && `value: Forbidden: maximum allowed value of a user defined priority is ${highestPriority}`,
+	];
 }
 
 export function refuseFirst(record: AnyRecord, problems: readonly Problem[]): void {

@@ -1,6 +1,6 @@
-import {ApiError} from '../../base/errors.ts';
 import {keyOf, kinds, type Kind, type Reference} from '../../api/kinds.ts';
 import type {RecordOf} from '../../api/records.ts';
+import {ApiError} from '../../base/errors.ts';
 import type {World} from '../world.ts';
 
 function groupSuffixOf(kind: Kind): string {
@@ -11,7 +11,7 @@ function groupSuffixOf(kind: Kind): string {
 /** As the API server names an object: `deployments.apps "web"`. */
 const named = ({kind, name}: Reference) => `${kinds[kind].resource}${groupSuffixOf(kind)} "${name}"`;
 
-export const notFound = (subject: Reference) => new ApiError(404, `${named(subject)} not found`);
+const notFound = (subject: Reference) => new ApiError(404, `${named(subject)} not found`);
 export const alreadyExists = (subject: Reference) => new ApiError(409, `${named(subject)} already exists`);
 
 export const conflict = (subject: Reference, reason: string) =>
@@ -35,5 +35,24 @@ export function existing<Of extends Kind>(world: World, reference: Reference & {
 export function checkUid(record: Reference & {uid: string}, uid: string | undefined): void {
 	if (uid && uid !== record.uid) {
 		throw conflict(record, `the UID in the precondition (${uid}) does not match the UID in record (${record.uid})`);
+	}
+}
+
+/** Nothing is created in a namespace that is missing or going away. A file need not list its namespaces. */
+export function checkNamespace({state, options}: World, subject: Reference): void {
+	const {namespace: name} = subject;
+	if (!name) {
+		return;
+	}
+
+	const namespace = state.get('Namespace', name);
+	if (namespace?.deletesAt !== undefined) {
+		const reason = `unable to create new content in namespace ${name} because it is being terminated`;
+		throw forbidden(subject, reason, 'NamespaceTerminating');
+	}
+
+	const isListComplete = !options.isPartial && !state.gaps.has('Namespace') && state.get('Namespace', 'default');
+	if (!namespace && isListComplete) {
+		throw notFound({kind: 'Namespace', name});
 	}
 }

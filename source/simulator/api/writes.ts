@@ -1,18 +1,17 @@
 import {isDeepStrictEqual} from 'node:util';
 import mergePatch from 'json-merge-patch';
-import type {ApiObject} from '../../api/objects.ts';
 import {kinds, knownKind, type Reference} from '../../api/kinds.ts';
+import type {ApiObject} from '../../api/objects.ts';
 import {isFinished} from '../../api/pods.ts';
 import {readAs, toApiObject} from '../../api/read/index.ts';
 import type {AnyRecord} from '../../api/records.ts';
 import type {WriteOptions} from '../../cluster/cluster.ts';
 import {withDefaults} from '../admission/defaults.ts';
-import {checkNamespace} from '../admission/namespace.ts';
 import {admitPod} from '../admission/pod.ts';
 import {validate, validateUpdate} from '../admission/validation.ts';
 import type {World} from '../world.ts';
 import {holdersOf} from './removal.ts';
-import {alreadyExists, checkUid, conflict, existing, invalid} from './statuses.ts';
+import {alreadyExists, checkNamespace, checkUid, conflict, existing, invalid} from './statuses.ts';
 
 /** What a new object would be stored as. Undefined for a kind that has no bearing on placement. */
 export function admit(world: World, object: ApiObject): AnyRecord | undefined {

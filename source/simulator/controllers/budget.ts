@@ -1,10 +1,9 @@
 import {isDeepStrictEqual} from 'node:util';
-import {workloadKinds} from '../../api/kinds.ts';
 import {isHealthy} from '../../api/pods.ts';
-import type {Budget, BudgetStatus, Pod} from '../../api/records.ts';
-import {controllerOf} from '../../state/workloads.ts';
+import type {Budget, BudgetStatus} from '../../api/records.ts';
 import {budgetStatusOf, disruptionTimeout} from '../../placement/budgets.ts';
-import {watch, type Controller, type World} from '../world.ts';
+import {controllerOf} from '../../state/workloads.ts';
+import {taskFor, type Controller, type World} from '../world.ts';
 import {hasNewSpec, recountedPodOf} from './changes.ts';
 
 const isSame = (a: BudgetStatus, b: BudgetStatus) =>
@@ -15,12 +14,7 @@ const isSame = (a: BudgetStatus, b: BudgetStatus) =>
 	a.observedGeneration === b.observedGeneration &&
 	isDeepStrictEqual(a.disruptedPods, b.disruptedPods);
 
-function sync(world: World, key: string): void {
-	const budget = world.state.get('PodDisruptionBudget', key);
-	if (!budget) {
-		return;
-	}
-
+const sync = taskFor('PodDisruptionBudget', (world, budget) => {
 	const status = budgetStatusOf(world.state, budget, world.now);
 	if (!isSame(status, budget.status)) {
 		world.put(budget, {status});
@@ -28,9 +22,9 @@ function sync(world: World, key: string): void {
 
 	const disruptions = Object.values(status.disruptedPods ?? {}).map((time) => Date.parse(time));
 	if (disruptions.length > 0) {
-		world.setTimer(sync, key, Math.max(Math.min(...disruptions) + disruptionTimeout, world.now) + 1);
+		world.setTimer(sync, budget.key, Math.max(Math.min(...disruptions) + disruptionTimeout, world.now) + 1);
 	}
-}
+});
 
 function syncAll(world: World, budgets: readonly Budget[]): void {
 	for (const budget of budgets) {
@@ -41,43 +35,39 @@ function syncAll(world: World, budgets: readonly Budget[]): void {
 /** Only an integer `minAvailable` counts pods. The other forms count the replicas that the pods' controllers want. */
 const countsPods = ({spec}: Budget) => typeof spec.minAvailable === 'number';
 
-function noticePod(world: World, old: Pod | undefined, after: Pod | undefined): void {
-	const {state} = world;
-	const pod = recountedPodOf(old, after);
-	if (!pod) {
-		return;
-	}
-
-	if (old && old.labels !== pod.labels) {
-		syncAll(world, [...state.budgetsCovering(old), ...state.budgetsCovering(pod)]);
-		return;
-	}
-
-	const isAside = () =>
-		!isHealthy(pod) && !(old && isHealthy(old)) && controllerOf(state, pod) && state.podsOf(pod.workload).length > 1;
-	for (const budget of state.budgetsCovering(pod)) {
-		if (countsPods(budget) || !isAside()) {
-			world.enqueue(sync, budget.key);
-		}
-	}
-}
-
 export const budgetController: Controller = {
-	watches: [
-		watch(['Pod'], noticePod),
-		watch(['PodDisruptionBudget'], (world, before, after) => {
-			if (after && (hasNewSpec(before, after) || after.status.disruptedPods)) {
-				world.enqueue(sync, after.key);
+	Pod(world, old, after) {
+		const {state} = world;
+		const pod = recountedPodOf(old, after);
+		if (!pod) {
+			return;
+		}
+
+		if (old && old.labels !== pod.labels) {
+			syncAll(world, [...state.budgetsCovering(old), ...state.budgetsCovering(pod)]);
+			return;
+		}
+
+		const isAside = () =>
+			!isHealthy(pod) && !(old && isHealthy(old)) && controllerOf(state, pod) && state.podsOf(pod.workload).length > 1;
+		for (const budget of state.budgetsCovering(pod)) {
+			if (countsPods(budget) || !isAside()) {
+				world.enqueue(sync, budget.key);
 			}
-		}),
-		watch(workloadKinds, (world, before, after) => {
-			const workload = after ?? before;
-			if (workload && before?.generation !== after?.generation) {
-				const {labels} = workload.spec.template.metadata;
-				syncAll(world, world.state.budgetsCovering({namespace: workload.namespace, labels}));
-			}
-		}),
-	],
+		}
+	},
+	PodDisruptionBudget(world, before, after) {
+		if (after && (hasNewSpec(before, after) || after.status.disruptedPods)) {
+			world.enqueue(sync, after.key);
+		}
+	},
+	workload(world, before, after) {
+		const workload = after ?? before;
+		if (workload && before?.generation !== after?.generation) {
+			const {labels} = workload.spec.template.metadata;
+			syncAll(world, world.state.budgetsCovering({namespace: workload.namespace, labels}));
+		}
+	},
 	resume(world) {
 		// A closed budget may have been caught a moment before it opened. An open one is checked at each eviction.
 		for (const {key, status, generation} of world.state.all('PodDisruptionBudget')) {

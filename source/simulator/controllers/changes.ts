@@ -1,22 +1,9 @@
-import type {Kind} from '../../api/kinds.ts';
 import {isActive, isHealthy} from '../../api/pods.ts';
-import type {Meta, Pod, RecordOf} from '../../api/records.ts';
-import {watch, type World} from '../world.ts';
+import type {Meta, Pod} from '../../api/records.ts';
 
 /** Whether an object was created, or its spec changed. */
 export const hasNewSpec = (before: Meta | undefined, after: Meta): boolean =>
 	!before || before.generation !== after.generation;
-
-/** Hears only of such changes. */
-export const watchSpec = <Of extends Kind>(
-	kinds: readonly Of[],
-	notice: (world: World, after: RecordOf<Of>, before: RecordOf<Of> | undefined) => void,
-) =>
-	watch(kinds, (world, before, after) => {
-		if (after && hasNewSpec(before, after)) {
-			notice(world, after, before);
-		}
-	});
 
 /** The pod as it was, if this change ended its time as a replica. */
 export const leaverOf = (old: Pod | undefined, pod: Pod | undefined): Pod | undefined =>

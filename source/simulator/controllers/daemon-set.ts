@@ -1,19 +1,18 @@
+import {idOf} from '../../api/kinds.ts';
 import type {PodSpec, Toleration} from '../../api/objects.ts';
-import {memoize} from '../../base/memo.ts';
 import {isActive, isFinished, isTerminating} from '../../api/pods.ts';
-import type {Node, Pod, Workload} from '../../api/records.ts';
+import type {Node, Workload} from '../../api/records.ts';
 import {cordonTaint} from '../../api/taints.ts';
-import {letsIn} from '../../placement/filters/taints.ts';
-import {controllerOf, homeOf, resolveCount} from '../../state/workloads.ts';
-import {fitsNodeAffinity} from '../../placement/node-selector.ts';
+import {memoize} from '../../base/memo.ts';
+import {fitsNodeAffinity, letsIn} from '../../placement/node-selector.ts';
+import {controllerOf, homeOf, ownerIdOf, resolveCount} from '../../state/workloads.ts';
 import {notReadyKey, unreachableKey} from '../admission/pod.ts';
 import {deletePod} from '../api/removal.ts';
-import {watch, type Controller, type World} from '../world.ts';
-import {recountedPodOf, watchSpec} from './changes.ts';
-import {createPod} from './creation.ts';
-import {isAvailable, isOwnedBy, podsOwnedBy} from './ownership.ts';
+import type {Controller, World} from '../world.ts';
+import {recountedPodOf} from './changes.ts';
+import {createPod} from './new-pods.ts';
 import {retirePod} from './predecessors.ts';
-import {isCurrent, noteRevision, revisionOf} from './revisions.ts';
+import {isAvailable, isCurrent, isOwnedBy, podsOwnedBy, revisionOf, syncFor, syncOnNewSpec} from './workloads.ts';
 
 type DaemonSet = Workload<'DaemonSet'>;
 
@@ -21,12 +20,8 @@ const tolerate = (effect: string, keys: string[]) => keys.map((key) => ({key, op
 
 /** A daemon's own tolerations, and those that its controller gives it. */
 const tolerationsOf = memoize(({tolerations = [], hostNetwork}: PodSpec): readonly Toleration[] => {
-	const conditions = [
-		'disk-pressure',
-		'memory-pressure',
-		'pid-pressure',
-		...(hostNetwork ? ['network-unavailable'] : []),
-	];
+	const pressures = ['disk-pressure', 'memory-pressure', 'pid-pressure'];
+	const conditions = hostNetwork ? [...pressures, 'network-unavailable'] : pressures;
 	const added = [
 		...tolerate('NoExecute', [notReadyKey, unreachableKey]),
 		...tolerate('NoSchedule', [...conditions.map((name) => `node.kubernetes.io/${name}`), cordonTaint.key]),
@@ -35,13 +30,11 @@ const tolerationsOf = memoize(({tolerations = [], hostNetwork}: PodSpec): readon
 	return [...tolerations.filter((own) => !isReplaced(own)), ...added];
 });
 
-function belongsOn({spec: {template}}: DaemonSet, node: Node): boolean {
-	return (template.spec.nodeName ?? node.name) === node.name && fitsNodeAffinity(template.spec, node);
-}
+const belongsOn = ({spec: {template}}: DaemonSet, node: Node) =>
+	(template.spec.nodeName ?? node.name) === node.name && fitsNodeAffinity(template.spec, node);
 
-function shouldRun(set: DaemonSet, node: Node | undefined): boolean {
-	return node !== undefined && letsIn(node.taints, tolerationsOf(set.spec.template.spec)) && belongsOn(set, node);
-}
+const shouldRun = (set: DaemonSet, node: Node | undefined) =>
+	node !== undefined && letsIn(node.taints, tolerationsOf(set.spec.template.spec)) && belongsOn(set, node);
 
 function pinnedTo(node: string, spec: PodSpec): PodSpec {
 	const nodeSelectorTerms = [{matchFields: [{key: 'metadata.name', operator: 'In', values: [node]}]}];
@@ -60,12 +53,7 @@ function placeOn(world: World, set: DaemonSet, name: string): void {
 		(pod) => isOwnedBy(pod, set) && homeOf(pod) === name,
 	);
 	if (pods.length === 0 && shouldRun(set, node)) {
-		createPod(
-			world,
-			set,
-			{task: sync, key: set.key},
-			{adjust: (spec) => pinnedTo(name, spec), replaces: (pod) => homeOf(pod) === name},
-		);
+		createPod(world, set, sync, {adjust: (spec) => pinnedTo(name, spec), replaces: (pod) => homeOf(pod) === name});
 	}
 
 	for (const pod of pods.filter((pod) => !isTerminating(pod))) {
@@ -77,38 +65,25 @@ function placeOn(world: World, set: DaemonSet, name: string): void {
 	}
 }
 
-function liveSet(world: World, key: string): DaemonSet | undefined {
-	const set = world.state.get('DaemonSet', key);
-	return set?.deletesAt === undefined ? set : undefined;
-}
-
-/** The key is the set's and the node's name, with a space between. */
+/** The key is the set's id and the node's name, with a space between. */
 function syncNode(world: World, pair: string): void {
-	const [key = '', node = ''] = pair.split(' ');
-	const set = liveSet(world, key);
-	if (set) {
+	const [id = '', node = ''] = pair.split(' ');
+	const set = world.state.workload(id) as DaemonSet | undefined;
+	if (set && set.deletesAt === undefined) {
 		placeOn(world, set, node);
 	}
 }
 
-function recount(world: World, key: string): void {
-	const set = liveSet(world, key);
-	if (!set) {
-		return;
-	}
-
+const recount = syncFor((world, set: DaemonSet) => {
+	const {status, generation} = set;
 	const desiredNumberScheduled = world.state.nodes().filter((node) => shouldRun(set, node)).length;
-	if (
-		set.status.desiredNumberScheduled !== desiredNumberScheduled ||
-		set.status.observedGeneration !== set.generation
-	) {
-		world.put(set, {status: {...set.status, desiredNumberScheduled, observedGeneration: set.generation}});
+	if (status.desiredNumberScheduled !== desiredNumberScheduled || status.observedGeneration !== generation) {
+		world.put(set, {status: {...status, desiredNumberScheduled, observedGeneration: generation}});
 	}
-}
+});
 
-function roll(world: World, key: string): void {
-	const set = liveSet(world, key);
-	if (!set || set.spec.updateStrategy?.type === 'OnDelete') {
+const roll = syncFor((world, set: DaemonSet) => {
+	if (set.spec.updateStrategy?.type === 'OnDelete') {
 		return;
 	}
 
@@ -122,66 +97,54 @@ function roll(world: World, key: string): void {
 			retirePod(world, pod);
 		}
 	}
-}
+});
 
-function sync(world: World, key: string): void {
-	recount(world, key);
-	const set = liveSet(world, key);
-	if (set) {
-		for (const node of world.state.nodes()) {
-			placeOn(world, set, node.name);
-		}
-
-		world.enqueue(roll, key);
-	}
-}
-
-function noticeNode(world: World, old: Node | undefined, node: Node | undefined): void {
-	if (old?.labels === node?.labels && old?.taints === node?.taints) {
-		return;
+const sync = syncFor((world, set: DaemonSet, id) => {
+	recount(world, id);
+	for (const node of world.state.nodes()) {
+		placeOn(world, set, node.name);
 	}
 
-	for (const set of world.state.all('DaemonSet')) {
-		const hasTurned = shouldRun(set, old) !== shouldRun(set, node);
-		if (hasTurned) {
-			world.enqueue(recount, set.key);
-		}
-
-		if (hasTurned || (old && node && belongsOn(set, old) !== belongsOn(set, node))) {
-			world.enqueue(syncNode, `${set.key} ${(node ?? old)?.name}`);
-		}
-	}
-}
-
-function noticePod(world: World, before: Pod | undefined, after: Pod | undefined): void {
-	const pod = recountedPodOf(before, after);
-	const set = pod?.owner?.kind === 'DaemonSet' ? controllerOf(world.state, pod) : undefined;
-	if (!pod || !set) {
-		return;
-	}
-
-	if (!after || isFinished(pod)) {
-		world.enqueue(syncNode, `${set.key} ${homeOf(pod)}`);
-	}
-
-	if (revisionOf(world, set) !== undefined) {
-		world.enqueue(roll, set.key);
-	}
-}
+	world.enqueue(roll, id);
+});
 
 export const daemonSetController: Controller = {
-	watches: [
-		watch(['Pod'], noticePod),
-		watch(['Node'], noticeNode),
-		watchSpec(['DaemonSet'], (world, after, before) => {
-			noteRevision(world, before, after);
-			world.enqueue(sync, after.key);
-		}),
-	],
+	Pod(world, before, after) {
+		const pod = recountedPodOf(before, after);
+		const set = pod?.owner?.kind === 'DaemonSet' ? controllerOf(world.state, pod) : undefined;
+		if (!pod || !set) {
+			return;
+		}
+
+		if (!after || isFinished(pod)) {
+			world.enqueue(syncNode, `${ownerIdOf(pod)} ${homeOf(pod)}`);
+		}
+
+		if (revisionOf(world, set) !== undefined) {
+			world.enqueue(roll, ownerIdOf(pod));
+		}
+	},
+	Node(world, old, node) {
+		if (old?.labels === node?.labels && old?.taints === node?.taints) {
+			return;
+		}
+
+		for (const set of world.state.all('DaemonSet')) {
+			const hasTurned = shouldRun(set, old) !== shouldRun(set, node);
+			if (hasTurned) {
+				world.enqueue(recount, idOf(set));
+			}
+
+			if (hasTurned || (old && node && belongsOn(set, old) !== belongsOn(set, node))) {
+				world.enqueue(syncNode, `${idOf(set)} ${(node ?? old)?.name}`);
+			}
+		}
+	},
+	DaemonSet: syncOnNewSpec(sync),
 	resume(world, {replicas}) {
 		for (const set of world.state.gaps.has('Pod') ? [] : world.state.all('DaemonSet')) {
 			if ((replicas.get(set.uid) ?? 0) < (set.status.desiredNumberScheduled ?? 0)) {
-				world.enqueue(sync, set.key);
+				world.enqueue(sync, idOf(set));
 			}
 		}
 	},

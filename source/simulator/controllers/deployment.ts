@@ -1,18 +1,17 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {PodTemplate} from '../../api/objects.ts';
 import {idOf, keyOf} from '../../api/kinds.ts';
-import {intern} from '../../base/intern.ts';
+import type {PodTemplate} from '../../api/objects.ts';
 import {isFinished} from '../../api/pods.ts';
 import {sortedLabels} from '../../api/read/shapes.ts';
-import type {Workload} from '../../api/records.ts';
+import type {Pod, Workload} from '../../api/records.ts';
+import {intern} from '../../base/intern.ts';
 import {message} from '../../base/message.ts';
+import {failureOf, ownerIdOf, resolveCount} from '../../state/workloads.ts';
 import {inform} from '../events.ts';
-import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
-import {failureOf, ownerKeyOf, resolveCount} from '../../state/workloads.ts';
-import {recountedPodOf, watchSpec} from './changes.ts';
-import {isAvailable, isOwnedBy, ownerFor, podsOwnedBy} from './ownership.ts';
+import {ControllerMemory, type Controller, type World} from '../world.ts';
+import {recountedPodOf} from './changes.ts';
 import {reportStatus} from './refusals.ts';
-import {hashOf} from './revisions.ts';
+import {hashOf, isAvailable, isOwnedBy, ownerFor, podsOwnedBy, syncFor, syncOnNewSpec} from './workloads.ts';
 
 type Deployment = Workload<'Deployment'>;
 type ReplicaSet = Workload<'ReplicaSet'>;
@@ -82,11 +81,8 @@ function scale(world: World, deployment: Deployment, set: ReplicaSet, replicas: 
 }
 
 function shrinkOldSets(world: World, deployment: Deployment, current: ReplicaSet, old: readonly ReplicaSet[]): void {
-	const availableIn = (set: ReplicaSet) =>
-		Math.min(
-			replicasOf(set),
-			podsOwnedBy(world, set).filter((pod) => isAvailable(world, pod, deployment, sync)).length,
-		);
+	const serves = (pod: Pod) => isAvailable(world, pod, deployment, sync);
+	const availableIn = (set: ReplicaSet) => Math.min(replicasOf(set), podsOwnedBy(world, set).filter(serves).length);
 	const {leastAvailable} = boundsOf(deployment);
 	const counts = old.map((set) => ({set, available: availableIn(set)}));
 	// Unavailable pods cost nothing to remove, but go only as fast as the new pods prove themselves.
@@ -136,65 +132,52 @@ function converge(world: World, deployment: Deployment, sets: readonly ReplicaSe
 	}
 }
 
-/** By id, the keys of those that have to hear of their pods. */
-const unsteady = new ControllerMemory<string>();
+/** By id: those that have to hear of their pods. */
+const unsteady = new ControllerMemory<true>();
 
 /** One set that has all the replicas leaves a Deployment nothing to do about its pods. */
 function noteSteadiness(world: World, deployment: Deployment): boolean {
 	const sets = world.state.replicaSetsOf(idOf(deployment)).filter((set) => replicasOf(set) > 0);
 	const isSteady = sets.length <= 1 && totalOf(sets) === replicasOf(deployment);
-	unsteady.in(world).write(idOf(deployment), isSteady ? undefined : deployment.key);
+	unsteady.in(world).write(idOf(deployment), isSteady ? undefined : true);
 	return isSteady;
 }
 
-function sync(world: World, key: string): void {
-	const deployment = world.state.get('Deployment', key);
-	if (!deployment || deployment.deletesAt !== undefined) {
-		return;
-	}
-
+const sync = syncFor((world, deployment: Deployment, id) => {
 	const sets = setsOf(world, deployment);
-	const isUnaccounted = (owner: string | undefined) =>
-		owner !== undefined && !world.state.get('ReplicaSet', keyOf({...deployment, name: owner}));
-	if (
-		sets.length === 0 &&
-		world.state.podsOf(idOf(deployment)).some((pod) => pod.deletesAt === undefined && isUnaccounted(pod.owner?.name))
-	) {
-		world.doubt({text: message('replica-sets-unread', idOf(deployment)), workload: idOf(deployment)});
+	const isUnaccounted = ({owner, deletesAt}: Pod) =>
+		deletesAt === undefined && owner && !world.state.get('ReplicaSet', keyOf({...deployment, name: owner.name}));
+	if (sets.length === 0 && world.state.podsOf(id).some((pod) => isUnaccounted(pod))) {
+		world.doubt({text: message('replica-sets-unread', id), workload: id});
 	} else {
 		converge(world, deployment, sets);
 	}
 
 	noteSteadiness(world, deployment);
 	reportStatus(world, deployment, sets.map((set) => failureOf(set)?.message).find(Boolean));
-}
+});
 
 export const deploymentController: Controller = {
-	watches: [
-		watchSpec(['Deployment'], (world, after) => {
-			world.enqueue(sync, after.key);
-		}),
-		watch(['ReplicaSet'], (world, before, after) => {
-			const set = after ?? before;
-			if (set?.owner?.kind === 'Deployment') {
-				world.enqueue(sync, ownerKeyOf(set));
-			}
-		}),
-		watch(['Pod'], (world, before, after) => {
-			const pod = recountedPodOf(before, after);
-			const key = pod?.owner?.kind === 'ReplicaSet' ? unsteady.in(world).get(pod.workload) : undefined;
-			if (key !== undefined) {
-				world.enqueue(sync, key);
-			}
-		}),
-	],
+	Deployment: syncOnNewSpec(sync),
+	ReplicaSet(world, before, after) {
+		const set = after ?? before;
+		if (set?.owner?.kind === 'Deployment') {
+			world.enqueue(sync, ownerIdOf(set));
+		}
+	},
+	Pod(world, before, after) {
+		const pod = recountedPodOf(before, after);
+		if (pod?.owner?.kind === 'ReplicaSet' && unsteady.in(world).get(pod.workload)) {
+			world.enqueue(sync, pod.workload);
+		}
+	},
 	resume(world) {
 		const isReadable = !world.state.gaps.has('ReplicaSet') && !world.state.gaps.has('Pod');
 		for (const deployment of world.state.all('Deployment')) {
 			const {generation = 0, status} = deployment;
 			const isSteady = noteSteadiness(world, deployment);
 			if (isReadable && (!isSteady || (status.observedGeneration ?? generation) < generation)) {
-				world.enqueue(sync, deployment.key);
+				world.enqueue(sync, idOf(deployment));
 			}
 		}
 	},

@@ -1,9 +1,14 @@
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
-import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
+import {ControllerMemory, type Controller, type World} from '../world.ts';
 import {isOverLimit} from './memory.ts';
-import {isDead} from './power.ts';
+
+/** The nodes whose kubelet does nothing: switched off, removed, or not ready when the cluster was copied. */
+export const deadNodes = new ControllerMemory<true>();
+
+export const isDead = (world: World, node: string | undefined): boolean =>
+	node !== undefined && deadNodes.in(world).get(node) === true;
 
 /** How a pod fails to get ready. The model cannot know why, so it lasts, and passes to the pod's replacement. */
 export type Ailment = Pick<Pod, 'phase' | 'waitingReason' | 'terminationReason'> & {
@@ -46,13 +51,11 @@ export function doubtHealth(world: World, pod: Pod, ailment = ailments.in(world)
 }
 
 export const healthKeeper: Controller = {
-	watches: [
-		watch(['Pod'], (world, before, after) => {
-			if (before && !after && ailments.in(world).get(before.key)) {
-				ailments.in(world).write(before.key, undefined);
-			}
-		}),
-	],
+	Pod(world, before, after) {
+		if (before && !after && ailments.in(world).get(before.key)) {
+			ailments.in(world).write(before.key, undefined);
+		}
+	},
 	resume(world, {unhealthy}) {
 		const active = unhealthy.filter((pod) => isActive(pod));
 		for (const pod of active.filter((pod) => pod.node !== undefined)) {

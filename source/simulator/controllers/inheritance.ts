@@ -1,10 +1,10 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {Container, PodSpec} from '../../api/objects.ts';
-import {memoizePair} from '../../base/memo.ts';
 import {hostnameLabel} from '../../api/nodes.ts';
+import type {Container, PodSpec} from '../../api/objects.ts';
 import {formatResources, maxResources, parseResources} from '../../api/quantity.ts';
 import {readPodSpec} from '../../api/read/pod-spec.ts';
 import type {Pod} from '../../api/records.ts';
+import {memoizePair} from '../../base/memo.ts';
 
 const namesOneNode = ({affinity}: PodSpec) =>
 	affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms?.some(
@@ -35,7 +35,8 @@ const inherit = memoizePair((template: PodSpec, model: PodSpec) => {
 	});
 });
 
-function withAtLeast(container: Container, asked: Container | undefined): Container {
+function withAtLeast(container: Container, all: readonly Container[]): Container {
+	const asked = all.find(({name}) => name === container.name);
 	const most = (field: 'requests' | 'limits') =>
 		formatResources(maxResources([container, asked].map((each) => parseResources(each?.resources?.[field]))));
 	return {...container, resources: {requests: most('requests'), limits: most('limits')}};
@@ -44,12 +45,7 @@ function withAtLeast(container: Container, asked: Container | undefined): Contai
 /** Whatever the template states prevails, and no container asks for less than it does there. */
 const reassert = memoizePair((template: PodSpec, spec: PodSpec) => {
 	const merge = (asked: readonly Container[] = [], found: readonly Container[] = []) => [
-		...found.map((container) =>
-			withAtLeast(
-				container,
-				asked.find(({name}) => name === container.name),
-			),
-		),
+		...found.map((container) => withAtLeast(container, asked)),
 		...asked.filter(({name}) => found.every((container) => container.name !== name)),
 	];
 	const added = spec.tolerations?.filter(

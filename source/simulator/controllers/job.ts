@@ -1,17 +1,16 @@
 import {isActive, isFinished} from '../../api/pods.ts';
 import type {Pod, Workload} from '../../api/records.ts';
-import {idOf} from '../../api/kinds.ts';
+import {ownerIdOf} from '../../state/workloads.ts';
 import {warn} from '../events.ts';
-import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
-import {ownerKeyOf} from '../../state/workloads.ts';
-import {leaverOf, watchSpec} from './changes.ts';
-import {createPod, lacksTooMany} from './creation.ts';
-import {podsOwnedBy} from './ownership.ts';
+import {ControllerMemory, type Controller, type World} from '../world.ts';
+import {leaverOf} from './changes.ts';
+import {createPod, lacksTooMany} from './new-pods.ts';
 import {predecessorsOf, retirePod} from './predecessors.ts';
+import {podsOwnedBy, syncFor, syncOnNewSpec} from './workloads.ts';
 
 type Job = Workload<'Job'>;
 
-/** By the job's key: pods that left and are not yet counted. */
+/** By the job's id: pods that left and are not yet counted. */
 const losses = new ControllerMemory<readonly Pod[]>();
 
 const endings = new Set(['Complete', 'Failed', 'FailureTarget', 'SuccessCriteriaMet']);
@@ -31,12 +30,7 @@ function wantedBy(job: Job, pods: readonly Pod[]): number {
 	return Math.max(0, Math.min(parallelism, completions - succeeded));
 }
 
-function sync(world: World, key: string): void {
-	const job = world.state.get('Job', key);
-	if (!job || job.deletesAt !== undefined) {
-		return;
-	}
-
+const sync = syncFor((world, job: Job, id) => {
 	const pods = podsOwnedBy(world, job);
 	const wanted = wantedBy(job, pods);
 	for (const pod of pods.filter((pod) => isActive(pod)).slice(wanted)) {
@@ -46,15 +40,15 @@ function sync(world: World, key: string): void {
 	const policy = job.spec.podReplacementPolicy ?? (job.spec.podFailurePolicy ? 'Failed' : 'TerminatingOrFailed');
 	const present = pods.filter((pod) => (policy === 'Failed' ? !isFinished(pod) : isActive(pod))).length;
 	const labels = {'job-name': job.name, 'batch.kubernetes.io/job-name': job.name};
-	const isBackingOff = world.hasTimer(sync, key);
+	const isBackingOff = world.hasTimer(sync, id);
 	if (isBackingOff || lacksTooMany(world, job, wanted - present)) {
 		return;
 	}
 
 	for (let count = present; count < wanted; count++) {
-		createPod(world, job, {task: sync, key: job.key}, {labels});
+		createPod(world, job, sync, {labels});
 	}
-}
+});
 
 function actionFor(job: Job, pod: Pod): string {
 	const rule = job.spec.podFailurePolicy?.rules?.find(({onPodConditions}) =>
@@ -64,14 +58,14 @@ function actionFor(job: Job, pod: Pod): string {
 }
 
 /** A pod that is taken from a job counts as a failure, unless its policy says otherwise. */
-function countLosses(world: World, key: string): void {
-	const job = world.state.get('Job', key);
-	const lost = losses.in(world).write(key, undefined) ?? [];
+function countLosses(world: World, id: string): void {
+	const job = world.state.workload(id) as Job | undefined;
+	const lost = losses.in(world).write(id, undefined) ?? [];
 	if (!job || isOver(job)) {
 		return;
 	}
 
-	const missed = new Set(predecessorsOf(world, idOf(job)).map(({pod}) => pod.uid));
+	const missed = new Set(predecessorsOf(world, id).map(({pod}) => pod.uid));
 	const actions = lost.filter((pod) => missed.has(pod.uid)).map((pod) => actionFor(job, pod));
 	if (actions.length === 0) {
 		return;
@@ -82,32 +76,26 @@ function countLosses(world: World, key: string): void {
 		const reason = actions.includes('FailJob') ? 'PodFailurePolicy' : 'BackoffLimitExceeded';
 		world.put(job, {status: {...job.status, failed, conditions: [{type: 'Failed', status: 'True', reason}]}});
 		warn(world, job, reason, 'The job has failed, and its pods are not replaced');
-		world.enqueue(sync, key);
+		world.enqueue(sync, id);
 	} else {
 		world.put(job, {status: {...job.status, failed}});
-		world.setTimer(sync, key, world.now + Math.min(10_000 * 2 ** Math.max(0, failed - 1), 600_000));
-	}
-}
-
-function noticePod(world: World, before: Pod | undefined, after: Pod | undefined): void {
-	if (before?.owner?.kind !== 'Job') {
-		return;
-	}
-
-	const key = ownerKeyOf(before);
-	if (leaverOf(before, after)) {
-		losses.in(world).write(key, [...(losses.in(world).get(key) ?? []), after ?? before]);
-		world.enqueue(countLosses, key);
-	} else if (!after && !isFinished(before)) {
-		world.enqueue(sync, key);
+		world.setTimer(sync, id, world.now + Math.min(10_000 * 2 ** Math.max(0, failed - 1), 600_000));
 	}
 }
 
 export const jobController: Controller = {
-	watches: [
-		watch(['Pod'], noticePod),
-		watchSpec(['Job'], (world, after) => {
-			world.enqueue(sync, after.key);
-		}),
-	],
+	Pod(world, before, after) {
+		if (before?.owner?.kind !== 'Job') {
+			return;
+		}
+
+		const id = ownerIdOf(before);
+		if (leaverOf(before, after)) {
+			losses.in(world).write(id, [...(losses.in(world).get(id) ?? []), after ?? before]);
+			world.enqueue(countLosses, id);
+		} else if (!after && !isFinished(before)) {
+			world.enqueue(sync, id);
+		}
+	},
+	Job: syncOnNewSpec(sync),
 };

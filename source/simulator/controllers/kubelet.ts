@@ -2,27 +2,23 @@ import {isActive, isFinished, isTerminating} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {release} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
-import {watch, type Controller, type World} from '../world.ts';
-import {ailments} from './health.ts';
+import {taskFor, type Controller, type World} from '../world.ts';
+import {ailments, isDead} from './health.ts';
 import {isOverLimit} from './memory.ts';
-import {isDead} from './power.ts';
 
 const timeToFillMemory = 2000;
 const backOffAfter = (restarts: number) => Math.min(10_000 * 2 ** restarts, 300_000);
 
-function livePod(world: World, key: string): Pod | undefined {
-	const pod = world.state.get('Pod', key);
-	return pod && !isDead(world, pod.node) ? pod : undefined;
-}
+const whileRunning = (run: (world: World, pod: Pod) => void) =>
+	taskFor('Pod', (world, pod) => {
+		if (isActive(pod) && !isDead(world, pod.node)) {
+			run(world, pod);
+		}
+	});
 
-function start(world: World, key: string): void {
-	const pod = livePod(world, key);
-	if (!pod || !isActive(pod)) {
-		return;
-	}
-
+const start = whileRunning((world, pod) => {
 	const startedAt = pod.startedAt ?? world.now;
-	const ailment = ailments.in(world).get(key);
+	const ailment = ailments.in(world).get(pod.key);
 	if (ailment) {
 		const {phase, waitingReason, terminationReason} = ailment;
 		world.put(pod, {startedAt, phase, waitingReason, terminationReason});
@@ -34,18 +30,13 @@ function start(world: World, key: string): void {
 	if (isOverLimit(pod)) {
 		const isRestart = pod.waitingReason === 'CrashLoopBackOff';
 		world.put(pod, {...running, restarts: pod.restarts + Number(isRestart)});
-		world.setTimer(killForMemory, key, world.now + timeToFillMemory, isRestart);
+		world.setTimer(killForMemory, pod.key, world.now + timeToFillMemory, isRestart);
 	} else {
 		world.put(pod, {isReady: true, readinessChangedAt: world.now, ...running});
 	}
-}
+});
 
-function killForMemory(world: World, key: string): void {
-	const pod = livePod(world, key);
-	if (!pod || !isActive(pod)) {
-		return;
-	}
-
+const killForMemory = whileRunning((world, pod) => {
 	const killed = {isReady: false, terminationReason: 'OOMKilled'};
 	if (pod.spec.restartPolicy === 'Never') {
 		world.put(pod, {...killed, phase: 'Failed'});
@@ -54,15 +45,14 @@ function killForMemory(world: World, key: string): void {
 
 	world.put(pod, {...killed, waitingReason: 'CrashLoopBackOff'});
 	warn(world, pod, 'BackOff', `Back-off restarting failed container ${pod.spec.containers[0]?.name}`);
-	world.setTimer(start, key, world.now + backOffAfter(pod.restarts), true);
-}
+	world.setTimer(start, pod.key, world.now + backOffAfter(pod.restarts), true);
+});
 
-function stop(world: World, key: string): void {
-	const pod = livePod(world, key);
-	if (pod && isTerminating(pod)) {
+const stop = taskFor('Pod', (world, pod) => {
+	if (!isDead(world, pod.node) && isTerminating(pod)) {
 		release(world, pod);
 	}
-}
+});
 
 /** Plans what a pod's kubelet does next, on first seeing it or on coming back to life. */
 export function adopt(world: World, pod: Pod): void {
@@ -79,18 +69,16 @@ export function adopt(world: World, pod: Pod): void {
 }
 
 export const kubelet: Controller = {
-	watches: [
-		watch(['Pod'], (world, old, pod) => {
-			if (pod && (pod.node !== old?.node || pod.deletesAt !== old?.deletesAt)) {
-				adopt(world, pod);
-			} else if (old && !pod) {
-				// A StatefulSet's next pod has the same key.
-				for (const task of [start, killForMemory, stop]) {
-					world.cancelTimer(task, old.key);
-				}
+	Pod(world, old, pod) {
+		if (pod && (pod.node !== old?.node || pod.deletesAt !== old?.deletesAt)) {
+			adopt(world, pod);
+		} else if (old && !pod) {
+			// A StatefulSet's next pod has the same key.
+			for (const task of [start, killForMemory, stop]) {
+				world.cancelTimer(task, old.key);
 			}
-		}),
-	],
+		}
+	},
 	resume(world, {unhealthy}) {
 		const isHeld = (pod: Pod) => isFinished(pod) && pod.finalizers !== undefined;
 		for (const pod of unhealthy.filter((pod) => !ailments.in(world).get(pod.key) && !isHeld(pod))) {

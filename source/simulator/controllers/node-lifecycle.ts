@@ -1,16 +1,17 @@
-import type {Taint} from '../../api/objects.ts';
-import {groupBy} from '../../base/collections.ts';
-import {intern} from '../../base/intern.ts';
-import type {NodeOrder} from '../../state/node-order.ts';
-import {memoizePair} from '../../base/memo.ts';
 import {isNodeReady, zoneLabel} from '../../api/nodes.ts';
+import type {Taint} from '../../api/objects.ts';
 import type {Node} from '../../api/records.ts';
 import {cordonTaint} from '../../api/taints.ts';
+import {groupBy} from '../../base/collections.ts';
+import {intern} from '../../base/intern.ts';
+import {memoizePair} from '../../base/memo.ts';
+import type {NodeOrder} from '../../state/node-order.ts';
 import {notReadyKey, unreachableKey} from '../admission/pod.ts';
+import {existing} from '../api/statuses.ts';
 import {inform} from '../events.ts';
-import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
+import {ControllerMemory, taskFor, type Controller, type World} from '../world.ts';
+import {deadNodes, isDead} from './health.ts';
 import {adopt} from './kubelet.ts';
-import {deadNodes, isDead} from './power.ts';
 
 const largeZone = 50;
 
@@ -27,11 +28,8 @@ type Zone = {readonly name: string; readonly size: number; readonly down: readon
 const zonesIn = memoizePair((order: NodeOrder, readiness: readonly boolean[]): Zone[] => {
 	const [regions, zones] = [order.column('topology.kubernetes.io/region'), order.column(zoneLabel)];
 	const members = [...groupBy(zones.keys(), (place) => `${regions[place]}/${zones[place]}`)];
-	return members.map(([name, places]) => ({
-		name,
-		size: places.length,
-		down: places.filter((place) => !readiness[place]),
-	}));
+	const isDown = (place: number) => !readiness[place];
+	return members.map(([name, places]) => ({name, size: places.length, down: places.filter(isDown)}));
 });
 
 function setTaints(world: World, node: Node, taints: readonly Taint[]): void {
@@ -41,12 +39,7 @@ function setTaints(world: World, node: Node, taints: readonly Taint[]): void {
 }
 
 /** Keeps the taints that mirror a cordon and a failure. */
-function syncTaints(world: World, name: string): void {
-	const node = world.state.get('Node', name);
-	if (!node) {
-		return;
-	}
-
+const syncTaints = taskFor('Node', (world, node) => {
 	const wanted = [...(node.isCordoned ? [cordonTaint.key] : []), ...(isNodeReady(node) ? [] : [failureKeyOf(node)])];
 	const kept = node.taints.filter(
 		(taint) => wanted.includes(taint.key) || !(isFailureTaint(taint) || taint.key === cordonTaint.key),
@@ -55,7 +48,7 @@ function syncTaints(world: World, name: string): void {
 		.filter((key) => !kept.some((taint) => taint.key === key && taint.effect === 'NoSchedule'))
 		.map((key): Taint => ({key, effect: 'NoSchedule', timeAdded: new Date(world.now).toISOString()}));
 	setTaints(world, node, [...kept, ...added]);
-}
+});
 
 /** A zone that is partly down may be cut off rather than dead, so its evictions slow down or stop. */
 function intervalFor({timings}: World, {size, down}: Zone): number {
@@ -94,11 +87,8 @@ function paceEvictions(world: World): void {
 	// With every node down, the fault is more likely the control plane's.
 	if (!state.nodeReadiness().includes(true)) {
 		for (const node of state.nodes()) {
-			setTaints(
-				world,
-				node,
-				node.taints.filter((taint) => !isEvicting(taint)),
-			);
+			const others = node.taints.filter((taint) => !isEvicting(taint));
+			setTaints(world, node, others);
 		}
 
 		return;
@@ -116,18 +106,15 @@ function markPodsUnready(world: World, name: string): void {
 	}
 }
 
-function declareUnreachable(world: World, name: string): void {
-	const node = world.state.get('Node', name);
-	if (node) {
-		world.put(node, {ready: 'Unknown'});
-		inform(world, node, 'NodeNotReady', `Node ${name} status is now: NodeNotReady`);
-		markPodsUnready(world, name);
-	}
-}
+const declareUnreachable = taskFor('Node', (world, node) => {
+	world.put(node, {ready: 'Unknown'});
+	inform(world, node, 'NodeNotReady', `Node ${node.name} status is now: NodeNotReady`);
+	markPodsUnready(world, node.name);
+});
 
 /** A machine that stops is noticed only when its heartbeats are overdue. One that starts restarts its pods. */
-export function setPower(world: World, node: Node, isOn: boolean): void {
-	const {name} = node;
+export function setPower(world: World, name: string, isOn: boolean): void {
+	const node = existing(world, {kind: 'Node', name});
 	if (isOn !== isDead(world, name)) {
 		return;
 	}
@@ -160,7 +147,7 @@ function noticeNode(world: World, old: Node | undefined, node: Node | undefined)
 }
 
 export const nodeLifecycleController: Controller = {
-	watches: [watch(['Node'], noticeNode)],
+	Node: noticeNode,
 	resume(world) {
 		for (const node of world.state.all('Node').filter((node) => !isNodeReady(node))) {
 			noticeNode(world, undefined, node);

@@ -1,13 +1,14 @@
-import {idOf, workloadKinds} from '../../api/kinds.ts';
-import type {Pod} from '../../api/records.ts';
+import {idOf, keyOf} from '../../api/kinds.ts';
+import type {Node, Pod} from '../../api/records.ts';
+import {cordonTaint, isTolerated} from '../../api/taints.ts';
 import {ownerIdOf} from '../../state/workloads.ts';
 import {deletePod} from '../api/removal.ts';
-import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
+import {ControllerMemory, type Controller, type World} from '../world.ts';
 import {leaverOf} from './changes.ts';
 import {ailments, type Ailment} from './health.ts';
 
 /** A pod that left and is not yet replaced, as it was just before. */
-export type Predecessor = {readonly pod: Pod; readonly ailment: Ailment | undefined};
+type Predecessor = {readonly pod: Pod; readonly ailment: Ailment | undefined};
 
 /** By their controller's id. */
 const predecessors = new ControllerMemory<readonly Predecessor[]>();
@@ -27,20 +28,51 @@ export function retirePod(world: World, pod: Pod): void {
 }
 
 export const predecessorKeeper: Controller = {
-	watches: [
-		watch(['Pod'], (world, before, after) => {
-			const pod = leaverOf(before, after);
-			if (pod?.owner) {
-				const id = ownerIdOf(pod);
-				predecessors
-					.in(world)
-					.write(id, [...predecessorsOf(world, id), {pod, ailment: ailments.in(world).get(pod.key)}]);
-			}
-		}),
-		watch(workloadKinds, (world, before, after) => {
-			if (before && !after) {
-				predecessors.in(world).write(idOf(before), undefined);
-			}
-		}),
-	],
+	Pod(world, before, after) {
+		const pod = leaverOf(before, after);
+		if (pod?.owner) {
+			const predecessor = {pod, ailment: ailments.in(world).get(pod.key)};
+			predecessors.in(world).write(ownerIdOf(pod), [...predecessorsOf(world, ownerIdOf(pod)), predecessor]);
+		}
+	},
+	workload(world, before, after) {
+		if (before && !after) {
+			predecessors.in(world).write(idOf(before), undefined);
+		}
+	},
 };
+
+/** By the key of a new pod that tolerates a cordon: the cordoned node that its predecessor left. */
+const origins = new ControllerMemory<string>();
+
+export function noteOrigin(world: World, pod: Pick<Pod, 'namespace' | 'name' | 'spec'>, {node}: Pod): void {
+	if (node && isTolerated(cordonTaint, pod.spec.tolerations) && world.state.get('Node', node)?.isCordoned) {
+		origins.in(world).write(keyOf(pod), node);
+	}
+}
+
+export function forgetOrigin(world: World, {key}: Pod): void {
+	if (origins.in(world).size > 0) {
+		origins.in(world).write(key, undefined);
+	}
+}
+
+const cordonedAt = ({taints}: Node) =>
+	Date.parse(taints.find(({key}) => key === cordonTaint.key)?.timeAdded ?? '') || 0;
+
+/**
+The node that such a pod's predecessor left, then those cordoned with it or since.
+
+Whether the real scheduler picks one turns on its draw and on which pods have stopped by then. A node that is wrongly
+thought empty gets rebooted, so the model sends the pod to the first that it fits.
+*/
+export function drainedNodesFor(world: World, pod: Pod): string[] | undefined {
+	const name = origins.in(world).get(pod.key);
+	const origin = name === undefined ? undefined : world.state.get('Node', name);
+	if (!origin?.isCordoned) {
+		return undefined;
+	}
+
+	const others = world.state.nodes().filter((node) => node.isCordoned && cordonedAt(node) >= cordonedAt(origin));
+	return [origin, ...others].map((node) => node.name);
+}

@@ -1,11 +1,10 @@
-import type {AnyRecord, Workload} from '../../api/records.ts';
+import {idOf} from '../../api/kinds.ts';
+import type {AnyRecord, Meta, Workload} from '../../api/records.ts';
 import {failureOf} from '../../state/workloads.ts';
-import {ControllerMemory, watch, type Controller, type Task, type World} from '../world.ts';
-
-export type Retry = {readonly task: Task; readonly key: string};
+import {ControllerMemory, type Controller, type Task, type World} from '../world.ts';
 
 /** By namespace: the controllers that were refused a pod there. */
-const retries = new ControllerMemory<readonly Retry[]>();
+const retries = new ControllerMemory<ReadonlyArray<{task: Task; id: string}>>();
 
 /** By workload UID: refusals that the copied cluster showed and the model cannot explain, such as a webhook's. */
 export const standingRefusals = new ControllerMemory<string>();
@@ -23,34 +22,33 @@ export function reportStatus(world: World, workload: AnyRecord & Workload, failu
 }
 
 /** Runs the task again when a quota's usage or limits, a limit range or a priority class changes. */
-export function retryLater(world: World, namespace: string, retry: Retry): void {
-	const others = retries.in(world).get(namespace) ?? [];
-	if (!others.some(({task, key}) => task === retry.task && key === retry.key)) {
-		retries.in(world).write(namespace, [...others, retry]);
+export function retryLater(world: World, workload: Workload, task: Task): void {
+	const id = idOf(workload);
+	const others = retries.in(world).get(workload.namespace) ?? [];
+	if (!others.some((other) => other.id === id)) {
+		retries.in(world).write(workload.namespace, [...others, {task, id}]);
 	}
 }
 
 function retryRefused(world: World, namespace: string): void {
-	const waiting = retries.in(world).get(namespace);
-	if (waiting) {
-		retries.in(world).write(namespace, undefined);
-		for (const {task, key} of waiting) {
-			world.enqueue(task, key);
-		}
+	const waiting = retries.in(world).get(namespace) && retries.in(world).write(namespace, undefined);
+	for (const {task, id} of waiting ?? []) {
+		world.enqueue(task, id);
 	}
 }
 
+function noticeRule(world: World, before: Meta | undefined, after: Meta | undefined): void {
+	retryRefused(world, (after ?? before)?.namespace ?? '');
+}
+
 export const refusalKeeper: Controller = {
-	watches: [
-		watch(['PriorityClass'], (world) => {
-			for (const namespace of retries.in(world).keys()) {
-				retryRefused(world, namespace);
-			}
-		}),
-		watch(['LimitRange', 'ResourceQuota'], (world, before, after) => {
-			retryRefused(world, (after ?? before)?.namespace ?? '');
-		}),
-	],
+	PriorityClass(world) {
+		for (const namespace of retries.in(world).keys()) {
+			retryRefused(world, namespace);
+		}
+	},
+	LimitRange: noticeRule,
+	ResourceQuota: noticeRule,
 	resume(world) {
 		for (const workload of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
 			const {reason, message = ''} = failureOf(workload) ?? {};

@@ -1,18 +1,17 @@
-import {groupBy} from '../../base/collections.ts';
 import {idOf} from '../../api/kinds.ts';
 import {isActive} from '../../api/pods.ts';
 import {workloadOf} from '../../api/read/pod.ts';
 import type {Pod, RecordOf} from '../../api/records.ts';
 import {matching} from '../../api/selector.ts';
-import {inform} from '../events.ts';
-import {watch, type Controller, type World} from '../world.ts';
+import {groupBy} from '../../base/collections.ts';
 import {failureOf, ownerIdOf} from '../../state/workloads.ts';
-import {leaverOf, watchSpec} from './changes.ts';
-import {createPod, lacksTooMany} from './creation.ts';
-import {podsOwnedBy} from './ownership.ts';
+import {inform} from '../events.ts';
+import type {Controller, World} from '../world.ts';
+import {leaverOf} from './changes.ts';
+import {createPod, lacksTooMany} from './new-pods.ts';
 import {retirePod} from './predecessors.ts';
 import {reportStatus} from './refusals.ts';
-import {noteRevision} from './revisions.ts';
+import {podsOwnedBy, syncFor, syncOnNewSpec} from './workloads.ts';
 
 type ReplicaSet = RecordOf<'ReplicaSet' | 'ReplicationController'>;
 
@@ -46,13 +45,7 @@ function claimPods(world: World, set: ReplicaSet): readonly Pod[] {
 	return kept;
 }
 
-/** By id, which leads to the record that the pods' other controllers look up too. */
-function sync(world: World, id: string): void {
-	const set = world.state.workload(id) as ReplicaSet | undefined;
-	if (!set || set.deletesAt !== undefined) {
-		return;
-	}
-
+const sync = syncFor((world, set: ReplicaSet) => {
 	const pods = claimPods(world, set);
 	const surplus = pods.length - (set.spec.replicas ?? 1);
 	if (lacksTooMany(world, set, -surplus)) {
@@ -66,30 +59,24 @@ function sync(world: World, id: string): void {
 
 	let failure: string | undefined;
 	for (let missing = -surplus; missing > 0 && failure === undefined; missing--) {
-		failure = createPod(world, set, {task: sync, key: id});
+		failure = createPod(world, set, sync);
 	}
 
 	reportStatus(world, set, failure);
-}
+});
 
 export const replicaSetController: Controller = {
-	watches: [
-		watch(['Pod'], (world, before, after) => {
-			const isOwn = before?.owner?.kind === 'ReplicaSet' || before?.owner?.kind === 'ReplicationController';
-			if (isOwn && (leaverOf(before, after) ?? (after && before.labels !== after.labels))) {
-				world.enqueue(sync, ownerIdOf(before));
-			}
-		}),
-		watchSpec(['ReplicaSet', 'ReplicationController'], (world, after, before) => {
-			noteRevision(world, before, after);
-			world.enqueue(sync, idOf(after));
-		}),
-	],
+	Pod(world, before, after) {
+		const isOwn = before?.owner?.kind === 'ReplicaSet' || before?.owner?.kind === 'ReplicationController';
+		if (isOwn && (leaverOf(before, after) ?? (after && before.labels !== after.labels))) {
+			world.enqueue(sync, ownerIdOf(before));
+		}
+	},
+	ReplicaSet: syncOnNewSpec(sync),
+	ReplicationController: syncOnNewSpec(sync),
 	resume(world, {replicas}) {
-		const {state} = world;
-		for (const set of state.gaps.has('Pod')
-			? []
-			: [...state.all('ReplicaSet'), ...state.all('ReplicationController')]) {
+		const sets = [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')];
+		for (const set of world.state.gaps.has('Pod') ? [] : sets) {
 			if ((replicas.get(set.uid) ?? 0) !== (set.spec.replicas ?? 1) || failureOf(set)) {
 				world.enqueue(sync, idOf(set));
 			}

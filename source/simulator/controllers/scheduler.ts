@@ -9,17 +9,21 @@ import {smallCluster} from '../../placement/ties.ts';
 import {doubtsOf} from '../../placement/unknowns.ts';
 import {deletePod} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
-import {ControllerMemory, watch, type Controller, type World} from '../world.ts';
-import {drainedNodesFor, forgetOrigin} from './returns.ts';
+import {ControllerMemory, type Controller, type World} from '../world.ts';
+import {isDead} from './health.ts';
+import {drainedNodesFor, forgetOrigin} from './predecessors.ts';
 import {
+	anything,
+	clearUnschedulable,
 	hasUnschedulable,
 	helpedBy,
 	isUnschedulable,
 	markUnschedulable,
-	clearUnschedulable,
+	nodeHints,
+	podHints,
+	reachesOtherNamespaces,
+	type Hint,
 } from './unschedulable-pods.ts';
-import {isDead} from './power.ts';
-import {anything, nodeHints, podHints, reachesOtherNamespaces, type Hint} from './scheduling-hints.ts';
 
 /** What has changed since they were last looked over. */
 const hints = new ControllerMemory<Hint>();
@@ -151,33 +155,33 @@ function noteHints(world: World, news: readonly Hint[], isBinding = false): void
 	}
 }
 
-function noticePod(world: World, old: Pod | undefined, pod: Pod | undefined): void {
-	if (pod && isWaiting(pod) && (pod.spec !== old?.spec || pod.labels !== old.labels)) {
-		enqueue(world, pod);
-	} else if (old && isWaiting(old) && !(pod && isWaiting(pod))) {
-		clearUnschedulable(world, old);
-		forgetOrigin(world, old);
-	}
-
-	if (hasUnschedulable(world)) {
-		const isBinding = old !== undefined && old.node === undefined && pod?.node !== undefined;
-		noteHints(world, podHints(world.state, old, pod), isBinding);
-	}
+function noticeStorage(world: World): void {
+	noteHints(world, [anything]);
 }
 
 export const scheduler: Controller = {
-	watches: [
-		watch(['Pod'], noticePod),
-		watch(['Node'], (world, before, after) => {
-			noteHints(world, nodeHints(before, after));
-		}),
-		watch(['PersistentVolumeClaim', 'PersistentVolume', 'CSINode'], (world) => {
-			noteHints(world, [anything]);
-		}),
-		watch(['Namespace'], (world, before, after) => {
-			noteHints(world, before && after ? [anything] : []);
-		}),
-	],
+	Pod(world, old, pod) {
+		if (pod && isWaiting(pod) && (pod.spec !== old?.spec || pod.labels !== old.labels)) {
+			enqueue(world, pod);
+		} else if (old && isWaiting(old) && !(pod && isWaiting(pod))) {
+			clearUnschedulable(world, old);
+			forgetOrigin(world, old);
+		}
+
+		if (hasUnschedulable(world)) {
+			const isBinding = old !== undefined && old.node === undefined && pod?.node !== undefined;
+			noteHints(world, podHints(world.state, old, pod), isBinding);
+		}
+	},
+	Node(world, before, after) {
+		noteHints(world, nodeHints(before, after));
+	},
+	PersistentVolumeClaim: noticeStorage,
+	PersistentVolume: noticeStorage,
+	CSINode: noticeStorage,
+	Namespace(world, before, after) {
+		noteHints(world, before && after ? [anything] : []);
+	},
 	resume(world) {
 		// A pod that waits for something unknown, such as another scheduler, may well go on waiting.
 		const isUnderstood = (pod: Pod) => pod.spec.schedulerName === 'default-scheduler' && !pod.spec.resourceClaims;

@@ -1,16 +1,15 @@
 import {idOf, keyOf} from '../../api/kinds.ts';
 import {isActive, isFinished, isTerminating} from '../../api/pods.ts';
-import type {Pod, Workload} from '../../api/records.ts';
-import {deletePod} from '../api/removal.ts';
-import {watch, type Controller, type World} from '../world.ts';
-import {ownerKeyOf} from '../../state/workloads.ts';
-import {recountedPodOf, watchSpec} from './changes.ts';
-import {deleteClaims, ensureClaim} from './claims.ts';
-import {createPod, lacksTooMany} from './creation.ts';
-import {isAvailable, podsOwnedBy} from './ownership.ts';
+import {readAs} from '../../api/read/index.ts';
+import type {Claim, Pod, Workload} from '../../api/records.ts';
+import {ownerIdOf} from '../../state/workloads.ts';
+import {deletePod, deleteRecord} from '../api/removal.ts';
+import type {Controller, World} from '../world.ts';
+import {recountedPodOf} from './changes.ts';
+import {createPod, lacksTooMany} from './new-pods.ts';
 import {forgetPredecessor, predecessorsOf, retirePod} from './predecessors.ts';
 import {reportStatus} from './refusals.ts';
-import {isCurrent, noteRevision} from './revisions.ts';
+import {isAvailable, isCurrent, podsOwnedBy, syncFor, syncOnNewSpec} from './workloads.ts';
 
 type StatefulSet = Workload<'StatefulSet'>;
 
@@ -37,18 +36,9 @@ function createReplica(world: World, set: StatefulSet, index: number): void {
 		ensureClaim(world, set.namespace, persistentVolumeClaim.claimName);
 	}
 
-	createPod(
-		world,
-		set,
-		{task: sync, key: set.key},
-		{
-			name,
-			labels: {'statefulset.kubernetes.io/pod-name': name, 'apps.kubernetes.io/pod-index': String(ordinal)},
-			claims,
-			replaces: (pod) => pod.name === name,
-			isHeldBack: index < partitionOf(set),
-		},
-	);
+	const labels = {'statefulset.kubernetes.io/pod-name': name, 'apps.kubernetes.io/pod-index': String(ordinal)};
+	const isHeldBack = index < partitionOf(set);
+	createPod(world, set, sync, {name, labels, claims, replaces: (pod) => pod.name === name, isHeldBack});
 }
 
 /** Returns whether the controller may go on: in order, each replica has to be available before the next is looked at. */
@@ -106,13 +96,10 @@ function converge(world: World, set: StatefulSet): void {
 	}
 }
 
-function sync(world: World, key: string): void {
-	const set = world.state.get('StatefulSet', key);
-	if (set && set.deletesAt === undefined) {
-		converge(world, set);
-		reportStatus(world, set);
-	}
-}
+const sync = syncFor((world, set: StatefulSet) => {
+	converge(world, set);
+	reportStatus(world, set);
+});
 
 /** Under `whenScaled: Delete`, a pod that has gone and is no longer wanted takes its claims with it. */
 function collectClaims(world: World, podKey: string): void {
@@ -132,28 +119,47 @@ function collectClaims(world: World, podKey: string): void {
 }
 
 export const statefulSetController: Controller = {
-	watches: [
-		watch(['Pod'], (world, before, after) => {
-			const pod = recountedPodOf(before, after);
-			if (pod?.owner?.kind === 'StatefulSet') {
-				if (!after && pod.spec.volumes) {
-					world.enqueue(collectClaims, pod.key);
-				}
-
-				world.enqueue(sync, ownerKeyOf(pod));
+	Pod(world, before, after) {
+		const pod = recountedPodOf(before, after);
+		if (pod?.owner?.kind === 'StatefulSet') {
+			if (!after && pod.spec.volumes) {
+				world.enqueue(collectClaims, pod.key);
 			}
-		}),
-		watchSpec(['StatefulSet'], (world, after, before) => {
-			noteRevision(world, before, after);
-			world.enqueue(sync, after.key);
-		}),
-	],
+
+			world.enqueue(sync, ownerIdOf(pod));
+		}
+	},
+	StatefulSet: syncOnNewSpec(sync),
 	resume(world) {
 		for (const set of world.state.gaps.has('Pod') ? [] : world.state.all('StatefulSet')) {
 			const pods = podsOwnedBy(world, set);
 			if (pods.length !== set.spec.replicas || pods.some((pod) => isFinished(pod) || !isCurrent(world, set, pod))) {
-				world.enqueue(sync, set.key);
+				world.enqueue(sync, idOf(set));
 			}
 		}
 	},
 };
+
+/** Makes a claim unless it is there. Nothing provisions a volume for it, so where its pod may go stays unknown. */
+function ensureClaim(world: World, namespace: string, name: string): void {
+	const metadata = {namespace, name, uid: world.newUid()};
+	const claim = readAs('PersistentVolumeClaim', {apiVersion: 'v1', kind: '', metadata, status: {phase: 'Pending'}});
+	if (!world.state.get(claim.kind, claim.key)) {
+		world.put(claim, {createdAt: world.now});
+	}
+}
+
+/** Deletes the claims of one of a StatefulSet's pods, or of all. One that another controller has taken is spared. */
+export function deleteClaims(world: World, set: Workload, ordinal?: number): void {
+	const prefixes = new Set((set.spec.volumeClaimTemplates ?? []).map(({metadata}) => `${metadata.name}-${set.name}-`));
+	const isDoomed = ({name, owner}: Claim) => {
+		const [, prefix = '', digits] = /^(.*-)(\d+)$/.exec(name) ?? [];
+		const isOwn = !owner || owner.name === set.name || owner.name === `${set.name}-${digits}`;
+		return isOwn && prefixes.has(prefix) && (ordinal === undefined || ordinal === Number(digits));
+	};
+
+	const claims = world.state.inNamespace('PersistentVolumeClaim', set.namespace);
+	for (const claim of claims.filter((each) => isDoomed(each))) {
+		deleteRecord(world, claim);
+	}
+}

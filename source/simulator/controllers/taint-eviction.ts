@@ -3,7 +3,7 @@ import type {Node, Pod} from '../../api/records.ts';
 import {toleratedSeconds} from '../../api/taints.ts';
 import {deletePod} from '../api/removal.ts';
 import {inform} from '../events.ts';
-import {watch, type Controller, type World} from '../world.ts';
+import {taskFor, type Controller, type World} from '../world.ts';
 
 const disruption = {reason: 'DeletionByTaintManager', message: 'Taint manager: deleting due to NoExecute taint'};
 
@@ -12,13 +12,10 @@ const reactionTime = 100;
 
 const evicting = (node: Node | undefined) => node?.taints.filter(({effect}) => effect === 'NoExecute') ?? [];
 
-function evict(world: World, key: string): void {
-	const pod = world.state.get('Pod', key);
-	if (pod) {
-		inform(world, pod, 'TaintManagerEviction', `Marking for deletion Pod ${key}`);
-		deletePod(world, pod, {disruption});
-	}
-}
+const evict = taskFor('Pod', (world, pod) => {
+	inform(world, pod, 'TaintManagerEviction', `Marking for deletion Pod ${pod.key}`);
+	deletePod(world, pod, {disruption});
+});
 
 function review(world: World, pod: Pod, node: Node | undefined, since = world.now): void {
 	const seconds = node && !isTerminating(pod) ? toleratedSeconds(node.taints, pod.spec.tolerations) : Infinity;
@@ -31,23 +28,20 @@ function review(world: World, pod: Pod, node: Node | undefined, since = world.no
 	}
 }
 
-function noticeNode(world: World, old: Node | undefined, node: Node | undefined): void {
-	const hasChanged = old?.taints !== node?.taints && evicting(old).length + evicting(node).length > 0;
-	for (const pod of hasChanged ? world.state.podsOn((node ?? old)?.name ?? '') : []) {
-		review(world, pod, node);
-	}
-}
-
-function noticePod(world: World, old: Pod | undefined, pod: Pod | undefined): void {
-	if (pod?.node && (pod.node !== old?.node || pod.spec !== old.spec || pod.deletesAt !== old.deletesAt)) {
-		review(world, pod, world.state.get('Node', pod.node));
-	} else if (old && !pod) {
-		world.cancelTimer(evict, old.key);
-	}
-}
-
 export const taintEvictionController: Controller = {
-	watches: [watch(['Pod'], noticePod), watch(['Node'], noticeNode)],
+	Pod(world, old, pod) {
+		if (pod?.node && (pod.node !== old?.node || pod.spec !== old.spec || pod.deletesAt !== old.deletesAt)) {
+			review(world, pod, world.state.get('Node', pod.node));
+		} else if (old && !pod) {
+			world.cancelTimer(evict, old.key);
+		}
+	},
+	Node(world, old, node) {
+		const hasChanged = old?.taints !== node?.taints && evicting(old).length + evicting(node).length > 0;
+		for (const pod of hasChanged ? world.state.podsOn((node ?? old)?.name ?? '') : []) {
+			review(world, pod, node);
+		}
+	},
 	resume(world) {
 		for (const node of world.state.all('Node').filter((node) => evicting(node).length > 0)) {
 			const addedAt = Math.min(...evicting(node).map(({timeAdded}) => Date.parse(timeAdded ?? '') || world.now));

@@ -1,17 +1,14 @@
+import {isWorkloadKind, knownKind} from '../../api/kinds.ts';
 import {traitsOf, type OwnerTraits} from '../../api/owners.ts';
 import {isDaemon} from '../../api/pods.ts';
-import {ApiError} from '../../base/errors.ts';
-import {isWorkloadKind, knownKind} from '../../api/kinds.ts';
 import type {Pod} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
-import {ownerIdOf, controllerOf} from '../../state/workloads.ts';
-import {watch, type Controller, type World} from '../world.ts';
+import {controllerOf, ownerIdOf} from '../../state/workloads.ts';
+import type {Controller, World} from '../world.ts';
 import {leaverOf} from './changes.ts';
 import {specAfter} from './inheritance.ts';
-import {submitPod} from './creation.ts';
-import {generateName, type NewPod} from './new-pods.ts';
-import {forgetPredecessor, predecessorsOf} from './predecessors.ts';
-import {noteOrigin} from './returns.ts';
+import {generateName, submitPod, type NewPod} from './new-pods.ts';
+import {forgetPredecessor, noteOrigin, predecessorsOf} from './predecessors.ts';
 
 /** For want of a row, an owner is taken to bring a numbered pod or an agent back under its name, and others at once. */
 function assumedOf(traits: OwnerTraits, pod: Pod): OwnerTraits {
@@ -52,15 +49,10 @@ function replace(world: World, ownerId: string): void {
 		}
 
 		forgetPredecessor(world, pod);
-		try {
-			const successor = successorOf(world, pod, traits);
-			submitPod(world, successor, ailment, world.state.podsOf(pod.workload).length);
+		const successor = successorOf(world, pod, traits);
+		// What such a controller does about a refusal is as unknown as the rest.
+		if (submitPod(world, successor, ailment, world.state.podsOf(pod.workload).length) === undefined) {
 			noteOrigin(world, successor, pod);
-		} catch (error) {
-			// What such a controller does about a refusal is as unknown as the rest.
-			if (!(error instanceof ApiError)) {
-				throw error;
-			}
 		}
 	}
 }
@@ -70,12 +62,10 @@ Stands in for the owners that have no controller here or that the state lacks, a
 mirror pod. It copies each pod that leaves, as the owner's row says.
 */
 export const unknownOwnerController: Controller = {
-	watches: [
-		watch(['Pod'], (world, before, after) => {
-			const pod = after ? leaverOf(before, after) : before;
-			if (pod?.owner && !controllerOf(world.state, pod)) {
-				world.enqueue(replace, ownerIdOf(pod));
-			}
-		}),
-	],
+	Pod(world, before, after) {
+		const pod = after ? leaverOf(before, after) : before;
+		if (pod?.owner && !controllerOf(world.state, pod)) {
+			world.enqueue(replace, ownerIdOf(pod));
+		}
+	},
 };
