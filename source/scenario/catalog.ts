@@ -9,6 +9,7 @@ import {compareText, plainLine} from '../base/text.ts';
 import {packageRoot} from '../package-root.ts';
 import {message} from '../base/message.ts';
 import {ParseError} from '../files/parse-error.ts';
+import {expected} from './errors.ts';
 import {rejoinCommas, translate, type Text} from './language.ts';
 import type {CatalogEntry} from './progress.ts';
 import {suggestionFor} from './schema/mistakes.ts';
@@ -20,22 +21,15 @@ const mostMegabytes = 1;
 type Found = Pick<CatalogEntry, 'name' | 'path' | 'isBuiltIn'>;
 
 async function filesIn(folder: string, isOptional = false): Promise<Found[]> {
-	try {
-		const names = await readdir(folder);
-		return names
-			.filter((name) => extension.test(name) && !name.startsWith('.'))
-			.map((name) => ({
-				name: plainLine(name.replace(extension, '')),
-				path: path.join(folder, name),
-				isBuiltIn: path.resolve(folder) === builtInFolder,
-			}));
-	} catch (error) {
-		if (isOptional) {
-			return [];
+	const names = await readdir(folder).catch((error: unknown) => {
+		if (!isOptional) {
+			throw fileError('read', folder, error);
 		}
-
-		throw fileError('read', folder, error);
-	}
+	});
+	const isBuiltIn = path.resolve(folder) === builtInFolder;
+	return (names ?? [])
+		.filter((name) => extension.test(name) && !name.startsWith('.'))
+		.map((name) => ({name: plainLine(name.replace(extension, '')), path: path.join(folder, name), isBuiltIn}));
 }
 
 /** A file in a given folder hides a built-in one of its name. One that merely lies in ./scenarios does not. */
@@ -92,11 +86,7 @@ async function describe(found: Found, language: string): Promise<CatalogEntry[]>
 
 		return [{...found, title: read('title') ?? found.name, description: read('description') ?? ''}];
 	} catch (error) {
-		if (!(error instanceof InputError)) {
-			throw error;
-		}
-
-		return [{...found, title: found.name, description: '', problem: error.text}];
+		return [{...found, title: found.name, description: '', problem: expected(error, InputError).text}];
 	}
 }
 

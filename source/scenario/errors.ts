@@ -18,3 +18,12 @@ export class ScenarioError extends InputError {
 		super(message('scenario-mistakes', mistakes.length));
 	}
 }
+
+/** For a `catch`: throws any other error on. */
+export function expected<Failure>(error: unknown, class_: abstract new (...parts: never[]) => Failure): Failure {
+	if (error instanceof class_) {
+		return error;
+	}
+
+	throw error;
+}

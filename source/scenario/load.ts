@@ -5,6 +5,7 @@ import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
 import {message} from '../base/message.ts';
 import {findScenario, readDocument} from './catalog.ts';
+import {expected} from './errors.ts';
 import {outlineOf} from './outline.ts';
 import type {Scenario} from './source-file.ts';
 import {listOf} from './variables.ts';
@@ -17,62 +18,47 @@ function stepsIn(holder: unknown): Array<Record<string, unknown>> {
 	return steps.filter((step) => isFields(step)).flatMap((step) => [step, ...stepsIn(step.repeat)]);
 }
 
-class Reader {
+/** Reads a scenario by name or path. Throws a `ScenarioError` with every mistake in it. */
+export async function loadScenario(nameOrPath: string, {folder}: {folder?: string} = {}): Promise<Scenario> {
 	/** By real path, so that a file which includes itself is read once. */
-	readonly #scenarios = new Map<string, Scenario>();
-	#files = 0;
+	const scenarios = new Map<string, Scenario>();
+	let fileCount = 0;
 
-	async read(file: string): Promise<Scenario> {
+	async function add<Read>(
+		files: Map<string, Read | InputError>,
+		name: unknown,
+		read: (name: string) => Promise<Read>,
+	) {
+		if (typeof name === 'string' && !files.has(name)) {
+			const tooMany = ++fileCount > mostFiles ? new InputError(message('scenario-files', mostFiles)) : undefined;
+			files.set(name, tooMany ?? (await read(name).catch((error: unknown) => expected(error, InputError))));
+		}
+	}
+
+	async function readScenario(file: string): Promise<Scenario> {
 		const identity = await realpath(file).catch(() => file);
-		const known = this.#scenarios.get(identity);
+		const known = scenarios.get(identity);
 		if (known) {
 			return known;
 		}
 
-		const scenario: Scenario = {
-			path: file,
-			source: await readDocument(file),
-			includes: new Map(),
-			manifests: new Map(),
-		};
-		this.#scenarios.set(identity, scenario);
+		const source = await readDocument(file);
+		const scenario: Scenario = {path: file, source, includes: new Map(), manifests: new Map()};
+		scenarios.set(identity, scenario);
 		const base = path.dirname(file);
-		for (const {include, apply} of stepsIn(scenario.source.value)) {
-			await this.#add(scenario.includes, isFields(include) ? include.scenario : include, async (name) =>
-				this.read(await findScenario(name, {folder: base, base})),
+		for (const {include, apply} of stepsIn(source.value)) {
+			await add(scenario.includes, isFields(include) ? include.scenario : include, async (name) =>
+				readScenario(await findScenario(name, {folder: base, base})),
 			);
 			for (const item of listOf(apply)) {
-				await this.#add(scenario.manifests, item, async (name) => readManifests([path.resolve(base, name)]));
+				await add(scenario.manifests, item, async (name) => readManifests([path.resolve(base, name)]));
 			}
 		}
 
 		return scenario;
 	}
 
-	async #add<Read>(files: Map<string, Read | InputError>, name: unknown, read: (name: string) => Promise<Read>) {
-		if (typeof name !== 'string' || files.has(name)) {
-			return;
-		}
-
-		try {
-			if (++this.#files > mostFiles) {
-				throw new InputError(message('scenario-files', mostFiles));
-			}
-
-			files.set(name, await read(name));
-		} catch (error) {
-			if (!(error instanceof InputError)) {
-				throw error;
-			}
-
-			files.set(name, error);
-		}
-	}
-}
-
-/** Reads a scenario by name or path. Throws a `ScenarioError` with every mistake in it. */
-export async function loadScenario(nameOrPath: string, {folder}: {folder?: string} = {}): Promise<Scenario> {
-	const scenario = await new Reader().read(await findScenario(nameOrPath, {folder}));
+	const scenario = await readScenario(await findScenario(nameOrPath, {folder}));
 	outlineOf(scenario);
 	return scenario;
 }

@@ -12,7 +12,7 @@ import {anyRepeatStep, includeStep, step as stepSchema} from './schema/step.ts';
 import {Bindings, chainOf, type Scope} from './scope.ts';
 import {locate, type Scenario} from './source-file.ts';
 import {checkManifests, shapeFlaws, variableFlaws, variablesSetBy} from './step-rules.ts';
-import {builtInVariables, type Value} from './variables.ts';
+import {builtInVariables, type Value, type Values} from './variables.ts';
 
 const mostSteps = 2000;
 const mostIncludeDepth = 10;
@@ -20,46 +20,12 @@ const mostIncludeDepth = 10;
 /** A step as it is written. Without one, the tidying up after an included scenario. */
 export type PlannedStep = {readonly scope: Scope; readonly written?: Record<string, unknown>};
 
-/** A scenario with its includes and repeats laid end to end. */
-export type Outline = {
-	readonly root: Scope;
-	/** The root, and each use of an included scenario. */
-	readonly scopes: readonly Scope[];
-	readonly steps: readonly PlannedStep[];
-	/** The values of its priority classes. */
-	readonly priorities: readonly number[];
-	/** The variables that `--set` may give, and those among them that it must. */
-	readonly settable: ReadonlySet<string>;
-	readonly required: ReadonlySet<string>;
-};
+export type Outline = Readonly<ReturnType<typeof outlineOf>>;
 
 type Place = {readonly scope: Scope; readonly path: Path; readonly defined: Set<string>};
 
 const arrayOr = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const isValue = (entry: [string, unknown]): entry is [string, Value] => typeof entry[1] !== 'object';
-
-/** Takes what it can from a header, so that mistakes in it do not hide those in the steps. */
-function scopeOf(scenario: Scenario, parent: Scope | undefined, set: Record<string, Value>) {
-	const written = isFields(scenario.source.value) ? scenario.source.value : {};
-	const {name = '', title = name} = header.safeParse(written).data ?? {};
-	const declared = Object.entries(isFields(written.parameters) ? written.parameters : {});
-	const scope: Scope = {
-		scenario,
-		parent,
-		name,
-		title,
-		needs: needsSchema.safeParse(written.needs).data ?? {},
-		parameters: new Map(declared.filter((entry) => isValue(entry))),
-		set: new Map(Object.entries(set)),
-		invariants: arrayOr(written.invariants),
-	};
-	return {
-		scope,
-		declared: declared.map(([name]) => name),
-		steps: arrayOr(written.steps),
-		version: written.version,
-	};
-}
 
 class Outliner {
 	readonly steps: PlannedStep[] = [];
@@ -72,22 +38,31 @@ class Outliner {
 
 	constructor(private readonly bindings: Bindings) {}
 
-	enter(scenario: Scenario, from?: Place, set: Record<string, Value> = {}): Scope {
-		const {scope, declared, steps, version} = scopeOf(scenario, from?.scope, set);
+	/** Takes what it can from a header, so that mistakes in it do not hide those in the steps. */
+	enter(scenario: Scenario, from?: Place, set: Values = {}): Scope {
+		const top = isFields(scenario.source.value) ? scenario.source.value : {};
+		const {data, flaws} = check(header, scenario.source.value, []);
+		const {name = '', title = name} = data ?? {};
+		const needs = needsSchema.safeParse(top.needs).data ?? {};
+		const defaults = isFields(top.parameters) ? top.parameters : {};
+		const declared = Object.keys(defaults);
+		const parameters = new Map(Object.entries(defaults).filter((entry) => isValue(entry)));
+		const {version, steps, invariants} = top;
+		const scope = {scenario, parent: from?.scope, name, title, needs, parameters, set, invariants: arrayOr(invariants)};
 		this.settable.set(scope, new Set(['image', 'zoneKey']));
 		if (typeof version === 'number' && version > formatVersion) {
 			this.#report(scope, [{path: ['version'], text: message('scenario-too-new', version, formatVersion)}]);
 			return scope;
 		}
 
-		this.#report(scope, check(header, scenario.source.value, []).flaws);
-		const defined = new Set([...(from?.defined ?? builtInVariables), ...scope.set.keys()]);
-		for (const name of declared.filter((name) => !scope.parameters.has(name) && !defined.has(name))) {
+		this.#report(scope, flaws);
+		const defined = new Set([...(from?.defined ?? builtInVariables), ...Object.keys(set)]);
+		for (const name of declared.filter((name) => !parameters.has(name) && !defined.has(name))) {
 			this.required.add(name);
 		}
 
 		this.#define({scope, path: ['parameters'], defined}, declared);
-		this.#walk(steps, {scope, path: ['steps'], defined});
+		this.#walk(arrayOr(steps), {scope, path: ['steps'], defined});
 		for (const [index, written] of scope.invariants.entries()) {
 			const path = ['invariants', index];
 			const {flaws} = check(invariant, this.bindings.fill(scope, written), path);
@@ -118,15 +93,14 @@ class Outliner {
 
 	#walk(steps: readonly unknown[], list: Place): void {
 		for (const [index, written] of steps.entries()) {
-			const place = {...list, path: [...list.path, index]};
+			const path = [...list.path, index];
+			const place = {...list, path};
 			if (++this.#visits > mostSteps) {
-				throw new ScenarioError([
-					locate(place.scope.scenario, {path: place.path, text: message('scenario-steps', mostSteps)}),
-				]);
+				throw new ScenarioError([locate(list.scope.scenario, {path, text: message('scenario-steps', mostSteps)})]);
 			}
 
 			if (!isFields(written)) {
-				this.#report(place.scope, [{path: place.path, text: message('step-not-mapping')}]);
+				this.#report(place.scope, [{path, text: message('step-not-mapping')}]);
 			} else if ('include' in written) {
 				this.#include(written, place);
 			} else if ('repeat' in written) {
@@ -201,25 +175,32 @@ function includable(scope: Scope, name: string): Scenario | InputError {
 	return chain.length > mostIncludeDepth ? new InputError(message('include-depth', mostIncludeDepth)) : included;
 }
 
-/** Throws a `ScenarioError` with every mistake that the scenario has when its variables have these values. */
-export function outlineOf(scenario: Scenario, values: Readonly<Record<string, string>> = {}): Outline {
-	const outliner = new Outliner(new Bindings(new Map(Object.entries(values))));
+/** The scenario with its includes and repeats laid end to end. Throws every mistake that it has with these values. */
+export function outlineOf(scenario: Scenario, values: Values = {}) {
+	const outliner = new Outliner(new Bindings(values));
 	const root = outliner.enter(scenario);
-	const mistakes = [...outliner.mistakes.values()];
-	if (mistakes.length > 0) {
+	const {steps, classes, required, settable, mistakes} = outliner;
+	if (mistakes.size > 0) {
 		throw new ScenarioError(
-			mistakes.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column),
+			[...mistakes.values()].toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column),
 		);
 	}
 
-	const {steps, classes, required, settable} = outliner;
-	const priorities = classes.map(({value}) => Number(value));
-	return {root, scopes: [...settable.keys()], steps, priorities, required, settable: settable.get(root) ?? new Set()};
+	return {
+		root,
+		/** The root, and each use of an included scenario. */
+		scopes: [...settable.keys()],
+		steps,
+		priorities: classes.map(({value}) => Number(value)),
+		/** The variables that `--set` may give, and those among them that it must. */
+		settable: [...(settable.get(root) ?? [])],
+		required,
+	};
 }
 
 /** Each value must be for at least one of the scenarios. */
-export function checkValues(outlines: readonly Outline[], values: Readonly<Record<string, string>>): void {
-	const settable = outlines.flatMap((outline) => [...outline.settable]);
+export function checkValues(outlines: readonly Outline[], values: Values): void {
+	const settable = outlines.flatMap((outline) => outline.settable);
 	const unknown = Object.keys(values).find((name) => !settable.includes(name));
 	if (unknown !== undefined) {
 		throw new InputError(message('variable-unknown', plainLine(unknown)), suggestionFor(unknown, settable));

@@ -4,7 +4,7 @@ import {newRun} from '../operations/run.ts';
 import {message} from '../base/message.ts';
 import {outlineOf, type Outline} from './outline.ts';
 import {ScenarioRun} from './play/scenario-run.ts';
-import {RunState} from './play/run-state.ts';
+import {newRunState} from './play/run-state.ts';
 import type {RunOptions, RunReport} from './progress.ts';
 import type {Scenario} from './source-file.ts';
 
@@ -32,10 +32,10 @@ export async function runScenario(scenario: Scenario, options: RunOptions): Prom
 	const {mode, flags: ofCluster = []} = cluster.identity;
 	const flags = mode === 'live' && !options.hasBareCommands ? ofCluster : [];
 	const script = {outline, run, namespace, values, seed, language, inEnglish, isFollowing, flags};
-	const runState = new RunState(cluster, script);
+	const runState = newRunState(cluster, script);
 	try {
 		return await new ScenarioRun(runState, options).run();
 	} finally {
-		runState.close();
+		runState.chronicle.close();
 	}
 }

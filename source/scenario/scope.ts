@@ -1,7 +1,7 @@
 import type {Text} from './language.ts';
 import type {Needs} from './schema/scenario.ts';
 import type {Scenario} from './source-file.ts';
-import {substitute, type Value} from './variables.ts';
+import {substitute, type Value, type Values} from './variables.ts';
 
 /** One use of a scenario: the one that is run, or one that it includes. */
 export type Scope = {
@@ -13,13 +13,15 @@ export type Scope = {
 	/** The defaults. A parameter with none is absent. */
 	readonly parameters: ReadonlyMap<string, Value>;
 	/** What the including step sets, as it is written. */
-	readonly set: ReadonlyMap<string, Value>;
+	readonly set: Values;
 	/** As they are written. */
 	readonly invariants: readonly unknown[];
 };
 
 /** A scope, then those that include it. */
 export const chainOf = (scope: Scope | undefined): Scope[] => (scope ? [scope, ...chainOf(scope.parent)] : []);
+
+const valueIn = (values: Values, name: string) => (Object.hasOwn(values, name) ? values[name] : undefined);
 
 /** `--set` gives text, and a parameter has the type of its default. */
 function asTypeOf(model: Value | undefined, value: Value): Value {
@@ -35,24 +37,24 @@ export class Bindings {
 	readonly #bound = new Map<Scope, Map<string, Value>>();
 
 	constructor(
-		private readonly outermost: ReadonlyMap<string, Value>,
+		private readonly outermost: Values,
 		/** For variables that no scope gives a value. */
-		private readonly fallbacks: ReadonlyMap<string, Value> = new Map(),
+		private readonly fallbacks: Values = {},
 	) {}
 
 	/** The value that comes from outside the scope, which stands in for a default or a pick. */
 	given(scope: Scope, name: string): Value | undefined {
 		const {parent} = scope;
 		if (!parent) {
-			return this.outermost.get(name);
+			return valueIn(this.outermost, name);
 		}
 
-		const set = scope.set.get(name);
+		const set = valueIn(scope.set, name);
 		return set === undefined ? this.#inScope(parent, name) : (this.fill(parent, set) as Value);
 	}
 
 	get(scope: Scope, name: string): Value | undefined {
-		return this.#inScope(scope, name) ?? this.fallbacks.get(name);
+		return this.#inScope(scope, name) ?? valueIn(this.fallbacks, name);
 	}
 
 	bind(scope: Scope, name: string, value: Value): void {

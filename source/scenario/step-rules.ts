@@ -1,9 +1,11 @@
 // What the schema cannot say about a step.
+import {compact} from 'es-toolkit';
 import {ManifestError} from '../files/check.ts';
 import {checkManifest} from '../files/manifests.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {isFields} from '../base/fields.ts';
 import {message, type Message} from '../base/message.ts';
+import {expected} from './errors.ts';
 import {manifestFlaws} from './manifests/rules.ts';
 import {expand, inShorthand} from './manifests/shorthand.ts';
 import {suggestionFor, type Flaw, type Path} from './schema/mistakes.ts';
@@ -18,13 +20,11 @@ export function shapeFlaws(step: Record<string, unknown>, path: Path): Flaw[] {
 	const [action = '', ...others] = keys.filter((key) => Object.hasOwn(actionFields, key));
 	const at = (key: string, text: Message) => ({path: [...path, key], text, isKey: true});
 	const isIdle = !('say' in step) && keys.every((key) => key in narrationFields);
-	return [
+	return compact([
 		...others.map((key) => at(key, message('step-two-actions', action))),
-		...(isIdle ? [{path, text: message('step-idle')}] : []),
-		...('refused' in step && !refusable.includes(action)
-			? [at('refused', message('step-not-refusable', refusable))]
-			: []),
-	];
+		isIdle && {path, text: message('step-idle')},
+		'refused' in step && !refusable.includes(action) && at('refused', message('step-not-refusable', refusable)),
+	]);
 }
 
 /** The variables that a step gives a value to. */
@@ -50,37 +50,18 @@ export function variableFlaws(value: unknown, path: Path, defined: ReadonlySet<s
 	]);
 }
 
-/** A step's manifests, each with its place and a way to get it, which throws if it is bad. */
-function sourcesOf({apply, deploy}: Step, scenario: Scenario, path: Path) {
-	const placeOf = (field: string, given: unknown, index: number) => [
-		...path,
-		field,
-		...(Array.isArray(given) ? [index] : []),
-	];
-	// "1" is a valid name, label and quantity, so it can stand for whatever a step is going to pick or measure.
-	const sampled = (manifest: unknown) =>
-		checkManifest(
-			substitute(manifest, (name) => (name === 'namespace' ? name : '1')),
-			'',
-		);
-	return [
-		...listOf(apply).map((item, index) => ({
-			path: placeOf('apply', apply, index),
-			read: () => (typeof item === 'string' ? (scenario.manifests.get(item) ?? []) : [sampled(item)]),
-		})),
-		...listOf(deploy).map((item, index) => ({
-			path: placeOf('deploy', deploy, index),
-			read: () => [sampled(expand(item))],
-		})),
-	];
-}
+// "1" is a valid name, label and quantity, so it can stand for whatever a step is going to pick or measure.
+const sampleOf = (name: string) => (name === 'namespace' ? name : '1');
 
 /** Checks a step's manifests, and adds the priority classes among them to `classes`. */
-export function checkManifests(step: Step, scenario: Scenario, path: Path, classes: ApiObject[]): Flaw[] {
-	return sourcesOf(step, scenario, path).flatMap(({path, read}) => {
+export function checkManifests(step: Step, {manifests}: Scenario, stepPath: Path, classes: ApiObject[]): Flaw[] {
+	const flawsOf = (manifest: unknown, path: Path): Flaw[] => {
 		const inside = (rest: Path) => [...path, ...(step.deploy ? inShorthand(rest) : rest)];
 		try {
-			const objects = read();
+			const objects =
+				typeof manifest === 'string'
+					? (manifests.get(manifest) ?? [])
+					: [checkManifest(substitute(manifest, sampleOf), '')];
 			if (objects instanceof Error) {
 				return [{path, text: objects.text, hint: objects.hint}];
 			}
@@ -91,11 +72,14 @@ export function checkManifests(step: Step, scenario: Scenario, path: Path, class
 				.flatMap((object) => manifestFlaws(object, 'namespace', names))
 				.map((flaw) => ({...flaw, path: inside(flaw.path)}));
 		} catch (error) {
-			if (!(error instanceof ManifestError)) {
-				throw error;
-			}
-
-			return [{path: inside(error.path), text: error.problem}];
+			const {path, problem} = expected(error, ManifestError);
+			return [{path: inside(path), text: problem}];
 		}
-	});
+	};
+
+	const placeOf = (key: keyof Step, index: number) => [...stepPath, key, ...(Array.isArray(step[key]) ? [index] : [])];
+	return [
+		...listOf(step.apply).flatMap((item, index) => flawsOf(item, placeOf('apply', index))),
+		...listOf(step.deploy).flatMap((item, index) => flawsOf(expand(item), placeOf('deploy', index))),
+	];
 }

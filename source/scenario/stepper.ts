@@ -1,7 +1,9 @@
+import {once} from 'node:events';
+
 /** The presenter's hand on a run: whether it stops before each step, and when it goes on. */
 export class Stepper {
 	#isStepping: boolean;
-	#release: (() => void) | undefined;
+	readonly #hand = new EventTarget();
 
 	constructor(isStepping = false) {
 		this.#isStepping = isStepping;
@@ -21,23 +23,11 @@ export class Stepper {
 
 	/** Runs the step that is waiting, or reveals its answer. When following, also gives up on the step in hand. */
 	advance(): void {
-		this.#release?.();
+		this.#hand.dispatchEvent(new Event('advance'));
 	}
 
 	/** Resolves at the next `advance`, or as soon as the signal aborts. */
 	async next(signal: AbortSignal): Promise<void> {
-		if (signal.aborted) {
-			return;
-		}
-
-		await new Promise<void>((resolve) => {
-			const release = () => {
-				signal.removeEventListener('abort', release);
-				resolve();
-			};
-
-			this.#release = release;
-			signal.addEventListener('abort', release);
-		});
+		await once(this.#hand, 'advance', {signal}).catch(() => undefined);
 	}
 }

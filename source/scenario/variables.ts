@@ -2,7 +2,7 @@ import {stringify} from 'safe-stable-stringify';
 import {isFields} from '../base/fields.ts';
 
 export type Value = string | number | boolean;
-export type Values = ReadonlyMap<string, Value>;
+export type Values = Readonly<Record<string, Value>>;
 
 /** Does nothing, needs no rights, and stops at once. */
 export const defaultImage = 'registry.k8s.io/pause:3.10';

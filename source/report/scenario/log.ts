@@ -6,12 +6,9 @@ import {textLines} from '../text.ts';
 import {outputBlocks} from './summary.ts';
 
 const indented = (blocks: Blocks) =>
-	textLines(blocks).flatMap((text) =>
-		text
-			.trimEnd()
-			.split('\n')
-			.map((line) => `    ${line}`),
-	);
+	textLines(blocks)
+		.flatMap((text) => text.trimEnd().split('\n'))
+		.map((line) => `    ${line}`);
 
 const verdictOf = ({title, result, saw}: Checkpoint) =>
 	(result === 'passed' || result === 'failed') &&
@@ -37,11 +34,8 @@ export class RunLog {
 
 		const step = steps[current];
 		// Until it pauses or runs, a step's variables may not have their values.
-		if (
-			!step ||
-			(step.result === 'pending' && phase !== 'paused') ||
-			(step.result === 'skipped' && this.#told.size === 0)
-		) {
+		const isEarly = step?.result === 'pending' && phase !== 'paused';
+		if (!step || isEarly || (step.result === 'skipped' && this.#told.size === 0)) {
 			return [];
 		}
 

@@ -1,4 +1,4 @@
-import {uniqBy} from 'es-toolkit';
+import {compact, uniqBy} from 'es-toolkit';
 import type {ClusterState} from '../../state/state.ts';
 import type {Timeline} from '../../state/timeline.ts';
 import type {Count} from '../schema/fields.ts';
@@ -11,8 +11,8 @@ export type Scene = {
 	readonly timeline: Timeline;
 	/** When the last action began. Moves count from then. */
 	readonly since: number;
-	/** Whether a scenario's pod could be placed on that node, which makes it count towards a skew. */
-	readonly isInPlay: (node: string) => boolean;
+	/** The only nodes that a scenario's pods may use, and so that count towards a skew. */
+	readonly confinement: readonly string[] | undefined;
 };
 
 export type Observation = {readonly holds: boolean; readonly saw: Sayable};
@@ -22,8 +22,10 @@ export const isWithin = (count: Count, actual: number): boolean =>
 
 export const distinct = (texts: readonly Sayable[]): Sayable[] => uniqBy(texts, messageKey);
 
+export const unmet = (saw: Sayable): Observation => ({holds: false, saw});
+
 /** Holds if all do, and tells what is wrong first. */
-export function together(parts: ReadonlyArray<Observation | undefined>): Observation {
-	const asked = parts.filter((part) => part !== undefined).toSorted((a, b) => Number(a.holds) - Number(b.holds));
+export function together(parts: ReadonlyArray<Observation | false | undefined>): Observation {
+	const asked = compact(parts).toSorted((a, b) => Number(a.holds) - Number(b.holds));
 	return {holds: asked.every(({holds}) => holds), saw: message('saw-all', distinct(asked.map(({saw}) => saw)))};
 }

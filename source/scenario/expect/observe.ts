@@ -1,13 +1,55 @@
+import {parseLabelEdit, type LabelEdit} from '../../api/labels.ts';
+import {isNodeReady, nodeStatusOf} from '../../api/nodes.ts';
+import type {Budget, Node} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
+import {formatTaint, parseTaintEdit, type TaintEdit} from '../../api/taints.ts';
 import {isFields} from '../../base/fields.ts';
-import type {Budget} from '../../api/records.ts';
+import {message, type Sayable} from '../../base/message.ts';
 import {plainLine} from '../../base/text.ts';
 import {translate} from '../language.ts';
-import {namespacedKey} from '../names.ts';
 import type {BudgetClaim, Claim, NodeClaim} from '../schema/expectation.ts';
-import {message, type Sayable} from '../../base/message.ts';
-import {observeNodes} from './nodes.ts';
-import {isWithin, type Observation, type Scene} from './observation.ts';
+import {namespacedKey, nodeNames} from '../targets.ts';
+import {isWithin, together, unmet, type Observation, type Scene} from './observation.ts';
 import {observePods} from './pods.ts';
+
+/** The taints that the edit would replace or remove. */
+export function taintsNamed({taints}: Node, edit: TaintEdit) {
+	const {key, effect} = 'add' in edit ? edit.add : edit.remove;
+	return taints.filter((taint) => taint.key === key && taint.effect === (effect ?? taint.effect));
+}
+
+/** Whether the node is as the edit would leave it. */
+export const showsTaint = (node: Node, edit: TaintEdit): boolean =>
+	'add' in edit
+		? node.taints.some((taint) => formatTaint(taint) === formatTaint(edit.add))
+		: taintsNamed(node, edit).length === 0;
+
+export const showsLabel = ({labels}: Node, {key, value}: LabelEdit): boolean => labelOf(labels, key) === value;
+
+function observeLabel(node: Node, edit: LabelEdit): Observation {
+	const value = labelOf(node.labels, edit.key);
+	const saw = value === undefined ? message('saw-no-label', edit.key) : `${edit.key}=${value}`;
+	return {holds: showsLabel(node, edit), saw};
+}
+
+function observeNode(node: Node, {ready, cordoned, taint, label}: NodeClaim): Observation {
+	const taints = node.taints.map((each) => formatTaint(each));
+	return together([
+		ready !== undefined && {holds: isNodeReady(node) === ready, saw: nodeStatusOf(node)},
+		cordoned !== undefined && {holds: node.isCordoned === cordoned, saw: nodeStatusOf(node)},
+		taint !== undefined && {holds: showsTaint(node, parseTaintEdit(taint)), saw: message('saw-taints', taints)},
+		label !== undefined && observeLabel(node, parseLabelEdit(label)),
+	]);
+}
+
+function observeNodes(claim: NodeClaim, {state}: Scene): Observation {
+	const each = nodeNames(state, claim).map((name) => {
+		const node = state.get('Node', name);
+		const {holds, saw} = node ? observeNode(node, claim) : unmet(message('saw-no-node'));
+		return {holds, saw: message('saw-about', name, saw)};
+	});
+	return each.length > 0 ? together(each) : unmet(message('saw-no-node'));
+}
 
 const isAboutNodes = (claim: Claim): claim is NodeClaim => 'node' in claim || 'nodes' in claim;
 
@@ -17,14 +59,12 @@ export const isBudgetCurrent = ({status, generation = 1}: Budget): boolean =>
 function observeBudget({budget: name, allows}: BudgetClaim, {state, namespace}: Scene): Observation {
 	const budget = state.get('PodDisruptionBudget', namespacedKey(name, namespace));
 	if (!budget || !isBudgetCurrent(budget)) {
-		return {holds: false, saw: message(budget ? 'saw-stale-budget' : 'saw-no-budget')};
+		return unmet(message(budget ? 'saw-stale-budget' : 'saw-no-budget'));
 	}
 
 	const {disruptionsAllowed = 0, currentHealthy = 0, desiredHealthy = 0} = budget.status;
-	return {
-		holds: isWithin(allows, disruptionsAllowed),
-		saw: message('saw-budget', disruptionsAllowed, currentHealthy, desiredHealthy),
-	};
+	const saw = message('saw-budget', disruptionsAllowed, currentHealthy, desiredHealthy);
+	return {holds: isWithin(allows, disruptionsAllowed), saw};
 }
 
 export function observe(claim: Claim, scene: Scene): Observation {
@@ -32,7 +72,7 @@ export function observe(claim: Claim, scene: Scene): Observation {
 		return observeBudget(claim, scene);
 	}
 
-	return isAboutNodes(claim) ? observeNodes(claim, scene.state) : observePods(claim, scene);
+	return isAboutNodes(claim) ? observeNodes(claim, scene) : observePods(claim, scene);
 }
 
 /** A value or a list of a scenario file, on one line and without its punctuation. */

@@ -1,6 +1,6 @@
 // Claims about where pods are.
-import {uniq} from 'es-toolkit';
-import {hostnameLabel} from '../../api/nodes.ts';
+import {compact, uniq} from 'es-toolkit';
+import {hostnameLabel, isSchedulable} from '../../api/nodes.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
@@ -25,7 +25,9 @@ function distribution(pods: readonly Pod[], placeOf: (pod: Pod) => string | unde
 function observeSpread({by, maxSkew, counts}: NonNullable<PodClaim['spread']>, placed: Pod[], scene: Scene) {
 	const placeOf = (pod: Pod) => domainOf(scene, pod.node, by);
 	const byDomain = groupBy(placed, placeOf);
-	const open = scene.state.nodes().flatMap(({name}) => (scene.isInPlay(name) && domainOf(scene, name, by)) || []);
+	const {state, confinement} = scene;
+	const usable = state.nodes().filter((node) => isSchedulable(node) && (confinement?.includes(node.name) ?? true));
+	const open = compact(usable.map(({name}) => domainOf(scene, name, by)));
 	const sizes = uniq([...byDomain.keys(), ...open]).map((domain) => byDomain.get(domain)?.length ?? 0);
 	const shape = (numbers: number[]) => String(numbers.filter(Boolean).toSorted((a, b) => a - b));
 	const isEven = maxSkew === undefined || Math.max(...sizes) - Math.min(...sizes) <= maxSkew;
@@ -37,9 +39,8 @@ function observeSpread({by, maxSkew, counts}: NonNullable<PodClaim['spread']>, p
 
 function observeBeside({beside, namespace}: PodClaim, placed: Pod[], scene: Scene): Observation {
 	const placeOf = (pod: Pod) => domainOf(scene, pod.node, beside?.by);
-	const others = podsNamed(scene.state, {pods: beside?.pods, namespace}, scene.namespace).filter(
-		(pod) => isActive(pod) && placeOf(pod) !== undefined,
-	);
+	const named = podsNamed(scene.state, {pods: beside?.pods, namespace}, scene.namespace);
+	const others = named.filter((pod) => isActive(pod) && placeOf(pod) !== undefined);
 	const domains = new Set(others.map((pod) => placeOf(pod)));
 	return {
 		holds: placed.length > 0 && placed.every((pod) => domains.has(placeOf(pod))),

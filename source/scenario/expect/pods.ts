@@ -3,18 +3,18 @@ import {parseDuration} from '../../base/duration.ts';
 import {workloadKinds} from '../../api/kinds.ts';
 import {isActive, isHealthy, isTerminating} from '../../api/pods.ts';
 import {formatAmount, parseAmount} from '../../api/quantity.ts';
-import type {Pod} from '../../api/records.ts';
+import {traitsOf} from '../../api/owners.ts';
+import type {Pod, Workload} from '../../api/records.ts';
 import {limitsOf, qosOf, requestsOf} from '../../api/requests.ts';
 import {matches, parseSelector} from '../../api/selector.ts';
-import {podWorkloadOf} from '../../state/workloads.ts';
-import {findWorkload} from '../names.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {controllerOf, desiredOf, podWorkloadOf} from '../../state/workloads.ts';
 import type {PodClaim} from '../schema/expectation.ts';
-import {podsNamed, podTest} from '../targets.ts';
+import {findWorkload, podsNamed, podTest} from '../targets.ts';
 import {listOf} from '../variables.ts';
 import {message, type Message} from '../../base/message.ts';
-import {distinct, isWithin, together, type Observation, type Scene} from './observation.ts';
+import {distinct, isWithin, together, unmet, type Observation, type Scene} from './observation.ts';
 import {observePlacement} from './placement.ts';
-import {observeRollout} from './rollout.ts';
 
 /** The workloads that make such pods, even if they have made none. */
 function workloadsOf({pods = '', workload, namespace}: PodClaim, {state, namespace: own}: Scene): string[] {
@@ -35,6 +35,44 @@ const creationFailures = (claim: PodClaim, scene: Scene): string[] =>
 		.flatMap((id) => [scene.state.workload(id), ...scene.state.replicaSetsOf(id)])
 		.flatMap((controller) => controller?.status.conditions ?? [])
 		.flatMap(({type, status, message: why = ''}) => (type === 'ReplicaFailure' && status === 'True' ? why : []));
+
+function isUpToDate(state: ClusterState, pod: Pod, {kind, spec, status, generation}: Workload): boolean {
+	const {keeps} = traitsOf({kind});
+	if (keeps === 'name') {
+		return pod.labels['controller-revision-hash'] === status.updateRevision;
+	}
+
+	if (keeps === 'node') {
+		return (pod.labels['pod-template-generation'] ?? String(generation)) === String(generation);
+	}
+
+	// Templates are interned, and a ReplicaSet's differs from its Deployment's by one label alone.
+	const made = controllerOf(state, pod)?.spec.template;
+	return (
+		made?.spec === spec.template.spec &&
+		made.metadata.annotations === spec.template.metadata.annotations &&
+		matches({matchLabels: spec.template.metadata.labels}, made.metadata.labels)
+	);
+}
+
+function observeWorkload(state: ClusterState, id: string, isExpected: boolean): Observation {
+	const workload = state.workload(id);
+	if (!workload || (workload.status.observedGeneration ?? 0) < (workload.generation ?? 0)) {
+		return unmet(message('saw-unobserved', id));
+	}
+
+	const pods = state.podsOf(id).filter((pod) => isActive(pod));
+	const current = pods.filter((pod) => isUpToDate(state, pod, workload));
+	const ready = current.filter((pod) => isHealthy(pod)).length;
+	const desired = desiredOf(state, id);
+	const holds = (ready === desired && pods.length === desired) === isExpected;
+	return {holds, saw: message('saw-rollout', ready, desired, pods.length - current.length)};
+}
+
+function observeRollout({state}: Scene, workloads: string[], isExpected: boolean): Observation {
+	const each = workloads.map((id) => observeWorkload(state, id, isExpected));
+	return each.length > 0 ? together(each) : unmet(message('saw-each', []));
+}
 
 function observeReason(words: string, pods: readonly Pod[], failures: string[]): Observation {
 	const ofPods = pods.flatMap((pod) => [pod.unscheduled?.message, pod.waitingReason, pod.terminationReason]);
@@ -88,8 +126,8 @@ function observeCounts(claim: PodClaim, pods: readonly Pod[], active: readonly P
 		[claim.terminating, 'saw-terminating', pods.filter((pod) => isTerminating(pod)).length],
 		[claim.restarts, 'saw-restarts', sumBy(active, (pod) => pod.restarts)],
 	] as const;
-	return counts.flatMap(([asked, code, actual]) =>
-		asked === undefined ? [] : {holds: isWithin(asked, actual), saw: message(code, actual)},
+	return counts.map(
+		([asked, code, seen]) => asked !== undefined && {holds: isWithin(asked, seen), saw: message(code, seen)},
 	);
 }
 
@@ -103,9 +141,8 @@ function statusOf({name, node, waitingReason, unscheduled}: Pod): Message {
 
 export function observePods(claim: PodClaim, scene: Scene): Observation {
 	const {at, reason, rolledOut, qos, moved, nominated} = claim;
-	const pods = podsNamed(scene.state, claim, scene.namespace).filter(
-		(pod) => !at || listOf(at).includes(pod.node ?? ''),
-	);
+	const named = podsNamed(scene.state, claim, scene.namespace);
+	const pods = named.filter((pod) => !at || listOf(at).includes(pod.node ?? ''));
 	const active = pods.filter((pod) => isActive(pod));
 	const observation = together([
 		...observeCounts(claim, pods, active),
@@ -113,10 +150,10 @@ export function observePods(claim: PodClaim, scene: Scene): Observation {
 		...observeAmounts(claim, 'requests', active),
 		...observeAmounts(claim, 'limits', active),
 		qos && observeEach(active, qos, (pod) => qosOf(pod.spec)),
-		reason === undefined ? undefined : observeReason(reason, pods, creationFailures(claim, scene)),
-		rolledOut === undefined ? undefined : observeRollout(scene.state, workloadsOf(claim, scene), rolledOut),
-		moved === undefined ? undefined : observeMoves(claim, scene),
-		nominated === undefined ? undefined : observeNomination(nominated, pods, scene),
+		reason !== undefined && observeReason(reason, pods, creationFailures(claim, scene)),
+		rolledOut !== undefined && observeRollout(scene, workloadsOf(claim, scene), rolledOut),
+		moved !== undefined && observeMoves(claim, scene),
+		nominated !== undefined && observeNomination(nominated, pods, scene),
 	]);
 	if (observation.holds || reason !== undefined) {
 		return observation;
@@ -124,5 +161,5 @@ export function observePods(claim: PodClaim, scene: Scene): Observation {
 
 	const straggler = active.find((pod) => pod.unscheduled) ?? active.find((pod) => !pod.isReady);
 	const [clue] = straggler ? [statusOf(straggler)] : creationFailures(claim, scene);
-	return {holds: false, saw: clue ? message('saw-all', [observation.saw, clue]) : observation.saw};
+	return clue ? unmet(message('saw-all', [observation.saw, clue])) : observation;
 }

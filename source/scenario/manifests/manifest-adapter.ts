@@ -7,8 +7,7 @@ import {kinds, type Reference} from '../../api/kinds.ts';
 import {hostnameLabel} from '../../api/nodes.ts';
 import {UnsafeStepError} from '../errors.ts';
 import {message} from '../../base/message.ts';
-import {confined, isIdle, restricted, withImage} from './adapt.ts';
-import {podSpecOf, withPods, type WrittenSpec} from './pod-template.ts';
+import {confined, isIdle, podSpecOf, restricted, withImage, withPods, type WrittenSpec} from './pod-spec.ts';
 import {manifestFlaws} from './rules.ts';
 
 /** On every pod of a run, so that a kubectl command can name them all. Its value is the namespace. */
@@ -19,7 +18,7 @@ const lowestPriority = -(2 ** 31);
 /** Below everyone's real work, which may therefore preempt a drill's pods; and above any drill's preemptor. */
 const ordinaryPriority = -1000;
 
-export type Fitting = {
+type Fitting = {
 	readonly image: string;
 	/** The host names of the only nodes that pods may use. */
 	readonly confinement: readonly string[] | undefined;
@@ -44,13 +43,8 @@ export class ManifestAdapter {
 
 	/** The class of every pod that names none. Only a class can forbid a pod to preempt. */
 	get ordinaryClass(): ApiObject {
-		return {
-			apiVersion: kinds.PriorityClass.apiVersion,
-			kind: 'PriorityClass',
-			metadata: {name: this.namespace},
-			value: ordinaryPriority,
-			preemptionPolicy: 'Never',
-		};
+		const head = {apiVersion: kinds.PriorityClass.apiVersion, kind: 'PriorityClass', metadata: {name: this.namespace}};
+		return {...head, value: ordinaryPriority, preemptionPolicy: 'Never'};
 	}
 
 	/** The objects whose pods may preempt, each with its priority. */
@@ -75,10 +69,8 @@ export class ManifestAdapter {
 			throw new InputError(message('step-patches-other', target.kind, target.name));
 		}
 
-		const patched = checkManifest(
-			mergePatch.apply(structuredClone(piece.written), patch),
-			message('step-patched-manifest'),
-		);
+		const merged: unknown = mergePatch.apply(structuredClone(piece.written), patch);
+		const patched = checkManifest(merged, message('step-patched-manifest'));
 		const difference: unknown = mergePatch.generate(piece.sent, this.#add(patched, piece.fitting));
 		return (difference ?? {}) as Record<string, unknown>;
 	}

@@ -17,12 +17,8 @@ export function expand(deploy: Deploy, hostnameOf = (node: string) => node): unk
 	};
 	const resources = {...(Object.keys(requests).length > 0 && {requests}), ...(limits && {limits})};
 	const containers = [{name: 'main', resources, ...deploy.container}];
-	const podSpec = {
-		...spec,
-		...pin,
-		containers,
-		terminationGracePeriodSeconds: spec?.terminationGracePeriodSeconds ?? 2,
-	};
+	const terminationGracePeriodSeconds = spec?.terminationGracePeriodSeconds ?? 2;
+	const podSpec = {...spec, ...pin, containers, terminationGracePeriodSeconds};
 	const head = {apiVersion: kinds[kind].apiVersion, kind};
 	if (kind === 'Pod') {
 		return {...head, metadata: {name, labels, annotations}, spec: podSpec};

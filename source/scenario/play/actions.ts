@@ -1,20 +1,22 @@
 // From a step to the actions that it stands for.
 import {parseDuration} from '../../base/duration.ts';
 import {parseLabelEdit} from '../../api/labels.ts';
-import {parseSelector} from '../../api/selector.ts';
+import {hostnameLabel, isSchedulable} from '../../api/nodes.ts';
+import {labelOf, parseSelector} from '../../api/selector.ts';
 import {parseTaintEdit} from '../../api/taints.ts';
 import type {Action, DrainOptions} from '../../operations/action.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {expand} from '../manifests/shorthand.ts';
 import {drillLabel} from '../manifests/manifest-adapter.ts';
-import {findWorkload, namespacedKey, parseObjectName} from '../names.ts';
-import type {Nodes} from '../schema/fields.ts';
 import type {Drain, Step} from '../schema/step.ts';
-import type {Scope} from '../scope.ts';
-import {longForm, nodeNames} from '../targets.ts';
+import {findWorkload, namespacedKey, nodeNames, parseObjectName, type Nodes} from '../targets.ts';
 import {listOf} from '../variables.ts';
 import {message} from '../../base/message.ts';
-import type {RunState} from './run-state.ts';
+import {confinementOf, type InScope} from './run-state.ts';
+
+/** Steps on nodes take bare names as short for `{node: …}`. */
+const longForm = <Form extends Nodes>(given: string | string[] | Form): Form | Nodes =>
+	typeof given === 'string' || Array.isArray(given) ? {node: given} : given;
 
 function drainOptions(drain: Partial<Drain>, isRefused: boolean, namespace: string): DrainOptions {
 	const {bystanders, ignoreDaemonsets, deleteEmptydirData, force, disableEviction, podSelector, gracePeriod} = drain;
@@ -32,7 +34,7 @@ function drainOptions(drain: Partial<Drain>, isRefused: boolean, namespace: stri
 	};
 }
 
-function nodeActions(step: Step, {cluster, script}: RunState): Action[] {
+function nodeActions(step: Step, {cluster, namespace}: InScope): Action[] {
 	const nodesOf = (given: string | string[] | Nodes) => {
 		const names = nodeNames(cluster.state, longForm(given));
 		if (names.length === 0) {
@@ -52,7 +54,7 @@ function nodeActions(step: Step, {cluster, script}: RunState): Action[] {
 	}
 
 	if (drain) {
-		const options = drainOptions(longForm(drain), refused !== undefined, script.namespace);
+		const options = drainOptions(longForm(drain), refused !== undefined, namespace);
 		return [{type: 'drain', nodes: nodesOf(drain), options}];
 	}
 
@@ -61,20 +63,26 @@ function nodeActions(step: Step, {cluster, script}: RunState): Action[] {
 	);
 }
 
-function manifestsOf({apply, deploy}: Step, runState: RunState, {scenario}: Scope): unknown[] {
-	return [
-		...listOf(apply).flatMap((item): unknown => (typeof item === 'string' ? scenario.manifests.get(item) : item)),
-		...listOf(deploy).map((item) => expand(item, (node) => runState.hostnameOf(node))),
+function objectsOf({apply, deploy}: Step, turn: InScope) {
+	const {cluster, adapter, bindings, initialNodes, scope} = turn;
+	const hostnameOf = (node: string) => labelOf(cluster.state.get('Node', node)?.labels ?? {}, hostnameLabel) ?? node;
+	const manifests = [
+		...listOf(apply).flatMap((item): unknown => (typeof item === 'string' ? scope.scenario.manifests.get(item) : item)),
+		...listOf(deploy).map((item) => expand(item, hostnameOf)),
 	];
+	const nodes = confinementOf(turn);
+	// Where it would rule nothing out, the manifests stay as the lesson has them.
+	const isNeeded = [...initialNodes.values()].some((node) => isSchedulable(node) && !nodes?.includes(node.name));
+	const confinement = isNeeded ? nodes?.map((node) => hostnameOf(node)) : undefined;
+	return adapter.make(manifests, {image: String(bindings.get(scope, 'image')), confinement});
 }
 
-export function actionsOf(step: Step, runState: RunState, scope: Scope): Action[] {
-	const {adapter, cluster, script} = runState;
-	const {namespace} = script;
+export function actionsOf(step: Step, turn: InScope): Action[] {
+	const {adapter, cluster, namespace} = turn;
 	const {patch, scale, evict} = step;
-	const manifests = manifestsOf(step, runState, scope);
-	if (manifests.length > 0) {
-		return [{type: 'apply', objects: adapter.make(manifests, runState.fittingOf(scope))}];
+	const objects = objectsOf(step, turn);
+	if (objects.length > 0) {
+		return [{type: 'apply', objects}];
 	}
 
 	if (patch) {
@@ -83,9 +91,7 @@ export function actionsOf(step: Step, runState: RunState, scope: Scope): Action[
 	}
 
 	if (scale) {
-		return [
-			{type: 'scale', workload: findWorkload(cluster.state, scale.workload, namespace), replicas: scale.replicas},
-		];
+		return [{...scale, type: 'scale', workload: findWorkload(cluster.state, scale.workload, namespace)}];
 	}
 
 	if (evict) {
@@ -94,5 +100,5 @@ export function actionsOf(step: Step, runState: RunState, scope: Scope): Action[
 
 	return step.delete
 		? listOf(step.delete).map((name) => ({type: 'delete', target: parseObjectName(name, namespace)}))
-		: nodeActions(step, runState);
+		: nodeActions(step, turn);
 }

@@ -1,6 +1,5 @@
 import {idOf, isWorkloadKind, splitWorkloadId} from '../../api/kinds.ts';
-import type {Change} from '../../api/records.ts';
-import type {ClusterState} from '../../state/state.ts';
+import type {Cluster} from '../../cluster/cluster.ts';
 import {timeAtZero, timeToRecover, type Readiness} from '../../state/readiness.ts';
 import {Timeline} from '../../state/timeline.ts';
 import type {WorkloadSummary} from '../progress.ts';
@@ -11,17 +10,24 @@ export class Chronicle {
 	readonly timeline = new Timeline();
 	/** The nodes and workloads that the run acted on. Trouble elsewhere in the cluster is not its doing. */
 	readonly touched = new Set<string>();
+	/** When the last action began. */
+	since: number;
+	/** Stops following the cluster's changes. */
+	readonly close: () => void;
 	readonly #closed: WorkloadSummary[] = [];
 
-	constructor(private readonly namespace: string) {}
-
-	apply(change: Change, state: ClusterState): void {
-		const {at, before, after} = change;
-		const isDeletion = before && !after && isWorkloadKind(before.kind);
-		// The timeline is about to forget it.
-		const readiness = isDeletion && this.timeline.readiness.get(idOf(before));
-		this.#closed.push(...(readiness ? this.#summarize(readiness, at) : []));
-		this.timeline.apply(change, state);
+	constructor(
+		cluster: Cluster,
+		private readonly namespace: string,
+	) {
+		this.since = cluster.now();
+		this.close = cluster.subscribe((change) => {
+			const {at, before, after} = change;
+			// The timeline is about to forget it.
+			const deleted = before && !after && isWorkloadKind(before.kind) && this.timeline.readiness.get(idOf(before));
+			this.#closed.push(...(deleted ? this.#summarize(deleted, at) : []));
+			this.timeline.apply(change, cluster.state);
+		});
 	}
 
 	summary(now: number): WorkloadSummary[] {

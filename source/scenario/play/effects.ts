@@ -6,9 +6,9 @@ import {isTerminating} from '../../api/pods.ts';
 import type {Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import type {ClusterState} from '../../state/state.ts';
-import type {Action} from '../../operations/action.ts';
-import {showsLabel, showsTaint} from '../expect/nodes.ts';
-import {isBudgetCurrent} from '../expect/observe.ts';
+import type {Cluster} from '../../cluster/cluster.ts';
+import type {Action, Outcome} from '../../operations/action.ts';
+import {isBudgetCurrent, showsLabel, showsTaint, taintsNamed} from '../expect/observe.ts';
 
 export type NodeAction = Extract<Action, {nodes: readonly string[]}>;
 
@@ -59,6 +59,15 @@ export function isDone(action: Action, state: ClusterState): boolean {
 	return action.type === 'delete' && !exists(state, action.target);
 }
 
+/** For following someone who types the commands: resolves once the cluster shows that the action was done. */
+export async function awaitAction(cluster: Cluster, action: Action, signal: AbortSignal): Promise<Outcome> {
+	const generation = () => action.type === 'patch' && cluster.state.find(action.target)?.generation;
+	const before = generation();
+	// Where a kind has no generation, the step's checkpoints are all there is to go by.
+	await cluster.until(() => before === undefined || generation() !== before || isDone(action, cluster.state), {signal});
+	return {obstacles: []};
+}
+
 /** Whether the controllers have caught up with the action, so that the next step meets what it should. */
 export function hasSettled(action: Action, state: ClusterState): boolean {
 	if (action.type === 'delete') {
@@ -87,7 +96,7 @@ function nodeReversals(action: NodeAction, node: Node): Reversal[] {
 
 	if (action.type === 'taint') {
 		const {key, effect} = 'add' in action.edit ? action.edit.add : action.edit.remove;
-		const before = node.taints.filter((taint) => taint.key === key && taint.effect === (effect ?? taint.effect));
+		const before = taintsNamed(node, action.edit);
 		return before.length > 0
 			? before.map((add) => [`taint ${key}:${add.effect}`, {type: 'taint', nodes, edit: {add}}])
 			: [[`taint ${key}:${effect}`, {type: 'taint', nodes, edit: {remove: {key, effect}}}]];

@@ -1,52 +1,30 @@
-import {uniq} from 'es-toolkit';
-import {AccessError} from '../../base/errors.ts';
-import {isSchedulable} from '../../api/nodes.ts';
-import {isFinished} from '../../api/pods.ts';
-import {parseResources} from '../../api/quantity.ts';
-import type {Node, Pod} from '../../api/records.ts';
-import {requestedBy} from '../../api/requests.ts';
+// What a cluster has to offer before the first step: nodes, rights, and admission for the scenario's pods.
+import {uniq, uniqBy} from 'es-toolkit';
+import {isWorkloadKind, kinds, splitWorkloadId, type Kind} from '../../api/kinds.ts';
+import type {ApiObject} from '../../api/objects.ts';
 import {labelOf} from '../../api/selector.ts';
-import {formatTaint} from '../../api/taints.ts';
-import {UnmetNeedError} from '../errors.ts';
-import {smallPod} from '../manifests/shorthand.ts';
-import type {Scope} from '../scope.ts';
-import {message, type Message} from '../../base/message.ts';
-import type {RunState} from './run-state.ts';
+import {AccessError, ApiError} from '../../base/errors.ts';
+import {message} from '../../base/message.ts';
+import type {Right} from '../../cluster/cluster.ts';
+import type {Action} from '../../operations/action.ts';
+import {createOnceAdmitted} from '../../operations/create.ts';
+import {expected, UnmetNeedError} from '../errors.ts';
+import {podSpecOf, restricted, type WrittenSpec} from '../manifests/pod-spec.ts';
+import {objectsIn, referencesTo} from './effects.ts';
+import {unfitness, zoneKeyIn} from './pick.ts';
+import type {InScope, RunState} from './run-state.ts';
 
-const smallNeeds = Object.entries({...parseResources(smallPod), pods: 1});
-
-export const bystandersOn = ({cluster, script}: RunState, node: Node): Pod[] =>
-	cluster.state.podsOn(node.name).filter((pod) => pod.namespace !== script.namespace && !isFinished(pod));
-
-export const freeOn = (node: Node, pods: readonly Pod[], resource: string): number =>
-	(node.allocatable[resource] ?? 0) - (requestedBy(pods)[resource] ?? 0);
-
-/** Why a scenario's pods cannot count on a node; undefined if they can. */
-export function unfitness(runState: RunState, scope: Scope, node: Node): Message | undefined {
-	if (!isSchedulable(node)) {
-		const taint = node.taints.find(({effect}) => effect !== 'PreferNoSchedule');
-		const flaw = taint ? message('unfit-tainted', node.name, formatTaint(taint)) : message('unfit-unready', node.name);
-		return node.isCordoned ? message('unfit-cordoned', node.name) : flaw;
-	}
-
-	const {room = 1} = scope.needs;
-	const pods = bystandersOn(runState, node);
-	const [short] = smallNeeds.find(([resource, amount]) => freeOn(node, pods, resource) < amount * room) ?? [];
-	return short === undefined ? undefined : message('unfit-full', node.name, room, short);
-}
-
-function checkScope(runState: RunState, scope: Scope): void {
-	const {cluster, bindings} = runState;
+function checkScope(inScope: InScope): void {
+	const {cluster, scope} = inScope;
 	const {nodes = 0, zones = 0} = scope.needs;
-	const judged = cluster.state.nodes().map((node) => ({node, flaw: unfitness(runState, scope, node)}));
-	const fit = judged.filter(({flaw}) => !flaw).map(({node}) => node);
+	const fit = cluster.state.nodes().filter((node) => !unfitness(inScope, node));
 	if (fit.length < nodes) {
-		const flaws = judged.flatMap(({flaw}) => flaw ?? []);
+		const flaws = cluster.state.nodes().flatMap((node) => unfitness(inScope, node) ?? []);
 		const counts = {needed: nodes, found: fit.length};
 		throw new UnmetNeedError(message('need-nodes', scope.name, cluster.identity.name, counts, flaws));
 	}
 
-	const key = String(bindings.get(scope, 'zoneKey'));
+	const key = zoneKeyIn(inScope);
 	const found = uniq(fit.flatMap(({labels}) => labelOf(labels, key) ?? [])).length;
 	if (found < zones) {
 		throw new UnmetNeedError(message('need-zones', scope.name, zones, found, key));
@@ -56,8 +34,8 @@ function checkScope(runState: RunState, scope: Scope): void {
 /** Throws unless the cluster is one that the scenario, and all that it includes, can run on. */
 export function checkNeeds(runState: RunState): void {
 	const {identity, state} = runState.cluster;
-	const {root, scopes, steps} = runState.script.outline;
-	const gap = state.gaps.get('Node') ?? (runState.script.isFollowing ? undefined : state.gaps.get('Pod'));
+	const {root, scopes, steps} = runState.outline;
+	const gap = state.gaps.get('Node') ?? (runState.isFollowing ? undefined : state.gaps.get('Pod'));
 	if (gap !== undefined) {
 		throw new AccessError(message('need-whole-view', gap));
 	}
@@ -68,6 +46,92 @@ export function checkNeeds(runState: RunState): void {
 	}
 
 	for (const scope of scopes) {
-		checkScope(runState, scope);
+		checkScope({...runState, scope});
+	}
+}
+
+const rights = (kind: Kind, namespace: string | undefined, ...verbs: Array<Right['verb']>): Right[] =>
+	verbs.map((verb) => ({verb, kind, namespace}));
+
+const toPatchNodes: Right = {verb: 'patch', kind: 'Node'};
+const toEvict = (namespace?: string): Right => ({verb: 'create', kind: 'Pod', subresource: 'eviction', namespace});
+
+function rightsFor(action: Action): Right[] {
+	if (action.type === 'drain') {
+		const {namespace, disableEviction} = action.options;
+		return [toPatchNodes, ...(disableEviction ? rights('Pod', namespace, 'delete') : [toEvict(namespace)])];
+	}
+
+	if (action.type === 'apply') {
+		return referencesTo(action.objects).flatMap(({kind, namespace}) => rights(kind, namespace, 'create', 'delete'));
+	}
+
+	if (action.type === 'patch' || action.type === 'delete') {
+		return rights(action.target.kind, action.target.namespace, action.type);
+	}
+
+	if (action.type === 'scale') {
+		const {kind, namespace} = splitWorkloadId(action.workload);
+		return isWorkloadKind(kind) ? rights(kind, namespace, 'patch') : [];
+	}
+
+	return [action.type === 'evict' ? toEvict(action.pod.split('/')[0]) : toPatchNodes];
+}
+
+/** Applying an object a second time replaces it. */
+function rightsToReplace(actions: readonly Action[]): Right[] {
+	const applied = referencesTo(objectsIn(actions));
+	return applied
+		.filter(({kind, name}, index) => applied.findIndex((other) => other.kind === kind && other.name === name) < index)
+		.flatMap(({kind, namespace}) => rights(kind, namespace, 'update'));
+}
+
+/** Throws unless the user may do all of these, claim nodes, and undo it afterwards. */
+export async function checkRights({cluster, namespace}: RunState, actions: readonly Action[], claimsNodes: boolean) {
+	const needed = [
+		...actions.flatMap((action) => rightsFor(action)),
+		...rightsToReplace(actions),
+		...(claimsNodes ? [toPatchNodes] : []),
+		// The dry run.
+		...rights('Pod', namespace, 'create'),
+	];
+	const missing = await cluster.missingRights(uniqBy(needed, (right) => JSON.stringify(right)));
+	if (missing.length > 0) {
+		const names = missing.map(
+			({verb, kind, subresource}) => `${verb} ${kinds[kind].resource}${subresource ? `/${subresource}` : ''}`,
+		);
+		throw new AccessError(message('need-rights', cluster.identity.name, uniq(names)));
+	}
+}
+
+/** Resolves with the message of the admission rule that refuses such a pod, if one does. */
+async function refusalOf({cluster, namespace, inEnglish}: RunState, spec: WrittenSpec, signal: AbortSignal) {
+	// The scenario's own classes and accounts do not exist yet.
+	const plain = {...spec, priorityClassName: undefined, preemptionPolicy: undefined, serviceAccountName: undefined};
+	const pod = {apiVersion: 'v1', kind: 'Pod', metadata: {name: 'dry-run', namespace}, spec: plain};
+	try {
+		await createOnceAdmitted(cluster, pod, {isDryRun: true, signal});
+		return undefined;
+	} catch (error) {
+		const {status, text} = expected(error, ApiError);
+		// An invalid pod may be a valid template, whose controller adds the missing volumes.
+		return status === 403 || inEnglish(text).includes('denied') ? text : undefined;
+	}
+}
+
+/** A refused Deployment is accepted and makes no pod, so each kind of pod is tried as a dry run first. */
+export async function checkAdmission(runState: RunState, objects: readonly ApiObject[], signal: AbortSignal) {
+	const specs = new Map(objects.map((object) => [JSON.stringify(podSpecOf(object)), object]));
+	for (const object of specs.values()) {
+		const spec = podSpecOf(object);
+		let refusal = spec && (await refusalOf(runState, spec, signal));
+		if (spec && refusal) {
+			runState.adapter.isRestricted = true;
+			refusal = await refusalOf(runState, restricted(spec), signal);
+		}
+
+		if (refusal) {
+			throw new UnmetNeedError(message('need-admission', `${object.kind} ${object.metadata.name}`, refusal));
+		}
 	}
 }

@@ -1,4 +1,4 @@
-import type {Cluster} from '../../cluster/cluster.ts';
+import {noop} from 'es-toolkit';
 import {SimulatedCluster} from '../../simulator/index.ts';
 import type {ApiObject} from '../../api/objects.ts';
 import {InputError, KubedrillError, messageOf} from '../../base/errors.ts';
@@ -8,22 +8,9 @@ import {Guard} from '../../guard/guard.ts';
 import {propose, reachesOut, type Proposal} from '../../guard/proposal.ts';
 import type {Doubt} from '../progress.ts';
 import {objectsIn} from './effects.ts';
-import type {Host} from './host.ts';
-import {Invariants} from './invariants.ts';
-import {setUpOf} from './namespace.ts';
-import {RunState, type Script} from './run-state.ts';
+import {Invariants} from './checkpoints.ts';
+import {newRunState, setUpOf, type RunState} from './run-state.ts';
 import {playStep} from './step.ts';
-
-export type Preflight = {
-	/** Everything that the scenario did, its set-up first. */
-	readonly actions: readonly Action[];
-	/** The objects that it applied, but for those that a step expects the server to refuse. */
-	readonly objects: readonly ApiObject[];
-	readonly claimsNodes: boolean;
-	/** The forecasts of the actions that reach beyond its namespace, the cleanup's last. */
-	readonly proposals: readonly Proposal[];
-	readonly doubt: Doubt | undefined;
-};
 
 /**
 Plays the whole scenario on a copy, to learn what it will hit before anything changes.
@@ -31,16 +18,15 @@ Plays the whole scenario on a copy, to learn what it will hit before anything ch
 Throws what would stop the real run halfway: an unmet need, a broken safety rule, a bad name. A failed checkpoint is only
 a doubt, because the real cluster is the judge of those.
 */
-export async function preflightOf(
-	cluster: Cluster,
-	script: Script,
-	{signal, shouldKeep}: {signal: AbortSignal; shouldKeep?: boolean},
-): Promise<Preflight> {
-	const {run, namespace, outline} = script;
+export async function preflightOf(real: RunState, signal: AbortSignal, shouldKeep?: boolean) {
+	const {cluster, run, namespace, outline} = real;
 	const twin = SimulatedCluster.copyOf(cluster, {pace: 'instant'});
-	const runState = new RunState(twin, script);
+	const runState = newRunState(twin, real);
+	/** Everything that the scenario did, its set-up first. */
 	const actions: Action[] = [];
+	/** The objects that it applied, but for those that a step expects the server to refuse. */
 	const objects: ApiObject[] = [];
+	/** The forecasts of the actions that reach beyond its namespace, the cleanup's last. */
 	const proposals: Proposal[] = [];
 	let doubt: Doubt | undefined;
 	const scope = {ownNamespace: namespace, signal};
@@ -51,16 +37,10 @@ export async function preflightOf(
 		}
 	};
 
-	const host: Host = {
-		signal,
-		async act(action) {
-			actions.push(action);
-			await foresee(action);
-			return guard.act(action);
-		},
-		claim: async () => true,
-		show: () => undefined,
-		pause: async () => undefined,
+	const act = async (action: Action) => {
+		actions.push(action);
+		await foresee(action);
+		return guard.act(action);
 	};
 
 	const invariants = new Invariants(runState);
@@ -74,13 +54,13 @@ export async function preflightOf(
 	});
 
 	try {
-		await host.act(setUpOf(runState));
+		await act(setUpOf(runState));
 		for (const planned of outline.steps) {
 			const first = actions.length;
 			number++;
 			try {
 				invariants.reach(planned);
-				await playStep(runState, host, planned);
+				await playStep({...runState, ...planned, signal, act, claim: async () => true, show: noop});
 			} catch (error) {
 				signal.throwIfAborted();
 				const isCertain = doubt === undefined && (error instanceof UnmetNeedError || error instanceof InputError);

@@ -7,13 +7,13 @@ import {kubectl, kubectlFor} from '../../operations/describe.ts';
 import {inWords, titleOf} from '../expect/observe.ts';
 import {translate, type Text} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
-import type {StepProgress} from '../progress.ts';
+import type {RunProgress, StepProgress} from '../progress.ts';
 import {actionFields, type Step} from '../schema/step.ts';
 import {variablesSetBy} from '../step-rules.ts';
 import {listOf} from '../variables.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import {objectsIn} from './effects.ts';
-import type {RunState} from './run-state.ts';
+import {resolveStep, type InScope, type RunState} from './run-state.ts';
 
 const telling = ['name', 'as', 'node', 'nodes', 'object', 'workload', 'pods', 'with', 'replicas'];
 
@@ -46,21 +46,19 @@ function stepTitle(step: Step, language: string): Sayable {
 	return checkpoints.length > 0 ? message('saw-all', checkpoints) : message('title-tidy');
 }
 
-export function previewOf(runState: RunState, planned: PlannedStep, actions: readonly Action[] = []): StepProgress {
-	const {language, namespace, isFollowing, flags} = runState.script;
-	const step = runState.resolve(planned);
+export function previewOf(turn: InScope, actions: readonly Action[] = []): StepProgress {
+	const {cluster, scope, language, namespace, isFollowing, flags} = turn;
+	const step = resolveStep(turn);
 	const said = (text: Text | undefined) => text && translate(text, language);
-	const documents = objectsIn(actions).map((object) =>
-		stringify(object, {aliasDuplicateObjects: false, version: '1.1'}),
-	);
-	const lacksNamespace = isFollowing && documents.length > 0 && !runState.cluster.state.get('Namespace', namespace);
+	const documents = objectsIn(actions).map((each) => stringify(each, {aliasDuplicateObjects: false, version: '1.1'}));
+	const lacksNamespace = isFollowing && documents.length > 0 && !cluster.state.get('Namespace', namespace);
 	const commands = [
 		...(lacksNamespace ? [kubectl(...flags, 'create', 'namespace', namespace)] : []),
 		...actions.flatMap((action) => kubectlFor(action, flags)),
 	];
 	return {
 		title: stepTitle(step, language),
-		section: planned.scope.parent && plainLine(translate(planned.scope.title, language)),
+		section: scope.parent && plainLine(translate(scope.title, language)),
 		result: 'pending',
 		seconds: 0,
 		say: said(step.say),
@@ -75,12 +73,8 @@ export function previewOf(runState: RunState, planned: PlannedStep, actions: rea
 }
 
 /** After a step has bound variables, the steps to come with those filled in, up to one that binds them again. */
-export function previewsAfter(
-	runState: RunState,
-	index: number,
-	shown: readonly StepProgress[],
-): readonly StepProgress[] {
-	const {steps} = runState.script.outline;
+export function previewsAfter(runState: RunState, {current: index, steps: shown}: RunProgress) {
+	const {steps} = runState.outline;
 	const {scope, written = {}} = steps[index] ?? {};
 	const bound = variablesSetBy(written);
 	if (bound.length === 0) {
@@ -90,6 +84,6 @@ export function previewsAfter(
 	const rebinds = (step: PlannedStep) =>
 		step.scope === scope && variablesSetBy(step.written ?? {}).some((name) => bound.includes(name));
 	const end = steps.findIndex((step, other) => other > index && rebinds(step));
-	const fresh = steps.slice(index + 1, end === -1 ? undefined : end).map((step) => previewOf(runState, step));
+	const fresh = steps.slice(index + 1, end === -1 ? undefined : end).map((step) => previewOf({...runState, ...step}));
 	return shown.toSpliced(index + 1, fresh.length, ...fresh);
 }

@@ -3,79 +3,74 @@ import type {Change} from '../../api/records.ts';
 import {plainLine} from '../../base/text.ts';
 import {translate} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
-import type {RunOptions, RunReport} from '../progress.ts';
+import type {RunOptions, RunProgress, RunReport, StepProgress} from '../progress.ts';
 import {Guard, type Question} from '../../guard/guard.ts';
 import type {Proposal} from '../../guard/proposal.ts';
-import type {Actor} from '../../operations/action.ts';
+import type {Action, Actor} from '../../operations/action.ts';
 import {message} from '../../base/message.ts';
-import {writeClaim} from './claims.ts';
-import {Display} from './display.ts';
-import {cleanUp, interrupted, passed, remainsOf, verdictOn, type Verdict} from './ending.ts';
-import {awaitAction, marksLeft} from './follow.ts';
-import type {Host} from './host.ts';
-import {Invariants} from './invariants.ts';
-import {checkAdmission, setUpOf} from './namespace.ts';
-import {checkNeeds} from './needs.ts';
+import {Invariants} from './checkpoints.ts';
+import {awaitAction} from './effects.ts';
+import {cleanUp, interrupted, marksLeft, passed, remainsOf, verdictOn, type Verdict} from './ending.ts';
+import {checkAdmission, checkNeeds, checkRights} from './needs.ts';
 import {previewOf, previewsAfter} from './preview.ts';
 import {preflightOf} from './preflight.ts';
-import {checkRights} from './rights.ts';
-import type {RunState} from './run-state.ts';
+import {setUpOf, type RunState} from './run-state.ts';
+import {writeClaim} from './safety.ts';
 import {playStep} from './step.ts';
 import {inSeconds} from './chronicle.ts';
 
 // Longer than a wait for the cluster to come back, then undo's own for a namespace to go.
 const cleanupPatience = 180_000;
 
+/** Skips those that are not over. */
+const closed = <Item extends Pick<StepProgress, 'result'>>(items: readonly Item[]): Item[] =>
+	items.map((item) => (item.result === 'pending' || item.result === 'running' ? {...item, result: 'skipped'} : item));
+
 /** One run of a scenario, from its checks to its cleanup. */
 export class ScenarioRun {
-	readonly #display: Display;
+	#progress: RunProgress;
 	readonly #invariants: Invariants;
 	readonly #guard: Guard;
 	/** Aborts with the reason when something other than a step ends the run. */
 	readonly #alarm = new AbortController();
 	readonly #actor: Actor & {signal: AbortSignal};
-	readonly #isLive: boolean;
 	#hasWritten = false;
 
 	constructor(
 		private readonly runState: RunState,
 		private readonly options: RunOptions,
 	) {
-		const {cluster, script} = runState;
-		const {outline, run, namespace, seed, language} = script;
+		const {cluster, outline, run, namespace, seed, language} = runState;
+		const {yes, acceptHazards} = options;
 		const signal = AbortSignal.any([this.#alarm.signal, ...(options.signal ? [options.signal] : [])]);
 		this.#actor = {cluster, run, signal, report: options.report};
-		this.#isLive = cluster.identity.mode === 'live';
 		this.#invariants = new Invariants(runState);
-		this.#guard = new Guard(this.#actor, {
-			yes: options.yes,
-			acceptHazards: options.acceptHazards,
-			ownNamespace: namespace,
-			question: (proposal) => this.#questionOn(proposal),
-		});
+		const question = (proposal: Proposal) => this.#questionOn(proposal);
+		this.#guard = new Guard(this.#actor, {yes, acceptHazards, ownNamespace: namespace, question});
 		const title = plainLine(translate(outline.root.title, language));
-		const steps = outline.steps.map((planned) => previewOf(runState, planned));
+		const steps = outline.steps.map((planned) => previewOf({...runState, ...planned}));
 		const blank = {current: -1, seconds: 0, invariants: [], summary: [], leftovers: []};
-		this.#display = new Display(
-			{name: outline.root.name, title, id: run.id, namespace, seed, phase: 'checking', steps, ...blank},
-			options.onProgress,
-		);
+		this.#progress = {name: outline.root.name, title, id: run.id, namespace, seed, phase: 'checking', steps, ...blank};
 	}
 
 	async run(): Promise<RunReport> {
-		this.#display.update({});
-		let verdict: Verdict;
+		this.#update({});
+		let verdict = passed;
 		try {
-			await this.#prepare();
+			if (this.runState.isFollowing) {
+				checkNeeds(this.runState);
+			} else {
+				await this.#prepare();
+			}
+
 			await this.#playAll();
-			verdict = passed;
 		} catch (error) {
 			// An alarm is the cause of whatever error follows it.
 			const cause: unknown = this.#alarm.signal.reason ?? error;
 			if (this.options.signal?.aborted) {
 				verdict = interrupted;
 			} else if (cause instanceof KubedrillError) {
-				verdict = verdictOn(cause, this.#display.progress.current >= 0);
+				verdict = verdictOn(cause, this.#progress.current >= 0);
 			} else {
 				await this.#end(interrupted);
 				throw cause;
@@ -85,59 +80,53 @@ export class ScenarioRun {
 		return this.#end(verdict);
 	}
 
+	#update(change: Partial<RunProgress>): void {
+		this.#progress = {...this.#progress, ...change};
+		this.options.onProgress?.(this.#progress);
+	}
+
 	/** Everything that can stop a run before its first step. */
 	async #prepare(): Promise<void> {
 		const {runState} = this;
-		const {cluster, script} = runState;
 		const {signal} = this.#actor;
 		const {shouldKeep, question} = this.options;
-		if (!script.isFollowing) {
-			this.#guard.checkWritable();
-		}
-
+		this.#guard.checkWritable();
 		checkNeeds(runState);
-		if (script.isFollowing) {
-			return;
-		}
-
 		this.#invariants.checkAtStart();
-		const preflight = await preflightOf(cluster, script, {signal, shouldKeep});
-		if (this.#isLive) {
-			await checkRights(cluster, preflight, script.namespace);
-			const {proposals, doubt} = preflight;
-			const {title, namespace} = this.#display.progress;
+		const {actions, objects, claimsNodes, proposals, doubt} = await preflightOf(runState, signal, shouldKeep);
+		const isLive = runState.cluster.identity.mode === 'live';
+		if (isLive) {
+			await checkRights(runState, actions, claimsNodes);
+			const {title, namespace} = this.#progress;
 			await this.#guard.agree(proposals, question?.({proposals, namespace, opening: {title, doubt, shouldKeep}}));
 		}
 
 		this.#hasWritten = true;
 		await this.#guard.act(setUpOf(runState));
-		await checkAdmission(runState, this.#isLive ? preflight.objects : [], signal);
+		await checkAdmission(runState, isLive ? objects : [], signal);
 	}
 
 	async #playAll(): Promise<void> {
-		const {cluster, script} = this.runState;
+		const {cluster, outline} = this.runState;
 		const stopWatching = cluster.subscribe((change) => {
 			this.#watch(change);
 		});
 		try {
-			for (const [current, planned] of script.outline.steps.entries()) {
+			for (const [current, planned] of outline.steps.entries()) {
 				this.#invariants.reach(planned);
-				this.#display.update({current, phase: 'running'});
+				this.#update({current, phase: 'running'});
 				await this.#play(planned);
 				this.#watch();
 				this.#actor.signal.throwIfAborted();
 				// What a step has to tell, and how the last one leaves the cluster, stay until the presenter goes on.
-				const {written = {}} = planned;
-				if (
-					['ask', 'explain', 'refused'].some((key) => key in written) ||
-					current === script.outline.steps.length - 1
-				) {
+				const hasTold = ['ask', 'explain', 'refused'].some((key) => key in (planned.written ?? {}));
+				if (hasTold || current === outline.steps.length - 1) {
 					await this.#pause();
 				}
 			}
 
 			this.#invariants.reach();
-			const skipped = this.#display.progress.steps.filter(({result}) => result === 'skipped').map(({title}) => title);
+			const skipped = this.#progress.steps.filter(({result}) => result === 'skipped').map(({title}) => title);
 			if (skipped.length > 0) {
 				throw new RefusalError(message('steps-skipped', skipped));
 			}
@@ -147,38 +136,39 @@ export class ScenarioRun {
 	}
 
 	async #play(planned: PlannedStep): Promise<void> {
-		const {cluster, script} = this.runState;
-		const display = this.#display;
+		const {runState} = this;
+		const {cluster, isFollowing} = runState;
 		const skip = new AbortController();
 		const signal = AbortSignal.any([this.#actor.signal, skip.signal]);
 		let startedAt = cluster.now();
-		const host: Host = {
-			signal,
-			act: async (action) =>
-				script.isFollowing ? awaitAction(this.runState, action, signal) : this.#guard.act(action),
-			claim: async (node) => script.isFollowing || writeClaim(this.#guard, node),
-			show(change) {
-				display.updateStep(change);
-			},
-			pause: async () => {
-				display.update({steps: previewsAfter(this.runState, display.progress.current, display.progress.steps)});
-				await this.#pause();
-				startedAt = cluster.now();
-				if (script.isFollowing) {
-					void this.#abortOnAdvance(skip);
-				}
-			},
+		const act = async (action: Action) =>
+			isFollowing ? awaitAction(cluster, action, signal) : this.#guard.act(action);
+		const claim = async (node: string) => isFollowing || writeClaim(this.#guard, node);
+		const show = (change: Partial<StepProgress>) => {
+			const {steps, current} = this.#progress;
+			this.#update({steps: steps.map((step, index) => (index === current ? {...step, ...change} : step))});
 		};
+
+		const pause = async () => {
+			this.#update({steps: previewsAfter(runState, this.#progress)});
+			await this.#pause();
+			startedAt = cluster.now();
+			if (isFollowing) {
+				void this.#abortOnAdvance(skip);
+			}
+		};
+
+		let result: StepProgress['result'] = 'passed';
 		try {
-			await playStep(this.runState, host, planned);
-			display.endStep('passed', inSeconds(cluster.now() - startedAt));
+			await playStep({...runState, ...planned, signal, act, claim, show, pause});
 		} catch (error) {
-			const isSkipped = skip.signal.aborted || this.options.signal?.aborted;
-			display.endStep(isSkipped ? 'skipped' : 'failed', inSeconds(cluster.now() - startedAt));
+			result = skip.signal.aborted || this.options.signal?.aborted ? 'skipped' : 'failed';
 			if (!skip.signal.aborted) {
 				throw error;
 			}
 		} finally {
+			const checkpoints = closed(this.#progress.steps[this.#progress.current]?.checkpoints ?? []);
+			show({result, seconds: inSeconds(cluster.now() - startedAt), checkpoints});
 			skip.abort();
 		}
 	}
@@ -191,7 +181,7 @@ export class ScenarioRun {
 	}
 
 	#questionOn(proposal: Proposal): Question {
-		const {phase, namespace} = this.#display.progress;
+		const {phase, namespace} = this.#progress;
 		if (phase !== 'cleaning') {
 			return this.options.question?.({proposals: [proposal], namespace}) ?? {};
 		}
@@ -206,9 +196,9 @@ export class ScenarioRun {
 		if (stepper?.isStepping) {
 			// Waiting starts first, as a listener may advance at once.
 			const advanced = stepper.next(signal);
-			this.#display.update({phase: 'paused'});
+			this.#update({phase: 'paused'});
 			await advanced;
-			this.#display.update({phase: 'running'});
+			this.#update({phase: 'running'});
 		}
 
 		signal.throwIfAborted();
@@ -216,19 +206,17 @@ export class ScenarioRun {
 
 	/** Called at every change, so that the briefest dip counts. */
 	#watch(change?: Change): void {
-		const {claimed, script} = this.runState;
+		const {claimed, namespace, isFollowing} = this.runState;
 		const record = change?.after ?? change?.before;
 		const isNeeded =
-			record?.kind === 'Node'
-				? claimed.has(record.name)
-				: record?.kind === 'Namespace' && record.name === script.namespace;
+			record?.kind === 'Node' ? claimed.has(record.name) : record?.kind === 'Namespace' && record.name === namespace;
 		try {
-			if (record && isNeeded && !script.isFollowing && (!change?.after || record.deletesAt !== undefined)) {
+			if (record && isNeeded && !isFollowing && (!change?.after || record.deletesAt !== undefined)) {
 				throw new RefusalError(message('deleted-mid-run', record.kind, record.name));
 			}
 
 			if (this.#invariants.look()) {
-				this.#display.update({invariants: this.#invariants.checkpoints});
+				this.#update({invariants: this.#invariants.checkpoints});
 			}
 		} catch (error) {
 			this.#alarm.abort(error);
@@ -236,21 +224,19 @@ export class ScenarioRun {
 	}
 
 	async #end(verdict: Verdict): Promise<RunReport> {
-		const {cluster, script, chronicle} = this.runState;
-		const display = this.#display;
+		const {runState} = this;
+		const {cluster, run, chronicle, isFollowing} = runState;
 		const summary = chronicle.summary(cluster.now());
-		const seconds = inSeconds(cluster.now() - script.run.startedAt);
-		display.update({...verdict, phase: 'cleaning', summary, seconds, invariants: this.#invariants.checkpoints});
-		display.skipTheRest();
+		const seconds = inSeconds(cluster.now() - run.startedAt);
+		const [steps, invariants] = [closed(this.#progress.steps), closed(this.#invariants.checkpoints)];
+		this.#update({...verdict, phase: 'cleaning', summary, seconds, steps, invariants});
 		// The run's own signal may well have aborted already.
 		this.#actor.signal = AbortSignal.timeout(cleanupPatience);
 		const final =
-			this.#hasWritten && !this.options.shouldKeep ? await cleanUp(this.runState, this.#guard, verdict) : verdict;
-		const actions = display.progress.steps.flatMap((step) => step.actions);
-		const remains = script.isFollowing
-			? {leftovers: marksLeft(this.runState, actions)}
-			: remainsOf(this.#actor, final !== verdict);
-		display.update({...final, ...remains, phase: 'done'});
-		return {...display.progress, ...final};
+			this.#hasWritten && !this.options.shouldKeep ? await cleanUp(runState, this.#guard, verdict) : verdict;
+		const actions = steps.flatMap((step) => step.actions);
+		const remains = isFollowing ? {leftovers: marksLeft(runState, actions)} : remainsOf(runState, final !== verdict);
+		this.#update({...final, ...remains, phase: 'done'});
+		return {...this.#progress, ...final};
 	}
 }

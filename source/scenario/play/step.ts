@@ -6,22 +6,20 @@ import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
 import {explain} from '../../placement/explain.ts';
 import {translate} from '../language.ts';
-import type {PlannedStep} from '../outline.ts';
 import type {Step} from '../schema/step.ts';
-import {chainOf, type Scope} from '../scope.ts';
 import {variablesSetBy} from '../step-rules.ts';
 import {podsNamed} from '../targets.ts';
+import {chainOf} from '../scope.ts';
 import {listOf} from '../variables.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import {distinct} from '../expect/observation.ts';
 import {actionsOf} from './actions.ts';
 import {awaitCheckpoints} from './checkpoints.ts';
 import {hasSettled, isDone, reversalsOf} from './effects.ts';
-import type {Host} from './host.ts';
 import {measure, pick} from './pick.ts';
 import {previewOf} from './preview.ts';
 import {checkAction} from './safety.ts';
-import type {RunState} from './run-state.ts';
+import {resolveStep, type InScope, type Turn} from './run-state.ts';
 
 const settlingPatience = 30_000;
 
@@ -29,7 +27,7 @@ const settlingPatience = 30_000;
 const tidyingRank = ({type}: Action) => (type === 'recover' ? 0 : type === 'delete' ? 1 : 2);
 
 /** What puts things back as a scope found them. */
-export function tidying({reversals, cluster}: RunState, scope: Scope): Action[] {
+export function tidying({reversals, cluster, scope}: InScope): Action[] {
 	return [...(reversals.get(scope)?.values() ?? [])]
 		.filter((action) => action.type === 'recover' || !isDone(action, cluster.state))
 		.toReversed()
@@ -37,23 +35,21 @@ export function tidying({reversals, cluster}: RunState, scope: Scope): Action[] 
 }
 
 /** Does the step's choosing, which changes nothing that anyone sees, and works out the rest. */
-async function prepare(runState: RunState, host: Host, planned: PlannedStep): Promise<Action[]> {
-	const {scope, written} = planned;
-	const step = runState.resolve(planned);
+async function prepare(turn: Turn): Promise<Action[]> {
+	const step = resolveStep(turn);
 	if (step.measure) {
-		measure(runState, scope, step.measure);
+		measure(turn, step.measure);
 	}
 
 	if (step.pick) {
-		return pick(runState, host, scope, step.pick);
+		return pick(turn, step.pick);
 	}
 
-	return written ? actionsOf(step, runState, scope) : tidying(runState, scope);
+	return turn.written ? actionsOf(step, turn) : tidying(turn);
 }
 
-function remember(runState: RunState, scope: Scope, action: Action): void {
-	const {cluster, script, reversals, chronicle, adapter} = runState;
-	const ways = reversalsOf(action, cluster.state, script.namespace);
+function remember({cluster, namespace, scope, reversals, chronicle, adapter}: Turn, action: Action): void {
+	const ways = reversalsOf(action, cluster.state, namespace);
 	for (const each of chainOf(scope)) {
 		// The earliest way back wins, and keeps its place.
 		const known = reversals.get(each) ?? [];
@@ -73,9 +69,9 @@ function remember(runState: RunState, scope: Scope, action: Action): void {
 }
 
 /** Resolves with the refusals, if the step is meant to meet some. */
-async function attempt(host: Host, action: Action, isRefusable: boolean): Promise<Sayable[]> {
+async function attempt(turn: Turn, action: Action, isRefusable: boolean): Promise<Sayable[]> {
 	try {
-		const {obstacles} = await host.act(action);
+		const {obstacles} = await turn.act(action);
 		return obstacles.map(({pod, reason}) => message('saw-about', pod.name, reason));
 	} catch (error) {
 		if (isRefusable && error instanceof ApiError) {
@@ -86,22 +82,21 @@ async function attempt(host: Host, action: Action, isRefusable: boolean): Promis
 	}
 }
 
-async function act(runState: RunState, host: Host, scope: Scope, work: {step: Step; actions: readonly Action[]}) {
-	const {cluster, script} = runState;
-	const {step, actions} = work;
+async function act(turn: Turn, step: Step, actions: readonly Action[]) {
+	const {cluster, isFollowing, inEnglish, signal} = turn;
 	const {refused} = step;
 	const refusals: Sayable[] = [];
 	for (const action of actions) {
-		if (!script.isFollowing) {
-			await checkAction(runState, host, action, step);
+		if (!isFollowing) {
+			await checkAction(turn, action, step);
 		}
 
-		remember(runState, scope, action);
-		refusals.push(...(await attempt(host, action, refused !== undefined)));
+		remember(turn, action);
+		refusals.push(...(await attempt(turn, action, refused !== undefined)));
 		const isAsMeant = refused
-			? refusals.some((refusal) => script.inEnglish(refusal).toLowerCase().includes(refused.toLowerCase()))
+			? refusals.some((refusal) => inEnglish(refusal).toLowerCase().includes(refused.toLowerCase()))
 			: refusals.length === 0;
-		if (!isAsMeant && !script.isFollowing) {
+		if (!isAsMeant && !isFollowing) {
 			const what = describeAction(action);
 			throw new RefusalError(
 				refused ? message('step-not-refused', what, refused, refusals) : message('step-refused', what, refusals),
@@ -110,15 +105,12 @@ async function act(runState: RunState, host: Host, scope: Scope, work: {step: St
 	}
 
 	const deadline = cluster.now() + settlingPatience;
-	await cluster.until(() => actions.every((action) => hasSettled(action, cluster.state)), {
-		deadline,
-		signal: host.signal,
-	});
+	await cluster.until(() => actions.every((action) => hasSettled(action, cluster.state)), {deadline, signal});
 	return distinct(refusals);
 }
 
-function explanationOf({cluster: {state, identity}, script}: RunState, given: NonNullable<Step['explain']>) {
-	const pods = podsNamed(state, given, script.namespace).filter((pod) => isActive(pod));
+function explanationOf({cluster: {state, identity}, namespace}: Turn, given: NonNullable<Step['explain']>) {
+	const pods = podsNamed(state, given, namespace).filter((pod) => isActive(pod));
 	const pod = pods.find(({node}) => !node) ?? pods[0];
 	if (!pod) {
 		throw new RefusalError(message('step-no-pod', given.pods ?? given.workload));
@@ -128,25 +120,11 @@ function explanationOf({cluster: {state, identity}, script}: RunState, given: No
 }
 
 /** The values that the step gave its variables. */
-function valuesOf({bindings, script}: RunState, {scope, written = {}}: PlannedStep, step: Step): Sayable[] {
+function valuesOf({bindings, seed, scope, written = {}}: Turn, step: Step): Sayable[] {
 	const values = variablesSetBy(written)
 		.map((name) => `${name} = ${String(bindings.get(scope, name))}`)
 		.join(', ');
-	return values.length > 0 ? [step.pick?.random ? message('pick-seeded', values, script.seed) : values] : [];
-}
-
-async function waitOut(runState: RunState, host: Host, scope: Scope, step: Step): Promise<void> {
-	const {cluster} = runState;
-	const restorePace = step.fastForward && cluster instanceof SimulatedCluster ? hurry(cluster) : undefined;
-	try {
-		if (step.wait) {
-			await cluster.until(() => false, {deadline: cluster.now() + parseDuration(step.wait), signal: host.signal});
-		}
-
-		await awaitCheckpoints(runState, host, scope, listOf(step.expect));
-	} finally {
-		restorePace?.();
-	}
+	return values.length > 0 ? [step.pick?.random ? message('pick-seeded', values, seed) : values] : [];
 }
 
 function hurry(cluster: SimulatedCluster): () => void {
@@ -158,22 +136,31 @@ function hurry(cluster: SimulatedCluster): () => void {
 }
 
 /** Plays one step to its last checkpoint, or throws why not. */
-export async function playStep(runState: RunState, host: Host, planned: PlannedStep): Promise<void> {
-	const {cluster, script} = runState;
-	const actions = await prepare(runState, host, planned);
-	const step = runState.resolve(planned);
-	const output = valuesOf(runState, planned, step);
-	host.show({...previewOf(runState, planned, actions), output});
-	await host.pause();
-	host.show({result: 'running', answer: step.ask && translate(step.ask.answer, script.language)});
+export async function playStep(turn: Turn): Promise<void> {
+	const {cluster, show, signal} = turn;
+	const actions = await prepare(turn);
+	const step = resolveStep(turn);
+	const output = valuesOf(turn, step);
+	show({...previewOf(turn, actions), output});
+	await turn.pause?.();
+	show({result: 'running', answer: step.ask && translate(step.ask.answer, turn.language)});
 	if (actions.length > 0) {
-		runState.since = cluster.now();
-		host.show({output: [...output, ...(await act(runState, host, planned.scope, {step, actions}))]});
+		turn.chronicle.since = cluster.now();
+		show({output: [...output, ...(await act(turn, step, actions))]});
 	}
 
 	if (step.explain) {
-		host.show({explanation: explanationOf(runState, step.explain)});
+		show({explanation: explanationOf(turn, step.explain)});
 	}
 
-	await waitOut(runState, host, planned.scope, step);
+	const restorePace = step.fastForward && cluster instanceof SimulatedCluster ? hurry(cluster) : undefined;
+	try {
+		if (step.wait) {
+			await cluster.until(() => false, {deadline: cluster.now() + parseDuration(step.wait), signal});
+		}
+
+		await awaitCheckpoints(turn, listOf(step.expect));
+	} finally {
+		restorePace?.();
+	}
 }

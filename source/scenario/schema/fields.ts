@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import {parseDuration} from '../../base/duration.ts';
 import {InputError} from '../../base/errors.ts';
+import {expected} from '../errors.ts';
 import {checkLabelKey, parseLabelEdit} from '../../api/labels.ts';
 import {parseSelector} from '../../api/selector.ts';
 import {parseTaintEdit} from '../../api/taints.ts';
 import {languagePattern, rejoinCommas} from '../language.ts';
-import {parseObjectName, parseWorkloadName} from '../names.ts';
+import {parseObjectName, parseWorkloadName} from '../targets.ts';
 import {hasVariables, variableName} from '../variables.ts';
 import {message} from '../../base/message.ts';
 import {exampleMark, saying, type PatternCode} from './mistakes.ts';
@@ -27,20 +28,18 @@ export const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, 
 
 /** Text that `parse` accepts. With a variable in it, that is known only when the step runs. */
 const parsedBy = (parse: (text: string) => unknown, example: string) =>
-	z.string(exampleMark + example).superRefine((text, context) => {
+	z.string(exampleMark + example).superRefine((given, context) => {
 		try {
-			if (!hasVariables(text)) {
-				parse(text);
+			if (!hasVariables(given)) {
+				parse(given);
 			}
 		} catch (error) {
-			if (!(error instanceof InputError)) {
-				throw error;
-			}
-
-			context.addIssue({code: 'custom', params: {text: error.text, hint: error.hint}});
+			const {text, hint} = expected(error, InputError);
+			context.addIssue({code: 'custom', params: {text, hint}});
 		}
 	});
 
+export const flag = z.boolean().optional();
 export const duration = parsedBy(parseDuration, '30s');
 export const selector = parsedBy(parseSelector, 'app=web');
 export const taintEdit = parsedBy(parseTaintEdit, 'key=value:NoSchedule');
@@ -75,13 +74,22 @@ export const count = z
 
 export type Count = z.infer<typeof count>;
 
-export const nodeFields = {
+const nodeFields = {
 	node: oneOrMore(name).optional().describe('A node’s name, or several'),
 	nodes: selector.optional().describe('The nodes that match this label selector'),
 };
 
-export type Nodes = {readonly node?: string | string[]; readonly nodes?: string};
+export const podFields = {
+	pods: selector.optional().describe('The pods that match this label selector'),
+	namespace: name.optional().describe('Where pods are looked for; the scenario’s own by default'),
+	workload: workloadName.optional(),
+};
 
-export const namesNodes = ({node, nodes}: {node?: unknown; nodes?: unknown}): boolean =>
-	(node === undefined) !== (nodes === undefined);
-export const nodesRule = saying(message('give-nodes'));
+const hasOneOf = (one: string, other: string) => (given: Record<string, unknown>) =>
+	(given[one] === undefined) !== (given[other] === undefined);
+
+export const onNodes = <Shape extends z.ZodRawShape>(shape: Shape) =>
+	fields({...nodeFields, ...shape}).refine(hasOneOf('node', 'nodes'), saying(message('give-nodes')));
+
+export const onPods = <Shape extends z.ZodRawShape>(shape: Shape) =>
+	fields({...podFields, ...shape}).refine(hasOneOf('pods', 'workload'), saying(message('give-pods')));

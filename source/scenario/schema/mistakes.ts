@@ -76,9 +76,8 @@ function flawsOfIssue(issue: Issue, parent: Path): Flaw[] {
 	const field = path.findLast((part) => typeof part === 'string');
 	const types = uniqBy(expectedTypes([{...issue, path: []}]), messageKey);
 	if (types.length > 0) {
-		return [
-			{path, text: issue.input === undefined ? message('entry-missing', field) : message('entry-type', field, types)},
-		];
+		const text = issue.input === undefined ? message('entry-missing', field) : message('entry-type', field, types);
+		return [{path, text}];
 	}
 
 	if (issue.code === 'unrecognized_keys') {
@@ -92,10 +91,8 @@ function flawsOfIssue(issue: Issue, parent: Path): Flaw[] {
 
 	// Of a union, the form that the writer meant is the one with the fewest unknown fields, then the fewest mistakes.
 	const forms = issue.code === 'invalid_union' ? issue.errors.filter((form) => expectedTypes(form).length === 0) : [];
-	const meant = minBy(
-		forms.map((form) => flawsOf(form, path)),
-		(flaws) => sumBy(flaws, ({isKey}) => (isKey ? 10 : 1)),
-	);
+	const readings = forms.map((form) => flawsOf(form, path));
+	const meant = minBy(readings, (flaws) => sumBy(flaws, ({isKey}) => (isKey ? 10 : 1)));
 	return meant ?? [{path, ...complaintOf(issue, field), isKey: issue.code === 'invalid_key'}];
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import {invariant} from './expectation.ts';
-import {fields, text, value, variable, whole} from './fields.ts';
+import {fields, flag, text, value, variable, whole} from './fields.ts';
 import {includeStep, repeatStep, step} from './step.ts';
 import type {PatternCode} from './mistakes.ts';
 
@@ -10,7 +10,7 @@ export const needs = fields({
 	nodes: whole.optional().describe('Ready nodes with no cordon and no taint'),
 	room: whole.optional().describe('How many small pods each of those must have room for; 1 by default'),
 	zones: whole.optional().describe('Zones that those nodes already span'),
-	simulated: z.boolean().optional(),
+	simulated: flag,
 });
 
 const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item: Item, eachInvariant: Invariant) =>

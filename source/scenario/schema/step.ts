@@ -1,34 +1,11 @@
 import * as z from 'zod';
 import {message} from '../../base/message.ts';
-import {expectation, namesPods, podFields, podsRule} from './expectation.ts';
-import {
-	duration,
-	fields,
-	labelEdit,
-	mapping,
-	name,
-	namesNodes,
-	nodeFields,
-	nodesRule,
-	objectName,
-	oneOrMore,
-	quantities,
-	selector,
-	taintEdit,
-	text,
-	value,
-	variable,
-	whole,
-	workloadName,
-} from './fields.ts';
+import {expectation} from './expectation.ts';
+import * as field from './fields.ts';
+import {fields, flag, name, oneOrMore, onNodes, onPods, text, variable, whole} from './fields.ts';
 import {saying} from './mistakes.ts';
 
-const flag = z.boolean().optional();
-
 const overwrite = flag.describe('Allows changing or removing one that was there before the run');
-
-const onNodes = <Shape extends z.ZodRawShape>(shape: Shape) =>
-	fields({...nodeFields, ...shape}).refine((given) => namesNodes(given), nodesRule);
 
 const someNodes = z.union([oneOrMore(name), onNodes({})]);
 
@@ -37,19 +14,19 @@ const deploy = fields({
 	kind: z.enum(['Deployment', 'StatefulSet', 'DaemonSet', 'Pod']).optional(),
 	replicas: whole.optional(),
 	on: name.optional().describe('Pins the pods to this node'),
-	labels: z.record(z.string(), value).optional().describe('Beside app=NAME'),
-	annotations: z.record(z.string(), value).optional(),
-	requests: quantities.optional().describe('10m of cpu and 16Mi of memory by default; {} for none'),
-	limits: quantities.optional(),
-	container: mapping.optional().describe('More fields of the container'),
-	spec: mapping.optional().describe('More fields of the pod spec: affinity, tolerations…'),
+	labels: z.record(z.string(), field.value).optional().describe('Beside app=NAME'),
+	annotations: z.record(z.string(), field.value).optional(),
+	requests: field.quantities.optional().describe('10m of cpu and 16Mi of memory by default; {} for none'),
+	limits: field.quantities.optional(),
+	container: field.mapping.optional().describe('More fields of the container'),
+	spec: field.mapping.optional().describe('More fields of the pod spec: affinity, tolerations…'),
 }).meta({id: 'deploy'});
 
 const pick = fields({
 	as: oneOrMore(variable).describe('One variable for each node to pick'),
-	hosting: selector.optional().describe('Only nodes that host such a pod'),
-	nodes: selector.optional().describe('Only nodes with these labels'),
-	...podFields,
+	hosting: field.selector.optional().describe('Only nodes that host such a pod'),
+	nodes: field.selector.optional().describe('Only nodes with these labels'),
+	...field.podFields,
 	random: flag,
 	zones: z.array(variable).min(1).optional().describe('Picks nodes in different zones, and names each one’s zone'),
 	confine: z
@@ -70,23 +47,25 @@ const drain = onNodes({
 	deleteEmptydirData: flag,
 	force: flag,
 	disableEviction: flag,
-	podSelector: selector.optional(),
-	gracePeriod: duration.optional(),
-	timeout: duration.optional().describe('2m by default, or 5s if it is meant to be refused'),
+	podSelector: field.selector.optional(),
+	gracePeriod: field.duration.optional(),
+	timeout: field.duration.optional().describe('2m by default, or 5s if it is meant to be refused'),
 });
 
 /** A step has at most one of these. */
 export const actionFields = {
-	apply: oneOrMore(z.union([name, mapping])).describe('Manifests, inline or by path'),
+	apply: oneOrMore(z.union([name, field.mapping])).describe('Manifests, inline or by path'),
 	deploy: oneOrMore(deploy).describe('A workload, in a few words'),
-	patch: fields({object: objectName, with: mapping}).describe('A merge patch on one of the scenario’s objects'),
-	delete: oneOrMore(objectName),
-	scale: fields({workload: workloadName, replicas: whole}),
+	patch: fields({object: field.objectName, with: field.mapping}).describe(
+		'A merge patch on one of the scenario’s objects',
+	),
+	delete: oneOrMore(field.objectName),
+	scale: fields({workload: field.workloadName, replicas: whole}),
 	evict: name.describe('A pod: NAME or NAMESPACE/NAME'),
 	cordon: someNodes,
 	uncordon: someNodes,
-	taint: onNodes({with: oneOrMore(taintEdit), overwrite}),
-	label: onNodes({with: oneOrMore(labelEdit), overwrite}),
+	taint: onNodes({with: oneOrMore(field.taintEdit), overwrite}),
+	label: onNodes({with: oneOrMore(field.labelEdit), overwrite}),
 	drain: z.union([oneOrMore(name), drain]),
 	outage: someNodes.describe('Stops machines; simulated clusters only'),
 	recover: someNodes,
@@ -97,11 +76,9 @@ export const actionFields = {
 		resource: name.optional().describe('cpu by default'),
 		percent: z.number().positive(),
 	}).describe('Names a share of a node’s free room'),
-	explain: fields(podFields)
-		.refine((given) => namesPods(given), podsRule)
-		.describe('Shows the scheduler’s filters and scores for one of these pods'),
+	explain: onPods({}).describe('Shows the scheduler’s filters and scores for one of these pods'),
 	ask: fields({question: text, answer: text}),
-	wait: duration,
+	wait: field.duration,
 };
 
 export const narrationFields = {
@@ -125,7 +102,7 @@ export const includeStep = fields({
 		name,
 		fields({
 			scenario: name.describe('A scenario’s name, or a path'),
-			set: z.record(variable, value).optional(),
+			set: z.record(variable, field.value).optional(),
 			keep: flag.describe('Leaves what it made for the steps that follow'),
 		}),
 	]),

@@ -1,7 +1,37 @@
-// What a run changes in a scenario's pods to make them safe on any cluster.
+// A scenario's pod specs, and what a run changes in them to make them safe on any cluster.
+import type {ApiMetadata, ApiObject, Container, Labels, PodSpec} from '../../api/objects.ts';
+import {isWorkloadKind} from '../../api/kinds.ts';
 import {hostnameLabel} from '../../api/nodes.ts';
 import {defaultImage} from '../variables.ts';
-import type {WrittenContainer, WrittenSpec} from './pod-template.ts';
+
+type Secured = {readonly securityContext?: Readonly<Record<string, unknown>>};
+type WrittenContainer = Container & Secured;
+
+/** A pod spec as a manifest has it: unpruned, and without the server's defaults. */
+export type WrittenSpec = Omit<Partial<PodSpec>, 'containers' | 'initContainers'> &
+	Secured &
+	Partial<Record<'containers' | 'initContainers', readonly WrittenContainer[]>>;
+
+type Templated = {readonly template?: {readonly metadata?: ApiMetadata; readonly spec?: WrittenSpec}};
+
+/** Undefined for an object that makes no pods. */
+export function podSpecOf(object: ApiObject): WrittenSpec | undefined {
+	const spec = object.spec as (WrittenSpec & Templated) | undefined;
+	if (object.kind === 'Pod') {
+		return spec;
+	}
+
+	return isWorkloadKind(object.kind) ? spec?.template?.spec : undefined;
+}
+
+/** The object, making pods of this spec that have these labels too. */
+export function withPods(object: ApiObject, spec: WrittenSpec, labels: Labels): ApiObject {
+	const labelled = (metadata?: ApiMetadata) => ({...metadata, labels: {...metadata?.labels, ...labels}});
+	const outer = object.spec as Templated;
+	return object.kind === 'Pod'
+		? {...object, metadata: labelled(object.metadata), spec}
+		: {...object, spec: {...outer, template: {metadata: labelled(outer.template?.metadata), spec}}};
+}
 
 const mapContainers = (spec: WrittenSpec, change: (container: WrittenContainer) => WrittenContainer): WrittenSpec => ({
 	...spec,
