@@ -112,6 +112,21 @@ test('in French, a refusal is matched as in English, and JSON translates the nar
 	t.regex(stderr, /\[1\/4] déployer lone.*1 prêt.*outer échoué en/s);
 });
 
+test('the JSON of a whole lab, explanations included, differs between languages in its titles alone', async (t) => {
+	const untitled = async (language) => {
+		const {stdout} = await kubedrill(['run', 'lab-10.2', '--demo', '--seed', '1', '-o', 'json', '--lang', language]);
+		const [{id, title}] = JSON.parse(stdout).runs;
+		// A template's hash, in the names of its pods, depends on the run's namespace.
+		const steady = stdout.replaceAll(id, 'ID').replaceAll(/-[\da-f]{6,10}-/g, '-HASH-');
+		return {title, rest: JSON.parse(steady, (key, value) => (key === 'title' ? undefined : value))};
+	};
+
+	const [english, french] = await Promise.all([untitled('en'), untitled('fr')]);
+	t.not(french.title, english.title);
+	t.regex(JSON.stringify(french.rest), /Taken off it, it fits/);
+	t.deepEqual(french.rest, english.rest);
+});
+
 test('a scenario file of the first release runs as it did', async (t) => {
 	const file = fileURLToPath(new URL('../fixtures/scenario-v1.yaml', import.meta.url));
 	t.like(await kubedrill(['run', file, '--demo']), {code: 0});

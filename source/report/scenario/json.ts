@@ -1,7 +1,7 @@
 import {pick} from 'es-toolkit';
 import type {RunReport} from '../../scenario/progress.ts';
 import {textLines} from '../text.ts';
-import {outputBlocks} from './summary.ts';
+import {explanationBlocks} from '../why.ts';
 import {storedTitle} from './language.ts';
 
 /** One run, as `run -o json` prints it. */
@@ -12,7 +12,7 @@ export const runJson = (run: RunReport) => ({
 	steps: run.steps.map((step) => ({
 		title: storedTitle(step.title),
 		...pick(step, ['result', 'seconds', 'commands', 'checkpoints']),
-		output: [...step.output, ...textLines(outputBlocks({...step, output: []}))],
+		output: [...step.output, ...textLines(step.explanation ? explanationBlocks(step.explanation, 'en') : [])],
 	})),
 	invariants: run.invariants,
 	workloads: run.summary,
