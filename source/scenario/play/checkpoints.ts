@@ -148,7 +148,7 @@ export class Invariants {
 
 	/** Returns whether anything is new. Throws if one has broken. */
 	look(): boolean {
-		return this.#active.filter((watch) => watch.checkpoint.result !== 'failed' && this.#hasNews(watch)).length > 0;
+		return this.#active.some((watch) => watch.checkpoint.result !== 'failed' && this.#hasNews(watch));
 	}
 
 	#hasNews(watch: Watch): boolean {
