@@ -2,9 +2,13 @@ import {unique} from '../base/collections.ts';
 import {memoize} from '../base/memo.ts';
 import * as definitions from './kinds/index.ts';
 
-export type Kind = keyof typeof definitions;
+type Definition = (typeof definitions)[keyof typeof definitions];
 
-export const kinds = {...definitions};
+export type Kind = Definition['kind'];
+
+type Kinds = {readonly [Of in Definition as Of['kind']]: Of};
+
+export const kinds = Object.fromEntries(Object.values(definitions).map((each) => [each.kind, each])) as Kinds;
 
 export const workloadKinds = [
 	'Deployment',
@@ -31,14 +35,8 @@ export const versionOneKinds: readonly Kind[] = [
 	'Service',
 ];
 
-const inFileOrder = unique([...versionOneKinds, ...(Object.keys(kinds) as Kind[])]);
-
-/** Each group of kinds is loaded after the one before. */
-export const loadOrder = ['first', 'second', 'last'].map((load) =>
-	inFileOrder.filter((kind) => kinds[kind].load === load),
-);
-
-export const kindNames: readonly Kind[] = loadOrder.flat();
+/** In the order of loading: what the map draws comes first, and the newer kinds last. */
+export const kindNames: readonly Kind[] = unique([...versionOneKinds, ...(Object.keys(kinds) as Kind[])]);
 
 export type WorkloadKind = (typeof workloadKinds)[number];
 
@@ -73,6 +71,4 @@ export function splitWorkloadId(id: string): {namespace: string; kind: string; n
 }
 
 /** Kept, as building and hashing an id costs more than the lookup that it is for. */
-export const idOf = memoize(({namespace, kind, name}: Required<Reference>): string =>
-	workloadId(namespace, kind, name),
-);
+export const idOf = memoize(({namespace, kind, name}: Required<Reference>) => workloadId(namespace, kind, name));

@@ -30,14 +30,8 @@ export type Selector = ValueOf<typeof common.selector>;
 export type NodeSelectorTerm = ValueOf<typeof common.nodeTerm>;
 export type NodeSelector = ValueOf<typeof common.nodeSelector>;
 
-export type TaintEffect = (typeof common.taintEffects)[number];
-export type Taint = {
-	readonly key: string;
-	readonly value?: string;
-	readonly effect: TaintEffect;
-	readonly timeAdded?: string;
-};
-
+export type Taint = ValueOf<typeof common.taint>;
+export type TaintEffect = Taint['effect'];
 export type Toleration = ValueOf<typeof pod.toleration>;
 export type AffinityTerm = ValueOf<typeof pod.affinityTerm>;
 export type PodAffinity = ValueOf<typeof pod.podAffinity>;

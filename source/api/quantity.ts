@@ -23,6 +23,11 @@ export function parseAmount(resource: string, quantity: string): number {
 	return Math.ceil(scaled * 1024 ** (binarySuffixes.indexOf(binary ?? '') + 1));
 }
 
+export function isAmount(quantity: string): boolean {
+	const amount = quantityPattern.test(quantity) ? parseAmount('', quantity) : -1;
+	return amount >= 0 && Number.isFinite(amount);
+}
+
 /** The shortest exact quantity for an amount. */
 export function formatAmount(resource: string, amount: number): string {
 	if (resource === 'cpu') {

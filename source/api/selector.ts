@@ -22,35 +22,17 @@ function compareIntegers(value = '', bounds: readonly string[] = []): bigint {
 
 /** All six operators. `value` is undefined where the label is absent. */
 export function satisfies({operator, values}: Requirement, value: string | undefined): boolean {
-	switch (operator) {
-		case 'In': {
-			return value !== undefined && (values?.includes(value) ?? false);
-		}
-
-		case 'NotIn': {
-			return value === undefined || !values?.includes(value);
-		}
-
-		case 'Exists': {
-			return value !== undefined;
-		}
-
-		case 'DoesNotExist': {
-			return value === undefined;
-		}
-
-		case 'Gt': {
-			return compareIntegers(value, values) > 0;
-		}
-
-		case 'Lt': {
-			return compareIntegers(value, values) < 0;
-		}
-
-		default: {
-			return false;
-		}
+	if (operator === 'In' || operator === 'NotIn') {
+		const isListed = value !== undefined && (values?.includes(value) ?? false);
+		return isListed === (operator === 'In');
 	}
+
+	if (operator === 'Gt' || operator === 'Lt') {
+		const difference = compareIntegers(value, values);
+		return operator === 'Gt' ? difference > 0 : difference < 0;
+	}
+
+	return operator === (value === undefined ? 'DoesNotExist' : 'Exists');
 }
 
 export const requirementsOf = memoize((selector: Selector): readonly Requirement[] => [
@@ -80,15 +62,12 @@ export function matches(selector: Selector | undefined, labels: Labels): boolean
 	return answer.isMatch;
 }
 
-export const matching = <Item extends {readonly labels: Labels}>(
-	selector: Selector | undefined,
-	items: readonly Item[],
-): readonly Item[] =>
-	filterRuns(
-		items,
-		(a, b) => a.labels === b.labels,
-		({labels}) => matches(selector, labels),
-	);
+type Labelled = {readonly labels: Labels};
+
+const haveSameLabels = (a: Labelled, b: Labelled) => a.labels === b.labels;
+
+export const matching = <Item extends Labelled>(selector: Selector | undefined, items: readonly Item[]) =>
+	filterRuns(items, haveSameLabels, ({labels}) => matches(selector, labels));
 
 export function formatRequirement({key, operator, values = []}: Requirement): string {
 	const isSingle = values.length === 1;

@@ -1,6 +1,7 @@
 import path from 'node:path';
-import type {ApiObject, Condition} from '../api/objects.ts';
+import type {ApiObject} from '../api/objects.ts';
 import {InputError} from '../base/errors.ts';
+import type {Fields} from '../base/fields.ts';
 import {keyOf, kindNames, kinds, versionOneKinds, type Kind} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
 import {ClusterState} from '../state/state.ts';
@@ -29,17 +30,13 @@ export type ClusterFiles = {
 
 export const dumpCommand = `kubectl get ${kindNames.map((kind) => kinds[kind].resource).join(',')} -A -o json > cluster.json`;
 
-type Timed = {conditions?: ReadonlyArray<Condition & {lastHeartbeatTime?: string}>; startTime?: string};
-
 /** Not `deletionTimestamp`, which is the end of a grace period and may still lie ahead. */
 function newestTimeOf({metadata, status}: ApiObject): number {
-	const {conditions, startTime} = (status ?? {}) as Timed;
-	const times = (Array.isArray(conditions) ? (conditions as Timed['conditions']) : undefined)?.flatMap((condition) => [
-		condition?.lastTransitionTime,
-		condition?.lastHeartbeatTime,
-	]);
+	const {conditions, startTime} = (status ?? {}) as Fields;
+	const listed = (Array.isArray(conditions) ? conditions : []) as Array<Fields | undefined>;
+	const times = listed.flatMap((condition) => [condition?.lastTransitionTime, condition?.lastHeartbeatTime]);
 	let newest = 0;
-	for (const time of [metadata.creationTimestamp, startTime, ...(times ?? [])]) {
+	for (const time of [metadata.creationTimestamp, startTime, ...times]) {
 		newest = Math.max(newest, (typeof time === 'string' && Date.parse(time)) || 0);
 	}
 
@@ -80,10 +77,8 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 		},
 	});
 
-	const name = message(
-		'file-names',
-		paths.map((given) => nameOf(path.basename(given))),
-	);
+	const names = paths.map((given) => nameOf(path.basename(given)));
+	const name = message('file-names', names);
 	const count = (kind: Kind) => countOf(kind, state, manifests);
 	if (count('Node') === 0) {
 		throw new InputError(message('files-without-nodes', name), message('add-nodes', dumpCommand));

@@ -16,15 +16,13 @@ export function hasFormat(header: unknown, format: Format, name: Sayable): heade
 	}
 
 	const {version} = header;
+	const what = message(`a-${format}`);
 	if (typeof version !== 'number' || version < 1) {
-		throw new InputError(message('format-without-version', name, message(`a-${format}`)), message('make-file-again'));
+		throw new InputError(message('format-without-version', name, what), message('make-file-again'));
 	}
 
 	if (version > versions[format]) {
-		throw new InputError(
-			message('format-too-new', name, message(`a-${format}`), version, versions[format]),
-			message('upgrade-to-read'),
-		);
+		throw new InputError(message('format-too-new', name, what, version, versions[format]), message('upgrade-to-read'));
 	}
 
 	return true;

@@ -32,13 +32,8 @@ export async function readManifests(paths: readonly string[]): Promise<ApiObject
 		},
 	});
 	if (manifests.length === 0) {
-		throw new InputError(
-			message(
-				'files-without-objects',
-				paths.map((path) => nameOf(path)),
-			),
-			message('check-path'),
-		);
+		const names = paths.map((path) => nameOf(path));
+		throw new InputError(message('files-without-objects', names), message('check-path'));
 	}
 
 	return manifests;

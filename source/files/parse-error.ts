@@ -20,7 +20,7 @@ export class ParseError extends InputError {
 		readonly problem: Sayable,
 		hint: Message,
 	) {
-		super(message('file-problem', file, [line, column].filter(Boolean), items, problem), hint);
+		super(message('file-problem', file, [line ?? 0, column ?? 0].filter(Boolean), items, problem), hint);
 		this.file = file;
 		this.line = line ?? 1;
 		this.column = column ?? 1;

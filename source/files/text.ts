@@ -24,13 +24,17 @@ export function fileError(verb: 'read' | 'write', path: string, error: unknown):
 /** A file's text, or standard input's for `-`, piece by piece. Half a character at the very end is left out. */
 export async function* streamText(path: string): AsyncGenerator<string> {
 	let decoder: InstanceType<typeof TextDecoder> | undefined;
+	let endsLinesWithReturn: boolean | undefined;
 	try {
 		const stream: AsyncIterable<Uint8Array> =
 			path === '-' ? process.stdin : createReadStream(path, {highWaterMark: megabyte});
 		for await (const bytes of stream) {
 			decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf8', {fatal: true});
 			for (let start = 0; start < bytes.length; start += pieceSize) {
-				yield decoder.decode(bytes.subarray(start, start + pieceSize), {stream: true});
+				const text = decoder.decode(bytes.subarray(start, start + pieceSize), {stream: true});
+				// YAML allows a bare CR to end a line, but the `yaml` library and our own cutting look for LF.
+				endsLinesWithReturn ??= /\r./s.test(text) && !text.includes('\n');
+				yield endsLinesWithReturn ? text.replaceAll(/\r\n?/g, '\n') : text;
 			}
 		}
 	} catch (error) {

@@ -4,14 +4,12 @@ import {plainLine} from '../base/text.ts';
 import {Expansion, mostDepth, tooDeep} from './limits.ts';
 import {ParseError, type Place} from './parse-error.ts';
 
-export type Position = {readonly line: number; readonly column: number};
-
 export type YamlDocument = {
-	/** For finding place a value was written: each node has a `range` of offsets. */
+	/** For finding where a value was written: each node has a `range` of offsets. */
 	readonly document: Document.Parsed;
 	/** With aliases and merge keys resolved. */
 	readonly value: unknown;
-	positionAt(offset: number): Position;
+	positionAt(offset: number): {readonly line: number; readonly column: number};
 };
 
 /** `1.10`, `007` and `True` may be labels, and as a number or a boolean they would lose their spelling. */
@@ -26,7 +24,7 @@ function keepSpellings(document: Document): void {
 function valueOf(document: Document, place: Place): unknown {
 	try {
 		keepSpellings(document);
-		// `Expansion` bounds aliases by what they stand for, place this library would count their uses.
+		// `Expansion` bounds aliases by what they stand for, where this library would count their uses.
 		return document.toJS({maxAliasCount: -1});
 	} catch (error) {
 		throw new ParseError(place, `${plainLine((error as Error).message)}.`, message('check-anchors'));
@@ -53,7 +51,7 @@ function* tokensOf(text: string, lineCounter: LineCounter, placeAt: (offset: num
 export function parseYaml(text: string, name: Sayable): YamlDocument[] {
 	const lineCounter = new LineCounter();
 	const expansion = new Expansion();
-	const positionAt = (offset: number): Position => {
+	const positionAt = (offset: number) => {
 		const {line, col} = lineCounter.linePos(offset);
 		return {line, column: col};
 	};

@@ -5,6 +5,7 @@ import type {AnyRecord} from '../api/records.ts';
 import {anchorKeysOf, demandKeysOf, type CandidateDefinition} from './indexes.ts';
 
 const nothing: ReadonlySet<string> = new Set();
+const noIds: readonly string[] = [];
 
 const answersOf = (index: CandidateIndex) => ({
 	anchored: memoizeByNamespace((namespace, labels: Labels): readonly string[] =>
@@ -39,10 +40,6 @@ export class CandidateIndex {
 		this.#mostEntries = 2 * this.#size + 4096;
 	}
 
-	get isEmpty(): boolean {
-		return this.#size === 0;
-	}
-
 	/** So much may be out of date that it is time for a new one. */
 	get isOvergrown(): boolean {
 		return this.#size > this.#mostEntries;
@@ -55,7 +52,7 @@ export class CandidateIndex {
 	/** Where to look for the selectors that may match these labels. */
 	anchoredAt(namespace: string, labels: Labels): readonly string[] {
 		this.#answers ??= answersOf(this);
-		return this.#answers.anchored(namespace, labels);
+		return this.#size === 0 ? noIds : this.#answers.anchored(namespace, labels);
 	}
 
 	/** Where to look for what a selector matches: under the rarest label that it demands. False if it demands none. */
@@ -69,7 +66,7 @@ export class CandidateIndex {
 	}
 
 	file(record: AnyRecord): void {
-		const id = this.definition.idOf(record);
+		const id = record.kind === 'Pod' ? record.workload : record.key;
 		for (const key of this.definition.keysOf(record)) {
 			const ids = this.#ids.get(key) ?? new Set();
 			if (!ids.has(id)) {

@@ -7,34 +7,16 @@ import type {AnyRecord, RecordOf} from '../api/records.ts';
 import {requirementsOf} from '../api/selector.ts';
 
 /** Files the records of one kind under one key each, or under none. */
-export type IndexDefinition<Of extends Kind = Kind> = {
-	readonly kind: Of;
-	readonly keyOf: (record: AnyRecord) => string | undefined;
-};
+export type IndexDefinition<Of extends Kind = Kind> = {kind: Of; keyOf: (record: AnyRecord) => string | undefined};
 
-const index = <Of extends Kind>(
-	kind: Of,
-	keyOf: (record: RecordOf<Of>) => string | undefined,
-): IndexDefinition<Of> => ({
-	kind,
-	keyOf: keyOf as IndexDefinition['keyOf'],
-});
+const index = <Of extends Kind>(kind: Of, keyOf: (record: RecordOf<Of>) => string | undefined) =>
+	({kind, keyOf: keyOf as IndexDefinition['keyOf']}) satisfies IndexDefinition<Of>;
 
-/** Files an id for each record, by which the state can find it again, under any number of keys. */
-export type CandidateDefinition = {
-	readonly kind: Kind;
-	readonly keysOf: (record: AnyRecord) => readonly string[];
-	readonly idOf: (record: AnyRecord) => string;
-};
+/** Files each record under any number of keys: a pod as its workload, and others as their key. */
+export type CandidateDefinition = {kind: Kind; keysOf: (record: AnyRecord) => readonly string[]};
 
-const candidates = <Of extends Kind>(
-	kind: Of,
-	keysOf: (record: RecordOf<Of>) => readonly string[],
-): CandidateDefinition => ({
-	kind,
-	keysOf: keysOf as CandidateDefinition['keysOf'],
-	idOf: (record) => (record.kind === 'Pod' ? record.workload : record.key),
-});
+const candidates = <Of extends Kind>(kind: Of, keysOf: (record: RecordOf<Of>) => readonly string[]) =>
+	({kind, keysOf: keysOf as CandidateDefinition['keysOf']}) satisfies CandidateDefinition;
 
 /** Keys under a namespace, made once: building and hashing a string costs more than the lookup that it is for. */
 const scopedKeys = <Source extends WeakKey>(keysOf: (source: Source) => readonly string[]) =>
@@ -86,6 +68,8 @@ export function selectorIn(record: AnyRecord | undefined): Selector | undefined 
 	return record?.kind === 'PodDisruptionBudget' ? record.spec.selector : undefined;
 }
 
+const anchorKeysIn = (record: AnyRecord) => scoped(record.namespace, anchorsOf(selectorIn(record)));
+
 export const indexes = {
 	podsByNode: index('Pod', (pod) => pod.node ?? ''),
 	podsByWorkload: index('Pod', (pod) => pod.workload),
@@ -98,27 +82,14 @@ export const indexes = {
 	),
 };
 
-/** Pods are filed as their workload, and other records as their key. */
 export const candidateIndexes = {
 	podsByNamespace: candidates('Pod', (pod) => [pod.namespace]),
 	podsByLabel: candidates('Pod', (pod) => labelKeysOf(pod.namespace, pod.labels)),
-	podsByLocalTerm: candidates('Pod', ({namespace, spec}) =>
-		spec.affinity ? localTermKeysOf(namespace, spec) : noKeys,
-	),
+	podsByLocalTerm: candidates('Pod', (pod) => (pod.spec.affinity ? localTermKeysOf(pod.namespace, pod.spec) : noKeys)),
 	podsByWiderTerm: candidates('Pod', ({spec}) => (spec.affinity ? widerTermKeysOf('', spec) : noKeys)),
-	budgetsByAnchor: candidates('PodDisruptionBudget', ({namespace, spec}) =>
-		scoped(namespace, anchorsOf(spec.selector)),
-	),
-	servicesByAnchor: candidates('Service', ({namespace, spec}) =>
-		spec.selector ? scoped(namespace, anchorsOf({matchLabels: spec.selector})) : [],
-	),
+	budgetsByAnchor: candidates('PodDisruptionBudget', anchorKeysIn),
+	servicesByAnchor: candidates('Service', (service) => (service.spec.selector ? anchorKeysIn(service) : noKeys)),
 };
-
-/** Whether a change leaves a record where every candidate index has it. */
-export const isFiledAlike = (before: AnyRecord, after: AnyRecord): boolean =>
-	before.labels === after.labels &&
-	before.owner === after.owner &&
-	(before as {spec?: unknown}).spec === (after as {spec?: unknown}).spec;
 
 export const byNamespace = new Map(
 	kindNames

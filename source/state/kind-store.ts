@@ -51,7 +51,7 @@ export class KindStore {
 			index.file(record);
 		}
 
-		this.#dropOvergrown();
+		this.candidateIndexes = this.candidateIndexes.filter((index) => !index.isOvergrown);
 	}
 
 	fork(): KindStore {
@@ -71,12 +71,7 @@ export class KindStore {
 
 	#buildCandidates(definition: CandidateDefinition): CandidateIndex {
 		const index = new CandidateIndex(definition, this.records.list());
-		this.#dropOvergrown();
-		this.candidateIndexes = [...this.candidateIndexes, index];
+		this.candidateIndexes = [...this.candidateIndexes.filter((other) => !other.isOvergrown), index];
 		return index;
-	}
-
-	#dropOvergrown(): void {
-		this.candidateIndexes = this.candidateIndexes.filter((index) => !index.isOvergrown);
 	}
 }

@@ -1,6 +1,5 @@
 import {isNodeReady} from '../api/nodes.ts';
 import type {Node, Pod} from '../api/records.ts';
-import {compareText} from '../base/text.ts';
 import {NodeOrder} from './node-order.ts';
 import {usageAfter, usageOf, type Usage} from './usage.ts';
 
@@ -11,27 +10,15 @@ type PodLists = {readonly podsOn: (node: string) => readonly Pod[]};
 
 /** The nodes by name and their usage, kept up to date in place: placing a pod then walks an array, and looks nothing up. */
 export class NodeUsages {
-	static of(unsorted: readonly Node[]): NodeUsages {
-		const nodes = unsorted.toSorted((a, b) => compareText(a.name, b.name));
-		return new NodeUsages(
-			new NodeOrder(nodes),
-			nodes,
-			nodes.map((node) => isNodeReady(node)),
-			undefined,
-		);
-	}
-
 	/** Undefined until something is placed. */
 	#infos: NodeInfo[] | undefined;
 
-	private constructor(
-		readonly order: NodeOrder,
+	constructor(
+		/** Sorted by name. */
 		public nodes: readonly Node[],
-		public readiness: readonly boolean[],
-		infos: NodeInfo[] | undefined,
-	) {
-		this.#infos = infos;
-	}
+		readonly order = new NodeOrder(nodes),
+		public readiness: readonly boolean[] = nodes.map((node) => isNodeReady(node)),
+	) {}
 
 	infos(state: PodLists): readonly NodeInfo[] {
 		this.#infos ??= this.nodes.map((node, place) => ({node, usage: usageOf(state.podsOn(node.name)), place}));
@@ -62,7 +49,9 @@ export class NodeUsages {
 	}
 
 	fork(): NodeUsages {
-		return new NodeUsages(this.order, this.nodes, this.readiness, this.#infos && [...this.#infos]);
+		const fork = new NodeUsages(this.nodes, this.order, this.readiness);
+		fork.#infos = this.#infos && [...this.#infos];
+		return fork;
 	}
 
 	#recount(state: PodLists, left: Pod | undefined, came: Pod | undefined): void {

@@ -1,6 +1,7 @@
 import type {Sayable} from '../base/message.ts';
 import type {Labels, Selector} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
+import {compareText} from '../base/text.ts';
 import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from '../api/kinds.ts';
 import type {AnyRecord, Budget, Node, Pod, Quota, RecordOf, Service, Workload} from '../api/records.ts';
 import {matches, matching} from '../api/selector.ts';
@@ -10,7 +11,6 @@ import {
 	byNamespace,
 	candidateIndexes,
 	indexes,
-	isFiledAlike,
 	selectorIn,
 	type CandidateDefinition,
 	type IndexDefinition,
@@ -125,8 +125,8 @@ export class ClusterState {
 
 	/** Pods that may have an affinity or anti-affinity term about `pod`; the caller checks each term. */
 	podsWithTermsAbout({namespace, labels}: Labelled): readonly Pod[] {
-		const local = this.#anchoredAt(candidateIndexes.podsByLocalTerm, namespace, labels);
-		const wider = this.#anchoredAt(candidateIndexes.podsByWiderTerm, '', labels);
+		const local = this.#candidates(candidateIndexes.podsByLocalTerm).anchoredAt(namespace, labels);
+		const wider = this.#candidates(candidateIndexes.podsByWiderTerm).anchoredAt('', labels);
 		return this.#podsOfAll(wider.length > 0 ? unique([...local, ...wider]) : local);
 	}
 
@@ -216,10 +216,11 @@ export class ClusterState {
 		return before;
 	}
 
-	/** A new replica belongs wherever its sibling is. */
-	#isFiled(record: AnyRecord, before: AnyRecord | undefined): boolean {
-		const model = before ?? (record.kind === 'Pod' && this.podsOf(record.workload).find((other) => other !== record));
-		return model ? isFiledAlike(model, record) : false;
+	/** Whether every candidate index has the record where it belongs. A new replica belongs wherever its sibling is. */
+	#isFiled(record: AnyRecord & {spec?: unknown}, before: AnyRecord | undefined): boolean {
+		const model: typeof record | undefined =
+			before ?? (record.kind === 'Pod' ? this.podsOf(record.workload).find((other) => other !== record) : undefined);
+		return model?.labels === record.labels && model.owner === record.owner && model.spec === record.spec;
 	}
 
 	#store(kind: Kind): KindStore {
@@ -233,7 +234,7 @@ export class ClusterState {
 	}
 
 	#currentUsages(): NodeUsages {
-		this.#usages ??= NodeUsages.of(this.all('Node'));
+		this.#usages ??= new NodeUsages(this.all('Node').toSorted((a, b) => compareText(a.name, b.name)));
 		return this.#usages;
 	}
 
@@ -256,14 +257,9 @@ export class ClusterState {
 	#selecting(definition: CandidateDefinition, {namespace, labels}: Labelled): readonly AnyRecord[] {
 		const {records, selections} = this.#store(definition.kind);
 		const answer = selections(namespace, labels);
-		answer.keys ??= this.#anchoredAt(definition, namespace, labels).filter((key) =>
-			matches(selectorIn(records.get(key)), labels),
-		);
+		answer.keys ??= this.#candidates(definition)
+			.anchoredAt(namespace, labels)
+			.filter((key) => matches(selectorIn(records.get(key)), labels));
 		return answer.keys.length > 0 ? answer.keys.map((key) => records.get(key)!) : none;
-	}
-
-	#anchoredAt(definition: CandidateDefinition, namespace: string, labels: Labels): readonly string[] {
-		const candidates = this.#candidates(definition);
-		return candidates.isEmpty ? none : candidates.anchoredAt(namespace, labels);
 	}
 }

@@ -102,20 +102,13 @@ export class Timeline {
 		this.#add({type: 'note', ...note});
 	}
 
-	/** Follows a workload's ready count from now on. Disrupted workloads are followed without asking. */
-	track(workload: string, at: number, state: ClusterState, initial = countHealthy(state.podsOf(workload))): Readiness {
-		let readiness = this.readiness.get(workload);
-		if (!readiness) {
-			const samples = [{at, ready: initial}];
-			readiness = {workload, initial, lowest: initial, current: initial, desired: desiredOf(state, workload), samples};
-			this.readiness.set(workload, readiness);
-			if (this.readiness.size > this.limit) {
-				const [oldest = ''] = this.readiness.keys();
-				this.readiness.delete(oldest);
-			}
+	#track(workload: string, at: number, initial: number, desired: number): void {
+		const samples = [{at, ready: initial}];
+		this.readiness.set(workload, {workload, initial, lowest: initial, current: initial, desired, samples});
+		if (this.readiness.size > this.limit) {
+			const [oldest = ''] = this.readiness.keys();
+			this.readiness.delete(oldest);
 		}
-
-		return readiness;
 	}
 
 	#applyWorkload(workload: string, state: ClusterState): void {
@@ -144,8 +137,10 @@ export class Timeline {
 		// After a gap in the watch, one change can swap a pod for another of the same name.
 		const same = after?.uid === before?.uid ? after : undefined;
 		const isMove = before && isActive(before) && !(same && isActive(same)) && this.#leave(at, same ?? before, state);
-		if (before && !same) {
-			this.#forget(at, before);
+		const ended = before && !same && this.#following.get(before.uid);
+		if (ended) {
+			ended.goneAt = at;
+			this.#following.delete(before.uid);
 		}
 
 		if (after && isActive(after)) {
@@ -160,9 +155,11 @@ export class Timeline {
 
 	#count(workload: string, at: number, step: number, state: ClusterState): void {
 		// A pod that turns ready is no disruption, and no reason to start following its workload.
-		const readiness =
-			this.readiness.get(workload) ??
-			(step > 0 ? undefined : this.track(workload, at, state, countHealthy(state.podsOf(workload)) - step));
+		if (step <= 0 && !this.readiness.has(workload)) {
+			this.#track(workload, at, countHealthy(state.podsOf(workload)) - step, desiredOf(state, workload));
+		}
+
+		const readiness = this.readiness.get(workload);
 		if (readiness && step !== 0) {
 			readiness.current += step;
 			readiness.lowest = Math.min(readiness.lowest, readiness.current);
@@ -207,14 +204,6 @@ export class Timeline {
 			this.#unreplaced.set(move.pod.workload, others);
 		} else {
 			this.#unreplaced.delete(move.pod.workload);
-		}
-	}
-
-	#forget(at: number, pod: Pod): void {
-		const move = this.#following.get(pod.uid);
-		if (move) {
-			move.goneAt = at;
-			this.#following.delete(pod.uid);
 		}
 	}
 

@@ -6,6 +6,7 @@ import {fileURLToPath, pathToFileURL} from 'node:url';
 import {promisify} from 'node:util';
 import test from 'ava';
 import {kindNames} from '../../source/api/kinds.ts';
+import {defineKind} from '../../source/api/kinds/define.ts';
 import {readClusterFiles} from '../../source/files/cluster-files.ts';
 import {readManifests} from '../../source/files/manifests.ts';
 import {snapshotLines} from '../../source/files/snapshot.ts';
@@ -68,6 +69,15 @@ test('a kind that a snapshot does not list is a gap, and one that is not known i
 	t.deepEqual(JSON.parse(snapshotOf(lacking.state)).gaps, {Service: 'the file does not hold them'});
 });
 
+test('a resource is named after its kind, unless it says otherwise', (t) => {
+	const resourceOf = (kind, resource) => defineKind({kind, apiVersion: 'v1', resource, fields: {}}).resource;
+	t.deepEqual(
+		['Ingress', 'NetworkPolicy', 'Gateway'].map((kind) => resourceOf(kind)),
+		['ingresses', 'networkpolicies', 'gateways'],
+	);
+	t.is(resourceOf('Endpoints', 'endpoints'), 'endpoints');
+});
+
 test('the docs have the view role and the dump command of these kinds', async (t) => {
 	await t.notThrowsAsync(run(root, 'scripts/kinds.js', '--check'));
 });
@@ -76,10 +86,9 @@ const attachmentKind = `
 import {text} from '../fields/rules.ts';
 import {defineKind, podsWithClaims} from './define.ts';
 
-export default defineKind({
+export const volumeAttachment = defineKind({
 	kind: 'VolumeAttachment',
 	apiVersion: 'storage.k8s.io/v1',
-	resource: 'volumeattachments',
 	isNamespaced: false,
 	fields: {spec: {nodeName: text}},
 	mattersTo: podsWithClaims,
@@ -95,10 +104,7 @@ function projectWithNewKind() {
 
 	symlinkSync(path.join(root, 'node_modules'), path.join(folder, 'node_modules'));
 	saved(attachmentKind, 'source/api/kinds/volume-attachment.ts', folder);
-	appendFileSync(
-		path.join(folder, 'source/api/kinds/index.ts'),
-		"export {default as VolumeAttachment} from './volume-attachment.ts';\n",
-	);
+	appendFileSync(path.join(folder, 'source/api/kinds/index.ts'), "export * from './volume-attachment.ts';\n");
 	return folder;
 }
 

@@ -1,8 +1,9 @@
 import test from 'ava';
-import {readObject, toApiObject} from '../../source/api/read/index.ts';
+import {toApiObject} from '../../source/api/read/index.ts';
 import {limitsOf, qosOf, requestsOf} from '../../source/api/requests.ts';
 import {largeCluster} from '../support/large-cluster.js';
 import {deployment, pod} from '../support/manifests.js';
+import {readObject} from '../support/records.js';
 
 const container = (name, requests, rest) => ({name, image: 'app:1', resources: {requests}, ...rest});
 const specOf = (fields) => readObject(pod('web', fields)).spec;

@@ -1,11 +1,11 @@
 // Offers random pods, one at a time, to both the model and the real scheduler.
 import {connect} from '../../source/live/index.ts';
 import {isTerminating, priorityOf} from '../../source/api/pods.ts';
-import {readObject} from '../../source/api/read/index.ts';
 import {explain} from '../../source/placement/explain.ts';
 import {schedule} from '../../source/placement/schedule.ts';
 import {empty} from '../support/control-plane/reset.js';
 import {pod as podManifest} from '../support/manifests.js';
+import {readObject} from '../support/records.js';
 import {fillRandomly, runningSince} from './random-cluster.js';
 import {dice} from './random.js';
 

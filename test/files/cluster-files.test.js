@@ -3,13 +3,13 @@ import path from 'node:path';
 import test from 'ava';
 import {stringify} from 'yaml';
 import {dumpCommand, readClusterFiles} from '../../source/files/cluster-files.ts';
-import {readObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {adviceOf, say} from '../../source/words/say.ts';
 import {temporaryFolder} from '../support/environment.js';
 import {contentsOf, saved} from '../support/files.js';
 import {largeCluster} from '../support/large-cluster.js';
 import {budget, deployment, node} from '../support/manifests.js';
+import {readObject} from '../support/records.js';
 import {checkRefusal} from './refusal.js';
 
 const read = (content, name) => readClusterFiles([saved(content, name)]);

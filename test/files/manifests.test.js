@@ -5,12 +5,13 @@ import {readText} from '../../source/files/text.ts';
 import {loadYaml} from '../../source/files/yaml.ts';
 import {parseYaml} from '../../source/files/yaml-positions.ts';
 import {InputError} from '../../source/base/errors.ts';
-import {readObject, toApiObject} from '../../source/api/read/index.ts';
+import {toApiObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {say} from '../../source/words/say.ts';
 import {saved} from '../support/files.js';
 import {largeCluster} from '../support/large-cluster.js';
 import {budget, deployment, node, pod} from '../support/manifests.js';
+import {readObject} from '../support/records.js';
 import {checkRefusal} from './refusal.js';
 
 const written = `
@@ -68,6 +69,15 @@ test('a document read with its positions means the same', (t) => {
 	t.deepEqual(checkManifest(value, 'file'), meant);
 	t.deepEqual(positionAt(document.getIn(['metadata', 'name'], true).range[0]), {line: 6, column: 9});
 	t.deepEqual(others, []);
+});
+
+test('lines may end in a bare CR', async (t) => {
+	const withReturns = (text) => saved(text.replaceAll('\n', '\r'));
+	t.deepEqual(await readManifests([withReturns(written)]), [meant]);
+	const [{value}] = parseYaml(await readText(withReturns(written)), 'file');
+	t.deepEqual(checkManifest(value, 'file'), meant);
+	const mistake = await t.throwsAsync(readManifests([withReturns(`${written}---\nkind: Pod\n`)]));
+	t.is(mistake.line, 15);
 });
 
 const bomb = Array.from({length: 12}, (_, level) => `a${level + 1}: &a${level + 1} [${`*a${level},`.repeat(9)}]`);

@@ -1,6 +1,5 @@
 import test from 'ava';
 import {SimulatedCluster} from '../../source/simulator/index.ts';
-import {readObject} from '../../source/api/read/index.ts';
 import {readPodSpec} from '../../source/api/read/pod-spec.ts';
 import {requestsOf} from '../../source/api/requests.ts';
 import {ClusterState} from '../../source/state/state.ts';
@@ -20,6 +19,7 @@ import {
 	simulate,
 	start,
 } from '../support/simulated.js';
+import {readObject} from '../support/records.js';
 
 const editing = (kind, edit) => (record) => (record.kind === kind ? edit(record) : record);
 const editingPods = (fields) => editing('Pod', (record) => ({...record, ...fields}));

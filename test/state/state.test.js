@@ -1,10 +1,10 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {readObject} from '../../source/api/read/index.ts';
 import {matches, parseSelector} from '../../source/api/selector.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {usageOf} from '../../source/state/usage.ts';
 import {antiAffinity, budget, node, pod} from '../support/manifests.js';
+import {readObject} from '../support/records.js';
 
 const names = (records) => records.map((record) => record.name).toSorted();
 const podRecord = (id, node, app) => readObject(pod(`p${id}`, {nodeName: node, labels: {app}}));

@@ -1,9 +1,9 @@
 import test from 'ava';
-import {readObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {timeAtZero, timeToRecover} from '../../source/state/readiness.ts';
 import {Timeline} from '../../source/state/timeline.ts';
 import {deployment, pod} from '../support/manifests.js';
+import {readObject} from '../support/records.js';
 
 const workload = 'default/ReplicaSet/web';
 const ownerReferences = [{apiVersion: 'apps/v1', kind: 'ReplicaSet', name: 'web', controller: true}];

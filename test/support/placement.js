@@ -1,5 +1,5 @@
-import {readObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
+import {readObject} from './records.js';
 import {pod} from './manifests.js';
 
 /** A state that holds exactly these API objects, with nothing defaulted or scheduled. */

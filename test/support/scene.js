@@ -1,8 +1,8 @@
 import {Filter} from '../../source/console/shell/filter.ts';
 import {textOf} from '../../source/console/text/line.ts';
-import {readObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {Timeline} from '../../source/state/timeline.ts';
+import {readObject} from './records.js';
 import {pod, zoneLabel} from './manifests.js';
 
 /** The record of a ready pod of the Deployment that its name starts with. `fields` override the record's own. */

@@ -1,8 +1,9 @@
 import {SimulatedCluster} from '../../source/simulator/index.ts';
 import {isActive, isHealthy} from '../../source/api/pods.ts';
-import {readObject, toApiObject} from '../../source/api/read/index.ts';
+import {toApiObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {kindNames} from '../../source/api/kinds.ts';
+import {readObject} from './records.js';
 import {namespace, node, taint} from './manifests.js';
 
 export const start = Date.parse('2026-01-01T00:00:00Z');

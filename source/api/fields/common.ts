@@ -4,23 +4,13 @@ import {plainLine} from '../../base/text.ts';
 import {prune} from '../read/prune.ts';
 import {canonicalQuantities, sortedLabels} from '../read/shapes.ts';
 import {converted, each, Field, fieldOf, needed, required, unread, type ValueOf} from './declare.ts';
-import {
-	boolean,
-	expected,
-	FieldError,
-	integer,
-	map,
-	oneOf,
-	quantity,
-	text,
-	time,
-	verbatim,
-	type Rule,
-} from './rules.ts';
+import {boolean, expected, FieldError, integer, map, oneOf, quantity, text, time, verbatim} from './rules.ts';
 
 export const labels = converted(map(text), sortedLabels);
 export const quantities = converted(map(quantity), canonicalQuantities);
 export const taintEffects = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'] as const;
+const effect = required(oneOf<(typeof taintEffects)[number]>(...taintEffects));
+export const taint = {key: required(text), value: text, effect, timeAdded: time};
 export const preemptionPolicy = oneOf('PreemptLowerPriority', 'Never');
 
 export const metadata = {
@@ -34,10 +24,9 @@ export const metadata = {
 };
 
 /** The API server stores any text that a controller reports, so only a person's is held to the rule. */
-export const reported =
-	(rule: Rule<string>): Rule<string> =>
-	(value, isWritten) =>
-		isWritten || typeof value !== 'string' ? rule(value, isWritten) : text(value);
+export function reported(rule: (value: unknown, isWritten: boolean) => string): typeof rule {
+	return (value, isWritten) => (isWritten || typeof value !== 'string' ? rule(value, isWritten) : text(value));
+}
 
 export type Condition = {
 	readonly type: string;

@@ -1,5 +1,5 @@
 // A field is declared once. Its type, its place in the allowlist and the rule that files are held to all follow.
-import {prune, type Shape} from '../read/prune.ts';
+import {ifAny, prune, type Shape} from '../read/prune.ts';
 import {fields, list, verbatim, type Rule} from './rules.ts';
 
 export class Field<Value = unknown, Need = 'always' | 'if-written' | undefined> {
@@ -28,22 +28,15 @@ export type ValueOf<Of> = Of extends Field<infer Value> | Rule<infer Value>
 		: {readonly [Name in RequiredIn<Of>]: ValueOf<Of[Name]>} & {readonly [Name in OptionalIn<Of>]?: ValueOf<Of[Name]>};
 
 function listField({rule, shape}: Field): Field {
-	const kept = (items: unknown[]) => (shape === true ? items : items.map((item) => prune(item, shape)));
+	const kept = (items: unknown[]) => ifAny(shape === true ? items : items.map((item) => prune(item, shape)));
 	// Of itself, `prune` walks only lists of maps.
-	return new Field(
-		list(rule),
-		typeof shape === 'object' ? shape : (items: unknown[]) => (items.length > 0 ? kept(items) : undefined),
-	);
+	return new Field(list(rule), typeof shape === 'object' ? shape : kept);
 }
 
 function mapField(declarations: Declarations): Field {
 	const members = Object.entries(declarations).map(([name, member]) => ({name, ...fieldOf(member)}));
-	const rule = fields(
-		Object.fromEntries(members.map(({name, rule}) => [name, rule])),
-		members.filter(({need}) => need === 'always').map(({name}) => name),
-		members.filter(({need}) => need).map(({name}) => name),
-	);
-	return new Field(rule, Object.fromEntries(members.flatMap(({name, shape}) => (shape ? [[name, shape]] : []))));
+	const kept = members.flatMap(({name, shape}) => (shape ? [[name, shape] as const] : []));
+	return new Field(fields(members), Object.fromEntries(kept));
 }
 
 export function fieldOf<Of extends Declaration>(declaration: Of): Field<ValueOf<Of>>;

@@ -1,8 +1,7 @@
 import {distance} from 'fastest-levenshtein';
-import {InputError} from '../../base/errors.ts';
 import {isFields} from '../../base/fields.ts';
 import {message, type Message, type Sayable} from '../../base/message.ts';
-import {parseAmount} from '../quantity.ts';
+import {isAmount} from '../quantity.ts';
 import {plainLine} from '../../base/text.ts';
 
 // Rules run on every field of every pod of a dump, so they mend values in place and build a path only on failure.
@@ -20,7 +19,7 @@ export class FieldError extends Error {
 }
 
 function describe(value: unknown): Sayable {
-	if (typeof value !== 'object') {
+	if (typeof value !== 'object' && value !== undefined) {
 		return plainLine(JSON.stringify(typeof value === 'string' ? value.slice(0, 60) : value));
 	}
 
@@ -93,30 +92,15 @@ export const boolean: Rule<boolean> = (value) => {
 	return /^(?:t|y|on)/i.test(value);
 };
 
+const timePattern = /^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:\d\d)$/;
+
 export const time: Rule<string> = (value) => {
-	if (
-		typeof value !== 'string' ||
-		!/^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:\d\d)$/.test(value) ||
-		Number.isNaN(Date.parse(value))
-	) {
+	if (typeof value !== 'string' || !timePattern.test(value) || Number.isNaN(Date.parse(value))) {
 		throw expected(message('a-time'), value);
 	}
 
 	return value;
 };
-
-function isAmount(quantity: string): boolean {
-	try {
-		const amount = parseAmount('', quantity);
-		return amount >= 0 && Number.isFinite(amount);
-	} catch (error) {
-		if (error instanceof InputError) {
-			return false;
-		}
-
-		throw error;
-	}
-}
 
 export const quantity: Rule<string> = (value) => {
 	const string = typeof value === 'object' ? '' : text(value).trim();
@@ -173,36 +157,20 @@ export const map =
 			}
 		}
 
+		const checked = value as Record<string, string>;
 		const hasUnusualKey = keys.some((key) => unusual.test(key));
-		return (hasUnusualKey ? Object.fromEntries(keys.map((key) => [text(key), value[key]])) : value) as Record<
-			string,
-			string
-		>;
+		return hasUnusualKey ? Object.fromEntries(keys.map((key) => [text(key), checked[key]!])) : checked;
 	};
 
 /** Stricter than a suggestion needs to be, since it decides whether something is refused. */
 export const isSlipFor = (word: string, name: string): boolean =>
 	distance(name.toLowerCase(), word.toLowerCase()) <= Math.min(2, (name.length - 1) / 4);
 
-/** A misspelt field would be left out without a word. Other unknown fields may come from a newer Kubernetes. */
-function checkSpelling(key: string, known: readonly string[]): void {
-	const meant = known.find((name) => isSlipFor(key, name));
-	if (meant) {
-		throw new FieldError(message('field-misspelt', meant), [key]);
-	}
-}
-
-/**
-Known keys. A null is as good as absent, and so is an empty text that is not `verbatim`.
-
-A server's object has to have the `required` ones, and a person's the `needed` ones.
-*/
-export function fields(
-	rules: Readonly<Record<string, Rule>>,
-	required: readonly string[],
-	needed: readonly string[],
-): Rule {
-	const byKey = new Map(Object.entries(rules));
+/** Known keys. A null is as good as absent, and so is an empty text that is not `verbatim`. */
+export function fields(members: ReadonlyArray<{name: string; rule: Rule; need?: 'always' | 'if-written'}>): Rule {
+	const byKey = new Map(members.map(({name, rule}) => [name, rule]));
+	const required = members.filter(({need}) => need === 'always').map(({name}) => name);
+	const needed = members.filter(({need}) => need).map(({name}) => name);
 	return (value, isWritten) => {
 		if (!isFields(value)) {
 			throw expected(message('a-map'), value);
@@ -219,7 +187,11 @@ export function fields(
 					throw at(key, error);
 				}
 			} else if (isWritten) {
-				checkSpelling(key, [...byKey.keys()]);
+				// A misspelt field would be left out without a word. Other unknown fields may come from a newer Kubernetes.
+				const meant = members.find(({name}) => isSlipFor(key, name));
+				if (meant) {
+					throw new FieldError(message('field-misspelt', meant.name), [key]);
+				}
 			}
 		}
 

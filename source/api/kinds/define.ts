@@ -38,17 +38,14 @@ type Mover = {readonly namespace: string; readonly labels: Labels; readonly spec
 type Definition<Kind extends string, ApiVersion, Fields> = {
 	readonly kind: Kind;
 	readonly apiVersion: ApiVersion;
-	readonly resource: string;
+	/** Needed only if it is not the kind's plural in lower case. */
+	readonly resource?: string;
 	readonly isNamespaced?: boolean;
 	/** What is kept of an object, beside its metadata. */
 	readonly fields: Fields & NoInfer<Without<Strays<ValueOf<Fields>, ModelOf<Kind, ApiVersion>>>>;
-	/** In a large cluster, what the map draws comes first. */
-	readonly load?: 'first' | 'second' | 'last';
-	/** Whether not seeing this kind leaves in doubt what becomes of a pod that moves. */
-	readonly mattersTo: (pod: Mover) => boolean;
+	/** Whether not seeing this kind leaves in doubt what becomes of a pod that moves. Unless it says, every one. */
+	readonly mattersTo?: (pod: Mover) => boolean;
 };
-
-export const everyPod = (): boolean => true;
 
 export const podsWithClaims = ({spec}: Mover): boolean =>
 	spec.volumes?.some((volume) => volume.ephemeral ?? volume.persistentVolumeClaim) ?? false;
@@ -56,8 +53,8 @@ export const podsWithClaims = ({spec}: Mover): boolean =>
 export function defineKind<Kind extends string, ApiVersion extends string, Fields extends Declarations>(
 	definition: Definition<Kind, ApiVersion, Fields>,
 ) {
-	const {isNamespaced = true, load = 'last'} = definition;
-	const {fields} = definition;
+	const {kind, apiVersion, fields, isNamespaced = true, mattersTo = () => true} = definition;
+	const {resource = `${kind.toLowerCase()}s`.replace(/ss$/, 'ses').replace(/(?<![aeiou])ys$/, 'ies')} = definition;
 	const {rule} = fieldOf<Declarations>({apiVersion: text, metadata: required(metadata), ...fields});
-	return {...definition, fields, isNamespaced, load, rule, shape: fieldOf(fields).shape};
+	return {kind, apiVersion, resource, isNamespaced, fields, mattersTo, rule, shape: fieldOf(fields).shape};
 }

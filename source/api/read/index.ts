@@ -1,5 +1,5 @@
 import type {ApiObject} from '../objects.ts';
-import {kinds, knownKind, type Kind} from '../kinds.ts';
+import {kinds, type Kind} from '../kinds.ts';
 import type {AnyRecord} from '../records.ts';
 import {readMeta, writeMeta} from './meta.ts';
 import {readNode, writeNode} from './node.ts';
@@ -20,12 +20,6 @@ export function readAs(kind: Kind, object: ApiObject): AnyRecord {
 	const body = prune<Record<string, unknown>>(given, kinds[kind].shape);
 	const record: unknown = Object.assign(readMeta(kind, object.metadata), body);
 	return record as AnyRecord;
-}
-
-/** The record for an API object, or undefined if its kind has no bearing on placement. */
-export function readObject(object: ApiObject): AnyRecord | undefined {
-	const kind = knownKind(object);
-	return kind && readAs(kind, object);
 }
 
 function writeBody(record: AnyRecord): Record<string, unknown> {

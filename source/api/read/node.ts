@@ -6,7 +6,7 @@ import {intern} from '../../base/intern.ts';
 import {formatResources, parseResources} from '../quantity.ts';
 import type {FieldsOf, Node} from '../records.ts';
 import {readMeta} from './meta.ts';
-import {prune} from './prune.ts';
+import {ifAny, prune} from './prune.ts';
 
 type RawSpec = NonNullable<FieldsOf<'Node'>['spec']>;
 type RawStatus = NonNullable<FieldsOf<'Node'>['status']>;
@@ -36,7 +36,7 @@ export function readNode(object: ApiObject): Node {
 }
 
 export const writeNode = (node: Node): {spec: RawSpec; status: RawStatus} => ({
-	spec: {unschedulable: node.isCordoned || undefined, taints: node.taints.length > 0 ? node.taints : undefined},
+	spec: {unschedulable: node.isCordoned || undefined, taints: ifAny(node.taints)},
 	status: {
 		allocatable: formatResources(node.allocatable),
 		conditions: [{type: 'Ready', status: node.ready}, ...node.conditions.map((type) => ({type, status: 'True'}))],

@@ -2,7 +2,7 @@ import type {Container, PodSpec, Port, ResourceNeeds} from '../objects.ts';
 import {convertOnce, inOrder, intern} from '../../base/intern.ts';
 import {fieldOf, unread} from '../fields/declare.ts';
 import {podSpec} from '../fields/pod-spec.ts';
-import {prune} from './prune.ts';
+import {ifAny, prune} from './prune.ts';
 import {canonicalQuantities} from './shapes.ts';
 
 const templateSpecShape = fieldOf(podSpec).shape;
@@ -14,10 +14,7 @@ function readNeeds(needs: ResourceNeeds | undefined) {
 	return Object.keys({...read.requests, ...read.limits}).length > 0 ? read : undefined;
 }
 
-function readContainer(
-	{name, image, restartPolicy, resources, ports = []}: Container,
-	isHostNetwork = false,
-): Container {
+function readContainer({name, image, restartPolicy, resources, ports = []}: Container, isHostNetwork = false) {
 	const hostPorts = ports
 		.map(({containerPort, hostPort = 0, protocol = 'TCP', ...address}: Port & {containerPort?: number}) => ({
 			hostPort: hostPort === 0 && isHostNetwork ? containerPort : hostPort,
@@ -25,13 +22,7 @@ function readContainer(
 			protocol,
 		}))
 		.filter((port) => port.hostPort);
-	return {
-		name,
-		image,
-		restartPolicy,
-		resources: readNeeds(resources),
-		ports: hostPorts.length > 0 ? hostPorts : undefined,
-	};
+	return {name, image, restartPolicy, resources: readNeeds(resources), ports: ifAny(hostPorts)};
 }
 
 const specDefaults = {schedulerName: 'default-scheduler', restartPolicy: 'Always', terminationGracePeriodSeconds: 30};

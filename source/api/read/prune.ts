@@ -6,6 +6,8 @@ export type Shape = true | ((value: never) => unknown) | {readonly [field: strin
 /** The API server cannot tell an empty name from none. */
 export const ifSet = <Value>(value: Value): Value | undefined => (value === '' ? undefined : value);
 
+export const ifAny = <Item>(items: readonly Item[]) => (items.length > 0 ? items : undefined);
+
 function pruneValue(value: unknown, shape: Shape): unknown {
 	if (shape === true) {
 		return ifSet(value);

@@ -1,12 +1,8 @@
 import {compte, counted, liste, listed} from '../grammar.ts';
 
 export const en = {
-	'file-problem': (
-		file: string,
-		position: ReadonlyArray<number | undefined>,
-		items: readonly number[],
-		problem: string,
-	) => `${[file, ...position].join(':')}${items.map((item) => `, item ${item}`).join('')}: ${problem}`,
+	'file-problem': (file: string, position: readonly number[], items: readonly number[], problem: string) =>
+		`${[file, ...position].join(':')}${items.map((item) => `, item ${item}`).join('')}: ${problem}`,
 	'standard-input': 'standard input',
 	'file-names': (names: readonly string[]) => listed(names, 3),
 	'files-basis': ([nodes = 0, pods = 0, budgets = 0]: readonly number[], workloads: number, files: string) =>
