@@ -48,6 +48,11 @@ export type Action =
 	| {readonly type: 'patch'; readonly target: Reference; readonly patch: Readonly<Record<string, unknown>>}
 	| {readonly type: 'undo'; readonly runs: readonly string[]};
 
+/** A function for each type of action. TypeScript cannot tell that an action fits its own entry, so a call casts it. */
+export type ByType<Result, Extra = void> = {
+	readonly [Type in Action['type']]: (action: Extract<Action, {type: Type}>, extra: Extra) => Result;
+};
+
 /** Why a pod is not leaving. */
 export type Obstacle = {
 	readonly pod: Pod;
@@ -74,10 +79,8 @@ export type Progress =
 	/** One object was written, as in `node/a cordoned`; or `left` as someone else changed it. */
 	| {readonly type: 'changed' | 'left'; readonly text: Sayable};
 
-export type Outcome = {
-	/** Empty when the action completed. Only a drain or an eviction can end with obstacles. */
-	readonly obstacles: readonly Obstacle[];
-};
+/** No obstacle means that the action completed. Only a drain or an eviction can end with any. */
+export type Outcome = {readonly obstacles: readonly Obstacle[]};
 
 /** Who acts, on what. */
 export type Actor = {

@@ -1,49 +1,34 @@
 import {join} from 'shlex';
 import {splitWorkloadId} from '../api/kinds.ts';
 import {formatLabelEdit} from '../api/labels.ts';
+import type {ApiObject} from '../api/objects.ts';
 import {formatSelector} from '../api/selector.ts';
 import {formatTaintEdit} from '../api/taints.ts';
 import {message, type Message} from '../base/message.ts';
-import type {Action, DrainOptions} from './action.ts';
-import {nameOf} from './journalled-write.ts';
+import type {Action, ByType, DrainOptions} from './action.ts';
+import {nameOf, type Named} from './journalled-write.ts';
+
+const namesOf = (objects: readonly ApiObject[]) =>
+	objects.map(({kind, metadata}) => nameOf({kind, name: metadata.name ?? ''}));
+
+const titles: ByType<Message> = {
+	cordon: ({nodes}) => message('action-cordon', nodes),
+	uncordon: ({nodes}) => message('action-uncordon', nodes),
+	taint: ({nodes, edit}) => message('action-taint', nodes, formatTaintEdit(edit)),
+	label: ({nodes, edit}) => message('action-label', nodes, formatLabelEdit(edit)),
+	drain: ({nodes}) => message('action-drain', nodes),
+	outage: ({nodes}) => message('action-outage', nodes),
+	recover: ({nodes}) => message('action-recover', nodes),
+	evict: ({pod}) => message('action-evict', pod),
+	delete: ({target}) => message('action-delete', nameOf(target)),
+	scale: ({workload, replicas}) => message('action-scale', workload, replicas),
+	apply: ({objects}) => message('action-apply', namesOf(objects)),
+	patch: ({target}) => message('action-patch', nameOf(target)),
+	undo: ({runs}) => message('action-undo', runs.length),
+};
 
 /** A few words, as in `Drain node-a`. */
-export function describeAction(action: Action): Message {
-	if ('edit' in action) {
-		const edit = action.type === 'taint' ? formatTaintEdit(action.edit) : formatLabelEdit(action.edit);
-		return message(`action-${action.type}`, action.nodes, edit);
-	}
-
-	if ('nodes' in action) {
-		return message(`action-${action.type}`, action.nodes);
-	}
-
-	switch (action.type) {
-		case 'evict': {
-			return message('action-evict', action.pod);
-		}
-
-		case 'scale': {
-			return message('action-scale', action.workload, action.replicas);
-		}
-
-		case 'apply': {
-			return message(
-				'action-apply',
-				action.objects.map(({kind, metadata}) => nameOf({kind, name: metadata.name ?? ''})),
-			);
-		}
-
-		case 'patch':
-		case 'delete': {
-			return message(`action-${action.type}`, nameOf(action.target));
-		}
-
-		case 'undo': {
-			return message('action-undo', action.runs.length);
-		}
-	}
-}
+export const describeAction = (action: Action): Message => titles[action.type](action as never);
 
 function drainFlagsOf(options: DrainOptions): string[] {
 	const {podSelector, gracePeriodSeconds, skipWaitForDeleteSeconds, timeout} = options;
@@ -60,10 +45,8 @@ function drainFlagsOf(options: DrainOptions): string[] {
 	return flags.filter((flag) => typeof flag === 'string');
 }
 
-const objectArguments = ({kind, namespace, name}: {kind: string; namespace?: string; name: string}) => [
-	nameOf({kind, name}),
-	...(namespace ? ['-n', namespace] : []),
-];
+const locate = ({kind, namespace, name}: Named) => [nameOf({kind, name}), ...(namespace ? ['-n', namespace] : [])];
+const overwrite = (isSetting: boolean) => (isSetting ? ['--overwrite'] : []);
 
 /** The `kubectl` line for these arguments, quoted for a POSIX shell. */
 export const kubectl = (...parts: readonly string[]): string => join(['kubectl', ...parts]);
@@ -76,50 +59,24 @@ function evictionCommand(key: string, scope: readonly string[]): string {
 	return `${join(['echo', body])} | ${kubectl(...scope, 'create', '--raw', path, '-f', '-')}`;
 }
 
-function argumentsFor(action: Exclude<Action, {type: 'evict' | 'outage' | 'recover' | 'undo'}>): string[] {
-	switch (action.type) {
-		case 'cordon':
-		case 'uncordon': {
-			return [action.type, ...action.nodes];
-		}
-
-		case 'taint': {
-			const overwrite = 'add' in action.edit ? ['--overwrite'] : [];
-			return ['taint', 'nodes', ...action.nodes, formatTaintEdit(action.edit), ...overwrite];
-		}
-
-		case 'label': {
-			const overwrite = action.edit.value === undefined ? [] : ['--overwrite'];
-			return ['label', 'nodes', ...action.nodes, formatLabelEdit(action.edit), ...overwrite];
-		}
-
-		case 'drain': {
-			return ['drain', ...action.nodes, ...drainFlagsOf(action.options)];
-		}
-
-		case 'scale': {
-			return ['scale', ...objectArguments(splitWorkloadId(action.workload)), `--replicas=${action.replicas}`];
-		}
-
-		case 'apply': {
-			return ['apply', '-f', '-'];
-		}
-
-		case 'patch': {
-			return ['patch', ...objectArguments(action.target), '--type=merge', '-p', JSON.stringify(action.patch)];
-		}
-
-		case 'delete': {
-			return ['delete', ...objectArguments(action.target)];
-		}
-	}
-}
+const kubectlArguments: Partial<ByType<string[]>> = {
+	cordon: ({nodes}) => ['cordon', ...nodes],
+	uncordon: ({nodes}) => ['uncordon', ...nodes],
+	taint: ({nodes, edit}) => ['taint', 'nodes', ...nodes, formatTaintEdit(edit), ...overwrite('add' in edit)],
+	label: ({nodes, edit}) => ['label', 'nodes', ...nodes, formatLabelEdit(edit), ...overwrite(edit.value !== undefined)],
+	drain: ({nodes, options}) => ['drain', ...nodes, ...drainFlagsOf(options)],
+	delete: ({target}) => ['delete', ...locate(target)],
+	scale: ({workload, replicas}) => ['scale', ...locate(splitWorkloadId(workload)), `--replicas=${replicas}`],
+	apply: () => ['apply', '-f', '-'],
+	patch: ({target, patch}) => ['patch', ...locate(target), '--type=merge', '-p', JSON.stringify(patch)],
+};
 
 /** The commands that do the same; none for what kubectl cannot do. `apply` reads its objects from standard input. */
 export function kubectlFor(action: Action, scope: readonly string[] = []): string[] {
-	if (action.type === 'outage' || action.type === 'recover' || action.type === 'undo') {
-		return [];
+	if (action.type === 'evict') {
+		return [evictionCommand(action.pod, scope)];
 	}
 
-	return [action.type === 'evict' ? evictionCommand(action.pod, scope) : kubectl(...scope, ...argumentsFor(action))];
+	const parts = kubectlArguments[action.type]?.(action as never);
+	return parts ? [kubectl(...scope, ...parts)] : [];
 }

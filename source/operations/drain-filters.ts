@@ -7,7 +7,7 @@ import {controllerOf} from '../state/workloads.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Action, DrainOptions, Obstacle} from './action.ts';
 
-export type Classification = {
+type Classification = {
 	readonly evict: Pod[];
 	readonly skipped: Array<{readonly pod: Pod; readonly reason: Message}>;
 	/** One of these means that nothing is evicted from the node. */
@@ -42,26 +42,20 @@ function lossFilter(pod: Pod, options: DrainOptions): Verdict {
 	return pod.owner || options.force ? undefined : {refuse: message('pod-is-bare'), flag: '--force'};
 }
 
-export const isOverdue = (
-	{deletesAt}: Pod,
-	{skipWaitForDeleteSeconds: seconds = 0}: DrainOptions,
-	now: number,
-): boolean => seconds > 0 && deletesAt !== undefined && now - deletesAt > seconds * 1000;
+export const isOverdue = ({deletesAt}: Pod, {skipWaitForDeleteSeconds: seconds = 0}: DrainOptions, now: number) =>
+	seconds > 0 && deletesAt !== undefined && now - deletesAt > seconds * 1000;
 
 const isChosen = (pod: Pod, {namespace = pod.namespace, podSelector}: DrainOptions) =>
 	pod.namespace === namespace && (!podSelector || matches(podSelector, pod.labels));
 
 /** The pods, running or terminating, that a finished drain should not have left on the node. */
-export const occupantsOf = (state: ClusterState, node: string, options: DrainOptions, now: number): Pod[] =>
-	state
-		.podsOn(node)
-		.filter(
-			(pod) =>
-				!isDaemon(pod) && !isMirror(pod) && !isFinished(pod) && isChosen(pod, options) && !isOverdue(pod, options, now),
-		);
+export function occupantsOf(state: ClusterState, node: string, options: DrainOptions, now: number): Pod[] {
+	const mayStay = (pod: Pod) => isDaemon(pod) || isMirror(pod) || isFinished(pod) || isOverdue(pod, options, now);
+	return state.podsOn(node).filter((pod) => isChosen(pod, options) && !mayStay(pod));
+}
 
 /** Sorts a node's pods with kubectl's filters, in kubectl's order. */
-export function classifyPods(state: ClusterState, node: string, options: DrainOptions, now = 0): Classification {
+export function classifyPods(state: ClusterState, node: string, options: DrainOptions, now: number): Classification {
 	const classification: Classification = {evict: [], skipped: [], refused: []};
 	for (const pod of state.podsOn(node)) {
 		if (!isChosen(pod, options)) {

@@ -20,12 +20,7 @@ const ignoresCordon = (state: ClusterState, pod: Pod) =>
 	isTolerated(cordonTaint, pod.spec.tolerations) || Boolean(controllerOf(state, pod)?.spec.template.spec.nodeName);
 
 /** Evicts pods. Where a replacement could take the same node, as a StatefulSet's may once the pod has gone, awaits it. */
-async function evacuate(
-	actor: Actor,
-	pods: readonly Pod[],
-	options: DrainOptions,
-	deadline: number,
-): Promise<Obstacle[]> {
+async function evacuate(actor: Actor, pods: readonly Pod[], options: DrainOptions, deadline: number) {
 	const {cluster, signal} = actor;
 	const {state} = cluster;
 	const mayReturn = pods
@@ -34,25 +29,16 @@ async function evacuate(
 	const obstacles = await new Evacuation(actor, pods, options).run(deadline);
 	if (obstacles.length === 0 && mayReturn.length > 0) {
 		const isScheduled = (pod: Pod) => isActive(pod) && (pod.node ?? pod.unscheduled) !== undefined;
-		await cluster.until(
-			() =>
-				mayReturn.every(
-					({workload, desired}) => state.podsOf(workload).filter((pod) => isScheduled(pod)).length >= desired,
-				),
-			{deadline: cluster.now() + replacementWait, signal},
-		);
+		const scheduledIn = (workload: string) => state.podsOf(workload).filter((pod) => isScheduled(pod)).length;
+		const areReplaced = () => mayReturn.every(({workload, desired}) => scheduledIn(workload) >= desired);
+		await cluster.until(areReplaced, {deadline: cluster.now() + replacementWait, signal});
 	}
 
 	return obstacles;
 }
 
 /** Adds to `spared` the UIDs of the pods that it leaves alone because another on their node was refused. */
-async function emptyNodes(
-	actor: Actor,
-	nodes: readonly string[],
-	options: DrainOptions,
-	spared: Set<string>,
-): Promise<Obstacle[]> {
+async function emptyNodes(actor: Actor, nodes: readonly string[], options: DrainOptions, spared: Set<string>) {
 	const {cluster, report} = actor;
 	const {state} = cluster;
 	const deadline = options.timeout ? cluster.now() + options.timeout : Infinity;
@@ -100,10 +86,8 @@ export async function drain(actor: Actor, nodes: readonly string[], options: Dra
 
 	await setCordon(actor, nodes, true);
 	// Someone else's cordon, made a moment ago, must not be taken for one that was lifted.
-	await cluster.until(() => nodes.every((node) => state.get('Node', node)?.isCordoned !== false), {
-		deadline: cluster.now() + cordonWait,
-		signal,
-	});
+	const areCordoned = () => nodes.every((node) => state.get('Node', node)?.isCordoned !== false);
+	await cluster.until(areCordoned, {deadline: cluster.now() + cordonWait, signal});
 	const obstacles: Obstacle[] = [];
 	const spared = new Set<string>();
 	for (const group of options.isParallel ? [nodes] : nodes.map((node) => [node])) {

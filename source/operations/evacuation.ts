@@ -272,11 +272,8 @@ export class Evacuation {
 		const tally = isBehind ? {...counted, healthy: counted.needed} : counted;
 		const {pod, obstacle} = departure;
 		if (obstacle?.cause !== 'budget' || !isSameTally(obstacle.tally, tally)) {
-			this.#block(
-				departure,
-				{pod, cause: 'budget', reason: describeClosed(budget, tally), budgets: [budget.key], tally},
-				'waiting',
-			);
+			const reason = describeClosed(budget, tally);
+			this.#block(departure, {pod, cause: 'budget', reason, budgets: [budget.key], tally}, 'waiting');
 		}
 	}
 

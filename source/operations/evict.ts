@@ -1,15 +1,15 @@
-import type {Cluster, RemovalOptions} from '../cluster/cluster.ts';
+import type {Cluster} from '../cluster/cluster.ts';
 import {ApiError, hasStatus} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {mayReuseName, traitsOf} from '../api/owners.ts';
 import type {Budget, Pod} from '../api/records.ts';
-import type {Actor, Obstacle} from './action.ts';
+import type {Actor, DrainOptions, Obstacle} from './action.ts';
 
 /** How many healthy pods a budget demands, and how many it counts. */
 export type Tally = {readonly needed: number; readonly healthy: number};
 
 /** Undefined when the pod is on its way out. An obstacle that is not final may clear. */
-export type Refusal = (Obstacle & {readonly isFinal: boolean; readonly tally?: Tally}) | undefined;
+type Refusal = (Obstacle & {readonly isFinal: boolean; readonly tally?: Tally}) | undefined;
 
 function refusalFrom(error: ApiError, pod: Pod, budgets: readonly Budget[]): Refusal {
 	const {status, message: answer, details} = error;
@@ -62,24 +62,16 @@ async function isReplaced(cluster: Cluster, pod: Pod): Promise<boolean> {
 }
 
 /** Asks once for a pod to go. */
-export async function tryEvict(
-	{cluster, signal, isRehearsal}: Actor,
-	pod: Pod,
-	{gracePeriodSeconds, disableEviction}: Pick<RemovalOptions, 'gracePeriodSeconds'> & {disableEviction?: boolean} = {},
-): Promise<Refusal> {
+export async function tryEvict(actor: Actor, pod: Pod, drain: DrainOptions = {}): Promise<Refusal> {
+	const {cluster, signal, isRehearsal} = actor;
 	signal?.throwIfAborted();
-	const options = {gracePeriodSeconds, signal};
 	try {
-		if (disableEviction) {
-			await cluster.delete(pod, options);
-			return undefined;
-		}
-
-		if (!isRehearsal && (await isReplaced(cluster, pod))) {
+		if (!drain.disableEviction && !isRehearsal && (await isReplaced(cluster, pod))) {
 			return {pod, cause: 'failed', reason: message('pod-name-taken'), isFinal: false};
 		}
 
-		await cluster.evict(pod, options);
+		const options = {gracePeriodSeconds: drain.gracePeriodSeconds, signal};
+		await (drain.disableEviction ? cluster.delete(pod, options) : cluster.evict(pod, options));
 		return undefined;
 	} catch (error) {
 		if (error instanceof ApiError) {

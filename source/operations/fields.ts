@@ -63,7 +63,7 @@ export function patchFor(record: AnyRecord, assignments: readonly Assignment[]) 
 }
 
 /** As in `cordoned`. */
-export function describeAssignment({field, value}: Assignment): Message {
+export function describeValue(field: Field, value: string | undefined): Message {
 	const isSet = value !== undefined;
 	if (field.field === 'taint') {
 		return message('field-taint', isSet, formatTaint({...field, value}));

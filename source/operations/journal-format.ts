@@ -1,4 +1,3 @@
-import {groupBy} from '../base/collections.ts';
 import {journalPrefix} from '../state/indexes.ts';
 import type {Reference} from '../api/kinds.ts';
 import {memoize} from '../base/memo.ts';
@@ -59,14 +58,8 @@ function writeLabel({run, prior, written, at}: JournalledChange): string {
 	return [`v${version}`, ...numbers, ...run.owner.split('@')].join('_');
 }
 
-type ObjectJournal = {
-	/** Oldest first. */
-	readonly changes: readonly JournalledChange[];
-	/** The runs whose entry is damaged, or in a later format. */
-	readonly unreadable: readonly string[];
-};
-
-export const journalOn = memoize((record: AnyRecord): ObjectJournal => {
+/** The changes on an object, oldest first, and the runs whose entry there is damaged or in a later format. */
+export const journalOn = memoize((record: AnyRecord): {changes: readonly JournalledChange[]; unreadable: string[]} => {
 	const entriesIn = (fields: AnyRecord['labels'], read: typeof readLabel) =>
 		Object.entries(fields)
 			.filter(([key]) => key.startsWith(journalPrefix))
@@ -86,14 +79,13 @@ export const journalOn = memoize((record: AnyRecord): ObjectJournal => {
 export function journalEntries(changes: readonly JournalledChange[]) {
 	const labels: Record<string, string> = {};
 	const annotations: Record<string, string> = {};
-	for (const [id, ofRun] of groupBy(changes, (change) => change.run.id)) {
-		const others = ofRun.filter((change) => change.field !== 'replicas');
-		for (const change of ofRun) {
-			if (change.field === 'replicas') {
-				labels[journalPrefix + id] = writeLabel(change);
-			} else {
-				annotations[journalPrefix + id] = writeAnnotation(change.run, others);
-			}
+	for (const change of changes) {
+		const {id} = change.run;
+		if (change.field === 'replicas') {
+			labels[journalPrefix + id] = writeLabel(change);
+		} else {
+			const ofRun = changes.filter(({run, field}) => run.id === id && field !== 'replicas');
+			annotations[journalPrefix + id] = writeAnnotation(change.run, ofRun);
 		}
 	}
 

@@ -1,10 +1,10 @@
 import {groupBy, unique} from '../base/collections.ts';
-import type {Message} from '../base/message.ts';
+import {message, type Message} from '../base/message.ts';
 import type {AnyRecord, Node} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
-import {describeAssignment, isStored, valueOf} from './fields.ts';
+import {describeValue, isStored, valueOf} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
-import {describeChange, nameOf} from './journalled-write.ts';
+import {nameOf} from './journalled-write.ts';
 import {currentOwner, isRunning, type Run} from './run.ts';
 
 export type JournalledRun = Run & {
@@ -40,7 +40,7 @@ export function journalOf(state: ClusterState): JournalledRun[] {
 			isRunning: isRunning(run, Math.max(0, ...ofRun.map(({change}) => change.at))),
 			changes: ofRun
 				.filter(({record, change}) => change.field !== 'note' && isInEffect(change, record))
-				.map(({record, change}) => describeChange(record, describeAssignment({field: change, value: change.written}))),
+				.map(({record, change}) => message('object-changed', nameOf(record), describeValue(change, change.written))),
 			unreadable: damaged.filter((entry) => entry.id === id).map(({record}) => nameOf(record)),
 		};
 	});

@@ -6,31 +6,31 @@ import {keyOf, type Reference} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
 import type {AnyRecord} from '../api/records.ts';
 import type {Actor} from './action.ts';
-import {describeAssignment, fieldId, isStored, patchFor, valueOf, type Assignment} from './fields.ts';
+import {describeValue, fieldId, isStored, patchFor, valueOf, type Assignment} from './fields.ts';
 import {journalEntries, journalOn, type JournalledChange} from './journal-format.ts';
 
 const mostAttempts = 30;
 
+export type Named = {readonly kind: string; readonly namespace?: string; readonly name: string};
+
 /** `node/a`, `deployment/shop/web`. */
-export const nameOf = (target: {kind: string; namespace?: string; name: string}): string =>
-	`${target.kind.toLowerCase()}/${keyOf(target)}`;
+export const nameOf = (target: Named): string => `${target.kind.toLowerCase()}/${keyOf(target)}`;
 
-/** As in `node/a cordoned`. */
-export const describeChange = (target: Parameters<typeof nameOf>[0], what: Message): Message =>
-	message('object-changed', nameOf(target), what);
+/** Reports a write, as in `node/a cordoned`. */
+export function reportChange({report}: Actor, target: Named, what: Message): void {
+	report?.({type: 'changed', text: message('object-changed', nameOf(target), what)});
+}
 
-export type Revision = {
-	readonly assignments: readonly Assignment[];
-	/** The object's whole journal afterwards. */
-	readonly changes: readonly JournalledChange[];
-};
+/** `changes` is the object's whole journal afterwards. */
+type Revision = {readonly assignments: readonly Assignment[]; readonly changes: readonly JournalledChange[]};
 
 /** Writes fields and their journal in one patch, on the version that was read, and starts over after a conflict. */
 export async function revise<Result extends Revision>(
-	{cluster, signal, report, isRehearsal}: Actor,
+	actor: Actor,
 	target: Reference,
 	decide: (record: AnyRecord, object?: ApiObject) => Result,
 ): Promise<Result> {
+	const {cluster, signal, isRehearsal} = actor;
 	for (let attempt = 1; ; attempt++) {
 		signal?.throwIfAborted();
 		const known = isRehearsal ? cluster.state.find(target) : undefined;
@@ -57,8 +57,8 @@ export async function revise<Result extends Revision>(
 			throw error;
 		}
 
-		for (const assignment of revision.assignments.filter(({field}) => field.field !== 'note')) {
-			report?.({type: 'changed', text: describeChange(target, describeAssignment(assignment))});
+		for (const {field, value} of revision.assignments.filter(({field}) => field.field !== 'note')) {
+			reportChange(actor, target, describeValue(field, value));
 		}
 
 		return revision;
@@ -66,12 +66,10 @@ export async function revise<Result extends Revision>(
 }
 
 /** The later change by another run that started from what this one wrote. */
-export const successorOf = (change: JournalledChange, changes: readonly JournalledChange[]) =>
-	isStored(change)
-		? changes.find(
-				(other) => other.at > change.at && fieldId(other) === fieldId(change) && other.prior === change.written,
-			)
-		: undefined;
+export function successorOf(change: JournalledChange, changes: readonly JournalledChange[]) {
+	const later = isStored(change) ? changes.filter(({at}) => at > change.at) : [];
+	return later.find((other) => fieldId(other) === fieldId(change) && other.prior === change.written);
+}
 
 /** Drops a change. Its successor inherits the prior value, so that runs can be undone in any order. */
 export function without(change: JournalledChange, changes: readonly JournalledChange[]): JournalledChange[] {
@@ -83,13 +81,9 @@ export function without(change: JournalledChange, changes: readonly JournalledCh
 }
 
 /** Sets fields, and journals those that really change: what was already so is not this run's to undo. */
-export async function assign(
-	actor: Actor,
-	target: Reference,
-	wanted: (record: AnyRecord) => readonly Assignment[],
-): Promise<boolean> {
+export async function assign(actor: Actor, target: Reference, wanted: (record: AnyRecord) => readonly Assignment[]) {
 	const {run, cluster, isRehearsal} = actor;
-	const {assignments} = await revise(actor, target, (record) => {
+	await revise(actor, target, (record) => {
 		let {changes} = journalOn(record);
 		const assignments: Assignment[] = [];
 		for (const {field, value} of wanted(record)) {
@@ -111,5 +105,4 @@ export async function assign(
 
 		return {assignments, changes};
 	});
-	return assignments.length > 0;
 }

@@ -7,7 +7,7 @@ import type {AnyRecord} from '../api/records.ts';
 import type {Actor} from './action.ts';
 import {createOnceAdmitted} from './create.ts';
 import {creationKey, journalEntries} from './journal-format.ts';
-import {assign, describeChange, nameOf} from './journalled-write.ts';
+import {assign, nameOf, reportChange} from './journalled-write.ts';
 import {runLabel} from './run.ts';
 
 const isOwnNamespace = ({cluster, run}: Actor, namespace = '') =>
@@ -48,9 +48,8 @@ function marked(actor: Actor, object: ApiObject, target: Reference | undefined):
 		throw new RefusalError(message('cannot-be-journalled', object.kind));
 	}
 
-	const {annotations} = journalEntries([
-		{field: 'created', key: creationKey(target), run, written: 'true', at: Math.round(cluster.now())},
-	]);
+	const at = Math.round(cluster.now());
+	const {annotations} = journalEntries([{field: 'created', key: creationKey(target), run, written: 'true', at}]);
 	return {...object, metadata: {...metadata, labels, annotations: {...metadata.annotations, ...annotations}}};
 }
 
@@ -80,7 +79,7 @@ async function create({cluster, signal}: Actor, object: ApiObject): Promise<void
 }
 
 export async function apply(actor: Actor, objects: readonly ApiObject[]): Promise<void> {
-	const {cluster, signal, report} = actor;
+	const {cluster, signal} = actor;
 	for (const given of objects) {
 		signal?.throwIfAborted();
 		const target = referenceTo(given);
@@ -95,17 +94,14 @@ export async function apply(actor: Actor, objects: readonly ApiObject[]): Promis
 		}
 
 		const what = current ? message('object-configured') : message('field-created', true);
-		report?.({
-			type: 'changed',
-			text: describeChange(target ?? {kind: object.kind, name: '', ...object.metadata}, what),
-		});
+		reportChange(actor, target ?? {kind: object.kind, name: '', ...object.metadata}, what);
 	}
 }
 
 export async function patch(actor: Actor, target: Reference, fields: Readonly<Record<string, unknown>>): Promise<void> {
 	checkOwn(actor, existing(actor, target));
 	await actor.cluster.patch(target, fields);
-	actor.report?.({type: 'changed', text: describeChange(target, message('object-patched'))});
+	reportChange(actor, target, message('object-patched'));
 }
 
 export async function remove(actor: Actor, target: Reference): Promise<void> {
@@ -115,7 +111,7 @@ export async function remove(actor: Actor, target: Reference): Promise<void> {
 	}
 
 	await actor.cluster.delete(record);
-	actor.report?.({type: 'changed', text: describeChange(target, message('field-created', false))});
+	reportChange(actor, target, message('field-created', false));
 }
 
 export async function scale(actor: Actor, id: string, replicas: number): Promise<void> {
@@ -130,7 +126,7 @@ export async function scale(actor: Actor, id: string, replicas: number): Promise
 
 	if (isOwn(actor, workload)) {
 		await actor.cluster.patch(workload, {spec: {replicas}});
-		actor.report?.({type: 'changed', text: describeChange(workload, message('field-replicas', replicas))});
+		reportChange(actor, workload, message('field-replicas', replicas));
 	} else {
 		await assign(actor, workload, () => [{field: {field: 'replicas'}, value: String(replicas)}]);
 	}

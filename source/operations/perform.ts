@@ -1,6 +1,6 @@
 import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
-import type {Action, Actor, Obstacle, Outcome} from './action.ts';
+import type {Action, Actor, ByType, Obstacle, Outcome} from './action.ts';
 import {drain} from './drain.ts';
 import {tryEvict} from './evict.ts';
 import {editLabel, editTaint, setCordon, setPower} from './nodes.ts';
@@ -18,59 +18,24 @@ async function evict(actor: Actor, key: string): Promise<Obstacle[]> {
 	return refusal ? [refusal] : [];
 }
 
-async function change(action: Exclude<Action, {type: 'drain' | 'evict'}>, actor: Actor): Promise<void> {
-	switch (action.type) {
-		case 'cordon':
-		case 'uncordon': {
-			return setCordon(actor, action.nodes, action.type === 'cordon');
-		}
-
-		case 'taint': {
-			return editTaint(actor, action.nodes, action.edit);
-		}
-
-		case 'label': {
-			return editLabel(actor, action.nodes, action.edit);
-		}
-
-		case 'outage':
-		case 'recover': {
-			return setPower(actor, action.nodes, action.type === 'recover');
-		}
-
-		case 'scale': {
-			return scale(actor, action.workload, action.replicas);
-		}
-
-		case 'apply': {
-			return apply(actor, action.objects);
-		}
-
-		case 'patch': {
-			return patch(actor, action.target, action.patch);
-		}
-
-		case 'delete': {
-			return remove(actor, action.target);
-		}
-
-		case 'undo': {
-			return undo(actor, action.runs);
-		}
-	}
-}
+const operations: ByType<Promise<Obstacle[] | void>, Actor> = {
+	cordon: async ({nodes}, actor) => setCordon(actor, nodes, true),
+	uncordon: async ({nodes}, actor) => setCordon(actor, nodes, false),
+	taint: async ({nodes, edit}, actor) => editTaint(actor, nodes, edit),
+	label: async ({nodes, edit}, actor) => editLabel(actor, nodes, edit),
+	drain: async ({nodes, options}, actor) => drain(actor, nodes, options),
+	outage: async ({nodes}, actor) => setPower(actor, nodes, false),
+	recover: async ({nodes}, actor) => setPower(actor, nodes, true),
+	evict: async ({pod}, actor) => evict(actor, pod),
+	delete: async ({target}, actor) => remove(actor, target),
+	scale: async ({workload, replicas}, actor) => scale(actor, workload, replicas),
+	apply: async ({objects}, actor) => apply(actor, objects),
+	patch: async ({target, patch: fields}, actor) => patch(actor, target, fields),
+	undo: async ({runs}, actor) => undo(actor, runs),
+};
 
 /** Carries an action out. It neither forecasts nor confirms: the guard does. */
 export async function perform(action: Action, actor: Actor): Promise<Outcome> {
 	actor.signal?.throwIfAborted();
-	if (action.type === 'drain') {
-		return {obstacles: await drain(actor, action.nodes, action.options)};
-	}
-
-	if (action.type === 'evict') {
-		return {obstacles: await evict(actor, action.pod)};
-	}
-
-	await change(action, actor);
-	return {obstacles: []};
+	return {obstacles: (await operations[action.type](action as never, actor)) ?? []};
 }
