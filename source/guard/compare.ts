@@ -2,19 +2,10 @@ import {message, type Message} from '../base/message.ts';
 import type {Move, Timeline} from '../state/timeline.ts';
 import {countHealthy} from '../state/workloads.ts';
 import type {Actor, Outcome} from '../operations/action.ts';
-import type {Fate, Forecast} from '../forecast/types.ts';
+import type {Forecast} from '../forecast/types.ts';
 
 // Real pods pull images and warm up, which the model knows nothing of.
 const recoveryAllowance = 60_000;
-
-/** A move's fate, once there is evidence of it. */
-function fateOf({replacement}: Move): Fate | undefined {
-	if (replacement?.node !== undefined) {
-		return 'moved';
-	}
-
-	return replacement?.unscheduled ? 'pending' : undefined;
-}
 
 /**
 Where what happened differs from the forecast.
@@ -36,16 +27,14 @@ export function differences(forecast: Forecast, timeline: Timeline, outcome: Out
 		}
 	}
 
-	for (const [pod, move] of moves) {
-		const [fate, actual] = [expected.get(pod), fateOf(move)];
+	for (const [pod, {from, replacement}] of moves) {
+		const fate = expected.get(pod);
 		if (fate === 'blocked' || fate === 'stays') {
-			found.push(message('differs-left', pod, move.from));
-		} else if (fate && actual && fate !== actual) {
-			found.push(
-				actual === 'pending'
-					? message('differs-pending', pod)
-					: message('differs-placed', pod, move.replacement?.node ?? ''),
-			);
+			found.push(message('differs-left', pod, from));
+		} else if (fate && fate !== 'moved' && replacement?.node !== undefined) {
+			found.push(message('differs-placed', pod, replacement.node));
+		} else if (fate && fate !== 'pending' && replacement?.unscheduled && replacement.node === undefined) {
+			found.push(message('differs-pending', pod));
 		}
 	}
 
@@ -68,12 +57,8 @@ const hasEnded = ({pod, goneAt, replacement, readyAt}: Move) =>
 	readyAt !== undefined || replacement?.unscheduled !== undefined || (!pod.owner && goneAt !== undefined);
 
 /** Waits for the cluster to come to rest, then compares how it ended too. A wait that runs out is a difference. */
-export async function finalDifferences(
-	{cluster, signal}: Actor,
-	forecast: Forecast,
-	timeline: Timeline,
-	outcome: Outcome,
-): Promise<Message[]> {
+export async function finalDifferences(actor: Actor, forecast: Forecast, timeline: Timeline, outcome: Outcome) {
+	const {cluster, signal} = actor;
 	const blocked = new Set(outcome.obstacles.map(({pod}) => pod.key));
 	const awaited = forecast.pods.filter(
 		({pod, fate, from}) => (fate === 'moved' || fate === 'pending') && from !== undefined && !blocked.has(pod),
@@ -86,10 +71,8 @@ export async function finalDifferences(
 	const readyIn = (workload: string) => countHealthy(cluster.state.podsOf(workload));
 	const short = () => forecast.workloads.filter(({workload, finalReady}) => readyIn(workload) < finalReady);
 	const soFar = () => differences(forecast, timeline, outcome);
-	await cluster.until(() => unsettled().length === 0 && (short().length === 0 || soFar().length > 0), {
-		deadline: cluster.now() + forecast.seconds * 1000 + recoveryAllowance,
-		signal,
-	});
+	const isAtRest = () => unsettled().length === 0 && (short().length === 0 || soFar().length > 0);
+	await cluster.until(isAtRest, {deadline: cluster.now() + forecast.seconds * 1000 + recoveryAllowance, signal});
 	return [
 		...soFar(),
 		...short().map(({workload, finalReady}) => message('differs-final', workload, readyIn(workload), finalReady)),

@@ -3,17 +3,18 @@ import type {Node} from '../api/records.ts';
 import {RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {nodesOf} from '../forecast/rehearse.ts';
-import type {Forecast} from '../forecast/types.ts';
+import type {Forecast, Risk} from '../forecast/types.ts';
 import type {Action, Actor, Outcome} from '../operations/action.ts';
 import {assign} from '../operations/journalled-write.ts';
 import {perform} from '../operations/perform.ts';
-import {propose, reachesOut, termsOf, type Intent, type Proposal, type Scope} from './proposal.ts';
-
-/** Resolves with whether the user agrees. Given a `password`, a key is not enough: that name has to be typed. */
-export type Ask = (password: string | undefined) => Promise<boolean>;
+import {hazardTerms, propose, reachesOut, termsOf, type Intent, type Proposal, type Scope} from './proposal.ts';
 
 /** How to put one question. Without `ask`, there is nobody to put it to. */
-export type Question = {readonly show?: () => void; readonly ask?: Ask};
+export type Question = {
+	readonly show?: () => void;
+	/** Resolves with whether the user agrees. Given a `password`, a key is not enough: that name has to be typed. */
+	readonly ask?: (password: string | undefined) => Promise<boolean>;
+};
 
 export type Policy = Pick<Scope, 'ownNamespace'> & {
 	readonly yes?: boolean;
@@ -53,18 +54,17 @@ export class Guard {
 	/** Gets one yes for all of these: a scenario, or a plan. Resolves with whether someone had to be waited for. */
 	async agree(intents: readonly Intent[], {show, ask}: Question = {}): Promise<boolean> {
 		const {name, origin} = this.actor.cluster.identity;
-		const hazards = this.policy.acceptHazards ? [] : intents.flatMap((intent) => intent.hazards);
-		const isNeeded = this.#isAsking && (hazards.length > 0 || !this.policy.yes);
+		const hazardous = intents.find((intent) => this.#unaccepted(intent).length > 0);
+		const isNeeded = this.#isAsking && (hazardous !== undefined || !this.policy.yes);
 		show?.();
 		this.checkWritable();
 		if (isNeeded && !ask) {
-			const texts = hazards.map(({text}) => text);
-			throw new UnconfirmedError(
-				texts.length > 0 ? message('hazards-refused', texts) : message('nobody-to-ask', name, origin),
-			);
+			const texts = intents.flatMap((intent) => this.#unaccepted(intent)).map(({text}) => text);
+			const refusal = hazardous ? message('hazards-refused', texts) : message('nobody-to-ask', name, origin);
+			throw new UnconfirmedError(refusal);
 		}
 
-		if (isNeeded && !(await ask?.(hazards.length > 0 ? this.#passwordFor(intents) : undefined))) {
+		if (isNeeded && !(await ask?.(hazardous && this.#passwordFor(hazardous)))) {
 			throw new UnconfirmedError(message('not-confirmed'));
 		}
 
@@ -79,7 +79,7 @@ export class Guard {
 	async clear(action: Action, forecast?: Forecast): Promise<Proposal> {
 		const proposeNow = async (fresh?: Forecast) => propose(this.actor.cluster, action, this.#scope, fresh);
 		let proposal = await proposeNow(forecast);
-		while (!termsOf(proposal, this.#scope).every((term) => this.#agreed.has(term))) {
+		while (!this.#covers(termsOf(proposal, this.#scope))) {
 			// Pods can land on a node, or fail, while the question is on screen.
 			proposal = (await this.agree([proposal], this.policy.question?.(proposal))) ? await proposeNow() : proposal;
 		}
@@ -100,21 +100,29 @@ export class Guard {
 	/** Keeps the run's own remark on a node, or removes it. `decide` sees the very version that the write replaces. */
 	async note(name: string, key: string, decide: (node: Node) => string | undefined): Promise<void> {
 		this.checkWritable();
-		await assign(this.actor, {kind: 'Node', name}, (node) => [
-			{field: {field: 'note', key}, value: decide(node as Node)},
-		]);
+		const field = {field: 'note', key} as const;
+		await assign(this.actor, {kind: 'Node', name}, (node) => [{field, value: decide(node as Node)}]);
+	}
+
+	#covers(terms: readonly string[]): boolean {
+		return terms.every((term) => this.#agreed.has(term));
+	}
+
+	#unaccepted({action, hazards}: Intent): Risk[] {
+		return hazards.filter((hazard) => !this.policy.acceptHazards && !this.#covers(hazardTerms(action, hazard)));
 	}
 
 	/** The name of the node or the workload that is in danger, or else the cluster's. */
-	#passwordFor(intents: readonly Intent[]): string {
+	#passwordFor(intent: Intent): string {
 		const {state, identity} = this.actor.cluster;
-		const intent = intents.find(({hazards}) => hazards.length > 0);
-		if (intent?.action.type === 'scale') {
+		if (intent.action.type === 'scale') {
 			return splitWorkloadId(intent.action.workload).name;
 		}
 
-		const hosts = intent?.hazards.flatMap(({pods}) => pods).flatMap((key) => state.get('Pod', key)?.node ?? []) ?? [];
-		const nodes = nodesOf(intent ? [intent.action] : []);
+		const hosts = this.#unaccepted(intent).flatMap(({pods}) =>
+			pods.flatMap((key) => state.get('Pod', key)?.node ?? []),
+		);
+		const nodes = nodesOf([intent.action]);
 		return hosts.find((host) => nodes.includes(host)) ?? nodes[0] ?? hosts[0] ?? identity.name;
 	}
 }

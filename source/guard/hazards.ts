@@ -13,8 +13,10 @@ import type {ClusterState} from '../state/state.ts';
 import {controllerOf} from '../state/workloads.ts';
 
 /** No undo brings these back, whichever action causes them. */
-const graveCauses = new Set<Cause>(['control-plane', 'deleted-claims']);
+export const graveCauses = new Set<Cause>(['control-plane', 'deleted-claims']);
 const zeroCauses = new Set<Cause>(['single-replica', 'one-node', 'one-zone', 'all-replicas']);
+
+export const blindSpot = (text: Message): Risk => ({verdict: 'unknown', cause: 'incomplete-view', ...about(''), text});
 
 type Diagnosis = readonly [Cause, Message];
 
@@ -60,15 +62,8 @@ function taintHazards(state: ClusterState, action: Action, risks: readonly Risk[
 		return cause && text ? [{verdict: 'degraded', cause, ...about(workload, pods), text}] : [];
 	});
 	const names = tainted.map(({name}) => name);
-	const blindSpots = (['Pod', 'PodDisruptionBudget'] as const)
-		.filter((kind) => names.length > 0 && state.gaps.has(kind))
-		.map((kind): Risk => ({
-			verdict: 'unknown',
-			cause: 'incomplete-view',
-			...about(''),
-			text: message('hazard-unseen', kind, names),
-		}));
-	return [...harms, ...blindSpots];
+	const unseen = (['Pod', 'PodDisruptionBudget'] as const).filter((kind) => names.length > 0 && state.gaps.has(kind));
+	return [...harms, ...unseen.map((kind) => blindSpot(message('hazard-unseen', kind, names)))];
 }
 
 /** The harm in an action that a plain yes does not cover. */

@@ -112,6 +112,20 @@ test('a hazard that was accepted on one node is asked about on another', async (
 	);
 });
 
+test('an accepted hazard does not take the name again when only a plain term is new', async (t) => {
+	const cluster = clusterWith(pod('bare', onA));
+	const {guard} = guardOn(cluster, () => true);
+	const proposal = await propose(cluster, noExecute);
+	const passwords = [];
+	const ask = async (password) => passwords.push(password) > 0;
+	await guard.agree([proposal], {ask});
+	await guard.agree([proposal, {action: {type: 'cordon', nodes: ['b']}, hazards: []}], {ask});
+	await cluster.create(pod('other', {nodeName: 'b'}));
+	await cluster.settle();
+	await guard.agree([proposal, await propose(cluster, {...noExecute, nodes: ['b']})], {ask});
+	t.deepEqual(passwords, ['a', undefined, 'b']);
+});
+
 test("a caller's own forecast does not hide a taint's hazards", async (t) => {
 	const cluster = clusterWith(pod('bare', onA));
 	const {forecast} = await propose(cluster, noExecute);
@@ -120,7 +134,7 @@ test("a caller's own forecast does not hide a taint's hazards", async (t) => {
 	t.deepEqual(asked, [['degraded', 'a']]);
 });
 
-test("a scale that deletes claims takes the workload's name", async (t) => {
+function claimDeleter(replicas) {
 	const claim = {
 		metadata: {name: 'data'},
 		spec: {accessModes: ['ReadWriteOnce'], resources: {requests: {storage: '1Gi'}}},
@@ -130,10 +144,32 @@ test("a scale that deletes claims takes the workload's name", async (t) => {
 		podManagementPolicy: 'Parallel',
 		persistentVolumeClaimRetentionPolicy: {whenScaled: 'Delete'},
 	};
-	const cluster = clusterWith(statefulSet('db', {replicas: 2, spec}));
-	const {guard, asked} = guardOn(cluster, () => false);
-	await t.throwsAsync(guard.act({type: 'scale', workload: 'default/StatefulSet/db', replicas: 1}));
-	t.is(asked[0][1], 'db');
+	return statefulSet('db', {replicas, spec});
+}
+
+const scaleDatabase = (replicas) => ({type: 'scale', workload: 'default/StatefulSet/db', replicas});
+
+test("a scale that deletes claims takes the workload's name, and again if more would go", async (t) => {
+	const cluster = clusterWith(claimDeleter(2));
+	const {guard, asked} = guardOn(cluster, async (count) => {
+		await startRun(cluster).act(scaleDatabase(3));
+		await cluster.settle();
+		return count === 1;
+	});
+	await t.throwsAsync(guard.act(scaleDatabase(1)), {code: 'not-confirmed'});
+	t.deepEqual(asked, [
+		['degraded', 'db'],
+		['degraded', 'db'],
+	]);
+});
+
+test('undoing a scale up is a hazard if it deletes claims', async (t) => {
+	const cluster = clusterWith(claimDeleter(1));
+	const run = startRun(cluster);
+	await run.act(scaleDatabase(2));
+	await cluster.settle();
+	const {hazards} = await propose(cluster, {type: 'undo', runs: [run.actor.run.id]});
+	t.deepEqual(codesOf(hazards), ['claims-deleted']);
 });
 
 test('an undo that cannot be forecast still works, and still knows its hazards', async (t) => {

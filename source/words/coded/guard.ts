@@ -1,5 +1,7 @@
 import {accord, compte, liste, listed} from '../grammar.ts';
 
+type Names = readonly string[];
+
 export const en = {
 	'not-confirmed': 'Not confirmed. Nothing was changed.',
 	'went-as-forecast': 'went as forecast',
@@ -8,20 +10,19 @@ export const en = {
 		`A change on context ${context} (${server}) needs a confirmation, and there is no terminal to ask on. Nothing was changed.`,
 		'Add --yes to go ahead, or --twin to rehearse on a copy.',
 	],
-	'hazards-refused': (hazards: readonly string[]) => [
+	'hazards-refused': (hazards: Names) => [
 		`Refused, since a plain yes does not cover this: ${hazards.join(' ')}`,
 		'Rehearse it on a copy with --twin, or accept the harm with --accept-hazards.',
 	],
-	'hazard-agent': (pods: readonly string[]) => `${listed(pods)} is the node's DaemonSet agent.`,
-	'hazard-bare-pod': (pods: readonly string[]) =>
-		`${listed(pods)} would be lost for good: no controller would recreate it.`,
-	'hazard-local-data': (pods: readonly string[]) => `${listed(pods)} would lose its emptyDir data.`,
-	'hazard-unknown-owner': (pods: readonly string[], kind: string) =>
+	'hazard-agent': (pods: Names) => `${listed(pods)} is the node's DaemonSet agent.`,
+	'hazard-bare-pod': (pods: Names) => `${listed(pods)} would be lost for good: no controller would recreate it.`,
+	'hazard-local-data': (pods: Names) => `${listed(pods)} would lose its emptyDir data.`,
+	'hazard-unknown-owner': (pods: Names, kind: string) =>
 		`${listed(pods)} may be lost: what its ${kind} would do is unknown.`,
-	'hazard-no-ready-pod': (pods: readonly string[]) => `${listed(pods)} would leave its workload with no ready pod.`,
-	'hazard-broken-budget': (pods: readonly string[]) =>
+	'hazard-no-ready-pod': (pods: Names) => `${listed(pods)} would leave its workload with no ready pod.`,
+	'hazard-broken-budget': (pods: Names) =>
 		`${listed(pods)} would break its disruption budget, which a NoExecute taint ignores.`,
-	'hazard-unseen': (kind: string, nodes: readonly string[]) =>
+	'hazard-unseen': (kind: string, nodes: Names) =>
 		`Not every ${kind} can be seen, so the taint may do harm on ${listed(nodes)} that is not listed here.`,
 	'undo-not-forecast': (reason: string) => `This undo could not be forecast: ${reason}`,
 	'differs-stayed': (pod: string, reason: string) => `${pod} was expected to leave, and did not: ${reason}`,
@@ -29,12 +30,12 @@ export const en = {
 	'differs-pending': (pod: string) => `The replacement of ${pod} is Pending, which was not expected.`,
 	'differs-placed': (pod: string, node: string) =>
 		`${pod} was not expected to find a place, and its replacement is on ${node}.`,
-	'differs-preempted': (pods: readonly string[]) => `Preempted unexpectedly: ${listed(pods)}.`,
+	'differs-preempted': (pods: Names) => `Preempted unexpectedly: ${listed(pods)}.`,
 	'differs-lowest': (workload: string, ready: number, expected: number) =>
 		`${workload} fell to ${ready} ready, below the ${expected} expected.`,
 	'differs-final': (workload: string, ready: number, expected: number) =>
 		`${workload} has ${ready} ready, and was expected to end with ${expected}.`,
-	'differs-unsettled': (pods: readonly string[]) => `The wait ran out before ${listed(pods)} had a ready replacement.`,
+	'differs-unsettled': (pods: Names) => `The wait ran out before ${listed(pods)} had a ready replacement.`,
 };
 
 export const fr: typeof en = {
@@ -67,7 +68,7 @@ export const fr: typeof en = {
 	'differs-placed': (pod, node) => `${pod} ne devait pas trouver de place, et son remplaçant est sur ${node}.`,
 	'differs-preempted': (pods) => `Préemption imprévue de ${liste(pods)}.`,
 	'differs-lowest': (workload, ready, expected) =>
-		`${workload} est tombé à ${compte(ready, 'prêt')}, pour un minimum prévu de ${expected}.`,
+		`${workload} est tombé à ${compte(ready, 'pod prêt', 'pods prêts')}, pour un minimum prévu de ${expected}.`,
 	'differs-final': (workload, ready, expected) =>
 		`${workload} a ${compte(ready, 'pod prêt', 'pods prêts')}, et devait finir à ${expected}.`,
 	'differs-unsettled': (pods) => `L’attente a expiré sans remplaçant prêt pour ${liste(pods)}.`,
