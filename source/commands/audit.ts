@@ -69,10 +69,8 @@ export default defineCommand({
 		checkNamespaces(cluster.state, namespaces);
 		const result = await withProgress(async (onProgress) => audit(cluster, {drain, namespaces, signal, onProgress}));
 		const heading = headingBlocks(words.auditOf(namespaces), cluster);
-		printResult(flags.output, {...auditJson(result), basis: cluster.identity.basis}, () => [
-			...heading,
-			...auditBlocks(result),
-		]);
+		const json = {...auditJson(result), basis: cluster.identity.basis};
+		printResult(flags.output, json, () => [...heading, ...auditBlocks(result)]);
 		await saveText(flags.junit, () => junitOf(result));
 		await saveMarkdown(flags.report, () => [...heading, ...auditBlocks(result, true)]);
 		return result.verdict === 'safe' ? 0 : 1;

@@ -1,33 +1,17 @@
-import {say} from '../words/say.ts';
-import type {Cluster} from '../cluster/cluster.ts';
 import {checkLabelKey} from '../api/labels.ts';
 import {words} from '../words/commands/console.ts';
 import {defineCommand} from './command.ts';
 import {hasTerminal, log} from './output.ts';
-import {catalogFlags} from './scenario-flags.ts';
-import {startCluster, whenLoaded} from './source.ts';
+import {catalogFlags} from './flags.ts';
+import {openDemo, startCluster, startRecording, whenLoaded} from './source.ts';
 import {printStatus, statusFlags} from './status.ts';
 
 const demoNotice = {type: 'warning', text: words.isDemo, hint: words.demoHint} as const;
 
-async function demo(): Promise<Cluster> {
-	const {openDemo} = await import('../simulator/demo.ts');
-	return openDemo({pace: 'real'});
-}
-
-async function startRecording(cluster: Cluster, path: string) {
-	const {record} = await import('../recording/record.ts');
-	return record(cluster, path, (text) => say(text, 'en'));
-}
-
 export default defineCommand({
 	usage: [''],
 	description: words.console,
-	flags: {
-		record: {value: 'FILE', description: words.record},
-		...catalogFlags,
-		...statusFlags,
-	},
+	flags: {record: {value: 'FILE', description: words.record}, ...catalogFlags, ...statusFlags},
 	examples: [
 		'',
 		'--demo',
@@ -39,7 +23,7 @@ export default defineCommand({
 		const groupBy = flags.groupBy === undefined ? undefined : checkLabelKey(flags.groupBy);
 		// The lists are on their way before Ink is even read from the disk.
 		const named = await startCluster(flags, {pace: 'real', signal});
-		const cluster = named ?? (await demo());
+		const cluster = named ?? (await openDemo('real'));
 		const notice = named ? undefined : demoNotice;
 		if (!hasTerminal() || flags.output !== undefined) {
 			log(notice ? [notice.text, notice.hint] : []);

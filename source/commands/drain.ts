@@ -1,9 +1,7 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Forecast} from '../forecast/types.ts';
-import {Guard} from '../guard/guard.ts';
 import {propose} from '../guard/proposal.ts';
 import type {Action, Obstacle, Progress} from '../operations/action.ts';
-import {describeAction} from '../operations/describe.ts';
 import {refusalsOf} from '../operations/drain-filters.ts';
 import {journalOf} from '../operations/journal.ts';
 import {newRun} from '../operations/run.ts';
@@ -11,9 +9,8 @@ import type {Blocks} from '../report/blocks.ts';
 import {obstacleBlock, progressLine, proposalBlocks} from '../report/change.ts';
 import {forecastJson} from '../report/forecast-json.ts';
 import {words} from '../words/commands/drain.ts';
-import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
-import {consentFlags, terminalQuestion, type Consent} from './confirm.ts';
+import {consentFlags, terminalGuard, type Consent} from './confirm.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {InterruptedError} from './interruption.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
@@ -44,22 +41,16 @@ function cordonsAfter({state, identity}: Cluster, uids: ReadonlyMap<string, stri
 	const open = nodes.filter((name) => !replaced.includes(name) && !cordoned.includes(name));
 	const recorded = journalOf(state).find((run) => run.id === id);
 	const until = recorded?.changes.length ? words.untilUndo(id) : words.untilUncordon();
+	const staying = `${words.cordoned(cordoned.length < nodes.length ? cordoned : [])} ${until}`;
 	const blocks = [
 		replaced.length > 0 && words.replaced(replaced),
 		open.length > 0 && words.uncordoned(open),
-		cordoned.length > 0 &&
-			identity.mode === 'live' &&
-			`${words.cordoned(cordoned.length < nodes.length ? cordoned : [])} ${until}`,
+		cordoned.length > 0 && identity.mode === 'live' && staying,
 	];
 	return {blocks, isLifted: open.length > 0, run: recorded?.id};
 }
 
-async function carryOut(
-	cluster: Cluster,
-	action: Drain,
-	{yes, acceptHazards}: Consent,
-	signal: AbortSignal,
-): Promise<Ending> {
+async function carryOut(cluster: Cluster, action: Drain, consent: Consent, signal: AbortSignal): Promise<Ending> {
 	const {nodes} = action;
 	const run = newRun(`drain ${nodes.join(' ')}`.slice(0, 100), cluster.now());
 	const evicted: string[] = [];
@@ -70,26 +61,14 @@ async function carryOut(
 		}
 	};
 
-	const guard = new Guard(
-		{cluster, run, signal, report},
-		{
-			yes,
-			acceptHazards,
-			question: (proposal) =>
-				terminalQuestion(cluster, say(describeAction(action)), proposalBlocks(proposal, cluster), {yes, signal}),
-		},
-	);
+	const guard = terminalGuard({cluster, run, signal, report}, consent, (proposal) => proposalBlocks(proposal, cluster));
 	const isHopeless = refusalsOf(cluster, action).length > 0;
 	const {forecast} = await (isHopeless ? propose(cluster, action, {signal}) : guard.clear(action));
 	// Looked at again, since a pod may have landed during the question.
 	const refused = refusalsOf(cluster, action);
 	if (refused.length > 0) {
-		return {
-			result: 'refused',
-			forecast,
-			obstacles: refused,
-			blocks: [obstacleBlock(words.refuses(refused.length), refused)],
-		};
+		const blocks = [obstacleBlock(words.refuses(refused.length), refused)];
+		return {result: 'refused', forecast, obstacles: refused, blocks};
 	}
 
 	const uids = new Map(nodes.map((name) => [name, cluster.state.get('Node', name)?.uid]));
@@ -101,9 +80,8 @@ async function carryOut(
 		const blocks = [obstacleBlock(title, obstacles), ...cordons.blocks];
 		return {result: isDrained ? 'drained' : 'blocked', forecast, obstacles, evicted, run: cordons.run, blocks};
 	} catch (error) {
-		throw signal.aborted && cordonsAfter(cluster, uids, run.id).run
-			? new InterruptedError(words.interrupted, words.reverts())
-			: error;
+		const isLeftCordoned = signal.aborted && cordonsAfter(cluster, uids, run.id).run;
+		throw isLeftCordoned ? new InterruptedError(words.interrupted, words.reverts()) : error;
 	}
 }
 
@@ -134,11 +112,8 @@ export default defineCommand({
 		const ending = await (isDry ? dryRun(cluster, action, signal) : carryOut(cluster, action, flags, signal));
 		const {result, forecast, run, evicted = [], obstacles = [], blocks} = ending;
 		const remaining = obstacles.map(({pod, cause, reason}) => ({pod: pod.key, cause, reason}));
-		printResult(
-			flags.output,
-			{result, nodes: action.nodes, run, evicted, remaining, forecast: forecastJson(forecast)},
-			() => blocks,
-		);
+		const json = {result, nodes: action.nodes, run, evicted, remaining, forecast: forecastJson(forecast)};
+		printResult(flags.output, json, () => blocks);
 		return result === 'drained' || (isDry && forecast.verdict === 'safe') ? 0 : 1;
 	},
 });

@@ -19,13 +19,9 @@ export const sourceFlags = {
 	readonly: {description: flagWords.readonly},
 } as const satisfies Flags;
 
-export const namespaceFlags = {
-	namespace: {short: 'n', value: 'NAME', description: flagWords.namespace},
-} as const satisfies Flags;
-
-export const yesFlags = {
-	yes: {short: 'y', description: flagWords.yes},
-} as const satisfies Flags;
+export const namespaceFlags = {namespace: {short: 'n', value: 'NAME', description: flagWords.namespace}} as const;
+export const yesFlags = {yes: {short: 'y', description: flagWords.yes}} as const;
+export const catalogFlags = {scenarios: {value: 'FOLDER', description: flagWords.scenarios}} as const;
 
 export const drainFlags = {
 	ignoreDaemonsets: {description: flagWords.ignoreDaemonsets},

@@ -1,3 +1,4 @@
+import {pickBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {fixesForForecast} from '../audit/fixes/index.ts';
 import {forecastOn} from '../forecast/forecast.ts';
@@ -23,7 +24,7 @@ import {defineCommand, type FlagValues} from './command.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
 import {print, printResult} from './output.ts';
-import {flagName} from './parse.ts';
+import {flagName, withPlaceholders} from './parse.ts';
 import {withProgress} from './report.ts';
 import {openCluster} from './source.ts';
 
@@ -40,6 +41,8 @@ type Flags = FlagValues<typeof ownFlags>;
 /** Checks the usage at once, and leaves what needs the cluster for when it is open. */
 type Reader = (input: readonly string[], flags: Flags) => Promise<(cluster: Cluster) => Action[]>;
 
+const usageHint = (form: string) => `${usage.usageIs}kubedrill forecast ${withPlaceholders(form)}`;
+
 const readDrain: Reader = async (input, flags) => {
 	const [choose, options] = [chooseNodes(input, flags.selector), drainOptionsFrom(flags)];
 	return ({state}) => [{type: 'drain', nodes: choose(state), options}];
@@ -50,13 +53,11 @@ const readTaint: Reader = async (input, flags) => {
 	const isTaint = (word: string, index: number) => index === parts.length - 1 || /[=:]|-$/.test(word);
 	const edits = parts.filter((word, index) => isTaint(word, index)).map((word) => parseTaintEdit(word));
 	if (edits.length === 0) {
-		throw new InputError(words.noTaint, `${usage.usageIs}kubedrill forecast taint NODE KEY=VALUE:EFFECT`);
+		throw new InputError(words.noTaint, usageHint('taint NODE KEY=VALUE:EFFECT'));
 	}
 
-	const choose = chooseNodes(
-		parts.filter((word, index) => !isTaint(word, index)),
-		flags.selector,
-	);
+	const names = parts.filter((word, index) => !isTaint(word, index));
+	const choose = chooseNodes(names, flags.selector);
 	// Kubectl sets them all in one write, so none of the evicted pods can come back before the others hold.
 	const isEvicting = (edit: (typeof edits)[number]) => Number('add' in edit && edit.add.effect === 'NoExecute');
 	const ordered = edits.toSorted((a, b) => isEvicting(a) - isEvicting(b));
@@ -82,25 +83,22 @@ const readOutage: Reader = async (input, {zone, selector}) => {
 };
 
 /** To kubectl, an empty namespace is none. */
-const nonEmpty = (namespace: string | undefined) => (namespace === '' ? undefined : namespace);
-
 function inNamespace(object: ApiObject, namespace: string): ApiObject {
 	const kind = knownKind(object);
-	return kind && kinds[kind].isNamespaced
-		? {...object, metadata: {...object.metadata, namespace: nonEmpty(object.metadata.namespace) ?? namespace}}
-		: object;
+	const isMissing = kind && kinds[kind].isNamespaced && !object.metadata.namespace;
+	return isMissing ? {...object, metadata: {...object.metadata, namespace}} : object;
 }
 
 const readApply: Reader = async (input, {filename, namespace}) => {
 	const paths = [...input, ...filename];
 	if (paths.length === 0) {
-		throw new InputError(words.noFile, `${usage.usageIs}kubedrill forecast apply FILE`);
+		throw new InputError(words.noFile, usageHint('apply FILE'));
 	}
 
 	const {readManifests} = await import('../files/manifests.ts');
 	const objects = await readManifests(paths);
 	return ({identity}) => [
-		{type: 'apply', objects: objects.map((object) => inNamespace(object, nonEmpty(namespace) ?? identity.namespace))},
+		{type: 'apply', objects: objects.map((object) => inNamespace(object, namespace ?? identity.namespace))},
 	];
 };
 
@@ -115,16 +113,13 @@ async function readActions([word = '', ...input]: readonly string[], flags: Flag
 	const form = forms.get(word);
 	if (!form) {
 		const names = [...forms.keys()];
-		throw new InputError(
-			words.noForm(word),
-			usage.didYouMean(nearestWord(word, names)) ?? usage.useOneOf(names.join(', ')),
-		);
+		const hint = usage.didYouMean(nearestWord(word, names)) ?? usage.useOneOf(names.join(', '));
+		throw new InputError(words.noForm(word), hint);
 	}
 
 	const isGiven = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
-	const [stray] =
-		Object.entries(flags).find(([name, value]) => name in ownFlags && isGiven(value) && !form.flags.includes(name)) ??
-		[];
+	const given = Object.keys(pickBy(flags, isGiven));
+	const stray = given.find((name) => name in ownFlags && !form.flags.includes(name));
 	if (stray) {
 		throw new InputError(words.strayFlag(flagName(stray), word), usage.seeHelp('kubedrill forecast'));
 	}
@@ -153,11 +148,8 @@ export default defineCommand({
 		const cluster = await openCluster({...flags, namespace: undefined}, {signal});
 		const actions = actionsFor(cluster);
 		const base = await baseOf(cluster, signal);
-		const options = {
-			signal,
-			isExcused: ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData,
-		};
-		const {forecast} = await forecastOn(base, actions, options);
+		const isExcused = ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData;
+		const {forecast} = await forecastOn(base, actions, {signal, isExcused});
 		if (flags.output !== 'json') {
 			// Proofs can take far longer than the forecast, which need not wait for them.
 			const what = actions.map((action) => say(describeAction(action))).join(reportWords.semicolon);
@@ -165,7 +157,7 @@ export default defineCommand({
 		}
 
 		const fixes = await withProgress(async (onProgress) =>
-			fixesForForecast(base, actions, forecast, {...options, onProgress}),
+			fixesForForecast(base, actions, forecast, {signal, isExcused, onProgress}),
 		);
 		const json = {...forecastJson(forecast), fixes: fixes.map((fix) => fixJson(fix)), basis: cluster.identity.basis};
 		printResult(flags.output, json, () => [section(words.confirmed, fixBlocks(fixes))]);

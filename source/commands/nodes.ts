@@ -5,12 +5,8 @@ import type {ClusterState} from '../state/state.ts';
 import {checkNodes} from '../operations/nodes.ts';
 import {flagWords} from '../words/commands/flags.ts';
 import {words} from '../words/commands/usage.ts';
-import {pasteable} from '../words/grammar.ts';
-import type {Flags} from './command.ts';
 
-export const selectorFlags = {
-	selector: {short: 'l', value: 'SELECTOR', description: flagWords.selector},
-} as const satisfies Flags;
+export const selectorFlags = {selector: {short: 'l', value: 'SELECTOR', description: flagWords.selector}} as const;
 
 /** Checks the usage at once, before any cluster is opened. The function that it returns finds the nodes in one. */
 export function chooseNodes(input: readonly string[], selectorText: string | undefined) {
@@ -24,10 +20,7 @@ export function chooseNodes(input: readonly string[], selectorText: string | und
 			? state.nodes().flatMap((node) => (matches(selector, node.labels) ? node.name : []))
 			: unique(input.map((name) => name.replace(/^nodes?\//, '')));
 		if (names.length === 0) {
-			throw new InputError(
-				words.noNodeMatches(selectorText ?? ''),
-				words.showsLabels(pasteable('kubectl get nodes --show-labels')),
-			);
+			throw new InputError(words.noNodeMatches(selectorText ?? ''), words.showsLabels());
 		}
 
 		checkNodes(state, names);

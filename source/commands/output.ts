@@ -28,9 +28,7 @@ export const jsonOf = (value: unknown, missing?: unknown): string =>
 export function printJson(value: unknown): void {
 	// JSON escapes only the first block of control characters, and a terminal obeys the second one too.
 	const escape = (character: string) => String.raw`\u${character.codePointAt(0)?.toString(16).padStart(4, '0')}`;
-	process.stdout.write(
-		jsonOf(value, null).replaceAll(/[\u007F-\u009F\p{Bidi_Control}]/gu, (character) => escape(character)),
-	);
+	process.stdout.write(jsonOf(value, null).replaceAll(/[\u007F-\u009F\p{Bidi_Control}]/gu, (found) => escape(found)));
 }
 
 /** Prints a command's result in the format that `-o` asks for. */

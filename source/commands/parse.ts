@@ -31,16 +31,19 @@ function withValuesAttached(argv: readonly string[], flags: Flags): string[] {
 	const rest = argv.map((word) => word.replace(/^-o(?=[a-z])/, '-o='));
 	const attached: string[] = [];
 	for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-		const [spelling, ...inline] = word.split('=');
-		const [name, flag] =
-			Object.entries(flags).find(([name, {short}]) => spelling === flagName(name) || spelling === `-${short}`) ?? [];
+		const [spelling = '', inline] = word.split(/=(.*)/s);
+		const isSpelt = ([name, {short}]: [string, Flag]) => [flagName(name), `--${name}`, `-${short}`].includes(spelling);
+		const [name, flag] = Object.entries(flags).find((entry) => isSpelt(entry)) ?? [];
 		if (name && flag?.value) {
-			const value = inline.length > 0 ? inline.join('=') : rest.shift();
-			if (!value || (inline.length === 0 && /^-\D/.test(value))) {
+			const value = inline ?? rest.shift();
+			if (!value || (inline === undefined && /^-\D/.test(value))) {
 				throw new InputError(words.needsValue(flagName(name), withPlaceholders(flag.value)));
 			}
 
 			attached.push(`${flagName(name)}=${value}`);
+		} else if (name && inline !== undefined && inline !== 'true' && inline !== 'false') {
+			// The parser would take it for false, and `--twin=1` would mean the live cluster.
+			throw new InputError(words.wrongChoice(flagName(name), inline), words.useOneOf('true, false'));
 		} else {
 			attached.push(word);
 		}
@@ -87,10 +90,8 @@ function valueFor(name: string, flag: Flag, parsed: unknown): unknown {
 	return flag.isMultiple ? values : values[0];
 }
 
-type Parsed = Omit<Invocation, 'signal'> | 'help' | 'version';
-
 /** `name` is undefined when the command was not named. */
-export function parseCommandLine(argv: readonly string[], command: Command, name: string | undefined): Parsed {
+export function parseCommandLine(argv: readonly string[], command: Command, name: string | undefined) {
 	const known = {...command.flags, ...generalFlags};
 	const {input: given, flags} = parse(argv, known);
 	const language = valueFor('lang', generalFlags.lang, flags.lang);

@@ -29,27 +29,24 @@ export async function checkWritable(...paths: Array<string | undefined>): Promis
 	}
 }
 
-export async function saveText(path: string | undefined, text: () => string): Promise<void> {
+export async function saveText(path: string | undefined, text: () => string | Promise<string>): Promise<void> {
 	if (path !== undefined) {
-		await writeFile(path, text()).catch((error: unknown) => {
+		await writeFile(path, await text()).catch((error: unknown) => {
 			throw fileError('write', path, error);
 		});
 	}
 }
 
-export async function saveMarkdown(path: string | undefined, blocks: () => readonly [string, ...Blocks]) {
-	if (path !== undefined) {
+export const saveMarkdown = async (path: string | undefined, blocks: () => readonly [string, ...Blocks]) =>
+	saveText(path, async () => {
 		const {markdownOf} = await import('../report/markdown.ts');
-		await saveText(path, () => markdownOf(blocks()));
-	}
-}
+		return markdownOf(blocks());
+	});
 
 const redrawInterval = 200;
 
 /** Shows how far long work has come, on one line of a terminal that is wiped afterwards. */
-export async function withProgress<Result>(
-	work: (onProgress: Watched['onProgress']) => Promise<Result>,
-): Promise<Result> {
+export async function withProgress<Result>(work: (onProgress: Watched['onProgress']) => Promise<Result>) {
 	const {stderr} = process;
 	if (!stderr.isTTY) {
 		return work(undefined);

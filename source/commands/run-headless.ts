@@ -11,10 +11,10 @@ import {say} from '../words/say.ts';
 import type {Scenario} from '../scenario/source-file.ts';
 import {runLanguage} from '../report/scenario/language.ts';
 import type {RunProgress, RunQuestion, Runs} from '../scenario/progress.ts';
-import {ask, terminalQuestion} from './confirm.ts';
+import {ask, terminalQuestion, type Manner} from './confirm.ts';
 import {log} from './output.ts';
 
-function questionOn(cluster: Cluster, question: RunQuestion, manner: {yes?: boolean; signal: AbortSignal}) {
+function questionOn(cluster: Cluster, question: RunQuestion, manner: Manner) {
 	const {name, origin} = cluster.identity;
 	const {title, lines, hazards} = confirmationOf(question);
 	const details = [...lines, ...hazards.map((text) => words.hazard(text))];
@@ -27,12 +27,8 @@ async function advanceOnEnter(stepper: Stepper, signal: AbortSignal): Promise<vo
 	stepper.advance();
 }
 
-async function runOne(
-	cluster: Cluster,
-	scenario: Scenario,
-	{options = {}, isStepping = false}: Runs,
-	signal: AbortSignal,
-) {
+async function runOne(cluster: Cluster, scenario: Scenario, runs: Runs, signal: AbortSignal) {
+	const {options = {}, isStepping = false} = runs;
 	const stepper = new Stepper(isStepping && process.stdin.isTTY);
 	const runLog = new RunLog(isStepping || options.followIn !== undefined);
 	let before: RunProgress | undefined;

@@ -8,11 +8,10 @@ import {loadScenario} from '../scenario/load.ts';
 import {spellOut} from '../report/scenario/mistakes.ts';
 import type {RunReport, Runs} from '../scenario/progress.ts';
 import {defineCommand, type FlagValues} from './command.ts';
-import {outputFlags, parseInteger, sourceFlags} from './flags.ts';
+import {catalogFlags, outputFlags, parseInteger, sourceFlags} from './flags.ts';
 import {hasTerminal, log, print, printJson} from './output.ts';
 import {openRunFiles} from './run-files.ts';
 import {runHeadless} from './run-headless.ts';
-import {catalogFlags} from './scenario-flags.ts';
 import {openCluster} from './source.ts';
 import {consentFlags} from './confirm.ts';
 
@@ -33,8 +32,6 @@ const runFlags = {
 	...outputFlags,
 } as const;
 
-type RunFlags = FlagValues<typeof runFlags>;
-
 function parseAssignment(text: string): [string, string] {
 	const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
 	if (name === undefined || value === undefined) {
@@ -44,7 +41,7 @@ function parseAssignment(text: string): [string, string] {
 	return [name, value];
 }
 
-function optionsFrom(flags: RunFlags) {
+function optionsFrom(flags: FlagValues<typeof runFlags>) {
 	const seed = parseInteger('--seed', flags.seed);
 	if (seed !== undefined && seed > mostSeed) {
 		throw new InputError(words.badSeed(mostSeed));
@@ -54,9 +51,8 @@ function optionsFrom(flags: RunFlags) {
 		throw new InputError(words.ownNamespace, words.ownNamespaceHint);
 	}
 
-	const values = Object.fromEntries(flags.set.map((text) => parseAssignment(text)));
 	return {
-		values,
+		values: Object.fromEntries(flags.set.map((text) => parseAssignment(text))),
 		seed,
 		shouldKeep: flags.keep,
 		yes: flags.yes,
@@ -108,10 +104,8 @@ export default defineCommand({
 				print(isInConsole || flags.output === 'json' ? [] : summaryBlocks(report));
 			},
 		};
-		const frontEnd = isInConsole ? await import('../console/index.tsx') : undefined;
-		const exitCode = await (frontEnd
-			? frontEnd.openConsole({cluster, signal, runs})
-			: runHeadless(cluster, runs, signal));
+		const screen = isInConsole ? await import('../console/index.tsx') : undefined;
+		const exitCode = await (screen ? screen.openConsole({cluster, signal, runs}) : runHeadless(cluster, runs, signal));
 		if (flags.output === 'json') {
 			log(reports.filter(({exitCode}) => exitCode > 0).flatMap((report) => summaryBlocks(report)));
 			printJson({runs: reports.map((report) => runJson(report))});

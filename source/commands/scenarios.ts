@@ -4,9 +4,8 @@ import {words} from '../words/commands/scenarios.ts';
 import {locale} from '../words/language.ts';
 import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
-import {outputFlags} from './flags.ts';
+import {catalogFlags, outputFlags} from './flags.ts';
 import {printResult} from './output.ts';
-import {catalogFlags} from './scenario-flags.ts';
 
 export default defineCommand({
 	usage: ['scenarios [FOLDER]'],

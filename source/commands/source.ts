@@ -10,9 +10,9 @@ import type {sourceFlags} from './flags.ts';
 import {log} from './output.ts';
 import {expectShortLives, limitGarbageDuring, limitGarbageIfLarge, tuneForConsole} from './v8-settings.ts';
 
-export type SourceFlags = FlagValues<typeof sourceFlags> & {readonly namespace?: string};
+type SourceFlags = FlagValues<typeof sourceFlags> & {readonly namespace?: string};
 
-export type SourceOptions = {
+type SourceOptions = {
 	/** How a simulated cluster's time passes. By default it skips the waiting; the console shows it. */
 	readonly pace?: 'instant' | 'real';
 	readonly signal?: AbortSignal;
@@ -38,12 +38,16 @@ async function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal 
 	return work;
 }
 
+export async function openDemo(pace: 'instant' | 'real'): Promise<Cluster> {
+	const demo = await import('../simulator/demo.ts');
+	return demo.openDemo({pace});
+}
+
 async function reach(flags: SourceFlags, {pace = 'instant', signal}: SourceOptions): Promise<Cluster | undefined> {
 	const {demo, from, twin, kubeconfig, context, namespace} = flags;
 	checkOneSource(flags);
 	if (demo) {
-		const {openDemo} = await import('../simulator/demo.ts');
-		return openDemo({pace});
+		return openDemo(pace);
 	}
 
 	if (from.length > 0) {
@@ -89,19 +93,18 @@ export async function openCluster(flags: SourceFlags, options: SourceOptions = {
 /** Logs what could not be read. */
 export async function whenLoaded(cluster: Cluster, signal?: AbortSignal): Promise<Cluster> {
 	await unlessAborted(cluster.loaded(), signal);
+	const {gaps} = cluster.state;
 	limitGarbageIfLarge(cluster.state);
 	expectShortLives();
-	const gaps = groupBy(cluster.state.gaps, ([, reason]) => say(reason));
-	log(
-		[...gaps].map(([reason, kinds]) =>
-			say(
-				message(
-					'kinds-not-seen',
-					reason,
-					kinds.map(([kind]) => kind),
-				),
-			),
-		),
-	);
+	for (const [reason, kinds] of groupBy(gaps.keys(), (kind) => say(gaps.get(kind) ?? ''))) {
+		log(say(message('kinds-not-seen', reason, kinds)));
+	}
+
 	return cluster;
+}
+
+/** A recording holds English, whatever the locale. */
+export async function startRecording(cluster: Cluster, path: string) {
+	const {record} = await import('../recording/record.ts');
+	return record(cluster, path, (text) => say(text, 'en'));
 }

@@ -1,10 +1,9 @@
+import {pick} from 'es-toolkit';
 import {InputError, RefusalError} from '../base/errors.ts';
 import type {Sayable} from '../base/message.ts';
 import {nearestWord} from '../base/spelling.ts';
 import type {Cluster} from '../cluster/cluster.ts';
-import {Guard} from '../guard/guard.ts';
 import type {Action, Progress} from '../operations/action.ts';
-import {describeAction} from '../operations/describe.ts';
 import {journalOf, type JournalledRun} from '../operations/journal.ts';
 import {newRun} from '../operations/run.ts';
 import {item, type Block} from '../report/blocks.ts';
@@ -13,7 +12,7 @@ import {words} from '../words/commands/undo.ts';
 import {common} from '../words/report/common.ts';
 import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
-import {consentFlags, terminalQuestion} from './confirm.ts';
+import {consentFlags, terminalGuard} from './confirm.ts';
 import {outputFlags, sourceFlags} from './flags.ts';
 import {log, printResult} from './output.ts';
 import {openCluster} from './source.ts';
@@ -21,9 +20,7 @@ import {openCluster} from './source.ts';
 const ageOf = (run: JournalledRun, cluster: Cluster) => Math.max(0, cluster.now() - run.startedAt);
 
 const runJson = (run: JournalledRun, cluster: Cluster) => ({
-	id: run.id,
-	title: run.title,
-	owner: run.owner,
+	...pick(run, ['id', 'title', 'owner']),
 	ageSeconds: Math.round(ageOf(run, cluster) / 1000),
 	mine: run.isMine,
 	running: run.isRunning,
@@ -32,12 +29,10 @@ const runJson = (run: JournalledRun, cluster: Cluster) => ({
 });
 
 function runBlock(run: JournalledRun, cluster: Cluster): Block {
-	const origin = words.origin(run.owner, common.age(Math.max(1000, ageOf(run, cluster))), run.isRunning);
-	const details = [
-		...run.changes.map((change) => say(change)),
-		...run.unreadable.map((name) => words.unreadable(name)),
-	];
-	return item(`${run.id}  ${run.title}  ${origin}`, details.length > 0 ? details : [words.onlyNotes]);
+	const {id, title, owner, isRunning, changes, unreadable} = run;
+	const origin = words.origin(owner, common.age(Math.max(1000, ageOf(run, cluster))), isRunning);
+	const details = [...changes.map((change) => say(change)), ...unreadable.map((name) => words.unreadable(name))];
+	return item(`${id}  ${title}  ${origin}`, details.length > 0 ? details : [words.onlyNotes]);
 }
 
 function choose(runs: readonly JournalledRun[], ids: readonly string[]): JournalledRun[] {
@@ -64,7 +59,6 @@ export default defineCommand({
 	async run({flags, signal}) {
 		const cluster = await openCluster(flags, {signal});
 		const {name} = cluster.identity;
-		const {yes, acceptHazards} = flags;
 		const runs = journalOf(cluster.state);
 		if (flags.list) {
 			printResult(flags.output, {runs: runs.map((run) => runJson(run, cluster))}, () =>
@@ -83,30 +77,15 @@ export default defineCommand({
 		};
 
 		const finish = (last: string) => {
-			printResult(flags.output, result, () => [
-				...result.changed.map((text) => say(text)),
-				...result.left.map((text) => words.left(say(text))),
-				last,
-			]);
+			const lines = [...result.changed.map((text) => say(text)), ...result.left.map((text) => words.left(say(text)))];
+			printResult(flags.output, result, () => [...lines, last]);
 		};
 
 		log(flags.run.length > 0 ? [] : runs.filter((run) => !chosen.includes(run)).map((run) => words.kept(run)));
 		if (chosen.length > 0) {
 			const listing = [words.toUndo(name), ...chosen.map((run) => runBlock(run, cluster))];
-			const guard = new Guard(
-				{cluster, signal, report, run: newRun('undo', cluster.now())},
-				{
-					yes,
-					acceptHazards,
-					question: (proposal) =>
-						terminalQuestion(
-							cluster,
-							say(describeAction(action)),
-							[...listing, ...consequenceBlocks(proposal, cluster)],
-							{yes, signal},
-						),
-				},
-			);
+			const actor = {cluster, signal, report, run: newRun('undo', cluster.now())};
+			const guard = terminalGuard(actor, flags, (proposal) => [...listing, ...consequenceBlocks(proposal, cluster)]);
 			const {forecast} = await guard.clear(action);
 			// A plan may have been resumed while the question was on screen.
 			const resumed = journalOf(cluster.state).find(({id, isRunning}) => isRunning && action.runs.includes(id));

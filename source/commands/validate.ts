@@ -5,9 +5,8 @@ import {words} from '../words/commands/scenarios.ts';
 import {ParseError} from '../files/parse-error.ts';
 import {complaintText, mistakeLine} from '../report/scenario/mistakes.ts';
 import {defineCommand} from './command.ts';
-import {outputFlags} from './flags.ts';
+import {catalogFlags, outputFlags} from './flags.ts';
 import {printResult} from './output.ts';
-import {catalogFlags} from './scenario-flags.ts';
 
 async function mistakesIn(file: string, folder: string | undefined): Promise<readonly Mistake[]> {
 	try {
@@ -35,19 +34,17 @@ export default defineCommand({
 	examples: ['validate my-drill.yaml', 'validate scenarios/*.yaml -o json'],
 	arguments: [1, Infinity],
 	async run({input, flags}) {
-		const files = await Promise.all(
-			input.map(async (file) => ({file, mistakes: await mistakesIn(file, flags.scenarios)})),
-		);
+		const check = async (file: string) => ({file, mistakes: await mistakesIn(file, flags.scenarios)});
+		const files = await Promise.all(input.map(async (file) => check(file)));
 		const json = files.map(({file, mistakes}) => ({
 			file,
 			valid: mistakes.length === 0,
 			mistakes: mistakes.map(({text, hint, ...place}) => ({...place, message: complaintText({text, hint}, 'en')})),
 		}));
-		printResult(flags.output, {files: json}, () =>
-			files.flatMap(({file, mistakes}) =>
-				mistakes.length > 0 ? mistakes.map((each) => mistakeLine(each)) : words.valid(file),
-			),
+		const lines = files.flatMap(({file, mistakes}) =>
+			mistakes.length > 0 ? mistakes.map((each) => mistakeLine(each)) : words.valid(file),
 		);
+		printResult(flags.output, {files: json}, () => lines);
 		return json.every(({valid}) => valid) ? 0 : 2;
 	},
 });

@@ -35,10 +35,8 @@ function findPod({state}: Cluster, text: string, namespace: string): Pod {
 	// A workload's name, or a pod's without its namespace, is a likelier slip than a typing error.
 	const akin = pods.find((each) => each.key.startsWith(`${wanted}-`)) ?? pods.find((each) => each.name === name);
 	const [space = '', bare = ''] = wanted.split('/');
-	const nearest = nearestWord(
-		bare,
-		state.inNamespace('Pod', space).map((each) => each.name),
-	);
+	const neighbours = state.inNamespace('Pod', space).map((each) => each.name);
+	const nearest = nearestWord(bare, neighbours);
 	const likely = akin?.key ?? (nearest && keyOf({namespace: space, name: nearest}));
 	throw new InputError(words.noPod(wanted), words.didYouMean(likely) ?? words.howToName());
 }

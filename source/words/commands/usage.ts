@@ -1,5 +1,5 @@
 // The help, and what is wrong with a command line.
-import {didYouMean, vouliezVous} from '../grammar.ts';
+import {didYouMean, pasteable, vouliezVous} from '../grammar.ts';
 import {inLanguage} from '../language.ts';
 
 const en = {
@@ -46,7 +46,7 @@ const en = {
 	languageHint: 'Write it like en or fr.',
 	namesOrSelector: 'Name the nodes, or choose them with -l SELECTOR, but not both.',
 	noNodeMatches: (selector: string) => `No node matches ${selector}.`,
-	showsLabels: (command: string) => `"${command}" shows their labels.`,
+	showsLabels: () => `"${pasteable('kubectl get nodes --show-labels')}" shows their labels.`,
 };
 
 const fr: typeof en = {
@@ -76,7 +76,6 @@ const fr: typeof en = {
 		['NAME', 'NOM'],
 		['NODE', 'NŒUD'],
 		['NUMBER', 'NOMBRE'],
-
 		['SECONDS', 'SECONDES'],
 		['SELECTOR', 'SÉLECTEUR'],
 		['TIME', 'HEURE'],
@@ -107,7 +106,7 @@ const fr: typeof en = {
 	languageHint: 'Écrivez par exemple en ou fr.',
 	namesOrSelector: 'Nommez les nœuds, ou choisissez-les avec -l SÉLECTEUR, mais pas les deux.',
 	noNodeMatches: (selector) => `Aucun nœud ne correspond à ${selector}.`,
-	showsLabels: (command) => `« ${command} » affiche leurs labels.`,
+	showsLabels: () => `« ${pasteable('kubectl get nodes --show-labels')} » affiche leurs labels.`,
 };
 
 export const words = inLanguage(en, fr);
