@@ -5,6 +5,7 @@ import {crowdNodeA, drain} from '../operations/drain-cases.js';
 import {openLive} from '../support/live.js';
 import {budget, deployment} from '../support/manifests.js';
 import {realTest} from '../support/real-test.js';
+import {eventually} from '../support/simulated.js';
 
 const guarded = [deployment('web', {replicas: 2}), budget('web', {maxUnavailable: 1})];
 
@@ -20,6 +21,8 @@ for (const [title, objects, meddling, expected] of [
 	realTest(title, async (t, plane) => {
 		const cluster = await openLive(t, plane);
 		const {actor, act} = await crowdNodeA(cluster, 2, ...objects);
+		// The taint that goes with a cordon is lifted a moment after it.
+		await eventually(cluster, () => cluster.state.nodes().every(({taints}) => taints.length === 0));
 		const {forecast} = await propose(cluster, drain());
 		t.like(forecast.pods, [{fate: 'moved'}, {fate: 'moved'}]);
 		await (meddling && act(meddling));
