@@ -1,17 +1,19 @@
+import {once} from 'node:events';
 import process from 'node:process';
 import chalk from 'chalk';
+import {omit} from 'es-toolkit';
 import {render} from 'ink';
-import type {Cluster} from '../cluster/cluster.ts';
 import {plainLine} from '../base/text.ts';
-import {type RunReport, type Runs} from '../scenario/progress.ts';
+import type {Cluster} from '../cluster/cluster.ts';
+import type {RunReport, Runs} from '../scenario/progress.ts';
 import {words} from '../words/console/leaving.ts';
 import {say} from '../words/say.ts';
-import {App} from './components/app.tsx';
 import type {PlanRequest} from './maintenance/roll.ts';
+import {App} from './shell/app.tsx';
+import type {Notice} from './shell/notices.ts';
 import {Session, type Settings} from './shell/session.ts';
-import {type Notice} from './shell/notices.ts';
 
-export type ConsoleOptions = Settings & {
+type ConsoleOptions = Settings & {
 	/** It may still be loading. */
 	readonly cluster: Cluster;
 	/** Ends the console as Ctrl-C does. */
@@ -25,9 +27,7 @@ const interrupted = 130;
 
 /** Node's own judgement honours NO_COLOR, which chalk's does not. Both take `CI` to mean a log file, and this is a terminal. */
 function chooseColours(): void {
-	const depth = process.stdout.getColorDepth(
-		Object.fromEntries(Object.entries(process.env).filter(([name]) => name !== 'CI')),
-	);
+	const depth = process.stdout.getColorDepth(omit(process.env, ['CI']));
 	chalk.level = depth === 1 ? 0 : 2;
 }
 
@@ -47,36 +47,29 @@ const exitCodeOf = (reports: readonly RunReport[], runs: Runs | undefined) =>
 	Math.max(Number(reports.length < (runs?.scenarios.length ?? 0)), ...reports.map(({exitCode}) => exitCode));
 
 /** What stays on the terminal afterwards. */
-function farewell({home}: Session): string[] {
+function farewell({home}: Session): string {
 	const {mode, name} = home.cluster.identity;
 	const left = home.journal.filter(({pid, isMine, changes}) => isMine && pid === process.pid && changes.length > 0);
-	return mode === 'live'
-		? left.flatMap(({id, changes}) => [
-				words.leftIn(
-					name,
-					changes.map((change) => say(change)),
-				),
-				words.reverts(id),
-			])
-		: [];
+	const lines = left.flatMap(({id, changes}) => {
+		const texts = changes.map((change) => say(change));
+		return [words.leftIn(name, texts), words.reverts(id)];
+	});
+	return mode === 'live' ? lines.map((text) => `${plainLine(text)}\n`).join('') : '';
 }
 
 /** Takes over the terminal until the user leaves, and gives it back however that happens. Resolves with the exit code. */
 export async function openConsole({cluster, signal, notice, runs, roll, ...settings}: ConsoleOptions): Promise<number> {
 	let end: (how: 'quit' | 'interrupt') => void;
-	let crash: (error: unknown) => void;
+	let crash!: (error: unknown) => void;
 	const ending = new Promise<'quit' | 'interrupt'>((resolve, reject) => {
 		[end, crash] = [resolve, reject];
 	});
 	const reports: RunReport[] = [];
-	let abandon: () => void;
-	const abandoned = new Promise<void>((resolve) => {
-		abandon = resolve;
-	});
-	const insisting = () => session.tasks.running.find(({insist}) => insist);
+	const cleanup = new AbortController();
+	const abandon = cleanup.abort.bind(cleanup);
 	const session: Session = new Session(cluster, settings, (how) => {
 		if (session.isLeaving) {
-			(insisting()?.insist ?? abandon)();
+			(session.tasks.running.find(({insist}) => insist)?.insist ?? abandon)();
 		} else if (how === 'interrupt') {
 			// In raw mode Ctrl-C is only a key. The rest of the program must see the signal that it stands for.
 			process.emit('SIGINT', 'SIGINT');
@@ -84,17 +77,13 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 
 		end(how);
 	});
-	const onCrash = (error: unknown) => {
-		crash(error);
-	};
-
 	const onInterruption = () => {
 		end('interrupt');
 	};
 
 	signal.throwIfAborted();
 	signal.addEventListener('abort', onInterruption);
-	process.on('uncaughtException', onCrash);
+	process.on('uncaughtException', crash);
 	// A terminal that has gone away fails its reads.
 	process.stdin.on('error', onInterruption);
 	if (notice) {
@@ -143,13 +132,9 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 	} finally {
 		session.isLeaving = true;
 		session.tell(words.cleaningUp);
-		await Promise.race([session.tasks.cancelAll(), abandoned]);
+		await Promise.race([session.tasks.cancelAll(), once(cleanup.signal, 'abort')]);
 		ink.unmount();
-		process.off('uncaughtException', onCrash);
-		process.stderr.write(
-			farewell(session)
-				.map((text) => `${plainLine(text)}\n`)
-				.join(''),
-		);
+		process.off('uncaughtException', crash);
+		process.stderr.write(farewell(session));
 	}
 }

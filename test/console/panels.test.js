@@ -1,16 +1,15 @@
 import test from 'ava';
 import {confirmationQuestion} from '../../source/console/actions/confirmation.ts';
 import {podFields} from '../../source/console/details/describe.ts';
-import {dialogPanel} from '../../source/console/shell/dialog-panel.ts';
-import {Dialog} from '../../source/console/shell/dialog.ts';
+import {Dialog, dialogPanel} from '../../source/console/shell/dialog.ts';
 import {caveats, headerLine} from '../../source/console/shell/header.ts';
 import {keystrokesOf} from '../../source/console/keys/keystroke.ts';
 import {pendingTray} from '../../source/console/looks/pending.ts';
-import {stepLines} from '../../source/console/scenarios/steps.ts';
-import {grid} from '../../source/console/tables/grid.ts';
+import {stepLines} from '../../source/console/scenarios/presentation.ts';
+import {grid} from '../../source/console/tables/view.tsx';
 import {workloadListing} from '../../source/console/tables/workloads.ts';
 import {line, textOf} from '../../source/console/text/line.ts';
-import {entryLine, sparkline} from '../../source/console/timeline/lines.ts';
+import {entryLine, sparkline} from '../../source/console/timeline/view.ts';
 import {antiAffinity, deployment, node} from '../support/manifests.js';
 import {podOn, sceneOf, texts} from '../support/scene.js';
 

@@ -1,7 +1,7 @@
 import {RefusalError} from '../../base/errors.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import {finalDifferences} from '../../guard/compare.ts';
-import {Guard, UnconfirmedError} from '../../guard/guard.ts';
+import {Guard, type Policy} from '../../guard/guard.ts';
 import type {Proposal} from '../../guard/proposal.ts';
 import type {Action, Obstacle, Progress} from '../../operations/action.ts';
 import {describeAction, kubectlFor} from '../../operations/describe.ts';
@@ -10,10 +10,10 @@ import {obstacleLine, warningsOn} from '../../report/change.ts';
 import {Timeline} from '../../state/timeline.ts';
 import {words} from '../../words/console/actions.ts';
 import {say} from '../../words/say.ts';
-import type {Choice} from '../shell/dialog.ts';
 import {forecastOverlay, forecastParts} from '../forecasts/draw.ts';
-import type {Session} from '../shell/session.ts';
 import type {ClusterTab} from '../shell/cluster-tab.ts';
+import type {Choice} from '../shell/dialog.ts';
+import type {Session} from '../shell/session.ts';
 import type {Task} from '../shell/tasks.ts';
 import {line, type Part} from '../text/line.ts';
 import {bad, command, faint, good, warn} from '../text/theme.ts';
@@ -22,7 +22,7 @@ import {consoleQuestion, yes, type Confirmation} from './confirmation.ts';
 /** Another action, a key away in the confirmation. */
 export type Variant = Choice & {readonly action: Action};
 
-export type Extras = {
+type Extras = {
 	/** What the confirmation says above the forecast. */
 	readonly lines?: (action: Action) => readonly Part[];
 	readonly variants?: (action: Action) => readonly Variant[];
@@ -46,122 +46,99 @@ export function confirmationOf(proposal: Proposal, {cluster}: ClusterTab, extras
 	};
 }
 
-/** Shows an action's progress on the map and in its task, and takes it off the map at the end. */
-function tracker(stage: ClusterTab, action: Action, task: Task) {
-	const nodes = action.type === 'drain' ? action.nodes : [];
-	const blocked = new Map<string, Sayable>();
+/** Shows an action's progress on the map and in its task. `blocked` gathers the pods that it cannot evict. */
+function reporter(tab: ClusterTab, task: Task, blocked: Map<string, Sayable>) {
 	let evicted = 0;
-	return {
-		begin() {
-			task.report('');
-			for (const node of nodes) {
-				stage.draining.add(node);
-			}
-		},
-		report(progress: Progress) {
-			stage.report(progress);
-			if (progress.type === 'blocked' && progress.cause !== 'terminating') {
-				blocked.set(progress.pod.uid, progress.reason);
-			} else if (progress.type === 'evicted' || progress.type === 'gone') {
-				blocked.delete(progress.pod.uid);
-				evicted += Number(progress.type === 'evicted');
-			}
+	return (progress: Progress) => {
+		tab.report(progress);
+		if (progress.type === 'blocked' && progress.cause !== 'terminating') {
+			blocked.set(progress.pod.uid, progress.reason);
+		} else if (progress.type === 'evicted' || progress.type === 'gone') {
+			blocked.delete(progress.pod.uid);
+			evicted += Number(progress.type === 'evicted');
+		}
 
-			const [reason] = blocked.values();
-			task.report(
-				[evicted > 0 && words.evicted(evicted), reason && words.blocked(blocked.size, say(reason))]
-					.filter(Boolean)
-					.join(', '),
-			);
-		},
-		end() {
-			for (const node of nodes) {
-				stage.draining.delete(node);
-			}
-
-			for (const uid of blocked.keys()) {
-				stage.blocked.delete(uid);
-			}
-		},
+		const [reason] = blocked.values();
+		const counts = [evicted > 0 && words.evicted(evicted), reason && words.blocked(blocked.size, say(reason))];
+		task.report(counts.filter(Boolean).join(', '));
 	};
 }
 
-const failure = (title: string, first: Obstacle, count: number, hint?: string) =>
-	new RefusalError(words.incomplete(title, obstacleLine(first), count - 1), hint);
+const failure = (title: string, [first, ...others]: readonly Obstacle[], hint?: string) =>
+	first && new RefusalError(words.incomplete(title, obstacleLine(first), others.length), hint);
 
-/** Resolves with the variant that the user chose instead, if any. */
-async function attempt(session: Session, action: Action, extras: Extras, task: Task): Promise<Action | undefined> {
-	const {stage} = session;
-	const {cluster, run} = stage;
+async function carryOut(session: Session, action: Action, task: Task, hooks: Pick<Policy, 'question'> & Extras) {
+	const {tab, cluster} = session;
 	const {signal, title} = task;
-	const {begin, report, end} = tracker(stage, action, task);
-	let chosen: Action | undefined;
-	const question = (proposal: Proposal) => {
-		const onAnswer = (answer: string | undefined) => {
-			task.isHidden = answer !== yes;
-			chosen = extras.variants?.(action).find(({key}) => key === answer)?.action;
-		};
+	const blocked = new Map<string, Sayable>();
+	const actor = {cluster, run: tab.run, signal, report: reporter(tab, task, blocked)};
+	const guard = new Guard(actor, {isAlwaysAsking: true, question: hooks.question});
+	task.report(words.forecasting);
+	const {forecast} = await guard.clear(action);
+	hooks.check?.(action);
+	const refusal = failure(title, refusalsOf(cluster, action), words.unchanged);
+	if (refusal) {
+		throw refusal;
+	}
 
-		task.isHidden = true;
-		return consoleQuestion(session, {...confirmationOf(proposal, stage, extras), onAnswer}, signal);
-	};
-
-	const guard = new Guard({cluster, run, signal, report}, {isAlwaysAsking: true, question});
 	const timeline = new Timeline();
-	let stopWatching: (() => void) | undefined;
+	const stopWatching = cluster.subscribe((change) => {
+		timeline.apply(change, cluster.state);
+	});
+	task.draining = action.type === 'drain' ? action.nodes : [];
+	task.report('');
 	try {
-		task.report(words.forecasting);
-		const {forecast} = await guard.clear(action);
-		extras.check?.(action);
-		const refused = refusalsOf(cluster, action);
-		if (refused[0]) {
-			throw failure(title, refused[0], refused.length, words.unchanged);
-		}
-
-		stopWatching = cluster.subscribe((change) => {
-			timeline.apply(change, cluster.state);
+		const outcome = await guard.act(action, forecast).finally(() => {
+			for (const uid of blocked.keys()) {
+				tab.blocked.delete(uid);
+			}
 		});
-		begin();
-		const outcome = await guard.act(action, forecast).finally(end);
 		// All that is left is to watch the pods settle.
-		Object.assign(task, {isHidden: true, isChange: false});
-		if (outcome.obstacles[0]) {
-			session.fail(failure(title, outcome.obstacles[0], outcome.obstacles.length));
+		Object.assign(task, {isHidden: true, isChange: false, draining: []});
+		const shortfall = failure(title, outcome.obstacles);
+		if (shortfall) {
+			session.fail(shortfall);
 		} else {
 			session.tell(line(good(words.done), title));
 		}
 
-		const differences = await finalDifferences(guard.actor, forecast, timeline, outcome);
+		const differences = await finalDifferences(actor, forecast, timeline, outcome);
 		for (const difference of differences) {
-			stage.note('differs', difference);
+			tab.note('differs', difference);
 		}
 
 		if (differences.length === 0 && forecast.pods.some(({fate}) => fate !== 'stays')) {
-			stage.note('checked', describeAction(action), message('went-as-forecast'));
+			tab.note('checked', describeAction(action), message('went-as-forecast'));
 		}
 	} catch (error) {
-		if (signal.aborted && stopWatching && task.isChange) {
-			stage.note('cancelled', describeAction(action));
-			session.tell(line(bad(words.cancelled), title, faint(words.stays)));
-		} else if (!(error instanceof UnconfirmedError && error.code === 'not-confirmed')) {
+		if (!signal.aborted || !task.isChange) {
 			throw error;
 		}
-	} finally {
-		stopWatching?.();
-	}
 
-	return chosen;
+		tab.note('cancelled', describeAction(action));
+		session.tell(line(bad(words.cancelled), title, faint(words.stays)));
+	} finally {
+		stopWatching();
+	}
 }
 
 /** Forecasts an action, asks, and carries it out, all through the guard. */
 export async function act(session: Session, action: Action, extras: Extras = {}): Promise<void> {
 	let variant: Action | undefined;
 	const work = async (task: Task) => {
-		variant = await attempt(session, action, extras, task);
+		const onAnswer = (answer: string | undefined) => {
+			task.isHidden = answer !== yes;
+			variant = extras.variants?.(action).find(({key}) => key === answer)?.action;
+		};
+
+		const question = (proposal: Proposal) => {
+			task.isHidden = true;
+			return consoleQuestion(session, {...confirmationOf(proposal, session.tab, extras), onAnswer}, task.signal);
+		};
+
+		await carryOut(session, action, task, {...extras, question});
 	};
 
 	await session.tasks.start(say(describeAction(action)), work, {isChange: true, action});
-	if (variant) {
-		await act(session, variant, extras);
-	}
+	await (variant && act(session, variant, extras));
 }

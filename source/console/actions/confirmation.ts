@@ -1,6 +1,6 @@
-import type {Identity} from '../../cluster/cluster.ts';
 import {RefusalError} from '../../base/errors.ts';
 import type {Sayable} from '../../base/message.ts';
+import type {Identity} from '../../cluster/cluster.ts';
 import type {Question as GuardQuestion} from '../../guard/guard.ts';
 import {words} from '../../words/console/actions.ts';
 import {common} from '../../words/report/common.ts';
@@ -25,34 +25,23 @@ export const yes = 'y';
 export function confirmationQuestion(identity: Identity, confirmation: Confirmation, password?: string): Question {
 	const {title, pinned = [], overlay, hazards = [], choices = []} = confirmation;
 	const isLive = identity.mode === 'live';
-	const where = isLive
-		? line(
-				words.onLive[0],
-				bold(bad(common.modes.live)),
-				words.onLive[1],
-				bold(identity.name),
-				faint(` (${say(identity.origin)})`),
-			)
-		: faint(words.onSimulated(identity.name));
-	const frame = {title, overlay, colour: isLive ? 'red' : 'cyan', lead: where, pinned} as const;
+	const origin = faint(` (${say(identity.origin)})`);
+	const [on, context] = words.onLive;
+	const live = line(on, bold(bad(common.modes.live)), context, bold(identity.name), origin);
+	const lead = isLive ? live : faint(words.onSimulated(identity.name));
+	const frame = {title, overlay, colour: isLive ? 'red' : 'cyan', lead, pinned} as const;
 	const lines = [...hazards.map((hazard) => bad(`! ${say(hazard)}`)), ...confirmation.lines];
 	if (password === undefined) {
 		return {...frame, lines, choices: [{key: yes, label: words.yes}, ...choices, {key: 'n', label: common.no}]};
 	}
 
-	return {
-		...frame,
-		lines,
-		choices: [{key: 'enter', label: words.doIt}],
-		field: {
-			prompt: words.type(password),
-			check(text) {
-				if (text !== password) {
-					throw new RefusalError(words.mistyped(password), isLive ? words.tryTwin : undefined);
-				}
-			},
-		},
+	const check = (text: string) => {
+		if (text !== password) {
+			throw new RefusalError(words.mistyped(password), isLive ? words.tryTwin : undefined);
+		}
 	};
+
+	return {...frame, lines, choices: [{key: 'enter', label: words.doIt}], field: {prompt: words.type(password), check}};
 }
 
 /** How the guard asks in the console. */

@@ -1,5 +1,5 @@
 import {RefusalError} from '../../base/errors.ts';
-import {Guard, UnconfirmedError} from '../../guard/guard.ts';
+import {Guard} from '../../guard/guard.ts';
 import type {Proposal} from '../../guard/proposal.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
@@ -8,25 +8,25 @@ import {warningsOn} from '../../report/change.ts';
 import {words} from '../../words/console/actions.ts';
 import {say} from '../../words/say.ts';
 import type {Session} from '../shell/session.ts';
+import type {Task} from '../shell/tasks.ts';
 import {line, type Part} from '../text/line.ts';
-import {bold, faint, warn} from '../text/theme.ts';
-import {age} from '../text/time.ts';
+import {age, bold, faint, warn} from '../text/theme.ts';
 import {act, confirmationOf} from './act.ts';
 import {consoleQuestion} from './confirmation.ts';
 
 const undoOf = (runs: readonly JournalledRun[]): Action => ({type: 'undo', runs: runs.map(({id}) => id)});
 
-function runLines(run: JournalledRun, {stage}: Session): Part[] {
-	const origin = words.origin(run.title, run.owner, age(run.startedAt, stage.cluster.now()));
+function runLines(run: JournalledRun, {tab}: Session): Part[] {
+	const origin = words.origin(run.title, run.owner, age(run.startedAt, tab.cluster.now()));
 	return [
-		line(bold(run.id === stage.run.id ? words.thisConsole : origin), !run.isMine && warn(words.someoneElses)),
+		line(bold(run.id === tab.run.id ? words.thisConsole : origin), !run.isMine && warn(words.someoneElses)),
 		...run.changes.map((change) => `  ${say(change)}`),
 	];
 }
 
 /** This console's own changes come first, then the user's earlier runs, then other people's: each a key further. */
 export async function undo(session: Session): Promise<void> {
-	const {journal, run: own} = session.stage;
+	const {journal, run: own} = session.tab;
 	if (session.tasks.running.some(({action, isChange}) => isChange && action)) {
 		session.tell(words.stillActing);
 		return;
@@ -52,7 +52,7 @@ export async function undo(session: Session): Promise<void> {
 		check(action) {
 			// A plan may have been resumed while the question was on screen.
 			const ids = new Set(runsIn(action).map(({id}) => id));
-			if (session.stage.journal.some(({id, isRunning}) => isRunning && id !== own.id && ids.has(id))) {
+			if (session.tab.journal.some(({id, isRunning}) => isRunning && id !== own.id && ids.has(id))) {
 				throw new RefusalError(words.resumed);
 			}
 		},
@@ -69,22 +69,13 @@ export async function undoOnQuitting(session: Session): Promise<boolean> {
 	const {home} = session;
 	const {cluster, run} = home;
 	const action: Action = {type: 'undo', runs: [run.id]};
-	let isDone = false;
-	const work = async ({signal}: {signal: AbortSignal}) => {
+	const work = async ({signal}: Task) => {
 		const question = (proposal: Proposal) =>
 			proposal.forecast.verdict === 'safe' && proposal.hazards.length + warningsOn(proposal, cluster).length === 0
 				? {ask: async () => true}
 				: consoleQuestion(session, confirmationOf(proposal, home), signal);
-		try {
-			await new Guard({cluster, run, signal, report: home.report.bind(home)}, {question}).act(action);
-			isDone = true;
-		} catch (error) {
-			if (!(error instanceof UnconfirmedError)) {
-				throw error;
-			}
-		}
+		return new Guard({cluster, run, signal, report: home.report.bind(home)}, {question}).act(action);
 	};
 
-	await session.tasks.start(say(describeAction(action)), work, {isChange: true});
-	return isDone;
+	return (await session.tasks.start(say(describeAction(action)), work, {isChange: true})) !== undefined;
 }

@@ -2,8 +2,7 @@ import {Box} from 'ink';
 import type {ReactNode} from 'react';
 import {line, lineWidth, styled, truncated, type Colour, type Line, type Size} from '../text/line.ts';
 import {borderColour} from '../text/theme.ts';
-import {inkColour} from './paint.ts';
-import {Rows} from './rows.tsx';
+import {inkColour, Rows} from './rows.tsx';
 
 export type PanelProperties = Size & {
 	readonly title: Line;
@@ -45,6 +44,17 @@ export function Panel(properties: PanelProperties & {readonly children?: ReactNo
 				<Rows lines={lines.slice(0, Math.max(0, height - 2))} width={width - (isFlush ? 3 : 4)} />
 				{children}
 			</Box>
+		</Box>
+	);
+}
+
+/** Panels side by side. */
+export function Band({panels}: {readonly panels: readonly PanelProperties[]}) {
+	return (
+		<Box flexShrink={0}>
+			{[...panels.entries()].map(([place, panel]) => (
+				<Panel key={place} {...panel} />
+			))}
 		</Box>
 	);
 }

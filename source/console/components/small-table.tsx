@@ -1,9 +1,10 @@
+import {mapValues} from 'es-toolkit';
 import {Text} from 'ink';
 import inkTable from 'ink-table';
 import type {PropsWithChildren} from 'react';
 import {plainLine} from '../../base/text.ts';
 import {borderColour, faintColour} from '../text/theme.ts';
-import {inkColour} from './paint.ts';
+import {inkColour} from './rows.tsx';
 
 // It is CommonJS, and so the bundle hands over its whole exports object.
 const {default: Table} = inkTable as unknown as {default: typeof inkTable};
@@ -28,9 +29,8 @@ function Rule({children}: PropsWithChildren) {
 }
 
 /** A heading and a few rows, a line each. Every cell is a component, so long lists use `ListView`. */
-export function SmallTable({rows}: {readonly rows: readonly TableRow[]}) {
-	const data = rows.map((row) =>
-		Object.fromEntries(Object.entries(row).map(([title, text]) => [title, plainLine(text)])),
-	);
-	return <Table data={data} header={Heading} cell={Cell} skeleton={Rule} />;
+export function smallTable(rows: readonly TableRow[]) {
+	const data = rows.map((row) => mapValues(row, (text) => plainLine(text)));
+	const content = <Table data={data} header={Heading} cell={Cell} skeleton={Rule} />;
+	return rows.length > 0 ? {height: rows.length + 1, content} : undefined;
 }

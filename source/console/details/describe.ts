@@ -1,32 +1,29 @@
-import type {ClusterEvent} from '../../cluster/cluster.ts';
-import type {AffinityTerm, Labels, NodeSelectorTerm, PodAffinity, PodSpec, Toleration} from '../../api/objects.ts';
 import {nodeStatusOf, rolesOf} from '../../api/nodes.ts';
+import type {AffinityTerm, Labels, NodeSelectorTerm, PodAffinity, PodSpec, Toleration} from '../../api/objects.ts';
 import {claimsOf, hasEmptyDirectory, isFinished, priorityOf} from '../../api/pods.ts';
 import {formatAmount, sumResources, type Resources} from '../../api/quantity.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {limitsOf, qosOf, requestedBy, requestsOf} from '../../api/requests.ts';
 import {formatSelector} from '../../api/selector.ts';
 import {formatTaint} from '../../api/taints.ts';
+import type {ClusterEvent} from '../../cluster/cluster.ts';
 import {words} from '../../words/console/details.ts';
-import {podsByWorkload} from '../map/pods.ts';
+import type {TableRow} from '../components/small-table.tsx';
 import {taintsOf} from '../looks/node.ts';
 import {podStateOf, stateLabel} from '../looks/pod.ts';
+import {podsByWorkload} from '../map/pods.ts';
 import type {Scene} from '../shell/scene.ts';
-import {wrapped} from '../text/blocks.ts';
-import {joined, line, type Line, type Part} from '../text/line.ts';
-import {bad, faint, heading, inColourOf, percent, warn} from '../text/theme.ts';
-import {age} from '../text/time.ts';
+import {joined, labelled, line, paragraphs, type Line, type Part} from '../text/line.ts';
+import {age, bad, faint, heading, inColourOf, percent, warn} from '../text/theme.ts';
 
 /** A name and its values, a line each. Without any, the field is left out. */
-export type Field = readonly [name: string, ...values: Part[]];
+type Field = readonly [name: string, ...values: Part[]];
 
 const nameWidth = 14;
 
 export const fieldLines = (fields: readonly Field[], width: number): Line[] =>
 	fields.flatMap(([name, ...values]) =>
-		values
-			.flatMap((value) => (value ? wrapped(value, width - nameWidth, 2) : []))
-			.map((value, index) => line(heading((index === 0 ? name : '').padEnd(nameWidth)), value)),
+		labelled(heading(name), nameWidth, paragraphs(values.filter(Boolean), width - nameWidth, 2)),
 	);
 
 const orNone = (values: readonly Part[]) => (values.length > 0 ? values : [faint(words.none)]);
@@ -64,10 +61,7 @@ function placementFields(spec: PodSpec): Field[] {
 		],
 		[words.podAffinity, ...podRules(affinity.podAffinity)],
 		[words.antiAffinity, ...podRules(affinity.podAntiAffinity)],
-		[
-			words.spread,
-			...spreads.map((rule) => `${words.skew(rule.maxSkew, rule.topologyKey)}, ${rule.whenUnsatisfiable}`),
-		],
+		[words.spread, ...spreads.map((one) => `${words.skew(one.maxSkew, one.topologyKey)}, ${one.whenUnsatisfiable}`)],
 		['Tolerations', ...orNone(tolerations.map((one) => toleration(one)))],
 	];
 }
@@ -75,6 +69,8 @@ function placementFields(spec: PodSpec): Field[] {
 export function podFields(pod: Pod, scene: Scene): Field[] {
 	const {spec, disruption, terminationReason} = pod;
 	const budgets = scene.state.budgetsCovering(pod);
+	const preemption = spec.preemptionPolicy === 'Never' && words.neverPreempts;
+	const claims = claimsOf(pod).map((claim) => words.claim(claim));
 	return [
 		[
 			words.state,
@@ -86,50 +82,32 @@ export function podFields(pod: Pod, scene: Scene): Field[] {
 		[words.node, pod.node ?? (pod.nominatedNode && words.nominated(pod.nominatedNode))],
 		['Workload', pod.owner ? inColourOf(pod.workload, pod.workload) : warn(words.noOwner)],
 		['Budget', ...budgets.map(({name, status}) => words.allows(name, status.disruptionsAllowed ?? 0))],
-		[
-			words.priority,
-			joined([
-				String(priorityOf(pod)),
-				spec.priorityClassName,
-				spec.preemptionPolicy === 'Never' && words.neverPreempts,
-			]),
-		],
+		[words.priority, joined([String(priorityOf(pod)), spec.priorityClassName, preemption])],
 		['QoS', qosOf(spec)],
 		[words.restarts, joined([String(pod.restarts), terminationReason && bad(words.lastStopped(terminationReason))])],
 		['Labels', ...orNone(pairs(pod.labels))],
 		...placementFields(spec),
-		[
-			words.storage,
-			...claimsOf(pod).map((claim) => words.claim(claim)),
-			hasEmptyDirectory(pod) && warn(words.emptyDirectory),
-		],
+		[words.storage, ...claims, hasEmptyDirectory(pod) && warn(words.emptyDirectory)],
 		[words.containers, ...spec.containers.map(({name, image}) => joined([name, faint(image)]))],
 	];
 }
 
-export const nodeFields = (node: Node, scene: Scene, width: number): Field[] => [
-	[
-		words.status,
-		joined([
-			nodeStatusOf(node),
-			...node.conditions.map((name) => warn(name)),
-			faint(node.kubeletVersion),
-			faint(age(node.createdAt, scene.now)),
-		]),
-	],
-	[words.roles, rolesOf(node).join(', ')],
-	['Taints', ...orNone(taintsOf(node))],
-	['Labels', ...orNone(pairs(node.labels))],
-	['Pods', ...orNone(podsByWorkload(node, scene, {width: width - nameWidth, height: Infinity}))],
-];
+export function nodeFields(node: Node, scene: Scene, width: number): Field[] {
+	const conditions = node.conditions.map((name) => warn(name));
+	const status = [nodeStatusOf(node), ...conditions, faint(node.kubeletVersion), faint(age(node.createdAt, scene.now))];
+	return [
+		[words.status, joined(status)],
+		[words.roles, rolesOf(node).join(', ')],
+		['Taints', ...orNone(taintsOf(node))],
+		['Labels', ...orNone(pairs(node.labels))],
+		['Pods', ...orNone(podsByWorkload(node, scene, {width: width - nameWidth, height: Infinity}))],
+	];
+}
 
-export function eventField(events: readonly ClusterEvent[], now: number): Field {
-	const lines = events
-		.toSorted((a, b) => b.at - a.at)
-		.map(({at, type, reason, message}) =>
-			joined([faint(age(at, now)), type === 'Warning' ? warn(reason) : reason, faint(message)]),
-		);
-	return [words.events, ...orNone(lines)];
+export function eventLines(events: readonly ClusterEvent[], now: number): readonly Part[] {
+	const eventLine = ({at, type, reason, message}: ClusterEvent) =>
+		joined([faint(age(at, now)), type === 'Warning' ? warn(reason) : reason, faint(message)]);
+	return orNone(events.toSorted((a, b) => b.at - a.at).map((event) => eventLine(event)));
 }
 
 /** Measured bytes are rarely a round number. */
@@ -141,7 +119,7 @@ function amount(resource: string, value: number | undefined): string {
 
 const resourceNames = (requests: Resources) => [...new Set(['cpu', 'memory', ...Object.keys(requests)])];
 
-export const podResources = ({spec}: Pod, usage: Resources | undefined): Array<Record<string, string>> =>
+export const podResources = ({spec}: Pod, usage: Resources | undefined): TableRow[] =>
 	resourceNames(requestsOf(spec)).map((resource) => ({
 		[words.amounts.resource]: resource,
 		[words.amounts.request]: amount(resource, requestsOf(spec)[resource]),
@@ -149,7 +127,7 @@ export const podResources = ({spec}: Pod, usage: Resources | undefined): Array<R
 		...(usage && {[words.amounts.used]: amount(resource, usage[resource])}),
 	}));
 
-export function nodeResources(node: Node, {state}: Scene, usage: Resources | undefined): Array<Record<string, string>> {
+export function nodeResources(node: Node, {state}: Scene, usage: Resources | undefined): TableRow[] {
 	const pods = state.podsOn(node.name);
 	const requested = requestedBy(pods);
 	const limits = sumResources(pods.filter((pod) => !isFinished(pod)).map((pod) => limitsOf(pod.spec)));

@@ -1,8 +1,8 @@
 import {stringify} from 'yaml';
 import {words} from '../../words/console/details.ts';
+import {openDocument} from '../components/document.tsx';
 import type {Session} from '../shell/session.ts';
-import {yamlLines} from '../text/yaml.ts';
-import {DocumentView} from './view.tsx';
+import {yamlLines} from '../text/draw.ts';
 
 export async function openYaml(session: Session): Promise<void> {
 	const {target, cluster} = session;
@@ -13,12 +13,12 @@ export async function openYaml(session: Session): Promise<void> {
 	}
 
 	await session.tasks.start(words.reading(record.key), async ({signal}) => {
-		const object = await session.stage.shown.fetch(record);
+		const object = await session.tab.shown.fetch(record);
 		signal.throwIfAborted();
 		// As kubectl does, leave out the bookkeeping of who set which field.
 		const shown = {...object, metadata: {...object.metadata, managedFields: undefined}};
 		const lines = yamlLines(stringify(shown, {lineWidth: 0, aliasDuplicateObjects: false}));
 		const title = `${record.kind} ${record.key}`;
-		session.open(new DocumentView({name: 'yaml', title, parts: () => lines, target: () => target}));
+		openDocument(session, {name: 'yaml', title, parts: () => lines, target: () => target});
 	});
 }

@@ -1,35 +1,28 @@
-import {changingWorkloads, riskBlocks, summaryOf, worstPodsFirst} from '../../report/forecast.ts';
-import type {Forecast, PodForecast, Verdict, WorkloadForecast} from '../../forecast/types.ts';
 import {groupBy} from '../../base/collections.ts';
-import type {ClusterState} from '../../state/state.ts';
+import type {Forecast, PodForecast, WorkloadForecast} from '../../forecast/types.ts';
 import type {Action} from '../../operations/action.ts';
+import {changingWorkloads, riskBlocks, summaryOf, worstPodsFirst} from '../../report/forecast.ts';
+import type {ClusterState} from '../../state/state.ts';
 import {words} from '../../words/console/forecasts.ts';
 import {common} from '../../words/report/common.ts';
 import {words as reportWords} from '../../words/report/forecast.ts';
 import {say} from '../../words/say.ts';
-import {fateGlyphs} from '../map/pods.ts';
 import {shortName, workloadName} from '../looks/pod.ts';
-import type {NodeMark, Overlay} from '../shell/scene.ts';
-import {joined, line, type Line, type Part} from '../text/line.ts';
+import {fateGlyphs} from '../map/pods.ts';
+import type {Overlay} from '../shell/scene.ts';
 import {drawn} from '../text/draw.ts';
-import {badge, bold, faint, inColourOf, verdictLooks, warn} from '../text/theme.ts';
-
-export const verdictMark = (verdict: Verdict): NodeMark => ({...verdictLooks[verdict], text: common.verdicts[verdict]});
+import {joined, line, type Line, type Part} from '../text/line.ts';
+import {badge, bold, faint, inColourOf, verdictMark, warn} from '../text/theme.ts';
 
 /** The predicted moves, and the verdict on the nodes that are acted on. */
 export function forecastOverlay({verdict, pods}: Forecast, actions: readonly Action[]): Overlay {
-	const marks = actions.flatMap((action) =>
-		'nodes' in action
-			? action.nodes.map((node) => [node, {...verdictMark(verdict), text: words.asked(action.type)}] as const)
-			: [],
-	);
+	const marksOf = ({type, nodes}: Extract<Action, {nodes: unknown}>) =>
+		nodes.map((node) => [node, {...verdictMark(verdict), text: words.asked(type)}] as const);
+	const moved = pods.filter(({fate}) => fate === 'moved');
 	return {
-		nodes: new Map(marks),
+		nodes: new Map(actions.flatMap((action) => ('nodes' in action ? marksOf(action) : []))),
 		fates: new Map(pods.map((pod) => [pod.pod, pod])),
-		arrivals: groupBy(
-			pods.filter(({fate}) => fate === 'moved'),
-			({to}) => to,
-		),
+		arrivals: groupBy(moved, ({to}) => to),
 	};
 }
 
@@ -41,18 +34,13 @@ function podLines(forecasts: readonly PodForecast[], state: ClusterState): Line[
 		return {...forecast, name: pod ? `${pod.namespace}/${shortName(pod)}` : forecast.pod};
 	});
 	const width = Math.min(40, Math.max(...rows.map(({name}) => name.length)));
-	return [
-		...rows.map(({name, workload, fate, from, to, reason}) =>
-			joined([
-				line(fateGlyphs[fate] ?? ' ', ' ', inColourOf(workload, name.padEnd(width))),
-				fate === 'moved'
-					? line(faint(`${from ?? words.new} → `), bold(to), faint(` ${words.likely}`))
-					: warn(reportWords.fates[fate]),
-				fate !== 'moved' && fate !== 'blocked' && faint(say(reason)),
-			]),
-		),
-		...(forecasts.length > mostPods ? [faint(`  ${reportWords.more(forecasts.length - mostPods)}`)] : []),
-	];
+	const lines = rows.map(({name, workload, fate, from, to, reason}) => {
+		const pod = line(fateGlyphs[fate] ?? ' ', ' ', inColourOf(workload, name.padEnd(width)));
+		return fate === 'moved'
+			? line(pod, '  ', faint(`${from ?? words.new} → `), bold(to), faint(` ${words.likely}`))
+			: joined([pod, warn(reportWords.fates[fate]), fate !== 'blocked' && faint(say(reason))]);
+	});
+	return forecasts.length > mostPods ? [...lines, faint(`  ${reportWords.more(forecasts.length - mostPods)}`)] : lines;
 }
 
 function readyCount({workload, desired, initialReady, minReady, finalReady}: WorkloadForecast): Line {
@@ -67,7 +55,7 @@ export function forecastParts(forecast: Forecast, state: ClusterState): Part[] {
 	const hit = worstPodsFirst(forecast).filter(({fate}) => fate !== 'stays');
 	const dips = changingWorkloads(forecast).map((workload) => readyCount(workload));
 	return [
-		line(badge(common.verdicts[verdict].toUpperCase(), verdictLooks[verdict].colour), ' ', summaryOf(forecast)),
+		line(badge(common.verdicts[verdict].toUpperCase(), verdictMark(verdict).colour), ' ', summaryOf(forecast)),
 		...drawn(riskBlocks(risks)),
 		...notes.map((note) => faint(say(note))),
 		...podLines(hit, state),

@@ -1,14 +1,14 @@
 import {fixesForPod} from '../../audit/fixes/index.ts';
+import {message} from '../../base/message.ts';
 import type {Fix} from '../../forecast/types.ts';
 import {Guard} from '../../guard/guard.ts';
-import {message} from '../../base/message.ts';
 import {words} from '../../words/console/forecasts.ts';
 import {common} from '../../words/report/common.ts';
 import {say} from '../../words/say.ts';
 import type {Session} from '../shell/session.ts';
+import {openTwin} from '../shell/twin.ts';
 import {line, type Part} from '../text/line.ts';
 import {bold, command, faint, heading} from '../text/theme.ts';
-import {openTwin} from '../shell/twin.ts';
 
 export const fixLines = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>): Part[] =>
 	fixes.flatMap(({title, commands}, index) => [
@@ -18,24 +18,18 @@ export const fixLines = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>):
 
 async function tryOnTwin(session: Session, {title, actions}: Fix): Promise<void> {
 	await openTwin(session);
-	const {stage} = session;
-	stage.note('fix', title);
+	const {tab} = session;
+	tab.note('fix', title);
 	for (const action of actions) {
-		await new Guard({cluster: stage.cluster, run: stage.run, isRehearsal: true}).act(action);
+		await new Guard({cluster: tab.cluster, run: tab.run, isRehearsal: true}).act(action);
 	}
 
 	session.tell(words.tried(say(title)));
 }
 
 /** Lists the fixes that a forecast has proven. A number tries one on a twin; none is ever applied to the cluster. */
-export async function offerFixes(
-	session: Session,
-	find: (signal: AbortSignal) => Promise<readonly Fix[]>,
-): Promise<void> {
-	let found: readonly Fix[] | undefined;
-	await session.tasks.start(say(message('proving-fixes')), async ({signal}) => {
-		found = await find(signal);
-	});
+export async function offerFixes(session: Session, find: (signal: AbortSignal) => Promise<readonly Fix[]>) {
+	const found = await session.tasks.start(say(message('proving-fixes')), async ({signal}) => find(signal));
 	const fixes = found?.slice(0, 9);
 	if (fixes?.length === 0) {
 		session.tell(words.noFix);

@@ -3,14 +3,13 @@ import {hasRemedy} from '../../audit/fixes/candidates.ts';
 import {fixesForForecast} from '../../audit/fixes/index.ts';
 import {forecast} from '../../forecast/forecast.ts';
 import {baseOf} from '../../forecast/rehearse.ts';
-import type {Forecast} from '../../forecast/types.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
 import {words} from '../../words/console/forecasts.ts';
 import {common} from '../../words/report/common.ts';
 import {words as reportWords} from '../../words/report/forecast.ts';
 import {say} from '../../words/say.ts';
-import {actOnNodes, askTaint, chosenGroups, chosenNodes, drainVariants} from '../actions/nodes.ts';
+import {actOnNodes, askTaint, chosenGroups, chosenNodes, drainVariants} from '../actions/by-hand.ts';
 import type {Choice} from '../shell/dialog.ts';
 import type {Session} from '../shell/session.ts';
 import {forecastOverlay, forecastParts} from './draw.ts';
@@ -29,52 +28,34 @@ function alternatives(session: Session, action: Action): Option[] {
 			await (chosen && openWhatIf(session, chosen));
 		},
 	});
-	return 'nodes' in action
-		? [
-				...drainVariants(session, action).map((variant) => instead(variant.key, variant.label, () => variant.action)),
-				...(action.type === 'drain' ? [] : [instead('r', 'drain', () => drainOf(nodes))]),
-				instead('t', 'taint', async () => askTaint(session, nodes)),
-				instead('o', words.outage, () => ({type: 'outage', nodes})),
-				instead('O', words.zoneOutage, () => ({type: 'outage', nodes: chosenGroups(session)})),
-			]
-		: [];
+	return [
+		...drainVariants(session, action).map((variant) => instead(variant.key, variant.label, () => variant.action)),
+		...(action.type === 'drain' ? [] : [instead('r', 'drain', () => drainOf(nodes))]),
+		instead('t', 'taint', async () => askTaint(session, nodes)),
+		instead('o', words.outage, () => ({type: 'outage', nodes})),
+		instead('O', words.zoneOutage, () => ({type: 'outage', nodes: chosenGroups(session)})),
+	];
 }
 
 async function show(session: Session, actions: readonly Action[], options: readonly Option[]): Promise<void> {
 	const {cluster} = session;
-	const title = reportWords.labelled(
-		words.forecast,
-		actions.map((action) => say(describeAction(action))).join(reportWords.semicolon),
+	const expected = await session.tasks.start(words.forecasting, async ({signal}) =>
+		forecast(cluster, actions, {signal}),
 	);
-	let result: Forecast | undefined;
-	await session.tasks.start(words.forecasting, async ({signal}) => {
-		result = await forecast(cluster, actions, {signal});
-	});
-	const expected = result;
 	if (!expected) {
 		return;
 	}
 
-	const fixes: Option = {
-		key: 'i',
-		label: words.fixes,
-		run: async () =>
-			offerFixes(session, async (signal) =>
-				fixesForForecast(await baseOf(cluster, signal), actions, expected, {signal}),
-			),
-	};
-	const choices = [
-		...(expected.risks.some(({verdict, cause}) => verdict !== 'unknown' || hasRemedy(cause)) ? [fixes] : []),
-		...options,
-	];
+	const findFixes = async (signal: AbortSignal) =>
+		fixesForForecast(await baseOf(cluster, signal), actions, expected, {signal});
+	const fixes = {key: 'i', label: words.fixes, run: async () => offerFixes(session, findFixes)};
+	const isFixable = expected.risks.some(({verdict, cause}) => verdict !== 'unknown' || hasRemedy(cause));
+	const choices = isFixable ? [fixes, ...options] : options;
+	const described = actions.map((action) => say(describeAction(action))).join(reportWords.semicolon);
+	const title = reportWords.labelled(words.forecast, described);
+	const lines = forecastParts(expected, cluster.state);
 	const overlay = forecastOverlay(expected, actions);
-	const answer = await session.ask({
-		title,
-		lines: forecastParts(expected, cluster.state),
-		overlay,
-		choices,
-		escape: common.close,
-	});
+	const answer = await session.ask({title, lines, overlay, choices, escape: common.close});
 	await choices.find(({key}) => key === answer)?.run();
 }
 
@@ -82,7 +63,8 @@ async function openWhatIf(session: Session, action: Action): Promise<void> {
 	const {mode, isReadonly} = session.cluster.identity;
 	const isPossible = !isReadonly && (action.type !== 'outage' || mode === 'simulated');
 	const go = {key: 'enter', label: words.doIt, run: async () => actOnNodes(session, action)};
-	await show(session, [action], [...(isPossible ? [go] : []), ...alternatives(session, action)]);
+	const others = 'nodes' in action ? alternatives(session, action) : [];
+	await show(session, [action], isPossible ? [go, ...others] : others);
 }
 
 /** Of the scenario's next step, of evicting the pod under the cursor, or of draining the chosen nodes. */

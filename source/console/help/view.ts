@@ -1,15 +1,14 @@
 import {clamp} from 'es-toolkit';
 import type {Fate} from '../../forecast/types.ts';
 import {words} from '../../words/console/map.ts';
+import {openDocument} from '../components/document.tsx';
 import type {Binding, Section} from '../keys/binding.ts';
-import {fateGlyphs} from '../map/pods.ts';
-import {markLabel, nodeLooks} from '../looks/node.ts';
+import {nodeLooks} from '../looks/node.ts';
 import {podLooks} from '../looks/pod.ts';
-import {beside, flowed, wrapped} from '../text/blocks.ts';
-import {line, styled, type Line} from '../text/line.ts';
-import {bold, heading, keyName} from '../text/theme.ts';
-import {DocumentView} from '../details/view.tsx';
+import {fateGlyphs} from '../map/pods.ts';
 import type {Session} from '../shell/session.ts';
+import {beside, flowed, labelled, line, styled, wrapped, type Line} from '../text/line.ts';
+import {bold, heading, keyName, markLabel} from '../text/theme.ts';
 
 const keysWidth = 17;
 const narrowestColumn = 60;
@@ -20,9 +19,7 @@ export const keysOf = ({keys}: Binding): string[] =>
 const sectionLines = ({title, bindings}: Section, width: number): Line[] => [
 	bold(title),
 	...bindings.flatMap((binding) =>
-		wrapped(binding.help, width - keysWidth).map((row, index) =>
-			line(heading((index === 0 ? ` ${keysOf(binding).join(' ')}` : '').padEnd(keysWidth)), row),
-		),
+		labelled(heading(` ${keysOf(binding).join(' ')}`), keysWidth, wrapped(binding.help, width - keysWidth)),
 	),
 	[],
 ];
@@ -31,19 +28,16 @@ function legend(width: number): Line[] {
 	const pods = Object.values(podLooks).map((look) =>
 		line(styled(look.glyph, {colour: 'colour' in look ? look.colour : 'cyan'}), ` ${look.text}`),
 	);
-	const forecast = [
-		...Object.entries(fateGlyphs).flatMap(([fate, glyph]) =>
-			glyph ? [line(glyph, ` ${words.fates[fate as Fate]}`)] : [],
-		),
-		line(heading('+'), ` ${words.arrives}`),
-	];
+	const fates = Object.entries(fateGlyphs).flatMap(([fate, glyph]) =>
+		glyph ? [line(glyph, ` ${words.fates[fate as Fate]}`)] : [],
+	);
+	const forecast = [...fates, line(heading('+'), ` ${words.arrives}`)];
 	const nodes = [
 		...Object.values(nodeLooks).map((mark) => markLabel(mark)),
 		line(`▁▄▇ ${words.legend.requested}`),
 		line(`* ${words.legend.marked}`),
 	];
-	const rows = (title: string, items: Line[]) =>
-		flowed(items, width - 10).map((row, index) => line(bold((index === 0 ? title : '').padEnd(10)), row));
+	const rows = (title: string, items: Line[]) => labelled(bold(title), 10, flowed(items, width - 10));
 	return [...rows('Pods', pods), ...rows(words.nodes, nodes), ...rows(words.legend.forecast, forecast), []];
 }
 
@@ -51,9 +45,9 @@ function legend(width: number): Line[] {
 function helpLines(sections: readonly Section[], width: number): Line[] {
 	const count = clamp(Math.floor(width / narrowestColumn), 1, 3);
 	const columnWidth = Math.floor((width - 2 * (count - 1)) / count);
-	const blocks = sections
-		.filter(({bindings}) => bindings.length > 0)
-		.map((section) => sectionLines(section, columnWidth));
+	const blocks = sections.flatMap((section) =>
+		section.bindings.length > 0 ? [sectionLines(section, columnWidth)] : [],
+	);
 	const share = blocks.flat().length / count;
 	const columns: Line[][] = Array.from({length: count}, () => []);
 	let placed = 0;
@@ -72,11 +66,7 @@ export function toggleHelp(session: Session, table: readonly Section[]): void {
 	}
 
 	const {isReadonly} = session.cluster.identity;
-	const sections = table.map(({title, bindings}) => ({
-		title,
-		bindings: bindings.filter(({isChange}) => !(isChange && isReadonly)),
-	}));
-	session.open(
-		new DocumentView({name: 'help', title: words.legend.title, parts: (_, width) => helpLines(sections, width)}),
-	);
+	const isBound = ({isChange}: Binding) => !(isChange && isReadonly);
+	const sections = table.map(({title, bindings}) => ({title, bindings: bindings.filter((one) => isBound(one))}));
+	openDocument(session, {name: 'help', title: words.legend.title, parts: (_, width) => helpLines(sections, width)});
 }

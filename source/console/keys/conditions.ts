@@ -33,8 +33,8 @@ export const canScale: Condition = ({target, cluster}) =>
 	traitsOf(cluster.state.workload(target.workload ?? '')).canScale === true;
 
 export const isSimulated: Condition = ({cluster}) => cluster.identity.mode === 'simulated';
-export const hasClock: Condition = ({stage}) => stage.player !== undefined;
-export const inReplay: Condition = ({stage}) => stage.replay !== undefined;
+export const hasClock: Condition = ({tab}) => tab.player !== undefined;
+export const inReplay: Condition = ({tab}) => tab.replay !== undefined;
 export const inPresent: Condition = not(inReplay);
 
 export const hasScenario: Condition = ({presentation}) => presentation !== undefined;
@@ -48,5 +48,5 @@ export const awaitsKey: Condition = ({tasks}) => tasks.waiting !== undefined;
 export const canStopAfterWave: Condition = ({tasks}) => tasks.running.some((task) => task.stopAfterWave);
 export const canCancel: Condition = either(isPresenting, ({tasks}) => tasks.latest !== undefined);
 export const canRetreat: Condition = (session) => retreat(session) !== undefined;
-export const hasChanges: Condition = ({stage}) =>
-	stage.journal.some(({id, isRunning}) => id === stage.run.id || isRunning !== true);
+export const hasChanges: Condition = ({tab}) =>
+	tab.journal.some(({id, isRunning}) => id === tab.run.id || isRunning !== true);

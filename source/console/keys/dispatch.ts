@@ -8,8 +8,7 @@ import {keyTable} from './table.ts';
 
 const bindings = keyTable.flatMap((section) => section.bindings);
 
-const isWithheld = ({isChange = false}: Binding, {stage}: Session): boolean =>
-	isChange && stage.shown.identity.isReadonly;
+const isWithheld = ({isChange = false}: Binding, {tab}: Session): boolean => isChange && tab.shown.identity.isReadonly;
 
 const applies = (binding: Binding, session: Session) =>
 	!isWithheld(binding, session) && (binding.when?.(session) ?? true);
@@ -24,7 +23,7 @@ async function perform(session: Session, name: string): Promise<void> {
 			session.frames.soon();
 		}
 	} else if (candidates.some((binding) => isWithheld(binding, session))) {
-		session.tell(session.stage.isLookingBack ? words.pastIsFixed : words.isReadonly);
+		session.tell(session.tab.isLookingBack ? words.pastIsFixed : words.isReadonly);
 	}
 }
 

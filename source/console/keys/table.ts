@@ -1,10 +1,10 @@
 import {words} from '../../words/console/keys.ts';
-import * as browse from '../shell/browse.ts';
-import type {Direction} from '../shell/navigation.ts';
-import {interrupt, quit} from '../shell/quit.ts';
-import {cycleTabs, showTab, tabs} from '../shell/tabs.ts';
-import {changeSpeed, seek, steer, step, togglePause} from '../time/controls.ts';
 import {toggleHelp} from '../help/view.ts';
+import * as browse from '../shell/browse.ts';
+import {cycleMainViews, mainViews, showMainView} from '../shell/main-views.ts';
+import {interrupt, quit} from '../shell/quit.ts';
+import type {Direction} from '../shell/scene.ts';
+import {changeSpeed, seek, steer, step, togglePause} from '../time/controls.ts';
 import {bind, bindChange, lazily, type Handler, type Section} from './binding.ts';
 import * as is from './conditions.ts';
 
@@ -12,8 +12,7 @@ const {all, either, not, inView} = is;
 
 const yaml = lazily(async () => import('../details/yaml.ts'))('openYaml');
 const why = lazily(async () => import('../why/view.ts'))('openWhy');
-const nodes = lazily(async () => import('../actions/nodes.ts'));
-const workloads = lazily(async () => import('../actions/workloads.ts'));
+const action = lazily(async () => import('../actions/by-hand.ts'));
 const undo = lazily(async () => import('../actions/undo.ts'))('undo');
 const forecast = lazily(async () => import('../forecasts/open.ts'))('openForecast');
 const fixPod = lazily(async () => import('../forecasts/fixes.ts'))('fixPod');
@@ -21,7 +20,7 @@ const twin = lazily(async () => import('../shell/twin.ts'))('toggleTwin');
 const audit = lazily(async () => import('../maintenance/audit.ts'))('openAudit');
 const plan = lazily(async () => import('../maintenance/plan.ts'))('openPlan');
 const picker = lazily(async () => import('../scenarios/run.ts'))('openPicker');
-const reader = lazily(async () => import('../scenarios/reader.tsx'))('openReader');
+const reader = lazily(async () => import('../scenarios/reader.ts'))('openReader');
 
 const move = (keys: string, direction: Direction) =>
 	bind(keys, words.moves[direction], (session) => {
@@ -35,15 +34,15 @@ const help: Handler = (session) => {
 const inPicker = inView('scenarios');
 const canOpen = either(all(is.onChoice, not(inPicker)), all(is.onSomething, not(inView('details'))));
 const canForecast = all(is.inPresent, either(is.hasNodes, is.onPod, is.isStepAhead));
-const tabKeys = tabs.map((_, index) => index + 1).join(' ');
+const viewKeys = mainViews.map((_, index) => index + 1).join(' ');
 
 /** The one table of keys. The handlers, the footer, the help and docs/keys.md all come from it. */
 export const keyTable: readonly Section[] = [
 	{
 		title: words.sections.look,
 		bindings: [
-			bind(tabKeys, words.showTab, showTab),
-			bind('tab shift+tab', words.cycleTabs, cycleTabs),
+			bind(viewKeys, words.showMainView, showMainView),
+			bind('tab shift+tab', words.cycleMainViews, cycleMainViews),
 			bind('enter', words.open, browse.enter, {when: canOpen, rank: 45}),
 			bind('d', words.details, browse.describe, {when: all(is.onSomething, not(inView('details'))), rank: 62}),
 			bind('y', words.yaml, yaml, {when: all(is.onSomething, not(inView('yaml'))), rank: 70}),
@@ -70,15 +69,15 @@ export const keyTable: readonly Section[] = [
 		title: words.sections.act,
 		bindings: [
 			bind('space', words.mark, browse.toggleMark, {when: all(is.onNode, is.inPresent), rank: 60}),
-			bindChange('c', words.cordon, nodes('cordon'), {when: is.hasNodes, rank: 26}),
-			bindChange('u', words.uncordon, nodes('uncordon'), {when: is.hasNodes, rank: 42}),
-			bindChange('r', words.drain, nodes('drain'), {when: is.hasNodes, rank: 22}),
-			bindChange('t', words.taint, nodes('taint'), {when: is.hasNodes, rank: 28}),
-			bindChange('L', words.label, nodes('label'), {when: is.hasNodes, rank: 68}),
-			bindChange('o', words.outage, nodes('togglePower'), {when: all(is.hasNodes, is.isSimulated), rank: 58}),
-			bindChange('O', words.zoneOutage, nodes('togglePower'), {when: all(is.hasNodes, is.isSimulated)}),
-			bindChange('e', words.evict, workloads('evict'), {when: is.onPod, rank: 22}),
-			bindChange('S', words.scale, workloads('scale'), {when: is.canScale, rank: 24}),
+			bindChange('c', words.cordon, action('cordon'), {when: is.hasNodes, rank: 26}),
+			bindChange('u', words.uncordon, action('uncordon'), {when: is.hasNodes, rank: 42}),
+			bindChange('r', words.drain, action('drain'), {when: is.hasNodes, rank: 22}),
+			bindChange('t', words.taint, action('taint'), {when: is.hasNodes, rank: 28}),
+			bindChange('L', words.label, action('label'), {when: is.hasNodes, rank: 68}),
+			bindChange('o', words.outage, action('togglePower'), {when: all(is.hasNodes, is.isSimulated), rank: 58}),
+			bindChange('O', words.zoneOutage, action('togglePower'), {when: all(is.hasNodes, is.isSimulated)}),
+			bindChange('e', words.evict, action('evict'), {when: is.onPod, rank: 22}),
+			bindChange('S', words.scale, action('scale'), {when: is.canScale, rank: 24}),
 			bindChange('U', words.undo, undo, {rank: 23, hintWhen: is.hasChanges}),
 			bind('x', words.stop, browse.cancel, {when: is.canCancel, rank: 16}),
 		],

@@ -1,13 +1,13 @@
 import {isControlPlane, isNodeReady} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
 import {requestedBy} from '../../api/requests.ts';
-import type {ClusterState} from '../../state/state.ts';
 import {cordonTaint, formatTaint} from '../../api/taints.ts';
 import {journalOn} from '../../operations/journal-format.ts';
+import type {ClusterState} from '../../state/state.ts';
 import {words} from '../../words/console/map.ts';
-import type {NodeMark, Scene} from '../shell/scene.ts';
+import type {Scene} from '../shell/scene.ts';
 import {line, shortened, styled, type Line} from '../text/line.ts';
-import {bad, bold, heading, warn} from '../text/theme.ts';
+import {bold, heading, selection, warn, type Mark} from '../text/theme.ts';
 
 export const nodeLooks = {
 	down: {glyph: '✕', text: 'NotReady', colour: 'red'},
@@ -17,21 +17,19 @@ export const nodeLooks = {
 	pressure: {glyph: '!', text: words.nodeStates.pressure, colour: 'yellow'},
 	tainted: {glyph: '◇', text: words.nodeStates.tainted, colour: 'magenta'},
 	ready: {glyph: '●', text: 'Ready', colour: 'green'},
-} as const satisfies Record<string, NodeMark>;
+} as const satisfies Record<string, Mark>;
 
 /** Without the one that only repeats a cordon. */
-export const taintsOf = (node: Node): Line[] =>
-	node.taints
-		.filter((taint) => taint.key !== cordonTaint.key)
-		.map((taint) =>
-			taint.effect === 'NoExecute' ? bad(formatTaint(taint)) : styled(formatTaint(taint), {colour: 'magenta'}),
-		);
+export const taintsOf = ({taints}: Node): Line[] =>
+	taints
+		.filter(({key}) => key !== cordonTaint.key)
+		.map((taint) => styled(formatTaint(taint), {colour: taint.effect === 'NoExecute' ? 'red' : 'magenta'}));
 
 /** A simulated machine that was stopped, which Kubernetes takes a while to notice. */
 export const isPoweredOff = (node: Node): boolean =>
 	journalOn(node).changes.some(({field, written}) => field === 'power' && written === 'off');
 
-export function statusOf(node: Node, scene: Scene): NodeMark {
+export function statusOf(node: Node, scene: Scene): Mark {
 	if (!isNodeReady(node)) {
 		return nodeLooks.down;
 	}
@@ -51,10 +49,7 @@ export function statusOf(node: Node, scene: Scene): NodeMark {
 	return node.taints.some((taint) => taint.key !== cordonTaint.key) ? nodeLooks.tainted : nodeLooks.ready;
 }
 
-export const markOf = (node: Node, scene: Scene): NodeMark =>
-	scene.overlay?.nodes.get(node.name) ?? statusOf(node, scene);
-
-export const markLabel = ({glyph, text, colour}: NodeMark): Line => styled(`${glyph} ${text}`, {colour});
+export const markOf = (node: Node, scene: Scene): Mark => scene.overlay?.nodes.get(node.name) ?? statusOf(node, scene);
 
 /** The share of a resource that the node's pods request. */
 export function shareOf(state: ClusterState, node: Node, resource: 'cpu' | 'memory'): number {
@@ -70,8 +65,5 @@ export function nodeName(node: Node, scene: Scene, isSelected: boolean, width = 
 	// The domain is what a cloud's nodes have in common, so it goes first.
 	const name = node.name.length > room ? shortened(node.name.replace(/\.[a-z].*/, '…'), room) : node.name;
 	const plain = isControlPlane(node) ? line(name) : bold(name);
-	return line(
-		isMarked && bold(warn('*')),
-		isSelected ? styled(name, {colour: 'cyan', isBold: true, isInverse: true}) : plain,
-	);
+	return line(isMarked && bold(warn('*')), isSelected ? styled(name, selection) : plain);
 }

@@ -1,10 +1,9 @@
-import {groupBy} from '../../base/collections.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
+import {groupBy} from '../../base/collections.ts';
 import {words} from '../../words/console/map.ts';
 import type {Scene} from '../shell/scene.ts';
-import {wrapped} from '../text/blocks.ts';
-import {joined, line, truncated, type Line, type Size} from '../text/line.ts';
+import {folded, labelled, line, wrapped, type Line, type Size} from '../text/line.ts';
 import {bold, faint, warn} from '../text/theme.ts';
 import {glyphOf, podName, podStateOf} from './pod.ts';
 
@@ -33,31 +32,17 @@ const isWaiting = ({unscheduled, createdAt = 0}: Pod, {now, clock}: Scene) =>
 
 /** A line for each workload's waiting pods, with the scheduler's reason in full where there is room. */
 export function pendingTray(scene: Scene, {width, height}: Size): Line[] {
-	const groups = [
-		...groupBy(
-			pendingPods(scene).filter((pod) => isWaiting(pod, scene)),
-			(pod) => `${pod.workload} ${pod.nominatedNode}`,
-		).values(),
-	];
+	const waiting = pendingPods(scene).filter((pod) => isWaiting(pod, scene));
+	const groups = [...groupBy(waiting, (pod) => `${pod.workload} ${pod.nominatedNode}`).values()];
 	const shown = groups.slice(0, groups.length > height ? Math.max(1, height - 1) : height);
 	const rest = groups.slice(shown.length).flat().length;
-	const rows = shown.flatMap(([pod, ...others], index) => {
-		if (!pod) {
-			return [];
-		}
+	const most = Math.max(1, Math.floor((height - Number(rest > 0)) / shown.length));
+	const rowsOf = (pod: Pod, others: number) => {
+		const name = line(glyphOf(pod, podStateOf(pod, scene)), ' ', podName(pod, 28), others > 0 && warn(` +${others}`));
+		return folded(wrapped(line(name, '  ', pendingReason(pod)), width - 10, 2), most, width - 10, ' ');
+	};
 
-		const label = index === 0 ? bold(warn(' Pending ')) : ' '.repeat(9);
-		const name = joined(
-			[glyphOf(pod, podStateOf(pod, scene)), podName(pod, 28), others.length > 0 && warn(`+${others.length}`)],
-			' ',
-		);
-		const most = Math.max(1, Math.floor((height - Number(rest > 0)) / shown.length));
-		const parts = wrapped(line(name, '  ', pendingReason(pod)), width - 10, 2);
-		const kept =
-			parts.length > most
-				? [...parts.slice(0, most - 1), truncated(joined(parts.slice(most - 1), ' '), width - 10)]
-				: parts;
-		return kept.map((part, row) => line(row === 0 ? label : ' '.repeat(9), part));
-	});
-	return [...rows, ...(rest > 0 ? [faint(' '.repeat(9) + words.morePending(rest))] : [])].slice(0, height);
+	const rows = shown.flatMap(([pod, ...others]) => (pod ? rowsOf(pod, others.length) : []));
+	const more = rest > 0 ? [faint(words.morePending(rest))] : [];
+	return labelled(bold(warn(' Pending ')), 9, [...rows, ...more]).slice(0, height);
 }

@@ -24,7 +24,7 @@ export const podLooks = {
 } as const satisfies Record<string, Look>;
 
 /** `detail` is worth showing beside the glyph: the seconds left, or why a container is down. */
-export type PodState = {readonly name: keyof typeof podLooks; readonly detail?: string};
+type PodState = {readonly name: keyof typeof podLooks; readonly detail?: string};
 
 const startingReasons = new Set([undefined, 'ContainerCreating', 'PodInitializing']);
 

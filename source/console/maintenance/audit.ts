@@ -1,34 +1,30 @@
 import {auditOn, fixesForFinding, withFixes, type Audit} from '../../audit/audit.ts';
 import type {Finding} from '../../audit/findings.ts';
+import {tally} from '../../base/collections.ts';
+import {messageKey} from '../../base/message.ts';
 import {baseOf, type Base} from '../../forecast/rehearse.ts';
 import type {Verdict} from '../../forecast/types.ts';
-import {groupBy} from '../../base/collections.ts';
-import {messageKey} from '../../base/message.ts';
 import {adviceFor, titleOf} from '../../report/audit.ts';
 import {words} from '../../words/console/forecasts.ts';
 import {common} from '../../words/report/common.ts';
 import {words as reportWords} from '../../words/report/forecast.ts';
 import {say} from '../../words/say.ts';
-import {verdictMark} from '../forecasts/draw.ts';
 import {fixLines, offerFixes} from '../forecasts/fixes.ts';
 import {workloadName} from '../looks/pod.ts';
-import type {NodeMark} from '../shell/scene.ts';
 import type {Session} from '../shell/session.ts';
-import type {Listing} from '../tables/listing.ts';
-import {joined, line, styled, type Line, type Part} from '../text/line.ts';
-import {faint, inColourOf, verdictLabel, verdictLooks} from '../text/theme.ts';
-import {timeOfDay} from '../text/time.ts';
-import {MapListView} from './over-map.tsx';
+import {MapListView, type Listing} from '../tables/view.tsx';
+import {joined, line, type Line, type Part} from '../text/line.ts';
+import {faint, inColourOf, markLabel, timeOfDay, verdictLabel, verdictMark, type Mark} from '../text/theme.ts';
 
 /** `✓ 12 safe  ⊘ 2 blocked`. */
-export const tally = (assessed: ReadonlyArray<{readonly verdict: Verdict}>): Line =>
-	joined(
-		[...groupBy(assessed, ({verdict}) => verdict)].map(([verdict, {length}]) =>
-			styled(`${verdictLooks[verdict].glyph} ${reportWords.counts(length, common.verdicts[verdict])}`, {
-				colour: verdictLooks[verdict].colour,
-			}),
-		),
-	);
+function verdictCounts(assessed: ReadonlyArray<{readonly verdict: Verdict}>): Line {
+	const label = (verdict: Verdict, count: number) =>
+		markLabel({...verdictMark(verdict), text: reportWords.counts(count, common.verdicts[verdict])});
+	return joined([...tally(assessed, ({verdict}) => verdict)].map(([verdict, count]) => label(verdict, count)));
+}
+
+const summaryOf = ({nodes, zones}: Audit): Line =>
+	line(faint('drains '), verdictCounts(nodes), zones.length > 0 && line('    ', faint('zones '), verdictCounts(zones)));
 
 const placesOf = ({nodes, zones}: Finding) => reportWords.listed([...nodes, ...zones.map((zone) => `zone ${zone}`)], 3);
 
@@ -38,11 +34,9 @@ const findingLines = ({text, cause, fixes = []}: Finding): Part[] => [
 	...(fixes.length > 0 ? fixLines(fixes) : [faint(adviceFor(cause))]),
 ];
 
+const note = faint(`· ${reportWords.note.toLowerCase()}`);
 const columns: Listing<Finding>['columns'] = [
-	[
-		'VERDICT',
-		({verdict}) => (verdict === 'safe' ? faint(`· ${reportWords.note.toLowerCase()}`) : verdictLabel(verdict)),
-	],
+	['VERDICT', ({verdict}) => (verdict === 'safe' ? note : verdictLabel(verdict))],
 	['CAUSE', ({cause}) => titleOf(cause)],
 	['WORKLOAD', ({workload, budgets}) => (workload ? inColourOf(workload, workloadName(workload)) : budgets.join(', '))],
 	[words.where, (finding) => faint(placesOf(finding))],
@@ -52,37 +46,23 @@ const columns: Listing<Finding>['columns'] = [
 export async function openAudit(session: Session): Promise<void> {
 	const {cluster, filter} = session;
 	const options = {namespaces: filter.namespace === undefined ? [] : [filter.namespace]};
-	const nodes = new Map<string, NodeMark>();
-	const startedAt = cluster.now();
+	const nodes = new Map<string, Mark>();
 	let base: Base | undefined;
 	let result: Audit | undefined;
+	const fixesFor = async (finding: Finding, signal: AbortSignal) =>
+		base && result ? fixesForFinding(base, finding, result.findings, {...options, signal}) : [];
 	const listing: Listing<Finding> = {
 		name: 'audit',
-		title: words.audit(filter.namespace, timeOfDay(startedAt)),
+		title: words.audit(filter.namespace, timeOfDay(cluster.now())),
 		items: () => result?.findings ?? [],
 		keyOf: ({cause, text}) => cause + messageKey(text),
 		get empty() {
 			return result ? words.allClear : words.findingsToCome;
 		},
-		above: () => [
-			result &&
-				joined(
-					[
-						line(faint('drains '), tally(result.nodes)),
-						result.zones.length > 0 && line(faint('zones '), tally(result.zones)),
-					],
-					'    ',
-				),
-		],
+		above: () => [result && summaryOf(result)],
 		below: findingLines,
 		target: ({nodes: [name = '']}, {state}) => ({node: state.get('Node', name)}),
-		choose: async (finding) =>
-			offerFixes(
-				session,
-				async (signal) =>
-					finding.fixes ??
-					(base && result ? fixesForFinding(base, finding, result.findings, {...options, signal}) : []),
-			),
+		choose: async (finding) => offerFixes(session, async (signal) => finding.fixes ?? fixesFor(finding, signal)),
 		columns,
 	};
 	const zones = new Map<string, Verdict>();

@@ -1,21 +1,20 @@
-import {resolveAccepted} from '../../plan/accept.ts';
+import type {Sayable} from '../../base/message.ts';
 import {prepare} from '../../maintenance/prepare.ts';
+import {resolveAccepted} from '../../plan/accept.ts';
 import {words} from '../../words/console/plan.ts';
 import {say} from '../../words/say.ts';
 import type {Session} from '../shell/session.ts';
 import {faint} from '../text/theme.ts';
-import {MapListView} from './over-map.tsx';
 import {runRoll} from './roll.ts';
-import {waveListing, wavesOverlay, type Row} from './waves.ts';
+import {wavesView, type Row} from './waves.ts';
 
-async function askToAccept(session: Session, {blocked}: Row): Promise<string | undefined> {
-	return session.ask({
+const askToAccept = async (session: Session, reason: Sayable) =>
+	session.ask({
 		title: words.acceptRisk,
-		lines: [blocked && say(blocked.reason), faint(words.howToAccept)],
+		lines: [say(reason), faint(words.howToAccept)],
 		field: {prompt: words.accept, check: (text) => resolveAccepted(session.cluster.state, [text])},
 		choices: [{key: 'enter', label: words.planAgain}],
 	});
-}
 
 async function showPlan(session: Session, nodes: readonly string[], accept: readonly string[]): Promise<void> {
 	await session.tasks.start(words.planning, async ({signal, onProgress}) => {
@@ -23,7 +22,7 @@ async function showPlan(session: Session, nodes: readonly string[], accept: read
 		const board = {plan: maintenance.plan, stages: new Map(), log: []};
 		const choose = async (row: Row) => {
 			if (row.blocked) {
-				const risk = await askToAccept(session, row);
+				const risk = await askToAccept(session, row.blocked.reason);
 				await (risk && showPlan(session, nodes, [...accept, risk]));
 			} else {
 				await runRoll(session, {maintenance});
@@ -31,7 +30,7 @@ async function showPlan(session: Session, nodes: readonly string[], accept: read
 		};
 
 		signal.throwIfAborted();
-		session.show(new MapListView(waveListing(board, choose), session.map, (row) => wavesOverlay(board, row)));
+		session.show(wavesView(session, board, choose));
 		session.tell(words.howToRun);
 	});
 }
@@ -48,9 +47,6 @@ export async function openPlan(session: Session): Promise<void> {
 	await cluster.loaded();
 	const nodes =
 		marked.size > 0 ? cluster.state.nodes().filter(({name}) => marked.has(name)) : filter.nodes(cluster.state);
-	await showPlan(
-		session,
-		nodes.map(({name}) => name),
-		[],
-	);
+	const names = nodes.map(({name}) => name);
+	await showPlan(session, names, []);
 }

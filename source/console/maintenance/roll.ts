@@ -1,14 +1,6 @@
 import {message} from '../../base/message.ts';
-import {UnconfirmedError} from '../../guard/guard.ts';
-import {
-	Brakes,
-	type Decision,
-	type Maintenance,
-	type RollEvent,
-	type RollOptions,
-	type Setback,
-	type Steering,
-} from '../../maintenance/progress.ts';
+import {Brakes} from '../../maintenance/progress.ts';
+import type {Maintenance, RollEvent, RollOptions, Setback, Steering} from '../../maintenance/progress.ts';
 import {runPlan} from '../../maintenance/runner.ts';
 import {withCanary} from '../../maintenance/waves.ts';
 import {eventLine, proposalBlocks, summaryBlocks} from '../../report/plan-run.ts';
@@ -20,8 +12,7 @@ import type {Session} from '../shell/session.ts';
 import type {Task} from '../shell/tasks.ts';
 import {drawn} from '../text/draw.ts';
 import {faint} from '../text/theme.ts';
-import {MapListView} from './over-map.tsx';
-import {waveListing, wavesOverlay, type Board} from './waves.ts';
+import {wavesOverlay, wavesView, type Board} from './waves.ts';
 
 /** A plan to carry out, as `kubedrill plan --run` asks. */
 export type PlanRequest = {
@@ -32,21 +23,33 @@ export type PlanRequest = {
 const logLength = 4;
 
 // Capitals, since the question comes unasked and a key meant for the map must not answer it.
-const decisions = new Map<string, Decision>([
-	['R', 'retry'],
-	['K', 'skip'],
-]);
+const decisions = [
+	{key: 'R', decision: 'retry'},
+	{key: 'K', decision: 'skip'},
+] as const;
 
-async function decide(session: Session, {nodes, reason}: Setback, signal: AbortSignal): Promise<Decision> {
+async function decide(session: Session, {nodes, reason}: Setback, signal: AbortSignal) {
 	const question = {
 		title: words.cannotGoOn(nodes),
 		colour: 'red',
 		lines: [say(reason)],
 		pinned: [faint(words.staysCordoned)],
-		choices: [...decisions].map(([key, decision]) => ({key, label: words.decisions[decision]})),
+		choices: decisions.map(({key, decision}) => ({key, label: words.decisions[decision]})),
 		escape: words.decisions.stop,
 	} as const;
-	return decisions.get((await session.ask(question, signal)) ?? '') ?? 'stop';
+	const answer = await session.ask(question, signal);
+	return decisions.find(({key}) => key === answer)?.decision ?? 'stop';
+}
+
+/** Holds the plan until the user says to go on. The rest of the console stays free meanwhile. */
+async function awaitKey(task: Task, text: string): Promise<void> {
+	task.signal.throwIfAborted();
+	await new Promise<void>((resolve) => {
+		task.proceed = resolve;
+		task.report(text, task.share);
+	});
+	task.proceed = undefined;
+	task.signal.throwIfAborted();
 }
 
 /** The first request to stop lets the commands end. A second offers to kill them, until `over` aborts. */
@@ -79,7 +82,7 @@ function follow(session: Session, task: Task, board: Board) {
 	return (event: RollEvent) => {
 		if (!task.view) {
 			task.isHidden = false;
-			task.view = new MapListView(waveListing(board, undefined), session.map, (row) => wavesOverlay(board, row));
+			task.view = wavesView(session, board);
 			session.show(task.view);
 		}
 
@@ -87,7 +90,7 @@ function follow(session: Session, task: Task, board: Board) {
 			board.stages.set(event.node, event.stage);
 		} else if (event.type === 'wave') {
 			wave = words.waveOf(event.number, event.total);
-			session.stage.note('wave', String(event.number), message('several', event.nodes));
+			session.tab.note('wave', String(event.number), message('several', event.nodes));
 		}
 
 		board.log = [...board.log, eventLine(event)].filter(Boolean).slice(-logLength);
@@ -100,13 +103,10 @@ async function carryOut(session: Session, {maintenance, options = {}}: PlanReque
 	const {cluster} = session;
 	const {signal} = task;
 	const {brakes = new Brakes()} = options;
-	const board: Board = {
-		plan: {...maintenance.plan, waves: withCanary(cluster.state, maintenance)},
-		stages: new Map(),
-		log: [],
-	};
+	const plan = {...maintenance.plan, waves: withCanary(cluster.state, maintenance)};
+	const board: Board = {plan, stages: new Map(), log: []};
 	const confirmation = {
-		title: words.question(board.plan.waves.flat().length),
+		title: words.question(plan.waves.flat().length),
 		lines: drawn(proposalBlocks(cluster, maintenance, options)),
 		pinned: [rolling.noWayBack],
 		overlay: wavesOverlay(board, undefined),
@@ -122,7 +122,7 @@ async function carryOut(session: Session, {maintenance, options = {}}: PlanReque
 		question: consoleQuestion(session, confirmation, signal),
 		onEvent: follow(session, task, board),
 		decide: async (setback) => decide(session, setback, signal),
-		awaitOperator: async (nodes) => session.tasks.awaitKey(task, words.yourTurn(nodes)),
+		awaitOperator: async (nodes) => awaitKey(task, words.yourTurn(nodes)),
 	}).finally(() => {
 		over.abort();
 	});
@@ -131,12 +131,5 @@ async function carryOut(session: Session, {maintenance, options = {}}: PlanReque
 }
 
 /** Has a plan confirmed once, and carries it out. */
-export async function runRoll(session: Session, request: PlanRequest): Promise<void> {
-	const work = async (task: Task) =>
-		carryOut(session, request, task).catch((error: unknown) => {
-			if (!(error instanceof UnconfirmedError && error.code === 'not-confirmed')) {
-				throw error;
-			}
-		});
-	await session.tasks.start('Plan', work, {isChange: true});
-}
+export const runRoll = async (session: Session, request: PlanRequest) =>
+	session.tasks.start('Plan', async (task) => carryOut(session, request, task), {isChange: true});

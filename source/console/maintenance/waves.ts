@@ -1,17 +1,16 @@
-import {planSummary} from '../../report/plan.ts';
-import type {BlockedNode, Plan} from '../../plan/plan.ts';
-import type {NodeStep} from '../../maintenance/progress.ts';
 import {groupBy} from '../../base/collections.ts';
+import type {NodeStep} from '../../maintenance/progress.ts';
+import type {BlockedNode, Plan} from '../../plan/plan.ts';
+import {planSummary} from '../../report/plan.ts';
 import {words} from '../../words/console/plan.ts';
 import {words as rolling} from '../../words/report/plan-run.ts';
 import {say} from '../../words/say.ts';
-import {verdictMark} from '../forecasts/draw.ts';
 import {fixLines} from '../forecasts/fixes.ts';
-import {markLabel} from '../looks/node.ts';
-import type {NodeMark, Overlay} from '../shell/scene.ts';
-import type {Listing} from '../tables/listing.ts';
+import type {Overlay, View} from '../shell/scene.ts';
+import type {Session} from '../shell/session.ts';
+import {MapListView, type Listing} from '../tables/view.tsx';
 import {joined, type Part} from '../text/line.ts';
-import {bold, faint, verdictLabel, warn} from '../text/theme.ts';
+import {bold, faint, markLabel, verdictLabel, verdictMark, warn, type Mark} from '../text/theme.ts';
 
 /** A wave, counted from 1, or the nodes that one reason keeps out of every wave. */
 export type Row = {readonly nodes: readonly string[]; readonly wave?: number; readonly blocked?: BlockedNode};
@@ -24,21 +23,18 @@ export type Board = {
 	log: readonly Part[];
 };
 
-const stageLooks: Partial<Record<NodeStep, Omit<NodeMark, 'text'>>> = {
+const underWay = {glyph: '▼', colour: 'yellow'} as const;
+const highlighted = {glyph: '◆', colour: 'cyan'} as const;
+const stageLooks: Partial<Record<NodeStep, Omit<Mark, 'text'>>> = {
 	waiting: {glyph: '·', colour: 'gray'},
 	done: {glyph: '✓', colour: 'green'},
 	failed: {glyph: '✕', colour: 'red'},
 	skipped: {glyph: '-', colour: 'magenta'},
 };
 
-const stageMark = (stage: NodeStep): NodeMark => ({
-	glyph: '▼',
-	colour: 'yellow',
-	...stageLooks[stage],
-	text: rolling.stages[stage],
-});
+const stageMark = (stage: NodeStep): Mark => ({...(stageLooks[stage] ?? underWay), text: rolling.stages[stage]});
 
-export const rowsOf = ({waves, blocked}: Plan): Row[] => [
+const rowsOf = ({waves, blocked}: Plan): Row[] => [
 	...waves.map((nodes, index) => ({nodes, wave: index + 1})),
 	...[...groupBy(blocked, ({reason}) => say(reason)).values()].map((same) => ({
 		nodes: same.map(({name}) => name),
@@ -49,14 +45,9 @@ export const rowsOf = ({waves, blocked}: Plan): Row[] => [
 /** Each node's stage once it is under way, and its wave until then; the selected wave stands out. */
 export function wavesOverlay({plan, stages}: Board, selected: Row | undefined): Overlay {
 	const marks = plan.waves.flatMap((nodes, index) =>
-		nodes.map((node): [string, NodeMark] => {
+		nodes.map((node): [string, Mark] => {
 			const stage = stages.get(node) ?? 'waiting';
-			const isSelected = selected?.wave === index + 1;
-			const planned = {
-				glyph: isSelected ? '◆' : '·',
-				text: words.wave(index + 1),
-				colour: isSelected ? 'cyan' : 'gray',
-			} as const;
+			const planned = {...(selected?.wave === index + 1 ? highlighted : stageMark(stage)), text: words.wave(index + 1)};
 			return [node, stage === 'waiting' ? planned : stageMark(stage)];
 		}),
 	);
@@ -75,19 +66,14 @@ function remarks({blocked}: Row, {plan, log}: Board): Part[] {
 		return ['', say(blocked.reason), ...fixLines(blocked.fixes)];
 	}
 
-	return log.length > 0
-		? ['', ...log]
-		: [
-				'',
-				...plan.accepted.map(({text}) => faint(words.accepted(say(text)))),
-				...plan.warnings.map((text) => warn(say(text))),
-			];
+	const accepted = plan.accepted.map(({text}) => faint(words.accepted(say(text))));
+	return log.length > 0 ? ['', ...log] : ['', ...accepted, ...plan.warnings.map((text) => warn(say(text)))];
 }
 
-export function waveListing(board: Board, choose: Listing<Row>['choose']): Listing<Row> {
+export function wavesView({map}: Session, board: Board, choose?: Listing<Row>['choose']): View {
 	const rows = rowsOf(board.plan);
 	const summary = planSummary(board.plan);
-	return {
+	const listing: Listing<Row> = {
 		name: 'plan',
 		title: words.title(summary),
 		items: () => rows,
@@ -102,4 +88,5 @@ export function waveListing(board: Board, choose: Listing<Row>['choose']): Listi
 			[words.columns.nodes, ({nodes}) => words.nodes(nodes)],
 		],
 	};
+	return new MapListView(listing, map, (row) => wavesOverlay(board, row));
 }

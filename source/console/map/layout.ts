@@ -1,10 +1,10 @@
 import {clamp, sum} from 'es-toolkit';
-import {groupBy} from '../../base/collections.ts';
-import {memoize} from '../../base/memo.ts';
 import type {Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
+import {groupBy} from '../../base/collections.ts';
+import {memoize} from '../../base/memo.ts';
 import {compareText} from '../../base/text.ts';
-import type {Direction} from '../shell/navigation.ts';
+import type {Direction} from '../shell/scene.ts';
 import type {Size} from '../text/line.ts';
 
 export const densities = ['cards', 'rows', 'cells'] as const;
@@ -25,7 +25,7 @@ export type MapLayout = {
 	readonly tile: Size & {readonly gap: number};
 };
 
-export type Position = {readonly group: number; readonly index: number};
+type Position = {readonly group: number; readonly index: number};
 
 const narrowestPanel = 26;
 const smallestCard = {width: 30, height: 4};
@@ -35,16 +35,16 @@ const mostRows = 400;
 
 const groupings = memoize((_: readonly Node[]) => new Map<string, Group[]>());
 
+const byValue = (a: Group, b: Group) =>
+	Number(a.value === undefined) - Number(b.value === undefined) || compareText(a.value ?? '', b.value ?? '');
+
 export function groupsOf(nodes: readonly Node[], key: string): readonly Group[] {
 	const known = groupings(nodes);
 	const groups =
 		known.get(key) ??
 		[...groupBy(nodes, (node) => labelOf(node.labels, key))]
 			.map(([value, nodes]) => ({value, nodes}))
-			.toSorted(
-				(a, b) =>
-					Number(a.value === undefined) - Number(b.value === undefined) || compareText(a.value ?? '', b.value ?? ''),
-			);
+			.toSorted(byValue);
 	known.set(key, groups);
 	return groups;
 }
@@ -74,10 +74,7 @@ function tiled(density: Density, most: number, inner: Size, shortest: number) {
 	}
 
 	const cellWidth = [4, 3, 2].find((width) => most <= Math.floor((inner.width - 1) / width) * inner.height) ?? 1;
-	return {
-		...grid(timesIn(inner.width - 1, cellWidth), 0, 1),
-		tile: {width: cellWidth, height: 1, gap: 0},
-	};
+	return {...grid(timesIn(inner.width - 1, cellWidth), 0, 1), tile: {width: cellWidth, height: 1, gap: 0}};
 }
 
 /** Without a `density`, the most detailed one that suits the number of nodes and the room. */

@@ -1,14 +1,13 @@
 import {chunk, partition} from 'es-toolkit';
-import type {Fate, PodForecast} from '../../forecast/types.ts';
-import {groupBy} from '../../base/collections.ts';
 import {isDaemon, isHealthy} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
+import {groupBy} from '../../base/collections.ts';
 import {compareText} from '../../base/text.ts';
+import type {Fate, PodForecast} from '../../forecast/types.ts';
 import {words} from '../../words/console/map.ts';
 import {glyphOf, inLookOf, podName, podStateOf, shortName, workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
-import {beside, flowed} from '../text/blocks.ts';
-import {joined, line, lineWidth, shortened, truncated, type Line, type Size} from '../text/line.ts';
+import {beside, flowed, joined, line, lineWidth, shortened, truncated, type Line, type Size} from '../text/line.ts';
 import {accent, bad, bold, faint, inColourOf, warn} from '../text/theme.ts';
 
 const mostGlyphs = 8;
@@ -23,11 +22,8 @@ export const fateGlyphs: Readonly<Record<Fate, Line | undefined>> = {
 };
 
 /** A drill's pods come first, and node agents last. */
-function rankOf(pod: Pod, scene: Scene): number {
-	return pod.namespace === scene.spotlight
-		? 0
-		: 1 + Number(pod.namespace === 'kube-system') + 2 * Number(isDaemon(pod));
-}
+const rankOf = (pod: Pod, {spotlight}: Scene) =>
+	pod.namespace === spotlight ? 0 : 1 + Number(pod.namespace === 'kube-system') + 2 * Number(isDaemon(pod));
 
 /** With those that wait for the node's room after a preemption. */
 function podsDrawnOn(node: Node, scene: Scene): Pod[] {
@@ -42,11 +38,10 @@ const arrivalsOn = (node: Node, scene: Scene) => scene.overlay?.arrivals?.get(no
 function glyph(pod: Pod, scene: Scene): Line {
 	const predicted = fateGlyphs[scene.overlay?.fates?.get(pod.key)?.fate ?? 'stays'];
 	const drawn = glyphOf(pod, podStateOf(pod, scene));
-	return (
-		predicted ?? (isBackground(pod, scene) && isHealthy(pod) && !scene.blocked.has(pod.uid) ? faint(drawn) : drawn)
-	);
+	return predicted ?? (isBackground(pod, scene) && !isStirred(pod, scene) ? faint(drawn) : drawn);
 }
 
+const isStirred = (pod: Pod, {blocked}: Scene) => !isHealthy(pod) || blocked.has(pod.uid);
 const isBackground = (pod: Pod, {spotlight}: Scene) => spotlight !== undefined && pod.namespace !== spotlight;
 
 function detail(pod: Pod, scene: Scene): Line {
@@ -55,6 +50,8 @@ function detail(pod: Pod, scene: Scene): Line {
 }
 
 const arrivalGlyph = ({workload}: PodForecast) => bold(inColourOf(workload, '+'));
+const namedArrival = ({workload}: PodForecast) =>
+	line(bold(inColourOf(workload, `+ ${workloadName(workload)}`)), faint(` ${words.arrives}`));
 
 function named(pod: Pod, scene: Scene, width: number): Line {
 	const {fate = 'stays', to = ''} = scene.overlay?.fates?.get(pod.key) ?? {};
@@ -73,17 +70,7 @@ function namedColumns(pods: readonly Pod[], node: Node, scene: Scene, {width, he
 		return undefined;
 	}
 
-	const items = [
-		...pods.map((pod) => named(pod, scene, columnWidth)),
-		...arrivals.map((pod) =>
-			line(
-				arrivalGlyph(pod),
-				' ',
-				bold(inColourOf(pod.workload, workloadName(pod.workload))),
-				faint(` ${words.arrives}`),
-			),
-		),
-	];
+	const items = [...pods.map((pod) => named(pod, scene, columnWidth)), ...arrivals.map((pod) => namedArrival(pod))];
 	return beside(chunk(items, Math.ceil(items.length / Math.max(1, columns)) || 1), columnWidth, 2);
 }
 
@@ -102,18 +89,11 @@ function glyphRun(pods: readonly Pod[], scene: Scene): Line {
 	}
 
 	const alike = [...groupBy(glyphs, ([span]) => span?.text).values()];
-	return joined(
-		alike.map((same) => (same.length > 3 ? line(same[0], faint(`×${same.length}`)) : same.flat())),
-		' ',
-	);
+	const runs = alike.map((same) => (same.length > 3 ? line(same[0], faint(`×${same.length}`)) : same.flat()));
+	return joined(runs, ' ');
 }
 
-function chipRows(
-	drawn: readonly Pod[],
-	arriving: readonly PodForecast[],
-	scene: Scene,
-	{width, height}: Size,
-): Line[] {
+function chipRows(drawn: Pod[], arriving: readonly PodForecast[], scene: Scene, {width, height}: Size): Line[] {
 	const pods = groupBy(drawn, (pod) => pod.workload);
 	const arrivals = groupBy(arriving, (pod) => pod.workload);
 	const chips = [...new Set([...pods.keys(), ...arrivals.keys()])].map((workload) => {
@@ -122,12 +102,8 @@ function chipRows(
 		const remark = own.map((pod) => detail(pod, scene)).find((remark) => remark.length > 0);
 		const marks = joined([line(glyphRun(own, scene), pluses), remark], ' ');
 		const name = inColourOf(workload, shortened(workloadName(workload), Math.max(6, width - lineWidth(marks) - 1)));
-		const isStirred = pluses.length > 0 || own.some((pod) => !isHealthy(pod) || scene.blocked.has(pod.uid));
-		return {
-			chip: line(own[0] && isBackground(own[0], scene) ? faint(name) : name, ' ', marks),
-			count: own.length,
-			isStirred,
-		};
+		const chip = line(own[0] && isBackground(own[0], scene) ? faint(name) : name, ' ', marks);
+		return {chip, count: own.length, isStirred: pluses.length > 0 || own.some((pod) => isStirred(pod, scene))};
 	});
 	const flow = (kept: typeof chips) => {
 		const hidden = chips.reduce((sum, chip) => sum + (kept.includes(chip) ? 0 : chip.count), 0);

@@ -1,39 +1,22 @@
-import {memoize} from '../../base/memo.ts';
 import {rolesOf} from '../../api/nodes.ts';
 import {isHealthy} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
+import {memoize} from '../../base/memo.ts';
 import {words} from '../../words/console/map.ts';
-import {cursor, markLabel, markOf, nodeLooks, nodeName, shareOf, taintsOf} from '../looks/node.ts';
+import {cursor, markOf, nodeLooks, nodeName, shareOf, taintsOf} from '../looks/node.ts';
 import type {Scene} from '../shell/scene.ts';
-import {flowed, wrapped} from '../text/blocks.ts';
-import {
-	apart,
-	fitted,
-	joined,
-	line,
-	lineWidth,
-	styled,
-	truncated,
-	type Line,
-	type Size,
-	type Style,
-} from '../text/line.ts';
-import {accent, bold, faint, gauge, level, loadColour, percent, warn} from '../text/theme.ts';
+import {apart, fitted, flowed, folded, joined, line, lineWidth, styled, wrapped} from '../text/line.ts';
+import type {Line, Size, Style} from '../text/line.ts';
+import {accent, bold, faint, gauge, level, loadColour, markLabel, percent, selection, warn} from '../text/theme.ts';
 import {namedPods, podsByWorkload, podStrip} from './pods.ts';
 
 const block = (share: number) => styled(level(share), {colour: loadColour(share)});
 
-function gauges(node: Node, scene: Scene, width: number): Line {
+function gauges(node: Node, {state}: Scene, width: number): Line {
 	const barWidth = Math.min(16, Math.floor((width - 18) / 2));
-	const one = (label: string, share: number) =>
-		joined(
-			[faint(label), barWidth >= 4 ? gauge(share, barWidth) : barWidth >= 1 && block(share), percent(share).padEnd(4)],
-			' ',
-		);
-	const both = joined(
-		[one('cpu', shareOf(scene.state, node, 'cpu')), one(words.memory, shareOf(scene.state, node, 'memory'))],
-		' ',
-	);
+	const bar = (share: number) => (barWidth >= 4 ? gauge(share, barWidth) : barWidth >= 1 && block(share));
+	const one = (label: string, share: number) => joined([faint(label), bar(share), percent(share).padEnd(4)], ' ');
+	const both = line(one('cpu', shareOf(state, node, 'cpu')), ' ', one(words.memory, shareOf(state, node, 'memory')));
 	return line(both.slice(0, -1), both.at(-1)?.text.trimEnd());
 }
 
@@ -50,8 +33,7 @@ function title(node: Node, scene: Scene, isSelected: boolean, width: number): Li
 function notices(node: Node, width: number, most: number): Line[] {
 	const items = [...taintsOf(node), ...node.conditions.map((condition) => warn(condition))];
 	const whole = items.flatMap((item) => wrapped(item, width, 1));
-	const rows = whole.length <= most ? whole : flowed(items, width);
-	return rows.length <= most ? rows : [...rows.slice(0, most - 1), truncated(joined(rows.slice(most - 1)), width)];
+	return folded(whole.length <= most ? whole : flowed(items, width), most, width);
 }
 
 /** Whether a card's last row is given up to part it from the next. */
@@ -64,24 +46,18 @@ export function cards(nodes: readonly Node[], scene: Scene, selected: Node | und
 	const drafts = nodes.map((node) => {
 		const remarks = height > 2 ? notices(node, width, Math.max(1, Math.floor((height - 2) / 2))) : [];
 		// On a short card the pods matter more than the gauges.
-		const hasGauges = height - remarks.length >= 4;
-		const top = [
-			title(node, scene, node === selected, width),
-			...(hasGauges ? [gauges(node, scene, width)] : []),
-			...remarks,
-		];
+		const bars = height - remarks.length >= 4 ? [gauges(node, scene, width)] : [];
+		const top = [title(node, scene, node === selected, width), ...bars, ...remarks];
 		const room = {width, height: Math.max(0, height - top.length)};
 		return {node, top, room, named: room.height > 0 ? namedPods(node, scene, room) : undefined};
 	});
 	const areNamed = drafts.every(({named}) => named);
-	return new Map(
-		drafts.map(({node, top, room, named}) => [
-			node,
-			[...top, ...(areNamed && named ? named : podsByWorkload(node, scene, room))].map((row, index) =>
-				line(cursor(index === 0 && node === selected), row),
-			),
-		]),
-	);
+	const rowsOf = ({node, top, room, named}: (typeof drafts)[number]) => {
+		const pods = areNamed && named ? named : podsByWorkload(node, scene, room);
+		return [...top, ...pods].map((row, index) => line(cursor(index === 0 && node === selected), row));
+	};
+
+	return new Map(drafts.map((draft) => [draft.node, rowsOf(draft)]));
 }
 
 function load(node: Node, scene: Scene, resource: 'cpu' | 'memory', isWide: boolean): Line {
@@ -113,7 +89,7 @@ const isStirred = memoize((pods: readonly Pod[]) => pods.some((pod) => !isHealth
 export function cell(node: Node, scene: Scene, isSelected: boolean, width: number): Line {
 	const sign = (glyph: string, style: Style) => styled((width > 2 ? ` ${glyph}` : glyph).padEnd(width), style);
 	if (isSelected) {
-		return sign('▸', {colour: 'cyan', isBold: true, isInverse: true});
+		return sign('▸', selection);
 	}
 
 	if (scene.marked.has(node.name)) {

@@ -1,13 +1,112 @@
-import {clamp} from 'es-toolkit';
+import {clamp, zipObject} from 'es-toolkit';
 import type {Action} from '../../operations/action.ts';
-import type {RunProgress, StepProgress} from '../../scenario/progress.ts';
+import {failureOf, outputBlocks, workloadCells} from '../../report/scenario/summary.ts';
+import type {Checkpoint, RunProgress, StepProgress, StepResult} from '../../scenario/progress.ts';
 import type {Stepper} from '../../scenario/stepper.ts';
-import {inside, type PanelProperties} from '../components/panel.tsx';
-import {joined, type Line, type Size} from '../text/line.ts';
-import {bold, faint, warn} from '../text/theme.ts';
-import {yamlLines} from '../text/yaml.ts';
 import {words} from '../../words/console/scenarios.ts';
-import {focusLines, stepLines} from './steps.ts';
+import {words as reportWords} from '../../words/report/scenario.ts';
+import {say} from '../../words/say.ts';
+import {inside, type PanelProperties} from '../components/panel.tsx';
+import type {TableRow} from '../components/small-table.tsx';
+import {drawn, yamlLines} from '../text/draw.ts';
+import {joined, line, paragraphs, styled, truncated, wrapped, type Line, type Part, type Size} from '../text/line.ts';
+import {bad, bold, command, duration, faint, good, heading, warn} from '../text/theme.ts';
+
+const ticks: Record<StepResult, Line> = {
+	pending: faint('·'),
+	running: warn('◌'),
+	passed: good('✓'),
+	failed: bad('✕'),
+	skipped: faint('-'),
+};
+
+export const titleLine = ({title, result}: StepProgress): Line =>
+	line(ticks[result], ' ', result === 'passed' || result === 'failed' ? say(title) : faint(say(title)));
+
+function checkpointLine({title, result, saw}: Checkpoint): Line {
+	const isOpen = result === 'running' || result === 'failed';
+	return line(ticks[result], ' ', say(title), isOpen && saw !== '' && faint(` · ${say(saw)}`));
+}
+
+/** All that a step has to say, but for its title and manifest. */
+export function stepParts(step: StepProgress): Part[] {
+	const {note, question, answer, commands, checkpoints} = step;
+	const title = say(step.title);
+	const isOwnTitle = checkpoints.length === 1 && say(checkpoints[0]?.title ?? '') === title;
+	return [
+		step.say !== title && step.say,
+		question && question !== title && styled(`? ${question}`, {colour: 'magenta', isBold: true}),
+		answer && good(`= ${answer}`),
+		...commands.map((text) => command(text)),
+		note && warn(`! ${note}`),
+		...checkpoints.map((one) => (isOwnTitle ? one.saw !== '' && faint(say(one.saw)) : checkpointLine(one))),
+		...drawn(outputBlocks(step)),
+	].filter(Boolean);
+}
+
+/** Narration is plain text. What starts with a mark hangs under it. */
+const indented = (parts: readonly Part[], width: number) =>
+	parts.flatMap((part) => wrapped(part, width - 2, typeof part === 'string' ? 0 : 2)).map((row) => line('  ', row));
+
+export function outcomeParts(run: RunProgress): Part[] {
+	const {result, seconds, leftovers, undoCommand} = run;
+	const [reason, hint] = failureOf(run);
+	const [glyph, tone] = result === 'passed' ? ['✓', good] : ['✕', bad];
+	return [
+		result && joined([bold(tone(`${glyph} ${reportWords.results[result]}`)), faint(duration(seconds * 1000))]),
+		reason,
+		hint && faint(hint),
+		leftovers.length > 0 && warn(`${reportWords.left} ${leftovers.map((text) => say(text)).join(', ')}`),
+		undoCommand && command(undoCommand),
+	].filter(Boolean);
+}
+
+/** What must be on screen now: the step in hand, or how the run ended. */
+function focusLines(progress: RunProgress, width: number): Line[] {
+	const {steps, current, phase, invariants} = progress;
+	const step = steps[current];
+	if (progress.result) {
+		const closing = phase === 'done' ? faint(words.summary) : warn(words.cleaning);
+		return paragraphs([...outcomeParts(progress), closing], width);
+	}
+
+	if (!step) {
+		return [faint(words.checking)];
+	}
+
+	const found = steps[current - 1]?.output.map((text) => say(text)) ?? [];
+	const always = invariants.map((invariant) => line(faint(`${words.always} `), checkpointLine(invariant)));
+	return [
+		// A pick is over at once, so a short finding stays up beside the next step.
+		...indented(found.length <= 2 ? found : [], width),
+		...paragraphs([line(heading('▸ '), bold(say(step.title)), step.result === 'passed' && good(' ✓'))], width, 2),
+		...indented(stepParts(step), width),
+		...paragraphs(always, width, 2),
+	];
+}
+
+/** The step in hand, between as many of those before and after it as there is room for. */
+export function stepLines(progress: RunProgress, {width, height}: Size): Line[] {
+	const {steps, current, result, phase} = progress;
+	const focus = focusLines(progress, width);
+	if (focus.length > height && phase === 'running') {
+		// The narration has been up since the pause. Now the checkpoints matter, and they come last.
+		return focus.slice(-height);
+	}
+
+	const spare = Math.max(0, height - focus.length);
+	const titles = (some: readonly StepProgress[]) => some.map((step) => truncated(titleLine(step), width));
+	const done = steps.slice(0, Math.max(0, result ? current + 1 : current));
+	const coming = result ? [] : steps.slice(current + 1);
+	const before = Math.min(done.length, Math.max(Math.ceil(spare / 2), spare - coming.length));
+	return [...titles(done.slice(done.length - before)), ...focus, ...titles(coming.slice(0, spare - before))];
+}
+
+export const summaryRows = ({summary, namespace}: RunProgress): TableRow[] =>
+	summary.map((row) => {
+		const [name, ...figures] = workloadCells(row, namespace);
+		return zipObject(words.columns, [name.split('/').at(-1) ?? name, ...figures]);
+	});
 
 /** A scenario on screen, from its checks to its summary. */
 export class Presentation {

@@ -1,24 +1,23 @@
-import {listScenarios} from '../../scenario/catalog.ts';
-import {loadScenario} from '../../scenario/load.ts';
-import {runScenario} from '../../scenario/runner.ts';
-import {Stepper} from '../../scenario/stepper.ts';
-import {consoleQuestion} from '../actions/confirmation.ts';
-import type {Session} from '../shell/session.ts';
-import type {Listing} from '../tables/listing.ts';
-import {ListView} from '../tables/view.tsx';
-import type {Task} from '../shell/tasks.ts';
-import {bad, bold, faint} from '../text/theme.ts';
-import {confirmationOf} from '../../report/scenario/question.ts';
-import {words} from '../../words/console/scenarios.ts';
-import {say} from '../../words/say.ts';
 import {runLanguage} from '../../report/scenario/language.ts';
 import {spellOut} from '../../report/scenario/mistakes.ts';
-import type {Scenario} from '../../scenario/source-file.ts';
+import {confirmationOf} from '../../report/scenario/question.ts';
+import {listScenarios} from '../../scenario/catalog.ts';
+import {loadScenario} from '../../scenario/load.ts';
 import type {CatalogEntry, Runs} from '../../scenario/progress.ts';
+import {runScenario} from '../../scenario/runner.ts';
+import type {Scenario} from '../../scenario/source-file.ts';
+import {Stepper} from '../../scenario/stepper.ts';
+import {words} from '../../words/console/scenarios.ts';
+import {say} from '../../words/say.ts';
+import {consoleQuestion} from '../actions/confirmation.ts';
+import type {Session} from '../shell/session.ts';
+import type {Task} from '../shell/tasks.ts';
+import {ListView, type Listing} from '../tables/view.tsx';
+import {bad, bold, faint} from '../text/theme.ts';
 import {Presentation} from './presentation.ts';
 
 async function present(session: Session, scenario: Scenario, runs: Runs, task: Task): Promise<void> {
-	const {stage, frames} = session;
+	const {tab, frames} = session;
 	const {signal, cancel} = task;
 	const stepper = new Stepper(runs.isStepping);
 	const presentation = new Presentation(stepper, runs.options?.followIn !== undefined, cancel);
@@ -26,18 +25,18 @@ async function present(session: Session, scenario: Scenario, runs: Runs, task: T
 	const report = await runScenario(scenario, {
 		...runLanguage,
 		...runs.options,
-		cluster: stage.cluster,
+		cluster: tab.cluster,
 		stepper,
 		signal,
 		question(question) {
 			const confirmation = confirmationOf(question);
 			return consoleQuestion(session, {...confirmation, title: words.ask(confirmation.title)}, signal);
 		},
-		report: stage.report.bind(stage),
+		report: tab.report.bind(tab),
 		onProgress(progress) {
 			// What blocked the last step's drain is history once the next one runs.
 			if (progress.steps[progress.current]?.actions.some(({type}) => type === 'uncordon') === true || progress.result) {
-				stage.blocked.clear();
+				tab.blocked.clear();
 			}
 
 			presentation.progress = progress;
@@ -66,7 +65,7 @@ export async function runScenarios(session: Session, runs: Runs): Promise<void> 
 	await session.tasks.start(words.task, work, {isChange: true});
 }
 
-export async function startChosen(session: Session, {path}: CatalogEntry, isStepping: boolean): Promise<void> {
+async function startChosen(session: Session, {path}: CatalogEntry, isStepping: boolean): Promise<void> {
 	const scenario = await loadScenario(path).catch(spellOut);
 	// A second key may have started one while the file was being read.
 	if (!session.presentation || session.presentation.isOver) {
@@ -84,11 +83,7 @@ export async function openPicker(session: Session): Promise<void> {
 		keyOf: ({path}) => path,
 		empty: words.none,
 		choose: async (entry, key) => startChosen(session, entry, key === 'n'),
-		below: ({description, problem, path, isBuiltIn}) => [
-			'',
-			problem ? bad(say(problem)) : description,
-			!isBuiltIn && faint(path),
-		],
+		below: (one) => ['', one.problem ? bad(say(one.problem)) : one.description, !one.isBuiltIn && faint(one.path)],
 		columns: [
 			[words.name, ({name, problem}) => (problem ? bad(name) : bold(name))],
 			[words.shows, ({title}) => title],

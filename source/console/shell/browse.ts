@@ -4,14 +4,14 @@ import {podsOfWorkload, podsOnNode} from '../tables/pods.ts';
 import {ListView} from '../tables/view.tsx';
 import {line} from '../text/line.ts';
 import {accent, faint} from '../text/theme.ts';
-import type {Session} from './session.ts';
 import {Filter} from './filter.ts';
+import type {Session} from './session.ts';
 
 export async function describe(session: Session): Promise<void> {
 	const {node, pod, workload} = session.target;
 	const record = pod ?? node;
 	if (record) {
-		const {openDetails} = await import('../details/open.tsx');
+		const {openDetails} = await import('../details/open.ts');
 		await openDetails(session, record);
 	} else if (workload) {
 		session.open(new ListView(podsOfWorkload(workload)));
@@ -32,7 +32,7 @@ export async function enter(session: Session, key: string): Promise<void> {
 
 /** What Escape would do now: the most pressing thing first. */
 export function retreat(session: Session): (() => unknown) | undefined {
-	const {notices, views, stage, filter, marked, presentation, map} = session;
+	const {notices, views, tab, filter, marked, presentation, map} = session;
 	const dismiss = (notice = notices.at(-1)) => {
 		session.notices = notices.filter((other) => other !== notice);
 	};
@@ -41,7 +41,7 @@ export function retreat(session: Session): (() => unknown) | undefined {
 	const steps: Array<[boolean, () => unknown]> = [
 		[error !== undefined, dismiss.bind(undefined, error)],
 		[views.length > 1, () => views.pop()],
-		[stage.isLookingBack, stage.returnToPresent.bind(stage)],
+		[tab.isLookingBack, tab.returnToPresent.bind(tab)],
 		[notices.some(({type}) => type === 'warning'), dismiss],
 		[presentation?.isOver ?? false, () => Object.assign(session, {presentation: undefined})],
 		[marked.size > 0, marked.clear.bind(marked)],
@@ -74,7 +74,7 @@ export async function askFilter(session: Session): Promise<void> {
 }
 
 export function askGroup(session: Session): void {
-	const listing = labelListing(session.cluster.state.nodes(), (key) => {
+	const listing = labelListing(session.cluster.state.nodes(), ({key}) => {
 		session.groupBy = key;
 		session.show(session.map);
 	});
@@ -94,10 +94,6 @@ export function zoom({map}: Session): void {
 }
 
 /** The latest task that shows, or else the scenario. */
-export function cancel({tasks, presentation}: Session): void {
-	(tasks.latest?.cancel ?? presentation?.stop)?.();
-}
+export const cancel = ({tasks, presentation}: Session) => (tasks.latest?.cancel ?? presentation?.stop)?.();
 
-export function stopAfterWave({tasks}: Session): void {
-	tasks.running.find((task) => task.stopAfterWave)?.stopAfterWave?.();
-}
+export const stopAfterWave = ({tasks}: Session) => tasks.running.find((task) => task.stopAfterWave)?.stopAfterWave?.();

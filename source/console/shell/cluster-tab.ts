@@ -1,17 +1,17 @@
+import type {Sayable} from '../../base/message.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
-import {remember, type Memory} from '../../recording/remember.ts';
-import {ReplayCluster} from '../../recording/replay.ts';
-import type {Recorder} from '../../recording/recording.ts';
-import {Timeline} from '../../state/timeline.ts';
 import type {Progress} from '../../operations/action.ts';
 import {journalOf, type JournalledRun} from '../../operations/journal.ts';
 import {newRun, type Run} from '../../operations/run.ts';
-import type {Sayable} from '../../base/message.ts';
+import type {Recorder} from '../../recording/recording.ts';
+import {remember, type Memory} from '../../recording/remember.ts';
+import {ReplayCluster} from '../../recording/replay.ts';
+import {Timeline} from '../../state/timeline.ts';
 import type {Language} from '../../words/language.ts';
 import {say} from '../../words/say.ts';
 
 /** The controls of a cluster whose clock is not the wall's: a simulation or a replay. */
-export type Player = Cluster & {speed: number; isPaused: boolean; skipWait(): unknown};
+type Player = Cluster & {speed: number; isPaused: boolean; skipWait(): unknown};
 
 // Told by its shape, so that a live console does not load the simulator.
 const isPlayer = (cluster: Cluster): cluster is Player => 'skipWait' in cluster;
@@ -22,7 +22,6 @@ const mostEntries = 500;
 export class ClusterTab {
 	/** Everything done by hand is one run in the journal. */
 	readonly run: Run;
-	readonly draining = new Set<string>();
 	/** Why a pod is not being evicted, by its UID. */
 	readonly blocked = new Map<string, string>();
 	readonly #timeline = new Timeline(mostEntries);
@@ -71,11 +70,6 @@ export class ClusterTab {
 	/** The runs that have changes in the cluster. */
 	get journal(): readonly JournalledRun[] {
 		return this.replay || this.cluster.link.status === 'loading' ? [] : journalOf(this.cluster.state);
-	}
-
-	/** What was done by hand in this console, and undo would revert. */
-	get ownChanges(): readonly Sayable[] {
-		return journalOf(this.cluster.state).find(({id}) => id === this.run.id)?.changes ?? [];
 	}
 
 	/** Holds a simulation still, and shows a replay of its past instead. */

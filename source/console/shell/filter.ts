@@ -1,8 +1,8 @@
 import type {Labels, Selector} from '../../api/objects.ts';
-import {memoize} from '../../base/memo.ts';
 import {isFinished} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {matches, parseSelector} from '../../api/selector.ts';
+import {memoize} from '../../base/memo.ts';
 import type {ClusterState} from '../../state/state.ts';
 
 type Named = {readonly namespace: string; readonly name: string; readonly labels: Labels};

@@ -24,7 +24,7 @@ export class Frames {
 		};
 	};
 
-	now(): void {
+	readonly now = (): void => {
 		clearTimeout(this.#timer);
 		clearTimeout(this.#tick);
 		this.#timer = undefined;
@@ -32,23 +32,16 @@ export class Frames {
 		this.#startedAt = performance.now();
 		this.#count++;
 		this.#listener?.();
-	}
+	};
 
 	soon(isLoading = false): void {
 		const gap = Math.max(isLoading ? gapWhileLoading : shortestGap, this.#cost * restPerCost);
-		this.#timer ??= setTimeout(
-			() => {
-				this.now();
-			},
-			Math.max(0, this.#endedAt + Math.min(gap, 1000) - performance.now()),
-		);
+		this.#timer ??= setTimeout(this.now, Math.max(0, this.#endedAt + Math.min(gap, 1000) - performance.now()));
 	}
 
 	/** For a frame that shows a running clock. */
 	tick(): void {
-		this.#tick ??= setTimeout(() => {
-			this.now();
-		}, 500).unref();
+		this.#tick ??= setTimeout(this.now, 500).unref();
 	}
 
 	drawn(): void {

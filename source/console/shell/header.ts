@@ -1,15 +1,14 @@
-import type {Identity, Link} from '../../cluster/cluster.ts';
 import {isActive} from '../../api/pods.ts';
+import type {Identity, Link} from '../../cluster/cluster.ts';
 import type {ClusterState} from '../../state/state.ts';
-import {common} from '../../words/report/common.ts';
-import {say} from '../../words/say.ts';
 import {words} from '../../words/console/shell.ts';
+import {common} from '../../words/report/common.ts';
 import {words as status} from '../../words/report/status.ts';
+import {say} from '../../words/say.ts';
 import {apart, joined, line, lineWidth, shortened, type Colour, type Line} from '../text/line.ts';
-import {accent, bad, badge, bold, faint, percent, warn} from '../text/theme.ts';
-import {timeOfDay} from '../text/time.ts';
+import {accent, bad, badge, bold, faint, percent, timeOfDay, warn} from '../text/theme.ts';
 
-export type Status = {
+type Status = {
 	readonly identity: Identity;
 	readonly link: Link;
 	readonly state: ClusterState;
@@ -19,19 +18,14 @@ export type Status = {
 
 const modeColours: Record<Identity['mode'], Colour> = {live: 'red', simulated: 'green', replay: 'magenta'};
 
-function loading(link: Link, pods: number): Line {
-	if (link.status !== 'loading') {
-		return [];
-	}
-
-	return accent(words.loading(link.expectedPods ? percent(Math.min(0.99, pods / link.expectedPods)) : undefined));
-}
+const shareRead = (pods: number, expected?: number) =>
+	expected ? percent(Math.min(0.99, pods / expected)) : undefined;
 
 /** What gives way on a narrow screen is, in turn, the version, the program's name and the middle of the context's. */
 export function headerLine({identity, link, state, changes, isTwin}: Status, width: number): Line {
 	const pending = state.unscheduledPods().filter((pod) => isActive(pod)).length;
 	const totals = joined([
-		loading(link, state.count('Pod')),
+		link.status === 'loading' && accent(words.loading(shareRead(state.count('Pod'), link.expectedPods))),
 		bold(status.totals(state.count('Node'), state.count('Pod'))),
 		pending > 0 && warn(status.pending(pending)),
 		changes > 0 && accent(words.toUndo(changes)),

@@ -1,4 +1,5 @@
-import {words} from '../../words/console/quit.ts';
+import {journalOf} from '../../operations/journal.ts';
+import {words} from '../../words/console/leaving.ts';
 import {say} from '../../words/say.ts';
 import {bold, faint} from '../text/theme.ts';
 import type {Session} from './session.ts';
@@ -19,19 +20,14 @@ async function stopRunningWork(session: Session): Promise<boolean> {
 	return true;
 }
 
-/** Resolves to whether the changes are gone. */
-async function undoOwnChanges(session: Session): Promise<boolean> {
-	const {undoOnQuitting} = await import('../actions/undo.ts');
-	return undoOnQuitting(session);
-}
-
 /** A live cluster is never left changed without the user saying so. */
 export async function quit(session: Session): Promise<void> {
 	if (!(await stopRunningWork(session))) {
 		return;
 	}
 
-	const {cluster, ownChanges: changes} = session.home;
+	const {cluster, run} = session.home;
+	const changes = journalOf(cluster.state).find(({id}) => id === run.id)?.changes ?? [];
 	if (cluster.identity.mode === 'live' && changes.length > 0) {
 		const answer = await session.ask({
 			title: words.undoFirst(changes.length),
@@ -45,7 +41,8 @@ export async function quit(session: Session): Promise<void> {
 			],
 			escape: words.stay,
 		});
-		if (answer === undefined || (answer === 'u' && !(await undoOwnChanges(session)))) {
+		const undoing = answer === 'u' && (await import('../actions/undo.ts'));
+		if (answer === undefined || (undoing && !(await undoing.undoOnQuitting(session)))) {
 			return;
 		}
 	}

@@ -1,18 +1,17 @@
-import {adviceOf, say} from '../../words/say.ts';
+import {zoneKeyOf} from '../../api/nodes.ts';
+import {KubedrillError, messageOf} from '../../base/errors.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
 import type {Recorder} from '../../recording/recording.ts';
-import {KubedrillError, messageOf} from '../../base/errors.ts';
-import {zoneKeyOf} from '../../api/nodes.ts';
+import {adviceOf, say} from '../../words/say.ts';
 import {MapView} from '../map/view.tsx';
 import type {Presentation} from '../scenarios/presentation.ts';
+import {ClusterTab} from './cluster-tab.ts';
 import {Dialog, type Question} from './dialog.ts';
 import {Filter} from './filter.ts';
 import {Frames} from './frames.ts';
-import type {Target, View} from './navigation.ts';
-import type {Scene} from './scene.ts';
-import {ClusterTab} from './cluster-tab.ts';
-import {Tasks} from './tasks.ts';
 import type {Notice} from './notices.ts';
+import type {Scene, Target, View} from './scene.ts';
+import {Tasks} from './tasks.ts';
 
 export type Settings = {
 	readonly groupBy?: string;
@@ -28,20 +27,12 @@ export class Session {
 	readonly frames = new Frames();
 	readonly map = new MapView();
 	readonly marked = new Set<string>();
-	readonly tasks = new Tasks(
-		() => {
-			this.frames.soon();
-		},
-		(error) => {
-			this.fail(error);
-		},
-	);
-
+	readonly tasks: Tasks = new Tasks(this);
 	/** The cluster that the console was opened on. */
 	readonly home: ClusterTab;
 	/** The one on screen: `home`, or a twin of it. */
-	stage: ClusterTab;
-	/** A tab, then what was opened from it. */
+	tab: ClusterTab;
+	/** A main view, then what was opened from it. */
 	views: View[] = [this.map];
 	filter: Filter;
 	groupBy: string | undefined;
@@ -58,13 +49,13 @@ export class Session {
 		readonly leave: (how: 'quit' | 'interrupt') => void,
 	) {
 		this.home = this.tabFor(cluster, settings.recorder);
-		this.stage = this.home;
+		this.tab = this.home;
 		this.filter = new Filter(settings.namespace && `ns:${settings.namespace}`);
 		this.groupBy = settings.groupBy;
 	}
 
 	get cluster(): Cluster {
-		return this.stage.cluster;
+		return this.tab.cluster;
 	}
 
 	get view(): View {
@@ -86,7 +77,7 @@ export class Session {
 	}
 
 	scene(): Scene {
-		const {shown, timeline, draining, blocked, player, isLookingBack} = this.stage;
+		const {shown, timeline, blocked, player, isLookingBack} = this.tab;
 		const {state} = shown;
 		const now = shown.now();
 		return {
@@ -104,7 +95,7 @@ export class Session {
 			filter: this.filter,
 			groupKey: this.groupBy ?? zoneKeyOf(state.nodes()),
 			marked: this.marked,
-			draining: new Set([...draining, ...(this.presentation?.draining ?? [])]),
+			draining: new Set([...this.tasks.draining, ...(this.presentation?.draining ?? [])]),
 			blocked: isLookingBack ? new Map() : blocked,
 			spotlight: this.presentation?.namespace,
 			overlay: this.dialog?.question.overlay,
@@ -165,10 +156,7 @@ export class Session {
 	}
 
 	fail(error: unknown): void {
-		this.notify({
-			type: 'error',
-			text: say(messageOf(error)),
-			hint: error instanceof KubedrillError ? adviceOf(error) : undefined,
-		});
+		const hint = error instanceof KubedrillError ? adviceOf(error) : undefined;
+		this.notify({type: 'error', text: say(messageOf(error)), hint});
 	}
 }

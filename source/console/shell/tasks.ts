@@ -1,7 +1,9 @@
-import {say} from '../../words/say.ts';
+import {KubedrillError} from '../../base/errors.ts';
 import type {Watched} from '../../forecast/types.ts';
 import type {Action} from '../../operations/action.ts';
-import type {View} from './navigation.ts';
+import {say} from '../../words/say.ts';
+import type {Frames} from './frames.ts';
+import type {View} from './scene.ts';
 
 export type Task = {
 	readonly title: string;
@@ -21,6 +23,8 @@ export type Task = {
 	stopAfterWave?: () => void;
 	/** Set while a cancelled task lets something end: what asking a second time does. */
 	insist?: () => void;
+	/** The nodes that it is draining now. */
+	draining?: readonly string[];
 	/** Where to watch it. */
 	view?: View;
 	text: string;
@@ -29,14 +33,14 @@ export type Task = {
 	isHidden: boolean;
 };
 
+type Work<Result> = (task: Task) => Promise<Result>;
+type Options = Partial<Pick<Task, 'isChange' | 'action'>>;
+
 /** Work that goes on while the keys still answer. */
 export class Tasks {
-	readonly #running = new Map<Task, Promise<void>>();
+	readonly #running = new Map<Task, Promise<unknown>>();
 
-	constructor(
-		private readonly onChange: () => void,
-		private readonly onError: (error: unknown) => void,
-	) {}
+	constructor(private readonly session: {readonly frames: Frames; fail(error: unknown): void}) {}
 
 	get running(): Task[] {
 		return [...this.#running.keys()];
@@ -51,23 +55,13 @@ export class Tasks {
 		return this.running.find(({proceed}) => proceed);
 	}
 
-	/** Holds a task until the user says to go on. The rest of the console stays free meanwhile. */
-	async awaitKey(task: Task, text: string): Promise<void> {
-		task.signal.throwIfAborted();
-		await new Promise<void>((resolve) => {
-			task.proceed = resolve;
-			task.report(text, task.share);
-		});
-		task.proceed = undefined;
-		task.signal.throwIfAborted();
+	get draining(): string[] {
+		return this.running.flatMap(({draining = []}) => draining);
 	}
 
-	/** Never rejects: a failure goes to `onError`, unless it is only the cancellation. */
-	async start(
-		title: string,
-		work: (task: Task) => Promise<void>,
-		{isChange = false, action}: Partial<Pick<Task, 'isChange' | 'action'>> = {},
-	): Promise<void> {
+	/** Never rejects. A failure is shown, unless it is only the user's own no or cancellation, and has no result. */
+	async start<Result>(title: string, work: Work<Result>, options: Options = {}): Promise<Result | undefined> {
+		const {isChange = false, action} = options;
 		if (!isChange) {
 			// The same question asked again makes the first answer useless.
 			this.running.find((other) => other.title === title && !other.action && !other.isChange)?.cancel();
@@ -91,13 +85,25 @@ export class Tasks {
 			},
 			report: (text, share) => {
 				Object.assign(task, {text, share});
-				this.onChange();
+				this.session.frames.soon();
 			},
 		};
-		const done = this.#see(task, work);
+		const done = work(task)
+			.catch((error: unknown) => {
+				const isCancelled = task.signal.aborted && error instanceof Error && error.name === 'AbortError';
+				if (!isCancelled && !(error instanceof KubedrillError && error.code === 'not-confirmed')) {
+					this.session.fail(error);
+				}
+
+				return undefined;
+			})
+			.finally(() => {
+				this.#running.delete(task);
+				this.session.frames.soon();
+			});
 		this.#running.set(task, done);
-		this.onChange();
-		await done;
+		this.session.frames.soon();
+		return done;
 	}
 
 	/** Resolves once those that change the cluster have cleaned up after themselves. */
@@ -107,18 +113,5 @@ export class Tasks {
 		}
 
 		await Promise.all([...this.#running].flatMap(async ([{isChange}, done]) => (isChange ? done : [])));
-	}
-
-	async #see(task: Task, work: (task: Task) => Promise<void>): Promise<void> {
-		try {
-			await work(task);
-		} catch (error) {
-			if (!(task.signal.aborted && error instanceof Error && error.name === 'AbortError')) {
-				this.onError(error);
-			}
-		}
-
-		this.#running.delete(task);
-		this.onChange();
 	}
 }

@@ -1,24 +1,23 @@
-import {SimulatedCluster} from '../../simulator/index.ts';
 import {RefusalError} from '../../base/errors.ts';
+import {SimulatedCluster} from '../../simulator/index.ts';
 import {words} from '../../words/console/shell.ts';
-import {say} from '../../words/say.ts';
-import type {Session} from './session.ts';
 import type {ClusterTab} from './cluster-tab.ts';
+import type {Session} from './session.ts';
 
 /** A confirmation must never come up over another cluster than the one it is about. */
 function switchTo(session: Session, tabOf: () => ClusterTab): void {
 	const busy = session.tasks.running.find(({isChange}) => isChange);
 	if (busy) {
-		throw new RefusalError(words.stillRunning(say(busy.title)), words.waitOrCancel);
+		throw new RefusalError(words.stillRunning(busy.title), words.waitOrCancel);
 	}
 
-	const {stage: left, home} = session;
+	const {tab: left, home} = session;
 	for (const task of session.tasks.running.filter(({action}) => left !== home || !action)) {
 		task.cancel();
 	}
 
 	left.returnToPresent();
-	session.stage = tabOf();
+	session.tab = tabOf();
 	session.presentation = undefined;
 	session.show(session.map);
 	if (left !== home) {
@@ -34,7 +33,7 @@ export async function openTwin(session: Session): Promise<void> {
 
 export async function toggleTwin(session: Session): Promise<void> {
 	const {home} = session;
-	if (session.stage === home) {
+	if (session.tab === home) {
 		await openTwin(session);
 		session.tell(words.onTwin(home.cluster.identity.name));
 	} else {

@@ -1,20 +1,22 @@
-import {groupBy} from '../../base/collections.ts';
 import {rolesOf} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
+import {groupBy} from '../../base/collections.ts';
 import {compareText} from '../../base/text.ts';
 import {words} from '../../words/console/tables.ts';
-import {markLabel, markOf, nodeName, shareOf, taintsOf} from '../looks/node.ts';
+import {markOf, nodeName, shareOf, taintsOf} from '../looks/node.ts';
 import type {Scene} from '../shell/scene.ts';
 import {joined, line, type Line} from '../text/line.ts';
-import {faint, gauge, percent} from '../text/theme.ts';
-import {age} from '../text/time.ts';
-import type {Listing} from './listing.ts';
+import {age, faint, gauge, markLabel, percent} from '../text/theme.ts';
+import type {Listing} from './view.tsx';
 
 function requested(node: Node, scene: Scene, resource: 'cpu' | 'memory', width: number): Line {
 	const share = shareOf(scene.state, node, resource);
 	return line(width >= 110 && line(gauge(share, 8), ' '), percent(share).padStart(4));
 }
+
+const podCount = ({name, allocatable}: Node, {filter, state}: Scene) =>
+	line(String(filter.podsOn(state, name).length), faint(`/${allocatable.pods ?? 0}`));
 
 export const nodeListing: Listing<Node> = {
 	name: 'nodes',
@@ -28,11 +30,7 @@ export const nodeListing: Listing<Node> = {
 		[words.columns.group, (node, {groupKey}) => labelOf(node.labels, groupKey)],
 		['CPU', (node, scene, width) => requested(node, scene, 'cpu', width)],
 		[words.columns.memory, (node, scene, width) => requested(node, scene, 'memory', width)],
-		[
-			'PODS',
-			(node, {filter, state}) =>
-				line(String(filter.podsOn(state, node.name).length), faint(`/${node.allocatable.pods ?? 0}`)),
-		],
+		['PODS', podCount],
 		['TAINTS', (node) => joined(taintsOf(node))],
 		[words.columns.roles, (node) => rolesOf(node).join(',')],
 		['VERSION', (node) => faint(node.kubeletVersion)],
@@ -43,13 +41,10 @@ export const nodeListing: Listing<Node> = {
 type LabelUse = {readonly key: string; readonly values: readonly string[]};
 
 /** The labels that nodes have, those that make a few groups first. */
-export function labelListing(nodes: readonly Node[], choose: (key: string) => void): Listing<LabelUse> {
-	const pairs = groupBy(
-		nodes.flatMap((node) => Object.entries(node.labels)),
-		([key]) => key,
-	);
+export function labelListing(nodes: readonly Node[], choose: (use: LabelUse) => void): Listing<LabelUse> {
+	const pairs = nodes.flatMap((node) => Object.entries(node.labels));
 	const rank = ({values}: LabelUse) => (values.length > 1 ? values.length : Number.MAX_SAFE_INTEGER);
-	const labels = [...pairs]
+	const labels = [...groupBy(pairs, ([key]) => key)]
 		.map(([key, uses]) => ({key, values: [...new Set(uses.map(([, value]) => value))].toSorted()}))
 		.toSorted((a, b) => rank(a) - rank(b) || compareText(a.key, b.key));
 	return {
@@ -57,9 +52,7 @@ export function labelListing(nodes: readonly Node[], choose: (key: string) => vo
 		...words.labels,
 		items: () => labels,
 		keyOf: ({key}) => key,
-		choose({key}) {
-			choose(key);
-		},
+		choose,
 		columns: [
 			['LABEL', ({key}) => key],
 			[words.columns.groups, ({values}) => String(values.length)],

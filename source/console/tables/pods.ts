@@ -1,17 +1,16 @@
-import {memoize} from '../../base/memo.ts';
 import {formatAmount} from '../../api/quantity.ts';
 import type {Pod} from '../../api/records.ts';
 import {requestsOf} from '../../api/requests.ts';
+import {memoize} from '../../base/memo.ts';
 import {compareText} from '../../base/text.ts';
 import {words} from '../../words/console/tables.ts';
-import {closeUp} from '../map/tiles.ts';
 import {pendingPods, pendingReason} from '../looks/pending.ts';
 import {podStateOf, stateLabel} from '../looks/pod.ts';
+import {closeUp} from '../map/tiles.ts';
 import type {Scene} from '../shell/scene.ts';
 import {shortened, type Part} from '../text/line.ts';
-import {bad, faint, inColourOf, warn} from '../text/theme.ts';
-import {age} from '../text/time.ts';
-import type {Listing} from './listing.ts';
+import {age, bad, faint, inColourOf, warn} from '../text/theme.ts';
+import type {Listing} from './view.tsx';
 
 const sorted = memoize((pods: readonly Pod[]) => pods.toSorted((a, b) => compareText(a.key, b.key)));
 

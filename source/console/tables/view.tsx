@@ -1,13 +1,61 @@
 import type {ReactNode} from 'react';
 import {words} from '../../words/console/tables.ts';
 import {inside, Panel} from '../components/panel.tsx';
-import {stepped, type Direction, type Target, type View} from '../shell/navigation.ts';
-import type {Scene} from '../shell/scene.ts';
-import {paragraphs, scrollTo} from '../text/blocks.ts';
-import {line, type Line, type Size} from '../text/line.ts';
+import {cursor} from '../looks/node.ts';
+import type {MapView} from '../map/view.tsx';
+import {stepped, type Direction, type Overlay, type Scene, type Target, type View} from '../shell/scene.ts';
+import {fitted, joined, line, lineWidth, paragraphs, restyled, scrollTo} from '../text/line.ts';
+import type {Line, Part, Size} from '../text/line.ts';
 import {bold, faint} from '../text/theme.ts';
-import {grid} from './grid.ts';
-import type {Listing} from './listing.ts';
+
+/** A table, as pure functions of the scene. Cells are computed only for the rows on screen. */
+export type Listing<Item> = {
+	readonly name: string;
+	readonly title: string;
+	readonly items: (scene: Scene) => readonly Item[];
+	/** The cursor follows this as rows come and go. */
+	readonly keyOf: (item: Item) => unknown;
+	readonly columns: ReadonlyArray<readonly [title: string, cell: (item: Item, scene: Scene, width: number) => Part]>;
+	/** What to say when there are no rows. */
+	readonly empty: string;
+	readonly above?: (scene: Scene, width: number) => readonly Part[];
+	readonly below?: (item: Item, scene: Scene) => readonly Part[];
+	readonly target?: (item: Item, scene: Scene) => Target;
+	readonly choose?: (item: Item, key: string) => void | Promise<void>;
+};
+
+const gap = 2;
+const narrowest = 14;
+
+/** The widest columns give way first; once all are narrow, the last ones are left out. */
+function widthsWithin(natural: readonly number[], room: number): number[] {
+	const total = (widths: readonly number[]) => widths.reduce((sum, width) => sum + width + gap, -gap);
+	const capped = (cap: number) => natural.map((width) => Math.min(width, cap));
+	if (natural.length > 1 && total(capped(narrowest + 8).with(-1, Math.min(natural.at(-1) ?? 0, narrowest))) > room) {
+		return widthsWithin(natural.slice(0, -1), room);
+	}
+
+	let cap = Math.max(...natural);
+	while (cap > 1 && total(capped(cap)) > room) {
+		cap--;
+	}
+
+	return capped(cap);
+}
+
+/** A heading and the rows, in aligned columns, after one for the cursor. */
+export function grid(titles: string[], rows: Part[][], width: number, selected?: number): Line[] {
+	const cells = [titles.map((title) => bold(faint(title))), ...rows.map((row) => row.map((cell) => line(cell)))];
+	const natural = titles.map((_, column) => Math.max(...cells.map((row) => lineWidth(row[column] ?? []))));
+	const widths = widthsWithin(natural, width - 1);
+	return cells.map((row, index) => {
+		const isSelected = index - 1 === selected;
+		const drawn = widths.map((room, column) =>
+			fitted(isSelected && column === 0 ? restyled(row[column], {isBold: true, isInverse: true}) : row[column], room),
+		);
+		return line(cursor(isSelected), joined(drawn, ' '.repeat(gap)));
+	});
+}
 
 const indented = (rows: readonly Line[]) => rows.map((row) => line(' ', row));
 
@@ -44,29 +92,20 @@ export class ListView<Item> implements View {
 		const item = items[index];
 		const top = paragraphs(above?.(scene, width) ?? [], width).slice(0, Math.floor(height / 2));
 		const spare = height - top.length - 1;
-		const bottom = paragraphs(item === undefined ? [] : (below?.(item, scene) ?? []), width, 2).slice(
-			0,
-			Math.max(0, spare - Math.min(items.length, Math.max(2, Math.floor(spare / 3)))),
-		);
+		const room = Math.max(0, spare - Math.min(items.length, Math.max(2, Math.floor(spare / 3))));
+		const bottom = paragraphs(item === undefined ? [] : (below?.(item, scene) ?? []), width, 2).slice(0, room);
 		this.#page = Math.max(1, spare - bottom.length);
 		const first = scrollTo(index, items.length, this.#page);
-		const rows = items
-			.slice(first, first + this.#page)
-			.map((row) => columns.map(([, cell]) => cell(row, scene, width)));
+		const cellsOf = (row: Item) => columns.map(([, cell]) => cell(row, scene, width));
+		const rows = items.slice(first, first + this.#page).map((row) => cellsOf(row));
 		const titles = columns.map(([name]) => name);
 		const table =
 			items.length > 0
 				? grid(titles, rows, width + 1, index - first)
 				: indented(paragraphs([faint(scene.isLoading ? words.reading : empty)], width));
-		return (
-			<Panel
-				isFlush
-				title={bold(title)}
-				note={faint(items.length > 0 ? words.position(index + 1, items.length) : '')}
-				lines={[...indented(top), ...table, ...indented(bottom)]}
-				{...size}
-			/>
-		);
+		const note = faint(items.length > 0 ? words.position(index + 1, items.length) : '');
+		const lines = [...indented(top), ...table, ...indented(bottom)];
+		return <Panel isFlush title={bold(title)} note={note} lines={lines} {...size} />;
 	}
 
 	move(direction: Direction, scene: Scene): void {
@@ -91,5 +130,29 @@ export class ListView<Item> implements View {
 
 		this.#index = Math.max(0, Math.min(this.#index, items.length - 1));
 		return this.#index;
+	}
+}
+
+/** A list under the map, which it colours. */
+export class MapListView<Item> extends ListView<Item> {
+	constructor(
+		listing: Listing<Item>,
+		private readonly map: MapView,
+		private readonly overlayFor: (item: Item | undefined) => Overlay,
+	) {
+		super(listing, true);
+	}
+
+	override render(scene: Scene, {width, height}: Size): ReactNode {
+		const share = Math.floor(height * 0.42);
+		const mapHeight = share >= 4 ? share : 0;
+		const overlay = scene.overlay ?? this.overlayFor(this.selected(scene));
+		this.map.selected = this.target(scene).node?.name ?? this.map.selected;
+		return (
+			<>
+				{mapHeight > 0 && this.map.render({...scene, overlay}, {width, height: mapHeight})}
+				{super.render(scene, {width, height: height - mapHeight})}
+			</>
+		);
 	}
 }

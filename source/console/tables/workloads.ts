@@ -1,18 +1,18 @@
-import {groupBy} from '../../base/collections.ts';
 import {idOf, splitWorkloadId, workloadKinds} from '../../api/kinds.ts';
-import {memoize} from '../../base/memo.ts';
+import {traitsOf} from '../../api/owners.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Budget, Pod} from '../../api/records.ts';
 import {formatSelector, labelOf} from '../../api/selector.ts';
+import {tally} from '../../base/collections.ts';
+import {memoize} from '../../base/memo.ts';
 import {compareText} from '../../base/text.ts';
 import {countHealthy, desiredOf} from '../../state/workloads.ts';
 import {words} from '../../words/console/tables.ts';
-import {traitsOf} from '../../api/owners.ts';
 import {workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
 import {joined, line, type Line} from '../text/line.ts';
 import {bad, faint, good, inColourOf, warn} from '../text/theme.ts';
-import type {Listing} from './listing.ts';
+import type {Listing} from './view.tsx';
 
 const workloadsOfPods = memoize((pods: readonly Pod[]) => new Set(pods.map((pod) => pod.workload)));
 
@@ -35,17 +35,13 @@ function ready(id: string, {state}: Scene): Line {
 }
 
 /** `a:2 b:1`: how many of a workload's pods each place has. */
-export function spreadOver(pods: readonly Pod[], placeOf: (node: string) => string | undefined): Line {
-	const places = groupBy(
-		pods.filter((pod) => isActive(pod) && pod.node),
-		(pod) => placeOf(pod.node ?? '') ?? words.nowhere,
-	);
-	const counts = [...places].toSorted(([a], [b]) => compareText(a, b)).slice(0, 20);
-	const isConcentrated = places.size === 1 && pods.length > 1;
-	return joined(
-		counts.map(([place, {length}]) => line(faint(`${place}:`), isConcentrated ? warn(String(length)) : String(length))),
-		' ',
-	);
+function spreadOver(pods: readonly Pod[], placeOf = (node: string): string | undefined => node): Line {
+	const placed = pods.filter((pod) => isActive(pod) && pod.node);
+	const places = tally(placed, (pod) => placeOf(pod.node ?? '') ?? words.nowhere);
+	const tone = places.size === 1 && pods.length > 1 ? warn : line;
+	const shown = [...places].toSorted(([a], [b]) => compareText(a, b)).slice(0, 20);
+	const counts = shown.map(([place, count]) => line(faint(`${place}:`), tone(String(count))));
+	return joined(counts, ' ');
 }
 
 const allowed = ({status: {disruptionsAllowed = 0}}: Budget) =>
@@ -69,13 +65,7 @@ export const workloadListing: Listing<string> = {
 	items: workloadIds,
 	keyOf: (id) => id,
 	target: (workload) => ({workload}),
-	below: (id, {state}) => [
-		'',
-		line(
-			faint(`${id} ${words.byNode}  `),
-			spreadOver(state.podsOf(id), (node) => node),
-		),
-	],
+	below: (id, {state}) => ['', line(faint(`${id} ${words.byNode}  `), spreadOver(state.podsOf(id)))],
 	columns: [
 		[words.columns.name, (id) => inColourOf(id, workloadName(id))],
 		['NAMESPACE', (id) => splitWorkloadId(id).namespace],
@@ -87,31 +77,24 @@ export const workloadListing: Listing<string> = {
 	],
 };
 
-const sortedBudgets = memoize((budgets: readonly Budget[]) => budgets.toSorted((a, b) => compareText(a.key, b.key)));
+const ruleOf = ({spec: {minAvailable, maxUnavailable}}: Budget) =>
+	minAvailable === undefined ? `maxUnavailable ${maxUnavailable ?? '-'}` : `minAvailable ${minAvailable}`;
+const selectorOf = ({spec}: Budget) => (spec.selector ? formatSelector(spec.selector) || words.everyPod : words.noPod);
+const sorted = memoize((budgets: readonly Budget[]) => budgets.toSorted((a, b) => compareText(a.key, b.key)));
 
 export const budgetListing: Listing<Budget> = {
 	name: 'budgets',
 	...words.budgets,
-	items: ({state, filter}) =>
-		sortedBudgets(state.all('PodDisruptionBudget')).filter((budget) => filter.accepts(budget)),
+	items: ({state, filter}) => sorted(state.all('PodDisruptionBudget')).filter((budget) => filter.accepts(budget)),
 	keyOf: (budget) => budget.key,
 	target: ({namespace, spec}, {state}) => ({workload: state.podsMatching(namespace, spec.selector)[0]?.workload}),
 	columns: [
 		[words.columns.name, (budget) => budget.name],
 		['NAMESPACE', (budget) => budget.namespace],
-		[
-			words.columns.rule,
-			({spec}) =>
-				spec.minAvailable === undefined
-					? `maxUnavailable ${spec.maxUnavailable ?? '-'}`
-					: `minAvailable ${spec.minAvailable}`,
-		],
+		[words.columns.rule, ruleOf],
 		[words.columns.allows, allowed],
 		[words.columns.healthy, ({status}) => `${status.currentHealthy ?? 0}/${status.expectedPods ?? 0}`],
 		[words.columns.needs, ({status}) => String(status.desiredHealthy ?? 0)],
-		[
-			words.columns.selector,
-			({spec}) => faint(spec.selector ? formatSelector(spec.selector) || words.everyPod : words.noPod),
-		],
+		[words.columns.selector, (budget) => faint(selectorOf(budget))],
 	],
 };

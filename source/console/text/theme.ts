@@ -1,6 +1,6 @@
-import type {Verdict} from '../../forecast/types.ts';
 import {splitWorkloadId} from '../../api/kinds.ts';
 import {traitsOf} from '../../api/owners.ts';
+import type {Verdict} from '../../forecast/types.ts';
 import {words as keys} from '../../words/console/keys.ts';
 import {common} from '../../words/report/common.ts';
 import {line, restyled, styled, type Colour, type Line, type Part, type Style} from './line.ts';
@@ -14,6 +14,8 @@ const tone =
 export const faintColour = 245;
 export const borderColour = 241;
 
+export const selection: Style = {colour: 'cyan', isBold: true, isInverse: true};
+
 export const faint = tone({colour: faintColour});
 export const bold = tone({isBold: true});
 export const good = tone({colour: 'green'});
@@ -22,8 +24,7 @@ export const bad = tone({colour: 'red'});
 export const accent = tone({colour: 'cyan'});
 export const heading = tone({colour: 'cyan', isBold: true});
 
-export const badge = (text: string, colour: Colour): Line =>
-	styled(` ${text} `, {colour, isBold: true, isInverse: true});
+export const badge = (text: string, colour: Colour): Line => styled(` ${text} `, {...selection, colour});
 export const keyName = (key: string): string => keys.names.get(key) ?? key;
 export const keyHint = (key: string, label: string): Line => line(heading(keyName(key)), ' ', faint(label));
 export const command = (text: string): Line => line(faint('$ '), accent(text));
@@ -42,10 +43,8 @@ function colourOf(workload: string): Colour {
 			colours.clear();
 		}
 
-		colour =
-			traitsOf(splitWorkloadId(workload)).keeps === 'node'
-				? faintColour
-				: (palette[dealt++ % palette.length] ?? faintColour);
+		const isAgent = traitsOf(splitWorkloadId(workload)).keeps === 'node';
+		colour = isAgent ? faintColour : (palette[dealt++ % palette.length] ?? faintColour);
 		colours.set(workload, colour);
 	}
 
@@ -54,15 +53,18 @@ function colourOf(workload: string): Colour {
 
 export const inColourOf = (workload: string, text: string): Line => styled(text, {colour: colourOf(workload)});
 
-export const verdictLooks: Readonly<Record<Verdict, {readonly glyph: string; readonly colour: Colour}>> = {
+export type Mark = {readonly glyph: string; readonly text: string; readonly colour: Colour};
+
+const verdictLooks: Readonly<Record<Verdict, Omit<Mark, 'text'>>> = {
 	safe: {glyph: '✓', colour: 'green'},
 	unknown: {glyph: '?', colour: 'magenta'},
 	degraded: {glyph: '!', colour: 'yellow'},
 	blocked: {glyph: '⊘', colour: 'red'},
 };
 
-export const verdictLabel = (verdict: Verdict): Line =>
-	styled(`${verdictLooks[verdict].glyph} ${common.verdicts[verdict]}`, {colour: verdictLooks[verdict].colour});
+export const verdictMark = (verdict: Verdict): Mark => ({...verdictLooks[verdict], text: common.verdicts[verdict]});
+export const markLabel = ({glyph, text, colour}: Mark): Line => styled(`${glyph} ${text}`, {colour});
+export const verdictLabel = (verdict: Verdict): Line => markLabel(verdictMark(verdict));
 
 export function loadColour(share: number): Colour {
 	if (share >= 0.9) {
@@ -81,3 +83,13 @@ export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 /** A block as tall as the share. Never a full one, which would merge with the row above. */
 export const level = (share: number): string => '▁▂▃▄▅▆▇'.charAt(Math.min(6, Math.floor(share * 6.5)));
+
+/** `3.0s`, `12s`, `5m 3s`: the tenths stay, so that a column of them lines up. */
+export const duration = (milliseconds: number): string =>
+	milliseconds < 10_000 ? common.seconds((milliseconds / 1000).toFixed(1)) : common.duration(milliseconds);
+
+export const age = (since: number | undefined, now: number): string =>
+	since === undefined ? '' : common.age(Math.max(1000, now - since));
+
+/** `14:03:27`, in the user's time zone. */
+export const timeOfDay = (at: number): string => new Date(at).toTimeString().slice(0, 8);

@@ -1,15 +1,14 @@
 import {clamp} from 'es-toolkit';
 import {words} from '../../words/console/shell.ts';
-import type {Session} from '../shell/session.ts';
 import type {ClusterTab} from '../shell/cluster-tab.ts';
+import type {Session} from '../shell/session.ts';
 import {joined, line, type Line} from '../text/line.ts';
-import {accent, bold, gauge, warn} from '../text/theme.ts';
-import {duration} from '../text/time.ts';
+import {accent, bold, duration, gauge, warn} from '../text/theme.ts';
 
 /** The share of a recording that one press seeks over. */
 const seekShare = 0.1;
 
-export function togglePause({stage: tab}: Session): void {
+export function togglePause({tab}: Session): void {
 	const {player} = tab;
 	if (player) {
 		player.isPaused = !player.isPaused;
@@ -19,7 +18,7 @@ export function togglePause({stage: tab}: Session): void {
 /** Steers a scenario. It goes on in the present, with the clock running. */
 export const steer =
 	(how: 'advance' | 'step' | 'run') =>
-	({stage: tab, presentation}: Session): void => {
+	({tab, presentation}: Session): void => {
 		tab.returnToPresent();
 		if (tab.player) {
 			tab.player.isPaused = false;
@@ -32,7 +31,7 @@ export const steer =
 		}
 	};
 
-export function changeSpeed({stage: {player}}: Session, key: string): void {
+export function changeSpeed({tab: {player}}: Session, key: string): void {
 	if (player) {
 		player.speed = clamp(player.speed * (key === '+' ? 2 : 0.5), 0.25, 64);
 	}
@@ -55,7 +54,7 @@ function stepBack(tab: ClusterTab): void {
 }
 
 /** To the last or the next thing that happens; from the end of the past, to the present. */
-export function step({stage: tab}: Session, key: string): void {
+export function step({tab}: Session, key: string): void {
 	const {replay, player} = tab;
 	if (key === ',') {
 		stepBack(tab);
@@ -67,7 +66,7 @@ export function step({stage: tab}: Session, key: string): void {
 	}
 }
 
-export function seek({stage: tab}: Session, key: string): void {
+export function seek({tab}: Session, key: string): void {
 	const direction = key === '[' ? -1 : 1;
 	if (direction < 0) {
 		tab.lookBack();
@@ -85,13 +84,9 @@ export function playerLine({player, replay}: ClusterTab, clock: () => number): L
 
 	const position = replay && clock() - replay.start;
 	const length = replay ? replay.end - replay.start : 0;
-	return joined(
-		[
-			player.isPaused ? bold(warn(words.paused)) : replay && accent(words.playing),
-			player.speed !== 1 && accent(`×${player.speed}`),
-			position !== undefined &&
-				line(gauge(length > 0 ? position / length : 1, 12, 'cyan'), ` ${duration(position)}/${duration(length)}`),
-		],
-		' ',
-	);
+	const status = player.isPaused ? bold(warn(words.paused)) : replay && accent(words.playing);
+	const progress =
+		position !== undefined &&
+		line(gauge(length > 0 ? position / length : 1, 12, 'cyan'), ` ${duration(position)}/${duration(length)}`);
+	return joined([status, player.speed !== 1 && accent(`×${player.speed}`), progress], ' ');
 }

@@ -1,10 +1,10 @@
+import type {Pod} from '../../api/records.ts';
 import {unique} from '../../base/collections.ts';
 import {memoize} from '../../base/memo.ts';
-import type {Pod} from '../../api/records.ts';
 import {explain} from '../../placement/explain.ts';
 import {explanationBlocks} from '../../report/why.ts';
 import {words} from '../../words/report/why.ts';
-import {DocumentView} from '../details/view.tsx';
+import {openDocument} from '../components/document.tsx';
 import {pendingPods} from '../looks/pending.ts';
 import type {Scene} from '../shell/scene.ts';
 import type {Session} from '../shell/session.ts';
@@ -19,25 +19,21 @@ const mostNodesFollowed = 100;
 function openExplanation(session: Session, opened: Pod): void {
 	const {version} = session.cluster.identity;
 	const linesFor = memoize((_: Record<string, unknown>) => {
-		const {state} = session.stage.shown;
+		const {state} = session.tab.shown;
 		const [first, ...rest] = explanationBlocks(explain(state, state.get('Pod', opened.key) ?? opened, {version}));
 		return [bold(first), ...drawn(rest)];
 	});
 	const podIn = ({state}: Scene) => state.get('Pod', opened.key);
-	session.open(
-		new DocumentView({
-			name: 'why',
-			title: words.title(opened.key),
-			target: (scene) => ({pod: podIn(scene), workload: opened.workload}),
-			parts(scene) {
-				const pod = podIn(scene);
-				const isFollowed = scene.state.count('Node') <= mostNodesFollowed;
-				return pod
-					? [...linesFor(isFollowed ? scene : pod), !isFollowed && faint(words.asItWas)]
-					: [bad(words.deleted)];
-			},
-		}),
-	);
+	openDocument(session, {
+		name: 'why',
+		title: words.title(opened.key),
+		target: (scene) => ({pod: podIn(scene), workload: opened.workload}),
+		parts(scene) {
+			const pod = podIn(scene);
+			const isFollowed = scene.state.count('Node') <= mostNodesFollowed;
+			return pod ? [...linesFor(isFollowed ? scene : pod), !isFollowed && faint(words.asItWas)] : [bad(words.deleted)];
+		},
+	});
 }
 
 /** For the pod under the cursor or, failing that, for those that wait. */

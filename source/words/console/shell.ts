@@ -1,9 +1,9 @@
-// What is around every view: the header, the tabs, notices and dialogs.
+// What is around every view: the header, the view bar, notices and dialogs.
 import {compte, counted, liste, listed} from '../grammar.ts';
 import {inLanguage} from '../language.ts';
 
 const en = {
-	tabs: {map: 'map', nodes: 'nodes', pods: 'pods', workloads: 'workloads', budgets: 'budgets', timeline: 'timeline'},
+	views: {map: 'map', nodes: 'nodes', pods: 'pods', workloads: 'workloads', budgets: 'budgets', timeline: 'timeline'},
 	loading: (share?: string) => (share ? `loading ${share}` : 'loading…'),
 	toUndo: (count: number) => `${counted(count, 'change')} to undo`,
 	stale: 'STALE',
@@ -32,7 +32,7 @@ const en = {
 };
 
 const fr: typeof en = {
-	tabs: {
+	views: {
 		map: 'carte',
 		nodes: 'nœuds',
 		pods: 'pods',

@@ -1,23 +1,22 @@
 import type {Readiness} from '../../state/readiness.ts';
 import type {Cause, Move, Note} from '../../state/timeline.ts';
+import {words as tables} from '../../words/console/tables.ts';
 import {words} from '../../words/report/timeline.ts';
 import {podName, shortName, workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
+import type {Listing} from '../tables/view.tsx';
 import {fitted, joined, line, lineWidth, shortened, styled, type Colour, type Line, type Size} from '../text/line.ts';
-import {bad, bold, faint, good, inColourOf, level, warn} from '../text/theme.ts';
-import {duration, timeOfDay} from '../text/time.ts';
+import {bad, bold, duration, faint, good, inColourOf, level, timeOfDay, warn} from '../text/theme.ts';
 
 const causeVerbs: Record<Cause, string> = {taint: 'NoExecute', ...words.causes};
 
-const verbsByColour = {
-	red: ['blocked', 'down'],
-	yellow: ['cordon', 'differs', 'cancelled'],
-	magenta: ['taint', 'nominated'],
-	green: ['uncordon', 'untaint', 'up', 'checked'],
-};
-const verbColours = new Map(
-	Object.entries(verbsByColour).flatMap(([colour, verbs]) => verbs.map((verb) => [verb, colour as Colour])),
-);
+const verbsByColour: ReadonlyArray<[Colour, string[]]> = [
+	['red', ['blocked', 'down']],
+	['yellow', ['cordon', 'differs', 'cancelled']],
+	['magenta', ['taint', 'nominated']],
+	['green', ['uncordon', 'untaint', 'up', 'checked']],
+];
+const verbColours = new Map(verbsByColour.flatMap(([colour, verbs]) => verbs.map((verb) => [verb, colour])));
 
 /** A sparkline stops following the clock this long after its last change. */
 const liveliness = 30_000;
@@ -57,11 +56,8 @@ export function entryLine(entry: Move | Note, {state}: Scene, width: number): Li
 }
 
 /** Ready replicas over time. Each column has the lowest count of its span, so that no dip is too short to show. */
-export function sparkline(
-	{samples, desired, initial}: Readiness,
-	span: {from: number; to: number},
-	width: number,
-): Line {
+export function sparkline(readiness: Readiness, span: {from: number; to: number}, width: number): Line {
+	const {samples, desired, initial} = readiness;
 	const top = Math.max(1, desired, initial);
 	const step = (span.to - span.from) / width;
 	let next = 0;
@@ -78,28 +74,22 @@ export function sparkline(
 	}).flat();
 }
 
-const lastChange = ({samples}: Readiness) => samples.at(-1)?.at ?? 0;
-
-function isShown(workload: string, {filter}: Scene): boolean {
-	return filter.namespace === undefined || workload.startsWith(`${filter.namespace}/`);
-}
+const isShown = (workload: string, {filter}: Scene) =>
+	filter.namespace === undefined || workload.startsWith(`${filter.namespace}/`);
 
 /** The workloads that are short of pods, then those disrupted last, on one time axis. */
-export function readinessLines(scene: Scene, {width, height}: Size): Line[] {
+function readinessLines(scene: Scene, {width, height}: Size): Line[] {
 	const isShort = ({current, desired}: Readiness) => current < desired;
 	const shown = [...scene.timeline.readiness.values()]
 		.filter(({workload}) => isShown(workload, scene) && scene.state.podsOf(workload).length > 0)
 		.toSorted((a, b) => Number(isShort(b)) - Number(isShort(a)) || (b.samples[0]?.at ?? 0) - (a.samples[0]?.at ?? 0))
 		.slice(0, height);
 	const first = Math.min(...shown.map(({samples}) => samples[0]?.at ?? scene.now));
-	const last = Math.max(...shown.map((readiness) => lastChange(readiness)));
+	const last = Math.max(...shown.map(({samples}) => samples.at(-1)?.at ?? 0));
 	const isMoving = shown.some((readiness) => isShort(readiness)) && scene.now - last < liveliness;
 	const end = isMoving ? scene.clock() : last;
 	const margin = Math.max(500, (end - first) / 8);
-	const nameWidth = Math.min(
-		Math.floor(width / 3),
-		Math.max(...shown.map(({workload}) => workloadName(workload).length)),
-	);
+	const nameWidth = Math.min(Math.floor(width / 3), Math.max(...shown.map((one) => workloadName(one.workload).length)));
 	return shown.map((readiness) => {
 		const {workload, current, desired, lowest} = readiness;
 		const start = line(
@@ -113,7 +103,7 @@ export function readinessLines(scene: Scene, {width, height}: Size): Line[] {
 	});
 }
 
-export const entriesOf = (scene: Scene): ReadonlyArray<Move | Note> =>
+const entriesOf = (scene: Scene): ReadonlyArray<Move | Note> =>
 	scene.timeline.entries.filter((entry) => entry.type === 'note' || isShown(entry.pod.workload, scene));
 
 /** The latest entries, with the ready counts beside them on a wide screen and under them otherwise. */
@@ -132,3 +122,20 @@ export function timelineLines(scene: Scene, {width, height}: Size): Line[] {
 	const counts = readinessLines(scene, {width, height: Math.max(Math.floor(height / 2), height - entries.length)});
 	return [...latest(Math.max(1, height - counts.length), width), ...counts];
 }
+
+export const timelineListing: Listing<Move | Note> = {
+	name: 'timeline',
+	...tables.timeline,
+	items: (scene) => entriesOf(scene).toReversed(),
+	keyOf: (entry) => entry,
+	above: (scene, width) => readinessLines(scene, {width, height: 8}),
+	below: (entry, scene) => ['', entryLine(entry, scene, Infinity)],
+	target(entry, {state}) {
+		const key = entry.type === 'move' ? (entry.replacement ?? entry.pod).key : entry.subject;
+		return {pod: state.get('Pod', key), node: state.get('Node', key)};
+	},
+	columns: [
+		[tables.columns.time, (entry) => faint(timeOfDay(entry.at))],
+		[tables.columns.newestFirst, (entry, scene, width) => entryLine(entry, scene, Math.min(71, width - 10))],
+	],
+};

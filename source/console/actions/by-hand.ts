@@ -1,12 +1,15 @@
-import {drainOf} from '../../audit/audit.ts';
 import {parseLabelEdit} from '../../api/labels.ts';
 import {labelOf} from '../../api/selector.ts';
 import {formatTaint, parseTaintEdit} from '../../api/taints.ts';
+import {drainOf} from '../../audit/audit.ts';
+import {InputError} from '../../base/errors.ts';
 import type {Action} from '../../operations/action.ts';
 import {refusalsOf} from '../../operations/drain-filters.ts';
 import {runsUsing} from '../../operations/journal.ts';
+import {desiredOf} from '../../state/workloads.ts';
 import {words} from '../../words/console/actions.ts';
 import {isPoweredOff} from '../looks/node.ts';
+import type {Field} from '../shell/dialog.ts';
 import type {Session} from '../shell/session.ts';
 import {line, type Part} from '../text/line.ts';
 import {accent, faint, warn} from '../text/theme.ts';
@@ -47,16 +50,15 @@ export function drainVariants({cluster}: Session, action: Action): Variant[] {
 		}));
 }
 
-export async function actOnNodes(session: Session, action: Action): Promise<void> {
-	await act(session, action, {variants: (each) => drainVariants(session, each)});
-}
+export const actOnNodes = async (session: Session, action: Action) =>
+	act(session, action, {variants: (each) => drainVariants(session, each)});
 
 export const drain = async (session: Session) => actOnNodes(session, drainOf(chosenNodes(session)));
 export const cordon = async (session: Session) => act(session, {type: 'cordon', nodes: chosenNodes(session)});
 
 export async function uncordon(session: Session): Promise<void> {
 	const nodes = chosenNodes(session);
-	if (nodes.some((node) => session.stage.draining.has(node))) {
+	if (nodes.some((node) => session.tasks.draining.includes(node))) {
 		session.tell(words.stillDraining);
 		return;
 	}
@@ -71,9 +73,8 @@ export async function uncordon(session: Session): Promise<void> {
 
 const example = (text: string, meaning: string) => line(accent(text), faint(`  ${meaning}`));
 
-async function askEdit(session: Session, title: string, lines: Part[], check: (text: string) => unknown) {
-	return session.ask({title, lines, field: {prompt: '>', check}, choices: [{key: 'enter', label: words.forecast}]});
-}
+const askEdit = async (session: Session, title: string, lines: Part[], check: Field['check'], prompt = '>') =>
+	session.ask({title, lines, field: {prompt, check}, choices: [{key: 'enter', label: words.forecast}]});
 
 export async function askTaint(session: Session, nodes: readonly string[]): Promise<Action | undefined> {
 	const present = nodes.flatMap((name) => session.cluster.state.get('Node', name)?.taints ?? []);
@@ -88,18 +89,14 @@ export async function askTaint(session: Session, nodes: readonly string[]): Prom
 
 export async function taint(session: Session): Promise<void> {
 	const action = await askTaint(session, chosenNodes(session));
-	if (action) {
-		await act(session, action);
-	}
+	await (action && act(session, action));
 }
 
 export async function label(session: Session): Promise<void> {
 	const nodes = chosenNodes(session);
 	const lines = [example('key=value', words.setsLabel), example('key-     ', words.removes)];
 	const text = await askEdit(session, words.label(nodes), lines, parseLabelEdit);
-	if (text !== undefined) {
-		await act(session, {type: 'label', nodes, edit: parseLabelEdit(text)});
-	}
+	await (text && act(session, {type: 'label', nodes, edit: parseLabelEdit(text)}));
 }
 
 /** Stops the machines or, if they are all stopped, starts them. */
@@ -108,4 +105,22 @@ export async function togglePower(session: Session, key: string): Promise<void> 
 	const areOff = session.cluster.state.nodes().every((node) => !nodes.includes(node.name) || isPoweredOff(node));
 	const lines = () => [!areOff && faint(words.slowToNotice)];
 	await act(session, {type: areOff ? 'recover' : 'outage', nodes}, {lines});
+}
+
+export async function evict(session: Session): Promise<void> {
+	const {pod} = session.target;
+	await (pod && act(session, {type: 'evict', pod: pod.key}));
+}
+
+function checkReplicas(text: string): void {
+	if (!/^\d{1,4}$/.test(text)) {
+		throw new InputError(words.notReplicas(text), words.replicasRange);
+	}
+}
+
+export async function scale(session: Session): Promise<void> {
+	const {workload = ''} = session.target;
+	const lines = [faint(words.now([String(desiredOf(session.cluster.state, workload))]))];
+	const text = await askEdit(session, words.scale(workload), lines, checkReplicas, words.replicas);
+	await (text && act(session, {type: 'scale', workload, replicas: Number(text)}));
 }

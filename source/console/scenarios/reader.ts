@@ -1,0 +1,36 @@
+import {outputBlocks} from '../../report/scenario/summary.ts';
+import type {StepProgress} from '../../scenario/progress.ts';
+import {say} from '../../words/say.ts';
+import {openDocument} from '../components/document.tsx';
+import {smallTable} from '../components/small-table.tsx';
+import type {Session} from '../shell/session.ts';
+import {drawn, yamlLines} from '../text/draw.ts';
+import {line} from '../text/line.ts';
+import {bold} from '../text/theme.ts';
+import {outcomeParts, stepParts, summaryRows, titleLine} from './presentation.ts';
+
+const mostSummaryRows = 10;
+
+const recap = (step: StepProgress) => [titleLine(step), ...drawn(outputBlocks(step)).map((row) => line('    ', row))];
+
+/** The step in hand with its whole manifest or, after the run, its summary and every step. */
+export function openReader(session: Session): void {
+	const {presentation} = session;
+	if (!presentation?.progress) {
+		return;
+	}
+
+	const {progress} = presentation;
+	const current = () => presentation.progress ?? progress;
+	openDocument(session, {
+		name: 'step',
+		title: progress.title,
+		parts() {
+			const {step} = presentation;
+			return step
+				? [bold(say(step.title)), ...stepParts(step), '', ...yamlLines(step.manifest ?? '')]
+				: [...outcomeParts(current()), '', ...current().steps.flatMap((step) => recap(step))];
+		},
+		footer: () => smallTable(presentation.step ? [] : summaryRows(current()).slice(0, mostSummaryRows)),
+	});
+}
