@@ -43,6 +43,7 @@ test.serial('a blocked drain names its budget, leaves the keys working, and can 
 	const blocked = await terminal.after('y', '1 blocked: ');
 	t.regex(blocked, /DRAINING/v);
 	t.regex(blocked, /⊘ reports|reports ⊘/v);
+	await terminal.after('u', 'A drain is still evicting there');
 	await terminal.after('l', '▸worker-5');
 	t.regex(await terminal.after('x', 'Cancelled: '), /worker-4 +Cordoned/v);
 	t.notRegex(terminal.screen(), /⊘/v);
