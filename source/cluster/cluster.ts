@@ -51,12 +51,7 @@ export type ReadOptions = {readonly signal?: AbortSignal};
 export type WriteOptions = ReadOptions & {readonly isDryRun?: boolean};
 export type RemovalOptions = WriteOptions & {readonly gracePeriodSeconds?: number};
 
-export type ClusterEvent = {
-	readonly at: number;
-	readonly type: string;
-	readonly reason: string;
-	readonly message: string;
-};
+export type ClusterEvent = Readonly<{at: number; type: string; reason: string; message: string}>;
 
 export type Right = {
 	readonly verb: 'create' | 'update' | 'patch' | 'delete';

@@ -4,6 +4,9 @@ import type {Cluster, WaitOptions} from './cluster.ts';
 /** Calls `expire` at the wait's deadline, on the cluster's clock, or `fail` to give it up. Returns how to cancel. */
 export type Alarm = (options: WaitOptions, expire: () => void, fail: (error: Error) => void) => () => void;
 
+/** Beyond this, `setTimeout` fires at once. */
+export const longestTimeout = 2 ** 31 - 1;
+
 function listen<Listener>(listeners: Set<Listener>, listener: Listener): () => void {
 	listeners.add(listener);
 	return () => {

@@ -8,12 +8,12 @@ import {message} from '../base/message.ts';
 import {fieldManager} from '../cluster/cluster.ts';
 import {Connection, type Reply} from './connection.ts';
 import {Credentials, type Credential} from './credentials.ts';
-import {LinkError, linkFailure, SilenceError, statusFailure, type Status} from './failures.ts';
+import {LinkError, linkFailure, statusFailure, type Status} from './failures.ts';
 import type {Context} from './kubeconfig.ts';
 import {openEnvelope} from './protobuf.ts';
 import {isLoopback, routeOf, type Route} from './route.ts';
 import {statusMessage} from './pod-protobuf.ts';
-import {afterSilence, type Timing} from './timing.ts';
+import {unlessSilent, type Timing} from './timing.ts';
 
 export type Request = {
 	readonly method?: 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -22,8 +22,8 @@ export type Request = {
 	readonly body?: unknown;
 	readonly accept?: string;
 	readonly signal?: AbortSignal;
-	/** How long the server may take to begin its reply, and how long it may pause within it. */
-	readonly patience?: {readonly begin: number; readonly pause: number};
+	/** For a watch: how long the server is to keep the reply open, silent or not. */
+	readonly duration?: number;
 };
 
 type Receiver = (chunk: Uint8Array, reply: Reply) => void;
@@ -91,11 +91,11 @@ export class Client {
 			peek?.(chunk, isCompressed);
 		});
 		const bytes = Buffer.concat(chunks);
-		return isCompressed
-			? promisify(gunzip)(bytes, {chunkSize: 1024 * 1024}).catch(() => {
-					throw this.garbled();
-				})
-			: bytes;
+		try {
+			return isCompressed ? await promisify(gunzip)(bytes, {chunkSize: 1024 * 1024}) : bytes;
+		} catch {
+			throw this.garbled();
+		}
 	}
 
 	async json<Result>(request: Request): Promise<Result> {
@@ -115,7 +115,7 @@ export class Client {
 	}
 
 	lost(cause: unknown): Error {
-		return linkFailure(this.context, this.route, cause, true);
+		return linkFailure(this.context, this.route, cause, 'sent');
 	}
 
 	close(): void {
@@ -134,7 +134,7 @@ export class Client {
 
 				return refusal;
 			} catch (error) {
-				if (!(error instanceof LinkError && error.fault.wasTurnedAway) || tries === mostTurnedAway) {
+				if (!(error instanceof LinkError && error.fate === 'turned-away') || tries === mostTurnedAway) {
 					throw error;
 				}
 			}
@@ -153,7 +153,7 @@ export class Client {
 
 			return await this.#connection.open();
 		} catch (error) {
-			throw linkFailure(this.context, this.route, error, false);
+			throw linkFailure(this.context, this.route, error, 'unsent');
 		}
 	}
 
@@ -180,36 +180,23 @@ export class Client {
 
 	/** Resolves with the server's refusal, if that is its answer. */
 	async #exchange(request: Request, credential: Credential, receive: Receiver): Promise<Status | undefined> {
-		const {signal, patience = {begin: this.timing.reply, pause: this.timing.reply}} = request;
+		const {duration = 0} = request;
+		const silence = duration ? this.timing.lag : this.timing.reply;
 		const send = await this.#open(credential);
-		signal?.throwIfAborted();
-		const controller = new AbortController();
-		const abort = () => {
-			controller.abort(signal?.reason);
-		};
+		return unlessSilent(request.signal, async (signal, allow) => {
+			const asLost = (error: unknown) => {
+				throw this.lost(signal.reason ?? error);
+			};
 
-		const allow = (silence: number) => {
-			const since = Date.now();
-			return afterSilence(silence, () => {
-				controller.abort(new SilenceError(since));
-			});
-		};
-
-		const asLost = (error: unknown) => {
-			throw this.lost(controller.signal.reason ?? error);
-		};
-
-		signal?.addEventListener('abort', abort);
-		let cancel = allow(patience.begin);
-		try {
-			const reply = await send({...this.#message(request, credential), signal: controller.signal}).catch(asLost);
+			allow(silence);
+			const reply = await send({...this.#message(request, credential), signal}).catch(asLost);
+			const dueAt = performance.now() + duration;
 			const isRefusal = reply.status >= 300;
 			const refusal: Uint8Array[] = [];
 			this.hasAnswered = true;
 			const chunks = reply.body[Symbol.asyncIterator]() as AsyncIterator<Uint8Array, undefined>;
 			for (;;) {
-				cancel();
-				cancel = allow(patience.pause);
+				allow(Math.max(0, dueAt - performance.now()) + silence);
 				const {value} = await chunks.next().catch(asLost);
 				if (!value) {
 					return isRefusal ? readRefusal(reply, Buffer.concat(refusal)) : undefined;
@@ -221,13 +208,7 @@ export class Client {
 					receive(value, reply);
 				}
 			}
-		} catch (error) {
-			controller.abort();
-			throw error;
-		} finally {
-			cancel();
-			signal?.removeEventListener('abort', abort);
-		}
+		});
 	}
 }
 

@@ -1,4 +1,4 @@
-import {once} from 'node:events';
+import {once, setMaxListeners} from 'node:events';
 import type {IncomingHttpHeaders, IncomingMessage} from 'node:http';
 import http2, {type ClientHttp2Session, type IncomingHttpStatusHeader} from 'node:http2';
 import type {Socket} from 'node:net';
@@ -8,9 +8,9 @@ import {message} from '../base/message.ts';
 import {dial, type TlsSettings} from './dial.ts';
 import {SilenceError} from './failures.ts';
 import type {Route} from './route.ts';
-import {afterSilence, type Timing} from './timing.ts';
+import {afterSilence, unlessSilent, type Timing} from './timing.ts';
 
-export type Message = {
+type Message = {
 	readonly method: string;
 	readonly path: string;
 	readonly headers: Readonly<Record<string, string | string[]>>;
@@ -19,7 +19,6 @@ export type Message = {
 };
 
 export type Reply = {readonly status: number; readonly headers: IncomingHttpHeaders; readonly body: Readable};
-export type Send = (message: Message) => Promise<Reply>;
 
 // A page of a list fits in a stream's window, so the server never waits for us to parse the page before.
 const streamWindow = 8 * 1024 * 1024;
@@ -55,12 +54,9 @@ function pingUntilClosed(session: ClientHttp2Session, socket: Socket, interval: 
 
 async function sendOn(session: ClientHttp2Session, {method, path, headers, body, signal}: Message): Promise<Reply> {
 	// Left to itself, Node would send a DELETE without its body, and so without its preconditions.
-	const stream = session
-		.request(
-			{...headers, [http2.constants.HTTP2_HEADER_METHOD]: method, [http2.constants.HTTP2_HEADER_PATH]: path},
-			{signal, endStream: body === undefined},
-		)
-		.end(body);
+	const options = {signal, endStream: body === undefined};
+	const target = {[http2.constants.HTTP2_HEADER_METHOD]: method, [http2.constants.HTTP2_HEADER_PATH]: path};
+	const stream = session.request({...headers, ...target}, options).end(body);
 	return new Promise((resolve, reject) => {
 		stream.on('error', reject);
 		stream.once('close', () => {
@@ -75,7 +71,7 @@ async function sendOn(session: ClientHttp2Session, {method, path, headers, body,
 /** One HTTP/2 session for all requests. Where the far end speaks only HTTP/1.1, as `kubectl proxy` does, a socket each. */
 export class Connection {
 	readonly #sockets = new Set<Socket>();
-	readonly #dials = new Set<AbortController>();
+	readonly #closing = new AbortController();
 	#session: ClientHttp2Session | undefined;
 	#opening: Promise<Socket | undefined> | undefined;
 	#isHttp1 = false;
@@ -84,10 +80,12 @@ export class Connection {
 		readonly route: Route,
 		readonly tls: TlsSettings,
 		readonly timing: Timing,
-	) {}
+	) {
+		setMaxListeners(0, this.#closing.signal);
+	}
 
 	/** How to send one message. If this fails, nothing has been sent. */
-	async open(): Promise<Send> {
+	async open(): Promise<(message: Message) => Promise<Reply>> {
 		const session = this.#session;
 		if (session && !session.closed && !session.destroyed) {
 			return async (message) => sendOn(session, message);
@@ -106,10 +104,7 @@ export class Connection {
 	}
 
 	close(): void {
-		for (const controller of this.#dials) {
-			controller.abort();
-		}
-
+		this.#closing.abort();
 		// What awaits a reply runs inside Node's HTTP/2 parser, which would go on to use the streams that this frees.
 		setImmediate(() => {
 			this.#session?.destroy();
@@ -121,7 +116,13 @@ export class Connection {
 
 	/** Starts a session, or else returns the socket for an HTTP/1.1 request. */
 	async #connect(): Promise<Socket | undefined> {
-		const socket = await this.#dial();
+		const socket = await unlessSilent(this.#closing.signal, async (signal, allow) => {
+			allow(this.timing.connect);
+			return dial(this.route, this.tls, signal).catch((error: unknown) => {
+				signal.throwIfAborted();
+				throw error;
+			});
+		});
 		this.#sockets.add(socket);
 		socket.once('close', () => {
 			this.#sockets.delete(socket);
@@ -145,24 +146,6 @@ export class Connection {
 		pingUntilClosed(session, socket, this.timing.ping);
 		this.#session = session;
 		return undefined;
-	}
-
-	async #dial(): Promise<Socket> {
-		const controller = new AbortController();
-		const startedAt = Date.now();
-		const cancel = afterSilence(this.timing.connect, () => {
-			controller.abort(new SilenceError(startedAt));
-		});
-		this.#dials.add(controller);
-		try {
-			return await dial(this.route, this.tls, controller.signal);
-		} catch (error) {
-			controller.signal.throwIfAborted();
-			throw error;
-		} finally {
-			cancel();
-			this.#dials.delete(controller);
-		}
 	}
 
 	async #sendAlone(socket: Socket, {method, path, headers, body, signal}: Message): Promise<Reply> {

@@ -13,12 +13,7 @@ export type Credential = {
 };
 
 type AuthProvider = {readonly name?: string; readonly config?: Readonly<Record<string, string>>};
-type Impersonation = {
-	as?: string;
-	'as-uid'?: string;
-	'as-groups'?: string[];
-	'as-user-extra'?: Record<string, string[]>;
-};
+type Impersonation = Record<string, string | string[] | undefined> & {'as-user-extra'?: Record<string, string[]>};
 
 const tokenFileLifetime = 60_000;
 
@@ -39,28 +34,15 @@ function contentOf(context: Context, folder: string, file: string | undefined, d
 }
 
 function impersonationHeaders(fields: Impersonation): Credential['headers'] {
+	const own = Object.entries({user: fields.as, uid: fields['as-uid'], group: fields['as-groups']});
 	const extras = Object.entries(fields['as-user-extra'] ?? {});
-	const named = [
-		['user', fields.as],
-		['uid', fields['as-uid']],
-		['group', fields['as-groups']],
-		...extras.map(([key, values]) => [`extra-${encodeURIComponent(key)}`, values] as const),
-	] as const;
+	const named = [...own, ...extras.map(([key, values]) => [`extra-${encodeURIComponent(key)}`, values] as const)];
 	return Object.fromEntries(named.flatMap(([name, value]) => (value?.length ? [[`impersonate-${name}`, value]] : [])));
 }
 
 /** Editors and `echo` end a token with a newline. */
 const bearer = (token: string | undefined): Credential['headers'] =>
 	token && String(token).trim() ? {authorization: `Bearer ${String(token).trim()}`} : {};
-
-function providerToken(context: Context, {name, config}: AuthProvider) {
-	if (name !== 'oidc') {
-		throw new InputError(message('auth-provider-removed', context.name, String(name)));
-	}
-
-	// Refreshing would spend a refresh token that only kubectl can save back.
-	return config?.['id-token'];
-}
 
 /** Who the user is. Concurrent requests share one credential, and so one launch of a plugin. */
 export class Credentials {
@@ -128,7 +110,7 @@ export class Credentials {
 		const cert = contentOf(context, user.folder, user.certFile, user.certData);
 		const key = contentOf(context, user.folder, user.keyFile, user.keyData);
 		const proof = await this.#proof(user, Boolean(cert));
-		const headers = {...proof.headers, ...impersonationHeaders(user.fields)};
+		const headers = {...proof.headers, ...impersonationHeaders(user.fields as Impersonation)};
 		// Sending it would fail as a broken connection does.
 		const unsendable = Object.keys(headers).find((name) => /[^\P{Cc}\t]/v.test(String(headers[name])));
 		if (unsendable) {
@@ -154,7 +136,13 @@ export class Credentials {
 		}
 
 		if (user.authProvider) {
-			return {headers: bearer(providerToken(this.context, user.authProvider as AuthProvider))};
+			const {name, config} = user.authProvider as AuthProvider;
+			if (name !== 'oidc') {
+				throw new InputError(message('auth-provider-removed', this.context.name, String(name)));
+			}
+
+			// Refreshing would spend a refresh token that only kubectl can save back.
+			return {headers: bearer(config?.['id-token'])};
 		}
 
 		if (!user.exec || hasCertificate) {
@@ -162,12 +150,7 @@ export class Credentials {
 		}
 
 		const {runExecPlugin} = await import('./exec-plugin.ts');
-		const status = await runExecPlugin(this.context, this);
-		return {
-			headers: bearer(status.token),
-			cert: status.clientCertificateData,
-			key: status.clientKeyData,
-			expiresAt: status.expirationTimestamp ? Date.parse(status.expirationTimestamp) : undefined,
-		};
+		const {token, ...proof} = await runExecPlugin(this);
+		return {...proof, headers: bearer(token)};
 	}
 }

@@ -10,7 +10,7 @@ import {message, type Message, type Sayable} from '../base/message.ts';
 import {loadYaml} from '../files/yaml.ts';
 import type {Context} from './kubeconfig.ts';
 
-export type ExecConfig = {
+type ExecConfig = {
 	readonly apiVersion?: string;
 	readonly command?: string;
 	readonly args?: readonly string[];
@@ -21,6 +21,7 @@ export type ExecConfig = {
 };
 
 type Extension = {readonly name: string; readonly extension: unknown};
+type Launch = {readonly context: Context; readonly authority: string | undefined; readonly signal: AbortSignal};
 
 // Long enough for a login in a browser.
 const unattendedTimeout = 120_000;
@@ -45,22 +46,17 @@ function readStatus(output: string): Partial<CredentialStatus> | undefined {
 	}
 }
 
-type Launch = {readonly authority: string | undefined; readonly signal: AbortSignal};
-
 /** Resolves with its output, its complaints, and how it ended. */
-async function run(context: Context, exec: ExecConfig, {authority, signal}: Launch) {
+async function run(exec: ExecConfig, {context, authority, signal}: Launch) {
 	const {command = '', apiVersion} = exec;
 	// Raw mode means that the console has the terminal.
 	const hasTerminal = process.stderr.isTTY && !process.stdin.isRaw;
 	const interactive = [hasTerminal, process.stdin.isTTY, exec.interactiveMode !== 'Never'].every(Boolean);
 	const spec = {interactive, cluster: exec.provideClusterInfo ? clusterInfo(context, authority) : undefined};
-	const variables = [
-		...(exec.env ?? []),
-		{name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify({kind: 'ExecCredential', apiVersion, spec})},
-	];
+	const info = {name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify({kind: 'ExecCredential', apiVersion, spec})};
 	const program = path.basename(command) === command ? command : path.resolve(context.user?.folder ?? '', command);
 	const child = spawn(program, exec.args ?? [], {
-		env: {...context.env, ...Object.fromEntries(variables.map(({name, value}) => [name, value]))},
+		env: {...context.env, ...Object.fromEntries([...(exec.env ?? []), info].map(({name, value}) => [name, value]))},
 		stdio: [interactive ? 'inherit' : 'ignore', 'pipe', hasTerminal ? 'inherit' : 'pipe'],
 		signal: interactive ? signal : AbortSignal.any([signal, AbortSignal.timeout(unattendedTimeout)]),
 	});
@@ -69,12 +65,13 @@ async function run(context: Context, exec: ExecConfig, {authority, signal}: Laun
 }
 
 /** Runs a credential plugin once. Client-node's own launcher hides a plugin's prompts, and cannot be stopped. */
-export async function runExecPlugin(context: Context, options: Launch): Promise<Partial<CredentialStatus>> {
+export async function runExecPlugin(launch: Launch) {
+	const {context} = launch;
 	const exec = context.user?.exec as ExecConfig;
 	const failure = (what: Message, hint?: Sayable) =>
 		new AccessError(message('plugin-trouble', String(exec.command), context.name, what), hint);
 
-	const [output, complaint, [code, signal]] = await run(context, exec, options).catch((error: unknown) => {
+	const [output, complaint, [code, signal]] = await run(exec, launch).catch((error: unknown) => {
 		throw error instanceof Error && error.name === 'AbortError'
 			? failure(message('plugin-slow'))
 			: failure(message('plugin-not-run', messageOf(error)), exec.installHint ?? message('plugin-install'));
@@ -88,5 +85,6 @@ export async function runExecPlugin(context: Context, options: Launch): Promise<
 		throw failure(message('plugin-no-credential'));
 	}
 
-	return status;
+	const {token, clientCertificateData: cert, clientKeyData: key, expirationTimestamp: expiry} = status;
+	return {token, cert, key, expiresAt: expiry ? Date.parse(expiry) : undefined};
 }

@@ -10,20 +10,14 @@ export class SilenceError extends AccessError {
 	}
 }
 
-type Fault = {
-	/** The server may have acted on the request. */
-	readonly wasSent: boolean;
-	/** The server was closing the session, and says that it did not look at the request. */
-	readonly wasTurnedAway: boolean;
-	/** When the server was last known to be there. */
-	readonly since: number;
-};
-
 /** A request got no answer, or only part of one. */
 export class LinkError extends AccessError {
 	constructor(
 		text: Message,
-		readonly fault: Fault,
+		/** The server may have acted on a request that was sent. It turns one away unread as it closes a session. */
+		readonly fate: 'unsent' | 'sent' | 'turned-away',
+		/** When the server was last known to be there. */
+		readonly since: number,
 	) {
 		super(text);
 	}
@@ -41,10 +35,8 @@ const plainCauses = new Map<string, `link-${'refused' | 'reset' | 'closed' | 'un
 	['ENETUNREACH', 'link-no-route'],
 ]);
 
-const codeOf = (error: unknown) => (error instanceof Error && 'code' in error ? String(error.code) : '');
-
-export function linkFailure({name}: Context, {server, proxy}: Route, error: unknown, wasSent: boolean): Error {
-	const code = codeOf(error);
+export function linkFailure({name}: Context, {server, proxy}: Route, error: unknown, fate: 'unsent' | 'sent') {
+	const code = error instanceof Error && 'code' in error ? String(error.code) : '';
 	const plainCause = plainCauses.get(code);
 	const cause = plainCause ? message(plainCause) : messageOf(error);
 	if (code.startsWith('ERR_OSSL')) {
@@ -57,8 +49,8 @@ export function linkFailure({name}: Context, {server, proxy}: Route, error: unkn
 	const where = message('context-address', name, server.origin, proxy?.host);
 	const text = /CERT|UNABLE_TO_/v.test(code)
 		? message('server-untrusted', where, cause, code === 'ERR_TLS_CERT_ALTNAME_INVALID')
-		: message('server-unreachable', where, cause, wasSent);
-	return new LinkError(text, {wasSent: wasSent && !wasTurnedAway, wasTurnedAway, since});
+		: message('server-unreachable', where, cause, fate === 'sent');
+	return new LinkError(text, wasTurnedAway ? 'turned-away' : fate, since);
 }
 
 export function statusFailure({name}: Context, {code = 500, message: answer = '', details}: Status): Error {
@@ -78,7 +70,7 @@ export const isUnanswered = (error: unknown): boolean =>
 	error instanceof LinkError || (error instanceof ApiError && error.status > 500);
 
 export const mayHaveArrived = (error: unknown): boolean =>
-	error instanceof LinkError ? error.fault.wasSent : isUnanswered(error);
+	error instanceof LinkError ? error.fate === 'sent' : isUnanswered(error);
 
 /** How long to wait after this many failures in a row: nothing at first, and as long as the server asks, within reason. */
 export function retryDelay(error: unknown, failures: number, longest = 2000): number {

@@ -4,19 +4,16 @@ import {ApiError, hasStatus, KubedrillError} from '../base/errors.ts';
 import {message, type Sayable} from '../base/message.ts';
 import {keyOf, kinds, type Kind} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
-import type {AnyRecord} from '../api/records.ts';
+import type {AnyRecord, Change} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Client} from './client.ts';
 import {isThrottled, LinkError, retryDelay, SilenceError} from './failures.ts';
 import {list} from './list.ts';
-import {collectionPath} from './paths.ts';
+import {pathOf} from './paths.ts';
 import {leastThrottledRetries} from './patience.ts';
 import {watch, type WatchEvent} from './watch.ts';
 
-export type FeedListener = {
-	changed(before: AnyRecord | undefined, after: AnyRecord | undefined): void;
-	updated(): void;
-};
+type FeedListener = {changed(change: Change): void; updated(): void};
 
 const mostFirstRetries = 5;
 // Only an attempt that has cost the server a listing is worth a long pause.
@@ -62,8 +59,8 @@ export class Feed {
 		this.#watching?.abort(new SilenceError(since));
 	}
 
-	/** The first listing. Rejects if the cluster cannot be read, but not if only this kind cannot. */
-	async load(turn?: Promise<unknown>): Promise<void> {
+	/** Resolves after the first listing. Rejects if the cluster cannot be read, but not if only this kind cannot. */
+	async start(turn?: Promise<unknown>): Promise<void> {
 		for (let failures = 1; !this.isListed; failures++) {
 			try {
 				await this.#list(turn);
@@ -74,10 +71,11 @@ export class Feed {
 		}
 
 		this.listener.updated();
+		void this.#follow();
 	}
 
 	/** Runs until the client is closed. */
-	async follow(): Promise<void> {
+	async #follow(): Promise<void> {
 		let failures = 0;
 		let wasListing = false;
 		while (!this.denial && !this.client.closed.aborted) {
@@ -97,10 +95,6 @@ export class Feed {
 				await this.#pause(retryDelay(error, ++failures, this.#hasJustListed ? longestPauseAfterListing : undefined));
 			}
 		}
-	}
-
-	get #path(): string {
-		return collectionPath(kinds[this.kind], this.#namespace);
 	}
 
 	async #pause(milliseconds: number): Promise<void> {
@@ -124,7 +118,6 @@ export class Feed {
 	}
 
 	#noteFault(error: KubedrillError): void {
-		const {resource} = kinds[this.kind];
 		// A later denial may pass: a restarted server has yet to read its roles.
 		if (hasStatus(error, 403) && this.#isFirstWatch) {
 			this.denial = error;
@@ -140,18 +133,17 @@ export class Feed {
 			this.#resourceVersion = undefined;
 		}
 
-		const since = this.stale?.since ?? (error instanceof LinkError ? error.fault.since : Date.now());
-		this.stale = {
-			since,
-			reason: error instanceof ApiError ? message('watch-failed', resource, error.text) : error.text,
-		};
+		const since = this.stale?.since ?? (error instanceof LinkError ? error.since : Date.now());
+		const {resource} = kinds[this.kind];
+		const reason = error instanceof ApiError ? message('watch-failed', resource, error.text) : error.text;
+		this.stale = {since, reason};
 		this.listener.updated();
 	}
 
 	async #list(turn?: Promise<unknown>): Promise<string> {
 		const {kind, state} = this;
 		const unseen = new Set(state.all(kind).map((record) => record.key));
-		const resourceVersion = await list(this.client, kind, this.#path, {
+		const resourceVersion = await list(this.client, kind, pathOf(kinds[kind], this.#namespace), {
 			turn,
 			item: (item) => {
 				const known = unseen.size > 0 ? state.get(kind, keyOf({name: '', ...item.metadata})) : undefined;
@@ -179,9 +171,8 @@ export class Feed {
 		// Nothing marks the end of a backlog, but a watch of one second that ends cleanly has delivered it.
 		const seconds = this.stale ? 1 : Math.ceil((this.client.timing.watch * (vitalKinds.has(this.kind) ? 1 : 6)) / 1000);
 		this.#watching = new AbortController();
-		await watch(this.client, {path: this.#path, resourceVersion, seconds, controller: this.#watching}, (event) => {
-			this.#apply(event);
-		});
+		const path = pathOf(kinds[this.kind], this.#namespace);
+		await watch(this.client, {path, resourceVersion, seconds, signal: this.#watching.signal}, this.#apply.bind(this));
 		this.#isFirstWatch = false;
 		if (this.stale) {
 			this.stale = undefined;
@@ -207,8 +198,7 @@ export class Feed {
 	#put(object: ApiObject): void {
 		const after = readAs(this.kind, object);
 		const before = this.state.get(this.kind, after.key);
-		const isSuccessor = before !== undefined && before.uid !== after.uid;
-		if (isSuccessor) {
+		if (before && before.uid !== after.uid) {
 			this.#announce(this.state.remove(this.kind, after.key), undefined);
 		}
 
@@ -217,7 +207,7 @@ export class Feed {
 
 	#announce(before: AnyRecord | undefined, after: AnyRecord | undefined): void {
 		if (this.isListed && (before ?? after)) {
-			this.listener.changed(before, after);
+			this.listener.changed({at: Date.now(), before, after});
 		}
 	}
 }

@@ -3,13 +3,7 @@ import {homedir} from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 // The package's entry point loads every API group, which takes longer than listing a small cluster.
-import {
-	newClusters,
-	newContexts,
-	newUsers,
-	type Cluster,
-	type User,
-} from '@kubernetes/client-node/dist/config_types.js';
+import * as clientNode from '@kubernetes/client-node/dist/config_types.js';
 import {unique} from '../base/collections.ts';
 import {InputError, messageOf} from '../base/errors.ts';
 import {message} from '../base/message.ts';
@@ -19,21 +13,16 @@ import {loadYaml} from '../files/yaml.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-export type ContextChoice = {
-	readonly kubeconfig?: string;
-	readonly context?: string;
-	readonly namespace?: string;
-	readonly env?: Environment;
-};
+export type ContextChoice = Readonly<{kubeconfig?: string; context?: string; namespace?: string; env?: Environment}>;
 
 /** A cluster or user as client-node reads it, with the fields that it drops and the folder its paths start from. */
-export type Section<Entry> = Entry & {readonly fields: Fields; readonly folder: string};
+type Section<Entry> = Entry & {readonly fields: Fields; readonly folder: string};
 
 export type Context = {
 	readonly name: string;
 	readonly namespace: string;
-	readonly cluster: Section<Cluster>;
-	readonly user: Section<User> | undefined;
+	readonly cluster: Section<clientNode.Cluster>;
+	readonly user: Section<clientNode.User> | undefined;
 	readonly env: Environment;
 };
 
@@ -92,18 +81,6 @@ function filesOf({kubeconfig, env = process.env}: ContextChoice): string[] {
 const lookUp = (configs: readonly Kubeconfig[], type: EntryType, name: string) =>
 	configs.flatMap((config) => config[type]).find((entry) => entry.name === name);
 
-function chooseEntry(configs: readonly Kubeconfig[], asked: string | undefined): Entry {
-	const name = [asked, ...configs.map(({current}) => current)].find(Boolean);
-	const entry = name && lookUp(configs, 'context', name);
-	if (entry) {
-		return entry;
-	}
-
-	const files = configs.map(({file}) => file).join(', ');
-	const names = unique(configs.flatMap((config) => config.context.map(({name}) => name)));
-	throw new InputError(message('no-such-context', name, files, names));
-}
-
 function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry) {
 	const section = <Read>(type: EntryType, entryName: string, read: (items: unknown) => Read[]): Section<Read> => {
 		const entry = lookUp(configs, type, entryName);
@@ -117,16 +94,14 @@ function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry
 	};
 
 	try {
-		const [context] = newContexts([{name, context: fields}]);
-		return {
-			namespace: context?.namespace,
-			cluster: section('cluster', context?.cluster ?? '', newClusters),
-			user: context?.user ? section('user', context.user, newUsers) : undefined,
-		};
+		const [context] = clientNode.newContexts([{name, context: fields}]);
+		const cluster = section('cluster', context?.cluster ?? '', clientNode.newClusters);
+		const user = context?.user ? section('user', context.user, clientNode.newUsers) : undefined;
+		return {namespace: context?.namespace, cluster, user};
 	} catch (error) {
-		const reason = messageOf(error);
-		const own = typeof reason === 'string' ? reason.replace(/^\w+\[0\]\./v, '') : reason;
-		throw new InputError(message('context-incomplete', name, file, own));
+		const [, field] = /^\w+\[0\]\.(\S+) is missing$/v.exec((error as Error).message) ?? [];
+		const reason = field ? message('context-field-missing', field) : messageOf(error);
+		throw new InputError(message('context-incomplete', name, file, reason));
 	}
 }
 
@@ -138,13 +113,14 @@ export async function chooseContext(choice: ContextChoice): Promise<Context | un
 		return undefined;
 	}
 
-	const entry = chooseEntry(configs, choice.context);
-	const {namespace, cluster, user} = readContext(configs, entry);
-	return {
-		name: entry.name,
-		namespace: [choice.namespace, namespace].find(Boolean) ?? 'default',
-		cluster,
-		user,
-		env: choice.env ?? process.env,
-	};
+	const name = [choice.context, ...configs.map(({current}) => current)].find(Boolean);
+	const entry = name && lookUp(configs, 'context', name);
+	if (!entry) {
+		const names = unique(configs.flatMap((config) => config.context.map(({name}) => name)));
+		throw new InputError(message('no-such-context', name, configs.map(({file}) => file).join(', '), names));
+	}
+
+	const context = readContext(configs, entry);
+	const namespace = [choice.namespace, context.namespace].find(Boolean) ?? 'default';
+	return {...context, name, namespace, env: choice.env ?? process.env};
 }

@@ -6,14 +6,10 @@ import {textOf, type Client, type Request} from './client.ts';
 import {openEnvelope, protobufType, type Reader} from './protobuf.ts';
 import {listMetadataMessage, podMessage} from './pod-protobuf.ts';
 
-type ListMetadata = {
-	readonly resourceVersion: string;
-	readonly continue?: string;
-	readonly remainingItemCount?: number;
-};
+type ListMetadata = Readonly<{resourceVersion: string; continue?: string; remainingItemCount?: number}>;
 type Page = {readonly metadata: ListMetadata; readonly items: Iterable<ApiObject>};
 
-export type ListReceiver = {
+type ListReceiver = {
 	/** Only a short first page is asked for until this resolves. */
 	readonly turn?: Promise<unknown>;
 	item(object: ApiObject): void;
@@ -81,8 +77,7 @@ function requestPage(client: Client, request: Request) {
 		announce = undefined;
 	});
 	// The failure itself is met when the page's turn comes.
-	const settle = () => announce?.(undefined);
-	void bytes.catch(() => undefined).then(settle);
+	void bytes.catch(() => undefined).then(() => announce?.(undefined));
 	return {bytes, nextToken};
 }
 

@@ -4,11 +4,10 @@ export type Resource = {readonly apiVersion: string; readonly resource: string; 
 
 export const groupPath = (apiVersion: string): string => (apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`);
 
-/** Without a namespace, the collection across all of them. */
-export function collectionPath({apiVersion, resource, isNamespaced}: Resource, namespace: string | undefined): string {
+/** Without a name, the collection. Without a namespace, the collection across all of them. */
+export function pathOf({apiVersion, resource, isNamespaced}: Resource, namespace?: string, name?: string): string {
 	const scope = isNamespaced && namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';
-	return `${groupPath(apiVersion)}${scope}/${resource}`;
+	return `${groupPath(apiVersion)}${scope}/${resource}${name === undefined ? '' : `/${encodeURIComponent(name)}`}`;
 }
 
-export const objectPath = ({kind, namespace, name}: Reference): string =>
-	`${collectionPath(kinds[kind], namespace)}/${encodeURIComponent(name)}`;
+export const objectPath = ({kind, namespace, name}: Reference): string => pathOf(kinds[kind], namespace, name);

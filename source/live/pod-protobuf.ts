@@ -1,176 +1,134 @@
+/* eslint-disable @typescript-eslint/naming-convention -- The names are those of Kubernetes. */
 // Field numbers are those of generated.proto in k8s.io/api/core/v1 and k8s.io/apimachinery/pkg/apis/meta/v1.
 import {flag, inline, list, map, message, number, one, setNumber, shared, uniqueText, wrapped} from './protobuf.ts';
 
 const time = wrapped((reader) => new Date(reader.readVarint(true) * 1000).toISOString().replace('.000', ''));
 const quantity = wrapped(uniqueText);
 
-const owner = message([
-	one(1, 'kind'),
-	one(3, 'name'),
-	one(4, 'uid'),
-	one(5, 'apiVersion'),
-	one(6, 'controller', flag),
-]);
+const owner = message({kind: 1, name: 3, uid: 4, apiVersion: 5, controller: one(6, flag)});
 
-const metadata = message([
-	one(1, 'name', uniqueText),
-	one(3, 'namespace'),
-	one(5, 'uid', uniqueText),
-	one(6, 'resourceVersion', uniqueText),
-	one(7, 'generation', number),
-	one(8, 'creationTimestamp', time),
-	one(9, 'deletionTimestamp', time),
-	map(11, 'labels'),
-	map(12, 'annotations'),
-	list(13, 'ownerReferences', shared(owner)),
-	list(14, 'finalizers'),
-]);
+const metadata = message({
+	name: one(1, uniqueText),
+	namespace: 3,
+	uid: one(5, uniqueText),
+	resourceVersion: one(6, uniqueText),
+	generation: one(7, number),
+	creationTimestamp: one(8, time),
+	deletionTimestamp: one(9, time),
+	labels: map(11),
+	annotations: map(12),
+	ownerReferences: list(13, shared(owner)),
+	finalizers: list(14),
+});
 
-const requirement = message([one(1, 'key'), one(2, 'operator'), list(3, 'values')]);
-const selector = message([map(1, 'matchLabels'), list(2, 'matchExpressions', requirement)]);
-const nodeTerm = message([list(1, 'matchExpressions', requirement), list(2, 'matchFields', requirement)]);
+const requirement = message({key: 1, operator: 2, values: list(3)});
+const selector = message({matchLabels: map(1), matchExpressions: list(2, requirement)});
+const nodeTerm = message({matchExpressions: list(1, requirement), matchFields: list(2, requirement)});
+const weighted = (name: string, term: typeof selector) => message({weight: one(1, number), [name]: one(2, term)});
 
-const nodeAffinity = message([
-	one(1, 'requiredDuringSchedulingIgnoredDuringExecution', message([list(1, 'nodeSelectorTerms', nodeTerm)])),
-	list(
-		2,
-		'preferredDuringSchedulingIgnoredDuringExecution',
-		message([one(1, 'weight', number), one(2, 'preference', nodeTerm)]),
-	),
-]);
+const nodeAffinity = message({
+	requiredDuringSchedulingIgnoredDuringExecution: one(1, message({nodeSelectorTerms: list(1, nodeTerm)})),
+	preferredDuringSchedulingIgnoredDuringExecution: list(2, weighted('preference', nodeTerm)),
+});
 
-const podTerm = message([
-	one(1, 'labelSelector', selector),
-	list(2, 'namespaces'),
-	one(3, 'topologyKey'),
-	one(4, 'namespaceSelector', selector),
-	list(5, 'matchLabelKeys'),
-	list(6, 'mismatchLabelKeys'),
-]);
+const podTerm = message({
+	labelSelector: one(1, selector),
+	namespaces: list(2),
+	topologyKey: 3,
+	namespaceSelector: one(4, selector),
+	matchLabelKeys: list(5),
+	mismatchLabelKeys: list(6),
+});
 
-const podAffinity = message([
-	list(1, 'requiredDuringSchedulingIgnoredDuringExecution', podTerm),
-	list(
-		2,
-		'preferredDuringSchedulingIgnoredDuringExecution',
-		message([one(1, 'weight', number), one(2, 'podAffinityTerm', podTerm)]),
-	),
-]);
+const podAffinity = message({
+	requiredDuringSchedulingIgnoredDuringExecution: list(1, podTerm),
+	preferredDuringSchedulingIgnoredDuringExecution: list(2, weighted('podAffinityTerm', podTerm)),
+});
 
-const affinity = message([
-	one(1, 'nodeAffinity', nodeAffinity),
-	one(2, 'podAffinity', podAffinity),
-	one(3, 'podAntiAffinity', podAffinity),
-]);
+const affinity = message({
+	nodeAffinity: one(1, nodeAffinity),
+	podAffinity: one(2, podAffinity),
+	podAntiAffinity: one(3, podAffinity),
+});
 
-const spreadConstraint = message([
-	one(1, 'maxSkew', number),
-	one(2, 'topologyKey'),
-	one(3, 'whenUnsatisfiable'),
-	one(4, 'labelSelector', selector),
-	one(5, 'minDomains', setNumber),
-	one(6, 'nodeAffinityPolicy'),
-	one(7, 'nodeTaintsPolicy'),
-	list(8, 'matchLabelKeys'),
-]);
+const spreadConstraint = message({
+	maxSkew: one(1, number),
+	topologyKey: 2,
+	whenUnsatisfiable: 3,
+	labelSelector: one(4, selector),
+	minDomains: one(5, setNumber),
+	nodeAffinityPolicy: 6,
+	nodeTaintsPolicy: 7,
+	matchLabelKeys: list(8),
+});
 
-const toleration = message([
-	one(1, 'key'),
-	one(2, 'operator'),
-	one(3, 'value'),
-	one(4, 'effect'),
-	one(5, 'tolerationSeconds', setNumber),
-]);
+const toleration = message({key: 1, operator: 2, value: 3, effect: 4, tolerationSeconds: one(5, setNumber)});
 
-const volumeSource = message([
-	one(1, 'hostPath', message([])),
-	one(2, 'emptyDir', message([one(1, 'medium')])),
-	one(3, 'gcePersistentDisk', message([one(1, 'pdName'), one(4, 'readOnly', flag)])),
-	one(4, 'awsElasticBlockStore', message([one(1, 'volumeID')])),
-	one(8, 'iscsi', message([one(2, 'iqn'), one(6, 'readOnly', flag)])),
-	one(10, 'persistentVolumeClaim', message([one(1, 'claimName')])),
-	one(11, 'rbd', message([one(2, 'image'), one(4, 'pool'), one(8, 'readOnly', flag)])),
-	one(29, 'ephemeral', message([])),
-]);
+const volumeSource = message({
+	hostPath: one(1, message({})),
+	emptyDir: one(2, message({medium: 1})),
+	gcePersistentDisk: one(3, message({pdName: 1, readOnly: one(4, flag)})),
+	awsElasticBlockStore: one(4, message({volumeID: 1})),
+	iscsi: one(8, message({iqn: 2, readOnly: one(6, flag)})),
+	persistentVolumeClaim: one(10, message({claimName: 1})),
+	rbd: one(11, message({image: 2, pool: 4, readOnly: one(8, flag)})),
+	ephemeral: one(29, message({})),
+});
 
-const resources = shared(message([map(1, 'limits', quantity), map(2, 'requests', quantity)]));
-const port = message([
-	one(2, 'hostPort', number),
-	one(3, 'containerPort', number),
-	one(4, 'protocol'),
-	one(5, 'hostIP'),
-]);
-const named = message([one(1, 'name')]);
+const resources = shared(message({limits: map(1, quantity), requests: map(2, quantity)}));
+const port = shared(message({hostPort: one(2, number), containerPort: one(3, number), protocol: 4, hostIP: 5}));
+const named = message({name: 1});
 
-const container = message([
-	one(1, 'name'),
-	one(2, 'image'),
-	list(6, 'ports', shared(port)),
-	one(8, 'resources', resources),
-	one(24, 'restartPolicy'),
-]);
+const container = message({name: 1, image: 2, ports: list(6, port), resources: one(8, resources), restartPolicy: 24});
 
-const spec = message([
-	list(1, 'volumes', message([one(1, 'name', uniqueText), inline(2, volumeSource)])),
-	list(2, 'containers', container),
-	one(3, 'restartPolicy'),
-	one(4, 'terminationGracePeriodSeconds', setNumber),
-	map(7, 'nodeSelector'),
-	one(10, 'nodeName'),
-	one(11, 'hostNetwork', flag),
-	one(18, 'affinity', shared(affinity)),
-	one(19, 'schedulerName'),
-	list(20, 'initContainers', container),
-	list(22, 'tolerations', shared(toleration)),
-	one(24, 'priorityClassName'),
-	one(25, 'priority', setNumber),
-	one(29, 'runtimeClassName'),
-	one(31, 'preemptionPolicy'),
-	map(32, 'overhead', quantity),
-	list(33, 'topologySpreadConstraints', shared(spreadConstraint)),
-	list(38, 'schedulingGates', named),
-	list(39, 'resourceClaims', named),
-	one(40, 'resources', resources),
-]);
+const spec = message({
+	volumes: list(1, message({name: one(1, uniqueText), [inline]: one(2, volumeSource)})),
+	containers: list(2, container),
+	restartPolicy: 3,
+	terminationGracePeriodSeconds: one(4, setNumber),
+	nodeSelector: map(7),
+	nodeName: 10,
+	hostNetwork: one(11, flag),
+	affinity: one(18, shared(affinity)),
+	schedulerName: 19,
+	initContainers: list(20, container),
+	tolerations: list(22, shared(toleration)),
+	priorityClassName: 24,
+	priority: one(25, setNumber),
+	runtimeClassName: 29,
+	preemptionPolicy: 31,
+	overhead: map(32, quantity),
+	topologySpreadConstraints: list(33, shared(spreadConstraint)),
+	schedulingGates: list(38, named),
+	resourceClaims: list(39, named),
+	resources: one(40, resources),
+});
 
-const condition = message([
-	one(1, 'type'),
-	one(2, 'status'),
-	one(4, 'lastTransitionTime', time),
-	one(5, 'reason'),
-	one(6, 'message'),
-]);
+const condition = message({type: 1, status: 2, lastTransitionTime: one(4, time), reason: 5, message: 6});
 
-const containerState = message([
-	one(1, 'waiting', message([one(1, 'reason')])),
-	one(3, 'terminated', message([one(3, 'reason')])),
-]);
+const containerState = message({waiting: one(1, message({reason: 1})), terminated: one(3, message({reason: 3}))});
 
-const containerStatus = message([
-	one(1, 'name'),
-	one(2, 'state', containerState),
-	one(3, 'lastState', containerState),
-	one(5, 'restartCount', setNumber),
-	map(10, 'allocatedResources', quantity),
-	one(11, 'resources', resources),
-]);
+const containerStatus = message({
+	name: 1,
+	state: one(2, containerState),
+	lastState: one(3, containerState),
+	restartCount: one(5, setNumber),
+	allocatedResources: map(10, quantity),
+	resources: one(11, resources),
+});
 
-const status = message([
-	one(1, 'phase'),
-	list(2, 'conditions', shared(condition)),
-	one(7, 'startTime', time),
-	list(8, 'containerStatuses', containerStatus),
-	list(10, 'initContainerStatuses', containerStatus),
-	one(11, 'nominatedNodeName'),
-]);
+const status = message({
+	phase: 1,
+	conditions: list(2, shared(condition)),
+	startTime: one(7, time),
+	containerStatuses: list(8, containerStatus),
+	initContainerStatuses: list(10, containerStatus),
+	nominatedNodeName: 11,
+});
 
 /** Every field that the model reads of a pod, and no other. A test holds the two together. */
-export const podMessage = message([one(1, 'metadata', metadata), one(2, 'spec', spec), one(3, 'status', status)]);
+export const podMessage = message({metadata: one(1, metadata), spec: one(2, spec), status: one(3, status)});
 
-export const listMetadataMessage = message([
-	one(2, 'resourceVersion'),
-	one(3, 'continue'),
-	one(4, 'remainingItemCount', number),
-]);
+export const listMetadataMessage = message({resourceVersion: 2, continue: 3, remainingItemCount: one(4, number)});
 
-export const statusMessage = message([one(3, 'message')]);
+export const statusMessage = message({message: 3});

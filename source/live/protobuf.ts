@@ -4,15 +4,10 @@ import {PbfReader} from 'pbf';
 type Target = Record<string, unknown>;
 
 /** Reads one value. Undefined stands for a zero that JSON would leave out. */
-export type Codec = (reader: Reader) => unknown;
+type Codec = (reader: Reader) => unknown;
 
-export type Field = {
-	readonly tag: number;
-	readonly name: string;
-	readonly codec: Codec;
-	readonly form: 'one' | 'list' | 'map' | 'inline';
-};
-
+type Field = {readonly tag: number; readonly codec: Codec; readonly form: 'one' | 'list' | 'map'};
+type NamedField = Field & {readonly name: string};
 type Seen = {readonly codec: Codec; readonly start: number; readonly length: number; readonly value: unknown};
 
 const slots = 1024;
@@ -94,59 +89,42 @@ export const uniqueText: Codec = (reader) => {
 	return end > start ? reader.bytes.toString('utf8', start, end) : undefined;
 };
 
-export const text = shared(uniqueText);
+const text = shared(uniqueText);
 
 /** A number that is only sent when it is set, so that zero means zero. */
 export const setNumber: Codec = (reader) => reader.readVarint(true);
 export const number: Codec = (reader) => reader.readVarint(true) || undefined;
 export const flag: Codec = (reader) => reader.readVarint() > 0 || undefined;
 
-export const one = (tag: number, name: string, codec = text): Field => ({tag, name, codec, form: 'one'});
-export const list = (tag: number, name: string, codec = text): Field => ({tag, name, codec, form: 'list'});
+export const one = (tag: number, codec = text): Field => ({tag, codec, form: 'one'});
+export const list = (tag: number, codec = text): Field => ({tag, codec, form: 'list'});
 
-/** A message whose fields JSON shows among those of its parent. */
-export const inline = (tag: number, codec: Codec): Field => ({tag, name: '', codec, form: 'inline'});
+export function map(tag: number, codec = text): Field {
+	return {tag, codec: shared(message({key: 1, value: one(2, codec)})), form: 'map'};
+}
 
-export const map = (tag: number, name: string, codec = text): Field => ({
-	tag,
-	name,
-	codec: shared(message([one(1, 'key'), one(2, 'value', codec)])),
-	form: 'map',
-});
+/** The name of a message whose fields JSON shows among those of its parent. */
+export const inline = '';
 
-function store(target: Target, {name, form}: Field, value: unknown): void {
-	switch (form) {
-		case 'one': {
-			if (value !== undefined) {
-				target[name] = value;
-			}
-
-			break;
-		}
-
-		case 'list': {
-			((target[name] ??= []) as unknown[]).push(value ?? '');
-			break;
-		}
-
-		case 'map': {
-			const entry = value as {key: string; value?: unknown};
-			((target[name] ??= {}) as Target)[entry.key] = entry.value ?? '';
-			break;
-		}
-
-		case 'inline': {
-			Object.assign(target, value);
-			break;
-		}
+function store(target: Target, {name, form}: NamedField, value: unknown): void {
+	if (form === 'list') {
+		((target[name] ??= []) as unknown[]).push(value ?? '');
+	} else if (form === 'map') {
+		const entry = value as {key: string; value?: unknown};
+		((target[name] ??= {}) as Target)[entry.key] = entry.value ?? '';
+	} else if (name === inline) {
+		Object.assign(target, value);
+	} else if (value !== undefined) {
+		target[name] = value;
 	}
 }
 
-/** Reads a message into the object that JSON would have given. Fields that are not listed are skipped unread. */
-export function message(fields: readonly Field[]): Codec {
-	const byTag: Array<Field | undefined> = [];
-	for (const field of fields) {
-		byTag[field.tag] = field;
+/** Reads a message into the object that JSON would have given, and skips other fields. A bare tag stands for text. */
+export function message(fields: Record<string, Field | number>): Codec {
+	const byTag: Array<NamedField | undefined> = [];
+	for (const [name, field] of Object.entries(fields)) {
+		const {tag, codec, form} = typeof field === 'number' ? one(field) : field;
+		byTag[tag] = {tag, name, codec, form};
 	}
 
 	return (reader) => {
@@ -168,7 +146,7 @@ export function message(fields: readonly Field[]): Codec {
 
 /** A message that JSON shows as the value of its first field. */
 export function wrapped(codec: Codec): Codec {
-	const wrapper = message([one(1, 'value', codec)]);
+	const wrapper = message({value: one(1, codec)});
 	return shared((reader) => (wrapper(reader) as Target).value);
 }
 

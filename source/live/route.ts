@@ -11,16 +11,11 @@ export type Route = {
 	readonly proxy: URL | undefined;
 };
 
-const defaultPorts = new Map([
-	['http:', 80],
-	['https:', 443],
-	['socks5:', 1080],
-	['socks5h:', 1080],
-]);
+const defaultPorts: Record<string, number> = {http: 80, https: 443, socks5: 1080, socks5h: 1080};
 
 export const addressOf = (url: URL): {host: string; port: number} => ({
 	host: url.hostname.replaceAll(/[\[\]]/gv, ''),
-	port: Number(url.port || defaultPorts.get(url.protocol)),
+	port: Number(url.port || defaultPorts[url.protocol.slice(0, -1)]),
 });
 
 function isInRange(host: string, range: string): boolean {
@@ -55,10 +50,7 @@ function exempts(entry: string, server: URL): boolean {
 
 function proxyFromEnvironment(server: URL, env: Environment): string | undefined {
 	const variable = (name: string) => [env[name], env[name.toLowerCase()]].find(Boolean);
-	const exemptions =
-		variable('NO_PROXY')
-			?.toLowerCase()
-			.match(/[^\s,]+/gv) ?? [];
+	const exemptions = (variable('NO_PROXY') ?? '').toLowerCase().match(/[^\s,]+/gv) ?? [];
 	return isLoopback(server) || exemptions.some((entry) => exempts(entry, server))
 		? undefined
 		: variable(server.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');

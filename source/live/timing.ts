@@ -1,3 +1,5 @@
+import {SilenceError} from './failures.ts';
+
 /** How long the client waits, in milliseconds. */
 export const defaultTiming = {
 	/** For a connection, with its proxy and TLS. */
@@ -31,4 +33,34 @@ export function afterSilence(milliseconds: number, expire: () => void): () => vo
 		clearTimeout(timer);
 		clearImmediate(immediate);
 	};
+}
+
+/** Gives `work` a signal that aborts with `parent`, when `work` fails, and when the time that it last allowed is up. */
+export async function unlessSilent<Result>(
+	parent: AbortSignal | undefined,
+	work: (signal: AbortSignal, allow: (milliseconds: number) => void) => Promise<Result>,
+): Promise<Result> {
+	parent?.throwIfAborted();
+	const controller = new AbortController();
+	const abort = () => {
+		controller.abort(parent?.reason);
+	};
+
+	let cancel: (() => void) | undefined;
+	parent?.addEventListener('abort', abort);
+	try {
+		return await work(controller.signal, (milliseconds) => {
+			const since = Date.now();
+			cancel?.();
+			cancel = afterSilence(milliseconds, () => {
+				controller.abort(new SilenceError(since));
+			});
+		});
+	} catch (error) {
+		controller.abort();
+		throw error;
+	} finally {
+		cancel?.();
+		parent?.removeEventListener('abort', abort);
+	}
 }

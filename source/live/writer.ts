@@ -1,16 +1,19 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {ApiMetadata, ApiObject} from '../api/objects.ts';
+import {InputError, RefusalError} from '../base/errors.ts';
 import {isFields, type Fields} from '../base/fields.ts';
 import {message} from '../base/message.ts';
-import {keyOf, knownKind, type Reference} from '../api/kinds.ts';
-import type {Pod} from '../api/records.ts';
-import type {ClusterState} from '../state/state.ts';
-import {fieldManager, type RemovalOptions, type WriteOptions} from '../cluster/cluster.ts';
-import type {Client, Request} from './client.ts';
-import type {Delivery} from './delivery.ts';
-import {collectionPath, objectPath} from './paths.ts';
+import {keyOf, kinds, knownKind, type Reference} from '../api/kinds.ts';
+import {fieldManager, type Cluster, type RemovalOptions, type WriteOptions} from '../cluster/cluster.ts';
+import type {Request} from './client.ts';
+import {deliver, type Stored} from './delivery.ts';
+import {absentOn} from './failures.ts';
+import type {LiveCluster} from './live-cluster.ts';
+import {groupPath, objectPath, pathOf, type Resource} from './paths.ts';
+import {ask} from './patience.ts';
 
 type Verb = 'create' | 'replace' | 'patch' | 'delete' | 'evict';
+type Discovery = {readonly resources?: ReadonlyArray<{name: string; kind: string; namespaced: boolean}>};
 
 /** Whether `stored` has all that a manifest or a merge patch asks for. The server may have added defaults. */
 function holds(stored: unknown, asked: unknown): boolean {
@@ -20,12 +23,8 @@ function holds(stored: unknown, asked: unknown): boolean {
 	}
 
 	if (isFields(asked)) {
-		return Object.entries(asked).every(
-			([field, value]) =>
-				value === undefined ||
-				field === 'resourceVersion' ||
-				holds(isFields(stored) ? stored[field] : undefined, value),
-		);
+		const wanted = Object.entries(asked).filter(([field, value]) => value !== undefined && field !== 'resourceVersion');
+		return wanted.every(([field, value]) => holds(isFields(stored) ? stored[field] : undefined, value));
 	}
 
 	// The server leaves out false, zero and empty values.
@@ -33,7 +32,7 @@ function holds(stored: unknown, asked: unknown): boolean {
 }
 
 const versionIn = (body: Fields) => (body.metadata as ApiMetadata | undefined)?.resourceVersion;
-const marksOf = (object: ApiObject | undefined) => [object?.metadata.labels, object?.metadata.annotations];
+const marksOf = (object: Stored) => [object?.metadata.labels, object?.metadata.annotations];
 const writeQuery = ({isDryRun}: WriteOptions) => ({fieldManager, dryRun: isDryRun ? 'All' : undefined});
 
 const deleteOptions = (uid: string | undefined, {isDryRun, gracePeriodSeconds}: RemovalOptions) => ({
@@ -46,88 +45,96 @@ const targetOf = (reference: Reference, verb: Verb) => ({
 	title: message('write-title', verb, reference.kind, keyOf(reference)),
 	kind: reference.kind,
 	namespace: reference.namespace,
-	readPath: objectPath(reference),
+	path: objectPath(reference),
 });
 
-/** Words each write as a request, with how to tell whether it was carried out. */
-export class Writer {
-	constructor(
-		readonly state: ClusterState,
-		readonly client: Client,
-		readonly delivery: Delivery,
-	) {}
+/** Where objects of a kind that the model does not know are stored. */
+async function discover(cluster: LiveCluster, {apiVersion, kind}: ApiObject, signal?: AbortSignal): Promise<Resource> {
+	const group = await ask<Discovery>(cluster, {path: groupPath(apiVersion), signal}).catch(absentOn(404));
+	const found = group?.resources?.find((resource) => resource.kind === kind && !resource.name.includes('/'));
+	if (!found) {
+		throw new InputError(message('kind-not-served', cluster.identity.name, kind, apiVersion));
+	}
 
-	async create(object: ApiObject, options: WriteOptions = {}): Promise<void> {
-		const {collection, ...target} = await this.#locate(object, 'create', options);
+	if (!found.namespaced) {
+		throw new InputError(message('kind-not-namespaced', kind));
+	}
+
+	return {apiVersion, resource: found.name, isNamespaced: true};
+}
+
+async function locate(cluster: LiveCluster, object: ApiObject, verb: Verb, {signal}: WriteOptions) {
+	cluster.client.assertWritable();
+	const kind = knownKind(object);
+	const resource = kind ? {...kinds[kind], apiVersion: object.apiVersion} : await discover(cluster, object, signal);
+	const {name, generateName, namespace: given = cluster.identity.namespace} = object.metadata;
+	const namespace = resource.isNamespaced ? given : undefined;
+	const title = message('write-title', verb, object.kind, keyOf({namespace, name: name ?? `${generateName}…`}));
+	const path = name ? pathOf(resource, namespace, name) : undefined;
+	return {title, kind, namespace, path, collection: pathOf(resource, namespace)};
+}
+
+function removal({state}: LiveCluster, reference: Reference & {uid?: string}, verb: Verb, request: Request) {
+	const current = () => state.get(reference.kind, keyOf(reference));
+	const uid = reference.uid ?? current()?.uid;
+	return {
+		...targetOf(reference, verb),
+		request,
+		isRepeatable: Boolean(reference.uid),
+		hasLanded: (stored: Stored) =>
+			!stored || (uid !== undefined && stored.metadata.uid !== uid) || Boolean(stored.metadata.deletionTimestamp),
+		isShown() {
+			const record = current();
+			return !record || record.uid !== uid || record.deletesAt !== undefined;
+		},
+	};
+}
+
+/** Words each write as a request, with how to tell whether it was carried out. */
+export const writesTo = (cluster: LiveCluster): Pick<Cluster, Verb | 'setPower'> => ({
+	async create(object, options = {}) {
+		const target = await locate(cluster, object, 'create', options);
 		const {name = '', labels} = object.metadata;
-		const existed = target.kind && this.state.get(target.kind, keyOf({namespace: target.namespace, name}));
-		const request = {method: 'POST', path: collection, query: writeQuery(options), body: object} as const;
-		const hasLanded = (stored: ApiObject | undefined) =>
+		const existed = target.kind && cluster.state.get(target.kind, keyOf({namespace: target.namespace, name}));
+		const request = {method: 'POST', path: target.collection, query: writeQuery(options), body: object} as const;
+		const hasLanded = (stored: Stored) =>
 			!existed &&
 			stored?.metadata.managedFields?.some(({manager}) => manager === fieldManager) === true &&
 			holds(stored.metadata.labels, labels ?? {});
-		await this.delivery.perform({...target, request, isRepeatable: name !== '', hasLanded}, options);
-	}
+		await deliver(cluster, {...target, request, isRepeatable: name !== '', hasLanded}, options);
+	},
 
-	async replace(object: ApiObject, options: WriteOptions = {}): Promise<void> {
-		const {collection, ...target} = await this.#locate(object, 'replace', options);
-		const path = target.readPath ?? collection;
-		const request = {method: 'PUT', path, query: writeQuery(options), body: object} as const;
+	async replace(object, options = {}) {
+		const {collection, ...target} = await locate(cluster, object, 'replace', options);
+		const request = {method: 'PUT', path: target.path ?? collection, query: writeQuery(options), body: object} as const;
 		const basis = versionIn(object);
 		// A replacement also takes away the labels and annotations that it leaves out.
-		const hasLanded = (stored: ApiObject | undefined) =>
-			holds(stored, object) && holds(marksOf(object), marksOf(stored));
-		await this.delivery.perform({...target, request, basis, isRepeatable: Boolean(basis), hasLanded}, options);
-	}
+		const hasLanded = (stored: Stored) => holds(stored, object) && holds(marksOf(object), marksOf(stored));
+		await deliver(cluster, {...target, request, basis, isRepeatable: Boolean(basis), hasLanded}, options);
+	},
 
-	async patch(reference: Reference, patch: Fields, options: WriteOptions = {}): Promise<void> {
+	async patch(reference, patch, options = {}) {
 		const target = targetOf(reference, 'patch');
-		const request = {method: 'PATCH', path: target.readPath, query: writeQuery(options), body: patch} as const;
+		const request = {method: 'PATCH', path: target.path, query: writeQuery(options), body: patch} as const;
 		const basis = versionIn(patch);
-		const hasLanded = (stored: ApiObject | undefined) => stored !== undefined && holds(stored, patch);
-		await this.delivery.perform({...target, request, basis, isRepeatable: Boolean(basis), hasLanded}, options);
-	}
+		const hasLanded = (stored: Stored) => stored !== undefined && holds(stored, patch);
+		await deliver(cluster, {...target, request, basis, isRepeatable: Boolean(basis), hasLanded}, options);
+	},
 
-	async delete(reference: Reference & {readonly uid?: string}, options: RemovalOptions = {}): Promise<void> {
+	async delete(reference, options = {}) {
 		const body = {...deleteOptions(reference.uid, options), propagationPolicy: 'Background'};
-		await this.#remove(reference, 'delete', {method: 'DELETE', path: objectPath(reference), body}, options);
-	}
+		const request = {method: 'DELETE', path: objectPath(reference), body} as const;
+		await deliver(cluster, removal(cluster, reference, 'delete', request), options);
+	},
 
-	async evict(pod: Pod, options: RemovalOptions = {}): Promise<void> {
+	async evict(pod, options = {}) {
 		const metadata = {name: pod.name, namespace: pod.namespace};
 		const body = {apiVersion: 'policy/v1', kind: 'Eviction', metadata, deleteOptions: deleteOptions(pod.uid, options)};
-		await this.#remove(pod, 'evict', {method: 'POST', path: `${objectPath(pod)}/eviction`, body}, options);
-	}
+		const request = {method: 'POST', path: `${objectPath(pod)}/eviction`, body} as const;
+		await deliver(cluster, removal(cluster, pod, 'evict', request), options);
+	},
 
-	async #locate(object: ApiObject, verb: Verb, {signal}: WriteOptions) {
-		this.client.assertWritable();
-		const resource = await this.delivery.queries.resourceOf(object, signal);
-		const {name, generateName, namespace: given = this.client.context.namespace} = object.metadata;
-		const namespace = resource.isNamespaced ? given : undefined;
-		const collection = collectionPath(resource, namespace);
-		return {
-			title: message('write-title', verb, object.kind, keyOf({namespace, name: name ?? `${generateName}…`})),
-			kind: knownKind(object),
-			namespace,
-			collection,
-			readPath: name ? `${collection}/${encodeURIComponent(name)}` : undefined,
-		};
-	}
-
-	async #remove(reference: Reference & {uid?: string}, verb: Verb, request: Request, options: WriteOptions) {
-		const current = () => this.state.get(reference.kind, keyOf(reference));
-		const uid = reference.uid ?? current()?.uid;
-		const write = {
-			...targetOf(reference, verb),
-			request,
-			isRepeatable: Boolean(reference.uid),
-			hasLanded: (stored: ApiObject | undefined) =>
-				!stored || (uid !== undefined && stored.metadata.uid !== uid) || Boolean(stored.metadata.deletionTimestamp),
-			isShown() {
-				const record = current();
-				return !record || record.uid !== uid || record.deletesAt !== undefined;
-			},
-		};
-		await this.delivery.perform(write, options);
-	}
-}
+	async setPower(node) {
+		throw new RefusalError(message('no-power-switch', node));
+	},
+});

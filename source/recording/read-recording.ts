@@ -1,11 +1,10 @@
 import path from 'node:path';
+import {attempt} from 'es-toolkit/util';
 import {plainLine} from '../base/text.ts';
 import {InputError} from '../base/errors.ts';
-import type {Fields} from '../base/fields.ts';
 import {message} from '../base/message.ts';
 import {knownKind} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
-import type {AnyRecord} from '../api/records.ts';
 import {ClusterState} from '../state/state.ts';
 import {checkKind, checkObject} from '../files/check.ts';
 import {hasFormat} from '../files/formats.ts';
@@ -31,30 +30,17 @@ const lineField = fieldOf({
 
 type Line = typeof lineField.type;
 
-function parseOrUndefined(json: string): unknown {
-	try {
-		return JSON.parse(json);
-	} catch {
-		return undefined;
-	}
-}
-
 /** A line that does not parse is undefined. A crash can tear the last one, which is left out. */
 async function* linesOf(window: TextWindow): AsyncGenerator<{value: unknown; where: Place}> {
 	while (await window.find((text) => text[0])) {
 		const {where} = window;
 		const end = await window.find((text) => text.indexOf('\n') + 1 || undefined);
 		const json = window.take(end ?? Infinity).trim();
-		const value = parseOrUndefined(json);
-		if (value !== undefined || (json && (await window.find((text) => /\S/.exec(text) ?? undefined)))) {
-			yield {value, where};
+		const [error, value] = attempt((): unknown => JSON.parse(json));
+		if (!error || (json && (await window.find((text) => /\S/.exec(text) ?? undefined)))) {
+			yield {value: error ? undefined : value, where};
 		}
 	}
-}
-
-function recordOf(value: Fields, where: Place): AnyRecord | undefined {
-	const kind = checkKind(value, where);
-	return kind && readAs(kind, checkObject(value, kind, where, false));
 }
 
 function entryOf({put, remove, note, link}: Line, at: number, where: Place, state: ClusterState): Entry | undefined {
@@ -66,7 +52,8 @@ function entryOf({put, remove, note, link}: Line, at: number, where: Place, stat
 		return {type: 'link', at, reason: link.stale};
 	}
 
-	const after = put && recordOf(put, where);
+	const putKind = put && checkKind(put, where);
+	const after = put && putKind && readAs(putKind, checkObject(put, putKind, where, false));
 	const target = after ?? remove;
 	// A later kubedrill may have recorded kinds that this one does not know.
 	const kind = target && knownKind(target);
@@ -116,11 +103,8 @@ async function readLines(window: TextWindow, file: string): Promise<Recording> {
 		throw new InputError(message('recording-cut-short', window.name), message('record-again'));
 	}
 
-	const identity = {
-		name: plainLine(path.basename(file)),
-		origin: message('recorded-on', cluster.name, cluster.mode),
-		version: cluster.version ?? '',
-	};
+	const origin = message('recorded-on', cluster.name, cluster.mode);
+	const identity = {name: plainLine(path.basename(file)), origin, version: cluster.version ?? ''};
 	return {identity, state, start: Date.parse(capturedAt), end, entries, isComplete};
 }
 

@@ -62,18 +62,17 @@ export function record(cluster: Cluster, path: string, inEnglish: InEnglish): Re
 		}
 	};
 
-	const follower = follow(
-		cluster,
-		() => {
+	const follower = follow(cluster, {
+		begin() {
 			stage = 'recording';
 			for (const chunk of inChunks(opening(cluster, inEnglish))) {
 				write(chunk);
 			}
 		},
-		(entry) => {
+		add(entry) {
 			write(lineOf(entry, inEnglish));
 		},
-	);
+	});
 
 	return {
 		note: follower.note,

@@ -44,7 +44,7 @@ export function replace(state: ClusterState, from: Change['before'], to: Change[
 const reasonOf = (link: Link) => (link.status === 'stale' ? link.reason : undefined);
 
 /** Calls `begin` as soon as the cluster is loaded, then `add` with everything that happens. */
-export function follow(cluster: Cluster, begin: () => void, add: (entry: Entry) => void): Recorder {
+export function follow(cluster: Cluster, {begin, add}: {begin: () => void; add: (entry: Entry) => void}): Recorder {
 	let hasBegun = false;
 	let reason: Sayable | undefined;
 	const early: Remark[] = [];

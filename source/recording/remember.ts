@@ -13,13 +13,12 @@ export function remember(cluster: Cluster, limit = 20_000): Memory {
 	let state = new ClusterState();
 	let start = cluster.now();
 	const entries: Entry[] = [];
-	const follower = follow(
-		cluster,
-		() => {
+	const follower = follow(cluster, {
+		begin() {
 			state = cluster.state.fork();
 			start = cluster.now();
 		},
-		(entry) => {
+		add(entry) {
 			for (const old of entries.push(entry) > limit ? entries.splice(0, limit / 2) : []) {
 				start = old.at;
 				if (old.type === 'change') {
@@ -27,7 +26,7 @@ export function remember(cluster: Cluster, limit = 20_000): Memory {
 				}
 			}
 		},
-	);
+	});
 
 	return {
 		...follower,

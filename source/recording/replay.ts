@@ -1,16 +1,27 @@
+import {clamp} from 'es-toolkit/math';
+import {keyOf, type Reference} from '../api/kinds.ts';
+import {toApiObject} from '../api/read/index.ts';
+import {ApiError, RefusalError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Timeline} from '../state/timeline.ts';
 import type {Cluster, Identity, Link, WaitOptions} from '../cluster/cluster.ts';
-import {ReadOnlyCluster} from './read-only.ts';
+import {longestTimeout, ObservedCluster} from '../cluster/observers.ts';
 import {rewind, timelineOf} from './rewind.ts';
 import {replace, type Entry, type Recording} from './recording.ts';
 
-type Alarm = {readonly deadline: number; readonly expire: () => void};
-
-const longestTimeout = 2 ** 31 - 1;
+async function refuse(): Promise<never> {
+	throw new RefusalError(message('replay-read-only'));
+}
 
 /** A recording as a read-only cluster. It opens paused at its start, and pauses at its end. */
-export class ReplayCluster extends ReadOnlyCluster implements Cluster {
+export class ReplayCluster extends ObservedCluster implements Cluster {
+	readonly create = refuse;
+	readonly replace = refuse;
+	readonly patch = refuse;
+	readonly delete = refuse;
+	readonly evict = refuse;
+	readonly setPower = refuse;
 	readonly identity: Identity;
 	readonly state: ClusterState;
 	readonly start: number;
@@ -21,7 +32,7 @@ export class ReplayCluster extends ReadOnlyCluster implements Cluster {
 	readonly wholeTimeline: Timeline;
 	readonly #entries: readonly Entry[];
 	readonly #links: ReadonlyArray<Extract<Entry, {type: 'link'}>>;
-	readonly #alarms = new Set<Alarm>();
+	readonly #alarms = new Set<{deadline: number; expire: () => void}>();
 	/** How many entries have been played. */
 	#position = 0;
 	#time: number;
@@ -44,6 +55,11 @@ export class ReplayCluster extends ReadOnlyCluster implements Cluster {
 		this.#links = recording.entries.filter((entry) => entry.type === 'link');
 		this.#time = this.start;
 	}
+
+	readonly loaded: Cluster['loaded'] = async () => undefined;
+	readonly events: Cluster['events'] = async () => [];
+	readonly usage: Cluster['usage'] = async () => undefined;
+	readonly missingRights: Cluster['missingRights'] = async (rights) => [...rights];
 
 	get link(): Link {
 		const last = this.#links.findLast(({at}) => at <= this.#time);
@@ -85,9 +101,18 @@ export class ReplayCluster extends ReadOnlyCluster implements Cluster {
 		return Math.min(this.end, this.#time + played);
 	}
 
+	async fetch(reference: Reference) {
+		const record = this.state.find(reference);
+		if (!record) {
+			throw new ApiError(404, message('not-in-replay', reference.kind, keyOf(reference)));
+		}
+
+		return toApiObject(record);
+	}
+
 	/** Costs as much as the changes between here and there. Only those played forwards are announced. */
 	seek(at: number): void {
-		this.#moveTo(Math.max(this.start, Math.min(this.end, at)));
+		this.#moveTo(clamp(at, this.start, this.end));
 	}
 
 	/** Goes to the last moment before this one at which the cluster looked different. */
@@ -146,12 +171,10 @@ export class ReplayCluster extends ReadOnlyCluster implements Cluster {
 		if (!this.isPaused) {
 			const deadlines = [...this.#alarms].map(({deadline}) => deadline);
 			const next = Math.min(this.#entries[this.#position]?.at ?? this.end, ...deadlines);
-			this.#timer = setTimeout(
-				() => {
-					this.#moveTo(this.now());
-				},
-				Math.min(longestTimeout, Math.max(0, next - this.now()) / this.#speed),
-			);
+			const delay = clamp((next - this.now()) / this.#speed, 0, longestTimeout);
+			this.#timer = setTimeout(() => {
+				this.#moveTo(this.now());
+			}, delay);
 		}
 	}
 }

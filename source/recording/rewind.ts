@@ -1,3 +1,4 @@
+import {minBy} from 'es-toolkit/array';
 import type {ClusterState} from '../state/state.ts';
 import type {Readiness} from '../state/readiness.ts';
 import {Timeline, type Move} from '../state/timeline.ts';
@@ -24,22 +25,14 @@ function moveAt(move: Move, now: number, state: ClusterState): Move {
 	const readyAt = ifPast(move.readyAt);
 	const current = move.replacement && state.get('Pod', move.replacement.key);
 	const starting = current?.uid === move.replacement?.uid ? current : undefined;
-	return {
-		...move,
-		goneAt: ifPast(move.goneAt),
-		readyAt,
-		replacement: readyAt === undefined ? starting : move.replacement,
-	};
+	const replacement = readyAt === undefined ? starting : move.replacement;
+	return {...move, goneAt: ifPast(move.goneAt), readyAt, replacement};
 }
 
 function readinessAt(readiness: Readiness, now: number, state: ClusterState): Readiness {
 	const {workload, initial} = readiness;
 	const samples = readiness.samples.filter(({at}) => at <= now);
-	let lowest = initial;
-	for (const {ready} of samples) {
-		lowest = Math.min(lowest, ready);
-	}
-
+	const lowest = Math.min(initial, minBy(samples, ({ready}) => ready)?.ready ?? initial);
 	const desired = state.workload(workload) ? desiredOf(state, workload) : readiness.desired;
 	return {workload, initial, lowest, current: samples.at(-1)?.ready ?? initial, desired, samples};
 }

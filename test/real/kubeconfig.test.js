@@ -156,3 +156,10 @@ for (const [title, files, {list = Object.keys(files), kubeconfig, context}, expe
 		}
 	});
 }
+
+test('a field that is missing is named in either language', async (t) => {
+	const kubeconfig = path.join(folderWith({a: config('a', {clusters: [{name: 'a', cluster: {}}]})}), 'a');
+	const {text} = await t.throwsAsync(chooseContext({kubeconfig}), {code: 'context-incomplete'});
+	t.regex(say(text, 'en'), /incomplete: cluster\.server is missing/v);
+	t.regex(say(text, 'fr'), /il manque le champ cluster\.server/v);
+});

@@ -33,6 +33,7 @@ export const en = {
 		`The context "${context}" in ${file} is incomplete: ${reason}.`,
 		checkIt(),
 	],
+	'context-field-missing': (field: string) => `${field} is missing`,
 	'context-part-undefined': (type: Entry, name: string) => `its ${type} "${name}" is not defined`,
 	'context-file-unreadable': (context: string, reason: string) => [
 		`Cannot read a file that context "${context}" names: ${reason}`,
@@ -184,6 +185,7 @@ export const fr: typeof en = {
 		`Le contexte « ${context} » de ${file} est incomplet : ${reason}.`,
 		leVerifier(),
 	],
+	'context-field-missing': (field) => `il manque le champ ${field}`,
 	'context-part-undefined': (type, name) => `son ${entrees[type]} « ${name} » n’est pas défini`,
 	'context-file-unreadable': (context, reason) => [
 		`Impossible de lire un fichier que désigne le contexte « ${context} » : ${reason}`,
