@@ -206,6 +206,15 @@ test('an invariant that holds passes, and one that is false from the start skips
 	t.like(await play({invariants: atLeast(4), steps}, {among: shop}), {result: 'skipped'});
 });
 
+test('news of one invariant does not keep the next from being judged', async (t) => {
+	const invariants = [
+		{node: 'node-a', ready: true},
+		{node: 'node-a', cordoned: true},
+	];
+	const {result, reason} = await play({invariants, steps: [web]});
+	t.deepEqual([result, reason?.code], ['skipped', 'invariant-false']);
+});
+
 test('an invariant that never comes true fails the run', async (t) => {
 	const {reason} = await play({invariants: atLeast(1, 'wbe'), steps: [web]});
 	t.is(reason.code, 'invariant-never');

@@ -148,7 +148,8 @@ export class Invariants {
 
 	/** Returns whether anything is new. Throws if one has broken. */
 	look(): boolean {
-		return this.#active.some((watch) => watch.checkpoint.result !== 'failed' && this.#hasNews(watch));
+		const unbroken = this.#active.filter(({checkpoint}) => checkpoint.result !== 'failed');
+		return unbroken.map((watch) => this.#hasNews(watch)).includes(true);
 	}
 
 	#hasNews(watch: Watch): boolean {
