@@ -1,7 +1,7 @@
 import {message, type Message} from '../base/message.ts';
 import type {Move, Timeline} from '../state/timeline.ts';
 import {countHealthy} from '../state/workloads.ts';
-import type {Actor, Outcome} from '../operations/action.ts';
+import type {Actor, Obstacle, Outcome} from '../operations/action.ts';
 import type {Forecast} from '../forecast/types.ts';
 
 // Real pods pull images and warm up, which the model knows nothing of.
@@ -16,24 +16,21 @@ which is only ever likely.
 export function differences(forecast: Forecast, timeline: Timeline, outcome: Outcome): Message[] {
 	const expected = new Map(forecast.pods.map(({pod, fate}) => [pod, fate]));
 	const moves = new Map(timeline.moves.map((move) => [move.pod.key, move]));
-	const found: Message[] = [];
-	for (const {pod, reason, cause} of outcome.obstacles) {
-		const isForeseen =
-			cause === 'returned'
-				? forecast.risks.some(({workload}) => workload === pod.workload)
-				: expected.get(pod.key) === 'blocked';
-		if (cause !== 'terminating' && !isForeseen) {
-			found.push(message('differs-stayed', pod.key, reason));
-		}
-	}
+	const isForeseen = ({pod, cause}: Obstacle) =>
+		cause === 'returned'
+			? forecast.risks.some(({workload}) => workload === pod.workload)
+			: cause === 'terminating' || expected.get(pod.key) === 'blocked';
+	const found = outcome.obstacles
+		.filter((obstacle) => !isForeseen(obstacle))
+		.map(({pod, reason}) => message('differs-stayed', pod.key, reason));
 
 	for (const [pod, {from, replacement}] of moves) {
-		const fate = expected.get(pod);
+		const [fate, node] = [expected.get(pod), replacement?.node];
 		if (fate === 'blocked' || fate === 'stays') {
 			found.push(message('differs-left', pod, from));
-		} else if (fate && fate !== 'moved' && replacement?.node !== undefined) {
-			found.push(message('differs-placed', pod, replacement.node));
-		} else if (fate && fate !== 'pending' && replacement?.unscheduled && replacement.node === undefined) {
+		} else if (fate && fate !== 'moved' && node !== undefined) {
+			found.push(message('differs-placed', pod, node));
+		} else if (fate && fate !== 'pending' && node === undefined && replacement?.unscheduled) {
 			found.push(message('differs-pending', pod));
 		}
 	}
