@@ -23,8 +23,9 @@ At the `instant` pace it jumps from event to event, but only while something wai
 may still be running: it then lets the event loop turn first. At the `real` pace it follows the wall clock.
 */
 export class Clock {
-	readonly speed: number = 1;
-	readonly isPaused: boolean = false;
+	/** These two are set through `adjust`. */
+	speed = 1;
+	isPaused = false;
 	readonly #waits = new Set<Wait>();
 	readonly #settlers = new Set<(result: SettleResult) => void>();
 	#isClosed = false;

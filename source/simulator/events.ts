@@ -23,7 +23,7 @@ export const warn = recorder('Warning');
 
 /** Events go with their object, so that a long session does not pile them up. */
 export const eventExpiry: Controller = {
-	anyKind(world, before, after) {
+	onAnyKind(world, before, after) {
 		if (before && !after && !world.isUnwatched) {
 			log.in(world).write(logKeyOf(before), undefined);
 		}

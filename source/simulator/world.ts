@@ -30,9 +30,9 @@ export function taskFor<Of extends Kind>(kind: Of, run: (world: World, record: R
 export type Notice<Of = AnyRecord> = (world: World, before: Of | undefined, after: Of | undefined) => void;
 
 /** What it does on hearing of each kind. */
-export type Controller = {readonly [Of in Kind]?: Notice<RecordOf<Of>>} & {
-	readonly workload?: Notice<Workload>;
-	readonly anyKind?: Notice;
+export type Controller = {readonly [Of in Kind as `on${Of}`]?: Notice<RecordOf<Of>>} & {
+	readonly onWorkload?: Notice<Workload>;
+	readonly onAnyKind?: Notice;
 	/** Picks up what was under way in the cluster that was copied. */
 	readonly resume?: (world: World, census: ReturnType<typeof censusOf>) => void;
 };
@@ -40,7 +40,7 @@ export type Controller = {readonly [Of in Kind]?: Notice<RecordOf<Of>>} & {
 /** Who hears of each kind, in the controllers' order. */
 const noticesByKind = memoize((controllers: readonly Controller[]): ReadonlyMap<Kind, readonly Notice[]> => {
 	const noticesOf = (kind: Kind) =>
-		controllers.flatMap((each) => [each[kind], isWorkloadKind(kind) && each.workload, each.anyKind]);
+		controllers.flatMap((each) => [each[`on${kind}`], isWorkloadKind(kind) && each.onWorkload, each.onAnyKind]);
 	return new Map(kindNames.map((kind) => [kind, noticesOf(kind).filter(Boolean) as Notice[]]));
 });
 

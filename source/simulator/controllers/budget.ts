@@ -36,7 +36,7 @@ function syncAll(world: World, budgets: readonly Budget[]): void {
 const countsPods = ({spec}: Budget) => typeof spec.minAvailable === 'number';
 
 export const budgetController: Controller = {
-	Pod(world, old, after) {
+	onPod(world, old, after) {
 		const {state} = world;
 		const pod = recountedPodOf(old, after);
 		if (!pod) {
@@ -56,12 +56,12 @@ export const budgetController: Controller = {
 			}
 		}
 	},
-	PodDisruptionBudget(world, before, after) {
+	onPodDisruptionBudget(world, before, after) {
 		if (after && (hasNewSpec(before, after) || after.status.disruptedPods)) {
 			world.enqueue(sync, after.key);
 		}
 	},
-	workload(world, before, after) {
+	onWorkload(world, before, after) {
 		const workload = after ?? before;
 		if (workload && before?.generation !== after?.generation) {
 			const {labels} = workload.spec.template.metadata;

@@ -32,7 +32,7 @@ function collectDependents(world: World, uid: string): void {
 
 /** Only owners that are seen to go count: one that was never in the state may simply have been left out of it. */
 export const garbageCollector: Controller = {
-	workload(world, before, after) {
+	onWorkload(world, before, after) {
 		if (before && !after) {
 			removed.in(world).write(before.uid, before);
 			world.enqueue(collectDependents, before.uid);
@@ -58,14 +58,14 @@ function collectPodsOn(world: World, name: string): void {
 
 /** Removes the pods that no kubelet will: those of a deleted node, and terminating ones of a node declared out of service. */
 export const podCollector: Controller = {
-	Node(world, before, after) {
+	onNode(world, before, after) {
 		if (before && !after) {
 			world.setTimer(collectPodsOn, before.name, world.now + world.timings.orphanDelay);
 		} else if (after && isOutOfService(after)) {
 			world.enqueue(collectPodsOn, after.name);
 		}
 	},
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		if (after?.node && after.deletesAt !== before?.deletesAt && isOutOfService(world.state.get('Node', after.node))) {
 			world.enqueue(collectPodsOn, after.node);
 		}
@@ -98,12 +98,12 @@ function emptyNamespace(world: World, name: string): void {
 }
 
 export const namespaceController: Controller = {
-	Namespace(world, before, after) {
+	onNamespace(world, before, after) {
 		if (after && after.deletesAt !== before?.deletesAt) {
 			world.setTimer(emptyNamespace, after.name, world.now + world.timings.namespaceDelay);
 		}
 	},
-	anyKind(world, before, after) {
+	onAnyKind(world, before, after) {
 		if (before && !after && world.state.get('Namespace', before.namespace)?.deletesAt !== undefined) {
 			world.enqueue(finishNamespace, before.namespace);
 		}

@@ -109,7 +109,7 @@ const sync = syncFor((world, set: DaemonSet, id) => {
 });
 
 export const daemonSetController: Controller = {
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		const pod = recountedPodOf(before, after);
 		const set = pod?.owner?.kind === 'DaemonSet' ? controllerOf(world.state, pod) : undefined;
 		if (!pod || !set) {
@@ -124,7 +124,7 @@ export const daemonSetController: Controller = {
 			world.enqueue(roll, ownerIdOf(pod));
 		}
 	},
-	Node(world, old, node) {
+	onNode(world, old, node) {
 		if (old?.labels === node?.labels && old?.taints === node?.taints) {
 			return;
 		}
@@ -140,7 +140,7 @@ export const daemonSetController: Controller = {
 			}
 		}
 	},
-	DaemonSet: syncOnNewSpec(sync),
+	onDaemonSet: syncOnNewSpec(sync),
 	resume(world, {replicas}) {
 		for (const set of world.state.gaps.has('Pod') ? [] : world.state.all('DaemonSet')) {
 			if ((replicas.get(set.uid) ?? 0) < (set.status.desiredNumberScheduled ?? 0)) {

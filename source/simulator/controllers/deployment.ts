@@ -158,14 +158,14 @@ const sync = syncFor((world, deployment: Deployment, id) => {
 });
 
 export const deploymentController: Controller = {
-	Deployment: syncOnNewSpec(sync),
-	ReplicaSet(world, before, after) {
+	onDeployment: syncOnNewSpec(sync),
+	onReplicaSet(world, before, after) {
 		const set = after ?? before;
 		if (set?.owner?.kind === 'Deployment') {
 			world.enqueue(sync, ownerIdOf(set));
 		}
 	},
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		const pod = recountedPodOf(before, after);
 		if (pod?.owner?.kind === 'ReplicaSet' && unsteady.in(world).get(pod.workload)) {
 			world.enqueue(sync, pod.workload);

@@ -51,7 +51,7 @@ export function doubtHealth(world: World, pod: Pod, ailment = ailments.in(world)
 }
 
 export const healthKeeper: Controller = {
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		if (before && !after && ailments.in(world).get(before.key)) {
 			ailments.in(world).write(before.key, undefined);
 		}

@@ -84,7 +84,7 @@ function countLosses(world: World, id: string): void {
 }
 
 export const jobController: Controller = {
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		if (before?.owner?.kind !== 'Job') {
 			return;
 		}
@@ -97,5 +97,5 @@ export const jobController: Controller = {
 			world.enqueue(sync, id);
 		}
 	},
-	Job: syncOnNewSpec(sync),
+	onJob: syncOnNewSpec(sync),
 };

@@ -69,7 +69,7 @@ export function adopt(world: World, pod: Pod): void {
 }
 
 export const kubelet: Controller = {
-	Pod(world, old, pod) {
+	onPod(world, old, pod) {
 		if (pod && (pod.node !== old?.node || pod.deletesAt !== old?.deletesAt)) {
 			adopt(world, pod);
 		} else if (old && !pod) {

@@ -122,6 +122,7 @@ export function lacksTooMany(world: World, workload: Workload, missing: number):
 /** Admits and stores a pod, or returns why it is refused. `expected` is how many its workload should have at a time. */
 export function submitPod(world: World, newPod: NewPod, ailment: Ailment | undefined, expected: number) {
 	// What is left out is unset, and storing gives it the shape of every other pod.
+	// eslint-disable-next-line @typescript-eslint/consistent-type-assertions
 	const pod = {
 		kind: 'Pod',
 		key: keyOf(newPod),

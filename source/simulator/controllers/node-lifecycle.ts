@@ -147,7 +147,7 @@ function noticeNode(world: World, old: Node | undefined, node: Node | undefined)
 }
 
 export const nodeLifecycleController: Controller = {
-	Node: noticeNode,
+	onNode: noticeNode,
 	resume(world) {
 		for (const node of world.state.all('Node').filter((node) => !isNodeReady(node))) {
 			noticeNode(world, undefined, node);

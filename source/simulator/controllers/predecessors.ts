@@ -28,14 +28,14 @@ export function retirePod(world: World, pod: Pod): void {
 }
 
 export const predecessorKeeper: Controller = {
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		const pod = leaverOf(before, after);
 		if (pod?.owner) {
 			const predecessor = {pod, ailment: ailments.in(world).get(pod.key)};
 			predecessors.in(world).write(ownerIdOf(pod), [...predecessorsOf(world, ownerIdOf(pod)), predecessor]);
 		}
 	},
-	workload(world, before, after) {
+	onWorkload(world, before, after) {
 		if (before && !after) {
 			predecessors.in(world).write(idOf(before), undefined);
 		}

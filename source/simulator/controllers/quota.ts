@@ -158,13 +158,13 @@ function recount(world: World, quota: Quota): void {
 
 /** Counts a namespace's pods only for a new quota. After that each pod is charged as it comes, and refunded as it goes. */
 export const quotaController: Controller = {
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		const pod = after ?? before;
 		if (pod && quotasOver(world, pod).length > 0) {
 			noticePod(world, before, after);
 		}
 	},
-	ResourceQuota(world, before, after) {
+	onResourceQuota(world, before, after) {
 		if (after && hasNewSpec(before, after)) {
 			recount(world, after);
 		}

@@ -42,13 +42,13 @@ function noticeRule(world: World, before: Meta | undefined, after: Meta | undefi
 }
 
 export const refusalKeeper: Controller = {
-	PriorityClass(world) {
+	onPriorityClass(world) {
 		for (const namespace of retries.in(world).keys()) {
 			retryRefused(world, namespace);
 		}
 	},
-	LimitRange: noticeRule,
-	ResourceQuota: noticeRule,
+	onLimitRange: noticeRule,
+	onResourceQuota: noticeRule,
 	resume(world) {
 		for (const workload of [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')]) {
 			const {reason, message = ''} = failureOf(workload) ?? {};

@@ -66,14 +66,14 @@ const sync = syncFor((world, set: ReplicaSet) => {
 });
 
 export const replicaSetController: Controller = {
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		const isOwn = before?.owner?.kind === 'ReplicaSet' || before?.owner?.kind === 'ReplicationController';
 		if (isOwn && (leaverOf(before, after) ?? (after && before.labels !== after.labels))) {
 			world.enqueue(sync, ownerIdOf(before));
 		}
 	},
-	ReplicaSet: syncOnNewSpec(sync),
-	ReplicationController: syncOnNewSpec(sync),
+	onReplicaSet: syncOnNewSpec(sync),
+	onReplicationController: syncOnNewSpec(sync),
 	resume(world, {replicas}) {
 		const sets = [...world.state.all('ReplicaSet'), ...world.state.all('ReplicationController')];
 		for (const set of world.state.gaps.has('Pod') ? [] : sets) {

@@ -160,7 +160,7 @@ function noticeStorage(world: World): void {
 }
 
 export const scheduler: Controller = {
-	Pod(world, old, pod) {
+	onPod(world, old, pod) {
 		if (pod && isWaiting(pod) && (pod.spec !== old?.spec || pod.labels !== old.labels)) {
 			enqueue(world, pod);
 		} else if (old && isWaiting(old) && !(pod && isWaiting(pod))) {
@@ -173,13 +173,13 @@ export const scheduler: Controller = {
 			noteHints(world, podHints(world.state, old, pod), isBinding);
 		}
 	},
-	Node(world, before, after) {
+	onNode(world, before, after) {
 		noteHints(world, nodeHints(before, after));
 	},
-	PersistentVolumeClaim: noticeStorage,
-	PersistentVolume: noticeStorage,
-	CSINode: noticeStorage,
-	Namespace(world, before, after) {
+	onPersistentVolumeClaim: noticeStorage,
+	onPersistentVolume: noticeStorage,
+	onCSINode: noticeStorage, // eslint-disable-line @typescript-eslint/naming-convention
+	onNamespace(world, before, after) {
 		noteHints(world, before && after ? [anything] : []);
 	},
 	resume(world) {

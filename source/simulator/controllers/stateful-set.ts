@@ -119,7 +119,7 @@ function collectClaims(world: World, podKey: string): void {
 }
 
 export const statefulSetController: Controller = {
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		const pod = recountedPodOf(before, after);
 		if (pod?.owner?.kind === 'StatefulSet') {
 			if (!after && pod.spec.volumes) {
@@ -129,7 +129,7 @@ export const statefulSetController: Controller = {
 			world.enqueue(sync, ownerIdOf(pod));
 		}
 	},
-	StatefulSet: syncOnNewSpec(sync),
+	onStatefulSet: syncOnNewSpec(sync),
 	resume(world) {
 		for (const set of world.state.gaps.has('Pod') ? [] : world.state.all('StatefulSet')) {
 			const pods = podsOwnedBy(world, set);

@@ -29,14 +29,14 @@ function review(world: World, pod: Pod, node: Node | undefined, since = world.no
 }
 
 export const taintEvictionController: Controller = {
-	Pod(world, old, pod) {
+	onPod(world, old, pod) {
 		if (pod?.node && (pod.node !== old?.node || pod.spec !== old.spec || pod.deletesAt !== old.deletesAt)) {
 			review(world, pod, world.state.get('Node', pod.node));
 		} else if (old && !pod) {
 			world.cancelTimer(evict, old.key);
 		}
 	},
-	Node(world, old, node) {
+	onNode(world, old, node) {
 		const hasChanged = old?.taints !== node?.taints && evicting(old).length + evicting(node).length > 0;
 		for (const pod of hasChanged ? world.state.podsOn((node ?? old)?.name ?? '') : []) {
 			review(world, pod, node);

@@ -62,7 +62,7 @@ Stands in for the owners that have no controller here or that the state lacks, a
 mirror pod. It copies each pod that leaves, as the owner's row says.
 */
 export const unknownOwnerController: Controller = {
-	Pod(world, before, after) {
+	onPod(world, before, after) {
 		const pod = after ? leaverOf(before, after) : before;
 		if (pod?.owner && !controllerOf(world.state, pod)) {
 			world.enqueue(replace, ownerIdOf(pod));
