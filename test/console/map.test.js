@@ -1,5 +1,5 @@
 import test from 'ava';
-import {drawMap, groupsIn} from '../../source/console/map/view.tsx';
+import {drawMap, groupsIn} from '../../source/console/map/draw.ts';
 import {layOut, moved, nodeAt} from '../../source/console/map/layout.ts';
 import {podsByWorkload} from '../../source/console/map/pods.ts';
 import {podStateOf} from '../../source/console/looks/pod.ts';

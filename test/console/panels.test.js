@@ -6,7 +6,7 @@ import {caveats, headerLine} from '../../source/console/shell/header.ts';
 import {keystrokesOf} from '../../source/console/keys/keystroke.ts';
 import {pendingTray} from '../../source/console/looks/pending.ts';
 import {stepLines} from '../../source/console/scenarios/presentation.ts';
-import {grid} from '../../source/console/tables/view.tsx';
+import {grid} from '../../source/console/tables/grid.ts';
 import {workloadListing} from '../../source/console/tables/workloads.ts';
 import {line, textOf} from '../../source/console/text/line.ts';
 import {entryLine, sparkline} from '../../source/console/timeline/view.ts';

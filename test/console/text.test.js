@@ -1,8 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
-import {flowed, scrollTo, wrapped} from '../../source/console/text/line.ts';
-import {apart, fitted, line, styled, textOf} from '../../source/console/text/line.ts';
+import {flowed, scrollTo, wrapped, apart, fitted, line, styled, textOf} from '../../source/console/text/line.ts';
 import {isNarrow} from '../../source/base/width.ts';
 import {texts} from '../support/scene.js';
 

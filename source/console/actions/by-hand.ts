@@ -73,8 +73,8 @@ export async function uncordon(session: Session): Promise<void> {
 
 const example = (text: string, meaning: string) => line(accent(text), faint(`  ${meaning}`));
 
-const askEdit = async (session: Session, title: string, lines: Part[], check: Field['check'], prompt = '>') =>
-	session.ask({title, lines, field: {prompt, check}, choices: [{key: 'enter', label: words.forecast}]});
+const askEdit = async (session: Session, title: string, lines: Part[], field: Partial<Field>) =>
+	session.ask({title, lines, field: {prompt: '>', ...field}, choices: [{key: 'enter', label: words.forecast}]});
 
 export async function askTaint(session: Session, nodes: readonly string[]): Promise<Action | undefined> {
 	const present = nodes.flatMap((name) => session.cluster.state.get('Node', name)?.taints ?? []);
@@ -83,7 +83,7 @@ export async function askTaint(session: Session, nodes: readonly string[]): Prom
 		example('key-            ', words.removes),
 		present.length > 0 && faint(words.now([...new Set(present.map((taint) => formatTaint(taint)))])),
 	];
-	const text = await askEdit(session, words.taint(nodes), lines, parseTaintEdit);
+	const text = await askEdit(session, words.taint(nodes), lines, {check: parseTaintEdit});
 	return text === undefined ? undefined : {type: 'taint', nodes, edit: parseTaintEdit(text)};
 }
 
@@ -95,7 +95,7 @@ export async function taint(session: Session): Promise<void> {
 export async function label(session: Session): Promise<void> {
 	const nodes = chosenNodes(session);
 	const lines = [example('key=value', words.setsLabel), example('key-     ', words.removes)];
-	const text = await askEdit(session, words.label(nodes), lines, parseLabelEdit);
+	const text = await askEdit(session, words.label(nodes), lines, {check: parseLabelEdit});
 	await (text && act(session, {type: 'label', nodes, edit: parseLabelEdit(text)}));
 }
 
@@ -121,6 +121,6 @@ function checkReplicas(text: string): void {
 export async function scale(session: Session): Promise<void> {
 	const {workload = ''} = session.target;
 	const lines = [faint(words.now([String(desiredOf(session.cluster.state, workload))]))];
-	const text = await askEdit(session, words.scale(workload), lines, checkReplicas, words.replicas);
+	const text = await askEdit(session, words.scale(workload), lines, {prompt: words.replicas, check: checkReplicas});
 	await (text && act(session, {type: 'scale', workload, replicas: Number(text)}));
 }

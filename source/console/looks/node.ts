@@ -6,7 +6,7 @@ import {journalOn} from '../../operations/journal-format.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {words} from '../../words/console/map.ts';
 import type {Scene} from '../shell/scene.ts';
-import {line, shortened, styled, type Line} from '../text/line.ts';
+import {flowed, folded, line, shortened, styled, wrapped, type Line} from '../text/line.ts';
 import {bold, heading, selection, warn, type Mark} from '../text/theme.ts';
 
 export const nodeLooks = {
@@ -24,6 +24,13 @@ export const taintsOf = ({taints}: Node): Line[] =>
 	taints
 		.filter(({key}) => key !== cordonTaint.key)
 		.map((taint) => styled(formatTaint(taint), {colour: taint.effect === 'NoExecute' ? 'red' : 'magenta'}));
+
+/** Taints are shown whole where there is room, as their ends tell them apart. */
+export function remarksOn(node: Node, width: number, most: number): Line[] {
+	const items = [...taintsOf(node), ...node.conditions.map((condition) => warn(condition))];
+	const whole = items.flatMap((item) => wrapped(item, width, 1));
+	return folded(whole.length <= most ? whole : flowed(items, width), most, width);
+}
 
 /** A simulated machine that was stopped, which Kubernetes takes a while to notice. */
 export const isPoweredOff = (node: Node): boolean =>

@@ -1,6 +1,12 @@
 import {message} from '../../base/message.ts';
-import {Brakes} from '../../maintenance/progress.ts';
-import type {Maintenance, RollEvent, RollOptions, Setback, Steering} from '../../maintenance/progress.ts';
+import {
+	Brakes,
+	type Maintenance,
+	type RollEvent,
+	type RollOptions,
+	type Setback,
+	type Steering,
+} from '../../maintenance/progress.ts';
 import {runPlan} from '../../maintenance/runner.ts';
 import {withCanary} from '../../maintenance/waves.ts';
 import {eventLine, proposalBlocks, summaryBlocks} from '../../report/plan-run.ts';

@@ -3,11 +3,10 @@ import {isHealthy} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {memoize} from '../../base/memo.ts';
 import {words} from '../../words/console/map.ts';
-import {cursor, markOf, nodeLooks, nodeName, shareOf, taintsOf} from '../looks/node.ts';
+import {cursor, markOf, nodeLooks, nodeName, remarksOn, shareOf, taintsOf} from '../looks/node.ts';
 import type {Scene} from '../shell/scene.ts';
-import {apart, fitted, flowed, folded, joined, line, lineWidth, styled, wrapped} from '../text/line.ts';
-import type {Line, Size, Style} from '../text/line.ts';
-import {accent, bold, faint, gauge, level, loadColour, markLabel, percent, selection, warn} from '../text/theme.ts';
+import {apart, fitted, joined, line, lineWidth, styled, type Line, type Size, type Style} from '../text/line.ts';
+import {accent, bold, faint, gauge, level, loadColour, markLabel, percent, selection} from '../text/theme.ts';
 import {namedPods, podsByWorkload, podStrip} from './pods.ts';
 
 const block = (share: number) => styled(level(share), {colour: loadColour(share)});
@@ -29,13 +28,6 @@ function title(node: Node, scene: Scene, isSelected: boolean, width: number): Li
 	return apart(line(name, lineWidth(name) + roles.length < room && faint(` ${roles}`)), status, width);
 }
 
-/** Taints are shown whole where there is room, as their ends tell them apart. */
-function notices(node: Node, width: number, most: number): Line[] {
-	const items = [...taintsOf(node), ...node.conditions.map((condition) => warn(condition))];
-	const whole = items.flatMap((item) => wrapped(item, width, 1));
-	return folded(whole.length <= most ? whole : flowed(items, width), most, width);
-}
-
 /** Whether a card's last row is given up to part it from the next. */
 export const hasRule = ({height}: Size): boolean => height > 5;
 
@@ -44,7 +36,7 @@ export function cards(nodes: readonly Node[], scene: Scene, selected: Node | und
 	const width = size.width - 1;
 	const height = size.height - Number(hasRule(size));
 	const drafts = nodes.map((node) => {
-		const remarks = height > 2 ? notices(node, width, Math.max(1, Math.floor((height - 2) / 2))) : [];
+		const remarks = height > 2 ? remarksOn(node, width, Math.max(1, Math.floor((height - 2) / 2))) : [];
 		// On a short card the pods matter more than the gauges.
 		const bars = height - remarks.length >= 4 ? [gauges(node, scene, width)] : [];
 		const top = [title(node, scene, node === selected, width), ...bars, ...remarks];

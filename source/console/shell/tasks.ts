@@ -22,7 +22,7 @@ export type Task = {
 	/** Set while a plan runs. */
 	stopAfterWave?: () => void;
 	/** Set while a cancelled task lets something end: what asking a second time does. */
-	insist?: () => void;
+	insist?: () => unknown;
 	/** The nodes that it is draining now. */
 	draining?: readonly string[];
 	/** Where to watch it. */

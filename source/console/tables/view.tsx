@@ -1,12 +1,11 @@
 import type {ReactNode} from 'react';
 import {words} from '../../words/console/tables.ts';
 import {inside, Panel} from '../components/panel.tsx';
-import {cursor} from '../looks/node.ts';
 import type {MapView} from '../map/view.tsx';
 import {stepped, type Direction, type Overlay, type Scene, type Target, type View} from '../shell/scene.ts';
-import {fitted, joined, line, lineWidth, paragraphs, restyled, scrollTo} from '../text/line.ts';
-import type {Line, Part, Size} from '../text/line.ts';
+import {line, paragraphs, scrollTo, type Line, type Part, type Size} from '../text/line.ts';
 import {bold, faint} from '../text/theme.ts';
+import {grid} from './grid.ts';
 
 /** A table, as pure functions of the scene. Cells are computed only for the rows on screen. */
 export type Listing<Item> = {
@@ -23,39 +22,6 @@ export type Listing<Item> = {
 	readonly target?: (item: Item, scene: Scene) => Target;
 	readonly choose?: (item: Item, key: string) => void | Promise<void>;
 };
-
-const gap = 2;
-const narrowest = 14;
-
-/** The widest columns give way first; once all are narrow, the last ones are left out. */
-function widthsWithin(natural: readonly number[], room: number): number[] {
-	const total = (widths: readonly number[]) => widths.reduce((sum, width) => sum + width + gap, -gap);
-	const capped = (cap: number) => natural.map((width) => Math.min(width, cap));
-	if (natural.length > 1 && total(capped(narrowest + 8).with(-1, Math.min(natural.at(-1) ?? 0, narrowest))) > room) {
-		return widthsWithin(natural.slice(0, -1), room);
-	}
-
-	let cap = Math.max(...natural);
-	while (cap > 1 && total(capped(cap)) > room) {
-		cap--;
-	}
-
-	return capped(cap);
-}
-
-/** A heading and the rows, in aligned columns, after one for the cursor. */
-export function grid(titles: string[], rows: Part[][], width: number, selected?: number): Line[] {
-	const cells = [titles.map((title) => bold(faint(title))), ...rows.map((row) => row.map((cell) => line(cell)))];
-	const natural = titles.map((_, column) => Math.max(...cells.map((row) => lineWidth(row[column] ?? []))));
-	const widths = widthsWithin(natural, width - 1);
-	return cells.map((row, index) => {
-		const isSelected = index - 1 === selected;
-		const drawn = widths.map((room, column) =>
-			fitted(isSelected && column === 0 ? restyled(row[column], {isBold: true, isInverse: true}) : row[column], room),
-		);
-		return line(cursor(isSelected), joined(drawn, ' '.repeat(gap)));
-	});
-}
 
 const indented = (rows: readonly Line[]) => rows.map((row) => line(' ', row));
 
