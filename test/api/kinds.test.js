@@ -86,7 +86,7 @@ const attachmentKind = `
 import {text} from '../fields/rules.ts';
 import {defineKind, podsWithClaims} from './define.ts';
 
-export const volumeAttachment = defineKind({
+export default defineKind({
 	kind: 'VolumeAttachment',
 	apiVersion: 'storage.k8s.io/v1',
 	isNamespaced: false,
@@ -104,7 +104,10 @@ function projectWithNewKind() {
 
 	symlinkSync(path.join(root, 'node_modules'), path.join(folder, 'node_modules'));
 	saved(attachmentKind, 'source/api/kinds/volume-attachment.ts', folder);
-	appendFileSync(path.join(folder, 'source/api/kinds/index.ts'), "export * from './volume-attachment.ts';\n");
+	appendFileSync(
+		path.join(folder, 'source/api/kinds/index.ts'),
+		"export {default as VolumeAttachment} from './volume-attachment.ts';\n",
+	);
 	return folder;
 }
 

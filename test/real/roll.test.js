@@ -276,17 +276,6 @@ realTest('a plan that the first release left unfinished is resumed', small, asyn
 	t.deepEqual(await cordoned(cluster), []);
 });
 
-realTest('a roll outlasts an API server that restarts as the command ends', small, async (t, cluster) => {
-	await populate(cluster, web());
-	const gate = await startGate(t, () => cluster.stopApiServer());
-	const run = spawnKubedrill(rolling(gate, 'node-01'), {env: cluster.env});
-	// Said only once the patience of a single write has run out.
-	await run.waitFor('Waiting for the API', {timeout: 90_000});
-	await cluster.startApiServer();
-	t.like(await run.exit, {code: 0}, run.output.stderr);
-	t.deepEqual(gate.started, ['node-01']);
-});
-
 realTest('a roll that is cut off while it clears its notes repeats nothing', small, async (t, cluster) => {
 	await populate(cluster, web());
 	const before = await cluster.fingerprint();
@@ -526,4 +515,16 @@ realTest('an empty XDG_STATE_HOME is not the current folder', small, async (t, c
 	await kubedrill(['plan', 'node-01', '--run', '--yes'], {env: {...cluster.env, HOME: home, XDG_STATE_HOME: ''}, cwd});
 	t.deepEqual(readdirSync(cwd), []);
 	t.is(readdirSync(path.join(home, '.local/state/kubedrill/plans')).length, 1);
+});
+
+// Last, since the control plane's own controllers take a while to get over it.
+realTest('a roll outlasts an API server that restarts as the command ends', small, async (t, cluster) => {
+	await populate(cluster, web());
+	const gate = await startGate(t, () => cluster.stopApiServer());
+	const run = spawnKubedrill(rolling(gate, 'node-01'), {env: cluster.env});
+	// Said only once the patience of a single write has run out.
+	await run.waitFor('Waiting for the API', {timeout: 90_000});
+	await cluster.startApiServer();
+	t.like(await run.exit, {code: 0}, run.output.stderr);
+	t.deepEqual(gate.started, ['node-01']);
 });

@@ -1,0 +1,22 @@
+import {conditions, sharedSelector} from '../fields/common.ts';
+import {each, needed} from '../fields/declare.ts';
+import {boolean, count, integer, text} from '../fields/rules.ts';
+import {replicas, template, workloadSpec} from '../fields/workload.ts';
+import {defineKind} from './define.ts';
+
+export default defineKind({
+	kind: 'Job',
+	apiVersion: 'batch/v1',
+	fields: {
+		spec: workloadSpec({
+			selector: sharedSelector,
+			template: needed(template),
+			parallelism: replicas,
+			...each(count, 'completions', 'backoffLimit'),
+			suspend: boolean,
+			podReplacementPolicy: text,
+			podFailurePolicy: {rules: [{action: text, onPodConditions: [{type: text}]}]},
+		}),
+		status: {conditions, ...each(integer, 'succeeded', 'failed')},
+	},
+});
