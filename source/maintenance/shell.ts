@@ -4,6 +4,7 @@ import process from 'node:process';
 import {createInterface} from 'node:readline';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {message, type Message} from '../base/message.ts';
+import {longestTimeout} from '../cluster/observers.ts';
 
 type Options = {
 	readonly node: string;
@@ -21,9 +22,6 @@ type Options = {
 const onceReleased = 'read -r _ && exec /bin/sh -c "$0" < /dev/null';
 
 const outputGrace = 200;
-
-// Beyond this, about 25 days, a timer fires at once.
-const longestTimer = 2 ** 31 - 1;
 
 /** Returns whether any process of the group was left to get the signal. */
 function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean {
@@ -72,7 +70,7 @@ export async function runCommand(command: string, options: Options): Promise<Mes
 		ending ??= endGroup(leader, grace);
 	};
 
-	const timer = timeout < longestTimer ? setTimeout(end, timeout) : undefined;
+	const timer = timeout < longestTimeout ? setTimeout(end, timeout) : undefined;
 	signal?.addEventListener('abort', end);
 	child.once('exit', () => {
 		clearTimeout(timer);
