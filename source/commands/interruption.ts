@@ -15,7 +15,7 @@ const terminals = [0, 1, 2].filter((descriptor) => isatty(descriptor));
 
 /** Work that must not be cut short has its say here. */
 export const holds: {
-	/** Node discards the disposition that `nohup` sets, but it leaves no terminal on any stream. */
+	/** Node discards the disposition that `nohup` sets, but it always takes the output off the terminal. */
 	survivesHangUp?: boolean;
 	/** Takes a second request to stop, and returns whether it has. */
 	onInsisting?: () => boolean;
@@ -43,7 +43,7 @@ export function watchForInterruption(): AbortSignal {
 
 	process.on('SIGINT', onRequest).on('SIGTERM', onRequest);
 	process.on('SIGHUP', () => {
-		if (terminals.length > 0 || !holds.survivesHangUp) {
+		if (terminals.some((descriptor) => descriptor > 0) || !holds.survivesHangUp) {
 			interrupt();
 		}
 	});

@@ -23,12 +23,12 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 	const drains = intents.slice(0, 1).flatMap(({action}) => kubectlFor(action, identity.flags));
 	return [
 		...intents.flatMap(({hazards}) => hazards.map(({text}) => marked('warning', say(text)))),
+		...commands.map((text) => (identity.mode === 'live' ? words.runs(text) : words.doesNotRun(text))),
 		isResumed && words.resuming(run.id, new Date(run.startedAt).toISOString()),
 		done.length > 0 && words.alreadyDone(done),
 		...planBlocks({...plan, waves: withCanary(state, maintenance)}, options.soak),
 		'',
 		...drains.map((text) => item(words.eachWaveLike, [command(text)])),
-		...commands.map((text) => (identity.mode === 'live' ? words.runs(text) : words.doesNotRun(text))),
 		words.evicts(pods.length, unique(pods.map((pod) => pod.workload))),
 	];
 }
