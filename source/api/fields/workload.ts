@@ -1,7 +1,7 @@
 // What the kinds that make pods have in common.
-import {conditions, metadata, sharedSelector} from './common.ts';
 import {prune} from '../read/prune.ts';
 import {readTemplate} from '../read/template.ts';
+import {conditions, metadata, sharedSelector} from './common.ts';
 import {converted, each, Field, fieldOf, needed, required, type Declarations, type ValueOf} from './declare.ts';
 import {misplaced, podSpec} from './pod-spec.ts';
 import {between, count, countOrPercent, integer, oneOf} from './rules.ts';
