@@ -16,6 +16,12 @@ import {checkBudgets, checkClaims, checkWorkloads} from './checks/workloads.ts';
 import type {Rehearsal} from './rehearse.ts';
 import {about, podsIn, type Touched} from './touched.ts';
 import type {Risk, RiskTest} from './types.ts';
+import {checkNeeds} from './checks/needs.ts';
+import {checkKnockOn} from './checks/knock-on.ts';
+import {checkVolumes} from './checks/volumes.ts';
+import {checkJobs} from './checks/jobs.ts';
+import {checkOperators} from './checks/operators.ts';
+import {checkTiming} from './checks/timing.ts';
 
 const checks = [
 	checkBlockages,
@@ -26,6 +32,12 @@ const checks = [
 	checkView,
 	checkRaces,
 	checkReturns,
+	checkNeeds,
+	checkKnockOn,
+	checkVolumes,
+	checkJobs,
+	checkOperators,
+	checkTiming,
 ];
 
 const keyOf = ({text}: Doubt | Risk) => messageKey(text);

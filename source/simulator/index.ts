@@ -17,7 +17,7 @@ import {usageOf} from './controllers/memory.ts';
 import {setPower} from './controllers/node-lifecycle.ts';
 import {eventsOf} from './events.ts';
 import {defaultSettings} from './settings.ts';
-import {World, type Settings} from './world.ts';
+import {hindrances, World, type Settings, type Hindrance} from './world.ts';
 
 export type SimulationOptions = {
 	readonly identity: Identity;
@@ -75,6 +75,10 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	/** What this cluster met and does not model. A fork starts with nothing. */
 	get doubts(): Doubt[] {
 		return [...this.#world.doubts.values()];
+	}
+
+	hindranceOf(workload: string): Hindrance | undefined {
+		return hindrances.in(this.#world).get(workload);
 	}
 
 	/** The fewest nodes that any pod could choose from: 0 if one found no place, `Infinity` if none was scheduled. */

@@ -18,6 +18,11 @@ import {unknownOwnerController} from './controllers/unknown-owner.ts';
 import {eventExpiry} from './events.ts';
 import {defaultTimings} from './timings.ts';
 import type {Controller, Settings} from './world.ts';
+import {needsKeeper} from './controllers/needs.ts';
+import {webhookCaller} from './controllers/webhooks.ts';
+import {attachmentController} from './controllers/attachments.ts';
+import {operatorController} from './controllers/operators.ts';
+import {podAutoscaler} from './controllers/pod-autoscaler.ts';
 
 /** The first four remember what the others read, a departing pod's health among them. */
 const controllers: readonly Controller[] = [
@@ -32,6 +37,11 @@ const controllers: readonly Controller[] = [
 	daemonSetController,
 	jobController,
 	unknownOwnerController,
+	needsKeeper,
+	webhookCaller,
+	attachmentController,
+	operatorController,
+	podAutoscaler,
 	quotaController,
 	taintEvictionController,
 	podCollector,

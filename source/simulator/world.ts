@@ -1,9 +1,9 @@
 import {copyRecord} from '../api/copy.ts';
 import {isWorkloadKind, kindNames, type Kind} from '../api/kinds.ts';
 import type {OwnerRow} from '../api/owners.ts';
-import type {AnyRecord, Change, RecordOf, Workload} from '../api/records.ts';
+import type {AnyRecord, Change, Pod, RecordOf, Workload} from '../api/records.ts';
 import {memoize} from '../base/memo.ts';
-import {message, messageKey} from '../base/message.ts';
+import {message, messageKey, type Message} from '../base/message.ts';
 import type {Doubt} from '../placement/unknowns.ts';
 import {ForkableMap} from '../state/forkable-map.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -29,10 +29,26 @@ export function taskFor<Of extends Kind>(kind: Of, run: (world: World, record: R
 /** Hears of a change. It may plan tasks and write to its memory, but not to the state. */
 export type Notice<Of = AnyRecord> = (world: World, before: Of | undefined, after: Of | undefined) => void;
 
+export type Request = {
+	readonly operation: 'CREATE' | 'UPDATE' | 'DELETE';
+	readonly record: AnyRecord;
+	readonly subresource?: 'eviction' | 'binding';
+};
+
+/** What keeps a workload's pods from being made, started or evicted, told from its root. */
+export type Hindrance = {
+	readonly cause: 'control-plane' | 'webhook' | 'pod-security' | 'missing-reference' | 'volume-attachment' | 'operator';
+	readonly text: Message;
+};
+
 /** What it does on hearing of each kind. */
 export type Controller = {readonly [Of in Kind as `on${Of}`]?: Notice<RecordOf<Of>>} & {
 	readonly onWorkload?: Notice<Workload>;
 	readonly onAnyKind?: Notice;
+	/** Has a say in a request, and throws an `ApiError` to refuse it. */
+	readonly admit?: (world: World, request: Request) => void;
+	/** Why a placed pod's containers cannot start yet, as the kubelet words it. `adopt` has it look again. */
+	readonly holdsStart?: (world: World, pod: Pod) => string | undefined;
 	/** Picks up what was under way in the cluster that was copied. */
 	readonly resume?: (world: World, census: ReturnType<typeof censusOf>) => void;
 };
@@ -58,6 +74,9 @@ export class ControllerMemory<Value> {
 		memories[this.#place] = undefined;
 	}
 }
+
+/** By workload. Whoever notes one takes it back once it no longer holds. */
+export const hindrances = new ControllerMemory<Hindrance>();
 
 /** What a simulation takes Kubernetes to be. */
 export type Settings = {
@@ -152,6 +171,12 @@ export class World {
 			if (reason !== undefined) {
 				this.doubt({text: message('simulated-with-gap', kind, reason), gap: kind});
 			}
+		}
+	}
+
+	admit(request: Request): void {
+		for (const controller of this.options.settings.controllers) {
+			controller.admit?.(this, request);
 		}
 	}
 

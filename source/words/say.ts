@@ -13,6 +13,14 @@ import * as scenario from './coded/scenario.ts';
 import * as scenarioFile from './coded/scenario-file.ts';
 import * as simulator from './coded/simulator.ts';
 import {spokenLanguage, type Language} from './language.ts';
+import * as needs from './coded/needs.ts';
+import * as apply from './coded/apply.ts';
+import * as knockOn from './coded/knock-on.ts';
+import * as volumes from './coded/volumes.ts';
+import * as jobs from './coded/jobs.ts';
+import * as operators from './coded/operators.ts';
+import * as autoscalers from './coded/autoscalers.ts';
+import * as timing from './coded/timing.ts';
 
 export const areas = [
 	api,
@@ -28,6 +36,14 @@ export const areas = [
 	maintenance,
 	scenario,
 	scenarioFile,
+	needs,
+	apply,
+	knockOn,
+	volumes,
+	jobs,
+	operators,
+	autoscalers,
+	timing,
 ] as const;
 
 type AllOf<Areas> = Areas extends readonly [{en: infer Words}, ...infer Rest] ? Words & AllOf<Rest> : unknown;

@@ -132,6 +132,8 @@ export function admitPod(world: World, pod: Pod): PodSpec {
 	const admitted = withLabelKeys(withPriority(world, pod, limited), pod.labels);
 	// Each step returns what it was given if it has nothing to add, which spares most replacements the interning.
 	const spec = admitted === pod.spec ? pod.spec : readPodSpec(admitted);
-	checkQuotas(world, spec === pod.spec ? pod : {...pod, spec});
+	const record = spec === pod.spec ? pod : {...pod, spec};
+	world.admit({operation: 'CREATE', record});
+	checkQuotas(world, record);
 	return spec;
 }

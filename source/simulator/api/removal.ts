@@ -111,6 +111,7 @@ function payerOf(world: World, pod: Pod): Budget | undefined {
 export function evictPod(world: World, target: Pod, {isDryRun, gracePeriodSeconds}: RemovalOptions): void {
 	checkNamespace(world, target);
 	const pod = existing(world, target);
+	world.admit({operation: 'CREATE', record: pod, subresource: 'eviction'});
 	const payer = payerOf(world, pod);
 	// The server spends the budget before it looks at the UID, and the entry then stands until it times out.
 	if (payer && !isDryRun && target.uid !== pod.uid) {

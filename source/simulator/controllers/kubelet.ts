@@ -18,6 +18,12 @@ const whileRunning = (run: (world: World, pod: Pod) => void) =>
 
 const start = whileRunning((world, pod) => {
 	const startedAt = pod.startedAt ?? world.now;
+	const held = world.options.settings.controllers.map((each) => each.holdsStart?.(world, pod)).find(Boolean);
+	if (held) {
+		world.put(pod, {startedAt, waitingReason: held});
+		return;
+	}
+
 	const ailment = ailments.in(world).get(pod.key);
 	if (ailment) {
 		const {phase, waitingReason, terminationReason} = ailment;

@@ -1,0 +1,8 @@
+import {defineKind} from './define.ts';
+
+export default defineKind({
+	kind: 'ServiceAccount',
+	apiVersion: 'v1',
+	fields: {},
+	mattersTo: () => false,
+});

@@ -1,0 +1,3 @@
+import type {Controller} from '../world.ts';
+
+export const operatorController: Controller = {};

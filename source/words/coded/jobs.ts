@@ -1,0 +1,7 @@
+export const en = {
+	'cause-job-fails': ['', ''],
+};
+
+export const fr: typeof en = {
+	'cause-job-fails': ['', ''],
+};

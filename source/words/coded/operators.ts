@@ -1,0 +1,9 @@
+export const en = {
+	'cause-lost-quorum': ['', ''],
+	'cause-operator': ['', ''],
+};
+
+export const fr: typeof en = {
+	'cause-lost-quorum': ['', ''],
+	'cause-operator': ['', ''],
+};
