@@ -1,4 +1,5 @@
-import {memoizePair} from '../base/memo.ts';
+import {memoize, memoizePair} from '../base/memo.ts';
+import {knownOperators, type Operator} from './operators.ts';
 
 /** What a kind of controller does with its pods. */
 export type OwnerTraits = {
@@ -12,6 +13,8 @@ export type OwnerTraits = {
 	readonly rollsOut?: boolean;
 	/** A pod that is stopped starts its work again. */
 	readonly runsToCompletion?: boolean;
+	/** The operator whose file gave this row. */
+	readonly operator?: Operator;
 };
 
 /** The core group is `''`. */
@@ -30,12 +33,28 @@ export const builtInOwners: readonly OwnerRow[] = [
 	{group: '', kind: 'Node', replaces: 'once-gone', keeps: 'both'},
 ];
 
+const withRowsOf = memoize((operators: readonly Operator[]): readonly OwnerRow[] => [
+	...builtInOwners,
+	...operators.flatMap(
+		(operator) =>
+			operator.owners?.map((row) => ({...row, replaces: row.replaces ?? ('unknown' as const), operator})) ?? [],
+	),
+]);
+
+/** Kubernetes' own, then those of the known operators. */
+export const knownOwners = (): readonly OwnerRow[] => withRowsOf(knownOperators());
+
+export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+
 const nobody: OwnerTraits = {replaces: 'never'};
 const stranger: OwnerTraits = {replaces: 'unknown'};
 
 function lookUp(owners: readonly OwnerRow[], {apiVersion, kind}: Named): OwnerTraits {
-	const group = apiVersion?.slice(0, Math.max(0, apiVersion.indexOf('/')));
-	const row = owners.find((each) => each.kind === kind && each.group === (group ?? each.group));
+	const group = apiVersion === undefined ? undefined : groupOf(apiVersion);
+	// Many operators have a `Cluster`, so a kind alone names only Kubernetes' own.
+	const row = owners.find(
+		(each) => each.kind === kind && (group === undefined ? !each.operator : each.group === group),
+	);
 	// A pod without a controller is its own workload, of kind Pod.
 	return row ?? (kind === 'Pod' && group === undefined ? nobody : stranger);
 }
@@ -44,9 +63,15 @@ function lookUp(owners: readonly OwnerRow[], {apiVersion, kind}: Named): OwnerTr
 const lookUpOnce = memoizePair(lookUp);
 
 /** By group and kind, as operators define their own `StatefulSet`. */
-export const traitsOf = (owner: Named | undefined, owners = builtInOwners): OwnerTraits =>
+export const traitsOf = (owner: Named | undefined, owners = knownOwners()): OwnerTraits =>
 	owner ? (owner.apiVersion ? lookUpOnce : lookUp)(owners, owner) : nobody;
 
+/** Whether an operator's file says how this owner replaces its pods. */
+export function isKnownOperator(owner: Named | undefined): boolean {
+	const {operator, replaces} = traitsOf(owner);
+	return operator !== undefined && replaces !== 'unknown';
+}
+
 /** Whether a pod's name may come to mean another pod. An unknown operator may do anything. */
-export const mayReuseName = ({replaces, keeps}: OwnerTraits): boolean =>
-	replaces === 'unknown' || keeps === 'name' || keeps === 'both';
+export const mayReuseName = ({replaces, keeps, operator}: OwnerTraits): boolean =>
+	replaces === 'unknown' || (operator !== undefined && keeps === 'node') || keeps === 'name' || keeps === 'both';

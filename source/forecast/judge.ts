@@ -1,6 +1,6 @@
 // Weighs what the checks find against what the model cannot know, which casts doubt on other risks.
 import {uniqBy} from 'es-toolkit';
-import {traitsOf} from '../api/owners.ts';
+import {isKnownOperator, traitsOf} from '../api/owners.ts';
 import {isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {message, messageKey, type Code} from '../base/message.ts';
@@ -48,7 +48,8 @@ const unmodelled = ({text}: Doubt, concern: ReturnType<typeof about>) =>
 function replacementDoubts({workload, endings}: Touched, {base, cluster}: Rehearsal, isAccepted: RiskTest): Risk[] {
 	const disturbed = endings.filter(({fate}) => fate !== 'stays');
 	const concern = about(workload, podsIn(disturbed));
-	const isKnown = (pod: Pod) => controllerOf(base.settled.state, pod) ?? controllerOf(cluster.state, pod);
+	const isKnown = (pod: Pod) =>
+		controllerOf(base.settled.state, pod) ?? controllerOf(cluster.state, pod) ?? isKnownOperator(pod.owner);
 	const {owner, namespace} = podsIn(disturbed).find((pod) => pod.owner && !isMirror(pod) && !isKnown(pod)) ?? {};
 	const doubts: Risk[] = [];
 	if (owner) {

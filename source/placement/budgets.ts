@@ -26,8 +26,8 @@ function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]
 	const families = pods.every(({owner}) => owner === first) ? [pods] : [...groupBy(pods, ({owner}) => owner).values()];
 	for (const siblings of families) {
 		const sample = siblings[0];
-		const {replaces, canScale} = traitsOf(sample?.owner);
-		if (sample?.owner && replaces !== 'unknown' && !canScale) {
+		const {replaces, canScale, operator} = traitsOf(sample?.owner);
+		if (sample?.owner && replaces !== 'unknown' && !operator && !canScale) {
 			return undefined;
 		}
 

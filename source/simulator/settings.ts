@@ -1,4 +1,4 @@
-import {builtInOwners} from '../api/owners.ts';
+import {knownOwners} from '../api/owners.ts';
 import {budgetController} from './controllers/budget.ts';
 import {garbageCollector, namespaceController, podCollector} from './controllers/collectors.ts';
 import {daemonSetController} from './controllers/daemon-set.ts';
@@ -52,4 +52,11 @@ const controllers: readonly Controller[] = [
 	eventExpiry,
 ];
 
-export const defaultSettings: Settings = {owners: builtInOwners, timings: defaultTimings, controllers};
+export const defaultSettings: Settings = {
+	// A user's operators are added after this module has loaded.
+	get owners() {
+		return knownOwners();
+	},
+	timings: defaultTimings,
+	controllers,
+};

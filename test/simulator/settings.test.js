@@ -72,11 +72,11 @@ for (const [operator, app, pods] of [
 	['CloudNativePG', 'pg', postgres],
 	['Strimzi', 'kafka', kafka],
 ]) {
-	test(`a pod of ${operator} is assumed to come back under its name, once it has gone`, async (t) => {
+	test(`a pod of ${operator} comes back under its name, once it has gone`, async (t) => {
 		const cluster = await simulate(pods);
 		const move = await evictFirst(cluster, app);
 		t.deepEqual([move.replacement.name, secondsOf(move)], [pods[0].metadata.name, [2, 5]]);
-		t.like(cluster.doubts, [{text: {code: 'custom-owner-assumed'}, workload: move.pod.workload}]);
+		t.deepEqual(cluster.doubts, []);
 	});
 }
 
