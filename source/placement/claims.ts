@@ -1,4 +1,5 @@
 import {keyOf, type Kind} from '../api/kinds.ts';
+import {inTreeDisks} from '../api/kinds/persistent-volume.ts';
 import {claimsOf} from '../api/pods.ts';
 import type {Claim, PersistentVolume, Pod} from '../api/records.ts';
 import {message, type Message} from '../base/message.ts';
@@ -24,6 +25,36 @@ export function mountsOf(state: ClusterState, pod: Pod): readonly Mount[] {
 		const volumeName = claim?.spec.volumeName;
 		return {key, name, claim, volume: volumeName ? state.get('PersistentVolume', volumeName) : undefined};
 	});
+}
+
+/** File shares, for when their CSIDriver cannot be read. */
+const shareDriver = /^(efs|nfs|smb|file|filestore)\.csi\./;
+
+function attaches(state: ClusterState, {spec}: PersistentVolume): boolean {
+	if (!spec.csi) {
+		return inTreeDisks.some((source) => spec[source]);
+	}
+
+	const driver = state.get('CSIDriver', spec.csi.driver);
+	return driver ? driver.spec.attachRequired !== false : !shareDriver.test(spec.csi.driver);
+}
+
+const isForOneNode = (modes: readonly string[] | undefined) => modes?.every((mode) => !mode.endsWith('Many')) ?? false;
+
+/** Whether a volume has to leave one node before another can have it. */
+export const attachesOnce = (state: ClusterState, volume: PersistentVolume | undefined): boolean =>
+	volume !== undefined && isForOneNode(volume.spec.accessModes) && attaches(state, volume);
+
+/** Whether the pod's replicas would share a claim that only one node, or one pod, can hold. */
+export function isSingleAttach(state: ClusterState, pod: Pod): boolean {
+	// A StatefulSet's claims and ephemeral ones are named after their pod.
+	const isOwn = (name: string) => name.endsWith(`-${pod.name}`) || name.startsWith(`${pod.name}-`);
+	return mountsOf(state, pod).some(
+		({name, claim, volume}) =>
+			!isOwn(name) &&
+			(claim?.spec.accessModes?.includes('ReadWriteOncePod') === true ||
+				(volume?.spec.accessModes ? attachesOnce(state, volume) : isForOneNode(claim?.spec.accessModes))),
+	);
 }
 
 /** Something that keeps a claim from being mounted anywhere. */

@@ -1,12 +1,33 @@
 import {nodeSelector} from '../fields/common.ts';
-import {required} from '../fields/declare.ts';
+import {each, required} from '../fields/declare.ts';
 import {text} from '../fields/rules.ts';
 import {defineKind, podsWithClaims} from './define.ts';
+
+/** The sources from before CSI that attach to a node. */
+export const inTreeDisks = [
+	'awsElasticBlockStore',
+	'azureDisk',
+	'cinder',
+	'fc',
+	'gcePersistentDisk',
+	'iscsi',
+	'portworxVolume',
+	'rbd',
+	'vsphereVolume',
+] as const;
 
 export default defineKind({
 	kind: 'PersistentVolume',
 	apiVersion: 'v1',
 	isNamespaced: false,
-	fields: {spec: {nodeAffinity: {required: nodeSelector}, csi: {driver: required(text)}}},
+	fields: {
+		spec: {
+			accessModes: [text],
+			storageClassName: text,
+			nodeAffinity: {required: nodeSelector},
+			csi: {driver: required(text)},
+			...each({}, ...inTreeDisks),
+		},
+	},
 	mattersTo: podsWithClaims,
 });
