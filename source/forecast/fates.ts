@@ -1,14 +1,18 @@
 import {groupBy} from '../base/collections.ts';
 import {message, type Sayable} from '../base/message.ts';
-import {isActive, isDaemon, isFinished, isMirror} from '../api/pods.ts';
+import {isActive, isDaemon, isFinished, isHealthy, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Move} from '../state/timeline.ts';
 import {controllerOf, failureOf} from '../state/workloads.ts';
+import {Sieve} from '../placement/filters/index.ts';
+import {Subject} from '../placement/subject.ts';
 import type {Obstacle} from '../operations/action.ts';
 import type {Cause} from './causes.ts';
 import {nodesOf, type Rehearsal} from './rehearse.ts';
 import type {Fate} from './types.ts';
+
+type Copy = Rehearsal['cluster'];
 
 /** What became of one pod. */
 export type PodOutcome = {
@@ -32,14 +36,28 @@ const schedulerSays = (pod: Pod) => pod.unscheduled?.message.split(/(?<=\.) /)[0
 
 export const whyPending = (pod: Pod): Sayable => schedulerSays(pod) ?? message('never-scheduled');
 
-/** Why a pod has no place, from the scheduler's own words. */
-export function pendingCause(pod: Pod): Cause {
+const shortage = /Insufficient|Too many pods/;
+const volumeTie = /PersistentVolume's node affinity|volume node affinity|volume zone/;
+
+/** Whether the scheduler blames anything that other pods could have taken first. */
+export const mayLackRoom = (pod: Pod): boolean =>
+	[shortage, volumeTie].some((words) => words.test(schedulerSays(pod) ?? ''));
+
+/** Why a pod has no place. The scheduler names one rule for each node, and a full node may break others too. */
+export function pendingCause(state: ClusterState, pod: Pod): Cause {
 	const said = schedulerSays(pod) ?? '';
-	if (/PersistentVolume's node affinity|volume node affinity|volume zone/.test(said)) {
-		return 'pinned-volume';
+	let isPinned = volumeTie.test(said);
+	const sieve = shortage.test(said) ? new Sieve(new Subject(state, pod)) : undefined;
+	for (const site of sieve?.sites ?? []) {
+		const others = sieve?.everyRejection(site).filter(({reason}) => !shortage.test(reason)) ?? [];
+		if (others.length === 0) {
+			return 'no-room';
+		}
+
+		isPinned ||= others.some(({reason}) => volumeTie.test(reason));
 	}
 
-	return /Insufficient|Too many pods/.test(said) ? 'no-room' : 'placement-rules';
+	return isPinned ? 'pinned-volume' : 'placement-rules';
 }
 
 /** Why a controller could not create a pod: a quota or a limit range. */
@@ -48,9 +66,38 @@ export const creationFailureOf = (state: ClusterState, workload: string): string
 		.map((controller) => controller && failureOf(controller))
 		.find(Boolean)?.message;
 
-function unreplacedEnding(pod: Pod, how: Sayable, state: ClusterState): Pick<PodOutcome, 'fate' | 'reason'> {
+/** The earlier pod that an ordered StatefulSet needs ready before it makes this one again. */
+function awaitedBy(state: ClusterState, pod: Pod): string | undefined {
+	const set = controllerOf(state, pod);
+	if (set?.kind !== 'StatefulSet' || set.spec.podManagementPolicy === 'Parallel') {
+		return undefined;
+	}
+
+	const first = set.spec.ordinals?.start ?? 0;
+	const keys = Array.from({length: set.spec.replicas ?? 1}, (_, index) => `${set.key}-${first + index}`);
+	return keys.slice(0, Math.max(0, keys.indexOf(pod.key))).find((key) => {
+		const earlier = state.get('Pod', key);
+		return !earlier || !isHealthy(earlier);
+	});
+}
+
+/** Follows what happened to a pod with what hinders its workload, if anything does. */
+function hindered(how: Sayable, {workload}: Pod, cluster: Copy): Sayable | undefined {
+	const hindrance = cluster.hindranceOf(workload);
+	return hindrance && message('fate-hindered', how, hindrance.text);
+}
+
+function unreplacedEnding(pod: Pod, how: Sayable, cluster: Copy): Pick<PodOutcome, 'fate' | 'reason'> {
+	const {state} = cluster;
 	if (pod.owner && current(state, pod)) {
-		return {fate: 'stuck', reason: message('left-but-stuck', how)};
+		const stuck = message('left-but-stuck', how);
+		return {fate: 'stuck', reason: hindered(stuck, pod, cluster) ?? stuck};
+	}
+
+	const awaited = awaitedBy(state, pod);
+	const reason = awaited ? message('replacement-in-order', how, awaited) : pod.owner && hindered(how, pod, cluster);
+	if (reason) {
+		return {fate: 'pending', reason};
 	}
 
 	const failure = creationFailureOf(state, pod.workload);
@@ -63,7 +110,11 @@ function unreplacedEnding(pod: Pod, how: Sayable, state: ClusterState): Pick<Pod
 		: {fate: 'lost', reason: message('replacement-none', how)};
 }
 
-function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, state: ClusterState): PodOutcome {
+/** A pod that the scheduler has not even turned down is held up by something else. */
+const whyUnplaced = (how: Sayable, pod: Pod, cluster: Copy): Sayable =>
+	(pod.unscheduled ? undefined : hindered(how, pod, cluster)) ?? message('fate-reasons', [how, whyPending(pod)]);
+
+function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, cluster: Copy): PodOutcome {
 	let last = move;
 	for (let next: Move | undefined = move; next; next = next.replacement && movesByUid.get(next.replacement.uid)) {
 		last = next;
@@ -71,16 +122,17 @@ function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, state: C
 
 	const {pod} = move;
 	const how = message(`left-by-${move.cause}`);
-	const successor = last.replacement && (current(state, last.replacement) ?? last.replacement);
+	const successor = last.replacement && (current(cluster.state, last.replacement) ?? last.replacement);
 	if (!successor) {
-		return {pod, move, ...unreplacedEnding(last.pod, how, state)};
+		return {pod, move, ...unreplacedEnding(last.pod, how, cluster)};
 	}
 
 	if (successor.node === undefined) {
-		return {pod, move, successor, fate: 'pending', reason: message('fate-reasons', [how, whyPending(successor)])};
+		return {pod, move, successor, fate: 'pending', reason: whyUnplaced(how, successor, cluster)};
 	}
 
-	const reason = successor.isReady || isFinished(successor) ? how : message('replacement-unready', how);
+	const unready = message('replacement-unready', how);
+	const reason = successor.isReady || isFinished(successor) ? how : (hindered(unready, pod, cluster) ?? unready);
 	return {pod, move, successor, fate: 'moved', reason};
 }
 
@@ -97,9 +149,9 @@ function whyStays(pod: Pod, {cluster, obstacles}: Rehearsal): Sayable {
 	return message(isRefused ? 'stays-refused' : 'stays-unaffected');
 }
 
-const newEnding = (pod: Pod): PodOutcome =>
+const newEnding = (pod: Pod, cluster: Copy): PodOutcome =>
 	pod.node === undefined
-		? {pod, successor: pod, fate: 'pending', reason: message('fate-reasons', [message('pod-is-new'), whyPending(pod)])}
+		? {pod, successor: pod, fate: 'pending', reason: whyUnplaced(message('pod-is-new'), pod, cluster)}
 		: {pod, successor: pod, fate: 'moved', reason: message('pod-is-new')};
 
 /** Every pod that was on a node acted on, that left any other, or that the actions brought about. */
@@ -111,7 +163,7 @@ export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
 	for (const move of timeline.moves) {
 		const pod = current(before, move.pod);
 		if (pod) {
-			endings.set(pod.key, Object.assign(movedEnding(move, movesByUid, cluster.state), {pod}));
+			endings.set(pod.key, Object.assign(movedEnding(move, movesByUid, cluster), {pod}));
 		}
 	}
 
@@ -135,7 +187,7 @@ export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
 	for (const key of createdPods) {
 		const pod = cluster.state.get('Pod', key);
 		if (pod && isActive(pod) && !successors.has(key)) {
-			endings.set(key, newEnding(pod));
+			endings.set(key, newEnding(pod, cluster));
 		}
 	}
 

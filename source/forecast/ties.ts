@@ -7,7 +7,7 @@ import type {ClusterState} from '../state/state.ts';
 import {requiredTerms} from '../placement/affinity-terms.ts';
 import {hardSpreadsOf} from '../placement/spread-counts.ts';
 import {causes} from './causes.ts';
-import {pendingCause} from './fates.ts';
+import {mayLackRoom} from './fates.ts';
 import type {Rehearsal} from './rehearse.ts';
 import type {Risk} from './types.ts';
 import {worstOf} from './verdict.ts';
@@ -31,7 +31,7 @@ function isRoomAtStake(state: ClusterState, pods: readonly Pod[]): boolean {
 		return wanted.some(([resource, amount]) => (requested[resource] ?? 0) + amount > (allocatable?.[resource] ?? 0));
 	};
 
-	const isShortOfRoom = (pod: Pod) => pod.node === undefined && pendingCause(pod) !== 'placement-rules';
+	const isShortOfRoom = (pod: Pod) => pod.node === undefined && mayLackRoom(pod);
 	const nodes = unique(pods.flatMap((pod) => pod.node ?? []));
 	return pods.some((pod) => isShortOfRoom(pod)) || nodes.some((node) => couldFill(node));
 }

@@ -101,7 +101,14 @@ export async function fixesForPod(cluster: Cluster, pod: Pod, {signal}: Forecast
 		const {workload} = pod;
 		const waiting = state.podsOf(workload).find((each) => isActive(each) && !each.node);
 		return waiting
-			? candidatesFor({cause: pendingCause(waiting), workload, budgets: [], pod: waiting, state, nodes: new Set()})
+			? candidatesFor({
+					cause: pendingCause(state, waiting),
+					workload,
+					budgets: [],
+					pod: waiting,
+					state,
+					nodes: new Set(),
+				})
 			: 'cured';
 	}
 

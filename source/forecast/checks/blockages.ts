@@ -1,6 +1,6 @@
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
-import {groupBy} from '../../base/collections.ts';
+import {groupBy, unique} from '../../base/collections.ts';
 import {message} from '../../base/message.ts';
 import type {Obstacle} from '../../operations/action.ts';
 import {budgetStatusOf} from '../../placement/budgets.ts';
@@ -15,12 +15,32 @@ const causesByFlag = new Map<string | undefined, Cause>([
 	['--delete-emptydir-data', 'local-data'],
 ]);
 
+const evictionHindrances = new Set<Cause>(['control-plane', 'webhook', 'operator']);
+
+/** What hinders the first of these pods' workloads that anything hinders. */
+const hindranceAmong = (pods: readonly Pod[], {cluster}: Rehearsal) =>
+	unique(pods.map(({workload}) => workload))
+		.map((workload) => cluster.hindranceOf(workload))
+		.find(Boolean);
+
 /** Why a budget still allows no eviction when all has come to rest. */
-function diagnoseBudget(key: string, {cluster}: Rehearsal): Diagnosis {
+function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis {
+	const {base, cluster} = rehearsal;
 	const {state} = cluster;
 	const budget = state.get('PodDisruptionBudget', key);
 	const status = budget ? budgetStatusOf(state, budget, cluster.now()) : {};
 	const {currentHealthy = 0, desiredHealthy = 0, expectedPods = 0} = status;
+	const covered = budget ? state.podsMatching(budget.namespace, budget.spec.selector) : [];
+	const pending = covered.find((each) => isActive(each) && !each.node);
+	const hindrance = pending?.unscheduled ? undefined : hindranceAmong([pod, ...covered], rehearsal);
+	// Under `minAvailable`, pods that were never made are not expected either, so only the start tells.
+	const first = base.settled.state.get('PodDisruptionBudget', key)?.status;
+	const wasClosed = first !== undefined && (first.desiredHealthy ?? 0) >= (first.expectedPods ?? 0);
+	if (hindrance && (!wasClosed || hindrance.cause === 'operator')) {
+		const {cause, text} = hindrance;
+		return [cause, budget ? message('budget-hindered', key, text) : message('pods-unevictable', [pod.key], text)];
+	}
+
 	if (!budget || expectedPods === 0) {
 		return ['closed-budget', message('budget-cannot-count', key)];
 	}
@@ -34,19 +54,24 @@ function diagnoseBudget(key: string, {cluster}: Rehearsal): Diagnosis {
 		return ['timeout', message('budget-opens-late', demand)];
 	}
 
-	const pending = state.podsMatching(budget.namespace, budget.spec.selector).find((pod) => isActive(pod) && !pod.node);
 	return pending
-		? [pendingCause(pending), message('budget-awaits-place', demand, whyPending(pending))]
+		? [pendingCause(state, pending), message('budget-awaits-place', demand, whyPending(pending))]
 		: ['unready-pods', message('budget-spent', demand, currentHealthy)];
 }
 
 function diagnose({pod, cause, reason, flag, budgets = []}: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagnosis {
 	if (cause === 'budget') {
-		return diagnoseBudget(budgets[0] ?? '', rehearsal);
+		return diagnoseBudget(budgets[0] ?? '', pod, rehearsal);
 	}
 
 	if (cause === 'overlap') {
 		return ['overlapping-budgets', message('budgets-overlap-on', budgets, pod.workload)];
+	}
+
+	// What only keeps a replacement from starting holds up no eviction.
+	const hindrance = cause === 'failed' && hindranceAmong([pod], rehearsal);
+	if (hindrance && evictionHindrances.has(hindrance.cause)) {
+		return [hindrance.cause, message('pods-unevictable', keysOf(pods), message('hindered', hindrance.text))];
 	}
 
 	if (cause === 'terminating') {

@@ -1,8 +1,9 @@
 // What workloads suffer: the loss of pods, data, claims and readiness, and broken budgets.
 import {minBy} from 'es-toolkit';
-import {idOf} from '../../api/kinds.ts';
+import {idOf, splitWorkloadId} from '../../api/kinds.ts';
 import {zoneKeyOf} from '../../api/nodes.ts';
-import {claimsOf, hasEmptyDirectory, isDaemon, isHealthy} from '../../api/pods.ts';
+import {traitsOf} from '../../api/owners.ts';
+import {claimsOf, hasEmptyDirectory, isDaemon, isFinished, isHealthy} from '../../api/pods.ts';
 import type {AnyRecord, Pod} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import {groupBy, unique} from '../../base/collections.ts';
@@ -54,13 +55,20 @@ const dropToZero: Damage = (touched, {base}) => {
 	// The loss of a pod without a controller says it all.
 	const isZero =
 		initialReady > agentsOut && minReady === 0 && !endings.some(({pod, fate}) => fate === 'lost' && !pod.owner);
-	return isZero && degraded(diagnoseZero(touched, base.settled.state), about(workload, podsIn(endings)));
+	// A Job serves no one meanwhile: what matters is whether it runs again, and what work it loses.
+	const isServing = () => !traitsOf(splitWorkloadId(workload)).runsToCompletion;
+	return isZero && isServing() && degraded(diagnoseZero(touched, base.settled.state), about(workload, podsIn(endings)));
 };
 
 function diagnoseShortfall({workload, endings}: Touched, {cluster}: Rehearsal): [Cause, Sayable] {
 	const pending = endings.find(({fate, successor}) => fate === 'pending' && successor)?.successor;
+	const hindrance = cluster.hindranceOf(workload);
+	if (hindrance && !pending?.unscheduled) {
+		return [hindrance.cause, message('hindered', hindrance.text)];
+	}
+
 	if (pending) {
-		return [pendingCause(pending), whyPending(pending)];
+		return [pendingCause(cluster.state, pending), whyPending(pending)];
 	}
 
 	const missing = endings.find(({pod, fate, successor}) => fate !== 'blocked' && pod.isReady && !successor?.isReady);
@@ -73,8 +81,9 @@ const shortfall: Damage = (touched, rehearsal) => {
 	const lost = endings.filter(({fate}) => fate === 'lost').length;
 	const isLess = finalReady < Math.min(initialReady - agentsOut - lost, desired);
 	// Pods that an action asks for and never gets are no success either, though nothing that ran is lost.
+	const isHeld = (pod?: Pod) => pod && !pod.isReady && !isFinished(pod) && rehearsal.cluster.hindranceOf(workload);
 	const isUnmet =
-		endings.some(({fate, move}) => fate === 'pending' && !move) ||
+		endings.some(({fate, move, successor}) => !move && (fate === 'pending' || isHeld(successor))) ||
 		(creationFailureOf(rehearsal.cluster.state, workload) !== undefined &&
 			creationFailureOf(rehearsal.base.settled.state, workload) === undefined);
 	if (!isLess && !isUnmet) {

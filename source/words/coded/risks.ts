@@ -1,5 +1,7 @@
 import {accord, compte, counted, liste, listed} from '../grammar.ts';
 
+const unstopped = (text: string) => text.replace(/\.$/, '');
+
 export const en = {
 	// The control plane, claims, and pods that come back.
 	'quorum-lost': (nodes: string[]) =>
@@ -30,6 +32,8 @@ export const en = {
 	'budget-never-opens': (demand: string) => `${demand}, so it never allows an eviction.`,
 	'budget-opens-late': (demand: string) => `${demand}, and the timeout passes while the drain waits for it.`,
 	'budget-awaits-place': (demand: string, why: string) => `${demand}, and waits for one that has no place: ${why}`,
+	'budget-hindered': (key: string, why: string) => `Budget ${key} stays shut: ${unstopped(why)}.`,
+	hindered: (why: string) => `${unstopped(why)}.`,
 	'budget-spent': (demand: string, ready: number) => `${demand} and has ${ready}, so it allows no eviction.`,
 
 	// Budgets and workloads.
@@ -76,6 +80,9 @@ export const en = {
 	'replacement-unknown': (how: string, kind: string) => `${how}; whether its ${kind} recreates it is unknown`,
 	'replacement-none': (how: string) => `${how}, and nothing recreates it`,
 	'replacement-unready': (how: string) => `${how}; its replacement is not ready`,
+	'replacement-in-order': (how: string, awaited: string) =>
+		`${how}, and its ordered StatefulSet recreates it only once ${awaited} is ready`,
+	'fate-hindered': (how: string, why: string) => `${how}; ${unstopped(why)}`,
 	'fate-reasons': (reasons: string[]) => reasons.join('; '),
 	'never-scheduled': 'it is never scheduled',
 	'pod-is-new': 'new',
@@ -131,7 +138,7 @@ export const en = {
 	'cause-no-room': ['Too little spare room', 'Add nodes, or lower the requests.'],
 	'cause-not-replaced': [
 		'Pods that are not replaced',
-		'A StatefulSet waits for the old pod to go, and a quota can refuse the new one.',
+		'A StatefulSet waits for the old pod to go and for earlier ones to be ready, and a quota can refuse the new one.',
 	],
 	'cause-single-replica': ['A single replica', 'Run a second one.'],
 	'cause-one-node': ['All replicas on one node', 'Spread them, or add a budget.'],
@@ -179,6 +186,8 @@ export const fr: typeof en = {
 	'budget-never-opens': (demand) => `${demand} : il n’autorise jamais d’éviction.`,
 	'budget-opens-late': (demand) => `${demand}, et le délai expire pendant que le drain l’attend.`,
 	'budget-awaits-place': (demand, why) => `${demand}, et en attend un qui n’a pas de place : ${why}`,
+	'budget-hindered': (key, why) => `Le budget ${key} reste fermé : ${unstopped(why)}.`,
+	hindered: (why) => `${unstopped(why)}.`,
 	'budget-spent': (demand, ready) => `${demand} et en a ${ready} : il n’autorise aucune éviction.`,
 
 	'budget-broken': (key, needed, ready) =>
@@ -219,6 +228,9 @@ export const fr: typeof en = {
 	'replacement-unknown': (how, kind) => `${how} ; on ignore si son ${kind} le recrée`,
 	'replacement-none': (how) => `${how}, et rien ne le recrée`,
 	'replacement-unready': (how) => `${how} ; son remplaçant n’est pas prêt`,
+	'replacement-in-order': (how, awaited) =>
+		`${how}, et son StatefulSet ordonné ne le recrée qu’une fois ${awaited} prêt`,
+	'fate-hindered': (how, why) => `${how} ; ${unstopped(why)}`,
 	'fate-reasons': (reasons) => reasons.join(' ; '),
 	'never-scheduled': 'il n’est jamais placé',
 	'pod-is-new': 'nouveau',
@@ -279,7 +291,7 @@ export const fr: typeof en = {
 	'cause-no-room': ['Trop peu de place libre', 'Ajoutez des nœuds, ou baissez les requests.'],
 	'cause-not-replaced': [
 		'Des pods qui ne sont pas remplacés',
-		'Un StatefulSet attend le départ de l’ancien pod, et un quota peut refuser le nouveau.',
+		'Un StatefulSet attend que l’ancien pod parte et que les précédents soient prêts, et un quota peut refuser le nouveau.',
 	],
 	'cause-single-replica': ['Un seul réplica', 'Ajoutez-en un second.'],
 	'cause-one-node': ['Tous les réplicas sur un nœud', 'Répartissez-les, ou ajoutez un budget.'],
