@@ -26,6 +26,7 @@ export const copyPod = (pod: Pod): Pod => ({
 	annotations: pod.annotations,
 	nominatedNode: pod.nominatedNode,
 	readinessChangedAt: pod.readinessChangedAt,
+	scheduledAt: pod.scheduledAt,
 	startedAt: pod.startedAt,
 	unscheduled: pod.unscheduled,
 	disruption: pod.disruption,

@@ -44,14 +44,18 @@ export type Volume = ValueOf<typeof pod.volume>;
 export type Port = {readonly hostPort?: number; readonly hostIP?: string; readonly protocol?: string};
 export type Container = Omit<ValueOf<typeof pod.container>, 'ports'> & {readonly ports?: readonly Port[]};
 
+export type Derived = ValueOf<typeof pod.derived>;
+export type ConfigReference = NonNullable<Derived['configReferences']>[number];
+
 /** With the API server's defaults. */
-export type PodSpec = Omit<ValueOf<typeof pod.podSpec>, 'containers' | 'initContainers'> & {
-	readonly containers: readonly Container[];
-	readonly initContainers?: readonly Container[];
-	readonly schedulerName: string;
-	readonly restartPolicy: string;
-	readonly terminationGracePeriodSeconds: number;
-};
+export type PodSpec = Omit<ValueOf<typeof pod.podSpec>, 'containers' | 'initContainers'> &
+	Derived & {
+		readonly containers: readonly Container[];
+		readonly initContainers?: readonly Container[];
+		readonly schedulerName: string;
+		readonly restartPolicy: string;
+		readonly terminationGracePeriodSeconds: number;
+	};
 
 /** Interned. An annotation holds a digest of the pruned fields, so equal JSON means that no rollout is due. */
 export type PodTemplate = {

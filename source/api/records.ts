@@ -36,6 +36,8 @@ export type Pod = Meta<'Pod'> & {
 	readonly isReady: boolean;
 	/** When `isReady` last changed. */
 	readonly readinessChangedAt: number | undefined;
+	/** When it was given its node. */
+	readonly scheduledAt: number | undefined;
 	readonly startedAt: number | undefined;
 	/** The scheduler's word on a pod that it could not place. */
 	readonly unscheduled: Explanation | undefined;

@@ -64,22 +64,104 @@ const spreadConstraint = message({
 
 const toleration = message({key: 1, operator: 2, value: 3, effect: 4, tolerationSeconds: one(5, setNumber)});
 
+/** A flag that is only sent when it is set, so that false means false. */
+const setFlag: typeof flag = (reader) => reader.readVarint() > 0;
+
+const named = message({name: 1});
+const opaque = message({});
+const reference = (optionalTag: number) => message({[inline]: one(1, named), optional: one(optionalTag, flag)});
+const projection = message({secret: one(1, reference(4)), configMap: one(3, reference(4))});
+
+/** Of these it only matters that Pod Security's restricted level forbids them. */
+const otherSources = Object.entries({
+	gitRepo: 5,
+	nfs: 7,
+	glusterfs: 9,
+	flexVolume: 12,
+	cinder: 13,
+	cephfs: 14,
+	flocker: 15,
+	fc: 17,
+	azureFile: 18,
+	vsphereVolume: 20,
+	quobyte: 21,
+	azureDisk: 22,
+	photonPersistentDisk: 23,
+	portworxVolume: 24,
+	scaleIO: 25,
+	storageos: 27,
+}).map(([name, tag]) => [name, one(tag, opaque)] as const);
+
 const volumeSource = message({
-	hostPath: one(1, message({})),
+	...Object.fromEntries(otherSources),
+	secret: one(6, message({secretName: 1, optional: one(4, flag)})),
+	configMap: one(19, reference(4)),
+	projected: one(26, shared(message({sources: list(1, projection)}))),
+	hostPath: one(1, message({path: 1, type: 2})),
 	emptyDir: one(2, message({medium: 1})),
 	gcePersistentDisk: one(3, message({pdName: 1, readOnly: one(4, flag)})),
 	awsElasticBlockStore: one(4, message({volumeID: 1})),
 	iscsi: one(8, message({iqn: 2, readOnly: one(6, flag)})),
 	persistentVolumeClaim: one(10, message({claimName: 1})),
 	rbd: one(11, message({image: 2, pool: 4, readOnly: one(8, flag)})),
-	ephemeral: one(29, message({})),
+	ephemeral: one(29, opaque),
 });
 
 const resources = shared(message({limits: map(1, quantity), requests: map(2, quantity)}));
 const port = shared(message({hostPort: one(2, number), containerPort: one(3, number), protocol: 4, hostIP: 5}));
-const named = message({name: 1});
 
-const container = message({name: 1, image: 2, ports: list(6, port), resources: one(8, resources), restartPolicy: 24});
+const handler = {httpGet: one(2, message({host: 3})), tcpSocket: one(3, message({host: 2}))};
+const probe = shared(message({[inline]: one(1, message(handler)), initialDelaySeconds: one(2, number)}));
+const hook = message({
+	...handler,
+	exec: one(1, message({command: list(1)})),
+	sleep: one(4, message({seconds: one(1, number)})),
+});
+
+const seLinuxOptions = message({user: 1, role: 2, type: 3});
+const windowsOptions = message({hostProcess: one(4, flag)});
+const profile = message({type: 1});
+
+const containerSecurity = message({
+	capabilities: one(1, message({add: list(1), drop: list(2)})),
+	privileged: one(2, flag),
+	seLinuxOptions: one(3, seLinuxOptions),
+	runAsUser: one(4, setNumber),
+	runAsNonRoot: one(5, setFlag),
+	allowPrivilegeEscalation: one(7, setFlag),
+	procMount: 9,
+	windowsOptions: one(10, windowsOptions),
+	seccompProfile: one(11, profile),
+	appArmorProfile: one(12, profile),
+});
+
+const podSecurity = message({
+	seLinuxOptions: one(1, seLinuxOptions),
+	runAsUser: one(2, setNumber),
+	runAsNonRoot: one(3, setFlag),
+	sysctls: list(7, named),
+	windowsOptions: one(8, windowsOptions),
+	seccompProfile: one(10, profile),
+	appArmorProfile: one(11, profile),
+});
+
+const valueFrom = shared(message({configMapKeyRef: one(3, reference(3)), secretKeyRef: one(4, reference(3))}));
+
+const container = message({
+	name: 1,
+	image: 2,
+	ports: list(6, port),
+	env: list(7, message({valueFrom: one(3, valueFrom)})),
+	resources: one(8, resources),
+	volumeMounts: list(9, shared(message({name: one(1, uniqueText), readOnly: one(2, flag)}))),
+	livenessProbe: one(10, probe),
+	readinessProbe: one(11, probe),
+	lifecycle: one(12, shared(message({postStart: one(1, hook), preStop: one(2, hook)}))),
+	securityContext: one(15, shared(containerSecurity)),
+	envFrom: list(19, shared(message({configMapRef: one(2, reference(2)), secretRef: one(3, reference(2))}))),
+	startupProbe: one(22, probe),
+	restartPolicy: 24,
+});
 
 const spec = message({
 	volumes: list(1, message({name: one(1, uniqueText), [inline]: one(2, volumeSource)})),
@@ -87,8 +169,12 @@ const spec = message({
 	restartPolicy: 3,
 	terminationGracePeriodSeconds: one(4, setNumber),
 	nodeSelector: map(7),
+	serviceAccountName: 8,
 	nodeName: 10,
 	hostNetwork: one(11, flag),
+	hostPID: one(12, flag),
+	hostIPC: one(13, flag),
+	securityContext: one(14, shared(podSecurity)),
 	affinity: one(18, shared(affinity)),
 	schedulerName: 19,
 	initContainers: list(20, container),
@@ -99,9 +185,13 @@ const spec = message({
 	preemptionPolicy: 31,
 	overhead: map(32, quantity),
 	topologySpreadConstraints: list(33, shared(spreadConstraint)),
+	os: one(36, named),
+	hostUsers: one(37, setFlag),
 	schedulingGates: list(38, named),
 	resourceClaims: list(39, named),
 	resources: one(40, resources),
+	workloadRef: one(42, named),
+	schedulingGroup: one(43, message({podGroupName: 1})),
 });
 
 const condition = message({type: 1, status: 2, lastTransitionTime: one(4, time), reason: 5, message: 6});

@@ -1,4 +1,5 @@
 // A field is declared once. Its type, its place in the allowlist and the rule that files are held to all follow.
+import {mapValues} from 'es-toolkit';
 import {ifAny, prune, type Shape} from '../read/prune.ts';
 import {fields, list, verbatim, type Rule} from './rules.ts';
 
@@ -68,6 +69,10 @@ export const needed = withNeed('if-written');
 
 /** Checked in a file, and not kept. */
 export const unread = (declaration: Declaration) => new Field<never, undefined>(fieldOf(declaration).rule, undefined);
+
+/** The same for several. */
+export const allUnread = <Of extends Declarations>(declarations: Of) =>
+	mapValues(declarations, (declaration) => unread(declaration));
 
 /** Kept in the form that `read` gives it. */
 export const converted = <Value>(declaration: Declaration, read: (given: never) => Value | undefined) =>

@@ -1,7 +1,18 @@
 import {message} from '../../base/message.ts';
 import {prune} from '../read/prune.ts';
 import {labels, nodeSelector, nodeTerm, preemptionPolicy, selector, taintEffects} from './common.ts';
-import {converted, each, fieldOf, needed, required, unread, type Declaration, type ValueOf} from './declare.ts';
+import {
+	allUnread,
+	converted,
+	each,
+	fieldOf,
+	needed,
+	required,
+	unread,
+	type Declaration,
+	type ValueOf,
+} from './declare.ts';
+import {containerDetails, hostPathDetails, podDetails, volumeDetails} from './pod-details.ts';
 import {between, boolean, count, FieldError, integer, map, oneOf, quantity, text, verbatim} from './rules.ts';
 
 export const affinityTerm = {
@@ -49,10 +60,7 @@ export const container = {
 	resources,
 	ports: [{...each(count, 'containerPort', 'hostPort'), ...each(text, 'hostIP', 'protocol')}],
 	...each(passedOn([verbatim]), 'command', 'args'),
-	env: passedOn([each(verbatim, 'name', 'value')]),
-	securityContext: passedOn(
-		each(boolean, 'privileged', 'runAsNonRoot', 'allowPrivilegeEscalation', 'readOnlyRootFilesystem'),
-	),
+	...allUnread(containerDetails),
 	...misplaced,
 };
 
@@ -60,7 +68,8 @@ export const container = {
 const volumeSources = {
 	persistentVolumeClaim: {claimName: required(text), readOnly: unread(boolean)},
 	emptyDir: {medium: text},
-	...each({}, 'ephemeral', 'hostPath'),
+	ephemeral: {},
+	hostPath: allUnread(hostPathDetails),
 	gcePersistentDisk: {pdName: required(text), readOnly: boolean},
 	awsElasticBlockStore: {...each(required(text), 'volumeID'), readOnly: unread(boolean)},
 	iscsi: {iqn: required(text), readOnly: boolean},
@@ -70,7 +79,7 @@ const volumeSources = {
 export const volume = fieldOf({
 	name: required(text),
 	...volumeSources,
-	...each(passedOn({defaultMode: integer}), 'secret', 'configMap', 'projected'),
+	...allUnread(volumeDetails),
 });
 
 // Each pod has a token volume of its own name, which would keep replicas from sharing a spec.
@@ -97,7 +106,26 @@ export const toleration = {
 	tolerationSeconds: integer,
 };
 
-/** `live/pod-protobuf.ts` has to decode each field that is kept. */
+/** What `read/derived.ts` works out, and snapshots hold in place of the details. */
+export const derived = {
+	/** The longest that a preStop hook says it sleeps. */
+	preStopSeconds: count,
+	hasPreStop: boolean,
+	/** The soonest after its start that the probes' initial delays let it be ready. */
+	readinessDelaySeconds: integer,
+	/** Those that it cannot start without. */
+	configReferences: [{kind: required(oneOf<'ConfigMap' | 'Secret'>('ConfigMap', 'Secret')), name: required(text)}],
+	/** The paths on its node where it may keep data. */
+	hostData: [text],
+	/** The Pod Security checks that it fails. */
+	securityViolations: [text],
+	/** The Workload or PodGroup with whose other pods it is scheduled. */
+	podGroup: text,
+	/** Unless it is `default`, which the control plane restores. */
+	serviceAccountName: text,
+};
+
+/** `live/pod-protobuf.ts` has to decode each field that is read. */
 export const podSpec = {
 	containers: needed([container]),
 	initContainers: [container],
@@ -109,10 +137,11 @@ export const podSpec = {
 	volumes,
 	...each([{name: required(text)}], 'schedulingGates', 'resourceClaims'),
 	overhead: map(quantity),
-	hostNetwork: boolean,
+	...each(boolean, 'hostNetwork', 'hostUsers'),
 	preemptionPolicy,
 	...each(text, 'runtimeClassName', 'priorityClassName', 'schedulerName', 'restartPolicy'),
 	...each(integer, 'priority', 'terminationGracePeriodSeconds'),
 	// Kept only in a template: a pod's own is `Pod.node`, so that replicas share one spec.
 	nodeName: text,
+	...allUnread({...podDetails, ...derived}),
 };

@@ -2,7 +2,7 @@ import type * as models from '@kubernetes/client-node/dist/gen/models/all.js';
 import {metadata} from '../fields/common.ts';
 import {fieldOf, required, type Declarations, type ValueOf} from '../fields/declare.ts';
 import {text} from '../fields/rules.ts';
-import type {Labels, PodSpec} from '../objects.ts';
+import type {Derived, Labels, PodSpec} from '../objects.ts';
 
 /** The type that client-node generated from Kubernetes' schema. A custom resource has none, and goes unchecked. */
 type ModelOf<Kind extends string, ApiVersion> = ApiVersion extends `${infer _Group}/${infer Version}`
@@ -10,6 +10,8 @@ type ModelOf<Kind extends string, ApiVersion> = ApiVersion extends `${infer _Gro
 	: typeof models extends Record<`${Capitalize<ApiVersion & string>}${Kind}`, new () => infer Model>
 		? Model
 		: Record<string, unknown>;
+
+type NamesIn<Own> = Exclude<keyof Own & string, keyof Derived>;
 
 /** The paths of the fields that a model lacks, or has with another type. Its `default` is named `_default`. */
 type Strays<Own, Model, Path extends string = ''> =
@@ -24,12 +26,12 @@ type Strays<Own, Model, Path extends string = ''> =
 			: string extends keyof Own | keyof Model
 				? never
 				: {
-						[Name in keyof Own & string]: Name extends keyof Model
+						[Name in NamesIn<Own>]: Name extends keyof Model
 							? Strays<NonNullable<Own[Name]>, NonNullable<Model[Name]>, `${Path}.${Name}`>
 							: `_${Name}` extends keyof Model
 								? never
 								: `${Path}.${Name}`;
-					}[keyof Own & string];
+					}[NamesIn<Own>];
 
 type Without<Paths> = [Paths] extends [never] ? unknown : {notInKubernetes: Paths};
 

@@ -16,6 +16,11 @@ const keptAnnotations = new Set([
 	'controller.kubernetes.io/pod-deletion-cost',
 	'deployment.kubernetes.io/revision',
 	'scheduler.alpha.kubernetes.io/node-selector',
+	'meta.helm.sh/release-name',
+	'argocd.argoproj.io/tracking-id',
+	'kustomize.toolkit.fluxcd.io/reconcile',
+	'storageclass.kubernetes.io/is-default-class',
+	'volume.kubernetes.io/selected-node',
 ]);
 
 export const noLabels: Labels = intern({});

@@ -2,7 +2,8 @@ import type {Container, PodSpec, Port, ResourceNeeds} from '../objects.ts';
 import {convertOnce, inOrder, intern} from '../../base/intern.ts';
 import {fieldOf, unread} from '../fields/declare.ts';
 import {podSpec} from '../fields/pod-spec.ts';
-import {ifAny, prune} from './prune.ts';
+import {derive} from './derived.ts';
+import {ifAny, prune, type Shape} from './prune.ts';
 import {canonicalQuantities} from './shapes.ts';
 
 const templateSpecShape = fieldOf(podSpec).shape;
@@ -40,10 +41,13 @@ const normalize = convertOnce((pruned: Partial<PodSpec>): PodSpec => {
 	return intern(JSON.parse(spec) as PodSpec);
 }, 'spec');
 
+const slim = (spec: unknown, shape: Shape | undefined) =>
+	Object.assign(prune<Partial<PodSpec>>(spec, shape), derive(spec ?? {}));
+
 const normalizeInOrder = inOrder(normalize);
 
 /** The interned, placement-only form of a pod's spec. */
-export const readPodSpec = (spec: unknown): PodSpec => normalizeInOrder(prune(spec, podSpecShape));
+export const readPodSpec = (spec: unknown): PodSpec => normalizeInOrder(slim(spec, podSpecShape));
 
 /** The same for a template's, which keeps `nodeName`. */
-export const readTemplateSpec = (spec: unknown): PodSpec => normalize(prune(spec, templateSpecShape));
+export const readTemplateSpec = (spec: unknown): PodSpec => normalize(slim(spec, templateSpecShape));

@@ -78,6 +78,7 @@ export function readPod(object: ApiObject): Pod {
 	const statuses = [...(status.initContainerStatuses ?? []), ...(status.containerStatuses ?? [])];
 	const meta = readMeta('Pod', object.metadata);
 	const ready = condition('Ready');
+	const scheduled = condition('PodScheduled');
 	// A literal that starts with a spread gets a hidden class of its own in V8, which slows every later read.
 	return copyPod({
 		workload: shared(workloadOf(meta)),
@@ -88,8 +89,9 @@ export function readPod(object: ApiObject): Pod {
 		phase: ifSet(status.phase) ?? 'Pending',
 		isReady: ready?.status === 'True',
 		readinessChangedAt: readTime(ready?.lastTransitionTime),
+		scheduledAt: scheduled?.status === 'True' ? readTime(scheduled.lastTransitionTime) : undefined,
 		startedAt: readTime(status.startTime),
-		unscheduled: explanationIf('False', condition('PodScheduled')),
+		unscheduled: explanationIf('False', scheduled),
 		disruption: explanationIf('True', condition('DisruptionTarget')),
 		...readContainerStatuses(statuses),
 	});
@@ -97,9 +99,11 @@ export function readPod(object: ApiObject): Pod {
 
 export function writePod(pod: Pod): {spec: RawSpec; status: RawStatus} {
 	const {restarts, waitingReason, terminationReason} = pod;
+	const scheduledAt = writeTime(pod.scheduledAt);
+	const scheduled = scheduledAt ? {type: 'PodScheduled', status: 'True', lastTransitionTime: scheduledAt} : undefined;
 	const conditions = [
 		{type: 'Ready', status: pod.isReady ? 'True' : 'False', lastTransitionTime: writeTime(pod.readinessChangedAt)},
-		pod.unscheduled && {type: 'PodScheduled', status: 'False', ...pod.unscheduled},
+		pod.unscheduled ? {type: 'PodScheduled', status: 'False', ...pod.unscheduled} : scheduled,
 		pod.disruption && {type: 'DisruptionTarget', status: 'True', ...pod.disruption},
 	];
 	const containerStatus = {
