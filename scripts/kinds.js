@@ -2,9 +2,9 @@
 import {readFile, writeFile} from 'node:fs/promises';
 import process from 'node:process';
 import wrapAnsi from 'wrap-ansi';
-import {kindNames, kinds} from '../source/api/kinds.ts';
+import {kinds, listedKinds} from '../source/api/kinds.ts';
 import {groupBy} from '../source/base/collections.ts';
-import {dumpCommand} from '../source/files/cluster-files.ts';
+import {dumpCommand} from '../source/files/dump.ts';
 
 const verbs = 'verbs: [get, list, watch]';
 
@@ -19,7 +19,7 @@ function viewRules(before) {
 	const listed = before.match(/\w+/g);
 	const placeOf = (resource) => (listed.includes(resource) ? listed.indexOf(resource) : listed.length);
 	const groups = groupBy(
-		kindNames.map((kind) => kinds[kind]).toSorted((a, b) => placeOf(a.resource) - placeOf(b.resource)),
+		listedKinds.map((kind) => kinds[kind]).toSorted((a, b) => placeOf(a.resource) - placeOf(b.resource)),
 		({apiVersion}) => (apiVersion.includes('/') ? apiVersion.split('/')[0] : '""'),
 	);
 	return [...groups]

@@ -38,6 +38,23 @@ export const versionOneKinds: readonly Kind[] = [
 /** In the order of loading: what the map draws comes first, and the newer kinds last. */
 export const kindNames: readonly Kind[] = unique([...versionOneKinds, ...(Object.keys(kinds) as Kind[])]);
 
+export type NameOnlyKind = 'ConfigMap' | 'Secret';
+
+/** Their contents are never read, so they are looked up by name and never watched. */
+export const isNameOnly = (kind: Kind): kind is NameOnlyKind => kind === 'ConfigMap' || kind === 'Secret';
+
+/** Pods name these, and manifests leave them out as a rule: only a source that was searched for one can lack it. */
+export const isReferenced = (kind: Kind): boolean => isNameOnly(kind) || kind === 'ServiceAccount';
+
+/** Those that a live cluster lists and watches. */
+export const listedKinds = kindNames.filter((kind) => !isNameOnly(kind));
+
+/** Such as `karpenter.sh`, for a kind that most servers do not have. */
+export function groupOfCustom(kind: Kind): string | undefined {
+	const [group = ''] = kinds[kind].apiVersion.split('/');
+	return group.includes('.') && !group.endsWith('.k8s.io') ? group : undefined;
+}
+
 export type WorkloadKind = (typeof workloadKinds)[number];
 
 export const isWorkloadKind = (name: string): name is WorkloadKind =>

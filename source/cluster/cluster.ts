@@ -36,7 +36,8 @@ export const connectionFlags = ({kubeconfig, context}: {kubeconfig?: string; con
 /** How far the state can be trusted. */
 export type Link =
 	| {readonly status: 'loading'; readonly pending: readonly Kind[]; readonly expectedPods?: number}
-	| {readonly status: 'current'}
+	/** `isFilling` while the newer kinds, which the map does not draw, have yet to be listed. */
+	| {readonly status: 'current'; readonly isFilling?: true}
 	| {readonly status: 'stale'; readonly since: number; readonly reason: Sayable};
 
 export type WaitOptions = {
@@ -82,8 +83,11 @@ export type Cluster = {
 	/** Milliseconds since the epoch, on the cluster's clock. */
 	now(): number;
 
-	/** Resolves once every kind has been listed, or found unreadable and noted in `state.gaps`. */
-	loaded(): Promise<void>;
+	/** Resolves once every kind has been listed, or found unreadable and noted in `state.gaps`. `brief` leaves out the newer kinds. */
+	loaded(extent?: 'brief'): Promise<void>;
+
+	/** Finds out which of the ConfigMaps and Secrets that these pods name exist, so that `state.lacks` can tell. */
+	lookUpReferences?(pods: readonly Pod[]): Promise<void>;
 
 	/** Calls back after each change to `state`, except those of the first listing. Returns how to stop. */
 	subscribe(listener: (change: Change) => void): () => void;

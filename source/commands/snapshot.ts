@@ -8,7 +8,7 @@ import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags, sourceFlags} from './flags.ts';
 import {printResult} from './output.ts';
-import {openCluster} from './source.ts';
+import {findReferences, openCluster} from './source.ts';
 
 const inEnglish = (text: Sayable) => say(text, 'en');
 
@@ -19,14 +19,18 @@ export default defineCommand({
 	examples: ['snapshot prod.json --context prod', 'snapshot small.json --from dump.yaml'],
 	arguments: [1, 1],
 	async run({input: [file = ''], flags, signal}) {
+		if (file !== '-') {
+			await checkTarget(file);
+		}
+
+		const cluster = await openCluster(flags, {signal});
+		await findReferences(cluster, signal);
 		if (file === '-') {
-			const lines = snapshotLines(await openCluster(flags, {signal}), inEnglish);
+			const lines = snapshotLines(cluster, inEnglish);
 			await pipeline(inChunks(lines), process.stdout, {end: false, signal});
 			return 0;
 		}
 
-		await checkTarget(file);
-		const cluster = await openCluster(flags, {signal});
 		const {state, identity} = cluster;
 		await saveSnapshot(cluster, file, inEnglish);
 		const json = {

@@ -1,4 +1,5 @@
 import {once} from 'node:events';
+import {versionOneKinds} from '../api/kinds.ts';
 import {connectionFlags, type Cluster} from '../cluster/cluster.ts';
 import {connection} from '../words/grammar.ts';
 import {groupBy} from '../base/collections.ts';
@@ -16,6 +17,8 @@ type SourceOptions = {
 	/** How a simulated cluster's time passes. By default it skips the waiting; the console shows it. */
 	readonly pace?: 'instant' | 'real';
 	readonly signal?: AbortSignal;
+	/** For an answer that rests on none of the newer kinds, which are then not waited for. */
+	readonly extent?: 'brief';
 };
 
 function checkOneSource({demo, twin, from, kubeconfig, context}: SourceFlags): void {
@@ -36,6 +39,11 @@ async function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal 
 	await Promise.race([work, ...(signal ? [once(signal, 'abort')] : [])]);
 	signal?.throwIfAborted();
 	return work;
+}
+
+/** A copy cannot ask later which ConfigMaps and Secrets exist. */
+export async function findReferences(cluster: Cluster, signal?: AbortSignal): Promise<void> {
+	await unlessAborted(Promise.resolve(cluster.lookUpReferences?.(cluster.state.all('Pod'))), signal);
 }
 
 export async function openDemo(pace: 'instant' | 'real'): Promise<Cluster> {
@@ -68,6 +76,7 @@ async function reach(flags: SourceFlags, {pace = 'instant', signal}: SourceOptio
 	assertFound(live);
 	const simulated = await import('../simulator/index.ts');
 	await unlessAborted(live.loaded(), signal);
+	await findReferences(live, signal);
 	const copy = simulated.SimulatedCluster.copyOf(live, {pace});
 	live.close();
 	return copy;
@@ -87,16 +96,26 @@ export async function startCluster(flags: SourceFlags, options: SourceOptions = 
 export async function openCluster(flags: SourceFlags, options: SourceOptions = {}): Promise<Cluster> {
 	const cluster = await startCluster(flags, options);
 	assertFound(cluster);
-	return whenLoaded(cluster, options.signal);
+	await unlessAborted(cluster.loaded(options.extent), options.signal);
+	await whenLoaded(cluster, options.signal);
+	const {gaps} = cluster.state;
+	const newer = [...gaps.keys()].filter((kind) => !versionOneKinds.includes(kind));
+	const reason = newer[0] && gaps.get(newer[0]);
+	if (reason !== undefined && !options.extent) {
+		log(say(message('newer-kinds-not-seen', reason, newer)));
+	}
+
+	return cluster;
 }
 
-/** Logs what could not be read. */
+/** Waits for what the map draws, and logs what of that could not be read. */
 export async function whenLoaded(cluster: Cluster, signal?: AbortSignal): Promise<Cluster> {
-	await unlessAborted(cluster.loaded(), signal);
+	await unlessAborted(cluster.loaded('brief'), signal);
 	const {gaps} = cluster.state;
 	limitGarbageIfLarge(cluster.state);
 	expectShortLives();
-	for (const [reason, kinds] of groupBy(gaps.keys(), (kind) => say(gaps.get(kind) ?? ''))) {
+	const unseen = [...gaps.keys()].filter((kind) => versionOneKinds.includes(kind));
+	for (const [reason, kinds] of groupBy(unseen, (kind) => say(gaps.get(kind) ?? ''))) {
 		log(say(message('kinds-not-seen', reason, kinds)));
 	}
 

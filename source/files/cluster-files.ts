@@ -1,13 +1,16 @@
 import path from 'node:path';
 import type {ApiObject} from '../api/objects.ts';
 import {InputError} from '../base/errors.ts';
-import type {Fields} from '../base/fields.ts';
-import {keyOf, kindNames, kinds, versionOneKinds, type Kind} from '../api/kinds.ts';
+import {isFields, type Fields} from '../base/fields.ts';
+import {isNameOnly, keyOf, kinds, type Kind} from '../api/kinds.ts';
+import {autoscalerStatus, readAutoscalerStatus} from '../api/read/autoscaler-status.ts';
 import {readAs} from '../api/read/index.ts';
+import {dropIdleGaps} from '../state/gaps.ts';
 import {ClusterState} from '../state/state.ts';
 import {message, type Message} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
 import {checkKind, checkObject, isStored} from './check.ts';
+import {dumpCommand, DumpSurvey} from './dump.ts';
 import {readCapture, type Capture} from './header.ts';
 import {checkManifest} from './manifests.ts';
 import {visitObjects} from './objects.ts';
@@ -28,8 +31,6 @@ export type ClusterFiles = {
 	readonly basis: Message;
 };
 
-export const dumpCommand = `kubectl get ${kindNames.map((kind) => kinds[kind].resource).join(',')} -A -o json > cluster.json`;
-
 /** Not `deletionTimestamp`, which is the end of a grace period and may still lie ahead. */
 function newestTimeOf({metadata, status}: ApiObject): number {
 	const {conditions, startTime} = (status ?? {}) as Fields;
@@ -42,6 +43,14 @@ function newestTimeOf({metadata, status}: ApiObject): number {
 
 	return newest;
 }
+
+function nameAlone({apiVersion, kind, metadata}: Fields): Fields {
+	const {name, generateName, namespace} = isFields(metadata) ? metadata : ({} as Fields);
+	return {apiVersion, kind, metadata: {name, generateName, namespace}};
+}
+
+const isAutoscalerStatus = ({metadata}: Fields) =>
+	isFields(metadata) && metadata.name === autoscalerStatus.name && metadata.namespace === autoscalerStatus.namespace;
 
 function countOf(kind: Kind, state: ClusterState, manifests: readonly ApiObject[]): number {
 	const keys = manifests
@@ -57,18 +66,30 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 	const state = new ClusterState();
 	const manifests: ApiObject[] = [];
 	let capture: Capture | undefined;
-	let isDump = false;
+	const survey = new DumpSurvey(state);
+	let status: Fields | undefined;
 	let newest = 0;
 	await visitObjects(paths, {
 		object(value, where, isFromSnapshot) {
 			const kind = checkKind(value, where);
-			if (kind && (isFromSnapshot || isStored(value))) {
-				const object = checkObject(value, kind, where, false);
-				state.put(readAs(kind, object));
-				isDump = true;
-				newest = isFromSnapshot ? newest : Math.max(newest, newestTimeOf(object));
-			} else if (kind) {
-				manifests.push(checkManifest(value, where));
+			if (!kind) {
+				return;
+			}
+
+			const kept = isNameOnly(kind) && !isFromSnapshot ? nameAlone(value) : value;
+			if (isFromSnapshot) {
+				state.put(readAs(kind, checkObject(kept, kind, where, false)));
+			} else if (kind === 'ConfigMap' && isAutoscalerStatus(value)) {
+				// It may have been fetched by its name, so it says nothing of other ConfigMaps.
+				status = value;
+			} else if (isStored(value)) {
+				const object = checkObject(kept, kind, where, false);
+				const record = readAs(kind, object);
+				state.put(record);
+				survey.add(record, object, where.file);
+				newest = Math.max(newest, newestTimeOf(object));
+			} else {
+				manifests.push(checkManifest(kept, where));
 			}
 		},
 		snapshot(header, where) {
@@ -84,13 +105,15 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 		throw new InputError(message('files-without-nodes', name), message('add-nodes', dumpCommand));
 	}
 
-	// A dump does not say what was asked for, and an older command did not ask for the newer kinds.
-	for (const kind of isDump && !capture ? kindNames : []) {
-		if (!versionOneKinds.includes(kind) && count(kind) === 0) {
-			state.gaps.set(kind, message('kind-not-held'));
-		}
+	if (status) {
+		state.put(await readAutoscalerStatus(status));
 	}
 
+	if (!capture) {
+		survey.conclude(manifests.length > 0);
+	}
+
+	dropIdleGaps(state);
 	const workloads = manifests.filter(({spec}) => (spec as {template?: unknown} | undefined)?.template).length;
 	return {
 		state,

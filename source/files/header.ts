@@ -1,6 +1,6 @@
 import {each, fieldOf, required, type Field} from '../api/fields/declare.ts';
 import {FieldError, formatPath, map, text, time} from '../api/fields/rules.ts';
-import {kindNames, versionOneKinds} from '../api/kinds.ts';
+import {isReferenced, kindNames, versionOneKinds} from '../api/kinds.ts';
 import {isMessage, message, type Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -12,6 +12,7 @@ const captureField = fieldOf({
 	cluster: required({...each(required(text), 'name', 'mode'), version: text}),
 	kinds: [text],
 	gaps: map(text),
+	searched: [{kind: required(text), scopes: [text]}],
 });
 
 export type Capture = typeof captureField.type;
@@ -25,7 +26,9 @@ export const storedJson = (value: unknown, inEnglish: InEnglish): string =>
 export function captureOf(cluster: Cluster) {
 	const {name, mode, version} = cluster.identity;
 	const capturedAt = new Date(cluster.now()).toISOString();
-	return {capturedAt, cluster: {name, mode, version}, kinds: kindNames, gaps: Object.fromEntries(cluster.state.gaps)};
+	const gaps = Object.fromEntries(cluster.state.gaps);
+	const searched = [...cluster.state.searched].map(([kind, scopes]) => ({kind, scopes: [...scopes]}));
+	return {capturedAt, cluster: {name, mode, version}, kinds: kindNames, gaps, searched};
 }
 
 /** Checks a part of one of kubedrill's own files. */
@@ -47,6 +50,12 @@ export function readCapture(header: unknown, where: Place, state: ClusterState):
 		const reason = capture.gaps?.[kind] ?? (held.includes(kind) ? undefined : message('kind-not-held'));
 		if (reason !== undefined) {
 			state.gaps.set(kind, reason);
+		}
+
+		const whole = reason === undefined && isReferenced(kind) ? [''] : undefined;
+		const scopes = capture.searched ? capture.searched.find((each) => each.kind === kind)?.scopes : whole;
+		if (scopes) {
+			state.searched.set(kind, new Set(scopes));
 		}
 	}
 

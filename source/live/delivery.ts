@@ -1,7 +1,8 @@
 import type {ApiObject} from '../api/objects.ts';
 import {AccessError, ApiError, hasStatus, messageOf} from '../base/errors.ts';
 import {message, type Message} from '../base/message.ts';
-import type {Kind} from '../api/kinds.ts';
+import {isNameOnly, isReferenced, type Kind} from '../api/kinds.ts';
+import {readAs} from '../api/read/index.ts';
 import type {WriteOptions} from '../cluster/cluster.ts';
 import type {Request} from './client.ts';
 import {absentOn, mayHaveArrived} from './failures.ts';
@@ -100,8 +101,18 @@ async function send(cluster: LiveCluster, write: Write, {isDryRun, signal}: Writ
 export async function deliver(cluster: LiveCluster, write: Write, options: WriteOptions): Promise<void> {
 	cluster.client.assertWritable();
 	const stored = await send(cluster, write, options);
-	const feed = write.kind && cluster.feeds[write.kind];
-	if (options.isDryRun || !feed?.covers(write.namespace)) {
+	const {kind, namespace} = write;
+	if (options.isDryRun || !kind) {
+		return;
+	}
+
+	const feed = isNameOnly(kind) ? undefined : cluster.feeds[kind];
+	if (!feed?.covers(namespace)) {
+		// A run applies these beside its pods, and must find them again.
+		if (isReferenced(kind) && stored && !write.isShown) {
+			cluster.show(readAs(kind, stored));
+		}
+
 		return;
 	}
 

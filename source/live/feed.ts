@@ -2,7 +2,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import type {ApiObject} from '../api/objects.ts';
 import {ApiError, hasStatus, KubedrillError} from '../base/errors.ts';
 import {message, type Sayable} from '../base/message.ts';
-import {keyOf, kinds, type Kind} from '../api/kinds.ts';
+import {groupOfCustom, isReferenced, keyOf, kinds, versionOneKinds, type Kind} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
 import type {AnyRecord, Change} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -45,6 +45,11 @@ export class Feed {
 		readonly listener: FeedListener,
 	) {}
 
+	/** Most answers do not rest on such a kind, so it loads last, and failing to read it is only a gap. */
+	get isNewer(): boolean {
+		return !versionOneKinds.includes(this.kind);
+	}
+
 	/** Whether an object in this namespace would show in the state. */
 	covers(namespace: string | undefined): boolean {
 		return !this.denial && (this.#namespace === undefined || this.#namespace === namespace);
@@ -65,6 +70,9 @@ export class Feed {
 			try {
 				await this.#list(turn);
 				this.isListed = true;
+				if (isReferenced(this.kind)) {
+					this.state.searched.set(this.kind, new Set([this.#namespace ?? '']));
+				}
 			} catch (error) {
 				await this.#recoverFirstListing(error, failures);
 			}
@@ -106,22 +114,44 @@ export class Feed {
 		if (hasStatus(error, 403) && kinds[this.kind].isNamespaced && this.#namespace === undefined) {
 			this.#namespace = this.client.context.namespace;
 			this.state.gaps.set(this.kind, message('gap-one-namespace', this.#namespace));
+		} else if (this.#isNotInstalled(error)) {
+			this.#giveUp(error);
 		} else if (hasStatus(error, 403, 404)) {
-			this.denial = error;
-			this.isListed = true;
-			this.state.gaps.set(this.kind, message(error.status === 403 ? 'gap-may-not-list' : 'gap-not-served'));
+			this.#giveUp(error, message(error.status === 403 ? 'gap-may-not-list' : 'gap-not-served'));
 		} else if (isPassing && failures <= (isThrottled(error) ? leastThrottledRetries : mostFirstRetries)) {
 			await this.#pause(retryDelay(error, failures));
+		} else if (this.isNewer && error instanceof ApiError) {
+			this.#giveUp(error, error.text);
 		} else {
 			throw error;
 		}
 	}
 
+	#isNotInstalled(error: unknown): error is ApiError {
+		return hasStatus(error, 404) && groupOfCustom(this.kind) !== undefined;
+	}
+
+	#giveUp(error: ApiError, gap?: Sayable): void {
+		this.denial = error;
+		this.isListed = true;
+		if (gap !== undefined) {
+			this.state.gaps.set(this.kind, gap);
+		}
+	}
+
 	#noteFault(error: KubedrillError): void {
+		if (this.#isNotInstalled(error)) {
+			this.#giveUp(error, message('gap-not-served'));
+			this.stale = undefined;
+			this.listener.updated();
+			return;
+		}
+
 		// A later denial may pass: a restarted server has yet to read its roles.
 		if (hasStatus(error, 403) && this.#isFirstWatch) {
 			this.denial = error;
 			this.state.gaps.set(this.kind, message('gap-may-not-watch'));
+			this.state.searched.delete(this.kind);
 			if (!vitalKinds.has(this.kind)) {
 				this.listener.updated();
 				return;

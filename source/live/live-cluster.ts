@@ -1,21 +1,27 @@
 import {clamp} from 'es-toolkit/math';
 import {AccessError, ApiError, messageOf} from '../base/errors.ts';
 import {message} from '../base/message.ts';
-import {kindNames, type Kind} from '../api/kinds.ts';
+import {listedKinds, type Kind, type NameOnlyKind} from '../api/kinds.ts';
+import type {AnyRecord, Pod} from '../api/records.ts';
+import {dropIdleGaps} from '../state/gaps.ts';
 import {ClusterState} from '../state/state.ts';
 import type {Identity, Link, WaitOptions} from '../cluster/cluster.ts';
 import {longestTimeout, ObservedCluster} from '../cluster/observers.ts';
 import type {Client} from './client.ts';
 import {Feed} from './feed.ts';
 import {glance} from './patience.ts';
+import {References} from './references.ts';
 
 /** The part of `Cluster` that follows a server. `connect` adds the queries and the writes. */
 export class LiveCluster extends ObservedCluster {
 	readonly state = new ClusterState();
 	readonly now = Date.now;
-	readonly feeds: Readonly<Record<Kind, Feed>>;
+	readonly feeds: Readonly<Record<Exclude<Kind, NameOnlyKind>, Feed>>;
+	readonly #references: References = new References(this);
 	readonly #loading: Promise<void>;
+	#filling: Promise<void> | undefined;
 	#hasLoaded = false;
+	#hasFilled = false;
 	#failure: Link | undefined;
 	#isUpdateDue = false;
 
@@ -25,7 +31,7 @@ export class LiveCluster extends ObservedCluster {
 	) {
 		super();
 		const listener = {changed: this.announceChange.bind(this), updated: this.#scheduleUpdate.bind(this)};
-		const feeds = kindNames.map((kind) => [kind, new Feed(kind, client, this.state, listener)]);
+		const feeds = listedKinds.map((kind) => [kind, new Feed(kind, client, this.state, listener)]);
 		this.feeds = Object.fromEntries(feeds) as Record<Kind, Feed>;
 		this.#loading = this.#load();
 		this.#loading.catch((error: unknown) => {
@@ -37,16 +43,35 @@ export class LiveCluster extends ObservedCluster {
 
 	get link(): Link {
 		if (!this.#hasLoaded) {
-			const pending = kindNames.filter((kind) => !this.feeds[kind].isListed);
+			const pending = Object.values(this.feeds)
+				.filter(({isListed, isNewer}) => !isListed && !isNewer)
+				.map(({kind}) => kind);
 			return this.#failure ?? {status: 'loading', pending, expectedPods: this.feeds.Pod.expected};
 		}
 
-		const [oldest] = kindNames.flatMap((kind) => this.feeds[kind].stale ?? []).toSorted((a, b) => a.since - b.since);
-		return oldest ? {status: 'stale', ...oldest} : {status: 'current'};
+		const [oldest] = Object.values(this.feeds)
+			.flatMap(({stale}) => stale ?? [])
+			.toSorted((a, b) => a.since - b.since);
+		return oldest ? {status: 'stale', ...oldest} : {status: 'current', ...(!this.#hasFilled && {isFilling: true})};
 	}
 
-	async loaded(): Promise<void> {
-		return this.#loading;
+	async loaded(extent?: 'brief'): Promise<void> {
+		await this.#loading;
+		if (!extent) {
+			this.#filling ??= this.#fill();
+			await this.#filling;
+		}
+	}
+
+	async lookUpReferences(pods: readonly Pod[]): Promise<void> {
+		await this.loaded();
+		await this.#references.lookUp(pods);
+	}
+
+	/** Takes in what was just written, where no watch will bring it. */
+	show(after: AnyRecord): void {
+		this.announceChange({at: Date.now(), before: this.state.put(after), after});
+		this.#scheduleUpdate();
 	}
 
 	close(): void {
@@ -72,11 +97,12 @@ export class LiveCluster extends ObservedCluster {
 	}
 
 	async #load(): Promise<void> {
+		const feeds = Object.values(this.feeds).filter(({isNewer}) => !isNewer);
 		const loads: Array<Promise<unknown>> = [];
 		// In a large cluster the first two kinds, which the map draws, each have the server to themselves.
-		for (const group of [kindNames.slice(0, 1), kindNames.slice(1, 2), kindNames.slice(2)]) {
+		for (const group of [feeds.slice(0, 1), feeds.slice(1, 2), feeds.slice(2)]) {
 			const turn = loads.at(-1)?.catch(() => undefined);
-			loads.push(Promise.all(group.map(async (kind) => this.feeds[kind].start(turn))));
+			loads.push(Promise.all(group.map(async (feed) => feed.start(turn))));
 		}
 
 		await Promise.all([...loads, this.#loadVersion()]).catch((error: unknown) => {
@@ -89,6 +115,14 @@ export class LiveCluster extends ObservedCluster {
 
 		this.#hasLoaded = true;
 		this.#scheduleUpdate();
+	}
+
+	async #fill(): Promise<void> {
+		const feeds = Object.values(this.feeds).filter(({isNewer}) => isNewer);
+		await Promise.all([...feeds.map(async (feed) => feed.start()), this.#references.readAutoscaler()]);
+		dropIdleGaps(this.state);
+		this.#hasFilled = true;
+		this.announceUpdate();
 	}
 
 	#unreadable({status, text, hint}: ApiError): AccessError {

@@ -16,6 +16,8 @@ export const defaultTiming = {
 	hold: 20_000,
 	/** For a server to stop throttling a request. */
 	throttle: 60_000,
+	/** Before it asks again whether a ConfigMap or a Secret exists. */
+	names: 15_000,
 };
 
 export type Timing = typeof defaultTiming;

@@ -3,7 +3,8 @@ import type {ApiMetadata, ApiObject} from '../api/objects.ts';
 import {InputError, RefusalError} from '../base/errors.ts';
 import {isFields, type Fields} from '../base/fields.ts';
 import {message} from '../base/message.ts';
-import {keyOf, kinds, knownKind, type Reference} from '../api/kinds.ts';
+import {isNameOnly, keyOf, kinds, knownKind, type Reference} from '../api/kinds.ts';
+import {journalPrefix} from '../state/indexes.ts';
 import {fieldManager, type Cluster, type RemovalOptions, type WriteOptions} from '../cluster/cluster.ts';
 import type {Request} from './client.ts';
 import {deliver, type Stored} from './delivery.ts';
@@ -94,7 +95,16 @@ function removal({state}: LiveCluster, reference: Reference & {uid?: string}, ve
 export const writesTo = (cluster: LiveCluster): Pick<Cluster, Verb | 'setPower'> => ({
 	async create(object, options = {}) {
 		const target = await locate(cluster, object, 'create', options);
-		const {name = '', labels} = object.metadata;
+		const {name = '', labels, annotations = {}} = object.metadata;
+		// These are never listed, so undo would not find the record.
+		if (
+			target.kind &&
+			isNameOnly(target.kind) &&
+			Object.keys(annotations).some((key) => key.startsWith(journalPrefix))
+		) {
+			throw new RefusalError(message('cannot-be-journalled', object.kind));
+		}
+
 		const existed = target.kind && cluster.state.get(target.kind, keyOf({namespace: target.namespace, name}));
 		const request = {method: 'POST', path: target.collection, query: writeQuery(options), body: object} as const;
 		const hasLanded = (stored: Stored) =>

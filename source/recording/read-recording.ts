@@ -5,6 +5,7 @@ import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {knownKind} from '../api/kinds.ts';
 import {readAs} from '../api/read/index.ts';
+import {dropIdleGaps} from '../state/gaps.ts';
 import {ClusterState} from '../state/state.ts';
 import {checkKind, checkObject} from '../files/check.ts';
 import {hasFormat} from '../files/formats.ts';
@@ -103,6 +104,7 @@ async function readLines(window: TextWindow, file: string): Promise<Recording> {
 		throw new InputError(message('recording-cut-short', window.name), message('record-again'));
 	}
 
+	dropIdleGaps(state);
 	const origin = message('recorded-on', cluster.name, cluster.mode);
 	const identity = {name: plainLine(path.basename(file)), origin, version: cluster.version ?? ''};
 	return {identity, state, start: Date.parse(capturedAt), end, entries, isComplete};

@@ -57,7 +57,8 @@ export function follow(cluster: Cluster, {begin, add}: {begin: () => void; add: 
 	};
 
 	const check = () => {
-		if (!hasBegun && cluster.link.status === 'current') {
+		const {link} = cluster;
+		if (!hasBegun && link.status === 'current' && !link.isFilling) {
 			hasBegun = true;
 			begin();
 			for (const remark of early) {

@@ -1,5 +1,6 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import {groupBy, tally} from '../base/collections.ts';
+import {versionOneKinds} from '../api/kinds.ts';
 import {isNodeReady, nodeStatusOf, rolesOf, zoneKeyOf} from '../api/nodes.ts';
 import {isActive} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
@@ -63,7 +64,9 @@ export function statusOf({identity, state}: Cluster, {namespace, groupBy: groupK
 			.filter((pod) => isShown(pod) && isActive(pod))
 			.map((pod) => ({pod: pod.key, reason: pod.unscheduled?.message})),
 		changesToUndo: journalOf(state).flatMap((run) => run.changes),
-		unread: [...state.gaps].map(([kind, reason]) => ({kind, reason})),
+		unread: [...state.gaps]
+			.filter(([kind]) => versionOneKinds.includes(kind))
+			.map(([kind, reason]) => ({kind, reason})),
 	};
 }
 

@@ -2,7 +2,7 @@ import type {Sayable} from '../base/message.ts';
 import type {Labels, Selector} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
 import {compareText} from '../base/text.ts';
-import {idOf, isWorkloadKind, keyOf, type Kind, type Reference} from '../api/kinds.ts';
+import {idOf, isReferenced, isWorkloadKind, keyOf, type Kind, type Reference} from '../api/kinds.ts';
 import type {AnyRecord, Budget, Node, Pod, Quota, RecordOf, Service, Workload} from '../api/records.ts';
 import {matches, matching} from '../api/selector.ts';
 import type {CandidateIndex} from './candidate-index.ts';
@@ -37,6 +37,8 @@ what is derived from them.
 export class ClusterState {
 	/** Kinds that could not be read, or only in part, with the reason. Answers that rest on them are unknown. */
 	readonly gaps = new Map<Kind, Sayable>();
+	/** Where ServiceAccounts, ConfigMaps and Secrets were looked for: by key, by namespace, or `''` for everywhere. */
+	readonly searched = new Map<Kind, ReadonlySet<string>>();
 	/** Apart from the other kinds, as most reads and writes are theirs. */
 	#pods = new KindStore();
 	readonly #stores = new Map<Kind, KindStore>();
@@ -45,6 +47,18 @@ export class ClusterState {
 
 	get<Of extends Kind>(kind: Of, key: string): RecordOf<Of> | undefined {
 		return this.#store(kind).records.get(key) as RecordOf<Of> | undefined;
+	}
+
+	/** Whether the object is known not to exist, as against not having been seen. */
+	lacks(kind: Kind, key: string): boolean {
+		if (this.get(kind, key)) {
+			return false;
+		}
+
+		const scopes = this.searched.get(kind);
+		return isReferenced(kind)
+			? scopes !== undefined && (scopes.has('') || scopes.has(key) || scopes.has(key.slice(0, key.indexOf('/'))))
+			: !this.gaps.has(kind);
 	}
 
 	find(reference: Reference): AnyRecord | undefined {
@@ -191,6 +205,10 @@ export class ClusterState {
 
 		for (const [kind, reason] of this.gaps) {
 			fork.gaps.set(kind, reason);
+		}
+
+		for (const [kind, scopes] of this.searched) {
+			fork.searched.set(kind, scopes);
 		}
 
 		return fork;

@@ -2,7 +2,8 @@ import {Buffer} from 'node:buffer';
 import path from 'node:path';
 import test from 'ava';
 import {stringify} from 'yaml';
-import {dumpCommand, readClusterFiles} from '../../source/files/cluster-files.ts';
+import {readClusterFiles} from '../../source/files/cluster-files.ts';
+import {dumpCommand} from '../../source/files/dump.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {adviceOf, say} from '../../source/words/say.ts';
 import {temporaryFolder} from '../support/environment.js';
@@ -33,7 +34,7 @@ function typedLists(objects) {
 }
 
 const strangers = [
-	{apiVersion: 'v1', kind: 'Secret', metadata: {name: 'x'}, data: {brackets: '"}]\\', more: '\n        }'}},
+	{apiVersion: 'v1', kind: 'Endpoints', metadata: {name: 'x'}, data: {brackets: '"}]\\', more: '\n        }'}},
 	{apiVersion: 'example.com/v1', kind: 'Node', metadata: {name: 'x'}, spec: 7},
 ];
 

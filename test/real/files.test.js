@@ -1,6 +1,7 @@
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
-import {dumpCommand, readClusterFiles} from '../../source/files/cluster-files.ts';
+import {readClusterFiles} from '../../source/files/cluster-files.ts';
+import {dumpCommand} from '../../source/files/dump.ts';
 import {connect} from '../../source/live/index.ts';
 import {openReplay, record} from '../../source/recording/index.ts';
 import {say} from '../../source/words/say.ts';

@@ -3,10 +3,12 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {stringify} from 'yaml';
 import {connect} from '../../source/live/index.ts';
-import {kindNames} from '../../source/api/kinds.ts';
+import {groupOfCustom, listedKinds} from '../../source/api/kinds.ts';
 import {readAs} from '../../source/api/read/index.ts';
 import {safeEnvironment, temporaryFolder} from './environment.js';
 import {waitFor} from './wait-for.js';
+
+const servedKinds = listedKinds.filter((kind) => !groupOfCustom(kind));
 
 export const base64 = (text) => Buffer.from(text).toString('base64');
 
@@ -57,9 +59,9 @@ export async function assertEqualsFreshList(t, live, cluster) {
 	const byKey = (records) => Object.fromEntries(records.map((record) => [`${record.kind} ${record.key}`, record]));
 	const versions = (records) => String(records.map(({uid, resourceVersion}) => uid + resourceVersion).toSorted());
 	const [held, fresh] = await waitFor(async () => {
-		const lists = await Promise.all(kindNames.map((kind) => cluster.list(kind)));
+		const lists = await Promise.all(servedKinds.map((kind) => cluster.list(kind)));
 		const listed = lists.flat().map((object) => readAs(object.kind, object));
-		const records = kindNames.flatMap((kind) => live.state.all(kind));
+		const records = servedKinds.flatMap((kind) => live.state.all(kind));
 		return live.link.status === 'current' && versions(records) === versions(listed) && [records, listed];
 	}, 'the state to equal a fresh list');
 	t.deepEqual(byKey(held), byKey(fresh));

@@ -37,7 +37,7 @@ type Without<Paths> = [Paths] extends [never] ? unknown : {notInKubernetes: Path
 
 type Mover = {readonly namespace: string; readonly labels: Labels; readonly spec: PodSpec};
 
-type Definition<Kind extends string, ApiVersion, Fields> = {
+type Definition<Kind extends string, ApiVersion, Fields, Derived> = {
 	readonly kind: Kind;
 	readonly apiVersion: ApiVersion;
 	/** Needed only if it is not the kind's plural in lower case. */
@@ -45,6 +45,8 @@ type Definition<Kind extends string, ApiVersion, Fields> = {
 	readonly isNamespaced?: boolean;
 	/** What is kept of an object, beside its metadata. */
 	readonly fields: Fields & NoInfer<Without<Strays<ValueOf<Fields>, ModelOf<Kind, ApiVersion>>>>;
+	/** What kubedrill works out itself, and Kubernetes has no field for. */
+	readonly derived?: Derived;
 	/** Whether not seeing this kind leaves in doubt what becomes of a pod that moves. Unless it says, every one. */
 	readonly mattersTo?: (pod: Mover) => boolean;
 };
@@ -52,11 +54,24 @@ type Definition<Kind extends string, ApiVersion, Fields> = {
 export const podsWithClaims = ({spec}: Mover): boolean =>
 	spec.volumes?.some((volume) => volume.ephemeral ?? volume.persistentVolumeClaim) ?? false;
 
-export function defineKind<Kind extends string, ApiVersion extends string, Fields extends Declarations>(
-	definition: Definition<Kind, ApiVersion, Fields>,
-) {
-	const {kind, apiVersion, fields, isNamespaced = true, mattersTo = () => true} = definition;
+export function defineKind<
+	Kind extends string,
+	ApiVersion extends string,
+	Fields extends Declarations,
+	Derived = unknown,
+>(definition: Definition<Kind, ApiVersion, Fields, Derived>) {
+	const {kind, apiVersion, isNamespaced = true, mattersTo = () => true} = definition;
+	const fields = {...definition.fields, ...definition.derived} as Fields & Derived;
 	const {resource = `${kind.toLowerCase()}s`.replace(/ss$/, 'ses').replace(/(?<![aeiou])ys$/, 'ies')} = definition;
 	const {rule} = fieldOf<Declarations>({apiVersion: text, metadata: required(metadata), ...fields});
-	return {kind, apiVersion, resource, isNamespaced, fields, mattersTo, rule, shape: fieldOf(fields).shape};
+	return {
+		kind,
+		apiVersion,
+		resource,
+		isNamespaced,
+		fields,
+		mattersTo,
+		rule,
+		shape: fieldOf<Declarations>(fields).shape,
+	};
 }

@@ -1,5 +1,6 @@
 // The kinds that bear on placement: the state holds these and no others.
 export {default as APIService} from './api-service.ts';
+export {default as ConfigMap} from './config-map.ts';
 export {default as CSIDriver} from './csi-driver.ts';
 export {default as CSINode} from './csi-node.ts';
 export {default as DaemonSet} from './daemon-set.ts';
@@ -20,6 +21,7 @@ export {default as ReplicaSet} from './replica-set.ts';
 export {default as ReplicationController} from './replication-controller.ts';
 export {default as ResourceQuota} from './resource-quota.ts';
 export {default as RuntimeClass} from './runtime-class.ts';
+export {default as Secret} from './secret.ts';
 export {default as ServiceAccount} from './service-account.ts';
 export {default as Service} from './service.ts';
 export {default as StatefulSet} from './stateful-set.ts';

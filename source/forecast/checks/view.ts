@@ -1,7 +1,8 @@
-import {kinds} from '../../api/kinds.ts';
+import {kinds, type Kind} from '../../api/kinds.ts';
 import type {ApiObject} from '../../api/objects.ts';
-import {unique} from '../../base/collections.ts';
-import {message} from '../../base/message.ts';
+import {groupBy, unique} from '../../base/collections.ts';
+import {isMessage, message, messageKey, type Sayable} from '../../base/message.ts';
+import {dumpCommand} from '../../files/dump.ts';
 import {podsIn} from '../touched.ts';
 import {unknown, type Check} from './check.ts';
 
@@ -10,19 +11,32 @@ const mayStartPods = ({apiVersion, kind}: ApiObject) =>
 	['CronJob', 'HorizontalPodAutoscaler'].includes(kind) ||
 	(apiVersion.includes('.') && !apiVersion.includes('.k8s.io/'));
 
+/** A partial dump is one doubt with one remedy, however many kinds it lacks. */
+function gapTexts(gaps: ReadonlyArray<readonly [Kind, Sayable]>) {
+	return [...groupBy(gaps, ([, reason]) => messageKey(reason)).values()].flatMap((group) => {
+		const [, reason] = group[0]!;
+		const names = group.map(([kind]) => kind);
+		return isMessage(reason) && reason.code.startsWith('dump-')
+			? message('make-whole-dump', reason, names, dumpCommand)
+			: names.map((kind) => message('forecast-with-gap', kind, reason));
+	});
+}
+
 /** What makes the whole rehearsal uncertain. */
 export const checkView: Check = ({base, actions, timeline, isCapped}, touched) => {
-	const disturbed = () =>
-		podsIn([...timeline.moves, ...touched.flatMap(({endings}) => endings.filter(({fate}) => fate !== 'stays'))]);
+	const disturbed =
+		base.present.gaps.size > 0
+			? podsIn([...timeline.moves, ...touched.flatMap(({endings}) => endings.filter(({fate}) => fate !== 'stays'))])
+			: [];
 	const gaps = [...base.present.gaps].filter(
-		([kind]) => kind === 'Pod' || kind === 'Node' || disturbed().some((pod) => kinds[kind].mattersTo(pod)),
+		([kind]) => kind === 'Pod' || kind === 'Node' || disturbed.some((pod) => kinds[kind].mattersTo(pod)),
 	);
 	const applied = actions.flatMap((action) => (action.type === 'apply' ? action.objects : []));
 	const opaque = unique(applied.filter((object) => mayStartPods(object)).map(({kind}) => kind));
 	return [
 		...opaque.map((kind) => unknown(['unmodelled', message('opaque-kind', kind)])),
 		...base.flaws.map((flaw) => unknown(['incomplete-view', flaw])),
-		...gaps.map(([kind, reason]) => unknown(['incomplete-view', message('forecast-with-gap', kind, reason)])),
+		...gapTexts(gaps).map((text) => unknown(['incomplete-view', text])),
 		...(isCapped ? [unknown(['unmodelled', message('never-rests')])] : []),
 	];
 };

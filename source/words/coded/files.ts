@@ -12,6 +12,11 @@ export const en = {
 	'files-without-objects': (files: readonly string[]) => `There is no Kubernetes object in ${listed(files)}.`,
 	'check-path': 'Check the path.',
 	'kind-not-held': 'the file does not hold them',
+	'dump-partial': 'the dump lacks objects that every cluster has',
+	'dump-one-namespace': (namespace: string) => `the dump covers only namespace ${namespace}`,
+	'dump-without-pods': (workload: string) => `the dump has ${workload} without its pods`,
+	'make-whole-dump': (reason: string, kinds: readonly string[], command: string) =>
+		`Objects that could matter may be missing (${kinds.join(', ')}): ${reason}. Make a whole one with: ${command}`,
 
 	'cannot-read-file': (file: string, reason: string, _code: string) => `Cannot read ${file}: ${reason}.`,
 	'cannot-write-file': (file: string, reason: string, _code: string) => `Cannot write ${file}: ${reason}.`,
@@ -97,6 +102,11 @@ export const fr: typeof en = {
 	'files-without-objects': (files) => `Il n’y a aucun objet Kubernetes dans ${liste(files)}.`,
 	'check-path': 'Vérifiez le chemin.',
 	'kind-not-held': 'le fichier ne les contient pas',
+	'dump-partial': 'il manque à l’export des objets que tout cluster possède',
+	'dump-one-namespace': (namespace) => `l’export ne couvre que le namespace ${namespace}`,
+	'dump-without-pods': (workload) => `l’export contient ${workload} sans ses pods`,
+	'make-whole-dump': (reason, kinds, command) =>
+		`Des objets déterminants manquent peut-être (${kinds.join(', ')}) : ${reason}. Faites un export complet avec : ${command}`,
 
 	'cannot-read-file': (file, reason, code) => `Impossible de lire ${file} : ${raisons[code] ?? reason}.`,
 	'cannot-write-file': (file, reason, code) => `Impossible d’écrire ${file} : ${raisons[code] ?? reason}.`,

@@ -1,0 +1,119 @@
+// A dump does not say what was asked for, so that is worked out from what it holds.
+import {
+	groupOfCustom,
+	idOf,
+	isReferenced,
+	isWorkloadKind,
+	kindNames,
+	kinds,
+	listedKinds,
+	versionOneKinds,
+	workloadId,
+	type Kind,
+} from '../api/kinds.ts';
+import type {ApiObject} from '../api/objects.ts';
+import type {AnyRecord, Workload} from '../api/records.ts';
+import {isFields} from '../base/fields.ts';
+import {message, type Message, type Sayable} from '../base/message.ts';
+import type {ClusterState} from '../state/state.ts';
+
+// The whole command fails if one of its kinds is not served.
+const dumpedKinds: readonly Kind[] = listedKinds.filter((kind) => !groupOfCustom(kind));
+
+export const dumpCommand = `kubectl get ${dumpedKinds.map((kind) => kinds[kind].resource).join(',')} -A -o json > cluster.json`;
+
+/** Nothing points to these. A pod names its owner and its claims, so that their absence shows of itself. */
+const unnamedKinds = [
+	'PodDisruptionBudget',
+	'LimitRange',
+	'ResourceQuota',
+	'PriorityClass',
+	'Namespace',
+	'Service',
+	'CSINode',
+] as const;
+
+type Contents = {count: number; readonly kinds: Set<Kind>; readonly namespaces: Set<string>};
+
+/** Takes note of a dump's objects, then of what it cannot speak of. */
+export class DumpSurvey {
+	readonly #files = new Map<Sayable, Contents>();
+	readonly #running = new Map<string, Workload>();
+
+	constructor(readonly state: ClusterState) {}
+
+	add(record: AnyRecord, {status}: ApiObject, file: Sayable): void {
+		const contents = this.#files.get(file) ?? {count: 0, kinds: new Set(), namespaces: new Set()};
+		this.#files.set(file, contents);
+		contents.count++;
+		contents.kinds.add(record.kind);
+		if (record.namespace) {
+			contents.namespaces.add(record.namespace);
+		}
+
+		// A Deployment speaks for its ReplicaSets: a rollout may have moved on since the pods were listed.
+		const isTop = isWorkloadKind(record.kind) && !(record.kind === 'ReplicaSet' && record.owner);
+		if (isTop && isFields(status) && Number(status.readyReplicas ?? status.numberReady) > 0) {
+			this.#running.set(idOf(record), record as Workload);
+		}
+	}
+
+	conclude(hasManifests: boolean): void {
+		const {state} = this;
+		const namespaces = new Set([...this.#files.values()].flatMap((contents) => [...contents.namespaces]));
+		// Manifests on borrowed nodes describe a cluster of their own.
+		if (this.#files.size === 0 || (hasManifests && namespaces.size === 0)) {
+			return;
+		}
+
+		const hasOwnService = state.get('Service', 'default/kubernetes') !== undefined;
+		const isPartial =
+			!hasOwnService ||
+			state.count('Namespace') === 0 ||
+			!state.all('PriorityClass').some(({name}) => name.startsWith('system-'));
+		// Every cluster has these too, and only `dumpCommand` asks for both.
+		const isByCommand = state.get('APIService', 'v1.') !== undefined && state.count('ServiceAccount') > 0;
+		const [only] = namespaces.size === 1 && (!hasOwnService || isByCommand) ? namespaces : [];
+		const podGap = only ? message('dump-one-namespace', only) : this.#missingPods(isPartial);
+		if (podGap) {
+			state.gaps.set('Pod', podGap);
+		}
+
+		for (const kind of isPartial ? unnamedKinds : []) {
+			if (state.count(kind) === 0) {
+				state.gaps.set(kind, podGap ?? message('dump-partial'));
+			}
+		}
+
+		for (const kind of kindNames) {
+			const isAsked = versionOneKinds.includes(kind) || (isByCommand && dumpedKinds.includes(kind));
+			const scopes = isReferenced(kind) ? this.#scopesOf(kind) : undefined;
+			if (scopes?.size) {
+				state.searched.set(kind, scopes);
+			} else if (!isAsked && (scopes ?? state.count(kind) === 0)) {
+				state.gaps.set(kind, message('kind-not-held'));
+			}
+		}
+	}
+
+	#missingPods(isPartial: boolean): Message | undefined {
+		const {state} = this;
+		const ownerOf = ({namespace, owner}: AnyRecord) => (owner ? workloadId(namespace, owner.kind, owner.name) : '');
+		const bare = [...this.#running].filter(([id]) => state.podsOf(id).length === 0);
+		// A pod's `workload` is a guess from its labels, so the owners have the last word.
+		const owners = new Set(bare.length > 0 ? state.all('Pod').map((pod) => ownerOf(pod)) : []);
+		const [id] =
+			bare.find(([id]) => !owners.has(id) && !state.replicaSetsOf(id).some((set) => owners.has(idOf(set)))) ?? [];
+		if (id) {
+			return message('dump-without-pods', id);
+		}
+
+		return isPartial && state.count('Pod') === 0 ? message('dump-partial') : undefined;
+	}
+
+	/** A file is one answer of kubectl: for every namespace, for one with `-n`, or for one object by its name. */
+	#scopesOf(kind: Kind): Set<string> {
+		const lists = [...this.#files.values()].filter((contents) => contents.kinds.has(kind) && contents.count > 1);
+		return new Set(lists.flatMap(({namespaces}) => (namespaces.size > 1 ? [''] : [...namespaces])));
+	}
+}
