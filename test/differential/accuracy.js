@@ -4,6 +4,7 @@ import {parseArgs} from 'node:util';
 import {groupBy} from '../../source/base/collections.ts';
 import {startControlPlane} from '../support/control-plane/index.js';
 import {controlPlaneOptions, tryDisruptions} from './disruption-trials.js';
+import {featureNames} from './random-features.js';
 import {agreementOn, brief, disruptionQuestions, harmCauses, podQuestions, schedulerReasons} from './figures.js';
 import {prepareForPods, tryPods} from './pod-trials.js';
 
@@ -15,29 +16,60 @@ const {values: options} = parseArgs({
 		seed: {type: 'string', default: '1'},
 		pods: {type: 'string', default: '4000'},
 		disruptions: {type: 'string', default: '240'},
+		features: {type: 'string', default: featureNames.join(',')},
+		// A trial mostly waits, so several control planes share a processor well.
+		parallel: {type: 'string', default: '3'},
 	},
 });
 
-async function campaign(total, perCluster, {prepare, attempt}) {
-	const cluster = await startControlPlane(controlPlaneOptions);
-	const results = [];
-	try {
-		await prepare?.(cluster);
-		for (let seed = Number(options.seed); results.length < total; seed++) {
-			for (const {before, ...result} of await attempt(cluster, seed, perCluster)) {
-				results.push(result);
-				if (Object.values(result.agreements).includes(false)) {
-					console.error(`Disagreement: ${JSON.stringify(brief(result))}`);
-				}
-			}
+const features = options.features.split(',').filter(Boolean);
+const stranger = features.find((name) => !featureNames.includes(name));
+if (stranger) {
+	throw new Error(`There is no feature ${stranger}. There are: ${featureNames.join(', ')}`);
+}
 
-			console.error(`${results.length} of ${total}`);
+async function campaign(total, perCluster, {prepare, attempt}) {
+	const seeds = Array.from({length: Math.ceil(total / perCluster)}, (_, index) => Number(options.seed) + index);
+	const startedAt = Date.now();
+	const results = [];
+	const abandoned = [];
+
+	async function trySeed(cluster, seed) {
+		for (const {before, ...result} of await attempt(cluster, seed, perCluster, features)) {
+			results.push(result);
+			if (Object.values(result.agreements).includes(false)) {
+				console.error(
+					`${result.agreements.safe === false ? 'WRONG SAFE' : 'Disagreement'}: ${JSON.stringify(brief(result))}`,
+				);
+			}
 		}
-	} finally {
-		await cluster.stop();
+
+		console.error(`${results.length} of ${total}`);
 	}
 
-	console.log(`\n${results.length} trials on ${results.length / perCluster} clusters, Kubernetes ${cluster.version}`);
+	async function work() {
+		const cluster = await startControlPlane(controlPlaneOptions);
+		try {
+			await prepare?.(cluster);
+			for (let seed = seeds.shift(); seed !== undefined; seed = seeds.shift()) {
+				await trySeed(cluster, seed).catch((error) => {
+					abandoned.push(seed);
+					console.error(`Seed ${seed} was abandoned: ${error.stack}`);
+				});
+			}
+
+			return cluster.version;
+		} finally {
+			await cluster.stop();
+		}
+	}
+
+	const [version] = await Promise.all(Array.from({length: Math.min(Number(options.parallel), seeds.length)}, work));
+	const pace = Math.round((results.length * 60_000) / (Date.now() - startedAt));
+	console.log(
+		`\n${results.length} trials on ${results.length / perCluster} clusters, ${pace} a minute, Kubernetes ${version}`,
+	);
+	row(`clusters abandoned ${abandoned.join(' ')}`.trim(), String(abandoned.length), abandoned.length === 0);
 	return results;
 }
 
@@ -82,6 +114,18 @@ if (Number(options.disruptions) > 0) {
 	}
 
 	printReach('a preemption with victims', results, ({kind, hasEvicted}) => kind === 'preemption' && hasEvicted);
+	for (const name of features) {
+		const [drawn, mattered] = ['drawn', 'mattered'].map((list) =>
+			results.filter((result) => result[list].includes(name)),
+		);
+		const {asked, agreed} = agreementOn(mattered, 'verdict');
+		row(
+			`${name} mattered, of those drawn with it; right verdict in ${agreed}/${asked}`,
+			`${mattered.length}/${drawn.length}`,
+			mattered.length > 0,
+		);
+	}
+
 	for (const cause of harmCauses) {
 		printReach(cause, results, ({causes}) => causes.includes(cause));
 	}

@@ -2,16 +2,32 @@
 import {isDeepStrictEqual} from 'node:util';
 import {connect} from '../../source/live/index.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
-import {isDaemon} from '../../source/api/pods.ts';
+import {isDaemon, isTerminating} from '../../source/api/pods.ts';
 import {newRun} from '../../source/operations/run.ts';
 import {perform} from '../../source/operations/perform.ts';
+import {refusalOf, setPodSecurity, tighten} from './admission.js';
+import {cutPower} from './outage.js';
+import {addFeatures, featureDisruption, featureNames} from './random-features.js';
 import {priorityClasses, randomDisruption, randomWorkloads} from './random-workloads.js';
 import {dice} from './random.js';
 import {comeToRest} from './rest.js';
+import {serveWebhook, serviceRange} from './webhook.js';
 import {readyCounts, witness} from './witness.js';
 
-/** A claim that is seen before its volume is looked at again only after this period. */
-export const controlPlaneOptions = {nodes: 0, flags: {'kube-controller-manager': ['--pvclaimbinder-sync-period=1s']}};
+export const controlPlaneOptions = {
+	nodes: 0,
+	flags: {
+		'kube-apiserver': [`--service-cluster-ip-range=${serviceRange}`, '--default-unreachable-toleration-seconds=1'],
+		'kube-controller-manager': [
+			// A claim that is seen before its volume is looked at again only after this period.
+			'--pvclaimbinder-sync-period=1s',
+			'--controllers=horizontalpodautoscaling',
+			'--horizontal-pod-autoscaler-sync-period=500ms',
+			'--node-monitor-period=250ms',
+			'--node-eviction-rate=100',
+		],
+	},
+};
 
 async function wouldBeEvicted(cluster, {namespace, name}) {
 	const eviction = {apiVersion: 'policy/v1', kind: 'Eviction', metadata: {namespace, name}};
@@ -61,9 +77,18 @@ async function drain(cluster, live, action) {
 /** Resolves to the number of pods that never left. */
 async function carryOut(cluster, live, action) {
 	const isDrain = action.type === 'drain';
-	await (isDrain
-		? drain(cluster, live, action)
-		: perform(action, {cluster: live, run: newRun('trial', live.now()), isRehearsal: true}));
+	if (isDrain) {
+		await drain(cluster, live, action);
+	} else if (action.type === 'outage') {
+		await cutPower(cluster, action.nodes);
+		await live.until(() => action.nodes.every((name) => live.state.get('Node', name).ready !== 'True'));
+	} else {
+		const {generation} = action.workload ? live.state.workload(action.workload) : {};
+		const isNews = action.workload && live.state.workload(action.workload).spec.replicas !== action.replicas;
+		await perform(action, {cluster: live, run: newRun('trial', live.now()), isRehearsal: true});
+		await live.until(() => !isNews || live.state.workload(action.workload).generation > generation);
+	}
+
 	await comeToRest(cluster, live);
 	return isDrain ? action.nodes.flatMap((node) => tenantsOf(live.state, node)).length : 0;
 }
@@ -71,6 +96,10 @@ async function carryOut(cluster, live, action) {
 async function revert(cluster, live, {type, nodes = []}) {
 	if (type === 'apply') {
 		await cluster.remove('Deployment', 'intruder');
+	}
+
+	if (type === 'outage') {
+		await Promise.all(nodes.map((name) => cluster.revive(name)));
 	}
 
 	await Promise.all(nodes.map((name) => cluster.patch('Node', name, {spec: {unschedulable: null, taints: null}})));
@@ -99,47 +128,95 @@ function expectations({verdict, pods, workloads, unknown}, before, action) {
 	};
 }
 
-async function trial(cluster, live, {kind, action}) {
+/** The features that really bore on a disruption, whatever was forecast. */
+async function whatMattered(cluster, {state}, {action, before, failedCalls}) {
+	const isGone = ({key, uid}) => state.get('Pod', key)?.uid !== uid || isTerminating(state.get('Pod', key));
+	const left = before.all('Pod').filter((pod) => pod.node && pod.owner && isGone(pod));
+	const owners = await Promise.all(
+		[...new Set(left.map(({workload}) => workload))].map((id) => cluster.get(...id.split('/').slice(1))),
+	);
+	const refusals = await Promise.all(owners.map(({spec}) => refusalOf(cluster, spec.template)));
+	const settings = (name) => owners.map(({spec}) => spec.template.metadata.annotations?.[`kubelet.test/${name}`]);
+	const tests = {
+		webhook: failedCalls > 0,
+		'single-attach': settings('single-attach').some(Boolean),
+		job: owners.some(({kind}) => kind === 'Job'),
+		hpa: action.type === 'scale' && state.workload(action.workload).spec.replicas !== action.replicas,
+		'pod-security': refusals.some((text) => text?.includes('PodSecurity')),
+		'service-account': refusals.some((text) => text?.includes('service account')),
+		'uneven-starts': settings('start-delay').some((delay) => delay > 1000),
+		outage: action.type === 'outage',
+	};
+	return featureNames.filter((name) => tests[name]);
+}
+
+async function trial(cluster, live, {kind, action}, {calls}) {
+	const failedEarlier = calls.failed;
 	const before = live.state.fork();
 	const predicted = await forecast(live, [action]);
 	const model = expectations(predicted, before, action);
-	const listHarms = witness(live, action);
+	const listHarms = await witness(cluster, live, action);
 	const blocked = await carryOut(cluster, live, action);
-	const harms = listHarms();
+	const harms = await listHarms();
 	const verdict = blocked > 0 ? 'blocked' : harms.length > 0 ? 'degraded' : 'safe';
 	const real = {verdict, blocked, ready: readyCounts(live.state.all('Pod')), harms};
 	const agreements = {
 		safe: model.verdict === 'safe' ? verdict === 'safe' : undefined,
 		verdict: model.verdict === 'unknown' ? undefined : model.verdict === verdict,
+		definite: model.verdict !== 'unknown',
 		counts: model.blocked === blocked && isDeepStrictEqual(model.ready, real.ready),
 	};
 	const causes = [...new Set(predicted.risks.filter((risk) => risk.verdict !== 'unknown').map(({cause}) => cause))];
 	const hasEvicted = before.all('Pod').some(({key, uid}) => live.state.get('Pod', key)?.uid !== uid);
-	return {kind, action, agreements, real, model, causes, hasEvicted, before};
+	const mattered = await whatMattered(cluster, live, {action, before, failedCalls: calls.failed - failedEarlier});
+	return {kind, action, agreements, real, model, causes, mattered, hasEvicted, before};
 }
 
-/** Builds the cluster of one seed and resolves to a comparison for each of `count` disruptions, one after another. */
-export async function tryDisruptions(cluster, seed, count) {
-	const random = dice(`disruptions ${seed}`);
-	const {nodes, objects} = randomWorkloads(random);
-	await cluster.reset({nodes, startDelay: 150, stopDelay: 80});
-	await cluster.apply(priorityClasses, objects);
+async function watching(cluster, work) {
 	const live = await connect({kubeconfig: cluster.kubeconfig, isReadonly: false});
 	try {
 		await live.loaded();
+		return await work(live);
+	} finally {
+		live.close();
+	}
+}
+
+/** Builds the cluster of one seed and resolves to a comparison for each of `count` disruptions, one after another. */
+export async function tryDisruptions(cluster, seed, count, features = featureNames) {
+	const [random, featureRandom] = [dice(`disruptions ${seed}`), dice(`features ${seed}`)];
+	const {nodes, objects} = randomWorkloads(random);
+	const extras = addFeatures(seed, features, {objects});
+	await setPodSecurity(cluster, null);
+	await cluster.reset({nodes, startDelay: 150, stopDelay: 80});
+	await cluster.apply(priorityClasses, objects);
+	const webhook = await serveWebhook(cluster);
+
+	async function disrupt(live) {
 		const results = [];
 		for (let index = 0; index < count; index++) {
 			await comeToRest(cluster, live);
 			const busy = nodes.map(({name}) => name).filter((name) => tenantsOf(live.state, name).length > 0);
-			const disruption = randomDisruption(random, nodes, busy.length > 0 ? busy : [nodes[0].name]);
-			results.push({seed, index, ...(await trial(cluster, live, disruption))});
+			const targets = busy.length > 0 ? busy : [nodes[0].name];
+			const disruption = featureDisruption(featureRandom, extras, targets) ?? randomDisruption(random, nodes, targets);
+			results.push({seed, index, drawn: extras.drawn, ...(await trial(cluster, live, disruption, webhook))});
 			if (index + 1 < count) {
 				await revert(cluster, live, disruption.action);
 			}
 		}
 
 		return results;
+	}
+
+	try {
+		if (extras.hook ?? extras.level ?? extras.deletedAccount) {
+			await watching(cluster, (live) => comeToRest(cluster, live));
+			await tighten(cluster, webhook, extras);
+		}
+
+		return await watching(cluster, disrupt);
 	} finally {
-		live.close();
+		await (extras.hook && cluster.removeAll(extras.hook.kind));
+		webhook.close();
 	}
 }

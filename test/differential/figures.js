@@ -6,10 +6,13 @@ export function agreementOn(results, question) {
 }
 
 /** What is worth reading of a result: not the whole cluster. */
-export const brief = ({seed, pod, index, action, agreements, real, model}) => ({
+export const brief = ({seed, pod, index, action, drawn, mattered, causes, agreements, real, model}) => ({
 	seed,
 	trial: pod?.key ?? index,
 	action,
+	drawn,
+	mattered,
+	causes,
 	agreements,
 	real,
 	model,
@@ -29,6 +32,7 @@ export const disruptionQuestions = [
 	['safe', 'A forecast of safe was right', 1],
 	['counts', 'The blocked and ready counts', 0.98],
 	['verdict', 'The verdict, unless it is unknown', 0.95],
+	['definite', 'The verdict was not unknown', 0.95 + Number.EPSILON],
 ];
 
 /** A fragment of the real scheduler's message for each rule that the random pods must trip. */

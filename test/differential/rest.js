@@ -1,9 +1,10 @@
 // Tells when a real cluster of generated workloads has nothing left to do, from what its objects say.
-import {isHealthy, isTerminating} from '../../source/api/pods.ts';
+import {claimsOf, isDaemon, isHealthy, isTerminating} from '../../source/api/pods.ts';
 import {cordonTaint, isTolerated} from '../../source/api/taints.ts';
 import {idOf} from '../../source/api/kinds.ts';
 import {schedule} from '../../source/placement/schedule.ts';
 import {pod as podManifest} from '../support/manifests.js';
+import {refusalOf} from './admission.js';
 import {drillTaint} from './random-workloads.js';
 
 // The server now and then deletes a new pod that takes the name of one just deleted, so each has its own.
@@ -12,28 +13,112 @@ let barriers = 0;
 const repels = (node, spec) =>
 	node.taints.some(({key}) => key === drillTaint.key) && !isTolerated(drillTaint, spec.tolerations);
 
+const isDead = (node) => node.ready !== 'True';
+
+const isFencedOff = ({taints}) =>
+	taints.some(({key, effect}) => key === 'node.kubernetes.io/unreachable' && effect === 'NoExecute');
+
+function awaitsDisk(state, pod) {
+	const isSingle = (name) =>
+		state.get('PersistentVolumeClaim', `default/${name}`).spec.accessModes.includes('ReadWriteOnce');
+	const holders = state
+		.all('Pod')
+		.filter(({node, phase}) => node !== pod.node && (phase === 'Running' || (node && isDead(state.get('Node', node)))));
+	return claimsOf(pod).some((name) => isSingle(name) && holders.some((other) => claimsOf(other).includes(name)));
+}
+
 function isPodAtRest(state, pod) {
-	if (isTerminating(pod) || !pod.node) {
+	if (!pod.node) {
 		return !isTerminating(pod) && pod.unscheduled !== undefined;
 	}
 
-	return pod.phase === 'Running' && !repels(state.get('Node', pod.node), pod.spec);
+	const node = state.get('Node', pod.node);
+	if (isDead(node)) {
+		return isTerminating(pod) || isDaemon(pod);
+	}
+
+	const hasStarted = pod.phase === 'Running' && pod.isReady === (pod.labels['kubelet.test/state'] !== 'unready');
+	return (
+		!isTerminating(pod) &&
+		!repels(node, pod.spec) &&
+		(hasStarted || (pod.phase === 'Pending' && awaitsDisk(state, pod)))
+	);
 }
 
-function hasItsPods(state, workload) {
+/** How many pods its controller has yet to create: less than none if it has some to delete. */
+function shortfallOf(state, workload) {
 	const {kind, name, spec} = workload;
 	const pods = state.podsOf(idOf(workload));
 	if (kind === 'DaemonSet') {
-		return pods.length === state.nodes().filter((node) => !repels(node, spec.template.spec)).length;
+		const isWanted = (node) =>
+			isDead(node) ? pods.some((pod) => pod.node === node.name) : !repels(node, spec.template.spec);
+		return state.nodes().filter((node) => isWanted(node)).length - pods.length;
+	}
+
+	if (kind !== 'StatefulSet') {
+		return (spec.replicas ?? spec.parallelism) - pods.filter((pod) => !isTerminating(pod)).length;
 	}
 
 	if (spec.podManagementPolicy !== 'OrderedReady') {
-		return pods.length === spec.replicas;
+		return spec.replicas - pods.length;
 	}
 
 	const members = Array.from({length: spec.replicas}, (_, index) => state.get('Pod', `default/${name}-${index}`));
 	const firstUnready = members.findIndex((pod) => !pod?.isReady);
-	return firstUnready === -1 || members[firstUnready] !== undefined;
+	return firstUnready === -1 || members[firstUnready] !== undefined ? 0 : 1;
+}
+
+const workloadsIn = (state) => ['Deployment', 'StatefulSet', 'DaemonSet', 'Job'].flatMap((kind) => state.all(kind));
+
+/** A Job has its word on every pod that stopped, and makes none for an index that failed. */
+function jobStanding({spec, status}, pods) {
+	const {conditions = [], failedIndexes, uncountedTerminatedPods = {}, active = 0, terminating = 0} = status;
+	const leaving = pods.filter((pod) => isTerminating(pod)).length;
+	if (active !== pods.length - leaving || terminating !== leaving || uncountedTerminatedPods.failed) {
+		return 'busy';
+	}
+
+	if (conditions.some(({type}) => type === 'FailureTarget' || type === 'Failed')) {
+		return active === 0 ? 'done' : 'busy';
+	}
+
+	const ranges = failedIndexes ? failedIndexes.split(',').map((range) => range.split('-')) : [];
+	const failed = ranges.reduce((sum, [first, last = first]) => sum + (last - first + 1), 0);
+	return active + failed + (spec.podReplacementPolicy === 'Failed' ? leaving : 0) === spec.parallelism
+		? 'done'
+		: 'short';
+}
+
+/** Whether a workload is short of pods for good. If not, its controller is woken, lest it sleep on after earlier refusals. */
+async function staysShort(cluster, state, workload) {
+	const object = await cluster.get(workload.kind, workload.name);
+	const standing = workload.kind === 'Job' ? jobStanding(object, state.podsOf(idOf(workload))) : 'short';
+	if (standing !== 'short') {
+		return standing === 'done';
+	}
+
+	if (await refusalOf(cluster, object.spec.template)) {
+		return true;
+	}
+
+	const sets = state.all('ReplicaSet').filter(({owner}) => owner?.name === workload.name);
+	for (const {kind, name} of workload.kind === 'Deployment' ? sets : [workload]) {
+		await cluster.patch(kind, name, {metadata: {annotations: {woken: String(Date.now())}}});
+	}
+
+	return false;
+}
+
+/** What the watched state cannot tell: whether admission refuses the missing pods, and the autoscaler is content. */
+async function isSettled(cluster, state, autoscalers) {
+	const short = workloadsIn(state).filter((workload) => shortfallOf(state, workload) > 0 || workload.kind === 'Job');
+	const answers = await Promise.all(short.map((workload) => staysShort(cluster, state, workload)));
+	const isWithin = ({scaleTargetRef: {kind, name}, minReplicas, maxReplicas}) => {
+		const {replicas} = state.get(kind, `default/${name}`).spec;
+		return replicas >= minReplicas && replicas <= maxReplicas;
+	};
+
+	return !answers.includes(false) && autoscalers.every(({spec}) => isWithin(spec));
 }
 
 function isBudgetCurrent(state, {namespace, generation, spec, status}) {
@@ -46,16 +131,15 @@ function isBudgetCurrent(state, {namespace, generation, spec, status}) {
 	return (
 		status.observedGeneration === generation &&
 		!status.disruptedPods &&
-		status.expectedPods >= pods.length &&
+		status.expectedPods >= pods.filter((pod) => !isTerminating(pod)).length &&
 		status.currentHealthy === pods.filter((pod) => isHealthy(pod)).length
 	);
 }
 
 const busyObjects = (state) => [
 	...state.all('Pod').filter((pod) => !isPodAtRest(state, pod) || (pod.owner && !state.workload(pod.workload))),
-	...['Deployment', 'StatefulSet', 'DaemonSet']
-		.flatMap((kind) => state.all(kind))
-		.filter((workload) => !hasItsPods(state, workload)),
+	...workloadsIn(state).filter((workload) => shortfallOf(state, workload) < 0),
+	...state.nodes().filter((node) => isDead(node) !== isFencedOff(node)),
 	...state.all('PodDisruptionBudget').filter((budget) => !isBudgetCurrent(state, budget)),
 	...state.all('PersistentVolumeClaim').filter(({status}) => status.phase !== 'Bound'),
 	...state.nodes().filter((node) => node.isCordoned !== node.taints.some(({key}) => key === cordonTaint.key)),
@@ -63,8 +147,10 @@ const busyObjects = (state) => [
 
 /** A pod that is refused after it was created shows that the scheduler has caught up. The second outwaits retries. */
 async function passBarrier(cluster, live) {
+	// Out of the reach of the trial's admission rules.
+	const namespace = 'kube-public';
 	async function awaitBarrier(name, wanted, isSo) {
-		const seen = () => live.state.get('Pod', `default/${name}`);
+		const seen = () => live.state.get('Pod', `${namespace}/${name}`);
 		if (!(await live.until(() => isSo(seen()), {deadline: live.now() + 150_000}))) {
 			throw new Error(`The barrier was never ${wanted}: ${JSON.stringify(seen())}`);
 		}
@@ -72,9 +158,9 @@ async function passBarrier(cluster, live) {
 
 	for (let round = 0; round < 2; round++) {
 		const name = `barrier-${++barriers}`;
-		await cluster.create(podManifest(name, {nodeSelector: {nowhere: 'true'}}));
+		await cluster.create(podManifest(name, {namespace, nodeSelector: {nowhere: 'true'}}));
 		await awaitBarrier(name, 'refused', (pod) => pod?.unscheduled);
-		await cluster.remove('Pod', name);
+		await cluster.remove('Pod', `${namespace}/${name}`);
 		await awaitBarrier(name, 'gone', (pod) => !pod);
 	}
 }
@@ -90,26 +176,34 @@ export async function comeToRest(cluster, live) {
 	const outline = () =>
 		state
 			.all('Pod')
-			.map(({uid, node, nominatedNode}) => `${uid} ${node} ${nominatedNode}`)
+			.map(
+				({uid, node, nominatedNode, isReady, deletesAt}) => `${uid} ${node} ${nominatedNode} ${isReady} ${deletesAt}`,
+			)
 			.toSorted()
 			.join(',');
-	for (;;) {
-		if (!(await live.until(() => busyObjects(state).length === 0, {deadline: live.now() + 150_000}))) {
-			throw new Error(`Never at rest: ${JSON.stringify(busyObjects(state))}`);
-		}
-
-		if (state.unscheduledPods().length === 0) {
-			return;
-		}
-
+	const autoscalers = await cluster.list('HorizontalPodAutoscaler');
+	const deadline = live.now() + 150_000;
+	const isQuiet = () => busyObjects(state).length === 0;
+	while (live.now() < deadline && (await live.until(isQuiet, {deadline}))) {
 		const before = outline();
-		// The model can only make this wait longer, up to the scheduler's longest backoff.
-		await live.until(() => !state.unscheduledPods().some((pod) => couldBePlaced(state, pod)), {
-			deadline: live.now() + 12_000,
-		});
-		await passBarrier(cluster, live);
-		if (outline() === before && busyObjects(state).length === 0) {
+		if (!(await isSettled(cluster, state, autoscalers))) {
+			await live.until(() => outline() !== before, {deadline: live.now() + 300});
+			continue;
+		}
+
+		if (state.unscheduledPods().length > 0) {
+			// The model can only make this wait longer, up to the scheduler's longest backoff.
+			await live.until(() => !state.unscheduledPods().some((pod) => couldBePlaced(state, pod)), {
+				deadline: live.now() + 12_000,
+			});
+			await passBarrier(cluster, live);
+		}
+
+		if (outline() === before && isQuiet()) {
 			return;
 		}
 	}
+
+	const short = workloadsIn(state).filter((workload) => shortfallOf(state, workload) > 0);
+	throw new Error(`Never at rest: ${JSON.stringify([...busyObjects(state), ...short])}`);
 }

@@ -7,7 +7,7 @@ import {realTest} from '../support/real-test.js';
 realTest('random disruptions end as forecast', controlPlaneOptions, async (t, cluster) => {
 	const results = [];
 	for (const seed of [2, 8, 9]) {
-		results.push(...(await tryDisruptions(cluster, seed, 3)));
+		results.push(...(await tryDisruptions(cluster, seed, 3, [])));
 	}
 
 	const safe = agreementOn(results, 'safe');

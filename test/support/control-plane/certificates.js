@@ -5,8 +5,8 @@ const algorithm = {name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256'};
 const newKeys = () => webcrypto.subtle.generateKey(algorithm, true, ['sign', 'verify']);
 const keyText = (keys) => KeyObject.from(keys.privateKey).export({type: 'sec1', format: 'pem'});
 
-/** One self-signed certificate serves the API on loopback and signs client certificates. */
-export async function createAuthority() {
+/** One self-signed certificate serves the API on loopback, or under another `host` name, and signs client certificates. */
+export async function createAuthority(host = 'localhost') {
 	const keys = await newKeys();
 	const authority = await x509.X509CertificateGenerator.createSelfSigned({
 		name: 'CN=kubedrill-test',
@@ -16,7 +16,7 @@ export async function createAuthority() {
 			new x509.BasicConstraintsExtension(true),
 			new x509.SubjectAlternativeNameExtension([
 				{type: 'ip', value: '127.0.0.1'},
-				{type: 'dns', value: 'localhost'},
+				{type: 'dns', value: host},
 			]),
 		],
 	});

@@ -2,7 +2,7 @@ import {randomUUID} from 'node:crypto';
 import {readyConditions} from '../manifests.js';
 import {follow} from './follow.js';
 import {connect} from './http.js';
-import {needsStatus, readPod, statusPatch} from './pod-status.js';
+import {needsStatus, readPod, statusPatch, stoppedPatch} from './pod-status.js';
 
 const strategicMerge = 'application/strategic-merge-patch+json';
 const leases = '/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases';
@@ -14,6 +14,7 @@ export class Kubelets {
 	#pods = new Map();
 	#timers = new Map();
 	#dead = new Set();
+	#attached = new Map();
 	#delays;
 	#heartbeatPeriod;
 	#podApi;
@@ -31,7 +32,7 @@ export class Kubelets {
 		});
 		follow(this.#podApi, '/api/v1/pods?fieldSelector=spec.nodeName!%3D', {
 			onObject: (pod) => this.#seePod(readPod(pod)),
-			onGone: (uid) => this.#pods.delete(uid),
+			onGone: (uid) => this.#forgetPod(uid),
 		});
 	}
 
@@ -130,6 +131,27 @@ export class Kubelets {
 		this.#plan(pod.uid);
 	}
 
+	#forgetPod(uid) {
+		const {disk} = this.#pods.get(uid) ?? {};
+		this.#pods.delete(uid);
+		const users = disk ? [...this.#pods.values()].filter((pod) => pod.disk === disk) : [];
+		if (users.every(({node}) => node !== this.#attached.get(disk))) {
+			this.#attached.delete(disk);
+			for (const pod of users) {
+				this.#plan(pod.uid);
+			}
+		}
+	}
+
+	/** A disk goes to the first node that asks, and stays until no pod is left there that uses it. */
+	#attach({disk, node}) {
+		if (disk && !this.#attached.has(disk)) {
+			this.#attached.set(disk, node);
+		}
+
+		return !disk || this.#attached.get(disk) === node;
+	}
+
 	/** How long until the pod's next step, or undefined if it has none. */
 	#delayFor(pod) {
 		if (!pod || !this.#isAlive(pod.node)) {
@@ -142,7 +164,7 @@ export class Kubelets {
 			return pod.gracePeriod === 0 ? undefined : Math.min(stopDelay, pod.gracePeriod);
 		}
 
-		if (needsStatus(pod)) {
+		if (needsStatus(pod) && this.#attach(pod)) {
 			return pod.phase === 'Pending' ? Number(pod.startDelay ?? this.#delays.startDelay) : 0;
 		}
 	}
@@ -186,9 +208,15 @@ export class Kubelets {
 			return;
 		}
 
+		const report = (patch) =>
+			this.#podApi.request('PATCH', `${pod.path}/status?fieldManager=kubelet`, patch, strategicMerge);
+		if (pod.isDeleting && pod.exitCode && !pod.isFinished) {
+			await report(stoppedPatch(pod));
+		}
+
 		const reply = await (pod.isDeleting
 			? this.#podApi.request('DELETE', pod.path, {gracePeriodSeconds: 0, preconditions: {uid: pod.uid}})
-			: this.#podApi.request('PATCH', `${pod.path}/status?fieldManager=kubelet`, statusPatch(pod), strategicMerge));
+			: report(statusPatch(pod)));
 		if (this.#pods.has(pod.uid)) {
 			this.#seePod(readPod(reply));
 		}

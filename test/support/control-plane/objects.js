@@ -10,6 +10,8 @@ const groupVersions = [
 	'storage.k8s.io/v1',
 	'coordination.k8s.io/v1',
 	'rbac.authorization.k8s.io/v1',
+	'autoscaling/v2',
+	'admissionregistration.k8s.io/v1',
 ];
 
 /** Reads and writes objects by kind. */

@@ -24,6 +24,8 @@ export function readPod({metadata, spec, status}) {
 		wanted: setting('state') ?? 'ready',
 		startDelay: setting('start-delay'),
 		stopDelay: setting('stop-delay'),
+		exitCode: setting('exit-code'),
+		disk: setting('single-attach') && `${metadata.namespace}/${setting('single-attach')}`,
 	};
 }
 
@@ -65,4 +67,15 @@ export function statusPatch(pod) {
 			})),
 		},
 	};
+}
+
+/** How a pod that was told to stop ends. It is dated beyond a Job's longest back-off, which no test could wait for. */
+export function stoppedPatch(pod) {
+	const patch = statusPatch({...pod, wanted: 'failed'});
+	const terminated = {exitCode: Number(pod.exitCode), finishedAt: new Date(Date.now() - 660_000).toISOString()};
+	const containerStatuses = patch.status.containerStatuses.map((each) => ({
+		...each,
+		state: {running: null, terminated},
+	}));
+	return {...patch, status: {...patch.status, containerStatuses}};
 }

@@ -5,6 +5,7 @@ const systemNamespaces = new Set(['default', 'kube-system', 'kube-public', 'kube
 
 // Owners come before what they own, so that nothing is recreated for long.
 const namespacedKinds = [
+	'HorizontalPodAutoscaler',
 	'Deployment',
 	'ReplicaSet',
 	'ReplicationController',
@@ -21,6 +22,8 @@ const namespacedKinds = [
 	'ConfigMap',
 	'RoleBinding',
 ];
+// A webhook that is left without its backend could refuse the rest.
+const webhookKinds = ['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration'];
 const clusterKinds = ['PersistentVolume', 'StorageClass', 'CSINode', 'PriorityClass', 'ClusterRoleBinding', 'Node'];
 
 const isBuiltIn = ({kind, metadata: {name}}) =>
@@ -61,7 +64,7 @@ async function purgeNamespaces(cluster) {
 export async function empty(cluster) {
 	await waitFor(async () => {
 		let found = 0;
-		for (const kind of [...namespacedKinds, ...clusterKinds]) {
+		for (const kind of [...webhookKinds, ...namespacedKinds, ...clusterKinds]) {
 			found += await purge(cluster, kind);
 		}
 
