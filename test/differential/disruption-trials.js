@@ -11,7 +11,7 @@ import {addFeatures, featureDisruption, featureNames} from './random-features.js
 import {priorityClasses, randomDisruption, randomWorkloads} from './random-workloads.js';
 import {dice} from './random.js';
 import {comeToRest} from './rest.js';
-import {serveWebhook, serviceRange} from './webhook.js';
+import {backend, serveWebhook, serviceRange} from './webhook.js';
 import {readyCounts, witness} from './witness.js';
 
 export const controlPlaneOptions = {
@@ -197,7 +197,10 @@ export async function tryDisruptions(cluster, seed, count, features = featureNam
 		for (let index = 0; index < count; index++) {
 			await comeToRest(cluster, live);
 			const busy = nodes.map(({name}) => name).filter((name) => tenantsOf(live.state, name).length > 0);
-			const targets = busy.length > 0 ? busy : [nodes[0].name];
+			// Left to chance, a disruption would seldom find the webhook's few pods.
+			const backends = live.state.podsOf(`default/Deployment/${backend}`).flatMap(({node}) => node ?? []);
+			const aimed = backends.length > 0 && featureRandom.chance(0.4) ? backends : busy;
+			const targets = aimed.length > 0 ? aimed : [nodes[0].name];
 			const disruption = featureDisruption(featureRandom, extras, targets) ?? randomDisruption(random, nodes, targets);
 			results.push({seed, index, drawn: extras.drawn, ...(await trial(cluster, live, disruption, webhook))});
 			if (index + 1 < count) {
