@@ -5,6 +5,8 @@ export type Flag = {
 	readonly short?: string;
 	readonly isMultiple?: boolean;
 	readonly choices?: readonly string[];
+	/** What a switch may be set to, only ever after `=`, so that it never takes the next word. */
+	readonly variants?: readonly string[];
 };
 
 /** By camel-case name: `ignoreDaemonsets` is typed as `--ignore-daemonsets`. */
@@ -15,7 +17,9 @@ export type FlagValues<Of extends Flags> = {
 		? readonly string[]
 		: Of[Name] extends {value: string}
 			? string | undefined
-			: boolean;
+			: Of[Name] extends {variants: ReadonlyArray<infer Variant>}
+				? boolean | Variant
+				: boolean;
 };
 
 export type Invocation<Of extends Flags = Flags> = {

@@ -43,7 +43,15 @@ function withValuesAttached(argv: readonly string[], flags: Flags): string[] {
 			attached.push(`${flagName(name)}=${value}`);
 		} else if (name && inline !== undefined && inline !== 'true' && inline !== 'false') {
 			// The parser would take it for false, and `--twin=1` would mean the live cluster.
-			throw new InputError(words.wrongChoice(flagName(name), inline), words.useOneOf('true, false'));
+			const variants = flag?.variants ?? [];
+			if (!variants.includes(inline)) {
+				throw new InputError(
+					words.wrongChoice(flagName(name), inline),
+					words.useOneOf([...variants, 'true', 'false'].join(', ')),
+				);
+			}
+
+			attached.push(`${flagName(name)}=true`);
 		} else {
 			attached.push(word);
 		}
@@ -71,6 +79,10 @@ function parse(argv: readonly string[], flags: Flags) {
 /** The first word that is neither a flag nor the value of one. Shared flags may come before the command. */
 export const commandNameIn = (argv: readonly string[]): string | undefined =>
 	parse(argv, {...generalFlags, ...sourceFlags, ...outputFlags, ...namespaceFlags, ...yesFlags}).input[0];
+
+/** The parser knows a switch only as on or off. */
+const variantIn = (argv: readonly string[], name: string, {variants}: Flag) =>
+	variants?.find((variant) => argv.includes(`${flagName(name)}=${variant}`));
 
 function valueFor(name: string, flag: Flag, parsed: unknown): unknown {
 	if (!flag.value) {
@@ -118,6 +130,9 @@ export function parseCommandLine(argv: readonly string[], command: Command, name
 		throw new InputError(problem, words.usageIs + usageOf(command).join(`\n${' '.repeat(words.usageIs.length)}`));
 	}
 
-	const values = Object.entries(command.flags).map(([name, flag]) => [name, valueFor(name, flag, flags[name])]);
+	const values = Object.entries(command.flags).map(([name, flag]) => [
+		name,
+		variantIn(argv, name, flag) ?? valueFor(name, flag, flags[name]),
+	]);
 	return {input, flags: Object.fromEntries(values) as Invocation['flags']};
 }

@@ -1,3 +1,4 @@
+import {partition} from 'es-toolkit';
 import {isWorkloadKind} from '../api/kinds.ts';
 import type {ApiObject} from '../api/objects.ts';
 import type {AnyRecord} from '../api/records.ts';
@@ -39,8 +40,7 @@ function install(world: World, manifest: ApiObject): void {
 	}
 }
 
-/** Admits manifests, and runs the world until the workloads among them have their pods. */
-export function populate(world: World, manifests: readonly ApiObject[]): void {
+function installAll(world: World, manifests: readonly ApiObject[]): void {
 	for (const manifest of manifests.toSorted((a, b) => stageOf(a) - stageOf(b))) {
 		try {
 			install(world, manifest);
@@ -55,6 +55,16 @@ export function populate(world: World, manifests: readonly ApiObject[]): void {
 	while (world.isBusy && !world.isLooping) {
 		world.now = world.nextTimerAt;
 		while (world.step());
+	}
+}
+
+/** Admits manifests, and runs the world until the workloads among them have their pods. */
+export function populate(world: World, manifests: readonly ApiObject[]): void {
+	// A webhook comes once everything runs, or it could refuse the very pods that are to answer it.
+	const [webhooks, others] = partition(manifests, ({kind}) => kind.endsWith('WebhookConfiguration'));
+	installAll(world, others);
+	if (webhooks.length > 0) {
+		installAll(world, webhooks);
 	}
 }
 

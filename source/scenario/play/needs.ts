@@ -8,6 +8,7 @@ import {message} from '../../base/message.ts';
 import type {Right} from '../../cluster/cluster.ts';
 import type {Action} from '../../operations/action.ts';
 import {createOnceAdmitted} from '../../operations/create.ts';
+import {demoName} from '../../simulator/demo.ts';
 import {expected, UnmetNeedError} from '../errors.ts';
 import {podSpecOf, restricted, type WrittenSpec} from '../manifests/pod-spec.ts';
 import {objectsIn, referencesTo} from './effects.ts';
@@ -16,7 +17,11 @@ import type {InScope, RunState} from './run-state.ts';
 
 function checkScope(inScope: InScope): void {
 	const {cluster, scope} = inScope;
-	const {nodes = 0, zones = 0} = scope.needs;
+	const {nodes = 0, zones = 0, demo} = scope.needs;
+	if (demo && (cluster.identity.origin !== 'built in' || cluster.identity.name !== demoName(demo))) {
+		throw new UnmetNeedError(message('need-demo', scope.name, demo));
+	}
+
 	const fit = cluster.state.nodes().filter((node) => !unfitness(inScope, node));
 	if (fit.length < nodes) {
 		const flaws = cluster.state.nodes().flatMap((node) => unfitness(inScope, node) ?? []);

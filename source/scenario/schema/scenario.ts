@@ -11,6 +11,7 @@ export const needs = fields({
 	room: whole.optional().describe('How many small pods each of those must have room for; 1 by default'),
 	zones: whole.optional().describe('Zones that those nodes already span'),
 	simulated: flag,
+	demo: z.literal('production').optional().describe('It is written for the cluster of --demo=production'),
 });
 
 const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item: Item, eachInvariant: Invariant) =>

@@ -62,6 +62,10 @@ export const en = {
 		`A scenario has to see every node and pod to spare bystanders: ${gap}`,
 		'Use an account that may list them in all namespaces, or run it with --demo.',
 	],
+	'need-demo': (who: string, variant: string) => [
+		`${who} is written for another built-in cluster.`,
+		`Run it with --demo=${variant}.`,
+	],
 	'need-simulated': (who: string, cluster: string) => [
 		`${who} runs only on a simulated cluster, and ${cluster} is not one.`,
 		'Run it on a copy with --twin, or with --demo.',
@@ -238,6 +242,10 @@ export const fr: typeof en = {
 	'need-whole-view': (gap) => [
 		`Un scénario doit voir tous les nœuds et tous les pods pour épargner les pods tiers : ${gap}`,
 		'Utilisez un compte qui peut les lister dans tous les namespaces, ou lancez-le avec --demo.',
+	],
+	'need-demo': (who, variant) => [
+		`${who} est écrit pour un autre cluster intégré.`,
+		`Lancez-le avec --demo=${variant}.`,
 	],
 	'need-simulated': (who, cluster) => [
 		`${who} ne s’exécute que sur un cluster simulé, ce que ${cluster} n’est pas.`,
