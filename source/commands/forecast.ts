@@ -1,6 +1,7 @@
 import {pickBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {fixesForForecast} from '../audit/fixes/index.ts';
+import {lostWorkIn} from '../forecast/checks/jobs.ts';
 import {forecastOn} from '../forecast/forecast.ts';
 import {fixJson, forecastJson} from '../report/forecast-json.ts';
 import {section} from '../report/blocks.ts';
@@ -149,7 +150,8 @@ export default defineCommand({
 		const actions = actionsFor(cluster);
 		const base = await baseOf(cluster, signal);
 		const isExcused = ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData;
-		const {forecast} = await forecastOn(base, actions, {signal, isExcused});
+		const {forecast: found} = await forecastOn(base, actions, {signal, isExcused});
+		const forecast = {...found, notes: [...found.notes, ...lostWorkIn(base, found)]};
 		if (flags.output !== 'json') {
 			// Proofs can take far longer than the forecast, which need not wait for them.
 			const what = actions.map((action) => say(describeAction(action))).join(reportWords.semicolon);

@@ -12,11 +12,19 @@ export default defineKind({
 			selector: sharedSelector,
 			template: needed(template),
 			parallelism: replicas,
-			...each(count, 'completions', 'backoffLimit'),
+			...each(count, 'completions', 'backoffLimit', 'backoffLimitPerIndex', 'maxFailedIndexes'),
 			suspend: boolean,
-			podReplacementPolicy: text,
-			podFailurePolicy: {rules: [{action: text, onPodConditions: [{type: text}]}]},
+			...each(text, 'podReplacementPolicy', 'completionMode'),
+			podFailurePolicy: {
+				rules: [
+					{
+						action: text,
+						onPodConditions: [each(text, 'type', 'status')],
+						onExitCodes: {...each(text, 'containerName', 'operator'), values: [integer]},
+					},
+				],
+			},
 		}),
-		status: {conditions, ...each(integer, 'succeeded', 'failed')},
+		status: {conditions, ...each(integer, 'succeeded', 'failed'), failedIndexes: text},
 	},
 });

@@ -18,6 +18,17 @@ function readOwner(metadata: ApiMetadata): Owner | undefined {
 	return owner && internOwner({apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, uid: owner.uid});
 }
 
+export const defaultClassAnnotation = 'storageclass.kubernetes.io/is-default-class';
+export const failureCountAnnotation = 'batch.kubernetes.io/job-index-failure-count';
+
+/** With the one that is read of this kind alone. */
+function annotationsOf(kind: Kind, given: Labels | undefined): Labels {
+	const kept = readAnnotations(given);
+	const key = kind === 'Pod' ? failureCountAnnotation : defaultClassAnnotation;
+	const value = given?.[key];
+	return value === undefined ? kept : intern({...kept, [key]: value});
+}
+
 export function readMeta<Of extends Kind>(kind: Of, metadata: ApiMetadata): Meta<Of> {
 	const namespace = kinds[kind].isNamespaced ? (ifSet(metadata.namespace) ?? 'default') : '';
 	const name = metadata.name ?? '';
@@ -33,7 +44,7 @@ export function readMeta<Of extends Kind>(kind: Of, metadata: ApiMetadata): Meta
 		deletesAt: readTime(metadata.deletionTimestamp),
 		finalizers: metadata.finalizers,
 		labels: metadata.labels ? internLabels(metadata.labels) : noLabels,
-		annotations: readAnnotations(metadata.annotations),
+		annotations: annotationsOf(kind, metadata.annotations),
 		owner: readOwner(metadata),
 	};
 }

@@ -22,7 +22,8 @@ function registered(node: Node, object: ApiObject): Node {
 }
 
 function withJobDefaults(job: Workload<'Job'>): Workload<'Job'> {
-	const {parallelism, completions, backoffLimit = 6} = job.spec;
+	const {parallelism, completions, backoffLimitPerIndex} = job.spec;
+	const {backoffLimit = backoffLimitPerIndex === undefined ? 6 : 2 ** 31 - 1} = job.spec;
 	const spec = {...job.spec, backoffLimit, parallelism: parallelism ?? 1};
 	return {...job, spec: parallelism === undefined ? {...spec, completions: completions ?? 1} : spec};
 }

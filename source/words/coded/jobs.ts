@@ -1,7 +1,45 @@
+import {accord, compte, counted, duration, duree, liste, listed} from '../grammar.ts';
+
+type Reasons = Readonly<Record<string, string | undefined>>;
+
+/* eslint-disable @typescript-eslint/naming-convention */
+const reasons: Reasons = {
+	PodFailurePolicy: 'a FailJob rule of its podFailurePolicy matches a pod that is stopped',
+	BackoffLimitExceeded: 'a pod that is stopped counts as a failure, and it has no retry left under its backoffLimit',
+	MaxFailedIndexesExceeded: 'more of its indexes fail than maxFailedIndexes allows',
+};
+
+const raisons: Reasons = {
+	PodFailurePolicy: 'une règle FailJob de sa podFailurePolicy s’applique à un pod arrêté',
+	BackoffLimitExceeded: 'un pod arrêté compte comme un échec, et son backoffLimit ne lui laisse plus d’essai',
+	MaxFailedIndexesExceeded: 'il a plus d’index en échec que maxFailedIndexes n’en permet',
+};
+/* eslint-enable @typescript-eslint/naming-convention */
+
 export const en = {
-	'cause-job-fails': ['', ''],
+	'cause-job-fails': [
+		'A Job that fails for good',
+		'Let it finish first. For its next run, start its podFailurePolicy with an Ignore rule on DisruptionTarget.',
+	],
+	'job-fails': (id: string, reason: string) => `${id} fails for good: ${reasons[reason] ?? reason}.`,
+	'job-indexes-fail': (id: string, indexes: readonly string[]) =>
+		`${id} will end as failed: it does not run ${indexes.length === 1 ? 'index' : 'indexes'} ${listed(indexes)} again.`,
+	'exit-code-decides': (id: string) =>
+		`whether ${id} fails depends on how its containers exit: with 143 on SIGTERM, or with 137 when killed`,
+	'job-work-lost': (id: string, pods: number, longest: number) =>
+		`${id} loses the work of ${counted(pods, 'pod')}, which had run for ${pods > 1 ? 'up to ' : ''}${duration(longest)}.`,
 };
 
 export const fr: typeof en = {
-	'cause-job-fails': ['', ''],
+	'cause-job-fails': [
+		'Un Job qui échoue définitivement',
+		'Laissez-le d’abord finir. Pour sa prochaine exécution, placez en tête de sa podFailurePolicy une règle Ignore sur DisruptionTarget.',
+	],
+	'job-fails': (id, reason) => `${id} échoue définitivement : ${raisons[reason] ?? reason}.`,
+	'job-indexes-fail': (id, indexes) =>
+		`${id} finira en échec : il ne relance pas ${accord(indexes.length, 'l’index', 'les index')} ${liste(indexes)}.`,
+	'exit-code-decides': (id) =>
+		`l’échec de ${id} dépend du code de sortie de ses conteneurs : 143 sur SIGTERM, ou 137 s’ils sont tués`,
+	'job-work-lost': (id, pods, longest) =>
+		`${id} perd le travail de ${compte(pods, 'pod')}, en cours depuis ${duree(longest)}${pods > 1 ? ' au plus' : ''}.`,
 };
