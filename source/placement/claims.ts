@@ -4,6 +4,7 @@ import {claimsOf} from '../api/pods.ts';
 import type {Claim, PersistentVolume, Pod} from '../api/records.ts';
 import {message, type Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
+import {barrenClassOf, lateClassOf, noVolumeReason} from './storage-classes.ts';
 import {none} from './subject.ts';
 
 /** A claim that a pod names, with as much of it as the state holds. */
@@ -102,6 +103,16 @@ export function problemOf(state: ClusterState, pod: Pod, {key, name, claim, volu
 	if (claim.deletesAt !== undefined) {
 		const reason = `persistentvolumeclaim "${name}" is being deleted`;
 		return {reason, text: message('claim-terminating', key), isBlocking: true};
+	}
+
+	if (lateClassOf(state, pod, claim)) {
+		return undefined;
+	}
+
+	const barren = barrenClassOf(state, pod, claim);
+	if (barren) {
+		const text = message('class-barren', key, barren.name);
+		return {reason: barren.isLate ? noVolumeReason : unboundReason, text, isBlocking: true};
 	}
 
 	if (!volumeName || claim.status.phase === 'Pending') {

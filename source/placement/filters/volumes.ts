@@ -9,6 +9,7 @@ import type {ClusterState} from '../../state/state.ts';
 import type {Usage} from '../../state/usage.ts';
 import {mountsOf, problemOf} from '../claims.ts';
 import {matchesNodeSelector, mismatchesOf} from '../node-selector.ts';
+import {lateClassOf, noVolumeReason, topologyOf} from '../storage-classes.ts';
 import {none} from '../subject.ts';
 import {refuse, resolvable, unresolvable, type Check, type Filter} from './filter.ts';
 
@@ -112,6 +113,21 @@ const volumeBinding: Filter = ({state, pod, dialect}) => {
 	);
 };
 
+/** A volume that is yet to be made can only be where its class allows. */
+const classTopology: Filter = ({state, pod}) => {
+	const wanted = (state.count('StorageClass') > 0 ? mountsOf(state, pod) : none).flatMap(({key, claim}) => {
+		const storageClass = claim && lateClassOf(state, pod, claim);
+		const topology = storageClass && topologyOf(storageClass);
+		return topology ? {key, name: storageClass.name, topology} : [];
+	});
+	return checkFor(wanted, ({node: {labels}}) =>
+		wanted.flatMap(({key, name, topology}) => {
+			const describe = () => message('class-needs', name, key, mismatchesOf(topology, {labels}));
+			return matchesNodeSelector(topology, {labels}) ? none : unresolvable(noVolumeReason, describe);
+		}),
+	);
+};
+
 const regionLabel = 'topology.kubernetes.io/region';
 
 /** Each label that places a volume, with the one that stands in for it on a node that lacks it. */
@@ -142,4 +158,4 @@ const volumeZone: Filter = ({state, pod}) => {
 	);
 };
 
-export const volumeFilters = [diskClashes, singleUseClaims, volumeLimits, volumeBinding, volumeZone];
+export const volumeFilters = [diskClashes, singleUseClaims, volumeLimits, volumeBinding, classTopology, volumeZone];

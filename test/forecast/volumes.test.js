@@ -1,0 +1,136 @@
+import test from 'ava';
+import {isSingleAttach} from '../../source/placement/claims.ts';
+import {forecast} from '../../source/forecast/forecast.ts';
+import {say} from '../../source/words/say.ts';
+import {budget, deployment, hostLabel, statefulSet, zoneLabel} from '../support/manifests.js';
+import {act, apply, clusterOf, drain, nodes, withPods} from './_cluster.js';
+
+const driver = 'disks.example.com';
+const storage = (kind, name, rest) => ({apiVersion: 'storage.k8s.io/v1', kind, metadata: {name}, ...rest});
+const csiNode = (name, ...drivers) => storage('CSINode', name, {spec: {drivers: drivers.map((name) => ({name}))}});
+const mounting = {volumes: [{name: 'data', persistentVolumeClaim: {claimName: 'data'}}]};
+
+const disk = (mode = 'ReadWriteOnce', source = {csi: {driver}}) => [
+	{apiVersion: 'v1', kind: 'PersistentVolume', metadata: {name: 'data'}, spec: {accessModes: [mode], ...source}},
+	{
+		apiVersion: 'v1',
+		kind: 'PersistentVolumeClaim',
+		metadata: {name: 'data'},
+		spec: {accessModes: [mode], volumeName: 'data'},
+	},
+];
+
+/** The pods start on a1, and b1 is the only other place. */
+const onDisk = async (replicas, objects = disk(), later = []) =>
+	clusterOf([nodes('a1'), objects, deployment('web', {replicas, ...mounting})].flat(), [nodes('b1'), later].flat());
+
+const podsOf = ({state}) => state.all('Pod').filter((pod) => pod.deletesAt === undefined);
+const outage = {type: 'outage', nodes: ['a1']};
+const told = ({risks}) => risks.map(({text}) => say(text, 'en')).join('\n');
+
+for (const [title, objects, verdict] of [
+	['a ReadWriteOnce disk', disk(), 'blocked'],
+	['a disk from before CSI', disk('ReadWriteOnce', {awsElasticBlockStore: {}}), 'blocked'],
+	['a ReadWriteMany volume', disk('ReadWriteMany'), 'safe'],
+	['an NFS share', disk('ReadWriteOnce', {nfs: {}}), 'safe'],
+	['a volume that does not attach', [...disk(), storage('CSIDriver', driver, {spec: {attachRequired: false}})], 'safe'],
+]) {
+	test(`draining two pods that share ${title} under a budget is ${verdict}`, async (t) => {
+		const cluster = await onDisk(2, objects, [budget('web', {maxUnavailable: 1})]);
+		t.like(await forecast(cluster, [drain('a1')]), {verdict});
+		t.is(isSingleAttach(cluster.state, podsOf(cluster)[0]), verdict === 'blocked');
+	});
+}
+
+test('a disk follows its pod once the old one has gone', async (t) => {
+	const cluster = await onDisk(1);
+	await act(cluster, drain('a1'));
+	t.like(podsOf(cluster), [{node: 'b1', isReady: true}]);
+	t.is(cluster.hindranceOf('default/Deployment/web'), undefined);
+});
+
+test('a dead node keeps its disk until it is declared out of service', async (t) => {
+	const cluster = await onDisk(1);
+	await act(cluster, outage);
+	t.like(podsOf(cluster), [{node: 'b1', isReady: false}]);
+	t.like(cluster.hindranceOf('default/Deployment/web'), {text: {code: 'attached-to-dead'}});
+	const start = cluster.now();
+	await act(cluster, {
+		type: 'taint',
+		nodes: ['a1'],
+		edit: {add: {key: 'node.kubernetes.io/out-of-service', effect: 'NoExecute'}},
+	});
+	t.like(podsOf(cluster), [{isReady: true}]);
+	t.true(cluster.now() - start < 60_000);
+	t.is(cluster.hindranceOf('default/Deployment/web'), undefined);
+});
+
+test('a disk is taken from a dead node six minutes after its pod is forced out', async (t) => {
+	const cluster = await onDisk(1);
+	const [old] = podsOf(cluster);
+	await act(cluster, outage);
+	const start = cluster.now();
+	await cluster.delete(old, {gracePeriodSeconds: 0});
+	await cluster.settle();
+	t.like(podsOf(cluster), [{isReady: true}]);
+	t.is(Math.floor((cluster.now() - start) / 60_000), 6);
+});
+
+test('a disk that is seen in use on two nodes may move freely', async (t) => {
+	const cluster = await onDisk(2, disk(), [budget('web', {maxUnavailable: 1})]);
+	const seen = withPods(cluster, podsOf(cluster).slice(1), {node: 'b1'});
+	await act(seen, apply(nodes('c1')));
+	t.like(await forecast(seen, [drain('a1')]), {verdict: 'safe'});
+});
+
+test('a rollout that surges beside a disk is safe only if it must stay on that node', async (t) => {
+	const cluster = await onDisk(1);
+	const roll = async (options) => forecast(cluster, [apply(deployment('web', {...mounting, ...options}))]);
+	const away = await roll({nodeSelector: {[hostLabel]: 'b1'}});
+	t.like(away, {verdict: 'degraded', risks: [{cause: 'volume-attachment'}]});
+	t.regex(told(away), /stays on a1/);
+	t.like(await roll({nodeSelector: {[hostLabel]: 'a1'}}), {verdict: 'safe'});
+	const preference = {matchExpressions: [{key: hostLabel, operator: 'In', values: ['a1']}]};
+	const affinity = {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, preference}]}};
+	t.like(await roll({affinity}), {verdict: 'unknown'});
+});
+
+for (const [title, drivers, finalReady] of [
+	['lacks', [], 0],
+	['has', [driver], 1],
+]) {
+	test(`a pod ends with ${finalReady} ready on a node that ${title} its driver`, async (t) => {
+		const cluster = await onDisk(1, disk('ReadWriteMany'), [csiNode('a1', driver), csiNode('b1', ...drivers)]);
+		t.like(await forecast(cluster, [drain('a1')]), {workloads: [{finalReady}]});
+	});
+}
+
+const database = (storageClassName) =>
+	statefulSet('db', {
+		spec: {
+			volumeClaimTemplates: [{metadata: {name: 'data'}, spec: {accessModes: ['ReadWriteOnce'], storageClassName}}],
+		},
+	});
+
+const lateClass = (fields) =>
+	storage('StorageClass', 'late', {provisioner: driver, volumeBindingMode: 'WaitForFirstConsumer', ...fields});
+
+test('a new claim takes its pod where the default class allows, and ties it there', async (t) => {
+	const allowedTopologies = [{matchLabelExpressions: [{key: zoneLabel, values: ['b', 'c']}]}];
+	const metadata = {name: 'late', annotations: {'storageclass.kubernetes.io/is-default-class': 'true'}};
+	const cluster = await clusterOf([...nodes('a1 a2 b1'), lateClass({allowedTopologies, metadata})]);
+	t.like(await forecast(cluster, [apply(database())]), {verdict: 'safe', pods: [{to: 'b1'}]});
+	await act(cluster, apply(database()), apply(nodes('c1')));
+	t.like(await forecast(cluster, [drain('b1')]), {pods: [{fate: 'pending'}]});
+});
+
+for (const [title, fields, name, verdict] of [
+	['that does not exist', {}, 'absent', 'degraded'],
+	['with no provisioner and no spare volume', {provisioner: 'kubernetes.io/no-provisioner'}, 'late', 'degraded'],
+	['that binds at once, in a zone of its choosing', {volumeBindingMode: 'Immediate'}, 'late', 'unknown'],
+]) {
+	test(`a new claim of a class ${title} is ${verdict}`, async (t) => {
+		const cluster = await clusterOf([...nodes('a1'), lateClass(fields)]);
+		t.like(await forecast(cluster, [apply(database(name))]), {verdict});
+	});
+}
