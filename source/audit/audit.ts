@@ -11,7 +11,7 @@ import type {Risk, Verdict, Watched} from '../forecast/types.ts';
 import {worstOf} from '../forecast/verdict.ts';
 import {zonesOf} from '../forecast/zones.ts';
 import {fixesForTrials} from './fixes/index.ts';
-import {hasRemedy} from './fixes/candidates.ts';
+import {hasRemedy, limitsOn} from './fixes/candidates.ts';
 import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
 
 export type AuditOptions = Watched &
@@ -77,7 +77,8 @@ export async function auditOn(base: Base, options: AuditOptions = {}): Promise<A
 	}
 
 	const unmatched = unmatchedBudgets(state).filter(({budgets: [key = '']}) => !isElsewhere(key, options.namespaces));
-	return {verdict: worstOf([...nodes, ...zones]), nodes, zones, findings: [...findingsOf(nodes, zones), ...unmatched]};
+	const findings = findingsOf(state, nodes, zones).map((finding) => ({...finding, notes: limitsOn(state, finding)}));
+	return {verdict: worstOf([...nodes, ...zones]), nodes, zones, findings: [...findings, ...unmatched]};
 }
 
 function trialsOf(base: Base, {nodes, zones}: Finding, drain?: DrainOptions): Action[][] {
@@ -104,10 +105,12 @@ export async function fixesForFinding(base: Base, finding: Finding, all: readonl
 /** Proofs are forecasts too. These many pods' worth take a second or two, and cover all of a small cluster. */
 const mostPodsInProofs = {nodes: 4000, zones: 1000};
 
+const fewPods = 300;
+
 /** Adds fixes, worst finding first, for as long as that stays quick. */
 export async function withFixes(base: Base, findings: readonly Finding[], options: AuditOptions): Promise<Finding[]> {
 	const {state} = base.settled;
-	const left = {...mostPodsInProofs};
+	const left = {...mostPodsInProofs, ...(state.count('Pod') <= fewPods && {zones: mostPodsInProofs.nodes})};
 	const podsOn = (nodes: readonly string[]) => sumBy(nodes, (node) => state.podsOn(node).length);
 	const podsIn = new Map([...zonesOf(state.nodes())].map(([zone, nodes]) => [zone, podsOn(nodes)]));
 	const fixed: Finding[] = [];

@@ -1,12 +1,12 @@
 import {unique} from '../base/collections.ts';
-import {message, messageKey} from '../base/message.ts';
+import {message, messageKey, type Message} from '../base/message.ts';
 import {isFinished} from '../api/pods.ts';
 import {formatSelector, matches} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
-import {compareText} from '../base/text.ts';
-import {causeNames, causes, problemKey} from '../forecast/causes.ts';
+import {causes, problemKey} from '../forecast/causes.ts';
 import type {Fix, Risk, Verdict} from '../forecast/types.ts';
 import {worstFirst} from '../forecast/verdict.ts';
+import {ranked} from './ranking.ts';
 
 /** One problem of one workload, with every place where it shows. */
 export type Finding = Pick<Risk, 'cause' | 'workload' | 'budgets' | 'text'> & {
@@ -15,14 +15,20 @@ export type Finding = Pick<Risk, 'cause' | 'workload' | 'budgets' | 'text'> & {
 	/** The nodes whose drain shows it, and the zones whose loss does. */
 	readonly nodes: readonly string[];
 	readonly zones: readonly string[];
+	/** Why the usual fix does not suit, and what a node autoscaler would do. */
+	readonly notes?: readonly Message[];
 	/** Undefined where none was looked for. */
 	readonly fixes?: readonly Fix[];
 };
 
 export type Assessed = {readonly name: string; readonly verdict: Verdict; readonly risks: readonly Risk[]};
 
-/** Worst first, and those of one cause together. */
-export function findingsOf(nodes: readonly Assessed[], zones: readonly Assessed[] = []): Finding[] {
+/** Worst first. */
+export function findingsOf(
+	state: ClusterState,
+	nodes: readonly Assessed[],
+	zones: readonly Assessed[] = [],
+): Finding[] {
 	const findings = new Map<string, Finding & {nodes: string[]; zones: string[]}>();
 	for (const scope of ['nodes', 'zones'] as const) {
 		for (const {name, risk} of {nodes, zones}[scope].flatMap(({name, risks}) => risks.map((risk) => ({name, risk})))) {
@@ -39,10 +45,7 @@ export function findingsOf(nodes: readonly Assessed[], zones: readonly Assessed[
 		}
 	}
 
-	const rank = ({cause}: Finding) => causeNames.indexOf(cause);
-	return [...findings.values()].toSorted(
-		(a, b) => worstFirst(a, b) || rank(a) - rank(b) || compareText(a.workload, b.workload),
-	);
+	return ranked(state, [...findings.values()]);
 }
 
 /** No forecast shows these: they protect nothing, so they stop nothing. */

@@ -5,6 +5,8 @@ type Traits = {
 	readonly isPlacement?: boolean;
 	/** No `--accept` admits it. */
 	readonly isNeverAccepted?: boolean;
+	/** What it harms, where that is more than one workload's uptime, or less. It ranks an audit's findings. */
+	readonly harms?: 'cluster' | 'data' | 'little';
 };
 
 const table = {
@@ -14,20 +16,20 @@ const table = {
 	'never-terminates': {isInherent: true},
 	timeout: {},
 	rejected: {},
-	'control-plane': {isNeverAccepted: true},
-	webhook: {},
-	'cluster-dns': {},
-	'api-service': {},
-	'deleted-claims': {isInherent: true},
+	'control-plane': {isNeverAccepted: true, harms: 'cluster'},
+	webhook: {harms: 'cluster'},
+	'cluster-dns': {harms: 'cluster'},
+	'api-service': {harms: 'cluster'},
+	'deleted-claims': {isInherent: true, harms: 'data'},
 	'returns-to-node': {isInherent: true, isPlacement: true, isNeverAccepted: true},
 	'no-controller': {isInherent: true},
-	daemonset: {isInherent: true},
-	'local-data': {isInherent: true},
-	'host-data': {isInherent: true},
+	daemonset: {isInherent: true, harms: 'little'},
+	'local-data': {isInherent: true, harms: 'little'},
+	'host-data': {isInherent: true, harms: 'data'},
 	'pod-security': {isInherent: true},
 	'missing-reference': {isInherent: true},
 	'volume-attachment': {},
-	'lost-quorum': {},
+	'lost-quorum': {harms: 'data'},
 	operator: {},
 	'job-fails': {isInherent: true},
 	'local-traffic': {},
@@ -39,7 +41,7 @@ const table = {
 	'one-node': {},
 	'one-zone': {},
 	'all-replicas': {},
-	'broken-budget': {},
+	'broken-budget': {harms: 'little'},
 	'custom-controller': {isInherent: true},
 	unmodelled: {isInherent: true},
 	chance: {},

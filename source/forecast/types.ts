@@ -56,14 +56,39 @@ export type Forecast = {
 	readonly seconds: number;
 };
 
+/** A tool that deployed an object, and will put it back as its own source has it. */
+export type Reverter = {
+	readonly tool: 'Argo CD' | 'Flux' | 'Helm';
+	/** Its Application, Kustomization, HelmRelease or release. */
+	readonly name: string;
+	/** `shop/Deployment/web`. */
+	readonly object: string;
+};
+
 /** A change that a forecast has shown to cure a problem. */
 export type Fix = {
 	readonly title: Sayable;
 	/** To try it on a twin, perform these with `isRehearsal`. */
 	readonly actions: readonly Action[];
-	/** The same for a shell. */
+	/** The same for a shell. There is none for adding a machine. */
 	readonly commands: readonly string[];
+	/** The same for manifests: a patch for each object that is changed, made or deleted. */
+	readonly patches: readonly Patch[];
+	readonly costs: readonly Sayable[];
+	readonly revertedBy: readonly Reverter[];
 };
+
+/** As kustomize takes it. */
+export type Patch = {
+	readonly apiVersion: string;
+	readonly kind: string;
+	readonly metadata: {readonly namespace?: string; readonly name?: string};
+	readonly spec?: unknown;
+	readonly $patch?: 'delete';
+};
+
+/** A fix as it is shown and saved. */
+export type Offer = Omit<Fix, 'actions'>;
 
 /** For work that takes a while. */
 export type Watched = {

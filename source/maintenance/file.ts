@@ -14,6 +14,27 @@ const texts = z.array(z.string());
 const seconds = z.number().nonnegative();
 const requirement = z.strictObject({key: z.string(), operator: z.string(), values: texts.optional()});
 
+/** The first plans had only a fix's title and commands. */
+const fix = z.object({
+	title: z.string(),
+	commands: texts,
+	patches: z
+		.array(
+			z.object({
+				apiVersion: z.string(),
+				kind: z.string(),
+				metadata: z.object({namespace: z.string(), name: z.string()}).partial(),
+				spec: z.unknown().optional(),
+				$patch: z.literal('delete').optional(),
+			}),
+		)
+		.default([]),
+	costs: texts.default([]),
+	revertedBy: z
+		.array(z.object({tool: z.enum(['Argo CD', 'Flux', 'Helm']), name: z.string(), object: z.string()}))
+		.default([]),
+});
+
 const planSchema = z.object({
 	waves: z.array(texts.min(1)),
 	blocked: z.array(
@@ -21,7 +42,7 @@ const planSchema = z.object({
 			name: z.string(),
 			verdict: z.enum(verdicts),
 			reason: z.string(),
-			fixes: z.array(z.object({title: z.string(), commands: texts})),
+			fixes: z.array(fix),
 		}),
 	),
 	drain: z

@@ -10,7 +10,7 @@ import {withFixes} from '../audit/audit.ts';
 import {problemKey} from '../forecast/causes.ts';
 import {findingsOf, type Assessed} from '../audit/findings.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
-import type {Fix, Risk, Verdict, Watched} from '../forecast/types.ts';
+import type {Offer, Risk, Verdict, Watched} from '../forecast/types.ts';
 import {zonesOf} from '../forecast/zones.ts';
 import {isAcceptedBy, resolveAccepted} from './accept.ts';
 import {bringBack, isSafe, nodesIn, rollGroup, tryWave, type Rules, type Wave} from './search.ts';
@@ -33,7 +33,7 @@ export type BlockedNode = {
 	readonly name: string;
 	readonly verdict: Verdict;
 	readonly reason: Sayable;
-	readonly fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>;
+	readonly fixes: readonly Offer[];
 };
 
 /** Plain data. It is saved with its messages in English, which is how a loaded plan has them. */
@@ -94,12 +94,15 @@ async function explainBlocked(now: Base, after: Base, nodes: string[], rules: Ru
 		assessed.push({name, verdict: forecast.verdict, risks: forecast.risks});
 	}
 
-	const findings = await withFixes(now, findingsOf(assessed), {...rules, isAccepted: isAcceptedBy(rules.accept)});
+	const findings = await withFixes(now, findingsOf(now.settled.state, assessed), {
+		...rules,
+		isAccepted: isAcceptedBy(rules.accept),
+	});
 	return assessed.map(({name, verdict, risks}) => {
 		const reasons = risks.map(({text, cause}) => message('risk-with-cause', text, cause));
 		const fixes = findings
 			.filter((finding) => finding.nodes.includes(name))
-			.flatMap(({fixes = []}) => fixes.map(({title, commands}) => ({title, commands})));
+			.flatMap(({fixes = []}) => fixes.map(({actions, ...offer}) => offer));
 		return {name, verdict, reason: message('node-left-out', uniqBy(reasons, messageKey)), fixes};
 	});
 }

@@ -33,15 +33,21 @@ export const placesOf = ({nodes, zones}: Finding): string =>
 		.filter(Boolean)
 		.join(words.semicolon);
 
-function causeBlock(cause: Cause, findings: readonly Finding[], most: number): Block {
+function causeBlock(cause: Cause, findings: readonly Finding[], rank: number, most: number): Block {
 	const verdict = worstOf(findings);
 	const label = verdict === 'safe' ? words.note : common.verdicts[verdict];
 	const shown = findings.slice(0, most);
 	const whenOf = (finding: Finding) => placesOf(finding) !== '' && words.when(placesOf(finding));
-	return section(words.labelled(label.toUpperCase(), `${titleOf(cause)} [${cause}]`), [
-		...shown.map((finding) => item(say(finding.text), [whenOf(finding), ...fixBlocks(finding.fixes ?? [])])),
+	return section(words.labelled(`${rank}. ${label.toUpperCase()}`, `${titleOf(cause)} [${cause}]`), [
+		...shown.map((finding) =>
+			item(say(finding.text), [
+				whenOf(finding),
+				...(finding.notes ?? []).map((note) => say(note)),
+				...fixBlocks(finding.fixes ?? []),
+			]),
+		),
 		findings.length > most && words.moreFindings(findings.length - most),
-		shown.some(({fixes}) => !fixes?.length) && adviceFor(cause),
+		shown.some(({fixes, notes}) => !fixes?.length && !notes?.length) && adviceFor(cause),
 	]);
 }
 
@@ -63,7 +69,7 @@ export function auditBlocks({nodes, zones, findings}: Audit, isWhole = false): B
 	return [
 		placesBlock(words.eachNode(nodes.length), nodes),
 		zones.length > 0 ? placesBlock(words.eachZone(zones.length), zones) : words.noZone,
-		...byCause.map(([cause, own]) => causeBlock(cause, own, isWhole ? Infinity : 10)),
+		...byCause.map(([cause, own], index) => causeBlock(cause, own, index + 1, isWhole ? Infinity : 10)),
 		...(unproven > 0 ? ['', words.unproven(unproven)] : []),
 		...(isWhole ? [everyVerdict(words.drains, nodes), everyVerdict(words.losses, zones)] : []),
 	];

@@ -2,9 +2,9 @@ import {pick, uniq} from 'es-toolkit';
 import type {Audit} from '../audit/audit.ts';
 import type {Assessed, Finding} from '../audit/findings.ts';
 import type {Plan} from '../plan/plan.ts';
-import type {Fix, Forecast, Risk} from '../forecast/types.ts';
+import type {Forecast, Offer, Risk} from '../forecast/types.ts';
 
-export const fixJson = ({title, commands}: Pick<Fix, 'title' | 'commands'>) => ({title, commands});
+export const fixJson = (fix: Offer) => pick(fix, ['title', 'commands', 'patches', 'costs', 'revertedBy']);
 
 function riskJson({verdict, cause, workload, pods, budgets, text}: Risk) {
 	return {verdict, cause, workload: workload || undefined, pods, budgets, text};

@@ -1,6 +1,7 @@
+import {workloadId} from '../api/kinds.ts';
 import {tally} from '../base/collections.ts';
 import type {Identity} from '../cluster/cluster.ts';
-import type {Fate, Fix, Forecast, PodForecast, Risk, WorkloadForecast} from '../forecast/types.ts';
+import type {Fate, Forecast, Offer, Patch, PodForecast, Reverter, Risk, WorkloadForecast} from '../forecast/types.ts';
 import {common} from '../words/report/common.ts';
 import {words} from '../words/report/forecast.ts';
 import {say} from '../words/say.ts';
@@ -57,5 +58,21 @@ export const forecastBlocks = (forecast: Forecast): Blocks => [
 	section(words.readyPods, shortTable(['Workload', words.readyPods], changingWorkloads(forecast), readyRow)),
 ];
 
-export const fixBlocks = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>): Blocks =>
-	fixes.map(({title, commands}) => item(words.labelled(words.fix, say(title)), commands.map(command)));
+function revertLine({tool, name, object}: Reverter, patches: readonly Patch[]): string {
+	const own = patches.filter(
+		({kind, metadata}) => workloadId(metadata.namespace ?? '', kind, metadata.name ?? '') === object,
+	);
+	const specs = own.flatMap(({spec}) => (spec === undefined ? [] : JSON.stringify({spec})));
+	return `${words.reverts[tool](name)} ${specs.length > 0 ? words.patchSource(specs.join(' ')) : words.deleteSource}`;
+}
+
+/** What a fix costs, and who would undo it. */
+export const caveatsOf = ({costs, revertedBy, patches}: Offer): string[] => [
+	...(costs.length > 0 ? [words.labelled(words.cost, `${costs.map((cost) => say(cost)).join(words.semicolon)}.`)] : []),
+	...revertedBy.map((reverter) => revertLine(reverter, patches)),
+];
+
+export const fixBlocks = (fixes: readonly Offer[]): Blocks =>
+	fixes.map((fix) =>
+		item(words.labelled(words.fix, say(fix.title)), [...fix.commands.map(command), ...caveatsOf(fix)]),
+	);

@@ -76,7 +76,13 @@ test('it reports progress, and can be cancelled', async (t) => {
 /** A fix's code and facts, without the prefix of the one or the namespaces and kinds of the others. */
 const briefly = (fact) =>
 	fact.code
-		? [fact.code.replace('fix-', ''), ...fact.facts.flat().map((each) => briefly(each))].join(' ')
+		? [
+				fact.code.replace('fix-', ''),
+				...fact.facts
+					.flat()
+					.filter((each) => each !== undefined)
+					.map((each) => briefly(each)),
+			].join(' ')
 		: String(fact).split('/').at(-1);
 
 const ssd = {labels: {disk: 'ssd'}};
@@ -127,7 +133,7 @@ const cures = [
 		'a label that too few nodes have',
 		[[...nodes('a b', ssd), ...nodes('c')], web(2, {...apart, nodeSelector: ssd.labels})],
 		'placement-rules',
-		['label c disk=ssd', 'add-nodes a a-extra-1'],
+		['label c disk=ssd', 'add-nodes 1 a a'],
 	],
 	[
 		'pods that tolerate everything, and need one of the taints',
@@ -138,12 +144,12 @@ const cures = [
 		'returns-to-node',
 		['narrow-tolerations web'],
 	],
-	['a full cluster', [nodes('a b'), web(2, {cpu: 3})], 'no-room', ['add-nodes a a-extra-1']],
+	['a full cluster', [nodes('a b'), web(2, {cpu: 3})], 'no-room', ['add-nodes 1 a a']],
 	[
 		'room behind a taint',
 		[[...nodes('a b'), ...nodes('c d', {taints: ['pool=spare:NoSchedule']})], web(2, {cpu: 3})],
 		'no-room',
-		['tolerate web pool=spare:NoSchedule', 'add-nodes a a-extra-1'],
+		['tolerate web pool=spare:NoSchedule', 'add-nodes 1 a a'],
 	],
 	['a single replica with no room for a second', [nodes('a'), web(1, {cpu: 3})], 'single-replica', []],
 ];
@@ -167,7 +173,7 @@ for (const [title, stages, cause, offered] of cures) {
 				after.findings.some((each) => each.cause === cause && each.nodes.length > 0 === finding.nodes.length > 0),
 			);
 			t.true(
-				commands.length > 0 &&
+				commands.length > 0 === (actions[0].objects?.[0].kind !== 'Node') &&
 					commands.every((command) => command.includes("kubectl --kubeconfig 'my file' --context prod ")),
 			);
 		}

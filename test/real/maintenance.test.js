@@ -3,6 +3,7 @@ import {readdirSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {promisify} from 'node:util';
+import {autoscaler} from '../support/autoscalers.js';
 import {spawnKubedrill} from '../support/cli.js';
 import {temporaryFolder} from '../support/environment.js';
 import {budget, deployment, spread} from '../support/manifests.js';
@@ -68,6 +69,7 @@ const oneEachZone = spread('zoned');
 const troubles = {
 	lone: () => [deployment('lone')],
 	guarded: () => [deployment('guarded'), budget('guarded', {minAvailable: 1})],
+	autoscaled: () => [deployment('autoscaled'), autoscaler('autoscaled', 1, 1), budget('autoscaled', {minAvailable: 1})],
 	closed: () => [deployment('closed', {replicas: 3}), budget('closed', {maxUnavailable: 0})],
 	twice: () => troubledWorkloads().filter(({metadata}) => metadata.name.startsWith('twice')),
 	pinned: () => troubledWorkloads().filter(({metadata}) => metadata.name === 'pinned'),
@@ -90,9 +92,21 @@ for (const [app, build] of Object.entries(troubles)) {
 			const [finding] = await findingsNow();
 			count = finding.fixes.length;
 			t.log(finding.fixes[index].title);
-			for (const command of finding.fixes[index].commands) {
+			const {title, commands, patches} = finding.fixes[index];
+			for (const command of commands) {
 				await shell(cluster, command);
 			}
+
+			// No command adds a machine.
+			const [, model] = /^Add a node like (\S+)/.exec(title) ?? [];
+			await cluster.addNodes(
+				options.nodes.filter(({name}) => name === model).map((each) => ({...each, name: 'added'})),
+			);
+			const floor = patches[0]?.spec?.minReplicas ?? 0;
+			await cluster.waitFor(async () => {
+				const pods = await cluster.list('Pod', {labelSelector: `app=${app}`});
+				return pods.length >= floor;
+			});
 
 			await rest(cluster);
 			const left = await findingsNow();

@@ -3,13 +3,17 @@ import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Budget} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
 import {keysOf} from '../../forecast/touched.ts';
+import {isOperated, isOperatorsBudget} from './limits.ts';
 import {patching, type Problem, type Remedy} from './remedy.ts';
 
 const budgetsOf = ({state, budgets}: Problem): Budget[] =>
 	budgets.map((key) => state.get('PodDisruptionBudget', key)).filter((budget) => budget !== undefined);
 
+const editableBudgetsOf = (problem: Problem) =>
+	budgetsOf(problem).filter((budget) => !isOperatorsBudget(problem.state, budget));
+
 export const loosenBudget: Remedy = (problem) =>
-	budgetsOf(problem).map((budget) => {
+	editableBudgetsOf(problem).map((budget) => {
 		const pods = problem.state.podsMatching(budget.namespace, budget.spec.selector).filter((pod) => isActive(pod));
 		const unready = pods.filter((pod) => !isHealthy(pod)).length;
 		const hit = pods.filter((pod) => isHealthy(pod) && problem.nodes.has(pod.node ?? '')).length;
@@ -18,12 +22,18 @@ export const loosenBudget: Remedy = (problem) =>
 		// A budget may hold only one of its two limits.
 		const spec = {minAvailable: null, maxUnavailable: count};
 		// A budget that lets every pod go is no budget, unless more replicas are to follow.
-		return count < Math.max(2, pods.length) ? patching(budget, title, spec) : [];
+		return count < Math.max(2, pods.length)
+			? patching(budget, {title, cost: message('cost-looser-budget', count, Math.max(2, pods.length))}, spec)
+			: [];
 	});
 
 export const letUnreadyGo: Remedy = (problem) =>
-	budgetsOf(problem).map((budget) =>
-		patching(budget, message('fix-release-unready', budget.key), {unhealthyPodEvictionPolicy: 'AlwaysAllow'}),
+	editableBudgetsOf(problem).map((budget) =>
+		patching(
+			budget,
+			{title: message('fix-release-unready', budget.key), cost: message('cost-release-unready')},
+			{unhealthyPodEvictionPolicy: 'AlwaysAllow'},
+		),
 	);
 
 export const keepOneBudget: Remedy = (problem) => {
@@ -32,18 +42,31 @@ export const keepOneBudget: Remedy = (problem) => {
 		const others = budgets.filter((budget) => budget !== kept);
 		const targets = others.map(({kind, namespace, name}) => ({kind, namespace, name}));
 		const actions = targets.map((target) => ({type: 'delete', target}) as const);
-		return [{title: message('fix-keep-budget', kept.key, keysOf(others)), actions}];
+		// Beside a budget that an operator has signed, one without an owner is a person's.
+		const isFree = (budget: Budget) => (kept.owner ? !budget.owner : !isOperatorsBudget(problem.state, budget));
+		const title = message('fix-keep-budget', kept.key, keysOf(others));
+		return others.every((budget) => isFree(budget)) ? [{title, cost: message('cost-fewer-budgets'), actions}] : [];
 	});
 };
 
 export const addBudget: Remedy = ({state, workload, pod}) => {
 	const controller = state.workload(workload);
-	if (!controller || state.budgetsCovering(pod).length > 0 || state.get('PodDisruptionBudget', controller.key)) {
+	const isCovered = state.budgetsCovering(pod).length > 0 || isOperated(state, pod);
+	if (!controller || isCovered || state.get('PodDisruptionBudget', controller.key)) {
 		return [];
 	}
 
 	const {namespace, name, spec} = controller;
 	const {apiVersion, kind} = kinds.PodDisruptionBudget;
 	const objects = [{apiVersion, kind, metadata: {namespace, name}, spec: {maxUnavailable: 1, selector: spec.selector}}];
-	return [[{title: message('fix-add-budget', workload), actions: [{type: 'apply', objects}], creates: objects}]];
+	return [
+		[
+			{
+				title: message('fix-add-budget', workload),
+				cost: message('cost-new-budget'),
+				actions: [{type: 'apply', objects}],
+				creates: objects,
+			},
+		],
+	];
 };

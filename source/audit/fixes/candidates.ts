@@ -1,5 +1,9 @@
+import {message, type Message} from '../../base/message.ts';
 import type {Cause} from '../../forecast/causes.ts';
+import type {Risk} from '../../forecast/types.ts';
+import type {ClusterState} from '../../state/state.ts';
 import {addBudget, keepOneBudget, letUnreadyGo, loosenBudget} from './budgets.ts';
+import {isOperatorsBudget, scalingBarOf} from './limits.ts';
 import {addNodes, labelOther, uncordonOther} from './nodes.ts';
 import type {Ladder, Problem, Remedy} from './remedy.ts';
 import {
@@ -33,5 +37,19 @@ const remedies: Partial<Record<Cause, readonly Remedy[]>> = {
 /** Changes that might cure a problem. None is offered until a forecast has confirmed it. */
 export const candidatesFor = (problem: Problem): Ladder[] =>
 	remedies[problem.cause]?.flatMap((remedy) => remedy(problem)) ?? [];
+
+/** Why the changes that usually cure this are not offered. */
+export function limitsOn(
+	state: ClusterState,
+	{cause, workload, budgets}: Pick<Risk, 'cause' | 'workload' | 'budgets'>,
+): Message[] {
+	const [pod] = state.podsOf(workload);
+	const bar = pod && remedies[cause]?.includes(scaleUp) ? scalingBarOf(state, pod) : undefined;
+	const kept = (remedies[cause]?.includes(loosenBudget) ? budgets : []).filter((key) => {
+		const budget = state.get('PodDisruptionBudget', key);
+		return budget && isOperatorsBudget(state, budget);
+	});
+	return [...kept.map((key) => message('kept-budget', key)), ...(bar ? [bar] : [])];
+}
 
 export const hasRemedy = (cause: Cause): boolean => cause in remedies;

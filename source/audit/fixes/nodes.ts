@@ -1,27 +1,31 @@
-import type {ApiObject, Condition} from '../../api/objects.ts';
+import {uniqBy} from 'es-toolkit';
+import type {ApiObject} from '../../api/objects.ts';
 import {formatLabelEdit} from '../../api/labels.ts';
-import {hostnameLabel, isControlPlane, isNodeReady, isSchedulable} from '../../api/nodes.ts';
+import {hostnameLabel, isControlPlane, isNodeReady, isSchedulable, zoneKeyOf} from '../../api/nodes.ts';
+import {lastingTaintsOf, nodePoolOf} from '../../api/node-pools.ts';
 import {formatResources} from '../../api/quantity.ts';
+import {toApiObject} from '../../api/read/index.ts';
 import type {Node} from '../../api/records.ts';
 import {requestedBy} from '../../api/requests.ts';
 import {labelOf} from '../../api/selector.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {message} from '../../base/message.ts';
-import {fitsNodeAffinity} from '../../placement/node-selector.ts';
+import {fitsNodeAffinity, letsIn} from '../../placement/node-selector.ts';
 import type {Candidate, Remedy} from './remedy.ts';
 
 const mostNodesTried = 3;
 
-function copyOfNode(node: Node, name: string, conditions?: readonly Condition[]): ApiObject {
+const zoneOf = (state: ClusterState, {labels}: Node) => labelOf(labels, zoneKeyOf(state.nodes()));
+
+function copyOfNode(node: Node, name: string): ApiObject {
 	const labels = Object.entries(node.labels).filter(([key]) => !key.includes('kubedrill.dev/'));
-	const taints = node.taints.filter(({key}) => !key.startsWith('node.kubernetes.io/'));
 	const resources = formatResources(node.allocatable);
 	return {
 		apiVersion: 'v1',
 		kind: 'Node',
 		metadata: {name, labels: {...Object.fromEntries(labels), [hostnameLabel]: name}},
-		spec: {taints: taints.map(({key, value, effect}) => ({key, value, effect}))},
-		status: {capacity: resources, allocatable: resources, conditions},
+		spec: {taints: lastingTaintsOf(node).map(({key, value, effect}) => ({key, value, effect}))},
+		status: {capacity: resources, allocatable: resources, conditions: [{type: 'Ready', status: 'True'}]},
 	};
 }
 
@@ -34,22 +38,38 @@ function moreNodesLike(state: ClusterState, node: Node, count: number): Candidat
 		}
 	}
 
+	const drivers = state.get('CSINode', node.name);
+	const objects = names.flatMap((name) => [
+		copyOfNode(node, name),
+		...(drivers ? [{...toApiObject(drivers), metadata: {name}}] : []),
+	]);
+	const {cpu = 0, memory = 0} = node.allocatable;
+	const type = labelOf(node.labels, 'node.kubernetes.io/instance-type');
 	return {
-		title: message('fix-add-nodes', node.name, names),
-		actions: [{type: 'apply', objects: names.map((name) => copyOfNode(node, name, [{type: 'Ready', status: 'True'}]))}],
-		// A real one claims no readiness, so it takes pods only once a machine has joined under its name.
-		creates: names.map((name) => copyOfNode(node, name)),
+		title: message('fix-add-nodes', count, node.name, nodePoolOf(node), zoneOf(state, node)),
+		cost: message('cost-nodes', count, type, Math.round(cpu / 1000), Math.round(memory / 2 ** 30)),
+		actions: [{type: 'apply', objects}],
+		// Only the platform can add a machine: a Node made with kubectl would have none behind it.
+		creates: [],
 	};
 }
 
 export const addNodes: Remedy = ({state, pod, nodes}) => {
-	const suitable = state.nodes().filter((node) => !isControlPlane(node) && fitsNodeAffinity(pod.spec, node));
+	const suitable = state
+		.nodes()
+		.filter(
+			(node) =>
+				!isControlPlane(node) &&
+				fitsNodeAffinity(pod.spec, node) &&
+				letsIn(lastingTaintsOf(node), pod.spec.tolerations),
+		);
 	// When a whole zone is lost, another node in it is lost too.
 	const own = nodes.size === 1 ? suitable.filter(({name}) => name === pod.node) : [];
 	const cpuOf = (node: Node) => node.allocatable.cpu ?? 0;
 	const bestFirst = (a: Node, b: Node) => Number(isSchedulable(b)) - Number(isSchedulable(a)) || cpuOf(b) - cpuOf(a);
 	const others = suitable.filter(({name}) => !nodes.has(name)).toSorted(bestFirst);
-	const models = [...own, ...others].slice(0, mostNodesTried);
+	const groupOf = (node: Node) => `${nodePoolOf(node) ?? node.name} ${zoneOf(state, node)}`;
+	const models = uniqBy([...own, ...others], groupOf).slice(0, mostNodesTried);
 	const larger = models.slice(0, 1).flatMap((node) => [2, 3].map((count) => moreNodesLike(state, node, count)));
 	return [[...models.map((node) => moreNodesLike(state, node, 1)), ...larger]];
 };
@@ -59,7 +79,11 @@ export const uncordonOther: Remedy = ({state, nodes}) => [
 		.nodes()
 		.filter((node) => node.isCordoned && isNodeReady(node) && !nodes.has(node.name))
 		.slice(0, mostNodesTried)
-		.map(({name}) => ({title: message('fix-uncordon', name), actions: [{type: 'uncordon', nodes: [name]}]})),
+		.map(({name}) => ({
+			title: message('fix-uncordon', name),
+			cost: message('cost-uncordon'),
+			actions: [{type: 'uncordon', nodes: [name]}],
+		})),
 ];
 
 /** Only adds labels, and none of Kubernetes' own, which state facts about the machine. */
@@ -82,7 +106,11 @@ export const labelOther: Remedy = ({state, pod, nodes}) => {
 		.map((node): Candidate => {
 			const edits = missingOn(node);
 			const title = message('fix-label', node.name, edits.map((edit) => formatLabelEdit(edit)).join(' '));
-			return {title, actions: edits.map((edit) => ({type: 'label', nodes: [node.name], edit}))};
+			return {
+				title,
+				cost: message('cost-label'),
+				actions: edits.map((edit) => ({type: 'label', nodes: [node.name], edit})),
+			};
 		});
 	return [ladder];
 };

@@ -1,10 +1,10 @@
-import {join} from 'shlex';
-import {message} from '../../base/message.ts';
-import {kubectlFor} from '../../operations/describe.ts';
+import {uniqBy} from 'es-toolkit';
+import {message, messageKey} from '../../base/message.ts';
 import {forecastOn} from '../../forecast/forecast.ts';
 import type {Base} from '../../forecast/rehearse.ts';
 import type {Fix} from '../../forecast/types.ts';
-import type {Candidate, Ladder} from './remedy.ts';
+import {fixOf} from './offer.ts';
+import type {Ladder} from './remedy.ts';
 
 const mostFixes = 3;
 
@@ -14,15 +14,13 @@ export type Result = 'cured' | 'failed' | readonly Ladder[];
 type Proof = {readonly check: (fixed: Base) => Promise<Result> | Result; readonly signal?: AbortSignal};
 type Halfway = {readonly fix: Fix; readonly base: Base; readonly next: readonly Ladder[]};
 
-const commandsOf = ({actions, creates}: Candidate, flags: readonly string[] = []) =>
-	creates?.map(
-		(object) => `${join(['echo', JSON.stringify(object)])} | ${join(['kubectl', ...flags, 'create', '-f', '-'])}`,
-	) ?? actions.flatMap((action) => kubectlFor(action, flags));
-
 const together = (first: Fix, second: Fix): Fix => ({
 	title: message('fix-pair', first.title, second.title),
 	actions: [...first.actions, ...second.actions],
 	commands: [...first.commands, ...second.commands],
+	patches: [...first.patches, ...second.patches],
+	costs: [...first.costs, ...second.costs],
+	revertedBy: uniqBy([...first.revertedBy, ...second.revertedBy], ({object}) => object),
 });
 
 /** On each ladder, the first change that does no harm itself and passes the check, or else the first that helps. */
@@ -31,17 +29,21 @@ async function climb(base: Base, ladders: readonly Ladder[], most: number, {chec
 	const halfways = new Map<Ladder, Halfway>();
 	for (const ladder of ladders) {
 		for (const candidate of fixes.length < most ? ladder : []) {
-			const {title, actions} = candidate;
-			const {forecast, after} = await forecastOn(base, actions, {signal, isHasty: true});
+			const {forecast, after} = await forecastOn(base, candidate.actions, {signal, isHasty: true});
 			const next = forecast.verdict === 'safe' ? await check(after) : 'failed';
-			const fix = {title, actions, commands: commandsOf(candidate, base.settled.identity.flags)};
+			const fix = fixOf(candidate, base.settled);
 			if (next === 'cured') {
 				fixes.push(fix);
 				break;
 			}
 
+			// A larger dose of the same change is this ladder's next rung, and no partner for it.
 			if (next !== 'failed' && !halfways.has(ladder)) {
-				halfways.set(ladder, {fix, base: after, next});
+				halfways.set(ladder, {
+					fix,
+					base: after,
+					next: next.map((rungs) => rungs.filter(({title}) => title.code !== candidate.title.code)),
+				});
 			}
 		}
 	}
@@ -55,8 +57,12 @@ export async function prove(base: Base, ladders: readonly Ladder[], proof: Proof
 	const pairs = new Map<string, Fix>();
 	for (const halfway of fixes.length === 0 ? halfways.slice(0, mostFixes) : []) {
 		const second = await climb(halfway.base, halfway.next, 1, proof);
-		for (const pair of second.fixes.map((fix) => together(halfway.fix, fix))) {
-			pairs.set(pair.commands.toSorted().join('\n'), pair);
+		for (const fix of second.fixes) {
+			// The first change may only have swapped one symptom for another.
+			const candidate = halfway.next.flat().filter(({title}) => title === fix.title);
+			const alone = await climb(base, [candidate], 1, proof);
+			const key = [halfway.fix, fix].slice(alone.fixes.length).map(({title}) => messageKey(title));
+			pairs.set(key.toSorted().join(','), alone.fixes[0] ?? together(halfway.fix, fix));
 		}
 	}
 

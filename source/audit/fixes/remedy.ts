@@ -1,7 +1,9 @@
 import type {ApiObject} from '../../api/objects.ts';
 import type {AnyRecord, Pod} from '../../api/records.ts';
 import type {ClusterState} from '../../state/state.ts';
-import type {Fix, Risk} from '../../forecast/types.ts';
+import type {Message} from '../../base/message.ts';
+import type {Action} from '../../operations/action.ts';
+import type {Risk} from '../../forecast/types.ts';
 
 export type Problem = Pick<Risk, 'cause' | 'workload' | 'budgets'> & {
 	readonly state: ClusterState;
@@ -11,7 +13,10 @@ export type Problem = Pick<Risk, 'cause' | 'workload' | 'budgets'> & {
 	readonly nodes: ReadonlySet<string>;
 };
 
-export type Candidate = Omit<Fix, 'commands'> & {
+export type Candidate = {
+	readonly title: Message;
+	readonly cost: Message;
+	readonly actions: readonly Action[];
 	/** What its commands create. Without it, they are those of its actions. */
 	readonly creates?: readonly ApiObject[];
 };
@@ -21,6 +26,10 @@ export type Ladder = readonly Candidate[];
 
 export type Remedy = (problem: Problem) => Ladder[];
 
-export function patching({kind, namespace, name}: AnyRecord, title: Fix['title'], spec: unknown): Ladder {
-	return [{title, actions: [{type: 'patch', target: {kind, namespace, name}, patch: {spec}}]}];
+export function patching(
+	{kind, namespace, name}: AnyRecord,
+	words: Pick<Candidate, 'title' | 'cost'>,
+	spec: unknown,
+): Ladder {
+	return [{...words, actions: [{type: 'patch', target: {kind, namespace, name}, patch: {spec}}]}];
 }

@@ -1,7 +1,8 @@
 import {fixesForPod} from '../../audit/fixes/index.ts';
 import {message} from '../../base/message.ts';
-import type {Fix} from '../../forecast/types.ts';
+import type {Fix, Offer} from '../../forecast/types.ts';
 import {Guard} from '../../guard/guard.ts';
+import {caveatsOf} from '../../report/forecast.ts';
 import {words} from '../../words/console/forecasts.ts';
 import {common} from '../../words/report/common.ts';
 import {say} from '../../words/say.ts';
@@ -10,10 +11,11 @@ import {openTwin} from '../shell/twin.ts';
 import {line, type Part} from '../text/line.ts';
 import {bold, command, faint, heading} from '../text/theme.ts';
 
-export const fixLines = (fixes: ReadonlyArray<Pick<Fix, 'title' | 'commands'>>): Part[] =>
-	fixes.flatMap(({title, commands}, index) => [
-		line(heading(`${index + 1} `), bold(say(title))),
-		...commands.map((text) => line('  ', command(text))),
+export const fixLines = (fixes: readonly Offer[]): Part[] =>
+	fixes.flatMap((fix, index) => [
+		line(heading(`${index + 1} `), bold(say(fix.title))),
+		...fix.commands.map((text) => line('  ', command(text))),
+		...caveatsOf(fix).map((text) => line('  ', faint(text))),
 	]);
 
 async function tryOnTwin(session: Session, {title, actions}: Fix): Promise<void> {

@@ -28,10 +28,12 @@ const summaryOf = ({nodes, zones}: Audit): Line =>
 
 const placesOf = ({nodes, zones}: Finding) => reportWords.listed([...nodes, ...zones.map((zone) => `zone ${zone}`)], 3);
 
-const findingLines = ({text, cause, fixes = []}: Finding): Part[] => [
+const findingLines = ({text, cause, fixes = [], notes = []}: Finding): Part[] => [
 	'',
 	say(text),
-	...(fixes.length > 0 ? fixLines(fixes) : [faint(adviceFor(cause))]),
+	...notes.map((note) => faint(say(note))),
+	...fixLines(fixes),
+	fixes.length + notes.length === 0 && faint(adviceFor(cause)),
 ];
 
 const note = faint(`· ${reportWords.note.toLowerCase()}`);

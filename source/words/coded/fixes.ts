@@ -15,8 +15,10 @@ export const en = {
 	'fix-release-unready': (key: string) => `Let budget ${key} always release pods that are not ready`,
 	'fix-keep-budget': (kept: string, others: string[]) => `Delete budget ${others.join(', ')}, keeping ${kept}`,
 	'fix-add-budget': (id: string) => `Give ${id} a budget of maxUnavailable 1`,
-	'fix-add-nodes': (model: string, names: string[]) =>
-		`Add ${counted(names.length, 'node')} like ${model}, joining as ${names.join(', ')}`,
+	'fix-add-nodes': (count: number, model: string, pool: string | undefined, zone: string | undefined) =>
+		`Add ${count === 1 ? 'a node' : `${count} nodes`} ${pool ? `to pool ${pool}` : `like ${model}`}${zone ? ` in zone ${zone}` : ''}`,
+	'fix-autoscaler': (key: string, count: number, isCapped: boolean) =>
+		`Raise minReplicas${isCapped ? ' and maxReplicas' : ''} of autoscaler ${key} to ${count}`,
 	'fix-uncordon': (node: string) => `Uncordon ${node}`,
 	'fix-label': (node: string, labels: string) => `Label ${node} ${labels}`,
 	'fix-scale': (id: string, count: number) => `Scale ${id} to ${count} replicas`,
@@ -26,6 +28,35 @@ export const en = {
 	'fix-spread-zones': (id: string) => `Spread ${id} over zones`,
 	'fix-tolerate': (id: string, taints: string[]) => `Let ${id} tolerate ${taints.join(', ')}`,
 	'fix-narrow-tolerations': (id: string) => `Stop ${id} from tolerating a cordon`,
+
+	// What a fix costs.
+	'cost-replicas': (count: number, requests: string[]) =>
+		`${counted(count, 'more pod')}${requests.length > 0 ? `, requesting ${requests.join(' ')}` : ''}`,
+	'cost-nodes': (count: number, type: string | undefined, cores: number, gibibytes: number) =>
+		`${counted(count, 'more machine')} (${type ? `${type}, ` : ''}${cores} CPU, ${gibibytes} GiB)`,
+	'cost-rollout': (count: number, risk: string) => `a rollout of ${counted(count, 'pod')}, and ${risk}`,
+	'cost-uneven': 'replicas may end up unevenly spread',
+	'cost-together': 'replicas may end up side by side',
+	'cost-strict': 'a pod stays Pending rather than break the spread',
+	'cost-new-taints': 'a taint added later will keep its pods off',
+	'cost-reserved-nodes': 'it may run on nodes that the taint was keeping it from',
+	'cost-looser-budget': (count: number, all: number) => `evictions may take ${count} of ${all} pods down at once`,
+	'cost-release-unready': 'a pod that was about to recover may be evicted',
+	'cost-fewer-budgets': 'any other pod that a deleted budget covers loses its protection',
+	'cost-new-budget': 'drains take longer, as they wait for each replacement',
+	'cost-uncordon': 'pods return to a node that someone had set aside',
+	'cost-label': 'other pods that select the label may land there, and a node that replaces it will lack it',
+
+	// Why the usual fix is not offered.
+	'kept-by-owner': (kind: string, name: string) =>
+		`Make any change in its ${kind}, ${name}: one made directly would be put back.`,
+	'kept-by-operator': 'Make any change through its operator: one made directly would be put back.',
+	'kept-budget': (key: string) => `Leave budget ${key} as it is: an operator relies on it.`,
+	'bar-autoscalers': 'Several autoscalers compete for its replica count: keep one first.',
+	'bar-single-attach': 'Its disk serves one node at a time, so a second replica cannot help: plan for the downtime.',
+	'bar-recreate': 'Its Recreate strategy suggests that two must never run at once: plan for the downtime.',
+	'bar-lone-disk':
+		'A second replica would start on an empty disk: add one only if the application replicates its data.',
 };
 
 export const fr: typeof en = {
@@ -41,7 +72,10 @@ export const fr: typeof en = {
 	'fix-keep-budget': (kept, others) =>
 		`Supprimer ${accord(others.length, 'le budget', 'les budgets')} ${liste(others)}, en gardant ${kept}`,
 	'fix-add-budget': (id) => `Donner à ${id} un budget de maxUnavailable 1`,
-	'fix-add-nodes': (model, names) => `Ajouter ${compte(names.length, 'nœud')} comme ${model} : ${liste(names)}`,
+	'fix-add-nodes': (count, model, pool, zone) =>
+		`Ajouter ${count === 1 ? 'un nœud' : `${count} nœuds`} ${pool ? `au pool ${pool}` : `comme ${model}`}${zone ? ` dans la zone ${zone}` : ''}`,
+	'fix-autoscaler': (key, count, isCapped) =>
+		`Monter minReplicas${isCapped ? ' et maxReplicas' : ''} à ${count} sur l’autoscaler ${key}`,
 	'fix-uncordon': (node) => `Décordonner ${node}`,
 	'fix-label': (node, labels) => `Ajouter ${labels} aux labels de ${node}`,
 	'fix-scale': (id, count) => `Passer ${id} à ${compte(count, 'réplica')}`,
@@ -51,4 +85,32 @@ export const fr: typeof en = {
 	'fix-spread-zones': (id) => `Répartir ${id} entre les zones`,
 	'fix-tolerate': (id, taints) => `Faire tolérer ${liste(taints)} à ${id}`,
 	'fix-narrow-tolerations': (id) => `Empêcher ${id} de tolérer un cordon`,
+
+	'cost-replicas': (count, requests) =>
+		`${compte(count, 'pod')} de plus${requests.length > 0 ? `, soit ${requests.join(' ')} de requests` : ''}`,
+	'cost-nodes': (count, type, cores, gibibytes) =>
+		`${compte(count, 'machine')} de plus (${type ? `${type}, ` : ''}${cores} CPU, ${gibibytes} Gio)`,
+	'cost-rollout': (count, risk) => `le redéploiement de ${compte(count, 'pod')}, et ${risk}`,
+	'cost-uneven': 'les réplicas peuvent finir mal répartis',
+	'cost-together': 'les réplicas peuvent finir côte à côte',
+	'cost-strict': 'un pod reste en attente plutôt que de rompre la répartition',
+	'cost-new-taints': 'un taint ajouté plus tard écartera ses pods',
+	'cost-reserved-nodes': 'il peut tourner sur des nœuds dont le taint l’écartait',
+	'cost-looser-budget': (count, all) => `les évictions peuvent arrêter ${compte(count, 'pod')} sur ${all} à la fois`,
+	'cost-release-unready': 'un pod sur le point de se rétablir peut être évincé',
+	'cost-fewer-budgets': 'tout autre pod couvert par un budget supprimé perd sa protection',
+	'cost-new-budget': 'les drains durent plus longtemps, car ils attendent chaque remplaçant',
+	'cost-uncordon': 'des pods reviennent sur un nœud que quelqu’un avait mis de côté',
+	'cost-label': 'd’autres pods qui demandent ce label peuvent y venir, et un nœud qui le remplace ne l’aura pas',
+
+	'kept-by-owner': (kind, name) =>
+		`Faites toute modification dans son objet ${kind}, ${name} : une modification directe serait annulée.`,
+	'kept-by-operator': 'Passez par son opérateur : une modification directe serait annulée.',
+	'kept-budget': (key) => `Ne touchez pas au budget ${key} : un opérateur s’appuie dessus.`,
+	'bar-autoscalers': 'Plusieurs autoscalers se disputent son nombre de réplicas : n’en gardez d’abord qu’un.',
+	'bar-single-attach':
+		'Son disque ne sert qu’un nœud à la fois, et un second réplica n’y changerait rien : prévoyez la coupure.',
+	'bar-recreate': 'Sa stratégie Recreate suggère que deux pods ne doivent jamais coexister : prévoyez la coupure.',
+	'bar-lone-disk':
+		'Un second réplica démarrerait sur un disque vide : n’en ajoutez un que si l’application réplique ses données.',
 };

@@ -1,0 +1,22 @@
+import type {Node} from './records.ts';
+import {labelOf} from './selector.ts';
+
+export const karpenterPoolLabel = 'karpenter.sh/nodepool';
+
+const poolLabels = [
+	karpenterPoolLabel,
+	'eks.amazonaws.com/nodegroup',
+	'alpha.eksctl.io/nodegroup-name',
+	'cloud.google.com/gke-nodepool',
+	'kubernetes.azure.com/agentpool',
+	'kops.k8s.io/instancegroup',
+	'doks.digitalocean.com/node-pool',
+];
+
+/** The group of like machines that a node's platform made it in. */
+export const nodePoolOf = ({labels}: Node): string | undefined =>
+	poolLabels.map((key) => labelOf(labels, key)).find(Boolean);
+
+/** Those that a new node of its pool would have too: not the marks of this one's health or of its being removed. */
+export const lastingTaintsOf = ({taints}: Node) =>
+	taints.filter(({key}) => !/^node\.kubernetes\.io\/|ClusterAutoscaler$|^karpenter\.sh\/disrupt/.test(key));
