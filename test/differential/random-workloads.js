@@ -89,7 +89,8 @@ function app(random, name, {nodes, cpu}) {
 		replicas,
 		cpu: `${random.pick(cpu)}m`,
 		priorityClassName: random.maybe(0.3, () => random.pick(['low', 'middle'])),
-		labels: {'kubelet.test/state': random.maybe(0.08, () => 'unready')},
+		// Without restarts, a pod that is unready a second after it began could not be told from one that is starting.
+		labels: random.maybe(0.08, () => ({'kubelet.test/state': 'unready', 'kubelet.test/restarts': '3'})),
 		...random.maybe(0.5, () => placementRule(random, name)),
 	};
 	const workload = random.chance(0.25) ? stateful(random, name, options, nodes) : [deployment(name, options)];

@@ -24,6 +24,7 @@ export function readPod({metadata, spec, status}) {
 		wanted: setting('state') ?? 'ready',
 		startDelay: setting('start-delay'),
 		stopDelay: setting('stop-delay'),
+		restarts: Number(setting('restarts') ?? 0),
 		exitCode: setting('exit-code'),
 		disk: setting('single-attach') && `${metadata.namespace}/${setting('single-attach')}`,
 	};
@@ -62,7 +63,7 @@ export function statusPatch(pod) {
 				imageID: container.image,
 				ready: isReady,
 				started: !finished,
-				restartCount: 0,
+				restartCount: pod.restarts,
 				state,
 			})),
 		},
