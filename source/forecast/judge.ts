@@ -77,7 +77,7 @@ function otherDoubts({base, cluster}: Rehearsal, touched: readonly Touched[], kn
 			(ownerDoubts.has(doubt.text.code) || !isAccepted(other));
 		const isOld = workload
 			? known.some((other) => hides(other))
-			: base.settled.doubts.some((old) => keyOf(old) === keyOf(doubt));
+			: base.alone.doubts.some((old) => keyOf(old) === keyOf(doubt));
 		return isOld || known.some((other) => doubt.gap ?? keyOf(other) === keyOf(risk)) ? [] : risk;
 	});
 }

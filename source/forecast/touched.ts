@@ -15,25 +15,28 @@ export type Touched = WorkloadForecast & {
 	readonly agentsOut: number;
 };
 
-export function touchedBy({base, cluster, timeline, nodesOut}: Rehearsal, all: readonly PodOutcome[]): Touched[] {
+export function touchedBy(rehearsal: Rehearsal, all: readonly PodOutcome[]): Touched[] {
+	const {base, cluster, timeline, nodesOut, bystanders} = rehearsal;
 	const [before, after] = [base.settled.state, cluster.state];
 	const byWorkload = groupBy(all, ({pod}) => pod.workload);
 	const workloads = unique([...byWorkload.keys(), ...timeline.readiness.keys()]).toSorted(compareText);
-	return workloads.map((workload) => {
-		const own = byWorkload.get(workload) ?? [];
-		const initialReady = countHealthy(before.podsOf(workload));
-		// Other controllers want fewer pods once they have lost some, which would hide the loss.
-		const hasReplicas = after.workload(workload)?.spec.replicas !== undefined;
-		return {
-			workload,
-			desired: Math.max(desiredOf(after, workload), hasReplicas ? 0 : desiredOf(before, workload)),
-			initialReady,
-			minReady: Math.min(initialReady, timeline.readiness.get(workload)?.lowest ?? initialReady),
-			finalReady: countHealthy(after.podsOf(workload)),
-			endings: own.filter(({pod}) => !goesWithNode(pod, nodesOut)),
-			agentsOut: own.filter(({pod}) => goesWithNode(pod, nodesOut) && isHealthy(pod)).length,
-		};
-	});
+	return workloads
+		.filter((workload) => !bystanders?.has(workload))
+		.map((workload) => {
+			const own = byWorkload.get(workload) ?? [];
+			const initialReady = countHealthy(before.podsOf(workload));
+			// Other controllers want fewer pods once they have lost some, which would hide the loss.
+			const hasReplicas = after.workload(workload)?.spec.replicas !== undefined;
+			return {
+				workload,
+				desired: Math.max(desiredOf(after, workload), hasReplicas ? 0 : desiredOf(before, workload)),
+				initialReady,
+				minReady: Math.min(initialReady, timeline.readiness.get(workload)?.lowest ?? initialReady),
+				finalReady: countHealthy(after.podsOf(workload)),
+				endings: own.filter(({pod}) => !goesWithNode(pod, nodesOut)),
+				agentsOut: own.filter(({pod}) => goesWithNode(pod, nodesOut) && isHealthy(pod)).length,
+			};
+		});
 }
 
 export const podsIn = (all: ReadonlyArray<{readonly pod: Pod}>): Pod[] => all.map(({pod}) => pod);

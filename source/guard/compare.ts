@@ -4,7 +4,7 @@ import {countHealthy} from '../state/workloads.ts';
 import type {Actor, Obstacle, Outcome} from '../operations/action.ts';
 import type {Forecast} from '../forecast/types.ts';
 
-// Real pods pull images and warm up, which the model knows nothing of.
+// A new pod may have an image to pull, or be slower than those that its time was learned from.
 const recoveryAllowance = 60_000;
 
 /**

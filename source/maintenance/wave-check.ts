@@ -18,13 +18,13 @@ export type WaveCheck = {readonly forecast: Forecast} | {readonly setback: Setba
 const longestStart = 5 * 60_000;
 
 /** The workloads that have pods on their way to being ready, with how many they will have. */
-function inFlight({present, settled}: Base, workloads: readonly string[]) {
+function inFlight({present, alone}: Base, workloads: readonly string[]) {
 	const isComing = (pod: Pod) =>
 		pod.node !== undefined &&
 		isActive(pod) &&
-		(pod.isReady || (pod.restarts === 0 && settled.now() - (pod.startedAt ?? 0) < longestStart));
+		(pod.isReady || (pod.restarts === 0 && alone.now() - (pod.startedAt ?? 0) < longestStart));
 	return unique(workloads)
-		.map((workload) => [workload, settled.state.podsOf(workload).filter((pod) => isComing(pod)).length] as const)
+		.map((workload) => [workload, alone.state.podsOf(workload).filter((pod) => isComing(pod)).length] as const)
 		.filter(([workload, ready]) => countHealthy(present.podsOf(workload)) < ready);
 }
 

@@ -1,8 +1,8 @@
 /** How long things take, in milliseconds. The first two are the model's own, and the rest Kubernetes' defaults. */
 export const defaultTimings = {
-	/** From a pod's placement to its being ready. */
+	/** From a pod's placement to its being ready, where the cluster does not show how long that takes. */
 	podStart: 3000,
-	/** From its deletion to its being gone, unless its grace period is shorter. */
+	/** From the end of its preStop sleep to its being gone, unless its grace period ends first. */
 	podStop: 2000,
 	/** From a node's last heartbeat to its being marked unreachable. */
 	nodeGrace: 50_000,
@@ -14,6 +14,8 @@ export const defaultTimings = {
 	orphanDelay: 40_000,
 	/** From a namespace's deletion to its being emptied. */
 	namespaceDelay: 5000,
+	/** Pods use their whole grace period, and start later than they usually do. */
+	isSlowest: false,
 };
 
 export type Timings = Readonly<typeof defaultTimings>;

@@ -347,7 +347,7 @@ test('a budget holds on to pods that are all unready', async (t) => {
 test('a workload whose other pod is still starting is not safe', async (t) => {
 	const cluster = await clusterOf(nodes('a b'), web(2, apart), nodes('c'));
 	const starting = withPods(cluster, cluster.state.podsOn('b'), {isReady: false, phase: 'Pending'});
-	t.like(await forecast(starting, [drain('a')]), {verdict: 'unknown', risks: [{cause: 'chance'}]});
+	t.like(await forecast(starting, [drain('a')]), {verdict: 'degraded', workloads: [{minReady: 0, finalReady: 2}]});
 });
 
 test('draining the nodes of all replicas in turn is never safe without a budget', async (t) => {

@@ -6,7 +6,7 @@ import {about, podsIn, type Touched} from '../touched.ts';
 import type {Risk} from '../types.ts';
 import {unknown, type Check} from './check.ts';
 
-function racesOf({workload, endings, minReady}: Touched, {present, settled}: Base): Risk[] {
+function racesOf({workload, endings, minReady}: Touched, {present, settled, alone}: Base): Risk[] {
 	const leaving = endings.filter(({move}) => move);
 	const [first] = leaving;
 	if (!first || minReady === 0) {
@@ -20,7 +20,7 @@ function racesOf({workload, endings, minReady}: Touched, {present, settled}: Bas
 	}
 
 	const left = new Set(leaving.map(({pod}) => pod.uid));
-	const isSure = (pod: Pod) => isHealthy(pod) && !left.has(pod.uid) && settled.state.get('Pod', pod.key)?.isReady;
+	const isSure = (pod: Pod) => isHealthy(pod) && !left.has(pod.uid) && alone.state.get('Pod', pod.key)?.isReady;
 	const concern = about(workload, podsIn(leaving), budget ? [budget.key] : []);
 	if (!present.podsOf(workload).some((pod) => isSure(pod))) {
 		return [unknown(['chance', message('zero-by-chance', workload)], concern)];
@@ -33,8 +33,8 @@ function racesOf({workload, endings, minReady}: Touched, {present, settled}: Bas
 /**
 Whether a workload stays up only if other pods are ready in time.
 
-The model gives pods one pace, and lets those that are starting finish first. Real ones may take any time, and only a
-budget makes an eviction wait for them.
+The model gives a workload's pods their usual pace. Real ones may take any time, and only a budget makes an eviction
+wait for them.
 */
 export const checkRaces: Check = ({base, breaches}, touched) => {
 	const broken = new Set(breaches.map(({pod}) => pod.workload));

@@ -1,5 +1,5 @@
 import {isDeepStrictEqual} from 'node:util';
-import {isHealthy} from '../../api/pods.ts';
+import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Budget, BudgetStatus} from '../../api/records.ts';
 import {budgetStatusOf, disruptionTimeout} from '../../placement/budgets.ts';
 import {controllerOf} from '../../state/workloads.ts';
@@ -68,7 +68,12 @@ export const budgetController: Controller = {
 			syncAll(world, world.state.budgetsCovering({namespace: workload.namespace, labels}));
 		}
 	},
-	resume(world) {
+	resume(world, {unhealthy}) {
+		// Once such a pod is ready, a drain is woken only if the budget had counted it out.
+		for (const pod of unhealthy.filter((pod) => isActive(pod))) {
+			syncAll(world, world.state.budgetsCovering(pod));
+		}
+
 		// A closed budget may have been caught a moment before it opened. An open one is checked at each eviction.
 		for (const {key, status, generation} of world.state.all('PodDisruptionBudget')) {
 			if (!status.disruptionsAllowed || status.observedGeneration !== generation || status.disruptedPods) {

@@ -1,6 +1,7 @@
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
+import {latestStartOf, learnTimes, probeDelayOf, usualStartOf} from '../pod-times.ts';
 import {ControllerMemory, type Controller, type World} from '../world.ts';
 import {isOverLimit} from './memory.ts';
 
@@ -22,13 +23,21 @@ export const ailments = new ControllerMemory<Ailment>();
 const longestStart = 5 * 60_000;
 const startingReasons = new Set([undefined, 'ContainerCreating', 'PodInitializing']);
 
+/** Whether a running pod is no older than its probes, or its siblings, show that it takes to get ready. */
+function isWarmingUp(world: World, pod: Pod, age: number): boolean {
+	const {time, source} = usualStartOf(world, pod);
+	const isKnownSlow = probeDelayOf(pod) > 0 || (source === 'observed' && time > world.timings.podStart);
+	return isKnownSlow && age < latestStartOf(world, pod);
+}
+
 function diagnose(world: World, pod: Pod): Ailment | undefined {
 	const {phase, waitingReason, terminationReason} = pod;
 	const hasSymptom = pod.restarts > 0 || !startingReasons.has(waitingReason);
-	const isYoung = world.now - (pod.startedAt ?? world.now) < longestStart;
+	const age = world.now - (pod.startedAt ?? world.now);
+	const isYoung = age < longestStart + probeDelayOf(pod);
 	const isExplained = isDead(world, pod.node)
 		? startingReasons.has(waitingReason)
-		: phase === 'Pending' && isYoung && !hasSymptom;
+		: !hasSymptom && ((phase === 'Pending' && isYoung) || isWarmingUp(world, pod, age));
 	return isExplained || isOverLimit(pod)
 		? undefined
 		: {phase, waitingReason, terminationReason, isDoubtful: isYoung && !hasSymptom && pod.startedAt !== undefined};
@@ -57,6 +66,7 @@ export const healthKeeper: Controller = {
 		}
 	},
 	resume(world, {unhealthy}) {
+		learnTimes(world);
 		const active = unhealthy.filter((pod) => isActive(pod));
 		for (const pod of active.filter((pod) => pod.node !== undefined)) {
 			ailments.in(world).write(pod.key, diagnose(world, pod));

@@ -2,6 +2,7 @@ import {isActive, isFinished, isTerminating} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {release} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
+import {startTimeOf, stopsAt} from '../pod-times.ts';
 import {taskFor, type Controller, type World} from '../world.ts';
 import {ailments, isDead} from './health.ts';
 import {isOverLimit} from './memory.ts';
@@ -60,19 +61,25 @@ const stop = taskFor('Pod', (world, pod) => {
 	}
 });
 
-/** Plans what a pod's kubelet does next, on first seeing it or on coming back to life. */
-export function adopt(world: World, pod: Pod): void {
+/** Plans what a pod's kubelet does next, on first seeing it or on coming back to life. It has been at it `since`. */
+export function adopt(world: World, pod: Pod, since = world.now): void {
 	if (pod.node === undefined || isDead(world, pod.node)) {
 		return;
 	}
 
 	if (pod.deletesAt !== undefined) {
 		world.cancelTimer(start, pod.key);
-		world.setTimer(stop, pod.key, Math.min(pod.deletesAt, world.now + world.timings.podStop));
+		world.setTimer(stop, pod.key, stopsAt(world, pod, pod.deletesAt, since));
 	} else if (!pod.isReady && !isFinished(pod)) {
-		world.setTimer(start, pod.key, world.now + world.timings.podStart, pod.waitingReason === 'CrashLoopBackOff');
+		const time = startTimeOf(world, pod);
+		const at = Math.max(since + time, world.now + Math.min(time, world.timings.podStart));
+		world.setTimer(start, pod.key, at, pod.waitingReason === 'CrashLoopBackOff');
 	}
 }
+
+/** When a pod of the copied cluster began to stop, or else to start. */
+const busySince = ({deletesAt, spec, scheduledAt, startedAt}: Pod) =>
+	deletesAt === undefined ? (scheduledAt ?? startedAt) : deletesAt - spec.terminationGracePeriodSeconds * 1000;
 
 export const kubelet: Controller = {
 	onPod(world, old, pod) {
@@ -88,7 +95,7 @@ export const kubelet: Controller = {
 	resume(world, {unhealthy}) {
 		const isHeld = (pod: Pod) => isFinished(pod) && pod.finalizers !== undefined;
 		for (const pod of unhealthy.filter((pod) => !ailments.in(world).get(pod.key) && !isHeld(pod))) {
-			adopt(world, pod);
+			adopt(world, pod, Math.min(busySince(pod) ?? world.now, world.now));
 		}
 	},
 };

@@ -38,12 +38,12 @@ function setTaints(world: World, node: Node, taints: readonly Taint[]): void {
 	}
 }
 
+const isMirrored = (taint: Taint) => isFailureTaint(taint) || taint.key === cordonTaint.key;
+
 /** Keeps the taints that mirror a cordon and a failure. */
 const syncTaints = taskFor('Node', (world, node) => {
 	const wanted = [...(node.isCordoned ? [cordonTaint.key] : []), ...(isNodeReady(node) ? [] : [failureKeyOf(node)])];
-	const kept = node.taints.filter(
-		(taint) => wanted.includes(taint.key) || !(isFailureTaint(taint) || taint.key === cordonTaint.key),
-	);
+	const kept = node.taints.filter((taint) => wanted.includes(taint.key) || !isMirrored(taint));
 	const added = wanted
 		.filter((key) => !kept.some((taint) => taint.key === key && taint.effect === 'NoSchedule'))
 		.map((key): Taint => ({key, effect: 'NoSchedule', timeAdded: new Date(world.now).toISOString()}));
@@ -149,8 +149,13 @@ function noticeNode(world: World, old: Node | undefined, node: Node | undefined)
 export const nodeLifecycleController: Controller = {
 	onNode: noticeNode,
 	resume(world) {
-		for (const node of world.state.all('Node').filter((node) => !isNodeReady(node))) {
-			noticeNode(world, undefined, node);
+		for (const node of world.state.all('Node')) {
+			if (!isNodeReady(node)) {
+				noticeNode(world, undefined, node);
+			} else if (node.taints.some((taint) => isMirrored(taint))) {
+				// These are lifted a moment after an uncordon or a recovery, and the copy may have been made in between.
+				world.enqueue(syncTaints, node.name);
+			}
 		}
 	},
 };
