@@ -6,7 +6,6 @@ import type {Pod} from '../api/records.ts';
 import {groupBy} from '../base/collections.ts';
 import {hasStatus, KubedrillError} from '../base/errors.ts';
 import {message, type Sayable} from '../base/message.ts';
-import {referencesOf} from '../state/gaps.ts';
 import type {ClusterState} from '../state/state.ts';
 import {absentOn} from './failures.ts';
 import {objectPath, pathOf} from './paths.ts';
@@ -65,7 +64,7 @@ export class References {
 	async #lookUp(kind: NameOnlyKind, pods: readonly Pod[]): Promise<void> {
 		const {state} = this.cluster;
 		const wanted = pods
-			.flatMap((pod) => referencesOf(pod).map((each) => ({...each, namespace: pod.namespace})))
+			.flatMap(({spec, namespace}) => spec.configReferences?.map((each) => ({...each, namespace})) ?? [])
 			.filter((each) => each.kind === kind && this.#isDue(`${kind} ${keyOf(each)}`));
 		// A table's rows do not give their namespace, so many names take a request for each namespace.
 		const batches = [

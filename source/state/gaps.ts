@@ -1,10 +1,5 @@
 import {groupOfCustom, isNameOnly, type Kind} from '../api/kinds.ts';
-import type {Pod} from '../api/records.ts';
 import type {ClusterState} from './state.ts';
-
-/** The ConfigMaps and Secrets without which a pod cannot start. */
-export const referencesOf = ({spec}: Pod) =>
-	(spec as {configReferences?: ReadonlyArray<{kind: 'ConfigMap' | 'Secret'; name: string}>}).configReferences ?? [];
 
 function isInUse(state: ClusterState, kind: Kind): boolean {
 	const group = groupOfCustom(kind);
@@ -12,7 +7,9 @@ function isInUse(state: ClusterState, kind: Kind): boolean {
 		return state.all('Node').some(({labels}) => Object.keys(labels).some((key) => key.startsWith(`${group}/`)));
 	}
 
-	return !isNameOnly(kind) || state.all('Pod').some((pod) => referencesOf(pod).some((each) => each.kind === kind));
+	return (
+		!isNameOnly(kind) || state.all('Pod').some(({spec}) => spec.configReferences?.some((each) => each.kind === kind))
+	);
 }
 
 /** Not seeing Karpenter's pools is no gap where no node is Karpenter's, nor Secrets where no pod needs one. */

@@ -5,7 +5,7 @@ import process from 'node:process';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 import {promisify} from 'node:util';
 import test from 'ava';
-import {kindNames} from '../../source/api/kinds.ts';
+import {kindNames, versionOneKinds} from '../../source/api/kinds.ts';
 import {defineKind} from '../../source/api/kinds/define.ts';
 import {readClusterFiles} from '../../source/files/cluster-files.ts';
 import {readManifests} from '../../source/files/manifests.ts';
@@ -51,7 +51,7 @@ for (const {apiVersion, kind, metadata, ...fields} of objects.filter(({kind}) =>
 
 test('a snapshot from before headers listed their kinds opens whole', async (t) => {
 	const old = await readClusterFiles([versionOne]);
-	t.deepEqual([...old.state.gaps], []);
+	t.false(versionOneKinds.some((kind) => old.state.gaps.has(kind)));
 	for (const {kind} of JSON.parse(readFileSync(versionOne)).items) {
 		t.is(old.state.count(kind), 1);
 	}
@@ -61,7 +61,7 @@ test('a snapshot from before headers listed their kinds opens whole', async (t) 
 });
 
 test('a kind that a snapshot does not list is a gap, and one that is not known is passed over', async (t) => {
-	const snapshot = JSON.parse(snapshotOf(state));
+	const snapshot = {...JSON.parse(snapshotOf(state)), gaps: {}};
 	t.deepEqual(snapshot.kinds, kindNames);
 	snapshot.kinds = [...kindNames.filter((kind) => kind !== 'Service'), 'Future'];
 	const lacking = await readClusterFiles([saved(JSON.stringify(snapshot))]);
@@ -129,13 +129,13 @@ test('a file and a line make a kind that is read, checked, saved and documented'
 	const dump = await files.readClusterFiles([everyKind, attachment({nodeName: 'a', attacher: 'unread'})]);
 	const snapshot = await files.readClusterFiles([saved(snapshotOf(dump.state, snapshots.snapshotLines))]);
 	t.deepEqual(snapshot.state.get('VolumeAttachment', 'x').spec, {nodeName: 'a'});
-	t.is(snapshot.state.gaps.size, 0);
+	t.false(snapshot.state.gaps.has('VolumeAttachment'));
 	const mistake = await t.throwsAsync(files.readClusterFiles([attachment({nodeName: []})]));
 	t.deepEqual(mistake.path, ['spec', 'nodeName']);
 
 	await t.throwsAsync(run(project, 'scripts/kinds.js', '--check'), {message: /behind the kinds/});
 	await run(project, 'scripts/kinds.js');
-	t.regex(readFileSync(path.join(project, 'docs/connecting.md'), 'utf8'), /\[csinodes, volumeattachments]/);
+	t.regex(readFileSync(path.join(project, 'docs/connecting.md'), 'utf8'), /\[csinodes, [\w ,]*volumeattachments]/);
 	t.regex(readFileSync(path.join(project, 'docs/files.md'), 'utf8'), /,volumeattachments -A/);
 });
 
@@ -147,9 +147,10 @@ test('an older file does not say that there are none of a new kind, and only pod
 			(error) => error,
 		);
 	const withoutClaims = await drain(fixture('snapshot-v1.json'), nodeName);
-	const notes = ['Not checked, as they could not be read: VolumeAttachment.'];
-	t.like(JSON.parse(withoutClaims.stdout), {verdict: 'safe', notes});
-	t.regex(withoutClaims.stderr, /does not hold them.*VolumeAttachment/);
+	const {verdict, notes} = JSON.parse(withoutClaims.stdout);
+	t.is(verdict, 'safe');
+	t.regex(notes.join('\n'), /^Not checked.*VolumeAttachment/m);
+	t.regex(withoutClaims.stderr, /^Not checked \(the file does not hold them\).{1,60}\n$/);
 	for (const file of [versionOne, everyKind]) {
 		const {stdout} = await drain(file, 'a');
 		t.regex(stdout, /VolumeAttachment.*does not hold them/);

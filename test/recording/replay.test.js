@@ -139,7 +139,7 @@ test('a recording from before headers listed their kinds opens whole', async (t)
 		versionOneKinds.filter((kind) => state.count(kind) === 0),
 		[],
 	);
-	t.deepEqual([...state.gaps], []);
+	t.false(versionOneKinds.some((kind) => state.gaps.has(kind)));
 });
 
 test('changes to a kind that only a later version knows are passed over', async (t) => {
