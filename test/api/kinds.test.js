@@ -19,10 +19,10 @@ const run = (cwd, ...arguments_) => promisify(execFile)(process.execPath, ['--im
 const everyKind = fixture('every-kind.yaml');
 const versionOne = fixture('every-kind-v1.json');
 
-const snapshotOf = (state, lines = snapshotLines) =>
-	[...lines({state, now: () => 0, identity: {name: 'lab', mode: 'live', version: ''}}, (text) => say(text, 'en'))].join(
-		'',
-	);
+const snapshotOf = (state, lines = snapshotLines, word = say) =>
+	[
+		...lines({state, now: () => 0, identity: {name: 'lab', mode: 'live', version: ''}}, (text) => word(text, 'en')),
+	].join('');
 
 const {state} = await readClusterFiles([everyKind]);
 const objects = await readManifests([everyKind]);
@@ -98,7 +98,7 @@ export default defineKind({
 /** A copy of the project with one more kind. */
 function projectWithNewKind() {
 	const folder = temporaryFolder();
-	for (const name of ['source', 'scripts/kinds.js', 'docs', 'package.json', 'tsconfig.json']) {
+	for (const name of ['source', 'operators', 'scripts/kinds.js', 'docs', 'package.json', 'tsconfig.json']) {
 		cpSync(path.join(root, name), path.join(folder, name), {recursive: true});
 	}
 
@@ -127,7 +127,8 @@ test('a file and a line make a kind that is read, checked, saved and documented'
 			}),
 		);
 	const dump = await files.readClusterFiles([everyKind, attachment({nodeName: 'a', attacher: 'unread'})]);
-	const snapshot = await files.readClusterFiles([saved(snapshotOf(dump.state, snapshots.snapshotLines))]);
+	const {say: sayThere} = await fromProject('words/say.ts');
+	const snapshot = await files.readClusterFiles([saved(snapshotOf(dump.state, snapshots.snapshotLines, sayThere))]);
 	t.deepEqual(snapshot.state.get('VolumeAttachment', 'x').spec, {nodeName: 'a'});
 	t.false(snapshot.state.gaps.has('VolumeAttachment'));
 	const mistake = await t.throwsAsync(files.readClusterFiles([attachment({nodeName: []})]));

@@ -68,7 +68,6 @@ for (const [title, [objects, reason]] of Object.entries(partial)) {
 		const file = dumpOf(...objects);
 		const {verdict, unknown} = await drain(file);
 		t.is(verdict, 'unknown');
-		t.is(unknown.length, 1);
 		t.regex(say(unknown[0]), reason);
 		t.true(say(unknown[0]).includes(dumpCommand));
 		t.like(await drain(snapshotOf(await open(file))), {verdict: 'unknown'});

@@ -125,7 +125,9 @@ realTest('an account with the first role gets its answer, and one line on what w
 	t.false(live.state.gaps.has('NodePool'));
 	t.false(live.state.lacks('Secret', 'shop/gone') || live.state.lacks('ServiceAccount', 'shop/gone'));
 
-	const {stdout, stderr} = await kubedrill(['forecast', 'cordon', 'node-a', '-o', 'json'], {env: user.env});
+	const {stdout, stderr} = await kubedrill(['forecast', 'taint', 'node-a', 'a=b:NoSchedule', '-o', 'json'], {
+		env: user.env,
+	});
 	t.like(JSON.parse(stdout), {verdict: 'safe'});
 	t.regex(stderr, /^Not checked .{1,100}\n$/v);
 });
