@@ -2,10 +2,11 @@ import {sumBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {splitWorkloadId} from '../api/kinds.ts';
 import {memoize} from '../base/memo.ts';
-import {message} from '../base/message.ts';
+import {message, type Message} from '../base/message.ts';
 import type {Action, DrainOptions} from '../operations/action.ts';
 import {problemKey} from '../forecast/causes.ts';
 import {trialOn, type ForecastOptions} from '../forecast/forecast.ts';
+import {growthFor, isAboutPlace} from '../forecast/growth/index.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
 import type {Risk, Verdict, Watched} from '../forecast/types.ts';
 import {worstOf} from '../forecast/verdict.ts';
@@ -46,12 +47,24 @@ const forecastOptionsOf = ({signal, namespaces, drain, isAccepted}: AuditOptions
 
 const waivers = {force: true, deleteEmptydirData: true};
 
+/** What a node autoscaler would do, by problem: worked out where each first shows, as its finding's text is. */
+type Outlooks = Map<string, Message | undefined>;
+
+function noteGrowth(outlooks: Outlooks, {risks, rehearsal}: Awaited<ReturnType<typeof trialOn>>): void {
+	for (const risk of risks) {
+		if (isAboutPlace(risk) && !outlooks.has(problemKey(risk))) {
+			outlooks.set(problemKey(risk), growthFor(rehearsal.cluster.state, risk.workload));
+		}
+	}
+}
+
 /** One refused pod keeps all the others on the node, which would hide what their eviction runs into. */
-async function assessDrain(base: Base, name: string, options: AuditOptions): Promise<Assessed> {
+async function assessDrain(base: Base, name: string, options: AuditOptions, outlooks: Outlooks): Promise<Assessed> {
 	const attempt = async (drain?: DrainOptions) => trialOn(base, [drainOf([name], drain)], forecastOptionsOf(options));
 	const first = await attempt(options.drain);
 	const isRefused = [...first.risks, ...first.excused].some(({text}) => text.code === 'drain-would-refuse');
 	const waived = isRefused ? await attempt({...options.drain, ...waivers}) : undefined;
+	noteGrowth(outlooks, waived ?? first);
 	const known = new Set(first.risks.map((risk) => problemKey(risk)));
 	const risks = [...first.risks, ...(waived?.risks.filter((risk) => !known.has(problemKey(risk))) ?? [])];
 	return {name, verdict: worstOf(risks), risks};
@@ -60,10 +73,11 @@ async function assessDrain(base: Base, name: string, options: AuditOptions): Pro
 /** Every node's drain and every zone's loss, each forecast alone. The findings have no fixes yet. */
 export async function auditOn(base: Base, options: AuditOptions = {}): Promise<Audit> {
 	const {state} = base.settled;
+	const outlooks: Record<'nodes' | 'zones', Outlooks> = {nodes: new Map(), zones: new Map()};
 	const nodes: Assessed[] = [];
 	for (const {name} of state.nodes()) {
 		options.onProgress?.({phase: message('draining-nodes'), done: nodes.length, total: state.count('Node')});
-		const node = await assessDrain(base, name, options);
+		const node = await assessDrain(base, name, options, outlooks.nodes);
 		nodes.push(node);
 		options.onNode?.(node);
 	}
@@ -72,12 +86,16 @@ export async function auditOn(base: Base, options: AuditOptions = {}): Promise<A
 	const members = zonesOf(state.nodes());
 	for (const [name, own] of members) {
 		options.onProgress?.({phase: message('losing-zones'), done: zones.length, total: members.size});
-		const {verdict, risks} = await trialOn(base, [{type: 'outage', nodes: own}], forecastOptionsOf(options));
-		zones.push({name, verdict, risks});
+		const trial = await trialOn(base, [{type: 'outage', nodes: own}], forecastOptionsOf(options));
+		noteGrowth(outlooks.zones, trial);
+		zones.push({name, verdict: trial.verdict, risks: trial.risks});
 	}
 
 	const unmatched = unmatchedBudgets(state).filter(({budgets: [key = '']}) => !isElsewhere(key, options.namespaces));
-	const findings = findingsOf(state, nodes, zones).map((finding) => ({...finding, notes: limitsOn(state, finding)}));
+	const findings = findingsOf(state, nodes, zones).map((finding) => {
+		const growth = outlooks[scopeOf(finding)].get(problemKey(finding));
+		return {...finding, notes: [...limitsOn(state, finding), ...(growth ? [growth] : [])]};
+	});
 	return {verdict: worstOf([...nodes, ...zones]), nodes, zones, findings: [...findings, ...unmatched]};
 }
 

@@ -1,13 +1,12 @@
 import {partition, uniqBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
-import {memoize} from '../base/memo.ts';
 import {message, messageKey, type Message} from '../base/message.ts';
 import {versionOneKinds} from '../api/kinds.ts';
-import type {Pod} from '../api/records.ts';
 import {compareText} from '../base/text.ts';
 import type {Action} from '../operations/action.ts';
 import {problemKey} from './causes.ts';
 import {endingsOf} from './fates.ts';
+import {growthNotes} from './growth/index.ts';
 import {judge} from './judge.ts';
 import {baseAfter, baseOf, rehearse, type Base} from './rehearse.ts';
 import {extraTriesFor} from './ties.ts';
@@ -39,19 +38,11 @@ async function attempt(base: Base, actions: readonly Action[], seed: number, opt
 
 type Trial = Awaited<ReturnType<typeof attempt>>;
 
-const autoscalerName = /cluster-autoscaler|karpenter/;
-const hasAutoscaler = memoize((pods: readonly Pod[]) => pods.some(({name}) => autoscalerName.test(name)));
-const autoscaledLabel = /^(karpenter\.sh\/|cloud\.google\.com\/gke-nodepool|kubernetes\.azure\.com\/agentpool)/;
-
 function notesOf({risks, rehearsal}: Trial): Message[] {
 	const {present} = rehearsal.base;
-	const mayGrow = () =>
-		hasAutoscaler(present.all('Pod')) ||
-		present.nodes().some(({labels}) => Object.keys(labels).some((key) => autoscaledLabel.test(key)));
-	const lacksRoom = risks.some(({cause}) => cause === 'no-room' || cause === 'placement-rules');
 	const unchecked = [...present.gaps.keys()].filter((kind) => !versionOneKinds.includes(kind));
 	return [
-		...(lacksRoom && mayGrow() ? [message('autoscaler-may-help')] : []),
+		...growthNotes(present, rehearsal.cluster.state, risks),
 		...(unchecked.length > 0 ? [message('kinds-not-checked', unchecked)] : []),
 	];
 }
