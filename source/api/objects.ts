@@ -12,7 +12,11 @@ export type CountOrPercent = number | string;
 
 export type ApiMetadata = Omit<ValueOf<typeof common.metadata>, 'ownerReferences'> & {
 	readonly ownerReferences?: ReadonlyArray<Owner & {readonly controller?: boolean}>;
-	readonly managedFields?: ReadonlyArray<{readonly manager?: string; readonly fieldsV1?: unknown}>;
+	readonly managedFields?: ReadonlyArray<{
+		readonly manager?: string;
+		readonly time?: string;
+		readonly fieldsV1?: unknown;
+	}>;
 };
 
 /** An object as the API server or a manifest gives it. */

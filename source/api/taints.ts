@@ -7,10 +7,21 @@ import {checkLabelKey, checkLabelValue} from './labels.ts';
 /** The taint that the control plane keeps on a cordoned node. */
 export const cordonTaint: Taint = {key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule'};
 
-export const tolerates = ({key, operator, value, effect}: Toleration, taint: Taint): boolean =>
-	(!effect || effect === taint.effect) &&
-	(!key || key === taint.key) &&
-	(operator === 'Exists' || (value ?? '') === (taint.value ?? ''));
+const wholeNumber = /^(?:0|-?[1-9]\d*)$/;
+
+function fitsValue({operator, value = ''}: Toleration, {value: given = ''}: Taint): boolean {
+	if (operator !== 'Gt' && operator !== 'Lt') {
+		return operator === 'Exists' || value === given;
+	}
+
+	const areNumbers = wholeNumber.test(value) && wholeNumber.test(given);
+	return areNumbers && (operator === 'Gt' ? BigInt(given) > BigInt(value) : BigInt(given) < BigInt(value));
+}
+
+export const tolerates = (toleration: Toleration, taint: Taint): boolean =>
+	(!toleration.effect || toleration.effect === taint.effect) &&
+	(!toleration.key || toleration.key === taint.key) &&
+	fitsValue(toleration, taint);
 
 export const isTolerated = (taint: Taint, tolerations: readonly Toleration[] = []): boolean =>
 	tolerations.some((toleration) => tolerates(toleration, taint));

@@ -35,6 +35,10 @@ export function doubtsOf(state: ClusterState, pod: Pod): Doubt[] {
 		doubts.push({text: message('dynamic-resources', workload), workload});
 	}
 
+	if (spec.podGroup) {
+		doubts.push({text: message('pod-group', workload, spec.podGroup), workload});
+	}
+
 	const lacksNamespaces = state.gaps.has('Namespace') || state.count('Namespace') === 0;
 	if (lacksNamespaces && [pod, ...state.podsWithTermsAbout(pod)].some((each) => readsNamespaceLabels(each))) {
 		doubts.push({text: message('namespace-labels-unknown', workload), workload});

@@ -25,11 +25,9 @@ export function controllerOf(state: ClusterState, {namespace, owner}: Meta): Wor
 	return controller?.uid && owner?.uid && controller.uid !== owner.uid ? undefined : controller;
 }
 
-/** The `workload` of the pods that this controller makes: a ReplicaSet's belong to its Deployment. */
+/** The `workload` of the pods that this controller makes: a ReplicaSet's belong to its owner, if it has one. */
 export const podWorkloadOf = (controller: Workload): string =>
-	controller.kind === 'ReplicaSet' && controller.owner?.kind === 'Deployment'
-		? ownerIdOf(controller)
-		: idOf(controller);
+	controller.kind === 'ReplicaSet' && controller.owner ? ownerIdOf(controller) : idOf(controller);
 
 /** The node of a pod, or the one that a DaemonSet made it for. */
 export function homeOf({node, spec}: Pod): string | undefined {
@@ -55,6 +53,11 @@ export function desiredOf(state: ClusterState, id: string): number {
 	const workload = state.workload(id);
 	if (workload && traitsOf(workload).canScale) {
 		return workload.spec.replicas ?? 1;
+	}
+
+	const sets = workload ? [] : state.replicaSetsOf(id);
+	if (sets.length > 0) {
+		return sets.reduce((sum, {spec}) => sum + (spec.replicas ?? 1), 0);
 	}
 
 	return workload?.status.desiredNumberScheduled ?? state.podsOf(id).filter((pod) => isActive(pod)).length;

@@ -2,6 +2,7 @@ import type {ApiObject} from '../objects.ts';
 import {kinds, type Kind} from '../kinds.ts';
 import type {AnyRecord} from '../records.ts';
 import {readMeta, writeMeta} from './meta.ts';
+import {withEnforcedSince} from './namespace.ts';
 import {readNode, writeNode} from './node.ts';
 import {readPod, writePod} from './pod.ts';
 import {prune} from './prune.ts';
@@ -18,7 +19,8 @@ export function readAs(kind: Kind, object: ApiObject): AnyRecord {
 
 	const given = {...object, spec: object.spec ?? {}, status: object.status ?? {}};
 	const body = prune<Record<string, unknown>>(given, kinds[kind].shape);
-	const record: unknown = Object.assign(readMeta(kind, object.metadata), body);
+	const metadata = kind === 'Namespace' ? withEnforcedSince(object.metadata) : object.metadata;
+	const record: unknown = Object.assign(readMeta(kind, metadata), body);
 	return record as AnyRecord;
 }
 

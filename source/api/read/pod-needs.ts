@@ -48,7 +48,7 @@ const nodePaths = [
 	/^\/(?:dev|proc|sys|run|etc|boot|s?bin|lib(?:64)?|opt\/cni|var\/run)(?:\/|$)/,
 	/^\/usr\/(?:s?bin|lib(?:64|exec)?|src|share\/(?:zoneinfo|ca-certificates))(?:\/|$)/,
 	/^\/var\/lib\/(?:kubelet|docker|containerd|containers|cni)(?:\/|$)/,
-	/[/.]logs?(?:\/|$)|\.sock(?:et)?$/,
+	/[/.](?:logs?|crash)(?:\/|$)|\.sock(?:et)?$/,
 ];
 
 /** The paths on its node where a pod may keep data. */

@@ -13,16 +13,26 @@ type RawSpec = {nodeName?: string; containers?: readonly Container[]; initContai
 type RawStatus = NonNullable<FieldsOf<'Pod'>['status']>;
 type ContainerStatus = NonNullable<RawStatus['containerStatuses']>[number];
 
+/** These kinds name a ReplicaSet after themselves and a hash, which its pods have as a label. */
+const hashLabels = [
+	['Deployment', 'pod-template-hash'],
+	['Rollout', 'rollouts-pod-template-hash'],
+] as const;
+
 /** Read from the pod alone, so that it holds before the ReplicaSet is known and after it is gone. */
 export function workloadOf({namespace, name, owner, labels}: Pick<Meta, 'namespace' | 'name' | 'owner' | 'labels'>) {
 	if (!owner || owner.kind === 'Node') {
 		return workloadId(namespace, 'Pod', name);
 	}
 
-	const suffix = `-${labels['pod-template-hash']}`;
-	return owner.kind === 'ReplicaSet' && owner.name.endsWith(suffix)
-		? workloadId(namespace, 'Deployment', owner.name.slice(0, -suffix.length))
-		: workloadId(namespace, owner.kind, owner.name);
+	for (const [kind, label] of owner.kind === 'ReplicaSet' ? hashLabels : []) {
+		const suffix = `-${labels[label]}`;
+		if (owner.name.endsWith(suffix)) {
+			return workloadId(namespace, kind, owner.name.slice(0, -suffix.length));
+		}
+	}
+
+	return workloadId(namespace, owner.kind, owner.name);
 }
 
 const differs = (held: Quantities = {}, asked: Quantities = {}) =>

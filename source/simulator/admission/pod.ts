@@ -1,15 +1,15 @@
 import type {Labels, PodAffinity, PodSpec, ResourceNeeds, Toleration} from '../../api/objects.ts';
 import {affinityTermsOf} from '../../api/pods.ts';
 import {readPodSpec} from '../../api/read/pod-spec.ts';
-import type {Pod, RecordOf} from '../../api/records.ts';
+import type {Pod} from '../../api/records.ts';
 import {isTolerated} from '../../api/taints.ts';
 import {memoize} from '../../base/memo.ts';
-import {message} from '../../base/message.ts';
 import {selectorOf, type Keyed} from '../../placement/affinity-terms.ts';
-import {forbidden} from '../api/statuses.ts';
 import {checkQuotas} from '../controllers/quota.ts';
 import type {World} from '../world.ts';
 import {withLimitRanges} from './limit-range.ts';
+import {checkPodSecurity} from './pod-security.ts';
+import {checkServiceAccount, withPriority, withRuntime} from './references.ts';
 import {containersOf} from './validation.ts';
 
 const keyedRulesOf = memoize((spec: PodSpec) => {
@@ -48,11 +48,6 @@ function withLabelKeys(spec: PodSpec, labels: Labels): PodSpec {
 export const notReadyKey = 'node.kubernetes.io/not-ready';
 export const unreachableKey = 'node.kubernetes.io/unreachable';
 
-const systemPriorities = new Map([
-	['system-cluster-critical', 2_000_000_000],
-	['system-node-critical', 2_000_001_000],
-]);
-
 const lacksRequests = (needs: ResourceNeeds | undefined) =>
 	Object.keys(needs?.limits ?? {}).some((name) => needs?.requests?.[name] === undefined);
 
@@ -88,51 +83,16 @@ function withDefaultTolerations(spec: PodSpec): PodSpec {
 
 const withPodDefaults = memoize((spec: PodSpec) => withDefaultTolerations(withRequests(spec)));
 
-const defaultsAmong = memoize((classes: ReadonlyArray<RecordOf<'PriorityClass'>>) =>
-	classes.filter(({globalDefault}) => globalDefault).toSorted((a, b) => a.value - b.value),
-);
-
-type PriorityClass = Pick<RecordOf<'PriorityClass'>, 'name' | 'value'> & {preemptionPolicy?: string};
-
-function classOf({state}: World, name: string | undefined): PriorityClass | undefined {
-	if (!name) {
-		return defaultsAmong(state.all('PriorityClass'))[0];
-	}
-
-	const value = systemPriorities.get(name);
-	return value === undefined ? state.get('PriorityClass', name) : {name, value};
-}
-
-function withPriority(world: World, pod: Pod, spec: PodSpec): PodSpec {
-	const {priorityClassName: name, priority} = spec;
-	const found = classOf(world, name);
-	if (found) {
-		const {value, preemptionPolicy = 'PreemptLowerPriority'} = found;
-		const isSame = priority === value && (spec.preemptionPolicy ?? 'PreemptLowerPriority') === preemptionPolicy;
-		return isSame ? spec : {...spec, priorityClassName: found.name, priority: value, preemptionPolicy};
-	}
-
-	// A real cluster always has the system's classes: without them, the list was left out or could not be read.
-	const isListed = world.state.get('PriorityClass', 'system-node-critical') !== undefined;
-	if (name && (isListed || !(world.options.isPartial || world.state.gaps.has('PriorityClass')))) {
-		throw forbidden(pod, `no PriorityClass with name ${name} was found`);
-	}
-
-	if (name && priority === undefined) {
-		world.doubt({text: message('priority-class-unread', name, pod.workload), workload: pod.workload});
-	}
-
-	return priority === undefined ? {...spec, priority: 0} : spec;
-}
-
 /** The spec that a new pod is stored with. Throws if the pod is refused. */
 export function admitPod(world: World, pod: Pod): PodSpec {
 	world.relyOn('LimitRange', 'ResourceQuota');
 	const limited = withLimitRanges(world.state, pod, withPodDefaults(pod.spec));
-	const admitted = withLabelKeys(withPriority(world, pod, limited), pod.labels);
+	checkServiceAccount(world, pod);
+	const admitted = withLabelKeys(withRuntime(world, pod, withPriority(world, pod, limited)), pod.labels);
 	// Each step returns what it was given if it has nothing to add, which spares most replacements the interning.
 	const spec = admitted === pod.spec ? pod.spec : readPodSpec(admitted);
 	const record = spec === pod.spec ? pod : {...pod, spec};
+	checkPodSecurity(world, record);
 	world.admit({operation: 'CREATE', record});
 	checkQuotas(world, record);
 	return spec;

@@ -4,7 +4,7 @@ import type {Container, PodSpec} from '../../api/objects.ts';
 import {formatResources, maxResources, parseResources} from '../../api/quantity.ts';
 import {readPodSpec} from '../../api/read/pod-spec.ts';
 import type {Pod} from '../../api/records.ts';
-import {memoizePair} from '../../base/memo.ts';
+import {memoize, memoizePair} from '../../base/memo.ts';
 
 const namesOneNode = ({affinity}: PodSpec) =>
 	affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms?.some(
@@ -63,6 +63,9 @@ const reassert = memoizePair((template: PodSpec, spec: PodSpec) => {
 	});
 });
 
+/** A webhook may have mended the security contexts, and no resize touches those. */
+const asAdmitted = memoize(({securityViolations, ...template}: PodSpec): PodSpec => template);
+
 /**
 The spec of a pod made from `template`, going by another pod. That one shows what admission webhooks add: sidecars,
 overhead and tolerations, which decide whether the new pod fits.
@@ -71,5 +74,7 @@ It is copied as it is only if it was surely made from this template, and has not
 */
 export function specAfter(template: PodSpec, model: Pod, isSameTemplate: boolean): PodSpec {
 	const spec = inherit(template, model.spec);
-	return isSameTemplate && (model.generation ?? 1) === 1 ? spec : reassert(template, spec);
+	return isSameTemplate && (model.generation ?? 1) === 1
+		? spec
+		: reassert(isSameTemplate ? asAdmitted(template) : template, spec);
 }

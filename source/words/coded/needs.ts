@@ -1,11 +1,52 @@
+import {liste, listed} from '../grammar.ts';
+
 export const en = {
-	'cause-host-data': ['', ''],
-	'cause-pod-security': ['', ''],
-	'cause-missing-reference': ['', ''],
+	'host-data-left': (pods: string[], paths: string[], nodes: string[]) =>
+		`The hostPath data of ${listed(pods, 3)} (${listed(paths, 3)}) stays behind on ${listed(nodes, 3)}.`,
+	'pod-security-refuses': (namespace: string, level: string, id: string, checks: string[]) =>
+		`namespace ${namespace} enforces the ${level} Pod Security level, which refuses new pods of ${id} (${listed(checks)})`,
+	'security-may-be-mended': (id: string, level: string) =>
+		`The template of ${id} falls short of the ${level} Pod Security level that its pods meet: a webhook may mend new ones`,
+	'reference-refuses': (kind: string, key: string, id: string) =>
+		`${kind} ${key} does not exist, so new pods of ${id} are refused`,
+	'reference-holds': (kind: string, key: string, id: string) =>
+		`${kind} ${key} does not exist, so new pods of ${id} never start`,
+	'pod-group': (id: string, group: string) => `${id} is scheduled as part of the group ${group}, which is not modelled`,
+	'cause-host-data': [
+		'Data left on a node',
+		'Keep it on a PersistentVolume, or mount the hostPath read-only if nothing is written.',
+	],
+	'cause-pod-security': [
+		'Refused by Pod Security',
+		'Mend the security context or lower the level of the namespace, unless the API server exempts it.',
+	],
+	'cause-missing-reference': [
+		'A missing object that pods need',
+		'Create it again, or take it out of the pod template.',
+	],
 };
 
 export const fr: typeof en = {
-	'cause-host-data': ['', ''],
-	'cause-pod-security': ['', ''],
-	'cause-missing-reference': ['', ''],
+	'host-data-left': (pods, paths, nodes) =>
+		`Les données hostPath de ${liste(pods, 3)} (${liste(paths, 3)}) restent sur ${liste(nodes, 3)}.`,
+	'pod-security-refuses': (namespace, level, id, checks) =>
+		`le namespace ${namespace} impose le niveau Pod Security ${level}, qui refuse les nouveaux pods de ${id} (${liste(checks)})`,
+	'security-may-be-mended': (id, level) =>
+		`Le modèle de ${id} n’atteint pas le niveau Pod Security ${level}, que ses pods respectent : un webhook corrige peut-être les nouveaux`,
+	'reference-refuses': (kind, key, id) => `${kind} ${key} n’existe pas, donc les nouveaux pods de ${id} sont refusés`,
+	'reference-holds': (kind, key, id) =>
+		`${kind} ${key} n’existe pas, donc les nouveaux pods de ${id} ne démarrent jamais`,
+	'pod-group': (id, group) => `${id} est placé avec le groupe ${group}, ce qui n’est pas modélisé`,
+	'cause-host-data': [
+		'Des données laissées sur un nœud',
+		'Placez-les sur un PersistentVolume, ou montez le hostPath en lecture seule si rien n’y est écrit.',
+	],
+	'cause-pod-security': [
+		'Un refus de Pod Security',
+		'Corrigez le contexte de sécurité ou abaissez le niveau du namespace, sauf si le serveur d’API l’exempte.',
+	],
+	'cause-missing-reference': [
+		'Un objet manquant dont les pods ont besoin',
+		'Recréez-le, ou retirez-le du modèle de pod.',
+	],
 };
