@@ -39,6 +39,15 @@ async function wouldBeEvicted(cluster, {namespace, name}) {
 	}
 }
 
+/** The watch may not yet show an eviction that the server has granted, and for which it refuses the others. */
+async function isEvictionUnderWay(cluster, state) {
+	const budgets = await cluster.list('PodDisruptionBudget');
+	const pods = await cluster.list('Pod', {namespace: 'default'});
+	const isSeen = ({metadata: {name, resourceVersion}}) =>
+		state.get('Pod', `default/${name}`)?.resourceVersion === resourceVersion;
+	return budgets.some(({status}) => status.disruptedPods) || pods.some((pod) => !isSeen(pod));
+}
+
 const tenantsOf = (state, node) => state.podsOn(node).filter((pod) => !isDaemon(pod));
 
 /**
@@ -60,7 +69,13 @@ async function drain(cluster, live, action) {
 		const node = action.nodes.find((name) => isInHand(name));
 		const answers = await Promise.all((node ? tenantsOf(state, node) : []).map((pod) => wouldBeEvicted(cluster, pod)));
 		const isUnderWay = action.nodes.every((name) => state.get('Node', name).isCordoned);
-		if (node && isUnderWay && !answers.includes(true) && pods === state.all('Pod')) {
+		if (
+			node &&
+			isUnderWay &&
+			!answers.includes(true) &&
+			!(await isEvictionUnderWay(cluster, state)) &&
+			pods === state.all('Pod')
+		) {
 			progress.later = action.nodes.slice(action.nodes.indexOf(node) + 1);
 			stopper.abort();
 		}

@@ -34,12 +34,13 @@ function singleAttach(random, {objects}) {
 	const name = 'files';
 	const storage = {storage: '1Gi'};
 	const accessModes = [random.pick(['ReadWriteOnce', 'ReadWriteOnce', 'ReadWriteOnce', 'ReadWriteMany'])];
-	const together = {topologyKey: hostLabel, labelSelector: {matchLabels: {app: name}}};
+	// If it were required, the scheduler would not retry a replacement for five minutes after the last old pod went.
+	const together = {weight: 100, podAffinityTerm: {topologyKey: hostLabel, labelSelector: {matchLabels: {app: name}}}};
 	const user = deployment(name, {
 		replicas: random.pick([1, 2, 2, 3]),
 		cpu: '50m',
 		volumes: [{name, persistentVolumeClaim: {claimName: name}}],
-		affinity: random.maybe(0.5, () => ({podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [together]}})),
+		affinity: random.maybe(0.5, () => ({podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [together]}})),
 	});
 	if (accessModes.includes('ReadWriteOnce')) {
 		annotate(user, 'single-attach', name);
