@@ -6,7 +6,7 @@ import {forecastOn} from '../forecast/forecast.ts';
 import {fixJson, forecastJson} from '../report/forecast-json.ts';
 import {section} from '../report/blocks.ts';
 import {fixBlocks, forecastBlocks, headingBlocks} from '../report/forecast.ts';
-import {baseOf} from '../forecast/rehearse.ts';
+import {baseFor} from '../forecast/rehearse.ts';
 import {zonesOf} from '../forecast/zones.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
@@ -148,7 +148,7 @@ export default defineCommand({
 		const actionsFor = await readActions(input, flags);
 		const cluster = await openCluster({...flags, namespace: undefined}, {signal});
 		const actions = actionsFor(cluster);
-		const base = await baseOf(cluster, signal);
+		const base = await baseFor(cluster, actions, signal);
 		const isExcused = ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData;
 		const {forecast: found} = await forecastOn(base, actions, {signal, isExcused});
 		const forecast = {...found, notes: [...found.notes, ...lostWorkIn(base, found)]};

@@ -5,10 +5,11 @@ import {versionOneKinds} from '../api/kinds.ts';
 import {compareText} from '../base/text.ts';
 import type {Action} from '../operations/action.ts';
 import {problemKey} from './causes.ts';
+import {secondsAtZeroOf, timeSourcesOf, underWayNotes} from './durations.ts';
 import {endingsOf} from './fates.ts';
 import {growthNotes} from './growth/index.ts';
 import {judge} from './judge.ts';
-import {baseAfter, baseOf, rehearse, type Base} from './rehearse.ts';
+import {baseAfter, baseFor, rehearse, type Base} from './rehearse.ts';
 import {extraTriesFor} from './ties.ts';
 import {touchedBy} from './touched.ts';
 import type {Forecast, Risk, RiskTest} from './types.ts';
@@ -43,6 +44,7 @@ function notesOf({risks, rehearsal}: Trial): Message[] {
 	const unchecked = [...present.gaps.keys()].filter((kind) => !versionOneKinds.includes(kind));
 	return [
 		...growthNotes(present, rehearsal.cluster.state, risks),
+		...underWayNotes(rehearsal),
 		...(unchecked.length > 0 ? [message('kinds-not-checked', unchecked)] : []),
 	];
 }
@@ -61,12 +63,16 @@ function report(trial: Trial): Forecast {
 	return {
 		verdict,
 		pods: pods.toSorted((a, b) => compareText(a.pod, b.pod)),
-		workloads: touched.map(({endings, agentsOut, ...readiness}) => readiness),
+		workloads: touched.map(({endings, agentsOut, ...readiness}) => ({
+			...readiness,
+			secondsAtZero: secondsAtZeroOf(rehearsal, readiness.workload),
+		})),
 		unknown: uniqBy(unknown, messageKey),
 		risks,
 		excused,
 		notes: notesOf(trial),
 		seconds: rehearsal.seconds,
+		times: timeSourcesOf(rehearsal),
 	};
 }
 
@@ -103,4 +109,4 @@ export async function forecastOn(base: Base, actions: readonly Action[], options
 
 /** What the actions would do: they are performed on a simulated copy, and the cluster itself is left alone. */
 export const forecast = async (cluster: Cluster, actions: readonly Action[], options?: ForecastOptions) =>
-	report(await trialOn(await baseOf(cluster, options?.signal), actions, options));
+	report(await trialOn(await baseFor(cluster, actions, options?.signal), actions, options));

@@ -1,6 +1,7 @@
 import {setImmediate} from 'node:timers/promises';
 import type {Cluster, ReadOptions} from '../cluster/cluster.ts';
 import {SimulatedCluster} from '../simulator/index.ts';
+import {unique} from '../base/collections.ts';
 import {ApiError} from '../base/errors.ts';
 import {message, type Message, type Sayable} from '../base/message.ts';
 import type {Pod} from '../api/records.ts';
@@ -38,8 +39,10 @@ export type Base = {
 /** All that happened when actions were performed on a fork of a base. */
 export type Rehearsal = Readonly<Awaited<ReturnType<typeof rehearse>>>;
 
-export async function baseOf(cluster: Cluster, signal?: AbortSignal): Promise<Base> {
+/** `pods` are those that may have to be replaced: by default, all. */
+export async function baseOf(cluster: Cluster, signal?: AbortSignal, pods?: readonly Pod[]): Promise<Base> {
 	await cluster.loaded();
+	await cluster.lookUpReferences?.(pods ?? cluster.state.all('Pod'));
 	const {link} = cluster;
 	const present = cluster.state.fork();
 	const alone = SimulatedCluster.copyOf(cluster, {pace: 'instant'});
@@ -53,6 +56,31 @@ export async function baseOf(cluster: Cluster, signal?: AbortSignal): Promise<Ba
 		...(ending === 'capped' ? [message('never-rests-alone')] : []),
 	];
 	return {settled, present, alone, underWay, examples, members: membersOf(present), flaws, work: {pods: 0}};
+}
+
+function podsMovedBy(action: Action, state: ClusterState): readonly Pod[] {
+	if ('nodes' in action) {
+		return action.type === 'cordon' ? [] : action.nodes.flatMap((node) => state.podsOn(node));
+	}
+
+	if (action.type === 'evict' || action.type === 'scale') {
+		return state.podsOf(action.type === 'scale' ? action.workload : (state.get('Pod', action.pod)?.workload ?? ''));
+	}
+
+	const targets =
+		action.type === 'undo'
+			? []
+			: action.type === 'apply'
+				? action.objects.map(({metadata}) => metadata)
+				: [action.target];
+	return unique(targets.map(({namespace = ''}) => namespace)).flatMap((name) => state.inNamespace('Pod', name));
+}
+
+/** A base for these actions alone, which asks a live cluster only about what their pods need. */
+export async function baseFor(cluster: Cluster, actions: readonly Action[], signal?: AbortSignal): Promise<Base> {
+	await cluster.loaded();
+	const pods = cluster.lookUpReferences && actions.flatMap((action) => podsMovedBy(action, cluster.state));
+	return baseOf(cluster, signal, pods);
 }
 
 /** A base that starts where a rehearsal ended. */

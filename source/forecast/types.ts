@@ -22,6 +22,8 @@ export type WorkloadForecast = {
 	readonly initialReady: number;
 	readonly minReady: number;
 	readonly finalReady: number;
+	/** For how long it has no ready pod. Unset if it ends that way. */
+	readonly secondsAtZero?: number;
 };
 
 /** What stands between a forecast and `safe`. */
@@ -54,6 +56,8 @@ export type Forecast = {
 	readonly notes: readonly Message[];
 	/** How long the action and the recovery take in the model. */
 	readonly seconds: number;
+	/** Where that figure comes from. */
+	readonly times: readonly Message[];
 };
 
 /** A tool that deployed an object, and will put it back as its own source has it. */

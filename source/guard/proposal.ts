@@ -39,7 +39,7 @@ export function reachesOut(action: Action, scope: Scope): boolean {
 /** The way back must stay open, so an undo that cannot be rehearsed is only `unknown`. */
 function unforeseen(error: unknown): Forecast {
 	const text = message('undo-not-forecast', messageOf(error));
-	const blank = {pods: [], workloads: [], excused: [], notes: [], seconds: 0};
+	const blank = {pods: [], workloads: [], excused: [], notes: [], seconds: 0, times: []};
 	return {...blank, verdict: 'unknown', unknown: [text], risks: [blindSpot(text)]};
 }
 

@@ -61,7 +61,11 @@ export async function checkWave(roll: PlanRun, nodes: readonly string[], canWait
 	}
 
 	const rules = {...maintenance.plan, signal};
-	const base = await baseOf(cluster, signal);
+	const base = await baseOf(
+		cluster,
+		signal,
+		nodes.flatMap((node) => cluster.state.podsOn(node)),
+	);
 	const wave = await tryWave(base, nodes, rules);
 	if (isSafe(wave)) {
 		return {forecast: wave.forecast};

@@ -10,8 +10,8 @@ function riskJson({verdict, cause, workload, pods, budgets, text}: Risk) {
 	return {verdict, cause, workload: workload || undefined, pods, budgets, text};
 }
 
-export function forecastJson({verdict, pods, workloads, risks, unknown, notes, seconds}: Forecast) {
-	return {verdict, reasons: risks.map(riskJson), pods, workloads, unknown, notes, seconds};
+export function forecastJson({verdict, pods, workloads, risks, unknown, notes, seconds, times}: Forecast) {
+	return {verdict, reasons: risks.map(riskJson), pods, workloads, unknown, notes, seconds, times};
 }
 
 const placeJson = ({name, verdict, risks}: Assessed) => ({name, verdict, causes: uniq(risks.map(({cause}) => cause))});

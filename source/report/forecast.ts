@@ -1,5 +1,6 @@
 import {workloadId} from '../api/kinds.ts';
 import {tally} from '../base/collections.ts';
+import {message} from '../base/message.ts';
 import type {Identity} from '../cluster/cluster.ts';
 import type {Fate, Forecast, Offer, Patch, PodForecast, Reverter, Risk, WorkloadForecast} from '../forecast/types.ts';
 import {common} from '../words/report/common.ts';
@@ -27,7 +28,9 @@ export const changingWorkloads = ({workloads}: Forecast) =>
 export function summaryOf(forecast: Forecast): string {
 	const byFate = [...tally(worstPodsFirst(forecast), ({fate}) => fate)];
 	const counts = byFate.map(([fate, count]) => words.counts(count, words.fates[fate]));
-	return `${words.meanings[forecast.verdict]}. ${words.pods(forecast.pods.length, counts.join(', '))}`;
+	const blocks = forecast.risks.filter(({verdict}) => verdict === 'blocked');
+	const isLate = blocks.length > 0 && blocks.every(({cause}) => cause === 'timeout');
+	return `${isLate ? say(message('times-out')) : words.meanings[forecast.verdict]}. ${words.pods(forecast.pods.length, counts.join(', '))}`;
 }
 
 export const riskBlocks = (risks: readonly Risk[]): Block[] =>
@@ -41,8 +44,14 @@ const shortened = <Item>(items: readonly Item[], blocksOf: (shown: Item[]) => Bl
 const podRow = ({pod, fate, from = '', to, reason}: PodForecast) =>
 	[words.fates[fate], pod, to === undefined ? from : `${from} → ${to}`.trim(), say(reason)] as const;
 
-const readyRow = ({workload, desired, initialReady, minReady, finalReady}: WorkloadForecast) =>
-	[workload, words.readiness(initialReady, minReady, finalReady, desired)] as const;
+function readyRow({workload, desired, initialReady, minReady, finalReady, secondsAtZero}: WorkloadForecast) {
+	const counts = words.readiness(initialReady, minReady, finalReady, desired);
+	return [workload, secondsAtZero ? say(message('with-time-at-zero', counts, secondsAtZero * 1000)) : counts] as const;
+}
+
+/** What never completes has no duration. */
+const timeLine = ({verdict, seconds, times}: Forecast) =>
+	verdict !== 'blocked' && seconds > 0 && say(message('takes', seconds * 1000, times));
 
 function shortTable<Item>(header: string[], items: readonly Item[], rowOf: (item: Item) => readonly string[]): Blocks {
 	return shortened(items, (shown) => [table(header, shown.map(rowOf), true)]);
@@ -52,6 +61,7 @@ function shortTable<Item>(header: string[], items: readonly Item[], rowOf: (item
 export const forecastBlocks = (forecast: Forecast): Blocks => [
 	item(words.labelled(common.verdicts[forecast.verdict].toUpperCase(), summaryOf(forecast)), [
 		...shortened(forecast.risks, riskBlocks),
+		timeLine(forecast),
 		...forecast.notes.map((note) => words.labelled(words.note, say(note))),
 	]),
 	section(words.destinations, shortTable(words.podColumns, worstPodsFirst(forecast), podRow)),

@@ -2,6 +2,7 @@ import test from 'ava';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {plan} from '../../source/plan/plan.ts';
 import {SimulatedCluster} from '../../source/simulator/index.ts';
+import {say} from '../../source/words/say.ts';
 import {ClusterState} from '../../source/state/state.ts';
 import {recordsOf} from '../../source/files/snapshot.ts';
 import {antiAffinity, budget, deployment} from '../support/manifests.js';
@@ -57,6 +58,27 @@ test('pods that restarted say nothing, and the typical workload speaks for them'
 		labels.app === 'web' ? {...readyAfter(cluster, 200), restarts: 1} : readyAfter(cluster, 11),
 	);
 	t.like(await forecast(live, [drain('a')]), {seconds: 22});
+});
+
+test('a forecast gives the time at zero, and where its times come from', async (t) => {
+	const cluster = await clusterOf(nodes('a'), web(1, sleeping(15, 30)), nodes('b'));
+	const live = seen(cluster, 'Pod', () => readyAfter(cluster, 40));
+	const {workloads, times} = await forecast(live, [drain('a')]);
+	t.like(workloads, [{minReady: 0, secondsAtZero: 40}]);
+	t.regex(times.map((each) => say(each)).join(' '), /web: 40s, going by its pods.*sleeps for 15s/v);
+	t.like(await forecast(live, [drain(['b', 'a'])]), {workloads: [{finalReady: 0, secondsAtZero: undefined}]});
+});
+
+test('only the pods that an action may move have their references looked up', async (t) => {
+	const cluster = await clusterOf(nodes('a b'), web(2, apart));
+	const asked = [];
+	cluster.lookUpReferences = async (pods) => {
+		asked.push(pods.map(({node}) => node).toSorted());
+	};
+
+	await forecast(cluster, [drain('a')]);
+	await plan(cluster);
+	t.deepEqual(asked, [['a'], ['a', 'b']]);
 });
 
 test('a plan goes by the first pods even once it has replaced them', async (t) => {

@@ -2,7 +2,7 @@ import {drainOf} from '../../audit/audit.ts';
 import {hasRemedy} from '../../audit/fixes/candidates.ts';
 import {fixesForForecast} from '../../audit/fixes/index.ts';
 import {forecast} from '../../forecast/forecast.ts';
-import {baseOf} from '../../forecast/rehearse.ts';
+import {baseFor} from '../../forecast/rehearse.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
 import {words} from '../../words/console/forecasts.ts';
@@ -47,7 +47,7 @@ async function show(session: Session, actions: readonly Action[], options: reado
 	}
 
 	const findFixes = async (signal: AbortSignal) =>
-		fixesForForecast(await baseOf(cluster, signal), actions, expected, {signal});
+		fixesForForecast(await baseFor(cluster, actions, signal), actions, expected, {signal});
 	const fixes = {key: 'i', label: words.fixes, run: async () => offerFixes(session, findFixes)};
 	const isFixable = expected.risks.some(({verdict, cause}) => verdict !== 'unknown' || hasRemedy(cause));
 	const choices = isFixable ? [fixes, ...options] : options;

@@ -7,6 +7,8 @@ export const en = {
 		`${id} was on its way to ${owed} ready, and would end at ${ready}: ${why}`,
 	'already-under-way': (ids: readonly string[]) =>
 		`${listed(ids, 3)}: pods are already starting, stopping or due for eviction. That goes on beside the action.`,
+	'times-out': 'it does not complete in time',
+	'with-time-at-zero': (counts: string, time: number) => `${counts}; ${duration(time)} at zero`,
 	takes: (time: number, sources: readonly string[]) =>
 		[`About ${duration(time)}, recovery included.`, ...sources].join(' '),
 	'start-observed': (id: string, time: number) =>
@@ -25,7 +27,9 @@ export const fr: typeof en = {
 	'recovery-stopped': (id, ready, owed, why) =>
 		`Le nombre de pods prêts de ${id} allait atteindre ${owed}, et resterait à ${ready} : ${why}`,
 	'already-under-way': (ids) =>
-		`${liste(ids, 3)} : des pods démarrent, s’arrêtent ou vont être évincés. Cela se poursuit pendant l’action.`,
+		`${liste(ids, 3)} : des pods démarrent, s’arrêtent ou vont être évincés. Cela se poursuit pendant l’opération.`,
+	'times-out': 'l’opération n’aboutit pas dans le délai',
+	'with-time-at-zero': (counts, time) => `${counts} ; ${duree(time)} à zéro`,
 	takes: (time, sources) => [`Environ ${duree(time)}, rétablissement compris.`, ...sources].join(' '),
 	'start-observed': (id, time) => `Le plus lent à démarrer est ${id} : ${duree(time)}, d’après ses pods.`,
 	'start-probes': (id, time) => `Le plus lent à démarrer est ${id} : ${duree(time)}, d’après ses sondes.`,
