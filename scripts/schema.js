@@ -1,7 +1,10 @@
 import {writeFile} from 'node:fs/promises';
+import {operatorJsonSchema} from '../source/commands/operator-schema.ts';
 import {jsonSchema} from '../source/scenario/schema/scenario.ts';
 
-await writeFile(
-	new URL('../docs/scenario.schema.json', import.meta.url),
-	`${JSON.stringify(jsonSchema(), undefined, '\t')}\n`,
-);
+for (const [name, schema] of Object.entries({scenario: jsonSchema(), operator: operatorJsonSchema()})) {
+	await writeFile(
+		new URL(`../docs/${name}.schema.json`, import.meta.url),
+		`${JSON.stringify(schema, undefined, '\t')}\n`,
+	);
+}

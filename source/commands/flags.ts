@@ -16,6 +16,7 @@ export const sourceFlags = {
 	demo: {description: flagWords.demo},
 	twin: {description: flagWords.twin},
 	from: {value: 'FILE', isMultiple: true, description: flagWords.from},
+	operators: {value: 'FILE', isMultiple: true, description: flagWords.operators},
 	readonly: {description: flagWords.readonly},
 } as const satisfies Flags;
 

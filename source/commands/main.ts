@@ -25,6 +25,12 @@ async function main(argv: readonly string[], signal: AbortSignal): Promise<numbe
 	const {default: command} = await entry.load();
 	const parsed = parseCommandLine(argv, command, name);
 	if (typeof parsed === 'object') {
+		const {operators = []} = parsed.flags as {operators?: readonly string[]};
+		if (operators.length > 0) {
+			const {loadOperators} = await import('./operator-files.ts');
+			await loadOperators(operators);
+		}
+
 		return command.run({...parsed, signal});
 	}
 

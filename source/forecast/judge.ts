@@ -13,6 +13,7 @@ import {checkRaces} from './checks/races.ts';
 import {checkReturns} from './checks/returns.ts';
 import {checkView} from './checks/view.ts';
 import {checkBudgets, checkClaims, checkWorkloads} from './checks/workloads.ts';
+import {reconsider} from './operated.ts';
 import type {Rehearsal} from './rehearse.ts';
 import {about, podsIn, type Touched} from './touched.ts';
 import type {Risk, RiskTest} from './types.ts';
@@ -84,7 +85,7 @@ function otherDoubts({base, cluster}: Rehearsal, touched: readonly Touched[], kn
 
 /** Every risk of a rehearsal, less the harm that rests on an assumption which is in doubt and not accepted. */
 export function judge(rehearsal: Rehearsal, touched: readonly Touched[], isAccepted: RiskTest): Risk[] {
-	const found = checks.flatMap((check) => check(rehearsal, touched));
+	const found = checks.flatMap((check) => check(rehearsal, touched)).flatMap((risk) => reconsider(risk, rehearsal));
 	const doubts = touched.flatMap((each) => replacementDoubts(each, rehearsal, isAccepted));
 	const doubtful = new Set(doubts.filter((doubt) => !isAccepted(doubt)).map(({workload}) => workload));
 	const isRestless = found.some((risk) => risk.text.code === 'never-rests' && !isAccepted(risk));

@@ -104,8 +104,9 @@ for (const [traits, expected] of [
 	[{replaces: 'never'}, undefined],
 ]) {
 	test(`an owner's row decides, and leaves no doubt: ${JSON.stringify(traits)}`, async (t) => {
-		const owners = [...builtInOwners, {group: 'postgresql.cnpg.io', kind: 'Cluster', ...traits}];
-		const cluster = copyWith(await simulate(postgres), {owners}).fork();
+		const owners = [...builtInOwners, {group: 'db.example.com', kind: 'Cluster', ...traits}];
+		const pods = operated('pg', ['pg-1', 'pg-2'], 'Cluster', 'pg', 'db.example.com/v1');
+		const cluster = copyWith(await simulate(pods), {owners}).fork();
 		const move = await evictFirst(cluster, 'pg');
 		t.deepEqual(
 			move.replacement && {isNamesake: move.replacement.name === 'pg-1', seconds: secondsOf(move)[1]},

@@ -1,3 +1,50 @@
-import type {Check} from './check.ts';
+// Sets of pods that work only while a majority of them is ready.
+import {sumBy, uniqBy} from 'es-toolkit';
+import {unique} from '../../base/collections.ts';
+import {message} from '../../base/message.ts';
+import {podsInSet, setsOf, type PodSet} from '../../state/operated.ts';
+import {countHealthy, desiredOf} from '../../state/workloads.ts';
+import type {Rehearsal} from '../rehearse.ts';
+import {about} from '../touched.ts';
+import {degraded, type Check} from './check.ts';
 
-export const checkOperators: Check = () => [];
+/** How many of a set's pods were ready at first and at worst, of how many. They may span several workloads. */
+export function tallyOf(set: PodSet, {base, cluster, timeline}: Rehearsal) {
+	const pods = podsInSet(base.settled.state, set);
+	const workloads = unique(pods.map(({workload}) => workload));
+	const steps = workloads.flatMap((id) => {
+		const samples = timeline.readiness.get(id)?.samples ?? [];
+		return samples.slice(1).map(({at, ready}, index) => ({at, step: ready - samples[index]!.ready}));
+	});
+	const initial = countHealthy(pods);
+	let [ready, lowest] = [initial, initial];
+	for (const {step} of steps.toSorted((a, b) => a.at - b.at || a.step - b.step)) {
+		ready += step;
+		lowest = Math.min(lowest, ready);
+	}
+
+	// A set that is scaled down on purpose needs a smaller majority.
+	const sizeOf = (id: string) => cluster.state.workload(id)?.spec.replicas ?? desiredOf(base.settled.state, id);
+	const size = sumBy(workloads, (id) => sizeOf(id));
+	return {initial, lowest, size, needed: Math.floor(size / 2) + 1};
+}
+
+export const checkOperators: Check = (rehearsal, touched) => {
+	const hit = touched.flatMap(({workload, initialReady, minReady}) => {
+		const pod = minReady < initialReady ? rehearsal.base.settled.state.podsOf(workload)[0] : undefined;
+		return pod ? setsOf(pod).filter(({rule}) => rule.quorum) : [];
+	});
+	// Two rules may name the same pods.
+	return uniqBy(hit, ({name}) => name).flatMap((set) => {
+		const {initial, lowest, size, needed} = tallyOf(set, rehearsal);
+		if (size < 2 || initial < needed || lowest >= needed) {
+			return [];
+		}
+
+		const own = new Set(hit.filter(({name}) => name === set.name).map(({sample}) => sample.workload));
+		const endings = touched.filter(({workload}) => own.has(workload)).flatMap(({endings}) => endings);
+		const pods = endings.filter(({fate}) => fate !== 'blocked').map(({pod}) => pod);
+		const text = message('set-loses-quorum', set.name, lowest, size, needed);
+		return degraded(['lost-quorum', text], about(set.sample.workload, pods));
+	});
+};

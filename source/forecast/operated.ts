@@ -1,0 +1,126 @@
+// The checks know nothing of operators, which may lift a budget, and whose pods may be meant to go down.
+import {traitsOf} from '../api/owners.ts';
+import type {Pod} from '../api/records.ts';
+import {unique} from '../base/collections.ts';
+import {isMessage, message, type Message} from '../base/message.ts';
+import {domainOf} from '../simulator/controllers/operators/budgets.ts';
+import {hasWebhook} from '../simulator/controllers/operators/moves.ts';
+import {isPrimary} from '../simulator/controllers/operators/switchover.ts';
+import {operatorIn, podsInSet, setsOf, strangerOver, type PodSet} from '../state/operated.ts';
+import type {Cause} from './causes.ts';
+import {tallyOf} from './checks/operators.ts';
+import {current} from './fates.ts';
+import type {Rehearsal} from './rehearse.ts';
+import type {Risk} from './types.ts';
+
+type Ruling = readonly ['blocked' | 'unknown', Message];
+
+/** Why a known operator left a budget shut. */
+function rulingOf(set: PodSet, pod: Pod, budget: string, {cluster: {state}}: Rehearsal): Ruling | undefined {
+	const {operator, rule} = set;
+	const isAlone = podsInSet(state, set).length === 1;
+	if (rule.switchover && isPrimary(rule.switchover, pod)) {
+		const isManual = rule.switchover.onCordon === 'never' || rule.switchover.onCordon === 'if-node-unfit';
+		const why = message(
+			isAlone ? 'primary-alone' : isManual ? 'primary-by-hand' : 'primary-without-peer',
+			operator.name,
+		);
+		return ['blocked', message('operator-keeps-primary', budget, pod.key, why)];
+	}
+
+	if (rule.releasesBudget) {
+		return ['blocked', message('operator-keeps-budget', operator.name, budget)];
+	}
+
+	const webhook = rule.rollsOnEviction?.webhook;
+	if (webhook !== undefined && hasWebhook(state, webhook)) {
+		return ['blocked', message('operator-awaits-recovery', operator.name, set.name, undefined)];
+	}
+
+	// A source that does not even show the operator says nothing of its webhook.
+	const isShown = () =>
+		!state.gaps.has('ValidatingWebhookConfiguration') &&
+		state.all('Pod').some(({labels}) => operatorIn(labels) === operator);
+	if (webhook !== undefined && !isShown()) {
+		return ['unknown', message('operator-webhook-unseen', operator.name, budget, webhook)];
+	}
+
+	return rule.settles && !isAlone ? ['unknown', message('operator-health-unseen', operator.name, budget)] : undefined;
+}
+
+function reconsiderBlockage(risk: Risk, pod: Pod, rehearsal: Rehearsal): Risk {
+	const {cluster, obstacles} = rehearsal;
+	const {state} = cluster;
+	const ruled = ([verdict, text]: Ruling): Risk => ({...risk, verdict, cause: 'operator', text, isAssumed: false});
+	const {reason, cause} = obstacles.find((each) => each.pod.uid === pod.uid) ?? {};
+	const hindrance = cluster.hindranceOf(pod.workload);
+	const down = hindrance?.cause === 'operator' ? hindrance.text : undefined;
+	if (isMessage(reason) && reason.code.startsWith('operator-')) {
+		return ruled(['blocked', message('operator-holds-pods', risk.pods, down ?? reason)]);
+	}
+
+	const budget = cause === 'budget' ? state.get('PodDisruptionBudget', risk.budgets[0] ?? '') : undefined;
+	if (!budget || risk.cause === 'timeout') {
+		return risk;
+	}
+
+	const stranger = strangerOver(state, budget) ?? strangerOver(state, pod);
+	if (stranger) {
+		// A budget that only waits for a replacement rests on how that is made, which is a doubt of its own.
+		return risk.cause !== 'closed-budget' && traitsOf(pod.owner).replaces === 'unknown'
+			? {...risk, isAssumed: true}
+			: ruled(['unknown', message('operator-may-lift', budget.key, stranger.kind, stranger.name)]);
+	}
+
+	if (down) {
+		return ruled(['blocked', message('operator-holds-pods', risk.pods, down)]);
+	}
+
+	const now = risk.cause === 'closed-budget' ? current(state, pod) : undefined;
+	const ruling =
+		now &&
+		setsOf(now)
+			.map((set) => rulingOf(set, now, budget.key, rehearsal))
+			.find(Boolean);
+	return ruling ? ruled(ruling) : risk;
+}
+
+const agentCauses = new Set<Cause>([
+	'single-replica',
+	'no-controller',
+	'not-replaced',
+	'local-data',
+	'host-data',
+	'broken-budget',
+]);
+
+/** An operator's per-node agent goes with its node, and a member with a workload of its own is no single replica. */
+function isMeant({cause}: Risk, pod: Pod, rehearsal: Rehearsal): boolean {
+	const {operator, keeps} = traitsOf(pod.owner);
+	if (operator && keeps === 'node') {
+		return rehearsal.nodesOut.has(pod.node ?? '') && agentCauses.has(cause);
+	}
+
+	const before = rehearsal.base.settled.state;
+	const bearsLoss = (set: PodSet) => {
+		const pods = podsInSet(before, set);
+		const lost = pods.filter(({workload}) => rehearsal.timeline.readiness.get(workload)?.lowest === 0);
+		const {lowest, needed} = tallyOf(set, rehearsal);
+		return set.rule.oneDomain
+			? lost.length < pods.length && unique(lost.map((each) => domainOf(before, set, each))).length === 1
+			: set.rule.quorum === true && lowest >= needed;
+	};
+
+	return cause === 'single-replica' && setsOf(pod).some((set) => bearsLoss(set));
+}
+
+/** A risk in the light of the operator whose pods it concerns. */
+export function reconsider(risk: Risk, rehearsal: Rehearsal): Risk[] {
+	const [key = ''] = risk.pods;
+	const pod = rehearsal.base.settled.state.get('Pod', key);
+	if (pod && risk.verdict === 'blocked') {
+		return [reconsiderBlockage(risk, pod, rehearsal)];
+	}
+
+	return pod && isMeant(risk, pod, rehearsal) ? [] : [risk];
+}
