@@ -14,6 +14,7 @@ import {zonesOf} from '../forecast/zones.ts';
 import {fixesForTrials} from './fixes/index.ts';
 import {hasRemedy, limitsOn} from './fixes/candidates.ts';
 import {findingsOf, unmatchedBudgets, type Assessed, type Finding} from './findings.ts';
+import {isKnockOn} from './ranking.ts';
 
 export type AuditOptions = Watched &
 	Pick<ForecastOptions, 'isAccepted'> & {
@@ -94,7 +95,7 @@ export async function auditOn(base: Base, options: AuditOptions = {}): Promise<A
 	const unmatched = unmatchedBudgets(state).filter(({budgets: [key = '']}) => !isElsewhere(key, options.namespaces));
 	const findings = findingsOf(state, nodes, zones).map((finding) => {
 		const growth = outlooks[scopeOf(finding)].get(problemKey(finding));
-		return {...finding, notes: [...limitsOn(state, finding), ...(growth ? [growth] : [])]};
+		return {...finding, notes: [...(isKnockOn(finding) ? [] : limitsOn(state, finding)), ...(growth ? [growth] : [])]};
 	});
 	return {verdict: worstOf([...nodes, ...zones]), nodes, zones, findings: [...findings, ...unmatched]};
 }
@@ -116,6 +117,10 @@ const problemsIn = memoize((findings: readonly Finding[]) => {
 
 /** Proven fixes for one of an audit's findings. */
 export async function fixesForFinding(base: Base, finding: Finding, all: readonly Finding[], options?: AuditOptions) {
+	if (isKnockOn(finding)) {
+		return [];
+	}
+
 	const known = problemsIn(all)[scopeOf(finding)];
 	return fixesForTrials(base, finding, trialsOf(base, finding, options?.drain), {...forecastOptionsOf(options), known});
 }

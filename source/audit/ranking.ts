@@ -1,10 +1,17 @@
 // The order in which an operator would want to act.
 import {priorityOf} from '../api/pods.ts';
+import type {Code} from '../base/message.ts';
 import {compareText} from '../base/text.ts';
 import {causeNames, causes} from '../forecast/causes.ts';
 import {verdicts} from '../forecast/verdict.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Finding} from './findings.ts';
+
+const consequences = new Set<Code>(['ends-short', 'cannot-start-pods', 'budget-hindered', 'pods-unevictable']);
+
+/** A workload that suffers from harm to the cluster. The cure lies with the root of that harm, which is told first. */
+export const isKnockOn = ({cause, text}: Pick<Finding, 'cause' | 'text'>): boolean =>
+	causes[cause].harms === 'cluster' && consequences.has(text.code);
 
 /** Harm to the whole cluster, then to data, then what stops maintenance, then outages, chores, doubts and notes. */
 function tierOf({cause, verdict}: Finding): number {
@@ -31,7 +38,10 @@ export function ranked(state: ClusterState, findings: readonly Finding[]): Findi
 		const isRare = Number(finding.nodes.length === 0);
 		const cause = causeNames.indexOf(finding.cause);
 		const standing = standingOf(state, finding.workload).map((sign) => -sign);
-		return {finding, score: [tier, ...(tier === 0 ? [cause, isRare] : [isRare, cause]), ...standing]};
+		return {
+			finding,
+			score: [tier, ...(tier === 0 ? [cause, Number(isKnockOn(finding)), isRare] : [isRare, cause, 0]), ...standing],
+		};
 	});
 	const compare = (a: number[], b: number[]) => a.map((each, index) => each - b[index]!).find(Boolean);
 	scored.sort((a, b) => compare(a.score, b.score) ?? compareText(a.finding.workload, b.finding.workload));

@@ -33,12 +33,12 @@ export const placesOf = ({nodes, zones}: Finding): string =>
 		.filter(Boolean)
 		.join(words.semicolon);
 
-function causeBlock(cause: Cause, findings: readonly Finding[], rank: number, most: number): Block {
+function causeBlock(cause: Cause, findings: readonly Finding[], most: number): Block {
 	const verdict = worstOf(findings);
 	const label = verdict === 'safe' ? words.note : common.verdicts[verdict];
 	const shown = findings.slice(0, most);
 	const whenOf = (finding: Finding) => placesOf(finding) !== '' && words.when(placesOf(finding));
-	return section(words.labelled(`${rank}. ${label.toUpperCase()}`, `${titleOf(cause)} [${cause}]`), [
+	return section(words.labelled(label.toUpperCase(), `${titleOf(cause)} [${cause}]`), [
 		...shown.map((finding) =>
 			item(say(finding.text), [
 				whenOf(finding),
@@ -69,7 +69,8 @@ export function auditBlocks({nodes, zones, findings}: Audit, isWhole = false): B
 	return [
 		placesBlock(words.eachNode(nodes.length), nodes),
 		zones.length > 0 ? placesBlock(words.eachZone(zones.length), zones) : words.noZone,
-		...byCause.map(([cause, own], index) => causeBlock(cause, own, index + 1, isWhole ? Infinity : 10)),
+		byCause.length > 1 && words.worstFirst,
+		...byCause.map(([cause, own]) => causeBlock(cause, own, isWhole ? Infinity : 10)),
 		...(unproven > 0 ? ['', words.unproven(unproven)] : []),
 		...(isWhole ? [everyVerdict(words.drains, nodes), everyVerdict(words.losses, zones)] : []),
 	];

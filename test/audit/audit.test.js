@@ -127,7 +127,7 @@ const cures = [
 		'a spread that counts cordoned nodes',
 		[nodes('a b c'), web(3, spread('web'))],
 		'placement-rules',
-		['loosen-spread web nodeTaintsPolicy: Honor'],
+		['loosen-spread web nodeTaintsPolicy: Honor, matchLabelKeys: [pod-template-hash]'],
 	],
 	[
 		'a label that too few nodes have',

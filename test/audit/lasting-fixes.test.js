@@ -8,7 +8,7 @@ import {say} from '../../source/words/say.ts';
 import {act, apply, clusterOf, nodes, operated} from '../forecast/_cluster.js';
 import {autoscaler} from '../support/autoscalers.js';
 import {temporaryFolder} from '../support/environment.js';
-import {budget, deployment} from '../support/manifests.js';
+import {budget, deployment, spread} from '../support/manifests.js';
 
 const id = 'default/Deployment/web';
 const web = (replicas, options) => deployment('web', {replicas, ...options});
@@ -129,4 +129,16 @@ test('a plan saved before fixes had costs still opens', async (t) => {
 	writeFileSync(file, JSON.stringify({format: 'kubedrill-plan', version: 1, ...empty, blocked}));
 	const plan = await readPlanFile(file);
 	t.deepEqual(caveatsOf(plan.blocked[0].fixes[0]), []);
+});
+
+test('a fix is not offered if its rollout leaves more of the workload in one zone', async (t) => {
+	const cluster = await clusterOf(nodes('a b c'), web(3, spread('web')));
+	const {findings} = await audit(cluster);
+	const fixes = findings.flatMap((finding) => finding.fixes);
+	t.true(fixes.length > 0);
+	for (const {actions} of fixes) {
+		const twin = cluster.fork({seed: 1});
+		await act(twin, ...actions);
+		t.is(new Set(twin.state.podsOf(id).map(({node}) => node[0])).size, 3);
+	}
 });

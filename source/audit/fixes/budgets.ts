@@ -3,6 +3,7 @@ import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Budget} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
 import {keysOf} from '../../forecast/touched.ts';
+import {desiredOf} from '../../state/workloads.ts';
 import {isOperated, isOperatorsBudget} from './limits.ts';
 import {patching, type Problem, type Remedy} from './remedy.ts';
 
@@ -16,8 +17,7 @@ export const loosenBudget: Remedy = (problem) =>
 	editableBudgetsOf(problem).map((budget) => {
 		const pods = problem.state.podsMatching(budget.namespace, budget.spec.selector).filter((pod) => isActive(pod));
 		const unready = pods.filter((pod) => !isHealthy(pod)).length;
-		const hit = pods.filter((pod) => isHealthy(pod) && problem.nodes.has(pod.node ?? '')).length;
-		const count = unready + (problem.cause === 'broken-budget' ? hit : 1);
+		const count = unready + 1;
 		const title = message('fix-loosen-budget', budget.key, count);
 		// A budget may hold only one of its two limits.
 		const spec = {minAvailable: null, maxUnavailable: count};
@@ -51,8 +51,9 @@ export const keepOneBudget: Remedy = (problem) => {
 
 export const addBudget: Remedy = ({state, workload, pod}) => {
 	const controller = state.workload(workload);
-	const isCovered = state.budgetsCovering(pod).length > 0 || isOperated(state, pod);
-	if (!controller || isCovered || state.get('PodDisruptionBudget', controller.key)) {
+	// A lone pod may always go under `maxUnavailable: 1`.
+	const isPointless = desiredOf(state, workload) < 2 || state.budgetsCovering(pod).length > 0 || isOperated(state, pod);
+	if (!controller || isPointless || state.get('PodDisruptionBudget', controller.key)) {
 		return [];
 	}
 

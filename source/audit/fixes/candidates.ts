@@ -18,11 +18,16 @@ import {
 
 const morePlaces = [uncordonOther, loosenSpread, labelOther, tolerateOtherNodes, softenAntiAffinity, addNodes];
 
+const staysUp = [addBudget, scaleUp, spreadOverZones];
+
 /** Smallest change first. */
 const remedies: Partial<Record<Cause, readonly Remedy[]>> = {
 	'closed-budget': [scaleUp, loosenBudget],
 	'overlapping-budgets': [keepOneBudget],
 	'unready-pods': [letUnreadyGo, loosenBudget, scaleUp],
+	webhook: staysUp,
+	'cluster-dns': staysUp,
+	'api-service': staysUp,
 	'returns-to-node': [narrowTolerations],
 	'pinned-volume': [uncordonOther, addNodes],
 	'placement-rules': morePlaces,
@@ -31,7 +36,7 @@ const remedies: Partial<Record<Cause, readonly Remedy[]>> = {
 	'one-node': [addBudget, spreadOverNodes, scaleUp],
 	'one-zone': [addBudget, spreadOverZones],
 	'all-replicas': [addBudget, scaleUp],
-	'broken-budget': [scaleUp, spreadOverZones, loosenBudget],
+	'broken-budget': [scaleUp, spreadOverZones],
 };
 
 /** Changes that might cure a problem. None is offered until a forecast has confirmed it. */
@@ -45,7 +50,7 @@ export function limitsOn(
 ): Message[] {
 	const [pod] = state.podsOf(workload);
 	const bar = pod && remedies[cause]?.includes(scaleUp) ? scalingBarOf(state, pod) : undefined;
-	const kept = (remedies[cause]?.includes(loosenBudget) ? budgets : []).filter((key) => {
+	const kept = budgets.filter((key) => {
 		const budget = state.get('PodDisruptionBudget', key);
 		return budget && isOperatorsBudget(state, budget);
 	});

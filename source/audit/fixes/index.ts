@@ -1,14 +1,17 @@
 import type {Cluster} from '../../cluster/cluster.ts';
-import {groupBy, unique} from '../../base/collections.ts';
+import {groupBy, tally, unique} from '../../base/collections.ts';
 import {message, messageKey} from '../../base/message.ts';
-import {isActive} from '../../api/pods.ts';
+import {zoneKeyOf} from '../../api/nodes.ts';
+import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
+import {labelOf} from '../../api/selector.ts';
 import type {Action} from '../../operations/action.ts';
 import {problemKey} from '../../forecast/causes.ts';
 import {pendingCause} from '../../forecast/fates.ts';
 import {trialOn, type ForecastOptions} from '../../forecast/forecast.ts';
 import {baseOf, nodesOf, type Base} from '../../forecast/rehearse.ts';
 import type {Fix, Forecast, Risk, Watched} from '../../forecast/types.ts';
+import {isKnockOn} from '../ranking.ts';
 import {candidatesFor, hasRemedy} from './candidates.ts';
 import {prove, type Result} from './prove.ts';
 import type {Ladder} from './remedy.ts';
@@ -38,6 +41,14 @@ function laddersFor({settled: {state}}: Base, {cause, workload, budgets}: Concer
 const hostsOf = (base: Base, workload: string): string[] =>
 	unique(base.settled.state.podsOf(workload).flatMap((pod) => (isActive(pod) ? (pod.node ?? []) : [])));
 
+/** How many of a workload's pods stay ready through the loss of its fullest zone. */
+function survivorsOf({settled: {state}}: Base, workload: string): number {
+	const zoneKey = zoneKeyOf(state.nodes());
+	const ready = state.podsOf(workload).filter((pod) => isHealthy(pod));
+	const zones = tally(ready, ({node = ''}) => labelOf(state.get('Node', node)?.labels ?? {}, zoneKey));
+	return ready.length - Math.max(0, ...zones.values());
+}
+
 /** Fixes after which none of the trials shows the problem, nor any other that is not `known`. */
 export async function fixesForTrials(
 	base: Base,
@@ -51,6 +62,10 @@ export async function fixesForTrials(
 	const isOld = (risk: Risk) => problemKey(risk) !== problemKey(concern) && known.has(problemKey(risk));
 
 	async function check(fixed: Base): Promise<Result> {
+		if (survivorsOf(fixed, workload) < survivorsOf(base, workload)) {
+			return 'failed';
+		}
+
 		// A rollout moves pods, and a problem that only moved with them is not cured.
 		const newHosts = hostsOf(fixed, workload).filter((node) => !oldHosts.has(node));
 		for (const trial of [...trials, ...(drain ? newHosts.map((node) => [{...drain, nodes: [node]}]) : [])]) {
@@ -76,7 +91,9 @@ export async function fixesForForecast(
 	{risks}: Pick<Forecast, 'risks'>,
 	{onProgress, ...options}: ForecastOptions & Watched = {},
 ): Promise<Fix[]> {
-	const curable = risks.filter(({cause}) => hasRemedy(cause) || actions.some(({type}) => type === 'taint'));
+	const curable = risks.filter(
+		(risk) => (hasRemedy(risk.cause) && !isKnockOn(risk)) || actions.some(({type}) => type === 'taint'),
+	);
 	const fixes = new Map<string, Fix>();
 	const workloads = [...groupBy(curable, ({workload}) => workload).values()].slice(0, mostWorkloads);
 	const limit = base.work.pods + mostPodsInProofs;

@@ -60,7 +60,13 @@ function editHardSpread(problem: Problem, setting: string, fields: Partial<Sprea
 export const loosenSpread: Remedy = (problem) => {
 	const anyway = {whenUnsatisfiable: 'ScheduleAnyway', minDomains: undefined} as const;
 	const honouring = editHardSpread(problem, 'nodeTaintsPolicy: Honor', {nodeTaintsPolicy: 'Honor'});
-	return [[...honouring, ...editHardSpread(problem, 'whenUnsatisfiable: ScheduleAnyway', anyway)]];
+	// A rollout counts the pods that it is about to remove, and can leave the new ones uneven.
+	const byRevision = {nodeTaintsPolicy: 'Honor', matchLabelKeys: ['pod-template-hash']} as const;
+	const {kind, spec} = problem.state.workload(problem.workload) ?? {};
+	const hasKeys = spec?.template.spec.topologySpreadConstraints?.some((rule) => rule.matchLabelKeys);
+	const setting = 'nodeTaintsPolicy: Honor, matchLabelKeys: [pod-template-hash]';
+	const evenly = kind === 'Deployment' && !hasKeys ? editHardSpread(problem, setting, byRevision) : [];
+	return [[...honouring, ...evenly, ...editHardSpread(problem, 'whenUnsatisfiable: ScheduleAnyway', anyway)]];
 };
 
 export const softenAntiAffinity: Remedy = (problem) => [

@@ -15,11 +15,15 @@ import {isLive, type Rehearsal} from '../rehearse.ts';
 import {about, keysOf, podsIn, type Touched} from '../touched.ts';
 import type {Risk} from '../types.ts';
 import {degraded, type Check, type Diagnosis} from './check.ts';
+import {checkJobs} from './jobs.ts';
 
 type Damage = (touched: Touched, rehearsal: Rehearsal) => Risk | false;
 
-const lostPods: Damage = ({workload, endings}) => {
-	const pods = podsIn(endings.filter(({fate}) => fate === 'lost'));
+const lostPods: Damage = (touched, rehearsal) => {
+	const {workload, endings} = touched;
+	const lost = podsIn(endings.filter(({fate}) => fate === 'lost'));
+	// A Job that fails has a controller, and its own check says why.
+	const pods = lost.length > 0 && checkJobs(rehearsal, [touched]).length > 0 ? [] : lost;
 	const cause = pods.some((pod) => isDaemon(pod)) ? 'daemonset' : 'no-controller';
 	const isOwned = pods.some((pod) => pod.owner);
 	return pods.length > 0 && degraded([cause, message('pods-lost', keysOf(pods))], about(workload, pods), isOwned);

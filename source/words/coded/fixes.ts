@@ -35,7 +35,7 @@ export const en = {
 	'cost-nodes': (count: number, type: string | undefined, cores: number, gibibytes: number) =>
 		`${counted(count, 'more machine')} (${type ? `${type}, ` : ''}${cores} CPU, ${gibibytes} GiB)`,
 	'cost-rollout': (count: number, risk: string) => `a rollout of ${counted(count, 'pod')}, and ${risk}`,
-	'cost-uneven': 'replicas may end up unevenly spread',
+	'cost-uneven': 'replicas may later be spread less evenly',
 	'cost-together': 'replicas may end up side by side',
 	'cost-strict': 'a pod stays Pending rather than break the spread',
 	'cost-new-taints': 'a taint added later will keep its pods off',
@@ -51,7 +51,7 @@ export const en = {
 	'kept-by-owner': (kind: string, name: string) =>
 		`Make any change in its ${kind}, ${name}: one made directly would be put back.`,
 	'kept-by-operator': 'Make any change through its operator: one made directly would be put back.',
-	'kept-budget': (key: string) => `Leave budget ${key} as it is: an operator relies on it.`,
+	'kept-budget': (key: string) => `Leave budget ${key} as it is: it guards the pods of an operator.`,
 	'bar-autoscalers': 'Several autoscalers compete for its replica count: keep one first.',
 	'bar-single-attach': 'Its disk serves one node at a time, so a second replica cannot help: plan for the downtime.',
 	'bar-recreate': 'Its Recreate strategy suggests that two must never run at once: plan for the downtime.',
@@ -91,7 +91,7 @@ export const fr: typeof en = {
 	'cost-nodes': (count, type, cores, gibibytes) =>
 		`${compte(count, 'machine')} de plus (${type ? `${type}, ` : ''}${cores} CPU, ${gibibytes} Gio)`,
 	'cost-rollout': (count, risk) => `le redéploiement de ${compte(count, 'pod')}, et ${risk}`,
-	'cost-uneven': 'les réplicas peuvent finir mal répartis',
+	'cost-uneven': 'les réplicas peuvent ensuite être moins bien répartis',
 	'cost-together': 'les réplicas peuvent finir côte à côte',
 	'cost-strict': 'un pod reste en attente plutôt que de rompre la répartition',
 	'cost-new-taints': 'un taint ajouté plus tard écartera ses pods',
@@ -106,7 +106,7 @@ export const fr: typeof en = {
 	'kept-by-owner': (kind, name) =>
 		`Faites toute modification dans son objet ${kind}, ${name} : une modification directe serait annulée.`,
 	'kept-by-operator': 'Passez par son opérateur : une modification directe serait annulée.',
-	'kept-budget': (key) => `Ne touchez pas au budget ${key} : un opérateur s’appuie dessus.`,
+	'kept-budget': (key) => `Ne touchez pas au budget ${key} : il protège les pods d’un opérateur.`,
 	'bar-autoscalers': 'Plusieurs autoscalers se disputent son nombre de réplicas : n’en gardez d’abord qu’un.',
 	'bar-single-attach':
 		'Son disque ne sert qu’un nœud à la fois, et un second réplica n’y changerait rien : prévoyez la coupure.',

@@ -138,7 +138,7 @@ export const en = {
 	'cause-no-room': ['Too little spare room', 'Add nodes, or lower the requests.'],
 	'cause-not-replaced': [
 		'Pods that are not replaced',
-		'A StatefulSet waits for the old pod to go and for earlier ones to be ready, and a quota can refuse the new one.',
+		'A StatefulSet waits for earlier pods to be ready and for the old one to go: on a node that is surely off, the taint node.kubernetes.io/out-of-service frees it. A quota can also refuse a pod.',
 	],
 	'cause-single-replica': ['A single replica', 'Run a second one.'],
 	'cause-one-node': ['All replicas on one node', 'Spread them, or add a budget.'],
@@ -291,7 +291,7 @@ export const fr: typeof en = {
 	'cause-no-room': ['Trop peu de place libre', 'Ajoutez des nœuds, ou baissez les requests.'],
 	'cause-not-replaced': [
 		'Des pods qui ne sont pas remplacés',
-		'Un StatefulSet attend que l’ancien pod parte et que les précédents soient prêts, et un quota peut refuser le nouveau.',
+		'Un StatefulSet attend que les pods précédents soient prêts et que l’ancien parte : sur un nœud éteint à coup sûr, le taint node.kubernetes.io/out-of-service le libère. Un quota peut aussi refuser un pod.',
 	],
 	'cause-single-replica': ['Un seul réplica', 'Ajoutez-en un second.'],
 	'cause-one-node': ['Tous les réplicas sur un nœud', 'Répartissez-les, ou ajoutez un budget.'],

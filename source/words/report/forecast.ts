@@ -39,6 +39,7 @@ const en = {
 	moreFindings: (count: number) => `And ${count} more, which -o json and --report list.`,
 	eachNode: (count: number) => `Draining each of ${counted(count, 'node')}`,
 	eachZone: (count: number) => `Losing each of ${counted(count, 'zone')}`,
+	worstFirst: 'The findings follow, most harmful first.',
 	noZone: 'No node names a zone.',
 	unproven: (count: number) =>
 		`Fixes were not looked for in ${counted(count, 'finding')}; "kubedrill forecast" finds them for one node or zone.`,
@@ -98,6 +99,7 @@ const fr: typeof en = {
 	moreFindings: (count) => `Et ${compte(count, 'autre')}, à voir avec -o json ou --report.`,
 	eachNode: (count) => `Drain de chaque nœud (${count})`,
 	eachZone: (count) => `Perte de chaque zone (${count})`,
+	worstFirst: 'Voici les constats, du plus grave au moins grave.',
 	noZone: 'Aucun nœud n’indique de zone.',
 	unproven: (count) =>
 		`Aucun correctif n’a été cherché pour ${compte(count, 'constat')} ; « kubedrill forecast » en trouve pour un nœud ou une zone.`,
