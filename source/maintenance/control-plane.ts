@@ -1,23 +1,14 @@
 // A drain leaves static pods alone, but a roll's node goes down.
 import {message, type Message} from '../base/message.ts';
+import {quorumWarnings} from '../forecast/checks/control-plane.ts';
 import {about} from '../forecast/touched.ts';
 import type {Risk} from '../forecast/types.ts';
-import {keepsQuorum, membersOf} from '../state/control-plane.ts';
+import {membersOf} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
 import {progressIn} from './node-progress.ts';
 
-/** The nodes that the API cannot do without, even while every other is healthy. */
-export function quorumHazards(state: ClusterState, nodes: readonly string[]): Risk[] {
-	const members = membersOf(state).map((member) => ({...member, isUp: true}));
-	return members
-		.filter(({name}) => nodes.includes(name) && !keepsQuorum(members, [name]))
-		.map(({name}) => ({
-			verdict: 'degraded',
-			cause: 'control-plane',
-			...about(''),
-			text: message('roll-loses-quorum', name, members.length),
-		}));
-}
+export const quorumHazards = (state: ClusterState, nodes: readonly string[]): Risk[] =>
+	quorumWarnings(state, nodes).map((text) => ({verdict: 'degraded', cause: 'control-plane', ...about(''), text}));
 
 /** Why none of these nodes may go down now. A member that any plan has in hand may be going down, whatever it reads. */
 export function otherMemberOut(state: ClusterState, nodes: readonly string[]): Message | undefined {

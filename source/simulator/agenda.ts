@@ -62,11 +62,12 @@ export class Agenda<Task> {
 		return top;
 	}
 
-	fork(): Agenda<Task> {
+	/** A copy, with every rank that much higher. */
+	fork(delay = 0): Agenda<Task> {
 		const fork = new Agenda<Task>();
 		fork.#arrivals = this.#arrivals;
 		for (const entry of this.#heap.data.filter(({isCancelled}) => !isCancelled)) {
-			fork.set(entry.task, entry.key, entry);
+			fork.set(entry.task, entry.key, delay ? {...entry, rank: entry.rank + delay} : entry);
 		}
 
 		return fork;

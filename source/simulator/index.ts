@@ -13,8 +13,8 @@ import {deleteObject, evictPod} from './api/removal.ts';
 import {existing} from './api/statuses.ts';
 import {createObject, patchObject, replaceObject} from './api/writes.ts';
 import {Clock, type Pace, type SettleResult} from './clock.ts';
+import {switchMachine} from './controllers/control-plane.ts';
 import {usageOf} from './controllers/memory.ts';
-import {setPower} from './controllers/node-lifecycle.ts';
 import {eventsOf} from './events.ts';
 import {defaultSettings} from './settings.ts';
 import {hindrances, World, type Settings, type Hindrance} from './world.ts';
@@ -78,7 +78,7 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	}
 
 	hindranceOf(workload: string): Hindrance | undefined {
-		return hindrances.in(this.#world).get(workload);
+		return this.#world.stoppage ?? hindrances.in(this.#world).get(workload);
 	}
 
 	/** The fewest nodes that any pod could choose from: 0 if one found no place, `Infinity` if none was scheduled. */
@@ -177,7 +177,7 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 	}
 
 	async setPower(name: string, isOn: boolean): Promise<void> {
-		this.#request({}, setPower, name, isOn);
+		this.#request({}, switchMachine, name, isOn);
 	}
 
 	close(): void {

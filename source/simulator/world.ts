@@ -2,6 +2,7 @@ import {copyRecord} from '../api/copy.ts';
 import {isWorkloadKind, kindNames, type Kind} from '../api/kinds.ts';
 import type {OwnerRow} from '../api/owners.ts';
 import type {AnyRecord, Change, Pod, RecordOf, Workload} from '../api/records.ts';
+import {ApiError} from '../base/errors.ts';
 import {memoize} from '../base/memo.ts';
 import {message, messageKey, type Message} from '../base/message.ts';
 import type {Doubt} from '../placement/unknowns.ts';
@@ -32,6 +33,8 @@ export type Notice<Of = AnyRecord> = (world: World, before: Of | undefined, afte
 export type Request = {
 	readonly operation: 'CREATE' | 'UPDATE' | 'DELETE';
 	readonly record: AnyRecord;
+	/** What an update replaces. */
+	readonly old?: AnyRecord;
 	readonly subresource?: 'eviction' | 'binding';
 };
 
@@ -112,6 +115,7 @@ export class World {
 	#scheduling = new Agenda<Task>();
 	#timers = new Agenda<Task>();
 	#hasResumed = false;
+	#stopped: {readonly why: Hindrance; readonly since: number} | undefined;
 	#serials: ReturnType<typeof serialsFrom>;
 
 	constructor(
@@ -127,13 +131,23 @@ export class World {
 		return this.options.settings.timings;
 	}
 
+	/** Until then it is only being put together from manifests. */
+	get hasResumed(): boolean {
+		return this.#hasResumed;
+	}
+
+	/** Why the control plane is down, if it is. All that is planned then waits. */
+	get stoppage(): Hindrance | undefined {
+		return this.#stopped?.why;
+	}
+
 	/** Whether anything is left to do but periodic events. */
 	get isBusy(): boolean {
-		return this.#tasks.pressing + this.#scheduling.pressing + this.#timers.pressing > 0;
+		return !this.#stopped && this.#tasks.pressing + this.#scheduling.pressing + this.#timers.pressing > 0;
 	}
 
 	get nextTimerAt(): number {
-		return this.#timers.peek()?.rank ?? Infinity;
+		return this.#stopped ? Infinity : (this.#timers.peek()?.rank ?? Infinity);
 	}
 
 	/** Not a field: V8 counts a function written straight to one as long-lived, and it would keep each fork alive. */
@@ -180,6 +194,20 @@ export class World {
 		}
 	}
 
+	/** The same for a controller's own request, whose refusal is no failure of the simulation. */
+	refusalOf(request: Request): ApiError | undefined {
+		try {
+			this.admit(request);
+			return undefined;
+		} catch (error) {
+			if (error instanceof ApiError) {
+				return error;
+			}
+
+			throw error;
+		}
+	}
+
 	/** Runs a task before the clock moves on. */
 	enqueue(task: Task, key: string): void {
 		if (!this.#tasks.has(task, key)) {
@@ -196,7 +224,9 @@ export class World {
 
 	/** Replaces the task's earlier timer for that key. A periodic one is no reason to keep a simulation running. */
 	setTimer(task: Task, key: string, at: number, isPeriodic = false): void {
-		this.#timers.set(task, key, {rank: Math.max(at, this.now), isPeriodic});
+		// While the control plane is down, a new countdown too starts when it is back.
+		const rank = Math.max(at, this.now) - (this.#stopped ? this.now - this.#stopped.since : 0);
+		this.#timers.set(task, key, {rank, isPeriodic});
 	}
 
 	hasTimer(task: Task, key: string): boolean {
@@ -218,15 +248,31 @@ export class World {
 		}
 	}
 
+	stop(why: Hindrance): void {
+		this.#stopped = {why, since: this.#stopped?.since ?? this.now};
+	}
+
+	/** The time that the control plane was down counts towards none of its countdowns. */
+	restart(): void {
+		if (this.#stopped) {
+			this.#timers = this.#timers.fork(this.now - this.#stopped.since);
+			this.#stopped = undefined;
+		}
+	}
+
 	/** Lets the controllers react, short of scheduling. */
 	react(): void {
-		for (let entry = this.#tasks.take(); entry; entry = this.#tasks.take()) {
+		for (let entry = this.#stopped ? undefined : this.#tasks.take(); entry; entry = this.#tasks.take()) {
 			entry.task(this, entry.key);
 		}
 	}
 
 	/** Runs one task that is due now. Returns whether there was one. */
 	step(): boolean {
+		if (this.#stopped) {
+			return false;
+		}
+
 		const entry = this.nextTimerAt <= this.now ? this.#timers.take() : (this.#tasks.take() ?? this.#scheduling.take());
 		entry?.task(this, entry.key);
 		return entry !== undefined;
@@ -246,6 +292,7 @@ export class World {
 		fork.#scheduling = this.#scheduling.fork();
 		fork.#timers = this.#timers.fork();
 		fork.#hasResumed = this.#hasResumed;
+		fork.#stopped = this.#stopped;
 		fork.#serials = {...this.#serials};
 		fork.memories = this.memories.map((memory) => memory?.fork());
 		return fork;

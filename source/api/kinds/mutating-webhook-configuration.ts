@@ -1,9 +1,10 @@
+import {webhooks} from '../fields/webhooks.ts';
 import {defineKind} from './define.ts';
 
 export default defineKind({
 	kind: 'MutatingWebhookConfiguration',
 	apiVersion: 'admissionregistration.k8s.io/v1',
 	isNamespaced: false,
-	fields: {},
+	fields: {webhooks},
 	mattersTo: () => false,
 });

@@ -1,20 +1,22 @@
 import {message, type Message} from '../../base/message.ts';
-import {keepsQuorum} from '../../state/control-plane.ts';
+import {lostPart, membersOf, servesApi} from '../../state/control-plane.ts';
+import type {ClusterState} from '../../state/state.ts';
 import {nodesOf, type Rehearsal} from '../rehearse.ts';
 import {degraded, type Check} from './check.ts';
 
 function diagnose({base, actions, nodesOut}: Rehearsal): Message | undefined {
 	const isReady = (name: string) => base.present.get('Node', name)?.ready === 'True';
-	const members = base.members.map((member) => ({...member, isUp: member.isUp && isReady(member.name)}));
-	const taken = members.filter(({name}) => nodesOut.has(name));
+	const members = base.members.map((member) => (isReady(member.name) ? member : {...member, working: [], isUp: false}));
+	const taken = members.filter(({name}) => nodesOut.has(name)).map(({name}) => name);
 	const outage = nodesOf(actions.filter(({type}) => type === 'outage'));
-	const stopped = taken.filter(({name, isUp}) => isUp && outage.includes(name)).map(({name}) => name);
-	if (stopped.length > 0 && !keepsQuorum(members, stopped)) {
-		return message('quorum-lost', stopped);
+	const stopped = taken.filter((name) => outage.includes(name));
+	const lost = stopped.length > 0 && lostPart(members, stopped);
+	if (lost) {
+		return servesApi(lost) ? message('quorum-lost', stopped) : message('component-lost', stopped, lost);
 	}
 
 	// A drain stops no static pod, but it comes before work that does.
-	const [drained, ...others] = taken.map(({name}) => name).filter((name) => !outage.includes(name));
+	const [drained, ...others] = taken.filter((name) => !outage.includes(name));
 	if (drained !== undefined && others.length > 0) {
 		return message('members-together', [drained, ...others]);
 	}
@@ -29,3 +31,11 @@ export const checkControlPlane: Check = (rehearsal) => {
 	const text = rehearsal.nodesOut.size > 0 && diagnose(rehearsal);
 	return text ? [degraded(['control-plane', text])] : [];
 };
+
+/** A roll's node goes down. One warning for each that the API cannot do without, even while every other is healthy. */
+export function quorumWarnings(state: ClusterState, nodes: readonly string[]): Message[] {
+	const members = membersOf(state).map((member) => ({...member, working: member.parts}));
+	return members
+		.filter(({name}) => nodes.includes(name) && lostPart(members, [name]))
+		.map(({name}) => message('roll-loses-quorum', name, members.length));
+}

@@ -1,13 +1,17 @@
 import type {Reference} from '../../api/kinds.ts';
+import {isNodeReady} from '../../api/nodes.ts';
 import {isActive, isFinished, isTerminating} from '../../api/pods.ts';
 import type {AnyRecord, Budget, BudgetStatus, Explanation, Pod} from '../../api/records.ts';
+import {toleratedSeconds} from '../../api/taints.ts';
 import {ApiError} from '../../base/errors.ts';
 import {message} from '../../base/message.ts';
 import type {RemovalOptions} from '../../cluster/cluster.ts';
 import {budgetStatusOf} from '../../placement/budgets.ts';
+import {hasWebhooks} from '../../state/webhooks.ts';
 import {doubtHealth} from '../controllers/health.ts';
-import type {World} from '../world.ts';
-import {checkNamespace, checkUid, existing, forbidden} from './statuses.ts';
+import {retryLater} from '../controllers/refusals.ts';
+import {taskFor, type World} from '../world.ts';
+import {checkAvailable, checkNamespace, checkUid, existing, forbidden} from './statuses.ts';
 
 const permanentNamespaces = new Set(['default', 'kube-system', 'kube-public']);
 
@@ -31,12 +35,38 @@ export function release(world: World, record: AnyRecord): void {
 	world.put(held.kind === 'Pod' && !isFinished(held) ? {...held, phase: 'Failed', isReady: false} : held);
 }
 
+const byTaint = {reason: 'DeletionByTaintManager', message: 'Taint manager: deleting due to NoExecute taint'};
+
+const retryTaintEviction = taskFor('Pod', (world, pod) => {
+	const taints = world.state.get('Node', pod.node ?? '')?.taints ?? [];
+	if (toleratedSeconds(taints, pod.spec.tolerations) !== Infinity) {
+		deletePod(world, pod, {disruption: byTaint});
+	}
+});
+
+/** A webhook can refuse the taint manager its deletion, and before that the node controller a failed node's taint. */
+function isTaintEvictionRefused(world: World, pod: Pod): boolean {
+	const node = world.state.get('Node', pod.node ?? '');
+	const untainted = node && !isNodeReady(node) ? world.refusalOf({operation: 'UPDATE', record: node}) : undefined;
+	return (untainted ?? world.refusalOf({operation: 'DELETE', record: pod})) !== undefined;
+}
+
 /** Starts a pod's termination. Its kubelet ends it, unless there is no grace period or nothing to stop. */
 export function deletePod(
 	world: World,
 	pod: Pod,
 	{gracePeriodSeconds, disruption = pod.disruption}: {gracePeriodSeconds?: number; disruption?: Explanation} = {},
 ): void {
+	if (
+		disruption?.reason === byTaint.reason &&
+		!isTerminating(pod) &&
+		hasWebhooks(world.state) &&
+		isTaintEvictionRefused(world, pod)
+	) {
+		retryLater(world, pod, retryTaintEviction);
+		return;
+	}
+
 	const isRunning = pod.node !== undefined && !isFinished(pod);
 	const grace = isRunning ? (gracePeriodSeconds ?? pod.spec.terminationGracePeriodSeconds) : 0;
 	const deletesAt = world.now + (grace < 0 ? 1 : grace) * 1000;
@@ -57,8 +87,10 @@ export function deleteRecord(world: World, record: AnyRecord, gracePeriodSeconds
 }
 
 export function deleteObject(world: World, reference: Reference & {uid?: string}, options: RemovalOptions): void {
+	checkAvailable(world);
 	const record = existing(world, reference);
 	checkUid(record, reference.uid);
+	world.admit({operation: 'DELETE', record});
 	if (record.kind === 'Namespace' && permanentNamespaces.has(record.name)) {
 		throw forbidden(record, 'this namespace may not be deleted');
 	}
@@ -109,6 +141,7 @@ function payerOf(world: World, pod: Pod): Budget | undefined {
 }
 
 export function evictPod(world: World, target: Pod, {isDryRun, gracePeriodSeconds}: RemovalOptions): void {
+	checkAvailable(world);
 	checkNamespace(world, target);
 	const pod = existing(world, target);
 	world.admit({operation: 'CREATE', record: pod, subresource: 'eviction'});

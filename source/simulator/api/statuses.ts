@@ -23,6 +23,12 @@ export const forbidden = (subject: Reference, reason: string, cause?: string) =>
 export const invalid = ({kind, name}: Reference, problem: string) =>
 	new ApiError(422, `${kind}${groupSuffixOf(kind)} "${name}" is invalid: ${problem}`);
 
+export function checkAvailable({stoppage}: World): void {
+	if (stoppage) {
+		throw new ApiError(503, stoppage.text);
+	}
+}
+
 export function existing<Of extends Kind>(world: World, reference: Reference & {kind: Of}): RecordOf<Of> {
 	const record = world.state.get<Of>(reference.kind, keyOf(reference));
 	if (!record) {

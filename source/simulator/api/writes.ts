@@ -10,8 +10,9 @@ import {withDefaults} from '../admission/defaults.ts';
 import {admitPod} from '../admission/pod.ts';
 import {validate, validateUpdate} from '../admission/validation.ts';
 import type {World} from '../world.ts';
+import {changesOnlyJournal, isUndoing} from './journal.ts';
 import {holdersOf} from './removal.ts';
-import {alreadyExists, checkNamespace, checkUid, conflict, existing, invalid} from './statuses.ts';
+import {alreadyExists, checkAvailable, checkNamespace, checkUid, conflict, existing, invalid} from './statuses.ts';
 
 /** What a new object would be stored as. Undefined for a kind that has no bearing on placement. */
 export function admit(world: World, object: ApiObject): AnyRecord | undefined {
@@ -35,10 +36,15 @@ export function admit(world: World, object: ApiObject): AnyRecord | undefined {
 }
 
 export function createObject(world: World, object: ApiObject, {isDryRun}: WriteOptions): void {
+	checkAvailable(world);
 	// Only a node registers with a status of its own.
 	const record = admit(world, object.kind === 'Node' ? object : {...object, status: undefined});
 	if (record && world.state.get(record.kind, record.key)) {
 		throw alreadyExists(record);
+	}
+
+	if (record && record.kind !== 'Pod') {
+		world.admit({operation: 'CREATE', record});
 	}
 
 	if (record && !isDryRun) {
@@ -82,6 +88,11 @@ function update(world: World, old: AnyRecord, object: ApiObject, {isDryRun}: Wri
 	validate(given);
 	validateUpdate(old, given);
 	const record = updated(old, given);
+	if (!changesOnlyJournal(old, record) && !isUndoing(old, record)) {
+		checkAvailable(world);
+		world.admit({operation: 'UPDATE', record, old});
+	}
+
 	if (isDryRun || isDeepStrictEqual(record, old)) {
 		return;
 	}

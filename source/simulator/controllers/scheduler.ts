@@ -9,9 +9,10 @@ import {smallCluster} from '../../placement/ties.ts';
 import {doubtsOf} from '../../placement/unknowns.ts';
 import {deletePod} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
-import {ControllerMemory, type Controller, type World} from '../world.ts';
+import {ControllerMemory, taskFor, type Controller, type World} from '../world.ts';
 import {isDead} from './health.ts';
 import {drainedNodesFor, forgetOrigin} from './predecessors.ts';
+import {retryLater} from './refusals.ts';
 import {
 	anything,
 	clearUnschedulable,
@@ -59,7 +60,18 @@ function isEntangled({state}: World, pod: Pod): boolean {
 	);
 }
 
+const retryBinding = taskFor('Pod', enqueue);
+
 function bind(world: World, pod: Pod, node: string): void {
+	const refusal = world.refusalOf({operation: 'CREATE', record: pod, subresource: 'binding'});
+	if (refusal) {
+		const message = `running Bind plugin "DefaultBinder": ${refusal.message}`;
+		world.put(pod, {unscheduled: {reason: 'SchedulerError', message}});
+		warn(world, pod, 'FailedScheduling', message);
+		retryLater(world, pod, retryBinding);
+		return;
+	}
+
 	const start = isDead(world, node) ? {} : {startedAt: world.now, waitingReason: 'ContainerCreating'};
 	world.put(pod, {node, unscheduled: undefined, ...start});
 	inform(world, pod, 'Scheduled', `Successfully assigned ${pod.key} to ${node}`);
