@@ -3,7 +3,8 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {stringify} from 'yaml';
 import {connect} from '../../source/live/index.ts';
-import {groupOfCustom, listedKinds} from '../../source/api/kinds.ts';
+import {pathOf} from '../../source/live/paths.ts';
+import {groupOfCustom, kinds, listedKinds} from '../../source/api/kinds.ts';
 import {readAs} from '../../source/api/read/index.ts';
 import {safeEnvironment, temporaryFolder} from './environment.js';
 import {waitFor} from './wait-for.js';
@@ -59,7 +60,7 @@ export async function assertEqualsFreshList(t, live, cluster) {
 	const byKey = (records) => Object.fromEntries(records.map((record) => [`${record.kind} ${record.key}`, record]));
 	const versions = (records) => String(records.map(({uid, resourceVersion}) => uid + resourceVersion).toSorted());
 	const [held, fresh] = await waitFor(async () => {
-		const lists = await Promise.all(servedKinds.map((kind) => cluster.list(kind)));
+		const lists = await Promise.all(servedKinds.map((kind) => cluster.list(pathOf(kinds[kind]))));
 		const listed = lists.flat().map((object) => readAs(object.kind, object));
 		const records = servedKinds.flatMap((kind) => live.state.all(kind));
 		return live.link.status === 'current' && versions(records) === versions(listed) && [records, listed];
