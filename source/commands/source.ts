@@ -46,16 +46,16 @@ export async function findReferences(cluster: Cluster, signal?: AbortSignal): Pr
 	await unlessAborted(Promise.resolve(cluster.lookUpReferences?.(cluster.state.all('Pod'))), signal);
 }
 
-export async function openDemo(pace: 'instant' | 'real'): Promise<Cluster> {
+export async function openDemo(pace: 'instant' | 'real', variant?: string): Promise<Cluster> {
 	const demo = await import('../simulator/demo.ts');
-	return demo.openDemo({pace});
+	return demo.openDemo({pace, variant});
 }
 
 async function reach(flags: SourceFlags, {pace = 'instant', signal}: SourceOptions): Promise<Cluster | undefined> {
 	const {demo, from, twin, kubeconfig, context, namespace} = flags;
 	checkOneSource(flags);
 	if (demo) {
-		return openDemo(pace);
+		return openDemo(pace, demo === true ? undefined : demo);
 	}
 
 	if (from.length > 0) {

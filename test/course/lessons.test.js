@@ -30,7 +30,9 @@ for (const name of lessons) {
 		const images = JSON.stringify(actionsOf(report)).match(/"image":"[^"]*"/g);
 		t.deepEqual([...new Set(images)], ['"image":"mirror.example/idle:1"']);
 	});
+}
 
+for (const name of [...lessons, 'webhook-deadlock', 'lost-quorum', 'operator-switchover']) {
 	test(`${name} says everything in English and in French`, (t) => {
 		const text = readFileSync(new URL(`../../scenarios/${name}.yaml`, import.meta.url), 'utf8');
 		const {title, description, steps} = parse(text, {merge: true});
