@@ -17,6 +17,7 @@ import type {ClusterState} from '../state/state.ts';
 import {parseTaintEdit} from '../api/taints.ts';
 import type {Action} from '../operations/action.ts';
 import {describeAction} from '../operations/describe.ts';
+import {asApplied} from '../operations/merge.ts';
 import {words} from '../words/commands/forecast.ts';
 import {words as usage} from '../words/commands/usage.ts';
 import {words as reportWords} from '../words/report/forecast.ts';
@@ -98,8 +99,11 @@ const readApply: Reader = async (input, {filename, namespace}) => {
 
 	const {readManifests} = await import('../files/manifests.ts');
 	const objects = await readManifests(paths);
-	return ({identity}) => [
-		{type: 'apply', objects: objects.map((object) => inNamespace(object, namespace ?? identity.namespace))},
+	return ({identity, state}) => [
+		{
+			type: 'apply',
+			objects: objects.map((object) => asApplied(state, inNamespace(object, namespace ?? identity.namespace))),
+		},
 	];
 };
 

@@ -1,9 +1,10 @@
 import type {ApiObject} from '../api/objects.ts';
-import {hasStatus, InputError, RefusalError} from '../base/errors.ts';
+import {ApiError, hasStatus, InputError, RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {traitsOf} from '../api/owners.ts';
 import {kinds, knownKind, type Reference} from '../api/kinds.ts';
 import type {AnyRecord} from '../api/records.ts';
+import {isServed} from '../api/served.ts';
 import type {Actor} from './action.ts';
 import {createOnceAdmitted} from './create.ts';
 import {creationKey, journalEntries} from './journal-format.ts';
@@ -78,10 +79,18 @@ async function create({cluster, signal}: Actor, object: ApiObject): Promise<void
 	}
 }
 
+/** A live server refuses for itself. */
+function checkServed({identity}: Actor['cluster'], object: ApiObject): void {
+	if (identity.mode === 'simulated' && !isServed(object, identity.version)) {
+		throw new ApiError(404, `no matches for kind "${object.kind}" in version "${object.apiVersion}"`);
+	}
+}
+
 export async function apply(actor: Actor, objects: readonly ApiObject[]): Promise<void> {
 	const {cluster, signal} = actor;
 	for (const given of objects) {
 		signal?.throwIfAborted();
+		checkServed(cluster, given);
 		const target = referenceTo(given);
 		// As with kubectl, an empty namespace is one that was not given.
 		const object = target?.namespace ? {...given, metadata: {...given.metadata, namespace: target.namespace}} : given;

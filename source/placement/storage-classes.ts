@@ -1,6 +1,5 @@
 // What becomes of a claim that has no volume yet.
 import type {NodeSelector} from '../api/objects.ts';
-import {defaultClassAnnotation} from '../api/read/meta.ts';
 import type {Claim, PersistentVolume, Pod, RecordOf} from '../api/records.ts';
 import {memoize, memoizePair} from '../base/memo.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -16,7 +15,7 @@ export function requestOf(state: ClusterState, pod: Pod, {name, spec}: Claim): C
 /** The newest, if there are several. */
 const defaultOf = memoize((classes: readonly StorageClass[]) =>
 	classes
-		.filter(({annotations}) => annotations[defaultClassAnnotation] === 'true')
+		.filter(({annotations}) => annotations['storageclass.kubernetes.io/is-default-class'] === 'true')
 		.toSorted((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0))
 		.at(0),
 );

@@ -134,3 +134,19 @@ for (const [title, fields, name, verdict] of [
 		t.like(await forecast(cluster, [apply(database(name))]), {verdict});
 	});
 }
+
+for (const [allowVolumeExpansion, wanted, verdict] of [
+	[true, '3Gi', 'safe'],
+	[false, '3Gi', 'blocked'],
+	[true, '1Gi', 'blocked'],
+]) {
+	test(`taking a claim from 2Gi to ${wanted} is ${verdict} if expansion is ${allowVolumeExpansion}`, async (t) => {
+		const [volume, claim] = disk();
+		const sized = (size) => ({
+			...claim,
+			spec: {...claim.spec, storageClassName: 'late', resources: {requests: {storage: size}}},
+		});
+		const cluster = await clusterOf([...nodes('a1'), lateClass({allowVolumeExpansion}), volume, sized('2Gi')]);
+		t.like(await forecast(cluster, [apply(sized(wanted))]), {verdict});
+	});
+}

@@ -3,6 +3,7 @@ import {keyOf, kinds, type Kind} from '../kinds.ts';
 import {intern, inOrder} from '../../base/intern.ts';
 import type {Meta} from '../records.ts';
 import {noLabels, readAnnotations} from './annotations.ts';
+import {appliedFieldsAnnotation, lastAppliedAnnotation, readAppliedFields} from './applied.ts';
 import {ifSet} from './prune.ts';
 
 const internLabels = inOrder(intern<Labels>);
@@ -18,15 +19,15 @@ function readOwner(metadata: ApiMetadata): Owner | undefined {
 	return owner && internOwner({apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, uid: owner.uid});
 }
 
-export const defaultClassAnnotation = 'storageclass.kubernetes.io/is-default-class';
 export const failureCountAnnotation = 'batch.kubernetes.io/job-index-failure-count';
 
-/** With the one that is read of this kind alone. */
+/** With the one that a Job gives its pods, or what stands for the manifest that was last applied. */
 function annotationsOf(kind: Kind, given: Labels | undefined): Labels {
 	const kept = readAnnotations(given);
-	const key = kind === 'Pod' ? failureCountAnnotation : defaultClassAnnotation;
-	const value = given?.[key];
-	return value === undefined ? kept : intern({...kept, [key]: value});
+	const isPod = kind === 'Pod';
+	const text = given?.[isPod ? failureCountAnnotation : lastAppliedAnnotation];
+	const value = text && !isPod ? readAppliedFields(kind, text) : text;
+	return value ? intern({...kept, [isPod ? failureCountAnnotation : appliedFieldsAnnotation]: value}) : kept;
 }
 
 export function readMeta<Of extends Kind>(kind: Of, metadata: ApiMetadata): Meta<Of> {

@@ -1,18 +1,25 @@
+import {keyOf} from '../../api/kinds.ts';
 import {message} from '../../base/message.ts';
-import {about, podsIn} from '../touched.ts';
-import {degraded, type Check} from './check.ts';
+import {sizeOf} from '../../simulator/admission/immutable.ts';
+import {blocked, unknown, type Check} from './check.ts';
 
-/** New pods that wait for a volume while the old ones serve, as in a rollout. A loss of readiness is told elsewhere. */
-export const checkVolumes: Check = ({cluster}, touched) =>
-	touched.flatMap(({workload, endings, desired, initialReady, finalReady, agentsOut}) => {
-		const hindrance = cluster.hindranceOf(workload);
-		if (hindrance?.cause !== 'volume-attachment' || finalReady < Math.min(initialReady - agentsOut, desired)) {
-			return [];
-		}
+/** The API server lets a claim grow only if its storage class does. */
+export const checkVolumes: Check = ({base, cluster, actions}) =>
+	actions
+		.flatMap((action) => (action.type === 'apply' ? action.objects : []))
+		.filter(({kind}) => kind === 'PersistentVolumeClaim')
+		.flatMap(({metadata: {namespace = 'default', name = ''}}) => {
+			const key = keyOf({namespace, name});
+			const {state} = cluster;
+			const [before, after] = [base.settled.state, state].map((each) => each.get('PersistentVolumeClaim', key));
+			const className = before?.spec.storageClassName ?? '';
+			const hasGrown = before && after && (sizeOf(after) ?? 0) > (sizeOf(before) ?? Infinity);
+			if (!hasGrown || state.get('StorageClass', className)?.allowVolumeExpansion) {
+				return [];
+			}
 
-		const held = endings.filter(
-			({pod, successor}) => successor?.node && successor.phase === 'Pending' && (pod.isReady || pod === successor),
-		);
-		const text = message('cannot-start-pods', workload, hindrance.text);
-		return held.length > 0 ? degraded(['volume-attachment', text], about(workload, podsIn(held)), true) : [];
-	});
+			const gap = className && !state.get('StorageClass', className) ? state.gaps.get('StorageClass') : undefined;
+			return gap
+				? unknown(['incomplete-view', message('forecast-with-gap', 'StorageClass', gap)])
+				: blocked(['rejected', message('server-would-refuse', message('claim-cannot-grow', key))]);
+		});

@@ -7,6 +7,7 @@ import type {AnyRecord, Budget, Node, Pod, Workload} from '../../api/records.ts'
 import {matches} from '../../api/selector.ts';
 import {isWorkload} from '../../state/workloads.ts';
 import {invalid} from '../api/statuses.ts';
+import {forbiddenChanges} from './immutable.ts';
 
 type Problem = string | false | undefined;
 
@@ -155,5 +156,6 @@ export function validateUpdate(old: AnyRecord, given: AnyRecord): void {
 			given.kind === 'PriorityClass' &&
 			old.value !== given.value &&
 			'value: Forbidden: may not be changed in an update.',
+		...forbiddenChanges(old, given),
 	]);
 }

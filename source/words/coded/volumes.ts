@@ -17,6 +17,7 @@ export const en = {
 		`a new pod of ${workload} starts only if it lands on the node that holds ${listed(claims)}, and nothing makes the scheduler choose that node`,
 	'class-needs': (name: string, claim: string, terms: Names) =>
 		`storage class ${name} of claim ${claim} needs ${terms.join(', or ')}`,
+	'claim-cannot-grow': (claim: string) => `claim ${claim} has no storage class that lets it grow`,
 	'class-barren': (claim: string, name: string) =>
 		`claim ${claim} cannot be bound: nothing provisions storage class ${name}, and it has no spare volume`,
 };
@@ -35,6 +36,7 @@ export const fr: typeof en = {
 	'attach-by-luck': (workload, claims) =>
 		`un nouveau pod de ${workload} ne démarre que s’il arrive sur le nœud qui détient ${liste(claims)}, et rien n’oblige le scheduler à choisir ce nœud`,
 	'class-needs': (name, claim, terms) => `la classe de stockage ${name} du PVC ${claim} exige ${terms.join(', ou ')}`,
+	'claim-cannot-grow': (claim) => `le PVC ${claim} n’a pas de classe de stockage qui permette de l’agrandir`,
 	'class-barren': (claim, name) =>
 		`le PVC ${claim} ne peut pas être lié : rien ne provisionne la classe de stockage ${name}, et elle n’a aucun volume libre`,
 };

@@ -1,0 +1,89 @@
+// kubectl's three-way merge, of a manifest into what a record holds of the object.
+import {attempt} from 'es-toolkit';
+import {kinds, knownKind} from '../api/kinds.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {appliedFieldsAnnotation, mergeKeys, statedFieldsOf} from '../api/read/applied.ts';
+import {toApiObject} from '../api/read/index.ts';
+import {isFields, type Fields} from '../base/fields.ts';
+import type {ClusterState} from '../state/state.ts';
+
+const itemsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter((item) => isFields(item)) : []);
+
+/** The manifest's items take the places of those that it has or had, and what others added stays where it is. */
+function mergeList(key: string, live: Fields[], stated: Fields[], applied: Fields[], isWhole: boolean): Fields[] {
+	const match = (items: Fields[], item: Fields) => items.find((other) => other[key] === item[key]);
+	const own = stated.map((item) => (isWhole ? item : mergeMap(match(live, item) ?? {}, item, match(applied, item))));
+	const placed = live.flatMap((item): Fields[] => {
+		if (match(stated, item)) {
+			return own.splice(0, 1);
+		}
+
+		return match(applied, item) ? [] : [item];
+	});
+	return [...placed, ...own];
+}
+
+function mergeValue(name: string, live: unknown, stated: unknown, applied: unknown): unknown {
+	const key = mergeKeys.get(name);
+	if (key && (stated ?? applied)) {
+		// Records leave out most volumes, so a manifest may well have that list without showing it.
+		return stated === undefined && name !== 'volumes'
+			? undefined
+			: mergeList(key, itemsIn(live), itemsIn(stated), itemsIn(applied), name === 'volumes');
+	}
+
+	// This one is worked out from the whole spec, so its absence says something too.
+	if (stated === undefined) {
+		return applied === undefined && name !== 'securityViolations' ? live : undefined;
+	}
+
+	if (!isFields(live) || !isFields(stated)) {
+		return stated;
+	}
+
+	// A strategy of another type drops the old one's settings.
+	return name === 'strategy' && (stated.type ?? live.type) !== live.type
+		? stated
+		: mergeMap(live, stated, isFields(applied) ? applied : {});
+}
+
+function mergeMap(live: Fields, stated: Fields, applied: Fields = {}): Fields {
+	const own = (fields: Fields, name: string) => (Object.hasOwn(fields, name) ? fields[name] : undefined);
+	const entries = Object.keys({...live, ...stated}).map(
+		(name) => [name, mergeValue(name, own(live, name), own(stated, name), own(applied, name))] as const,
+	);
+	return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** Such an object was itself given as a manifest, and no one has added to it. */
+const simulatedUid = /-4000-8[\da-f]{3}-0{4}\d{8}$/;
+
+/**
+The object that `kubectl apply` would leave: what the manifest states, and whatever else the object has that the last
+manifest to be applied did not set.
+*/
+export function asApplied(state: ClusterState, manifest: ApiObject): ApiObject {
+	const kind = knownKind(manifest);
+	const {name = '', namespace} = manifest.metadata;
+	const record = kind && state.find({kind, name, namespace: kinds[kind].isNamespaced ? namespace : ''});
+	if (!record || simulatedUid.test(record.uid)) {
+		return manifest;
+	}
+
+	const [, outline] = attempt((): unknown => JSON.parse(record.annotations[appliedFieldsAnnotation] ?? '{}'));
+	const {apiVersion, metadata} = manifest;
+	const stated = {
+		...statedFieldsOf(record.kind, manifest),
+		apiVersion,
+		metadata: {labels: {}, annotations: {}, ...metadata},
+	};
+	const live = toApiObject({...record, resourceVersion: ''});
+	const merged = mergeMap(live, stated, isFields(outline) ? outline : {}) as ApiObject & {spec: Fields};
+	const {selector} = (manifest.spec ?? {}) as Fields;
+	if (kind === 'PodDisruptionBudget' && selector) {
+		return {...merged, spec: {...merged.spec, selector}};
+	}
+
+	// A count that is taken out of a manifest goes back to the default.
+	return isFields(live.spec) && 'replicas' in live.spec ? {...merged, spec: {replicas: 1, ...merged.spec}} : merged;
+}
