@@ -49,7 +49,7 @@ const database = (storage, spec) =>
 		replicas: 0,
 		spec: {volumeClaimTemplates: [{metadata: {name: 'data'}, spec: claimSpec(storage)}], ...spec},
 	});
-const podFailurePolicy = {rules: [{action: 'Ignore', onPodConditions: [{type: 'DisruptionTarget'}]}]};
+const podFailurePolicy = {rules: [{action: 'Ignore', onPodConditions: [{type: 'DisruptionTarget', status: 'True'}]}]};
 const work = (spec, options) => job('work', {spec: {completions: 2, podFailurePolicy, ...spec}, ...options});
 
 realTest('a forecast refuses what kubectl apply is refused', async (t, cluster) => {
