@@ -1,7 +1,7 @@
 import type {Audit} from '../audit/audit.ts';
 import type {Assessed, Finding} from '../audit/findings.ts';
-import {groupBy} from '../base/collections.ts';
-import {message} from '../base/message.ts';
+import {groupBy, unique} from '../base/collections.ts';
+import {message, messageKey} from '../base/message.ts';
 import type {Cause} from '../forecast/causes.ts';
 import {verdicts, worstOf} from '../forecast/verdict.ts';
 import {common} from '../words/report/common.ts';
@@ -32,6 +32,17 @@ export const placesOf = ({nodes, zones}: Finding): string =>
 	[nodes.length > 0 && words.draining(nodes), zones.length > 0 && words.losing(zones)]
 		.filter(Boolean)
 		.join(words.semicolon);
+
+/** A drain and a zone's loss that say the same and have the same cure are told once. */
+function merged(findings: readonly Finding[]): Finding[] {
+	const keyOf = ({text, fixes = [], notes = []}: Finding) =>
+		[text, ...notes, ...fixes.map(({title}) => title)].map((each) => messageKey(each)).join(',');
+	return [...groupBy(findings, keyOf).values()].map((same) => ({
+		...same[0]!,
+		nodes: unique(same.flatMap(({nodes}) => nodes)),
+		zones: unique(same.flatMap(({zones}) => zones)),
+	}));
+}
 
 function causeBlock(cause: Cause, findings: readonly Finding[], most: number): Block {
 	const verdict = worstOf(findings);
@@ -70,7 +81,7 @@ export function auditBlocks({nodes, zones, findings}: Audit, isWhole = false): B
 		placesBlock(words.eachNode(nodes.length), nodes),
 		zones.length > 0 ? placesBlock(words.eachZone(zones.length), zones) : words.noZone,
 		byCause.length > 1 && words.worstFirst,
-		...byCause.map(([cause, own]) => causeBlock(cause, own, isWhole ? Infinity : 10)),
+		...byCause.map(([cause, own]) => causeBlock(cause, merged(own), isWhole ? Infinity : 10)),
 		...(unproven > 0 ? ['', words.unproven(unproven)] : []),
 		...(isWhole ? [everyVerdict(words.drains, nodes), everyVerdict(words.losses, zones)] : []),
 	];

@@ -73,7 +73,7 @@ function revertLine({tool, name, object}: Reverter, patches: readonly Patch[]): 
 		({kind, metadata}) => workloadId(metadata.namespace ?? '', kind, metadata.name ?? '') === object,
 	);
 	const specs = own.flatMap(({spec}) => (spec === undefined ? [] : JSON.stringify({spec})));
-	return `${words.reverts[tool](name)} ${specs.length > 0 ? words.patchSource(specs.join(' ')) : words.deleteSource}`;
+	return `${words.reverts(tool, name)} ${specs.length > 0 ? words.patchSource(specs.join(' ')) : words.deleteSource}`;
 }
 
 /** What a fix costs, and who would undo it. */

@@ -27,5 +27,11 @@ test('what harms the cluster comes first, then what blocks, then outages by stan
 			'local-data dashboard',
 		],
 	);
-	t.is(say(drains[0].fixes[0].title), 'Scale kube-system/Deployment/coredns to 2 replicas');
+	// A rollout would move the lone pod out of the zone, and its problem with it.
+	for (const {fixes} of findings.slice(0, 2)) {
+		t.deepEqual(
+			fixes.map(({title}) => say(title)),
+			['Scale kube-system/Deployment/coredns to 2 replicas'],
+		);
+	}
 });

@@ -11,6 +11,7 @@ import {pendingCause} from '../../forecast/fates.ts';
 import {trialOn, type ForecastOptions} from '../../forecast/forecast.ts';
 import {baseOf, nodesOf, type Base} from '../../forecast/rehearse.ts';
 import type {Fix, Forecast, Risk, Watched} from '../../forecast/types.ts';
+import {zonesOf} from '../../forecast/zones.ts';
 import {isKnockOn} from '../ranking.ts';
 import {candidatesFor, hasRemedy} from './candidates.ts';
 import {prove, type Result} from './prove.ts';
@@ -41,6 +42,19 @@ function laddersFor({settled: {state}}: Base, {cause, workload, budgets}: Concer
 const hostsOf = (base: Base, workload: string): string[] =>
 	unique(base.settled.state.podsOf(workload).flatMap((pod) => (isActive(pod) ? (pod.node ?? []) : [])));
 
+/** The same disruption as these trials', where they do not go: a node's drain, or the loss of a node or of its zone. */
+function trialsAt({settled: {state}}: Base, trials: readonly Trial[], hosts: readonly string[]): Trial[] {
+	const actions = trials.flat();
+	const model = actions.find((action) => action.type === 'drain' || action.type === 'outage');
+	const zones = [...zonesOf(state.nodes()).values()];
+	const isZonal = model?.type === 'outage' && zones.some((own) => own.every((node) => model.nodes.includes(node)));
+	const tried = new Set(nodesOf(actions));
+	const places = isZonal
+		? zones.filter((own) => hosts.some((node) => own.includes(node) && !tried.has(node)))
+		: hosts.map((node) => [node]);
+	return model ? places.map((nodes) => [{...model, nodes}]) : [];
+}
+
 /** How many of a workload's pods stay ready through the loss of its fullest zone. */
 function survivorsOf({settled: {state}}: Base, workload: string): number {
 	const zoneKey = zoneKeyOf(state.nodes());
@@ -58,7 +72,6 @@ export async function fixesForTrials(
 ): Promise<Fix[]> {
 	const {workload} = concern;
 	const oldHosts = new Set(hostsOf(base, workload));
-	const drain = trials.flat().find((action) => action.type === 'drain');
 	const isOld = (risk: Risk) => problemKey(risk) !== problemKey(concern) && known.has(problemKey(risk));
 
 	async function check(fixed: Base): Promise<Result> {
@@ -68,7 +81,7 @@ export async function fixesForTrials(
 
 		// A rollout moves pods, and a problem that only moved with them is not cured.
 		const newHosts = hostsOf(fixed, workload).filter((node) => !oldHosts.has(node));
-		for (const trial of [...trials, ...(drain ? newHosts.map((node) => [{...drain, nodes: [node]}]) : [])]) {
+		for (const trial of [...trials, ...trialsAt(fixed, trials, newHosts)]) {
 			const isExcused = (risk: Risk) =>
 				isOld(risk) || (!trials.includes(trial) && risk.workload !== workload) || (options.isExcused?.(risk) ?? false);
 			const {risks} = await trialOn(fixed, trial, {...options, isExcused, isHasty: true});

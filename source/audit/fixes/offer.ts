@@ -14,10 +14,10 @@ function reverterOf(record: AnyRecord): Reverter | undefined {
 	const {labels, annotations, kind, namespace, name} = record;
 	// Argo CD ignores an id that was copied from another object.
 	const id = annotations['argocd.argoproj.io/tracking-id'];
-	const application = id?.endsWith(`/${kind}:${namespace}/${name}`) ? id.split(':')[0] : undefined;
-	const isSpared = {...labels, ...annotations}['kustomize.toolkit.fluxcd.io/reconcile'] === 'disabled';
+	const app = id?.endsWith(`/${kind}:${namespace}/${name}`) ? id.split(':')[0] : undefined;
+	const isSpared = [labels, annotations].some((each) => each['kustomize.toolkit.fluxcd.io/reconcile'] === 'disabled');
 	const marks = [
-		['Argo CD', application ?? labels['argocd.argoproj.io/instance']],
+		['Argo CD', app ?? labels['argocd.argoproj.io/instance']],
 		['Flux', isSpared ? undefined : labels['kustomize.toolkit.fluxcd.io/name']],
 		['Flux', labels['helm.toolkit.fluxcd.io/name']],
 		['Helm', annotations['meta.helm.sh/release-name']],

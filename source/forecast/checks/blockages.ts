@@ -1,5 +1,5 @@
 import {isActive} from '../../api/pods.ts';
-import type {Pod} from '../../api/records.ts';
+import type {BudgetStatus, Pod} from '../../api/records.ts';
 import {groupBy, unique} from '../../base/collections.ts';
 import {message} from '../../base/message.ts';
 import type {Obstacle} from '../../operations/action.ts';
@@ -23,6 +23,9 @@ const hindranceAmong = (pods: readonly Pod[], {cluster}: Rehearsal) =>
 		.map((workload) => cluster.hindranceOf(workload))
 		.find(Boolean);
 
+const demandsAll = (status?: BudgetStatus) =>
+	status !== undefined && (status.desiredHealthy ?? 0) >= (status.expectedPods ?? 0);
+
 /** Why a budget still allows no eviction when all has come to rest. */
 function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis {
 	const {base, cluster} = rehearsal;
@@ -35,8 +38,7 @@ function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis 
 	const hindrance = pending?.unscheduled ? undefined : hindranceAmong([pod, ...covered], rehearsal);
 	// Under `minAvailable`, pods that were never made are not expected either, so only the start tells.
 	const first = base.settled.state.get('PodDisruptionBudget', key)?.status;
-	const wasClosed = first !== undefined && (first.desiredHealthy ?? 0) >= (first.expectedPods ?? 0);
-	if (hindrance && (!wasClosed || hindrance.cause === 'operator')) {
+	if (hindrance && (!demandsAll(first) || hindrance.cause === 'operator')) {
 		const {cause, text} = hindrance;
 		return [cause, budget ? message('budget-hindered', key, text) : message('pods-unevictable', [pod.key], text)];
 	}

@@ -58,7 +58,7 @@ export function growthFor(state: ClusterState, workload: string): Message | unde
 	}
 
 	const zones = unique(open.map((each) => zoneIn(state, each)));
-	return message('growth-likely', workload, best.group, zones.length === 1 ? zones[0] : undefined, ...best.minutes);
+	return message('growth-likely', workload, best.group, zones.length === 1 ? zones[0] : undefined, best.minutes);
 }
 
 const hasAutoscaler = memoize((pods: readonly Pod[]) =>

@@ -1,5 +1,5 @@
 export const en = {
-	'growth-likely': (id: string, group: string, zone: string | undefined, least: number, most: number) =>
+	'growth-likely': (id: string, group: string, zone: string | undefined, [least, most]: readonly number[]) =>
 		`${group} would likely add a node${zone ? ` in zone ${zone}` : ''} for ${id}, typically in ${least} to ${most} minutes. The verdict does not count on it.`,
 	'growth-barred': (id: string, group: string, why: string) => `${group} would add no node for ${id}: ${why}.`,
 	'growth-group': (name: string, size: number, most: number) =>
@@ -13,7 +13,7 @@ export const en = {
 };
 
 export const fr: typeof en = {
-	'growth-likely': (id, group, zone, least, most) =>
+	'growth-likely': (id, group, zone, [least, most]) =>
 		`${group} ajouterait sans doute un nœud${zone ? ` dans la zone ${zone}` : ''} pour ${id}, en général sous ${least} à ${most} minutes. Le verdict n’en tient pas compte.`,
 	'growth-barred': (id, group, why) => `${group} n’ajouterait aucun nœud pour ${id} : ${why}.`,
 	'growth-group': (name, size, most) => `Le groupe ${name} de cluster-autoscaler (${size} sur ${most} au plus)`,

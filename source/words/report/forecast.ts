@@ -20,11 +20,8 @@ const en = {
 	note: 'Note',
 	fix: 'Fix',
 	cost: 'Cost',
-	reverts: {
-		'Argo CD': (name: string) => `Argo CD (${name}) reverts this at its next sync.`,
-		Flux: (name: string) => `Flux (${name}) reverts this when it next applies its source.`,
-		Helm: (name: string) => `Helm (${name}) reverts this at the next upgrade.`,
-	},
+	reverts: (tool: string, name: string) =>
+		`${tool} (${name}) reverts this at ${tool === 'Helm' ? 'the next upgrade' : 'its next sync'}.`,
 	patchSource: (patch: string) => `To keep it, put in the manifest: ${patch}`,
 	deleteSource: 'To keep it, remove the manifest too.',
 	destinations: 'Pods, with likely destinations',
@@ -81,11 +78,8 @@ const fr: typeof en = {
 	note: 'Remarque',
 	fix: 'Correctif',
 	cost: 'Coût',
-	reverts: {
-		'Argo CD': (name) => `Argo CD (${name}) l’annulera à la prochaine synchronisation.`,
-		Flux: (name) => `Flux (${name}) l’annulera en réappliquant sa source.`,
-		Helm: (name) => `Helm (${name}) l’annulera à la prochaine mise à niveau.`,
-	},
+	reverts: (tool, name) =>
+		`${tool} (${name}) l’annulera à la prochaine ${tool === 'Helm' ? 'mise à niveau' : 'synchronisation'}.`,
 	patchSource: (patch) => `Pour le garder, mettez dans le manifeste : ${patch}`,
 	deleteSource: 'Pour le garder, supprimez aussi le manifeste.',
 	destinations: 'Pods, et leur destination probable',
