@@ -30,6 +30,60 @@ const podAffinity = {
 	],
 };
 const resources = {requests: {cpu: '100m', memory: '64Mi'}, limits: {cpu: '1', memory: '1Gi'}};
+const security = {
+	runAsUser: 0,
+	runAsNonRoot: false,
+	seLinuxOptions: {type: 'spc_t'},
+	seccompProfile: {type: 'Unconfined'},
+	appArmorProfile: {type: 'Unconfined'},
+};
+const probe = (initialDelaySeconds) => ({initialDelaySeconds, tcpSocket: {port: 80}});
+const keyOf = (name, optional) => ({name, key: 'k', optional});
+
+/** Each gives a derived figure that no other does. */
+const details = [
+	...Object.entries({...security, privileged: true, capabilities: {add: ['NET_RAW']}}).flatMap(([field, value]) => [
+		{main: {securityContext: {[field]: value}}},
+		...(field in security ? [{securityContext: {[field]: value}}] : []),
+	]),
+	...[{user: 'u'}, {role: 'r'}].map((seLinuxOptions) => ({securityContext: {seLinuxOptions}})),
+	{main: {securityContext: {allowPrivilegeEscalation: false, runAsNonRoot: true, capabilities: {drop: ['ALL']}}}},
+	{main: {securityContext: {procMount: 'Unmasked'}}, hostUsers: false},
+	{securityContext: {runAsNonRoot: true, sysctls: [{name: 'kernel.msgmax', value: '1'}]}},
+	{securityContext: {windowsOptions: {hostProcess: true}}, hostNetwork: true, os: {name: 'windows'}},
+	{hostPID: true, serviceAccountName: 'named', main: {startupProbe: probe(4)}},
+	{hostIPC: true, main: {readinessProbe: probe(7), lifecycle: {preStop: {sleep: {seconds: 9}}}}},
+	{main: {livenessProbe: {tcpSocket: {host: 'h', port: 80}}, lifecycle: {preStop: {exec: {command: ['sleep', '8']}}}}},
+	{main: {lifecycle: {postStart: {httpGet: {host: 'h', port: 80}}}}},
+	{
+		main: {
+			env: [true, false].flatMap((optional) => [
+				{name: 'A', valueFrom: {configMapKeyRef: keyOf(`a-${optional}`, optional)}},
+				{name: 'B', valueFrom: {secretKeyRef: keyOf(`b-${optional}`, optional)}},
+			]),
+			envFrom: [{configMapRef: {name: 'c'}}, {secretRef: {name: 'd'}}, {secretRef: {name: 'e', optional: true}}],
+			volumeMounts: [0, 1, 2, 3, 4, 5, 6, 7].map((index) => ({
+				name: `v${index}`,
+				mountPath: `/${index}`,
+				readOnly: index === 0,
+			})),
+		},
+		volumes: [
+			{hostPath: {path: '/read'}},
+			{hostPath: {path: '/written'}},
+			{hostPath: {path: '/socket', type: 'Socket'}},
+			{secret: {secretName: 'f'}},
+			{secret: {secretName: 'g', optional: true}},
+			{configMap: {name: 'h'}},
+			{configMap: {name: 'i', optional: true}},
+			{projected: {sources: [{secret: {name: 'j'}}, {configMap: {name: 'k'}}, {secret: {name: 'l', optional: true}}]}},
+		].map((source, index) => ({name: `v${index}`, ...source})),
+	},
+	{volumes: [{name: 'share', nfs: {server: 's', path: '/x'}}]},
+].map(({main, ...spec}, index) =>
+	pod(`detail-${index}`, {schedulerName: 'none', containers: [{name: 'main', image: 'x', ...main}], ...spec}),
+);
+
 const container = (name, hostPort) => ({
 	name,
 	image: `${name}:1`,
@@ -142,6 +196,9 @@ async function createPods(cluster) {
 	await cluster.waitFor(() => cluster.create(everything({...owner, controller: true})));
 	await cluster.patch('Pod', 'everything', {status}, 'status');
 
+	await cluster.apply({apiVersion: 'v1', kind: 'ServiceAccount', metadata: {name: 'named'}});
+	await cluster.waitFor(() => cluster.apply(details));
+
 	const leaving = pod('leaving', {nodeName: 'node-a', labels: {'kubelet.test/state': 'pending'}});
 	await cluster.create({...leaving, metadata: {...leaving.metadata, finalizers: ['example.com/wait']}});
 	await cluster.remove('Pod', 'leaving');
@@ -181,15 +238,17 @@ realTest('pods listed as Protocol Buffers give the same records as JSON, in ever
 
 	// If the model starts to read another field, this fails until the pods above and the schema both have it.
 	const trace = {asked: new Set(), found: new Set()};
-	for (const name of ['everything', 'leaving']) {
+	for (const name of ['everything', 'leaving', ...details.map(({metadata}) => metadata.name)]) {
 		readAs('Pod', traced(await fetchProtobuf(cluster, name), trace));
 	}
 
 	// These are asked by JSON.stringify and of a map of labels.
 	const notFields = ['toJSON', 'pod-template-hash'];
+	// These are behind feature gates that are off.
+	const gated = ['workloadRef', 'schedulingGroup'];
 	const tooNew =
 		Number(cluster.version.split('.')[1]) < 34 ? ['generation', 'allocatedResources', 'resourceClaims'] : [];
-	const excused = new Set([...notFields, ...tooNew]);
+	const excused = new Set([...notFields, ...gated, ...tooNew]);
 	const neverFound = [...trace.asked].filter((field) => !trace.found.has(field) && !excused.has(field));
 	t.deepEqual(neverFound, []);
 	await cluster.patch('Pod', 'leaving', {metadata: {finalizers: null}});
