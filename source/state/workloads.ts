@@ -3,6 +3,7 @@ import {idOf, isWorkloadKind, keyOf, knownKind, workloadId} from '../api/kinds.t
 import {traitsOf} from '../api/owners.ts';
 import {memoize, memoizeByNamespace} from '../base/memo.ts';
 import {isActive, isHealthy} from '../api/pods.ts';
+import {hashLabels} from '../api/read/pod.ts';
 import type {AnyRecord, Meta, Pod, Workload} from '../api/records.ts';
 import type {ClusterState} from './state.ts';
 
@@ -25,9 +26,11 @@ export function controllerOf(state: ClusterState, {namespace, owner}: Meta): Wor
 	return controller?.uid && owner?.uid && controller.uid !== owner.uid ? undefined : controller;
 }
 
-/** The `workload` of the pods that this controller makes: a ReplicaSet's belong to its owner, if it has one. */
+/** The `workload` of the pods that this controller makes: a ReplicaSet's belong to its Deployment or Rollout. */
 export const podWorkloadOf = (controller: Workload): string =>
-	controller.kind === 'ReplicaSet' && controller.owner ? ownerIdOf(controller) : idOf(controller);
+	controller.kind === 'ReplicaSet' && hashLabels.some(([kind]) => kind === controller.owner?.kind)
+		? ownerIdOf(controller)
+		: idOf(controller);
 
 /** The node of a pod, or the one that a DaemonSet made it for. */
 export function homeOf({node, spec}: Pod): string | undefined {

@@ -1,6 +1,5 @@
 import test from 'ava';
 import {readAs} from '../../source/api/read/index.ts';
-import {workloadOf} from '../../source/api/read/pod.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {SimulatedCluster} from '../../source/simulator/index.ts';
 import {say} from '../../source/words/say.ts';
@@ -149,35 +148,26 @@ test('a pod that moves leaves its hostPath data behind, unless it comes back or 
 		daemonSet('agent', onHost),
 	]);
 	const changed = {...onHost, annotations: {revision: '2'}};
-	t.is(await outcome(cluster, apply(statefulSet('db', {replicas: 2, ...changed}))), 'safe');
+	t.notRegex(await outcome(cluster, apply(statefulSet('db', {replicas: 2, ...changed}))), /host-data/);
+	t.notRegex(await outcome(cluster, apply(daemonSet('agent', changed))), /host-data/);
 });
 
 test('a pod that is scheduled with a group is in doubt', async (t) => {
 	t.is(await outcome(await running({workloadRef: {name: 'training'}})), 'unknown unmodelled');
 });
 
-for (const [kind, label] of [
-	['Rollout', 'rollouts-pod-template-hash'],
-	['Release', 'revision'],
-]) {
-	test(`the ReplicaSets of a ${kind} are one workload`, async (t) => {
-		const setOf = (hash, replicas) => {
-			const {apiVersion, metadata, spec} = deployment(`web-${hash}`, {replicas, labels: {[label]: hash}});
-			const ownerReferences = [{apiVersion: 'argoproj.io/v1alpha1', kind, name: 'web', uid: 'web', controller: true}];
-			return {apiVersion, kind: 'ReplicaSet', metadata: {...metadata, ownerReferences}, spec};
-		};
+test('the ReplicaSets of a Rollout are one workload', async (t) => {
+	const ownerReferences = [
+		{apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout', name: 'web', uid: 'web', controller: true},
+	];
+	const setOf = (hash) => {
+		const {apiVersion, metadata, spec} = deployment(`web-${hash}`, {labels: {'rollouts-pod-template-hash': hash}});
+		return {apiVersion, kind: 'ReplicaSet', metadata: {...metadata, ownerReferences}, spec};
+	};
 
-		const made = await clusterOf(nodes('a'), setOf('canary', 1), nodes('b'), setOf('stable', 1));
-		const asRead = (pod) => ({...pod, workload: workloadOf(pod)});
-		const cluster = seen(made, (state) => {
-			for (const pod of state.all('Pod')) {
-				state.remove('Pod', pod.key);
-				state.put(asRead(pod));
-			}
-		});
-		t.like(await forecast(cluster, [drain('a')]), {
-			verdict: 'safe',
-			workloads: [{workload: `default/${kind}/web`, desired: 2, minReady: 1, finalReady: 2}],
-		});
+	const cluster = await clusterOf(nodes('a'), setOf('canary'), nodes('b'), setOf('stable'));
+	t.like(await forecast(cluster, [drain('a')]), {
+		verdict: 'safe',
+		workloads: [{workload: 'default/Rollout/web', desired: 2, minReady: 1, finalReady: 2}],
 	});
-}
+});

@@ -14,7 +14,7 @@ type RawStatus = NonNullable<FieldsOf<'Pod'>['status']>;
 type ContainerStatus = NonNullable<RawStatus['containerStatuses']>[number];
 
 /** These kinds name a ReplicaSet after themselves and a hash, which its pods have as a label. */
-const hashLabels = [
+export const hashLabels = [
 	['Deployment', 'pod-template-hash'],
 	['Rollout', 'rollouts-pod-template-hash'],
 ] as const;

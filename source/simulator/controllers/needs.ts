@@ -1,14 +1,11 @@
-import {copyPod} from '../../api/copy.ts';
 import {keyOf} from '../../api/kinds.ts';
 import {isMirror} from '../../api/pods.ts';
 import type {Meta, Pod} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
-import {podWorkloadOf} from '../../state/workloads.ts';
 import {noteExemptions} from '../admission/pod-security.ts';
 import {ControllerMemory, hindrances, type Controller, type World} from '../world.ts';
 import {adopt} from './kubelet.ts';
-import {refusalKeeper} from './refusals.ts';
-import {isOwnedBy} from './workloads.ts';
+import {refusalKeeper, retryRefused} from './refusals.ts';
 
 /** The keys of the pods that wait for a ConfigMap or a Secret. */
 const waiting = new ControllerMemory<true>();
@@ -45,23 +42,8 @@ function noticeConfig(world: World, before: Meta | undefined): void {
 	}
 }
 
-/** Whatever was refused is tried again, as after a change of priority class. */
-function noticeRule(world: World): void {
-	refusalKeeper.onPriorityClass?.(world, undefined, undefined);
-}
-
-/** A pod's labels tell only of a Deployment or a Rollout. For any other owner, it takes the ReplicaSet to tell. */
-function gatherReplicaSets({state}: World): void {
-	for (const set of state.all('ReplicaSet').filter(({owner}) => owner && owner.kind !== 'Deployment')) {
-		const workload = podWorkloadOf(set);
-		for (const pod of state.podsMatching(set.namespace, set.spec.selector)) {
-			if (pod.workload !== workload && isOwnedBy(pod, set)) {
-				// The indexes take a pod's workload to be for life.
-				state.remove('Pod', pod.key);
-				state.put(copyPod({...pod, workload}));
-			}
-		}
-	}
+function noticeAccount(world: World, _before: Meta | undefined, after: Meta | undefined): void {
+	retryRefused(world, after?.namespace ?? '');
 }
 
 /** Looks after what new pods need: admission refuses some, and the kubelet holds others. */
@@ -74,11 +56,11 @@ export const needsKeeper: Controller = {
 	},
 	onConfigMap: noticeConfig,
 	onSecret: noticeConfig,
-	onNamespace: noticeRule,
-	onServiceAccount: noticeRule,
-	onRuntimeClass: noticeRule,
-	resume(world) {
-		gatherReplicaSets(world);
-		noteExemptions(world);
+	onServiceAccount: noticeAccount,
+	onNamespace(world, _before, after) {
+		retryRefused(world, after?.name ?? '');
 	},
+	// Either kind of class may let pods be made in any namespace.
+	onRuntimeClass: (world) => refusalKeeper.onPriorityClass?.(world, undefined, undefined),
+	resume: noteExemptions,
 };

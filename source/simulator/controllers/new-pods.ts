@@ -24,10 +24,7 @@ export function generateName(world: World, namespace: string, prefix: string): s
 	return world.state.get('Pod', keyOf({namespace, name})) ? generateName(world, namespace, prefix) : name;
 }
 
-export type NewPod = Pick<Pod, 'namespace' | 'name' | 'labels' | 'annotations' | 'owner' | 'spec' | 'node'> & {
-	/** Where its labels may not tell. */
-	readonly workload?: string;
-};
+export type NewPod = Pick<Pod, 'namespace' | 'name' | 'labels' | 'annotations' | 'owner' | 'spec' | 'node'>;
 
 /** How one pod of a workload differs from the others. */
 type Particulars = {
@@ -105,7 +102,6 @@ function newPodOf(world: World, workload: Workload, model: Pod | undefined, part
 		labels,
 		annotations: metadata.annotations,
 		owner: ownerFor(workload),
-		workload: workload.owner && workload.owner.kind !== 'Deployment' ? podWorkloadOf(workload) : undefined,
 		spec: particulars.adjust ? readPodSpec(particulars.adjust(spec)) : spec,
 		node: template.nodeName,
 	};
@@ -138,7 +134,7 @@ export function submitPod(world: World, newPod: NewPod, ailment: Ailment | undef
 		labels: newPod.labels,
 		annotations: newPod.annotations,
 		owner: newPod.owner,
-		workload: newPod.workload ?? workloadOf(newPod),
+		workload: workloadOf(newPod),
 		spec: newPod.spec,
 		node: newPod.node,
 		phase: 'Pending',
