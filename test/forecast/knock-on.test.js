@@ -83,16 +83,17 @@ test('a webhook that answers leaves the verdict definite, whatever its condition
 	t.true(causesOf(lost).includes('webhook'));
 });
 
-test('a webhook on evictions is unknown, unless it is a policy engine’s', async (t) => {
+test('a webhook on evictions is unknown, unless it is a policy engine’s or an operator’s', async (t) => {
 	const resources = ['pods/eviction'];
 	for (const fields of [{resources}, {resources: ['pods/*'], failurePolicy: 'Ignore'}]) {
 		const result = await forecast(await guarded(fields), [drain('b1')]);
 		t.deepEqual([result.verdict, codesOf(result)], ['unknown', ['webhook-on-evictions']]);
 	}
 
-	t.like(await forecast(await guarded({resources, name: 'validation.gatekeeper.sh'}), [drain('b1')]), {
-		verdict: 'safe',
-	});
+	for (const name of ['validation.gatekeeper.sh', 'strimzi-drain-cleaner.strimzi.io']) {
+		t.like(await forecast(await guarded({resources, name}), [drain('b1')]), {verdict: 'safe'});
+	}
+
 	t.like(await forecast(await guarded({resources}), [outage('b1')]), {verdict: 'safe'});
 });
 

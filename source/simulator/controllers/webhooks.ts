@@ -20,6 +20,7 @@ import {
 import {ControllerMemory, hindrances, type Controller, type Request, type World} from '../world.ts';
 import {backendOf} from './backends.ts';
 import {isDead} from './health.ts';
+import {isKnownEvictionWebhook} from './operators.ts';
 import {retryRefused} from './refusals.ts';
 
 /** By Service, while it has no ready pod: how that came about, and the workloads that were refused for it. */
@@ -57,40 +58,45 @@ function rootOf(world: World, key: string): Message {
 	return last[0] ? message('backend-held-by', nodes, last[0].workload, last.length) : message('backend-absent', key);
 }
 
-function noteHindrance(world: World, {name}: Webhook, key: string, pod: Pod, {operation, subresource}: Request): void {
-	const {root, refused} = outages.in(world).get(key) ?? {root: rootOf(world, key), refused: []};
-	const isOwn = world.state.servicesSelecting(pod).some((service) => service.key === key);
-	const creation = isOwn ? 'own' : 'creation';
-	const text = message('webhook-refuses', root, name, subresource ?? (operation === 'CREATE' ? creation : 'change'));
-	outages.in(world).write(key, {root, refused: unique([...refused, pod.workload])});
-	hindrances.in(world).write(pod.workload, {cause: 'webhook', text});
+function noteHindrances(world: World, name: string, key: string, {record, operation, subresource}: Request): void {
+	const own = record.kind === 'Pod' ? [record] : [];
+	for (const pod of record.kind === 'Node' ? world.state.podsOn(record.name) : own) {
+		const {root, refused} = outages.in(world).get(key) ?? {root: rootOf(world, key), refused: []};
+		const creation = world.state.servicesSelecting(pod).some((service) => service.key === key) ? 'own' : 'creation';
+		const text = message('webhook-refuses', root, name, subresource ?? (operation === 'CREATE' ? creation : 'change'));
+		outages.in(world).write(key, {root, refused: unique([...refused, pod.workload])});
+		hindrances.in(world).write(pod.workload, {cause: 'webhook', text});
+	}
 }
 
-function call(world: World, webhook: Webhook, request: Request): void {
+/** For a webhook that fails closed and has no ready pod behind its Service. */
+function failCall(world: World, webhook: Webhook, key: string, request: Request): void {
 	const {name, clientConfig} = webhook;
-	const {record, subresource} = request;
-	const mayDeny = subresource === 'eviction' && !isPolicyEngine(webhook);
-	const key = serviceKeyOf(webhook) ?? '';
-	const backend = mayDeny || failsClosed(webhook) ? backendOf(world, key) : 'up';
-	const isMatch = (mayDeny || backend !== 'up') && isCalled(world, webhook, request);
-	if (isMatch === false || (backend === 'down' && !failsClosed(webhook))) {
-		return;
-	}
-
-	const workload = record.kind === 'Pod' ? record.workload : undefined;
-	if (backend === 'down' && isMatch) {
-		const pods = record.kind === 'Pod' ? [record] : [];
-		for (const pod of record.kind === 'Node' ? world.state.podsOn(record.name) : pods) {
-			noteHindrance(world, webhook, key, pod, request);
-		}
-
+	const {record} = request;
+	const isMatch = isCalled(world, webhook, request);
+	if (isMatch) {
+		noteHindrances(world, name, key, request);
 		const failure = `no endpoints available for service "${clientConfig?.service?.name}"`;
 		throw new ApiError(500, `Internal error occurred: failed calling webhook "${name}": ${failure}`);
 	}
 
-	if (backend === 'down') {
+	if (isMatch === undefined) {
+		const workload = record.kind === 'Pod' ? record.workload : undefined;
 		world.doubt({text: message('webhook-may-refuse', name, key, workload ?? record.key), workload});
-	} else {
+	}
+}
+
+function call(world: World, webhook: Webhook, request: Request): void {
+	const {name} = webhook;
+	const isKnown = () => isPolicyEngine(webhook) || isKnownEvictionWebhook(world.options.settings, name);
+	const mayDeny = request.subresource === 'eviction' && !isKnown();
+	const key = serviceKeyOf(webhook) ?? '';
+	const backend = mayDeny || failsClosed(webhook) ? backendOf(world, key) : 'up';
+	if (backend === 'down') {
+		if (failsClosed(webhook)) {
+			failCall(world, webhook, key, request);
+		}
+	} else if ((mayDeny || backend === 'unseen') && isCalled(world, webhook, request) !== false) {
 		world.doubt({text: mayDeny ? message('webhook-on-evictions', name) : message('webhook-backend-unseen', name, key)});
 	}
 }
