@@ -45,7 +45,7 @@ function newestTimeOf({metadata, status}: ApiObject): number {
 }
 
 function nameAlone({apiVersion, kind, metadata}: Fields): Fields {
-	const {name, generateName, namespace} = isFields(metadata) ? metadata : ({} as Fields);
+	const {name, generateName, namespace}: Fields = isFields(metadata) ? metadata : {};
 	return {apiVersion, kind, metadata: {name, generateName, namespace}};
 }
 

@@ -85,6 +85,11 @@ export class DumpSurvey {
 			}
 		}
 
+		this.#noteNewerKinds(isByCommand);
+	}
+
+	#noteNewerKinds(isByCommand: boolean): void {
+		const {state} = this;
 		for (const kind of kindNames) {
 			const isAsked = versionOneKinds.includes(kind) || (isByCommand && dumpedKinds.includes(kind));
 			const scopes = isReferenced(kind) ? this.#scopesOf(kind) : undefined;

@@ -61,7 +61,8 @@ export function defineKind<
 	Derived = unknown,
 >(definition: Definition<Kind, ApiVersion, Fields, Derived>) {
 	const {kind, apiVersion, isNamespaced = true, mattersTo = () => true} = definition;
-	const fields = {...definition.fields, ...definition.derived} as Fields & Derived;
+	const merged: unknown = {...definition.fields, ...definition.derived};
+	const fields = merged as Fields & Derived;
 	const {resource = `${kind.toLowerCase()}s`.replace(/ss$/, 'ses').replace(/(?<![aeiou])ys$/, 'ies')} = definition;
 	const {rule} = fieldOf<Declarations>({apiVersion: text, metadata: required(metadata), ...fields});
 	return {
