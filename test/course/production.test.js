@@ -26,7 +26,7 @@ for (const [name, [passage, replacement, failure]] of Object.entries(lessons)) {
 	test(`${name} fails with "${replacement.trim()}"`, async (t) => {
 		const {result, reason} = await play(tampered(name, passage, replacement), {cluster: await production()});
 		t.is(result, 'failed');
-		t.true(say(reason).includes(failure), say(reason));
+		t.regex(say(reason), new RegExp(failure));
 	});
 
 	test(`${name} is skipped on another cluster`, async (t) => {
