@@ -4,7 +4,7 @@ import type {Pod} from '../api/records.ts';
 import {unique} from '../base/collections.ts';
 import {isMessage, message, type Message} from '../base/message.ts';
 import {domainOf} from '../simulator/controllers/operators/budgets.ts';
-import {hasWebhook} from '../simulator/controllers/operators/moves.ts';
+import {webhookNamed} from '../simulator/controllers/operators/moves.ts';
 import {isPrimary} from '../simulator/controllers/operators/switchover.ts';
 import {operatorIn, podsInSet, setsOf, strangerOver, type PodSet} from '../state/operated.ts';
 import type {Cause} from './causes.ts';
@@ -33,7 +33,7 @@ function rulingOf(set: PodSet, pod: Pod, budget: string, {cluster: {state}}: Reh
 	}
 
 	const webhook = rule.rollsOnEviction?.webhook;
-	if (webhook !== undefined && hasWebhook(state, webhook)) {
+	if (webhook !== undefined && webhookNamed(state, webhook)) {
 		return ['blocked', message('operator-awaits-recovery', operator.name, set.name, undefined)];
 	}
 

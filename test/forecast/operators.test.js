@@ -116,6 +116,44 @@ test('Zalando does not switch over for a cordon, and its budget is its own', asy
 	t.is(managed.length, 1);
 });
 
+const brokers = (minAvailable) => [
+	...['a1', 'a1', 'b1'].map((nodeName, index) =>
+		ownedBy(
+			'core.strimzi.io/v1beta2',
+			'StrimziPodSet',
+			'kafka',
+		)(pod(`kafka-${index}`, {nodeName, labels: {app: 'kafka', 'strimzi.io/cluster': 'events'}})),
+	),
+	budget('kafka', {minAvailable}),
+];
+const cleaner = {
+	apiVersion: 'admissionregistration.k8s.io/v1',
+	kind: 'ValidatingWebhookConfiguration',
+	metadata: {name: 'cleaner'},
+	webhooks: [
+		{
+			name: 'strimzi-drain-cleaner.strimzi.io',
+			failurePolicy: 'Ignore',
+			clientConfig: {url: 'https://cleaner.invalid'},
+			rules: [{apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods/eviction']}],
+		},
+	],
+};
+
+test('Strimzi rolls its brokers one at a time past a budget that never opens', async (t) => {
+	const result = await outcome(await clusterOf(three, [...brokers(3), cleaner]), drain('a1'));
+	t.like(result, {brief: 'safe', workloads: [{minReady: 2, finalReady: 3}]});
+});
+
+test('Strimzi’s webhook otherwise ends the drain, and without it the budget decides', async (t) => {
+	const briefWith = async (...objects) => briefOf(await clusterOf(three, objects.flat()), drain('a1'));
+	const operator = deployment('strimzi', {labels: {'strimzi.io/kind': 'cluster-operator'}, ...on('c1')});
+	t.is(await briefWith(brokers(2), cleaner), 'blocked operator');
+	t.is(await briefWith(brokers(2)), 'safe');
+	t.is(await briefWith(brokers(3)), 'unknown operator');
+	t.is(await briefWith(brokers(3), operator), 'blocked closed-budget');
+});
+
 test('Rook lets every disk of one host go, and none of another', async (t) => {
 	const labels = {app: 'rook-ceph-osd'};
 	const disks = ['a1', 'a1', 'b1', 'c1'].map((name, index) => {

@@ -6,17 +6,20 @@ import {message} from '../../../base/message.ts';
 import {budgetStatusOf} from '../../../placement/budgets.ts';
 import type {PodSet} from '../../../state/operated.ts';
 import type {ClusterState} from '../../../state/state.ts';
+import {serviceKeyOf, webhooksIn, type Webhook} from '../../../state/webhooks.ts';
 import {deletePod} from '../../api/removal.ts';
 import {ControllerMemory, type Task, type World} from '../../world.ts';
+import {backendOf} from '../backends.ts';
 import {specAfter} from '../inheritance.ts';
 import {generateName, submitPod} from '../new-pods.ts';
 import {forgetPredecessor} from '../predecessors.ts';
 import {isUnattended, startTimer, taskForSet} from './presence.ts';
 
-export const hasWebhook = (state: ClusterState, name: string): boolean =>
-	(state.all('ValidatingWebhookConfiguration') as ReadonlyArray<{name: string; webhooks?: Array<{name: string}>}>).some(
-		({webhooks}) => webhooks?.some((each) => each.name === name),
-	);
+export const webhookNamed = (state: ClusterState, name: string): Webhook | undefined =>
+	webhooksIn(state).find((each) => each.name === name);
+
+const isDown = (world: World, webhook: Webhook | undefined) =>
+	webhook !== undefined && backendOf(world, serviceKeyOf(webhook)) === 'down';
 
 /** The pods that their operator has been asked to move, by UID. For a migration, with the key of the new pod. */
 const asked = new ControllerMemory<{readonly target?: string}>();
@@ -46,7 +49,8 @@ export const reviewRoll: Task = taskForSet((world, set, pods) => {
 
 export function admitByRolling(world: World, set: PodSet, pod: Pod): void {
 	const {state} = world;
-	if (!hasWebhook(state, set.rule.rollsOnEviction!.webhook)) {
+	const webhook = webhookNamed(state, set.rule.rollsOnEviction!.webhook);
+	if (!webhook || isDown(world, webhook)) {
 		return;
 	}
 
@@ -99,7 +103,9 @@ export function admitByMigrating(world: World, set: PodSet, pod: Pod): void {
 	const claim = unsharedClaimOf(world.state, pod);
 	// Only a budget shows that the machine is to be migrated rather than stopped, and newer releases make none.
 	const isGuarded = world.state.budgetsCovering(pod).length > 0;
-	if (!isHealthy(pod) || (claim !== undefined && !isGuarded)) {
+	// It comes with the operator, so a source that does not list it changes nothing.
+	const webhook = webhookNamed(world.state, set.rule.migratesOnEviction!.webhook);
+	if (!isHealthy(pod) || isDown(world, webhook) || (claim !== undefined && !isGuarded)) {
 		return;
 	}
 
