@@ -1,11 +1,13 @@
 // kubectl's three-way merge, of a manifest into what a record holds of the object.
-import {attempt} from 'es-toolkit';
+import {attempt, omit, pick} from 'es-toolkit';
+import {derived} from '../api/fields/pod-spec.ts';
 import {kinds, knownKind} from '../api/kinds.ts';
-import type {ApiObject} from '../api/objects.ts';
+import type {ApiObject, PodTemplate} from '../api/objects.ts';
 import {appliedFieldsAnnotation, mergeKeys, statedFieldsOf} from '../api/read/applied.ts';
 import {toApiObject} from '../api/read/index.ts';
 import {isFields, type Fields} from '../base/fields.ts';
 import type {ClusterState} from '../state/state.ts';
+import {isWorkload} from '../state/workloads.ts';
 
 const itemsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter((item) => isFields(item)) : []);
 
@@ -55,6 +57,16 @@ function mergeMap(live: Fields, stated: Fields, applied: Fields = {}): Fields {
 	return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
+const figures = Object.keys(derived).filter((name) => name !== 'serviceAccountName');
+const digestOf = ({metadata}: PodTemplate) => metadata.annotations['kubedrill.dev/pruned-digest'];
+
+/** If what they come from is unchanged, so are the derived figures, though an older snapshot has none. */
+function keepingFigures(merged: PodTemplate, live: PodTemplate) {
+	const [own, known]: [Fields, Fields] = [merged.spec, live.spec];
+	const isSame = digestOf(merged) === digestOf(live);
+	return isSame ? {...merged, spec: {...omit(own, figures), ...pick(known, figures)}} : merged;
+}
+
 /** Such an object was itself given as a manifest, and no one has added to it. */
 const simulatedUid = /-4000-8[\da-f]{3}-0{4}\d{8}$/;
 
@@ -82,6 +94,10 @@ export function asApplied(state: ClusterState, manifest: ApiObject): ApiObject {
 	const {selector} = (manifest.spec ?? {}) as Fields;
 	if (kind === 'PodDisruptionBudget' && selector) {
 		return {...merged, spec: {...merged.spec, selector}};
+	}
+
+	if (isWorkload(record) && merged.spec.template) {
+		merged.spec = {...merged.spec, template: keepingFigures(merged.spec.template as PodTemplate, record.spec.template)};
 	}
 
 	// A count that is taken out of a manifest goes back to the default.

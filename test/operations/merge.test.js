@@ -1,8 +1,11 @@
 import test from 'ava';
 import {readAs} from '../../source/api/read/index.ts';
 import {isServed} from '../../source/api/served.ts';
+import {readClusterFiles} from '../../source/files/cluster-files.ts';
+import {readManifests} from '../../source/files/manifests.ts';
 import {asApplied} from '../../source/operations/merge.ts';
 import {ClusterState} from '../../source/state/state.ts';
+import {fixture} from '../support/files.js';
 import {budget, deployment} from '../support/manifests.js';
 
 /** The record as it is, and as the manifest leaves it. */
@@ -63,4 +66,14 @@ test('a version is served until the release that removed it', (t) => {
 	t.true(served('networking.k8s.io/v1beta1', 'ServiceCIDR', 'v1.32.0'));
 	t.false(served('apps/v2', 'Deployment', 'v1.34.3'));
 	t.true(served('autoscaling/v1', 'HorizontalPodAutoscaler', 'v1.34.3'));
+});
+
+test('the same manifest rolls nothing out in a snapshot from before figures were derived', async (t) => {
+	const {state} = await readClusterFiles([fixture('every-kind-v1.json')]);
+	const manifests = await readManifests([fixture('every-kind.yaml')]);
+	const merged = asApplied(
+		state,
+		manifests.find(({kind}) => kind === 'Deployment'),
+	);
+	t.is(readAs('Deployment', merged).spec.template, state.all('Deployment')[0].spec.template);
 });
