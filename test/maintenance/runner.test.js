@@ -156,9 +156,12 @@ test('a plan is refused on a cluster whose nodes only share the names', async (t
 });
 
 test('a control-plane node waits while another is still out', async (t) => {
-	const cluster = await clusterOf(nodes('a2 a3', {labels: {'node-role.kubernetes.io/control-plane': ''}}), nodes('b1'));
+	const cluster = await clusterOf(
+		nodes('a2 a3 a4', {labels: {'node-role.kubernetes.io/control-plane': ''}}),
+		nodes('b1'),
+	);
 	const summary = await roll(cluster, {...breakingA2(cluster), decide: async () => 'skip'});
-	t.is(stagesOf(summary), 'a2 skipped, a3 skipped, b1 done');
+	t.is(stagesOf(summary), 'a2 skipped, a3 skipped, a4 skipped, b1 done');
 	t.deepEqual(cordoned(cluster), ['a2']);
 });
 
