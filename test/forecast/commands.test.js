@@ -3,12 +3,18 @@ import path from 'node:path';
 import test from 'ava';
 import {kubedrill} from '../support/cli.js';
 import {temporaryFolder} from '../support/environment.js';
-import {antiAffinity, budget, deployment} from '../support/manifests.js';
+import {antiAffinity, budget, deployment, namespace, priorityClass} from '../support/manifests.js';
 import {clusterOf, dumpOf, nodes} from './_cluster.js';
 
 const web = deployment('web', {replicas: 2, ...antiAffinity('web')});
-const healthy = await clusterOf(nodes('a b'), web, nodes('c'));
-const closed = await clusterOf(nodes('a b'), [web, budget('web', {minAvailable: 2})], nodes('c'));
+// What every cluster has, and a whole dump shows.
+const fixtures = [
+	namespace('default'),
+	priorityClass('system-cluster-critical', 2e9),
+	{apiVersion: 'v1', kind: 'Service', metadata: {name: 'kubernetes', namespace: 'default'}},
+];
+const healthy = await clusterOf(fixtures, nodes('a b'), web, nodes('c'));
+const closed = await clusterOf(fixtures, nodes('a b'), [web, budget('web', {minAvailable: 2})], nodes('c'));
 
 const run = (cluster, line, isKept) => kubedrill([...line.split(' '), '--from', '-'], {input: dumpOf(cluster, isKept)});
 
@@ -65,7 +71,7 @@ test('forecast tells its basis, its reason and a fix', async (t) => {
 test("a file without the pods' owners is unknown", async (t) => {
 	const {verdict, unknown} = await json(healthy, 'forecast drain a', ({kind}) => kind === 'Node' || kind === 'Pod');
 	t.is(verdict, 'unknown');
-	t.regex(unknown[0], /ReplicaSet default\/web-/);
+	t.regex(unknown.join('\n'), /ReplicaSet default\/web-/);
 });
 
 const mistakes = [

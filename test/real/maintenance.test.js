@@ -65,6 +65,13 @@ realTest("the audit's verdict for each node matches really draining it", setting
 const shell = (cluster, command) => promisify(execFile)('sh', ['-c', command], {env: cluster.env});
 const isSame = (a, b) => a.cause === b.cause && a.workload === b.workload && a.nodes.length > 0 === b.nodes.length > 0;
 
+const withAutoscalers = {
+	'kube-controller-manager': [
+		'--controllers=horizontalpodautoscaling',
+		'--horizontal-pod-autoscaler-sync-period=500ms',
+	],
+};
+
 const oneEachZone = spread('zoned');
 const troubles = {
 	lone: () => [deployment('lone')],
@@ -78,7 +85,7 @@ const troubles = {
 
 for (const [app, build] of Object.entries(troubles)) {
 	// A zone of one node is what makes a hard spread stall.
-	const options = app === 'zoned' ? small : setting;
+	const options = {zoned: small, autoscaled: {...small, flags: withAutoscalers}}[app] ?? setting;
 	realTest(`each fix offered for "${app}", run in a shell, cures its finding`, options, async (t, cluster) => {
 		const background = 'KUBEDRILL_TEST_NODES' in process.env && options === setting ? healthyWorkloads(nodeCount) : [];
 		const findingsNow = async () => {
