@@ -22,7 +22,7 @@ test('each built-in file is known, names its sources, and is whole as it stands'
 });
 
 test('the published schema is current', (t) => {
-	t.deepEqual(JSON.parse(read('docs/operator.schema.json')), JSON.parse(JSON.stringify(operatorJsonSchema())));
+	t.deepEqual(JSON.parse(read('docs/operator.schema.json')), operatorJsonSchema());
 });
 
 test('the documented file makes an operator known to a forecast and a plan', async (t) => {

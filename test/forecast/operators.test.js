@@ -107,8 +107,8 @@ test('Zalando does not switch over for a cordon, and its budget is its own', asy
 		budget('web', {minAvailable: 1}),
 	]);
 	const {state} = cluster;
-	const [master] = primariesOf(cluster, 'spilo-role', 'master');
-	const {brief, said} = await outcome(cluster, drain(state.get('Pod', `default/${master}`).node));
+	const [primary] = primariesOf(cluster, 'spilo-role', 'master');
+	const {brief, said} = await outcome(cluster, drain(state.get('Pod', `default/${primary}`).node));
 	t.is(brief, 'blocked operator');
 	t.regex(said, /a cordon alone/);
 	const managed = state.all('PodDisruptionBudget').filter((each) => isOperatorManaged(state, each));
@@ -164,8 +164,9 @@ test('Rook lets every disk of one host go, and none of another', async (t) => {
 	t.is(await briefOf(cluster, drain('a1')), 'degraded placement-rules');
 	const {verdict, said} = await outcome(cluster, drain(['a1', 'b1']));
 	t.is(verdict, 'blocked');
+	t.regex(said, /osd/);
 	await act(cluster, drain('a1'), {type: 'uncordon', nodes: ['a1']});
-	t.is(cluster.state.get('PodDisruptionBudget', 'default/osd').spec.maxUnavailable, 1, said);
+	t.is(cluster.state.get('PodDisruptionBudget', 'default/osd').spec.maxUnavailable, 1);
 });
 
 const claim = (name, accessModes, driver = 'disks.example.com') => [
