@@ -84,7 +84,7 @@ test('only a writable hostPath that is not the node’s own holds data', (t) => 
 	}
 
 	for (const path of ['/', '/var/log/pods', '/data/logs', '/dev/fuse', '/var/run/docker.sock', '/etc/localtime']) {
-		t.is(dataOf({path}), undefined, path);
+		t.is(dataOf({path}), undefined);
 	}
 
 	t.is(dataOf({path: '/srv/agent', type: 'Socket'}), undefined);

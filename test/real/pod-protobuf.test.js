@@ -58,8 +58,8 @@ const details = [
 	{
 		main: {
 			env: [true, false].flatMap((optional) => [
-				{name: 'A', valueFrom: {configMapKeyRef: keyOf(`a-${optional}`, optional)}},
-				{name: 'B', valueFrom: {secretKeyRef: keyOf(`b-${optional}`, optional)}},
+				{name: `A_${optional}`, valueFrom: {configMapKeyRef: keyOf(`a-${optional}`, optional)}},
+				{name: `B_${optional}`, valueFrom: {secretKeyRef: keyOf(`b-${optional}`, optional)}},
 			]),
 			envFrom: [{configMapRef: {name: 'c'}}, {secretRef: {name: 'd'}}, {secretRef: {name: 'e', optional: true}}],
 			volumeMounts: [0, 1, 2, 3, 4, 5, 6, 7].map((index) => ({

@@ -17,7 +17,7 @@ function sleepOf({lifecycle}: WholeContainer): number {
 
 /** The longest that a hook says it sleeps, or 0. Hooks run side by side. */
 export function preStopSecondsOf(containers: readonly WholeContainer[]): number {
-	return containers.reduce((most, container) => Math.max(most, sleepOf(container)), 0);
+	return Math.max(0, ...containers.map((container) => sleepOf(container)));
 }
 
 const startupDelayOf = ({startupProbe}: WholeContainer) => startupProbe?.initialDelaySeconds ?? 0;
@@ -35,5 +35,5 @@ export function readinessDelayOf({containers, initContainers}: WholeSpec): numbe
 		start += startupDelayOf(sidecar);
 	}
 
-	return (containers ?? []).reduce((latest, container) => Math.max(latest, start + delayOf(container)), ready);
+	return Math.max(ready, ...(containers ?? []).map((container) => start + delayOf(container)));
 }
