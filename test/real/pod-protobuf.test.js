@@ -242,8 +242,8 @@ realTest('pods listed as Protocol Buffers give the same records as JSON, in ever
 		readAs('Pod', traced(await fetchProtobuf(cluster, name), trace));
 	}
 
-	// These are asked by JSON.stringify and of a map of labels.
-	const notFields = ['toJSON', 'pod-template-hash'];
+	// These are asked by JSON.stringify and of maps of labels and annotations.
+	const notFields = ['toJSON', 'pod-template-hash', 'batch.kubernetes.io/job-index-failure-count'];
 	// These are behind feature gates that are off.
 	const gated = ['workloadRef', 'schedulingGroup'];
 	const tooNew =
