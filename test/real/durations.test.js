@@ -32,6 +32,7 @@ for (const [build, replicas, seconds] of drains) {
 		const took = (performance.now() - start) / 1000;
 		t.log(`Forecast ${expected.seconds} s, took ${took.toFixed(1)} s`);
 		t.is(expected.verdict, 'safe');
-		t.true(Math.abs(expected.seconds - took) <= took / 4);
+		// Timestamps have whole seconds, so each start may be learned up to a second wrong.
+		t.true(Math.abs(expected.seconds - took) <= Math.max(took / 4, replicas));
 	});
 }
