@@ -1,4 +1,4 @@
-// kubectl's three-way merge, of a manifest into what a record holds of the object.
+// Kubectl's three-way merge, of a manifest into what a record holds of the object.
 import {attempt, omit, pick} from 'es-toolkit';
 import {derived} from '../api/fields/pod-spec.ts';
 import {kinds, knownKind} from '../api/kinds.ts';
@@ -12,7 +12,8 @@ import {isWorkload} from '../state/workloads.ts';
 const itemsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter((item) => isFields(item)) : []);
 
 /** The manifest's items take the places of those that it has or had, and what others added stays where it is. */
-function mergeList(key: string, live: Fields[], stated: Fields[], applied: Fields[], isWhole: boolean): Fields[] {
+function mergeList(name: string, live: Fields[], stated: Fields[], applied: Fields[]): Fields[] {
+	const [key, isWhole] = [mergeKeys.get(name)!, name === 'volumes'];
 	const match = (items: Fields[], item: Fields) => items.find((other) => other[key] === item[key]);
 	const own = stated.map((item) => (isWhole ? item : mergeMap(match(live, item) ?? {}, item, match(applied, item))));
 	const placed = live.flatMap((item): Fields[] => {
@@ -26,12 +27,11 @@ function mergeList(key: string, live: Fields[], stated: Fields[], applied: Field
 }
 
 function mergeValue(name: string, live: unknown, stated: unknown, applied: unknown): unknown {
-	const key = mergeKeys.get(name);
-	if (key && (stated ?? applied)) {
+	if (mergeKeys.has(name) && (stated ?? applied)) {
 		// Records leave out most volumes, so a manifest may well have that list without showing it.
 		return stated === undefined && name !== 'volumes'
 			? undefined
-			: mergeList(key, itemsIn(live), itemsIn(stated), itemsIn(applied), name === 'volumes');
+			: mergeList(name, itemsIn(live), itemsIn(stated), itemsIn(applied));
 	}
 
 	// This one is worked out from the whole spec, so its absence says something too.

@@ -10,7 +10,8 @@ const storage = (kind, name, rest) => ({apiVersion: 'storage.k8s.io/v1', kind, m
 const csiNode = (name, ...drivers) => storage('CSINode', name, {spec: {drivers: drivers.map((name) => ({name}))}});
 const mounting = {volumes: [{name: 'data', persistentVolumeClaim: {claimName: 'data'}}]};
 
-const disk = (mode = 'ReadWriteOnce', source = {csi: {driver}}) => [
+const csiSource = {csi: {driver}};
+const disk = (mode = 'ReadWriteOnce', source = csiSource) => [
 	{apiVersion: 'v1', kind: 'PersistentVolume', metadata: {name: 'data'}, spec: {accessModes: [mode], ...source}},
 	{
 		apiVersion: 'v1',

@@ -5,11 +5,11 @@ import {parseResources} from '../../api/quantity.ts';
 import type {AnyRecord, Claim, RecordOf, WorkloadSpec} from '../../api/records.ts';
 
 /** Names each field that differs. */
-function changesIn<Of>(old: Of, given: Of, fixedPartOf: (of: Of) => Record<string, unknown>): string[] {
+function changesIn<Of>(old: Of, given: Of, fixedPartOf: (of: Of) => Record<string, unknown>, path = 'spec.'): string[] {
 	const [before, after] = [fixedPartOf(old), fixedPartOf(given)];
 	return Object.keys(before)
 		.filter((field) => !isDeepStrictEqual(before[field], after[field]))
-		.map((field) => `${field}: Invalid value: field is immutable`);
+		.map((field) => `${path}${field}: Invalid value: field is immutable`);
 }
 
 /** Where its pods go may be changed while a Job is suspended. */
@@ -23,12 +23,11 @@ const withoutPlacement = ({spec}: PodTemplate) => ({
 
 const jobChanges = (old: WorkloadSpec, given: WorkloadSpec) =>
 	changesIn(old, given, (spec) => ({
-		'spec.template': old.suspend ? withoutPlacement(spec.template) : spec.template,
-		'spec.completions':
-			given.completionMode === 'Indexed' && given.completions === given.parallelism ? 0 : spec.completions,
-		'spec.completionMode': spec.completionMode ?? 'NonIndexed',
-		'spec.backoffLimitPerIndex': spec.backoffLimitPerIndex,
-		'spec.podFailurePolicy': spec.podFailurePolicy?.rules?.map(({onPodConditions, ...rule}) => [
+		template: old.suspend ? withoutPlacement(spec.template) : spec.template,
+		completions: given.completionMode === 'Indexed' && given.completions === given.parallelism ? 0 : spec.completions,
+		completionMode: spec.completionMode ?? 'NonIndexed',
+		backoffLimitPerIndex: spec.backoffLimitPerIndex,
+		podFailurePolicy: spec.podFailurePolicy?.rules?.map(({onPodConditions, ...rule}) => [
 			rule,
 			onPodConditions?.map(({type, status = 'True'}) => [type, status]),
 		]),
@@ -37,9 +36,9 @@ const jobChanges = (old: WorkloadSpec, given: WorkloadSpec) =>
 // An older snapshot holds no service name, and only the names of claim templates.
 const statefulSetChanges = (old: WorkloadSpec, given: WorkloadSpec) =>
 	changesIn(old, given, ({serviceName, podManagementPolicy = 'OrderedReady', volumeClaimTemplates}) => ({
-		'spec.serviceName': old.serviceName && serviceName,
-		'spec.podManagementPolicy': podManagementPolicy,
-		'spec.volumeClaimTemplates': volumeClaimTemplates?.map(({metadata, spec}) =>
+		serviceName: old.serviceName && serviceName,
+		podManagementPolicy,
+		volumeClaimTemplates: volumeClaimTemplates?.map(({metadata, spec}) =>
 			old.volumeClaimTemplates?.[0]?.spec ? [metadata, {volumeMode: 'Filesystem', ...spec}] : metadata.name,
 		),
 	}));
@@ -51,19 +50,19 @@ function claimChanges(old: Claim, given: Claim): string[] {
 	const isShrunk = before !== undefined && after !== undefined && after < before;
 	return [
 		...changesIn(old, given, (claim) => ({
-			'spec.accessModes': claim.spec.accessModes,
-			'spec.volumeMode': old.spec.resources && (claim.spec.volumeMode ?? 'Filesystem'),
+			accessModes: claim.spec.accessModes,
+			volumeMode: old.spec.resources && (claim.spec.volumeMode ?? 'Filesystem'),
 			// These may be set once.
-			'spec.storageClassName': old.spec.storageClassName === undefined || claim.spec.storageClassName,
-			'spec.volumeName': old.spec.volumeName && claim.spec.volumeName,
-			'spec.resources': old.status.phase === 'Bound' || before === undefined || sizeOf(claim),
+			storageClassName: old.spec.storageClassName === undefined || claim.spec.storageClassName,
+			volumeName: old.spec.volumeName && claim.spec.volumeName,
+			resources: old.status.phase === 'Bound' || before === undefined || sizeOf(claim),
 		})),
 		...(isShrunk ? ['spec.resources.requests.storage: Forbidden: field can not be less than previous value'] : []),
 	];
 }
 
 const classChanges = (old: RecordOf<'StorageClass'>, given: RecordOf<'StorageClass'>) =>
-	changesIn(old, given, ({provisioner, volumeBindingMode = 'Immediate'}) => ({provisioner, volumeBindingMode}));
+	changesIn(old, given, ({provisioner, volumeBindingMode = 'Immediate'}) => ({provisioner, volumeBindingMode}), '');
 
 export function forbiddenChanges(old: AnyRecord, given: AnyRecord): string[] {
 	if (old.kind === 'Job' && given.kind === 'Job') {
