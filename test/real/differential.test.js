@@ -18,6 +18,18 @@ realTest('random disruptions end as forecast', controlPlaneOptions, async (t, cl
 	t.true(misses.length <= 1, JSON.stringify(misses));
 });
 
+realTest('no wrong safe comes of webhooks, Jobs, disks or outages', controlPlaneOptions, async (t, cluster) => {
+	const features = ['webhook', 'single-attach', 'job', 'hpa', 'outage'];
+	const results = [];
+	for (const seed of [34, 40, 46, 49]) {
+		results.push(...(await tryDisruptions(cluster, seed, 2, features)));
+	}
+
+	t.true(features.every((name) => results.some(({drawn}) => drawn.includes(name))));
+	t.true(results.some(({mattered}) => mattered.includes('outage')));
+	t.deepEqual(agreementOn(results, 'safe').misses, []);
+});
+
 realTest('random pods fare as the real scheduler decides', controlPlaneOptions, async (t, cluster) => {
 	await prepareForPods(cluster);
 	const results = [];
