@@ -1,9 +1,11 @@
 import {groupBy, unique} from '../base/collections.ts';
+import {isWorkloadKind, workloadId} from '../api/kinds.ts';
 import {isHealthy} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {compareText} from '../base/text.ts';
+import type {Action} from '../operations/action.ts';
 import {countHealthy, desiredOf} from '../state/workloads.ts';
-import type {PodOutcome} from './fates.ts';
+import {creationFailureOf, type PodOutcome} from './fates.ts';
 import {goesWithNode, type Rehearsal} from './rehearse.ts';
 import type {WorkloadForecast} from './types.ts';
 
@@ -15,11 +17,19 @@ export type Touched = WorkloadForecast & {
 	readonly agentsOut: number;
 };
 
+/** A workload whose every new pod is refused shows in no pod's fate. */
+function namedBy(action: Action): string[] {
+	const objects = action.type === 'apply' ? action.objects.filter(({kind}) => isWorkloadKind(kind)) : [];
+	const applied = objects.map(({kind, metadata}) => workloadId(metadata.namespace ?? '', kind, metadata.name));
+	return action.type === 'scale' ? [action.workload] : applied;
+}
+
 export function touchedBy(rehearsal: Rehearsal, all: readonly PodOutcome[]): Touched[] {
 	const {base, cluster, timeline, nodesOut, bystanders} = rehearsal;
 	const [before, after] = [base.settled.state, cluster.state];
 	const byWorkload = groupBy(all, ({pod}) => pod.workload);
-	const workloads = unique([...byWorkload.keys(), ...timeline.readiness.keys()]).toSorted(compareText);
+	const refused = rehearsal.actions.flatMap((action) => namedBy(action)).filter((id) => creationFailureOf(after, id));
+	const workloads = unique([...byWorkload.keys(), ...timeline.readiness.keys(), ...refused]).toSorted(compareText);
 	return workloads
 		.filter((workload) => !bystanders?.has(workload))
 		.map((workload) => {

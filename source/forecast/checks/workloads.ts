@@ -9,6 +9,7 @@ import {labelOf} from '../../api/selector.ts';
 import {groupBy, unique} from '../../base/collections.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
+import {desiredOf} from '../../state/workloads.ts';
 import type {Cause} from '../causes.ts';
 import {creationFailureOf, pendingCause, whyPending} from '../fates.ts';
 import {isLive, type Rehearsal} from '../rehearse.ts';
@@ -89,7 +90,8 @@ const shortfall: Damage = (touched, rehearsal) => {
 	const isUnmet =
 		endings.some(({fate, move, successor}) => !move && (fate === 'pending' || isHeld(successor))) ||
 		(creationFailureOf(rehearsal.cluster.state, workload) !== undefined &&
-			creationFailureOf(rehearsal.base.settled.state, workload) === undefined);
+			(creationFailureOf(rehearsal.base.settled.state, workload) === undefined ||
+				desired > desiredOf(rehearsal.base.settled.state, workload)));
 	if (!isLess && !isUnmet) {
 		return false;
 	}
