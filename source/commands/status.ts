@@ -25,7 +25,7 @@ export default defineCommand({
 	flags: statusFlags,
 	examples: ['status', 'status --context prod -n shop', 'status --demo -o json'],
 	async run({flags, signal}) {
-		printStatus(await openCluster(flags, {signal}), flags);
+		printStatus(await openCluster(flags, {signal, extent: 'brief'}), flags);
 		return 0;
 	},
 });

@@ -20,7 +20,7 @@ export type Touched = WorkloadForecast & {
 /** A workload whose every new pod is refused shows in no pod's fate. */
 function namedBy(action: Action): string[] {
 	const objects = action.type === 'apply' ? action.objects.filter(({kind}) => isWorkloadKind(kind)) : [];
-	const applied = objects.map(({kind, metadata}) => workloadId(metadata.namespace ?? '', kind, metadata.name));
+	const applied = objects.map(({kind, metadata}) => workloadId(metadata.namespace ?? '', kind, metadata.name ?? ''));
 	return action.type === 'scale' ? [action.workload] : applied;
 }
 

@@ -1,3 +1,4 @@
+import {isKnownOperator} from '../api/owners.ts';
 import type {Taint} from '../api/objects.ts';
 import {hasEmptyDirectory, isActive, isDaemon, isMirror} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
@@ -23,7 +24,7 @@ type Diagnosis = readonly [Cause, Message];
 /** What a taint does to one workload's pods. The first four need no forecast, and so hold where it is unknown. */
 function diagnose(state: ClusterState, pods: readonly Pod[], risks: readonly Risk[]): Diagnosis | undefined {
 	const keys = pods.map(({key}) => key);
-	const stranger = pods.find((pod) => pod.owner && !controllerOf(state, pod))?.owner;
+	const stranger = pods.find((pod) => pod.owner && !controllerOf(state, pod) && !isKnownOperator(pod.owner))?.owner;
 	const zero = risks.find(({cause}) => zeroCauses.has(cause));
 	const diagnoses: Array<Diagnosis | false | undefined> = [
 		pods.some((pod) => isDaemon(pod)) && ['daemonset', message('hazard-agent', keys)],

@@ -4,6 +4,7 @@ import {doNotEvictAnnotations} from '../api/read/annotations.ts';
 import type {Pod} from '../api/records.ts';
 import {groupBy, unique} from '../base/collections.ts';
 import {message, messageKey, type Message} from '../base/message.ts';
+import {quorumWarnings} from '../forecast/checks/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
 import {movablePodsOn} from './shortlist.ts';
 
@@ -32,6 +33,7 @@ export function warningsFor(state: ClusterState, nodes: readonly string[]): Mess
 		...[...groupBy(concerns, ({text}) => messageKey(text)).values()].map((same) =>
 			message('warning-on-nodes', same[0]!.text, unique(same.map(({node}) => node))),
 		),
+		...quorumWarnings(state, nodes),
 		...(cordoned.length > 0 ? [message('left-cordoned-as-found', cordoned)] : []),
 	];
 }

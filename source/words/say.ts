@@ -14,7 +14,6 @@ import * as scenarioFile from './coded/scenario-file.ts';
 import * as simulator from './coded/simulator.ts';
 import {spokenLanguage, type Language} from './language.ts';
 import * as needs from './coded/needs.ts';
-import * as apply from './coded/apply.ts';
 import * as knockOn from './coded/knock-on.ts';
 import * as volumes from './coded/volumes.ts';
 import * as jobs from './coded/jobs.ts';
@@ -37,7 +36,6 @@ export const areas = [
 	scenario,
 	scenarioFile,
 	needs,
-	apply,
 	knockOn,
 	volumes,
 	jobs,

@@ -6,6 +6,7 @@ import {fileURLToPath, pathToFileURL} from 'node:url';
 import {promisify} from 'node:util';
 import test from 'ava';
 import {kindNames, versionOneKinds} from '../../source/api/kinds.ts';
+import {isSameTemplate} from '../../source/api/read/template.ts';
 import {defineKind} from '../../source/api/kinds/define.ts';
 import {readClusterFiles} from '../../source/files/cluster-files.ts';
 import {readManifests} from '../../source/files/manifests.ts';
@@ -57,7 +58,7 @@ test('a snapshot from before headers listed their kinds opens whole', async (t) 
 	}
 
 	// Or applying the same manifest to it would forecast a rollout.
-	t.is(old.state.all('Deployment')[0].spec.template, state.all('Deployment')[0].spec.template);
+	t.true(isSameTemplate(...[old.state, state].map((each) => each.all('Deployment')[0].spec.template)));
 });
 
 test('a kind that a snapshot does not list is a gap, and one that is not known is passed over', async (t) => {

@@ -1,6 +1,8 @@
 import {createHash} from 'node:crypto';
+import {omit} from 'es-toolkit';
 import {stringify} from 'safe-stable-stringify';
-import type {ApiMetadata, PodTemplate} from '../objects.ts';
+import type {ApiMetadata, Derived, PodTemplate} from '../objects.ts';
+import {derived} from '../fields/pod-spec.ts';
 import type {Fields} from '../../base/fields.ts';
 import {intern} from '../../base/intern.ts';
 import {readAnnotations} from './annotations.ts';
@@ -8,6 +10,9 @@ import {readTemplateSpec} from './pod-spec.ts';
 import {sortedLabels} from './shapes.ts';
 
 const digestAnnotation = 'kubedrill.dev/pruned-digest';
+
+/** The first snapshots' digests cover these, so every digest has to. */
+const onceDropped = ['serviceAccountName', 'hostUsers'] as const;
 
 // What the API server fills in. Leaving it out gives a manifest and the stored object one digest.
 const defaults = new Map<string, unknown>([
@@ -59,8 +64,15 @@ export function readTemplate(template: {metadata?: ApiMetadata; spec?: unknown})
 	const labels = intern(sortedLabels(template.metadata?.labels ?? {}));
 	const annotations = readAnnotations(template.metadata?.annotations);
 	const spec = readTemplateSpec(template.spec);
-	const dropped = stringify(droppedFrom(template, {metadata: {labels, annotations}, spec}));
+	const kept = digestAnnotation in annotations ? spec : omit(spec, onceDropped);
+	const dropped = stringify(droppedFrom(template, {metadata: {labels, annotations}, spec: kept}));
 	// A template that was pruned before drops nothing, and keeps the digest it came with.
 	const digest = dropped && {[digestAnnotation]: createHash('sha256').update(dropped).digest('hex').slice(0, 12)};
 	return intern({metadata: {labels, annotations: intern(sortedLabels({...annotations, ...digest}))}, spec});
 }
+
+const digested = [...onceDropped, ...(Object.keys(derived) as Array<keyof Derived>)];
+
+/** An older snapshot lacks the figures that are derived today, but its digest covers what they come from. */
+export const isSameTemplate = (a: PodTemplate, b: PodTemplate): boolean =>
+	a === b || stringify([a.metadata, omit(a.spec, digested)]) === stringify([b.metadata, omit(b.spec, digested)]);

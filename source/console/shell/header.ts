@@ -1,3 +1,4 @@
+import {versionOneKinds} from '../../api/kinds.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Identity, Link} from '../../cluster/cluster.ts';
 import type {ClusterState} from '../../state/state.ts';
@@ -49,11 +50,13 @@ export function headerLine({identity, link, state, changes, isTwin}: Status, wid
 
 /** Why what is on screen may not be the whole truth. */
 export function caveats({identity, link, state}: Status): Line[] {
-	const [reason] = state.gaps.values();
+	// A forecast names the newer kinds that it could not check.
+	const unread = versionOneKinds.filter((kind) => state.gaps.has(kind));
+	const reason = unread[0] && state.gaps.get(unread[0]);
 	return [
 		link.status === 'stale' &&
 			line(bold(bad(` ${words.staleSince(timeOfDay(link.since))}`)), ' ', bad(say(link.reason))),
-		reason !== undefined && line(warn(` ${words.unread([...state.gaps.keys()])}`), faint(words.because(say(reason)))),
+		reason !== undefined && line(warn(` ${words.unread(unread)}`), faint(words.because(say(reason)))),
 		identity.basis !== undefined && faint(` ${common.basedOn(say(identity.basis))}`),
 	].filter((caveat) => caveat !== false);
 }

@@ -27,8 +27,10 @@ function switchTo(session: Session, tabOf: () => ClusterTab): void {
 
 /** Shows a fresh simulated copy of the cluster on screen. */
 export async function openTwin(session: Session): Promise<void> {
-	await session.cluster.loaded();
-	switchTo(session, () => session.tabFor(SimulatedCluster.copyOf(session.cluster, {pace: 'real'})));
+	const {cluster} = session;
+	await cluster.loaded();
+	await cluster.lookUpReferences?.(cluster.state.all('Pod'));
+	switchTo(session, () => session.tabFor(SimulatedCluster.copyOf(cluster, {pace: 'real'})));
 }
 
 export async function toggleTwin(session: Session): Promise<void> {

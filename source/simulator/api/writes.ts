@@ -4,6 +4,8 @@ import {kinds, knownKind, type Reference} from '../../api/kinds.ts';
 import type {ApiObject} from '../../api/objects.ts';
 import {isFinished} from '../../api/pods.ts';
 import {readAs, toApiObject} from '../../api/read/index.ts';
+import {isSameTemplate} from '../../api/read/template.ts';
+import {isWorkload} from '../../state/workloads.ts';
 import type {AnyRecord} from '../../api/records.ts';
 import type {WriteOptions} from '../../cluster/cluster.ts';
 import {withDefaults} from '../admission/defaults.ts';
@@ -72,6 +74,12 @@ function updated(old: AnyRecord, given: AnyRecord): AnyRecord {
 	return changed as AnyRecord;
 }
 
+function keepingTemplate(old: AnyRecord, given: AnyRecord): AnyRecord {
+	const isSame = isWorkload(old) && isWorkload(given) && isSameTemplate(old.spec.template, given.spec.template);
+	const kept: unknown = isSame ? {...given, spec: {...given.spec, template: old.spec.template}} : given;
+	return kept as AnyRecord;
+}
+
 function update(world: World, old: AnyRecord, object: ApiObject, {isDryRun}: WriteOptions): void {
 	const {resourceVersion, uid, name} = object.metadata;
 	if (resourceVersion && resourceVersion !== old.resourceVersion) {
@@ -84,7 +92,7 @@ function update(world: World, old: AnyRecord, object: ApiObject, {isDryRun}: Wri
 	}
 
 	const read = readAs(old.kind, {...object, metadata: {...object.metadata, uid: old.uid}});
-	const given = old.kind === 'Node' || old.kind === 'Pod' ? read : withDefaults(read, object);
+	const given = old.kind === 'Node' || old.kind === 'Pod' ? read : keepingTemplate(old, withDefaults(read, object));
 	validate(given);
 	validateUpdate(old, given);
 	const record = updated(old, given);

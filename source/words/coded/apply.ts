@@ -1,3 +1,0 @@
-export const en = {};
-
-export const fr: typeof en = {};
