@@ -27,7 +27,7 @@ export function followChanges(cluster: Cluster) {
 		changedAt.set(record?.kind === 'Pod' ? record.workload : '', at);
 	});
 	const lastOutside = (workloads: ReadonlySet<string> | undefined, earliest: number) =>
-		[...changedAt].reduce((last, [id, at]) => (id === '' || workloads?.has(id) ? last : Math.max(last, at)), earliest);
+		Math.max(earliest, ...[...changedAt].flatMap(([id, at]) => (id === '' || workloads?.has(id) ? [] : at)));
 	return {changedAt, lastOutside, stop};
 }
 

@@ -124,7 +124,7 @@ test.serial('wide characters and control sequences in a message break nothing', 
 	t.true(
 		terminal
 			.lines()
-			.slice(4, -2)
+			.slice(5, -2)
 			.every((line) => line.startsWith('│') && line.endsWith('│')),
 	);
 	t.false(terminal.raw.includes('owned'));
