@@ -102,8 +102,21 @@ function* asYaml(objects) {
 	yield 'kind: List\nmetadata:\n  resourceVersion: ""\n';
 }
 
+/** A dump that lacks what every API server makes for itself reads as partial. */
+function* withUniversal(objects) {
+	const service = {apiVersion: 'v1', kind: 'Service', metadata: {name: 'kubernetes', namespace: 'default'}};
+	const universal = [
+		...['default', 'kube-system'].map((name) => namespace(name)),
+		priorityClass('system-cluster-critical', 2_000_000_000),
+		priorityClass('system-node-critical', 2_000_001_000),
+		service,
+	];
+	yield* universal.map((object) => ({...object, metadata: {...object.metadata, uid: `uid-${object.metadata.name}`}}));
+	yield* objects;
+}
+
 /** Streams the cluster to a file as `kubectl get -o json` would print it, or `-o yaml` if its name ends in .yaml. */
 export async function writeDump(file, options) {
 	const format = file.endsWith('.yaml') ? asYaml : asJson;
-	await pipeline(format(largeCluster(options)), createWriteStream(file, {highWaterMark: 2 ** 20}));
+	await pipeline(format(withUniversal(largeCluster(options))), createWriteStream(file, {highWaterMark: 2 ** 20}));
 }
