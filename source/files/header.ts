@@ -46,8 +46,9 @@ export function checkStored<Value>({rule}: Field<Value>, value: unknown, where: 
 export function readCapture(header: unknown, where: Place, state: ClusterState): Capture {
 	const capture = checkStored(captureField, header, where);
 	const held: readonly string[] = capture.kinds ?? versionOneKinds;
+	const notHeld = message(capture.kinds ? 'kind-not-held' : 'first-release-file');
 	for (const kind of kindNames) {
-		const reason = capture.gaps?.[kind] ?? (held.includes(kind) ? undefined : message('kind-not-held'));
+		const reason = capture.gaps?.[kind] ?? (held.includes(kind) ? undefined : notHeld);
 		if (reason !== undefined) {
 			state.gaps.set(kind, reason);
 		}

@@ -6,6 +6,7 @@ import type {ApiObject, PodTemplate} from '../api/objects.ts';
 import {appliedFieldsAnnotation, mergeKeys, statedFieldsOf} from '../api/read/applied.ts';
 import {toApiObject} from '../api/read/index.ts';
 import {isFields, type Fields} from '../base/fields.ts';
+import {isMessage} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import {isWorkload} from '../state/workloads.ts';
 
@@ -78,7 +79,9 @@ export function asApplied(state: ClusterState, manifest: ApiObject): ApiObject {
 	const kind = knownKind(manifest);
 	const {name = '', namespace} = manifest.metadata;
 	const record = kind && state.find({kind, name, namespace: kinds[kind].isNamespaced ? namespace : ''});
-	if (!record || simulatedUid.test(record.uid)) {
+	// Such a file does not say what was last applied, so a field that the manifest has dropped must not be kept.
+	const isForgetful = [...state.gaps.values()].some((gap) => isMessage(gap) && gap.code === 'first-release-file');
+	if (!record || simulatedUid.test(record.uid) || isForgetful) {
 		return manifest;
 	}
 

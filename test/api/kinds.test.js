@@ -152,9 +152,9 @@ test('an older file does not say that there are none of a new kind, and only pod
 	const {verdict, notes} = JSON.parse(withoutClaims.stdout);
 	t.is(verdict, 'safe');
 	t.regex(notes.join('\n'), /^Not checked.*VolumeAttachment/m);
-	t.regex(withoutClaims.stderr, /^Not checked \(the file does not hold them\).{1,60}\n$/);
+	t.regex(withoutClaims.stderr, /^Not checked \(the file comes from kubedrill 0\.1\).{1,60}\n$/);
 	for (const file of [versionOne, everyKind]) {
 		const {stdout} = await drain(file, 'a');
-		t.regex(stdout, /VolumeAttachment.*does not hold them/);
+		t.regex(stdout, /VolumeAttachment.*(does not hold them|comes from kubedrill 0\.1)/);
 	}
 });

@@ -1,5 +1,6 @@
 import test from 'ava';
 import {readAs} from '../../source/api/read/index.ts';
+import {isSameTemplate} from '../../source/api/read/template.ts';
 import {isServed} from '../../source/api/served.ts';
 import {readClusterFiles} from '../../source/files/cluster-files.ts';
 import {readManifests} from '../../source/files/manifests.ts';
@@ -75,5 +76,13 @@ test('the same manifest rolls nothing out in a snapshot from before figures were
 		state,
 		manifests.find(({kind}) => kind === 'Deployment'),
 	);
-	t.is(readAs('Deployment', merged).spec.template, state.all('Deployment')[0].spec.template);
+	t.true(isSameTemplate(readAs('Deployment', merged).spec.template, state.all('Deployment')[0].spec.template));
+});
+
+test('a snapshot that does not say what was last applied keeps nothing that the manifest dropped', async (t) => {
+	const {state} = await readClusterFiles([fixture('every-kind-v1.json')]);
+	const [{name, namespace, spec}] = state.all('Deployment');
+	const merged = readAs('Deployment', asApplied(state, {...web(), metadata: {name, namespace}}));
+	t.is(spec.template.spec.nodeSelector.pool, 'none');
+	t.falsy(merged.spec.template.spec.nodeSelector?.pool);
 });
