@@ -69,6 +69,16 @@ test('a refused replacement keeps a budget shut, until the level is lowered', as
 	t.is(cluster.hindranceOf('default/Deployment/web'), undefined);
 });
 
+test('an earlier refusal excuses no request for other pods', async (t) => {
+	const cluster = await running();
+	await act(cluster, apply(enforcing('restricted')), apply(deployment('api', {replicas: 2})));
+	t.is(await outcome(cluster, apply(deployment('api', {replicas: 1}))), 'safe');
+	t.is(await outcome(cluster, apply(deployment('api', {replicas: 2, hostPID: true}))), 'degraded pod-security');
+
+	const leftOver = seen(cluster, (state) => state.remove('Deployment', 'default/api'));
+	t.is(await outcome(leftOver, apply(deployment('api', {replicas: 2}))), 'degraded pod-security');
+});
+
 test('a violator made after the label was set shows that the server exempts it', async (t) => {
 	const cluster = await running();
 	const labelledAt = (offset) => {

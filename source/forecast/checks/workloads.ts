@@ -81,6 +81,15 @@ function diagnoseShortfall({workload, endings}: Touched, {cluster}: Rehearsal): 
 	return ['not-replaced', creationFailureOf(cluster.state, workload) ?? fallback];
 }
 
+/** An earlier refusal excuses only a request for the same pods, and no more of them. */
+function isNewlyRefused({workload, desired}: Touched, before: ClusterState, after: ClusterState): boolean {
+	const wasRefused =
+		creationFailureOf(before, workload) !== undefined &&
+		desired <= desiredOf(before, workload) &&
+		before.workload(workload)?.spec.template === after.workload(workload)?.spec.template;
+	return !wasRefused && creationFailureOf(after, workload) !== undefined;
+}
+
 const shortfall: Damage = (touched, rehearsal) => {
 	const {workload, desired, initialReady, finalReady, agentsOut, endings} = touched;
 	const lost = endings.filter(({fate}) => fate === 'lost').length;
@@ -89,9 +98,7 @@ const shortfall: Damage = (touched, rehearsal) => {
 	const isHeld = (pod?: Pod) => pod && !pod.isReady && !isFinished(pod) && rehearsal.cluster.hindranceOf(workload);
 	const isUnmet =
 		endings.some(({fate, move, successor}) => !move && (fate === 'pending' || isHeld(successor))) ||
-		(creationFailureOf(rehearsal.cluster.state, workload) !== undefined &&
-			(creationFailureOf(rehearsal.base.settled.state, workload) === undefined ||
-				desired > desiredOf(rehearsal.base.settled.state, workload)));
+		isNewlyRefused(touched, rehearsal.base.settled.state, rehearsal.cluster.state);
 	if (!isLess && !isUnmet) {
 		return false;
 	}
