@@ -301,7 +301,12 @@ realTest('a heartbeat is the renewal of a Lease, if there is one to be read', as
 
 realTest('a conditional write survives one 500, before or after it lands, but not two', async (t, cluster) => {
 	const {proxy, live} = await prepare(t, cluster);
-	const setCordon = (unschedulable) => live.patch(nodeA, versioned(live, {spec: {unschedulable}}));
+	async function setCordon(unschedulable) {
+		await live.patch(nodeA, versioned(live, {spec: {unschedulable}}));
+		// The controller's taint would overtake the next write.
+		await live.until(() => live.state.get('Node', 'node-a').taints.length === Number(unschedulable));
+	}
+
 	proxy.intercept(writes, (exchange) => exchange.answer(500));
 	await setCordon(true);
 	proxy.intercept(writes, async (exchange) => {
