@@ -20,6 +20,12 @@ import * as jobs from './coded/jobs.ts';
 import * as operators from './coded/operators.ts';
 import * as autoscalers from './coded/autoscalers.ts';
 import * as timing from './coded/timing.ts';
+import * as probes from './coded/probes.ts';
+import * as containers from './coded/containers.ts';
+import * as improvise from './coded/improvise.ts';
+import * as challenges from './coded/challenges.ts';
+import * as presenting from './coded/presenting.ts';
+import * as follow from './coded/follow.ts';
 
 export const areas = [
 	api,
@@ -42,6 +48,12 @@ export const areas = [
 	operators,
 	autoscalers,
 	timing,
+	probes,
+	containers,
+	improvise,
+	challenges,
+	presenting,
+	follow,
 ] as const;
 
 type AllOf<Areas> = Areas extends readonly [{en: infer Words}, ...infer Rest] ? Words & AllOf<Rest> : unknown;
