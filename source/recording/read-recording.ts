@@ -26,6 +26,7 @@ const lineField = fieldOf({
 	remove: each(required(text), 'kind', 'key'),
 	note: {verb: required(text), ...each(text, 'subject', 'detail')},
 	link: {stale: text},
+	aside: text,
 	end: boolean,
 });
 
@@ -94,7 +95,10 @@ async function readLines(window: TextWindow, file: string): Promise<Recording> {
 		// The machine's clock may have been set back meanwhile.
 		end = Math.max(end, line.at ?? end);
 		isComplete = line.end ?? false;
-		const entry = entryOf(line, end, where, (latest ??= state.fork()));
+		const entry: Entry | undefined =
+			line.aside === undefined
+				? entryOf(line, end, where, (latest ??= state.fork()))
+				: {type: 'aside', at: end, topic: line.aside, data: (value as {data?: unknown}).data};
 		if (entry) {
 			entries.push(entry);
 		}

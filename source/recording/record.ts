@@ -18,6 +18,10 @@ function lineOf(entry: Entry, inEnglish: InEnglish): string {
 		return line(after ? {at, put: toApiObject(after)} : {at, remove: {kind: before?.kind, key: before?.key}});
 	}
 
+	if (entry.type === 'aside') {
+		return `${storedJson({at, aside: entry.topic, data: entry.data}, inEnglish)}\n`;
+	}
+
 	const said =
 		entry.type === 'link'
 			? {link: {stale: entry.reason}}
@@ -75,7 +79,7 @@ export function record(cluster: Cluster, path: string, inEnglish: InEnglish): Re
 	});
 
 	return {
-		note: follower.note,
+		...follower,
 		stop() {
 			if (stage === 'stopped') {
 				return;

@@ -7,9 +7,13 @@ import type {Cluster, Identity, Link} from '../cluster/cluster.ts';
 /** A line for the timeline that the cluster's changes cannot give, such as a scenario's step. */
 export type Remark = Omit<Note, 'type' | 'at'>;
 
+/** Anything else that a feature keeps beside the cluster's changes. In a file it is JSON: its reader must check it. */
+export type Aside = {readonly type: 'aside'; readonly at: number; readonly topic: string; readonly data: unknown};
+
 export type Entry =
 	| (Change & {readonly type: 'change'})
 	| Note
+	| Aside
 	/** The recorder lost touch with the cluster, for this reason; or, with none, caught up again. */
 	| {readonly type: 'link'; readonly at: number; readonly reason: Sayable | undefined};
 
@@ -29,6 +33,8 @@ export type Recording = {
 export type Recorder = {
 	/** Adds a line to the timeline, now. */
 	note(remark: Remark): void;
+	/** Keeps `data` under a topic, now. A file holds its messages as English text. */
+	aside(topic: string, data: unknown): void;
 	stop(): void;
 };
 
@@ -47,12 +53,12 @@ const reasonOf = (link: Link) => (link.status === 'stale' ? link.reason : undefi
 export function follow(cluster: Cluster, {begin, add}: {begin: () => void; add: (entry: Entry) => void}): Recorder {
 	let hasBegun = false;
 	let reason: Sayable | undefined;
-	const early: Remark[] = [];
-	const note = (remark: Remark) => {
+	const early: Array<Note | Aside> = [];
+	const keep = (entry: Note | Aside) => {
 		if (hasBegun) {
-			add({...remark, type: 'note', at: cluster.now()});
+			add(entry);
 		} else {
-			early.push(remark);
+			early.push(entry);
 		}
 	};
 
@@ -61,8 +67,8 @@ export function follow(cluster: Cluster, {begin, add}: {begin: () => void; add: 
 		if (!hasBegun && link.status === 'current' && !link.isFilling) {
 			hasBegun = true;
 			begin();
-			for (const remark of early) {
-				note(remark);
+			for (const entry of early) {
+				add({...entry, at: cluster.now()});
 			}
 		}
 
@@ -80,7 +86,12 @@ export function follow(cluster: Cluster, {begin, add}: {begin: () => void; add: 
 	const stopUpdates = cluster.onUpdate(check);
 	check();
 	return {
-		note,
+		note(remark) {
+			keep({...remark, type: 'note', at: cluster.now()});
+		},
+		aside(topic, data) {
+			keep({type: 'aside', at: cluster.now(), topic, data});
+		},
 		stop() {
 			stopChanges();
 			stopUpdates();

@@ -2,13 +2,16 @@ import {clamp} from 'es-toolkit/math';
 import {keyOf, type Reference} from '../api/kinds.ts';
 import {toApiObject} from '../api/read/index.ts';
 import {ApiError, RefusalError} from '../base/errors.ts';
+import {groupBy} from '../base/collections.ts';
 import {message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Timeline} from '../state/timeline.ts';
 import type {Cluster, Identity, Link, WaitOptions} from '../cluster/cluster.ts';
 import {longestTimeout, ObservedCluster} from '../cluster/observers.ts';
 import {rewind, timelineOf} from './rewind.ts';
-import {replace, type Entry, type Recording} from './recording.ts';
+import {replace, type Aside, type Entry, type Recording} from './recording.ts';
+
+const none: readonly Aside[] = [];
 
 async function refuse(): Promise<never> {
 	throw new RefusalError(message('replay-read-only'));
@@ -32,6 +35,7 @@ export class ReplayCluster extends ObservedCluster implements Cluster {
 	readonly wholeTimeline: Timeline;
 	readonly #entries: readonly Entry[];
 	readonly #links: ReadonlyArray<Extract<Entry, {type: 'link'}>>;
+	readonly #asides: ReadonlyMap<string, readonly Aside[]>;
 	readonly #alarms = new Set<{deadline: number; expire: () => void}>();
 	/** How many entries have been played. */
 	#position = 0;
@@ -53,6 +57,8 @@ export class ReplayCluster extends ObservedCluster implements Cluster {
 		this.wholeTimeline = timelineOf(recording);
 		this.#entries = recording.entries;
 		this.#links = recording.entries.filter((entry) => entry.type === 'link');
+		const asides = recording.entries.filter((entry) => entry.type === 'aside');
+		this.#asides = groupBy(asides, ({topic}) => topic);
 		this.#time = this.start;
 	}
 
@@ -99,6 +105,11 @@ export class ReplayCluster extends ObservedCluster implements Cluster {
 	now(): number {
 		const played = this.#playingSince === undefined ? 0 : (performance.now() - this.#playingSince) * this.#speed;
 		return Math.min(this.end, this.#time + played);
+	}
+
+	/** All those of a topic, oldest first, wherever the replay is. The list keeps its identity. */
+	asides(topic: string): readonly Aside[] {
+		return this.#asides.get(topic) ?? none;
 	}
 
 	async fetch(reference: Reference) {
