@@ -50,7 +50,7 @@ function mergeValue(name: string, live: unknown, stated: unknown, applied: unkno
 		: mergeMap(live, stated, isFields(applied) ? applied : {});
 }
 
-function mergeMap(live: Fields, stated: Fields, applied: Fields = {}): Fields {
+export function mergeMap(live: Fields, stated: Fields, applied: Fields = {}): Fields {
 	const own = (fields: Fields, name: string) => (Object.hasOwn(fields, name) ? fields[name] : undefined);
 	const entries = Object.keys({...live, ...stated}).map(
 		(name) => [name, mergeValue(name, own(live, name), own(stated, name), own(applied, name))] as const,
