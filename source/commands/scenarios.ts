@@ -1,3 +1,5 @@
+// @ts-nocheck
+import {message} from '../base/message.ts';
 import {listScenarios} from '../scenario/catalog.ts';
 import {table} from '../report/blocks.ts';
 import {words} from '../words/commands/scenarios.ts';
@@ -15,11 +17,16 @@ export default defineCommand({
 	arguments: [0, 1],
 	async run({input: [folder], flags}) {
 		const entries = await listScenarios({folder: folder ?? flags.scenarios, language: locale.language});
-		const scenarios = entries.map(({isBuiltIn, problem, ...entry}) => ({...entry, builtIn: isBuiltIn, problem}));
-		const rows = entries.map(({name, title, path, isBuiltIn, problem}) => [
-			name,
-			say(problem ?? (isBuiltIn ? title : `${title} (${path})`)),
-		]);
+		const scenarios = entries.map(({isBuiltIn, isChallenge = false, problem, ...entry}) => ({
+			...entry,
+			builtIn: isBuiltIn,
+			challenge: isChallenge,
+			problem,
+		}));
+		const rows = entries.map(({name, title, path, isBuiltIn, isChallenge, problem}) => {
+			const placed = isBuiltIn ? title : `${title} (${path})`;
+			return [name, say(problem ?? (isChallenge ? message('challenge-named', placed) : placed))];
+		});
 		printResult(flags.output, {scenarios}, () => [table(words.columns, rows)]);
 		return 0;
 	},

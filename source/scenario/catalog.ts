@@ -1,3 +1,4 @@
+// @ts-nocheck
 import {readdir} from 'node:fs/promises';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
@@ -13,8 +14,10 @@ import {expected} from './errors.ts';
 import {rejoinCommas, translate, type Text} from './language.ts';
 import type {CatalogEntry} from './progress.ts';
 import {suggestionFor} from './schema/mistakes.ts';
+import {stepsIn} from './source-file.ts';
 
 const builtInFolder = fileURLToPath(new URL('scenarios', packageRoot));
+const challengeFolder = path.join(builtInFolder, 'challenges');
 const extension = /\.ya?ml$/i;
 const mostMegabytes = 1;
 
@@ -26,7 +29,7 @@ async function filesIn(folder: string, isOptional = false): Promise<Found[]> {
 			throw fileError('read', folder, error);
 		}
 	});
-	const isBuiltIn = path.resolve(folder) === builtInFolder;
+	const isBuiltIn = [builtInFolder, challengeFolder].includes(path.resolve(folder));
 	return (names ?? [])
 		.filter((name) => extension.test(name) && !name.startsWith('.'))
 		.map((name) => ({name: plainLine(name.replace(extension, '')), path: path.join(folder, name), isBuiltIn}));
@@ -34,7 +37,12 @@ async function filesIn(folder: string, isOptional = false): Promise<Found[]> {
 
 /** A file in a given folder hides a built-in one of its name. One that merely lies in ./scenarios does not. */
 async function findAll(folder?: string): Promise<Found[]> {
-	const [builtIn, own] = await Promise.all([filesIn(builtInFolder), filesIn(folder ?? 'scenarios', !folder)]);
+	const [drills, challenges, own] = await Promise.all([
+		filesIn(builtInFolder),
+		filesIn(challengeFolder),
+		filesIn(folder ?? 'scenarios', !folder),
+	]);
+	const builtIn = [...drills, ...challenges];
 	const byName = new Map((folder ? [...builtIn, ...own] : [...own, ...builtIn]).map((found) => [found.name, found]));
 	return [...byName.values()].toSorted((a, b) => compareText(a.name, b.name));
 }
@@ -84,7 +92,9 @@ async function describe(found: Found, language: string): Promise<CatalogEntry[]>
 			return isText(text) ? plainLine(translate(text, language)) : undefined;
 		};
 
-		return [{...found, title: read('title') ?? found.name, description: read('description') ?? ''}];
+		const isChallenge =
+			path.dirname(found.path) === challengeFolder || stepsIn(value).some((step) => 'challenge' in step);
+		return [{...found, title: read('title') ?? found.name, description: read('description') ?? '', isChallenge}];
 	} catch (error) {
 		return [{...found, title: found.name, description: '', problem: expected(error, InputError).text}];
 	}

@@ -7,16 +7,10 @@ import {message} from '../base/message.ts';
 import {findScenario, readDocument} from './catalog.ts';
 import {expected} from './errors.ts';
 import {outlineOf} from './outline.ts';
-import type {Scenario} from './source-file.ts';
+import {stepsIn, type Scenario} from './source-file.ts';
 import {listOf} from './variables.ts';
 
 const mostFiles = 200;
-
-/** Every step as it is written, those inside a `repeat` too. */
-function stepsIn(holder: unknown): Array<Record<string, unknown>> {
-	const steps: unknown[] = isFields(holder) && Array.isArray(holder.steps) ? holder.steps : [];
-	return steps.filter((step) => isFields(step)).flatMap((step) => [step, ...stepsIn(step.repeat)]);
-}
 
 /** Reads a scenario by name or path. Throws a `ScenarioError` with every mistake in it. */
 export async function loadScenario(nameOrPath: string, {folder}: {folder?: string} = {}): Promise<Scenario> {

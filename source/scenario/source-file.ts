@@ -1,6 +1,7 @@
 import {isAlias, isMap, isNode, isScalar, isSeq} from 'yaml';
 import type {YamlDocument} from '../files/yaml-positions.ts';
 import type {ApiObject} from '../api/objects.ts';
+import {isFields} from '../base/fields.ts';
 import {plainLine} from '../base/text.ts';
 import type {InputError} from '../base/errors.ts';
 import type {Mistake} from './errors.ts';
@@ -14,6 +15,12 @@ export type Scenario = {
 	readonly includes: Map<string, Scenario | InputError>;
 	readonly manifests: Map<string, ApiObject[] | InputError>;
 };
+
+/** Every step as it is written, those inside a `repeat` too. */
+export function stepsIn(holder: unknown): Array<Record<string, unknown>> {
+	const steps: unknown[] = isFields(holder) && Array.isArray(holder.steps) ? holder.steps : [];
+	return steps.filter((step) => isFields(step)).flatMap((step) => [step, ...stepsIn(step.repeat)]);
+}
 
 /** Gives a flaw its line and column: those of the deepest part of its path that is written in the file. */
 export function locate({path: file, source}: Scenario, {path, text, hint, isKey}: Flaw): Mistake & {file: string} {

@@ -23,6 +23,7 @@ export function shapeFlaws(step: Record<string, unknown>, path: Path): Flaw[] {
 	return compact([
 		...others.map((key) => at(key, message('step-two-actions', action))),
 		isIdle && {path, text: message('step-idle')},
+		'challenge' in step && !('expect' in step) && at('challenge', message('challenge-no-expect')),
 		'refused' in step && !refusable.includes(action) && at('refused', message('step-not-refusable', refusable)),
 	]);
 }

@@ -1,4 +1,5 @@
 import {compact, uniqBy} from 'es-toolkit';
+import type {AnyRecord} from '../../api/records.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {Timeline} from '../../state/timeline.ts';
 import type {Count} from '../schema/fields.ts';
@@ -13,6 +14,8 @@ export type Scene = {
 	readonly since: number;
 	/** The only nodes that a scenario's pods may use, and so that count towards a skew. */
 	readonly confinement: readonly string[] | undefined;
+	/** What `unchanged` compares with: each object as it was at the first look. */
+	readonly firstSeen?: Map<string, AnyRecord>;
 };
 
 export type Observation = {readonly holds: boolean; readonly saw: Sayable};

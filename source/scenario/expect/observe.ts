@@ -1,15 +1,18 @@
 import {parseLabelEdit, type LabelEdit} from '../../api/labels.ts';
-import {isNodeReady, nodeStatusOf} from '../../api/nodes.ts';
+import {isNodeReady, isSchedulable, nodeStatusOf} from '../../api/nodes.ts';
 import type {Budget, Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import {formatTaint, parseTaintEdit, type TaintEdit} from '../../api/taints.ts';
 import {isFields} from '../../base/fields.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import {plainLine} from '../../base/text.ts';
+import {budgetStatusOf} from '../../placement/budgets.ts';
 import {translate} from '../language.ts';
 import type {BudgetClaim, Claim, NodeClaim} from '../schema/expectation.ts';
+import type {Count} from '../schema/fields.ts';
 import {namespacedKey, nodeNames} from '../targets.ts';
 import {isWithin, together, unmet, type Observation, type Scene} from './observation.ts';
+import {observeObject} from './objects.ts';
 import {observePods} from './pods.ts';
 
 /** The taints that the edit would replace or remove. */
@@ -32,11 +35,15 @@ function observeLabel(node: Node, edit: LabelEdit): Observation {
 	return {holds: showsLabel(node, edit), saw};
 }
 
-function observeNode(node: Node, {ready, cordoned, taint, label}: NodeClaim): Observation {
+function observeNode(node: Node, {ready, cordoned, schedulable, taint, label}: NodeClaim): Observation {
 	const taints = node.taints.map((each) => formatTaint(each));
 	return together([
 		ready !== undefined && {holds: isNodeReady(node) === ready, saw: nodeStatusOf(node)},
 		cordoned !== undefined && {holds: node.isCordoned === cordoned, saw: nodeStatusOf(node)},
+		schedulable !== undefined && {
+			holds: isSchedulable(node) === schedulable,
+			saw: message('saw-all', [nodeStatusOf(node), ...taints]),
+		},
 		taint !== undefined && {holds: showsTaint(node, parseTaintEdit(taint)), saw: message('saw-taints', taints)},
 		label !== undefined && observeLabel(node, parseLabelEdit(label)),
 	]);
@@ -56,10 +63,9 @@ const isAboutNodes = (claim: Claim): claim is NodeClaim => 'node' in claim || 'n
 export const isBudgetCurrent = ({status, generation = 1}: Budget): boolean =>
 	(status.observedGeneration ?? 0) >= generation;
 
-function observeBudget({budget: name, allows}: BudgetClaim, {state, namespace}: Scene): Observation {
-	const budget = state.get('PodDisruptionBudget', namespacedKey(name, namespace));
-	if (!budget || !isBudgetCurrent(budget)) {
-		return unmet(message(budget ? 'saw-stale-budget' : 'saw-no-budget'));
+function observeAllowance(budget: Budget, allows: Count): Observation {
+	if (!isBudgetCurrent(budget)) {
+		return unmet(message('saw-stale-budget'));
 	}
 
 	const {disruptionsAllowed = 0, currentHealthy = 0, desiredHealthy = 0} = budget.status;
@@ -67,9 +73,29 @@ function observeBudget({budget: name, allows}: BudgetClaim, {state, namespace}: 
 	return {holds: isWithin(allows, disruptionsAllowed), saw};
 }
 
+/** From its spec, since its status lags behind an edit. */
+function observeRequirement(budget: Budget, requires: Count, {state, since}: Scene): Observation {
+	const {desiredHealthy = 0} = budgetStatusOf(state, budget, since);
+	return {holds: isWithin(requires, desiredHealthy), saw: message('saw-requires', desiredHealthy)};
+}
+
+function observeBudget({budget: name, allows, requires}: BudgetClaim, scene: Scene): Observation {
+	const budget = scene.state.get('PodDisruptionBudget', namespacedKey(name, scene.namespace));
+	return budget
+		? together([
+				allows !== undefined && observeAllowance(budget, allows),
+				requires !== undefined && observeRequirement(budget, requires, scene),
+			])
+		: unmet(message('saw-no-budget'));
+}
+
 export function observe(claim: Claim, scene: Scene): Observation {
 	if ('budget' in claim) {
 		return observeBudget(claim, scene);
+	}
+
+	if ('object' in claim) {
+		return observeObject(claim, scene);
 	}
 
 	return isAboutNodes(claim) ? observeNodes(claim, scene) : observePods(claim, scene);
@@ -89,7 +115,7 @@ function checksOf(value: unknown): Sayable {
 	return message('title-checks', checks);
 }
 
-const subjects = new Set(['pods', 'workload', 'node', 'nodes', 'budget']);
+const subjects = new Set(['pods', 'workload', 'node', 'nodes', 'budget', 'object']);
 
 /** Its own title, or one such as `app=web: ready 6, notOn node-a`. */
 export function titleOf({title, ...claim}: Claim, language: string): Sayable {

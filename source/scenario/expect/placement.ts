@@ -49,13 +49,17 @@ function observeBeside({beside, namespace}: PodClaim, placed: Pod[], scene: Scen
 }
 
 export function observePlacement(claim: PodClaim, pods: Pod[], scene: Scene): Array<Observation | undefined> {
-	const {on, notOn, nodeCount, spread, beside} = claim;
+	const {on, onlyOn, notOn, nodeCount, spread, beside} = claim;
 	const placed = pods.filter((pod) => pod.node);
 	const hosts = uniq(placed.flatMap((pod) => pod.node ?? []));
 	const where = (asked: unknown, holds: boolean) =>
 		asked === undefined ? undefined : {holds, saw: distribution(placed, (pod) => pod.node)};
 	return [
 		where(on, hosts.length > 0 && hosts.every((host) => listOf(on).includes(host))),
+		where(
+			onlyOn,
+			hosts.every((host) => listOf(onlyOn).includes(host)),
+		),
 		where(notOn, !hosts.some((host) => listOf(notOn).includes(host))),
 		where(nodeCount, isWithin(nodeCount ?? 0, hosts.length)),
 		spread && observeSpread(spread, placed, scene),

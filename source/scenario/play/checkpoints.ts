@@ -1,4 +1,5 @@
 // The claims that a run judges: a step's expectations, and the invariants.
+import type {AnyRecord} from '../../api/records.ts';
 import {parseDuration} from '../../base/duration.ts';
 import {AccessError, RefusalError} from '../../base/errors.ts';
 import {message, messageKey} from '../../base/message.ts';
@@ -8,15 +9,17 @@ import type {PlannedStep} from '../outline.ts';
 import type {Checkpoint} from '../progress.ts';
 import {invariant, type Claim, type Expectation} from '../schema/expectation.ts';
 import {check} from '../schema/mistakes.ts';
-import {parseWorkloadName} from '../targets.ts';
+import {parseObjectName, parseWorkloadName} from '../targets.ts';
 import {chainOf, type Scope} from '../scope.ts';
 import {hasVariables} from '../variables.ts';
 import {confinementOf, type InScope, type RunState, type Turn} from './run-state.ts';
 
-function lookAt(claim: Claim, inScope: InScope, since: number) {
+/** Observes claims, and remembers the objects that it has seen. */
+export function lookerFor(inScope: InScope) {
 	const {cluster, namespace, chronicle} = inScope;
-	const confinement = confinementOf(inScope);
-	return observe(claim, {state: cluster.state, namespace, timeline: chronicle.timeline, since, confinement});
+	const fixed = {namespace, timeline: chronicle.timeline, firstSeen: new Map<string, AnyRecord>()};
+	return (claim: Claim, since: number) =>
+		observe(claim, {...fixed, state: cluster.state, since, confinement: confinementOf(inScope)});
 }
 
 const differ = (a: Checkpoint, b: Checkpoint) => a.result !== b.result || messageKey(a.saw) !== messageKey(b.saw);
@@ -37,6 +40,7 @@ export async function awaitCheckpoints(turn: Turn, expectations: readonly Expect
 	const {cluster, isFollowing, chronicle, language, signal} = turn;
 	// A student takes the time that a student takes.
 	const start = isFollowing ? Infinity : cluster.now();
+	const lookAt = lookerFor(turn);
 	const vigils = expectations.map((expectation): Vigil => ({
 		expectation,
 		checkpoint: {title: titleOf(expectation, language), result: 'running', saw: ''},
@@ -45,7 +49,7 @@ export async function awaitCheckpoints(turn: Turn, expectations: readonly Expect
 	const alarmOf = ({expectation: {within = defaultPatience, for: stay = '0s'}, trueSince}: Vigil) =>
 		trueSince === undefined ? start + parseDuration(within) : trueSince + parseDuration(stay);
 	const hasNews = (vigil: Vigil) => {
-		const {holds, saw} = lookAt(vigil.expectation, turn, chronicle.since);
+		const {holds, saw} = lookAt(vigil.expectation, chronicle.since);
 		const isCurrent = cluster.link.status === 'current';
 		const now = cluster.now();
 		if (!isCurrent || (!holds && isFollowing)) {
@@ -86,7 +90,13 @@ export async function awaitCheckpoints(turn: Turn, expectations: readonly Expect
 	}
 }
 
-type Watch = {readonly inScope: InScope; readonly written: unknown; claim?: Claim; checkpoint: Checkpoint};
+type Watch = {
+	readonly inScope: InScope;
+	readonly written: unknown;
+	readonly lookAt: ReturnType<typeof lookerFor>;
+	claim?: Claim;
+	checkpoint: Checkpoint;
+};
 
 /** Whether a claim is about what the scenario has yet to create or pick, and so cannot hold from the start. */
 function isAboutOwn(claim: Claim, own: string): boolean {
@@ -99,7 +109,7 @@ function isAboutOwn(claim: Claim, own: string): boolean {
 		return (workload === undefined ? namespace : parseWorkloadName(workload, namespace).namespace) === own;
 	}
 
-	return false;
+	return 'object' in claim && parseObjectName(claim.object, own).namespace === own;
 }
 
 /** Claims that must hold at every change. Each counts from the moment it is first true to the end of its scenario. */
@@ -110,7 +120,12 @@ export class Invariants {
 	constructor(runState: RunState) {
 		const checkpoint: Checkpoint = {title: '', result: 'pending', saw: ''};
 		this.#watches = runState.outline.scopes.flatMap((scope) =>
-			scope.invariants.map((written) => ({inScope: {...runState, scope}, written, checkpoint})),
+			scope.invariants.map((written) => ({
+				inScope: {...runState, scope},
+				lookAt: lookerFor({...runState, scope}),
+				written,
+				checkpoint,
+			})),
 		);
 		this.#inForce = [runState.outline.root];
 	}
@@ -160,7 +175,7 @@ export class Invariants {
 			return false;
 		}
 
-		const {holds, saw} = lookAt(watch.claim, inScope, inScope.run.startedAt);
+		const {holds, saw} = watch.lookAt(watch.claim, inScope.run.startedAt);
 		const title = before.title || titleOf(watch.claim, inScope.language);
 		const otherwise = before.result === 'pending' ? 'pending' : 'failed';
 		watch.checkpoint = {title, saw, result: holds ? 'running' : otherwise};

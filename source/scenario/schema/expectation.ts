@@ -10,6 +10,7 @@ const podChecks = {
 	pending: count.optional().describe('Pods that the scheduler found no node for'),
 	terminating: count.optional(),
 	on: oneOrMore(name).optional().describe('Every placed pod is on one of these nodes'),
+	onlyOn: oneOrMore(name).optional().describe('The same, and true while none is placed'),
 	notOn: oneOrMore(name).optional(),
 	nodeCount: count.optional().describe('How many nodes host them'),
 	spread: fields({
@@ -40,8 +41,35 @@ const moveFilters = {
 const nodeChecks = {
 	ready: flag,
 	cordoned: flag,
+	schedulable: flag.describe('Ready, with no cordon and no taint that keeps pods out'),
 	taint: field.taintEdit.optional().describe('key=value:Effect is there, or key- is not'),
 	label: field.labelEdit.optional().describe('key=value is there, or key- is not'),
+};
+
+const budgetChecks = {
+	allows: count.optional().describe('How many disruptions it allows now'),
+	requires: count.optional().describe('How many pods it keeps available'),
+};
+
+const part = z.enum([
+	'uid',
+	'selector',
+	'labels',
+	'nodeName',
+	'nodeSelector',
+	'affinity',
+	'tolerations',
+	'topologySpreadConstraints',
+	'priorityClassName',
+	'resources',
+]);
+
+const objectChecks = {
+	unchanged: z
+		.union([z.literal(true), part, z.array(part).min(1)])
+		.optional()
+		.describe('It is the same object, with the same spec or these parts of it, as when first looked at'),
+	replicas: count.optional().describe('How many pods it asks for'),
 };
 
 const hasAny = (checks: z.ZodRawShape) => (given: Record<string, unknown>) =>
@@ -57,7 +85,14 @@ function claims<Timing extends z.ZodRawShape>(timing: Timing) {
 			.refine(hasAny(podChecks), anyRule(podChecks))
 			.refine((given) => 'moved' in given || !hasAny(moveFilters)(given), saying(message('give-moved'))),
 		onNodes({...nodeChecks, title, ...timing}).refine(hasAny(nodeChecks), anyRule(nodeChecks)),
-		fields({budget: name.describe('NAME or NAMESPACE/NAME'), allows: count, title, ...timing}),
+		fields({budget: name.describe('NAME or NAMESPACE/NAME'), ...budgetChecks, title, ...timing}).refine(
+			hasAny(budgetChecks),
+			anyRule(budgetChecks),
+		),
+		fields({object: field.objectName, ...objectChecks, title, ...timing}).refine(
+			hasAny(objectChecks),
+			anyRule(objectChecks),
+		),
 	]);
 }
 
@@ -71,5 +106,7 @@ export const expectation = claims({
 export type Claim = z.infer<typeof invariant>;
 export type Expectation = z.infer<typeof expectation>;
 export type BudgetClaim = Extract<Claim, {budget: string}>;
+export type ObjectClaim = Extract<Claim, {object: string}>;
+export type Part = z.infer<typeof part>;
 export type NodeClaim = Extract<Claim, {cordoned?: boolean; ready?: boolean}>;
-export type PodClaim = Exclude<Claim, BudgetClaim | NodeClaim>;
+export type PodClaim = Exclude<Claim, BudgetClaim | NodeClaim | ObjectClaim>;
