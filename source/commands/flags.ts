@@ -13,7 +13,7 @@ export const outputFlags = {
 export const sourceFlags = {
 	kubeconfig: {value: 'FILE', description: flagWords.kubeconfig},
 	context: {value: 'NAME', description: flagWords.context},
-	demo: {variants: ['production'], description: flagWords.demo},
+	demo: {variants: ['lab', 'production'], description: flagWords.demo},
 	twin: {description: flagWords.twin},
 	from: {value: 'FILE', isMultiple: true, description: flagWords.from},
 	operators: {value: 'FILE', isMultiple: true, description: flagWords.operators},
