@@ -11,6 +11,7 @@ const layers = [
 	'audit',
 	'forecast',
 	'operations',
+	'probes',
 	'live',
 	'recording',
 	'simulator',

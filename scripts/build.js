@@ -60,6 +60,8 @@ await rm(new URL('dist', root), {recursive: true, force: true});
 
 await build({...common, entryPoints: ['string-width'], outfile: 'dist/string-width.cjs'});
 
+await build({...common, entryPoints: ['source/probes/asker.ts'], outfile: 'dist/asker.js', format: 'esm'});
+
 await build({
 	...common,
 	entryPoints: ['source/cli.ts'],

@@ -1,32 +1,47 @@
+import {compact} from 'es-toolkit';
+import {InputError, messageOf} from '../base/errors.ts';
 import type {Cluster} from '../cluster/cluster.ts';
+import {longestTimeout} from '../cluster/observers.ts';
 import type {Forecast} from '../forecast/types.ts';
-import {propose} from '../guard/proposal.ts';
-import type {Action, Obstacle, Progress} from '../operations/action.ts';
+import {finalDifferences} from '../guard/compare.ts';
+import {Guard} from '../guard/guard.ts';
+import {propose, type Proposal} from '../guard/proposal.ts';
+import type {Action, Obstacle, Outcome, Progress} from '../operations/action.ts';
 import {refusalsOf} from '../operations/drain-filters.ts';
 import {journalOf} from '../operations/journal.ts';
 import {newRun} from '../operations/run.ts';
+import {ProbeRefusal, Probes} from '../probes/probes.ts';
 import type {Blocks} from '../report/blocks.ts';
 import {obstacleBlock, progressLine, proposalBlocks} from '../report/change.ts';
 import {forecastJson} from '../report/forecast-json.ts';
+import {probesBlock, probesJson, probingLines} from '../report/probes.ts';
+import {Timeline} from '../state/timeline.ts';
 import {words} from '../words/commands/drain.ts';
+import {words as probeWords} from '../words/report/probes.ts';
+import {adviceOf, say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
 import {consentFlags, terminalGuard, type Consent} from './confirm.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {InterruptedError} from './interruption.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
 import {log, printResult} from './output.ts';
+import {logProbes, probeFlags, probingFrom} from './probes.ts';
 import {openCluster} from './source.ts';
 
 type Drain = Extract<Action, {type: 'drain'}>;
 
 type Ending = {
-	readonly result: 'drained' | 'blocked' | 'refused' | 'forecast';
+	readonly result: 'drained' | 'blocked' | 'refused' | 'stopped' | 'forecast';
 	readonly forecast: Forecast;
 	readonly blocks: Blocks;
 	readonly obstacles?: readonly Obstacle[];
 	readonly evicted?: readonly string[];
 	readonly run?: string;
+	/** Why the probes refused or stopped it, which JSON leaves to the log. */
+	readonly reason?: Blocks;
 };
+
+type Manner = {readonly consent: Consent; readonly probes: Probes; readonly signal: AbortSignal};
 
 async function dryRun(cluster: Cluster, action: Drain, signal: AbortSignal): Promise<Ending> {
 	const proposal = await propose(cluster, action, {signal});
@@ -50,7 +65,61 @@ function cordonsAfter({state, identity}: Cluster, uids: ReadonlyMap<string, stri
 	return {blocks, isLifted: open.length > 0, run: recorded?.id};
 }
 
-async function carryOut(cluster: Cluster, action: Drain, consent: Consent, signal: AbortSignal): Promise<Ending> {
+/** Users notice the wait for a replacement too, so with probes a drain lasts until the pods are back. */
+async function drainProbed(guard: Guard, action: Drain, forecast: Forecast, probes: Probes): Promise<Outcome> {
+	const {cluster, signal} = guard.actor;
+	await probes.start(signal);
+	const timeline = new Timeline();
+	const stopWatching = cluster.subscribe((change) => {
+		timeline.apply(change, cluster.state);
+	});
+	try {
+		const outcome = await guard.act(action, forecast, probes.signal);
+		if (probes.isAsking) {
+			log(probeWords.awaiting);
+			const {timeout = 0} = action.options;
+			const timer = timeout > 0 ? AbortSignal.timeout(Math.min(timeout, longestTimeout)) : undefined;
+			const patience = AbortSignal.any(compact([signal, probes.signal, timer]));
+			try {
+				const differences = await finalDifferences({...guard.actor, signal: patience}, forecast, timeline, outcome);
+				log(differences.map((text) => say(text)));
+				await probes.awaitRecovery(patience);
+			} catch (error) {
+				if (!timer?.aborted) {
+					throw error;
+				}
+
+				log(probeWords.gaveUp);
+			}
+
+			await probes.catchUp(signal);
+			probes.signal.throwIfAborted();
+		}
+
+		return outcome;
+	} finally {
+		stopWatching();
+	}
+}
+
+/** Takes back the cordons of a drain that a probe has stopped. That was agreed at the start, bar a hazard. */
+async function cleanUp({actor}: Guard, probes: Probes): Promise<Blocks> {
+	if (!journalOf(actor.cluster.state).some(({id}) => id === actor.run.id)) {
+		return [];
+	}
+
+	try {
+		await new Guard(actor, {yes: true}).act({type: 'undo', runs: [actor.run.id]});
+	} catch (error) {
+		actor.signal?.throwIfAborted();
+		return [say(messageOf(error)), words.reverts()];
+	}
+
+	await probes.catchUp(actor.signal);
+	return [probeWords.undone];
+}
+
+async function carryOut(cluster: Cluster, action: Drain, {consent, probes, signal}: Manner): Promise<Ending> {
 	const {nodes} = action;
 	const run = newRun(`drain ${nodes.join(' ')}`.slice(0, 100), cluster.now());
 	const evicted: string[] = [];
@@ -61,7 +130,9 @@ async function carryOut(cluster: Cluster, action: Drain, consent: Consent, signa
 		}
 	};
 
-	const guard = terminalGuard({cluster, run, signal, report}, consent, (proposal) => proposalBlocks(proposal, cluster));
+	const probing = probingLines(probes.probing, !probes.isSimulated);
+	const draw = (proposal: Proposal) => [...proposalBlocks(proposal, cluster), ...probing];
+	const guard = terminalGuard({cluster, run, signal, report}, consent, draw);
 	const isHopeless = refusalsOf(cluster, action).length > 0;
 	const {forecast} = await (isHopeless ? propose(cluster, action, {signal}) : guard.clear(action));
 	// Looked at again, since a pod may have landed during the question.
@@ -73,13 +144,23 @@ async function carryOut(cluster: Cluster, action: Drain, consent: Consent, signa
 
 	const uids = new Map(nodes.map((name) => [name, cluster.state.get('Node', name)?.uid]));
 	try {
-		const {obstacles} = await guard.act(action, forecast);
+		const {obstacles} = await drainProbed(guard, action, forecast, probes);
 		const cordons = cordonsAfter(cluster, uids, run.id);
 		const isDrained = obstacles.length === 0 && !cordons.isLifted;
 		const title = isDrained ? words.drained(nodes, evicted.length) : words.unfinished(nodes, obstacles.length);
 		const blocks = [obstacleBlock(title, obstacles), ...cordons.blocks];
 		return {result: isDrained ? 'drained' : 'blocked', forecast, obstacles, evicted, run: cordons.run, blocks};
 	} catch (error) {
+		if (error instanceof ProbeRefusal) {
+			return {result: 'refused', forecast, blocks: [], reason: [say(error.text), adviceOf(error)]};
+		}
+
+		if (probes.excess && !signal.aborted) {
+			const reason = [say(probes.excess.text), ...(await cleanUp(guard, probes))];
+			return {result: 'stopped', forecast, evicted, run: cordonsAfter(cluster, uids, run.id).run, blocks: [], reason};
+		}
+
+		log(probesBlock(probes.results));
 		const isLeftCordoned = signal.aborted && cordonsAfter(cluster, uids, run.id).run;
 		throw isLeftCordoned ? new InterruptedError(words.interrupted, words.reverts()) : error;
 	}
@@ -94,6 +175,7 @@ export default defineCommand({
 		...selectorFlags,
 		dryRun: {value: 'MODE', choices: ['none', 'client', 'server'], description: words.dryRun},
 		chunkSize: {value: 'N', description: words.chunkSize},
+		...probeFlags,
 		...consentFlags,
 		...sourceFlags,
 		...outputFlags,
@@ -101,19 +183,35 @@ export default defineCommand({
 	examples: [
 		'drain worker-2 --ignore-daemonsets',
 		'drain worker-2 --ignore-daemonsets --delete-emptydir-data --timeout 5m --yes',
+		'drain worker-2 --ignore-daemonsets --probe https://shop.example.com/healthz --max-downtime 5s',
 		'drain -l pool=batch --ignore-daemonsets --twin',
 	],
 	async run({input, flags, signal}) {
 		const options = drainOptionsFrom(flags);
 		const choose = chooseNodes(input, flags.selector);
+		const probing = probingFrom(flags);
+		const isDry = (flags.dryRun ?? 'none') !== 'none';
+		if (isDry && probing.targets.length > 0) {
+			throw new InputError(probeWords.notInDryRun);
+		}
+
 		const cluster = await openCluster(flags, {signal});
 		const action: Drain = {type: 'drain', nodes: choose(cluster.state), options};
-		const isDry = (flags.dryRun ?? 'none') !== 'none';
-		const ending = await (isDry ? dryRun(cluster, action, signal) : carryOut(cluster, action, flags, signal));
+		const probes = new Probes(cluster, probing);
+		logProbes(cluster);
+		const work = isDry ? dryRun(cluster, action, signal) : carryOut(cluster, action, {consent: flags, probes, signal});
+		const ending = await work.finally(() => {
+			probes.stop();
+		});
 		const {result, forecast, run, evicted = [], obstacles = [], blocks} = ending;
 		const remaining = obstacles.map(({pod, cause, reason}) => ({pod: pod.key, cause, reason}));
 		const json = {result, nodes: action.nodes, run, evicted, remaining, forecast: forecastJson(forecast)};
-		printResult(flags.output, json, () => blocks);
-		return result === 'drained' || (isDry && forecast.verdict === 'safe') ? 0 : 1;
+		const {results} = probes;
+		const probed = [...(ending.reason ?? []), probesBlock(results)];
+		log(flags.output === 'json' ? probed : []);
+		printResult(flags.output, {...json, probes: probesJson(results)}, () => [...blocks, ...probed]);
+		return (result === 'drained' && results.every(({fault}) => !fault)) || (isDry && forecast.verdict === 'safe')
+			? 0
+			: 1;
 	},
 });

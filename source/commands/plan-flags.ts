@@ -8,6 +8,7 @@ import {consentFlags} from './confirm.ts';
 import {drainFlags, drainOptionsFrom, parseInteger} from './flags.ts';
 import {selectorFlags} from './nodes.ts';
 import {flagName} from './parse.ts';
+import {probeFlags, probingFrom} from './probes.ts';
 
 const {timeout, ...evictionFlags} = drainFlags;
 
@@ -28,6 +29,7 @@ const runningFlags = {
 	logs: {value: 'FOLDER', description: words.logs},
 	takeOver: {description: words.takeOver},
 	resume: {description: words.resume},
+	...probeFlags,
 } as const;
 
 export const planFlags = {
@@ -89,11 +91,20 @@ function untilDeadline(text: string): number {
 }
 
 /** `deadline` is from now, since the cluster's clock is not known yet. */
-export const rollOptionsFrom = ({exec, verify, waitReboot, soak, timeout, deadline}: PlanFlags): RollOptions => ({
+export const rollOptionsFrom = ({
+	exec,
+	verify,
+	waitReboot,
+	soak,
+	timeout,
+	deadline,
+	...flags
+}: PlanFlags): RollOptions => ({
 	exec,
 	verify,
 	waitReboot,
 	soak: soak === undefined ? undefined : parseDuration(soak),
 	timeout: timeout === undefined ? undefined : parseDuration(timeout) || Infinity,
 	deadline: deadline === undefined ? undefined : untilDeadline(deadline),
+	probing: probingFrom(flags),
 });

@@ -11,6 +11,7 @@ import {words as rolling} from '../words/report/plan-run.ts';
 import {ask, terminalQuestion} from './confirm.ts';
 import {holds} from './interruption.ts';
 import {log} from './output.ts';
+import {logProbes} from './probes.ts';
 
 type Options = RollOptions & Steering & {readonly signal: AbortSignal; readonly brakes: Brakes};
 
@@ -56,6 +57,7 @@ export async function runHeadless(
 	});
 	const what = rolling.drain(maintenance.plan.waves.flat().length);
 	const shown = [...proposal, rolling.noWayBack, cluster.identity.mode === 'live' && words.howToStop(process.pid), ''];
+	logProbes(cluster);
 	await runPlan(cluster, maintenance, {
 		...options,
 		question: terminalQuestion(cluster, what, shown, {yes: policy?.yes, signal}),

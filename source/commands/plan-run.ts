@@ -6,6 +6,7 @@ import {Brakes, type Maintenance, type RollOptions, type RollSummary} from '../m
 import {section} from '../report/blocks.ts';
 import {headingBlocks} from '../report/forecast.ts';
 import {proposalBlocks, summaryBlocks, summaryJson} from '../report/plan-run.ts';
+import {probesBlock} from '../report/probes.ts';
 import {words} from '../words/commands/plan.ts';
 import {holds, InterruptedError} from './interruption.ts';
 import {log, printResult} from './output.ts';
@@ -49,6 +50,7 @@ export async function carryOut(
 	const [heading, proposal] = [headingBlocks('Plan', cluster), proposalBlocks(cluster, maintenance, given)];
 	const tell = (summary: RollSummary) => {
 		printResult(flags.output, {...summaryJson(maintenance, summary), basis}, () => summaryBlocks(summary));
+		log(flags.output === 'json' && probesBlock(summary.probes));
 		log(mode === 'live' && logFolder ? hintsFor(summary, logFolder) : []);
 	};
 
@@ -96,6 +98,7 @@ export async function carryOut(
 		tell(summary);
 	}
 
-	const {result, nodes} = summary;
-	return result === 'completed' && plan.blocked.length === 0 && nodes.every(({stage}) => stage === 'done') ? 0 : 1;
+	const {result, nodes, probes, excess} = summary;
+	const isWhole = result === 'completed' && plan.blocked.length === 0 && nodes.every(({stage}) => stage === 'done');
+	return isWhole && !excess && probes.every(({fault}) => !fault) ? 0 : 1;
 }

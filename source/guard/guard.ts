@@ -1,3 +1,4 @@
+import {setMaxListeners} from 'node:events';
 import {splitWorkloadId} from '../api/kinds.ts';
 import type {Node} from '../api/records.ts';
 import {RefusalError} from '../base/errors.ts';
@@ -87,14 +88,21 @@ export class Guard {
 		return proposal;
 	}
 
-	/** Carries out an action, asking first if it goes beyond what was agreed. */
-	async act(action: Action, forecast?: Forecast): Promise<Outcome> {
+	/** Carries out an action, asking first if it goes beyond what was agreed. `brake` ends this action alone. */
+	async act(action: Action, forecast?: Forecast, brake?: AbortSignal): Promise<Outcome> {
 		this.checkWritable();
 		if (this.#isAsking && reachesOut(action, this.#scope)) {
 			await this.clear(action, forecast);
 		}
 
-		return perform(action, this.actor);
+		const {actor} = this;
+		const signal = brake && AbortSignal.any([brake, ...(actor.signal ? [actor.signal] : [])]);
+		if (signal) {
+			// Each pod of a drain listens to it.
+			setMaxListeners(0, signal);
+		}
+
+		return perform(action, signal ? {...actor, signal} : actor);
 	}
 
 	/** Keeps the run's own remark on a node, or removes it. `decide` sees the very version that the write replaces. */

@@ -5,6 +5,7 @@ import {message, type Sayable} from '../base/message.ts';
 import {StalledError, type Cluster} from '../cluster/cluster.ts';
 import {Guard} from '../guard/guard.ts';
 import type {Progress} from '../operations/action.ts';
+import {Probes} from '../probes/probes.ts';
 import {Lock} from './lock.ts';
 import {entriesOf, formatEntry, progressKey, type Entry} from './node-progress.ts';
 import {Brakes, type Maintenance, type NodeStep, type RollEvent, type RollOptions, type Steering} from './progress.ts';
@@ -22,6 +23,7 @@ export class PlanRun {
 	readonly lock: Lock | undefined;
 	readonly signal: AbortSignal;
 	readonly brakes: Brakes;
+	readonly probes: Probes;
 	readonly timeout: number;
 	readonly stages = new Map<string, {stage: NodeStep; reason?: Sayable}>();
 	/** Ahead of the cluster while a write is retried, so that work is not repeated for want of its record. */
@@ -46,6 +48,7 @@ export class PlanRun {
 		this.brakes = options.brakes ?? new Brakes();
 		setMaxListeners(0, this.signal, this.brakes.killer.signal);
 		this.guard = new Guard({cluster, run, signal: this.signal, report}, options.policy);
+		this.probes = new Probes(cluster, options.probing);
 		this.timeout = options.timeout ?? defaultTimeout;
 		this.entries = entriesOf(cluster.state, run);
 		this.#recorder = new Guard({cluster, run});
@@ -125,8 +128,9 @@ export class PlanRun {
 	}
 
 	/** Waits until `complaint` has nothing to say of a current state. At the timeout, resolves with what it says. */
-	async waitOut(complaint: () => Sayable | undefined): Promise<Sayable | undefined> {
-		const {cluster, timeout, signal} = this;
+	async waitOut(complaint: () => Sayable | undefined, brake?: AbortSignal): Promise<Sayable | undefined> {
+		const {cluster, timeout} = this;
+		const signal = brake ? AbortSignal.any([this.signal, brake]) : this.signal;
 		const check = () => (cluster.link.status === 'current' ? complaint() : message('cluster-away'));
 		try {
 			await cluster.until(() => check() === undefined, {deadline: cluster.now() + timeout, signal});

@@ -3,6 +3,8 @@ import type {Sayable} from '../base/message.ts';
 import type {Policy, Question} from '../guard/guard.ts';
 import type {Run} from '../operations/run.ts';
 import type {Plan} from '../plan/plan.ts';
+import type {ProbeResult} from '../probes/probes.ts';
+import type {Probing} from '../probes/target.ts';
 import type {Traces} from './lock.ts';
 
 /** A plan that is ready to be confirmed and run. */
@@ -67,6 +69,7 @@ export type RollOptions = {
 	readonly timeout?: number;
 	/** On the cluster's clock: no wave starts after it. */
 	readonly deadline?: number;
+	readonly probing?: Probing;
 	/** Keeps every event. If it fails, the roll says so once and goes on without it. */
 	readonly keepLog?: (event: RollEvent, at: number) => void;
 };
@@ -84,6 +87,9 @@ export type RollSummary = {
 	/** The waves as they were carried out. */
 	readonly waves: ReadonlyArray<readonly string[]>;
 	readonly seconds: number;
+	readonly probes: readonly ProbeResult[];
+	/** Set if a probe was down for longer than allowed, even if that left nothing to stop. */
+	readonly excess?: Sayable;
 	readonly before: Audit;
 	readonly after: Audit;
 };

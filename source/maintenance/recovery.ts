@@ -15,6 +15,7 @@ const wanted = (state: ClusterState, workload: string, ready: number) =>
 export async function awaitReady(
 	roll: PlanRun,
 	counts: ReadonlyArray<readonly [workload: string, ready: number, ...rest: number[]]>,
+	brake?: AbortSignal,
 ): Promise<Sayable | undefined> {
 	return roll.waitOut(() => {
 		const {state} = roll.cluster;
@@ -27,7 +28,7 @@ export async function awaitReady(
 		}
 
 		return short.size > 0 ? message('several', [...short.values()]) : undefined;
-	});
+	}, brake);
 }
 
 /**

@@ -31,7 +31,7 @@ async function agree({cluster, guard, maintenance, options}: PlanRun): Promise<v
 }
 
 async function summarize(roll: PlanRun): Promise<RollSummary> {
-	const {cluster, signal} = roll;
+	const {cluster, signal, probes} = roll;
 	const {plan, run, done} = roll.maintenance;
 	const start = cluster.now();
 	const auditNow = async () => auditOn(await baseOf(cluster, signal), {drain: plan.drain, signal});
@@ -42,13 +42,17 @@ async function summarize(roll: PlanRun): Promise<RollSummary> {
 	await Promise.allSettled([auditing, rolling]);
 	const outcome = await rolling;
 	const seconds = Math.round((cluster.now() - start) / 100) / 10;
+	await probes.awaitRecovery(signal);
+	await probes.catchUp(signal);
+	probes.stop();
+	const probed = {probes: probes.results, excess: probes.excess?.text};
 	const nodes = [...roll.stages].map(([name, {stage, reason}]) => ({
 		name,
 		stage,
 		reason,
 		isCordoned: roll.node(name)?.isCordoned ?? false,
 	}));
-	return {...outcome, runId: run.id, nodes, seconds, before: await auditing, after: await auditNow()};
+	return {...outcome, runId: run.id, nodes, seconds, ...probed, before: await auditing, after: await auditNow()};
 }
 
 /** Clears the progress of a completed roll. One note speaks for all until the others are gone, in case this is cut off. */
@@ -74,6 +78,10 @@ export async function runPlan(
 ): Promise<RollSummary> {
 	const roll = new PlanRun(cluster, maintenance, options);
 	await unlessOvertaken(cluster, async () => agree(roll));
+	await roll.probes.start(roll.signal);
+	roll.probes.signal.addEventListener('abort', () => {
+		roll.log(undefined, messageOf(roll.probes.excess));
+	});
 	try {
 		await roll.patiently(async () => roll.lock?.acquire());
 		const summary = await summarize(roll);
@@ -86,6 +94,7 @@ export async function runPlan(
 
 		return summary;
 	} finally {
+		roll.probes.stop();
 		await roll.lock?.release();
 	}
 }

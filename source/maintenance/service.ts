@@ -1,3 +1,4 @@
+import type {Node} from '../api/records.ts';
 import {cordonTaint} from '../api/taints.ts';
 import {message, type Sayable} from '../base/message.ts';
 import type {Forecast} from '../forecast/types.ts';
@@ -44,13 +45,8 @@ const soak: Step = async (roll, name, entry) => {
 	return relapse && message('while-soaking', relapse);
 };
 
-const discharge: Step = async (roll, name, entry, forecast) => {
-	const node = roll.node(name);
-	if (!node) {
-		roll.log(name, message('replaced-counts-as-done'));
-		return undefined;
-	}
-
+async function uncordon(roll: PlanRun, node: Node, entry: Entry, forecast: Forecast): Promise<void> {
+	const {name} = node;
 	// The cordon that it came with may have been lifted since, and this one be the roll's own.
 	const isOwn = journalOn(node).changes.some(
 		({field, run}) => field === 'cordon' && run.id === roll.maintenance.run.id,
@@ -60,7 +56,29 @@ const discharge: Step = async (roll, name, entry, forecast) => {
 	} else {
 		await roll.onNode(name, async () => roll.guard.act({type: 'uncordon', nodes: [name]}, forecast));
 	}
+}
 
+/** Returns to service a node that nobody has worked on, and forgets it, so that a resumed roll begins it anew. */
+export async function giveBack(roll: PlanRun, name: string, forecast: Forecast): Promise<void> {
+	const [node, entry] = [roll.node(name), roll.entries.get(name)];
+	if (node && entry) {
+		await uncordon(roll, node, entry, forecast);
+		await roll.record(name);
+		roll.entries.delete(name);
+		roll.log(name, message('probe-node-given-back'));
+	}
+
+	roll.enter('waiting', [name]);
+}
+
+const discharge: Step = async (roll, name, entry, forecast) => {
+	const node = roll.node(name);
+	if (!node) {
+		roll.log(name, message('replaced-counts-as-done'));
+		return undefined;
+	}
+
+	await uncordon(roll, node, entry, forecast);
 	await roll.record(name, {...entry, step: 'done', work: entry.work ?? digestOf(roll.options.exec), agents: undefined});
 	// Until the control plane lifts its taint, the next wave's pods could not come here.
 	const isTainted = () =>

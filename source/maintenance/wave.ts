@@ -7,12 +7,13 @@ import {UnconfirmedError} from '../guard/guard.ts';
 import type {Action} from '../operations/action.ts';
 import {eachSettled} from '../operations/settled.ts';
 import {waveDrainOf} from '../plan/search.ts';
+import {DowntimeError} from '../probes/probes.ts';
 import {Timeline} from '../state/timeline.ts';
 import {quorumHazards} from './control-plane.ts';
 import type {PlanRun} from './plan-run.ts';
 import type {Setback} from './progress.ts';
 import {awaitReady, targetsOf} from './recovery.ts';
-import {admit, service} from './service.ts';
+import {admit, giveBack, service} from './service.ts';
 import {checkFit, UnfitError} from './work.ts';
 
 /** A refused or lost request is the operator's to decide on, like any other failure. */
@@ -29,7 +30,7 @@ const drainOf = ({maintenance, timeout}: PlanRun, nodes: readonly string[]): Act
 
 /** Resolves with the nodes that could not be emptied, or whose pods have not recovered elsewhere. */
 async function empty(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
-	const {cluster, guard, entries} = roll;
+	const {cluster, guard, entries, probes} = roll;
 	const timeline = new Timeline();
 	const stop = cluster.subscribe((change) => {
 		timeline.apply(change, cluster.state);
@@ -37,12 +38,15 @@ async function empty(roll: PlanRun, nodes: readonly string[], forecast: Forecast
 	try {
 		roll.enter('draining', nodes);
 		const present = () => nodes.filter((node) => roll.node(node));
-		const outcome = await roll.patiently(async () => guard.act(drainOf(roll, present()), forecast));
+		const outcome = await roll.patiently(async () => guard.act(drainOf(roll, present()), forecast, probes.signal));
 		const stuck = groupBy(outcome.obstacles, ({pod}) => pod.node ?? '');
 		const emptied = nodes.filter((node) => !stuck.has(node));
 		roll.enter('recovering', emptied);
 		const targets = emptied.flatMap((node) => entries.get(node)?.targets ?? []);
-		const unrecovered = await awaitReady(roll, targets);
+		const unrecovered = await awaitReady(roll, targets, probes.signal);
+		// No machine goes down on the word of answers that are still to come.
+		await probes.catchUp(roll.signal);
+		probes.signal.throwIfAborted();
 		for (const difference of differences(forecast, timeline, outcome)) {
 			roll.log(undefined, message('unlike-forecast', difference));
 		}
@@ -90,6 +94,8 @@ async function handOver(roll: PlanRun, nodes: readonly string[]): Promise<Setbac
 export async function runWave(roll: PlanRun, nodes: readonly string[], expected: Forecast): Promise<Setback[]> {
 	const forecast = {...expected, risks: quorumHazards(roll.cluster.state, nodes)};
 	const targetsOn = targetsOf(forecast, nodes);
+	// An earlier attempt may have left a node in mid-reboot.
+	const fresh = nodes.filter((node) => !roll.entries.has(node));
 	try {
 		await eachSettled(nodes, async (node) => admit(roll, node, targetsOn(node)));
 		const begun = nodes.filter((node) => roll.entries.get(node)?.step === 'begun' && roll.node(node));
@@ -97,6 +103,11 @@ export async function runWave(roll: PlanRun, nodes: readonly string[], expected:
 		const held = [...stuck, ...(await handOver(roll, spared(begun, stuck)))];
 		return [...held, ...(await setbacksOf(spared(nodes, held), async (node) => service(roll, node, forecast)))];
 	} catch (error) {
+		if (error instanceof DowntimeError) {
+			const held = nodes.flatMap((node) => (fresh.includes(node) ? [] : {nodes: [node], reason: error.text}));
+			return [...held, ...(await setbacksOf(fresh, async (node) => giveBack(roll, node, forecast)))];
+		}
+
 		return [{nodes, reason: asReason(error)}];
 	}
 }

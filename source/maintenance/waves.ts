@@ -26,9 +26,9 @@ export function withCanary(state: ClusterState, {plan, run, isResumed, done}: Ma
 		: [[canary], first.filter((node) => node !== canary), ...rest];
 }
 
-const decide = async ({options, signal}: PlanRun, setback: Setback): Promise<Decision> => {
+const decide = async ({options, signal, probes}: PlanRun, setback: Setback): Promise<Decision> => {
 	signal.throwIfAborted();
-	return (await options.decide?.(setback)) ?? 'stop';
+	return probes.excess ? 'stop' : ((await options.decide?.(setback)) ?? 'stop');
 };
 
 /** Resolves with the nodes to try again, or with undefined to stop. */
@@ -71,10 +71,15 @@ async function attempt(roll: PlanRun, nodes: readonly string[], onStart: () => v
 	// A node that has had its maintenance and awaits only its checks has no pods left to lose.
 	const toDrain = nodes.filter((node) => (roll.entries.get(node)?.step ?? 'begun') === 'begun');
 	const check = await checkWave(roll, toDrain);
+	if (roll.probes.excess) {
+		return undefined;
+	}
+
 	if ('forecast' in check) {
 		onStart();
 		const again = await resolveSetbacks(roll, await runWave(roll, nodes, check.forecast));
-		return again && (await recover(roll, nodes)) ? [again] : undefined;
+		const isCutShort = roll.probes.excess && nodes.some((node) => roll.stages.get(node)?.stage !== 'done');
+		return again && !isCutShort && (await recover(roll, nodes)) ? [again] : undefined;
 	}
 
 	const {setback, isDivisible} = check;
@@ -97,7 +102,7 @@ export async function runWaves(roll: PlanRun): Promise<Pick<RollSummary, 'result
 		const gone = planned.filter((node) => !nodes.includes(node));
 		roll.enter('done', gone, message('node-replaced'));
 		const isLate = cluster.now() >= (options.deadline ?? Infinity);
-		if (nodes.some((node) => !roll.entries.has(node)) && (isLate || brakes.isLastWave)) {
+		if (nodes.some((node) => !roll.entries.has(node)) && (isLate || brakes.isLastWave || roll.probes.excess)) {
 			return {result: isLate ? 'deadline' : 'stopped', waves};
 		}
 

@@ -12,6 +12,7 @@ import {placesOf, tallyOf} from './audit.ts';
 import {command, item, marked, section, table, type Blocks} from './blocks.ts';
 import {auditJson, planJson} from './forecast-json.ts';
 import {planBlocks} from './plan.ts';
+import {probesBlock, probesJson, probingLines} from './probes.ts';
 
 /** All that a confirmation shows. */
 export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, options: RollOptions): Blocks {
@@ -24,6 +25,7 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 	return [
 		...intents.flatMap(({hazards}) => hazards.map(({text}) => marked('warning', say(text)))),
 		...commands.map((text) => (identity.mode === 'live' ? words.runs(text) : words.doesNotRun(text))),
+		...probingLines(options.probing, identity.mode === 'live'),
 		isResumed && words.resuming(run.id, new Date(run.startedAt).toISOString()),
 		done.length > 0 && words.alreadyDone(done),
 		...planBlocks({...plan, waves: withCanary(state, maintenance)}, options.soak),
@@ -53,7 +55,8 @@ export function eventLine(event: RollEvent): string | undefined {
 
 const keyOf = ({cause, workload, budgets}: Finding) => `${cause} ${workload || budgets.join(',')}`;
 
-export function summaryBlocks({result, nodes, waves, seconds, before, after}: RollSummary): [string, ...Blocks] {
+export function summaryBlocks(summary: RollSummary): [string, ...Blocks] {
+	const {result, nodes, waves, seconds, probes, excess, before, after} = summary;
 	const done = nodes.filter(({stage}) => stage === 'done');
 	const waiting = nodes.filter(({stage}) => stage === 'waiting').map(({name}) => name);
 	const troubled = nodes.filter(({stage}) => stage !== 'done' && stage !== 'waiting');
@@ -65,10 +68,12 @@ export function summaryBlocks({result, nodes, waves, seconds, before, after}: Ro
 	]);
 	return [
 		words.summary(words.endings[result], done.length, nodes.length, words.pace(waves.length, seconds * 1000)),
+		excess && say(excess),
 		...troubled.map(({name, stage, reason = '', isCordoned}) =>
 			marked('bad', words.troubled(name, words.stages[stage], isCordoned, say(reason))),
 		),
 		waiting.length > 0 && words.notBegun(waiting),
+		probesBlock(probes),
 		section('Audit', [
 			table(words.auditColumns, tallies),
 			...after.findings
@@ -79,10 +84,11 @@ export function summaryBlocks({result, nodes, waves, seconds, before, after}: Ro
 	];
 }
 
-export const summaryJson = ({plan}: Maintenance, {runId, before, after, ...summary}: RollSummary) => ({
+export const summaryJson = ({plan}: Maintenance, {runId, before, after, probes, excess, ...summary}: RollSummary) => ({
 	...planJson(plan),
 	...summary,
 	run: runId,
+	probes: probesJson(probes),
 	before: auditJson(before),
 	after: auditJson(after),
 });

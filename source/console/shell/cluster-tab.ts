@@ -3,6 +3,9 @@ import type {Cluster} from '../../cluster/cluster.ts';
 import type {Progress} from '../../operations/action.ts';
 import {journalOf, type JournalledRun} from '../../operations/journal.ts';
 import {newRun, type Run} from '../../operations/run.ts';
+import type {ProbeLog} from '../../probes/log.ts';
+import {proberOf} from '../../probes/prober.ts';
+import {probeTopic, recordedLog} from '../../probes/recorded.ts';
 import type {Recorder} from '../../recording/recording.ts';
 import {remember, type Memory} from '../../recording/remember.ts';
 import {ReplayCluster} from '../../recording/replay.ts';
@@ -36,6 +39,7 @@ export class ClusterTab {
 		this.run = newRun('console', cluster.now());
 		this.#memory = cluster.identity.mode === 'simulated' ? remember(cluster) : undefined;
 		cluster.onUpdate(onUpdate);
+		proberOf(cluster).onMark(onUpdate);
 		if (!this.replay) {
 			cluster.subscribe((change) => {
 				this.#timeline.apply(change, cluster.state);
@@ -65,6 +69,12 @@ export class ClusterTab {
 
 	get timeline(): Timeline {
 		return this.replay?.timeline ?? this.#timeline;
+	}
+
+	get probeLog(): ProbeLog {
+		return this.cluster instanceof ReplayCluster
+			? recordedLog(this.cluster.asides(probeTopic))
+			: proberOf(this.cluster).log;
 	}
 
 	/** The runs that have changes in the cluster. */
