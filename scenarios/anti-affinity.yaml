@@ -4,6 +4,7 @@ title: {en: Anti-affinity and spreading, fr: Anti-affinité et répartition}
 description:
   en: A hard rule leaves the fourth replica Pending on three nodes. Two soft ones place it.
   fr: Sur trois nœuds, une règle stricte laisse le quatrième réplica Pending. Deux règles souples le placent.
+demo: lab
 needs: {nodes: 3, room: 5}
 steps:
   - title: {en: Three nodes, fr: Trois nœuds}

@@ -4,6 +4,7 @@ title: {en: A dedicated node, fr: Un nœud dédié}
 description:
   en: A taint repels, a toleration only permits, and it takes a selector as well to reserve a node.
   fr: Un taint repousse, une toleration ne fait qu'autoriser, et il faut en plus un sélecteur pour réserver un nœud.
+demo: lab
 needs: {nodes: 3, room: 14}
 steps:
   - title: {en: Three nodes, fr: Trois nœuds}

@@ -4,6 +4,7 @@ title: {en: The default spread, fr: La répartition par défaut}
 description:
   en: With no rule at all, the scheduler still keeps a Deployment's replicas apart.
   fr: Sans la moindre règle, le scheduler éloigne déjà les réplicas d'un Deployment les uns des autres.
+demo: lab
 needs: {nodes: 3, room: 6}
 steps:
   - title: {en: Three nodes, fr: Trois nœuds}

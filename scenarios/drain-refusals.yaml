@@ -4,6 +4,7 @@ title: {en: Why a drain refuses, fr: Pourquoi un drain refuse}
 description:
   en: A DaemonSet's pod, emptyDir data and a bare pod each stop a drain. Each has a flag, and each flag a price.
   fr: Un Pod de DaemonSet, des données emptyDir et un Pod nu arrêtent chacun un drain. À chacun son option, et à chaque option son prix.
+demo: lab
 needs: {nodes: 2, room: 3}
 steps:
   - title: {en: Choose the node, fr: Choisir le nœud}

@@ -4,6 +4,7 @@ title: {en: Drain under a budget, fr: Drain et PodDisruptionBudget}
 description:
   en: A budget that allows no disruption blocks a drain, and a looser one lets it through.
   fr: Un budget qui n'autorise aucune perturbation bloque un drain ; un budget plus souple le laisse passer.
+demo: lab
 needs: {nodes: 2, room: 4}
 steps:
   - title: {en: Choose the node, fr: Choisir le nœud}

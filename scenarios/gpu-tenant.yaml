@@ -4,6 +4,7 @@ title: {en: A tenant with a GPU node, fr: Une équipe et son nœud GPU}
 description:
   en: A label and a taint reserve the costly node. A LimitRange and a quota keep the team within bounds.
   fr: Un label et un taint réservent le nœud coûteux. Un LimitRange et un quota encadrent l'équipe.
+demo: lab
 needs: {nodes: 2, room: 12}
 steps:
   - title: {en: Two nodes, fr: Deux nœuds}

@@ -4,6 +4,7 @@ title: {en: "Lab 10.2: placement", fr: "Lab 10.2 : le placement"}
 description:
   en: The whole lab, steps 2 to 8, on the same three nodes.
   fr: Tout le lab, des étapes 2 à 8, sur les trois mêmes nœuds.
+demo: lab
 needs: {nodes: 3, room: 14}
 steps:
   - title: {en: "N1, N2 and N3", fr: "N1, N2 et N3"}
@@ -14,11 +15,11 @@ steps:
       en: Each exercise is tidied away before the next. Left pinned to N2, the handout's db would have nowhere to go in step 7.
       fr: Chaque exercice est rangé avant le suivant. Resté lié à N2, le db du support n'aurait nulle part où aller à l'étape 7.
     # The first to be picked has the fewest bystanders, and N2 is the one that gets the NoExecute taint.
-    pick: {as: [N2, N1, N3], nodes: "!disque,!dedie,!lab-zone,!lab-cores", confine: true}
+    pick: {as: [N2, N3, N1], nodes: "!disque,!dedie,!lab-zone,!lab-cores", confine: true}
   - include: default-spread
   - include: node-selector
   - include: node-affinity
   - include: anti-affinity
   - include: dedicated-node
   - include: {scenario: noexecute-taint, set: {target: $N2}}
-  - include: {scenario: drain-under-pdb, set: {target: $N1}}
+  - include: {scenario: drain-under-pdb, set: {target: $N3}}

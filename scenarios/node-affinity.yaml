@@ -4,6 +4,7 @@ title: {en: Node affinity, fr: L'affinité de nœud}
 description:
   en: Required and preferred rules, weights and scores, AND and OR, and the six operators.
   fr: Règles obligatoires et préférées, poids et scores, ET et OU, et les six opérateurs.
+demo: lab
 needs: {nodes: 3, room: 10}
 steps:
   - title: {en: Three nodes, fr: Trois nœuds}

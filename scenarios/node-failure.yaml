@@ -4,6 +4,7 @@ title: {en: A node fails, fr: La panne d'un nœud}
 description:
   en: Kubernetes takes about six minutes to replace a dead node's pods, and never replaces a StatefulSet's by itself.
   fr: Kubernetes met environ six minutes à remplacer les Pods d'un nœud mort, et ne remplace jamais seul ceux d'un StatefulSet.
+demo: lab
 needs: {nodes: 2, room: 2, simulated: true}
 steps:
   - title: {en: Choose the node, fr: Choisir le nœud}

@@ -4,6 +4,7 @@ title: {en: nodeSelector, fr: nodeSelector}
 description:
   en: A selector ties pods to labelled nodes. A wrong one stalls the rollout, until a label frees it.
   fr: Un sélecteur lie des Pods aux nœuds qui portent un label. S'il est faux, le rollout reste bloqué jusqu'à la pose du label.
+demo: lab
 needs: {nodes: 2, room: 3}
 steps:
   - title: {en: Two nodes, fr: Deux nœuds}

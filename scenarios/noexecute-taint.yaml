@@ -4,6 +4,7 @@ title: {en: The NoExecute effect, fr: L'effet NoExecute}
 description:
   en: A NoExecute taint sends some pods away at once, one after a countdown, and leaves one in place.
   fr: Un taint NoExecute chasse des Pods sur-le-champ, un autre après un délai, et en laisse un en place.
+demo: lab
 needs: {nodes: 2, room: 6}
 steps:
   - title: {en: Choose the node, fr: Choisir le nœud}

@@ -4,6 +4,7 @@ title: {en: Over the memory limit, fr: Au-delà de la limite de mémoire}
 description:
   en: A container that needs more memory than its limit is killed, restarted and killed again.
   fr: Un conteneur qui a besoin de plus de mémoire que sa limite est tué, relancé, puis tué de nouveau.
+demo: lab
 needs: {nodes: 1, room: 14}
 parameters:
   image: polinux/stress:1.0.4

@@ -4,6 +4,7 @@ title: {en: Pod affinity, fr: L'affinité entre Pods}
 description:
   en: A front end follows its back end, to the same node or only to the same zone.
   fr: Un frontend suit son backend, sur le même nœud ou seulement dans la même zone.
+demo: lab
 needs: {nodes: 3, room: 7}
 steps:
   - title: {en: Three nodes, fr: Trois nœuds}

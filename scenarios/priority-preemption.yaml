@@ -4,6 +4,7 @@ title: {en: Priority and preemption, fr: Priorité et préemption}
 description:
   en: On a full node, one important pod waits its turn and another takes a lesser pod's place.
   fr: Sur un nœud plein, un Pod important attend son tour et un autre prend la place d'un Pod moins prioritaire.
+demo: lab
 needs: {nodes: 1, room: 5}
 steps:
   - title: {en: Choose the node, fr: Choisir le nœud}

@@ -4,6 +4,7 @@ title: {en: Requests and QoS classes, fr: Requests et classes de QoS}
 description:
   en: Requests and limits give a pod its QoS class, and requests alone decide whether it fits.
   fr: Les requests et les limits donnent à un Pod sa classe de QoS, et seules les requests décident s'il tient sur un nœud.
+demo: lab
 needs: {nodes: 1, room: 8}
 steps:
   - title: {en: Choose the node, fr: Choisir le nœud}

@@ -4,6 +4,7 @@ title: {en: Losing a zone, fr: La perte d'une zone}
 description:
   en: "When a zone goes, a strict spread strands its pods. With nodeTaintsPolicy: Honor they move."
   fr: "Quand une zone tombe, une répartition stricte laisse ses Pods en plan. Avec nodeTaintsPolicy: Honor, ils se déplacent."
+demo: lab
 needs: {nodes: 3, room: 6}
 steps:
   - title: {en: Three zones, fr: Trois zones}

@@ -4,6 +4,7 @@ title: {en: Spreading over zones, fr: La répartition entre zones}
 description:
   en: With maxSkew 1 and DoNotSchedule, six replicas make 2/2/2 and seven make 3/2/2.
   fr: Avec maxSkew 1 et DoNotSchedule, six réplicas donnent 2/2/2, et sept 3/2/2.
+demo: lab
 needs: {nodes: 3, room: 3}
 steps:
   - title: {en: Three zones, fr: Trois zones}

@@ -7,6 +7,7 @@ import {words} from '../words/commands/scenarios.ts';
 import {loadScenario} from '../scenario/load.ts';
 import {spellOut} from '../report/scenario/mistakes.ts';
 import type {RunReport, Runs} from '../scenario/progress.ts';
+import {stageOf} from '../scenario/stage.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {catalogFlags, outputFlags, parseInteger, sourceFlags} from './flags.ts';
 import {hasTerminal, log, print, printJson} from './output.ts';
@@ -85,8 +86,9 @@ export default defineCommand({
 		const options = optionsFrom(flags);
 		const scenarios = await loadAll(input, flags.scenarios, options.values).catch(spellOut);
 		const isInConsole = hasTerminal() && flags.output !== 'json';
+		const demo = flags.demo === true ? (stageOf(scenarios, options.values) ?? true) : flags.demo;
 		// Bystanders are in every namespace, so -n must not narrow what is watched.
-		const source = {...flags, namespace: undefined, readonly: flags.readonly || flags.follow};
+		const source = {...flags, demo, namespace: undefined, readonly: flags.readonly || flags.follow};
 		const cluster = await openCluster(source, {pace: isInConsole ? 'real' : 'instant', signal});
 		const followIn = flags.follow ? (flags.namespace ?? cluster.identity.namespace) : undefined;
 		if (followIn !== undefined && cluster.identity.mode !== 'live') {

@@ -20,6 +20,7 @@ const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item:
 		name: z.string().regex(/^[a-z\d][a-z\d.-]{0,62}$/, 'scenario-name' satisfies PatternCode),
 		title: text.optional(),
 		description: text.optional(),
+		demo: z.literal('lab').optional().describe('A plain --demo opens it on the cluster of --demo=lab'),
 		needs: needs.optional(),
 		parameters: z
 			.record(variable, value.nullable())
