@@ -17,6 +17,7 @@ steps:
     say:
       en: They are spread evenly, so at least one runs on $target.
       fr: Ils sont répartis également, donc au moins un tourne sur $target.
+    highlight: replicas
     deploy:
       name: critique
       replicas: 3

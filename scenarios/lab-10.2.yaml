@@ -7,7 +7,8 @@ description:
 demo: lab
 needs: {nodes: 3, room: 14}
 steps:
-  - title: {en: "N1, N2 and N3", fr: "N1, N2 et N3"}
+  - number: 1
+    title: {en: "N1, N2 and N3", fr: "N1, N2 et N3"}
     say:
       en: Throughout the lab, N1 is $N1, N2 is $N2 and N3 is $N3.
       fr: Pendant tout le lab, N1 désigne $N1, N2 désigne $N2 et N3 désigne $N3.
@@ -16,10 +17,10 @@ steps:
       fr: Chaque exercice est rangé avant le suivant. Resté lié à N2, le db du support n'aurait nulle part où aller à l'étape 7.
     # The first to be picked has the fewest bystanders, and N2 is the one that gets the NoExecute taint.
     pick: {as: [N2, N3, N1], nodes: "!disque,!dedie,!lab-zone,!lab-cores", confine: true}
-  - include: default-spread
-  - include: node-selector
-  - include: node-affinity
-  - include: anti-affinity
-  - include: dedicated-node
-  - include: {scenario: noexecute-taint, set: {target: $N2}}
-  - include: {scenario: drain-under-pdb, set: {target: $N3}}
+  - include: {number: 2, scenario: default-spread}
+  - include: {number: 3, scenario: node-selector}
+  - include: {number: 4, scenario: node-affinity}
+  - include: {number: 5, scenario: anti-affinity}
+  - include: {number: 6, scenario: dedicated-node}
+  - include: {number: 7, scenario: noexecute-taint, set: {target: $N2}}
+  - include: {number: 8, scenario: drain-under-pdb, set: {target: $N3}}

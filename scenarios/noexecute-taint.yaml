@@ -17,6 +17,7 @@ steps:
     say:
       en: These pods tolerate nothing. They are spread evenly, so some of them run on $target.
       fr: Ces Pods ne tolèrent rien. Ils sont répartis également, donc certains tournent sur $target.
+    highlight: replicas
     deploy:
       name: evincables
       replicas: 6

@@ -7,6 +7,7 @@ import {words} from '../words/commands/scenarios.ts';
 import {loadScenario} from '../scenario/load.ts';
 import {spellOut} from '../report/scenario/mistakes.ts';
 import type {RunReport, Runs} from '../scenario/progress.ts';
+import {indexOfStep} from '../scenario/sections.ts';
 import {stageOf} from '../scenario/stage.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {catalogFlags, outputFlags, parseInteger, sourceFlags} from './flags.ts';
@@ -20,6 +21,7 @@ const runFlags = {
 	set: {value: 'NAME=VALUE', isMultiple: true, description: words.set},
 	seed: {value: 'NUMBER', description: words.seed},
 	step: {description: words.step},
+	startAt: {value: 'STEP', description: words.startAt},
 	follow: {description: words.follow},
 	namespace: {short: 'n', value: 'NAME', description: words.namespace},
 	keep: {description: words.keep},
@@ -52,7 +54,12 @@ function optionsFrom(flags: FlagValues<typeof runFlags>) {
 		throw new InputError(words.ownNamespace, words.ownNamespaceHint);
 	}
 
+	if (flags.startAt !== undefined && flags.follow) {
+		throw new InputError(words.followsAll, words.followsAllHint);
+	}
+
 	return {
+		startAt: flags.startAt,
 		values: Object.fromEntries(flags.set.map((text) => parseAssignment(text))),
 		seed,
 		shouldKeep: flags.keep,
@@ -64,10 +71,20 @@ function optionsFrom(flags: FlagValues<typeof runFlags>) {
 }
 
 /** Every mistake in the files, and in the values for them, is found before a cluster is opened. */
-async function loadAll(names: readonly string[], folder: string | undefined, values: Record<string, string>) {
+async function loadAll(
+	names: readonly string[],
+	folder: string | undefined,
+	{values, startAt}: ReturnType<typeof optionsFrom>,
+) {
 	const scenarios = await Promise.all(names.map(async (name) => loadScenario(name, {folder})));
 	const outlines = scenarios.map((scenario) => readyOutline(scenario, values));
 	checkValues(outlines, values);
+	if (startAt !== undefined) {
+		for (const outline of outlines) {
+			indexOfStep(outline, startAt);
+		}
+	}
+
 	return scenarios;
 }
 
@@ -78,13 +95,14 @@ export default defineCommand({
 	examples: [
 		'run noexecute-taint --demo',
 		'run drain-under-pdb --step --lang fr',
+		'run lab-10.2 --demo --step --start-at 7',
 		'run my-drill.yaml --set target=node-a --yes --junit drill.xml',
 		'run drain-under-pdb --follow -n tp-k8s',
 	],
 	arguments: [1, Infinity],
 	async run({input, flags, signal}) {
 		const options = optionsFrom(flags);
-		const scenarios = await loadAll(input, flags.scenarios, options.values).catch(spellOut);
+		const scenarios = await loadAll(input, flags.scenarios, options).catch(spellOut);
 		const isInConsole = hasTerminal() && flags.output !== 'json';
 		const demo = flags.demo === true ? (stageOf(scenarios, options.values) ?? true) : flags.demo;
 		// Bystanders are in every namespace, so -n must not narrow what is watched.

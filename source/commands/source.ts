@@ -11,7 +11,10 @@ import type {sourceFlags} from './flags.ts';
 import {log} from './output.ts';
 import {expectShortLives, limitGarbageDuring, limitGarbageIfLarge, tuneForConsole} from './v8-settings.ts';
 
-type SourceFlags = FlagValues<typeof sourceFlags> & {readonly namespace?: string};
+type SourceFlags = Omit<FlagValues<typeof sourceFlags>, 'demo'> & {
+	readonly demo: boolean | string;
+	readonly namespace?: string;
+};
 
 type SourceOptions = {
 	/** How a simulated cluster's time passes. By default it skips the waiting; the console shows it. */

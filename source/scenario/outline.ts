@@ -18,7 +18,14 @@ const mostSteps = 2000;
 const mostIncludeDepth = 10;
 
 /** A step as it is written. Without one, the tidying up after an included scenario. */
-export type PlannedStep = {readonly scope: Scope; readonly written?: Record<string, unknown>};
+export type PlannedStep = {
+	readonly scope: Scope;
+	readonly written?: Record<string, unknown>;
+	readonly section?: Section;
+};
+
+/** The handout's step that a step comes under, and its position there, from 1. */
+type Section = {readonly number: number; readonly position: number};
 
 export type Outline = Readonly<ReturnType<typeof outlineOf>>;
 
@@ -35,6 +42,7 @@ class Outliner {
 	/** For each scope, the variables that it or its includes declare or pick. */
 	readonly settable = new Map<Scope, Set<string>>();
 	#visits = 0;
+	#number: number | undefined;
 
 	constructor(private readonly bindings: Bindings) {}
 
@@ -76,6 +84,12 @@ class Outliner {
 		for (const mistake of flaws.map((flaw) => locate(scenario, flaw))) {
 			this.mistakes.set(`${mistake.file}:${mistake.line}:${mistake.column} ${messageKey(mistake.text)}`, mistake);
 		}
+	}
+
+	#add(step: PlannedStep): void {
+		const number = this.#number;
+		const before = this.steps.findLast(({section}) => section?.number === number)?.section?.position ?? 0;
+		this.steps.push({...step, section: number === undefined ? undefined : {number, position: before + 1}});
 	}
 
 	#define({scope, path, defined}: Place, names: readonly string[]): void {
@@ -123,7 +137,8 @@ class Outliner {
 			...variableFlaws(rest, path, defined),
 			...(data ? checkManifests(data, scope.scenario, path, this.classes) : []),
 		]);
-		this.steps.push({scope, written});
+		this.#number = data?.number ?? this.#number;
+		this.#add({scope, written});
 	}
 
 	#repeat(written: Record<string, unknown>, place: Place): void {
@@ -144,13 +159,19 @@ class Outliner {
 		}
 
 		const path = [...place.path, 'include'];
-		const {scenario: name, set, keep} = typeof data.include === 'string' ? {scenario: data.include} : data.include;
+		const {
+			scenario: name,
+			set,
+			keep,
+			number,
+		} = typeof data.include === 'string' ? {scenario: data.include} : data.include;
 		const included = includable(scope, name);
 		if (included instanceof InputError) {
 			this.#report(scope, [{path, text: included.text, hint: included.hint}]);
 			return;
 		}
 
+		this.#number = number ?? this.#number;
 		const inner = this.enter(included, place, set);
 		const settable = [...(this.settable.get(inner) ?? [])];
 		for (const key of Object.keys(set ?? {}).filter((key) => !settable.includes(key))) {
@@ -159,7 +180,7 @@ class Outliner {
 		}
 
 		if (!keep) {
-			this.steps.push({scope: inner});
+			this.#add({scope: inner});
 		}
 	}
 }

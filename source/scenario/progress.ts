@@ -19,7 +19,7 @@ export type CatalogEntry = {
 	readonly problem?: Sayable;
 };
 
-/** `skipped`: the run ended before it. */
+/** `skipped`: the run ended before it, or started after it. */
 export type StepResult = 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
 
 export type Checkpoint = {
@@ -29,9 +29,14 @@ export type Checkpoint = {
 	readonly saw: Sayable;
 };
 
+/** Lines of a manifest, from 0 and up to but not including `to`, and the object that they are in. */
+export type Highlight = Readonly<{kind: string; name: string; from: number; to: number}>;
+
 export type StepProgress = {
 	/** One line. Until its `pick` has run, a variable shows as `$name`. */
 	readonly title: Sayable;
+	/** `7.3`: the third under the handout's step 7. */
+	readonly number?: string;
 	/** The title of the included scenario that it comes from. */
 	readonly section?: string;
 	readonly result: StepResult;
@@ -47,6 +52,8 @@ export type StepProgress = {
 	readonly commands: readonly string[];
 	/** YAML, exactly as it is sent. */
 	readonly manifest?: string;
+	/** The rules in it that the step teaches. */
+	readonly highlights?: readonly Highlight[];
 	/** What the step is about to do, to hand to `forecast`. Empty if it changes nothing. */
 	readonly actions: readonly Action[];
 	readonly checkpoints: readonly Checkpoint[];
@@ -121,6 +128,8 @@ export type RunOptions = Pick<Policy, 'yes' | 'acceptHazards'> & {
 	readonly values?: Readonly<Record<string, string>>;
 	readonly seed?: number;
 	readonly shouldKeep?: boolean;
+	/** A handout's step, such as `7` or `7.3`, or else a position. What it needs is played first, without a pause. */
+	readonly startAt?: string;
 	/** Change nothing, and tick the checkpoints as someone types the commands in this namespace. */
 	readonly followIn?: string;
 	/** Shows commands as a handout has them, without the flags that name the cluster. */

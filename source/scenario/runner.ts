@@ -6,7 +6,9 @@ import {outlineOf, type Outline} from './outline.ts';
 import {ScenarioRun} from './play/scenario-run.ts';
 import {newRunState} from './play/run-state.ts';
 import type {RunOptions, RunReport} from './progress.ts';
+import {indexOfStep} from './sections.ts';
 import type {Scenario} from './source-file.ts';
+import {Stepper} from './stepper.ts';
 
 export const mostSeed = 2 ** 31 - 1;
 
@@ -23,9 +25,23 @@ export function readyOutline(scenario: Scenario, values: Readonly<Record<string,
 
 /** Checks, confirms, plays and reverts a scenario. However it ends, it resolves with a report once it has cleaned up. */
 export async function runScenario(scenario: Scenario, options: RunOptions): Promise<RunReport> {
-	const {cluster, followIn, values = {}, seed = randomInt(1e6), language, inEnglish} = options;
+	const {values = {}, seed = randomInt(1e6), stepper = new Stepper(), startAt} = options;
 	const outline = readyOutline(scenario, values);
-	await cluster.loaded();
+	stepper.destination = startAt === undefined ? 0 : indexOfStep(outline, startAt);
+	await options.cluster.loaded();
+	let report: RunReport | undefined;
+	while (!report) {
+		report = await playOnce(outline, {...options, values, seed, stepper});
+	}
+
+	return report;
+}
+
+async function playOnce(
+	outline: Outline,
+	options: RunOptions & Required<Pick<RunOptions, 'values' | 'seed' | 'stepper'>>,
+) {
+	const {cluster, followIn, values, seed, language, inEnglish} = options;
 	const run = newRun(outline.root.name, cluster.now());
 	const namespace = followIn ?? `kubedrill-${run.id}`;
 	const isFollowing = followIn !== undefined;

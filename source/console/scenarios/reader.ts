@@ -4,10 +4,12 @@ import {say} from '../../words/say.ts';
 import {openDocument} from '../components/document.tsx';
 import {smallTable} from '../components/small-table.tsx';
 import type {Session} from '../shell/session.ts';
-import {drawn, yamlLines} from '../text/draw.ts';
+import {drawn} from '../text/draw.ts';
 import {line} from '../text/line.ts';
 import {bold} from '../text/theme.ts';
-import {outcomeParts, stepParts, summaryRows, titleLine} from './presentation.ts';
+import {wholeManifest} from './manifest.ts';
+import {summaryRows} from './presentation.ts';
+import {outcomeParts, stepParts, titleLine} from './step-lines.ts';
 
 const mostSummaryRows = 10;
 
@@ -28,7 +30,7 @@ export function openReader(session: Session): void {
 		parts() {
 			const {step} = presentation;
 			return step
-				? [bold(say(step.title)), ...stepParts(step), '', ...yamlLines(step.manifest ?? '')]
+				? [bold(say(step.title)), ...stepParts(step), '', ...wholeManifest(step)]
 				: [...outcomeParts(current()), '', ...current().steps.flatMap((step) => recap(step))];
 		},
 		footer: () => smallTable(presentation.step ? [] : summaryRows(current()).slice(0, mostSummaryRows)),

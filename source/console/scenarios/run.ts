@@ -19,7 +19,7 @@ import {Presentation} from './presentation.ts';
 async function present(session: Session, scenario: Scenario, runs: Runs, task: Task): Promise<void> {
 	const {tab, frames} = session;
 	const {signal, cancel} = task;
-	const stepper = new Stepper(runs.isStepping);
+	const stepper = new Stepper(runs.isStepping, true);
 	const presentation = new Presentation(stepper, runs.options?.followIn !== undefined, cancel);
 	session.presentation = presentation;
 	const report = await runScenario(scenario, {
@@ -35,7 +35,8 @@ async function present(session: Session, scenario: Scenario, runs: Runs, task: T
 		report: tab.report.bind(tab),
 		onProgress(progress) {
 			// What blocked the last step's drain is history once the next one runs.
-			if (progress.steps[progress.current]?.actions.some(({type}) => type === 'uncordon') === true || progress.result) {
+			const actions = progress.steps[progress.current]?.actions ?? [];
+			if (actions.some(({type}) => type === 'uncordon') || progress.phase === 'cleaning') {
 				tab.blocked.clear();
 			}
 

@@ -10,7 +10,7 @@ import type {Doubt} from '../progress.ts';
 import {objectsIn} from './effects.ts';
 import {Invariants} from './checkpoints.ts';
 import {newRunState, setUpOf, type RunState} from './run-state.ts';
-import {playStep} from './step.ts';
+import {isLeftOut, playStep} from './step.ts';
 
 /**
 Plays the whole scenario on a copy, to learn what it will hit before anything changes.
@@ -18,7 +18,7 @@ Plays the whole scenario on a copy, to learn what it will hit before anything ch
 Throws what would stop the real run halfway: an unmet need, a broken safety rule, a bad name. A failed checkpoint is only
 a doubt, because the real cluster is the judge of those.
 */
-export async function preflightOf(real: RunState, signal: AbortSignal, shouldKeep?: boolean) {
+export async function preflightOf(real: RunState, signal: AbortSignal, {shouldKeep = false, destination = 0} = {}) {
 	const {cluster, run, namespace, outline} = real;
 	const twin = SimulatedCluster.copyOf(cluster, {pace: 'instant'});
 	const runState = newRunState(twin, real);
@@ -57,7 +57,10 @@ export async function preflightOf(real: RunState, signal: AbortSignal, shouldKee
 		await act(setUpOf(runState));
 		for (const planned of outline.steps) {
 			const first = actions.length;
-			number++;
+			if (isLeftOut(runState, number++, destination)) {
+				continue;
+			}
+
 			try {
 				invariants.reach(planned);
 				await playStep({...runState, ...planned, signal, act, claim: async () => true, show: noop});

@@ -9,10 +9,12 @@ import {translate, type Text} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
 import type {RunProgress, StepProgress} from '../progress.ts';
 import {actionFields, type Step} from '../schema/step.ts';
+import {numberOf} from '../sections.ts';
 import {variablesSetBy} from '../step-rules.ts';
 import {listOf} from '../variables.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import {objectsIn} from './effects.ts';
+import {highlightsOf} from './highlight.ts';
 import {resolveStep, type InScope, type RunState} from './run-state.ts';
 
 const telling = ['name', 'as', 'node', 'nodes', 'object', 'workload', 'pods', 'with', 'replicas'];
@@ -51,6 +53,7 @@ export function previewOf(turn: InScope, actions: readonly Action[] = []): StepP
 	const step = resolveStep(turn);
 	const said = (text: Text | undefined) => text && translate(text, language);
 	const documents = objectsIn(actions).map((each) => stringify(each, {aliasDuplicateObjects: false, version: '1.1'}));
+	const manifest = documents.length > 0 ? plainText(documents.join('---\n')) : undefined;
 	const lacksNamespace = isFollowing && documents.length > 0 && !cluster.state.get('Namespace', namespace);
 	const commands = [
 		...(lacksNamespace ? [kubectl(...flags, 'create', 'namespace', namespace)] : []),
@@ -58,6 +61,7 @@ export function previewOf(turn: InScope, actions: readonly Action[] = []): StepP
 	];
 	return {
 		title: stepTitle(step, language),
+		number: numberOf(turn),
 		section: scope.parent && plainLine(translate(scope.title, language)),
 		result: 'pending',
 		seconds: 0,
@@ -65,7 +69,8 @@ export function previewOf(turn: InScope, actions: readonly Action[] = []): StepP
 		note: said(step.note),
 		question: said(step.ask?.question),
 		commands: commands.map((command) => plainLine(command)),
-		manifest: documents.length > 0 ? plainText(documents.join('---\n')) : undefined,
+		manifest,
+		highlights: manifest === undefined ? undefined : highlightsOf(manifest, step, scope.scenario),
 		actions,
 		checkpoints: listOf(step.expect).map((each) => ({title: titleOf(each, language), result: 'pending', saw: ''})),
 		output: [],

@@ -4,6 +4,7 @@ import {plainLine} from '../../base/text.ts';
 import {translate} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
 import type {RunOptions, RunProgress, RunReport, StepProgress} from '../progress.ts';
+import type {Stepper} from '../stepper.ts';
 import {Guard, type Question} from '../../guard/guard.ts';
 import type {Proposal} from '../../guard/proposal.ts';
 import type {Action, Actor} from '../../operations/action.ts';
@@ -16,7 +17,7 @@ import {previewOf, previewsAfter} from './preview.ts';
 import {preflightOf} from './preflight.ts';
 import {setUpOf, type RunState} from './run-state.ts';
 import {writeClaim} from './safety.ts';
-import {playStep} from './step.ts';
+import {hurried, isLeftOut, playStep} from './step.ts';
 import {inSeconds} from './chronicle.ts';
 
 // Longer than a wait for the cluster to come back, then undo's own for a namespace to go.
@@ -35,10 +36,11 @@ export class ScenarioRun {
 	readonly #alarm = new AbortController();
 	readonly #actor: Actor & {signal: AbortSignal};
 	#hasWritten = false;
+	#isGoingBack = false;
 
 	constructor(
 		private readonly runState: RunState,
-		private readonly options: RunOptions,
+		private readonly options: RunOptions & {readonly stepper: Stepper},
 	) {
 		const {cluster, outline, run, namespace, seed, language} = runState;
 		const {yes, acceptHazards} = options;
@@ -53,9 +55,11 @@ export class ScenarioRun {
 		this.#progress = {name: outline.root.name, title, id: run.id, namespace, seed, phase: 'checking', steps, ...blank};
 	}
 
-	async run(): Promise<RunReport> {
+	/** Resolves with nothing if the presenter went back: it is undone by then, and is to be played again. */
+	async run(): Promise<RunReport | undefined> {
 		this.#update({});
 		let verdict = passed;
+		this.options.stepper.onJump = this.#jump.bind(this);
 		try {
 			if (this.runState.isFollowing) {
 				checkNeeds(this.runState);
@@ -67,7 +71,7 @@ export class ScenarioRun {
 		} catch (error) {
 			// An alarm is the cause of whatever error follows it.
 			const cause: unknown = this.#alarm.signal.reason ?? error;
-			if (this.options.signal?.aborted) {
+			if (this.options.signal?.aborted === true || this.#isGoingBack) {
 				verdict = interrupted;
 			} else if (cause instanceof KubedrillError) {
 				verdict = verdictOn(cause, this.#progress.current >= 0);
@@ -77,7 +81,26 @@ export class ScenarioRun {
 			}
 		}
 
-		return this.#end(verdict);
+		if (this.#isGoingBack) {
+			this.#update({phase: 'cleaning', current: -1});
+			verdict = await hurried(this.runState.cluster, true, async () => this.#cleanUp(interrupted));
+		}
+
+		const startsOver = this.#isGoingBack && verdict === interrupted && !this.options.signal?.aborted;
+		return startsOver ? undefined : this.#end(verdict);
+	}
+
+	get #isCatchingUp(): boolean {
+		return this.#progress.current < this.options.stepper.destination;
+	}
+
+	#jump(): void {
+		if (this.#isCatchingUp) {
+			this.options.stepper.advance();
+		} else if (this.#progress.phase !== 'cleaning') {
+			this.#isGoingBack = true;
+			this.#alarm.abort();
+		}
 	}
 
 	#update(change: Partial<RunProgress>): void {
@@ -89,11 +112,14 @@ export class ScenarioRun {
 	async #prepare(): Promise<void> {
 		const {runState} = this;
 		const {signal} = this.#actor;
-		const {shouldKeep, question} = this.options;
+		const {shouldKeep, question, stepper} = this.options;
 		this.#guard.checkWritable();
 		checkNeeds(runState);
 		this.#invariants.checkAtStart();
-		const {actions, objects, claimsNodes, proposals, doubt} = await preflightOf(runState, signal, shouldKeep);
+		const {actions, objects, claimsNodes, proposals, doubt} = await preflightOf(runState, signal, {
+			shouldKeep,
+			destination: stepper.destination,
+		});
 		const isLive = runState.cluster.identity.mode === 'live';
 		if (isLive) {
 			await checkRights(runState, actions, claimsNodes);
@@ -108,25 +134,35 @@ export class ScenarioRun {
 
 	async #playAll(): Promise<void> {
 		const {cluster, outline} = this.runState;
+		const {stepper} = this.options;
 		const stopWatching = cluster.subscribe((change) => {
 			this.#watch(change);
 		});
 		try {
 			for (const [current, planned] of outline.steps.entries()) {
+				if (isLeftOut(this.runState, current, stepper.destination)) {
+					continue;
+				}
+
 				this.#invariants.reach(planned);
 				this.#update({current, phase: 'running'});
-				await this.#play(planned);
+				await hurried(cluster, this.#isCatchingUp, async () => this.#play(planned));
 				this.#watch();
 				this.#actor.signal.throwIfAborted();
 				// What a step has to tell, and how the last one leaves the cluster, stay until the presenter goes on.
-				const hasTold = ['ask', 'explain', 'refused'].some((key) => key in (planned.written ?? {}));
+				const hasTold = ['ask', 'explain', 'refused', ...(stepper.holdsResults ? ['expect'] : [])].some(
+					(key) => key in (planned.written ?? {}),
+				);
 				if (hasTold || current === outline.steps.length - 1) {
 					await this.#pause();
 				}
 			}
 
 			this.#invariants.reach();
-			const skipped = this.#progress.steps.filter(({result}) => result === 'skipped').map(({title}) => title);
+			const skipped = this.#progress.steps
+				.slice(stepper.destination)
+				.filter(({result}) => result === 'skipped')
+				.map(({title}) => title);
 			if (skipped.length > 0) {
 				throw new RefusalError(message('steps-skipped', skipped));
 			}
@@ -153,6 +189,11 @@ export class ScenarioRun {
 			this.#update({steps: previewsAfter(runState, this.#progress)});
 			await this.#pause();
 			startedAt = cluster.now();
+			if (isLeftOut(runState, this.#progress.current, this.options.stepper.destination)) {
+				skip.abort();
+				signal.throwIfAborted();
+			}
+
 			if (isFollowing) {
 				void this.#abortOnAdvance(skip);
 			}
@@ -160,9 +201,18 @@ export class ScenarioRun {
 
 		let result: StepProgress['result'] = 'passed';
 		try {
-			await playStep({...runState, ...planned, signal, act, claim, show, pause});
+			await playStep({
+				...runState,
+				...planned,
+				signal,
+				act,
+				claim,
+				show,
+				pause: this.#isCatchingUp ? undefined : pause,
+			});
+			this.#update({steps: previewsAfter(runState, this.#progress)});
 		} catch (error) {
-			result = skip.signal.aborted || this.options.signal?.aborted ? 'skipped' : 'failed';
+			result = skip.signal.aborted || this.#isGoingBack || this.options.signal?.aborted ? 'skipped' : 'failed';
 			if (!skip.signal.aborted) {
 				throw error;
 			}
@@ -174,10 +224,8 @@ export class ScenarioRun {
 	}
 
 	async #abortOnAdvance(skip: AbortController): Promise<void> {
-		if (this.options.stepper) {
-			await this.options.stepper.next(skip.signal);
-			skip.abort();
-		}
+		await this.options.stepper.next(skip.signal);
+		skip.abort();
 	}
 
 	#questionOn(proposal: Proposal): Question {
@@ -193,7 +241,7 @@ export class ScenarioRun {
 	async #pause(): Promise<void> {
 		const {stepper} = this.options;
 		const {signal} = this.#actor;
-		if (stepper?.isStepping) {
+		if (stepper.isStepping && !this.#isCatchingUp) {
 			// Waiting starts first, as a listener may advance at once.
 			const advanced = stepper.next(signal);
 			this.#update({phase: 'paused'});
@@ -223,6 +271,12 @@ export class ScenarioRun {
 		}
 	}
 
+	async #cleanUp(verdict: Verdict): Promise<Verdict> {
+		// The run's own signal may well have aborted already.
+		this.#actor.signal = AbortSignal.timeout(cleanupPatience);
+		return this.#hasWritten ? cleanUp(this.runState, this.#guard, verdict) : verdict;
+	}
+
 	async #end(verdict: Verdict): Promise<RunReport> {
 		const {runState} = this;
 		const {cluster, run, chronicle, isFollowing} = runState;
@@ -230,10 +284,7 @@ export class ScenarioRun {
 		const seconds = inSeconds(cluster.now() - run.startedAt);
 		const [steps, invariants] = [closed(this.#progress.steps), closed(this.#invariants.checkpoints)];
 		this.#update({...verdict, phase: 'cleaning', summary, seconds, steps, invariants});
-		// The run's own signal may well have aborted already.
-		this.#actor.signal = AbortSignal.timeout(cleanupPatience);
-		const final =
-			this.#hasWritten && !this.options.shouldKeep ? await cleanUp(runState, this.#guard, verdict) : verdict;
+		const final = this.options.shouldKeep ? verdict : await this.#cleanUp(verdict);
 		const actions = steps.flatMap((step) => step.actions);
 		const remains = isFollowing ? {leftovers: marksLeft(runState, actions)} : remainsOf(runState, final !== verdict);
 		this.#update({...final, ...remains, phase: 'done'});

@@ -1,6 +1,7 @@
 import {SimulatedCluster} from '../../simulator/index.ts';
 import {parseDuration} from '../../base/duration.ts';
 import {ApiError, RefusalError} from '../../base/errors.ts';
+import type {Cluster} from '../../cluster/cluster.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
@@ -9,6 +10,7 @@ import {translate} from '../language.ts';
 import type {Step} from '../schema/step.ts';
 import {variablesSetBy} from '../step-rules.ts';
 import {podsNamed} from '../targets.ts';
+import {isNeedless} from '../sections.ts';
 import {chainOf} from '../scope.ts';
 import {listOf} from '../variables.ts';
 import {message, type Sayable} from '../../base/message.ts';
@@ -19,7 +21,7 @@ import {hasSettled, isDone, reversalsOf} from './effects.ts';
 import {measure, pick} from './pick.ts';
 import {previewOf} from './preview.ts';
 import {checkAction} from './safety.ts';
-import {resolveStep, type InScope, type Turn} from './run-state.ts';
+import {resolveStep, type InScope, type RunState, type Turn} from './run-state.ts';
 
 const settlingPatience = 30_000;
 
@@ -127,12 +129,29 @@ function valuesOf({bindings, seed, scope, written = {}}: Turn, step: Step): Saya
 	return values.length > 0 ? [step.pick?.random ? message('pick-seeded', values, seed) : values] : [];
 }
 
-function hurry(cluster: SimulatedCluster): () => void {
+/** Runs a simulated cluster's clock fast for as long as the work takes. */
+export async function hurried<Result>(cluster: Cluster, isHurried: boolean, work: () => Promise<Result>) {
+	if (!isHurried || !(cluster instanceof SimulatedCluster)) {
+		return work();
+	}
+
 	const {speed} = cluster;
 	cluster.speed = Math.max(speed, 100);
-	return () => {
+	try {
+		return await work();
+	} finally {
 		cluster.speed = speed;
-	};
+	}
+}
+
+/** Whether a step is left out on the way to a later one. Tidying is, if there is nothing to tidy. */
+export function isLeftOut({outline, reversals}: RunState, index: number, destination: number): boolean {
+	const step = index < destination ? outline.steps[index] : undefined;
+	return (
+		step !== undefined &&
+		isNeedless(outline, index, destination) &&
+		(Boolean(step.written) || !reversals.has(step.scope))
+	);
 }
 
 /** Plays one step to its last checkpoint, or throws why not. */
@@ -153,14 +172,11 @@ export async function playStep(turn: Turn): Promise<void> {
 		show({explanation: explanationOf(turn, step.explain)});
 	}
 
-	const restorePace = step.fastForward && cluster instanceof SimulatedCluster ? hurry(cluster) : undefined;
-	try {
+	await hurried(cluster, step.fastForward === true, async () => {
 		if (step.wait) {
 			await cluster.until(() => false, {deadline: cluster.now() + parseDuration(step.wait), signal});
 		}
 
 		await awaitCheckpoints(turn, listOf(step.expect));
-	} finally {
-		restorePace?.();
-	}
+	});
 }

@@ -81,10 +81,14 @@ export const actionFields = {
 	wait: field.duration,
 };
 
+const number = whole.optional().describe('The handout’s step that starts here, for --start-at');
+
 export const narrationFields = {
+	number,
 	title: text.optional(),
 	say: text.optional(),
 	note: text.optional().describe('Where the safe command differs from the handout’s'),
+	highlight: oneOrMore(name).optional().describe('The manifest’s fields to open on: tolerations, or spec.replicas'),
 };
 
 const stepFields = {
@@ -102,6 +106,7 @@ export const includeStep = fields({
 		name,
 		fields({
 			scenario: name.describe('A scenario’s name, or a path'),
+			number,
 			set: z.record(variable, field.value).optional(),
 			keep: flag.describe('Leaves what it made for the steps that follow'),
 		}),

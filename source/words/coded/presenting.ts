@@ -1,3 +1,11 @@
-export const en = {};
+export const en = {
+	'no-such-step': (scenario: string, step: string) => `${scenario} has no step "${step}".`,
+	'steps-known': (numbers: readonly number[]) => `Its steps are ${numbers.join(', ')}.`,
+	'steps-range': (first: string, last: string) => `Choose from ${first} to ${last}.`,
+};
 
-export const fr: typeof en = {};
+export const fr: typeof en = {
+	'no-such-step': (scenario, step) => `${scenario} n’a pas d’étape « ${step} ».`,
+	'steps-known': (numbers) => `Ses étapes sont ${numbers.join(', ')}.`,
+	'steps-range': (first, last) => `Choisissez entre ${first} et ${last}.`,
+};

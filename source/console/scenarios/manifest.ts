@@ -1,0 +1,39 @@
+import type {Highlight, StepProgress} from '../../scenario/progress.ts';
+import {yamlLines} from '../text/draw.ts';
+import {line, type Line} from '../text/line.ts';
+import {bold, faint, warn} from '../text/theme.ts';
+
+const indentOf = (row: string) => row.search(/[^\s-]|$/);
+const taught = (row: Line) => line(warn('▌'), bold(row));
+const rowsOf = (manifest = '') => manifest.trimEnd().split('\n');
+
+/** All of it, with the lesson marked in the margin. */
+export const wholeManifest = ({manifest, highlights = []}: StepProgress): Line[] =>
+	yamlLines(manifest ?? '').map((row, index) =>
+		highlights.some(({from, to}) => index >= from && index < to) ? taught(row) : line(' ', row),
+	);
+
+/** The rules being taught, each under the name of its object, then the fields that follow the last one. */
+export function manifestExcerpt(step: StepProgress): {rules: Line[]; rest: Line[]} {
+	const {manifest, highlights = []} = step;
+	const last = highlights.at(-1);
+	if (!last) {
+		return {rules: manifest ? wholeManifest(step) : [], rest: []};
+	}
+
+	const rows = rowsOf(manifest);
+	const marginOf = ({from}: Highlight) => indentOf(rows[from] ?? '');
+	const rules = highlights.flatMap((highlight, index) => {
+		const {kind, name, from, to} = highlight;
+		const isNewObject = highlights[index - 1]?.kind !== kind || highlights[index - 1]?.name !== name;
+		const text = rows.slice(from, to).map((row) => row.slice(marginOf(highlight)));
+		return [
+			...(isNewObject ? [faint(` kind: ${kind}  # ${name}`)] : []),
+			...yamlLines(text.join('\n')).map((row) => taught(row)),
+		];
+	});
+	const after = rows.slice(last.to);
+	const end = after.findIndex((row) => row === '---' || row.search(/\S/) < marginOf(last));
+	const rest = after.slice(0, end === -1 ? undefined : end).map((row) => faint(` ${row.slice(marginOf(last))}`));
+	return {rules, rest};
+}
