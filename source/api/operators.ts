@@ -36,7 +36,7 @@ export type SetRule = {
 
 export type Operator = {
 	readonly name: string;
-	readonly runsAs?: string;
+	readonly runsAs?: string | readonly string[];
 	readonly marks?: string;
 	readonly owners?: ReadonlyArray<{
 		readonly group: string;

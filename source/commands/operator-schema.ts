@@ -5,7 +5,7 @@ import {parseSelector} from '../api/selector.ts';
 import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {expected} from '../scenario/errors.ts';
-import {fields, flag} from '../scenario/schema/fields.ts';
+import {fields, flag, oneOrMore} from '../scenario/schema/fields.ts';
 import {saying} from '../scenario/schema/mistakes.ts';
 
 export const formatVersion = 1;
@@ -68,7 +68,7 @@ export const operatorSchema = fields({
 	version: z.literal(formatVersion),
 	name,
 	sources: z.array(name).optional().describe('What this file was checked against'),
-	runsAs: selector.optional().describe('The operator’s own pods. While none is ready, it does nothing.'),
+	runsAs: oneOrMore(selector).optional().describe('The operator’s own pods. While none is ready, it does nothing.'),
 	marks: selector.optional().describe('The labels of the budgets and workloads that it manages without owning them'),
 	owners: z.array(owner).optional(),
 	sets: z.array(set).optional(),

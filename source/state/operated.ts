@@ -12,7 +12,11 @@ import {controllerOf} from './workloads.ts';
 const parsed = (text: string | undefined) => (text === undefined ? undefined : parseSelector(text));
 
 const compile = memoize((operators: readonly Operator[]) => ({
-	own: operators.map((operator) => ({operator, runsAs: parsed(operator.runsAs), marks: parsed(operator.marks)})),
+	own: operators.map((operator) => ({
+		operator,
+		runsAs: [operator.runsAs ?? []].flat().map((text) => parsed(text)),
+		marks: parsed(operator.marks),
+	})),
 	rules: operators.flatMap(
 		(operator) => operator.sets?.map((rule) => ({operator, rule, selector: parseSelector(rule.selector ?? '')})) ?? [],
 	),
@@ -24,7 +28,7 @@ const qualifiedKindOf = memoize(({apiVersion, kind}: Owner) => `${kind}.${groupO
 const byLabels = memoizePair((operators: readonly Operator[], labels: Labels) => {
 	const {own, rules} = compile(operators);
 	return {
-		runs: own.find(({runsAs}) => matches(runsAs, labels))?.operator,
+		runs: own.find(({runsAs}) => runsAs.some((selector) => matches(selector, labels)))?.operator,
 		rules: rules.filter(({selector}) => matches(selector, labels)),
 	};
 });

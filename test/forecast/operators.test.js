@@ -1,6 +1,6 @@
 import test from 'ava';
 import {forecast} from '../../source/forecast/forecast.ts';
-import {isOperatorManaged} from '../../source/state/operated.ts';
+import {isOperatorManaged, operatorIn} from '../../source/state/operated.ts';
 import {say} from '../../source/words/say.ts';
 import {antiAffinity, budget, deployment, hostLabel, pod, statefulSet} from '../support/manifests.js';
 import {act, apply, clusterOf, drain, nodes} from './_cluster.js';
@@ -81,6 +81,14 @@ test('an operator that is down neither switches over nor replaces a pod', async 
 		verdict: 'degraded',
 		workloads: [{workload: 'default/Cluster/pg', finalReady: 2}],
 	});
+});
+
+test('an operator is recognised however it was installed', (t) => {
+	const nameOf = (labels) => operatorIn(labels)?.name;
+	t.is(nameOf({'control-plane': 'elastic-operator'}), 'ECK');
+	t.is(nameOf({'app.kubernetes.io/name': 'elastic-operator'}), 'ECK');
+	t.is(nameOf({name: 'postgres-operator'}), 'Zalando Postgres Operator');
+	t.is(nameOf({name: 'web'}), undefined);
 });
 
 test('an operator that is drained too takes up its work when it is back', async (t) => {
