@@ -121,6 +121,6 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 		capturedAt: newest || Date.now(),
 		version: capture?.cluster.version ?? state.nodes()[0]?.kubeletVersion ?? '',
 		name: paths.map((given) => (given === '-' ? 'standard input' : plainLine(path.basename(given)))).join(', '),
-		basis: message('files-basis', [count('Node'), count('Pod'), count('PodDisruptionBudget')], workloads, name),
+		basis: message('files-basis', [count('Node'), count('Pod'), count('PodDisruptionBudget')], workloads),
 	};
 }

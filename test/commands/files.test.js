@@ -11,7 +11,7 @@ const recording = fixture('recording-v1.jsonl');
 
 test('a snapshot in format 1 opens from standard input', async (t) => {
 	const {stdout} = await kubedrill(['status', '--from', '-'], {input: readFileSync(snapshot)});
-	t.regex(stdout, /Based on 3 nodes, 3 pods and 1 budget in standard input/);
+	t.regex(stdout, /standard input[^]*Based on 3 nodes, 3 pods and 1 budget/);
 });
 
 test('a snapshot replaces an earlier one, and leaves nothing else behind', async (t) => {

@@ -94,7 +94,7 @@ test('the clock starts at the newest timestamp that is not a deadline', async (t
 	const {capturedAt, version, basis} = await read(json(old), 'dump.json');
 	t.is(capturedAt, Date.parse('2024-06-01T00:00:00Z'));
 	t.is(version, 'v1.34.0');
-	t.is(say(basis), '1 node, 0 pods and 0 budgets in dump.json');
+	t.is(say(basis), '1 node, 0 pods and 0 budgets');
 });
 
 test('a folder is read in order, without what is not about Kubernetes', async (t) => {
@@ -112,7 +112,7 @@ test('a folder is read in order, without what is not about Kubernetes', async (t
 		manifests.map(({kind}) => kind),
 		['Deployment', 'PodDisruptionBudget', 'Node'],
 	);
-	t.is(say(basis), '1 node, 0 pods, 1 workload to start and 1 budget in deploy');
+	t.is(say(basis), '1 node, 0 pods, 1 workload to start and 1 budget');
 });
 
 test('of two objects with one name the later counts', async (t) => {

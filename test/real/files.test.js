@@ -48,7 +48,7 @@ realTest('the suggested dump, in JSON and YAML, and a snapshot hold the same pod
 	t.like(await kubedrill(['snapshot', file], {env: cluster.env}), {code: 0});
 	t.false(readFileSync(file, 'utf8').includes(secret));
 	const snapshot = await readClusterFiles([file]);
-	t.is(say(snapshot.basis), '3 nodes, 4 pods and 1 budget in snapshot.json');
+	t.is(say(snapshot.basis), '3 nodes, 4 pods and 1 budget');
 	// A long YAML list is read in another way than a short one.
 	for (const [format, padding = ''] of [['json'], ['yaml'], ['yaml', '# Padding\n'.repeat(300_000)]]) {
 		const dump = await cluster.kubectl(...dumpCommand.split(' ').slice(1, -3), format);

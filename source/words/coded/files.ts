@@ -5,8 +5,8 @@ export const en = {
 		`${[file, ...position].join(':')}${items.map((item) => `, item ${item}`).join('')}: ${problem}`,
 	'standard-input': 'standard input',
 	'file-names': (names: readonly string[]) => listed(names, 3),
-	'files-basis': ([nodes = 0, pods = 0, budgets = 0]: readonly number[], workloads: number, files: string) =>
-		`${counted(nodes, 'node')}, ${counted(pods, 'pod')}${workloads > 0 ? `, ${counted(workloads, 'workload')} to start` : ''} and ${counted(budgets, 'budget')} in ${files}`,
+	'files-basis': ([nodes = 0, pods = 0, budgets = 0]: readonly number[], workloads: number) =>
+		`${counted(nodes, 'node')}, ${counted(pods, 'pod')}${workloads > 0 ? `, ${counted(workloads, 'workload')} to start` : ''} and ${counted(budgets, 'budget')}`,
 	'files-without-nodes': (files: string) => `There are no nodes in ${files}.`,
 	'add-nodes': (command: string) => `Add a file that has them, or save the whole cluster:\n${command}`,
 	'files-without-objects': (files: readonly string[]) => `There is no Kubernetes object in ${listed(files)}.`,
@@ -96,8 +96,8 @@ export const fr: typeof en = {
 		`${[file, ...position].join(':')}${items.map((item) => `, élément ${item}`).join('')} : ${problem}`,
 	'standard-input': 'l’entrée standard',
 	'file-names': (names) => liste(names, 3),
-	'files-basis': ([nodes = 0, pods = 0, budgets = 0], workloads, files) =>
-		`${compte(nodes, 'nœud')}, ${compte(pods, 'pod')}${workloads > 0 ? `, ${compte(workloads, 'workload')} à démarrer` : ''} et ${compte(budgets, 'budget')} dans ${files}`,
+	'files-basis': ([nodes = 0, pods = 0, budgets = 0], workloads) =>
+		`${compte(nodes, 'nœud')}, ${compte(pods, 'pod')}${workloads > 0 ? `, ${compte(workloads, 'workload')} à démarrer` : ''} et ${compte(budgets, 'budget')}`,
 	'files-without-nodes': (files) => `Il n’y a aucun nœud dans ${files}.`,
 	'add-nodes': (command) => `Ajoutez un fichier qui en contient, ou exportez tout le cluster :\n${command}`,
 	'files-without-objects': (files) => `Il n’y a aucun objet Kubernetes dans ${liste(files)}.`,
