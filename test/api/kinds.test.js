@@ -153,8 +153,11 @@ test('an older file does not say that there are none of a new kind, and only pod
 	t.is(verdict, 'safe');
 	t.regex(notes.join('\n'), /^Not checked.*VolumeAttachment/m);
 	t.regex(withoutClaims.stderr, /^Not checked \(the file comes from kubedrill 0\.1\).{1,60}\n$/);
-	for (const file of [versionOne, everyKind]) {
+	for (const [file, reason] of [
+		[versionOne, /VolumeAttachment.*comes from kubedrill 0\.1/],
+		[everyKind, /VolumeAttachment.*does not hold them/],
+	]) {
 		const {stdout} = await drain(file, 'a');
-		t.regex(stdout, /VolumeAttachment.*(does not hold them|comes from kubedrill 0\.1)/);
+		t.regex(stdout, reason);
 	}
 });

@@ -3,16 +3,21 @@ import type {Workload} from '../../api/records.ts';
 import {groupBy} from '../../base/collections.ts';
 import {message, type Message} from '../../base/message.ts';
 import {parseIndexes} from '../../simulator/controllers/job-failures.ts';
-import type {Base} from '../rehearse.ts';
+import type {Base, Rehearsal} from '../rehearse.ts';
 import {about, podsIn} from '../touched.ts';
 import type {Forecast} from '../types.ts';
 import {degraded, type Check} from './check.ts';
 
-const failureOf = ({status}: Workload) =>
+const failedConditionOf = ({status}: Workload) =>
 	status.conditions?.find(({type, status}) => type === 'Failed' && status === 'True');
 
-function harmTo(id: string, before: Workload | undefined, after: Workload): Message | undefined {
-	const failure = before && failureOf(before) ? undefined : failureOf(after);
+export function jobFailureIn({base, cluster}: Rehearsal, id: string): Message | undefined {
+	const [before, after] = [base.settled.state.workload(id), cluster.state.workload(id)];
+	if (after?.kind !== 'Job') {
+		return undefined;
+	}
+
+	const failure = before && failedConditionOf(before) ? undefined : failedConditionOf(after);
 	if (failure) {
 		return message('job-fails', id, failure.reason ?? '');
 	}
@@ -23,10 +28,9 @@ function harmTo(id: string, before: Workload | undefined, after: Workload): Mess
 }
 
 /** Jobs that fail for good, whole or in part. */
-export const checkJobs: Check = ({base, cluster}, touched) =>
+export const checkJobs: Check = (rehearsal, touched) =>
 	touched.flatMap(({workload, endings}) => {
-		const job = cluster.state.workload(workload);
-		const text = job?.kind === 'Job' ? harmTo(workload, base.settled.state.workload(workload), job) : undefined;
+		const text = jobFailureIn(rehearsal, workload);
 		return text ? degraded(['job-fails', text], about(workload, podsIn(endings.filter(({move}) => move)))) : [];
 	});
 

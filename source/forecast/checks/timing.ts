@@ -1,13 +1,12 @@
 import {isActive, isHealthy} from '../../api/pods.ts';
 import {groupBy} from '../../base/collections.ts';
-import {message, type Sayable} from '../../base/message.ts';
+import {message} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {desiredOf} from '../../state/workloads.ts';
-import type {Cause} from '../causes.ts';
-import {creationFailureOf, pendingCause, whyPending} from '../fates.ts';
-import {goesWithNode, type Rehearsal} from '../rehearse.ts';
+import {goesWithNode} from '../rehearse.ts';
 import {about, keysOf, podsIn} from '../touched.ts';
 import {degraded, unknown, type Check} from './check.ts';
+import {diagnoseShortfall} from './workloads.ts';
 
 /** A drain's timeout covers the wait for each pod to go, and nothing says how much of its grace period a pod uses. */
 const checkTimeout: Check = ({stragglers}) =>
@@ -16,21 +15,10 @@ const checkTimeout: Check = ({stragglers}) =>
 		return unknown(['timeout', message('may-outlast-timeout', keysOf(pods), grace)], about(workload, pods));
 	});
 
-function diagnose(workload: string, cluster: Rehearsal['cluster']): [Cause, Sayable] {
-	const pending = cluster.state.podsOf(workload).find((pod) => isActive(pod) && pod.unscheduled);
-	if (pending) {
-		return [pendingCause(cluster.state, pending), whyPending(pending)];
-	}
-
-	const hindrance = cluster.hindranceOf(workload);
-	return hindrance
-		? [hindrance.cause, message('hindered', hindrance.text)]
-		: ['not-replaced', creationFailureOf(cluster.state, workload) ?? message('new-pods-unready')];
-}
-
 /** A workload that was on its way to more ready pods is harmed if it no longer gets them, though it loses none. */
-const checkRecoveries: Check = ({base, cluster, nodesOut, bystanders}, touched) =>
-	(base.underWay?.workloads ?? []).flatMap((workload) => {
+const checkRecoveries: Check = (rehearsal, touched) =>
+	(rehearsal.base.underWay?.workloads ?? []).flatMap((workload) => {
+		const {base, cluster, nodesOut, bystanders} = rehearsal;
 		if (bystanders?.has(workload)) {
 			return [];
 		}
@@ -45,7 +33,8 @@ const checkRecoveries: Check = ({base, cluster, nodesOut, bystanders}, touched) 
 			return [];
 		}
 
-		const [cause, why] = diagnose(workload, cluster);
+		const pending = cluster.state.podsOf(workload).find((pod) => isActive(pod) && pod.unscheduled);
+		const [cause, why] = diagnoseShortfall(rehearsal, workload, pending);
 		const text = message('recovery-stopped', workload, ready, owed, why);
 		return degraded([cause, text], about(workload, podsIn(endings)), true);
 	});

@@ -11,20 +11,19 @@ import {message, type Sayable} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {desiredOf} from '../../state/workloads.ts';
 import type {Cause} from '../causes.ts';
-import {creationFailureOf, pendingCause, whyPending} from '../fates.ts';
+import {creationFailureOf, pendingCause, whyPending, type PodOutcome} from '../fates.ts';
 import {isLive, type Rehearsal} from '../rehearse.ts';
 import {about, keysOf, podsIn, type Touched} from '../touched.ts';
 import type {Risk} from '../types.ts';
 import {degraded, type Check, type Diagnosis} from './check.ts';
-import {checkJobs} from './jobs.ts';
+import {jobFailureIn} from './jobs.ts';
 
 type Damage = (touched: Touched, rehearsal: Rehearsal) => Risk | false;
 
-const lostPods: Damage = (touched, rehearsal) => {
-	const {workload, endings} = touched;
+const lostPods: Damage = ({workload, endings}, rehearsal) => {
 	const lost = podsIn(endings.filter(({fate}) => fate === 'lost'));
 	// A Job that fails has a controller, and its own check says why.
-	const pods = lost.length > 0 && checkJobs(rehearsal, [touched]).length > 0 ? [] : lost;
+	const pods = lost.length > 0 && jobFailureIn(rehearsal, workload) ? [] : lost;
 	const cause = pods.some((pod) => isDaemon(pod)) ? 'daemonset' : 'no-controller';
 	const isOwned = pods.some((pod) => pod.owner);
 	return pods.length > 0 && degraded([cause, message('pods-lost', keysOf(pods))], about(workload, pods), isOwned);
@@ -65,8 +64,13 @@ const dropToZero: Damage = (touched, {base}) => {
 	return isZero && isServing() && degraded(diagnoseZero(touched, base.settled.state), about(workload, podsIn(endings)));
 };
 
-function diagnoseShortfall({workload, endings}: Touched, {cluster}: Rehearsal): [Cause, Sayable] {
-	const pending = endings.find(({fate, successor}) => fate === 'pending' && successor)?.successor;
+/** Why a workload lacks ready pods, given one of them that waits for a place and one that was never replaced. */
+export function diagnoseShortfall(
+	{cluster}: Rehearsal,
+	workload: string,
+	pending?: Pod,
+	missing?: PodOutcome,
+): [Cause, Sayable] {
 	const hindrance = cluster.hindranceOf(workload);
 	if (hindrance && !pending?.unscheduled) {
 		return [hindrance.cause, message('hindered', hindrance.text)];
@@ -76,7 +80,6 @@ function diagnoseShortfall({workload, endings}: Touched, {cluster}: Rehearsal): 
 		return [pendingCause(cluster.state, pending), whyPending(pending)];
 	}
 
-	const missing = endings.find(({pod, fate, successor}) => fate !== 'blocked' && pod.isReady && !successor?.isReady);
 	const fallback = missing ? message('short-of-pod', missing.pod.key, missing.reason) : message('new-pods-unready');
 	return ['not-replaced', creationFailureOf(cluster.state, workload) ?? fallback];
 }
@@ -103,7 +106,9 @@ const shortfall: Damage = (touched, rehearsal) => {
 		return false;
 	}
 
-	const [cause, why] = diagnoseShortfall(touched, rehearsal);
+	const pending = endings.find(({fate, successor}) => fate === 'pending' && successor)?.successor;
+	const missing = endings.find(({pod, fate, successor}) => fate !== 'blocked' && pod.isReady && !successor?.isReady);
+	const [cause, why] = diagnoseShortfall(rehearsal, workload, pending, missing);
 	const pods = podsIn(endings.filter(({fate, successor}) => fate !== 'blocked' && !successor?.isReady));
 	const text =
 		finalReady < desired

@@ -29,7 +29,7 @@ function boundsOf(deployment: Deployment): {most: number; leastAvailable: number
 	return {most: desired + surge, leastAvailable: Math.max(0, desired - unavailable)};
 }
 
-const isSameTemplate = (a: PodTemplate, b: PodTemplate) =>
+const isSameButForHash = (a: PodTemplate, b: PodTemplate) =>
 	a.spec === b.spec &&
 	a.metadata.annotations === b.metadata.annotations &&
 	isDeepStrictEqual({...a.metadata.labels, [hashLabel]: ''}, {...b.metadata.labels, [hashLabel]: ''});
@@ -115,7 +115,7 @@ function recreate(world: World, deployment: Deployment, current: ReplicaSet | un
 }
 
 function converge(world: World, deployment: Deployment, sets: readonly ReplicaSet[]): void {
-	const matching = sets.filter((set) => isSameTemplate(set.spec.template, deployment.spec.template));
+	const matching = sets.filter((set) => isSameButForHash(set.spec.template, deployment.spec.template));
 	const current = matching.find((set) => replicasOf(set) > 0) ?? matching[0];
 	const old = sets.filter((set) => set !== current);
 	if (deployment.spec.paused) {
