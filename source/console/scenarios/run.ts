@@ -6,12 +6,15 @@ import {loadScenario} from '../../scenario/load.ts';
 import type {CatalogEntry, Runs} from '../../scenario/progress.ts';
 import {runScenario} from '../../scenario/runner.ts';
 import type {Scenario} from '../../scenario/source-file.ts';
+import {stageOf} from '../../scenario/stage.ts';
 import {Stepper} from '../../scenario/stepper.ts';
+import {demoName, openDemo} from '../../simulator/demo.ts';
 import {words} from '../../words/console/scenarios.ts';
 import {say} from '../../words/say.ts';
 import {consoleQuestion} from '../actions/confirmation.ts';
 import type {Session} from '../shell/session.ts';
 import type {Task} from '../shell/tasks.ts';
+import {switchTo} from '../shell/twin.ts';
 import {ListView, type Listing} from '../tables/view.tsx';
 import {bad, bold, faint} from '../text/theme.ts';
 import {Presentation} from './presentation.ts';
@@ -66,8 +69,21 @@ export async function runScenarios(session: Session, runs: Runs): Promise<void> 
 	await session.tasks.start(words.task, work, {isChange: true});
 }
 
+/** From the general demo, a lesson moves to the cluster that it is written for. A recording is of one cluster only. */
+async function setStage(session: Session, scenario: Scenario): Promise<void> {
+	const {name, origin} = session.cluster.identity;
+	const variant = stageOf([scenario]);
+	const isPlainDemo = origin === 'built in' && name === demoName() && session.tab === session.home;
+	if (variant && isPlainDemo && !session.settings.recorder) {
+		const cluster = await openDemo({pace: 'real', variant});
+		switchTo(session, () => session.tabFor(cluster));
+		session.tell(words.onStage(cluster.identity.name, name));
+	}
+}
+
 async function startChosen(session: Session, {path}: CatalogEntry, isStepping: boolean): Promise<void> {
 	const scenario = await loadScenario(path).catch(spellOut);
+	await setStage(session, scenario);
 	// A second key may have started one while the file was being read.
 	if (!session.presentation || session.presentation.isOver) {
 		session.show(session.map);

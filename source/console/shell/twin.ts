@@ -5,7 +5,7 @@ import type {ClusterTab} from './cluster-tab.ts';
 import type {Session} from './session.ts';
 
 /** A confirmation must never come up over another cluster than the one it is about. */
-function switchTo(session: Session, tabOf: () => ClusterTab): void {
+export function switchTo(session: Session, tabOf: () => ClusterTab): void {
 	const busy = session.tasks.running.find(({isChange}) => isChange);
 	if (busy) {
 		throw new RefusalError(words.stillRunning(busy.title), words.waitOrCancel);
