@@ -33,6 +33,8 @@ export const copyPod = (pod: Pod): Pod => ({
 	restarts: pod.restarts,
 	waitingReason: pod.waitingReason,
 	terminationReason: pod.terminationReason,
+	fault: pod.fault,
+	failure: pod.failure,
 });
 
 /** The same for a node, with what every placement reads first. */

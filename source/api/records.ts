@@ -26,6 +26,21 @@ export type Meta<Of extends Kind = Kind> = {
 
 export type Explanation = {readonly reason: string; readonly message: string};
 
+/** The container that is down, or else that last stopped. */
+export type Fault = {
+	readonly container: string;
+	/** A sidecar is one too. */
+	readonly isInit: boolean;
+	/** It has ended, and is not yet waiting to restart. */
+	readonly isStopped: boolean;
+	/** These three are of its last run. */
+	readonly exitCode: number | undefined;
+	readonly startedAt: number | undefined;
+	readonly finishedAt: number | undefined;
+	/** The kubelet's word on a Secret or ConfigMap that it lacks. */
+	readonly detail: string | undefined;
+};
+
 export type Pod = Meta<'Pod'> & {
 	/** `shop/Deployment/web`; `shop/Pod/name` for a pod without a controller. */
 	readonly workload: string;
@@ -48,6 +63,10 @@ export type Pod = Meta<'Pod'> & {
 	readonly waitingReason: string | undefined;
 	/** Why a container last stopped, such as `OOMKilled`. */
 	readonly terminationReason: string | undefined;
+	/** Unset if those two are about the first container, and say it all. */
+	readonly fault: Fault | undefined;
+	/** Why the kubelet rejected or ended the whole pod, such as `OutOfcpu` or `Evicted`. */
+	readonly failure: Explanation | undefined;
 };
 
 export type Node = Meta<'Node'> & {

@@ -1,4 +1,6 @@
 import process from 'node:process';
+import {uniqBy} from 'es-toolkit';
+import {troubleOf} from '../api/trouble.ts';
 import type {Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Blocks} from '../report/blocks.ts';
@@ -41,11 +43,16 @@ function findPod({state}: Cluster, text: string, namespace: string): Pod {
 	throw new InputError(words.noPod(wanted), words.didYouMean(likely) ?? words.howToName());
 }
 
-const unscheduledIn = ({state}: Cluster, namespace: string | undefined): Pod[] =>
-	state
-		.unscheduledPods()
-		.filter((pod) => isActive(pod) && pod.namespace === (namespace ?? pod.namespace))
-		.toSorted((a, b) => compareText(a.key, b.key));
+/** Those with no node, then one failing pod for each workload and state: a kubelet can leave hundreds alike. */
+function troubledIn({state}: Cluster, namespace: string | undefined): Pod[] {
+	const shown = (pods: readonly Pod[]) =>
+		pods.filter((pod) => pod.namespace === (namespace ?? pod.namespace)).toSorted((a, b) => compareText(a.key, b.key));
+	const failing = shown(state.all('Pod').filter((pod) => pod.node && (isActive(pod) || pod.failure) && troubleOf(pod)));
+	return [
+		...shown(state.unscheduledPods().filter((pod) => isActive(pod))),
+		...uniqBy(failing, (pod) => `${pod.workload} ${troubleOf(pod)?.label}`),
+	];
+}
 
 /** Proving a fix can take hundreds of simulations, and the answer must not wait long for it. */
 const fixingCpuMicroseconds = 1_500_000;
@@ -112,7 +119,7 @@ export default defineCommand({
 		const cluster = await openCluster(flags, {signal});
 		const {namespace, basis} = cluster.identity;
 		const named = input.map((text) => findPod(cluster, text, flags.namespace ?? namespace));
-		const pods = named.length > 0 ? unique(named) : unscheduledIn(cluster, flags.namespace);
+		const pods = named.length > 0 ? unique(named) : troubledIn(cluster, flags.namespace);
 		const answers = await answer(cluster, pods, signal);
 		printResult(flags.output, {pods: answers, basis}, () => blocksOf(answers, basis));
 		return 0;

@@ -9,7 +9,7 @@ import type {Rehearsal} from './rehearse.ts';
 
 /** Where the times come from: the new pod that is slowest to start, and the old one that sleeps longest. */
 export function timeSourcesOf({base, cluster, createdPods, timeline}: Rehearsal): Message[] {
-	const placed = [...createdPods].flatMap((key) => cluster.state.get('Pod', key) ?? []).filter(({node}) => node);
+	const placed = [...createdPods].flatMap((key) => cluster.state.get('Pod', key) ?? []).filter(({isReady}) => isReady);
 	const starts = placed.map((pod) => ({pod, ...startTimeBy(base.examples, pod, defaultTimings)}));
 	const stops = timeline.moves.map(({pod, at, goneAt = at}) => ({pod, time: Math.min(sleepOf(pod), goneAt - at)}));
 	const [slowest, sleeper] = [maxBy(starts, ({time}) => time), maxBy(stops, ({time}) => time)];

@@ -4,6 +4,7 @@ import {isActive, isDaemon, isFinished, isHealthy, isMirror} from '../api/pods.t
 import type {Pod} from '../api/records.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Move} from '../state/timeline.ts';
+import {complaintOf} from '../state/unready.ts';
 import {controllerOf, failureOf} from '../state/workloads.ts';
 import {Sieve} from '../placement/filters/index.ts';
 import {Subject} from '../placement/subject.ts';
@@ -131,8 +132,12 @@ function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, cluster:
 		return {pod, move, successor, fate: 'pending', reason: whyUnplaced(how, successor, cluster)};
 	}
 
-	const unready = message('replacement-unready', how);
-	const reason = successor.isReady || isFinished(successor) ? how : (hindered(unready, pod, cluster) ?? unready);
+	const complaint = complaintOf(cluster.state, successor);
+	const unready = complaint ? message('replacement-fails', how, complaint) : message('replacement-unready', how);
+	const reason =
+		successor.isReady || isFinished(successor)
+			? how
+			: (hindered(message('replacement-unready', how), pod, cluster) ?? unready);
 	return {pod, move, successor, fate: 'moved', reason};
 }
 
@@ -149,10 +154,15 @@ function whyStays(pod: Pod, {cluster, obstacles}: Rehearsal): Sayable {
 	return message(isRefused ? 'stays-refused' : 'stays-unaffected');
 }
 
+function whyNew(pod: Pod, {state}: Copy): Sayable {
+	const complaint = complaintOf(state, pod);
+	return complaint ? message('new-pod-fails', complaint) : message('pod-is-new');
+}
+
 const newEnding = (pod: Pod, cluster: Copy): PodOutcome =>
 	pod.node === undefined
 		? {pod, successor: pod, fate: 'pending', reason: whyUnplaced(message('pod-is-new'), pod, cluster)}
-		: {pod, successor: pod, fate: 'moved', reason: message('pod-is-new')};
+		: {pod, successor: pod, fate: 'moved', reason: whyNew(pod, cluster)};
 
 /** Every pod that was on a node acted on, that left any other, or that the actions brought about. */
 export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
@@ -186,7 +196,7 @@ export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
 	const successors = new Set([...endings.values()].map(({successor}) => successor?.key));
 	for (const key of createdPods) {
 		const pod = cluster.state.get('Pod', key);
-		if (pod && isActive(pod) && !successors.has(key)) {
+		if (pod && (isActive(pod) || pod.failure) && !successors.has(key)) {
 			endings.set(key, newEnding(pod, cluster));
 		}
 	}

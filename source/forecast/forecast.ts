@@ -2,6 +2,9 @@ import {partition, uniqBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {message, messageKey, type Message} from '../base/message.ts';
 import {versionOneKinds} from '../api/kinds.ts';
+import {isActive} from '../api/pods.ts';
+import {troubleOf} from '../api/trouble.ts';
+import {describeUnready} from '../state/unready.ts';
 import {compareText} from '../base/text.ts';
 import type {Action} from '../operations/action.ts';
 import {problemKey} from './causes.ts';
@@ -9,7 +12,7 @@ import {secondsAtZeroOf, timeSourcesOf, underWayNotes} from './durations.ts';
 import {endingsOf} from './fates.ts';
 import {growthNotes} from './growth/index.ts';
 import {judge} from './judge.ts';
-import {baseAfter, baseFor, rehearse, type Base} from './rehearse.ts';
+import {baseAfter, baseFor, nodesOf, rehearse, type Base} from './rehearse.ts';
 import {extraTriesFor} from './ties.ts';
 import {touchedBy} from './touched.ts';
 import type {Forecast, Risk, RiskTest} from './types.ts';
@@ -39,10 +42,28 @@ async function attempt(base: Base, actions: readonly Action[], seed: number, opt
 
 type Trial = Awaited<ReturnType<typeof attempt>>;
 
-function notesOf({risks, rehearsal}: Trial): Message[] {
+const mostFailing = 5;
+
+/** What is wrong before anything is done: a node to drain is down, or a workload that is touched has a failing pod. */
+function failureNotes({touched, rehearsal: {base, actions}}: Trial): Message[] {
+	const {state} = base.settled;
+	const drained = nodesOf(actions.filter(({type}) => type === 'drain'));
+	const down = drained.filter((name) => state.get('Node', name)?.ready !== 'True');
+	const failing = touched.flatMap(
+		({workload}) => state.podsOf(workload).find((pod) => isActive(pod) && troubleOf(pod)) ?? [],
+	);
+	return [
+		...down.map((name) => message('node-is-down', name)),
+		...failing.slice(0, mostFailing).map((pod) => describeUnready(state, pod)),
+	].map((clause) => message('already-failing', clause));
+}
+
+function notesOf(trial: Trial): Message[] {
+	const {risks, rehearsal} = trial;
 	const {present} = rehearsal.base;
 	const unchecked = [...present.gaps.keys()].filter((kind) => !versionOneKinds.includes(kind));
 	return [
+		...failureNotes(trial),
 		...growthNotes(present, rehearsal.cluster.state, risks),
 		...underWayNotes(rehearsal),
 		...(unchecked.length > 0 ? [message('kinds-not-checked', unchecked)] : []),

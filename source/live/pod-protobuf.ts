@@ -196,12 +196,19 @@ const spec = message({
 
 const condition = message({type: 1, status: 2, lastTransitionTime: one(4, time), reason: 5, message: 6});
 
-const containerState = message({waiting: one(1, message({reason: 1})), terminated: one(3, message({reason: 3}))});
+const containerState = message({
+	waiting: one(1, message({reason: 1, message: 2})),
+	terminated: one(
+		3,
+		message({exitCode: one(1, setNumber), reason: 3, startedAt: one(5, time), finishedAt: one(6, time)}),
+	),
+});
 
 const containerStatus = message({
 	name: 1,
 	state: one(2, containerState),
 	lastState: one(3, containerState),
+	ready: one(4, setFlag),
 	restartCount: one(5, setNumber),
 	allocatedResources: map(10, quantity),
 	resources: one(11, resources),
@@ -210,6 +217,8 @@ const containerStatus = message({
 const status = message({
 	phase: 1,
 	conditions: list(2, shared(condition)),
+	message: 3,
+	reason: 4,
 	startTime: one(7, time),
 	containerStatuses: list(8, containerStatus),
 	initContainerStatuses: list(10, containerStatus),

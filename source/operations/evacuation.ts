@@ -7,6 +7,7 @@ import type {Budget, Change, Pod} from '../api/records.ts';
 import type {Actor, DrainOptions, Obstacle} from './action.ts';
 import {isOverdue} from './drain-filters.ts';
 import {tryEvict, type Tally} from './evict.ts';
+import {describeClosed, lingering, reportLeaving, withCulprits} from './drain-reasons.ts';
 import {eachSettled} from './settled.ts';
 
 // Changes wake the drain; this covers refusals that no watched object explains, such as a webhook's.
@@ -29,15 +30,6 @@ const isProcessed = ({generation = 0, status}: Budget) => (status.observedGenera
 
 const isSameTally = (a: Tally | undefined, b: Tally | undefined) =>
 	a?.needed === b?.needed && a?.healthy === b?.healthy;
-
-function describeClosed({name}: Budget, tally: Tally | undefined) {
-	if (!tally) {
-		return message('budget-unprocessed', name);
-	}
-
-	const {needed, healthy} = tally;
-	return healthy > needed ? message('budget-allows-none', name) : message('budget-has-no-spare', name, needed, healthy);
-}
 
 /** How many times over a budget has to open for these pods. A turn is longer where the old pod must go first. */
 function turnsOf([key, lane]: readonly [Budget | Departure, readonly Departure[]]): number {
@@ -81,8 +73,8 @@ export class Evacuation {
 			unsubscribe();
 		}
 
-		return [...this.#departures.values()].map(
-			({pod, obstacle}) => obstacle ?? {pod, cause: 'terminating', reason: message('pod-still-terminating')},
+		return [...this.#departures.values()].map(({pod, obstacle}) =>
+			obstacle ? withCulprits(this.actor, obstacle) : lingering(this.actor, pod, message('pod-still-terminating')),
 		);
 	}
 
@@ -251,7 +243,7 @@ export class Evacuation {
 		if (!refusal) {
 			this.#move(departure, 'leaving');
 			departure.obstacle = undefined;
-			this.actor.report?.({type: 'evicted', pod});
+			reportLeaving(this.actor, pod);
 			if (budget && isHealthy(pod)) {
 				this.#evictedUnder.add(budget.key);
 			}
@@ -279,7 +271,7 @@ export class Evacuation {
 
 	#block(departure: Departure, obstacle: NonNullable<Departure['obstacle']>, stage: Departure['stage']): void {
 		if (departure.obstacle?.cause !== obstacle.cause || !isSameTally(departure.obstacle.tally, obstacle.tally)) {
-			this.actor.report?.({type: 'blocked', ...obstacle});
+			this.actor.report?.({type: 'blocked', ...withCulprits(this.actor, obstacle)});
 		}
 
 		departure.obstacle = obstacle;

@@ -1,8 +1,10 @@
 import {uniqBy} from 'es-toolkit';
 import type {Pod} from '../api/records.ts';
 import {unique} from '../base/collections.ts';
-import {messageKey, type Message} from '../base/message.ts';
+import {message, messageKey, type Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
+import {troubleOf} from '../api/trouble.ts';
+import {complaintOf, describeUnready} from '../state/unready.ts';
 import {Sieve} from './filters/index.ts';
 import type {NoPreemption, Preemption} from './preemption.ts';
 import {bestOf, place, type ScheduleOptions} from './schedule.ts';
@@ -26,6 +28,9 @@ export type Explanation = {
 	readonly pod: string;
 	/** Where it is now. It is judged as if it had been taken off. */
 	readonly node: string | undefined;
+	/** What its kubelet says is wrong, if anything: `ImagePullBackOff`, and the same as a sentence. */
+	readonly state: string | undefined;
+	readonly problem: Message | undefined;
 	readonly fits: readonly string[];
 	/** The best of those. The scheduler picks among them at random. */
 	readonly likely: readonly string[];
@@ -73,6 +78,8 @@ export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions 
 	return {
 		pod: pod.key,
 		node: pod.node,
+		state: troubleOf(pod)?.label,
+		problem: complaintOf(state, pod) && message('already-failing', describeUnready(state, pod)),
 		fits: feasible.map(({node}) => node.name),
 		likely: bestOf(subject, feasible, totals).map(({node}) => node.name),
 		nodes,

@@ -5,6 +5,7 @@ import type {Obstacle, Progress} from '../operations/action.ts';
 import {describeAction, kubectlFor} from '../operations/describe.ts';
 import {othersUncordonedBy} from '../operations/undo.ts';
 import {words} from '../words/report/forecast.ts';
+import {words as why} from '../words/report/why.ts';
 import {say} from '../words/say.ts';
 import {item, marked, type Blocks} from './blocks.ts';
 import {forecastBlocks, headingBlocks} from './forecast.ts';
@@ -36,10 +37,13 @@ export const proposalBlocks = (proposal: Proposal, cluster: Cluster): Blocks => 
 export const obstacleLine = ({pod, reason}: Pick<Obstacle, 'pod' | 'reason'>): string =>
 	words.labelled(pod.key, say(reason));
 
+const verbOf = (progress: Exclude<Progress, {text: unknown}>) =>
+	progress.type === 'blocked' && progress.cause === 'terminating' ? why.waits : words.progress[progress.type];
+
 export const progressLine = (progress: Progress): string =>
 	'text' in progress
 		? say(progress.text)
-		: `${words.progress[progress.type].padEnd(7)}  ${'reason' in progress ? obstacleLine(progress) : progress.pod.key}`;
+		: `${verbOf(progress).padEnd(7)}  ${'reason' in progress ? obstacleLine(progress) : progress.pod.key}`;
 
 export const obstacleBlock = (title: string, obstacles: readonly Obstacle[]) =>
 	item(title, obstacles.map(obstacleLine));

@@ -93,10 +93,12 @@ function preemptionBlocks({preemption, noPreemption}: Explanation, words: Words)
 /** A few lines, whatever the size of the cluster. The first is the answer in short. */
 export function explanationBlocks(explanation: Explanation, language = spokenLanguage()): readonly [string, ...Blocks] {
 	const words = wordsIn[language];
-	const {pod, node, fits, nodes, message, unknown} = explanation;
+	const {pod, node, fits, nodes, message, unknown, problem} = explanation;
 	const others = fits.filter((name) => name !== node).length;
+	const place = node === undefined ? words.waiting(pod, others, nodes.length) : words.placed(pod, node, others);
 	return [
-		plainLine(node === undefined ? words.waiting(pod, others, nodes.length) : words.placed(pod, node, others)),
+		plainLine(problem ? say(problem, language) : place),
+		problem && plainLine(place),
 		message && plainLine(message),
 		...feasibleBlocks(explanation, words),
 		...rejectedBlocks(explanation, language),

@@ -1,8 +1,9 @@
 import {isWorkloadKind, workloadId} from '../api/kinds.ts';
 import {mayReuseName, traitsOf} from '../api/owners.ts';
 import {isActive, isDaemon, isHealthy} from '../api/pods.ts';
-import type {Change, Node, Pod} from '../api/records.ts';
-import {cordonTaint, formatTaint} from '../api/taints.ts';
+import type {Change, Pod} from '../api/records.ts';
+import {troubleOf} from '../api/trouble.ts';
+import {PodNotes, nodeNotes} from './notes.ts';
 import type {Readiness} from './readiness.ts';
 import type {ClusterState} from './state.ts';
 import {controllerOf, countHealthy, desiredOf, homeOf} from './workloads.ts';
@@ -23,7 +24,7 @@ export type Move = {
 	readyAt?: number;
 };
 
-/** Anything else worth a line: `cordon`, `uncordon`, `taint`, `untaint`, `down`, `up`, `nominated`, or a caller's own. */
+/** Anything else worth a line: `cordon`, `uncordon`, `taint`, `untaint`, `down`, `up`, `nominated`, `failing`, `rejected`, `kubelet`, or a caller's own. */
 export type Note = {
 	readonly type: 'note';
 	readonly at: number;
@@ -40,19 +41,10 @@ const causesByReason = new Map<string | undefined, Cause>([
 	['DeletionByPodGC', 'node-failure'],
 ]);
 
-const healthOf = (pod: Pod | undefined) => Number(pod !== undefined && isHealthy(pod));
+/** A replacement that crashes this soon after it got ready has not ended its move. */
+const probation = 120_000;
 
-function nodeNotes(before: Node, after: Node): Array<Pick<Note, 'verb' | 'detail'>> {
-	const taintsOf = (node: Node) =>
-		node.taints.filter(({key}) => key !== cordonTaint.key).map((taint) => formatTaint(taint));
-	const [old, current] = [taintsOf(before), taintsOf(after)];
-	return [
-		...(before.isCordoned === after.isCordoned ? [] : [{verb: after.isCordoned ? 'cordon' : 'uncordon'}]),
-		...(before.ready === after.ready ? [] : [{verb: after.ready === 'True' ? 'up' : 'down'}]),
-		...current.filter((taint) => !old.includes(taint)).map((detail) => ({verb: 'taint', detail})),
-		...old.filter((taint) => !current.includes(taint)).map((detail) => ({verb: 'untaint', detail})),
-	];
-}
+const healthOf = (pod: Pod | undefined) => Number(pod !== undefined && isHealthy(pod));
 
 /** Whether a pod can stand for one of another name. A DaemonSet's comes back to its node. */
 const canReplace = (pod: Pod, move: Move) => (isDaemon(pod) ? homeOf(pod) === move.from : !traitsOf(pod.owner).keeps);
@@ -69,6 +61,9 @@ export class Timeline {
 	readonly readiness = new Map<string, Readiness>();
 	/** By the UID of the pod that is leaving, or of a replacement that is not yet ready. */
 	readonly #following = new Map<string, Move>();
+	/** By the UID of a replacement that has been ready, and may yet crash. */
+	readonly #arrived = new Map<string, Move>();
+	readonly #podNotes = new PodNotes();
 	readonly #unreplaced = new Map<string, Move[]>();
 	/** Workloads that were deleted, until their last pod has followed: that is no outage. */
 	readonly #deleted = new Set<string>();
@@ -136,6 +131,15 @@ export class Timeline {
 	#applyPod(at: number, before: Pod | undefined, after: Pod | undefined, state: ClusterState): void {
 		// After a gap in the watch, one change can swap a pod for another of the same name.
 		const same = after?.uid === before?.uid ? after : undefined;
+		const note = this.#podNotes.on(before, after);
+		if (note) {
+			this.note({at, ...note});
+		}
+
+		if (before && !same) {
+			this.#arrived.delete(before.uid);
+		}
+
 		const isMove = before && isActive(before) && !(same && isActive(same)) && this.#leave(at, same ?? before, state);
 		const ended = before && !same && this.#following.get(before.uid);
 		if (ended) {
@@ -169,9 +173,10 @@ export class Timeline {
 		}
 	}
 
-	/** Whether the pod's leaving is a move: scaling down, finishing and tidying up are not. */
+	/** Whether the pod's leaving is a move: scaling down, finishing, failing, being rejected and tidying up are not. */
 	#leave(at: number, pod: Pod, state: ClusterState): boolean {
-		const cause = causesByReason.get(pod.disruption?.reason);
+		const ending = pod.phase === 'Failed' ? troubleOf(pod)?.kind : undefined;
+		const cause = causesByReason.get(pod.disruption?.reason) ?? (ending === 'evicted' ? 'eviction' : undefined);
 		// A replacement that never got ready hands its move on to the next one.
 		const interrupted = this.#following.get(pod.uid);
 		if (interrupted) {
@@ -180,7 +185,11 @@ export class Timeline {
 			this.#awaitReplacement(interrupted);
 		}
 
-		if (pod.node === undefined || (!cause && !isWanted(pod, state))) {
+		if (
+			pod.node === undefined ||
+			ending === 'rejected' ||
+			(!cause && (ending !== undefined || !isWanted(pod, state)))
+		) {
 			return false;
 		}
 
@@ -208,8 +217,11 @@ export class Timeline {
 	}
 
 	#arrive(at: number, before: Pod | undefined, pod: Pod): void {
-		if (pod.nominatedNode && !pod.node && pod.nominatedNode !== before?.nominatedNode) {
-			this.note({at, verb: 'nominated', subject: pod.key, detail: pod.nominatedNode});
+		const arrived = before && this.#arrived.get(pod.uid);
+		if (arrived && at - (arrived.readyAt ?? at) < probation && troubleOf(pod)) {
+			arrived.readyAt = undefined;
+			this.#arrived.delete(pod.uid);
+			this.#following.set(pod.uid, arrived);
 		}
 
 		const move = before ? this.#following.get(pod.uid) : moveEndedBy(pod, this.#unreplaced.get(pod.workload));
@@ -225,6 +237,7 @@ export class Timeline {
 		move.replacement = pod;
 		if (pod.isReady) {
 			move.readyAt = at;
+			this.#arrived.set(pod.uid, move);
 			this.#following.delete(pod.uid);
 		}
 	}

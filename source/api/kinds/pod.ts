@@ -1,13 +1,19 @@
 import {conditions, quantities, reported} from '../fields/common.ts';
 import {each, needed} from '../fields/declare.ts';
 import {podSpec, resources} from '../fields/pod-spec.ts';
-import {count, oneOf, text, time} from '../fields/rules.ts';
+import {boolean, count, integer, oneOf, text, time} from '../fields/rules.ts';
 import {defineKind} from './define.ts';
+
+const containerState = {
+	waiting: each(text, 'reason', 'message'),
+	terminated: {reason: text, exitCode: integer, ...each(time, 'startedAt', 'finishedAt')},
+};
 
 const containerStatus = {
 	name: text,
 	restartCount: count,
-	...each(each({reason: text}, 'waiting', 'terminated'), 'state', 'lastState'),
+	ready: boolean,
+	...each(containerState, 'state', 'lastState'),
 	resources,
 	allocatedResources: quantities,
 };
@@ -20,7 +26,7 @@ export default defineKind({
 		spec: needed(podSpec),
 		status: {
 			phase: reported(oneOf('Pending', 'Running', 'Succeeded', 'Failed', 'Unknown')),
-			nominatedNodeName: text,
+			...each(text, 'reason', 'message', 'nominatedNodeName'),
 			startTime: time,
 			conditions,
 			...each([containerStatus], 'containerStatuses', 'initContainerStatuses'),

@@ -4,6 +4,7 @@ import {inOrder} from '../../base/intern.ts';
 import {workloadId} from '../kinds.ts';
 import {formatResources, maxResources, parseResources} from '../quantity.ts';
 import type {Explanation, FieldsOf, Meta, Pod} from '../records.ts';
+import {readContainers, writeContainers} from './containers.ts';
 import {readMeta, readTime, writeTime} from './meta.ts';
 import {readPodSpec} from './pod-spec.ts';
 import {ifSet} from './prune.ts';
@@ -64,20 +65,6 @@ function withHeldResources(spec: RawSpec, statuses: readonly ContainerStatus[], 
 const explanationIf = (status: string, condition: Condition | undefined): Explanation | undefined =>
 	condition?.status === status ? {reason: condition.reason ?? '', message: condition.message ?? ''} : undefined;
 
-function readContainerStatuses(statuses: readonly ContainerStatus[]) {
-	let restarts = 0;
-	let waitingReason: string | undefined;
-	let terminationReason: string | undefined;
-	for (const {restartCount = 0, state, lastState} of statuses) {
-		const stopReason = (state?.terminated ?? lastState?.terminated)?.reason;
-		restarts += restartCount;
-		waitingReason ??= state?.waiting?.reason;
-		terminationReason ??= stopReason === 'Completed' ? undefined : stopReason;
-	}
-
-	return {restarts, waitingReason, terminationReason};
-}
-
 /** Replicas follow one another. One string for them all is less to hold, and quicker to look up. */
 const shared = inOrder((workload: string) => workload);
 
@@ -103,12 +90,13 @@ export function readPod(object: ApiObject): Pod {
 		startedAt: readTime(status.startTime),
 		unscheduled: explanationIf('False', scheduled),
 		disruption: explanationIf('True', condition('DisruptionTarget')),
-		...readContainerStatuses(statuses),
+		failure:
+			status.phase === 'Failed' && status.reason ? {reason: status.reason, message: status.message ?? ''} : undefined,
+		...readContainers(status, spec),
 	});
 }
 
 export function writePod(pod: Pod): {spec: RawSpec; status: RawStatus} {
-	const {restarts, waitingReason, terminationReason} = pod;
 	const scheduledAt = writeTime(pod.scheduledAt);
 	const scheduled = scheduledAt ? {type: 'PodScheduled', status: 'True', lastTransitionTime: scheduledAt} : undefined;
 	const conditions = [
@@ -116,12 +104,6 @@ export function writePod(pod: Pod): {spec: RawSpec; status: RawStatus} {
 		pod.unscheduled ? {type: 'PodScheduled', status: 'False', ...pod.unscheduled} : scheduled,
 		pod.disruption && {type: 'DisruptionTarget', status: 'True', ...pod.disruption},
 	];
-	const containerStatus = {
-		name: pod.spec.containers[0]?.name,
-		restartCount: restarts,
-		state: waitingReason === undefined ? undefined : {waiting: {reason: waitingReason}},
-		lastState: terminationReason === undefined ? undefined : {terminated: {reason: terminationReason}},
-	};
 	return {
 		spec: {...pod.spec, nodeName: pod.node},
 		status: {
@@ -129,7 +111,8 @@ export function writePod(pod: Pod): {spec: RawSpec; status: RawStatus} {
 			nominatedNodeName: pod.nominatedNode,
 			startTime: writeTime(pod.startedAt),
 			conditions: conditions.filter((condition) => condition !== undefined),
-			containerStatuses: restarts > 0 || (waitingReason ?? terminationReason) ? [containerStatus] : undefined,
+			...pod.failure,
+			...writeContainers(pod),
 		},
 	};
 }

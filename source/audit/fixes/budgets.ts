@@ -3,6 +3,7 @@ import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Budget} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
 import {keysOf} from '../../forecast/touched.ts';
+import {podsUnder} from '../../state/unready.ts';
 import {desiredOf} from '../../state/workloads.ts';
 import {isOperated, isOperatorsBudget} from './limits.ts';
 import {patching, type Problem, type Remedy} from './remedy.ts';
@@ -28,13 +29,15 @@ export const loosenBudget: Remedy = (problem) =>
 	});
 
 export const letUnreadyGo: Remedy = (problem) =>
-	editableBudgetsOf(problem).map((budget) =>
-		patching(
-			budget,
-			{title: message('fix-release-unready', budget.key), cost: message('cost-release-unready')},
-			{unhealthyPodEvictionPolicy: 'AlwaysAllow'},
-		),
-	);
+	editableBudgetsOf(problem)
+		.filter((budget) => podsUnder(problem.state, budget).some((pod) => !pod.isReady))
+		.map((budget) =>
+			patching(
+				budget,
+				{title: message('fix-release-unready', budget.key), cost: message('cost-release-unready')},
+				{unhealthyPodEvictionPolicy: 'AlwaysAllow'},
+			),
+		);
 
 export const keepOneBudget: Remedy = (problem) => {
 	const budgets = budgetsOf(problem);

@@ -22,7 +22,7 @@ const staysUp = [addBudget, scaleUp, spreadOverZones];
 
 /** Smallest change first. */
 const remedies: Partial<Record<Cause, readonly Remedy[]>> = {
-	'closed-budget': [scaleUp, loosenBudget],
+	'closed-budget': [scaleUp, loosenBudget, letUnreadyGo],
 	'overlapping-budgets': [keepOneBudget],
 	'unready-pods': [letUnreadyGo, loosenBudget, scaleUp],
 	webhook: staysUp,

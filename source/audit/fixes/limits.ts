@@ -1,11 +1,13 @@
 // What a fix must leave alone, since the change would not hold or would do harm that no forecast shows.
-import {claimsOf} from '../../api/pods.ts';
+import {claimsOf, isActive} from '../../api/pods.ts';
 import type {Budget, Pod} from '../../api/records.ts';
+import {troubleOf} from '../../api/trouble.ts';
 import {message, type Message} from '../../base/message.ts';
 import {isSingleAttach} from '../../placement/claims.ts';
 import {customOwnerOf, isOperatorManaged} from '../../state/operated.ts';
 import {autoscalersOf} from '../../state/pod-autoscalers.ts';
 import type {ClusterState} from '../../state/state.ts';
+import {describeUnready} from '../../state/unready.ts';
 
 /** Whether an operator decides what becomes of a pod. Argo Rollouts leaves budgets to the user. */
 export function isOperated(state: ClusterState, pod: Pod): boolean {
@@ -35,7 +37,9 @@ export function scalingBarOf(state: ClusterState, pod: Pod): Message | undefined
 	const controller = state.workload(pod.workload);
 	const [autoscaler, rival] = autoscalersOf(state, pod.workload);
 	const hasOwnDisk = controller?.spec.volumeClaimTemplates !== undefined && claimsOf(pod).length > 0;
+	const failing = state.podsOf(pod.workload).find((each) => isActive(each) && troubleOf(each));
 	const bars = [
+		failing && message('mend-before-scaling', describeUnready(state, failing)),
 		keeperOf(state, pod),
 		autoscaler?.owner && message('kept-by-owner', autoscaler.owner.kind, autoscaler.owner.name),
 		rival && message('bar-autoscalers'),

@@ -2,6 +2,8 @@ import {splitWorkloadId} from '../../api/kinds.ts';
 import {isFinished, isTerminating} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {toleratedSeconds} from '../../api/taints.ts';
+import {troubleOf} from '../../api/trouble.ts';
+import {words as why} from '../../words/report/why.ts';
 import {words} from '../../words/console/map.ts';
 import {common} from '../../words/report/common.ts';
 import type {Scene} from '../shell/scene.ts';
@@ -21,12 +23,11 @@ export const podLooks = {
 	nominated: {glyph: '◆', text: words.podStates.nominated, colour: 'magenta'},
 	pending: {glyph: '◌', text: words.podStates.pending, colour: 'yellow'},
 	finished: {glyph: '✓', text: words.podStates.finished, colour: 'gray'},
+	failed: {glyph: '!', text: why.failed, colour: 'red'},
 } as const satisfies Record<string, Look>;
 
 /** `detail` is worth showing beside the glyph: the seconds left, or why a container is down. */
 type PodState = {readonly name: keyof typeof podLooks; readonly detail?: string};
-
-const startingReasons = new Set([undefined, 'ContainerCreating', 'PodInitializing']);
 
 /** The time left before a NoExecute taint evicts a pod that tolerates it for a while. */
 function countdownOf(pod: Pod, scene: Scene): string | undefined {
@@ -58,8 +59,10 @@ function runningState(pod: Pod): PodState {
 		return {name: 'ready'};
 	}
 
-	if (!startingReasons.has(pod.waitingReason)) {
-		return {name: 'unready', detail: pod.terminationReason === 'OOMKilled' ? 'OOMKilled' : pod.waitingReason};
+	const trouble = troubleOf(pod);
+	if (trouble) {
+		const isOutOfMemory = trouble.kind === 'crash' && pod.terminationReason === 'OOMKilled';
+		return {name: 'unready', detail: isOutOfMemory ? 'OOMKilled' : trouble.label};
 	}
 
 	const hasBeenReady = (pod.readinessChangedAt ?? 0) > (pod.startedAt ?? Infinity) + 1000;
@@ -72,7 +75,8 @@ export function podStateOf(pod: Pod, scene: Scene): PodState {
 	}
 
 	if (isFinished(pod)) {
-		return {name: 'finished', detail: pod.phase};
+		const trouble = troubleOf(pod);
+		return trouble ? {name: 'failed', detail: trouble.label} : {name: 'finished', detail: pod.phase};
 	}
 
 	if (pod.node === undefined) {
@@ -80,7 +84,7 @@ export function podStateOf(pod: Pod, scene: Scene): PodState {
 	}
 
 	if (scene.blocked.has(pod.uid)) {
-		return {name: 'blocked'};
+		return {name: 'blocked', detail: troubleOf(pod)?.label};
 	}
 
 	const countdown = countdownOf(pod, scene);

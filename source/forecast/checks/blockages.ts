@@ -1,9 +1,10 @@
 import {isActive} from '../../api/pods.ts';
 import type {BudgetStatus, Pod} from '../../api/records.ts';
 import {groupBy, unique} from '../../base/collections.ts';
-import {message} from '../../base/message.ts';
+import {message, type Message} from '../../base/message.ts';
 import type {Obstacle} from '../../operations/action.ts';
 import {budgetStatusOf} from '../../placement/budgets.ts';
+import {because, describeUnready, isOnDeadNode} from '../../state/unready.ts';
 import type {Cause} from '../causes.ts';
 import {current, pendingCause, whyPending} from '../fates.ts';
 import type {Rehearsal} from '../rehearse.ts';
@@ -25,6 +26,19 @@ const hindranceAmong = (pods: readonly Pod[], {cluster}: Rehearsal) =>
 
 const demandsAll = (status?: BudgetStatus) =>
 	status !== undefined && (status.desiredHealthy ?? 0) >= (status.expectedPods ?? 0);
+
+/** The placed pods that are not ready. One that the model made goes by the pod that it replaces. */
+function culpritsAmong(pods: readonly Pod[], {base, cluster, timeline}: Rehearsal): Message[] {
+	const nameOf = (pod: Pod) => {
+		const move = current(base.present, pod)
+			? undefined
+			: timeline.moves.find((each) => each.replacement?.uid === pod.uid);
+		return move ? message('replacement-of', move.pod.key) : pod.key;
+	};
+
+	const unready = pods.filter((pod) => isActive(pod) && pod.node && !pod.isReady);
+	return unready.map((pod) => describeUnready(cluster.state, pod, nameOf(pod)));
+}
 
 /** Why a budget still allows no eviction when all has come to rest. */
 function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis {
@@ -48,8 +62,9 @@ function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis 
 	}
 
 	const demand = message('budget-demand', key, desiredHealthy, expectedPods);
+	const blame = (text: Message) => because(text, culpritsAmong(covered, rehearsal));
 	if (desiredHealthy >= expectedPods) {
-		return ['closed-budget', message('budget-never-opens', demand)];
+		return ['closed-budget', blame(message('budget-never-opens', demand))];
 	}
 
 	if (currentHealthy > desiredHealthy) {
@@ -57,8 +72,8 @@ function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis 
 	}
 
 	return pending
-		? [pendingCause(state, pending), message('budget-awaits-place', demand, whyPending(pending))]
-		: ['unready-pods', message('budget-spent', demand, currentHealthy)];
+		? [pendingCause(state, pending), blame(message('budget-awaits-place', demand, whyPending(pending)))]
+		: ['unready-pods', blame(message('budget-spent', demand, currentHealthy))];
 }
 
 function diagnose({pod, cause, reason, flag, budgets = []}: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagnosis {
@@ -77,8 +92,9 @@ function diagnose({pod, cause, reason, flag, budgets = []}: Obstacle, pods: Pod[
 	}
 
 	if (cause === 'terminating') {
+		const down = isOnDeadNode(rehearsal.cluster.state, pod) ? [message('node-is-down', pod.node ?? '')] : [];
 		return pods.some((each) => current(rehearsal.cluster.state, each))
-			? ['never-terminates', message('pods-never-end', keysOf(pods))]
+			? ['never-terminates', because(message('pods-never-end', keysOf(pods)), down)]
 			: ['timeout', message('pods-end-late', keysOf(pods))];
 	}
 

@@ -1,9 +1,12 @@
 import {isActive} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
+import {startingReasons} from '../../api/read/containers.ts';
+import {isBetweenCrashes, troubleOf} from '../../api/trouble.ts';
 import {message} from '../../base/message.ts';
 import {latestStartOf, learnTimes, probeDelayOf, usualStartOf} from '../pod-times.ts';
 import {ControllerMemory, type Controller, type World} from '../world.ts';
 import {isOverLimit} from './memory.ts';
+import {stagedStatusOf} from './staged.ts';
 
 /** The nodes whose kubelet does nothing: switched off, removed, or not ready when the cluster was copied. */
 export const deadNodes = new ControllerMemory<true>();
@@ -12,7 +15,7 @@ export const isDead = (world: World, node: string | undefined): boolean =>
 	node !== undefined && deadNodes.in(world).get(node) === true;
 
 /** How a pod fails to get ready. The model cannot know why, so it lasts, and passes to the pod's replacement. */
-export type Ailment = Pick<Pod, 'phase' | 'waitingReason' | 'terminationReason'> & {
+export type Ailment = Pick<Pod, 'phase' | 'waitingReason' | 'terminationReason' | 'fault'> & {
 	/** The pod was young, and may only have been waiting for its readiness probe. */
 	readonly isDoubtful: boolean;
 };
@@ -21,7 +24,6 @@ export type Ailment = Pick<Pod, 'phase' | 'waitingReason' | 'terminationReason'>
 export const ailments = new ControllerMemory<Ailment>();
 
 const longestStart = 5 * 60_000;
-const startingReasons = new Set([undefined, 'ContainerCreating', 'PodInitializing']);
 
 /** Whether a running pod is no older than its probes, or its siblings, show that it takes to get ready. */
 function isWarmingUp(world: World, pod: Pod, age: number): boolean {
@@ -31,16 +33,22 @@ function isWarmingUp(world: World, pod: Pod, age: number): boolean {
 }
 
 function diagnose(world: World, pod: Pod): Ailment | undefined {
-	const {phase, waitingReason, terminationReason} = pod;
-	const hasSymptom = pod.restarts > 0 || !startingReasons.has(waitingReason);
+	const {phase, waitingReason, terminationReason, fault} = pod;
+	const hasSymptom = pod.restarts > 0 || troubleOf(pod) !== undefined;
 	const age = world.now - (pod.startedAt ?? world.now);
 	const isYoung = age < longestStart + probeDelayOf(pod);
 	const isExplained = isDead(world, pod.node)
 		? startingReasons.has(waitingReason)
 		: !hasSymptom && ((phase === 'Pending' && isYoung) || isWarmingUp(world, pod, age));
-	return isExplained || isOverLimit(pod)
+	return isExplained || isOverLimit(pod) || stagedStatusOf(pod)
 		? undefined
-		: {phase, waitingReason, terminationReason, isDoubtful: isYoung && !hasSymptom && pod.startedAt !== undefined};
+		: {
+				phase,
+				waitingReason,
+				terminationReason,
+				fault,
+				isDoubtful: isYoung && !hasSymptom && pod.startedAt !== undefined,
+			};
 }
 
 const isYetToStart = (world: World, pod: Pod) => pod.phase === 'Pending' && !ailments.in(world).get(pod.key);
@@ -65,8 +73,19 @@ export const healthKeeper: Controller = {
 			ailments.in(world).write(before.key, undefined);
 		}
 	},
-	resume(world, {unhealthy}) {
+	resume(world, {unhealthy, restarted}) {
 		learnTimes(world);
+		for (const {key, terminationReason, fault} of restarted.filter((pod) => isBetweenCrashes(pod, world.now))) {
+			const ailment = {
+				phase: 'Running',
+				waitingReason: 'CrashLoopBackOff',
+				terminationReason,
+				fault,
+				isDoubtful: false,
+			};
+			ailments.in(world).write(key, ailment);
+		}
+
 		const active = unhealthy.filter((pod) => isActive(pod));
 		for (const pod of active.filter((pod) => pod.node !== undefined)) {
 			ailments.in(world).write(pod.key, diagnose(world, pod));

@@ -4,8 +4,9 @@ import {release} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
 import {startTimeOf, stopsAt} from '../pod-times.ts';
 import {taskFor, type Controller, type World} from '../world.ts';
-import {ailments, isDead} from './health.ts';
+import {ailments, isDead, type Ailment} from './health.ts';
 import {isOverLimit} from './memory.ts';
+import {faultIn, rejectionOf, stagedStateOf, stagedStatusOf} from './staged.ts';
 
 const timeToFillMemory = 2000;
 const backOffAfter = (restarts: number) => Math.min(10_000 * 2 ** restarts, 300_000);
@@ -17,6 +18,31 @@ const whileRunning = (run: (world: World, pod: Pod) => void) =>
 		}
 	});
 
+/** The times of a run are those of the pod that was copied, and say nothing of another. */
+const statusWith = ({phase, waitingReason, terminationReason, fault}: Ailment) => ({
+	phase,
+	waitingReason,
+	terminationReason,
+	fault:
+		fault?.finishedAt === undefined || (waitingReason ?? fault.isStopped) ? fault : {...fault, finishedAt: undefined},
+});
+
+function fail(world: World, pod: Pod, status: Partial<Pod>): void {
+	world.put(pod, {...status, ...(pod.isReady && {isReady: false, readinessChangedAt: world.now})});
+	if (status.failure) {
+		warn(world, pod, status.failure.reason, status.failure.message);
+	} else if (stagedStateOf(pod)?.endsWith('CrashLoopBackOff') && status.restarts) {
+		world.setTimer(start, pod.key, world.now + backOffAfter(status.restarts), true);
+	}
+}
+
+const admit = whileRunning((world, pod) => {
+	const rejection = pod.phase === 'Pending' && rejectionOf(world, pod);
+	if (rejection) {
+		fail(world, pod, rejection);
+	}
+});
+
 const start = whileRunning((world, pod) => {
 	const startedAt = pod.startedAt ?? world.now;
 	const held = world.options.settings.controllers.map((each) => each.holdsStart?.(world, pod)).find(Boolean);
@@ -26,13 +52,14 @@ const start = whileRunning((world, pod) => {
 	}
 
 	const ailment = ailments.in(world).get(pod.key);
-	if (ailment) {
-		const {phase, waitingReason, terminationReason} = ailment;
-		world.put(pod, {startedAt, phase, waitingReason, terminationReason});
+	const status = stagedStatusOf(pod) ?? (ailment && statusWith(ailment));
+	if (status) {
+		fail(world, pod, {startedAt, ...status});
 		return;
 	}
 
-	const running = {startedAt, phase: 'Running', waitingReason: undefined};
+	const fault = pod.fault?.finishedAt === undefined ? undefined : {...pod.fault, isStopped: false};
+	const running = {startedAt, phase: 'Running', waitingReason: undefined, fault};
 	inform(world, pod, 'Started', `Started container ${pod.spec.containers[0]?.name}`);
 	if (isOverLimit(pod)) {
 		const isRestart = pod.waitingReason === 'CrashLoopBackOff';
@@ -44,8 +71,10 @@ const start = whileRunning((world, pod) => {
 });
 
 const killForMemory = whileRunning((world, pod) => {
-	const killed = {isReady: false, terminationReason: 'OOMKilled'};
-	if (pod.spec.restartPolicy === 'Never') {
+	const isStopped = pod.spec.restartPolicy === 'Never';
+	const fault = faultIn(pod, {isStopped, exitCode: 137, finishedAt: world.now});
+	const killed = {isReady: false, terminationReason: 'OOMKilled', fault};
+	if (isStopped) {
 		world.put(pod, {...killed, phase: 'Failed'});
 		return;
 	}
@@ -85,6 +114,11 @@ export const kubelet: Controller = {
 	onPod(world, old, pod) {
 		if (pod && (pod.node !== old?.node || pod.deletesAt !== old?.deletesAt)) {
 			adopt(world, pod);
+			if (!old && pod.node) {
+				world.enqueue(admit, pod.key);
+			}
+		} else if (pod?.node && pod.annotations !== old?.annotations && stagedStateOf(pod) !== stagedStateOf(old)) {
+			world.setTimer(start, pod.key, world.now);
 		} else if (old && !pod) {
 			// A StatefulSet's next pod has the same key.
 			for (const task of [start, killForMemory, stop]) {
@@ -92,7 +126,12 @@ export const kubelet: Controller = {
 			}
 		}
 	},
-	resume(world, {unhealthy}) {
+	resume(world, {unhealthy, restarted}) {
+		// It was caught between two crashes.
+		for (const {key} of restarted.filter((pod) => ailments.in(world).get(pod.key))) {
+			world.enqueue(start, key);
+		}
+
 		const isHeld = (pod: Pod) => isFinished(pod) && pod.finalizers !== undefined;
 		for (const pod of unhealthy.filter((pod) => !ailments.in(world).get(pod.key) && !isHeld(pod))) {
 			adopt(world, pod, Math.min(busySince(pod) ?? world.now, world.now));

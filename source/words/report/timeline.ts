@@ -1,5 +1,5 @@
 // The timeline, in the console and as `kubedrill replay` prints it.
-import {duree} from '../grammar.ts';
+import {compte, counted, duree} from '../grammar.ts';
 import {inLanguage} from '../language.ts';
 
 const en = {
@@ -12,6 +12,7 @@ const en = {
 	low: 'low',
 	notReplaced: 'not replaced',
 	readyAfter: (seconds: number) => `, ready after ${seconds}s`,
+	restarted: (count: number) => counted(count, 'restart'),
 	replayOf: (cluster: string) => `REPLAY of ${cluster}`,
 };
 
@@ -24,6 +25,9 @@ const fr: typeof en = {
 			down: 'en panne',
 			up: 'rétabli',
 			nominated: 'désigné',
+			failing: 'en échec',
+			rejected: 'rejeté',
+			waiting: 'attend',
 			blocked: 'bloqué',
 			left: 'laissé',
 			checked: 'vérifié',
@@ -45,6 +49,7 @@ const fr: typeof en = {
 	low: 'min',
 	notReplaced: 'non remplacé',
 	readyAfter: (seconds) => `, prêt après ${duree(seconds * 1000)}`,
+	restarted: (count) => compte(count, 'redémarrage'),
 	replayOf: (cluster) => `RELECTURE de ${cluster}`,
 };
 

@@ -32,11 +32,13 @@ const en = {
 	overrides: (count: number) => `That overrides the disruption budget of ${counted(count, 'pod')}.`,
 	ties: (count: number) => `The scheduler may instead pick ${counted(count, 'other node')}, at the same cost.`,
 	unknown: (text: string) => `Unknown: ${text}`,
+	waits: 'waiting',
+	failed: 'failed',
 	outOfTime: 'The search for a fix ran out of time.',
 	nothingWaits: 'No pod is waiting for a node. Name one to see where else it could go.',
 
 	description:
-		'Says, node by node, why a pod fits or not, and whom it would preempt. For a running pod: where else it could go. By default, every pod that has no node.',
+		'Says, node by node, why a pod fits or not, and whom it would preempt. For a running pod: where else it could go. By default, every pod that has no node or is failing.',
 	noPod: (key: string) => `There is no pod ${key}.`,
 	didYouMean,
 	howToName: () => `Name it as NAMESPACE/POD. "${pasteable('kubectl get pods -A')}" lists them.`,
@@ -76,11 +78,13 @@ const fr: typeof en = {
 	overrides: (count) => `Cela passe outre au budget de perturbation de ${compte(count, 'pod')}.`,
 	ties: (count) => `À coût égal, le scheduler peut aussi choisir ${compte(count, 'autre nœud', 'autres nœuds')}.`,
 	unknown: (text) => `Incertain : ${text}`,
+	waits: 'attend',
+	failed: 'échoué',
 	outOfTime: 'Le temps a manqué pour chercher un correctif.',
 	nothingWaits: 'Aucun pod n’attend de nœud. Nommez-en un pour voir où il pourrait aussi aller.',
 
 	description:
-		'Dit, nœud par nœud, pourquoi un pod y tient ou non, et qui il préempterait. Pour un pod déjà placé : où il pourrait aussi aller. Par défaut, tous les pods sans nœud.',
+		'Dit, nœud par nœud, pourquoi un pod y tient ou non, et qui il préempterait. Pour un pod déjà placé : où il pourrait aussi aller. Par défaut, tous les pods sans nœud ou en échec.',
 	noPod: (key) => `Le pod ${key} n’existe pas.`,
 	didYouMean: vouliezVous,
 	howToName: () => `Désignez-le par NAMESPACE/POD. « ${pasteable('kubectl get pods -A')} » en donne la liste.`,
