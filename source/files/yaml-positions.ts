@@ -3,10 +3,13 @@ import {message, type Sayable} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
 import {Expansion, mostDepth, tooDeep} from './limits.ts';
 import {ParseError, type Place} from './parse-error.ts';
+import {quotingAdvice} from './yaml-quoting.ts';
 
 export type YamlDocument = {
 	/** For finding where a value was written: each node has a `range` of offsets. */
 	readonly document: Document.Parsed;
+	/** The whole file. */
+	readonly text: string;
 	/** With aliases and merge keys resolved. */
 	readonly value: unknown;
 	positionAt(offset: number): {readonly line: number; readonly column: number};
@@ -47,6 +50,13 @@ function* tokensOf(text: string, lineCounter: LineCounter, placeAt: (offset: num
 	yield* parser.end();
 }
 
+function errorLineIn(text: string): number {
+	const lineCounter = new LineCounter();
+	const tokens = tokensOf(text, lineCounter, () => ({file: ''}));
+	const [error] = [...new Composer({logLevel: 'error'}).compose(tokens)].flatMap(({errors}) => errors);
+	return error ? lineCounter.linePos(error.pos[0]).line - 1 : Infinity;
+}
+
 /** The documents of a small file that are not empty, with positions. A repeated key is refused. `name` is the file's, for messages. */
 export function parseYaml(text: string, name: Sayable): YamlDocument[] {
 	const lineCounter = new LineCounter();
@@ -62,13 +72,21 @@ export function parseYaml(text: string, name: Sayable): YamlDocument[] {
 		.map((document) => {
 			const [error] = document.errors;
 			if (error) {
-				throw new ParseError(placeAt(error.pos[0]), `${plainLine(error.message)}.`, message('yaml-invalid'));
+				const place = placeAt(error.pos[0]);
+				const advice = quotingAdvice(text, place.line - 1, errorLineIn);
+				throw advice
+					? new ParseError(
+							{file: name, line: advice.line + 1, column: advice.column},
+							message('yaml-invalid'),
+							advice.hint,
+						)
+					: new ParseError(place, `${plainLine(error.message)}.`, message('yaml-invalid'));
 			}
 
 			const place = placeAt(document.range[0]);
 			const value = valueOf(document, place);
 			expansion.check(value, document.range[2] - document.range[0], place);
-			return {document, value, positionAt};
+			return {document, text, value, positionAt};
 		})
 		.filter(({value}) => value !== null);
 }

@@ -3,6 +3,7 @@ import {message, type Sayable} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
 import {Expansion, mostDepth, tooDeep} from './limits.ts';
 import {ParseError} from './parse-error.ts';
+import {quotingAdvice} from './yaml-quoting.ts';
 
 /** `1.10`, `007` and `True` stay text: they may be labels, and would lose their spelling. */
 const losslessTag = (name: string, firstCharacters: string[], convert: (source: string) => number | boolean) =>
@@ -25,6 +26,15 @@ const schema = FAILSAFE_SCHEMA.withTags(
 /** Two objects or lists with no `---` between them. To take the later keys would drop the first without a word. */
 const runTogether = /^kind:[^]*?^kind:/m;
 const twoBodies = /^(metadata|items):[^]*?^\1:/m;
+
+function errorLineIn(text: string): number {
+	try {
+		loadAll(text, {schema, maxDepth: mostDepth, json: true});
+		return Infinity;
+	} catch (error) {
+		return (error instanceof YAMLException ? error.mark?.line : undefined) ?? 0;
+	}
+}
 
 /** Parses the parts of one file. As for kubectl, a repeated key takes its later value. */
 export class YamlParser {
@@ -55,6 +65,16 @@ export class YamlParser {
 
 			const {reason, mark} = error;
 			const place = {file, line: line + (mark?.line ?? 0), column: (mark?.column ?? 0) + 1};
+			const advice =
+				!text.includes('{{') && !reason.includes('duplicated') && quotingAdvice(text, mark?.line ?? 0, errorLineIn);
+			if (advice) {
+				throw new ParseError(
+					{file, line: line + advice.line, column: advice.column},
+					message('yaml-invalid'),
+					advice.hint,
+				);
+			}
+
 			const mistake = reason.includes('duplicated') ? 'yaml-run-together' : 'yaml-invalid';
 			throw reason.includes('maxDepth')
 				? tooDeep(place)

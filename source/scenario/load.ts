@@ -1,16 +1,33 @@
 import {realpath} from 'node:fs/promises';
 import path from 'node:path';
+import {sortBy} from 'es-toolkit';
 import {readManifests} from '../files/manifests.ts';
 import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
 import {message} from '../base/message.ts';
 import {findScenario, readDocument} from './catalog.ts';
-import {expected} from './errors.ts';
+import {expected, ScenarioError, type Mistake} from './errors.ts';
+import {narrationMistakes} from './narration.ts';
 import {outlineOf} from './outline.ts';
 import {stepsIn, type Scenario} from './source-file.ts';
 import {listOf} from './variables.ts';
 
 const mostFiles = 200;
+
+/** A slip in narration explains whatever else is wrong on its line. */
+function checkScenario(scenario: Scenario, slips: readonly Mistake[]): void {
+	const mistakes = [...slips];
+	try {
+		outlineOf(scenario);
+	} catch (error) {
+		const others = expected(error, ScenarioError).mistakes;
+		mistakes.push(...others.filter(({file, line}) => !slips.some((slip) => slip.file === file && slip.line === line)));
+	}
+
+	if (mistakes.length > 0) {
+		throw new ScenarioError(slips.length > 0 ? sortBy(mistakes, ['file', 'line']) : mistakes);
+	}
+}
 
 /** Reads a scenario by name or path. Throws a `ScenarioError` with every mistake in it. */
 export async function loadScenario(nameOrPath: string, {folder}: {folder?: string} = {}): Promise<Scenario> {
@@ -53,6 +70,9 @@ export async function loadScenario(nameOrPath: string, {folder}: {folder?: strin
 	}
 
 	const scenario = await readScenario(await findScenario(nameOrPath, {folder}));
-	outlineOf(scenario);
+	checkScenario(
+		scenario,
+		[...scenarios.values()].flatMap((each) => narrationMistakes(each)),
+	);
 	return scenario;
 }

@@ -39,9 +39,9 @@ export const en = {
 	'yaml-quote-colon': (mended: string) => `Text with ": " in it must be in quotes. Write: ${mended}`,
 	'yaml-quote-start': (mark: string, mended: string) =>
 		`Text that starts with ${mark} must be in quotes. Write: ${mended}`,
-	'yaml-quote-comma': (mended: string) => `Between { and }, text with punctuation must be in quotes. Write: ${mended}`,
+	'yaml-quote-flow': (mended: string) => `Between { and }, text with punctuation must be in quotes. Write: ${mended}`,
 	'yaml-quote-comment': (mended: string) =>
-		`" #" starts a comment, which cuts this text short. Write: ${mended} (or, for a comment, put it on its own line)`,
+		`" #" starts a comment, which cuts this text short. Write: ${mended} (or, for a comment, put a space after #)`,
 };
 
 export const fr: typeof en = {
@@ -80,10 +80,11 @@ export const fr: typeof en = {
 	'saw-replicas': (count) => compte(count, 'réplica'),
 	'saw-requires': (count) => `le budget exige ${compte(count, 'pod')}`,
 
-	'yaml-quote-colon': (mended) => `Un texte qui contient « : » doit être entre guillemets. Écrivez : ${mended}`,
+	'yaml-quote-colon': (mended) => `Un texte qui contient « : » doit être entre guillemets droits. Écrivez : ${mended}`,
 	'yaml-quote-start': (mark, mended) =>
-		`Un texte qui commence par ${mark} doit être entre guillemets. Écrivez : ${mended}`,
-	'yaml-quote-comma': (mended) => `Entre { et }, un texte ponctué doit être entre guillemets. Écrivez : ${mended}`,
+		`Un texte qui commence par ${mark} doit être entre guillemets droits. Écrivez : ${mended}`,
+	'yaml-quote-flow': (mended) =>
+		`Entre { et }, un texte ponctué doit être entre guillemets droits. Écrivez : ${mended}`,
 	'yaml-quote-comment': (mended) =>
-		`« # » ouvre un commentaire, qui tronque ce texte. Écrivez : ${mended} (ou placez le commentaire sur sa propre ligne)`,
+		`« # » ouvre un commentaire, qui tronque ce texte. Écrivez : ${mended} (ou, pour un commentaire, mettez une espace après #)`,
 };
