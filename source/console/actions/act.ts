@@ -11,6 +11,7 @@ import {Timeline} from '../../state/timeline.ts';
 import {words} from '../../words/console/actions.ts';
 import {say} from '../../words/say.ts';
 import {forecastOverlay, forecastParts} from '../forecasts/draw.ts';
+import {underProbes} from '../probes.ts';
 import type {ClusterTab} from '../shell/cluster-tab.ts';
 import type {Choice} from '../shell/dialog.ts';
 import type {Session} from '../shell/session.ts';
@@ -87,8 +88,8 @@ async function carryOut(session: Session, action: Action, task: Task, hooks: Pic
 	});
 	task.draining = action.type === 'drain' ? action.nodes : [];
 	task.report('');
-	try {
-		const outcome = await guard.act(action, forecast).finally(() => {
+	const work = async (brake: AbortSignal) => {
+		const outcome = await guard.act(action, forecast, brake).finally(() => {
 			for (const uid of blocked.keys()) {
 				tab.blocked.delete(uid);
 			}
@@ -102,7 +103,12 @@ async function carryOut(session: Session, action: Action, task: Task, hooks: Pic
 			session.tell(line(good(words.done), title));
 		}
 
-		const differences = await finalDifferences(actor, forecast, timeline, outcome);
+		const differences = await finalDifferences(
+			{...actor, signal: AbortSignal.any([signal, brake])},
+			forecast,
+			timeline,
+			outcome,
+		);
 		for (const difference of differences) {
 			tab.note('differs', difference);
 		}
@@ -110,6 +116,10 @@ async function carryOut(session: Session, action: Action, task: Task, hooks: Pic
 		if (differences.length === 0 && forecast.pods.some(({fate}) => fate !== 'stays')) {
 			tab.note('checked', describeAction(action), message('went-as-forecast'));
 		}
+	};
+
+	try {
+		await underProbes(guard, action, session.settings.probing, work);
 	} catch (error) {
 		if (!signal.aborted || !task.isChange) {
 			throw error;

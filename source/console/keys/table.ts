@@ -20,6 +20,7 @@ const twin = lazily(async () => import('../shell/twin.ts'))('toggleTwin');
 const audit = lazily(async () => import('../maintenance/audit.ts'))('openAudit');
 const plan = lazily(async () => import('../maintenance/plan.ts'))('openPlan');
 const picker = lazily(async () => import('../scenarios/run.ts'))('openPicker');
+const jump = lazily(async () => import('../scenarios/jump.ts'));
 const reader = lazily(async () => import('../scenarios/reader.ts'))('openReader');
 
 const move = (keys: string, direction: Direction) =>
@@ -31,6 +32,10 @@ const help: Handler = (session) => {
 	toggleHelp(session, keyTable);
 };
 
+const canJump = all(
+	is.isPresenting,
+	({cluster, presentation}) => cluster.identity.mode !== 'replay' && !presentation?.isFollowing,
+);
 const inPicker = inView('scenarios');
 const canOpen = either(all(is.onChoice, not(inPicker)), all(is.onSomething, not(inView('details'))));
 const canForecast = all(is.inPresent, either(is.hasNodes, is.onPod, is.isStepAhead));
@@ -91,6 +96,12 @@ export const keyTable: readonly Section[] = [
 			bind('n', words.next, steer('advance'), {when: is.isStepWaiting, rank: 1}),
 			bind('n', words.hold, steer('step'), {when: is.isPresenting, rank: 1, hintWhen: not(is.isStepping)}),
 			bind('N', words.runOn, steer('run'), {when: is.isStepping, rank: 14}),
+			bind('B', words.stepBack, jump('stepBack'), {
+				when: all(canJump, is.isSimulated),
+				rank: 13,
+				hintWhen: is.isStepping,
+			}),
+			bind('J', words.jump, jump('openSteps'), {when: all(canJump, not(inView('steps'))), rank: 17}),
 			bind('m', words.more, reader, {when: all(is.hasScenario, not(inView('step'))), rank: 15}),
 		],
 	},

@@ -1,6 +1,7 @@
 import {zoneKeyOf} from '../../api/nodes.ts';
 import {KubedrillError, messageOf} from '../../base/errors.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
+import type {Probing} from '../../probes/target.ts';
 import type {Recorder} from '../../recording/recording.ts';
 import {adviceOf, say} from '../../words/say.ts';
 import {MapView} from '../map/view.tsx';
@@ -20,6 +21,8 @@ export type Settings = {
 	readonly folder?: string;
 	/** Takes the console's own remarks, where the cluster is being recorded. */
 	readonly recorder?: Recorder;
+	/** From the command line, for whatever is done in the console. */
+	readonly probing?: Probing;
 };
 
 /** The state of the console. Features change it, and the components draw it. */
