@@ -48,11 +48,15 @@ function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelPro
 	}
 
 	const advice = session.tab.shown.identity.isReadonly ? [] : firstSteps;
-	return [timelinePanel(scene, {width, height: clamp(Math.round(height * 0.3), 4, 14)}, advice)];
+	const probes = session.tab.probeLog.size;
+	// A lab keeps its steady height. A larger cluster needs the room until something happens.
+	const isIdle = scene.timeline.entries.length + scene.timeline.readiness.size === 0 && scene.state.count('Node') > 9;
+	const wanted = isIdle ? Math.max(4, probes + 3) : clamp(Math.round(height * 0.3), 4, 14) + probes;
+	return [timelinePanel(scene, {width, height: Math.min(wanted, height - shortestView)}, advice)];
 }
 
 function Screen({session, width, height}: {readonly session: Session} & Size) {
-	const scene = session.scene();
+	const scene = {...session.scene(), probes: session.tab.probeLog};
 	const {tab, dialog, view} = session;
 	const {identity, link, state} = tab.shown;
 	const changes = tab.journal.reduce((sum, run) => sum + run.changes.length, 0);
