@@ -1,8 +1,11 @@
 import * as z from 'zod';
+import {isFields} from '../../base/fields.ts';
 import {count, duration, flag, name} from '../schema/fields.ts';
 
 /** In a claim, every probe of the run: the scenarios' and those of `--probe`. */
 export const everyProbe = 'all';
+
+export const isOnProbes = (claim: unknown): boolean => isFields(claim) && 'probe' in claim;
 
 export const declaredProbes = z
 	.record(name, z.string())

@@ -33,7 +33,8 @@ export const en = {
 	'probe-too-long-down': (url: string, limit: number, fault: string) =>
 		`Stopped: ${url} was down (${fault}) for more than the ${duration(limit)} of --max-downtime.`,
 	'probe-node-given-back': 'given back, with no work done on it',
-	'probe-unknown': (name: string) => `No probe is named "${name}". Declare it under "probes", or write "all".`,
+	'probe-unknown': 'No probe has that name. Declare its URL under "probes", or write "all".',
+	'probe-checkpoint-failed': (title: string, saw: string) => `"${title}" does not hold: ${saw}`,
 	'probe-name-reserved': '"all" stands for every probe of the run, so no probe can have that name.',
 	'saw-probe': (url: string, failures: number, requests: number, downtime: number) =>
 		`${url}: ${failures} of ${counted(requests, 'request')} failed, down ${duration(downtime)}`,
@@ -55,7 +56,8 @@ export const fr: typeof en = {
 	'probe-too-long-down': (url, limit, fault) =>
 		`Arrêt : ${url} a été indisponible (${fault}) au-delà de la limite de ${duree(limit)} fixée par --max-downtime.`,
 	'probe-node-given-back': 'remis en service, sans intervention',
-	'probe-unknown': (name) => `Aucune sonde ne s’appelle « ${name} ». Déclarez-la sous « probes », ou écrivez « all ».`,
+	'probe-unknown': 'Aucune sonde ne porte ce nom. Déclarez son URL sous « probes », ou écrivez « all ».',
+	'probe-checkpoint-failed': (title, saw) => `« ${title} » est en échec : ${saw}`,
 	'probe-name-reserved': '« all » désigne toutes les sondes de l’exécution : aucune ne peut porter ce nom.',
 	'saw-probe': (url, failures, requests, downtime) =>
 		`${url} : ${compte(failures, 'échec')} sur ${compte(requests, 'requête')}, indisponible ${duree(downtime)}`,
