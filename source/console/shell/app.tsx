@@ -33,7 +33,7 @@ function timelinePanel(scene: Scene, size: Size, advice: Line = []): PanelProper
 }
 
 /** Side by side: a dialog, or a scenario and the timeline. */
-function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelProperties[] {
+function dockOf(session: Session, scene: Scene, {width, height}: Size, screenHeight: number): PanelProperties[] {
 	const {dialog, presentation, view} = session;
 	if (dialog) {
 		return [dialogPanel(dialog, {width, height: Math.min(height, Math.max(14, Math.round(height * 0.6)))})];
@@ -44,7 +44,11 @@ function dockOf(session: Session, scene: Scene, {width, height}: Size): PanelPro
 	}
 
 	if (presentation) {
-		return presentation.panels({width, height: height - shortestView}, (size) => timelinePanel(scene, size));
+		return presentation.panels(
+			{width, height: height - shortestView},
+			(size) => timelinePanel(scene, size),
+			screenHeight,
+		);
 	}
 
 	const advice = session.tab.shown.identity.isReadonly ? [] : firstSteps;
@@ -60,7 +64,13 @@ function Screen({session, width, height}: {readonly session: Session} & Size) {
 	const {tab, dialog, view} = session;
 	const {identity, link, state} = tab.shown;
 	const changes = tab.journal.reduce((sum, run) => sum + run.changes.length, 0);
-	const status = {identity, link, state, changes, isTwin: tab !== session.home};
+	const status = {
+		identity,
+		link,
+		state,
+		changes,
+		isTwin: tab !== session.home && identity.name === session.home.cluster.identity.name,
+	};
 	const top = [headerLine(status, width), viewBar(session, scene.clock, width), ...caveats(status)];
 	const bottom = [
 		...taskLines(session.tasks.running, width),
@@ -70,7 +80,7 @@ function Screen({session, width, height}: {readonly session: Session} & Size) {
 	const tray =
 		(view.isTall ?? false) || dialog ? [] : pendingTray(scene, {width, height: clamp(Math.floor(height / 10), 1, 4)});
 	const room = Math.max(0, height - top.length - tray.length - bottom.length);
-	const dock = dockOf(session, scene, {width, height: room});
+	const dock = dockOf(session, scene, {width, height: room}, height);
 	const viewHeight = room - (dock[0]?.height ?? 0);
 	return (
 		<Box flexDirection="column" width={width} height={height}>

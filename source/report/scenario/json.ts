@@ -11,7 +11,7 @@ export const runJson = (run: RunReport) => ({
 	...pick(run, ['id', 'namespace', 'seed', 'seconds']),
 	steps: run.steps.map((step) => ({
 		title: storedTitle(step.title),
-		...pick(step, ['result', 'seconds', 'commands', 'checkpoints']),
+		...pick(step, ['number', 'result', 'seconds', 'commands', 'checkpoints']),
 		output: [...step.output, ...textLines(step.explanation ? explanationBlocks(step.explanation, 'en') : [])],
 	})),
 	invariants: run.invariants,

@@ -55,8 +55,8 @@ export class RunLog {
 		const isNewSection = section !== undefined && section !== steps[current - 1]?.section;
 		return {
 			opening: [
-				...(isNewSection ? [`== ${section}`] : []),
-				`[${current + 1}/${steps.length}] ${title}`,
+				...(isNewSection ? [`== ${step.number ? `${step.number.split('.')[0]}. ` : ''}${section}`] : []),
+				`[${current + 1}/${steps.length}] ${step.number ? `${step.number} ` : ''}${title}`,
 				...indented([
 					step.say !== title && step.say,
 					note && marked('warning', note),
