@@ -1,3 +1,4 @@
+import {troubleOf} from '../../api/trouble.ts';
 import type {Readiness} from '../../state/readiness.ts';
 import type {Cause, Move, Note} from '../../state/timeline.ts';
 import {words as tables} from '../../words/console/tables.ts';
@@ -11,7 +12,7 @@ import {bad, bold, duration, faint, good, inColourOf, level, timeOfDay, warn} fr
 const causeVerbs: Record<Cause, string> = {taint: 'NoExecute', ...words.causes};
 
 const verbsByColour: ReadonlyArray<[Colour, string[]]> = [
-	['red', ['blocked', 'down']],
+	['red', ['blocked', 'down', 'failing', 'rejected', 'kubelet']],
 	['yellow', ['cordon', 'differs', 'cancelled']],
 	['magenta', ['taint', 'nominated']],
 	['green', ['uncordon', 'untaint', 'up', 'checked']],
@@ -32,8 +33,10 @@ function outcome({at, replacement, readyAt, goneAt, pod, cause}: Move, isBrief: 
 		return line('→ ', warn('Pending'));
 	}
 
-	const readiness =
+	const trouble = troubleOf(replacement)?.label ?? (replacement.restarts > 0 && words.restarted(replacement.restarts));
+	const progress =
 		readyAt === undefined ? faint(starting) : good(`${isBrief ? '✓' : readyIn} ${duration(readyAt - at)}`);
+	const readiness = trouble ? bad(trouble) : progress;
 	return line('→ ', bold(replacement.node), isBrief ? ' ' : '  ', readiness);
 }
 
