@@ -59,6 +59,8 @@ export type StepProgress = {
 	readonly checkpoints: readonly Checkpoint[];
 	/** What it had to tell: the node picked, a refusal's message. */
 	readonly output: readonly Sayable[];
+	/** Its action is meant to be refused, and `output` is then the refusal. */
+	readonly isRefusal?: boolean;
 	readonly explanation?: Explanation;
 };
 

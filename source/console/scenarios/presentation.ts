@@ -41,6 +41,7 @@ export class Presentation {
 		readonly stepper: Stepper,
 		readonly isFollowing: boolean,
 		readonly stop: () => void,
+		private readonly countdowns: () => Line[] = () => [],
 	) {}
 
 	get isOver(): boolean {
@@ -99,7 +100,11 @@ export class Presentation {
 		const hasManifest = this.isWaiting && step?.manifest !== undefined && !isSettingUp;
 		const {lines, isCut} = isSettingUp
 			? {lines: [warn(words.settingUp(progress.steps[destination]?.number ?? String(destination + 1)))], isCut: false}
-			: stepLines(progress, {...inside({width, height}), hasManifest: hasManifest && side.width === 0});
+			: stepLines(progress, {
+					...inside({width, height}),
+					hasManifest: hasManifest && side.width === 0,
+					countdowns: this.countdowns(),
+				});
 		const title = isSettingUp ? bold(progress.title) : titleOf(progress);
 		const note = joined([isCut && faint(words.wholeManifest), this.#state], faint(' · '));
 		const steps: PanelProperties = {title, note, colour: this.isPaused ? 'yellow' : 'cyan', lines, width, height};

@@ -18,12 +18,15 @@ import {switchTo} from '../shell/twin.ts';
 import {ListView, type Listing} from '../tables/view.tsx';
 import {bad, bold, faint} from '../text/theme.ts';
 import {Presentation} from './presentation.ts';
+import {countdownsIn} from './step-lines.ts';
 
 async function present(session: Session, scenario: Scenario, runs: Runs, task: Task): Promise<void> {
 	const {tab, frames} = session;
 	const {signal, cancel} = task;
 	const stepper = new Stepper(runs.isStepping, true);
-	const presentation = new Presentation(stepper, runs.options?.followIn !== undefined, cancel);
+	const presentation = new Presentation(stepper, runs.options?.followIn !== undefined, cancel, () =>
+		countdownsIn(session.scene()),
+	);
 	session.presentation = presentation;
 	const report = await runScenario(scenario, {
 		...runLanguage,

@@ -5,9 +5,11 @@ import type {Checkpoint, RunProgress, StepProgress, StepResult} from '../../scen
 import {words} from '../../words/console/scenarios.ts';
 import {words as reportWords} from '../../words/report/scenario.ts';
 import {say} from '../../words/say.ts';
+import {podName, podStateOf, stateLabel} from '../looks/pod.ts';
+import type {Scene} from '../shell/scene.ts';
 import {drawn} from '../text/draw.ts';
 import {
-	folded,
+	flowed,
 	joined,
 	line,
 	paragraphs,
@@ -53,7 +55,7 @@ function partsByTopic(step: StepProgress) {
 		commands: commands.map((text) => command(text)),
 		note: [note && warn(`! ${note}`)],
 		checkpoints: checkpoints.map((one) => (isOwnTitle ? one.saw !== '' && faint(say(one.saw)) : checkpointLine(one))),
-		output: drawn(outputBlocks(step)),
+		output: step.isRefusal ? step.output.map((text) => bad(`⊘ ${say(text)}`)) : drawn(outputBlocks(step)),
 	};
 }
 
@@ -82,15 +84,47 @@ const indented = (parts: readonly Part[], width: number) =>
 
 /** Who gets the room first, before a step runs and once it has. */
 const precedence = {
-	before: ['title', 'question', 'say', 'rule', 'commands', 'note', 'output', 'checkpoints', 'always', 'found'],
-	after: ['title', 'question', 'checkpoints', 'output', 'always', 'say', 'commands', 'note', 'rule', 'found'],
+	before: [
+		'title',
+		'question',
+		'say',
+		'rule',
+		'commands',
+		'note',
+		'output',
+		'checkpoints',
+		'countdowns',
+		'always',
+		'found',
+	],
+	after: [
+		'title',
+		'question',
+		'countdowns',
+		'checkpoints',
+		'output',
+		'always',
+		'say',
+		'commands',
+		'note',
+		'rule',
+		'found',
+	],
 } as const;
 
 type Topic = (typeof precedence.before)[number];
-type Room = Size & {/** There is no pane for it. */ readonly hasManifest: boolean};
+type Room = Size & {
+	/** There is no pane for it. */
+	readonly hasManifest: boolean;
+	readonly countdowns: readonly Line[];
+};
 
 /** The step in hand, and whether any of it had to be left out. */
-function focusOn(step: StepProgress, {steps, current, invariants}: RunProgress, {width, height, hasManifest}: Room) {
+function focusOn(
+	step: StepProgress,
+	{steps, current, invariants}: RunProgress,
+	{width, height, hasManifest, countdowns}: Room,
+) {
 	const isAhead = step.result === 'pending';
 	const parts = partsByTopic(step);
 	const rows = (some: readonly Part[]) => indented(some, width);
@@ -100,7 +134,6 @@ function focusOn(step: StepProgress, {steps, current, invariants}: RunProgress, 
 	const title = joined([heading('▸'), step.number && heading(step.number), bold(say(step.title))], ' ');
 	const always = invariants.map((invariant) => line(faint(`${words.always} `), checkpointLine(invariant)));
 	const topics: Record<Topic, Line[]> = {
-		found: rows(found.map((text) => faint(say(text)))),
 		title: paragraphs([line(title, step.result === 'passed' && good(' ✓'))], width, 2),
 		say: rows(parts.say),
 		question: rows(parts.question),
@@ -109,19 +142,30 @@ function focusOn(step: StepProgress, {steps, current, invariants}: RunProgress, 
 		note: rows(parts.note),
 		checkpoints: rows(parts.checkpoints),
 		output: rows(parts.output),
+		countdowns: flowed(countdowns, width - 2)
+			.slice(0, 1)
+			.map((row) => line('  ', row)),
 		always: paragraphs(always, width, 2),
+		found: rows(found.map((text) => faint(say(text)))),
 	};
 	const isCut = sumBy(Object.values(topics), ({length}) => length) - topics.found.length > height;
+	// Half a remark or half a command is worse than none.
+	const wholes: Topic[] = ['commands', 'note', 'found', ...(isAhead ? [] : (['say', 'rule'] as const))];
 	let room = height;
 	for (const topic of isAhead ? precedence.before : precedence.after) {
-		// Half a sentence or half a command is worse than none.
-		const isDivisible = !['say', 'commands', 'note', 'found'].includes(topic) || (isAhead && topic === 'say');
-		const isShown = room > 0 && (isDivisible || topics[topic].length <= room);
-		topics[topic] = isShown ? folded(topics[topic], room, width, ' ') : [];
+		topics[topic] = wholes.includes(topic) && topics[topic].length > room ? [] : topics[topic].slice(0, room);
 		room -= topics[topic].length;
 	}
 
 	return {lines: Object.values(topics).flat(), isCut};
+}
+
+/** The lesson's pods that a NoExecute taint is about to evict. A small map may have no room for them. */
+export function countdownsIn(scene: Scene): Line[] {
+	return scene.state.inNamespace('Pod', scene.spotlight ?? '').flatMap((pod) => {
+		const state = podStateOf(pod, scene);
+		return state.name === 'countdown' ? [line(stateLabel(pod, state), ' ', podName(pod))] : [];
+	});
 }
 
 function ending(progress: RunProgress, {width, height}: Size) {

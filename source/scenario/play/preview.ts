@@ -74,6 +74,7 @@ export function previewOf(turn: InScope, actions: readonly Action[] = []): StepP
 		actions,
 		checkpoints: listOf(step.expect).map((each) => ({title: titleOf(each, language), result: 'pending', saw: ''})),
 		output: [],
+		isRefusal: step.refused !== undefined,
 	};
 }
 
