@@ -7,6 +7,7 @@ import {traitsOf} from '../../api/owners.ts';
 import type {Pod, Workload} from '../../api/records.ts';
 import {limitsOf, qosOf, requestsOf} from '../../api/requests.ts';
 import {matches, parseSelector} from '../../api/selector.ts';
+import {troubleOf} from '../../api/trouble.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {controllerOf, desiredOf, podWorkloadOf} from '../../state/workloads.ts';
 import type {PodClaim} from '../schema/expectation.ts';
@@ -75,7 +76,12 @@ function observeRollout({state}: Scene, workloads: string[], isExpected: boolean
 }
 
 function observeReason(words: string, pods: readonly Pod[], failures: string[]): Observation {
-	const ofPods = pods.flatMap((pod) => [pod.unscheduled?.message, pod.waitingReason, pod.terminationReason]);
+	const ofPods = pods.flatMap((pod) => [
+		pod.unscheduled?.message,
+		pod.waitingReason,
+		pod.terminationReason,
+		troubleOf(pod)?.label,
+	]);
 	const reasons = [...ofPods.filter((reason) => reason !== undefined), ...failures];
 	const found = reasons.find((reason) => reason.toLowerCase().includes(words.toLowerCase()));
 	return {holds: found !== undefined, saw: found ?? reasons[0] ?? message('saw-no-reason')};
