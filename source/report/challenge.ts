@@ -1,5 +1,5 @@
 // @ts-nocheck
-import type {StepProgress} from '../scenario/progress.ts';
+import type {Checkpoint, RunProgress, StepProgress} from '../scenario/progress.ts';
 import {message} from '../base/message.ts';
 import {say} from '../words/say.ts';
 import {item, marked, type Blocks} from './blocks.ts';
@@ -10,7 +10,7 @@ export function challengeParts({challenge, checkpoints}: StepProgress): Record<s
 		return {};
 	}
 
-	const {goal, hints, hintCount, invariants, lesson} = challenge;
+	const {goal, hints, hintCount, invariants} = challenge;
 	const listed = (code: 'challenge-to-reach' | 'challenge-rules', claims: typeof checkpoints) =>
 		claims.length > 0 &&
 		item(
@@ -25,9 +25,11 @@ export function challengeParts({challenge, checkpoints}: StepProgress): Record<s
 			listed('challenge-rules', invariants),
 		],
 		...Object.fromEntries(told.map((block, index) => [`hint ${index}`, [block]])),
-		lesson: [lesson && `→ ${lesson}`],
 	};
 }
 
-export const challengeJson = ({challenge}: StepProgress) =>
-	challenge && {goal: challenge.goal, hints: challenge.hints, invariants: challenge.invariants};
+/** The scenario's own, then the rules of its challenges. */
+export const allInvariants = ({invariants, steps}: RunProgress): Checkpoint[] => [
+	...invariants,
+	...steps.flatMap(({challenge}) => challenge?.invariants.filter(({result}) => result !== 'pending') ?? []),
+];
