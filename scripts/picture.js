@@ -12,6 +12,7 @@ Usage
 Options
   --size 120x36      Columns and rows
   --env NAME=VALUE   The program inherits nothing but PATH; pass KUBECONFIG or NO_COLOR here
+  --light            On a white background
   --program PATH     Run this instead of kubedrill
 
 Steps, taken in order
@@ -27,6 +28,7 @@ const {values, positionals, tokens} = parseArgs({
 	options: {
 		size: {type: 'string', default: '120x36'},
 		program: {type: 'string'},
+		light: {type: 'boolean'},
 		help: {type: 'boolean'},
 		...Object.fromEntries(['env', 'wait', 'press', 'type', 'out'].map((name) => [name, repeated])),
 	},
@@ -42,7 +44,7 @@ async function takePictures() {
 		type: (text) => terminal.type(text),
 		async out(file) {
 			console.log(terminal.screen());
-			await writeFile(file, toSvg(terminal));
+			await writeFile(file, toSvg(terminal, values.light ? 'light' : 'dark'));
 		},
 	};
 	const steps = tokens.filter(({name}) => name in actions);

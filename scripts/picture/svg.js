@@ -3,8 +3,10 @@ import {rectangle, shape, stretches} from './shapes.js';
 const cellWidth = 9;
 const cellHeight = 20;
 const margin = 14;
-const background = '#0d1117';
-const foreground = '#d1d7e0';
+const themes = {
+	dark: {background: '#0d1117', foreground: '#d1d7e0'},
+	light: {background: '#ffffff', foreground: '#1f2328'},
+};
 const font = "ui-monospace,SFMono-Regular,Menlo,Consolas,'DejaVu Sans Mono','Liberation Mono',monospace";
 const normal = ['#21262d', '#ff7b72', '#3fb950', '#d29922', '#58a6ff', '#bc8cff', '#39c5cf', '#b1bac4'];
 const bright = ['#6e7681', '#ffa198', '#56d364', '#e3b341', '#79c0ff', '#d2a8ff', '#56d4dd', '#ffffff'];
@@ -12,7 +14,7 @@ const bright = ['#6e7681', '#ffa198', '#56d364', '#e3b341', '#79c0ff', '#d2a8ff'
 const hex = (value) => `#${value.toString(16).padStart(6, '0')}`;
 const escape = (text) => text.replaceAll(/[&<>"]/gv, (character) => `&#${character.codePointAt(0)};`);
 
-function paletteColour(index) {
+export function paletteColour(index) {
 	if (index < 16) {
 		return [...normal, ...bright][index];
 	}
@@ -25,7 +27,7 @@ function paletteColour(index) {
 	return hex(level(36) * 0x1_00_00 + level(6) * 0x1_00 + level(1));
 }
 
-function readCell(cell, column) {
+function readCell(cell, column, {background, foreground}) {
 	const colour = (value, isRgb) => (isRgb ? hex(value) : paletteColour(value));
 	const front = cell.isFgDefault() ? foreground : colour(cell.getFgColor(), cell.isFgRGB());
 	const back = cell.isBgDefault() ? background : colour(cell.getBgColor(), cell.isBgRGB());
@@ -87,7 +89,7 @@ function drawRun(run, box) {
 	return character === ' ' ? '' : `<text ${position} y="${box.y + 15}" fill="${ink}"${classes}>${text}</text>`;
 }
 
-function drawRow(cells, row) {
+function drawRow(cells, row, background) {
 	const boxOf = (run) => ({
 		x: margin + run[0].column * cellWidth,
 		y: margin + row * cellHeight,
@@ -101,14 +103,18 @@ function drawRow(cells, row) {
 }
 
 /** What a terminal of test/support/terminal.js shows now, as SVG. */
-export function toSvg({xterm}) {
+export function toSvg({xterm}, theme = 'dark') {
+	const {background} = themes[theme];
 	const buffer = xterm.buffer.active;
 	const rows = Array.from({length: xterm.rows}, (_, row) => {
 		const line = buffer.getLine(buffer.baseY + row);
-		const cells = Array.from({length: xterm.cols}, (_, column) => readCell(line.getCell(column), column));
+		const cells = Array.from({length: xterm.cols}, (_, column) =>
+			readCell(line.getCell(column), column, themes[theme]),
+		);
 		return drawRow(
 			cells.filter(({width}) => width > 0),
 			row,
+			background,
 		);
 	});
 	const width = xterm.cols * cellWidth + 2 * margin;

@@ -11,7 +11,11 @@ const poolLabels = [
 	'kubernetes.azure.com/agentpool',
 	'kops.k8s.io/instancegroup',
 	'doks.digitalocean.com/node-pool',
+	'k8s.scaleway.com/pool-name',
+	'lke.linode.com/pool-id',
 ];
+
+export const isPoolLabel = (key: string): boolean => poolLabels.includes(key);
 
 /** The group of like machines that a node's platform made it in. */
 export const nodePoolOf = ({labels}: Node): string | undefined =>

@@ -1,11 +1,11 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import {groupBy, tally} from '../base/collections.ts';
 import {versionOneKinds} from '../api/kinds.ts';
-import {isNodeReady, nodeStatusOf, rolesOf, zoneKeyOf} from '../api/nodes.ts';
+import {domainOf, isNodeReady, nodeStatusOf, rolesOf, zoneKeyOf} from '../api/nodes.ts';
+import {nodePoolOf} from '../api/node-pools.ts';
 import {isActive} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
-import {labelOf} from '../api/selector.ts';
 import {formatTaint} from '../api/taints.ts';
 import {compareText} from '../base/text.ts';
 import {countHealthy, desiredOf} from '../state/workloads.ts';
@@ -14,6 +14,7 @@ import {common} from '../words/report/common.ts';
 import {words} from '../words/report/status.ts';
 import {say} from '../words/say.ts';
 import {table, type Blocks} from './blocks.ts';
+import {failingBlocks, failingOf} from './failing.ts';
 
 export type Scope = {readonly namespace?: string; readonly groupBy?: string};
 
@@ -25,11 +26,13 @@ const countBy = <Item>(items: readonly Item[], keyOf: (item: Item) => string) =>
 
 export function statusOf({identity, state}: Cluster, {namespace, groupBy: groupKey = zoneKeyOf(state.nodes())}: Scope) {
 	const isShown = (pod: Pod) => pod.namespace === (namespace ?? pod.namespace);
-	const zoneOf = (node: Node | undefined) => node && labelOf(node.labels, groupKey);
+	const zoneOf = (node: Node | undefined) => domainOf(node, groupKey);
 	const pods = state.all('Pod').filter((pod) => isShown(pod));
 	const nodes = state.nodes().map((node) => ({
 		name: node.name,
 		zone: zoneOf(node),
+		pool: nodePoolOf(node),
+		kubeletVersion: node.kubeletVersion || undefined,
 		status: nodeStatusOf(node),
 		ready: isNodeReady(node),
 		cordoned: node.isCordoned,
@@ -63,6 +66,7 @@ export function statusOf({identity, state}: Cluster, {namespace, groupBy: groupK
 			.unscheduledPods()
 			.filter((pod) => isShown(pod) && isActive(pod))
 			.map((pod) => ({pod: pod.key, reason: pod.unscheduled?.message})),
+		failing: failingOf(pods),
 		changesToUndo: journalOf(state).flatMap((run) => run.changes),
 		unread: [...state.gaps]
 			.filter(([kind]) => versionOneKinds.includes(kind))
@@ -80,7 +84,17 @@ function nodeRow(node: Status['nodes'][number]): string[] {
 
 	const roles = node.roles.join(',') || '-';
 	const taints = node.taints.join(', ') || '-';
-	return [node.zone ?? '-', node.name, node.status, roles, share('cpu'), share('memory'), String(node.pods), taints];
+	const load = [share('cpu'), share('memory'), String(node.pods)];
+	return [
+		node.zone ?? '-',
+		node.name,
+		node.status,
+		roles,
+		node.pool ?? '-',
+		node.kubeletVersion ?? '-',
+		...load,
+		taints,
+	];
 }
 
 const spread = (counts: Record<string, number>) =>
@@ -92,7 +106,16 @@ const workloadRow = ({workload, ready, desired, zones, nodes}: Status['workloads
 const titled = <Item>(header: string[], items: Item[], rowOf: (item: Item) => readonly string[]) =>
 	items.length > 0 ? ['', table(header, items.map(rowOf))] : [];
 
-export function statusBlocks({cluster, totals, groupBy, nodes, workloads, pending, changesToUndo}: Status): Blocks {
+export function statusBlocks({
+	cluster,
+	totals,
+	groupBy,
+	nodes,
+	workloads,
+	pending,
+	failing,
+	changesToUndo,
+}: Status): Blocks {
 	const header = [
 		`${common.modes[cluster.mode]} ${cluster.name} ${cluster.version}`.trim(),
 		words.totals(totals.nodes, totals.pods),
@@ -107,5 +130,6 @@ export function statusBlocks({cluster, totals, groupBy, nodes, workloads, pendin
 		...titled(words.nodeColumns(group), byZone, nodeRow),
 		...titled(words.workloadColumns(group), workloads, workloadRow),
 		...titled(words.pendingColumns, pending, ({pod, reason}) => [pod, reason ?? words.unscheduled]),
+		...failingBlocks(failing),
 	];
 }

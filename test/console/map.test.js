@@ -95,7 +95,7 @@ test('a card gives the status, the whole taint, the requests and each pod', (t) 
 test('names that are cut lose their domain first, so that they still differ', (t) => {
 	const names = ['ip-10-40-1-21', 'ip-10-40-1-22'].map((host) => `${host}.eu-west-1.compute.internal`);
 	const text = drawn(sceneOf(names.map((name) => node(name))), {width: 30, height: 8}, {density: 'rows'});
-	t.regex(text, /ip-10-40-1-21….*\n.*ip-10-40-1-22…/v);
+	t.regex(text, /ip-10-40-1-21 .*ip-10-40-1-22 /sv);
 });
 
 test('when workloads do not fit, the calm ones give way and are counted', (t) => {

@@ -1,10 +1,9 @@
 import type {Cluster} from '../../cluster/cluster.ts';
 import {groupBy, tally, unique} from '../../base/collections.ts';
 import {message, messageKey} from '../../base/message.ts';
-import {zoneKeyOf} from '../../api/nodes.ts';
+import {domainOf, zoneKeyOf} from '../../api/nodes.ts';
 import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
-import {labelOf} from '../../api/selector.ts';
 import type {Action} from '../../operations/action.ts';
 import {problemKey} from '../../forecast/causes.ts';
 import {pendingCause} from '../../forecast/fates.ts';
@@ -59,7 +58,7 @@ function trialsAt({settled: {state}}: Base, trials: readonly Trial[], hosts: rea
 function survivorsOf({settled: {state}}: Base, workload: string): number {
 	const zoneKey = zoneKeyOf(state.nodes());
 	const ready = state.podsOf(workload).filter((pod) => isHealthy(pod));
-	const zones = tally(ready, ({node = ''}) => labelOf(state.get('Node', node)?.labels ?? {}, zoneKey));
+	const zones = tally(ready, ({node = ''}) => domainOf(state.get('Node', node), zoneKey));
 	return ready.length - Math.max(0, ...zones.values());
 }
 

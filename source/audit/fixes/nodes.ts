@@ -1,7 +1,7 @@
 import {uniqBy} from 'es-toolkit';
 import type {ApiObject} from '../../api/objects.ts';
 import {formatLabelEdit} from '../../api/labels.ts';
-import {hostnameLabel, isControlPlane, isNodeReady, isSchedulable, zoneKeyOf} from '../../api/nodes.ts';
+import {domainOf, hostnameLabel, isControlPlane, isNodeReady, isSchedulable, zoneKeyOf} from '../../api/nodes.ts';
 import {lastingTaintsOf, nodePoolOf} from '../../api/node-pools.ts';
 import {formatResources} from '../../api/quantity.ts';
 import {toApiObject} from '../../api/read/index.ts';
@@ -15,7 +15,7 @@ import type {Candidate, Remedy} from './remedy.ts';
 
 const mostNodesTried = 3;
 
-const zoneOf = (state: ClusterState, {labels}: Node) => labelOf(labels, zoneKeyOf(state.nodes()));
+const zoneOf = (state: ClusterState, node: Node) => domainOf(node, zoneKeyOf(state.nodes()));
 
 function copyOfNode(node: Node, name: string): ApiObject {
 	const labels = Object.entries(node.labels).filter(([key]) => !key.includes('kubedrill.dev/'));

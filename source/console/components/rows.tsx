@@ -2,10 +2,13 @@ import chalk, {type ChalkInstance} from 'chalk';
 import {Box, Transform} from 'ink';
 import {memo} from 'react';
 import {textOf, truncated, type Colour, type Line, type Style} from '../text/line.ts';
+import {shades} from '../text/theme.ts';
+
+const numberOf = (colour: Colour) => (typeof colour === 'number' ? colour : shades[colour]);
 
 function brushOf({colour, isBold, isInverse}: Style): ChalkInstance {
-	const tinted = typeof colour === 'number' ? chalk.ansi256(colour) : colour && chalk[colour];
-	const weighted = isBold ? (tinted ?? chalk).bold : (tinted ?? chalk);
+	const tinted = colour === undefined ? chalk : chalk.ansi256(numberOf(colour));
+	const weighted = isBold ? tinted.bold : tinted;
 	return isInverse ? weighted.inverse : weighted;
 }
 
@@ -40,7 +43,7 @@ function paint(spans: Line): string {
 }
 
 /** A colour as Ink's components take it. */
-export const inkColour = (colour: Colour): string => (typeof colour === 'number' ? `ansi256(${colour})` : colour);
+export const inkColour = (colour: Colour): string => `ansi256(${numberOf(colour)})`;
 
 /** Ink measures the plain text, which is cheap, and the colours go on as it is written. */
 const Row = memo(({plain, painted}: {readonly plain: string; readonly painted: string}) => (

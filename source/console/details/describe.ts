@@ -1,3 +1,4 @@
+import {nodePoolOf} from '../../api/node-pools.ts';
 import {nodeStatusOf, rolesOf} from '../../api/nodes.ts';
 import type {AffinityTerm, Labels, NodeSelectorTerm, PodAffinity, PodSpec, Toleration} from '../../api/objects.ts';
 import {claimsOf, hasEmptyDirectory, isFinished, priorityOf} from '../../api/pods.ts';
@@ -15,6 +16,8 @@ import {podsByWorkload} from '../map/pods.ts';
 import type {Scene} from '../shell/scene.ts';
 import {joined, labelled, line, paragraphs, type Line, type Part} from '../text/line.ts';
 import {age, bad, faint, heading, inColourOf, percent, warn} from '../text/theme.ts';
+import {complaintOf} from '../../state/unready.ts';
+import {say} from '../../words/say.ts';
 
 /** A name and its values, a line each. Without any, the field is left out. */
 type Field = readonly [name: string, ...values: Part[]];
@@ -68,6 +71,7 @@ function placementFields(spec: PodSpec): Field[] {
 
 export function podFields(pod: Pod, scene: Scene): Field[] {
 	const {spec, disruption, terminationReason} = pod;
+	const complaint = complaintOf(scene.state, pod);
 	const budgets = scene.state.budgetsCovering(pod);
 	const preemption = spec.preemptionPolicy === 'Never' && words.neverPreempts;
 	const claims = claimsOf(pod).map((claim) => words.claim(claim));
@@ -76,6 +80,7 @@ export function podFields(pod: Pod, scene: Scene): Field[] {
 			words.state,
 			joined([stateLabel(pod, podStateOf(pod, scene)), faint(age(pod.createdAt, scene.now))]),
 			pod.node === undefined && pod.unscheduled && warn(pod.unscheduled.message),
+			complaint && bad(say(complaint)),
 			scene.blocked.has(pod.uid) && bad(scene.blocked.get(pod.uid)),
 			disruption && warn(disruption.message || disruption.reason),
 		],
@@ -98,6 +103,7 @@ export function nodeFields(node: Node, scene: Scene, width: number): Field[] {
 	return [
 		[words.status, joined(status)],
 		[words.roles, rolesOf(node).join(', ')],
+		['Pool', nodePoolOf(node)],
 		['Taints', ...orNone(taintsOf(node))],
 		['Labels', ...orNone(pairs(node.labels))],
 		['Pods', ...orNone(podsByWorkload(node, scene, {width: width - nameWidth, height: Infinity}))],

@@ -6,7 +6,7 @@ import {yamlLines} from '../text/draw.ts';
 
 export async function openYaml(session: Session): Promise<void> {
 	const {target, cluster} = session;
-	const record = target.pod ?? target.node ?? cluster.state.workload(target.workload ?? '');
+	const record = target.budget ?? target.pod ?? target.node ?? cluster.state.workload(target.workload ?? '');
 	if (!record) {
 		session.tell(words.onlyPods);
 		return;

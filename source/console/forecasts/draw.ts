@@ -7,6 +7,7 @@ import {words} from '../../words/console/forecasts.ts';
 import {common} from '../../words/report/common.ts';
 import {words as reportWords} from '../../words/report/forecast.ts';
 import {say} from '../../words/say.ts';
+import {shortNodeName} from '../looks/node-names.ts';
 import {shortName, workloadName} from '../looks/pod.ts';
 import {fateGlyphs} from '../map/pods.ts';
 import type {Overlay} from '../shell/scene.ts';
@@ -37,7 +38,13 @@ function podLines(forecasts: readonly PodForecast[], state: ClusterState): Line[
 	const lines = rows.map(({name, workload, fate, from, to, reason}) => {
 		const pod = line(fateGlyphs[fate] ?? ' ', ' ', inColourOf(workload, name.padEnd(width)));
 		return fate === 'moved'
-			? line(pod, '  ', faint(`${from ?? words.new} → `), bold(to), faint(` ${words.likely}`))
+			? line(
+					pod,
+					'  ',
+					faint(`${from ? shortNodeName(state, from) : words.new} → `),
+					bold(to && shortNodeName(state, to)),
+					faint(` ${words.likely}`),
+				)
 			: joined([pod, warn(reportWords.fates[fate]), fate !== 'blocked' && faint(say(reason))]);
 	});
 	return forecasts.length > mostPods ? [...lines, faint(`  ${reportWords.more(forecasts.length - mostPods)}`)] : lines;

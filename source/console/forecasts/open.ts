@@ -1,8 +1,5 @@
 import {drainOf} from '../../audit/audit.ts';
-import {hasRemedy} from '../../audit/fixes/candidates.ts';
-import {fixesForForecast} from '../../audit/fixes/index.ts';
 import {forecast} from '../../forecast/forecast.ts';
-import {baseFor} from '../../forecast/rehearse.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
 import {words} from '../../words/console/forecasts.ts';
@@ -13,7 +10,7 @@ import {actOnNodes, askTaint, chosenGroups, chosenNodes, drainVariants} from '..
 import type {Choice} from '../shell/dialog.ts';
 import type {Session} from '../shell/session.ts';
 import {forecastOverlay, forecastParts} from './draw.ts';
-import {offerFixes} from './fixes.ts';
+import {chosenDisruption, fixFinder, isFixable, offerFixes} from './fixes.ts';
 
 type Option = Choice & {readonly run: () => Promise<void>};
 
@@ -46,11 +43,12 @@ async function show(session: Session, actions: readonly Action[], options: reado
 		return;
 	}
 
-	const findFixes = async (signal: AbortSignal) =>
-		fixesForForecast(await baseFor(cluster, actions, signal), actions, expected, {signal});
-	const fixes = {key: 'i', label: words.fixes, run: async () => offerFixes(session, findFixes)};
-	const isFixable = expected.risks.some(({verdict, cause}) => verdict !== 'unknown' || hasRemedy(cause));
-	const choices = isFixable ? [fixes, ...options] : options;
+	const fixes = {
+		key: 'i',
+		label: words.fixes,
+		run: async () => offerFixes(session, fixFinder(cluster, actions, expected)),
+	};
+	const choices = isFixable(expected) ? [fixes, ...options] : options;
 	const described = actions.map((action) => say(describeAction(action))).join(reportWords.semicolon);
 	const title = reportWords.labelled(words.forecast, described);
 	const lines = forecastParts(expected, cluster.state);
@@ -67,10 +65,8 @@ async function openWhatIf(session: Session, action: Action): Promise<void> {
 	await show(session, [action], isPossible ? [go, ...others] : others);
 }
 
-/** Of the scenario's next step, of evicting the pod under the cursor, or of draining the chosen nodes. */
+/** Of evicting the pod under the cursor, of the scenario's next step, or of draining the chosen nodes. */
 export async function openForecast(session: Session): Promise<void> {
-	const {presentation, target} = session;
-	const ahead = presentation?.actionsAhead ?? [];
-	const action: Action = target.pod ? {type: 'evict', pod: target.pod.key} : drainOf(chosenNodes(session));
-	await (ahead.length > 0 ? show(session, ahead, []) : openWhatIf(session, action));
+	const ahead = session.target.pod ? [] : (session.presentation?.actionsAhead ?? []);
+	await (ahead.length > 0 ? show(session, ahead, []) : openWhatIf(session, chosenDisruption(session)));
 }

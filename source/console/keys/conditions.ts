@@ -26,7 +26,10 @@ export const inView =
 export const onNode: Condition = ({target}) => target.node !== undefined;
 export const onPod: Condition = ({target}) => target.pod !== undefined;
 export const onPendingPod: Condition = ({target: {pod}}) => pod !== undefined && pod.node === undefined;
-export const onSomething: Condition = ({target}) => (target.node ?? target.pod ?? target.workload) !== undefined;
+export const onBudget: Condition = ({target}) => target.budget !== undefined;
+export const onSomething: Condition = ({target}) => Object.values(target).some(Boolean);
+/** The audit has its own fixes, for the finding under the cursor. */
+export const canFix: Condition = all(either(onNode, onPod), not(inView('audit')));
 export const onChoice: Condition = ({view}) => view.choose !== undefined;
 export const hasNodes: Condition = either(onNode, ({marked}) => marked.size > 0);
 export const canScale: Condition = ({target, cluster}) =>

@@ -1,3 +1,4 @@
+import {nodePoolOf} from '../../api/node-pools.ts';
 import {isControlPlane, isNodeReady} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
 import {requestedBy} from '../../api/requests.ts';
@@ -6,8 +7,9 @@ import {journalOn} from '../../operations/journal-format.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {words} from '../../words/console/map.ts';
 import type {Scene} from '../shell/scene.ts';
-import {flowed, folded, line, shortened, styled, wrapped, type Line} from '../text/line.ts';
-import {bold, heading, selection, warn, type Mark} from '../text/theme.ts';
+import {flowed, folded, line, lineWidth, styled, wrapped, type Line} from '../text/line.ts';
+import {bold, faint, heading, selection, warn, type Mark} from '../text/theme.ts';
+import {shortNodeName} from './node-names.ts';
 
 export const nodeLooks = {
 	down: {glyph: '✕', text: 'NotReady', colour: 'red'},
@@ -15,9 +17,17 @@ export const nodeLooks = {
 	draining: {glyph: '▼', text: words.nodeStates.draining, colour: 'yellow'},
 	cordoned: {glyph: '⊘', text: words.nodeStates.cordoned, colour: 'yellow'},
 	pressure: {glyph: '!', text: words.nodeStates.pressure, colour: 'yellow'},
-	tainted: {glyph: '◇', text: words.nodeStates.tainted, colour: 'magenta'},
+	tainted: {glyph: '◇', text: words.nodeStates.tainted, colour: 'green'},
 	ready: {glyph: '●', text: 'Ready', colour: 'green'},
 } as const satisfies Record<string, Mark>;
+
+/** A taint is no fault: such a node reads Ready, and only its glyph differs. */
+const readyWithTaint: Mark = {...nodeLooks.tainted, text: nodeLooks.ready.text};
+
+export const isHealthyMark = (mark: Mark): boolean => mark === nodeLooks.ready || mark === readyWithTaint;
+
+/** Its pool and its kubelet's version. */
+export const buildOf = (node: Node): Line => faint([nodePoolOf(node), node.kubeletVersion].filter(Boolean).join(' '));
 
 /** Without the one that only repeats a cordon. */
 export const taintsOf = ({taints}: Node): Line[] =>
@@ -26,10 +36,10 @@ export const taintsOf = ({taints}: Node): Line[] =>
 		.map((taint) => styled(formatTaint(taint), {colour: taint.effect === 'NoExecute' ? 'red' : 'magenta'}));
 
 /** Taints are shown whole where there is room, as their ends tell them apart. */
-export function remarksOn(node: Node, width: number, most: number): Line[] {
-	const items = [...taintsOf(node), ...node.conditions.map((condition) => warn(condition))];
-	const whole = items.flatMap((item) => wrapped(item, width, 1));
-	return folded(whole.length <= most ? whole : flowed(items, width), most, width);
+export function remarksOn(node: Node, labels: readonly Line[], width: number, most: number): Line[] {
+	const items = [...taintsOf(node), ...node.conditions.map((condition) => warn(condition)), ...labels];
+	const whole = items.some((item) => lineWidth(item) > width) ? items.flatMap((item) => wrapped(item, width, 1)) : [];
+	return folded(whole.length > 0 && whole.length <= most ? whole : flowed(items, width), most, width);
 }
 
 /** A simulated machine that was stopped, which Kubernetes takes a while to notice. */
@@ -53,7 +63,7 @@ export function statusOf(node: Node, scene: Scene): Mark {
 		return nodeLooks.pressure;
 	}
 
-	return node.taints.some((taint) => taint.key !== cordonTaint.key) ? nodeLooks.tainted : nodeLooks.ready;
+	return node.taints.some((taint) => taint.key !== cordonTaint.key) ? readyWithTaint : nodeLooks.ready;
 }
 
 export const markOf = (node: Node, scene: Scene): Mark => scene.overlay?.nodes.get(node.name) ?? statusOf(node, scene);
@@ -68,9 +78,7 @@ export const cursor = (isSelected: boolean): Line => (isSelected ? heading('▸'
 
 export function nodeName(node: Node, scene: Scene, isSelected: boolean, width = Infinity): Line {
 	const isMarked = scene.marked.has(node.name);
-	const room = width - (isMarked ? 1 : 0);
-	// The domain is what a cloud's nodes have in common, so it goes first.
-	const name = node.name.length > room ? shortened(node.name.replace(/\.[a-z].*/, '…'), room) : node.name;
+	const name = shortNodeName(scene.state, node.name, width - Number(isMarked));
 	const plain = isControlPlane(node) ? line(name) : bold(name);
 	return line(isMarked && bold(warn('*')), isSelected ? styled(name, selection) : plain);
 }

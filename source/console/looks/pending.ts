@@ -3,8 +3,8 @@ import type {Pod} from '../../api/records.ts';
 import {groupBy} from '../../base/collections.ts';
 import {words} from '../../words/console/map.ts';
 import type {Scene} from '../shell/scene.ts';
-import {folded, labelled, line, wrapped, type Line, type Size} from '../text/line.ts';
-import {bold, faint, warn} from '../text/theme.ts';
+import {folded, labelled, line, restyled, wrapped, type Line, type Size} from '../text/line.ts';
+import {bold, faint, selection, warn} from '../text/theme.ts';
 import {glyphOf, podName, podStateOf} from './pod.ts';
 
 const patience = 2000;
@@ -34,11 +34,21 @@ const isWaiting = ({unscheduled, createdAt = 0}: Pod, {now, clock}: Scene) =>
 export function pendingTray(scene: Scene, {width, height}: Size): Line[] {
 	const waiting = pendingPods(scene).filter((pod) => isWaiting(pod, scene));
 	const groups = [...groupBy(waiting, (pod) => `${pod.workload} ${pod.nominatedNode}`).values()];
+	const isPointed = (pod: Pod) => pod.key === scene.pointedPod;
+	// The pod under the cursor stands for its workload.
+	for (const group of groups) {
+		group.sort((a, b) => Number(isPointed(b)) - Number(isPointed(a)));
+	}
+
 	const shown = groups.slice(0, groups.length > height ? Math.max(1, height - 1) : height);
 	const rest = groups.slice(shown.length).flat().length;
 	const most = Math.max(1, Math.floor((height - Number(rest > 0)) / shown.length));
 	const rowsOf = (pod: Pod, others: number) => {
-		const name = line(glyphOf(pod, podStateOf(pod, scene)), ' ', podName(pod, 28), others > 0 && warn(` +${others}`));
+		const glyph = glyphOf(pod, podStateOf(pod, scene));
+		const own = isPointed(pod)
+			? restyled(line('▸', glyph, podName(pod, 28)), selection)
+			: line(glyph, ' ', podName(pod, 28));
+		const name = line(own, others > 0 && warn(` +${others}`));
 		return folded(wrapped(line(name, '  ', pendingReason(pod)), width - 10, 2), most, width - 10, ' ');
 	};
 

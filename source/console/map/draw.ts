@@ -1,16 +1,18 @@
-import {chunk} from 'es-toolkit';
+import {chunk, clamp} from 'es-toolkit';
 import {zoneKeyOf} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
 import {words} from '../../words/console/map.ts';
 import {words as tables} from '../../words/console/tables.ts';
 import type {PanelProperties} from '../components/panel.tsx';
+import {buildOf} from '../looks/node.ts';
 import type {Scene} from '../shell/scene.ts';
 import {beside, joined, line, scrollTo, shares, styled, type Line, type Size} from '../text/line.ts';
 import {bold, borderColour, faint, verdictLabel} from '../text/theme.ts';
+import {budgetRowCount, budgetRows} from './budgets.ts';
 import {groupsOf, layOut, nodeAt, positionOf, type Density, type Group, type MapLayout} from './layout.ts';
-import {cards, cell, closeUp, hasRule, row} from './tiles.ts';
+import {cards, cell, closeUp, hasRule, row, rowRoom} from './tiles.ts';
 
-const closeUpHeight = 2;
+const closeUpHeights = {least: 2, most: 5};
 
 export const groupsIn = (scene: Scene): readonly Group[] => groupsOf(scene.filter.nodes(scene.state), scene.groupKey);
 
@@ -34,25 +36,38 @@ function painter(layout: MapLayout, scene: Scene, shown: readonly Node[], select
 		return (nodes: Node[]) => [[...line(' '), ...nodes.flatMap((node) => draw(node))]];
 	}
 
-	const nameWidth = Math.max(...shown.map((node) => node.name.length)) + Number(scene.marked.size > 0);
 	const drawn = layout.density === 'cards' && cards(shown, scene, selected, tile);
+	const room = rowRoom(drawn ? [] : shown, scene, tile);
 	const draw = (node: Node) =>
 		drawn
 			? Array.from({length: tile.height}, (_, index) => drawn.get(node)?.[index] ?? [])
-			: [row(node, scene, node === selected, {width: tile.width, nameWidth})];
+			: [row(node, scene, node === selected, room), ...(tile.height > 1 ? [line('   ', buildOf(node))] : [])];
 	return (nodes: Node[]) => {
 		const tiles = nodes.map((node) => draw(node));
 		return beside(tiles, tile.width, tile.gap);
 	};
 }
 
+/** Dense panels leave a close-up under them, which also takes what they do not need. */
+function shareOut(groups: readonly Group[], size: Size, density?: Density) {
+	const roomy = layOut(groups, size, density);
+	if (roomy.density === 'cards' || size.height < 7) {
+		return {layout: roomy, height: size.height};
+	}
+
+	const {least, most} = closeUpHeights;
+	const layout = layOut(groups, {...size, height: size.height - least}, roomy.density);
+	const rows = Math.ceil(Math.max(...groups.map(({nodes}) => nodes.length)) / layout.tilesAcross);
+	const needed = layout.bands * (rows * layout.tile.height + 2);
+	return {layout, height: clamp(needed, size.height - most, size.height - least)};
+}
+
 /** Only the panels and tiles that are on screen are drawn, whatever the size of the cluster. */
-export function drawMap(scene: Scene, size: Size, view: {selected?: string; density?: Density}) {
+export function drawMap(scene: Scene, whole: Size, view: {selected?: string; density?: Density}) {
 	const groups = groupsIn(scene);
-	const roomy = layOut(groups, size, view.density);
-	const hasCloseUp = roomy.density !== 'cards' && size.height >= 8;
-	const height = size.height - (hasCloseUp ? closeUpHeight : 0);
-	const layout = hasCloseUp ? layOut(groups, {...size, height}, roomy.density) : roomy;
+	const budgetHeight = budgetRowCount(scene, whole);
+	const size = {...whole, height: whole.height - budgetHeight};
+	const {layout, height} = shareOut(groups, size, view.density);
 	const {tilesAcross, tilesDown, panelsAcross} = layout;
 
 	const position = positionOf(groups, view.selected);
@@ -92,6 +107,7 @@ export function drawMap(scene: Scene, size: Size, view: {selected?: string; dens
 	return {
 		layout,
 		bands: chunk(panels, panelsAcross),
-		closeUp: hasCloseUp && selected ? closeUp(selected, scene, size.width) : [],
+		closeUp: height < size.height && selected ? closeUp(selected, scene, {...size, height: size.height - height}) : [],
+		budgets: budgetRows({...scene, pointedPod: undefined}, selected, {...size, height: budgetHeight}),
 	};
 }

@@ -1,6 +1,6 @@
-import {clamp, sum} from 'es-toolkit';
+import {clamp, maxBy, range, sum} from 'es-toolkit';
+import {domainOf} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
-import {labelOf} from '../../api/selector.ts';
 import {groupBy} from '../../base/collections.ts';
 import {memoize} from '../../base/memo.ts';
 import {compareText} from '../../base/text.ts';
@@ -30,8 +30,11 @@ type Position = {readonly group: number; readonly index: number};
 const narrowestPanel = 26;
 const smallestCard = {width: 30, height: 4};
 /** A lab keeps its cards even where they shrink to a name and a row of pods. */
-const lab = {nodes: 9, cardHeight: 2};
+const lab = {nodes: 9, card: {width: 24, height: 2}};
 const mostRows = 400;
+/** From these widths, a node's pool and version need no line of their own. */
+export const wideCard = 56;
+const wideRow = 60;
 
 const groupings = memoize((_: readonly Node[]) => new Map<string, Group[]>());
 
@@ -42,9 +45,7 @@ export function groupsOf(nodes: readonly Node[], key: string): readonly Group[] 
 	const known = groupings(nodes);
 	const groups =
 		known.get(key) ??
-		[...groupBy(nodes, (node) => labelOf(node.labels, key))]
-			.map(([value, nodes]) => ({value, nodes}))
-			.toSorted(byValue);
+		[...groupBy(nodes, (node) => domainOf(node, key))].map(([value, nodes]) => ({value, nodes})).toSorted(byValue);
 	known.set(key, groups);
 	return groups;
 }
@@ -52,7 +53,10 @@ export function groupsOf(nodes: readonly Node[], key: string): readonly Group[] 
 /** How many fit, and at least one. */
 const timesIn = (room: number, size: number) => Math.max(1, Math.floor(room / size));
 
-function tiled(density: Density, most: number, inner: Size, shortest: number) {
+/** Roughly: a narrow card gives one more row to its node, and a workload takes some twenty columns. */
+const workloadsHeld = ({width, height}: Size) => (height - (width > wideCard ? 3 : 4)) * timesIn(width + 1, 20);
+
+function tiled(density: Density, most: number, inner: Size, smallest: Size) {
 	const grid = (across: number, gap: number, height: number) => ({
 		density,
 		tilesAcross: across,
@@ -63,14 +67,21 @@ function tiled(density: Density, most: number, inner: Size, shortest: number) {
 		clamp(Math.ceil(most / timesIn(inner.height, height)), 1, timesIn(inner.width, width));
 
 	if (density === 'cards') {
-		// Tall cards can name their pods, so they go side by side before they get short.
-		const across = fewestAcross(10, smallestCard.width);
-		const height = Math.max(shortest, Math.floor(inner.height / Math.ceil(most / across)));
-		return grid(across, 1, Math.min(inner.height, height));
+		const cardsAcross = (across: number) => {
+			const height = Math.max(smallest.height, Math.floor(inner.height / Math.ceil(most / across)));
+			return grid(across, 1, Math.min(inner.height, height));
+		};
+
+		// A lab's tall cards can name their pods, so they go side by side before they get short.
+		const tallest = cardsAcross(fewestAcross(10, smallest.width));
+		const wider = smallest === lab.card ? [] : range(1, tallest.tilesAcross).map((across) => cardsAcross(across));
+		const whole = wider.filter(({tilesAcross, tilesDown}) => tilesAcross * tilesDown >= most);
+		return maxBy([tallest, ...whole], ({tile}) => workloadsHeld(tile)) ?? tallest;
 	}
 
 	if (density === 'rows') {
-		return grid(fewestAcross(1, 30), 1, 1);
+		// With room to spare, a narrow row takes a second line for what a wide one has on its first.
+		return grid(fewestAcross(1, 30), 1, inner.width < wideRow && most * 2 <= inner.height ? 2 : 1);
 	}
 
 	const cellWidth = [4, 3, 2].find((width) => most <= Math.floor((inner.width - 1) / width) * inner.height) ?? 1;
@@ -90,11 +101,11 @@ export function layOut(groups: readonly Group[], size: Size, density?: Density):
 	const counts = groups.map((group) => group.nodes.length);
 	const most = Math.max(1, ...counts);
 	const total = sum(counts);
-	const shortest = total <= lab.nodes ? lab.cardHeight : smallestCard.height;
-	const cards = tiled('cards', most, inner, shortest);
-	const areCardsBest = cards.tilesAcross * cards.tilesDown >= most && cards.tile.height >= shortest;
+	const smallest = total <= lab.nodes ? lab.card : smallestCard;
+	const cards = tiled('cards', most, inner, smallest);
+	const areCardsBest = cards.tilesAcross * cards.tilesDown >= most && cards.tile.height >= smallest.height;
 	const dense = total <= mostRows ? 'rows' : 'cells';
-	return {groups, panelsAcross, bands, ...tiled(density ?? (areCardsBest ? 'cards' : dense), most, inner, shortest)};
+	return {groups, panelsAcross, bands, ...tiled(density ?? (areCardsBest ? 'cards' : dense), most, inner, smallest)};
 }
 
 /** Where the node is, or the first place if it is not on the map. */

@@ -3,10 +3,23 @@ import {isHealthy} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {memoize} from '../../base/memo.ts';
 import {words} from '../../words/console/map.ts';
-import {cursor, markOf, nodeLooks, nodeName, remarksOn, shareOf, taintsOf} from '../looks/node.ts';
+import {shortNodeName} from '../looks/node-names.ts';
+import {
+	buildOf,
+	cursor,
+	isHealthyMark,
+	markOf,
+	nodeLooks,
+	nodeName,
+	remarksOn,
+	shareOf,
+	taintsOf,
+} from '../looks/node.ts';
 import type {Scene} from '../shell/scene.ts';
 import {apart, fitted, joined, line, lineWidth, styled, type Line, type Size, type Style} from '../text/line.ts';
 import {accent, bold, faint, gauge, level, loadColour, markLabel, percent, selection} from '../text/theme.ts';
+import {labelKeysFor, labelsOn} from './labels.ts';
+import {wideCard} from './layout.ts';
 import {namedPods, podsByWorkload, podStrip} from './pods.ts';
 
 const block = (share: number) => styled(level(share), {colour: loadColour(share)});
@@ -21,11 +34,19 @@ function gauges(node: Node, {state}: Scene, width: number): Line {
 
 function title(node: Node, scene: Scene, isSelected: boolean, width: number): Line {
 	const mark = markOf(node, scene);
-	const status = styled(mark.text, {colour: mark.colour, isBold: mark !== nodeLooks.ready});
+	const status = styled(mark.text, {colour: mark.colour, isBold: !isHealthyMark(mark)});
 	const room = width - lineWidth(status) - 1;
 	const name = nodeName(node, scene, isSelected, room);
 	const roles = rolesOf(node).join(',');
 	return apart(line(name, lineWidth(name) + roles.length < room && faint(` ${roles}`)), status, width);
+}
+
+/** As many of the gauges, the pool and the version as the rows hold. */
+function factsOn(node: Node, scene: Scene, {width, height}: Size): Line[] {
+	const build = buildOf(node);
+	const bars = gauges(node, scene, width >= wideCard ? width - 24 : width);
+	const rows = lineWidth(bars) + lineWidth(build) < width ? [apart(bars, build, width)] : [bars, build];
+	return rows.slice(0, Math.max(0, height));
 }
 
 /** Whether a card's last row is given up to part it from the next. */
@@ -35,11 +56,13 @@ export const hasRule = ({height}: Size): boolean => height > 5;
 export function cards(nodes: readonly Node[], scene: Scene, selected: Node | undefined, size: Size): Map<Node, Line[]> {
 	const width = size.width - 1;
 	const height = size.height - Number(hasRule(size));
+	const keys = labelKeysFor(nodes, scene);
 	const drafts = nodes.map((node) => {
-		const remarks = height > 2 ? remarksOn(node, width, Math.max(1, Math.floor((height - 2) / 2))) : [];
+		const labels = labelsOn(node, keys, width);
+		const remarks = height > 2 ? remarksOn(node, labels, width, Math.floor((height - 1) / 2)) : [];
 		// On a short card the pods matter more than the gauges.
-		const bars = height - remarks.length >= 4 ? [gauges(node, scene, width)] : [];
-		const top = [title(node, scene, node === selected, width), ...bars, ...remarks];
+		const facts = factsOn(node, scene, {width, height: height - remarks.length - (scene.spotlight ? 5 : 3)});
+		const top = [title(node, scene, node === selected, width), ...facts, ...remarks];
 		const room = {width, height: Math.max(0, height - top.length)};
 		return {node, top, room, named: room.height > 0 ? namedPods(node, scene, room) : undefined};
 	});
@@ -57,21 +80,38 @@ function load(node: Node, scene: Scene, resource: 'cpu' | 'memory', isWide: bool
 	return line(block(share), isWide && faint(percent(share).padStart(4)));
 }
 
+type RowRoom = {
+	readonly width: number;
+	readonly nameWidth: number;
+	readonly nameRoom: number;
+	readonly buildWidth: number;
+};
+
+/** The columns that line these nodes' rows up. */
+export function rowRoom(nodes: readonly Node[], {state, marked}: Scene, {width, height}: Size): RowRoom {
+	const most = width - 11;
+	const star = Number(marked.size > 0);
+	const nameWidth = Math.max(0, ...nodes.map(({name}) => shortNodeName(state, name, most - star).length)) + star;
+	const buildWidth =
+		height === 1 && width - nameWidth > 36 ? Math.max(0, ...nodes.map((node) => lineWidth(buildOf(node)))) : 0;
+	return {width, nameWidth, nameRoom: most - star, buildWidth: width - nameWidth - buildWidth >= 30 ? buildWidth : 0};
+}
+
 /** One node on one line: its state, name, requested CPU and memory, and pods. */
-export function row(node: Node, scene: Scene, isSelected: boolean, room: {width: number; nameWidth: number}): Line {
+export function row(node: Node, scene: Scene, isSelected: boolean, room: RowRoom): Line {
 	const mark = markOf(node, scene);
-	const nameWidth = Math.min(room.nameWidth, room.width - 11);
-	const isWide = room.width - nameWidth >= 36;
+	const {nameWidth, nameRoom} = room;
+	const isWide = room.width - nameWidth - room.buildWidth >= 36;
 	const start = line(
 		cursor(isSelected),
 		styled(`${mark.glyph} `, {colour: mark.colour}),
-		fitted(nodeName(node, scene, isSelected, nameWidth), nameWidth + 1),
+		fitted(nodeName(node, scene, isSelected, nameRoom + Number(scene.marked.has(node.name))), nameWidth + 1),
 		joined([load(node, scene, 'cpu', isWide), load(node, scene, 'memory', isWide)], ' '),
 		faint(String(scene.filter.podsOn(scene.state, node.name).length).padStart(3)),
 		' ',
 	);
-	const remark = isWide && mark !== nodeLooks.ready && styled(`${mark.text} `, {colour: mark.colour});
-	const used = line(start, remark);
+	const remark = isWide && !isHealthyMark(mark) && styled(`${mark.text} `, {colour: mark.colour});
+	const used = line(start, room.buildWidth > 0 && fitted(buildOf(node), room.buildWidth + 1), remark);
 	return line(used, room.width - lineWidth(used) > 2 && podStrip(node, scene, room.width - lineWidth(used)));
 }
 
@@ -105,18 +145,24 @@ export function cell(node: Node, scene: Scene, isSelected: boolean, width: numbe
 	return styled(level(share).repeat(width), {colour: loadColour(share)});
 }
 
-/** The selected node in full, under a map too dense to say much of it. */
-export function closeUp(node: Node, scene: Scene, width: number): Line[] {
-	const pods = words.pods(scene.filter.podsOn(scene.state, node.name).length);
-	return [
-		joined([
-			line(' ', bold(accent(node.name))),
-			markLabel(markOf(node, scene)),
-			gauges(node, scene, width >= 120 ? 39 : 27),
-			pods,
-			faint(rolesOf(node).join(',')),
-			...taintsOf(node),
-		]),
-		line(' ', podsByWorkload(node, scene, {width: width - 2, height: 1})[0]),
-	];
+/** A node on one line, for above its pods. */
+export function summary(node: Node, scene: Scene, width: number): Line {
+	const isWide = width >= 120;
+	return joined([
+		bold(accent(isWide ? node.name : shortNodeName(scene.state, node.name))),
+		markLabel(markOf(node, scene)),
+		isWide && gauges(node, scene, 39),
+		words.pods(scene.filter.podsOn(scene.state, node.name).length),
+		buildOf(node),
+		...taintsOf(node),
+		...labelsOn(node, labelKeysFor([node], scene), width),
+		!isWide && gauges(node, scene, 0),
+		faint(rolesOf(node).join(',')),
+	]);
 }
+
+/** The selected node in full, under a map too dense to say much of it. */
+export const closeUp = (node: Node, scene: Scene, {width, height}: Size): Line[] =>
+	[summary(node, scene, width), ...podsByWorkload(node, scene, {width: width - 2, height: height - 1})].map((row) =>
+		line(' ', row),
+	);

@@ -1,6 +1,6 @@
 import {words} from '../../words/console/shell.ts';
 import {labelListing} from '../tables/nodes.ts';
-import {podsOfWorkload, podsOnNode} from '../tables/pods.ts';
+import {podsOfBudget, podsOfWorkload, podsOnNode} from '../tables/pods.ts';
 import {ListView} from '../tables/view.tsx';
 import {line} from '../text/line.ts';
 import {accent, faint} from '../text/theme.ts';
@@ -8,23 +8,27 @@ import {Filter} from './filter.ts';
 import type {Session} from './session.ts';
 
 export async function describe(session: Session): Promise<void> {
-	const {node, pod, workload} = session.target;
+	const {node, pod, workload, budget} = session.target;
 	const record = pod ?? node;
 	if (record) {
 		const {openDetails} = await import('../details/open.ts');
 		await openDetails(session, record);
+	} else if (budget) {
+		session.open(new ListView(podsOfBudget(budget)));
 	} else if (workload) {
 		session.open(new ListView(podsOfWorkload(workload)));
 	}
 }
 
-/** A node or a workload opens on its pods, and a pod on its details. */
+/** A node or a workload opens on its pods, and a pod on its details. On the map, the cursor goes to the node's pods. */
 export async function enter(session: Session, key: string): Promise<void> {
 	const {node, pod} = session.target;
 	if (session.view.choose) {
 		await session.view.choose(session.scene(), key);
 	} else if (node && !pod) {
-		session.open(new ListView(podsOnNode(node.name)));
+		if (session.view !== session.map || !session.map.enterPods(session.scene())) {
+			session.open(new ListView(podsOnNode(node.name)));
+		}
 	} else {
 		await describe(session);
 	}
@@ -41,6 +45,7 @@ export function retreat(session: Session): (() => unknown) | undefined {
 	const steps: Array<[boolean, () => unknown]> = [
 		[error !== undefined, dismiss.bind(undefined, error)],
 		[views.length > 1, () => views.pop()],
+		[session.view === map && map.pod !== undefined, map.leavePods.bind(map)],
 		[tab.isLookingBack, tab.returnToPresent.bind(tab)],
 		[notices.some(({type}) => type === 'warning'), dismiss],
 		[presentation?.isOver ?? false, () => Object.assign(session, {presentation: undefined})],

@@ -1,7 +1,8 @@
 import {clamp} from 'es-toolkit';
 import type {ReactNode} from 'react';
-import type {Node, Pod} from '../../api/records.ts';
+import type {Budget, Node, Pod} from '../../api/records.ts';
 import type {PodForecast, Verdict} from '../../forecast/types.ts';
+import type {ProbeLog} from '../../probes/log.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {Timeline} from '../../state/timeline.ts';
 import type {Size} from '../text/line.ts';
@@ -23,6 +24,7 @@ export type Overlay = {
 export type Scene = {
 	readonly state: ClusterState;
 	readonly timeline: Timeline;
+	readonly probes?: ProbeLog;
 	readonly now: number;
 	/** The same time, for whatever counts seconds on screen: a frame that reads it is followed by another. */
 	readonly clock: () => number;
@@ -36,13 +38,17 @@ export type Scene = {
 	readonly blocked: ReadonlyMap<string, string>;
 	/** The namespace of a running scenario, whose pods come first. */
 	readonly spotlight?: string;
+	/** The node labels that a running scenario uses. */
+	readonly labelKeys?: readonly string[];
+	/** The key of the pod under the map's cursor. */
+	readonly pointedPod?: string;
 	readonly overlay?: Overlay;
 };
 
 export type Direction = 'up' | 'down' | 'left' | 'right' | 'pageUp' | 'pageDown' | 'first' | 'last';
 
 /** What the cursor is on, for the keys that act on it. */
-export type Target = {readonly node?: Node; readonly pod?: Pod; readonly workload?: string};
+export type Target = {readonly node?: Node; readonly pod?: Pod; readonly workload?: string; readonly budget?: Budget};
 
 /** What fills the middle of the screen. It keeps its own cursor, and nothing else. */
 export type View = {

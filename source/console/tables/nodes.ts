@@ -1,6 +1,6 @@
-import {rolesOf} from '../../api/nodes.ts';
+import {nodePoolOf} from '../../api/node-pools.ts';
+import {domainOf, rolesOf} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
-import {labelOf} from '../../api/selector.ts';
 import {groupBy} from '../../base/collections.ts';
 import {compareText} from '../../base/text.ts';
 import {words} from '../../words/console/tables.ts';
@@ -27,13 +27,14 @@ export const nodeListing: Listing<Node> = {
 	columns: [
 		[words.columns.name, (node, scene) => nodeName(node, scene, false)],
 		[words.columns.status, (node, scene) => markLabel(markOf(node, scene))],
-		[words.columns.group, (node, {groupKey}) => labelOf(node.labels, groupKey)],
+		[words.columns.group, (node, {groupKey}) => domainOf(node, groupKey)],
+		['POOL', (node) => nodePoolOf(node) ?? faint('-')],
+		['VERSION', (node) => faint(node.kubeletVersion)],
 		['CPU', (node, scene, width) => requested(node, scene, 'cpu', width)],
 		[words.columns.memory, (node, scene, width) => requested(node, scene, 'memory', width)],
 		['PODS', podCount],
 		['TAINTS', (node) => joined(taintsOf(node))],
 		[words.columns.roles, (node) => rolesOf(node).join(',')],
-		['VERSION', (node) => faint(node.kubeletVersion)],
 		[words.columns.age, (node, {now}) => faint(age(node.createdAt, now))],
 	],
 };

@@ -1,12 +1,13 @@
 import {formatAmount} from '../../api/quantity.ts';
-import type {Pod} from '../../api/records.ts';
+import type {Budget, Pod} from '../../api/records.ts';
 import {requestsOf} from '../../api/requests.ts';
 import {memoize} from '../../base/memo.ts';
 import {compareText} from '../../base/text.ts';
 import {words} from '../../words/console/tables.ts';
+import {shortNodeName} from '../looks/node-names.ts';
 import {pendingPods, pendingReason} from '../looks/pending.ts';
 import {podStateOf, stateLabel} from '../looks/pod.ts';
-import {closeUp} from '../map/tiles.ts';
+import {summary} from '../map/tiles.ts';
 import type {Scene} from '../shell/scene.ts';
 import {shortened, type Part} from '../text/line.ts';
 import {age, bad, faint, inColourOf, warn} from '../text/theme.ts';
@@ -40,7 +41,7 @@ const listing = (title: string, podsOf: (scene: Scene) => readonly Pod[]): Listi
 		[words.columns.name, (pod, _, width) => inColourOf(pod.workload, shortened(pod.name, Math.floor(width / 3)))],
 		['NAMESPACE', (pod) => pod.namespace],
 		[words.columns.state, (pod, scene) => stateLabel(pod, podStateOf(pod, scene))],
-		[words.columns.node, (pod) => pod.node ?? faint('-')],
+		[words.columns.node, (pod, {state}) => (pod.node ? shortNodeName(state, pod.node) : faint('-'))],
 		['CPU', (pod) => request(pod, 'cpu')],
 		[words.columns.memory, (pod) => request(pod, 'memory')],
 		[words.columns.restarts, (pod) => (pod.restarts > 0 ? warn : faint)(String(pod.restarts))],
@@ -57,10 +58,13 @@ export const pendingListing = listing(words.pendingPods, pendingPods);
 export const podsOfWorkload = (workload: string): Listing<Pod> =>
 	listing(words.podsOf(workload), ({state}) => sorted(state.podsOf(workload)));
 
+export const podsOfBudget = ({key, namespace, spec}: Budget): Listing<Pod> =>
+	listing(words.podsOf(key), ({state}) => sorted(state.podsMatching(namespace, spec.selector)));
+
 export const podsOnNode = (name: string): Listing<Pod> => ({
 	...listing(words.podsOn(name), ({state, filter}) => sorted(filter.podsOn(state, name))),
 	above(scene, width) {
 		const node = scene.state.get('Node', name);
-		return [node ? closeUp(node, scene, width)[0]?.slice(1) : bad(words.deletedNode), ''];
+		return [node ? summary(node, scene, width) : bad(words.deletedNode), ''];
 	},
 });

@@ -113,6 +113,7 @@ export class MapListView<Item> extends ListView<Item> {
 		const share = Math.floor(height * 0.42);
 		const mapHeight = share >= 4 ? share : 0;
 		const overlay = scene.overlay ?? this.overlayFor(this.selected(scene));
+		this.map.leavePods();
 		this.map.selected = this.target(scene).node?.name ?? this.map.selected;
 		return (
 			<>

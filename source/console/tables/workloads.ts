@@ -1,14 +1,17 @@
+import {domainOf} from '../../api/nodes.ts';
 import {idOf, splitWorkloadId, workloadKinds} from '../../api/kinds.ts';
 import {traitsOf} from '../../api/owners.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Budget, Pod} from '../../api/records.ts';
-import {formatSelector, labelOf} from '../../api/selector.ts';
+import {formatSelector} from '../../api/selector.ts';
 import {tally} from '../../base/collections.ts';
 import {memoize} from '../../base/memo.ts';
 import {compareText} from '../../base/text.ts';
 import {countHealthy, desiredOf} from '../../state/workloads.ts';
 import {words} from '../../words/console/tables.ts';
+import {shortNodeName} from '../looks/node-names.ts';
 import {workloadName} from '../looks/pod.ts';
+import {ruleOf} from '../map/budgets.ts';
 import type {Scene} from '../shell/scene.ts';
 import {joined, line, type Line} from '../text/line.ts';
 import {bad, faint, good, inColourOf, warn} from '../text/theme.ts';
@@ -35,7 +38,7 @@ function ready(id: string, {state}: Scene): Line {
 }
 
 /** `a:2 b:1`: how many of a workload's pods each place has. */
-function spreadOver(pods: readonly Pod[], placeOf = (node: string): string | undefined => node): Line {
+function spreadOver(pods: readonly Pod[], placeOf: (node: string) => string | undefined): Line {
 	const placed = pods.filter((pod) => isActive(pod) && pod.node);
 	const places = tally(placed, (pod) => placeOf(pod.node ?? '') ?? words.nowhere);
 	const tone = places.size === 1 && pods.length > 1 ? warn : line;
@@ -57,7 +60,7 @@ function budgetOf(id: string, {state}: Scene): Line {
 	return budget ? line(faint(`${words.allows} `), allowed(budget)) : faint('-');
 }
 
-const groupOf = ({state, groupKey}: Scene, node: string) => labelOf(state.get('Node', node)?.labels ?? {}, groupKey);
+const groupOf = ({state, groupKey}: Scene, node: string) => domainOf(state.get('Node', node), groupKey);
 
 export const workloadListing: Listing<string> = {
 	name: 'workloads',
@@ -65,7 +68,13 @@ export const workloadListing: Listing<string> = {
 	items: workloadIds,
 	keyOf: (id) => id,
 	target: (workload) => ({workload}),
-	below: (id, {state}) => ['', line(faint(`${id} ${words.byNode}  `), spreadOver(state.podsOf(id)))],
+	below: (id, {state}) => [
+		'',
+		line(
+			faint(`${id} ${words.byNode}  `),
+			spreadOver(state.podsOf(id), (node) => shortNodeName(state, node)),
+		),
+	],
 	columns: [
 		[words.columns.name, (id) => inColourOf(id, workloadName(id))],
 		['NAMESPACE', (id) => splitWorkloadId(id).namespace],
@@ -77,8 +86,6 @@ export const workloadListing: Listing<string> = {
 	],
 };
 
-const ruleOf = ({spec: {minAvailable, maxUnavailable}}: Budget) =>
-	minAvailable === undefined ? `maxUnavailable ${maxUnavailable ?? '-'}` : `minAvailable ${minAvailable}`;
 const selectorOf = ({spec}: Budget) => (spec.selector ? formatSelector(spec.selector) || words.everyPod : words.noPod);
 const sorted = memoize((budgets: readonly Budget[]) => budgets.toSorted((a, b) => compareText(a.key, b.key)));
 
@@ -87,7 +94,10 @@ export const budgetListing: Listing<Budget> = {
 	...words.budgets,
 	items: ({state, filter}) => sorted(state.all('PodDisruptionBudget')).filter((budget) => filter.accepts(budget)),
 	keyOf: (budget) => budget.key,
-	target: ({namespace, spec}, {state}) => ({workload: state.podsMatching(namespace, spec.selector)[0]?.workload}),
+	target: (budget, {state}) => ({
+		budget,
+		workload: state.podsMatching(budget.namespace, budget.spec.selector)[0]?.workload,
+	}),
 	columns: [
 		[words.columns.name, (budget) => budget.name],
 		['NAMESPACE', (budget) => budget.namespace],

@@ -3,7 +3,7 @@ import wrapAnsi from 'wrap-ansi';
 import {plainLine} from '../../base/text.ts';
 import {isNarrow, widthOf} from '../../base/width.ts';
 
-/** One of the terminal's own colours, which suit its background, or a number from its 256. */
+/** A name from the theme's `shades`, or a number from the terminal's 256. */
 export type Colour = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'gray' | number;
 export type Style = {readonly colour?: Colour; readonly isBold?: boolean; readonly isInverse?: boolean};
 

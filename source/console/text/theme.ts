@@ -10,8 +10,12 @@ const tone =
 	(part: Part): Line =>
 		typeof part === 'string' ? styled(part, style) : restyled(part, style);
 
-/** A grey that reads on black and on white alike. */
-export const faintColour = 245;
+/**
+A terminal's own yellow, green and cyan vanish on white, and its blue on black. These, the workloads' colours and the
+faint grey all have a contrast of 4 to 1 on both.
+*/
+export const shades = {red: 196, green: 28, yellow: 130, blue: 27, magenta: 164, cyan: 31, gray: 243} as const;
+export const faintColour = shades.gray;
 export const borderColour = 241;
 
 export const selection: Style = {colour: 'cyan', isBold: true, isInverse: true};
@@ -30,7 +34,7 @@ export const keyHint = (key: string, label: string): Line => line(heading(keyNam
 export const command = (text: string): Line => line(faint('$ '), accent(text));
 
 // No pure red or yellow: those mean trouble.
-const palette = [39, 170, 42, 209, 141, 44, 211, 106, 69, 179, 73, 135];
+export const palette = [63, 163, 29, 131, 129, 64, 30, 132, 27, 65, 97, 99];
 const colours = new Map<string, number>();
 const mostColoursKept = 20_000;
 let dealt = 0;

@@ -1,10 +1,9 @@
 import {maxBy, uniqBy} from 'es-toolkit';
 import {lastingTaintsOf, nodePoolOf} from '../../api/node-pools.ts';
-import {isNodeReady, zoneKeyOf} from '../../api/nodes.ts';
+import {domainOf, isNodeReady, zoneKeyOf} from '../../api/nodes.ts';
 import {isDaemon, priorityOf} from '../../api/pods.ts';
 import type {Node} from '../../api/records.ts';
 import {requestedBy} from '../../api/requests.ts';
-import {labelOf} from '../../api/selector.ts';
 import {message} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {zonesOf} from '../zones.ts';
@@ -55,7 +54,7 @@ export const clusterAutoscaler: Autoscaler = (state, pod, models) => {
 		].find((each) => each !== false);
 		const group = message('growth-group', shortName(name), target, maxSize);
 		const members = membersOf(state, name).filter((node) => usable.has(node));
-		return uniqBy(members, ({labels}) => labelOf(labels, zoneKey)).map((model) => {
+		return uniqBy(members, (node) => domainOf(node, zoneKey)).map((model) => {
 			const shape = {labels: model.labels, taints: lastingTaintsOf(model), allocatable: roomOn(state, model)};
 			return {...shape, model, group, minutes: [3, 5] as const, bar};
 		});

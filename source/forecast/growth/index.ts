@@ -1,8 +1,7 @@
 // What a node autoscaler would likely do for a pod left Pending. Clouds run out, so it is a note, and decides nothing.
-import {hostnameLabel, isNodeReady, zoneKeyOf} from '../../api/nodes.ts';
+import {domainOf, hostnameLabel, isNodeReady, zoneKeyOf} from '../../api/nodes.ts';
 import {isActive} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
-import {labelOf} from '../../api/selector.ts';
 import {unique} from '../../base/collections.ts';
 import {intern} from '../../base/intern.ts';
 import {memoize} from '../../base/memo.ts';
@@ -15,7 +14,7 @@ import {clusterAutoscaler, nodeGroupsIn} from './cluster-autoscaler.ts';
 import {karpenter} from './karpenter.ts';
 import type {Prospect} from './prospect.ts';
 
-const zoneIn = (state: ClusterState, {labels}: Pick<Node, 'labels'>) => labelOf(labels, zoneKeyOf(state.nodes()));
+const zoneIn = (state: ClusterState, node: Pick<Node, 'labels'>) => domainOf(node, zoneKeyOf(state.nodes()));
 
 /** Those that the scheduler would put the pod on. */
 function fitting(state: ClusterState, pod: Pod, prospects: readonly Prospect[]): Prospect[] {

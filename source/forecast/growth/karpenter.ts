@@ -1,6 +1,6 @@
 import {uniqBy} from 'es-toolkit';
 import {karpenterPoolLabel} from '../../api/node-pools.ts';
-import {zoneKeyOf} from '../../api/nodes.ts';
+import {domainOf, zoneKeyOf} from '../../api/nodes.ts';
 import type {Labels, Requirement} from '../../api/objects.ts';
 import {formatAmount, parseResources} from '../../api/quantity.ts';
 import type {Node, Pod, RecordOf} from '../../api/records.ts';
@@ -65,7 +65,7 @@ function barOf({spec, status}: NodePool, pod: Pod) {
 
 /** The cluster does not show which machines the cloud sells, so one of the pod's size is taken to exist. */
 export const karpenter: Autoscaler = (state, pod, models) => {
-	const neighbours = uniqBy(models, ({labels}) => labelOf(labels, zoneKeyOf(state.nodes())));
+	const neighbours = uniqBy(models, (node) => domainOf(node, zoneKeyOf(state.nodes())));
 	// A pool with `replicas` is static.
 	const pools = state.all('NodePool').filter(({spec, deletesAt}) => spec.replicas === undefined && !deletesAt);
 	const allocatable = {...requestsOf(pod.spec), pods: 1};

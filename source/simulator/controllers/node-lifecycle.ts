@@ -1,4 +1,4 @@
-import {isNodeReady, zoneLabel} from '../../api/nodes.ts';
+import {isNodeReady, legacyZoneLabel, zoneLabel} from '../../api/nodes.ts';
 import type {Taint} from '../../api/objects.ts';
 import type {Node} from '../../api/records.ts';
 import {cordonTaint} from '../../api/taints.ts';
@@ -26,7 +26,11 @@ const isEvicting = (taint: Taint) => isFailureTaint(taint) && taint.effect === '
 type Zone = {readonly name: string; readonly size: number; readonly down: readonly number[]};
 
 const zonesIn = memoizePair((order: NodeOrder, readiness: readonly boolean[]): Zone[] => {
-	const [regions, zones] = [order.column('topology.kubernetes.io/region'), order.column(zoneLabel)];
+	// As in Kubernetes' own `GetZoneKey`, the legacy labels come first here.
+	const columnOf = (legacy: string, key: string) =>
+		order.column(key).map((value, place) => order.column(legacy)[place] ?? value);
+	const regions = columnOf('failure-domain.beta.kubernetes.io/region', 'topology.kubernetes.io/region');
+	const zones = columnOf(legacyZoneLabel, zoneLabel);
 	const members = [...groupBy(zones.keys(), (place) => `${regions[place]}/${zones[place]}`)];
 	const isDown = (place: number) => !readiness[place];
 	return members.map(([name, places]) => ({name, size: places.length, down: places.filter(isDown)}));

@@ -1,4 +1,5 @@
-import {zoneLabel} from '../../api/nodes.ts';
+import {legacyZoneLabel, zoneLabel} from '../../api/nodes.ts';
+import type {Labels} from '../../api/objects.ts';
 import {readAs} from '../../api/read/index.ts';
 import type {Pod, RecordOf} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
@@ -7,12 +8,15 @@ import {lateClassOf, requestOf} from '../../placement/storage-classes.ts';
 import type {World} from '../world.ts';
 
 /** What a class's next volume will be like: as one that it made before, or else zonal. */
-function patternOf({state}: World, {name, provisioner}: RecordOf<'StorageClass'>) {
+function patternOf({state}: World, {name, provisioner}: RecordOf<'StorageClass'>, labels: Labels) {
 	const sibling = state.all('PersistentVolume').find(({spec}) => spec.storageClassName === name)?.spec;
 	const keys = sibling?.nodeAffinity?.required?.nodeSelectorTerms?.[0]?.matchExpressions?.map(({key}) => key);
 	return sibling
 		? {csi: sibling.csi, keys: keys ?? []}
-		: {csi: state.get('CSIDriver', provisioner ?? '') && {driver: provisioner}, keys: [zoneLabel]};
+		: {
+				csi: state.get('CSIDriver', provisioner ?? '') && {driver: provisioner},
+				keys: [zoneLabel in labels ? zoneLabel : legacyZoneLabel],
+			};
 }
 
 /** Binds the claims that waited for this pod's node to new volumes there. Returns their keys. */
@@ -23,7 +27,7 @@ export function provision(world: World, pod: Pod): string[] {
 	for (const {claim} of mountsOf(state, pod)) {
 		const storageClass = claim && lateClassOf(state, pod, claim);
 		if (storageClass) {
-			const {csi, keys} = patternOf(world, storageClass);
+			const {csi, keys} = patternOf(world, storageClass, labels);
 			const matchExpressions = keys
 				.filter((key) => labelOf(labels, key))
 				.map((key) => ({key, operator: 'In', values: [labels[key]]}));
