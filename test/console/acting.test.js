@@ -77,7 +77,7 @@ test.serial("a taint that would harm bystanders takes the node's name", async (t
 	await terminal.after('y enter', 'That is not worker-4');
 	await terminal.press('backspace');
 	await terminal.type('worker-4');
-	await terminal.after('enter', /Done: Taint/v);
+	await terminal.after('enter', /worker-4 +Ready.*drill:NoExecute.*Done: Taint/sv);
 });
 
 test.serial('pasted text cannot start an action', async (t) => {

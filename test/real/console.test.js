@@ -38,7 +38,7 @@ for (const [name, sights] of Object.entries(drills)) {
 realTest('Ctrl-C in the middle of a drill cleans up, and exits with 130', async (t, cluster) => {
 	const before = await cluster.fingerprint();
 	const terminal = await open(t, cluster, 'run', 'noexecute-taint', '--yes');
-	await terminal.waitFor('Tainted');
+	await terminal.waitFor(/│ urgence=oui:NoExecute/v);
 	await terminal.press('ctrl+c');
 	t.is(await terminal.exit, 130);
 	t.false(terminal.isAlternateScreen);

@@ -113,7 +113,8 @@ export function wrapped(part: Part, width: number, hanging = 0): Line[] {
 	let start = 0;
 	while (start < text.length) {
 		const room = Math.max(2, rows.length === 0 ? width : width - indent);
-		const rest = text.slice(start, start + room * 4);
+		// French sets a space inside its quotes and before some marks, where a line must not break.
+		const rest = text.slice(start, start + room * 4).replaceAll(/(?<=«) | (?=[»:;?!](?: |$|[,.]))/g, '_');
 		const [row = ''] = wrapAnsi(rest, room, {hard: true, trim: false}).split('\n');
 		rows.push(line(rows.length > 0 && blank(indent), slice(spans, start, start + row.length)));
 		start += Math.max(1, row.length);
