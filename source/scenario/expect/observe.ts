@@ -94,6 +94,11 @@ export function observe(claim: Claim, scene: Scene): Observation {
 		return observeBudget(claim, scene);
 	}
 
+	// Only `RunProbes` hears the answers.
+	if ('probe' in claim) {
+		return unmet(message('saw-probe-none'));
+	}
+
 	if ('object' in claim) {
 		return observeObject(claim, scene);
 	}
@@ -115,7 +120,7 @@ function checksOf(value: unknown): Sayable {
 	return message('title-checks', checks);
 }
 
-const subjects = new Set(['pods', 'workload', 'node', 'nodes', 'budget', 'object']);
+const subjects = new Set(['pods', 'workload', 'node', 'nodes', 'budget', 'object', 'probe']);
 
 /** Its own title, or one such as `app=web: ready 6, notOn node-a`. */
 export function titleOf({title, ...claim}: Claim, language: string): Sayable {

@@ -6,6 +6,7 @@ import {message, messageKey} from '../../base/message.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {observe, titleOf} from '../expect/observe.ts';
 import type {PlannedStep} from '../outline.ts';
+import {isOnProbes} from '../probes/schema.ts';
 import type {Checkpoint} from '../progress.ts';
 import {invariant, type Claim, type Expectation} from '../schema/expectation.ts';
 import {check} from '../schema/mistakes.ts';
@@ -43,7 +44,12 @@ export async function awaitCheckpoints(turn: Turn, expectations: readonly Expect
 	const lookAt = lookerFor(turn);
 	const vigils = expectations.map((expectation): Vigil => ({
 		expectation,
-		checkpoint: {title: titleOf(expectation, language), result: 'running', saw: ''},
+		// `RunProbes` judges the claims on probes, and the invariants on them too.
+		checkpoint: {
+			title: titleOf(expectation, language),
+			result: isOnProbes(expectation) ? 'pending' : 'running',
+			saw: '',
+		},
 	}));
 	/** When it has to look again even if nothing changes. */
 	const alarmOf = ({expectation: {within = defaultPatience, for: stay = '0s'}, trueSince}: Vigil) =>
@@ -120,12 +126,14 @@ export class Invariants {
 	constructor(runState: RunState) {
 		const checkpoint: Checkpoint = {title: '', result: 'pending', saw: ''};
 		this.#watches = runState.outline.scopes.flatMap((scope) =>
-			scope.invariants.map((written) => ({
-				inScope: {...runState, scope},
-				lookAt: lookerFor({...runState, scope}),
-				written,
-				checkpoint,
-			})),
+			scope.invariants
+				.filter((written) => !isOnProbes(written))
+				.map((written) => ({
+					inScope: {...runState, scope},
+					lookAt: lookerFor({...runState, scope}),
+					written,
+					checkpoint,
+				})),
 		);
 		this.#inForce = [runState.outline.root];
 	}

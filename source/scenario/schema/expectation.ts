@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {message} from '../../base/message.ts';
+import {probeChecks, probeSubject} from '../probes/schema.ts';
 import * as field from './fields.ts';
 import {count, fields, flag, name, oneOrMore, onNodes, onPods, whole} from './fields.ts';
 import {saying} from './mistakes.ts';
@@ -93,6 +94,7 @@ function claims<Timing extends z.ZodRawShape>(timing: Timing) {
 			hasAny(objectChecks),
 			anyRule(objectChecks),
 		),
+		fields({...probeSubject, ...probeChecks, title, ...timing}).refine(hasAny(probeChecks), anyRule(probeChecks)),
 	]);
 }
 
@@ -107,6 +109,7 @@ export type Claim = z.infer<typeof invariant>;
 export type Expectation = z.infer<typeof expectation>;
 export type BudgetClaim = Extract<Claim, {budget: string}>;
 export type ObjectClaim = Extract<Claim, {object: string}>;
+export type ProbeClaim = Extract<Claim, {probe: string}>;
 export type Part = z.infer<typeof part>;
 export type NodeClaim = Extract<Claim, {cordoned?: boolean; ready?: boolean}>;
-export type PodClaim = Exclude<Claim, BudgetClaim | NodeClaim | ObjectClaim>;
+export type PodClaim = Exclude<Claim, BudgetClaim | NodeClaim | ObjectClaim | ProbeClaim>;
