@@ -1,8 +1,13 @@
 import {checkLabelKey} from '../api/labels.ts';
+import {InputError} from '../base/errors.ts';
+import {Probes} from '../probes/probes.ts';
+import {probesBlock} from '../report/probes.ts';
+import {words as probeWords} from '../words/report/probes.ts';
 import {words} from '../words/commands/console.ts';
 import {defineCommand} from './command.ts';
 import {hasTerminal, log} from './output.ts';
 import {catalogFlags} from './flags.ts';
+import {probeFlags, probingFrom, recordProbes} from './probes.ts';
 import {openDemo, startCluster, startRecording, whenLoaded} from './source.ts';
 import {printStatus, statusFlags} from './status.ts';
 
@@ -11,7 +16,7 @@ const demoNotice = {type: 'warning', text: words.isDemo, hint: words.demoHint} a
 export default defineCommand({
 	usage: [''],
 	description: words.console,
-	flags: {record: {value: 'FILE', description: words.record}, ...catalogFlags, ...statusFlags},
+	flags: {record: {value: 'FILE', description: words.record}, ...probeFlags, ...catalogFlags, ...statusFlags},
 	examples: [
 		'',
 		'--demo',
@@ -21,22 +26,33 @@ export default defineCommand({
 	],
 	async run({flags, signal}) {
 		const groupBy = flags.groupBy === undefined ? undefined : checkLabelKey(flags.groupBy);
+		const probing = probingFrom(flags);
+		const isStatus = !hasTerminal() || flags.output !== undefined;
+		if (isStatus && probing.targets.length > 0) {
+			throw new InputError(probeWords.needsConsole, probeWords.useCommand);
+		}
+
 		// The lists are on their way before Ink is even read from the disk.
 		const named = await startCluster(flags, {pace: 'real', signal});
 		const cluster = named ?? (await openDemo('real'));
 		const notice = named ? undefined : demoNotice;
-		if (!hasTerminal() || flags.output !== undefined) {
+		if (isStatus) {
 			log(notice ? [notice.text, notice.hint] : []);
 			printStatus(await whenLoaded(cluster, signal), flags);
 			return 0;
 		}
 
 		const recorder = flags.record === undefined ? undefined : await startRecording(cluster, flags.record);
+		const probes = new Probes(cluster, {targets: probing.targets});
 		try {
+			recordProbes(cluster, recorder);
+			probes.watch();
 			const {openConsole} = await import('../console/index.tsx');
 			const {namespace, scenarios: folder} = flags;
-			return await openConsole({cluster, signal, notice, recorder, groupBy, namespace, folder});
+			return await openConsole({cluster, signal, notice, recorder, groupBy, namespace, folder, probing});
 		} finally {
+			probes.stop();
+			log(probesBlock(probes.results));
 			recorder?.stop();
 		}
 	},

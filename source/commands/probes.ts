@@ -1,5 +1,6 @@
 import {parseDuration} from '../base/duration.ts';
 import {InputError} from '../base/errors.ts';
+import {isFields} from '../base/fields.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {isFault} from '../probes/log.ts';
 import {proberOf} from '../probes/prober.ts';
@@ -7,6 +8,7 @@ import {probeTopic} from '../probes/recorded.ts';
 import {parseTarget, type Probing} from '../probes/target.ts';
 import type {Recorder} from '../recording/recording.ts';
 import {faultText} from '../report/probes.ts';
+import type {Scenario} from '../scenario/source-file.ts';
 import {words} from '../words/report/probes.ts';
 import type {Flags, FlagValues} from './command.ts';
 import {log} from './output.ts';
@@ -25,6 +27,17 @@ export function probingFrom({probe, maxDowntime}: FlagValues<typeof probeFlags>,
 	const targets = probe.map((text) => parseTarget(text));
 	return {targets, maxDowntime: maxDowntime === undefined ? undefined : parseDuration(maxDowntime)};
 }
+
+function declaresProbes({source, includes}: Scenario): boolean {
+	const isOwn = isFields(source.value) && Object.keys(source.value.probes ?? {}).length > 0;
+	return isOwn || [...includes.values()].some((each) => !(each instanceof InputError) && declaresProbes(each));
+}
+
+export const probingFor = (scenarios: readonly Scenario[], flags: FlagValues<typeof probeFlags>): Probing =>
+	probingFrom(
+		flags,
+		scenarios.some((scenario) => declaresProbes(scenario)),
+	);
 
 export function recordProbes(cluster: Cluster, recorder: Recorder | undefined): void {
 	proberOf(cluster).onMark((mark) => recorder?.aside(probeTopic, mark));

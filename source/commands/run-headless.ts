@@ -13,6 +13,7 @@ import {runLanguage} from '../report/scenario/language.ts';
 import type {RunProgress, RunQuestion, Runs} from '../scenario/progress.ts';
 import {ask, terminalQuestion, type Manner} from './confirm.ts';
 import {log} from './output.ts';
+import {logProbes} from './probes.ts';
 
 function questionOn(cluster: Cluster, question: RunQuestion, manner: Manner) {
 	const {name, origin} = cluster.identity;
@@ -67,6 +68,7 @@ async function runOne(cluster: Cluster, scenario: Scenario, runs: Runs, signal: 
 /** Resolves with the worst exit code. */
 export async function runHeadless(cluster: Cluster, runs: Runs, signal: AbortSignal): Promise<number> {
 	let exitCode = 0;
+	logProbes(cluster);
 	for (const scenario of runs.scenarios) {
 		if (!signal.aborted) {
 			const report = await runOne(cluster, scenario, runs, signal);

@@ -9,7 +9,11 @@ export type TestCase = {
 	readonly message?: string;
 };
 
-export type TestSuite = {readonly name: string; readonly cases: readonly TestCase[]};
+export type TestSuite = {
+	readonly name: string;
+	readonly cases: readonly TestCase[];
+	readonly output?: readonly string[];
+};
 
 const totalsOf = (cases: readonly TestCase[]) => ({
 	tests: cases.length,
@@ -45,9 +49,10 @@ export function junitXml(suites: readonly TestSuite[]): string {
 	});
 	const testsuites = {
 		attributes: {name: 'kubedrill', ...totalsOf(suites.flatMap(({cases}) => cases))},
-		testsuite: suites.map(({name, cases}) => ({
+		testsuite: suites.map(({name, cases, output = []}) => ({
 			attributes: {name: plainText(name), ...totalsOf(cases)},
 			testcase: cases.map((each) => caseElement(plainText(name), each)),
+			...(output.length > 0 && {'system-out': plainText(output.join('\n'))}),
 		})),
 	};
 	return `<?xml version="1.0" encoding="UTF-8"?>\n${builder.build({testsuites})}`.replaceAll(forbidden, '\u{FFFD}');

@@ -105,7 +105,8 @@ function follow(session: Session, task: Task, board: Board) {
 	};
 }
 
-async function carryOut(session: Session, {maintenance, options = {}}: PlanRequest, task: Task): Promise<void> {
+async function carryOut(session: Session, {maintenance, options: given}: PlanRequest, task: Task): Promise<void> {
+	const options = {probing: session.settings.probing, ...given};
 	const {cluster} = session;
 	const {signal} = task;
 	const {brakes = new Brakes()} = options;

@@ -1,18 +1,21 @@
+import {clamp} from 'es-toolkit';
 import {troubleOf} from '../../api/trouble.ts';
 import type {Readiness} from '../../state/readiness.ts';
 import type {Cause, Move, Note} from '../../state/timeline.ts';
 import {words as tables} from '../../words/console/tables.ts';
+import {words as probeWords} from '../../words/report/probes.ts';
 import {words} from '../../words/report/timeline.ts';
 import {podName, shortName, workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
 import type {Listing} from '../tables/view.tsx';
 import {fitted, joined, line, lineWidth, shortened, styled, type Colour, type Line, type Size} from '../text/line.ts';
 import {bad, bold, duration, faint, good, inColourOf, level, timeOfDay, warn} from '../text/theme.ts';
+import {gapsOf, probeRows, probeSpan, type Row, type Span} from './probes.ts';
 
 const causeVerbs: Record<Cause, string> = {taint: 'NoExecute', ...words.causes};
 
 const verbsByColour: ReadonlyArray<[Colour, string[]]> = [
-	['red', ['blocked', 'down', 'failing', 'rejected', 'kubelet']],
+	['red', ['blocked', 'down', 'failing', 'rejected', 'kubelet', 'gap']],
 	['yellow', ['cordon', 'differs', 'cancelled']],
 	['magenta', ['taint', 'nominated']],
 	['green', ['uncordon', 'untaint', 'up', 'checked']],
@@ -53,13 +56,16 @@ export function entryLine(entry: Move | Note, {state}: Scene, width: number): Li
 
 	const pod = state.get('Pod', entry.subject);
 	const colour = verbColours.get(entry.verb) ?? 'cyan';
-	const verb = styled((words.verbs.get(entry.verb) ?? entry.verb).padEnd(verbWidth), {colour});
+	const verb = styled(
+		(entry.verb === 'gap' ? probeWords.gap : (words.verbs.get(entry.verb) ?? entry.verb)).padEnd(verbWidth),
+		{colour},
+	);
 	const subject = pod ? inColourOf(pod.workload, shortName(pod)) : entry.subject.replace(/^[^/ ]+\/(?=\S+$)/, '');
 	return joined([time, verb, subject, entry.detail && faint(entry.detail)], gap);
 }
 
 /** Ready replicas over time. Each column has the lowest count of its span, so that no dip is too short to show. */
-export function sparkline(readiness: Readiness, span: {from: number; to: number}, width: number): Line {
+export function sparkline(readiness: Readiness, span: Span, width: number): Line {
 	const {samples, desired, initial} = readiness;
 	const top = Math.max(1, desired, initial);
 	const step = (span.to - span.from) / width;
@@ -80,34 +86,53 @@ export function sparkline(readiness: Readiness, span: {from: number; to: number}
 const isShown = (workload: string, {filter}: Scene) =>
 	filter.namespace === undefined || workload.startsWith(`${filter.namespace}/`);
 
-/** The workloads that are short of pods, then those disrupted last, on one time axis. */
+function readinessRow(readiness: Readiness): Row {
+	const {workload, current, desired, lowest} = readiness;
+	return {
+		name: workloadName(workload),
+		paint: (name) => inColourOf(workload, name),
+		state: line(faint(`${words.ready} `), fitted((current < desired ? warn : good)(`${current}/${desired}`), 6)),
+		strip: (span, width) => sparkline(readiness, span, width),
+		end: (lowest === 0 ? bad : faint)(` ${words.low} ${lowest}`.padEnd(7)),
+	};
+}
+
+/** The probes, the workloads that are short of pods, then those disrupted last, on one time axis. */
 function readinessLines(scene: Scene, {width, height}: Size): Line[] {
 	const isShort = ({current, desired}: Readiness) => current < desired;
+	const moves = scene.timeline.moves.filter(({pod}) => isShown(pod.workload, scene));
+	const probes = probeRows(scene, moves, height);
 	const shown = [...scene.timeline.readiness.values()]
 		.filter(({workload}) => isShown(workload, scene) && scene.state.podsOf(workload).length > 0)
 		.toSorted((a, b) => Number(isShort(b)) - Number(isShort(a)) || (b.samples[0]?.at ?? 0) - (a.samples[0]?.at ?? 0))
-		.slice(0, height);
+		.slice(0, height - probes.length);
 	const first = Math.min(...shown.map(({samples}) => samples[0]?.at ?? scene.now));
 	const last = Math.max(...shown.map(({samples}) => samples.at(-1)?.at ?? 0));
 	const isMoving = shown.some((readiness) => isShort(readiness)) && scene.now - last < liveliness;
 	const end = isMoving ? scene.clock() : last;
 	const margin = Math.max(500, (end - first) / 8);
-	const nameWidth = Math.min(Math.floor(width / 3), Math.max(...shown.map((one) => workloadName(one.workload).length)));
-	return shown.map((readiness) => {
-		const {workload, current, desired, lowest} = readiness;
-		const start = line(
-			fitted(inColourOf(workload, shortened(workloadName(workload), nameWidth)), nameWidth + 1),
-			faint(`${words.ready} `),
-			fitted((isShort(readiness) ? warn : good)(`${current}/${desired}`), 6),
-		);
-		const low = (lowest === 0 ? bad : faint)(` ${words.low} ${lowest}`.padEnd(7));
-		const room = Math.max(1, Math.min(40, width - lineWidth(start) - lineWidth(low)));
-		return line(start, sparkline(readiness, {from: first - margin, to: end + margin}, room), low);
-	});
+	const span = probeSpan(scene, moves) ?? {from: first - margin, to: end + margin};
+	const rows = [...probes, ...shown.map((readiness) => readinessRow(readiness))];
+	const widest = (measure: (row: Row) => number) => Math.max(...rows.map((row) => measure(row)));
+	const nameWidth = Math.min(
+		Math.floor(width / 3),
+		widest(({name}) => name.length),
+	);
+	const stateWidth = widest(({state, strip}) => (strip ? lineWidth(state) : 0));
+	const room = clamp(width - nameWidth - 1 - stateWidth - widest((row) => lineWidth(row.end ?? [])), 1, 40);
+	return rows.map(({name, paint, state, strip, end}) =>
+		line(
+			fitted(paint(shortened(name, nameWidth)), nameWidth + 1),
+			strip ? line(fitted(state, stateWidth), strip(span, room), end) : state,
+		),
+	);
 }
 
-const entriesOf = (scene: Scene): ReadonlyArray<Move | Note> =>
-	scene.timeline.entries.filter((entry) => entry.type === 'note' || isShown(entry.pod.workload, scene));
+function entriesOf(scene: Scene): ReadonlyArray<Move | Note> {
+	const entries = scene.timeline.entries.filter((entry) => entry.type === 'note' || isShown(entry.pod.workload, scene));
+	const gaps = gapsOf(scene);
+	return gaps.length > 0 ? [...entries, ...gaps].toSorted((a, b) => a.at - b.at) : entries;
+}
 
 /** The latest entries, with the ready counts beside them on a wide screen and under them otherwise. */
 export function timelineLines(scene: Scene, {width, height}: Size): Line[] {
@@ -122,7 +147,11 @@ export function timelineLines(scene: Scene, {width, height}: Size): Line[] {
 		);
 	}
 
-	const counts = readinessLines(scene, {width, height: Math.max(Math.floor(height / 2), height - entries.length)});
+	const strips = Math.min(height - 1, (scene.probes?.size ?? 0) + 1);
+	const counts = readinessLines(scene, {
+		width,
+		height: Math.max(Math.floor(height / 2), height - entries.length, strips),
+	});
 	return [...latest(Math.max(1, height - counts.length), width), ...counts];
 }
 
@@ -130,7 +159,8 @@ export const timelineListing: Listing<Move | Note> = {
 	name: 'timeline',
 	...tables.timeline,
 	items: (scene) => entriesOf(scene).toReversed(),
-	keyOf: (entry) => entry,
+	// A gap's line is made anew for each frame.
+	keyOf: (entry) => (entry.type === 'note' && entry.verb === 'gap' ? `${entry.subject} ${entry.at}` : entry),
 	above: (scene, width) => readinessLines(scene, {width, height: 8}),
 	below: (entry, scene) => ['', entryLine(entry, scene, Infinity)],
 	target(entry, {state}) {
