@@ -5,6 +5,7 @@ import type {Policy, Question} from '../guard/guard.ts';
 import type {Proposal} from '../guard/proposal.ts';
 import type {Sayable} from '../base/message.ts';
 import type {Explanation} from '../placement/explain.ts';
+import type {ChallengeProgress} from './challenge/progress.ts';
 import type {Stepper} from './stepper.ts';
 import type {Scenario} from './source-file.ts';
 
@@ -15,6 +16,7 @@ export type CatalogEntry = {
 	readonly description: string;
 	readonly path: string;
 	readonly isBuiltIn: boolean;
+	readonly isChallenge?: boolean;
 	/** Why the file cannot be read, if so. */
 	readonly problem?: Sayable;
 };
@@ -62,6 +64,7 @@ export type StepProgress = {
 	/** Its action is meant to be refused, and `output` is then the refusal. */
 	readonly isRefusal?: boolean;
 	readonly explanation?: Explanation;
+	readonly challenge?: ChallengeProgress;
 };
 
 export type WorkloadSummary = {

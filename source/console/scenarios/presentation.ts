@@ -8,6 +8,7 @@ import {inside, type PanelProperties} from '../components/panel.tsx';
 import type {TableRow} from '../components/small-table.tsx';
 import {joined, type Line, type Size} from '../text/line.ts';
 import {bold, faint, warn} from '../text/theme.ts';
+import {challengePanels} from './challenge.ts';
 import {manifestExcerpt} from './manifest.ts';
 import {stepLines} from './step-lines.ts';
 
@@ -93,6 +94,11 @@ export class Presentation {
 		}
 
 		const height = Math.min(room.height, clamp(Math.round(screenHeight * 0.42), 11, 22));
+		const challenge = challengePanels(progress, {...room, height}, timeline);
+		if (challenge) {
+			return challenge;
+		}
+
 		const width = room.width < narrowestPair ? room.width : Math.round(room.width * (room.width >= 140 ? 0.5 : 0.58));
 		const side = {width: room.width - width, height};
 		const {destination} = this.stepper;

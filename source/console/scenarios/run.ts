@@ -1,3 +1,4 @@
+import {message} from '../../base/message.ts';
 import {runLanguage} from '../../report/scenario/language.ts';
 import {spellOut} from '../../report/scenario/mistakes.ts';
 import {confirmationOf} from '../../report/scenario/question.ts';
@@ -17,6 +18,7 @@ import type {Task} from '../shell/tasks.ts';
 import {switchTo} from '../shell/twin.ts';
 import {ListView, type Listing} from '../tables/view.tsx';
 import {bad, bold, faint} from '../text/theme.ts';
+import {tidierOf} from './challenge.ts';
 import {Presentation} from './presentation.ts';
 import {countdownsIn} from './step-lines.ts';
 
@@ -28,6 +30,7 @@ async function present(session: Session, scenario: Scenario, runs: Runs, task: T
 		countdownsIn(session.scene()),
 	);
 	session.presentation = presentation;
+	const tidy = tidierOf(tab, session.tasks);
 	const report = await runScenario(scenario, {
 		...runLanguage,
 		...runs.options,
@@ -53,6 +56,7 @@ async function present(session: Session, scenario: Scenario, runs: Runs, task: T
 	});
 	presentation.progress = report;
 	runs.onReport?.(report);
+	await tidy(report);
 }
 
 export async function runScenarios(session: Session, runs: Runs): Promise<void> {
@@ -106,7 +110,7 @@ export async function openPicker(session: Session): Promise<void> {
 		below: (one) => ['', one.problem ? bad(say(one.problem)) : one.description, !one.isBuiltIn && faint(one.path)],
 		columns: [
 			[words.name, ({name, problem}) => (problem ? bad(name) : bold(name))],
-			[words.shows, ({title}) => title],
+			[words.shows, ({title, isChallenge}) => (isChallenge ? say(message('challenge-named', title)) : title)],
 		],
 	};
 	session.open(new ListView(listing, true));

@@ -21,6 +21,7 @@ import {
 	type Size,
 } from '../text/line.ts';
 import {bad, bold, command, duration, faint, good, heading, warn} from '../text/theme.ts';
+import {challengeLines} from './challenge.ts';
 import {manifestExcerpt} from './manifest.ts';
 
 const ticks: Record<StepResult, Line> = {
@@ -51,6 +52,7 @@ function partsByTopic(step: StepProgress) {
 		question: [
 			question && question !== title && styled(`? ${question}`, {colour: 'magenta', isBold: true}),
 			answer && good(`= ${answer}`),
+			...challengeLines(step),
 		],
 		commands: commands.map((text) => command(text)),
 		note: [note && warn(`! ${note}`)],
@@ -68,6 +70,7 @@ export function outcomeParts(run: RunProgress): Part[] {
 	const [glyph, tone] = result === 'passed' ? ['✓', good] : ['✕', bad];
 	return [
 		result && joined([bold(tone(`${glyph} ${reportWords.results[result]}`)), faint(duration(seconds * 1000))]),
+		run.steps.findLast(({challenge}) => challenge)?.challenge?.lesson,
 		reason,
 		hint && faint(hint),
 		leftovers.length > 0 && warn(`${reportWords.left} ${leftovers.map((text) => say(text)).join(', ')}`),

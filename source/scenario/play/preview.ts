@@ -4,6 +4,7 @@ import {isFields} from '../../base/fields.ts';
 import {plainLine, plainText} from '../../base/text.ts';
 import type {Action} from '../../operations/action.ts';
 import {kubectl, kubectlFor} from '../../operations/describe.ts';
+import {challengePreview} from '../challenge/preview.ts';
 import {inWords, titleOf} from '../expect/observe.ts';
 import {translate, type Text} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
@@ -75,6 +76,7 @@ export function previewOf(turn: InScope, actions: readonly Action[] = []): StepP
 		checkpoints: listOf(step.expect).map((each) => ({title: titleOf(each, language), result: 'pending', saw: ''})),
 		output: [],
 		isRefusal: step.refused !== undefined,
+		...challengePreview(turn, step),
 	};
 }
 

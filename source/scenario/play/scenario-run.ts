@@ -1,6 +1,7 @@
 import {KubedrillError, RefusalError} from '../../base/errors.ts';
 import type {Change} from '../../api/records.ts';
 import {plainLine} from '../../base/text.ts';
+import {leftByStudent} from '../challenge/leftovers.ts';
 import {translate} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
 import type {RunOptions, RunProgress, RunReport, StepProgress} from '../progress.ts';
@@ -287,7 +288,8 @@ export class ScenarioRun {
 		const final = this.options.shouldKeep ? verdict : await this.#cleanUp(verdict);
 		const actions = steps.flatMap((step) => step.actions);
 		const remains = isFollowing ? {leftovers: marksLeft(runState, actions)} : remainsOf(runState, final !== verdict);
-		this.#update({...final, ...remains, phase: 'done'});
+		const leftovers = [...remains.leftovers, ...leftByStudent(runState, this.#progress)];
+		this.#update({...final, ...remains, leftovers, phase: 'done'});
 		return {...this.#progress, ...final};
 	}
 }

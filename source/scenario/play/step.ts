@@ -6,6 +6,7 @@ import {isActive} from '../../api/pods.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
 import {explain} from '../../placement/explain.ts';
+import {playChallenge} from '../challenge/play.ts';
 import {translate} from '../language.ts';
 import type {Step} from '../schema/step.ts';
 import {variablesSetBy} from '../step-rules.ts';
@@ -177,6 +178,7 @@ export async function playStep(turn: Turn): Promise<void> {
 			await cluster.until(() => false, {deadline: cluster.now() + parseDuration(step.wait), signal});
 		}
 
-		await awaitCheckpoints(turn, listOf(step.expect));
+		const expected = listOf(step.expect);
+		await (step.challenge ? playChallenge(turn, step.challenge, expected) : awaitCheckpoints(turn, expected));
 	});
 }

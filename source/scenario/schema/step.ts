@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {message} from '../../base/message.ts';
+import {challenge} from '../challenge/schema.ts';
 import {expectation} from './expectation.ts';
 import * as field from './fields.ts';
 import {fields, flag, name, oneOrMore, onNodes, onPods, text, variable, whole} from './fields.ts';
@@ -79,6 +80,7 @@ export const actionFields = {
 	explain: onPods({}).describe('Shows the scheduler’s filters and scores for one of these pods'),
 	ask: fields({question: text, answer: text}),
 	wait: field.duration,
+	challenge,
 };
 
 const number = whole.optional().describe('The handout’s step that starts here, for --start-at');
