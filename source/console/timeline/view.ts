@@ -5,6 +5,7 @@ import type {Cause, Move, Note} from '../../state/timeline.ts';
 import {words as tables} from '../../words/console/tables.ts';
 import {words as probeWords} from '../../words/report/probes.ts';
 import {words} from '../../words/report/timeline.ts';
+import {shortNodeName} from '../looks/node-names.ts';
 import {podName, shortName, workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
 import type {Listing} from '../tables/view.tsx';
@@ -25,7 +26,7 @@ const verbColours = new Map(verbsByColour.flatMap(([colour, verbs]) => verbs.map
 /** A sparkline stops following the clock this long after its last change. */
 const liveliness = 30_000;
 
-function outcome({at, replacement, readyAt, goneAt, pod, cause}: Move, isBrief: boolean): Line {
+function outcome({at, replacement, readyAt, goneAt, pod, cause}: Move, {state}: Scene, isBrief: boolean): Line {
 	const {lost, terminating, gone, starting, readyIn} = words.outcomes;
 	if (!replacement) {
 		const isLost = goneAt !== undefined && !pod.owner && cause !== 'deletion';
@@ -40,16 +41,17 @@ function outcome({at, replacement, readyAt, goneAt, pod, cause}: Move, isBrief: 
 	const progress =
 		readyAt === undefined ? faint(starting) : good(`${isBrief ? '✓' : readyIn} ${duration(readyAt - at)}`);
 	const readiness = trouble ? bad(trouble) : progress;
-	return line('→ ', bold(replacement.node), isBrief ? ' ' : '  ', readiness);
+	return line('→ ', bold(shortNodeName(state, replacement.node)), isBrief ? ' ' : '  ', readiness);
 }
 
-export function entryLine(entry: Move | Note, {state}: Scene, width: number): Line {
+export function entryLine(entry: Move | Note, scene: Scene, width: number): Line {
+	const {state} = scene;
 	const time = width >= 72 && faint(timeOfDay(entry.at));
 	const gap = width >= 60 ? '  ' : ' ';
 	const verbWidth = width >= 50 ? words.verbWidth : 0;
 	if (entry.type === 'move') {
 		const start = joined([time, warn(causeVerbs[entry.cause].padEnd(verbWidth))], gap);
-		const end = line(width >= 50 && `${entry.from} `, outcome(entry, width < 72));
+		const end = line(width >= 50 && `${shortNodeName(state, entry.from)} `, outcome(entry, scene, width < 72));
 		const name = podName(entry.pod, Math.max(8, width - lineWidth(start) - lineWidth(end) - 4));
 		return joined([start, fitted(name, Math.max(lineWidth(name), width >= 90 ? 24 : 0)), end], gap);
 	}
@@ -60,7 +62,10 @@ export function entryLine(entry: Move | Note, {state}: Scene, width: number): Li
 		(entry.verb === 'gap' ? probeWords.gap : (words.verbs.get(entry.verb) ?? entry.verb)).padEnd(verbWidth),
 		{colour},
 	);
-	const subject = pod ? inColourOf(pod.workload, shortName(pod)) : entry.subject.replace(/^[^/ ]+\/(?=\S+$)/, '');
+	const other = state.get('Node', entry.subject)
+		? shortNodeName(state, entry.subject)
+		: entry.subject.replace(/^[^/ ]+\/(?=[^/\s]\S*$)/, '');
+	const subject = pod ? inColourOf(pod.workload, shortName(pod)) : other;
 	return joined([time, verb, subject, entry.detail && faint(entry.detail)], gap);
 }
 
