@@ -120,6 +120,9 @@ export type Cluster = {
 	/** A `metadata.resourceVersion` in the object or the patch makes the write fail with 409 if it is out of date. */
 	replace(object: ApiObject, options?: WriteOptions): Promise<void>;
 
+	/** What a live server would store for `replace`, by a dry run that also refuses unknown fields. */
+	asStored?(object: ApiObject, options?: ReadOptions): Promise<ApiObject>;
+
 	/** A JSON merge patch: null removes a field, and a list is replaced whole. */
 	patch(reference: Reference, patch: Readonly<Record<string, unknown>>, options?: WriteOptions): Promise<void>;
 

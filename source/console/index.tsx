@@ -2,7 +2,7 @@ import {once} from 'node:events';
 import process from 'node:process';
 import chalk from 'chalk';
 import {omit} from 'es-toolkit';
-import {render} from 'ink';
+import {render, useApp} from 'ink';
 import {plainLine} from '../base/text.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {RunReport, Runs} from '../scenario/progress.ts';
@@ -57,6 +57,18 @@ function farewell({home}: Session): string {
 	return mode === 'live' ? lines.map((text) => `${plainLine(text)}\n`).join('') : '';
 }
 
+function Console({session}: {readonly session: Session}) {
+	const {suspendTerminal} = useApp();
+	session.lendTerminal = async (work) =>
+		suspendTerminal(work).finally(() => {
+			// The window may have been resized while another program had it.
+			process.emit('SIGWINCH', 'SIGWINCH');
+			session.frames.now();
+		});
+
+	return <App session={session} />;
+}
+
 /** Takes over the terminal until the user leaves, and gives it back however that happens. Resolves with the exit code. */
 export async function openConsole({cluster, signal, notice, runs, roll, ...settings}: ConsoleOptions): Promise<number> {
 	let end: (how: 'quit' | 'interrupt') => void;
@@ -93,7 +105,7 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 	chooseColours();
 	// Ink does this only after its first frame, and a key echoed in between would scroll the screen for good.
 	process.stdin.setRawMode(true);
-	const ink = render(<App session={session} />, {
+	const ink = render(<Console session={session} />, {
 		alternateScreen: true,
 		incrementalRendering: true,
 		interactive: true,

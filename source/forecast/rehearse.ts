@@ -8,7 +8,7 @@ import type {Pod} from '../api/records.ts';
 import {membersOf, type Member} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Action, Obstacle} from '../operations/action.ts';
-import {newRun} from '../operations/run.ts';
+import {newRun, runLabel} from '../operations/run.ts';
 import {perform} from '../operations/perform.ts';
 import {observe} from './observe.ts';
 import {mayRunLate, slowestCopyOf} from './slowest.ts';
@@ -95,6 +95,19 @@ export const baseAfter = ({base, cluster}: Rehearsal): Base => ({
 export const nodesOf = (actions: readonly Action[]): string[] =>
 	actions.flatMap((action) => ('nodes' in action ? action.nodes : []));
 
+/** Those whose agents are meant to go with them. An undo deletes the nodes that its runs added. */
+function nodesTakenOut(action: Action, state: ClusterState): readonly string[] {
+	if (action.type === 'undo') {
+		return state.nodes().flatMap(({name, labels}) => (action.runs.includes(labels[runLabel] ?? '') ? name : []));
+	}
+
+	if (action.type === 'delete') {
+		return action.target.kind === 'Node' ? [action.target.name] : [];
+	}
+
+	return action.type === 'drain' || action.type === 'outage' ? action.nodes : [];
+}
+
 /** Performs the actions for real, letting the cluster come to rest after each. */
 async function performAll(cluster: SimulatedCluster, actions: readonly Action[], signal: AbortSignal | undefined) {
 	const actor = {cluster, run: newRun('forecast', cluster.now()), signal, isRehearsal: true};
@@ -131,7 +144,7 @@ export async function rehearse(base: Base, actions: readonly Action[], {seed, si
 	const {settled, underWay} = base;
 	const cluster = settled.fork({seed, isUnwatched: true});
 	const start = cluster.now();
-	const nodesOut = new Set(nodesOf(actions.filter(({type}) => type === 'drain' || type === 'outage')));
+	const nodesOut = new Set(actions.flatMap((action) => nodesTakenOut(action, settled.state)));
 	const {seen, stop} = observe(cluster, nodesOut);
 	const changes = underWay && followChanges(cluster);
 	const {doneAt, ...outcome} = await performAll(cluster, actions, signal);

@@ -1,6 +1,8 @@
+import {isDeepStrictEqual} from 'node:util';
 import {isKnownOperator} from '../api/owners.ts';
 import type {Taint} from '../api/objects.ts';
 import {hasEmptyDirectory, isActive, isDaemon, isMirror} from '../api/pods.ts';
+import {readNode} from '../api/read/node.ts';
 import type {Node, Pod} from '../api/records.ts';
 import {toleratedSeconds} from '../api/taints.ts';
 import {groupBy} from '../base/collections.ts';
@@ -44,12 +46,17 @@ function evictingTaints(node: Node, action: Action): Taint[] {
 	const restored = (action.type === 'undo' ? reversalOf(node, action.runs) : []).flatMap(({field, value}) =>
 		field.field === 'taint' && value !== undefined ? {key: field.key, effect: field.effect, value} : [],
 	);
-	return [...added, ...restored].filter(({effect}) => effect === 'NoExecute');
+	const applied = (action.type === 'apply' ? action.objects : [])
+		.filter(({kind, metadata}) => kind === 'Node' && metadata.name === node.name)
+		.flatMap((object) => readNode(object).taints)
+		.filter((taint) => !node.taints.some((present) => isDeepStrictEqual(present, taint)));
+	return [...added, ...applied, ...restored].filter(({effect}) => effect === 'NoExecute');
 }
 
 /** A NoExecute taint cannot spare the pods that do not tolerate it, whether it is added or put back by an undo. */
 function taintHazards(state: ClusterState, action: Action, risks: readonly Risk[]): Risk[] {
-	const tainted = (action.type === 'taint' || action.type === 'undo' ? state.nodes() : [])
+	const isOnNodes = action.type === 'apply' && action.objects.some(({kind}) => kind === 'Node');
+	const tainted = (action.type === 'taint' || action.type === 'undo' || isOnNodes ? state.nodes() : [])
 		.map((node) => ({name: node.name, taints: evictingTaints(node, action)}))
 		.filter(({taints}) => taints.length > 0);
 	const hit = tainted.flatMap(({name, taints}) =>

@@ -92,7 +92,7 @@ function removal({state}: LiveCluster, reference: Reference & {uid?: string}, ve
 }
 
 /** Words each write as a request, with how to tell whether it was carried out. */
-export const writesTo = (cluster: LiveCluster): Pick<Cluster, Verb | 'setPower'> => ({
+export const writesTo = (cluster: LiveCluster): Pick<Cluster, Verb | 'asStored' | 'setPower'> => ({
 	async create(object, options = {}) {
 		const target = await locate(cluster, object, 'create', options);
 		const {name = '', labels, annotations = {}} = object.metadata;
@@ -121,6 +121,12 @@ export const writesTo = (cluster: LiveCluster): Pick<Cluster, Verb | 'setPower'>
 		// A replacement also takes away the labels and annotations that it leaves out.
 		const hasLanded = (stored: Stored) => holds(stored, object) && holds(marksOf(object), marksOf(stored));
 		await deliver(cluster, {...target, request, basis, isRepeatable: Boolean(basis), hasLanded}, options);
+	},
+
+	async asStored(object, options = {}) {
+		const {path = ''} = await locate(cluster, object, 'replace', options);
+		const query = {...writeQuery({isDryRun: true}), fieldValidation: 'Strict'};
+		return ask<ApiObject>(cluster, {method: 'PUT', path, query, body: object, signal: options.signal});
 	},
 
 	async patch(reference, patch, options = {}) {

@@ -4,7 +4,7 @@ import type {Reference} from '../api/kinds.ts';
 import type {LabelEdit} from '../api/labels.ts';
 import type {Pod} from '../api/records.ts';
 import type {TaintEdit} from '../api/taints.ts';
-import type {Sayable} from '../base/message.ts';
+import type {Message, Sayable} from '../base/message.ts';
 import type {Run} from './run.ts';
 
 /** The flags of `kubectl drain`, and one limit of kubedrill's own. */
@@ -26,6 +26,15 @@ export type DrainOptions = {
 
 type OnNodes<Type> = {readonly type: Type; readonly nodes: readonly string[]};
 
+/** What an `apply` has when a person gives it, rather than a scenario. */
+type ByHand = {
+	/** The objects that it may replace though the run did not create them, whole and as they were read. */
+	readonly originals?: readonly ApiObject[];
+	readonly title?: Message;
+	/** The arguments by which kubectl does the same, or none if it cannot. */
+	readonly command?: readonly string[];
+};
+
 /** Something to do to a cluster, as data: the same value is forecast, confirmed, shown as kubectl and performed. */
 export type Action =
 	| OnNodes<'cordon'>
@@ -38,12 +47,12 @@ export type Action =
 	| OnNodes<'recover'>
 	/** One request to the Eviction API, for `namespace/name`. */
 	| {readonly type: 'evict'; readonly pod: string}
-	/** Any pod, or another object that this run created. */
-	| {readonly type: 'delete'; readonly target: Reference}
+	/** Any pod, or another object that this run created. With `isKept`, any simulated one, which undo makes again. */
+	| {readonly type: 'delete'; readonly target: Reference; readonly isKept?: boolean}
 	/** `workload` is an id such as `shop/Deployment/web`. */
 	| {readonly type: 'scale'; readonly workload: string; readonly replicas: number}
 	/** Creates objects, or replaces those that this run created. Each names its namespace. */
-	| {readonly type: 'apply'; readonly objects: readonly ApiObject[]}
+	| ({readonly type: 'apply'; readonly objects: readonly ApiObject[]} & ByHand)
 	/** A JSON merge patch on an object that this run created. */
 	| {readonly type: 'patch'; readonly target: Reference; readonly patch: Readonly<Record<string, unknown>>}
 	| {readonly type: 'undo'; readonly runs: readonly string[]};

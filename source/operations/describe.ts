@@ -22,7 +22,7 @@ const titles: ByType<Message> = {
 	evict: ({pod}) => message('action-evict', pod),
 	delete: ({target}) => message('action-delete', nameOf(target)),
 	scale: ({workload, replicas}) => message('action-scale', workload, replicas),
-	apply: ({objects}) => message('action-apply', namesOf(objects)),
+	apply: ({objects, title}) => title ?? message('action-apply', namesOf(objects)),
 	patch: ({target}) => message('action-patch', nameOf(target)),
 	undo: ({runs}) => message('action-undo', runs.length),
 };
@@ -45,7 +45,10 @@ function drainFlagsOf(options: DrainOptions): string[] {
 	return flags.filter((flag) => typeof flag === 'string');
 }
 
-const locate = ({kind, namespace, name}: Named) => [nameOf({kind, name}), ...(namespace ? ['-n', namespace] : [])];
+export const locate = ({kind, namespace, name}: Named) => [
+	nameOf({kind, name}),
+	...(namespace ? ['-n', namespace] : []),
+];
 const overwrite = (isSetting: boolean) => (isSetting ? ['--overwrite'] : []);
 
 /** The `kubectl` line for these arguments, quoted for a POSIX shell. */
@@ -67,9 +70,11 @@ const kubectlArguments: Partial<ByType<string[]>> = {
 	drain: ({nodes, options}) => ['drain', ...nodes, ...drainFlagsOf(options)],
 	delete: ({target}) => ['delete', ...locate(target)],
 	scale: ({workload, replicas}) => ['scale', ...locate(splitWorkloadId(workload)), `--replicas=${replicas}`],
-	apply: () => ['apply', '-f', '-'],
+	apply: ({command = ['apply', '-f', '-']}) => [...command],
 	patch: ({target, patch}) => ['patch', ...locate(target), '--type=merge', '-p', JSON.stringify(patch)],
 };
+
+export const kubectlArgumentsOf = (action: Action): string[] => kubectlArguments[action.type]?.(action as never) ?? [];
 
 /** The commands that do the same; none for what kubectl cannot do. `apply` reads its objects from standard input. */
 export function kubectlFor(action: Action, scope: readonly string[] = []): string[] {
@@ -77,6 +82,6 @@ export function kubectlFor(action: Action, scope: readonly string[] = []): strin
 		return [evictionCommand(action.pod, scope)];
 	}
 
-	const parts = kubectlArguments[action.type]?.(action as never);
-	return parts ? [kubectl(...scope, ...parts)] : [];
+	const parts = kubectlArgumentsOf(action);
+	return parts.length > 0 ? [kubectl(...scope, ...parts)] : [];
 }

@@ -7,7 +7,7 @@ import {message, type Message} from '../base/message.ts';
 /** Something that a run can change and undo. Its value is a string, or undefined where it is absent. */
 export type Field =
 	| {readonly field: 'cordon' | 'replicas' | 'power'}
-	| {readonly field: 'label' | 'note' | 'created'; readonly key: string}
+	| {readonly field: 'label' | 'note' | 'created' | 'edit' | 'removed'; readonly key: string}
 	| {readonly field: 'taint'; readonly key: string; readonly effect: TaintEffect};
 
 export type Assignment = {readonly field: Field; readonly value: string | undefined};
@@ -16,7 +16,7 @@ export const fieldId = (field: Field): string =>
 	[field.field, 'key' in field && field.key, 'effect' in field && field.effect].join(':');
 
 /** Whether the field is part of the object, rather than held by the journal alone. */
-export const isStored = ({field}: Field): boolean => field !== 'note' && field !== 'created' && field !== 'power';
+export const isStored = ({field}: Field): boolean => ['cordon', 'replicas', 'label', 'taint'].includes(field);
 
 const isSameTaint = (a: Taint, b: Taint) => a.key === b.key && a.effect === b.effect;
 

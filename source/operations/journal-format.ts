@@ -17,10 +17,10 @@ export type JournalledChange = Field & {
 
 type Entry = Omit<Run, 'id'> & {readonly version: number; readonly changes: Array<Omit<JournalledChange, 'run'>>};
 
-/** A creation names its object, so that a copy of the annotation on another object marks nothing for deletion. */
+/** A creation or an edit names its object, so that a copy of the annotation on another object undoes nothing there. */
 export const creationKey = ({kind, namespace = '', name}: Reference): string => `${kind}/${namespace}/${name}`;
 
-const fieldNames = new Set(['cordon', 'replicas', 'power', 'label', 'note', 'created', 'taint']);
+const fieldNames = new Set(['cordon', 'replicas', 'power', 'label', 'note', 'created', 'taint', 'edit', 'removed']);
 
 function readAnnotation(id: string, text: string): JournalledChange[] | undefined {
 	try {
@@ -69,7 +69,7 @@ export const journalOn = memoize((record: AnyRecord): {changes: readonly Journal
 	return {
 		changes: entries
 			.flatMap(({changes}) => changes ?? [])
-			.filter((change) => change.field !== 'created' || change.key === creationKey(record))
+			.filter((change) => (change.field !== 'created' && change.field !== 'edit') || change.key === creationKey(record))
 			.toSorted((a, b) => a.at - b.at),
 		unreadable: entries.filter(({changes}) => !changes).map(({id}) => id),
 	};

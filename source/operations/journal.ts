@@ -21,6 +21,13 @@ export type JournalledRun = Run & {
 const isInEffect = (change: JournalledChange, record: AnyRecord): boolean =>
 	!isStored(change) || valueOf(record, change) === change.written;
 
+const describeChange = (change: JournalledChange, record: AnyRecord) =>
+	message(
+		'object-changed',
+		change.field === 'removed' ? change.key : nameOf(record),
+		describeValue(change, change.written),
+	);
+
 /** The runs that have left anything in the cluster, newest first. */
 export function journalOf(state: ClusterState): JournalledRun[] {
 	const records = state.journalled();
@@ -40,7 +47,7 @@ export function journalOf(state: ClusterState): JournalledRun[] {
 			isRunning: isRunning(run, Math.max(0, ...ofRun.map(({change}) => change.at))),
 			changes: ofRun
 				.filter(({record, change}) => change.field !== 'note' && isInEffect(change, record))
-				.map(({record, change}) => message('object-changed', nameOf(record), describeValue(change, change.written))),
+				.map(({record, change}) => describeChange(change, record)),
 			unreadable: damaged.filter((entry) => entry.id === id).map(({record}) => nameOf(record)),
 		};
 	});

@@ -24,15 +24,28 @@ export function reportChange({report}: Actor, target: Named, what: Message): voi
 /** `changes` is the object's whole journal afterwards. */
 type Revision = {readonly assignments: readonly Assignment[]; readonly changes: readonly JournalledChange[]};
 
-/** Writes fields and their journal in one patch, on the version that was read, and starts over after a conflict. */
+/** Starts over when the object that `write` read has changed under it. */
+export async function retryingConflicts<Result>(signal: AbortSignal | undefined, write: () => Promise<Result>) {
+	for (let attempt = 1; ; attempt++) {
+		signal?.throwIfAborted();
+		try {
+			return await write();
+		} catch (error) {
+			if (!hasStatus(error, 409) || attempt === mostAttempts) {
+				throw error;
+			}
+		}
+	}
+}
+
+/** Writes fields and their journal in one patch, on the version that was read. */
 export async function revise<Result extends Revision>(
 	actor: Actor,
 	target: Reference,
 	decide: (record: AnyRecord, object?: ApiObject) => Result,
 ): Promise<Result> {
 	const {cluster, signal, isRehearsal} = actor;
-	for (let attempt = 1; ; attempt++) {
-		signal?.throwIfAborted();
+	return retryingConflicts(signal, async () => {
 		const known = isRehearsal ? cluster.state.find(target) : undefined;
 		const object = known ? undefined : await cluster.fetch(target);
 		const record = known ?? readAs(target.kind, object!);
@@ -46,23 +59,14 @@ export async function revise<Result extends Revision>(
 
 		const labels = {...fields.labels, ...journal?.labels};
 		const metadata = {...journal, labels, resourceVersion: record.resourceVersion || undefined};
-		try {
-			// Not abortable: a request that is cut off may still land, after the undo that follows has looked for it.
-			await cluster.patch(target, {metadata, spec: fields.spec});
-		} catch (error) {
-			if (hasStatus(error, 409) && attempt < mostAttempts) {
-				continue;
-			}
-
-			throw error;
-		}
-
+		// Not abortable: a request that is cut off may still land, after the undo that follows has looked for it.
+		await cluster.patch(target, {metadata, spec: fields.spec});
 		for (const {field, value} of revision.assignments.filter(({field}) => field.field !== 'note')) {
 			reportChange(actor, target, describeValue(field, value));
 		}
 
 		return revision;
-	}
+	});
 }
 
 /** The later change by another run that started from what this one wrote. */
@@ -80,29 +84,34 @@ export function without(change: JournalledChange, changes: readonly JournalledCh
 		.filter((other) => other.prior !== other.written);
 }
 
-/** Sets fields, and journals those that really change: what was already so is not this run's to undo. */
-export async function assign(actor: Actor, target: Reference, wanted: (record: AnyRecord) => readonly Assignment[]) {
-	const {run, cluster, isRehearsal} = actor;
-	await revise(actor, target, (record) => {
-		let {changes} = journalOn(record);
-		const assignments: Assignment[] = [];
-		for (const {field, value} of wanted(record)) {
-			const own = changes.find((change) => change.run.id === run.id && fieldId(change) === fieldId(field));
-			const current = isStored(field) ? valueOf(record, field) : own?.written;
-			if (current === value) {
-				// Someone else has put it back already, which leaves nothing to undo.
-				changes = own && own.prior === value ? without(own, changes) : changes;
-				continue;
-			}
-
-			const prior = own && own.written === current && !successorOf(own, changes) ? own.prior : current;
-			// Later than every other change on the object, whatever the clocks of those who made them.
-			const at = Math.max(Math.round(cluster.now()), ...changes.map((change) => change.at + 1));
-			const added = prior === value || isRehearsal ? [] : [{...field, run, prior, written: value, at}];
-			changes = [...(own ? without(own, changes) : changes), ...added];
-			assignments.push({field, value});
+/** The assignments that really change something, and their journal: what was already so is not this run's to undo. */
+export function journalling(
+	{run, cluster, isRehearsal}: Actor,
+	record: AnyRecord,
+	wanted: readonly Assignment[],
+): Revision {
+	let {changes} = journalOn(record);
+	const assignments: Assignment[] = [];
+	for (const {field, value} of wanted) {
+		const own = changes.find((change) => change.run.id === run.id && fieldId(change) === fieldId(field));
+		const current = isStored(field) ? valueOf(record, field) : own?.written;
+		if (current === value) {
+			// Someone else has put it back already, which leaves nothing to undo.
+			changes = own && own.prior === value ? without(own, changes) : changes;
+			continue;
 		}
 
-		return {assignments, changes};
-	});
+		const prior = own && own.written === current && !successorOf(own, changes) ? own.prior : current;
+		// Later than every other change on the object, whatever the clocks of those who made them.
+		const at = Math.max(Math.round(cluster.now()), ...changes.map((change) => change.at + 1));
+		const added = prior === value || isRehearsal ? [] : [{...field, run, prior, written: value, at}];
+		changes = [...(own ? without(own, changes) : changes), ...added];
+		assignments.push({field, value});
+	}
+
+	return {assignments, changes};
+}
+
+export async function assign(actor: Actor, target: Reference, wanted: (record: AnyRecord) => readonly Assignment[]) {
+	await revise(actor, target, (record) => journalling(actor, record, wanted(record)));
 }

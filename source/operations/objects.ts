@@ -1,3 +1,4 @@
+import {isDeepStrictEqual} from 'node:util';
 import type {ApiObject} from '../api/objects.ts';
 import {ApiError, hasStatus, InputError, RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
@@ -7,14 +8,16 @@ import type {AnyRecord} from '../api/records.ts';
 import {isServed} from '../api/served.ts';
 import type {Actor} from './action.ts';
 import {createOnceAdmitted} from './create.ts';
+import {edit} from './edit.ts';
 import {creationKey, journalEntries} from './journal-format.ts';
 import {assign, nameOf, reportChange} from './journalled-write.ts';
+import {keepForUndo} from './removal.ts';
 import {runLabel} from './run.ts';
 
-const isOwnNamespace = ({cluster, run}: Actor, namespace = '') =>
+export const isOwnNamespace = ({cluster, run}: Actor, namespace = '') =>
 	cluster.state.get('Namespace', namespace)?.labels[runLabel] === run.id;
 
-const isOwn = (actor: Actor, record: AnyRecord) =>
+export const isOwn = (actor: Actor, record: AnyRecord) =>
 	record.labels[runLabel] === actor.run.id || isOwnNamespace(actor, record.namespace);
 
 function existing({cluster}: Actor, target: Reference): AnyRecord {
@@ -54,7 +57,7 @@ function marked(actor: Actor, object: ApiObject, target: Reference | undefined):
 	return {...object, metadata: {...metadata, labels, annotations: {...metadata.annotations, ...annotations}}};
 }
 
-function referenceTo(object: ApiObject): Reference | undefined {
+export function referenceTo(object: ApiObject): Reference | undefined {
 	const kind = knownKind(object);
 	const {namespace = '', name = ''} = object.metadata;
 	return kind && {kind, namespace: kinds[kind].isNamespaced ? namespace || 'default' : '', name};
@@ -86,8 +89,12 @@ function checkServed({identity}: Actor['cluster'], object: ApiObject): void {
 	}
 }
 
-export async function apply(actor: Actor, objects: readonly ApiObject[]): Promise<void> {
-	const {cluster, signal} = actor;
+export async function apply(
+	actor: Actor,
+	objects: readonly ApiObject[],
+	originals: readonly ApiObject[] = [],
+): Promise<void> {
+	const {cluster, signal, isRehearsal} = actor;
 	for (const given of objects) {
 		signal?.throwIfAborted();
 		checkServed(cluster, given);
@@ -95,7 +102,11 @@ export async function apply(actor: Actor, objects: readonly ApiObject[]): Promis
 		// As with kubectl, an empty namespace is one that was not given.
 		const object = target?.namespace ? {...given, metadata: {...given.metadata, namespace: target.namespace}} : given;
 		const current = target && cluster.state.find(target);
-		if (current) {
+		const original = isRehearsal ? undefined : originals.find((each) => isDeepStrictEqual(referenceTo(each), target));
+		if (target && original) {
+			const record = existing(actor, target);
+			await edit(actor, target, {original, object: keepingReplicas(object, record), isOwn: isOwn(actor, record)});
+		} else if (current) {
 			checkOwn(actor, current);
 			await cluster.replace(keepingReplicas(marked(actor, object, target), current));
 		} else {
@@ -113,9 +124,11 @@ export async function patch(actor: Actor, target: Reference, fields: Readonly<Re
 	reportChange(actor, target, message('object-patched'));
 }
 
-export async function remove(actor: Actor, target: Reference): Promise<void> {
+export async function remove(actor: Actor, target: Reference, isKept = false): Promise<void> {
 	const record = existing(actor, target);
-	if (record.kind !== 'Pod') {
+	if (isKept && !actor.isRehearsal && !isOwn(actor, record)) {
+		await keepForUndo(actor, record);
+	} else if (record.kind !== 'Pod') {
 		checkOwn(actor, record);
 	}
 

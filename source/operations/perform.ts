@@ -27,9 +27,9 @@ const operations: ByType<Promise<Obstacle[] | void>, Actor> = {
 	outage: async ({nodes}, actor) => setPower(actor, nodes, false),
 	recover: async ({nodes}, actor) => setPower(actor, nodes, true),
 	evict: async ({pod}, actor) => evict(actor, pod),
-	delete: async ({target}, actor) => remove(actor, target),
+	delete: async ({target, isKept}, actor) => remove(actor, target, isKept),
 	scale: async ({workload, replicas}, actor) => scale(actor, workload, replicas),
-	apply: async ({objects}, actor) => apply(actor, objects),
+	apply: async ({objects, originals}, actor) => apply(actor, objects, originals),
 	patch: async ({target, patch: fields}, actor) => patch(actor, target, fields),
 	undo: async ({runs}, actor) => undo(actor, runs),
 };

@@ -7,11 +7,13 @@ import {unique} from '../base/collections.ts';
 import {message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Actor} from './action.ts';
+import {revertEdits} from './edit.ts';
 import {describeValue, fieldId, isStored, valueOf, type Assignment, type Field} from './fields.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
 import {journalOf, notesOf, type JournalNote} from './journal.ts';
 import {type Run} from './run.ts';
 import {nameOf, reportChange, revise, successorOf, without} from './journalled-write.ts';
+import {restoreRemoved} from './removal.ts';
 import {eachSettled} from './settled.ts';
 
 const deletionWait = 60_000;
@@ -30,11 +32,14 @@ function wasSetAgain(field: Field, object: ApiObject | undefined): boolean {
 	return managers.length > 0 && managers.every(({manager}) => manager !== fieldManager);
 }
 
+/** The others are about a whole object. */
+const isOfOneField = ({field}: Field) => field !== 'created' && field !== 'edit' && field !== 'removed';
+
 function planReversal(runs: readonly string[], record: AnyRecord, object?: ApiObject) {
 	let {changes} = journalOn(record);
 	const assignments = new Map<string, Assignment>();
 	const overtaken: JournalledChange[] = [];
-	const next = () => changes.findLast(({run, field}) => runs.includes(run.id) && field !== 'created');
+	const next = () => changes.findLast((change) => runs.includes(change.run.id) && isOfOneField(change));
 	for (let change = next(); change; change = next()) {
 		const reverted = assignments.get(fieldId(change));
 		const current = reverted ? reverted.value : valueOf(record, change);
@@ -130,14 +135,18 @@ async function deleteCreated(actor: Actor, created: readonly AnyRecord[]): Promi
 }
 
 async function revert(actor: Actor, runs: readonly string[]): Promise<void> {
+	// What comes back may bring other changes of these runs with it.
+	await restoreRemoved(actor, runs);
 	const records = actor.cluster.state.journalled();
 	const ownOn = (record: AnyRecord) => journalOn(record).changes.filter(({run}) => runs.includes(run.id));
-	const changed = records.filter((record) => ownOn(record).some(({field}) => field !== 'created'));
+	const changed = records.filter((record) => ownOn(record).some((change) => isOfOneField(change)));
+	const edited = records.filter((record) => ownOn(record).some(({field}) => field === 'edit'));
 	const created = records.filter((record) => ownOn(record).some(({field}) => field === 'created'));
 
 	// Nodes come first: a namespace cannot finish deleting while one of its pods is on a stopped node.
 	try {
 		await eachSettled(changed, async (record) => ignoringGone(revertFields(actor, record, runs), 404));
+		await eachSettled(edited, async (record) => ignoringGone(revertEdits(actor, record, runs), 404));
 	} finally {
 		await deleteCreated(actor, created);
 	}

@@ -23,12 +23,15 @@ const keptAnnotations = new Set([
 	'volume.kubernetes.io/selected-node',
 ]);
 
+/** Starts the key of the annotation that holds what an edit replaced, be it a command or an environment. */
+export const priorPrefix = 'prior.kubedrill.dev/';
+
 export const noLabels: Labels = intern({});
 
 /** Others' annotations can hold whole manifests, secrets included, so only the ones that kubedrill reads are kept. */
 export function readAnnotations(annotations: Labels | undefined): Labels {
 	const kept = Object.entries(annotations ?? noLabels).filter(
-		([key]) => keptAnnotations.has(key) || key.includes('kubedrill.dev/'),
+		([key]) => keptAnnotations.has(key) || (key.includes('kubedrill.dev/') && !key.startsWith(priorPrefix)),
 	);
 	return kept.length > 0 ? intern(Object.fromEntries(kept)) : noLabels;
 }

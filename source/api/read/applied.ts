@@ -17,6 +17,11 @@ export const mergeKeys = new Map([
 		(list) => [list, 'name'] as const,
 	),
 	['topologySpreadConstraints', 'topologyKey'],
+	// Only a whole object has these.
+	['env', 'name'],
+	['imagePullSecrets', 'name'],
+	['volumeMounts', 'mountPath'],
+	['hostAliases', 'ip'],
 ]);
 
 const filledIn = new Set(['schedulerName', 'restartPolicy', 'terminationGracePeriodSeconds']);

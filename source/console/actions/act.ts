@@ -27,6 +27,10 @@ type Extras = {
 	/** What the confirmation says above the forecast. */
 	readonly lines?: (action: Action) => readonly Part[];
 	readonly variants?: (action: Action) => readonly Variant[];
+	/** Other answers, which are the caller's to follow. */
+	readonly choices?: readonly Choice[];
+	/** The change is made, though pods may take long to settle. */
+	readonly onDone?: () => void;
 	/** Throws if, once agreed, the action must not go ahead after all. */
 	readonly check?: (action: Action) => void;
 };
@@ -43,7 +47,7 @@ export function confirmationOf(proposal: Proposal, {cluster}: ClusterTab, extras
 		pinned: [...warnings.map((text) => warn(text)), ...kubectlFor(action, identity.flags).map((text) => command(text))],
 		overlay: forecastOverlay(forecast, [action]),
 		hazards: hazards.map(({text}) => text),
-		choices: extras.variants?.(action),
+		choices: extras.variants?.(action) ?? extras.choices,
 	};
 }
 
@@ -101,6 +105,7 @@ async function carryOut(session: Session, action: Action, task: Task, hooks: Pic
 			session.fail(shortfall);
 		} else {
 			session.tell(line(good(words.done), title));
+			hooks.onDone?.();
 		}
 
 		const differences = await finalDifferences(
@@ -132,13 +137,13 @@ async function carryOut(session: Session, action: Action, task: Task, hooks: Pic
 	}
 }
 
-/** Forecasts an action, asks, and carries it out, all through the guard. */
-export async function act(session: Session, action: Action, extras: Extras = {}): Promise<void> {
-	let variant: Action | undefined;
+/** Forecasts an action, asks, and carries it out, all through the guard. Resolves to the key that answered. */
+export async function attemptAction(session: Session, action: Action, extras: Extras = {}) {
+	let answer: string | undefined;
 	const work = async (task: Task) => {
-		const onAnswer = (answer: string | undefined) => {
-			task.isHidden = answer !== yes;
-			variant = extras.variants?.(action).find(({key}) => key === answer)?.action;
+		const onAnswer = (key: string | undefined) => {
+			task.isHidden = key !== yes;
+			answer = key;
 		};
 
 		const question = (proposal: Proposal) => {
@@ -149,6 +154,13 @@ export async function act(session: Session, action: Action, extras: Extras = {})
 		await carryOut(session, action, task, {...extras, question});
 	};
 
-	await session.tasks.start(say(describeAction(action)), work, {isChange: true, action});
-	await (variant && act(session, variant, extras));
+	await session.tasks.attempt(say(describeAction(action)), work, {isChange: true, action});
+	return answer;
+}
+
+/** The same, and then the variant that was chosen instead, if any. */
+export async function act(session: Session, action: Action, extras: Extras = {}): Promise<void> {
+	const answer = await attemptAction(session, action, extras).catch(session.fail.bind(session));
+	const variant = extras.variants?.(action).find(({key}) => key === answer);
+	await (variant && act(session, variant.action, extras));
 }

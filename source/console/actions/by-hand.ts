@@ -1,5 +1,5 @@
+import {domainOf} from '../../api/nodes.ts';
 import {parseLabelEdit} from '../../api/labels.ts';
-import {labelOf} from '../../api/selector.ts';
 import {formatTaint, parseTaintEdit} from '../../api/taints.ts';
 import {drainOf} from '../../audit/audit.ts';
 import {InputError} from '../../base/errors.ts';
@@ -24,7 +24,7 @@ export function chosenNodes({marked, target, cluster}: Session): string[] {
 /** Every node in the same groups of the map as the chosen ones. */
 export function chosenGroups(session: Session): string[] {
 	const {state, groupKey} = session.scene();
-	const groupOf = (name: string) => labelOf(state.get('Node', name)?.labels ?? {}, groupKey);
+	const groupOf = (name: string) => domainOf(state.get('Node', name), groupKey);
 	const groups = new Set(chosenNodes(session).map((name) => groupOf(name)));
 	return state.nodes().flatMap(({name}) => (groups.has(groupOf(name)) ? name : []));
 }
@@ -112,7 +112,7 @@ export async function evict(session: Session): Promise<void> {
 	await (pod && act(session, {type: 'evict', pod: pod.key}));
 }
 
-function checkReplicas(text: string): void {
+export function checkReplicas(text: string): void {
 	if (!/^\d{1,4}$/.test(text)) {
 		throw new InputError(words.notReplicas(text), words.replicasRange);
 	}

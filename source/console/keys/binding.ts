@@ -18,6 +18,16 @@ export type Binding = {
 	readonly hintWhen?: Condition;
 	/** It changes the cluster, and so is not bound on a read-only one. */
 	readonly isChange?: boolean;
+	/** For the palette, key by key: the names that call it up, in English as in k9s, and its own help if it has one. */
+	readonly commands?: ReadonlyArray<{readonly names: readonly string[]; readonly help?: string}>;
+	/** In the palette, a namespace may follow its name. */
+	readonly takesNamespace?: boolean;
+	/** It opens a field, which gets what is typed while it loads. */
+	readonly takesText?: boolean;
+	/** It is not in the palette. */
+	readonly isUnlisted?: boolean;
+	/** It works while a question is on screen: always, or unless that is taking text. */
+	readonly overDialog?: 'always' | 'unless-typing';
 };
 
 export type Section = {readonly title: string; readonly bindings: readonly Binding[]};
@@ -35,6 +45,31 @@ export const bind = (keys: string, words: Words, run: Handler, options?: Options
 
 export const bindChange = (keys: string, words: Words, run: Handler, options?: Options): Binding =>
 	bind(keys, words, run, {...options, isChange: true});
+
+export const isWithheld = ({isChange = false}: Binding, {tab}: Session): boolean =>
+	isChange && tab.shown.identity.isReadonly;
+
+export const applies = (binding: Binding, session: Session): boolean =>
+	!isWithheld(binding, session) && (binding.when?.(session) ?? true);
+
+/** Never rejects: a failure is shown. */
+export async function runBinding(binding: Binding, session: Session, key: string): Promise<void> {
+	const typedAhead = binding.takesText ? [] : undefined;
+	session.typedAhead ??= typedAhead;
+	try {
+		const result = binding.run(session, key);
+		if (result instanceof Promise) {
+			await result;
+			session.frames.soon();
+		}
+	} catch (error) {
+		session.fail(error);
+	} finally {
+		if (session.typedAhead === typedAhead) {
+			session.typedAhead = undefined;
+		}
+	}
+}
 
 type HandlerName<Module> = {[Name in keyof Module]: Module[Name] extends Handler ? Name : never}[keyof Module];
 

@@ -1,36 +1,35 @@
 import {words} from '../../words/console/shell.ts';
+import type {Dialog} from '../shell/dialog.ts';
 import type {Session} from '../shell/session.ts';
 import {joined, line, lineWidth, type Line} from '../text/line.ts';
 import {keyHint} from '../text/theme.ts';
-import type {Binding} from './binding.ts';
+import {applies, isWithheld, runBinding} from './binding.ts';
 import type {Keystroke} from './keystroke.ts';
 import {keyTable} from './table.ts';
 
 const bindings = keyTable.flatMap((section) => section.bindings);
 
-const isWithheld = ({isChange = false}: Binding, {tab}: Session): boolean => isChange && tab.shown.identity.isReadonly;
-
-const applies = (binding: Binding, session: Session) =>
-	!isWithheld(binding, session) && (binding.when?.(session) ?? true);
-
 async function perform(session: Session, name: string): Promise<void> {
 	const candidates = bindings.filter(({keys}) => keys.includes(name));
 	const binding = candidates.find((binding) => applies(binding, session));
 	if (binding) {
-		const result = binding.run(session, name);
-		if (result instanceof Promise) {
-			await result;
-			session.frames.soon();
-		}
+		await runBinding(binding, session, name);
 	} else if (candidates.some((binding) => isWithheld(binding, session))) {
 		session.tell(session.tab.isLookingBack ? words.pastIsFixed : words.isReadonly);
 	}
 }
 
+const passes = ({name}: Keystroke, {question}: Dialog) =>
+	bindings.some(
+		({keys, overDialog}) => keys.includes(name) && overDialog && (overDialog === 'always' || !question.field),
+	);
+
 export async function press(session: Session, stroke: Keystroke): Promise<void> {
 	session.notices = session.notices.filter(({type}) => type !== 'news');
 	try {
-		if (session.dialog && stroke.name !== 'ctrl+c') {
+		if (session.typedAhead && stroke.name !== 'ctrl+c') {
+			session.typedAhead.push(stroke);
+		} else if (session.dialog && !passes(stroke, session.dialog)) {
 			session.dialog.press(stroke);
 		} else if (!session.isLeaving || stroke.name === 'ctrl+c') {
 			await perform(session, stroke.name);

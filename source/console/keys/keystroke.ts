@@ -24,9 +24,15 @@ const namedCharacters = new Map([
 	['\r', 'enter'],
 	['\n', 'enter'],
 	['\t', 'tab'],
-	['\u0003', 'ctrl+c'],
 	['\u007F', 'backspace'],
 ]);
+
+function nameOf(character: string): string {
+	const code = character.codePointAt(0) ?? 0;
+	return (
+		namedCharacters.get(character) ?? (code > 0 && code <= 26 ? `ctrl+${String.fromCodePoint(96 + code)}` : character)
+	);
+}
 
 /** Keys typed faster than they are read, as over a slow link, arrive as one input. */
 export function keystrokesOf(input: string, key: Partial<Key>): Keystroke[] {
@@ -40,7 +46,7 @@ export function keystrokesOf(input: string, key: Partial<Key>): Keystroke[] {
 	}
 
 	const typed = [...input].map((character) => ({
-		name: namedCharacters.get(character) ?? character,
+		name: nameOf(character),
 		text: /\p{Cc}/u.test(character) ? '' : character,
 	}));
 	// Escape, and then a key at once, reads as Alt with that key.

@@ -64,6 +64,17 @@ export class Dialog {
 		}
 	}
 
+	/** What scrolls, given the room that it has. */
+	body(_room: Size): readonly Part[] {
+		return this.question.lines;
+	}
+
+	/** The line that is being typed. */
+	entry(): Line | undefined {
+		const {field, colour = 'cyan'} = this.question;
+		return field && line(bold(field.prompt), ' ', this.text, styled('▏', {colour}));
+	}
+
 	#edit(field: Field, {name, text}: Keystroke): void {
 		this.problem = undefined;
 		try {
@@ -92,13 +103,12 @@ export class Dialog {
 
 /** The dialog as a panel no taller than it needs, nor than `most.height`. */
 export function dialogPanel(dialog: Dialog, most: Size): PanelProperties {
-	const {title, colour = 'cyan', lead, lines, pinned = [], field} = dialog.question;
+	const {title, colour = 'cyan', lead, pinned = []} = dialog.question;
 	const {width, height} = inside(most);
-	const entry = field && line(bold(field.prompt), ' ', dialog.text, styled('▏', {colour}));
 	const problem = dialog.problem && joined([bad(say(dialog.problem.text)), adviceOf(dialog.problem)], ' ');
-	const fixed = paragraphs([...pinned, entry, problem], width, 2).slice(-Math.max(1, height - 3));
+	const fixed = paragraphs([...pinned, dialog.entry(), problem], width, 2).slice(-Math.max(1, height - 3));
 	const start = paragraphs([lead], width, 2).slice(0, 2);
-	const text = paragraphs(lines, width, 2);
+	const text = paragraphs(dialog.body({width, height: height - start.length - fixed.length}), width, 2);
 	const room = Math.min(text.length, Math.max(0, height - start.length - fixed.length));
 	dialog.scroll = Math.min(dialog.scroll, text.length - room);
 	const hidden = text.length - room - dialog.scroll;

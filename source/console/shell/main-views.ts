@@ -1,3 +1,4 @@
+import {words as keys} from '../../words/console/keys.ts';
 import {words} from '../../words/console/shell.ts';
 import {nodeListing} from '../tables/nodes.ts';
 import {podListing} from '../tables/pods.ts';
@@ -12,6 +13,16 @@ import type {Session} from './session.ts';
 
 type MainView = {readonly name: keyof typeof words.views; readonly open: (session: Session) => View};
 
+/** What k9s and kubectl call them. */
+const aliases: Partial<Record<MainView['name'], string>> = {
+	nodes: 'node no',
+	pods: 'pod po',
+	workloads:
+		'workload wk deployments deployment deploy dp statefulsets statefulset sts daemonsets daemonset ds replicasets rs jobs job',
+	budgets: 'budget pdb pdbs poddisruptionbudgets poddisruptionbudget',
+	timeline: 'events event ev',
+};
+
 /** Each is on the key of its number. */
 export const mainViews: readonly MainView[] = [
 	{name: 'map', open: (session) => session.map},
@@ -21,6 +32,11 @@ export const mainViews: readonly MainView[] = [
 	{name: 'budgets', open: () => new ListView(budgetListing)},
 	{name: 'timeline', open: () => new ListView(timelineListing, true)},
 ];
+
+export const viewCommands = mainViews.map(({name}) => ({
+	names: [name, ...(aliases[name]?.split(' ') ?? [])],
+	help: keys.show(words.views[name]),
+}));
 
 const currentIndex = (session: Session): number => mainViews.findIndex(({name}) => name === session.views[0]?.name);
 

@@ -4,6 +4,7 @@ import type {Cluster} from '../../cluster/cluster.ts';
 import type {Probing} from '../../probes/target.ts';
 import type {Recorder} from '../../recording/recording.ts';
 import {adviceOf, say} from '../../words/say.ts';
+import type {Keystroke} from '../keys/keystroke.ts';
 import {MapView} from '../map/view.tsx';
 import type {Presentation} from '../scenarios/presentation.ts';
 import {ClusterTab} from './cluster-tab.ts';
@@ -42,6 +43,8 @@ export class Session {
 	dialogs: Dialog[] = [];
 	notices: Notice[] = [];
 	presentation: Presentation | undefined;
+	/** Set while a field is on its way to the screen: what is typed meanwhile is text, and never a key. */
+	typedAhead: Keystroke[] | undefined;
 	isLeaving = false;
 	#seen: {readonly frame: number; readonly target: Target} | undefined;
 
@@ -101,6 +104,8 @@ export class Session {
 			draining: new Set([...this.tasks.draining, ...(this.presentation?.draining ?? [])]),
 			blocked: isLookingBack ? new Map() : blocked,
 			spotlight: this.presentation?.namespace,
+			labelKeys: this.presentation?.labelKeys,
+			pointedPod: this.view === this.map ? this.map.pod : undefined,
 			overlay: this.dialog?.question.overlay,
 		};
 	}
@@ -135,8 +140,7 @@ export class Session {
 		return new Promise((resolve) => {
 			const dialog = new Dialog(question, (answer) => {
 				signal?.removeEventListener('abort', withdraw);
-				this.dialogs = this.dialogs.filter((other) => other !== dialog);
-				this.frames.soon();
+				this.dismiss(dialog);
 				resolve(answer);
 			});
 			const withdraw = () => {
@@ -144,10 +148,32 @@ export class Session {
 			};
 
 			signal?.addEventListener('abort', withdraw);
-			this.dialogs.push(dialog);
-			this.frames.now();
+			this.pose(dialog);
 		});
 	}
+
+	pose(dialog: Dialog): void {
+		this.dialogs.push(dialog);
+		if (dialog.question.field) {
+			const strokes = this.typedAhead ?? [];
+			this.typedAhead = undefined;
+			for (const stroke of strokes) {
+				if (this.dialogs.includes(dialog)) {
+					dialog.press(stroke);
+				}
+			}
+		}
+
+		this.frames.now();
+	}
+
+	dismiss(dialog: Dialog): void {
+		this.dialogs = this.dialogs.filter((other) => other !== dialog);
+		this.frames.soon();
+	}
+
+	/** Gives the terminal back as it was found, for as long as the work takes. The screen sets it. */
+	lendTerminal = async (work: () => Promise<void>): Promise<void> => work();
 
 	notify(notice: Notice): void {
 		this.notices = [...this.notices.filter(({type}) => type !== 'news'), notice];

@@ -34,7 +34,7 @@ export type Task = {
 };
 
 type Work<Result> = (task: Task) => Promise<Result>;
-type Options = Partial<Pick<Task, 'isChange' | 'action'>>;
+type Options = Partial<Pick<Task, 'isChange' | 'action'>> & {readonly onFailure?: (error: unknown) => void};
 
 /** Work that goes on while the keys still answer. */
 export class Tasks {
@@ -61,7 +61,7 @@ export class Tasks {
 
 	/** Never rejects. A failure is shown, unless it is only the user's own no or cancellation, and has no result. */
 	async start<Result>(title: string, work: Work<Result>, options: Options = {}): Promise<Result | undefined> {
-		const {isChange = false, action} = options;
+		const {isChange = false, action, onFailure = this.session.fail.bind(this.session)} = options;
 		if (!isChange) {
 			// The same question asked again makes the first answer useless.
 			this.running.find((other) => other.title === title && !other.action && !other.isChange)?.cancel();
@@ -92,7 +92,7 @@ export class Tasks {
 			.catch((error: unknown) => {
 				const isCancelled = task.signal.aborted && error instanceof Error && error.name === 'AbortError';
 				if (!isCancelled && !(error instanceof KubedrillError && error.code === 'not-confirmed')) {
-					this.session.fail(error);
+					onFailure(error);
 				}
 
 				return undefined;
@@ -104,6 +104,17 @@ export class Tasks {
 		this.#running.set(task, done);
 		this.session.frames.soon();
 		return done;
+	}
+
+	/** The same, but a failure is thrown rather than shown. */
+	async attempt<Result>(title: string, work: Work<Result>, options?: Options): Promise<Result | undefined> {
+		const failures: unknown[] = [];
+		const result = await this.start(title, work, {...options, onFailure: (error) => failures.push(error)});
+		if (failures.length > 0) {
+			throw failures[0];
+		}
+
+		return result;
 	}
 
 	/** Resolves once those that change the cluster have cleaned up after themselves. */

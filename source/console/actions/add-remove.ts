@@ -1,0 +1,58 @@
+import {hostnameLabel} from '../../api/nodes.ts';
+import {toApiObject} from '../../api/read/index.ts';
+import type {Node} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
+import {editablePartOf} from '../../operations/differences.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {words} from '../../words/console/improvise.ts';
+import type {Session} from '../shell/session.ts';
+import {faint, warn} from '../text/theme.ts';
+import {act} from './act.ts';
+import {selectedObject} from './selected.ts';
+
+export async function remove(session: Session): Promise<void> {
+	const record = selectedObject(session);
+	if (record) {
+		const {kind, namespace, name} = record;
+		const lines = () => [kind === 'Pod' ? warn(words.notAnEviction) : kind === 'Node' && faint(words.nodeGoes)];
+		await act(session, {type: 'delete', target: {kind, namespace, name}, isKept: kind !== 'Pod'}, {lines});
+	}
+}
+
+/** `worker-4` after `worker-3`, and `edge-2` after `edge`. */
+function freeNameLike(state: ClusterState, name: string): string {
+	const [, stem = `${name}-`, digits = '1'] = /^(.*?)(\d{1,6})$/.exec(name) ?? [];
+	for (let number = Number(digits) + 1; ; number++) {
+		const candidate = stem + String(number).padStart(digits.length, '0');
+		if (!state.get('Node', candidate)) {
+			return candidate;
+		}
+	}
+}
+
+/** The same machine, new: whatever ails the model, or cordons it, is its own. */
+function copyOf(model: Node, name: string) {
+	const taints = model.taints.filter(({key}) => !key.startsWith('node.kubernetes.io/'));
+	const labels = {...model.labels, [hostnameLabel]: name};
+	const fresh = {
+		name,
+		labels,
+		taints,
+		annotations: {},
+		isCordoned: false,
+		ready: 'True',
+		conditions: [],
+		images: {},
+	} as const;
+	const object = toApiObject({...model, ...fresh, deletesAt: undefined, finalizers: undefined, owner: undefined});
+	return {...editablePartOf(object), status: object.status};
+}
+
+export async function addNode(session: Session): Promise<void> {
+	const {node} = session.target;
+	if (node) {
+		const name = freeNameLike(session.cluster.state, node.name);
+		const title = message('action-add-node', name, node.name);
+		await act(session, {type: 'apply', objects: [copyOf(node, name)], title, command: []});
+	}
+}
