@@ -1,4 +1,3 @@
-// @ts-nocheck
 import process from 'node:process';
 import {createInterface, type Interface} from 'node:readline';
 import {message} from '../base/message.ts';

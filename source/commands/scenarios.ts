@@ -1,4 +1,3 @@
-// @ts-nocheck
 import {message} from '../base/message.ts';
 import {listScenarios} from '../scenario/catalog.ts';
 import {table} from '../report/blocks.ts';

@@ -1,4 +1,3 @@
-// @ts-nocheck
 import type {Checkpoint, RunProgress, StepProgress} from '../scenario/progress.ts';
 import {message} from '../base/message.ts';
 import {say} from '../words/say.ts';

@@ -1,4 +1,3 @@
-// @ts-nocheck
 import {readdir} from 'node:fs/promises';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';

@@ -8,6 +8,7 @@ import {message, type Message} from '../base/message.ts';
 import {expected} from './errors.ts';
 import {manifestFlaws} from './manifests/rules.ts';
 import {expand, inShorthand} from './manifests/shorthand.ts';
+import {isOnProbes} from './probes/schema.ts';
 import {suggestionFor, type Flaw, type Path} from './schema/mistakes.ts';
 import {actionFields, narrationFields, type Step} from './schema/step.ts';
 import type {Scenario} from './source-file.ts';
@@ -24,6 +25,9 @@ export function shapeFlaws(step: Record<string, unknown>, path: Path): Flaw[] {
 		...others.map((key) => at(key, message('step-two-actions', action))),
 		isIdle && {path, text: message('step-idle')},
 		'challenge' in step && !('expect' in step) && at('challenge', message('challenge-no-expect')),
+		isFields(step.challenge) &&
+			[step.expect, step.challenge.invariants].flat().some((claim) => isOnProbes(claim)) &&
+			at('challenge', message('challenge-no-probe')),
 		'refused' in step && !refusable.includes(action) && at('refused', message('step-not-refusable', refusable)),
 	]);
 }

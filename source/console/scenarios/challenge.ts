@@ -1,4 +1,3 @@
-// @ts-nocheck
 import {message} from '../../base/message.ts';
 import {Guard} from '../../guard/guard.ts';
 import type {ChallengeProgress} from '../../scenario/challenge/progress.ts';
@@ -60,7 +59,7 @@ export function challengePanels(progress: RunProgress, room: Size, timeline: (si
 	const {challenge} = step;
 	const size = {
 		width: room.width >= 140 ? Math.round(room.width * 0.6) : room.width,
-		height: Math.min(room.height, 14),
+		height: room.height,
 	};
 	const {width, height} = inside(size);
 	const layouts = layoutsOf(step, challenge, width);

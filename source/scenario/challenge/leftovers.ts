@@ -1,4 +1,3 @@
-// @ts-nocheck
 import type {Sayable} from '../../base/message.ts';
 import {marksLeft} from '../play/ending.ts';
 import type {RunState} from '../play/run-state.ts';

@@ -1,4 +1,3 @@
-// @ts-nocheck
 import {StalledError} from '../../cluster/cluster.ts';
 import {parseDuration} from '../../base/duration.ts';
 import {RefusalError} from '../../base/errors.ts';

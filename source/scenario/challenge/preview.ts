@@ -1,15 +1,12 @@
-// @ts-nocheck
 import {message} from '../../base/message.ts';
 import {kubectl} from '../../operations/describe.ts';
 import {titleOf} from '../expect/observe.ts';
 import {translate} from '../language.ts';
-import type {InScope, RunState} from '../play/run-state.ts';
+import type {InScope} from '../play/run-state.ts';
 import type {StepProgress} from '../progress.ts';
 import type {Step} from '../schema/step.ts';
 import type {ChallengeProgress} from './progress.ts';
 import type {Challenge} from './schema.ts';
-
-export const hasChallenge = ({outline}: RunState): boolean => outline.steps.some(({written}) => written?.challenge);
 
 export const unopened = ({goal, hints = [], invariants = []}: Challenge, language: string): ChallengeProgress => ({
 	goal: translate(goal, language),

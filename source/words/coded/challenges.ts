@@ -28,6 +28,7 @@ export const en = {
 		'The goal is reached before the challenge begins.',
 		'Make an earlier step expect the fault.',
 	],
+	'challenge-no-probe': 'A challenge cannot judge a probe. Put that claim in the scenario’s own invariants.',
 	'challenge-no-expect': 'A challenge needs expect: the checkpoints that say when its goal is reached.',
 
 	'saw-no-object': (wasThere: boolean): string => (wasThere ? 'deleted' : 'no such object'),
@@ -72,6 +73,7 @@ export const fr: typeof en = {
 		'L’objectif est atteint avant le début du défi.',
 		'Attendez la panne avec expect dans une étape précédente.',
 	],
+	'challenge-no-probe': 'Un défi ne peut pas juger une sonde. Placez cette condition dans les invariants du scénario.',
 	'challenge-no-expect': 'Un défi a besoin de expect : les points de contrôle qui disent quand l’objectif est atteint.',
 
 	'saw-no-object': (wasThere) => (wasThere ? 'supprimé' : 'objet introuvable'),
