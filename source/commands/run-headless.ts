@@ -12,6 +12,7 @@ import type {Scenario} from '../scenario/source-file.ts';
 import {runLanguage} from '../report/scenario/language.ts';
 import type {RunProgress, RunQuestion, Runs} from '../scenario/progress.ts';
 import {ask, terminalQuestion, type Manner} from './confirm.ts';
+import {hintsOnEnter} from './hints.ts';
 import {log} from './output.ts';
 import {logProbes} from './probes.ts';
 
@@ -32,6 +33,7 @@ async function runOne(cluster: Cluster, scenario: Scenario, runs: Runs, signal: 
 	const {options = {}, isStepping = false} = runs;
 	const stepper = new Stepper(isStepping && process.stdin.isTTY);
 	const runLog = new RunLog(isStepping || options.followIn !== undefined);
+	const offerHints = hintsOnEnter();
 	let before: RunProgress | undefined;
 	return runScenario(scenario, {
 		...runLanguage,
@@ -50,6 +52,7 @@ async function runOne(cluster: Cluster, scenario: Scenario, runs: Runs, signal: 
 				isCleaning && !options.shouldKeep && !options.followIn && words.cleaning,
 			]);
 			before = progress;
+			offerHints(progress);
 			options.onProgress?.(progress);
 			if (isNew && phase === 'paused') {
 				void advanceOnEnter(stepper, signal);

@@ -1,5 +1,6 @@
 import {pick} from 'es-toolkit';
 import type {RunReport} from '../../scenario/progress.ts';
+import {allInvariants} from '../challenge.ts';
 import {textLines} from '../text.ts';
 import {explanationBlocks} from '../why.ts';
 import {storedTitle} from './language.ts';
@@ -13,8 +14,9 @@ export const runJson = (run: RunReport) => ({
 		title: storedTitle(step.title),
 		...pick(step, ['number', 'result', 'seconds', 'commands', 'checkpoints']),
 		output: [...step.output, ...textLines(step.explanation ? explanationBlocks(step.explanation, 'en') : [])],
+		challenge: step.challenge && pick(step.challenge, ['goal', 'hints']),
 	})),
-	invariants: run.invariants,
+	invariants: allInvariants(run),
 	workloads: run.summary,
 	leftovers: run.leftovers,
 	undoCommand: run.undoCommand,

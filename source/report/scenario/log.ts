@@ -1,7 +1,9 @@
+import {mapValues} from 'es-toolkit';
 import type {Checkpoint, RunProgress, StepProgress} from '../../scenario/progress.ts';
 import {plainLine} from '../../base/text.ts';
 import {say} from '../../words/say.ts';
 import {marked, type Blocks} from '../blocks.ts';
+import {challengeParts} from '../challenge.ts';
 import {textLines} from '../text.ts';
 import {outputBlocks} from './summary.ts';
 
@@ -65,9 +67,11 @@ export class RunLog {
 					this.showsManifests && manifest,
 				]),
 			],
+			...mapValues(challengeParts(step), (blocks) => indented(blocks)),
 			answer: indented([answer && `→ ${answer}`]),
 			output: indented(outputBlocks(step)),
 			...Object.fromEntries(checkpoints.map((each, index) => [`checkpoint ${index}`, indented([verdictOf(each)])])),
+			lesson: indented([step.challenge?.lesson && `→ ${step.challenge.lesson}`]),
 		};
 	}
 }

@@ -3,6 +3,7 @@ import type {Checkpoint, RunReport} from '../../scenario/progress.ts';
 import {words} from '../../words/report/scenario.ts';
 import {say} from '../../words/say.ts';
 import {command, section, table, type Table} from '../blocks.ts';
+import {allInvariants} from '../challenge.ts';
 import {markdownOf} from '../markdown.ts';
 import {textLines} from '../text.ts';
 import {outputBlocks, workloadCells} from './summary.ts';
@@ -27,7 +28,7 @@ export function runMarkdown(run: RunReport, {name, mode, origin, version}: Ident
 	];
 	const facts = words.facts.flatMap((fact, index) => (values[index] ? [[fact, values[index]]] : []));
 	const workloads = run.summary.map((row) => workloadCells(row, run.namespace));
-	const invariants = run.invariants.map((each) => checkpointRow(each));
+	const invariants = allInvariants(run).map((each) => checkpointRow(each));
 	const steps = run.steps.map((step, index) => [
 		`${index + 1}`,
 		say(step.title),
