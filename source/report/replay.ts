@@ -1,3 +1,4 @@
+import {troubleOf} from '../api/trouble.ts';
 import type {ReplayCluster} from '../recording/replay.ts';
 import {timeAtZero, timeToRecover} from '../state/readiness.ts';
 import type {Move, Note} from '../state/timeline.ts';
@@ -18,7 +19,8 @@ function eventOf(entry: Move | Note, start: number) {
 	const {type, pod, cause, from, replacement, readyAt} = entry;
 	const readyAfter = readyAt === undefined ? undefined : seconds(readyAt - entry.at);
 	const to = replacement?.node;
-	return {type, seconds: at, pod: pod.key, cause, from, replacement: replacement?.key, to, readyAfter};
+	const state = replacement && troubleOf(replacement)?.label;
+	return {type, seconds: at, pod: pod.key, cause, from, replacement: replacement?.key, to, readyAfter, state};
 }
 
 export function replayReport({identity, start, end, isComplete, wholeTimeline}: ReplayCluster) {
@@ -51,7 +53,11 @@ function eventRow(event: ReturnType<typeof eventOf>): string[] {
 
 	const destination = event.to ?? (event.replacement ? 'Pending' : words.notReplaced);
 	const readiness = event.readyAfter === undefined ? '' : words.readyAfter(event.readyAfter);
-	return [time, verbOf(event.cause), `${event.pod}  ${event.from} → ${destination}${readiness}`];
+	return [
+		time,
+		verbOf(event.cause),
+		`${event.pod}  ${event.from} → ${destination}${event.state ? `, ${event.state}` : readiness}`,
+	];
 }
 
 export function replayBlocks({cluster, start, seconds, timeline}: ReturnType<typeof replayReport>): Blocks {
