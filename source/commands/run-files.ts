@@ -2,12 +2,14 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import type {RunProgress, RunReport} from '../scenario/progress.ts';
 import {storedTitle} from '../report/scenario/language.ts';
+import {recordProbes} from './probes.ts';
 import {checkWritable, saveText} from './report.ts';
 import {startRecording} from './source.ts';
 
 export async function openRunFiles(cluster: Cluster, flags: Partial<Record<'junit' | 'report' | 'record', string>>) {
 	await checkWritable(flags.junit, flags.report);
 	const recorder = flags.record === undefined ? undefined : await startRecording(cluster, flags.record);
+	recordProbes(cluster, recorder);
 	let noted: string | undefined;
 	const noteStep = ({id, steps, current}: RunProgress) => {
 		const step = steps[current];

@@ -1,4 +1,5 @@
 import {troubleOf} from '../api/trouble.ts';
+import {probeTopic, recordedLog} from '../probes/recorded.ts';
 import type {ReplayCluster} from '../recording/replay.ts';
 import {timeAtZero, timeToRecover} from '../state/readiness.ts';
 import type {Move, Note} from '../state/timeline.ts';
@@ -6,6 +7,7 @@ import {words} from '../words/report/timeline.ts';
 import {common} from '../words/report/common.ts';
 import {say} from '../words/say.ts';
 import {table, type Blocks} from './blocks.ts';
+import {probesBlock} from './probes.ts';
 
 const seconds = (milliseconds: number) => Math.round(milliseconds / 100) / 10;
 
@@ -23,13 +25,15 @@ function eventOf(entry: Move | Note, start: number) {
 	return {type, seconds: at, pod: pod.key, cause, from, replacement: replacement?.key, to, readyAfter, state};
 }
 
-export function replayReport({identity, start, end, isComplete, wholeTimeline}: ReplayCluster) {
+export function replayReport(replay: ReplayCluster) {
+	const {identity, start, end, isComplete, wholeTimeline} = replay;
 	return {
 		cluster: identity.origin,
 		start: new Date(start).toISOString(),
 		seconds: seconds(end - start),
 		complete: isComplete,
 		timeline: wholeTimeline.entries.map((entry) => eventOf(entry, start)),
+		probes: recordedLog(replay.asides(probeTopic)).totals,
 		workloads: [...wholeTimeline.readiness.values()].map((readiness) => {
 			const recovery = timeToRecover(readiness);
 			return {
@@ -60,7 +64,11 @@ function eventRow(event: ReturnType<typeof eventOf>): string[] {
 	];
 }
 
-export function replayBlocks({cluster, start, seconds, timeline}: ReturnType<typeof replayReport>): Blocks {
+export function replayBlocks({cluster, start, seconds, timeline, probes}: ReturnType<typeof replayReport>): Blocks {
 	const rows = timeline.map((event) => eventRow(event));
-	return [`${words.replayOf(say(cluster))}  ${start}  ${common.seconds(seconds)}`, table([], rows, true)];
+	return [
+		`${words.replayOf(say(cluster))}  ${start}  ${common.seconds(seconds)}`,
+		table([], rows, true),
+		probesBlock(probes),
+	];
 }
