@@ -1,5 +1,5 @@
 import type {Sayable} from '../../base/message.ts';
-import {marksLeft} from '../play/ending.ts';
+import {marksLeft} from '../follow/leftovers.ts';
 import type {RunState} from '../play/run-state.ts';
 import type {RunProgress} from '../progress.ts';
 
