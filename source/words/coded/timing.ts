@@ -19,6 +19,7 @@ export const en = {
 		`${id} is taken to start in ${duration(time)}, as is typical of this cluster.`,
 	'start-assumed': (_id: string, time: number) => `Pods are assumed to start in ${duration(time)}.`,
 	'stop-sleeps': (id: string, time: number) => `The preStop hook of ${id} sleeps for ${duration(time)}.`,
+	'stop-may-linger': (time: number) => `A pod that ignores SIGTERM may take ${duration(time)} to stop.`,
 };
 
 export const fr: typeof en = {
@@ -36,4 +37,5 @@ export const fr: typeof en = {
 	'start-typical': (id, time) => `On suppose que ${id} démarre en ${duree(time)}, durée habituelle dans ce cluster.`,
 	'start-assumed': (_id, time) => `On suppose que les pods démarrent en ${duree(time)}.`,
 	'stop-sleeps': (id, time) => `Le hook preStop de ${id} attend ${duree(time)}.`,
+	'stop-may-linger': (time) => `Un pod qui ignore SIGTERM peut mettre ${duree(time)} à s’arrêter.`,
 };
