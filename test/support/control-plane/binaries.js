@@ -15,35 +15,43 @@ export class NotInstalledError extends Error {
 	name = 'NotInstalledError';
 }
 
-/** Resolves to the `bin` folder of a cached conda-forge environment, which is installed on first use. */
-export async function installed(name, packages) {
-	const prefix = path.join(cache, name);
-	const bin = path.join(prefix, 'bin');
-	if (existsSync(bin)) {
-		return bin;
+/** Resolves to a folder of the cache, which `make(folder, scratch)` creates on first use. */
+export async function cached(name, make) {
+	const folder = path.join(cache, name);
+	if (existsSync(folder)) {
+		return folder;
 	}
 
 	// Built aside and renamed, so that a second installer never sees half of it.
 	await mkdir(cache, {recursive: true});
-	const scratch = await mkdtemp(`${prefix}-partial-`);
+	const scratch = await mkdtemp(`${folder}-partial-`);
 	const partial = path.join(scratch, 'prefix');
 	try {
-		const arguments_ = ['create', '-qy', '-p', partial, '--override-channels', '-c', 'conda-forge', ...packages];
-		await promisify(execFile)('micromamba', arguments_);
-		await rename(partial, prefix);
+		await make(partial, scratch);
+		await rename(partial, folder);
 	} catch (error) {
-		if (error.code === 'ENOENT') {
-			throw new NotInstalledError(`Put micromamba on the PATH to have ${packages.join(', ')} installed in ${prefix}.`);
-		}
-
-		if (!existsSync(bin)) {
+		if (!existsSync(folder)) {
 			throw error;
 		}
 	} finally {
 		await rm(scratch, {recursive: true, force: true});
 	}
 
-	return bin;
+	return folder;
+}
+
+/** Resolves to the `bin` folder of a cached conda-forge environment. */
+export async function installed(name, packages) {
+	const prefix = await cached(name, async (folder) => {
+		const arguments_ = ['create', '-qy', '-p', folder, '--override-channels', '-c', 'conda-forge', ...packages];
+		try {
+			await promisify(execFile)('micromamba', arguments_);
+		} catch (error) {
+			const advice = `Put micromamba on the PATH to have ${packages.join(', ')} installed in ${path.join(cache, name)}.`;
+			throw error.code === 'ENOENT' ? new NotInstalledError(advice) : error;
+		}
+	});
+	return path.join(prefix, 'bin');
 }
 
 /** Resolves to the folder that holds the control plane's programs. */

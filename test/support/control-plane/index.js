@@ -53,7 +53,7 @@ async function fingerprint(cluster) {
 	};
 }
 
-async function waitForPods(cluster, count, selector = {}) {
+async function waitForPods(cluster, count, selector = {}, options = {}) {
 	let pods = [];
 	const describe = ({metadata, spec, status}) => `${metadata.name} ${status.phase} on ${spec.nodeName}`;
 	return waitFor(
@@ -62,6 +62,7 @@ async function waitForPods(cluster, count, selector = {}) {
 			return pods.length === count && pods.every((pod) => isReady(pod)) && pods;
 		},
 		() => `exactly ${count} pods, all ready. There are:\n${pods.map((pod) => describe(pod)).join('\n')}`,
+		options,
 	);
 }
 
@@ -85,7 +86,7 @@ function handle({supervisor, authority, binaries, connection, folder, version, a
 		request: api.request,
 		watch: api.watch,
 		waitFor,
-		waitForPods: (count, selector) => waitForPods(cluster, count, selector),
+		waitForPods: (...arguments_) => waitForPods(cluster, ...arguments_),
 		fingerprint: () => fingerprint(cluster),
 		async kubectl(...arguments_) {
 			const options = {env, maxBuffer: Number.POSITIVE_INFINITY};
@@ -96,6 +97,7 @@ function handle({supervisor, authority, binaries, connection, folder, version, a
 		removeNode: (name) => cluster.remove('Node', name),
 		kill: (name) => supervisor.call('kill', name),
 		revive: (name) => supervisor.call('revive', name),
+		forward: (target) => supervisor.call('forward', target),
 		setDelays: (delays) => supervisor.call('setDelays', delays),
 		addUser: (name, options) => addUser(cluster, authority, name, options),
 		startComponent: (name) => supervisor.call('startComponent', name),

@@ -4,6 +4,7 @@ import {mkdirSync, mkdtempSync, rmSync} from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
+import {Guests} from '../guests/guests.js';
 import {Components} from './components.js';
 import {Kubelets} from './kubelets.js';
 
@@ -13,7 +14,7 @@ let components;
 let kubelets;
 
 async function shutDown() {
-	await components?.stopAll();
+	await Promise.all([components?.stopAll(), kubelets?.stopAll?.()]);
 	rmSync(folder, {recursive: true, force: true});
 	// This process leads a group of its own, so this also ends a program that was just being started.
 	process.kill(-process.pid, 'SIGKILL');
@@ -22,14 +23,17 @@ async function shutDown() {
 const methods = {
 	async start(options) {
 		components = new Components({...options, folder});
-		const connection = await components.startAll();
-		kubelets = new Kubelets(connection, options);
+		kubelets = options.guests && new Guests({...options.guests, binaries: options.binaries, folder});
+		const [connection] = await Promise.all([components.startAll(), kubelets?.buildDisk()]);
+		await kubelets?.startAll(connection);
+		kubelets ??= new Kubelets(connection, options);
 		return {connection, folder};
 	},
 	startComponent: (name) => components.start(name),
 	stopComponent: (name) => components.stop(name),
 	kill: (node) => kubelets.kill(node),
 	revive: (node) => kubelets.revive(node),
+	forward: (target) => kubelets.forward(target),
 	setDelays: (delays) => kubelets.setDelays(delays),
 };
 
