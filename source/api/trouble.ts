@@ -39,6 +39,12 @@ const isRestarting = ({fault, readinessChangedAt = 0, terminationReason}: Pod) =
 	!terminationReason?.endsWith('Unknown') &&
 	readinessChangedAt <= (fault.finishedAt ?? Infinity) + reportingDelay;
 
+const shortRun = 120_000;
+const lastRunOf = ({fault}: Pod) => (fault?.finishedAt ?? Infinity) - (fault?.startedAt ?? 0);
+
+/** A kubelet shows CrashLoopBackOff for only a part of each round. */
+const isLooping = (pod: Pod) => pod.restarts >= 2 && lastRunOf(pod) < shortRun;
+
 function containerTrouble(pod: Pod): Trouble | undefined {
 	const {waitingReason: label, fault} = pod;
 	if (label !== undefined && !startingReasons.has(label)) {
@@ -46,10 +52,10 @@ function containerTrouble(pod: Pod): Trouble | undefined {
 	}
 
 	if (fault?.isStopped === true || (pod.phase === 'Failed' && pod.terminationReason)) {
-		return {kind: 'exit', label: stopLabelOf(pod)};
+		return {kind: isLooping(pod) && !isFinished(pod) ? 'crash' : 'exit', label: stopLabelOf(pod)};
 	}
 
-	return isRestarting(pod) ? {kind: 'restart', label: stopLabelOf(pod)} : undefined;
+	return isRestarting(pod) ? {kind: isLooping(pod) ? 'crash' : 'restart', label: stopLabelOf(pod)} : undefined;
 }
 
 /** Undefined for a pod that is well, only starting, failing its probe, or on its way out. */
@@ -70,13 +76,9 @@ export function troubleOf(pod: Pod): Trouble | undefined {
 	return trouble ?? (isFinished(pod) ? {kind: 'failed', label: pod.phase} : undefined);
 }
 
-const shortRun = 120_000;
-
 /** With no readiness probe, a crash-looping pod is ready during each short run. Whether it is in one. */
-export function isBetweenCrashes({isReady, restarts, fault, readinessChangedAt = 0}: Pod, now: number): boolean {
-	const lastRun = (fault?.finishedAt ?? Infinity) - (fault?.startedAt ?? 0);
-	return isReady && restarts >= 3 && lastRun < shortRun && now - readinessChangedAt < lastRun + reportingDelay;
-}
+export const isBetweenCrashes = (pod: Pod, now: number): boolean =>
+	pod.isReady && isLooping(pod) && now - (pod.readinessChangedAt ?? 0) < lastRunOf(pod) + reportingDelay;
 
 /** What follows a pod's name: `keeps crashing (CrashLoopBackOff): …`. */
 export function describeTrouble(pod: Pod, {kind, label}: Trouble): Message {

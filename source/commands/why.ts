@@ -1,7 +1,7 @@
 import process from 'node:process';
 import {uniqBy} from 'es-toolkit';
 import {troubleOf} from '../api/trouble.ts';
-import type {Sayable} from '../base/message.ts';
+import {message, type Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Blocks} from '../report/blocks.ts';
 import {fixJson} from '../report/forecast-json.ts';
@@ -15,12 +15,14 @@ import type {Pod} from '../api/records.ts';
 import {nearestWord} from '../base/spelling.ts';
 import {compareText} from '../base/text.ts';
 import {explain, type Explanation} from '../placement/explain.ts';
+import type {NodeAnswer} from '../report/why-node.ts';
 import {explanationBlocks} from '../report/why.ts';
 import {common} from '../words/report/common.ts';
 import {words} from '../words/report/why.ts';
 import {say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
 import {namespaceFlags, outputFlags, sourceFlags} from './flags.ts';
+import {chooseNodes} from './nodes.ts';
 import {printResult} from './output.ts';
 import {openCluster} from './source.ts';
 
@@ -109,14 +111,58 @@ function blocksOf(answers: readonly Answer[], basis: Sayable | undefined): Block
 	return paragraphs.flatMap((blocks, index) => (index > 0 ? ['', ...blocks] : blocks));
 }
 
+async function explainNodes(
+	cluster: Cluster,
+	names: readonly string[],
+	output: string | undefined,
+	signal: AbortSignal,
+) {
+	const [{explainDrain}, {cordonOf}, {nodeBlocks, nodeJson}] = await Promise.all([
+		import('../audit/stuck/index.ts'),
+		import('../audit/stuck/cordon.ts'),
+		import('../report/why-node.ts'),
+	]);
+	const {
+		state,
+		identity: {basis},
+	} = cluster;
+	const answers: NodeAnswer[] = [];
+	for (const node of chooseNodes(names, undefined)(state).map((name) => state.get('Node', name)!)) {
+		const remaining = await explainDrain(cluster, node.name, {signal, isProving: true});
+		answers.push({node, cordon: await cordonOf(cluster, node), remaining});
+	}
+
+	const gap = state.gaps.get('Pod');
+	const unseen = gap && message('forecast-with-gap', 'Pod', gap);
+	printResult(output, {nodes: answers.map((each) => nodeJson(each)), basis, unknown: unseen ? [unseen] : []}, () => [
+		basis && common.basedOn(say(basis)),
+		unseen && words.unknown(say(unseen)),
+		...answers.flatMap((each, index) => [(index > 0 || basis !== undefined) && '', ...nodeBlocks(each, cluster.now())]),
+	]);
+}
+
 export default defineCommand({
-	usage: ['why [NAMESPACE/POD...]'],
+	usage: ['why [NAMESPACE/POD...]', 'why --node NODE'],
 	description: words.description,
-	flags: {...namespaceFlags, ...sourceFlags, ...outputFlags},
-	examples: ['why', 'why shop/web-1', 'why shop/web-1 --from cluster.json -o json'],
+	flags: {
+		node: {value: 'NODE', isMultiple: true, description: words.node},
+		...namespaceFlags,
+		...sourceFlags,
+		...outputFlags,
+	},
+	examples: ['why', 'why shop/web-1', 'why shop/web-1 --from cluster.json -o json', 'why --node worker-2'],
 	arguments: [0, Infinity],
 	async run({input, flags, signal}) {
+		if (flags.node.length > 0 && (input.length > 0 || flags.namespace !== undefined)) {
+			throw new InputError(words.nodeAlone);
+		}
+
 		const cluster = await openCluster(flags, {signal});
+		if (flags.node.length > 0) {
+			await explainNodes(cluster, flags.node, flags.output, signal);
+			return 0;
+		}
+
 		const {namespace, basis} = cluster.identity;
 		const named = input.map((text) => findPod(cluster, text, flags.namespace ?? namespace));
 		const pods = named.length > 0 ? unique(named) : troubledIn(cluster, flags.namespace);

@@ -1,6 +1,7 @@
 import type {ApiObject} from '../objects.ts';
 import {kinds, type Kind} from '../kinds.ts';
 import type {AnyRecord} from '../records.ts';
+import {withCordonMarks} from './cordon.ts';
 import {readMeta, writeMeta} from './meta.ts';
 import {withEnforcedSince} from './namespace.ts';
 import {readNode, writeNode} from './node.ts';
@@ -14,7 +15,7 @@ export function readAs(kind: Kind, object: ApiObject): AnyRecord {
 	}
 
 	if (kind === 'Node') {
-		return readNode(object);
+		return readNode(withCordonMarks(object));
 	}
 
 	const given = {...object, spec: object.spec ?? {}, status: object.status ?? {}};

@@ -1,4 +1,6 @@
+import {isTerminating} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
+import {isBeingDrained} from '../../audit/stuck/cordon.ts';
 import {unique} from '../../base/collections.ts';
 import {memoize} from '../../base/memo.ts';
 import {explain} from '../../placement/explain.ts';
@@ -12,6 +14,7 @@ import {pendingListing, podsOnNode} from '../tables/pods.ts';
 import {ListView} from '../tables/view.tsx';
 import {drawn} from '../text/draw.ts';
 import {bad, bold, faint} from '../text/theme.ts';
+import {openNodeWhy} from './node.ts';
 
 /** Past this many nodes, the answer is not worked out again at every change in the cluster. */
 const mostNodesFollowed = 100;
@@ -36,10 +39,17 @@ function openExplanation(session: Session, opened: Pod): void {
 	});
 }
 
-/** For the pod under the cursor or, failing that, for those that wait. */
-export function openWhy(session: Session): void {
+/** For the pod under the cursor, a node that is being drained or, failing those, for the pods that wait. */
+export async function openWhy(session: Session): Promise<void> {
 	const scene = session.scene();
 	const {pod, node, workload} = session.target;
+	const isHeld = pod && (scene.blocked.has(pod.uid) || isTerminating(pod));
+	const host = pod ? isHeld && scene.state.get('Node', pod.node ?? '') : node;
+	if (host && isBeingDrained(host)) {
+		await openNodeWhy(session, host);
+		return;
+	}
+
 	const ofWorkload = scene.state.podsOf(workload ?? '');
 	const pending = pendingPods(scene);
 	const chosen = pod ?? ofWorkload.find(({node}) => node === undefined) ?? ofWorkload[0];

@@ -1,7 +1,8 @@
 import {isActive} from '../../api/pods.ts';
 import type {BudgetStatus, Pod} from '../../api/records.ts';
+import {troubleOf} from '../../api/trouble.ts';
 import {groupBy, unique} from '../../base/collections.ts';
-import {message, type Message} from '../../base/message.ts';
+import {message, type Message, type Sayable} from '../../base/message.ts';
 import type {Obstacle} from '../../operations/action.ts';
 import {budgetStatusOf} from '../../placement/budgets.ts';
 import {because, describeUnready, isOnDeadNode} from '../../state/unready.ts';
@@ -16,6 +17,8 @@ const causesByFlag = new Map<string | undefined, Cause>([
 	['--delete-emptydir-data', 'local-data'],
 ]);
 
+export const refusalCauseOf = (flag: string | undefined): Cause => causesByFlag.get(flag) ?? 'no-controller';
+
 const evictionHindrances = new Set<Cause>(['control-plane', 'webhook', 'operator']);
 
 /** What hinders the first of these pods' workloads that anything hinders. */
@@ -27,18 +30,18 @@ const hindranceAmong = (pods: readonly Pod[], {cluster}: Rehearsal) =>
 const demandsAll = (status?: BudgetStatus) =>
 	status !== undefined && (status.desiredHealthy ?? 0) >= (status.expectedPods ?? 0);
 
-/** The placed pods that are not ready. One that the model made goes by the pod that it replaces. */
-function culpritsAmong(pods: readonly Pod[], {base, cluster, timeline}: Rehearsal): Message[] {
-	const nameOf = (pod: Pod) => {
-		const move = current(base.present, pod)
-			? undefined
-			: timeline.moves.find((each) => each.replacement?.uid === pod.uid);
-		return move ? message('replacement-of', move.pod.key) : pod.key;
-	};
-
-	const unready = pods.filter((pod) => isActive(pod) && pod.node && !pod.isReady);
-	return unready.map((pod) => describeUnready(cluster.state, pod, nameOf(pod)));
+/** A pod that the model made goes by the one that it replaces. */
+export function nameIn({base, timeline}: Rehearsal, pod: Pod): Sayable {
+	const move = current(base.present, pod)
+		? undefined
+		: timeline.moves.find((each) => each.replacement?.uid === pod.uid);
+	return move ? message('replacement-of', move.pod.key) : pod.key;
 }
+
+const culpritsAmong = (pods: readonly Pod[], rehearsal: Rehearsal): Message[] =>
+	pods
+		.filter((pod) => isActive(pod) && pod.node && !pod.isReady)
+		.map((pod) => describeUnready(rehearsal.cluster.state, pod, nameIn(rehearsal, pod)));
 
 /** Why a budget still allows no eviction when all has come to rest. */
 function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis {
@@ -54,7 +57,14 @@ function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis 
 	const first = base.settled.state.get('PodDisruptionBudget', key)?.status;
 	if (hindrance && (!demandsAll(first) || hindrance.cause === 'operator')) {
 		const {cause, text} = hindrance;
-		return [cause, budget ? message('budget-hindered', key, text) : message('pods-unevictable', [pod.key], text)];
+		const culprits = culpritsAmong(
+			covered.filter((each) => troubleOf(each)),
+			rehearsal,
+		);
+		return [
+			cause,
+			budget ? because(message('budget-hindered', key, text), culprits) : message('pods-unevictable', [pod.key], text),
+		];
 	}
 
 	if (!budget || expectedPods === 0) {
@@ -99,7 +109,7 @@ function diagnose({pod, cause, reason, flag, budgets = []}: Obstacle, pods: Pod[
 	}
 
 	return cause === 'refused'
-		? [causesByFlag.get(flag) ?? 'no-controller', message('drain-would-refuse', keysOf(pods), reason)]
+		? [refusalCauseOf(flag), message('drain-would-refuse', keysOf(pods), reason)]
 		: ['rejected', message('pods-unevictable', keysOf(pods), reason)];
 }
 

@@ -1,7 +1,20 @@
-import {accord, compte, counted, didYouMean, liste, listed, pasteable, vouliezVous} from '../grammar.ts';
+import {
+	accord,
+	compte,
+	counted,
+	didYouMean,
+	duration,
+	duree,
+	liste,
+	listed,
+	pasteable,
+	vouliezVous,
+} from '../grammar.ts';
 import {inLanguage} from '../language.ts';
 
 type Names = readonly string[];
+
+const instant = (time: number) => new Date(time).toISOString().replace(/\.\d+/, '');
 
 const en = {
 	waiting: (pod: string, fits: number, all: number) =>
@@ -44,6 +57,19 @@ const en = {
 	noPod: (key: string) => `There is no pod ${key}.`,
 	didYouMean,
 	howToName: () => `Name it as NAMESPACE/POD. "${pasteable('kubectl get pods -A')}" lists them.`,
+
+	node: 'Explain the drain of this node, whoever runs it: each pod that is left, and what holds it. Repeatable',
+	nodeAlone: '--node explains every pod on a node, so it takes no pod and no --namespace.',
+	podsLeft: (node: string, count: number) =>
+		count === 0 ? `${node} has no pod left to drain.` : `${node} has ${counted(count, 'pod')} left to drain.`,
+	cordoned: (isCordoned: boolean, by: string | undefined, since: string | undefined) =>
+		`${isCordoned ? 'Cordoned' : 'Tainted for removal'}${by ? ` by ${by}` : ''}${since ? ` ${since}` : ''}.${by ? '' : ' Nothing records by whom.'}`,
+	since: (at: number, age: number) => `at ${instant(at)}, ${duration(age)} ago`,
+	notCordoned: 'It is not cordoned. This is what a drain would meet.',
+	endsIn: (time: number, isAtMost: boolean) => `${isAtMost ? 'At most' : 'About'} ${duration(time)} to go.`,
+	step: (isFirst: boolean, isProven: boolean) => `${isFirst ? 'Next' : 'Or'}${isProven ? ' (proven)' : ''}`,
+	waited: (elapsed: number, timeout: number | undefined, left: number) =>
+		`${duration(elapsed)} so far, ${timeout ? `${duration(left)} left of the ${duration(timeout)} timeout` : 'no timeout'}`,
 
 	title: (pod: string) => `Why ${pod}`,
 	whichPod: (list: string) => `Why which pod? ${list}`,
@@ -92,6 +118,21 @@ const fr: typeof en = {
 	noPod: (key) => `Le pod ${key} n’existe pas.`,
 	didYouMean: vouliezVous,
 	howToName: () => `Désignez-le par NAMESPACE/POD. « ${pasteable('kubectl get pods -A')} » en donne la liste.`,
+
+	node: 'Explique le drain de ce nœud, qui que ce soit qui le mène : chaque pod restant, et ce qui le retient. Répétable',
+	nodeAlone: '--node explique tous les pods d’un nœud : il ne prend ni pod ni --namespace.',
+	podsLeft: (node, count) =>
+		count === 0
+			? `Il ne reste aucun pod à évincer de ${node}.`
+			: `Il reste ${compte(count, 'pod')} à évincer de ${node}.`,
+	cordoned: (isCordoned, by, since) =>
+		`${isCordoned ? 'Cordonné' : 'Marqué pour retrait'}${by ? ` par ${by}` : ''}${since ? ` ${since}` : ''}.${by ? '' : ' Rien n’indique par qui.'}`,
+	since: (at, age) => `le ${instant(at)}, il y a ${duree(age)}`,
+	notCordoned: 'Il n’est pas cordonné. Voici ce qu’un drain rencontrerait.',
+	endsIn: (time, isAtMost) => `Encore ${duree(time)} ${isAtMost ? 'au plus' : 'environ'}.`,
+	step: (isFirst, isProven) => `${isFirst ? 'À faire' : 'Ou bien'}${isProven ? ' (prouvé)' : ''}`,
+	waited: (elapsed, timeout, left) =>
+		`depuis ${duree(elapsed)}, ${timeout ? `reste ${duree(left)} sur un délai de ${duree(timeout)}` : 'sans délai limite'}`,
 
 	title: (pod) => `Pourquoi ${pod}`,
 	whichPod: (list) => `Pourquoi : quel pod ? ${list}`,
