@@ -1,6 +1,7 @@
 import {mapValues} from 'es-toolkit';
 import type {Checkpoint, RunProgress, StepProgress} from '../../scenario/progress.ts';
 import {plainLine} from '../../base/text.ts';
+import {words} from '../../words/report/scenario.ts';
 import {say} from '../../words/say.ts';
 import {marked, type Blocks} from '../blocks.ts';
 import {challengeParts} from '../challenge.ts';
@@ -18,9 +19,8 @@ const verdictOf = ({title, result, saw}: Checkpoint) =>
 
 /** Turns a run's snapshots into the lines that are new in each. */
 export class RunLog {
-	/** By what they tell, for the step in hand. */
-	readonly #told = new Set<string>();
-	#current = -1;
+	/** For each step that has had lines, what they told. */
+	readonly #told = new Map<number, Set<string>>();
 
 	constructor(
 		/** For someone who is going to read each step, or to type it. */
@@ -28,37 +28,37 @@ export class RunLog {
 	) {}
 
 	linesOf(progress: RunProgress): string[] {
-		const {current, steps, phase} = progress;
-		if (current !== this.#current) {
-			this.#current = current;
-			this.#told.clear();
-		}
+		// A student may finish a step, or leave it, after starting a later one.
+		const earlier = [...this.#told.keys()].filter((index) => index < progress.current);
+		return [...earlier, progress.current].flatMap((index) => this.#linesOfStep(index, progress));
+	}
 
-		const step = steps[current];
+	#linesOfStep(index: number, progress: RunProgress): string[] {
+		const {steps, phase} = progress;
+		const step = steps[index];
+		const told = this.#told.get(index) ?? new Set();
 		// Until it pauses or runs, a step's variables may not have their values.
 		const isEarly = step?.result === 'pending' && phase !== 'paused';
-		if (!step || isEarly || (step.result === 'skipped' && this.#told.size === 0)) {
+		if (!step || isEarly || (step.result === 'skipped' && told.size === 0) || told.has('over')) {
 			return [];
 		}
 
-		const parts = Object.entries(this.#partsOf(step, progress)).filter(
-			([key, lines]) => lines.length > 0 && !this.#told.has(key),
+		const parts = Object.entries(this.#partsOf(step, index, progress)).filter(
+			([key, lines]) => lines.length > 0 && !told.has(key),
 		);
-		for (const [key] of parts) {
-			this.#told.add(key);
-		}
-
+		const over = index < progress.current && step.result === 'passed' ? ['over'] : [];
+		this.#told.set(index, new Set([...told, ...parts.map(([key]) => key), ...over]));
 		return parts.flatMap(([, lines]) => lines);
 	}
 
-	#partsOf(step: StepProgress, {current, steps}: RunProgress): Record<string, string[]> {
+	#partsOf(step: StepProgress, index: number, {current, steps}: RunProgress): Record<string, string[]> {
 		const {section, note, question, answer, commands, manifest, checkpoints} = step;
 		const title = say(step.title);
-		const isNewSection = section !== undefined && section !== steps[current - 1]?.section;
+		const isNewSection = section !== undefined && section !== steps[index - 1]?.section;
 		return {
 			opening: [
 				...(isNewSection ? [`== ${step.number ? `${step.number.split('.')[0]}. ` : ''}${section}`] : []),
-				`[${current + 1}/${steps.length}] ${step.number ? `${step.number} ` : ''}${title}`,
+				`[${index + 1}/${steps.length}] ${step.number ? `${step.number} ` : ''}${title}`,
 				...indented([
 					step.say !== title && step.say,
 					note && marked('warning', note),
@@ -70,6 +70,7 @@ export class RunLog {
 			...mapValues(challengeParts(step), (blocks) => indented(blocks)),
 			answer: indented([answer && `→ ${answer}`]),
 			output: indented(outputBlocks(step)),
+			skipped: indented([index < current && step.result === 'skipped' && `- ${title} (${words.results.skipped})`]),
 			...Object.fromEntries(checkpoints.map((each, index) => [`checkpoint ${index}`, indented([verdictOf(each)])])),
 			lesson: indented([step.challenge?.lesson && `→ ${step.challenge.lesson}`]),
 		};
