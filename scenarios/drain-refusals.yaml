@@ -17,6 +17,7 @@ steps:
     say:
       en: '"agent" belongs to a DaemonSet, "cache" keeps data in an emptyDir, and "bare" has no controller.'
       fr: « agent » appartient à un DaemonSet, « cache » garde des données dans un emptyDir, et « bare » n'a pas de contrôleur.
+    highlight: volumes
     deploy:
       - {name: agent, kind: DaemonSet, on: $target}
       - name: cache

@@ -17,6 +17,7 @@ steps:
     say:
       en: Each has one pod on $target. Like any pod, they are given a toleration of 300 seconds for an unreachable node.
       fr: Chacun a un Pod sur $target. Comme tout Pod, ils reçoivent d'office une toleration de 300 secondes pour un nœud injoignable.
+    highlight: replicas
     deploy:
       - name: web
         spec: &preferTarget

@@ -20,6 +20,7 @@ steps:
     note:
       en: The guide's pods have no such preference. It is here to show that the constraint does the work, and not luck.
       fr: Les Pods du guide n'ont pas cette préférence. Elle montre ici que c'est la contrainte qui agit, et non le hasard.
+    highlight: topologySpreadConstraints
     deploy:
       name: balanced
       replicas: 6

@@ -5,11 +5,11 @@ import type {Checkpoint, RunProgress, StepProgress, StepResult} from '../../scen
 import {words} from '../../words/console/scenarios.ts';
 import {words as reportWords} from '../../words/report/scenario.ts';
 import {say} from '../../words/say.ts';
-import {podName, podStateOf, stateLabel} from '../looks/pod.ts';
+import {glyphOf, podName, podStateOf} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
 import {drawn} from '../text/draw.ts';
 import {
-	flowed,
+	apart,
 	joined,
 	line,
 	paragraphs,
@@ -87,32 +87,8 @@ const indented = (parts: readonly Part[], width: number) =>
 
 /** Who gets the room first, before a step runs and once it has. */
 const precedence = {
-	before: [
-		'title',
-		'question',
-		'say',
-		'rule',
-		'commands',
-		'note',
-		'output',
-		'checkpoints',
-		'countdowns',
-		'always',
-		'found',
-	],
-	after: [
-		'title',
-		'question',
-		'countdowns',
-		'checkpoints',
-		'output',
-		'always',
-		'say',
-		'commands',
-		'note',
-		'rule',
-		'found',
-	],
+	before: ['title', 'question', 'say', 'rule', 'commands', 'note', 'output', 'checkpoints', 'always', 'found'],
+	after: ['title', 'question', 'checkpoints', 'output', 'always', 'say', 'commands', 'note', 'rule', 'found'],
 } as const;
 
 type Topic = (typeof precedence.before)[number];
@@ -134,10 +110,16 @@ function focusOn(
 	const before = steps[current - 1];
 	// A pick is over at once, so a short finding stays up beside the next step.
 	const found = isAhead && before?.checkpoints.length === 0 && before.output.length <= 2 ? before.output : [];
-	const title = joined([heading('▸'), step.number && heading(step.number), bold(say(step.title))], ' ');
+	const title = joined(
+		[heading('▸'), step.number && heading(step.number), bold(say(step.title)), step.result === 'passed' && good('✓')],
+		' ',
+	);
 	const always = invariants.map((invariant) => line(faint(`${words.always} `), checkpointLine(invariant)));
 	const topics: Record<Topic, Line[]> = {
-		title: paragraphs([line(title, step.result === 'passed' && good(' ✓'))], width, 2),
+		title:
+			countdowns.length > 0
+				? [apart(title, truncated(joined(countdowns), Math.floor(width / 2)), width)]
+				: paragraphs([title], width, 2),
 		say: rows(parts.say),
 		question: rows(parts.question),
 		rule: hasManifest ? manifestExcerpt(step).rules.map((row) => truncated(line('  ', row), width)) : [],
@@ -145,13 +127,15 @@ function focusOn(
 		note: rows(parts.note),
 		checkpoints: rows(parts.checkpoints),
 		output: rows(parts.output),
-		countdowns: flowed(countdowns, width - 2)
-			.slice(0, 1)
-			.map((row) => line('  ', row)),
 		always: paragraphs(always, width, 2),
 		found: rows(found.map((text) => faint(say(text)))),
 	};
 	const isCut = sumBy(Object.values(topics), ({length}) => length) - topics.found.length > height;
+	if (isCut && step.result === 'running') {
+		// What they see changes at every moment, and would push the rest about.
+		topics.checkpoints = parts.checkpoints.filter(Boolean).map((part) => truncated(line('  ', part), width));
+	}
+
 	// Half a remark or half a command is worse than none.
 	const wholes: Topic[] = ['commands', 'note', 'found', ...(isAhead ? [] : (['say', 'rule'] as const))];
 	let room = height;
@@ -167,7 +151,7 @@ function focusOn(
 export function countdownsIn(scene: Scene): Line[] {
 	return scene.state.inNamespace('Pod', scene.spotlight ?? '').flatMap((pod) => {
 		const state = podStateOf(pod, scene);
-		return state.name === 'countdown' ? [line(stateLabel(pod, state), ' ', podName(pod))] : [];
+		return state.name === 'countdown' ? [joined([glyphOf(pod, state), podName(pod), warn(state.detail)], ' ')] : [];
 	});
 }
 

@@ -6,13 +6,19 @@ import type {Step} from '../schema/step.ts';
 import type {Scenario} from '../source-file.ts';
 import {listOf} from '../variables.ts';
 
+const placementRules = ['nodeSelector', 'nodeName', 'topologySpreadConstraints', 'tolerations', 'priorityClassName'];
+const affinities = ['nodeAffinity', 'podAffinity', 'podAntiAffinity'];
+const policies = ['minAvailable', 'maxUnavailable', 'hard', 'limits'];
+
 /** The first of these groups that the author wrote a field of is the lesson. */
 const lessons = [
 	[
-		...['nodeSelector', 'nodeName', 'nodeAffinity', 'podAffinity', 'podAntiAffinity', 'topologySpreadConstraints'],
-		...['tolerations', 'priorityClassName', 'preemptionPolicy', 'minAvailable', 'maxUnavailable', 'hard'],
-	].flatMap((field) => [`spec.${field}`, `affinity.${field}`]),
-	['PriorityClass.value', 'PriorityClass.preemptionPolicy', 'LimitRange.spec.limits', 'spec.volumes'],
+		...[...placementRules, ...policies].map((field) => `spec.${field}`),
+		...affinities.map((field) => `affinity.${field}`),
+		'PriorityClass.value',
+		'preemptionPolicy',
+	],
+	['spec.volumes'],
 	['containers.resources'],
 	['spec.replicas'],
 ];
