@@ -12,6 +12,7 @@ import {stageOf} from '../scenario/stage.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {catalogFlags, outputFlags, parseInteger, sourceFlags} from './flags.ts';
 import {hasTerminal, log, print, printJson} from './output.ts';
+import {probeFlags, probingFor} from './probes.ts';
 import {openRunFiles} from './run-files.ts';
 import {runHeadless} from './run-headless.ts';
 import {openCluster} from './source.ts';
@@ -25,6 +26,7 @@ const runFlags = {
 	follow: {description: words.follow},
 	namespace: {short: 'n', value: 'NAME', description: words.namespace},
 	keep: {description: words.keep},
+	...probeFlags,
 	...consentFlags,
 	force: {description: words.force},
 	record: {value: 'FILE', description: words.record},
@@ -103,6 +105,7 @@ export default defineCommand({
 	async run({input, flags, signal}) {
 		const options = optionsFrom(flags);
 		const scenarios = await loadAll(input, flags.scenarios, options).catch(spellOut);
+		const probing = probingFor(scenarios, flags);
 		const isInConsole = hasTerminal() && flags.output !== 'json';
 		const demo = flags.demo === true ? (stageOf(scenarios, options.values) ?? true) : flags.demo;
 		// Bystanders are in every namespace, so -n must not narrow what is watched.
@@ -117,7 +120,7 @@ export default defineCommand({
 		const reports: RunReport[] = [];
 		const runs: Runs = {
 			scenarios,
-			options: {...options, followIn, onProgress: files.onProgress},
+			options: {...options, followIn, probing, onProgress: files.onProgress},
 			isStepping: flags.step,
 			onReport(report) {
 				reports.push(report);

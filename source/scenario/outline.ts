@@ -5,6 +5,7 @@ import {isFields} from '../base/fields.ts';
 import {compareText, plainLine} from '../base/text.ts';
 import {message, messageKey} from '../base/message.ts';
 import {ScenarioError} from './errors.ts';
+import {probeFlaws} from './probes/declared.ts';
 import {invariant} from './schema/expectation.ts';
 import {check, suggestionFor, type Flaw, type Path} from './schema/mistakes.ts';
 import {formatVersion, header, needs as needsSchema} from './schema/scenario.ts';
@@ -70,6 +71,7 @@ class Outliner {
 		}
 
 		this.#define({scope, path: ['parameters'], defined}, declared);
+		this.#report(scope, probeFlaws(scope, this.bindings, defined));
 		this.#walk(arrayOr(steps), {scope, path: ['steps'], defined});
 		for (const [index, written] of scope.invariants.entries()) {
 			const path = ['invariants', index];

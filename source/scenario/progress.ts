@@ -6,6 +6,8 @@ import type {Proposal} from '../guard/proposal.ts';
 import type {Sayable} from '../base/message.ts';
 import type {Explanation} from '../placement/explain.ts';
 import type {ChallengeProgress} from './challenge/progress.ts';
+import type {ProbeResult} from '../probes/probes.ts';
+import type {Probing} from '../probes/target.ts';
 import type {Stepper} from './stepper.ts';
 import type {Scenario} from './source-file.ts';
 
@@ -101,6 +103,8 @@ export type RunProgress = {
 	readonly hint?: Sayable;
 	readonly seconds: number;
 	readonly summary: readonly WorkloadSummary[];
+	/** Set at the end. */
+	readonly probes?: readonly ProbeResult[];
 	/** What is still in the cluster at the end: after `keep`, a failed cleanup, or a student's own commands. */
 	readonly leftovers: readonly Sayable[];
 	/** The command that removes the leftovers. */
@@ -118,7 +122,12 @@ export type RunQuestion = {
 	/** The run's own. */
 	readonly namespace: string;
 	/** Only before the first step. */
-	readonly opening?: {readonly title: string; readonly doubt?: Doubt; readonly shouldKeep?: boolean};
+	readonly opening?: {
+		readonly title: string;
+		readonly doubt?: Doubt;
+		readonly shouldKeep?: boolean;
+		readonly probing?: Probing;
+	};
 };
 
 export type RunOptions = Pick<Policy, 'yes' | 'acceptHazards'> & {
@@ -132,6 +141,8 @@ export type RunOptions = Pick<Policy, 'yes' | 'acceptHazards'> & {
 	/** Parameters and picks, as from `--set`. */
 	readonly values?: Readonly<Record<string, string>>;
 	readonly seed?: number;
+	/** Beside the scenario's own probes. */
+	readonly probing?: Probing;
 	readonly shouldKeep?: boolean;
 	/** A handout's step, such as `7` or `7.3`, or else a position. What it needs is played first, without a pause. */
 	readonly startAt?: string;

@@ -33,6 +33,7 @@ async function present(session: Session, scenario: Scenario, runs: Runs, task: T
 	const tidy = tidierOf(tab, session.tasks);
 	const report = await runScenario(scenario, {
 		...runLanguage,
+		probing: session.settings.probing,
 		...runs.options,
 		cluster: tab.cluster,
 		stepper,

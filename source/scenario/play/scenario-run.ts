@@ -4,6 +4,7 @@ import {plainLine} from '../../base/text.ts';
 import {leftByStudent} from '../challenge/leftovers.ts';
 import {translate} from '../language.ts';
 import type {PlannedStep} from '../outline.ts';
+import {RunProbes} from '../probes/run-probes.ts';
 import type {RunOptions, RunProgress, RunReport, StepProgress} from '../progress.ts';
 import type {Stepper} from '../stepper.ts';
 import {Guard, type Question} from '../../guard/guard.ts';
@@ -32,6 +33,7 @@ const closed = <Item extends Pick<StepProgress, 'result'>>(items: readonly Item[
 export class ScenarioRun {
 	#progress: RunProgress;
 	readonly #invariants: Invariants;
+	readonly #probes: RunProbes;
 	readonly #guard: Guard;
 	/** Aborts with the reason when something other than a step ends the run. */
 	readonly #alarm = new AbortController();
@@ -48,6 +50,7 @@ export class ScenarioRun {
 		const signal = AbortSignal.any([this.#alarm.signal, ...(options.signal ? [options.signal] : [])]);
 		this.#actor = {cluster, run, signal, report: options.report};
 		this.#invariants = new Invariants(runState);
+		this.#probes = new RunProbes(runState, options.probing);
 		const question = (proposal: Proposal) => this.#questionOn(proposal);
 		this.#guard = new Guard(this.#actor, {yes, acceptHazards, ownNamespace: namespace, question});
 		const title = plainLine(translate(outline.root.title, language));
@@ -64,6 +67,7 @@ export class ScenarioRun {
 		try {
 			if (this.runState.isFollowing) {
 				checkNeeds(this.runState);
+				await this.#startProbes();
 			} else {
 				await this.#prepare();
 			}
@@ -85,10 +89,15 @@ export class ScenarioRun {
 		if (this.#isGoingBack) {
 			this.#update({phase: 'cleaning', current: -1});
 			verdict = await hurried(this.runState.cluster, true, async () => this.#cleanUp(interrupted));
+			this.#probes.stop();
 		}
 
 		const startsOver = this.#isGoingBack && verdict === interrupted && !this.options.signal?.aborted;
 		return startsOver ? undefined : this.#end(verdict);
+	}
+
+	get #allInvariants() {
+		return [...this.#invariants.checkpoints, ...this.#probes.invariants];
 	}
 
 	get #isCatchingUp(): boolean {
@@ -125,12 +134,24 @@ export class ScenarioRun {
 		if (isLive) {
 			await checkRights(runState, actions, claimsNodes);
 			const {title, namespace} = this.#progress;
-			await this.#guard.agree(proposals, question?.({proposals, namespace, opening: {title, doubt, shouldKeep}}));
+			const opening = {title, doubt, shouldKeep, probing: this.#probes.probing};
+			await this.#guard.agree(proposals, question?.({proposals, namespace, opening}));
 		}
 
+		await this.#startProbes();
 		this.#hasWritten = true;
 		await this.#guard.act(setUpOf(runState));
 		await checkAdmission(runState, isLive ? objects : [], signal);
+	}
+
+	async #startProbes(): Promise<void> {
+		await this.#probes.begin(this.#actor.signal, (alarm) => {
+			if (alarm) {
+				this.#alarm.abort(alarm);
+			} else if (!this.#progress.result) {
+				this.#update({invariants: this.#allInvariants});
+			}
+		});
 	}
 
 	async #playAll(): Promise<void> {
@@ -159,6 +180,7 @@ export class ScenarioRun {
 				}
 			}
 
+			await this.#probes.conclude(this.#actor.signal);
 			this.#invariants.reach();
 			const skipped = this.#progress.steps
 				.slice(stepper.destination)
@@ -202,15 +224,8 @@ export class ScenarioRun {
 
 		let result: StepProgress['result'] = 'passed';
 		try {
-			await playStep({
-				...runState,
-				...planned,
-				signal,
-				act,
-				claim,
-				show,
-				pause: this.#isCatchingUp ? undefined : pause,
-			});
+			const turn = {...runState, ...planned, signal, act, claim, show, pause: this.#isCatchingUp ? undefined : pause};
+			await this.#probes.through(turn, playStep);
 			this.#update({steps: previewsAfter(runState, this.#progress)});
 		} catch (error) {
 			result = skip.signal.aborted || this.#isGoingBack || this.options.signal?.aborted ? 'skipped' : 'failed';
@@ -265,7 +280,7 @@ export class ScenarioRun {
 			}
 
 			if (this.#invariants.look()) {
-				this.#update({invariants: this.#invariants.checkpoints});
+				this.#update({invariants: this.#allInvariants});
 			}
 		} catch (error) {
 			this.#alarm.abort(error);
@@ -283,13 +298,14 @@ export class ScenarioRun {
 		const {cluster, run, chronicle, isFollowing} = runState;
 		const summary = chronicle.summary(cluster.now());
 		const seconds = inSeconds(cluster.now() - run.startedAt);
-		const [steps, invariants] = [closed(this.#progress.steps), closed(this.#invariants.checkpoints)];
+		const [steps, invariants] = [closed(this.#progress.steps), closed(this.#allInvariants)];
 		this.#update({...verdict, phase: 'cleaning', summary, seconds, steps, invariants});
 		const final = this.options.shouldKeep ? verdict : await this.#cleanUp(verdict);
 		const actions = steps.flatMap((step) => step.actions);
 		const remains = isFollowing ? {leftovers: marksLeft(runState, actions)} : remainsOf(runState, final !== verdict);
 		const leftovers = [...remains.leftovers, ...leftByStudent(runState, this.#progress)];
-		this.#update({...final, ...remains, leftovers, phase: 'done'});
-		return {...this.#progress, ...final};
+		const last = await this.#probes.end(final, this.options.signal);
+		this.#update({...last, ...remains, leftovers, probes: this.#probes.results, phase: 'done'});
+		return {...this.#progress, ...last};
 	}
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import {declaredProbes} from '../probes/schema.ts';
 import {invariant} from './expectation.ts';
 import {fields, flag, text, value, variable, whole} from './fields.ts';
 import {includeStep, repeatStep, step} from './step.ts';
@@ -26,6 +27,7 @@ const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item:
 			.record(variable, value.nullable())
 			.optional()
 			.describe('Variables with their defaults, for --set. One with no default must be set.'),
+		probes: declaredProbes,
 		invariants: z.array(eachInvariant).optional().describe('The run aborts and is undone the moment one breaks'),
 		steps: z.array(item).min(1),
 	});
