@@ -2,6 +2,7 @@ import {randomInt} from 'node:crypto';
 import {InputError} from '../base/errors.ts';
 import {newRun} from '../operations/run.ts';
 import {message} from '../base/message.ts';
+import {Follower} from './follow/follower.ts';
 import {outlineOf, type Outline} from './outline.ts';
 import {ScenarioRun} from './play/scenario-run.ts';
 import {newRunState} from './play/run-state.ts';
@@ -50,7 +51,7 @@ async function playOnce(
 	const script = {outline, run, namespace, values, seed, language, inEnglish, isFollowing, flags};
 	const runState = newRunState(cluster, script);
 	try {
-		return await new ScenarioRun(runState, options).run();
+		return await new (isFollowing ? Follower : ScenarioRun)(runState, options).run();
 	} finally {
 		runState.chronicle.close();
 	}

@@ -11,7 +11,7 @@ import {steer} from '../time/controls.ts';
 function goTo(session: Session, index: number): void {
 	const {presentation, tab} = session;
 	const {current = 0, result} = presentation?.progress ?? {};
-	if (!presentation || result) {
+	if (!presentation || result !== undefined || (index === current && presentation.step?.result === 'pending')) {
 		return;
 	}
 

@@ -6,7 +6,7 @@ import type {Stepper} from '../../scenario/stepper.ts';
 import {words} from '../../words/console/scenarios.ts';
 import {inside, type PanelProperties} from '../components/panel.tsx';
 import type {TableRow} from '../components/small-table.tsx';
-import {joined, type Line, type Size} from '../text/line.ts';
+import {joined, lineWidth, truncated, type Line, type Size} from '../text/line.ts';
 import {bold, faint, warn} from '../text/theme.ts';
 import {challengePanels} from './challenge.ts';
 import {manifestExcerpt} from './manifest.ts';
@@ -109,10 +109,14 @@ export class Presentation {
 			: stepLines(progress, {
 					...inside({width, height}),
 					hasManifest: hasManifest && side.width === 0,
+					isFollowing: this.isFollowing,
 					countdowns: this.countdowns(),
 				});
-		const title = isSettingUp ? bold(progress.title) : titleOf(progress);
-		const note = joined([isCut && faint(words.wholeManifest), this.#state], faint(' · '));
+		const name = isSettingUp ? bold(progress.title) : titleOf(progress);
+		const noteWith = (more: string) => joined([isCut && faint(more), this.#state], faint(' · '));
+		const isRoomy = lineWidth(name) + lineWidth(noteWith(words.wholeManifest)) <= width - 6;
+		const note = noteWith(isRoomy ? words.wholeManifest : '↓ m');
+		const title = truncated(name, width - 6 - lineWidth(note));
 		const steps: PanelProperties = {title, note, colour: this.isPaused ? 'yellow' : 'cyan', lines, width, height};
 		if (side.width === 0) {
 			return [steps];

@@ -85,16 +85,18 @@ const indented = (parts: readonly Part[], width: number) =>
 		.flatMap((part) => wrapped(part, width - 2, typeof part === 'string' ? 0 : 2))
 		.map((row) => line('  ', row));
 
-/** Who gets the room first, before a step runs and once it has. */
+/** Who gets the room first, before a step runs, once it has, and while a student types it. */
 const precedence = {
 	before: ['title', 'question', 'say', 'rule', 'commands', 'note', 'output', 'checkpoints', 'always', 'found'],
 	after: ['title', 'question', 'checkpoints', 'output', 'always', 'say', 'commands', 'note', 'rule', 'found'],
+	typing: ['title', 'question', 'checkpoints', 'commands', 'rule', 'say', 'output', 'note', 'always', 'found'],
 } as const;
 
 type Topic = (typeof precedence.before)[number];
 type Room = Size & {
 	/** There is no pane for it. */
 	readonly hasManifest: boolean;
+	readonly isFollowing: boolean;
 	readonly countdowns: readonly Line[];
 };
 
@@ -102,7 +104,7 @@ type Room = Size & {
 function focusOn(
 	step: StepProgress,
 	{steps, current, invariants}: RunProgress,
-	{width, height, hasManifest, countdowns}: Room,
+	{width, height, hasManifest, isFollowing, countdowns}: Room,
 ) {
 	const isAhead = step.result === 'pending';
 	const parts = partsByTopic(step);
@@ -131,15 +133,18 @@ function focusOn(
 		found: rows(found.map((text) => faint(say(text)))),
 	};
 	const isCut = sumBy(Object.values(topics), ({length}) => length) - topics.found.length > height;
-	if (isCut && step.result === 'running') {
+	if (isCut && step.result === 'running' && !isFollowing) {
 		// What they see changes at every moment, and would push the rest about.
 		topics.checkpoints = parts.checkpoints.filter(Boolean).map((part) => truncated(line('  ', part), width));
 	}
 
 	// Half a remark or half a command is worse than none.
-	const wholes: Topic[] = ['commands', 'note', 'found', ...(isAhead ? [] : (['say', 'rule'] as const))];
+	const wholes: Topic[] = isFollowing
+		? ['say', 'note']
+		: ['commands', 'note', 'found', ...(isAhead ? [] : (['say', 'rule'] as const))];
+	const moment = isAhead ? 'before' : 'after';
 	let room = height;
-	for (const topic of isAhead ? precedence.before : precedence.after) {
+	for (const topic of precedence[isFollowing ? 'typing' : moment]) {
 		topics[topic] = wholes.includes(topic) && topics[topic].length > room ? [] : topics[topic].slice(0, room);
 		room -= topics[topic].length;
 	}

@@ -12,8 +12,7 @@ import type {Proposal} from '../../guard/proposal.ts';
 import type {Action, Actor} from '../../operations/action.ts';
 import {message} from '../../base/message.ts';
 import {Invariants} from './checkpoints.ts';
-import {awaitAction} from './effects.ts';
-import {cleanUp, interrupted, marksLeft, passed, remainsOf, verdictOn, type Verdict} from './ending.ts';
+import {cleanUp, interrupted, passed, remainsOf, verdictOn, type Verdict} from './ending.ts';
 import {checkAdmission, checkNeeds, checkRights} from './needs.ts';
 import {previewOf, previewsAfter} from './preview.ts';
 import {preflightOf} from './preflight.ts';
@@ -65,13 +64,7 @@ export class ScenarioRun {
 		let verdict = passed;
 		this.options.stepper.onJump = this.#jump.bind(this);
 		try {
-			if (this.runState.isFollowing) {
-				checkNeeds(this.runState);
-				await this.#startProbes();
-			} else {
-				await this.#prepare();
-			}
-
+			await this.#prepare();
 			await this.#playAll();
 		} catch (error) {
 			// An alarm is the cause of whatever error follows it.
@@ -182,13 +175,6 @@ export class ScenarioRun {
 
 			await this.#probes.conclude(this.#actor.signal);
 			this.#invariants.reach();
-			const skipped = this.#progress.steps
-				.slice(stepper.destination)
-				.filter(({result}) => result === 'skipped')
-				.map(({title}) => title);
-			if (skipped.length > 0) {
-				throw new RefusalError(message('steps-skipped', skipped));
-			}
 		} finally {
 			stopWatching();
 		}
@@ -196,13 +182,12 @@ export class ScenarioRun {
 
 	async #play(planned: PlannedStep): Promise<void> {
 		const {runState} = this;
-		const {cluster, isFollowing} = runState;
-		const skip = new AbortController();
-		const signal = AbortSignal.any([this.#actor.signal, skip.signal]);
+		const {cluster} = runState;
+		const {signal} = this.#actor;
+		let isJumpedOver = false;
 		let startedAt = cluster.now();
-		const act = async (action: Action) =>
-			isFollowing ? awaitAction(cluster, action, signal) : this.#guard.act(action);
-		const claim = async (node: string) => isFollowing || writeClaim(this.#guard, node);
+		const act = async (action: Action) => this.#guard.act(action);
+		const claim = async (node: string) => writeClaim(this.#guard, node);
 		const show = (change: Partial<StepProgress>) => {
 			const {steps, current} = this.#progress;
 			this.#update({steps: steps.map((step, index) => (index === current ? {...step, ...change} : step))});
@@ -212,13 +197,9 @@ export class ScenarioRun {
 			this.#update({steps: previewsAfter(runState, this.#progress)});
 			await this.#pause();
 			startedAt = cluster.now();
-			if (isLeftOut(runState, this.#progress.current, this.options.stepper.destination)) {
-				skip.abort();
-				signal.throwIfAborted();
-			}
-
-			if (isFollowing) {
-				void this.#abortOnAdvance(skip);
+			isJumpedOver = isLeftOut(runState, this.#progress.current, this.options.stepper.destination);
+			if (isJumpedOver) {
+				throw new Error('Jumped over');
 			}
 		};
 
@@ -228,20 +209,14 @@ export class ScenarioRun {
 			await this.#probes.through(turn, playStep);
 			this.#update({steps: previewsAfter(runState, this.#progress)});
 		} catch (error) {
-			result = skip.signal.aborted || this.#isGoingBack || this.options.signal?.aborted ? 'skipped' : 'failed';
-			if (!skip.signal.aborted) {
+			result = isJumpedOver || this.#isGoingBack || this.options.signal?.aborted ? 'skipped' : 'failed';
+			if (!isJumpedOver) {
 				throw error;
 			}
 		} finally {
 			const checkpoints = closed(this.#progress.steps[this.#progress.current]?.checkpoints ?? []);
 			show({result, seconds: inSeconds(cluster.now() - startedAt), checkpoints});
-			skip.abort();
 		}
-	}
-
-	async #abortOnAdvance(skip: AbortController): Promise<void> {
-		await this.options.stepper.next(skip.signal);
-		skip.abort();
 	}
 
 	#questionOn(proposal: Proposal): Question {
@@ -270,12 +245,12 @@ export class ScenarioRun {
 
 	/** Called at every change, so that the briefest dip counts. */
 	#watch(change?: Change): void {
-		const {claimed, namespace, isFollowing} = this.runState;
+		const {claimed, namespace} = this.runState;
 		const record = change?.after ?? change?.before;
 		const isNeeded =
 			record?.kind === 'Node' ? claimed.has(record.name) : record?.kind === 'Namespace' && record.name === namespace;
 		try {
-			if (record && isNeeded && !isFollowing && (!change?.after || record.deletesAt !== undefined)) {
+			if (record && isNeeded && (!change?.after || record.deletesAt !== undefined)) {
 				throw new RefusalError(message('deleted-mid-run', record.kind, record.name));
 			}
 
@@ -295,14 +270,13 @@ export class ScenarioRun {
 
 	async #end(verdict: Verdict): Promise<RunReport> {
 		const {runState} = this;
-		const {cluster, run, chronicle, isFollowing} = runState;
+		const {cluster, run, chronicle} = runState;
 		const summary = chronicle.summary(cluster.now());
 		const seconds = inSeconds(cluster.now() - run.startedAt);
 		const [steps, invariants] = [closed(this.#progress.steps), closed(this.#allInvariants)];
 		this.#update({...verdict, phase: 'cleaning', summary, seconds, steps, invariants});
 		const final = this.options.shouldKeep ? verdict : await this.#cleanUp(verdict);
-		const actions = steps.flatMap((step) => step.actions);
-		const remains = isFollowing ? {leftovers: marksLeft(runState, actions)} : remainsOf(runState, final !== verdict);
+		const remains = remainsOf(runState, final !== verdict);
 		const leftovers = [...remains.leftovers, ...leftByStudent(runState, this.#progress)];
 		const last = await this.#probes.end(final, this.options.signal);
 		this.#update({...last, ...remains, leftovers, probes: this.#probes.results, phase: 'done'});

@@ -86,20 +86,17 @@ async function attempt(turn: Turn, action: Action, isRefusable: boolean): Promis
 }
 
 async function act(turn: Turn, step: Step, actions: readonly Action[]) {
-	const {cluster, isFollowing, inEnglish, signal} = turn;
+	const {cluster, inEnglish, signal} = turn;
 	const {refused} = step;
 	const refusals: Sayable[] = [];
 	for (const action of actions) {
-		if (!isFollowing) {
-			await checkAction(turn, action, step);
-		}
-
+		await checkAction(turn, action, step);
 		remember(turn, action);
 		refusals.push(...(await attempt(turn, action, refused !== undefined)));
 		const isAsMeant = refused
 			? refusals.some((refusal) => inEnglish(refusal).toLowerCase().includes(refused.toLowerCase()))
 			: refusals.length === 0;
-		if (!isAsMeant && !isFollowing) {
+		if (!isAsMeant) {
 			const what = describeAction(action);
 			throw new RefusalError(
 				refused ? message('step-not-refused', what, refused, refusals) : message('step-refused', what, refusals),

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import {declaredProbes} from '../probes/schema.ts';
 import {invariant} from './expectation.ts';
 import {fields, flag, text, value, variable, whole} from './fields.ts';
+import {handout} from './handout.ts';
 import {includeStep, repeatStep, step} from './step.ts';
 import type {PatternCode} from './mistakes.ts';
 
@@ -30,6 +31,7 @@ const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item:
 		probes: declaredProbes,
 		invariants: z.array(eachInvariant).optional().describe('The run aborts and is undone the moment one breaks'),
 		steps: z.array(item).min(1),
+		handout: handout.optional(),
 	});
 
 /** Steps and invariants are checked one by one, once their variables are filled in. */
