@@ -7,8 +7,18 @@ import {defaultTimings} from '../simulator/timings.ts';
 import {timeAtZero} from '../state/readiness.ts';
 import type {Rehearsal} from './rehearse.ts';
 
+/** No pod shows whether it heeds SIGTERM, so this names the longest grace period, if that would outlast the forecast. */
+function lingeringOf({timeline, endsAt}: Rehearsal): Message[] {
+	const graces = timeline.moves
+		.filter(({pod, cause, goneAt}) => cause === 'eviction' && pod.phase === 'Running' && goneAt !== undefined)
+		.flatMap(({pod: {deletesAt = 0}, at}) => (deletesAt > endsAt ? deletesAt - at : []));
+	const longest = maxBy(graces, (time) => time);
+	return longest ? [message('stop-may-linger', longest)] : [];
+}
+
 /** Where the times come from: the new pod that is slowest to start, and the old one that sleeps longest. */
-export function timeSourcesOf({base, cluster, createdPods, timeline}: Rehearsal): Message[] {
+export function timeSourcesOf(rehearsal: Rehearsal): Message[] {
+	const {base, cluster, createdPods, timeline} = rehearsal;
 	const placed = [...createdPods].flatMap((key) => cluster.state.get('Pod', key) ?? []).filter(({isReady}) => isReady);
 	const starts = placed.map((pod) => ({pod, ...startTimeBy(base.examples, pod, defaultTimings)}));
 	const stops = timeline.moves.map(({pod, at, goneAt = at}) => ({pod, time: Math.min(sleepOf(pod), goneAt - at)}));
@@ -16,6 +26,7 @@ export function timeSourcesOf({base, cluster, createdPods, timeline}: Rehearsal)
 	return [
 		...(slowest ? [message(`start-${slowest.source}`, slowest.pod.workload, slowest.time)] : []),
 		...(sleeper?.time ? [message('stop-sleeps', sleeper.pod.workload, sleeper.time)] : []),
+		...lingeringOf(rehearsal),
 	];
 }
 
