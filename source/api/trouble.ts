@@ -45,6 +45,10 @@ const lastRunOf = ({fault}: Pod) => (fault?.finishedAt ?? Infinity) - (fault?.st
 /** A kubelet shows CrashLoopBackOff for only a part of each round. */
 const isLooping = (pod: Pod) => pod.restarts >= 2 && lastRunOf(pod) < shortRun;
 
+/** With no readiness probe, a crash-looping pod is ready during each short run. Whether it is in one. */
+export const isBetweenCrashes = (pod: Pod, now: number): boolean =>
+	pod.isReady && isLooping(pod) && now - (pod.readinessChangedAt ?? 0) < lastRunOf(pod) + reportingDelay;
+
 function containerTrouble(pod: Pod): Trouble | undefined {
 	const {waitingReason: label, fault} = pod;
 	if (label !== undefined && !startingReasons.has(label)) {
@@ -58,14 +62,18 @@ function containerTrouble(pod: Pod): Trouble | undefined {
 	return isRestarting(pod) ? {kind: isLooping(pod) ? 'crash' : 'restart', label: stopLabelOf(pod)} : undefined;
 }
 
-/** Undefined for a pod that is well, only starting, failing its probe, or on its way out. */
-export function troubleOf(pod: Pod): Trouble | undefined {
+/** Undefined for a pod that is well, only starting, failing its probe, or on its way out. A ready one is judged only given the time. */
+export function troubleOf(pod: Pod, now = Infinity): Trouble | undefined {
 	if (pod.failure) {
 		return {kind: kindOfFailure(pod.failure), label: pod.failure.reason};
 	}
 
-	if (pod.isReady || isTerminating(pod) || pod.phase === 'Succeeded') {
+	if (isTerminating(pod) || pod.phase === 'Succeeded') {
 		return undefined;
+	}
+
+	if (pod.isReady) {
+		return isBetweenCrashes(pod, now) ? {kind: 'crash', label: 'CrashLoopBackOff'} : undefined;
 	}
 
 	const trouble = containerTrouble(pod);
@@ -75,10 +83,6 @@ export function troubleOf(pod: Pod): Trouble | undefined {
 
 	return trouble ?? (isFinished(pod) ? {kind: 'failed', label: pod.phase} : undefined);
 }
-
-/** With no readiness probe, a crash-looping pod is ready during each short run. Whether it is in one. */
-export const isBetweenCrashes = (pod: Pod, now: number): boolean =>
-	pod.isReady && isLooping(pod) && now - (pod.readinessChangedAt ?? 0) < lastRunOf(pod) + reportingDelay;
 
 /** What follows a pod's name: `keeps crashing (CrashLoopBackOff): …`. */
 export function describeTrouble(pod: Pod, {kind, label}: Trouble): Message {

@@ -46,13 +46,17 @@ function findPod({state}: Cluster, text: string, namespace: string): Pod {
 }
 
 /** Those with no node, then one failing pod for each workload and state: a kubelet can leave hundreds alike. */
-function troubledIn({state}: Cluster, namespace: string | undefined): Pod[] {
+function troubledIn(cluster: Cluster, namespace: string | undefined): Pod[] {
+	const {state} = cluster;
+	const now = cluster.now();
 	const shown = (pods: readonly Pod[]) =>
 		pods.filter((pod) => pod.namespace === (namespace ?? pod.namespace)).toSorted((a, b) => compareText(a.key, b.key));
-	const failing = shown(state.all('Pod').filter((pod) => pod.node && (isActive(pod) || pod.failure) && troubleOf(pod)));
+	const failing = shown(
+		state.all('Pod').filter((pod) => pod.node && (isActive(pod) || pod.failure) && troubleOf(pod, now)),
+	);
 	return [
 		...shown(state.unscheduledPods().filter((pod) => isActive(pod))),
-		...uniqBy(failing, (pod) => `${pod.workload} ${troubleOf(pod)?.label}`),
+		...uniqBy(failing, (pod) => `${pod.workload} ${troubleOf(pod, now)?.label}`),
 	];
 }
 
@@ -93,7 +97,10 @@ const isStuck = ({node, fits, preemption}: Explanation) => !node && fits.length 
 
 async function answer(cluster: Cluster, pods: readonly Pod[], signal: AbortSignal): Promise<Answer[]> {
 	const {state, identity} = cluster;
-	const judged = pods.map((pod) => ({pod, explanation: explain(state, pod, {version: identity.version})}));
+	const judged = pods.map((pod) => ({
+		pod,
+		explanation: explain(state, pod, {version: identity.version, now: cluster.now()}),
+	}));
 	const stuck = judged.filter(({explanation}) => isStuck(explanation)).map(({pod}) => pod);
 	const fixes = stuck.length > 0 ? await findFixes(cluster, stuck, signal) : undefined;
 	return judged.map(({pod, explanation}) => ({

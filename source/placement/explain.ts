@@ -4,7 +4,7 @@ import {unique} from '../base/collections.ts';
 import {message, messageKey, type Message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import {troubleOf} from '../api/trouble.ts';
-import {complaintOf, describeUnready} from '../state/unready.ts';
+import {complaintOf} from '../state/unready.ts';
 import {Sieve} from './filters/index.ts';
 import type {NoPreemption, Preemption} from './preemption.ts';
 import {bestOf, place, type ScheduleOptions} from './schedule.ts';
@@ -45,7 +45,8 @@ export type Explanation = {
 const distinct = (texts: Message[]) => (texts.length > 1 ? uniqBy(texts, (text) => messageKey(text)) : texts);
 
 /** Judges one pod against every node, with the cluster exactly as it is. */
-export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions = {}): Explanation {
+export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions & {now?: number} = {}): Explanation {
+	const complaint = complaintOf(state, pod, options.now);
 	const subject = new Subject(state, pod, options.version);
 	const sieve = new Sieve(subject);
 	const judged = subject.sites().map((site) => ({site, rejections: sieve.everyRejection(site)}));
@@ -78,8 +79,8 @@ export function explain(state: ClusterState, pod: Pod, options: ScheduleOptions 
 	return {
 		pod: pod.key,
 		node: pod.node,
-		state: troubleOf(pod)?.label,
-		problem: complaintOf(state, pod) && message('already-failing', describeUnready(state, pod)),
+		state: troubleOf(pod, options.now)?.label,
+		problem: complaint && message('already-failing', message('pod-on-node', pod.key, pod.node ?? '', complaint)),
 		fits: feasible.map(({node}) => node.name),
 		likely: bestOf(subject, feasible, totals).map(({node}) => node.name),
 		nodes,

@@ -8,9 +8,9 @@ import {words} from '../words/report/why.ts';
 import {say} from '../words/say.ts';
 import {table, type Blocks} from './blocks.ts';
 
-export const failingOf = (pods: readonly Pod[]) =>
+export const failingOf = (pods: readonly Pod[], now?: number) =>
 	pods.flatMap((pod) => {
-		const trouble = (isActive(pod) || pod.failure !== undefined) && troubleOf(pod);
+		const trouble = (isActive(pod) || pod.failure !== undefined) && troubleOf(pod, now);
 		const {key, workload, node, restarts} = pod;
 		return trouble
 			? {pod: key, workload, node, state: trouble.label, restarts, reason: describeTrouble(pod, trouble)}

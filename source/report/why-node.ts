@@ -62,12 +62,17 @@ const stepBlock = (step: Step, index: number): Block =>
 
 /** Pods that are held in the very same way share an entry. */
 export function holdupBlocks(holdups: readonly Holdup[], now: number): Blocks {
+	const shown = new Set<string>();
 	return [...groupBy(holdups, ({reason}) => messageKey(reason)).values()].map((alike) => {
 		const first = alike[0]!;
 		const isPassing = first.until !== undefined || first.cause === 'none';
+		const steps = stepsOf(first);
+		const key = JSON.stringify(steps.map(({title, commands}) => [title, commands]));
+		const next = shown.has(key) ? [words.sameSteps] : steps.map((step, index) => stepBlock(step, index));
+		shown.add(key);
 		return item(
 			`${words.nodes(alike.map(({pod}) => pod.key))} [${first.cause}]`,
-			[chainOf(first, now), ...stepsOf(first).map((step, index) => stepBlock(step, index))],
+			[chainOf(first, now), ...next],
 			isPassing ? 'warning' : 'bad',
 		);
 	});

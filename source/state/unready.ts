@@ -12,12 +12,12 @@ export function isOnDeadNode(state: ClusterState, pod: Pod): boolean {
 }
 
 /** What follows a pod's name, if its node is down or its kubelet has a complaint. */
-export function complaintOf(state: ClusterState, pod: Pod): Message | undefined {
+export function complaintOf(state: ClusterState, pod: Pod, now?: number): Message | undefined {
 	if (isActive(pod) && !pod.isReady && isOnDeadNode(state, pod)) {
 		return message('trouble-node-down');
 	}
 
-	const trouble = troubleOf(pod);
+	const trouble = troubleOf(pod, now);
 	return trouble && describeTrouble(pod, trouble);
 }
 

@@ -94,7 +94,7 @@ for (const state of ['ImagePullBackOff', 'CreateContainerConfigError', 'Init:Cra
 
 		const {pods, times} = await forecast(cluster, [drain('b')]);
 		t.regex(say(pods[0].reason, 'en'), new RegExp(`its replacement .+${state}`));
-		t.deepEqual(times, []);
+		t.false(times.some(({code}) => code.startsWith('start-')));
 		const {findings} = await audit(cluster);
 		t.false(findings.some(({fixes}) => fixes.some(({actions}) => actions.some(({type}) => type === 'scale'))));
 	});
@@ -111,6 +111,23 @@ test('a pod that is ready between two crashes does not open its budget', async (
 	};
 
 	t.deepEqual([await verdictAfter(2000), await verdictAfter(40_000)], ['blocked', 'safe']);
+});
+
+test('a crash loop is known at every point of its round', (t) => {
+	const now = Date.parse('2026-01-01T00:01:00Z');
+	const terminated = {
+		reason: 'Error',
+		exitCode: 1,
+		startedAt: '2026-01-01T00:00:00Z',
+		finishedAt: '2026-01-01T00:00:05Z',
+	};
+	const conditions = [{type: 'Ready', status: 'True', lastTransitionTime: '2026-01-01T00:00:58Z'}];
+	const stopped = podWith({app: {state: {terminated}, restartCount: 3}});
+	const up = podWith({app: {...running, lastState: {terminated}, restartCount: 3}, conditions});
+	t.deepEqual(
+		[troubleOf(stopped).kind, troubleOf(up, now).kind, troubleOf(up, now + 60_000)],
+		['crash', 'crash', undefined],
+	);
 });
 
 test('a move is open again when its replacement crashes, and each state is told once', async (t) => {

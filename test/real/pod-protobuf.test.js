@@ -98,7 +98,14 @@ const containerStatus = (name) => ({
 	ready: false,
 	restartCount: 3,
 	state: {waiting: {reason: 'CrashLoopBackOff'}},
-	lastState: {terminated: {reason: 'OOMKilled', exitCode: 137}},
+	lastState: {
+		terminated: {
+			reason: 'OOMKilled',
+			exitCode: 137,
+			startedAt: '2026-01-01T00:00:00Z',
+			finishedAt: '2026-01-01T00:00:09Z',
+		},
+	},
 	allocatedResources: {cpu: '300m'},
 	resources: {requests: {cpu: '200m'}},
 });

@@ -2,6 +2,7 @@
 import {isActive} from '../../api/pods.ts';
 import {doNotEvictAnnotations} from '../../api/read/annotations.ts';
 import type {Pod} from '../../api/records.ts';
+import {unique} from '../../base/collections.ts';
 import {message, type Message, type Sayable} from '../../base/message.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
 import {nameIn, refusalCauseOf} from '../../forecast/checks/blockages.ts';
@@ -51,8 +52,8 @@ function followRisk(pod: Pod, {cause, text, budgets}: Risk, inquiry: Inquiry): A
 	const pending = pendingAmong(coveredBy(end, keys));
 	const missing = whyMissing(cluster, end, covered, steps);
 	const placing = pending ? [whyNoNode(end, pending, nameIn(rehearsal, pending))] : [];
-	const unready = unreadyAmong(covered);
-	const sick = unready.find((each) => complaintOf(cluster.state, each)) ?? (pending ? undefined : unready[0]);
+	const failing = covered.find((each) => isActive(each) && complaintOf(cluster.state, each, cluster.now()));
+	const sick = failing ?? (pending ? undefined : unreadyAmong(covered)[0]);
 	return {
 		cause,
 		reason: chain(text, ...placing, ...missing.links),
@@ -99,8 +100,8 @@ function whyUnasked(pod: Pod, {cluster, drain, risks, steps}: Inquiry): Answer {
 	const {node = '', annotations, key} = pod;
 	const {refused} = classifyPods(cluster.state, node, drain, cluster.now());
 	const own = refused.find((each) => each.pod.uid === pod.uid);
-	if (own?.flag) {
-		const fixes = steps.drain(node, [own.flag], [message(own.flag === '--force' ? 'cost-force' : 'cost-local-data')]);
+	const fixes = steps.drain(node, unique(refused.flatMap(({flag}) => flag ?? [])));
+	if (own) {
 		return {cause: refusalCauseOf(own.flag), reason: message('drain-would-refuse', [key], own.reason), fixes};
 	}
 
@@ -109,11 +110,14 @@ function whyUnasked(pod: Pod, {cluster, drain, risks, steps}: Inquiry): Answer {
 		return {cause: returning.cause, reason: returning.text, fixes: []};
 	}
 
-	const fixes = steps.drain(node, [], []);
 	const plea = Object.keys(doNotEvictAnnotations).find((name) => annotations[name] === doNotEvictAnnotations[name]);
 	const others = refused.map((each) => each.pod.key);
 	return plea
-		? {cause: 'do-not-disrupt', reason: message('asks-to-stay', `${plea}=${annotations[plea]}`), fixes}
+		? {
+				cause: 'do-not-disrupt',
+				reason: message('asks-to-stay', `${plea}=${annotations[plea]}`),
+				fixes: [...steps.spare(pod), ...fixes],
+			}
 		: {cause: 'none', reason: message('nothing-holds', others), fixes};
 }
 

@@ -1,7 +1,6 @@
 // What to do about a holdup that no simulated change can cure, since it lies outside the model.
 import {join} from 'shlex';
 import type {Pod} from '../../api/records.ts';
-import {troubleOf} from '../../api/trouble.ts';
 import {message, type Message} from '../../base/message.ts';
 import type {Identity} from '../../cluster/cluster.ts';
 import type {Offer} from '../../forecast/types.ts';
@@ -24,9 +23,10 @@ export function stepsFor({flags = []}: Identity) {
 		run('kubectl', verb, `pod/${name}`, '-n', namespace, ...rest);
 	return {
 		wait: () => [advice(message('step-wait'))],
+		spare: (pod: Pod) => [advice(message('step-spare', pod.key))],
 		mend(pod: Pod) {
 			const container = pod.fault?.container ?? pod.spec.containers[0]?.name ?? '';
-			const hasRun = ['crash', 'exit', 'restart'].includes(troubleOf(pod)?.kind ?? '');
+			const hasRun = pod.restarts > 0 || pod.fault?.isStopped === true;
 			const logs = onPod(pod, 'logs', '-c', container, ...(pod.fault?.isStopped ? [] : ['--previous']));
 			return [advice(message('step-mend', pod.key), [hasRun ? logs : onPod(pod, 'describe')])];
 		},
@@ -55,8 +55,12 @@ export function stepsFor({flags = []}: Identity) {
 				run('kubectl', 'drain', node, '--ignore-daemonsets', '--dry-run=server', '--timeout=10s'),
 			]),
 		],
-		drain: (node: string, waivers: readonly string[], costs: readonly Message[]) => [
-			advice(message('step-drain', node), [run('kubedrill', 'drain', node, '--ignore-daemonsets', ...waivers)], costs),
+		drain: (node: string, waivers: readonly string[]) => [
+			advice(
+				message('step-drain', node),
+				[run('kubedrill', 'drain', node, '--ignore-daemonsets', ...waivers)],
+				waivers.map((flag) => message(flag === '--force' ? 'cost-force' : 'cost-local-data')),
+			),
 		],
 	};
 }

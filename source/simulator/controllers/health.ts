@@ -32,6 +32,15 @@ function isWarmingUp(world: World, pod: Pod, age: number): boolean {
 	return isKnownSlow && age < latestStartOf(world, pod);
 }
 
+/** At whatever point of its round a crash loop was caught. */
+const loopOf = ({phase, terminationReason, fault}: Pod): Ailment => ({
+	phase,
+	waitingReason: 'CrashLoopBackOff',
+	terminationReason,
+	fault: fault && {...fault, isStopped: false},
+	isDoubtful: false,
+});
+
 function diagnose(world: World, pod: Pod): Ailment | undefined {
 	const {phase, waitingReason, terminationReason, fault} = pod;
 	const hasSymptom = pod.restarts > 0 || troubleOf(pod) !== undefined;
@@ -40,8 +49,12 @@ function diagnose(world: World, pod: Pod): Ailment | undefined {
 	const isExplained = isDead(world, pod.node)
 		? startingReasons.has(waitingReason)
 		: !hasSymptom && ((phase === 'Pending' && isYoung) || isWarmingUp(world, pod, age));
-	return isExplained || isOverLimit(pod) || stagedStatusOf(pod)
-		? undefined
+	if (isExplained || isOverLimit(pod) || stagedStatusOf(pod)) {
+		return undefined;
+	}
+
+	return troubleOf(pod)?.kind === 'crash'
+		? loopOf(pod)
 		: {
 				phase,
 				waitingReason,
@@ -75,15 +88,8 @@ export const healthKeeper: Controller = {
 	},
 	resume(world, {unhealthy, restarted}) {
 		learnTimes(world);
-		for (const {key, terminationReason, fault} of restarted.filter((pod) => isBetweenCrashes(pod, world.now))) {
-			const ailment = {
-				phase: 'Running',
-				waitingReason: 'CrashLoopBackOff',
-				terminationReason,
-				fault,
-				isDoubtful: false,
-			};
-			ailments.in(world).write(key, ailment);
+		for (const pod of restarted.filter((pod) => isBetweenCrashes(pod, world.now))) {
+			ailments.in(world).write(pod.key, loopOf(pod));
 		}
 
 		const active = unhealthy.filter((pod) => isActive(pod));

@@ -63,19 +63,20 @@ export const en = {
 	'nothing-holds': (refused: string[]) =>
 		`Nothing holds it back: an eviction would be granted. ${refused.length > 0 ? `But a drain evicts nothing while it refuses ${listed(refused, 3)}.` : 'No one has asked, or the drain has stopped.'}`,
 	'step-wait': 'Wait.',
+	'step-spare': (pod: string) => `Let ${pod} finish, or ask its owner whether it may go.`,
 	'step-mend': (pod: string) => `Find out what is wrong with ${pod}, and mend it.`,
 	'step-revive': (node: string) => `Bring ${node} or its kubelet back.`,
 	'step-out-of-service': (node: string) => `Once ${node} is surely switched off, mark it out of service.`,
 	'cost-out-of-service': 'if it is still running, two copies of a pod can write to one disk',
 	'step-finalizer-owner': (name: string) =>
-		`Check the controller that owns the finalizer ${name}: it is for it to remove.`,
+		`Check the controller that owns the finalizer ${name} and should remove it.`,
 	'step-finalizer-remove': (name: string) => `If that controller is gone for good, remove ${name}.`,
 	'cost-finalizer': 'its clean-up never happens',
 	'step-kubelet': (node: string) => `Check the kubelet and the container runtime of ${node}.`,
 	'step-webhook': 'Read the answer of the webhook in the log of whoever drains, or ask it with a dry run.',
 	'step-drain': (node: string) => `Finish the drain of ${node}, with a forecast first.`,
-	'cost-force': 'nothing recreates the pod',
-	'cost-local-data': 'its emptyDir data is lost',
+	'cost-force': 'nothing recreates a pod that has no controller',
+	'cost-local-data': 'emptyDir data is lost',
 };
 
 export const fr: typeof en = {
@@ -136,6 +137,7 @@ export const fr: typeof en = {
 	'nothing-holds': (refused) =>
 		`Rien ne le retient : une éviction serait accordée. ${refused.length > 0 ? `Mais un drain n’évince rien tant qu’il refuse ${liste(refused, 3)}.` : 'Personne ne l’a demandée, ou le drain s’est arrêté.'}`,
 	'step-wait': 'Patientez.',
+	'step-spare': (pod) => `Laissez ${pod} se terminer, ou demandez à son responsable s’il peut partir.`,
 	'step-mend': (pod) => `Cherchez ce qui ne va pas dans ${pod}, et corrigez-le.`,
 	'step-revive': (node) => `Remettez en marche ${node} ou son kubelet.`,
 	'step-out-of-service': (node) => `Une fois certain que ${node} est éteint, déclarez-le hors service.`,
@@ -148,6 +150,6 @@ export const fr: typeof en = {
 	'step-webhook':
 		'Lisez la réponse du webhook dans le journal de celui qui draine, ou interrogez-le par un essai à blanc.',
 	'step-drain': (node) => `Terminez le drain de ${node}, précédé d’une prévision.`,
-	'cost-force': 'rien ne recrée le pod',
-	'cost-local-data': 'ses données emptyDir sont perdues',
+	'cost-force': 'rien ne recrée un pod sans contrôleur',
+	'cost-local-data': 'les données emptyDir sont perdues',
 };

@@ -68,6 +68,7 @@ const en = {
 	notCordoned: 'It is not cordoned. This is what a drain would meet.',
 	endsIn: (time: number, isAtMost: boolean) => `${isAtMost ? 'At most' : 'About'} ${duration(time)} to go.`,
 	step: (isFirst: boolean, isProven: boolean) => `${isFirst ? 'Next' : 'Or'}${isProven ? ' (proven)' : ''}`,
+	sameSteps: 'Next: as above.',
 	waited: (elapsed: number, timeout: number | undefined, left: number) =>
 		`${duration(elapsed)} so far, ${timeout ? `${duration(left)} left of the ${duration(timeout)} timeout` : 'no timeout'}`,
 
@@ -131,6 +132,7 @@ const fr: typeof en = {
 	notCordoned: 'Il n’est pas cordonné. Voici ce qu’un drain rencontrerait.',
 	endsIn: (time, isAtMost) => `Encore ${duree(time)} ${isAtMost ? 'au plus' : 'environ'}.`,
 	step: (isFirst, isProven) => `${isFirst ? 'À faire' : 'Ou bien'}${isProven ? ' (prouvé)' : ''}`,
+	sameSteps: 'À faire : comme ci-dessus.',
 	waited: (elapsed, timeout, left) =>
 		`depuis ${duree(elapsed)}, ${timeout ? `reste ${duree(left)} sur un délai de ${duree(timeout)}` : 'sans délai limite'}`,
 
