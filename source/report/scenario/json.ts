@@ -1,6 +1,7 @@
 import {pick} from 'es-toolkit';
 import type {RunReport} from '../../scenario/progress.ts';
 import {allInvariants} from '../challenge.ts';
+import {probesJson} from '../probes.ts';
 import {textLines} from '../text.ts';
 import {explanationBlocks} from '../why.ts';
 import {storedTitle} from './language.ts';
@@ -18,6 +19,7 @@ export const runJson = (run: RunReport) => ({
 	})),
 	invariants: allInvariants(run),
 	workloads: run.summary,
+	probes: probesJson(run.probes),
 	leftovers: run.leftovers,
 	undoCommand: run.undoCommand,
 });

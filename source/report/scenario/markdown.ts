@@ -5,6 +5,7 @@ import {say} from '../../words/say.ts';
 import {command, section, table, type Table} from '../blocks.ts';
 import {allInvariants} from '../challenge.ts';
 import {markdownOf} from '../markdown.ts';
+import {probesBlock} from '../probes.ts';
 import {textLines} from '../text.ts';
 import {outputBlocks, workloadCells} from './summary.ts';
 
@@ -44,6 +45,7 @@ export function runMarkdown(run: RunReport, {name, mode, origin, version}: Ident
 		run.title,
 		titled(words.outcome, facts),
 		titled(words.workloads, workloads),
+		probesBlock(run.probes),
 		titled(words.invariants, invariants),
 		titled(words.steps, steps),
 		titled(words.checkpoints, checkpoints),

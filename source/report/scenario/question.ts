@@ -4,6 +4,7 @@ import {describeAction} from '../../operations/describe.ts';
 import type {RunQuestion} from '../../scenario/progress.ts';
 import {words} from '../../words/report/scenario.ts';
 import {say} from '../../words/say.ts';
+import {probingLines} from '../probes.ts';
 
 /** What a run, or a step that goes beyond it, creates and changes, the pods it hits, and what cannot be undone. */
 export function confirmationOf({proposals, namespace, opening}: RunQuestion) {
@@ -18,6 +19,7 @@ export function confirmationOf({proposals, namespace, opening}: RunQuestion) {
 		opening && (opening.shouldKeep ? words.stays() : words.isUndone),
 		changes.length > 0 && words.will(changes),
 		...(hit.length > 0 ? [words.hits(hit), words.noWayBack] : [words.hitsNone]),
+		...probingLines(opening?.probing, true),
 		unknown.length > 0 && words.notModelled(unknown),
 	];
 	return {

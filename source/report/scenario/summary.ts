@@ -1,10 +1,12 @@
 import {splitWorkloadId} from '../../api/kinds.ts';
 import {memoize} from '../../base/memo.ts';
+import {isMessage} from '../../base/message.ts';
 import {plainLine} from '../../base/text.ts';
-import type {RunProgress, StepProgress, WorkloadSummary} from '../../scenario/progress.ts';
+import type {Checkpoint, RunProgress, StepProgress, WorkloadSummary} from '../../scenario/progress.ts';
 import {words} from '../../words/report/scenario.ts';
 import {adviceOf, say} from '../../words/say.ts';
-import {item, type Blocks} from '../blocks.ts';
+import {item, marked, type Blocks} from '../blocks.ts';
+import {probeItems} from '../probes.ts';
 import {explanationBlocks} from '../why.ts';
 
 // The console draws it in every frame, and it goes through every node.
@@ -32,6 +34,17 @@ export function workloadCells(row: WorkloadSummary, namespace: string) {
 	] as const;
 }
 
+/** The claims on probes that nothing was asked for. */
+export const uncheckedIn = ({steps, invariants}: RunProgress): Checkpoint[] =>
+	[...invariants, ...steps.flatMap(({checkpoints}) => checkpoints)].filter(
+		({saw}) => isMessage(saw) && (saw.code === 'saw-probe-simulated' || saw.code === 'saw-probe-none'),
+	);
+
+export const probeBlocks = (run: RunProgress): Blocks => [
+	...probeItems(run.probes),
+	...uncheckedIn(run).map(({title, saw}) => marked('doubt', plainLine(`${say(title)} (${say(saw)})`))),
+];
+
 /** How a run ended, what it moved and what it left. */
 export function summaryBlocks(run: RunProgress): Blocks {
 	const {name, result = 'running', seconds, summary, leftovers, undoCommand} = run;
@@ -44,7 +57,7 @@ export function summaryBlocks(run: RunProgress): Blocks {
 	});
 	const left = leftovers.map((text) => plainLine(say(text)));
 	return [
-		item([ending, hint].filter(Boolean).join('\n'), workloads),
+		item([ending, hint].filter(Boolean).join('\n'), [...workloads, ...probeBlocks(run)]),
 		left.length > 0 && item(words.left, left),
 		undoCommand && words.removal(undoCommand),
 	];
