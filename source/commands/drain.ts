@@ -1,5 +1,6 @@
 import {compact} from 'es-toolkit';
 import {InputError, messageOf} from '../base/errors.ts';
+import {WaitWatcher} from '../audit/stuck/waits.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {longestTimeout} from '../cluster/observers.ts';
 import type {Forecast} from '../forecast/types.ts';
@@ -16,6 +17,7 @@ import {obstacleBlock, progressLine, proposalBlocks} from '../report/change.ts';
 import {forecastJson} from '../report/forecast-json.ts';
 import {probesBlock, probesJson, probingLines} from '../report/probes.ts';
 import {Timeline} from '../state/timeline.ts';
+import {holdupBlocks, waitLines, withHoldups} from '../report/why-node.ts';
 import {words} from '../words/commands/drain.ts';
 import {words as probeWords} from '../words/report/probes.ts';
 import {adviceOf, say} from '../words/say.ts';
@@ -123,7 +125,11 @@ async function carryOut(cluster: Cluster, action: Drain, {consent, probes, signa
 	const {nodes} = action;
 	const run = newRun(`drain ${nodes.join(' ')}`.slice(0, 100), cluster.now());
 	const evicted: string[] = [];
+	const waits = new WaitWatcher(cluster, action.options, (all) => {
+		log(waitLines(all, cluster.now()));
+	});
 	const report = (progress: Progress) => {
+		waits.note(progress);
 		log(progressLine(progress));
 		if (progress.type === 'evicted') {
 			evicted.push(progress.pod.key);
@@ -144,12 +150,16 @@ async function carryOut(cluster: Cluster, action: Drain, {consent, probes, signa
 
 	const uids = new Map(nodes.map((name) => [name, cluster.state.get('Node', name)?.uid]));
 	try {
-		const {obstacles} = await drainProbed(guard, action, forecast, probes);
+		const {obstacles} = await drainProbed(guard, action, forecast, probes).finally(() => {
+			waits.stop();
+		});
+		const holdups = await waits.explain(obstacles, signal);
+		const {brief, whole} = withHoldups(obstacles, holdups);
 		const cordons = cordonsAfter(cluster, uids, run.id);
 		const isDrained = obstacles.length === 0 && !cordons.isLifted;
 		const title = isDrained ? words.drained(nodes, evicted.length) : words.unfinished(nodes, obstacles.length);
-		const blocks = [obstacleBlock(title, obstacles), ...cordons.blocks];
-		return {result: isDrained ? 'drained' : 'blocked', forecast, obstacles, evicted, run: cordons.run, blocks};
+		const blocks = [obstacleBlock(title, brief), ...holdupBlocks(holdups, cluster.now()), ...cordons.blocks];
+		return {result: isDrained ? 'drained' : 'blocked', forecast, obstacles: whole, evicted, run: cordons.run, blocks};
 	} catch (error) {
 		if (error instanceof ProbeRefusal) {
 			return {result: 'refused', forecast, blocks: [], reason: [say(error.text), adviceOf(error)]};
