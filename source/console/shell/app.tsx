@@ -59,7 +59,7 @@ function dockOf(session: Session, scene: Scene, {width, height}: Size, screenHei
 	return [timelinePanel(scene, {width, height: Math.min(wanted, height - shortestView)}, advice)];
 }
 
-function Screen({session, width, height}: {readonly session: Session} & Size) {
+export function Screen({session, width, height}: {readonly session: Session} & Size) {
 	const scene = {...session.scene(), probes: session.tab.probeLog};
 	const {tab, dialog, view} = session;
 	const {identity, link, state} = tab.shown;
