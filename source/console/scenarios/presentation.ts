@@ -110,6 +110,7 @@ export class Presentation {
 					...inside({width, height}),
 					hasManifest: hasManifest && side.width === 0,
 					isFollowing: this.isFollowing,
+					isStepping: this.stepper.isStepping,
 					countdowns: this.countdowns(),
 				});
 		const name = isSettingUp ? bold(progress.title) : titleOf(progress);

@@ -6,14 +6,18 @@ import {smallTable} from '../components/small-table.tsx';
 import type {Session} from '../shell/session.ts';
 import {drawn} from '../text/draw.ts';
 import {line} from '../text/line.ts';
-import {bold} from '../text/theme.ts';
+import {bold, heading} from '../text/theme.ts';
 import {wholeManifest} from './manifest.ts';
 import {summaryRows} from './presentation.ts';
 import {outcomeParts, stepParts, titleLine} from './step-lines.ts';
 
 const mostSummaryRows = 10;
 
-const recap = (step: StepProgress) => [titleLine(step), ...drawn(outputBlocks(step)).map((row) => line('    ', row))];
+const recap = (step: StepProgress) => [
+	step.number?.endsWith('.1') && step.section && heading(step.section),
+	titleLine(step),
+	...drawn(outputBlocks(step)).map((row) => line('    ', row)),
+];
 
 /** The step in hand with its whole manifest or, after the run, its summary and every step. */
 export function openReader(session: Session): void {
@@ -24,6 +28,8 @@ export function openReader(session: Session): void {
 
 	const {progress} = presentation;
 	const current = () => presentation.progress ?? progress;
+	const played = () =>
+		current().steps.filter(({result}, index) => result !== 'skipped' || index >= presentation.stepper.destination);
 	openDocument(session, {
 		name: 'step',
 		title: progress.title,
@@ -31,7 +37,7 @@ export function openReader(session: Session): void {
 			const {step} = presentation;
 			return step
 				? [bold(say(step.title)), ...stepParts(step), '', ...wholeManifest(step)]
-				: [...outcomeParts(current()), '', ...current().steps.flatMap((step) => recap(step))];
+				: [...outcomeParts(current()), '', ...played().flatMap((step) => recap(step))];
 		},
 		footer: () => smallTable(presentation.step ? [] : summaryRows(current()).slice(0, mostSummaryRows)),
 	});

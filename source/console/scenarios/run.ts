@@ -45,8 +45,8 @@ async function present(session: Session, scenario: Scenario, runs: Runs, task: T
 		report: tab.report.bind(tab),
 		onProgress(progress) {
 			// What blocked the last step's drain is history once the next one runs.
-			const actions = progress.steps[progress.current]?.actions ?? [];
-			if (actions.some(({type}) => type === 'uncordon') || progress.phase === 'cleaning') {
+			const {result, actions = []} = progress.steps[progress.current] ?? {};
+			if ((result === 'running' && actions.some(({type}) => type !== 'drain')) || progress.phase === 'cleaning') {
 				tab.blocked.clear();
 			}
 

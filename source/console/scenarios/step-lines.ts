@@ -97,6 +97,7 @@ type Room = Size & {
 	/** There is no pane for it. */
 	readonly hasManifest: boolean;
 	readonly isFollowing: boolean;
+	readonly isStepping: boolean;
 	readonly countdowns: readonly Line[];
 };
 
@@ -104,14 +105,14 @@ type Room = Size & {
 function focusOn(
 	step: StepProgress,
 	{steps, current, invariants}: RunProgress,
-	{width, height, hasManifest, isFollowing, countdowns}: Room,
+	{width, height, hasManifest, isFollowing, isStepping, countdowns}: Room,
 ) {
 	const isAhead = step.result === 'pending';
 	const parts = partsByTopic(step);
 	const rows = (some: readonly Part[]) => indented(some, width);
 	const before = steps[current - 1];
-	// A pick is over at once, so a short finding stays up beside the next step.
-	const found = isAhead && before?.checkpoints.length === 0 && before.output.length <= 2 ? before.output : [];
+	// Without a pause a pick is over at once, so a short finding stays up beside the next step.
+	const found = !isStepping && before?.checkpoints.length === 0 && before.output.length <= 2 ? before.output : [];
 	const title = joined(
 		[heading('▸'), step.number && heading(step.number), bold(say(step.title)), step.result === 'passed' && good('✓')],
 		' ',
