@@ -15,11 +15,17 @@ const poolLabels = [
 	'lke.linode.com/pool-id',
 ];
 
-export const isPoolLabel = (key: string): boolean => poolLabels.includes(key);
+/** What people write by hand. It names a pool to a reader, but says nothing of an autoscaler. */
+const plainPoolLabels = ['agentpool', 'nodepool', 'node-pool', 'pool'];
+
+export const isPoolLabel = (key: string): boolean => poolLabels.includes(key) || plainPoolLabels.includes(key);
 
 /** The group of like machines that a node's platform made it in. */
 export const nodePoolOf = ({labels}: Node): string | undefined =>
 	poolLabels.map((key) => labelOf(labels, key)).find(Boolean);
+
+export const poolNameOf = (node: Node): string | undefined =>
+	nodePoolOf(node) ?? plainPoolLabels.map((key) => labelOf(node.labels, key)).find(Boolean);
 
 /** Those that a new node of its pool would have too: not the marks of this one's health or of its being removed. */
 export const lastingTaintsOf = ({taints}: Node) =>

@@ -2,7 +2,7 @@ import type {Cluster} from '../cluster/cluster.ts';
 import {groupBy, tally} from '../base/collections.ts';
 import {versionOneKinds} from '../api/kinds.ts';
 import {domainOf, isNodeReady, nodeStatusOf, rolesOf, zoneKeyOf} from '../api/nodes.ts';
-import {nodePoolOf} from '../api/node-pools.ts';
+import {poolNameOf} from '../api/node-pools.ts';
 import {isActive} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
@@ -31,7 +31,7 @@ export function statusOf({identity, state}: Cluster, {namespace, groupBy: groupK
 	const nodes = state.nodes().map((node) => ({
 		name: node.name,
 		zone: zoneOf(node),
-		pool: nodePoolOf(node),
+		pool: poolNameOf(node),
 		kubeletVersion: node.kubeletVersion || undefined,
 		status: nodeStatusOf(node),
 		ready: isNodeReady(node),

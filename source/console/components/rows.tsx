@@ -1,7 +1,6 @@
 import chalk, {type ChalkInstance} from 'chalk';
-import {Box, Transform} from 'ink';
-import {memo} from 'react';
-import {textOf, truncated, type Colour, type Line, type Style} from '../text/line.ts';
+import {Box, Transform, useIsScreenReaderEnabled} from 'ink';
+import {fitted, textOf, type Colour, type Line, type Style} from '../text/line.ts';
 import {shades} from '../text/theme.ts';
 
 const numberOf = (colour: Colour) => (typeof colour === 'number' ? colour : shades[colour]);
@@ -12,14 +11,15 @@ function brushOf({colour, isBold, isInverse}: Style): ChalkInstance {
 	return isInverse ? weighted.inverse : weighted;
 }
 
-const brushes = new Map<string, ChalkInstance>();
-const keyOf = (style: Style | undefined) => (style ? `${style.colour}${style.isBold}${style.isInverse}` : '');
+const brushes = new Map<number, ChalkInstance>();
+const keyOf = ({colour, isBold, isInverse}: Style = {}) =>
+	(colour === undefined ? 0 : 4 * (numberOf(colour) + 1)) + (isBold ? 2 : 0) + (isInverse ? 1 : 0);
 
 /** The line with its colour codes, one pair for each run of a style. */
 function paint(spans: Line): string {
 	let painted = '';
 	let run = '';
-	let runKey = '';
+	let runKey = 0;
 	const flush = () => {
 		painted += brushes.get(runKey)?.(run) ?? run;
 		run = '';
@@ -45,19 +45,20 @@ function paint(spans: Line): string {
 /** A colour as Ink's components take it. */
 export const inkColour = (colour: Colour): string => `ansi256(${numberOf(colour)})`;
 
-/** Ink measures the plain text, which is cheap, and the colours go on as it is written. */
-const Row = memo(({plain, painted}: {readonly plain: string; readonly painted: string}) => (
-	<Transform transform={() => painted}>{plain}</Transform>
-));
+/**
+Lines one under another, each cut to the width.
 
-/** Lines one under another, each cut to the width. */
+Ink lays out one block of filler, which changes only with the size, and each line takes its place as it is written.
+*/
 export function Rows({lines, width}: {readonly lines: readonly Line[]; readonly width: number}) {
+	const shown = lines.map((spans) => fitted(spans, width));
+	const filler = `${'.'.repeat(Math.max(1, width))}\n`.repeat(lines.length).trimEnd();
+	const spoken = useIsScreenReaderEnabled() ? shown.map((spans) => textOf(spans)).join('\n') : undefined;
 	return (
-		<Box flexDirection="column" flexShrink={0} width={width}>
-			{[...lines.entries()].map(([place, spans]) => {
-				const shown = truncated(spans, width);
-				return <Row key={place} plain={textOf(shown) || ' '} painted={paint(shown) || ' '} />;
-			})}
+		<Box flexShrink={0} width={width} height={lines.length}>
+			<Transform accessibilityLabel={spoken} transform={(_, row) => paint(shown[row] ?? [])}>
+				{filler}
+			</Transform>
 		</Box>
 	);
 }

@@ -1,4 +1,4 @@
-import {nodePoolOf} from '../../api/node-pools.ts';
+import {poolNameOf} from '../../api/node-pools.ts';
 import {nodeStatusOf, rolesOf} from '../../api/nodes.ts';
 import type {AffinityTerm, Labels, NodeSelectorTerm, PodAffinity, PodSpec, Toleration} from '../../api/objects.ts';
 import {claimsOf, hasEmptyDirectory, isFinished, priorityOf} from '../../api/pods.ts';
@@ -103,7 +103,7 @@ export function nodeFields(node: Node, scene: Scene, width: number): Field[] {
 	return [
 		[words.status, joined(status)],
 		[words.roles, rolesOf(node).join(', ')],
-		['Pool', nodePoolOf(node)],
+		['Pool', poolNameOf(node)],
 		['Taints', ...orNone(taintsOf(node))],
 		['Labels', ...orNone(pairs(node.labels))],
 		['Pods', ...orNone(podsByWorkload(node, scene, {width: width - nameWidth, height: Infinity}))],

@@ -25,7 +25,6 @@ export const inView =
 
 export const onNode: Condition = ({target}) => target.node !== undefined;
 export const onPod: Condition = ({target}) => target.pod !== undefined;
-export const onPendingPod: Condition = ({target: {pod}}) => pod !== undefined && pod.node === undefined;
 export const onBudget: Condition = ({target}) => target.budget !== undefined;
 export const onSomething: Condition = ({target}) => Object.values(target).some(Boolean);
 /** The audit has its own fixes, for the finding under the cursor. */

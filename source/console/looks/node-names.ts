@@ -39,7 +39,7 @@ function shortNames(whole: readonly string[], width: number): readonly string[] 
 		}
 	};
 
-	for (const cutFor of [() => withoutDomain, sharedEnd, sharedStart]) {
+	for (const cutFor of [() => withoutDomain, sharedStart, sharedEnd]) {
 		cutTo(Math.min(width, glance), cutFor);
 	}
 

@@ -1,6 +1,6 @@
-import {nodePoolOf} from '../../api/node-pools.ts';
+import {poolNameOf} from '../../api/node-pools.ts';
 import {isControlPlane, isNodeReady} from '../../api/nodes.ts';
-import type {Node} from '../../api/records.ts';
+import type {Node, Pod} from '../../api/records.ts';
 import {requestedBy} from '../../api/requests.ts';
 import {cordonTaint, formatTaint} from '../../api/taints.ts';
 import {journalOn} from '../../operations/journal-format.ts';
@@ -27,7 +27,7 @@ const readyWithTaint: Mark = {...nodeLooks.tainted, text: nodeLooks.ready.text};
 export const isHealthyMark = (mark: Mark): boolean => mark === nodeLooks.ready || mark === readyWithTaint;
 
 /** Its pool and its kubelet's version. */
-export const buildOf = (node: Node): Line => faint([nodePoolOf(node), node.kubeletVersion].filter(Boolean).join(' '));
+export const buildOf = (node: Node): Line => faint([poolNameOf(node), node.kubeletVersion].filter(Boolean).join(' '));
 
 /** Without the one that only repeats a cordon. */
 export const taintsOf = ({taints}: Node): Line[] =>
@@ -68,11 +68,14 @@ export function statusOf(node: Node, scene: Scene): Mark {
 
 export const markOf = (node: Node, scene: Scene): Mark => scene.overlay?.nodes.get(node.name) ?? statusOf(node, scene);
 
-/** The share of a resource that the node's pods request. */
-export function shareOf(state: ClusterState, node: Node, resource: 'cpu' | 'memory'): number {
+/** The share of a node's resource that these pods request. */
+export function shareIn(pods: readonly Pod[], node: Node, resource: 'cpu' | 'memory'): number {
 	const allocatable = node.allocatable[resource];
-	return allocatable ? (requestedBy(state.podsOn(node.name))[resource] ?? 0) / allocatable : 0;
+	return allocatable ? (requestedBy(pods)[resource] ?? 0) / allocatable : 0;
 }
+
+export const shareOf = (state: ClusterState, node: Node, resource: 'cpu' | 'memory'): number =>
+	shareIn(state.podsOn(node.name), node, resource);
 
 export const cursor = (isSelected: boolean): Line => (isSelected ? heading('▸') : line(' '));
 

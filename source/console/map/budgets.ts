@@ -1,6 +1,6 @@
 import {chunk} from 'es-toolkit';
 import {isFinished} from '../../api/pods.ts';
-import type {Budget, Node} from '../../api/records.ts';
+import type {Budget, Node, Pod} from '../../api/records.ts';
 import {compareText} from '../../base/text.ts';
 import {words} from '../../words/console/map.ts';
 import {words as tables} from '../../words/console/tables.ts';
@@ -9,7 +9,7 @@ import {beside, joined, labelled, line, lineWidth, shortened, truncated, type Li
 import {bad, bold, faint, good, inColourOf} from '../text/theme.ts';
 import {glyphRun} from './pods.ts';
 
-const margin = 9;
+const margin = 10;
 const narrowest = 34;
 const roomy = 60;
 /** Past this many, the map gives only those of the node under the cursor. */
@@ -31,12 +31,18 @@ function chip(budget: Budget, scene: Scene, width: number): Line {
 	return lineWidth(whole) <= width ? whole : brief;
 }
 
-/** A running scenario's, or else those that the filter's namespace leaves. */
+/** A running scenario's, or else all; under a filter, only those of the pods that it leaves on the map. */
 function budgetsIn({state, filter, spotlight}: Scene): readonly Budget[] {
 	const namespace = spotlight ?? filter.namespace;
-	return namespace === undefined
-		? state.all('PodDisruptionBudget')
-		: state.inNamespace('PodDisruptionBudget', namespace);
+	const all =
+		namespace === undefined ? state.all('PodDisruptionBudget') : state.inNamespace('PodDisruptionBudget', namespace);
+	if (filter.isEmpty || all.length > mostListed) {
+		return all;
+	}
+
+	const hosts = new Set(filter.nodes(state).map(({name}) => name));
+	const isShown = (pod: Pod) => hosts.has(pod.node ?? '') && filter.podsOn(state, pod.node ?? '').includes(pod);
+	return all.filter((budget) => state.podsMatching(budget.namespace, budget.spec.selector).some((pod) => isShown(pod)));
 }
 
 const mostAcross = (width: number) => Math.max(1, Math.floor((width - margin + 2) / (narrowest + 2)));
@@ -44,7 +50,7 @@ const mostAcross = (width: number) => Math.max(1, Math.floor((width - margin + 2
 /** So that the map holds still, it is the same wherever the cursor is, and a scenario has its row from the start. */
 export function budgetRowCount(scene: Scene, {width, height}: Size): number {
 	const length = Math.max(budgetsIn(scene).length, Number(scene.spotlight !== undefined));
-	const most = height < 6 ? 0 : Math.max(1, Math.floor(height / (length > mostListed ? 18 : 10)));
+	const most = height < 6 ? 0 : Math.max(1, Math.floor(height / (length > mostListed ? 18 : 8)));
 	return Math.min(most, Math.ceil(length / Math.min(mostAcross(width), Math.max(1, Math.floor(width / roomy)))));
 }
 

@@ -10,7 +10,7 @@ import {beside, joined, line, scrollTo, shares, styled, type Line, type Size} fr
 import {bold, borderColour, faint, verdictLabel} from '../text/theme.ts';
 import {budgetRowCount, budgetRows} from './budgets.ts';
 import {groupsOf, layOut, nodeAt, positionOf, type Density, type Group, type MapLayout} from './layout.ts';
-import {cards, cell, closeUp, hasRule, row, rowRoom} from './tiles.ts';
+import {cards, cell, closeUp, row, rowRoom} from './tiles.ts';
 
 const closeUpHeights = {least: 2, most: 5};
 
@@ -26,6 +26,9 @@ function groupTitle({value}: Group, scene: Scene, isAlone: boolean): Line {
 	return line(faint(`${key} `), bold(value), verdict && line(' ', verdictLabel(verdict), faint(` ${words.ifLost}`)));
 }
 
+/** Whether a card's last row is given up to part it from the one under it. */
+const hasRule = ({tile, tilesDown}: MapLayout) => tile.height > 5 && tilesDown > 1;
+
 /** Returns how to draw one row of tiles. */
 function painter(layout: MapLayout, scene: Scene, shown: readonly Node[], selected: Node | undefined) {
 	const {tile} = layout;
@@ -36,7 +39,9 @@ function painter(layout: MapLayout, scene: Scene, shown: readonly Node[], select
 		return (nodes: Node[]) => [[...line(' '), ...nodes.flatMap((node) => draw(node))]];
 	}
 
-	const drawn = layout.density === 'cards' && cards(shown, scene, selected, tile);
+	const drawn =
+		layout.density === 'cards' &&
+		cards(shown, scene, selected, {...tile, height: tile.height - Number(hasRule(layout))});
 	const room = rowRoom(drawn ? [] : shown, scene, tile);
 	const draw = (node: Node) =>
 		drawn
@@ -100,7 +105,7 @@ export function drawMap(scene: Scene, whole: Size, view: {selected?: string; den
 			height: heights[Math.floor(index / panelsAcross)] ?? 0,
 			isFlush: true,
 			lines: chunk(nodes, tilesAcross).flatMap((tiles, place, rows) =>
-				place < rows.length - 1 && hasRule(layout.tile) ? paint(tiles).with(-1, rule) : paint(tiles),
+				place < rows.length - 1 && hasRule(layout) ? paint(tiles).with(-1, rule) : paint(tiles),
 			),
 		};
 	});

@@ -1,7 +1,7 @@
 import {rolesOf} from '../../api/nodes.ts';
 import {isHealthy} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
-import {memoize} from '../../base/memo.ts';
+import {memoize, memoizePair} from '../../base/memo.ts';
 import {words} from '../../words/console/map.ts';
 import {shortNodeName} from '../looks/node-names.ts';
 import {
@@ -12,6 +12,7 @@ import {
 	nodeLooks,
 	nodeName,
 	remarksOn,
+	shareIn,
 	shareOf,
 	taintsOf,
 } from '../looks/node.ts';
@@ -41,21 +42,20 @@ function title(node: Node, scene: Scene, isSelected: boolean, width: number): Li
 	return apart(line(name, lineWidth(name) + roles.length < room && faint(` ${roles}`)), status, width);
 }
 
-/** As many of the gauges, the pool and the version as the rows hold. */
+/** As many of the gauges, the pool and the version as the rows hold. A lesson has no use for the last two. */
 function factsOn(node: Node, scene: Scene, {width, height}: Size): Line[] {
-	const build = buildOf(node);
+	const build = scene.spotlight === undefined ? buildOf(node) : [];
 	const bars = gauges(node, scene, width >= wideCard ? width - 24 : width);
-	const rows = lineWidth(bars) + lineWidth(build) < width ? [apart(bars, build, width)] : [bars, build];
-	return rows.slice(0, Math.max(0, height));
+	const rows =
+		build.length === 0 || lineWidth(bars) + lineWidth(build) < width ? [apart(bars, build, width)] : [bars, build];
+	// A second row is not worth one of the last rows of pods.
+	return rows.slice(0, height > 2 ? 2 : Number(height > 0));
 }
-
-/** Whether a card's last row is given up to part it from the next. */
-export const hasRule = ({height}: Size): boolean => height > 5;
 
 /** The cards of the nodes on screen. Pods are named on all of them, or on none. */
 export function cards(nodes: readonly Node[], scene: Scene, selected: Node | undefined, size: Size): Map<Node, Line[]> {
 	const width = size.width - 1;
-	const height = size.height - Number(hasRule(size));
+	const {height} = size;
 	const keys = labelKeysFor(nodes, scene);
 	const drafts = nodes.map((node) => {
 		const labels = labelsOn(node, keys, width);
@@ -117,6 +117,12 @@ export function row(node: Node, scene: Scene, isSelected: boolean, room: RowRoom
 
 const isStirred = memoize((pods: readonly Pod[]) => pods.some((pod) => !isHealthy(pod)));
 
+/** A thousand cells are drawn at every key, and few have changed. They are one to three columns wide. */
+const loadCells = memoizePair((node: Node, pods: readonly Pod[]) => {
+	const share = Math.max(shareIn(pods, node, 'cpu'), shareIn(pods, node, 'memory'));
+	return [1, 2, 3].map((width) => styled(level(share).repeat(width), {colour: loadColour(share)}));
+});
+
 /** One node in a column or three: what is amiss with it, or else how full it is. */
 export function cell(node: Node, scene: Scene, isSelected: boolean, width: number): Line {
 	const sign = (glyph: string, style: Style) => styled((width > 2 ? ` ${glyph}` : glyph).padEnd(width), style);
@@ -141,8 +147,7 @@ export function cell(node: Node, scene: Scene, isSelected: boolean, width: numbe
 		return sign('◐', {colour: 'cyan'});
 	}
 
-	const share = Math.max(shareOf(scene.state, node, 'cpu'), shareOf(scene.state, node, 'memory'));
-	return styled(level(share).repeat(width), {colour: loadColour(share)});
+	return loadCells(node, scene.state.podsOn(node.name))[width - 1] ?? [];
 }
 
 /** A node on one line, for above its pods. */

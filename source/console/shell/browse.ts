@@ -14,7 +14,7 @@ export async function describe(session: Session): Promise<void> {
 		const {openDetails} = await import('../details/open.ts');
 		await openDetails(session, record);
 	} else if (budget) {
-		session.open(new ListView(podsOfBudget(budget)));
+		session.open(new ListView(podsOfBudget(budget, session.scene())));
 	} else if (workload) {
 		session.open(new ListView(podsOfWorkload(workload)));
 	}

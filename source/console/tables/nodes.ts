@@ -1,4 +1,4 @@
-import {nodePoolOf} from '../../api/node-pools.ts';
+import {poolNameOf} from '../../api/node-pools.ts';
 import {domainOf, rolesOf} from '../../api/nodes.ts';
 import type {Node} from '../../api/records.ts';
 import {groupBy} from '../../base/collections.ts';
@@ -24,11 +24,13 @@ export const nodeListing: Listing<Node> = {
 	items: ({filter, state}) => filter.nodes(state),
 	keyOf: (node) => node.name,
 	target: (node) => ({node}),
+	// What the columns shorten, or leave out on a narrow screen.
+	below: (node) => [joined([faint(node.name), ...taintsOf(node)])],
 	columns: [
 		[words.columns.name, (node, scene) => nodeName(node, scene, false)],
 		[words.columns.status, (node, scene) => markLabel(markOf(node, scene))],
 		[words.columns.group, (node, {groupKey}) => domainOf(node, groupKey)],
-		['POOL', (node) => nodePoolOf(node) ?? faint('-')],
+		['POOL', (node) => poolNameOf(node) ?? faint('-')],
 		['VERSION', (node) => faint(node.kubeletVersion)],
 		['CPU', (node, scene, width) => requested(node, scene, 'cpu', width)],
 		[words.columns.memory, (node, scene, width) => requested(node, scene, 'memory', width)],

@@ -1,6 +1,7 @@
 import {formatAmount} from '../../api/quantity.ts';
 import type {Budget, Pod} from '../../api/records.ts';
 import {requestsOf} from '../../api/requests.ts';
+import {unique} from '../../base/collections.ts';
 import {memoize} from '../../base/memo.ts';
 import {compareText} from '../../base/text.ts';
 import {words} from '../../words/console/tables.ts';
@@ -58,8 +59,11 @@ export const pendingListing = listing(words.pendingPods, pendingPods);
 export const podsOfWorkload = (workload: string): Listing<Pod> =>
 	listing(words.podsOf(workload), ({state}) => sorted(state.podsOf(workload)));
 
-export const podsOfBudget = ({key, namespace, spec}: Budget): Listing<Pod> =>
-	listing(words.podsOf(key), ({state}) => sorted(state.podsMatching(namespace, spec.selector)));
+/** A budget may cover several workloads, or none. */
+export function podsOfBudget({key, namespace, spec}: Budget, scene: Scene): Listing<Pod> {
+	const podsIn = ({state}: Scene) => sorted(state.podsMatching(namespace, spec.selector));
+	return listing(words.podsOf(unique(podsIn(scene).map((pod) => pod.workload)).join(', ') || key), podsIn);
+}
 
 export const podsOnNode = (name: string): Listing<Pod> => ({
 	...listing(words.podsOn(name), ({state, filter}) => sorted(filter.podsOn(state, name))),
