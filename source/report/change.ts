@@ -12,7 +12,11 @@ import {forecastBlocks, headingBlocks} from './forecast.ts';
 
 /** What no undo takes back, and whose work this one may upset. */
 export function warningsOn({action, forecast}: Proposal, {state}: Cluster): string[] {
-	const isRemovingPods = forecast.pods.some(({fate}) => fate !== 'stays') || action.type === 'delete';
+	// A pod that an applied object brings is in the forecast too.
+	const gone = forecast.pods.filter(
+		({fate, from}) => fate !== 'stays' && (from !== undefined || action.type !== 'apply'),
+	);
+	const isRemovingPods = gone.length > 0 || (action.type === 'delete' && !action.isKept);
 	const upset = action.type === 'undo' ? othersUncordonedBy(state, action.runs) : [];
 	return [
 		...upset.map(({run, node}) => words.uncordonsInUse(node, run.id, run.title)),
