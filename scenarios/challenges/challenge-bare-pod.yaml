@@ -10,7 +10,7 @@ steps:
   - pick: {as: target, confine: 3}
   - deploy:
       - {name: agent, kind: DaemonSet}
-      - {name: wiki, kind: Pod, on: $target}
+      - {name: wiki-solo, kind: Pod, labels: {app: wiki}, on: $target}
     expect:
       - {pods: app=wiki, ready: 1}
       - {pods: app=agent, at: $target, ready: 1}
@@ -21,8 +21,8 @@ steps:
       hints:
         - en: Try the drain, or its forecast (f), and read each objection. One of them costs nothing to waive.
           fr: Tentez le drain, ou sa prévision (f), et lisez chaque objection. L’une d’elles se lève sans dommage.
-        - en: Nothing would recreate wiki. It needs a successor on another node before it goes.
-          fr: Rien ne recréerait wiki. Il lui faut un successeur sur un autre nœud avant de partir.
+        - en: Nothing would recreate wiki-solo. It needs a successor on another node before it goes.
+          fr: Rien ne recréerait wiki-solo. Il lui faut un successeur sur un autre nœud avant de partir.
         - en: Cordon $target, create a Deployment wiki (D), wait for it, then drain with --force --ignore-daemonsets.
           fr: Cordonnez $target, créez un Deployment wiki (D), attendez-le, puis drainez avec --force --ignore-daemonsets.
       invariants:

@@ -17,7 +17,12 @@ steps:
             requiredDuringSchedulingIgnoredDuringExecution:
               - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: front}}}
     expect: {workload: front, ready: 3}
-  - patch: {object: deployment/front, with: {spec: {template: {metadata: {labels: {version: v2}}}}}}
+  - patch:
+      object: deployment/front
+      with:
+        spec:
+          strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}}
+          template: {metadata: {labels: {version: v2}}}
     expect: {workload: front, ready: 3, pending: 1}
   - challenge:
       goal:

@@ -158,7 +158,7 @@ const challenges = {
 				await cordon(node);
 				await cluster.create(pod('wiki-2', {namespace, labels: {app: 'wiki'}}));
 				await untilReady('wiki', 2);
-				await remove('Pod/wiki');
+				await remove('Pod/wiki-solo');
 				await drain(node);
 			},
 		},
