@@ -38,9 +38,8 @@ function failureOf({expectation, checkpoint: {title, saw}, trueSince}: Vigil) {
 
 /** Waits for all the expectations at once, and throws at the first that fails. */
 export async function awaitCheckpoints(turn: Turn, expectations: readonly Expectation[]) {
-	const {cluster, isFollowing, chronicle, language, signal} = turn;
-	// A student takes the time that a student takes.
-	const start = isFollowing ? Infinity : cluster.now();
+	const {cluster, chronicle, language, signal} = turn;
+	const start = cluster.now();
 	const lookAt = lookerFor(turn);
 	const vigils = expectations.map((expectation): Vigil => ({
 		expectation,
@@ -58,7 +57,7 @@ export async function awaitCheckpoints(turn: Turn, expectations: readonly Expect
 		const {holds, saw} = lookAt(vigil.expectation, chronicle.since);
 		const isCurrent = cluster.link.status === 'current';
 		const now = cluster.now();
-		if (!isCurrent || (!holds && isFollowing)) {
+		if (!isCurrent) {
 			vigil.trueSince = undefined;
 		} else if (holds) {
 			vigil.trueSince ??= now;
@@ -85,7 +84,7 @@ export async function awaitCheckpoints(turn: Turn, expectations: readonly Expect
 			return isOver() || nextAlarm() !== alarm;
 		};
 
-		await cluster.until(hasMovedOn, {deadline: Number.isFinite(alarm) ? alarm : undefined, signal});
+		await cluster.until(hasMovedOn, {deadline: alarm, signal});
 	}
 
 	const [failed] = having('failed');

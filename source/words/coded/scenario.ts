@@ -111,7 +111,6 @@ export const en = {
 	'step-not-refused': (action: string, meant: string, refusals: Names) =>
 		`${action} should have been refused with "${meant}", but ${refusals.length > 0 ? `was refused: ${listed(refusals, 3)}` : 'went through.'}`,
 	'step-no-pod': (pods?: string) => `There is no pod of ${pods} to explain.`,
-	'steps-skipped': (titles: Names) => `Skipped: ${listed(titles)}`,
 	'checkpoint-late': (title: string, within: string, saw: string) =>
 		`"${title}" did not come true within ${within}. Saw: ${saw}`,
 	'checkpoint-lapsed': (title: string, stay: string, saw: string) =>
@@ -294,7 +293,6 @@ export const fr: typeof en = {
 	'step-not-refused': (action, meant, refusals) =>
 		`L’action « ${action} » aurait dû être refusée avec « ${meant} », mais ${refusals.length > 0 ? `le refus est autre : ${liste(refusals, 3)}` : 'elle a abouti.'}`,
 	'step-no-pod': (pods) => `Il n’y a aucun pod de ${pods} à expliquer.`,
-	'steps-skipped': (titles) => `${accord(titles.length, 'Étape ignorée', 'Étapes ignorées')} : ${liste(titles)}`,
 	'checkpoint-late': (title, within, saw) => `« ${title} » ne s’est pas vérifié en ${within}. Observé : ${saw}`,
 	'checkpoint-lapsed': (title, stay, saw) => `« ${title} » n’est pas resté vrai pendant ${stay}. Observé : ${saw}`,
 	'checkpoint-blind': (reason) => [`Le cluster ne répond plus : ${reason}`, 'Vérifiez la connexion.'],
