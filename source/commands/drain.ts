@@ -1,13 +1,9 @@
-import {compact} from 'es-toolkit';
-import {InputError, messageOf} from '../base/errors.ts';
+import {InputError} from '../base/errors.ts';
 import {WaitWatcher} from '../audit/stuck/waits.ts';
 import type {Cluster} from '../cluster/cluster.ts';
-import {longestTimeout} from '../cluster/observers.ts';
 import type {Forecast} from '../forecast/types.ts';
-import {finalDifferences} from '../guard/compare.ts';
-import {Guard} from '../guard/guard.ts';
 import {propose, type Proposal} from '../guard/proposal.ts';
-import type {Action, Obstacle, Outcome, Progress} from '../operations/action.ts';
+import type {Obstacle, Progress} from '../operations/action.ts';
 import {refusalsOf} from '../operations/drain-filters.ts';
 import {journalOf} from '../operations/journal.ts';
 import {newRun} from '../operations/run.ts';
@@ -16,21 +12,19 @@ import type {Blocks} from '../report/blocks.ts';
 import {obstacleBlock, progressLine, proposalBlocks} from '../report/change.ts';
 import {forecastJson} from '../report/forecast-json.ts';
 import {probesBlock, probesJson, probingLines} from '../report/probes.ts';
-import {Timeline} from '../state/timeline.ts';
 import {holdupBlocks, waitLines, withHoldups} from '../report/why-node.ts';
 import {words} from '../words/commands/drain.ts';
 import {words as probeWords} from '../words/report/probes.ts';
 import {adviceOf, say} from '../words/say.ts';
 import {defineCommand} from './command.ts';
 import {consentFlags, terminalGuard, type Consent} from './confirm.ts';
+import {drainProbed, liftCordons, type Drain} from './drain-probed.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {InterruptedError} from './interruption.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
 import {log, printResult} from './output.ts';
 import {logProbes, probeFlags, probingFrom} from './probes.ts';
 import {openCluster} from './source.ts';
-
-type Drain = Extract<Action, {type: 'drain'}>;
 
 type Ending = {
 	readonly result: 'drained' | 'blocked' | 'refused' | 'stopped' | 'forecast';
@@ -67,60 +61,6 @@ function cordonsAfter({state, identity}: Cluster, uids: ReadonlyMap<string, stri
 	return {blocks, isLifted: open.length > 0, run: recorded?.id};
 }
 
-/** Users notice the wait for a replacement too, so with probes a drain lasts until the pods are back. */
-async function drainProbed(guard: Guard, action: Drain, forecast: Forecast, probes: Probes): Promise<Outcome> {
-	const {cluster, signal} = guard.actor;
-	await probes.start(signal);
-	const timeline = new Timeline();
-	const stopWatching = cluster.subscribe((change) => {
-		timeline.apply(change, cluster.state);
-	});
-	try {
-		const outcome = await guard.act(action, forecast, probes.signal);
-		if (probes.isAsking) {
-			log(probeWords.awaiting);
-			const {timeout = 0} = action.options;
-			const timer = timeout > 0 ? AbortSignal.timeout(Math.min(timeout, longestTimeout)) : undefined;
-			const patience = AbortSignal.any(compact([signal, probes.signal, timer]));
-			try {
-				const differences = await finalDifferences({...guard.actor, signal: patience}, forecast, timeline, outcome);
-				log(differences.map((text) => say(text)));
-				await probes.awaitRecovery(patience);
-			} catch (error) {
-				if (!timer?.aborted) {
-					throw error;
-				}
-
-				log(probeWords.gaveUp);
-			}
-
-			await probes.catchUp(signal);
-			probes.signal.throwIfAborted();
-		}
-
-		return outcome;
-	} finally {
-		stopWatching();
-	}
-}
-
-/** Takes back the cordons of a drain that a probe has stopped. That was agreed at the start, bar a hazard. */
-async function cleanUp({actor}: Guard, probes: Probes): Promise<Blocks> {
-	if (!journalOf(actor.cluster.state).some(({id}) => id === actor.run.id)) {
-		return [];
-	}
-
-	try {
-		await new Guard(actor, {yes: true}).act({type: 'undo', runs: [actor.run.id]});
-	} catch (error) {
-		actor.signal?.throwIfAborted();
-		return [say(messageOf(error)), words.reverts()];
-	}
-
-	await probes.catchUp(actor.signal);
-	return [probeWords.undone];
-}
-
 async function carryOut(cluster: Cluster, action: Drain, {consent, probes, signal}: Manner): Promise<Ending> {
 	const {nodes} = action;
 	const run = newRun(`drain ${nodes.join(' ')}`.slice(0, 100), cluster.now());
@@ -136,7 +76,7 @@ async function carryOut(cluster: Cluster, action: Drain, {consent, probes, signa
 		}
 	};
 
-	const probing = probingLines(probes.probing, !probes.isSimulated);
+	const probing = probes.isSimulated ? [] : probingLines(probes.probing);
 	const draw = (proposal: Proposal) => [...proposalBlocks(proposal, cluster), ...probing];
 	const guard = terminalGuard({cluster, run, signal, report}, consent, draw);
 	const isHopeless = refusalsOf(cluster, action).length > 0;
@@ -166,7 +106,7 @@ async function carryOut(cluster: Cluster, action: Drain, {consent, probes, signa
 		}
 
 		if (probes.excess && !signal.aborted) {
-			const reason = [say(probes.excess.text), ...(await cleanUp(guard, probes))];
+			const reason = [say(probes.excess.text), ...(await liftCordons(guard, probes))];
 			return {result: 'stopped', forecast, evicted, run: cordonsAfter(cluster, uids, run.id).run, blocks: [], reason};
 		}
 

@@ -46,12 +46,14 @@ export function recordProbes(cluster: Cluster, recorder: Recorder | undefined): 
 /** One backend of two that fails would otherwise write five lines a second. */
 const quietSpell = 10_000;
 
-/** Tells in the line log when a probe begins to fail, and when it answers again. */
+/** Tells in the line log when a probe begins to fail, when it answers again, or that it is not asked. */
 export function logProbes(cluster: Cluster): void {
 	const told = new Map<number, {at: number; isDown: boolean}>();
 	proberOf(cluster).onMark(({id, url, at, state}) => {
 		const last = told.get(id);
-		if (state === 'up' && last?.isDown) {
+		if (state === 'unsent') {
+			log(words.simulated(url));
+		} else if (state === 'up' && last?.isDown) {
 			log(words.cameBack(url));
 			told.set(id, {...last, isDown: false});
 		} else if (isFault(state) && at - (last?.at ?? 0) >= quietSpell) {

@@ -1,5 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
+import querystring from 'node:querystring';
 import {patience, type Fault} from './answer.ts';
 
 /** Enough to see an answer cut short, without downloading a large page five times a second. */
@@ -19,9 +20,13 @@ const faultOf = ({code = ''}: NodeJS.ErrnoException) =>
 
 /** One GET on a connection of its own, since one that is kept alive would outlast a gap. It follows no redirect. */
 export async function request(href: string): Promise<Fault | undefined> {
+	const url = new URL(href);
+	// Node's own decoding throws on a password with a stray `%`.
+	const auth = url.username || url.password ? querystring.unescape(`${url.username}:${url.password}`) : undefined;
+	Object.assign(url, {username: '', password: ''});
 	return new Promise((resolve) => {
 		const {get} = href.startsWith('https:') ? https : http;
-		const outgoing = get(href, {agent: false, headers: {'user-agent': 'kubedrill-probe'}});
+		const outgoing = get(url, {agent: false, auth, headers: {'user-agent': 'kubedrill-probe'}});
 		const end = (fault?: Fault) => {
 			clearTimeout(timer);
 			outgoing.destroy();

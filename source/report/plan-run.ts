@@ -25,7 +25,7 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 	return [
 		...intents.flatMap(({hazards}) => hazards.map(({text}) => marked('warning', say(text)))),
 		...commands.map((text) => (identity.mode === 'live' ? words.runs(text) : words.doesNotRun(text))),
-		...probingLines(options.probing, identity.mode === 'live'),
+		...(identity.mode === 'live' ? probingLines(options.probing) : []),
 		isResumed && words.resuming(run.id, new Date(run.startedAt).toISOString()),
 		done.length > 0 && words.alreadyDone(done),
 		...planBlocks({...plan, waves: withCanary(state, maintenance)}, options.soak),

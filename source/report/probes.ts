@@ -38,9 +38,9 @@ export const probeItems = (results: readonly Result[] = []): Blocks =>
 
 export const probesBlock = (results: readonly Result[] = []): Block => section(words.title, probeItems(results));
 
-/** What a confirmation says of them. */
-export function probingLines(probing: Probing | undefined, isLive: boolean): string[] {
+/** What a live cluster's confirmation says of them. */
+export function probingLines(probing: Probing | undefined): string[] {
 	const {targets = [], maxDowntime} = probing ?? {};
-	const limit = isLive && maxDowntime !== undefined && targets.length > 0 ? [words.willStop(maxDowntime)] : [];
-	return [...targets.map(({url}) => (isLive ? words.willAsk(url) : words.simulated(url))), ...limit];
+	const limit = maxDowntime !== undefined && targets.length > 0 ? [words.willStop(maxDowntime)] : [];
+	return [...targets.map(({url}) => words.willAsk(url)), ...limit];
 }

@@ -47,6 +47,12 @@ test('each way to fail has its name, and a redirect is not followed', async (t) 
 	t.is(await request(site.url), 'refused');
 });
 
+test('a password is sent as it was typed', async (t) => {
+	const site = await startServer(t);
+	t.is(await request(parseTarget(site.url.replace('//', '//me:5%z%40@')).href), undefined);
+	t.is(atob(site.requests[0].headers.authorization.slice(6)), 'me:5%z@');
+});
+
 test('a server that hangs is asked as often, and is down from the first request that it ignores', async (t) => {
 	const site = await startServer(t);
 	const probes = await startProbes(t, site.url, 500);

@@ -19,7 +19,7 @@ export function confirmationOf({proposals, namespace, opening}: RunQuestion) {
 		opening && (opening.shouldKeep ? words.stays() : words.isUndone),
 		changes.length > 0 && words.will(changes),
 		...(hit.length > 0 ? [words.hits(hit), words.noWayBack] : [words.hitsNone]),
-		...probingLines(opening?.probing, true),
+		...probingLines(opening?.probing),
 		unknown.length > 0 && words.notModelled(unknown),
 	];
 	return {
