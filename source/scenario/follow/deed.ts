@@ -1,4 +1,5 @@
 // How to see that someone did what a step asks.
+import {isEqual} from 'es-toolkit';
 import mergePatch from 'json-merge-patch';
 import {splitWorkloadId, type Reference} from '../../api/kinds.ts';
 import type {ApiObject} from '../../api/objects.ts';
@@ -10,7 +11,14 @@ import type {ClusterState} from '../../state/state.ts';
 import {isDone, objectsIn, referencesTo} from '../play/effects.ts';
 import type {Step} from '../schema/step.ts';
 import {podTest} from '../targets.ts';
-import {covers} from './signs.ts';
+
+const member = (value: unknown, key: string) => (isFields(value) ? value[key] : undefined);
+
+/** Whether two objects are the same wherever `fields` has a value. */
+const agree = (one: unknown, other: unknown, fields: unknown): boolean =>
+	isFields(fields)
+		? Object.entries(fields).every(([key, item]) => agree(member(one, key), member(other, key), item))
+		: isEqual(one, other);
 
 /** Records keep only some fields. A change to others shows as a new generation and no more. */
 function hasFields(state: ClusterState, target: Reference | undefined, fields: unknown): boolean {
@@ -20,8 +28,7 @@ function hasFields(state: ClusterState, target: Reference | undefined, fields: u
 	}
 
 	const changed = mergePatch.apply(structuredClone(toApiObject(record)), fields) as ApiObject;
-	const areKept = covers(toApiObject(readAs(record.kind, changed)), fields, false);
-	return covers(toApiObject(record), fields, !areKept);
+	return agree(toApiObject(record), toApiObject(readAs(record.kind, changed)), fields);
 }
 
 /** The objects that an action changes, if they are there. */

@@ -87,8 +87,12 @@ export class Exercise {
 		const scene = {state: cluster.state, namespace, timeline: chronicle.timeline, confinement: confinementOf(inScope)};
 		const checkpoints = progress.checkpoints.map((before, index) => {
 			const claim = this.#expectations[index];
-			if (!claim || before.result === 'passed') {
+			if (!claim || before.result === 'passed' || before.result === 'skipped') {
 				return before;
+			}
+
+			if ('probe' in claim) {
+				return {...before, result: 'skipped'} as const;
 			}
 
 			// The moves are how a drain is seen, so they come before it.
@@ -106,7 +110,7 @@ export class Exercise {
 			const isSame = result === before.result && messageKey(saw) === messageKey(before.saw);
 			return isSame ? before : ({title: before.title, result, saw} as const);
 		});
-		const result = checkpoints.every((each) => each.result === 'passed') ? 'passed' : 'running';
+		const result = checkpoints.some((each) => each.result === 'running') ? 'running' : 'passed';
 		if (result !== progress.result || checkpoints.some((each, index) => each !== progress.checkpoints[index])) {
 			this.progress = {...progress, result, checkpoints};
 		}

@@ -1,5 +1,5 @@
 import type {Change} from '../../api/records.ts';
-import {AccessError, KubedrillError, RefusalError} from '../../base/errors.ts';
+import {AccessError, InputError, KubedrillError, RefusalError} from '../../base/errors.ts';
 import {message} from '../../base/message.ts';
 import {plainLine} from '../../base/text.ts';
 import {translate} from '../language.ts';
@@ -8,6 +8,7 @@ import {inSeconds} from '../play/chronicle.ts';
 import {interrupted, passed, verdictOn, type Verdict} from '../play/ending.ts';
 import {checkNeeds} from '../play/needs.ts';
 import type {RunState} from '../play/run-state.ts';
+import {RunProbes} from '../probes/run-probes.ts';
 import type {RunOptions, RunProgress, RunReport, StepProgress} from '../progress.ts';
 import {handoutOf, HandoutTrail} from './handout.ts';
 import {marksLeft} from './leftovers.ts';
@@ -29,6 +30,7 @@ export class Follower {
 	readonly #invariants: Invariants;
 	/** Aborts with the reason when an invariant breaks. */
 	readonly #alarm = new AbortController();
+	readonly #probes: RunProbes;
 	readonly #signal: AbortSignal;
 	readonly #seconds: number[] = [];
 	/** What was last published of the trail. */
@@ -43,6 +45,7 @@ export class Follower {
 		const handout = handoutOf(runState);
 		this.#signal = AbortSignal.any([this.#alarm.signal, ...(options.signal ? [options.signal] : [])]);
 		this.#invariants = new Invariants(runState);
+		this.#probes = new RunProbes(runState, options.probing);
 		this.#trail = handout
 			? new HandoutTrail(runState, handout)
 			: new LessonTrail(runState, this.#invariants, this.#signal);
@@ -58,6 +61,11 @@ export class Follower {
 		});
 		try {
 			this.#checkNeeds();
+			await this.#probes.begin(this.#signal, (alarm) => {
+				if (alarm) {
+					this.#alarm.abort(alarm);
+				}
+			});
 			await this.#followAll();
 			return this.#end(passed);
 		} catch (error) {
@@ -70,11 +78,16 @@ export class Follower {
 			return this.#end(this.options.signal?.aborted ? interrupted : verdictOn(cause as KubedrillError, hasBegun));
 		} finally {
 			stopWatching();
+			this.#probes.stop();
 		}
 	}
 
 	#checkNeeds(): void {
 		if (this.#trail instanceof LessonTrail) {
+			if (this.runState.outline.steps.some(({written = {}}) => 'challenge' in written)) {
+				throw new InputError(message('follow-challenge'));
+			}
+
 			checkNeeds(this.runState);
 			return;
 		}
@@ -218,6 +231,7 @@ export class Follower {
 			invariants: this.#invariants.checkpoints.map((each) =>
 				each.result === 'running' && verdict === passed ? {...each, result: 'passed'} : closed(each),
 			),
+			probes: this.#probes.results,
 			leftovers: marksLeft(this.runState, this.#trail.actions),
 		});
 		return {...this.#progress, ...verdict};

@@ -13,18 +13,18 @@ import {parseObjectName, podsNamed, podTest} from '../targets.ts';
 /** Each kind has a watch of its own, so an effect can be heard of just before its cause. */
 const watchLag = 1000;
 
-/** Whether `actual` has the fields of `wanted`, and none that is null there. `ifAbsent` judges one that it lacks. */
-export function covers(actual: unknown, wanted: unknown, ifAbsent: boolean): boolean {
-	if (wanted === null || actual === undefined) {
-		return wanted === null ? actual === undefined : ifAbsent;
+/** Whether `actual` has the fields of `wanted`, and none that is null there. */
+function covers(actual: unknown, wanted: unknown): boolean {
+	if (wanted === null) {
+		return actual === undefined;
 	}
 
 	if (Array.isArray(wanted)) {
-		return Array.isArray(actual) && wanted.every((item) => actual.some((each) => covers(each, item, ifAbsent)));
+		return Array.isArray(actual) && wanted.every((item) => actual.some((each) => covers(each, item)));
 	}
 
 	return isFields(wanted) && isFields(actual)
-		? Object.entries(wanted).every(([key, item]) => covers(actual[key], item, ifAbsent))
+		? Object.entries(wanted).every(([key, item]) => covers(actual[key], item))
 		: isEqual(actual, wanted);
 }
 
@@ -72,7 +72,7 @@ export function observeSign(sign: Sign, scene: Scene): Observation {
 
 	if ('has' in sign) {
 		const record = state.find(parseObjectName(sign.object, namespace));
-		const holds = record !== undefined && covers(toApiObject(record), sign.has, false);
+		const holds = record !== undefined && covers(toApiObject(record), sign.has);
 		return {
 			holds,
 			saw: record && !holds ? message('saw-other', sign.object) : message('saw-exists', sign.object, holds),

@@ -6,8 +6,7 @@ import {isTerminating} from '../../api/pods.ts';
 import type {Node} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import type {ClusterState} from '../../state/state.ts';
-import type {Cluster} from '../../cluster/cluster.ts';
-import type {Action, Outcome} from '../../operations/action.ts';
+import type {Action} from '../../operations/action.ts';
 import {isBudgetCurrent, showsLabel, showsTaint, taintsNamed} from '../expect/observe.ts';
 
 export type NodeAction = Extract<Action, {nodes: readonly string[]}>;
@@ -57,15 +56,6 @@ export function isDone(action: Action, state: ClusterState): boolean {
 	}
 
 	return action.type === 'delete' && !exists(state, action.target);
-}
-
-/** For following someone who types the commands: resolves once the cluster shows that the action was done. */
-export async function awaitAction(cluster: Cluster, action: Action, signal: AbortSignal): Promise<Outcome> {
-	const generation = () => action.type === 'patch' && cluster.state.find(action.target)?.generation;
-	const before = generation();
-	// Where a kind has no generation, the step's checkpoints are all there is to go by.
-	await cluster.until(() => before === undefined || generation() !== before || isDone(action, cluster.state), {signal});
-	return {obstacles: []};
 }
 
 /** Whether the controllers have caught up with the action, so that the next step meets what it should. */

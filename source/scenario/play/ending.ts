@@ -1,9 +1,5 @@
 // How a run ends: its verdict, its cleanup, and what it leaves.
 import {join} from 'shlex';
-import {formatLabelEdit} from '../../api/labels.ts';
-import type {Node} from '../../api/records.ts';
-import {cordonTaint, formatTaint} from '../../api/taints.ts';
-import {kubectl} from '../../operations/describe.ts';
 import {AccessError, hasStatus, KubedrillError, messageOf} from '../../base/errors.ts';
 import {journalOf} from '../../operations/journal.ts';
 import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
@@ -11,7 +7,7 @@ import type {RunReport} from '../progress.ts';
 import {UnconfirmedError, type Guard} from '../../guard/guard.ts';
 import type {Action} from '../../operations/action.ts';
 import {message} from '../../base/message.ts';
-import {isDone, referencesTo, objectsIn, showsOn} from './effects.ts';
+import {isDone, referencesTo, objectsIn} from './effects.ts';
 import {setUpOf, type RunState} from './run-state.ts';
 import {tidying} from './step.ts';
 
@@ -94,41 +90,4 @@ export function remainsOf({cluster, run}: RunState, isInDoubt: boolean) {
 	const {mode, flags = []} = cluster.identity;
 	const undo = join(['kubedrill', 'undo', '--run', run.id, ...flags]);
 	return {leftovers: entry?.changes ?? [], undoCommand: (entry ?? isInDoubt) && mode === 'live' ? undo : undefined};
-}
-
-/** A node's labels, taints and cordon, each with kubectl's arguments for removing it. */
-function marksOn({name, labels, taints, isCordoned}: Node) {
-	const mark = (verb: string, text: string, key = text) => ({
-		text: `${verb} ${text}`,
-		removal: [verb, 'nodes', name, `${key}-`],
-	});
-	return [
-		...Object.entries(labels).map(([key, value]) => mark('label', formatLabelEdit({key, value}), key)),
-		...taints.filter(({key}) => key !== cordonTaint.key).map((taint) => mark('taint', formatTaint(taint))),
-		...(isCordoned ? [{text: 'cordon', removal: ['uncordon', name]}] : []),
-	];
-}
-
-/** What the scenario asks to be put on a node, which may have been typed before the following began. */
-function markOf(action: Action, node: Node): string | undefined {
-	if (!('nodes' in action) || !action.nodes.includes(node.name) || !showsOn(node, action)) {
-		return undefined;
-	}
-
-	if (action.type === 'label') {
-		return `label ${formatLabelEdit(action.edit)}`;
-	}
-
-	return action.type === 'taint' && 'add' in action.edit ? `taint ${formatTaint(action.edit.add)}` : undefined;
-}
-
-/** After following someone: the marks that are new on the nodes or that the steps name, each with its remedy. */
-export function marksLeft({cluster, initialNodes, flags}: RunState, actions: readonly Action[]) {
-	return cluster.state.nodes().flatMap((node) => {
-		const old = new Set(marksOn(initialNodes.get(node.name) ?? node).map(({text}) => text));
-		const named = new Set(actions.map((action) => markOf(action, node)));
-		return marksOn(node)
-			.filter(({text}) => !old.has(text) || named.has(text))
-			.map(({text, removal}) => message('student-left', node.name, text, kubectl(...flags, ...removal)));
-	});
 }
