@@ -1,6 +1,7 @@
 // The files that `run` writes: its reports and its recording.
 import type {Cluster} from '../cluster/cluster.ts';
 import type {RunProgress, RunReport} from '../scenario/progress.ts';
+import {narrateTo} from '../report/narration.ts';
 import {storedTitle} from '../report/scenario/language.ts';
 import {recordProbes} from './probes.ts';
 import {checkWritable, saveText} from './report.ts';
@@ -11,7 +12,10 @@ export async function openRunFiles(cluster: Cluster, flags: Partial<Record<'juni
 	const recorder = flags.record === undefined ? undefined : await startRecording(cluster, flags.record);
 	recordProbes(cluster, recorder);
 	let noted: string | undefined;
-	const noteStep = ({id, steps, current}: RunProgress) => {
+	const narrate = recorder && narrateTo(recorder);
+	const noteStep = (progress: RunProgress) => {
+		const {id, steps, current} = progress;
+		narrate?.(progress);
 		const step = steps[current];
 		if (recorder && step?.result === 'running' && noted !== `${id} ${current}`) {
 			noted = `${id} ${current}`;

@@ -40,7 +40,7 @@ export class ReplayCluster extends ObservedCluster implements Cluster {
 	/** How many entries have been played. */
 	#position = 0;
 	#time: number;
-	/** When, on the machine's steady clock, it was at `#time`; undefined while paused. */
+	/** When, by its `clock`, it was at `#time`; undefined while paused. */
 	#playingSince: number | undefined;
 	#speed = 1;
 	#timer: NodeJS.Timeout | undefined;
@@ -61,6 +61,9 @@ export class ReplayCluster extends ObservedCluster implements Cluster {
 		this.#asides = groupBy(asides, ({topic}) => topic);
 		this.#time = this.start;
 	}
+
+	/** What it plays by: the machine's steady clock. */
+	clock = (): number => performance.now();
 
 	readonly loaded: Cluster['loaded'] = async () => undefined;
 	readonly events: Cluster['events'] = async () => [];
@@ -98,12 +101,12 @@ export class ReplayCluster extends ObservedCluster implements Cluster {
 	/** Playing from the end starts over. */
 	set isPaused(isPaused: boolean) {
 		const now = this.now();
-		this.#playingSince = isPaused ? undefined : performance.now();
+		this.#playingSince = isPaused ? undefined : this.clock();
 		this.#moveTo(!isPaused && now >= this.end ? this.start : now);
 	}
 
 	now(): number {
-		const played = this.#playingSince === undefined ? 0 : (performance.now() - this.#playingSince) * this.#speed;
+		const played = this.#playingSince === undefined ? 0 : (this.clock() - this.#playingSince) * this.#speed;
 		return Math.min(this.end, this.#time + played);
 	}
 
@@ -124,6 +127,11 @@ export class ReplayCluster extends ObservedCluster implements Cluster {
 	/** Costs as much as the changes between here and there. Only those played forwards are announced. */
 	seek(at: number): void {
 		this.#moveTo(clamp(at, this.start, this.end));
+	}
+
+	/** Leaves out what came after it in the same millisecond. */
+	seekAside(aside: Aside): void {
+		this.#moveTo(aside.at, this.#entries.indexOf(aside) + 1);
 	}
 
 	/** Goes to the last moment before this one at which the cluster looked different. */
@@ -151,16 +159,24 @@ export class ReplayCluster extends ObservedCluster implements Cluster {
 		};
 	}
 
-	#moveTo(time: number): void {
+	#moveTo(time: number, limit = Infinity): void {
 		this.#time = time;
-		this.#playingSince = this.isPaused || time >= this.end ? undefined : performance.now();
-		for (let entry; (entry = this.#entries[this.#position - 1]) && entry.at > time; this.#position--) {
+		this.#playingSince = this.isPaused || time >= this.end ? undefined : this.clock();
+		for (
+			let entry;
+			(entry = this.#entries[this.#position - 1]) && (entry.at > time || this.#position > limit);
+			this.#position--
+		) {
 			if (entry.type === 'change') {
 				replace(this.state, entry.after, entry.before);
 			}
 		}
 
-		for (let entry; (entry = this.#entries[this.#position]) && entry.at <= time; this.#position++) {
+		for (
+			let entry;
+			(entry = this.#entries[this.#position]) && entry.at <= time && this.#position < limit;
+			this.#position++
+		) {
 			if (entry.type === 'change') {
 				replace(this.state, entry.before, entry.after);
 				this.announceChange(entry);
