@@ -31,8 +31,8 @@ type ByHand = {
 	/** The objects that it may replace though the run did not create them, whole and as they were read. */
 	readonly originals?: readonly ApiObject[];
 	readonly title?: Message;
-	/** The arguments by which kubectl does the same, or none if it cannot. */
-	readonly command?: readonly string[];
+	/** The arguments of each kubectl command that does the same: none if it cannot. */
+	readonly commands?: ReadonlyArray<readonly string[]>;
 };
 
 /** Something to do to a cluster, as data: the same value is forecast, confirmed, shown as kubectl and performed. */

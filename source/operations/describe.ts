@@ -70,7 +70,7 @@ const kubectlArguments: Partial<ByType<string[]>> = {
 	drain: ({nodes, options}) => ['drain', ...nodes, ...drainFlagsOf(options)],
 	delete: ({target}) => ['delete', ...locate(target)],
 	scale: ({workload, replicas}) => ['scale', ...locate(splitWorkloadId(workload)), `--replicas=${replicas}`],
-	apply: ({command = ['apply', '-f', '-']}) => [...command],
+	apply: () => ['apply', '-f', '-'],
 	patch: ({target, patch}) => ['patch', ...locate(target), '--type=merge', '-p', JSON.stringify(patch)],
 };
 
@@ -82,6 +82,8 @@ export function kubectlFor(action: Action, scope: readonly string[] = []): strin
 		return [evictionCommand(action.pod, scope)];
 	}
 
-	const parts = kubectlArgumentsOf(action);
-	return parts.length > 0 ? [kubectl(...scope, ...parts)] : [];
+	const given = action.type === 'apply' ? action.commands : undefined;
+	return (given ?? [kubectlArgumentsOf(action)]).flatMap((parts) =>
+		parts.length > 0 ? kubectl(...scope, ...parts) : [],
+	);
 }

@@ -4,49 +4,61 @@ import {toApiObject} from '../api/read/index.ts';
 import type {AnyRecord} from '../api/records.ts';
 import {hasStatus, RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
+import type {ClusterState} from '../state/state.ts';
 import type {Actor} from './action.ts';
 import {journalOn} from './journal-format.ts';
 import {assign, nameOf, revise} from './journalled-write.ts';
+import {runLabel} from './run.ts';
 
-/** The object will not be there to hold its own record. */
-const keeper = {kind: 'Namespace', name: 'default'} as const;
+/** The object will not be there to hold its own record, so another does: one that no undo will delete. */
+function keeperFor(state: ClusterState, record: AnyRecord): AnyRecord | undefined {
+	const others = (['Namespace', 'Node'] as const).flatMap((kind): readonly AnyRecord[] => state.all(kind));
+	return others.find(({uid, labels}) => uid !== record.uid && !(runLabel in labels));
+}
 
 export async function keepForUndo(actor: Actor, record: AnyRecord): Promise<void> {
-	if (actor.cluster.identity.mode !== 'simulated') {
+	const {identity, state} = actor.cluster;
+	const keeper = identity.mode === 'simulated' && keeperFor(state, record);
+	if (!keeper) {
 		throw new RefusalError(message('not-own-object', nameOf(record)));
-	}
-
-	if (!actor.cluster.state.find(keeper)) {
-		await actor.cluster.create({apiVersion: 'v1', kind: keeper.kind, metadata: {name: keeper.name}});
 	}
 
 	const value = JSON.stringify(toApiObject({...record, resourceVersion: ''}));
 	await assign({...actor, report: undefined}, keeper, () => [{field: {field: 'removed', key: nameOf(record)}, value}]);
 }
 
-/** Makes again what these runs removed. On a live cluster, such an entry is none of kubedrill's doing. */
+function nextRemoval(state: ClusterState, runs: readonly string[]) {
+	return state
+		.journalled()
+		.flatMap((keeper) => journalOn(keeper).changes.map((change) => ({keeper, change})))
+		.findLast(({change}) => change.field === 'removed' && runs.includes(change.run.id));
+}
+
+/** Makes again what these runs removed, which may be the keeper of more. No live cluster gets such an entry from kubedrill. */
 export async function restoreRemoved(actor: Actor, runs: readonly string[]): Promise<void> {
 	const {cluster, report} = actor;
-	const holder = cluster.identity.mode === 'simulated' ? cluster.state.find(keeper) : undefined;
-	for (const change of holder ? journalOn(holder).changes : []) {
-		if (change.field !== 'removed' || !runs.includes(change.run.id)) {
-			continue;
-		}
-
-		try {
-			await cluster.create(JSON.parse(change.written ?? '{}') as ApiObject);
-			report?.({type: 'changed', text: message('object-changed', change.key, message('field-removed', false))});
-		} catch (error) {
-			if (!hasStatus(error, 409)) {
-				throw error;
-			}
-
-			report?.({type: 'left', text: message('change-overtaken', change.key, message('field-removed', true))});
-		}
-
-		await revise(actor, keeper, (record) => ({
-			assignments: [],
-			changes: journalOn(record).changes.filter(({at}) => at !== change.at),
-		}));
+	const found = cluster.identity.mode === 'simulated' && nextRemoval(cluster.state, runs);
+	if (!found) {
+		return;
 	}
+
+	const {keeper, change} = found;
+	const name = 'key' in change ? change.key : '';
+	try {
+		await cluster.create(JSON.parse(change.written ?? '{}') as ApiObject);
+		report?.({type: 'changed', text: message('object-changed', name, message('field-removed', false))});
+	} catch (error) {
+		// Its name has been taken, or its namespace has gone.
+		if (!hasStatus(error, 403, 404, 409)) {
+			throw error;
+		}
+
+		report?.({type: 'left', text: message('change-overtaken', name, message('field-removed', true))});
+	}
+
+	await revise(actor, keeper, (record) => ({
+		assignments: [],
+		changes: journalOn(record).changes.filter(({at}) => at !== change.at),
+	}));
+	await restoreRemoved(actor, runs);
 }

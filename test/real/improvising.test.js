@@ -76,7 +76,7 @@ realTest('a conflict or a refusal keeps the text, and undo spares what others ch
 	await terminal.after('y', /Conflict: .*spec\.minReadySeconds/v);
 
 	await terminal.after('E', 'Edit deployment/default/web?');
-	t.regex(editor.seen().text, /swordfish[^]*minReadySeconds: 1/v);
+	t.regex(editor.seen().text, /swordfish.*minReadySeconds: 1/sv);
 	await terminal.after('y', 'Done');
 	await cluster.patch('Deployment', 'web', {metadata: {annotations: {team: 'theirs'}}});
 	t.regex(await killAndUndo(t, terminal, cluster), /someone else has changed metadata\.annotations\.team/v);
@@ -95,7 +95,11 @@ realTest('a file is merged as kubectl would, and undone with a creation after ki
 	const before = await essences();
 	const file = path.join(temporaryFolder(), 'change.json');
 	const settings = {apiVersion: 'v1', kind: 'ConfigMap', metadata: {name: 'settings'}};
-	const items = [deployment('web', {replicas: 2, cpu: '50m'}), deployment('extra'), settings];
+	const items = [
+		deployment('web', {replicas: 2, cpu: '50m'}),
+		deployment('extra', {nodeSelector: {disk: 'ssd'}}),
+		settings,
+	];
 	await writeFile(file, JSON.stringify({apiVersion: 'v1', kind: 'List', items}));
 	const {terminal} = await open(t, cluster);
 	await terminal.after('a', 'Path:');
@@ -104,6 +108,11 @@ realTest('a file is merged as kubectl would, and undone with a creation after ki
 	await terminal.after('y', 'Done: Apply');
 	const {spec} = await cluster.get('Deployment', 'web');
 	t.like(spec.template.spec.containers[0], {args: ['--serve'], resources: {requests: {cpu: '50m'}}});
+
+	await writeFile(file, JSON.stringify(deployment('extra')));
+	await terminal.after('a enter', 'Apply deployment/extra?');
+	await terminal.after('y', 'Done: Apply deployment/extra');
+	t.like(await cluster.get('Deployment', 'extra'), {spec: {template: {spec: {nodeSelector: undefined}}}});
 
 	await terminal.after('5', 'default');
 	await terminal.after('b', 'minAvailable');
@@ -119,4 +128,11 @@ realTest('a file is merged as kubectl would, and undone with a creation after ki
 	await killAndUndo(t, terminal, cluster);
 	t.deepEqual(await essences(), before);
 	t.is((await cluster.list('Deployment')).length, 1);
+});
+
+realTest('a read-only console has none of this, by key or by name', async (t, cluster) => {
+	const terminal = await openConsole(t, ['--readonly'], {env: cluster.env});
+	t.notRegex(await terminal.after('E a D ctrl+d', /read-only/v), /Path:|New Deployment/v);
+	terminal.type(':apply\r');
+	t.regex(await terminal.waitFor('No command matches'), /READONLY/v);
 });

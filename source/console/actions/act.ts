@@ -139,6 +139,7 @@ async function carryOut(session: Session, action: Action, task: Task, hooks: Pic
 
 /** Forecasts an action, asks, and carries it out, all through the guard. Resolves to the key that answered. */
 export async function attemptAction(session: Session, action: Action, extras: Extras = {}) {
+	const {tab} = session;
 	let answer: string | undefined;
 	const work = async (task: Task) => {
 		const onAnswer = (key: string | undefined) => {
@@ -148,7 +149,7 @@ export async function attemptAction(session: Session, action: Action, extras: Ex
 
 		const question = (proposal: Proposal) => {
 			task.isHidden = true;
-			return consoleQuestion(session, {...confirmationOf(proposal, session.tab, extras), onAnswer}, task.signal);
+			return consoleQuestion(session, {...confirmationOf(proposal, tab, extras), onAnswer}, task.signal);
 		};
 
 		await carryOut(session, action, task, {...extras, question});

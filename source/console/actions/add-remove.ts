@@ -19,11 +19,11 @@ export async function remove(session: Session): Promise<void> {
 	}
 }
 
-/** `worker-4` after `worker-3`, and `edge-2` after `edge`. */
+/** `worker-4` after `worker-3`, `ip-10-0-1-8.internal` after `ip-10-0-1-7.internal`, and `edge-2` after `edge`. */
 function freeNameLike(state: ClusterState, name: string): string {
-	const [, stem = `${name}-`, digits = '1'] = /^(.*?)(\d{1,6})$/.exec(name) ?? [];
+	const [, stem = `${name}-`, digits = '1', domain = ''] = /^([^.]*?)(\d{1,6})(\..*)?$/.exec(name) ?? [];
 	for (let number = Number(digits) + 1; ; number++) {
-		const candidate = stem + String(number).padStart(digits.length, '0');
+		const candidate = stem + String(number).padStart(digits.length, '0') + domain;
 		if (!state.get('Node', candidate)) {
 			return candidate;
 		}
@@ -53,6 +53,6 @@ export async function addNode(session: Session): Promise<void> {
 	if (node) {
 		const name = freeNameLike(session.cluster.state, node.name);
 		const title = message('action-add-node', name, node.name);
-		await act(session, {type: 'apply', objects: [copyOf(node, name)], title, command: []});
+		await act(session, {type: 'apply', objects: [copyOf(node, name)], title, commands: []});
 	}
 }

@@ -1,6 +1,6 @@
 import {homedir} from 'node:os';
 import path from 'node:path';
-import {attempt, partition} from 'es-toolkit';
+import {attempt, omit, partition} from 'es-toolkit';
 import {isNameOnly, kinds, knownKind} from '../../api/kinds.ts';
 import type {ApiObject} from '../../api/objects.ts';
 import {lastAppliedAnnotation} from '../../api/read/applied.ts';
@@ -42,23 +42,34 @@ export async function applyByHand(session: Session, action: Apply, choices?: rea
 function mergedInto(stored: ApiObject, manifest: ApiObject): ApiObject {
 	const lastApplied = stored.metadata.annotations?.[lastAppliedAnnotation];
 	const [, applied] = attempt((): unknown => JSON.parse(lastApplied ?? '{}'));
-	const annotations = {...manifest.metadata.annotations, [lastAppliedAnnotation]: JSON.stringify(manifest)};
-	const stated = {...manifest, metadata: {...manifest.metadata, annotations}};
-	const merged = mergeMap(editablePartOf(stored), stated, isFields(applied) ? applied : {}) as ApiObject;
+	const merged = mergeMap(editablePartOf(stored), manifest, isFields(applied) ? applied : {}) as ApiObject;
 	const {selector} =
 		isFields(manifest.spec) && manifest.kind === 'PodDisruptionBudget' ? manifest.spec : {selector: undefined};
 	return selector && isFields(merged.spec) ? {...merged, spec: {...merged.spec, selector}} : merged;
 }
 
+/** The next apply, by kubectl too, tells from this which fields a manifest has dropped. */
+function remembering(manifest: ApiObject, object = manifest): ApiObject {
+	const stated = {
+		...manifest.metadata,
+		annotations: omit(manifest.metadata.annotations ?? {}, [lastAppliedAnnotation]),
+	};
+	const annotations = {
+		...object.metadata.annotations,
+		[lastAppliedAnnotation]: JSON.stringify({...manifest, metadata: stated}),
+	};
+	return {...object, metadata: {...object.metadata, annotations}};
+}
+
 async function prepare(cluster: Cluster, manifest: ApiObject): Promise<{object: ApiObject; original?: ApiObject}> {
 	const target = referenceTo(manifest);
 	if (!target || isNameOnly(target.kind) || !cluster.state.find(target)) {
-		return {object: manifest};
+		return {object: remembering(manifest)};
 	}
 
 	const original = await cluster.fetch(target);
 	const merged = cluster.asStored ? mergedInto(original, manifest) : asApplied(cluster.state, manifest);
-	return {object: editablePartOf(merged), original};
+	return {object: remembering(manifest, editablePartOf(merged)), original};
 }
 
 function inNamespace(object: ApiObject, fallback: string): ApiObject {
@@ -109,7 +120,7 @@ async function applyPath(session: Session, file: string, namespace: string): Pro
 		type: 'apply',
 		objects: changing.map(({object}) => object),
 		originals: changing.flatMap(({original}) => original ?? []),
-		command: ['apply', '-f', file, ...(isPlaced ? ['-n', namespace] : [])],
+		commands: [['apply', '-f', file, ...(path.extname(file) ? [] : ['-R']), ...(isPlaced ? ['-n', namespace] : [])]],
 	};
 	await applyByHand(session, action, [], [omission && warn(omission)]);
 }

@@ -8,7 +8,7 @@ import {plainLine} from '../../base/text.ts';
 import {checkManifest} from '../../files/manifests.ts';
 import {loadYaml} from '../../files/yaml.ts';
 import {locate} from '../../operations/describe.ts';
-import {differences, editablePartOf, setAt} from '../../operations/differences.ts';
+import {differences, editablePartOf, setAt, type Difference} from '../../operations/differences.ts';
 import {nameOf} from '../../operations/journalled-write.ts';
 import {words} from '../../words/console/improvise.ts';
 import {adviceOf, say} from '../../words/say.ts';
@@ -33,6 +33,12 @@ const headed = (remark: string, text: string) =>
 
 const identityOf = ({apiVersion, kind, metadata}: ApiObject) =>
 	[apiVersion, kind, metadata.namespace, metadata.name].join(' ');
+
+/** `lost` are the changes to parts that it does not have. */
+function withChanges(original: ApiObject, changes: readonly Difference[]) {
+	const object = editablePartOf(original);
+	return {object, lost: changes.filter(({path, written}) => !setAt(object, path, written))};
+}
 
 /** One object, from the editor to the cluster, as many times as it takes. */
 class Editing {
@@ -63,16 +69,18 @@ class Editing {
 		}
 	}
 
-	/** Undefined for an empty file. */
-	#parse(): ApiObject | undefined {
+	/** Reading tidies a manifest, so both sides are read, and only what the user changed counts. None in an empty file. */
+	#changes(): Difference[] {
 		const name = nameOf(this.record);
 		const [value, another] = loadYaml(this.#text, name);
-		const object = value === undefined ? undefined : checkManifest(value, name);
-		if (object && (another !== undefined || identityOf(object) !== identityOf(this.original))) {
+		const read = (manifest: unknown) => editablePartOf(checkManifest(manifest, name));
+		const before = read(editablePartOf(this.original));
+		const after = value === undefined ? before : read(value);
+		if (another !== undefined || identityOf(after) !== identityOf(before)) {
 			throw new InputError(words.notSameObject(name), words.applyInstead);
 		}
 
-		return object && editablePartOf(object);
+		return differences(before, after);
 	}
 
 	async #attempt(): Promise<unknown> {
@@ -88,14 +96,15 @@ class Editing {
 			throw new InputError(words.textKept(draft.file));
 		}
 
-		const object = this.#parse();
-		if (!object || differences(editablePartOf(original), object).length === 0) {
+		const changes = this.#changes();
+		if (changes.length === 0) {
 			session.tell(words.noChange);
 			return undefined;
 		}
 
-		const command = ['edit', ...locate(record)];
-		return applyByHand(session, {type: 'apply', objects: [object], originals: [original], title, command}, [again]);
+		const {object} = withChanges(original, changes);
+		const commands = [['edit', ...locate(record)]];
+		return applyByHand(session, {type: 'apply', objects: [object], originals: [original], title, commands}, [again]);
 	}
 
 	async #isTryingAgain(failure: unknown): Promise<boolean> {
@@ -130,10 +139,9 @@ class Editing {
 
 	/** The user's changes, on the object as it is now. */
 	async #rebased(): Promise<string> {
-		const changes = differences(editablePartOf(this.original), this.#parse());
+		const changes = this.#changes();
 		this.original = await this.session.cluster.fetch(this.record);
-		const object = editablePartOf(this.original);
-		const lost = changes.filter(({path, written}) => !setAt(object, path, written));
+		const {object, lost} = withChanges(this.original, changes);
 		const remarks = lost.map(({path, written}) => `# ${plainLine(`${path.join('.')}: ${JSON.stringify(written)}`)}\n`);
 		return yamlOf(object) + remarks.join('');
 	}

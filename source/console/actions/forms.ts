@@ -31,29 +31,29 @@ const checkName = must((text) => /^[a-z\d]([a-z\d.-]{0,61}[a-z\d])?$/.test(text)
 const checkAmount = must((text) => text === '' || (isAmount(text) && !text.startsWith('-')), words.notAmount);
 const checkCount = must((text) => /^(\d{0,6}|\d{1,2}%|100%)$/.test(text), words.notCount);
 
-const namingRows = ({cluster: {state}}: Session, namespace: string, name = '') => ({
+const namingRows = (namespace: string, name = '') => ({
 	name: {label: words.name, initial: name, check: checkName},
 	namespace: {
 		label: 'Namespace',
 		initial: namespace,
-		check: must((text) => state.get('Namespace', text) !== undefined || state.gaps.has('Namespace'), words.noNamespace),
+		check: checkName,
 	},
 });
 
-function creation({cluster}: Session, object: ApiObject & {kind: Kind}, command?: string[]): Apply {
+function creation({cluster}: Session, object: ApiObject & {kind: Kind}, ...commands: string[][]): Apply {
 	const target = {kind: object.kind, name: '', ...object.metadata};
 	if (cluster.state.find(target)) {
 		throw new InputError(words.exists(nameOf(target)));
 	}
 
-	return {type: 'apply', objects: [plainCopy(object)], title: message('action-create', nameOf(target)), command};
+	return {type: 'apply', objects: [plainCopy(object)], title: message('action-create', nameOf(target)), commands};
 }
 
 export async function createDeployment(session: Session): Promise<void> {
 	const action = await askForm(session, {
 		title: words.newDeployment,
 		rows: {
-			...namingRows(session, currentNamespace(session)),
+			...namingRows(currentNamespace(session)),
 			replicas: {label: words.replicas, initial: '2', check: checkReplicas},
 			image: {
 				label: 'Image',
@@ -77,8 +77,9 @@ export async function createDeployment(session: Session): Promise<void> {
 			};
 			const object = {apiVersion: 'apps/v1', kind: 'Deployment', metadata: {name, namespace, labels}, spec} as const;
 			const command = ['create', 'deployment', name, '-n', namespace, `--image=${image}`, `--replicas=${replicas}`];
-			// That command has no flag for requests.
-			return creation(session, object, requests ? undefined : command);
+			const amounts = [cpu && `cpu=${cpu}`, memory && `memory=${memory}`].filter(Boolean).join(',');
+			const resources = ['set', 'resources', `deployment/${name}`, '-n', namespace, `--requests=${amounts}`];
+			return creation(session, object, command, requests ? resources : []);
 		},
 	});
 	await (action && applyByHand(session, action));
@@ -129,7 +130,7 @@ async function askNewBudget(session: Session): Promise<Apply | undefined> {
 	const selector = cluster.state.workload(id ?? '')?.spec.selector ?? (labels && {matchLabels: labels});
 	return askForm(session, {
 		title: words.newBudget,
-		rows: {...namingRows(session, namespace, name), ...limitRows({selector, maxUnavailable: 1})},
+		rows: {...namingRows(namespace, name), ...limitRows({selector, maxUnavailable: 1})},
 		start: selector ? 'maxUnavailable' : 'name',
 		build(texts) {
 			const metadata = {name: texts.name, namespace: texts.namespace};
@@ -160,7 +161,7 @@ async function askBudgetEdit(session: Session, budget: Budget): Promise<Apply | 
 
 			const patch: Action = {type: 'patch', target: budget, patch: mergePatch.generate(before, object) as Fields};
 			const title = message('action-edit', nameOf(budget));
-			return {type: 'apply', objects: [object], originals: [original], title, command: kubectlArgumentsOf(patch)};
+			return {type: 'apply', objects: [object], originals: [original], title, commands: [kubectlArgumentsOf(patch)]};
 		},
 	});
 }

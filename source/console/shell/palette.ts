@@ -45,7 +45,12 @@ function rankOf({binding, help, names}: Entry, text: string): number {
 		holds(hint),
 		holds(`${help} ${hint} ${names.join(' ')}`),
 	];
-	return typed.length > 0 ? tests.indexOf(true) : Number(text === '') - 1;
+	if (text === '') {
+		return tests.length;
+	}
+
+	// Punctuation alone can only be a name, as `?` is.
+	return tests.slice(0, typed.length > 0 ? undefined : 1).indexOf(true);
 }
 
 class Palette extends Dialog {
@@ -54,6 +59,8 @@ class Palette extends Dialog {
 	constructor(
 		private readonly session: Session,
 		private readonly entries: readonly Entry[],
+		/** To name one of these must not call up whatever else has that word. */
+		private readonly held: readonly Entry[],
 	) {
 		const check = () => {
 			const entry = this.#matches()[this.#index];
@@ -108,6 +115,10 @@ class Palette extends Dialog {
 
 	/** Among equals, what applies under the cursor comes first. */
 	#matches(): Entry[] {
+		if (this.held.some((entry) => [0, 1].includes(rankOf(entry, this.text.trim())))) {
+			return [];
+		}
+
 		const ranked = partition(this.entries, ({binding}) => applies(binding, this.session))
 			.flat()
 			.map((entry) => ({entry, rank: rankOf(entry, this.text.trim())}));
@@ -129,11 +140,10 @@ class Palette extends Dialog {
 
 /** It opens within the keystroke, and above any question, so that no letter after the colon is taken for a key. */
 export function openPalette(session: Session, bindings: readonly Binding[]): void {
-	const listed = bindings.filter((binding) => !binding.isUnlisted && !isWithheld(binding, session));
-	session.dialogs.unshift(
-		new Palette(
-			session,
-			listed.flatMap((binding) => entriesOf(binding)),
-		),
-	);
+	// A change would ask its own question behind the one on screen, which would then take the answer.
+	const isHeld = (binding: Binding) =>
+		isWithheld(binding, session) || (binding.isChange === true && session.dialog !== undefined);
+	const entries = bindings.flatMap((binding) => (binding.isUnlisted ? [] : entriesOf(binding)));
+	const [held, listed] = partition(entries, ({binding}) => isHeld(binding));
+	session.dialogs.unshift(new Palette(session, listed, held));
 }
