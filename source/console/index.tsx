@@ -105,6 +105,8 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 	chooseColours();
 	// Ink does this only after its first frame, and a key echoed in between would scroll the screen for good.
 	process.stdin.setRawMode(true);
+	// One echoed earlier has moved the cursor, and the first row would wrap from there.
+	process.stdout.write('\r');
 	const ink = render(<Console session={session} />, {
 		alternateScreen: true,
 		incrementalRendering: true,
@@ -119,6 +121,11 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 	const begin = async () => {
 		await cluster.loaded();
 		mentionLeftovers(session);
+		if (session.home.replay) {
+			const {narrate} = await import('./scenarios/narrator.ts');
+			narrate(session, session.home.replay);
+		}
+
 		if (runs) {
 			const {runScenarios} = await import('./scenarios/run.ts');
 			await runScenarios(session, {

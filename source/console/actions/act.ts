@@ -18,6 +18,7 @@ import type {Session} from '../shell/session.ts';
 import type {Task} from '../shell/tasks.ts';
 import {line, type Part} from '../text/line.ts';
 import {bad, command, faint, good, warn} from '../text/theme.ts';
+import {watchWaits} from '../why/waits.ts';
 import {consoleQuestion, yes, type Confirmation} from './confirmation.ts';
 
 /** Another action, a key away in the confirmation. */
@@ -52,10 +53,18 @@ export function confirmationOf(proposal: Proposal, {cluster}: ClusterTab, extras
 }
 
 /** Shows an action's progress on the map and in its task. `blocked` gathers the pods that it cannot evict. */
-function reporter(tab: ClusterTab, task: Task, blocked: Map<string, Sayable>) {
+function reporter(tab: ClusterTab, task: Task, action: Action, blocked: Map<string, Sayable>) {
 	let evicted = 0;
-	return (progress: Progress) => {
+	const show = (wait = '') => {
+		const [reason] = blocked.values();
+		const holding = reason ? words.blocked(blocked.size, wait || say(reason)) : wait;
+		task.report([evicted > 0 && words.evicted(evicted), holding].filter(Boolean).join(', '));
+	};
+
+	const waits = watchWaits(tab, action, show);
+	const report = (progress: Progress) => {
 		tab.report(progress);
+		waits?.note(progress);
 		if (progress.type === 'blocked' && progress.cause !== 'terminating') {
 			blocked.set(progress.pod.uid, progress.reason);
 		} else if (progress.type === 'evicted' || progress.type === 'gone') {
@@ -63,10 +72,10 @@ function reporter(tab: ClusterTab, task: Task, blocked: Map<string, Sayable>) {
 			evicted += Number(progress.type === 'evicted');
 		}
 
-		const [reason] = blocked.values();
-		const counts = [evicted > 0 && words.evicted(evicted), reason && words.blocked(blocked.size, say(reason))];
-		task.report(counts.filter(Boolean).join(', '));
+		show();
 	};
+
+	return {report, waits};
 }
 
 const failure = (title: string, [first, ...others]: readonly Obstacle[], hint?: string) =>
@@ -76,7 +85,8 @@ async function carryOut(session: Session, action: Action, task: Task, hooks: Pic
 	const {tab, cluster} = session;
 	const {signal, title} = task;
 	const blocked = new Map<string, Sayable>();
-	const actor = {cluster, run: tab.run, signal, report: reporter(tab, task, blocked)};
+	const {report, waits} = reporter(tab, task, action, blocked);
+	const actor = {cluster, run: tab.run, signal, report};
 	const guard = new Guard(actor, {isAlwaysAsking: true, question: hooks.question});
 	task.report(words.forecasting);
 	const {forecast} = await guard.clear(action);
@@ -94,6 +104,7 @@ async function carryOut(session: Session, action: Action, task: Task, hooks: Pic
 	task.report('');
 	const work = async (brake: AbortSignal) => {
 		const outcome = await guard.act(action, forecast, brake).finally(() => {
+			waits?.stop();
 			for (const uid of blocked.keys()) {
 				tab.blocked.delete(uid);
 			}
