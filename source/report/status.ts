@@ -24,7 +24,8 @@ const sortedGroups = <Item>(items: readonly Item[], keyOf: (item: Item) => strin
 const countBy = <Item>(items: readonly Item[], keyOf: (item: Item) => string) =>
 	Object.fromEntries([...tally(items, keyOf)].toSorted(([a], [b]) => compareText(a, b)));
 
-export function statusOf({identity, state}: Cluster, {namespace, groupBy: groupKey = zoneKeyOf(state.nodes())}: Scope) {
+export function statusOf(cluster: Cluster, {namespace, groupBy: groupKey = zoneKeyOf(cluster.state.nodes())}: Scope) {
+	const {identity, state} = cluster;
 	const isShown = (pod: Pod) => pod.namespace === (namespace ?? pod.namespace);
 	const zoneOf = (node: Node | undefined) => domainOf(node, groupKey);
 	const pods = state.all('Pod').filter((pod) => isShown(pod));
@@ -66,7 +67,7 @@ export function statusOf({identity, state}: Cluster, {namespace, groupBy: groupK
 			.unscheduledPods()
 			.filter((pod) => isShown(pod) && isActive(pod))
 			.map((pod) => ({pod: pod.key, reason: pod.unscheduled?.message})),
-		failing: failingOf(pods),
+		failing: failingOf(pods, cluster.now()),
 		changesToUndo: journalOf(state).flatMap((run) => run.changes),
 		unread: [...state.gaps]
 			.filter(([kind]) => versionOneKinds.includes(kind))

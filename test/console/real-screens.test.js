@@ -46,7 +46,7 @@ test('a healthy tainted node reads Ready, with its pool and version', (t) => {
 	const tainted = node('n', {taints: ['gpu:NoSchedule'], labels: {'eks.amazonaws.com/nodegroup': 'gpus'}});
 	const scene = sceneOf([tainted]);
 	t.regex(drawn(scene), /n +Ready\n.*gpus v1\.\d+.*\n gpu:NoSchedule/v);
-	t.like(statusOf({identity: {}, state: scene.state}, {}).nodes[0], {
+	t.like(statusOf({identity: {}, now: () => 0, state: scene.state}, {}).nodes[0], {
 		pool: 'gpus',
 		kubeletVersion: tainted.status.nodeInfo.kubeletVersion,
 	});
@@ -58,7 +58,7 @@ test('the legacy label names a zone, alone or beside the standard one', (t) => {
 	const mixed = sceneOf([old, node('new', {zone: 'west'})]);
 	t.deepEqual([...zonesOf(mixed.state.nodes())], [['west', ['new', 'old']]]);
 	t.deepEqual(texts(panelsOf(mixed, lesson, {}).map(({title}) => title)), ['zone west']);
-	t.like(statusOf({identity: {}, state: mixed.state}, {}).zones, [{name: 'west', nodes: ['new', 'old']}]);
+	t.like(statusOf({identity: {}, now: () => 0, state: mixed.state}, {}).zones, [{name: 'west', nodes: ['new', 'old']}]);
 });
 
 test('a card has the labels that the lesson uses or that a pod selects by, and no other', (t) => {

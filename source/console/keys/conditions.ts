@@ -40,7 +40,8 @@ export const inReplay: Condition = ({tab}) => tab.replay !== undefined;
 export const inPresent: Condition = not(inReplay);
 
 export const hasScenario: Condition = ({presentation}) => presentation !== undefined;
-export const isPresenting: Condition = ({presentation}) => presentation?.isOver === false;
+export const isPresenting: Condition = ({presentation, cluster}) =>
+	presentation?.isOver === false && cluster.identity.mode !== 'replay';
 export const isStepping: Condition = ({presentation}) =>
 	presentation?.isOver === false && presentation.stepper.isStepping;
 export const isStepWaiting: Condition = ({presentation}) => presentation?.isOver === false && presentation.isWaiting;
