@@ -99,11 +99,11 @@ export class Presentation {
 			return challenge;
 		}
 
-		const width = room.width < narrowestPair ? room.width : Math.round(room.width * (room.width >= 140 ? 0.5 : 0.58));
+		const width = room.width < narrowestPair ? room.width : Math.round(room.width * (room.width >= 140 ? 0.5 : 0.56));
 		const side = {width: room.width - width, height};
 		const {destination} = this.stepper;
 		const isSettingUp = !progress.result && progress.current < destination && destination > 0;
-		const hasManifest = this.isWaiting && step?.manifest !== undefined && !isSettingUp;
+		const hasManifest = (this.stepper.isStepping || this.isFollowing) && step?.manifest !== undefined && !isSettingUp;
 		const {lines, isCut} = isSettingUp
 			? {lines: [warn(words.settingUp(progress.steps[destination]?.number ?? String(destination + 1)))], isCut: false}
 			: stepLines(progress, {
@@ -123,11 +123,11 @@ export class Presentation {
 			return [steps];
 		}
 
-		if (!hasManifest) {
+		if (!hasManifest || (step.result !== 'pending' && !this.isFollowing)) {
 			return [steps, timeline(side)];
 		}
 
-		const {rules, rest} = manifestExcerpt(step);
+		const {rules, rest} = manifestExcerpt(step, {width: side.width - 3, height: height - 2});
 		return [
 			steps,
 			{

@@ -7,7 +7,7 @@ import type {Session} from '../shell/session.ts';
 import {drawn} from '../text/draw.ts';
 import {line} from '../text/line.ts';
 import {bold, heading} from '../text/theme.ts';
-import {wholeManifest} from './manifest.ts';
+import {manifestExcerpt, wholeManifest} from './manifest.ts';
 import {summaryRows} from './presentation.ts';
 import {outcomeParts, stepParts, titleLine} from './step-lines.ts';
 
@@ -18,6 +18,8 @@ const recap = (step: StepProgress) => [
 	titleLine(step),
 	...drawn(outputBlocks(step)).map((row) => line('    ', row)),
 ];
+
+const ruleOf = (step: StepProgress) => (step.highlights?.length ? [...manifestExcerpt(step).rules, ''] : []);
 
 /** The step in hand with its whole manifest or, after the run, its summary and every step. */
 export function openReader(session: Session): void {
@@ -36,7 +38,7 @@ export function openReader(session: Session): void {
 		parts() {
 			const {step} = presentation;
 			return step
-				? [bold(say(step.title)), ...stepParts(step), '', ...wholeManifest(step)]
+				? [bold(say(step.title)), ...stepParts(step), '', ...ruleOf(step), ...wholeManifest(step)]
 				: [...outcomeParts(current()), '', ...played().flatMap((step) => recap(step))];
 		},
 		footer: () => smallTable(presentation.step ? [] : summaryRows(current()).slice(0, mostSummaryRows)),

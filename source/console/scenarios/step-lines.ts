@@ -1,6 +1,6 @@
 // What the step panel says.
 import {sumBy} from 'es-toolkit';
-import {failureOf, outputBlocks} from '../../report/scenario/summary.ts';
+import {failureOf, outputBlocks, probeBlocks} from '../../report/scenario/summary.ts';
 import type {Checkpoint, RunProgress, StepProgress, StepResult} from '../../scenario/progress.ts';
 import {words} from '../../words/console/scenarios.ts';
 import {words as reportWords} from '../../words/report/scenario.ts';
@@ -73,6 +73,7 @@ export function outcomeParts(run: RunProgress): Part[] {
 		run.steps.findLast(({challenge}) => challenge)?.challenge?.lesson,
 		reason,
 		hint && faint(hint),
+		...drawn(probeBlocks(run)),
 		leftovers.length > 0 && warn(`${reportWords.left} ${leftovers.map((text) => say(text)).join(', ')}`),
 		undoCommand && command(undoCommand),
 	].filter(Boolean);
@@ -125,7 +126,11 @@ function focusOn(
 				: paragraphs([title], width, 2),
 		say: rows(parts.say),
 		question: rows(parts.question),
-		rule: hasManifest ? manifestExcerpt(step).rules.map((row) => truncated(line('  ', row), width)) : [],
+		rule: hasManifest
+			? manifestExcerpt(step, {width: width - 2, height: height - 1 - rows(parts.say).length}).rules.map((row) =>
+					truncated(line('  ', row), width),
+				)
+			: [],
 		commands: rows(parts.commands),
 		note: rows(parts.note),
 		checkpoints: rows(parts.checkpoints),

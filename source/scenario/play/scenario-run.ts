@@ -203,7 +203,8 @@ export class ScenarioRun {
 			}
 		};
 
-		let result: StepProgress['result'] = 'passed';
+		// Nobody solves a challenge on the way to a later step.
+		let result: StepProgress['result'] = this.#isCatchingUp && planned.written?.challenge ? 'skipped' : 'passed';
 		try {
 			const turn = {...runState, ...planned, signal, act, claim, show, pause: this.#isCatchingUp ? undefined : pause};
 			await this.#probes.through(turn, playStep);
