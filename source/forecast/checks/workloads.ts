@@ -6,9 +6,11 @@ import {traitsOf} from '../../api/owners.ts';
 import {claimsOf, hasEmptyDirectory, isDaemon, isFinished, isHealthy} from '../../api/pods.ts';
 import type {AnyRecord, Pod} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
+import {troubleOf} from '../../api/trouble.ts';
 import {groupBy, unique} from '../../base/collections.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
+import {describeUnready} from '../../state/unready.ts';
 import {desiredOf} from '../../state/workloads.ts';
 import type {Cause} from '../causes.ts';
 import {creationFailureOf, pendingCause, whyPending, type PodOutcome} from '../fates.ts';
@@ -80,7 +82,11 @@ export function diagnoseShortfall(
 		return [pendingCause(cluster.state, pending), whyPending(pending)];
 	}
 
-	const fallback = missing ? message('short-of-pod', missing.pod.key, missing.reason) : message('new-pods-unready');
+	const failing = cluster.state.podsOf(workload).find((pod) => troubleOf(pod));
+	const unready = failing
+		? message('already-failing', describeUnready(cluster.state, failing))
+		: message('new-pods-unready');
+	const fallback = missing ? message('short-of-pod', missing.pod.key, missing.reason) : unready;
 	return ['not-replaced', creationFailureOf(cluster.state, workload) ?? fallback];
 }
 
@@ -100,8 +106,10 @@ const shortfall: Damage = (touched, rehearsal) => {
 	// Pods that an action asks for and never gets are no success either, though nothing that ran is lost.
 	const isHeld = (pod?: Pod) => pod && !pod.isReady && !isFinished(pod) && rehearsal.cluster.hindranceOf(workload);
 	const isUnmet =
-		endings.some(({fate, move, successor}) => !move && (fate === 'pending' || isHeld(successor))) ||
-		isNewlyRefused(touched, rehearsal.base.settled.state, rehearsal.cluster.state);
+		endings.some(
+			({fate, move, successor}) =>
+				!move && (fate === 'pending' || isHeld(successor) || (successor && troubleOf(successor))),
+		) || isNewlyRefused(touched, rehearsal.base.settled.state, rehearsal.cluster.state);
 	if (!isLess && !isUnmet) {
 		return false;
 	}
