@@ -1,11 +1,10 @@
 // What workloads suffer: the loss of pods, data, claims and readiness, and broken budgets.
 import {minBy} from 'es-toolkit';
 import {idOf, splitWorkloadId} from '../../api/kinds.ts';
-import {zoneKeyOf} from '../../api/nodes.ts';
+import {domainOf, zoneKeyOf} from '../../api/nodes.ts';
 import {traitsOf} from '../../api/owners.ts';
 import {claimsOf, hasEmptyDirectory, isDaemon, isFinished, isHealthy} from '../../api/pods.ts';
 import type {AnyRecord, Pod} from '../../api/records.ts';
-import {labelOf} from '../../api/selector.ts';
 import {troubleOf} from '../../api/trouble.ts';
 import {groupBy, unique} from '../../base/collections.ts';
 import {message, type Sayable} from '../../base/message.ts';
@@ -42,7 +41,7 @@ function diagnoseZero({workload, desired}: Touched, before: ClusterState): Diagn
 	const ready = before.podsOf(workload).filter((pod) => isHealthy(pod));
 	const nodes = unique(ready.map((pod) => pod.node ?? ''));
 	const zoneKey = zoneKeyOf(before.nodes());
-	const [zone, ...otherZones] = unique(nodes.map((node) => labelOf(before.get('Node', node)?.labels ?? {}, zoneKey)));
+	const [zone, ...otherZones] = unique(nodes.map((node) => domainOf(before.get('Node', node), zoneKey)));
 	if (desired === 1) {
 		return ['single-replica', message('zero-single-replica', workload)];
 	}
