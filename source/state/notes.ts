@@ -19,6 +19,12 @@ export function nodeNotes(before: Node, after: Node): Remark[] {
 
 const verbs: Partial<Record<Trouble['kind'], string>> = {rejected: 'rejected', evicted: 'kubelet'};
 
+const isNewlyNominated = (before: Pod | undefined, {uid, node, nominatedNode, deletesAt}: Pod) =>
+	nominatedNode !== undefined &&
+	!node &&
+	deletesAt === undefined &&
+	(before?.uid !== uid || nominatedNode !== before.nominatedNode);
+
 export class PodNotes {
 	/** By UID. A failing pod goes round the same few states for ever, and each is told once until it is ready again. */
 	readonly #told = new Map<string, readonly string[]>();
@@ -28,12 +34,7 @@ export class PodNotes {
 			this.#told.delete(before.uid);
 		}
 
-		if (
-			pod?.nominatedNode &&
-			!pod.node &&
-			pod.deletesAt === undefined &&
-			(before?.uid !== pod.uid || pod.nominatedNode !== before.nominatedNode)
-		) {
+		if (pod && isNewlyNominated(before, pod)) {
 			return {verb: 'nominated', subject: pod.key, detail: pod.nominatedNode};
 		}
 

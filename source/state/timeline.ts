@@ -136,15 +136,9 @@ export class Timeline {
 			this.note({at, ...note});
 		}
 
-		if (before && !same) {
-			this.#arrived.delete(before.uid);
-		}
-
 		const isMove = before && isActive(before) && !(same && isActive(same)) && this.#leave(at, same ?? before, state);
-		const ended = before && !same && this.#following.get(before.uid);
-		if (ended) {
-			ended.goneAt = at;
-			this.#following.delete(before.uid);
+		if (before && !same) {
+			this.#forget(at, before);
 		}
 
 		if (after && isActive(after)) {
@@ -155,6 +149,16 @@ export class Timeline {
 		if (isMove || step !== 0) {
 			this.#count((after ?? before)?.workload ?? '', at, step, state);
 		}
+	}
+
+	#forget(at: number, {uid}: Pod): void {
+		const ended = this.#following.get(uid);
+		if (ended) {
+			ended.goneAt = at;
+		}
+
+		this.#following.delete(uid);
+		this.#arrived.delete(uid);
 	}
 
 	#count(workload: string, at: number, step: number, state: ClusterState): void {

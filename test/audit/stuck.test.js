@@ -25,7 +25,7 @@ async function answersOn(cluster, name = 'a') {
 		}));
 }
 
-async function expectOne(t, cluster, cause, reason, fix) {
+async function expectOne(t, cluster, ...[cause, reason, fix]) {
 	const answers = await answersOn(cluster);
 	t.like(answers, [{cause}]);
 	t.is(answers.length, 1);

@@ -54,6 +54,14 @@ function faultOf({name = '', state, lastState}: Status, isInit: boolean, spec: S
 		: fault;
 }
 
+function reasonsOf({state, lastState}: Status, othersWait: string | undefined) {
+	const stopReason = (state?.terminated ?? lastState?.terminated)?.reason;
+	return {
+		waitingReason: state?.terminated ? undefined : (state?.waiting?.reason ?? othersWait),
+		terminationReason: stopReason === 'Completed' ? undefined : stopReason,
+	};
+}
+
 const none: readonly Status[] = [];
 
 export function readContainers(status: RawStatus, spec: Spec): Summary {
@@ -68,18 +76,9 @@ export function readContainers(status: RawStatus, spec: Spec): Summary {
 	}
 
 	const culprit = isEventful ? culpritAmong(main, init, spec, status.phase) : undefined;
-	if (!culprit) {
-		return {restarts, waitingReason, terminationReason: undefined, fault: undefined};
-	}
-
-	const {state, lastState} = culprit;
-	const stopReason = (state?.terminated ?? lastState?.terminated)?.reason;
-	return {
-		restarts,
-		waitingReason: state?.terminated ? undefined : (state?.waiting?.reason ?? waitingReason),
-		terminationReason: stopReason === 'Completed' ? undefined : stopReason,
-		fault: faultOf(culprit, init.includes(culprit), spec),
-	};
+	return culprit
+		? {restarts, ...reasonsOf(culprit, waitingReason), fault: faultOf(culprit, init.includes(culprit), spec)}
+		: {restarts, waitingReason, terminationReason: undefined, fault: undefined};
 }
 
 export function writeContainers({spec, restarts, waitingReason, terminationReason, fault}: Pod): RawStatus {

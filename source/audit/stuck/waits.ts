@@ -51,8 +51,7 @@ export class WaitWatcher {
 			this.#obstacles.delete(uid);
 		}
 
-		// On the wall's clock: a wait on the cluster's would keep a simulation from ever stalling.
-		this.#timer ??= setTimeout(async () => this.#tell(), patience);
+		this.#timer ??= this.#tellIn(patience);
 	}
 
 	stop(): void {
@@ -69,6 +68,13 @@ export class WaitWatcher {
 		}
 
 		return holdups.filter(({pod}) => waiting.some((each) => each.pod.uid === pod.uid));
+	}
+
+	/** On the wall's clock: a wait on the cluster's would keep a simulation from ever stalling. */
+	#tellIn(delay: number): NodeJS.Timeout {
+		return setTimeout(() => {
+			void this.#tell();
+		}, delay);
 	}
 
 	async #look(): Promise<void> {
@@ -98,6 +104,6 @@ export class WaitWatcher {
 				return {...holdup, since: this.#since.get(node) ?? now, timeout, isNews};
 			});
 		this.onWaits(waits);
-		this.#timer = setTimeout(async () => this.#tell(), tick);
+		this.#timer = this.#tellIn(tick);
 	}
 }
