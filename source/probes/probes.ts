@@ -1,4 +1,4 @@
-import {EventEmitter, once, setMaxListeners} from 'node:events';
+import {once, setMaxListeners} from 'node:events';
 import {uniqBy} from 'es-toolkit';
 import {RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
@@ -30,7 +30,7 @@ const recoveryPatience = 30_000;
 export class Probes {
 	readonly tallies: ReadonlyArray<Target & {readonly tally: Tally}>;
 	readonly #limit = new AbortController();
-	readonly #news = new EventEmitter().setMaxListeners(0);
+	readonly #news = new EventTarget();
 	#stops: Array<() => void> = [];
 
 	constructor(
@@ -38,7 +38,7 @@ export class Probes {
 		readonly probing: Probing = {targets: []},
 	) {
 		this.tallies = uniqBy(probing.targets, ({href}) => href).map((target) => ({...target, tally: new Tally()}));
-		setMaxListeners(0, this.#limit.signal);
+		setMaxListeners(0, this.#limit.signal, this.#news);
 	}
 
 	/** Aborts with a `DowntimeError`. */
@@ -67,7 +67,7 @@ export class Probes {
 
 	/** Calls back after each answer. */
 	onAnswer(listener: () => void): void {
-		this.#news.on('answer', listener);
+		this.#news.addEventListener('answer', listener);
 	}
 
 	/** Begins to ask, however the probes stand. */
@@ -76,7 +76,7 @@ export class Probes {
 			proberOf(this.cluster).listen(target, (answer) => {
 				target.tally.add(answer);
 				this.#checkLimit(target.url, target.tally);
-				this.#news.emit('answer');
+				this.#news.dispatchEvent(new Event('answer'));
 			}),
 		);
 	}
@@ -124,7 +124,7 @@ export class Probes {
 			stop();
 		}
 
-		this.#news.emit('answer');
+		this.#news.dispatchEvent(new Event('answer'));
 	}
 
 	#checkLimit(url: string, {downtime, last}: Tally): void {

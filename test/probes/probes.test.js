@@ -1,3 +1,4 @@
+import {Buffer} from 'node:buffer';
 import {writeFile} from 'node:fs/promises';
 import path from 'node:path';
 import test from 'ava';
@@ -21,7 +22,8 @@ test('a URL is shown without its secrets, and so is text that is no URL', (t) =>
 	t.is(parseTarget('http://a:81').url, 'http://a:81');
 	t.is(parseTarget('https://me:pw@a/@x?t=abc&n=1&bare#f').url, 'https://***@a/@x?t=***&n=1&***');
 	for (const text of ['ftp://me:hush@a', 'me:hush@a', 'a/?k=hush', 'http://me:hu/hush@a', 'file:///etc/hosts']) {
-		t.notRegex(t.throws(() => parseTarget(text), {code: 'probe-not-http'}).message, /hush/v);
+		const {message} = t.throws(() => parseTarget(text), {code: 'probe-not-http'});
+		t.notRegex(message, /hush/v);
 	}
 });
 
@@ -50,7 +52,7 @@ test('each way to fail has its name, and a redirect is not followed', async (t) 
 test('a password is sent as it was typed', async (t) => {
 	const site = await startServer(t);
 	t.is(await request(parseTarget(site.url.replace('//', '//me:5%z%40@')).href), undefined);
-	t.is(atob(site.requests[0].headers.authorization.slice(6)), 'me:5%z@');
+	t.is(site.requests[0].headers.authorization, `Basic ${Buffer.from('me:5%z@').toString('base64')}`);
 });
 
 test('a server that hangs is asked as often, and is down from the first request that it ignores', async (t) => {

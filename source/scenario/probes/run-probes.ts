@@ -29,13 +29,13 @@ export class RunProbes extends Probes {
 
 	constructor(
 		private readonly runState: RunState,
-		given: Probing = {targets: []},
+		given?: Probing,
 	) {
 		const {cluster, outline, bindings, isFollowing} = runState;
 		const named = new Map(outline.scopes.map((scope) => [scope, targetsOf(scope, bindings)]));
 		// Following has no confirmation, and a file's URL is not asked without one.
 		const own = isFollowing ? [] : compact([...named.values()].flatMap((targets) => [...targets.values()]));
-		super(cluster, {...given, targets: [...given.targets, ...own]});
+		super(cluster, {...given, targets: [...(given?.targets ?? []), ...own]});
 		this.#named = named;
 		this.#watches = outline.scopes.flatMap((scope) =>
 			scope.invariants.filter((written) => isOnProbes(written)).map((written) => ({scope, written})),
@@ -62,13 +62,15 @@ export class RunProbes extends Probes {
 			turn.show(change);
 		};
 
+		const showAt = (index: number) => (checkpoint: Checkpoint) => {
+			show({checkpoints: checkpoints.with(index, checkpoint)});
+		};
+
 		this.#inForce = chainOf(turn.scope);
 		await play({...turn, show});
 		for (const [index, claim] of listOf(resolveStep(turn).expect).entries()) {
 			if ('probe' in claim) {
-				await this.#judge(claim, turn, (checkpoint) => {
-					show({checkpoints: checkpoints.with(index, checkpoint)});
-				});
+				await this.#judge(claim, turn, showAt(index));
 			}
 		}
 
