@@ -10,8 +10,10 @@ export function hintsOnEnter(): (progress: RunProgress) => void {
 	let reader: Interface | undefined;
 	return ({steps, current}) => {
 		const {askHint, hints = [], hintCount = 0} = steps[current]?.challenge ?? {};
+		// Only on a live cluster has it a command to look with, and anyone to wait for.
+		const isLive = steps[current]?.commands.length !== 0;
 		// With its log sent elsewhere it may be a background job, which reading the terminal would stop.
-		const mayRead = !process.stdin.isTTY || process.stderr.isTTY;
+		const mayRead = isLive && (!process.stdin.isTTY || process.stderr.isTTY);
 		if (!askHint || hints.length === hintCount) {
 			reader?.removeAllListeners('line').close();
 			reader = undefined;

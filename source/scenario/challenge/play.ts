@@ -135,8 +135,10 @@ class Attempt {
 export async function playChallenge(turn: Turn, challenge: Challenge, expectations: readonly Expectation[]) {
 	const attempt = new Attempt(turn, challenge, expectations);
 	attempt.checkFair();
-	// A rehearsal has nobody to wait for.
+	// A rehearsal, or a run on its way to a later step, has nobody to wait for.
 	if (turn.pause) {
 		await attempt.play();
+	} else {
+		turn.show({output: [message('challenge-passed-over')]});
 	}
 }

@@ -67,7 +67,7 @@ const part = z.enum([
 
 const objectChecks = {
 	unchanged: z
-		.union([z.literal(true), part, z.array(part).min(1)])
+		.union([part, z.array(part).min(1), z.literal(true)])
 		.optional()
 		.describe('It is the same object, with the same spec or these parts of it, as when first looked at'),
 	replicas: count.optional().describe('How many pods it asks for'),

@@ -28,6 +28,11 @@ export const en = {
 		'The goal is reached before the challenge begins.',
 		'Make an earlier step expect the fault.',
 	],
+	'challenge-passed-over': 'Not played, on the way to a later step.',
+	'challenge-not-followed': [
+		'A challenge sets itself up and judges its own rules, so it cannot be followed.',
+		'Run it without --follow.',
+	],
 	'challenge-no-probe': 'A challenge cannot judge a probe. Put that claim in the scenario’s own invariants.',
 	'challenge-no-expect': 'A challenge needs expect: the checkpoints that say when its goal is reached.',
 
@@ -72,6 +77,11 @@ export const fr: typeof en = {
 	'challenge-nothing-to-do': [
 		'L’objectif est atteint avant le début du défi.',
 		'Attendez la panne avec expect dans une étape précédente.',
+	],
+	'challenge-passed-over': 'Non joué, en route vers une étape ultérieure.',
+	'challenge-not-followed': [
+		'Un défi se met en place et juge ses règles lui-même : il ne peut pas être suivi.',
+		'Lancez-le sans --follow.',
 	],
 	'challenge-no-probe': 'Un défi ne peut pas juger une sonde. Placez cette condition dans les invariants du scénario.',
 	'challenge-no-expect': 'Un défi a besoin de expect : les points de contrôle qui disent quand l’objectif est atteint.',
