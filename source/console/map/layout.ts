@@ -30,7 +30,7 @@ type Position = {readonly group: number; readonly index: number};
 const narrowestPanel = 26;
 const smallestCard = {width: 30, height: 4};
 /** A lab keeps its cards even where they shrink to a name and a row of pods. */
-const lab = {nodes: 9, card: {width: 24, height: 2}};
+export const lab = {nodes: 9, card: {width: 24, height: 2}};
 const mostRows = 400;
 /** From these widths, a node's pool and version need no line of their own. */
 export const wideCard = 56;

@@ -20,7 +20,7 @@ import type {Scene} from '../shell/scene.ts';
 import {apart, fitted, joined, line, lineWidth, styled, type Line, type Size, type Style} from '../text/line.ts';
 import {accent, bold, faint, gauge, level, loadColour, markLabel, percent, selection} from '../text/theme.ts';
 import {labelKeysFor, labelsOn} from './labels.ts';
-import {wideCard} from './layout.ts';
+import {lab, wideCard} from './layout.ts';
 import {namedPods, podsByWorkload, podStrip} from './pods.ts';
 
 const block = (share: number) => styled(level(share), {colour: loadColour(share)});
@@ -33,23 +33,36 @@ function gauges(node: Node, {state}: Scene, width: number): Line {
 	return line(both.slice(0, -1), both.at(-1)?.text.trimEnd());
 }
 
-function title(node: Node, scene: Scene, isSelected: boolean, width: number): Line {
+function title(node: Node, scene: Scene, {isSelected, build}: {isSelected: boolean; build: Line}, width: number): Line {
 	const mark = markOf(node, scene);
 	const status = styled(mark.text, {colour: mark.colour, isBold: !isHealthyMark(mark)});
 	const room = width - lineWidth(status) - 1;
 	const name = nodeName(node, scene, isSelected, room);
-	const roles = rolesOf(node).join(',');
-	return apart(line(name, lineWidth(name) + roles.length < room && faint(` ${roles}`)), status, width);
+	const roles = faint(rolesOf(node).join(','));
+	const starts = [[roles, build], [build], [roles]].map((notes) =>
+		joined([name, ...notes.filter((note) => lineWidth(note) > 0)], ' '),
+	);
+	return apart(starts.find((start) => lineWidth(start) <= room) ?? name, status, width);
 }
 
-/** As many of the gauges, the pool and the version as the rows hold. A lesson has no use for the last two. */
-function factsOn(node: Node, scene: Scene, {width, height}: Size): Line[] {
+/** The title, then the gauges, pool and version as far as `spare` rows hold them. A lesson has no use for the last two. */
+function heading(
+	node: Node,
+	scene: Scene,
+	isSelected: boolean,
+	{width, spare}: {width: number; spare: number},
+): Line[] {
 	const build = scene.spotlight === undefined ? buildOf(node) : [];
 	const bars = gauges(node, scene, width >= wideCard ? width - 24 : width);
-	const rows =
-		build.length === 0 || lineWidth(bars) + lineWidth(build) < width ? [apart(bars, build, width)] : [bars, build];
-	// A second row is not worth one of the last rows of pods.
-	return rows.slice(0, height > 2 ? 2 : Number(height > 0));
+	const titled = (build: Line = []) => title(node, scene, {isSelected, build}, width);
+	if (spare > 0 && (build.length === 0 || lineWidth(bars) + lineWidth(build) < width)) {
+		return [titled(), apart(bars, build, width)];
+	}
+
+	// A second row is not worth one of the last rows of pods. A lab's nodes are all alike, and do without.
+	return spare > 2
+		? [titled(), bars, build]
+		: [titled(scene.state.count('Node') > lab.nodes ? build : []), ...(spare > 0 ? [bars] : [])];
 }
 
 /** The cards of the nodes on screen. Pods are named on all of them, or on none. */
@@ -61,8 +74,8 @@ export function cards(nodes: readonly Node[], scene: Scene, selected: Node | und
 		const labels = labelsOn(node, keys, width);
 		const remarks = height > 2 ? remarksOn(node, labels, width, Math.floor((height - 1) / 2)) : [];
 		// On a short card the pods matter more than the gauges.
-		const facts = factsOn(node, scene, {width, height: height - remarks.length - (scene.spotlight ? 5 : 3)});
-		const top = [title(node, scene, node === selected, width), ...facts, ...remarks];
+		const spare = height - remarks.length - (scene.spotlight ? 5 : 3);
+		const top = [...heading(node, scene, node === selected, {width, spare}), ...remarks];
 		const room = {width, height: Math.max(0, height - top.length)};
 		return {node, top, room, named: room.height > 0 ? namedPods(node, scene, room) : undefined};
 	});

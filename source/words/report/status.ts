@@ -29,7 +29,7 @@ const fr: typeof en = {
 	totals: (nodes, pods) => `${compte(nodes, 'nœud')}  ${compte(pods, 'pod')}`,
 	pending: (count) => `${count} en attente`,
 	toUndo: (count) => `${compte(count, 'modification')} à annuler (voir « ${pasteable('kubedrill undo --list')} »)`,
-	nodeColumns: (group) => [group, 'NŒUD', 'ÉTAT', 'RÔLES', 'POOL', 'VERSION', 'CPU', 'MÉMOIRE', 'PODS', 'TAINTS'],
+	nodeColumns: (group) => [group, 'NŒUD', 'ÉTAT', 'RÔLES', 'CPU', 'MÉMOIRE', 'PODS', 'TAINTS', 'POOL', 'VERSION'],
 	workloadColumns: (group) => ['WORKLOAD', 'PRÊTS', `PAR ${group}`, 'PAR NŒUD'],
 	pendingColumns: ['EN ATTENTE', 'RAISON'],
 	unscheduled: 'pas encore placé',
