@@ -105,7 +105,7 @@ const guard = {
 for (const [objects, ...expected] of [
 	[[web(1)], 'none', /Nothing holds/, 'step-drain'],
 	[[pod('bare')], 'no-controller', /--force/, 'step-drain'],
-	[[web(1, {annotations: {'karpenter.sh/do-not-disrupt': 'true'}})], 'do-not-disrupt', /karpenter/, 'step-drain'],
+	[[web(1, {annotations: {'karpenter.sh/do-not-disrupt': 'true'}})], 'do-not-disrupt', /karpenter/, 'step-spare'],
 	[[web(1), guard], 'webhook', /guard.example.com/, 'step-webhook'],
 	[[web(1), budget('web', {minAvailable: 1})], 'closed-budget', /never allows/, 'fix-scale'],
 	[
@@ -148,7 +148,8 @@ test('why --node prints each pod that is left as JSON, and refuses a node that i
 	await act(cluster, apply(pod('other', {nodeName: 'b'})), drain('a'));
 	const ask = async (name) => kubedrill(['why', '--node', name, '--from', '-', '-o', 'json'], {input: dumpOf(cluster)});
 	const [found, missing] = await Promise.all([ask('a'), ask('z')]);
-	const remaining = [{pod: cluster.state.podsOn('a')[0].key, cause: 'closed-budget', fixes: [{}]}];
+	// A dump with no namespaces is partial, and proves no fix.
+	const remaining = [{pod: cluster.state.podsOn('a')[0].key, cause: 'closed-budget', fixes: [{proven: false}]}];
 	t.like(JSON.parse(found.stdout), {nodes: [{name: 'a', cordoned: true, remaining}]});
 	t.deepEqual([found.code, missing.code], [0, 2]);
 });
