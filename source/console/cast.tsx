@@ -100,6 +100,6 @@ export async function castOf(replay: ReplayCluster, size: Size, signal: AbortSig
 	const duration = seconds + lastPause;
 	const title = plainLine(snapshots[0]?.progress.title ?? replay.identity.name);
 	const timestamp = Math.floor(replay.start / 1000);
-	const header = {version: 2, ...size, timestamp, duration, title, env: {TERM: 'xterm-256color'}};
+	const header = {version: 2, ...size, timestamp, duration, title};
 	return [header, ...events, [duration, 'o', `${csi}0m`]].map((line) => `${JSON.stringify(line)}\n`).join('');
 }

@@ -62,8 +62,17 @@ function schemaIn(language: Language) {
 	const checkpoints = z.array(z.object({title: text, result, saw: text}));
 	const step = z
 		.object({
-			...{number: maybe, section: maybe, say: maybe, note: maybe, question: maybe, answer: maybe},
-			...{title: text, result, commands: z.array(z.string()), checkpoints, output: z.array(text)},
+			number: maybe,
+			section: maybe,
+			say: maybe,
+			note: maybe,
+			question: maybe,
+			answer: maybe,
+			title: text,
+			result,
+			commands: z.array(z.string()),
+			checkpoints,
+			output: z.array(text),
 			isRefusal: z.boolean().optional(),
 			labels: z.array(z.string()),
 		})
@@ -73,12 +82,22 @@ function schemaIn(language: Language) {
 		});
 	const figure = z.number();
 	const workload = z.object({
-		...{workload: z.string(), moved: figure, desired: figure, lowestReady: figure, secondsAtZero: figure},
+		workload: z.string(),
+		moved: figure,
+		desired: figure,
+		lowestReady: figure,
+		secondsAtZero: figure,
 		secondsToRecover: z.optional(figure),
 	});
 	const run = z.object({
-		...{id: z.string(), name: z.string(), title: z.string(), namespace: z.string()},
-		...{seed: figure, current: z.int(), seconds: figure, reason: text.optional()},
+		id: z.string(),
+		name: z.string(),
+		title: z.string(),
+		namespace: z.string(),
+		seed: figure,
+		current: z.int(),
+		seconds: figure,
+		reason: text.optional(),
 		phase: z.enum(['checking', 'running', 'paused', 'cleaning', 'done']),
 		result: z.enum(['passed', 'failed', 'skipped', 'refused', 'interrupted']).optional(),
 		summary: z.array(workload.transform((row) => ({secondsToRecover: undefined, ...row}))),

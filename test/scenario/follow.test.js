@@ -158,6 +158,6 @@ for (const name of [
 				await pass(cluster, 30_000);
 			}
 		});
-		t.is(result, 'passed', JSON.stringify(reason));
+		t.deepEqual({result, reason}, {result: 'passed', reason: undefined});
 	});
 }

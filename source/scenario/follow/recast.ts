@@ -16,10 +16,10 @@ function swapFor(exercises: readonly Exercise[], before: Node, after: Node) {
 		return undefined;
 	}
 
-	const settled = deeds.flatMap(({action, isSeen, inScope}) =>
-		isSeen && inScope.scope === next.inScope.scope ? action.nodes : [],
+	const settled = new Set(
+		deeds.flatMap(({action, isSeen, inScope}) => (isSeen && inScope.scope === next.inScope.scope ? action.nodes : [])),
 	);
-	const isFree = !settled.includes(picked) && !settled.includes(after.name);
+	const isFree = !settled.has(picked) && !settled.has(after.name);
 	return isFree && showsOn(after, next.action) && !showsOn(before, next.action) ? {...next, picked} : undefined;
 }
 
