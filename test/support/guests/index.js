@@ -26,8 +26,8 @@ export async function startGuests({nodes = 3} = {}) {
 	const cluster = await startControlPlane({
 		nodes: 0,
 		guests: {...(await findPackages()), machines},
-		// A real kubelet starts no pod until it can mount the cluster's certificate.
-		flags: {'kube-controller-manager': ['--controllers=root-ca-cert-publisher']},
+		// No pod here calls the API, and a token's volume slows every start.
+		flags: {'kube-apiserver': ['--disable-admission-plugins=ServiceAccount']},
 	});
 
 	const consoleOf = (name) => readFileSync(path.join(cluster.folder, `${name}.out`), 'utf8');

@@ -18,6 +18,7 @@ export const webServer = (name, options) =>
 	script(name, `trap 'exit 0' TERM; httpd -f -p ${port} -h /etc & wait`, {
 		container: {
 			readinessProbe: {httpGet: {path: '/hostname', port}, periodSeconds: 1, timeoutSeconds: 10},
+			resources: {requests: {cpu: '300m'}},
 			lifecycle: {preStop: {sleep: {seconds: 3}}},
 		},
 		...options,
@@ -25,17 +26,18 @@ export const webServer = (name, options) =>
 
 /**
 Listens on loopback, and passes each request to the next ready pod of `app` that is not terminating. It never retries,
-and answers 503 if there is none. The answer is the pod's name.
+and answers 503 if there is none. The answer is the pod's name. `troubles` describes failed and slow requests.
 */
 export async function startBalancer(cluster, app) {
 	const forwarded = new Map();
+	const troubles = [];
 	let turn = 0;
 
-	async function pass(response) {
+	async function pass() {
 		const pods = await cluster.list('Pod', {labelSelector: `app=${app}`});
 		const ready = pods.filter((pod) => isReady(pod));
 		if (ready.length === 0) {
-			return response.writeHead(503).end();
+			return {status: 503, body: 'No pod is ready'};
 		}
 
 		const {metadata, spec, status} = ready[turn++ % ready.length];
@@ -44,11 +46,21 @@ export async function startBalancer(cluster, app) {
 		}
 
 		const reply = await fetch(`http://127.0.0.1:${await forwarded.get(metadata.uid)}/hostname`);
-		const body = await reply.text();
-		response.writeHead(reply.status).end(body);
+		return {status: reply.status, body: await reply.text()};
 	}
 
-	const server = http.createServer((_, response) => pass(response).catch(() => response.writeHead(502).end()));
+	const server = http.createServer(async (_, response) => {
+		const start = Date.now();
+		const {status, body} = await pass().catch((error) => ({status: 502, body: String(error.cause ?? error)}));
+		response.writeHead(status).end(body);
+		if (status !== 200 || Date.now() - start > 1000) {
+			troubles.push(`${new Date(start).toISOString()} ${status} after ${Date.now() - start} ms: ${body.trim()}`);
+		}
+	});
 	await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-	return {url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close().closeAllConnections()};
+	return {
+		url: `http://127.0.0.1:${server.address().port}/`,
+		troubles,
+		close: () => server.close().closeAllConnections(),
+	};
 }
