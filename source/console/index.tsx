@@ -2,7 +2,7 @@ import {once} from 'node:events';
 import process from 'node:process';
 import chalk from 'chalk';
 import {omit} from 'es-toolkit';
-import {render, useApp} from 'ink';
+import {render, useApp, type SuspendTerminal} from 'ink';
 import {plainLine} from '../base/text.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {RunReport, Runs} from '../scenario/progress.ts';
@@ -57,15 +57,17 @@ function farewell({home}: Session): string {
 	return mode === 'live' ? lines.map((text) => `${plainLine(text)}\n`).join('') : '';
 }
 
-function Console({session}: {readonly session: Session}) {
-	const {suspendTerminal} = useApp();
+function lendWith(session: Session, suspendTerminal: SuspendTerminal): void {
 	session.lendTerminal = async (work) =>
 		suspendTerminal(work).finally(() => {
 			// The window may have been resized while another program had it.
 			process.emit('SIGWINCH', 'SIGWINCH');
 			session.frames.now();
 		});
+}
 
+function Console({session}: {readonly session: Session}) {
+	lendWith(session, useApp().suspendTerminal);
 	return <App session={session} />;
 }
 

@@ -67,13 +67,12 @@ function podsMovedBy(action: Action, state: ClusterState): readonly Pod[] {
 		return state.podsOf(action.type === 'scale' ? action.workload : (state.get('Pod', action.pod)?.workload ?? ''));
 	}
 
-	const targets =
-		action.type === 'undo'
-			? []
-			: action.type === 'apply'
-				? action.objects.map(({metadata}) => metadata)
-				: [action.target];
-	return unique(targets.map(({namespace = ''}) => namespace)).flatMap((name) => state.inNamespace('Pod', name));
+	const objects = action.type === 'apply' ? action.objects.map(({kind, metadata}) => ({kind, ...metadata})) : [];
+	const targets = 'target' in action ? [action.target] : objects;
+	return [
+		...unique(targets.map(({namespace = ''}) => namespace)).flatMap((name) => state.inNamespace('Pod', name)),
+		...targets.flatMap(({kind, name = ''}) => (kind === 'Node' ? state.podsOn(name) : [])),
+	];
 }
 
 /** A base for these actions alone, which asks a live cluster only about what their pods need. */

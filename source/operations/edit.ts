@@ -10,8 +10,15 @@ import {groupBy, unique} from '../base/collections.ts';
 import {hasStatus, RefusalError} from '../base/errors.ts';
 import {message, type Sayable} from '../base/message.ts';
 import type {Actor} from './action.ts';
-import {differences, editablePartOf, plainCopy, setAt, valueAt, withEditablePart} from './differences.ts';
-import type {Difference} from './differences.ts';
+import {
+	differences,
+	editablePartOf,
+	plainCopy,
+	setAt,
+	valueAt,
+	withEditablePart,
+	type Difference,
+} from './differences.ts';
 import {valueOf, type Field} from './fields.ts';
 import {creationKey, journalEntries, journalOn, type JournalledChange} from './journal-format.ts';
 import {journalling, nameOf, reportChange, retryingConflicts} from './journalled-write.ts';
@@ -50,7 +57,8 @@ function withJournal(object: ApiObject, record: AnyRecord, changes: readonly Jou
 		labels: {...omit(labels, Object.keys(before.labels)), ...after.labels},
 		annotations: {...omitBy(annotations, (_, key) => isOld(String(key))), ...after.annotations, ...priors},
 	};
-	return {...object, metadata} as ApiObject;
+	const stored: unknown = {...object, metadata};
+	return stored as ApiObject;
 }
 
 /** What other actions change too is journalled as they do it, so that they can be undone in any order. */

@@ -21,6 +21,11 @@ async function open(t, cluster) {
 	return {editor, terminal};
 }
 
+async function count(cluster, kind) {
+	const objects = await cluster.list(kind);
+	return objects.length;
+}
+
 async function essenceOf(cluster, kind) {
 	const {metadata, spec} = await cluster.get(kind, 'web');
 	const annotations = {...metadata.annotations, 'deployment.kubernetes.io/revision': undefined};
@@ -51,7 +56,7 @@ realTest('an edit loses no field, stays out of snapshots, and is undone after ki
 	const {spec} = await cluster.get('Deployment', 'web');
 	const expected = JSON.stringify({...before.spec, replicas: 3}).replace('hunter2', 'swordfish');
 	t.deepEqual(spec, JSON.parse(expected.replace('100m', '500m')));
-	await cluster.waitFor(async () => (await cluster.list('ReplicaSet')).length === 2);
+	await cluster.waitFor(async () => (await count(cluster, 'ReplicaSet')) === 2);
 	const file = path.join(temporaryFolder(), 'snapshot.json');
 	await kubedrill(['snapshot', file], {env: cluster.env});
 	t.notRegex(await readFile(file, 'utf8'), /hunter2|swordfish|--serve/v);
@@ -123,11 +128,11 @@ realTest('a file is merged as kubectl would, and undone with a creation after ki
 	await terminal.after('D', 'New Deployment');
 	await terminal.after('n e w enter', /create deployment new/v);
 	await terminal.after('y', 'Done: Create');
-	t.is((await cluster.list('Deployment')).length, 3);
+	t.is(await count(cluster, 'Deployment'), 3);
 
 	await killAndUndo(t, terminal, cluster);
 	t.deepEqual(await essences(), before);
-	t.is((await cluster.list('Deployment')).length, 1);
+	t.is(await count(cluster, 'Deployment'), 1);
 });
 
 realTest('a read-only console has none of this, by key or by name', async (t, cluster) => {

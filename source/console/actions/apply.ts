@@ -1,7 +1,7 @@
 import {homedir} from 'node:os';
 import path from 'node:path';
 import {attempt, omit, partition} from 'es-toolkit';
-import {isNameOnly, kinds, knownKind} from '../../api/kinds.ts';
+import {isNameOnly, keyOf, kinds, knownKind} from '../../api/kinds.ts';
 import type {ApiObject} from '../../api/objects.ts';
 import {lastAppliedAnnotation} from '../../api/read/applied.ts';
 import {InputError} from '../../base/errors.ts';
@@ -63,7 +63,7 @@ function remembering(manifest: ApiObject, object = manifest): ApiObject {
 
 async function prepare(cluster: Cluster, manifest: ApiObject): Promise<{object: ApiObject; original?: ApiObject}> {
 	const target = referenceTo(manifest);
-	if (!target || isNameOnly(target.kind) || !cluster.state.find(target)) {
+	if (!target || isNameOnly(target.kind) || !cluster.state.get(target.kind, keyOf(target))) {
 		return {object: remembering(manifest)};
 	}
 

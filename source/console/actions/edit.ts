@@ -87,11 +87,12 @@ class Editing {
 		const {session, record, draft, original} = this;
 		const title = message('action-edit', nameOf(record));
 		await draft.write(this.#text);
-		await session.tasks
-			.attempt(say(title), async ({signal}) => draft.open(session, signal))
-			.finally(async () => {
-				this.#text = await draft.read();
-			});
+		try {
+			await session.tasks.attempt(say(title), async ({signal}) => draft.open(session, signal));
+		} finally {
+			this.#text = await draft.read();
+		}
+
 		if (session.isLeaving) {
 			throw new InputError(words.textKept(draft.file));
 		}

@@ -1,7 +1,7 @@
 // A Deployment or a budget, from a few fields.
 import {partition} from 'es-toolkit';
 import mergePatch from 'json-merge-patch';
-import {splitWorkloadId, type Kind} from '../../api/kinds.ts';
+import {keyOf, splitWorkloadId, type Kind} from '../../api/kinds.ts';
 import type {ApiObject} from '../../api/objects.ts';
 import {isAmount} from '../../api/quantity.ts';
 import {ifAny} from '../../api/read/prune.ts';
@@ -42,7 +42,7 @@ const namingRows = (namespace: string, name = '') => ({
 
 function creation({cluster}: Session, object: ApiObject & {kind: Kind}, ...commands: string[][]): Apply {
 	const target = {kind: object.kind, name: '', ...object.metadata};
-	if (cluster.state.find(target)) {
+	if (cluster.state.get(target.kind, keyOf(target))) {
 		throw new InputError(words.exists(nameOf(target)));
 	}
 

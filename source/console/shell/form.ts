@@ -24,7 +24,7 @@ type Sheet<Name extends string, Result> = {
 	readonly build: (texts: Texts<NoInfer<Name>>) => Result;
 };
 
-const moves = new Map(Object.entries({up: -1, 'shift+tab': -1, down: 1, tab: 1}));
+const moves = new Map(Object.entries({up: -1, down: 1, tab: 1})).set('shift+tab', -1);
 
 /** `text` is the row under the cursor. */
 class Form<Name extends string, Result> extends Dialog {

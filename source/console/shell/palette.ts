@@ -18,8 +18,9 @@ type Entry = {
 };
 
 const mostRows = 12;
-const moves = new Map(
-	Object.entries({up: -1, 'shift+tab': -1, down: 1, tab: 1, pageup: -mostRows, pagedown: mostRows}),
+const moves = new Map(Object.entries({up: -1, down: 1, tab: 1, pageup: -mostRows, pagedown: mostRows})).set(
+	'shift+tab',
+	-1,
 );
 
 function entriesOf(binding: Binding): Entry[] {

@@ -109,7 +109,11 @@ export class Tasks {
 	/** The same, but a failure is thrown rather than shown. */
 	async attempt<Result>(title: string, work: Work<Result>, options?: Options): Promise<Result | undefined> {
 		const failures: unknown[] = [];
-		const result = await this.start(title, work, {...options, onFailure: (error) => failures.push(error)});
+		const onFailure = (error: unknown) => {
+			failures.push(error);
+		};
+
+		const result = await this.start(title, work, {...options, onFailure});
 		if (failures.length > 0) {
 			throw failures[0];
 		}

@@ -121,7 +121,7 @@ const fr: typeof en = {
 		first: 'Au début',
 		last: 'À la fin',
 	},
-	palette: hinted('commandes', 'Chaque action et chaque vue par son nom : :pods, :nodes, :pdb'),
+	palette: hinted('commandes', 'Toutes les commandes et les vues, par leur nom : :pods, :nodes, :pdb'),
 	show: (view) => `Afficher : ${view}`,
 	showMainView: 'Afficher : carte, nœuds, pods, workloads, budgets, chronologie',
 	cycleMainViews: 'La vue suivante ou précédente',
@@ -180,7 +180,7 @@ const fr: typeof en = {
 	back: hinted('retour', 'Fermer un message, revenir, ou effacer les marques ou le filtre'),
 	quit: hinted('quitter', 'Quitter, en demandant que faire des modifications de cette console'),
 	interrupt: 'Arrêter ce qui est en cours, nettoyer après un scénario, et quitter',
-	suspend: 'Suspendre et revenir au shell, jusqu’à fg',
+	suspend: 'Suspendre et rendre le terminal, jusqu’à fg',
 	help: hinted('aide', 'Cette liste, et le sens des symboles'),
 };
 
