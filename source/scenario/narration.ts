@@ -104,6 +104,7 @@ export function narrationMistakes({path, source}: Scenario): Mistake[] {
 	const reader = new Proofreader(source.text);
 	const slips: Slip[] = [];
 	visit(source.document, {
+		// eslint-disable-next-line @typescript-eslint/naming-convention
 		Pair(_, pair, parents) {
 			const field = keyOf(pair);
 			const {value} = pair;

@@ -26,5 +26,5 @@ test('deleting the budget by keys loses, in French, and leaves nothing to undo',
 	await terminal.after('ctrl+d', 'kubectl delete');
 	await terminal.after('y', 'La règle « Garder le budget');
 	await terminal.waitFor((screen) => screen.includes('bilan') && !screen.includes('à annuler'));
-	t.pass();
+	t.notRegex(terminal.screen(), /not found/v);
 });

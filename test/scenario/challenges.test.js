@@ -2,7 +2,6 @@ import test from 'ava';
 import {listScenarios} from '../../source/scenario/catalog.ts';
 import {loadScenario} from '../../source/scenario/load.ts';
 import {runJson} from '../../source/report/scenario/json.ts';
-import {say} from '../../source/words/say.ts';
 import {kubedrill} from '../support/cli.js';
 import {budget, deployment, pod} from '../support/manifests.js';
 import {attempt} from './student.js';
@@ -25,7 +24,7 @@ async function replaceInTurn({pods, remove, untilReady, cluster}, app, count, to
 		.filter(({node}) => node)
 		.slice(0, count)) {
 		await remove(`Pod/${old.name}`);
-		await cluster.until(() => !cluster.state.find(old));
+		await cluster.until(() => pods(app).every(({uid}) => uid !== old.uid));
 		await untilReady(app, total);
 	}
 }
@@ -173,7 +172,7 @@ for (const [name, {solutions, cheats}] of Object.entries(challenges)) {
 	for (const [way, solve] of Object.entries(solutions)) {
 		test(`${name} is solved by ${way}`, async (t) => {
 			const {result, reason, steps} = await attempt(`challenge-${name}`, solve);
-			t.is(result, 'passed', reason && say(reason));
+			t.deepEqual([result, reason], ['passed', undefined]);
 			t.truthy(steps.at(-1).challenge.lesson);
 		});
 	}
@@ -182,7 +181,7 @@ for (const [name, {solutions, cheats}] of Object.entries(challenges)) {
 		test(`${name} is lost by ${way}`, async (t) => {
 			const report = await attempt(`challenge-${name}`, cheat);
 			t.like(report, {result: 'failed', exitCode: 1, reason: {code: 'challenge-rule-broken'}});
-			t.true(report.reason.facts[0].includes(rule), say(report.reason));
+			t.regex(report.reason.facts[0], new RegExp(rule, 'v'));
 		});
 	}
 
