@@ -1,8 +1,10 @@
+import {readFileSync} from 'node:fs';
 import test from 'ava';
 import {listScenarios} from '../../source/scenario/catalog.ts';
 import {loadScenario} from '../../source/scenario/load.ts';
 import {runJson} from '../../source/report/scenario/json.ts';
 import {kubedrill} from '../support/cli.js';
+import {saved} from '../support/files.js';
 import {budget, deployment, pod} from '../support/manifests.js';
 import {attempt} from './student.js';
 import {scenarioFile} from './support.js';
@@ -258,4 +260,11 @@ test('unchanged is an invariant for any scenario', async (t) => {
 		attempt({invariants: [{object: 'deployment/web', unchanged}], steps}, () => undefined);
 	t.like(await run('affinity'), {result: 'passed'});
 	t.like(await run(true), {result: 'failed', reason: {code: 'invariant-broke'}});
+});
+
+test('the example in the docs is solved by its last hint', async (t) => {
+	const page = readFileSync(new URL('../../docs/challenges.md', import.meta.url), 'utf8');
+	const [, example] = /```yaml\n(.*?)```/sv.exec(page);
+	const report = await attempt(saved(example), async ({drain, node}) => drain(node, {deleteEmptydirData: true}));
+	t.like(report, {result: 'passed'});
 });
