@@ -5,9 +5,9 @@ import type {Policy, Question} from '../guard/guard.ts';
 import type {Proposal} from '../guard/proposal.ts';
 import type {Sayable} from '../base/message.ts';
 import type {Explanation} from '../placement/explain.ts';
-import type {ChallengeProgress} from './challenge/progress.ts';
 import type {ProbeResult} from '../probes/probes.ts';
 import type {Probing} from '../probes/target.ts';
+import type {ChallengeProgress} from './challenge/progress.ts';
 import type {Stepper} from './stepper.ts';
 import type {Scenario} from './source-file.ts';
 

@@ -101,29 +101,12 @@ export class Presentation {
 
 		const width = room.width < narrowestPair ? room.width : Math.round(room.width * (room.width >= 140 ? 0.5 : 0.56));
 		const side = {width: room.width - width, height};
-		const {destination} = this.stepper;
-		const isSettingUp = !progress.result && progress.current < destination && destination > 0;
-		const hasManifest = (this.stepper.isStepping || this.isFollowing) && step?.manifest !== undefined && !isSettingUp;
-		const {lines, isCut} = isSettingUp
-			? {lines: [warn(words.settingUp(progress.steps[destination]?.number ?? String(destination + 1)))], isCut: false}
-			: stepLines(progress, {
-					...inside({width, height}),
-					hasManifest: hasManifest && side.width === 0,
-					isFollowing: this.isFollowing,
-					isStepping: this.stepper.isStepping,
-					countdowns: this.countdowns(),
-				});
-		const name = isSettingUp ? bold(progress.title) : titleOf(progress);
-		const noteWith = (more: string) => joined([isCut && faint(more), this.#state], faint(' · '));
-		const isRoomy = lineWidth(name) + lineWidth(noteWith(words.wholeManifest)) <= width - 6;
-		const note = noteWith(isRoomy ? words.wholeManifest : '↓ m');
-		const title = truncated(name, width - 6 - lineWidth(note));
-		const steps: PanelProperties = {title, note, colour: this.isPaused ? 'yellow' : 'cyan', lines, width, height};
+		const steps = this.#stepPanel(progress, {width, height}, side.width === 0);
 		if (side.width === 0) {
 			return [steps];
 		}
 
-		if (!hasManifest || (step.result !== 'pending' && !this.isFollowing)) {
+		if (step?.manifest === undefined || !(this.isFollowing || (this.isPaused && step.result === 'pending'))) {
 			return [steps, timeline(side)];
 		}
 
@@ -138,6 +121,25 @@ export class Presentation {
 				...side,
 			},
 		];
+	}
+
+	#stepPanel(progress: RunProgress, size: Size, isAlone: boolean): PanelProperties {
+		const {isFollowing} = this;
+		const {destination, isStepping} = this.stepper;
+		if (!progress.result && destination > Math.max(0, progress.current)) {
+			const number = progress.steps[destination]?.number ?? String(destination + 1);
+			return {title: bold(progress.title), colour: 'cyan', lines: [warn(words.settingUp(number))], ...size};
+		}
+
+		const hasManifest = isAlone && (isStepping || isFollowing);
+		const room = {...inside(size), hasManifest, isFollowing, isStepping, countdowns: this.countdowns()};
+		const {lines, isCut} = stepLines(progress, room);
+		const name = titleOf(progress);
+		const noteWith = (more: string) => joined([isCut && faint(more), this.#state], faint(' · '));
+		const isRoomy = lineWidth(name) + lineWidth(noteWith(words.wholeManifest)) <= size.width - 6;
+		const note = noteWith(isRoomy ? words.wholeManifest : '↓ m');
+		const title = truncated(name, size.width - 6 - lineWidth(note));
+		return {title, note, colour: this.isPaused ? 'yellow' : 'cyan', lines, ...size};
 	}
 
 	get #state(): Line {
