@@ -143,7 +143,11 @@ export class Clock {
 		this.world.resume();
 		do {
 			const isDone = this.#runDueTasks(yieldAt);
-			this.announce();
+			// Where a slice ends depends on the machine's load, which must not change what a waiting task sees.
+			if (isDone || this.pace === 'real') {
+				this.announce();
+			}
+
 			if (isDone && !this.#hasWokenTask) {
 				this.#expireWaits();
 			}
