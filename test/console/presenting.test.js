@@ -6,7 +6,7 @@ const panelRow = (screen) => screen.split('\n').findIndex((row) => row.includes(
 test.serial('steps 7 and 8 are presented at 80×24, with a step back and a jump', async (t) => {
 	const command = ['run', 'lab-10.2', '--demo', '--step', '--start-at', '7.3', '--lang', 'fr'];
 	const terminal = await openConsole(t, command, {columns: 80, rows: 24});
-	const screens = [await terminal.waitFor('▌    tolerationSeconds: 4')];
+	const screens = [await terminal.waitFor(/▌ +tolerationSeconds: 4/v)];
 	t.notRegex(screens[0], /apiVersion/v);
 	screens.push(await terminal.after('+ n', /en pause.*✓ Les deux tournent/sv));
 	await terminal.after('n', '▸ 7.4');
