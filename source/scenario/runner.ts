@@ -28,6 +28,10 @@ export function readyOutline(scenario: Scenario, values: Readonly<Record<string,
 export async function runScenario(scenario: Scenario, options: RunOptions): Promise<RunReport> {
 	const {values = {}, seed = randomInt(1e6), stepper = new Stepper(), startAt} = options;
 	const outline = readyOutline(scenario, values);
+	if (options.followIn !== undefined && outline.steps.some(({written}) => written?.challenge)) {
+		throw new InputError(message('challenge-not-followed'));
+	}
+
 	stepper.destination = startAt === undefined ? 0 : indexOfStep(outline, startAt);
 	await options.cluster.loaded();
 	let report: RunReport | undefined;
