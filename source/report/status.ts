@@ -86,16 +86,8 @@ function nodeRow(node: Status['nodes'][number]): string[] {
 	const roles = node.roles.join(',') || '-';
 	const taints = node.taints.join(', ') || '-';
 	const load = [share('cpu'), share('memory'), String(node.pods)];
-	return [
-		node.zone ?? '-',
-		node.name,
-		node.status,
-		roles,
-		node.pool ?? '-',
-		node.kubeletVersion ?? '-',
-		...load,
-		taints,
-	];
+	const build = [node.pool ?? '-', node.kubeletVersion ?? '-'];
+	return [node.zone ?? '-', node.name, node.status, roles, ...load, taints, ...build];
 }
 
 const spread = (counts: Record<string, number>) =>

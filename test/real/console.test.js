@@ -154,7 +154,7 @@ realTest('the screen follows the cluster, and says when it cannot', async (t, cl
 realTest('following ticks the checkpoints as someone else types the commands', async (t, cluster) => {
 	const terminal = await open(t, cluster, 'run', 'default-spread', '--follow', '-n', 'default');
 	t.regex(await terminal.waitFor('kind: Deployment'), /another terminal/v);
-	const [, name] = /name: (\S+)/v.exec(terminal.screen());
+	const [, name] = /Deployment +# (\S+)/v.exec(terminal.screen());
 	const [, replicas] = /replicas: (\d+)/v.exec(terminal.screen());
 	const [title] = /▸ [^│]+[^ │]/v.exec(terminal.screen());
 	await cluster.apply(deployment(name, {replicas: Number(replicas)}));
