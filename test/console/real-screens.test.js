@@ -5,7 +5,8 @@ import {drawMap} from '../../source/console/map/draw.ts';
 import {MapView} from '../../source/console/map/view.tsx';
 import {borderColour, palette, shades} from '../../source/console/text/theme.ts';
 import {zonesOf} from '../../source/forecast/zones.ts';
-import {statusOf} from '../../source/report/status.ts';
+import {statusBlocks, statusOf} from '../../source/report/status.ts';
+import {textLines} from '../../source/report/text.ts';
 import {budget, node} from '../support/manifests.js';
 import {podOn, sceneOf, texts} from '../support/scene.js';
 
@@ -50,6 +51,14 @@ test('a healthy tainted node reads Ready, with its pool and version', (t) => {
 		pool: 'gpus',
 		kubeletVersion: tainted.status.nodeInfo.kubeletVersion,
 	});
+});
+
+test('status has the pool and the version under their headings', (t) => {
+	const {state} = sceneOf([node('n', {labels: {pool: 'data'}})]);
+	const status = statusOf({identity: {mode: 'live'}, now: () => 0, state}, {});
+	const [header, row] = textLines(statusBlocks(status)).slice(-2);
+	t.is(row.indexOf('data'), header.indexOf('POOL'));
+	t.is(row.indexOf('v1.'), header.indexOf('VERSION'));
 });
 
 test('the legacy label names a zone, alone or beside the standard one', (t) => {
