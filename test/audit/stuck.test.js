@@ -89,6 +89,12 @@ test('a dead node holds its pods', async (t) => {
 	await expectOne(t, cluster, 'never-terminates', /a is down/, 'step-revive');
 });
 
+test('where budgets cannot be read, no pod is said to be free', async (t) => {
+	const cluster = withPods(await clusterOf(nodes('a'), web(1), nodes('b')), [], {});
+	cluster.state.gaps.set('PodDisruptionBudget', 'forbidden');
+	await expectOne(t, cluster, 'incomplete-view', /forbidden/, 'usual');
+});
+
 const guard = {
 	apiVersion: 'admissionregistration.k8s.io/v1',
 	kind: 'ValidatingWebhookConfiguration',

@@ -151,6 +151,11 @@ export async function whyHeld(pod: Pod, inquiry: Inquiry, answered?: Obstacle): 
 			: {cause: 'rejected', reason: message('pods-unevictable', [pod.key], refusal.reason), fixes: []};
 	}
 
+	const gap = copy.state.gaps.get('PodDisruptionBudget');
+	if (gap !== undefined) {
+		return {cause: 'incomplete-view', reason: message('forecast-with-gap', 'PodDisruptionBudget', gap), fixes: []};
+	}
+
 	const webhook = copy.doubts.find(({text}) => text.code.startsWith('webhook-'));
 	return webhook
 		? {cause: 'webhook', reason: chain(message('no-budget-holds'), webhook.text), fixes: steps.askWebhook(pod)}
