@@ -5,7 +5,7 @@ import {Dialog, dialogPanel} from '../../source/console/shell/dialog.ts';
 import {caveats, headerLine} from '../../source/console/shell/header.ts';
 import {keystrokesOf} from '../../source/console/keys/keystroke.ts';
 import {pendingTray} from '../../source/console/looks/pending.ts';
-import {stepLines} from '../../source/console/scenarios/presentation.ts';
+import {stepLines} from '../../source/console/scenarios/step-lines.ts';
 import {grid} from '../../source/console/tables/grid.ts';
 import {workloadListing} from '../../source/console/tables/workloads.ts';
 import {line, textOf} from '../../source/console/text/line.ts';
@@ -154,7 +154,7 @@ test('the context and the command stay in sight while a long confirmation scroll
 	]);
 });
 
-test('the step in hand is shown whole, between its neighbours', (t) => {
+test('the step in hand is shown whole and at the top, above those to come', (t) => {
 	const step = (title, result, more) => ({title, result, commands: [], checkpoints: [], output: [], ...more});
 	const checkpoints = [{title: '3 ready', result: 'running', saw: '1 ready'}];
 	const current = step('Drain', 'running', {say: 'Watch.', commands: ['kubectl drain a'], checkpoints});
@@ -165,12 +165,12 @@ test('the step in hand is shown whole, between its neighbours', (t) => {
 		step('Four', 'pending'),
 		step('Five', 'pending'),
 	];
-	t.deepEqual(texts(stepLines({steps, current: 2, invariants: []}, {width: 40, height: 6})), [
-		'✓ Two',
+	t.deepEqual(texts(stepLines({steps, current: 2, invariants: []}, {width: 40, height: 6, countdowns: []}).lines), [
 		'▸ Drain',
 		'  Watch.',
 		'  $ kubectl drain a',
 		'  ◌ 3 ready · 1 ready',
+		'',
 		'· Four',
 	]);
 });
@@ -178,6 +178,6 @@ test('the step in hand is shown whole, between its neighbours', (t) => {
 test('a long finding of the step before never pushes out the step in hand', (t) => {
 	const step = (title, result, output) => ({title, result, commands: [], checkpoints: [], output});
 	const steps = [step('Scores', 'passed', ['a', 'b', 'c', 'd']), step('Drain', 'pending', [])];
-	const lines = stepLines({steps, current: 1, invariants: []}, {width: 40, height: 2});
-	t.deepEqual(texts(lines), ['✓ Scores', '▸ Drain']);
+	const {lines} = stepLines({steps, current: 1, invariants: []}, {width: 40, height: 2, countdowns: []});
+	t.deepEqual(texts(lines), ['▸ Drain']);
 });
