@@ -16,11 +16,11 @@ const states = {
 parallelTest('pods that cannot run are named with the kubelet’s reason', async (t, cluster) => {
 	await cluster.apply(
 		script('unpulled', 'true', {container: {image: 'registry.invalid/app:1'}, ...on(node)}),
-		script('crasher', 'exit 1', on(node)),
+		script('crasher', 'exit 1', {container: {readinessProbe: {tcpSocket: {port: 8080}}}, ...on(node)}),
 		script('glutton', 'exec stress --vm 1 --vm-bytes 60M', glutton),
 		pod('too-big', {nodeName: node, cpu: 8}),
 		pod('misplaced', {nodeName: node, nodeSelector: {disk: 'ssd'}}),
-		budget('unpulled', {minAvailable: 1}),
+		budget('crasher', {minAvailable: 1}),
 	);
 
 	// A container that restarts goes through several states, so each is awaited once the kubelet reports it.
@@ -49,7 +49,7 @@ parallelTest('pods that cannot run are named with the kubelet’s reason', async
 	);
 
 	t.like(await json(cluster, 'why', 'default/too-big'), {pods: [{state: 'OutOfcpu'}]});
-	const drain = await json(cluster, 'drain', node, '--pod-selector', 'app=unpulled', '--dry-run=client');
+	const drain = await json(cluster, 'drain', node, '--pod-selector', 'app=crasher', '--dry-run=client');
 	t.is(drain.forecast.verdict, 'blocked');
-	t.regex(drain.forecast.reasons[0].text, /ImagePullBackOff|ErrImagePull/v);
+	t.regex(drain.forecast.reasons[0].text, /\((CrashLoopBackOff|Error)\)/v);
 });
