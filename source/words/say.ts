@@ -20,6 +20,11 @@ import * as jobs from './coded/jobs.ts';
 import * as operators from './coded/operators.ts';
 import * as autoscalers from './coded/autoscalers.ts';
 import * as timing from './coded/timing.ts';
+import * as drills from './coded/drills.ts';
+import * as rollWaits from './coded/roll-waits.ts';
+import * as rollGates from './coded/roll-gates.ts';
+import * as rollOrder from './coded/roll-order.ts';
+import * as surge from './coded/surge.ts';
 import * as probes from './coded/probes.ts';
 import * as containers from './coded/containers.ts';
 import * as improvise from './coded/improvise.ts';
@@ -48,6 +53,11 @@ export const areas = [
 	operators,
 	autoscalers,
 	timing,
+	drills,
+	rollWaits,
+	rollGates,
+	rollOrder,
+	surge,
 	probes,
 	containers,
 	improvise,
