@@ -17,6 +17,7 @@ import {switchMachine} from './controllers/control-plane.ts';
 import {usageOf} from './controllers/memory.ts';
 import {eventsOf} from './events.ts';
 import {defaultSettings} from './settings.ts';
+import {suppose} from './suppose.ts';
 import {hindrances, World, type Settings, type Hindrance} from './world.ts';
 
 export type SimulationOptions = {
@@ -178,6 +179,17 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 
 	async setPower(name: string, isOn: boolean): Promise<void> {
 		this.#request({}, switchMachine, name, isOn);
+	}
+
+	/** Brings about what a roll would wait for of these pods, once these nodes are cordoned. */
+	suppose(pods: readonly string[], nodes: readonly string[] = []): void {
+		this.#request({}, (world) => {
+			for (const name of nodes) {
+				patchObject(world, {kind: 'Node', name}, {spec: {unschedulable: true}}, {});
+			}
+
+			suppose(world, pods);
+		});
 	}
 
 	close(): void {
