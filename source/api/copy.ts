@@ -59,6 +59,8 @@ export const copyNode = (node: Node): Node => ({
 	owner: node.owner,
 	conditions: node.conditions,
 	kubeletVersion: node.kubeletVersion,
+	osImage: node.osImage,
+	kernelVersion: node.kernelVersion,
 	bootId: node.bootId,
 });
 

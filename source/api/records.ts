@@ -78,6 +78,8 @@ export type Node = Meta<'Node'> & {
 	/** The other conditions that hold, such as `MemoryPressure`. */
 	readonly conditions: readonly string[];
 	readonly kubeletVersion: string;
+	readonly osImage?: string;
+	readonly kernelVersion?: string;
 	readonly bootId: string;
 	/** Bytes by image name. */
 	readonly images: Readonly<Record<string, number>>;

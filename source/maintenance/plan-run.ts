@@ -128,8 +128,12 @@ export class PlanRun {
 	}
 
 	/** Waits until `complaint` has nothing to say of a current state. At the timeout, resolves with what it says. */
-	async waitOut(complaint: () => Sayable | undefined, brake?: AbortSignal): Promise<Sayable | undefined> {
-		const {cluster, timeout} = this;
+	async waitOut(
+		complaint: () => Sayable | undefined,
+		brake?: AbortSignal,
+		{timeout = this.timeout}: {timeout?: number; nodes?: readonly string[]} = {},
+	): Promise<Sayable | undefined> {
+		const {cluster} = this;
 		const signal = brake ? AbortSignal.any([this.signal, brake]) : this.signal;
 		const check = () => (cluster.link.status === 'current' ? complaint() : message('cluster-away'));
 		try {

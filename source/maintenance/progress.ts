@@ -22,7 +22,17 @@ export type Maintenance = {
 
 /** Where a node stands. `done` includes a node that was deleted or replaced. */
 export type NodeStep =
-	'waiting' | 'draining' | 'recovering' | 'working' | 'verifying' | 'soaking' | 'done' | 'failed' | 'skipped';
+	| 'waiting'
+	| 'preparing'
+	| 'holding'
+	| 'draining'
+	| 'recovering'
+	| 'working'
+	| 'verifying'
+	| 'soaking'
+	| 'done'
+	| 'failed'
+	| 'skipped';
 
 export type RollEvent =
 	| {readonly type: 'wave'; readonly number: number; readonly total: number; readonly nodes: readonly string[]}
@@ -65,6 +75,8 @@ export type RollOptions = {
 	readonly verify?: string;
 	readonly waitReboot?: boolean;
 	readonly soak?: number;
+	/** How long a cordoned node waits for pods that should not be disturbed. By default, `timeout`. */
+	readonly waitLimit?: number;
 	/** For each wait and each command. */
 	readonly timeout?: number;
 	/** On the cluster's clock: no wave starts after it. */

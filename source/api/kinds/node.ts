@@ -13,7 +13,7 @@ export default defineKind({
 		status: {
 			...each(quantities, 'capacity', 'allocatable'),
 			conditions,
-			nodeInfo: each(text, 'kubeletVersion', 'bootID'),
+			nodeInfo: each(text, 'kubeletVersion', 'osImage', 'kernelVersion', 'bootID'),
 			images: [{names: [text], sizeBytes: integer}],
 		},
 	},

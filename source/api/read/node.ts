@@ -29,6 +29,8 @@ export function readNode(object: ApiObject): Node {
 			.filter(({type, status}) => type && type !== 'Ready' && status === 'True')
 			.map(({type}) => type),
 		kubeletVersion: nodeInfo?.kubeletVersion ?? '',
+		osImage: nodeInfo?.osImage,
+		kernelVersion: nodeInfo?.kernelVersion,
 		bootId: nodeInfo?.bootID ?? '',
 		// Each node's images would give a plain object a hidden class of its own, and crowd V8's caches.
 		images: intern(Object.assign(Object.create(null) as Record<string, number>, sizeByName)),
@@ -42,6 +44,8 @@ export const writeNode = (node: Node): {spec: RawSpec; status: RawStatus} => ({
 		conditions: [{type: 'Ready', status: node.ready}, ...node.conditions.map((type) => ({type, status: 'True'}))],
 		nodeInfo: Object.fromEntries([
 			['kubeletVersion', node.kubeletVersion],
+			['osImage', node.osImage],
+			['kernelVersion', node.kernelVersion],
 			['bootID', node.bootId],
 		]),
 		images: Object.entries(node.images).map(([name, sizeBytes]) => ({names: [name], sizeBytes})),

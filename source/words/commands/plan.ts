@@ -10,6 +10,8 @@ const en = {
 	exec: 'Run this for each drained node, whose name is in $NODE',
 	verify: 'Run this once a node is Ready again; it must succeed',
 	waitReboot: 'Wait for each node to report a new boot ID',
+	waitLimit:
+		'How long a cordoned node waits for running Jobs and do-not-disrupt pods (default: --timeout; 0 is no wait)',
 	deadline: 'Start no wave after this: 06:00, 2h or 2030-01-31T06:00Z',
 	logs: "Where each node's log goes (default: under ~/.local/state/kubedrill)",
 	takeOver: 'Resume a plan that another user or machine began',
@@ -49,6 +51,8 @@ const fr: typeof en = {
 	exec: 'Lancer ceci pour chaque nœud drainé, dont le nom est dans $NODE',
 	verify: 'Lancer ceci quand un nœud est de nouveau Ready ; la commande doit réussir',
 	waitReboot: 'Attendre que chaque nœud annonce un nouvel identifiant de démarrage',
+	waitLimit:
+		'Durée pendant laquelle un nœud cordonné attend les Jobs en cours et les pods à ne pas perturber (par défaut : --timeout ; 0 : aucune attente)',
 	deadline: 'Ne commencer aucune vague après : 06:00, 2h ou 2030-01-31T06:00Z',
 	logs: 'Où écrire le journal de chaque nœud (par défaut : sous ~/.local/state/kubedrill)',
 	takeOver: 'Reprendre un plan commencé par un autre utilisateur ou une autre machine',

@@ -8,6 +8,9 @@ const en = {
 	eachWaveLike: 'Each wave is drained as the first is, and uncordoned once it is back:',
 	runs: (command: string) => `Runs for each node: ${command}`,
 	doesNotRun: (command: string) => `Not run, as the cluster is simulated: ${command}`,
+	upgrade: (count: string, build: string, others: ReadonlyArray<readonly [string, number]>) =>
+		`${count} to ${build}.${others.length > 0 ? ` Still on ${listed(others.map(([name, nodes]) => `${name} (${nodes})`))}.` : ''}`,
+	nothingLeft: 'No node is left to upgrade, so there is nothing to do.',
 	evicts: (pods: number, workloads: readonly string[]) =>
 		`It evicts ${counted(pods, 'pod')}${pods > 0 ? `, of ${listed(workloads, 8)}` : ''}.`,
 	noWayBack: 'Evictions cannot be undone, and pods do not move back.',
@@ -15,6 +18,8 @@ const en = {
 	wave: (number: number, total: number, nodes: readonly string[]) => `Wave ${number} of ${total}: ${listed(nodes, 12)}`,
 	stages: {
 		waiting: 'waiting',
+		preparing: 'preparing',
+		holding: 'waiting for pods',
 		draining: 'draining',
 		recovering: 'recovering',
 		working: 'working',
@@ -50,12 +55,17 @@ const fr: typeof en = {
 	eachWaveLike: 'Chaque vague est drainée comme la première, puis décordonnée à son retour :',
 	runs: (command) => `Lancé pour chaque nœud : ${command}`,
 	doesNotRun: (command) => `Non lancé, car le cluster est simulé : ${command}`,
+	upgrade: (count, build, others) =>
+		`${count} (${build}).${others.length > 0 ? ` Encore en ${liste(others.map(([name, nodes]) => `${name} (${nodes})`))}.` : ''}`,
+	nothingLeft: 'Il ne reste aucun nœud à mettre à jour : il n’y a rien à faire.',
 	evicts: (pods, workloads) => `Le plan évince ${compte(pods, 'pod')}${pods > 0 ? `, de ${liste(workloads, 8)}` : ''}.`,
 	noWayBack: 'Une éviction ne s’annule pas, et les pods ne reviennent pas à leur place.',
 	drain: (nodes) => `Drainer ${compte(nodes, 'nœud')}`,
 	wave: (number, total, nodes) => `Vague ${number} sur ${total} : ${liste(nodes, 12)}`,
 	stages: {
 		waiting: 'en attente',
+		preparing: 'préparation',
+		holding: 'attend des pods',
 		draining: 'drain',
 		recovering: 'rétablissement',
 		working: 'intervention',
