@@ -62,6 +62,13 @@ const planSchema = z.object({
 	warnings: texts,
 	seconds,
 	uids: z.record(z.string(), z.string()),
+	upgrade: z
+		.object({
+			until: z.partialRecord(z.enum(['kubelet', 'os', 'kernel']), z.string().min(1)),
+			nodes: texts,
+			since: z.number(),
+		})
+		.optional(),
 });
 
 /** What `--save` writes, as JSON. It holds no command: a file from someone else runs nothing. */

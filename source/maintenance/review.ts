@@ -3,7 +3,7 @@ import type {Cluster} from '../cluster/cluster.ts';
 import {baseOf} from '../forecast/rehearse.ts';
 import type {Watched} from '../forecast/types.ts';
 import type {BlockedNode, Plan} from '../plan/plan.ts';
-import {bringBack, isSafe, tryWave, unsafeAlone} from '../plan/search.ts';
+import {bringBack, isSafe, tryWave, unsafeAlone, type Wave} from '../plan/search.ts';
 import {warningsFor} from '../plan/warnings.ts';
 import {replacedIn, wavesWithout} from './prepare.ts';
 
@@ -19,6 +19,7 @@ export async function review(cluster: Cluster, saved: Plan, {signal, onProgress}
 	const blocked: BlockedNode[] = [];
 	let base = await baseOf(cluster, signal);
 	let seconds = 0;
+	const safe: Wave[] = [];
 	for (const [done, nodes] of waves.entries()) {
 		onProgress?.({phase: message('reviewing-waves'), done, total: waves.length});
 		const wave = await tryWave(base, nodes, rules);
@@ -27,6 +28,7 @@ export async function review(cluster: Cluster, saved: Plan, {signal, onProgress}
 			const wereOpen = nodes.filter((node) => !cluster.state.get('Node', node)?.isCordoned);
 			base = await bringBack(wave, wereOpen, rules);
 			seconds += wave.forecast.seconds;
+			safe.push({nodes, forecast: wave.forecast});
 		} else {
 			const alone = nodes.length > 1 ? await unsafeAlone(base, nodes, rules) : [];
 			const unsafe = alone.length > 0 ? alone : nodes;
@@ -38,6 +40,6 @@ export async function review(cluster: Cluster, saved: Plan, {signal, onProgress}
 	}
 
 	const left = wavesWithout(saved, [...replaced, ...blocked.map(({name}) => name)]);
-	const warnings = warningsFor(cluster.state, left.flat());
+	const warnings = warningsFor(cluster.state, left.flat(), safe);
 	return {plan: {...saved, waves: left, blocked: [...saved.blocked, ...blocked], warnings, seconds}, changes};
 }

@@ -1,4 +1,5 @@
 import {difference, sumBy, uniqBy} from 'es-toolkit';
+import type {Upgrade} from '../api/node-build.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {groupBy, unique} from '../base/collections.ts';
 import {message, messageKey, type Sayable} from '../base/message.ts';
@@ -50,6 +51,7 @@ export type Plan = {
 	readonly seconds: number;
 	/** By name: a node with another UID is another machine, or in another cluster. */
 	readonly uids: Readonly<Record<string, string>>;
+	readonly upgrade?: Upgrade;
 };
 
 function groupsOf(state: ClusterState, nodes: readonly string[], isAcrossZones = false): string[][] {
@@ -125,7 +127,7 @@ export async function plan(cluster: Cluster, options: PlanOptions = {}): Promise
 		drain,
 		accept: rules.accept,
 		accepted: [...excused.values()].map(({cause, workload, text}) => ({cause, workload, text})),
-		warnings: warningsFor(present, difference(planned, options.underWay ?? [])),
+		warnings: warningsFor(present, difference(planned, options.underWay ?? []), waves),
 		seconds: sumBy(waves, ({forecast}) => forecast.seconds),
 		uids: Object.fromEntries(planned.map((node) => [node, present.get('Node', node)?.uid ?? ''])),
 	};

@@ -2,9 +2,9 @@ import {difference} from 'es-toolkit';
 import type {DrainOptions} from '../operations/action.ts';
 import {drainOf} from '../audit/audit.ts';
 import {causes} from '../forecast/causes.ts';
-import {forecastOn} from '../forecast/forecast.ts';
 import {baseAfter, rehearse, type Base} from '../forecast/rehearse.ts';
 import type {Forecast} from '../forecast/types.ts';
+import {forecastWaiting} from '../forecast/waiting.ts';
 import {isAcceptedBy} from './accept.ts';
 import {looksTroubled, looksZoneBound, movablePodsOn, memberNames, screen} from './shortlist.ts';
 
@@ -22,7 +22,7 @@ export const waveDrainOf = (nodes: readonly string[], drain: DrainOptions) =>
 
 export async function tryWave(base: Base, nodes: readonly string[], rules: WaveRules): Promise<Trial> {
 	const options = {signal: rules.signal, isAccepted: isAcceptedBy(rules.accept), isHasty: nodes.length > 1};
-	return {nodes, ...(await forecastOn(base, [waveDrainOf(nodes, rules.drain)], options))};
+	return {nodes, ...(await forecastWaiting(base, [waveDrainOf(nodes, rules.drain)], options))};
 }
 
 export const nodesIn = (waves: readonly Wave[]): string[] => waves.flatMap(({nodes}) => nodes);

@@ -123,7 +123,7 @@ test('it warns of Jobs, long grace periods and do-not-evict annotations', async 
 	const slow = guarded(2, {terminationGracePeriodSeconds: 3600, annotations: {'karpenter.sh/do-not-disrupt': 'true'}});
 	const {warnings, seconds} = await plan(await clusterOf(nodes('a b'), [job, ...slow]), {accept: ['job']});
 	t.deepEqual(warnings.map(({facts: [concern]}) => concern.code).toSorted(), [
-		'annotation-ignored',
+		'annotation-awaited',
 		'job-restarts',
 		'slow-to-stop',
 	]);

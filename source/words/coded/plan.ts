@@ -15,9 +15,11 @@ export const en = {
 	'risk-with-cause': (risk: string, cause: string) => `${risk} [${cause}]`,
 	'node-left-out': (risks: string[]) => risks.join(' '),
 	'warning-on-nodes': (warning: string, nodes: string[]) => `${warning} (${listed(nodes)}).`,
-	'job-restarts': (id: string) => `${id} is a running Job, and an evicted pod starts its work again`,
+	'job-restarts': (id: string) =>
+		`${id} is a running Job: it is waited for up to --wait-limit, then evicted, and starts its work again`,
 	'slow-to-stop': (id: string, time: number) => `${id} may take ${duration(time)} to stop`,
-	'annotation-ignored': (id: string, annotation: string) => `${id} is annotated ${annotation}, which a drain ignores`,
+	'annotation-awaited': (id: string, annotation: string) =>
+		`${id} is annotated ${annotation}: it is waited for up to --wait-limit, then evicted`,
 	'left-cordoned-as-found': (nodes: string[]) => `Already cordoned, and left so: ${listed(nodes)}.`,
 };
 
@@ -36,9 +38,11 @@ export const fr: typeof en = {
 	'risk-with-cause': (risk, cause) => `${risk} [${cause}]`,
 	'node-left-out': (risks) => risks.join(' '),
 	'warning-on-nodes': (warning, nodes) => `${warning} (${liste(nodes)}).`,
-	'job-restarts': (id) => `${id} est un Job en cours, et un pod évincé reprend son travail au début`,
+	'job-restarts': (id) =>
+		`${id} est un Job en cours : il est attendu jusqu’à --wait-limit, puis évincé, et reprend son travail au début`,
 	'slow-to-stop': (id, time) => `${id} peut mettre ${duree(time)} à s’arrêter`,
-	'annotation-ignored': (id, annotation) => `${id} porte l’annotation ${annotation}, dont un drain ne tient pas compte`,
+	'annotation-awaited': (id, annotation) =>
+		`${id} porte l’annotation ${annotation} : il est attendu jusqu’à --wait-limit, puis évincé`,
 	'left-cordoned-as-found': (nodes) =>
 		`${accord(nodes.length, 'Déjà cordonné, et laissé ainsi', 'Déjà cordonnés, et laissés ainsi')} : ${liste(nodes)}.`,
 };
