@@ -29,6 +29,7 @@ export const drainFlags = {
 	deleteEmptydirData: {description: flagWords.deleteEmptydirData},
 	force: {description: flagWords.force},
 	disableEviction: {description: flagWords.disableEviction},
+	surge: {description: flagWords.surge},
 	podSelector: {value: 'SELECTOR', description: flagWords.podSelector},
 	gracePeriod: {value: 'SECONDS', description: flagWords.gracePeriod},
 	skipWaitForDeleteTimeout: {value: 'SECONDS', description: flagWords.skipWaitForDeleteTimeout},
@@ -44,13 +45,18 @@ export function parseInteger(flag: string, text: string | undefined, least = 0):
 }
 
 export function drainOptionsFrom(flags: FlagValues<typeof drainFlags>): DrainOptions {
-	const {ignoreDaemonsets, deleteEmptydirData, force, disableEviction, podSelector, timeout} = flags;
+	const {ignoreDaemonsets, deleteEmptydirData, force, disableEviction, surge, podSelector, timeout} = flags;
+	if (surge && disableEviction) {
+		throw new InputError(flagWords.surgeNeedsEviction);
+	}
+
 	const gracePeriod = parseInteger('--grace-period', flags.gracePeriod, -1);
 	return {
 		ignoreDaemonsets,
 		deleteEmptydirData,
 		force,
 		disableEviction,
+		surge,
 		podSelector: podSelector === undefined ? undefined : parseSelector(podSelector),
 		gracePeriodSeconds: gracePeriod === -1 ? undefined : gracePeriod,
 		skipWaitForDeleteSeconds: parseInteger('--skip-wait-for-delete-timeout', flags.skipWaitForDeleteTimeout),

@@ -7,7 +7,7 @@ import type {TaintEdit} from '../api/taints.ts';
 import type {Message, Sayable} from '../base/message.ts';
 import type {Run} from './run.ts';
 
-/** The flags of `kubectl drain`, and one limit of kubedrill's own. */
+/** The flags of `kubectl drain`, and a few of kubedrill's own. */
 export type DrainOptions = {
 	readonly ignoreDaemonsets?: boolean;
 	readonly deleteEmptydirData?: boolean;
@@ -22,6 +22,10 @@ export type DrainOptions = {
 	readonly namespace?: string;
 	/** Drain the nodes at the same time rather than in turn. */
 	readonly isParallel?: boolean;
+	/** Start a Deployment's replacements elsewhere, and wait for them, before evicting its pods. */
+	readonly surge?: boolean;
+	/** A plan's `--accept`. Where that admits a workload's downtime and its extra pod has no place, it goes without one. */
+	readonly accept?: readonly string[];
 };
 
 type OnNodes<Type> = {readonly type: Type; readonly nodes: readonly string[]};
@@ -71,14 +75,17 @@ export type Obstacle = {
 	- `overlap`: several budgets cover the pod, which the Eviction API never allows.
 	- `terminating`: it was evicted, and has not gone.
 	- `returned`: it came to the node during the drain, or stays there because someone lifted the cordon.
+	- `surge`: no extra replica is ready to take its place.
 	- `failed`: any other error.
 	*/
-	readonly cause: 'refused' | 'budget' | 'overlap' | 'terminating' | 'returned' | 'failed';
+	readonly cause: 'refused' | 'budget' | 'overlap' | 'terminating' | 'returned' | 'surge' | 'failed';
 	readonly reason: Sayable;
 	/** The keys of the budgets involved. */
 	readonly budgets?: readonly string[];
 	/** The drain flag that would waive a refusal. */
 	readonly flag?: string;
+	/** The extra pod of a surge, if it has no place. */
+	readonly unplaced?: Pod;
 };
 
 export type Progress =

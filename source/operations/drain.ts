@@ -9,6 +9,7 @@ import type {Actor, DrainOptions, Obstacle} from './action.ts';
 import {classifyPods, occupantsOf} from './drain-filters.ts';
 import {Evacuation} from './evacuation.ts';
 import {setCordon} from './nodes.ts';
+import {endLeftoverSurges} from './surge/index.ts';
 
 const cordonWait = 2000;
 
@@ -93,6 +94,8 @@ export async function drain(actor: Actor, nodes: readonly string[], options: Dra
 	for (const group of options.isParallel ? [nodes] : nodes.map((node) => [node])) {
 		obstacles.push(...(await emptyNodes(actor, group, options, spared)));
 	}
+
+	await (options.surge && endLeftoverSurges(actor));
 
 	// Last of all, since the pods of one node may land on another. A drain of one namespace never claims to empty a node.
 	const known = new Set([...spared, ...obstacles.map(({pod}) => pod.uid)]);

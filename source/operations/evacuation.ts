@@ -1,6 +1,6 @@
 import {StalledError} from '../cluster/cluster.ts';
 import {groupBy} from '../base/collections.ts';
-import {message} from '../base/message.ts';
+import {message, messageKey} from '../base/message.ts';
 import {traitsOf} from '../api/owners.ts';
 import {isHealthy, isTerminating} from '../api/pods.ts';
 import type {Budget, Change, Pod} from '../api/records.ts';
@@ -9,6 +9,7 @@ import {isOverdue} from './drain-filters.ts';
 import {tryEvict, type Tally} from './evict.ts';
 import {describeClosed, lingering, reportLeaving, withCulprits} from './drain-reasons.ts';
 import {eachSettled} from './settled.ts';
+import {Surges} from './surge/index.ts';
 
 // Changes wake the drain; this covers refusals that no watched object explains, such as a webhook's.
 const retryInterval = 5000;
@@ -47,6 +48,7 @@ export class Evacuation {
 	/** The version of each budget that was last spent from: it says nothing more until it changes. */
 	readonly #spent = new Map<string, Budget>();
 	readonly #evictedUnder = new Set<string>();
+	readonly #surges: Surges | undefined;
 	#failures = 0;
 
 	constructor(
@@ -56,6 +58,7 @@ export class Evacuation {
 	) {
 		this.#departures = new Map(pods.map((pod) => [pod.key, {pod, stage: 'waiting'}]));
 		this.#due = new Set(this.#departures.values());
+		this.#surges = options.surge ? new Surges(actor, pods, options.accept) : undefined;
 	}
 
 	/** Resolves with the pods that are still there when nothing more can happen, or at the deadline. */
@@ -71,6 +74,7 @@ export class Evacuation {
 			}
 		} finally {
 			unsubscribe();
+			await this.#surges?.end();
 		}
 
 		return [...this.#departures.values()].map(({pod, obstacle}) =>
@@ -86,10 +90,10 @@ export class Evacuation {
 			const isRetry = cluster.now() >= retryAt;
 			retryAt = isRetry ? cluster.now() + retryInterval : retryAt;
 			await this.#evictDue(isRetry);
-			const skipAt = this.#skipOverdue();
-			await cluster.until(() => this.#review() || isOver(), {
-				deadline: Math.min(deadline, retryAt, skipAt),
-				isPeriodic: retryAt < deadline && skipAt === Infinity,
+			const wakeAt = Math.min(this.#skipOverdue(), this.#surges?.wakeAt ?? Infinity);
+			await cluster.until(() => this.#review() || isOver() || this.#surges?.isDue, {
+				deadline: Math.min(deadline, retryAt, wakeAt),
+				isPeriodic: retryAt < deadline && wakeAt === Infinity,
 				signal,
 			});
 			this.#skipOverdue();
@@ -118,6 +122,7 @@ export class Evacuation {
 	}
 
 	#notice({before, after}: Change): void {
+		this.#surges?.notice(after ?? before);
 		if (before?.kind === 'Node' && after?.kind === 'Node' && before.isCordoned && !after.isCordoned) {
 			for (const departure of this.#departures.values()) {
 				this.#giveUpIfUncordoned(departure);
@@ -171,12 +176,41 @@ export class Evacuation {
 		return budgets.length === 1 ? budgets[0] : undefined;
 	}
 
+	/** Leaves due only the pods that no surge holds. */
+	async #surge(surges: Surges, isRetry: boolean): Promise<void> {
+		for (const departure of (await surges.advance(isRetry)).flatMap(({key}) => this.#departures.get(key) ?? [])) {
+			this.#due.add(departure);
+		}
+
+		this.#review();
+		for (const departure of this.#due) {
+			const hold = surges.holdOn(departure.pod);
+			if (hold) {
+				this.#block(departure, hold, hold.isFinal ? 'failed' : 'waiting');
+				this.#due.delete(departure);
+			}
+		}
+	}
+
+	async #ask(pod: Pod): ReturnType<typeof tryEvict> {
+		const {actor, options} = this;
+		if (!this.#surges?.covers(pod)) {
+			return tryEvict(actor, pod, options);
+		}
+
+		const hold = await this.#surges.confirm(pod);
+		actor.signal?.throwIfAborted();
+		// Not abortable: a request that is cut off could land after the extra pod has been removed.
+		return hold ?? tryEvict({...actor, signal: undefined}, pod, options);
+	}
+
 	async #evictDue(isRetry: boolean): Promise<void> {
 		for (const departure of isRetry ? this.#departures.values() : []) {
 			departure.isAsked = false;
 			this.#due.add(departure);
 		}
 
+		await (this.#surges && this.#surge(this.#surges, isRetry));
 		this.#review();
 		// Evictions under one budget go in turn: sent together, they conflict on it and the server sleeps half a second.
 		const lanes = [...groupBy(this.#due, (departure) => this.#followBudgetOf(departure) ?? departure)];
@@ -239,7 +273,7 @@ export class Evacuation {
 		const [budget] = this.actor.cluster.state.budgetsCovering(pod);
 		const isAlreadyLeaving = isTerminating(pod) && this.options.gracePeriodSeconds === undefined;
 		departure.isAsked = true;
-		const refusal = isAlreadyLeaving ? undefined : await tryEvict(this.actor, pod, this.options);
+		const refusal = isAlreadyLeaving ? undefined : await this.#ask(pod);
 		if (!refusal) {
 			this.#move(departure, 'leaving');
 			departure.obstacle = undefined;
@@ -270,7 +304,10 @@ export class Evacuation {
 	}
 
 	#block(departure: Departure, obstacle: NonNullable<Departure['obstacle']>, stage: Departure['stage']): void {
-		if (departure.obstacle?.cause !== obstacle.cause || !isSameTally(departure.obstacle.tally, obstacle.tally)) {
+		const {cause, tally, reason = ''} = departure.obstacle ?? {};
+		const isSame =
+			cause === 'surge' ? messageKey(reason) === messageKey(obstacle.reason) : isSameTally(tally, obstacle.tally);
+		if (cause !== obstacle.cause || !isSame) {
 			this.actor.report?.({type: 'blocked', ...withCulprits(this.actor, obstacle)});
 		}
 

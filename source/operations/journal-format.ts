@@ -1,4 +1,4 @@
-import {journalPrefix} from '../state/indexes.ts';
+import {journalPrefix, surgeSuffix} from '../state/indexes.ts';
 import type {Reference} from '../api/kinds.ts';
 import {memoize} from '../base/memo.ts';
 import type {AnyRecord} from '../api/records.ts';
@@ -13,6 +13,8 @@ export type JournalledChange = Field & {
 	readonly prior?: string;
 	readonly written?: string;
 	readonly at: number;
+	/** It lasts only until a pod has moved. */
+	readonly isSurge?: true;
 };
 
 type Entry = Omit<Run, 'id'> & {readonly version: number; readonly changes: Array<Omit<JournalledChange, 'run'>>};
@@ -20,7 +22,19 @@ type Entry = Omit<Run, 'id'> & {readonly version: number; readonly changes: Arra
 /** A creation or an edit names its object, so that a copy of the annotation on another object undoes nothing there. */
 export const creationKey = ({kind, namespace = '', name}: Reference): string => `${kind}/${namespace}/${name}`;
 
-const fieldNames = new Set(['cordon', 'replicas', 'power', 'label', 'note', 'created', 'taint', 'edit', 'removed']);
+const fieldNames = new Set([
+	'cordon',
+	'replicas',
+	'power',
+	'label',
+	'note',
+	'created',
+	'taint',
+	'edit',
+	'removed',
+	'minReplicas',
+	'maxReplicas',
+]);
 
 function readAnnotation(id: string, text: string): JournalledChange[] | undefined {
 	try {
@@ -42,15 +56,17 @@ function writeAnnotation({owner, pid, title, startedAt}: Run, changes: readonly 
 // is journalled in one: version, prior, written, time, process, user and host.
 const scalePattern = /^v1_(\w+?)_(\w+?)_(\w+?)_(\w+?)_(.*)_(.*)$/;
 
-function readLabel(id: string, text: string): JournalledChange[] | undefined {
+function readLabel(key: string, text: string): JournalledChange[] | undefined {
 	const parts = scalePattern.exec(text);
 	if (!parts) {
 		return undefined;
 	}
 
 	const [prior, written, at = 0, pid = 0] = parts.slice(1, 5).map((part) => Number.parseInt(part, 36));
-	const run = {id, owner: `${parts[5]}@${parts[6]}`, pid, title: 'scale', startedAt: at};
-	return [{field: 'replicas', run, prior: String(prior), written: String(written), at}];
+	const isSurge = key.endsWith(surgeSuffix);
+	const id = isSurge ? key.slice(0, -surgeSuffix.length) : key;
+	const run = {id, owner: `${parts[5]}@${parts[6]}`, pid, title: isSurge ? 'surge' : 'scale', startedAt: at};
+	return [{field: 'replicas', run, prior: String(prior), written: String(written), at, ...(isSurge && {isSurge})}];
 }
 
 function writeLabel({run, prior, written, at}: JournalledChange): string {
@@ -82,7 +98,7 @@ export function journalEntries(changes: readonly JournalledChange[]) {
 	for (const change of changes) {
 		const {id} = change.run;
 		if (change.field === 'replicas') {
-			labels[journalPrefix + id] = writeLabel(change);
+			labels[journalPrefix + id + (change.isSurge ? surgeSuffix : '')] = writeLabel(change);
 		} else {
 			const ofRun = changes.filter(({run, field}) => run.id === id && field !== 'replicas');
 			annotations[journalPrefix + id] = writeAnnotation(change.run, ofRun);

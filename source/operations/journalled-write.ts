@@ -93,7 +93,9 @@ export function journalling(
 	let {changes} = journalOn(record);
 	const assignments: Assignment[] = [];
 	for (const {field, value} of wanted) {
-		const own = changes.find((change) => change.run.id === run.id && fieldId(change) === fieldId(field));
+		const own = changes.find(
+			(change) => change.run.id === run.id && !change.isSurge && fieldId(change) === fieldId(field),
+		);
 		const current = isStored(field) ? valueOf(record, field) : own?.written;
 		if (current === value) {
 			// Someone else has put it back already, which leaves nothing to undo.

@@ -1,7 +1,8 @@
+import {partition} from 'es-toolkit';
 import {fieldManager} from '../cluster/cluster.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {hasStatus, RefusalError} from '../base/errors.ts';
-import {workloadKinds} from '../api/kinds.ts';
+import {workloadKinds, type Reference} from '../api/kinds.ts';
 import type {AnyRecord} from '../api/records.ts';
 import {unique} from '../base/collections.ts';
 import {message} from '../base/message.ts';
@@ -35,11 +36,18 @@ function wasSetAgain(field: Field, object: ApiObject | undefined): boolean {
 /** The others are about a whole object. */
 const isOfOneField = ({field}: Field) => field !== 'created' && field !== 'edit' && field !== 'removed';
 
-function planReversal(runs: readonly string[], record: AnyRecord, object?: ApiObject) {
+type Choice = (change: JournalledChange) => boolean;
+
+const madeBy =
+	(runs: readonly string[]): Choice =>
+	({run}) =>
+		runs.includes(run.id);
+
+function planReversal(isChosen: Choice, record: AnyRecord, object?: ApiObject) {
 	let {changes} = journalOn(record);
 	const assignments = new Map<string, Assignment>();
 	const overtaken: JournalledChange[] = [];
-	const next = () => changes.findLast((change) => runs.includes(change.run.id) && isOfOneField(change));
+	const next = () => changes.findLast((change) => isChosen(change) && isOfOneField(change));
 	for (let change = next(); change; change = next()) {
 		const reverted = assignments.get(fieldId(change));
 		const current = reverted ? reverted.value : valueOf(record, change);
@@ -59,7 +67,8 @@ function planReversal(runs: readonly string[], record: AnyRecord, object?: ApiOb
 }
 
 /** What undoing these runs would write on an object. */
-export const reversalOf = (record: AnyRecord, runs: readonly string[]) => planReversal(runs, record).assignments;
+export const reversalOf = (record: AnyRecord, runs: readonly string[]) =>
+	planReversal(madeBy(runs), record).assignments;
 
 /** A plan's lock may be on any node, and its progress stays on those that it has finished with. */
 const isClaim = ({key, value}: JournalNote) => key !== 'lock' && !value.startsWith('done ');
@@ -84,8 +93,10 @@ async function ignoringGone(write: Promise<unknown>, ...statuses: number[]): Pro
 	}
 }
 
-async function revertFields(actor: Actor, record: AnyRecord, runs: readonly string[]): Promise<void> {
-	const {assignments, overtaken} = await revise(actor, record, (latest, object) => planReversal(runs, latest, object));
+export async function revertFields(actor: Actor, record: Reference, isChosen: Choice): Promise<void> {
+	const {assignments, overtaken} = await revise(actor, record, (latest, object) =>
+		planReversal(isChosen, latest, object),
+	);
 	if (assignments.some(({field}) => field.field === 'power')) {
 		await actor.cluster.setPower(record.name, true);
 	}
@@ -145,7 +156,11 @@ async function revert(actor: Actor, runs: readonly string[]): Promise<void> {
 
 	// Nodes come first: a namespace cannot finish deleting while one of its pods is on a stopped node.
 	try {
-		await eachSettled(changed, async (record) => ignoringGone(revertFields(actor, record, runs), 404));
+		// An autoscaler would raise a count again for as long as its own minimum is raised.
+		for (const group of partition(changed, ({kind}) => kind !== 'Deployment')) {
+			await eachSettled(group, async (record) => ignoringGone(revertFields(actor, record, madeBy(runs)), 404));
+		}
+
 		await eachSettled(edited, async (record) => ignoringGone(revertEdits(actor, record, runs), 404));
 	} finally {
 		await deleteCreated(actor, created);

@@ -100,6 +100,9 @@ export const byNamespace = new Map(
 /** Starts the key of each label and annotation that holds a journal entry. */
 export const journalPrefix = 'undo.kubedrill.dev/';
 
+/** Ends the key of the label that holds a surge, since its run may have scaled the Deployment too. */
+export const surgeSuffix = '.surge';
+
 const hasJournalKey = memoize((labels: Labels) => Object.keys(labels).some((key) => key.startsWith(journalPrefix)));
 
 export const byJournal = kindNames.map((kind) =>

@@ -1,8 +1,10 @@
+import {maxBy} from 'es-toolkit';
 import {isWorkloadKind, workloadId} from '../api/kinds.ts';
 import {mayReuseName, traitsOf} from '../api/owners.ts';
 import {isActive, isDaemon, isHealthy} from '../api/pods.ts';
 import type {Change, Pod} from '../api/records.ts';
 import {troubleOf} from '../api/trouble.ts';
+import {journalPrefix, surgeSuffix} from './indexes.ts';
 import {PodNotes, nodeNotes} from './notes.ts';
 import type {Readiness} from './readiness.ts';
 import type {ClusterState} from './state.ts';
@@ -200,11 +202,23 @@ export class Timeline {
 		const move: Move = {type: 'move', at, pod, from: pod.node, cause: cause ?? 'deletion'};
 		this.#add(move);
 		this.#following.set(pod.uid, move);
-		if (!interrupted) {
+		const standIn = interrupted ? undefined : this.#standInFor(pod, state);
+		if (standIn) {
+			Object.assign(move, {replacement: standIn, readyAt: at});
+			this.#arrived.set(standIn.uid, move);
+		} else if (!interrupted) {
 			this.#awaitReplacement(move);
 		}
 
 		return true;
+	}
+
+	/** In a surge the replacement comes first: the youngest ready pod that stands for no other. */
+	#standInFor({workload, isReady}: Pod, state: ClusterState): Pod | undefined {
+		const isSurge = (key: string) => key.startsWith(journalPrefix) && key.endsWith(surgeSuffix);
+		const isSurged = isReady && Object.keys(state.workload(workload)?.labels ?? {}).some((key) => isSurge(key));
+		const free = isSurged ? state.podsOf(workload).filter((pod) => isHealthy(pod) && !this.#arrived.has(pod.uid)) : [];
+		return maxBy(free, ({createdAt = 0}) => createdAt);
 	}
 
 	#awaitReplacement(move: Move): void {

@@ -2,7 +2,7 @@ import {isActive} from '../../api/pods.ts';
 import type {BudgetStatus, Pod} from '../../api/records.ts';
 import {troubleOf} from '../../api/trouble.ts';
 import {groupBy, unique} from '../../base/collections.ts';
-import {message, type Message, type Sayable} from '../../base/message.ts';
+import {isMessage, message, type Code, type Message, type Sayable} from '../../base/message.ts';
 import type {Obstacle} from '../../operations/action.ts';
 import {budgetStatusOf} from '../../placement/budgets.ts';
 import {because, describeUnready, isOnDeadNode} from '../../state/unready.ts';
@@ -86,7 +86,28 @@ function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis 
 		: ['unready-pods', blame(message('budget-spent', demand, currentHealthy))];
 }
 
-function diagnose({pod, cause, reason, flag, budgets = []}: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagnosis {
+const surgeCauses = new Map<Code | false, Cause>([
+	['surge-pod-refused', 'not-replaced'],
+	['surge-failing', 'unready-pods'],
+	['surge-rolling-out', 'unready-pods'],
+	['surge-starting', 'timeout'],
+]);
+
+function diagnoseSurge({reason, unplaced}: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagnosis {
+	const hindrance = unplaced ? undefined : hindranceAmong(pods, rehearsal);
+	const why = hindrance ? message('hindered', hindrance.text) : reason;
+	const cause = unplaced
+		? pendingCause(rehearsal.cluster.state, unplaced)
+		: surgeCauses.get(isMessage(reason) && reason.code);
+	return [hindrance?.cause ?? cause ?? 'rejected', message('surge-holds', keysOf(pods), why)];
+}
+
+function diagnose(obstacle: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagnosis {
+	const {pod, cause, reason, flag, budgets = []} = obstacle;
+	if (cause === 'surge') {
+		return diagnoseSurge(obstacle, pods, rehearsal);
+	}
+
 	if (cause === 'budget') {
 		return diagnoseBudget(budgets[0] ?? '', pod, rehearsal);
 	}

@@ -1,3 +1,54 @@
-export const en = {};
+import {liste, listed} from '../grammar.ts';
 
-export const fr: typeof en = {};
+type Names = readonly string[];
+
+export const en = {
+	'field-bound': (field: string, value: number) => `given ${field} ${value}`,
+
+	'surge-starting': 'its replacement is not ready yet',
+	'surge-failing': (node: string, complaint: string) => `its replacement on ${node} ${complaint}`,
+	'surge-no-place': (said: string) => `the extra pod has no place: ${said}`,
+	'surge-pod-refused': (said: string) => `the extra pod is refused: ${said}`,
+	'surge-rolling-out': 'its Deployment is in the middle of a rollout',
+	'surge-refused': (said: string) => `the surge was refused: ${said}`,
+	'surge-undone': (who: string, name: string, count: number) =>
+		`${who || 'someone'} undid the surge, by setting ${name} to ${count}`,
+	'surge-forgone': (workload: string, why: string) => `${workload} is evicted without a surge: ${why}`,
+	'surge-holds': (pods: Names, why: string) => `The surge does not free ${listed(pods)}: ${why}`,
+
+	'surge-bar-recreate': 'its Recreate strategy says that two pods must never run at once',
+	'surge-bar-disk': 'its disk serves one node at a time',
+	'surge-bar-stateful': 'each pod of a StatefulSet has an identity of its own',
+	'surge-bar-kind': 'only a Deployment can be',
+	'surge-bar-owner': (kind: string, name: string) => `${kind} ${name} decides its count`,
+	'surge-bar-operator': 'an operator decides its count',
+	'surge-bar-autoscalers': 'several autoscalers compete for its count',
+	'surge-bar-overlap': 'several budgets cover its pods, which no count can help',
+	'surge-bar-budget': (budget: string) => `budget ${budget} would stay shut with one more pod`,
+	'surge-barred': (workload: string, why: string) => `${workload} is not surged: ${why}.`,
+};
+
+export const fr: typeof en = {
+	'field-bound': (field, value) => `passé à ${field} ${value}`,
+
+	'surge-starting': 'son remplaçant n’est pas encore prêt',
+	'surge-failing': (node, complaint) => `son remplaçant sur ${node} ${complaint}`,
+	'surge-no-place': (said) => `le pod supplémentaire n’a pas de place : ${said}`,
+	'surge-pod-refused': (said) => `le pod supplémentaire est refusé : ${said}`,
+	'surge-rolling-out': 'son Deployment est en pleine mise à jour',
+	'surge-refused': (said) => `le renfort a été refusé : ${said}`,
+	'surge-undone': (who, name, count) => `${who || 'quelqu’un'} a annulé le renfort en ramenant ${name} à ${count}`,
+	'surge-forgone': (workload, why) => `${workload} est évincé sans renfort : ${why}`,
+	'surge-holds': (pods, why) => `Le renfort ne libère pas ${liste(pods)} : ${why}`,
+
+	'surge-bar-recreate': 'sa stratégie Recreate interdit que deux pods coexistent',
+	'surge-bar-disk': 'son disque ne sert qu’un nœud à la fois',
+	'surge-bar-stateful': 'chaque pod d’un StatefulSet a sa propre identité',
+	'surge-bar-kind': 'seul un Deployment peut en recevoir',
+	'surge-bar-owner': (kind, name) => `${kind} ${name} décide de son nombre de réplicas`,
+	'surge-bar-operator': 'un opérateur décide de son nombre de réplicas',
+	'surge-bar-autoscalers': 'plusieurs autoscalers se disputent son nombre de réplicas',
+	'surge-bar-overlap': 'plusieurs budgets couvrent ses pods, et aucun nombre de réplicas n’y change rien',
+	'surge-bar-budget': (budget) => `le budget ${budget} resterait fermé avec un pod de plus`,
+	'surge-barred': (workload, why) => `${workload} ne reçoit pas de renfort : ${why}.`,
+};
