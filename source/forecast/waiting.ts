@@ -1,5 +1,6 @@
 // The forecast of a drain that first waits, on its cordoned nodes, for what the model cannot bring about.
 import type {Pod} from '../api/records.ts';
+import {groupBy, unique} from '../base/collections.ts';
 import {message, type Message} from '../base/message.ts';
 import type {Action} from '../operations/action.ts';
 import {awaitedOn, isJobPod} from '../state/awaited.ts';
@@ -54,8 +55,13 @@ export async function forecastWaiting(
 }
 
 /** Tells which nodes are done only if a Job finishes, or an operator acts. */
-export const waitWarnings = (waves: ReadonlyArray<{readonly forecast: WaitingForecast}>): Message[] =>
-	waves.flatMap(({forecast: {awaited}}) => [
-		...(awaited?.jobs ?? []).map(({workload, node = ''}) => message('job-must-finish', workload, node)),
-		...(awaited?.held ?? []).map(({key, node = ''}) => message('operator-must-release', key, node)),
-	]);
+export function waitWarnings(waves: ReadonlyArray<{readonly forecast: WaitingForecast}>): Message[] {
+	const told = (field: 'jobs' | 'held', code: 'job-must-finish' | 'operator-must-release') => {
+		const pods = waves.flatMap(({forecast}) => forecast.awaited?.[field] ?? []);
+		return [...groupBy(pods, ({workload}) => workload)].map(([workload, own]) =>
+			message(code, workload, unique(own.map(({node = ''}) => node))),
+		);
+	};
+
+	return [...told('jobs', 'job-must-finish'), ...told('held', 'operator-must-release')];
+}

@@ -5,6 +5,7 @@ import {unique} from '../base/collections.ts';
 import {message} from '../base/message.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
 import type {Forecast} from '../forecast/types.ts';
+import type {WaitingForecast} from '../forecast/waiting.ts';
 import {isSafe, tryWave, unsafeAlone} from '../plan/search.ts';
 import {countHealthy} from '../state/workloads.ts';
 import {otherMemberOut} from './control-plane.ts';
@@ -13,7 +14,8 @@ import type {Setback} from './progress.ts';
 import {awaitReady} from './recovery.ts';
 
 /** Whether a wave may go now. `isDivisible`: not together, but each of its nodes may. */
-export type WaveCheck = {readonly forecast: Forecast} | {readonly setback: Setback; readonly isDivisible?: boolean};
+export type WaveCheck =
+	{readonly forecast: WaitingForecast} | {readonly setback: Setback; readonly isDivisible?: boolean};
 
 const longestStart = 5 * 60_000;
 

@@ -3,7 +3,7 @@ import {traitsOf} from '../api/owners.ts';
 import {isActive, isDaemon, isHealthy, isMirror} from '../api/pods.ts';
 import {doNotEvictAnnotations} from '../api/read/annotations.ts';
 import type {Budget, Pod} from '../api/records.ts';
-import {customOwnerOf} from './operated.ts';
+import {customOwnerOf, setsOf} from './operated.ts';
 import type {ClusterState} from './state.ts';
 
 export const isJobPod = ({owner}: Pod): boolean => traitsOf(owner).runsToCompletion === true;
@@ -28,7 +28,8 @@ export const shutBudgetOf = (state: ClusterState, pod: Pod): Budget | undefined 
 /** If an operator's pod is held by a budget for its role, the ready ones beside it that could take that role. */
 export function standbysOf(state: ClusterState, pod: Pod): Pod[] {
 	const budget = shutBudgetOf(state, pod);
-	return budget && (customOwnerOf(state, pod) ?? customOwnerOf(state, budget))
+	return budget &&
+		(setsOf(pod).some(({rule}) => rule.switchover) || (customOwnerOf(state, pod) ?? customOwnerOf(state, budget)))
 		? state.podsOf(pod.workload).filter((other) => isHealthy(other) && !shutBudgetOf(state, other))
 		: [];
 }
