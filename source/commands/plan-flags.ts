@@ -1,3 +1,5 @@
+import type {Build, Part} from '../api/node-build.ts';
+import type {Until} from '../maintenance/upgrade.ts';
 import type {PlanOptions} from '../plan/plan.ts';
 import type {RollOptions} from '../maintenance/progress.ts';
 import {parseDuration} from '../base/duration.ts';
@@ -22,8 +24,10 @@ const shapingFlags = {
 } as const;
 
 const runningFlags = {
+	before: {value: 'CMD', description: words.before},
 	exec: {value: 'CMD', description: words.exec},
 	verify: {value: 'CMD', description: words.verify},
+	gate: {value: 'CMD', description: words.gate},
 	waitReboot: {description: words.waitReboot},
 	waitLimit: {value: 'DURATION', description: words.waitLimit},
 	deadline: {value: 'TIME', description: words.deadline},
@@ -35,6 +39,7 @@ const runningFlags = {
 
 export const planFlags = {
 	...shapingFlags,
+	until: {value: 'PART=VERSION', isMultiple: true, description: words.until},
 	save: {value: 'FILE', description: words.save},
 	load: {value: 'FILE', description: words.load},
 	report: {value: 'FILE', description: words.report},
@@ -60,13 +65,46 @@ export function checkPlanFlags(input: readonly string[], flags: PlanFlags): void
 		throw new InputError(words.savesAndRuns, words.runAfterwards);
 	}
 
+	// An unset variable must not turn a safeguard into one that always passes.
+	const blank = (['before', 'gate'] as const).find((name) => flags[name]?.trim() === '');
+	if (blank) {
+		throw new InputError(words.blankCommand(flagName(blank)));
+	}
+
 	const running = firstGiven(flags, runningFlags);
 	if (running && !flags.run) {
 		throw new InputError(words.needsRun(flagName(running)), words.addRun);
 	}
 }
 
-export const planOptionsFrom = (flags: PlanFlags): PlanOptions => ({
+const parts = new Map<string, Part>([
+	['kubelet', 'kubelet'],
+	['os', 'os'],
+	['os-image', 'os'],
+	['kernel', 'kernel'],
+]);
+
+function buildFrom(terms: readonly string[]): Build | undefined {
+	const build: Partial<Record<Part, string>> = {};
+	for (const term of terms) {
+		const [, name = '', value = ''] = /^([^=]*)=(.*)$/.exec(term)?.map((text) => text.trim()) ?? [];
+		const part = parts.get(name.toLowerCase());
+		if (!part || value === '' || (part === 'kubelet' && !/^v?\d+\.\d+([-+.][-+.\w]+)?$/.test(value))) {
+			throw new InputError(words.badUntil(term), words.untilHint);
+		}
+
+		if ((build[part] ?? value) !== value) {
+			throw new InputError(words.untilTwice(name));
+		}
+
+		build[part] = value;
+	}
+
+	return terms.length > 0 ? build : undefined;
+}
+
+export const planOptionsFrom = (flags: PlanFlags): PlanOptions & Until => ({
+	until: buildFrom(flags.until),
 	drain: drainOptionsFrom({...flags, timeout: undefined}),
 	accept: flags.accept.flatMap((list) => list.split(',')),
 	maxParallel: parseInteger('--max-parallel', flags.maxParallel, 1),
@@ -93,6 +131,8 @@ function untilDeadline(text: string): number {
 
 /** `deadline` is from now, since the cluster's clock is not known yet. */
 export const rollOptionsFrom = ({
+	before,
+	gate,
 	exec,
 	verify,
 	waitReboot,
@@ -102,8 +142,10 @@ export const rollOptionsFrom = ({
 	deadline,
 	...flags
 }: PlanFlags): RollOptions => ({
+	before,
 	exec,
 	verify,
+	gate,
 	waitReboot,
 	waitLimit: waitLimit === undefined ? undefined : parseDuration(waitLimit),
 	soak: soak === undefined ? undefined : parseDuration(soak),

@@ -5,7 +5,7 @@ import process from 'node:process';
 import {plainLine} from '../base/text.ts';
 import {fileError} from '../files/text.ts';
 import type {RollOptions} from '../maintenance/progress.ts';
-import {eventText} from '../report/plan-run.ts';
+import {eventText, nodesOfEvent} from '../report/plan-run.ts';
 
 /** The XDG specification says to ignore a value that is empty or relative. */
 export function plansFolder(): string {
@@ -32,11 +32,11 @@ export function checkLogFolder(folder: string): void {
 export const logKeeper =
 	(folder: string): RollOptions['keepLog'] =>
 	(event, at) => {
-		const name = encodeURIComponent(('node' in event ? event.node : undefined) ?? '_plan');
+		const nodes = nodesOfEvent(event);
+		const line = `${new Date(at).toISOString()} ${plainLine(eventText(event))}\n`;
 		writeIn(folder, () => {
-			appendFileSync(
-				path.join(folder, `${name}.log`),
-				`${new Date(at).toISOString()} ${plainLine(eventText(event))}\n`,
-			);
+			for (const name of nodes.length > 0 ? nodes : ['_plan']) {
+				appendFileSync(path.join(folder, `${encodeURIComponent(name)}.log`), line);
+			}
 		});
 	};

@@ -3,10 +3,13 @@ import {KubedrillError, RefusalError} from '../base/errors.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {entriesOf} from '../maintenance/node-progress.ts';
 import {Brakes, type Maintenance, type RollOptions, type RollSummary} from '../maintenance/progress.ts';
+import {tallyOfPlan} from '../maintenance/upgrade.ts';
 import {section} from '../report/blocks.ts';
+import {planJson} from '../report/forecast-json.ts';
 import {headingBlocks} from '../report/forecast.ts';
 import {proposalBlocks, summaryBlocks, summaryJson} from '../report/plan-run.ts';
 import {probesBlock} from '../report/probes.ts';
+import {hasNothingLeft, upgradeBlocks, upgradeJson} from '../report/upgrade.ts';
 import {words} from '../words/commands/plan.ts';
 import {holds, InterruptedError} from './interruption.ts';
 import {log, printResult} from './output.ts';
@@ -36,6 +39,16 @@ function hintsFor({result, nodes, runId}: RollSummary, logFolder: string) {
 	];
 }
 
+/** There is nothing to confirm, and nothing is written to the cluster. */
+async function tellNothingLeft(cluster: Cluster, {plan}: Maintenance, flags: Flags): Promise<number> {
+	const tally = tallyOfPlan(cluster, plan);
+	const blocks = [...headingBlocks('Plan', cluster), ...upgradeBlocks(plan, tally)] as const;
+	const json = {...planJson(plan), result: 'completed', nodes: [], upgrade: upgradeJson(tally)};
+	printResult(flags.output, {...json, basis: cluster.identity.basis}, () => blocks);
+	await saveMarkdown(flags.report, () => blocks);
+	return tally?.behind.length ? 1 : 0;
+}
+
 /** Has a plan confirmed once, runs it, and reports. Resolves with the exit code. */
 export async function carryOut(
 	cluster: Cluster,
@@ -44,6 +57,10 @@ export async function carryOut(
 	flags: Flags,
 ): Promise<number> {
 	const {plan, run} = maintenance;
+	if (hasNothingLeft(plan) && !maintenance.isResumed) {
+		return tellNothingLeft(cluster, maintenance, flags);
+	}
+
 	const {signal} = given;
 	const {mode, basis} = cluster.identity;
 	const logFolder = logFolderOf(cluster, maintenance, flags.logs);
@@ -98,7 +115,7 @@ export async function carryOut(
 		tell(summary);
 	}
 
-	const {result, nodes, probes, excess} = summary;
+	const {result, nodes, probes, excess, tally} = summary;
 	const isWhole = result === 'completed' && plan.blocked.length === 0 && nodes.every(({stage}) => stage === 'done');
-	return isWhole && !excess && probes.every(({fault}) => !fault) ? 0 : 1;
+	return isWhole && !tally?.behind.length && !excess && probes.every(({fault}) => !fault) ? 0 : 1;
 }

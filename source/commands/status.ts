@@ -9,7 +9,7 @@ import {openCluster} from './source.ts';
 /** Also what the console prints when it has no terminal. */
 export function printStatus(cluster: Cluster, flags: Scope & {readonly output?: string}): void {
 	const status = statusOf(cluster, flags);
-	printResult(flags.output, status, () => statusBlocks(status));
+	printResult(flags.output, status, () => statusBlocks(status, cluster));
 }
 
 export const statusFlags = {

@@ -1,4 +1,5 @@
 // Whether a node that has been worked on is fit for pods again.
+import {gapsOf} from '../api/node-build.ts';
 import {isNodeReady} from '../api/nodes.ts';
 import {isDaemon, isHealthy, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
@@ -6,8 +7,12 @@ import {message, type Sayable} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Entry} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
+import {whyAiling} from './roots.ts';
 
 const leasePoll = 1000;
+
+/** A kubelet looks at its own status this often. */
+const reportingTime = 10_000;
 
 /** All of a node's static pods have the node as their owner, so each goes by its own name. */
 const agentOf = (pod: Pod) => (isMirror(pod) ? pod.key : isDaemon(pod) ? pod.workload : undefined);
@@ -55,12 +60,38 @@ export async function awaitHeartbeat(roll: PlanRun, name: string, {bootId}: Entr
 
 	const complaint = message('node-silent', name);
 	roll.log(name, message('awaiting-heartbeat'));
-	while (cluster.now() < deadline) {
-		const hasRebooted = await cluster.until(() => !isSameBoot(), {deadline: cluster.now() + leasePoll, signal});
-		if (hasRebooted ?? ((await renewedAt()) ?? last) !== last) {
-			return undefined;
+	const listen = async () => {
+		while (cluster.now() < deadline) {
+			const hasRebooted = await cluster.until(() => !isSameBoot(), {deadline: cluster.now() + leasePoll, signal});
+			if (hasRebooted ?? ((await renewedAt()) ?? last) !== last) {
+				return undefined;
+			}
 		}
+
+		return message('after-timeout', timeout, complaint);
+	};
+
+	return roll.waits.during({nodes: [name], timeout, why: () => complaint}, listen());
+}
+
+/** How the node falls short of `--until`. Nothing upgrades a simulated one, so it never does. */
+export function shortfallOf({cluster, maintenance}: PlanRun, name: string): Sayable | undefined {
+	const [node, until] = [cluster.state.get('Node', name), maintenance.plan.upgrade?.until];
+	const [gap] = node && until && cluster.identity.mode === 'live' ? gapsOf(node, until) : [];
+	return gap && message('node-on-old-build', name, gap.part, gap.actual, gap.wanted);
+}
+
+/** Waits for the node to be fit, and on the build. One that has rebooted without it is not waited for long. */
+export async function awaitFit(roll: PlanRun, name: string, entry: Entry): Promise<Sayable | undefined> {
+	const manner = {nodes: [name], roots: () => whyAiling(roll.cluster.state, name)};
+	const complaint = () => ailmentOf(roll, name, entry) ?? shortfallOf(roll, name);
+	const isBack = () => roll.node(name)?.bootId !== entry.bootId && !ailmentOf(roll, name, entry);
+	const failure = await roll.waitOut(() => (isBack() ? undefined : complaint()), undefined, manner);
+	if (failure ?? !shortfallOf(roll, name)) {
+		return failure;
 	}
 
-	return message('after-timeout', timeout, complaint);
+	const timeout = Math.min(roll.timeout, reportingTime);
+	const left = (await roll.waitOut(complaint, undefined, {...manner, timeout})) && shortfallOf(roll, name);
+	return left ? message('back-on-old-build', left) : roll.waitOut(complaint, undefined, manner);
 }

@@ -9,10 +9,10 @@ import {Guard} from '../guard/guard.ts';
 import type {Actor} from '../operations/action.ts';
 import type {JournalNote} from '../operations/journal.ts';
 import {isRunning} from '../operations/run.ts';
-import {notesOn, progressKey} from './node-progress.ts';
+import {lockKey, notesOn, progressKey} from './node-progress.ts';
+import type {Standing} from './standing.ts';
 
-const lockKey = 'lock';
-
+const glance = 500;
 const renewal = 5000;
 const lifetime = 20_000;
 
@@ -73,11 +73,13 @@ export class Lock {
 	readonly #guard: Guard;
 	#home: Node | undefined;
 	#renewedAt = 0;
+	#told = '';
 	#keeping: Promise<void> | undefined;
 
 	constructor(
 		private readonly actor: Omit<Actor, 'signal'>,
 		private readonly traces: Traces,
+		private readonly standing: () => Standing,
 	) {
 		this.#guard = new Guard(actor);
 	}
@@ -143,6 +145,7 @@ export class Lock {
 		const kept = nodes.find(({uid}) => uid === this.#home?.uid);
 		const home = kept ?? nodes[0];
 		const startedAt = cluster.now();
+		const standing = JSON.stringify(this.standing());
 		await (home &&
 			this.#guard.note(home.name, lockKey, (node) => {
 				this.#checkAlone([node]);
@@ -150,11 +153,12 @@ export class Lock {
 					throw new RefusalError(message('plan-lock-removed'));
 				}
 
-				return `${this.#token} ${startedAt}`;
+				return `${this.#token} ${startedAt} ${standing}`;
 			}));
 		this.#home = home;
 		this.#checkAlone(cluster.state.nodes());
 		this.#renewedAt = startedAt;
+		this.#told = standing;
 	}
 
 	async #keep(): Promise<void> {
@@ -163,10 +167,11 @@ export class Lock {
 		const isHomeless = () => cluster.state.get('Node', this.#home?.name ?? '')?.uid !== this.#home?.uid;
 		for (let hasFailed = false; !signal.aborted && !this.lost.aborted;) {
 			try {
-				const pause = hasFailed ? renewal / 5 : renewal;
+				const pause = hasFailed ? renewal / 5 : glance;
 				const wakes = hasFailed ? () => false : isHomeless;
 				await cluster.until(wakes, {deadline: cluster.now() + pause, signal});
-				await this.#write();
+				const isDue = hasFailed || isHomeless() || cluster.now() - this.#renewedAt >= renewal;
+				await (isDue || JSON.stringify(this.standing()) !== this.#told ? this.#write() : undefined);
 				hasFailed = false;
 			} catch (error) {
 				hasFailed = true;

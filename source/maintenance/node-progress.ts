@@ -1,11 +1,13 @@
 // A roll's progress, as notes in the journal of each node.
 import {createHash} from 'node:crypto';
+import {attempt} from 'es-toolkit';
 import type {Node} from '../api/records.ts';
 import {notesOf, type JournalNote} from '../operations/journal.ts';
 import {type Run} from '../operations/run.ts';
 import type {ClusterState} from '../state/state.ts';
 
 export const progressKey = 'plan';
+export const lockKey = 'lock';
 
 const steps = ['begun', 'worked', 'done'] as const;
 
@@ -19,6 +21,12 @@ export type Entry = {
 	readonly bootId: string;
 	/** The digest of the command that did the work. */
 	readonly work?: string;
+	/** That of the `--before` that it has had. */
+	readonly before?: string;
+	/** The roll has a gate, which has yet to pass for this node. */
+	readonly owesGate?: boolean;
+	/** How many nodes the roll has in all. */
+	readonly total?: number;
 	readonly targets?: readonly Target[];
 	/** The DaemonSets and static pods that must be ready on it afterwards. */
 	readonly agents?: readonly string[];
@@ -34,7 +42,7 @@ export const digestOf = (text = ''): string => createHash('sha256').update(text)
 function readEntry(value: string): Entry | undefined {
 	const [word, cordon, bootId = '', ...rest] = value.split(' ');
 	const step = steps.find((step) => step === word);
-	const details = JSON.parse(rest.join(' ') || '{}') as Partial<Entry>;
+	const [, details] = attempt(() => JSON.parse(rest.join(' ') || '{}') as Partial<Entry>);
 	return step && {...details, step, wasCordoned: cordon === 'cordoned', bootId};
 }
 
@@ -45,7 +53,7 @@ export const notesOn = (nodes: readonly Node[], key: string): Array<JournalNote 
 	nodes.flatMap((node) => notesOf(node).flatMap((note) => (note.key === key ? {...note, node: node.name} : [])));
 
 /** Every plan's progress. */
-export const progressIn = (state: ClusterState) =>
+export const progressIn = (state: Pick<ClusterState, 'nodes'>) =>
 	notesOn(state.nodes(), progressKey).flatMap((note) => {
 		const entry = readEntry(note.value);
 		return entry ? {...note, entry} : [];

@@ -9,9 +9,18 @@ import {Probes} from '../probes/probes.ts';
 import {Lock} from './lock.ts';
 import {entriesOf, formatEntry, progressKey, type Entry} from './node-progress.ts';
 import {Brakes, type Maintenance, type NodeStep, type RollEvent, type RollOptions, type Steering} from './progress.ts';
+import type {Standing} from './standing.ts';
+import {tallyUpgrade, type Tally} from './upgrade.ts';
+import {followed, Waits} from './waits.ts';
 
 const defaultTimeout = 15 * 60_000;
 const retryPause = 1000;
+
+/** So that the lock fits in an annotation, however large a wave is. */
+const mostInStanding = 100;
+
+/** `nodes` are those that a wait is about, and `roots` the sentences that follow its complaint to the end. */
+type Manner = {readonly timeout?: number; readonly nodes?: readonly string[]; readonly roots?: () => Sayable[]};
 
 const mayPass = (error: unknown) =>
 	error instanceof AccessError || (error instanceof ApiError && (error.status === 429 || error.status >= 500));
@@ -28,6 +37,12 @@ export class PlanRun {
 	readonly stages = new Map<string, {stage: NodeStep; reason?: Sayable}>();
 	/** Ahead of the cluster while a write is retried, so that work is not repeated for want of its record. */
 	readonly entries: Map<string, Entry>;
+	readonly waits: Waits;
+	wave = {number: 0, total: 0};
+	/** The node for which the gate is being asked. */
+	gated: string | undefined;
+	/** Why the last wait between two waves failed. */
+	holdup: Sayable | undefined;
 	/** Deaf to the signal: what has happened must be recorded all the more when the roll is stopping. */
 	readonly #recorder: Guard;
 	#keepLog: RollOptions['keepLog'];
@@ -37,12 +52,12 @@ export class PlanRun {
 		readonly maintenance: Maintenance,
 		readonly options: RollOptions & Steering,
 	) {
-		const {run, traces} = maintenance;
+		const {plan, run, traces} = maintenance;
 		const report = (progress: Progress) => {
 			this.#report(progress);
 		};
 
-		this.lock = cluster.identity.mode === 'live' ? new Lock({cluster, run}, traces) : undefined;
+		this.lock = cluster.identity.mode === 'live' ? new Lock({cluster, run}, traces, () => this.#standing()) : undefined;
 		this.signal = AbortSignal.any([options.signal, this.lock?.lost].filter((signal) => signal !== undefined));
 		// Each node of a wave listens to these.
 		this.brakes = options.brakes ?? new Brakes();
@@ -50,7 +65,21 @@ export class PlanRun {
 		this.guard = new Guard({cluster, run, signal: this.signal, report}, options.policy);
 		this.probes = new Probes(cluster, options.probing);
 		this.timeout = options.timeout ?? defaultTimeout;
-		this.entries = entriesOf(cluster.state, run);
+		// A node that is planned though it was done has fallen short of `--until`, and begins anew.
+		const planned = new Set(plan.waves.flat());
+		this.entries = new Map(
+			[...entriesOf(cluster.state, run)].filter(([node, {step}]) => step !== 'done' || !planned.has(node)),
+		);
+		this.waits = new Waits(
+			cluster,
+			{...plan.drain, timeout: this.timeout < Infinity ? this.timeout : undefined},
+			{
+				onWaits: options.onWaits,
+				onNews: (wait) => {
+					this.emit({type: 'wait', wait, at: cluster.now()});
+				},
+			},
+		);
 		this.#recorder = new Guard({cluster, run});
 		this.#keepLog = options.keepLog;
 	}
@@ -61,7 +90,19 @@ export class PlanRun {
 		return node?.uid === this.maintenance.plan.uids[name] ? node : undefined;
 	}
 
+	nodesAt(stage: NodeStep): string[] {
+		return [...this.stages].flatMap(([node, standing]) => (standing.stage === stage ? node : []));
+	}
+
+	/** Nothing upgrades a simulated node, so one that is done is taken to have the build. */
+	tally(): Tally | undefined {
+		const {state, identity} = this.cluster;
+		const {upgrade} = this.maintenance.plan;
+		return upgrade && tallyUpgrade(state, upgrade, identity.mode === 'live' ? [] : this.nodesAt('done'));
+	}
+
 	emit(event: RollEvent): void {
+		this.wave = event.type === 'wave' ? event : this.wave;
 		this.options.onEvent?.(event);
 		try {
 			this.#keepLog?.(event, this.cluster.now());
@@ -76,9 +117,15 @@ export class PlanRun {
 	}
 
 	enter(stage: NodeStep, nodes: readonly string[], reason?: Sayable): void {
+		this.waits.endDrain();
 		for (const node of nodes) {
 			this.stages.set(node, {stage, reason});
 			this.emit({type: 'stage', node, stage, reason});
+		}
+
+		const tally = stage === 'done' && nodes.length > 0 && this.tally();
+		if (tally) {
+			this.emit({type: 'upgrade', tally});
 		}
 	}
 
@@ -99,7 +146,11 @@ export class PlanRun {
 				}
 
 				await cluster.until(() => false, {deadline: cluster.now() + retryPause, signal});
-				await cluster.until(() => cluster.link.status === 'current', {deadline, signal});
+				const back = cluster.until(() => cluster.link.status === 'current', {deadline, signal});
+				await this.waits.during(
+					{nodes: [], timeout: deadline - cluster.now(), why: () => message('cluster-away')},
+					back,
+				);
 			}
 		}
 	}
@@ -131,13 +182,21 @@ export class PlanRun {
 	async waitOut(
 		complaint: () => Sayable | undefined,
 		brake?: AbortSignal,
-		{timeout = this.timeout}: {timeout?: number; nodes?: readonly string[]} = {},
+		{timeout = this.timeout, nodes = [], roots = () => []}: Manner = {},
 	): Promise<Sayable | undefined> {
 		const {cluster} = this;
 		const signal = brake ? AbortSignal.any([this.signal, brake]) : this.signal;
 		const check = () => (cluster.link.status === 'current' ? complaint() : message('cluster-away'));
+		const explain = (text: Sayable) =>
+			followed(text, cluster.link.status === 'stale' ? [cluster.link.reason] : roots());
+		const why = () => {
+			const text = check();
+			return text && explain(text);
+		};
+
 		try {
-			await cluster.until(() => check() === undefined, {deadline: cluster.now() + timeout, signal});
+			const over = cluster.until(() => check() === undefined, {deadline: cluster.now() + timeout, signal});
+			await this.waits.during({nodes, timeout, why}, over);
 		} catch (error) {
 			if (!(error instanceof StalledError)) {
 				throw error;
@@ -145,10 +204,27 @@ export class PlanRun {
 		}
 
 		const left = check();
-		return left && (timeout < Infinity ? message('after-timeout', timeout, left) : message('for-ever', left));
+		return left && explain(timeout < Infinity ? message('after-timeout', timeout, left) : message('for-ever', left));
+	}
+
+	#standing(): Standing {
+		const {plan, done} = this.maintenance;
+		const inHand = [...this.stages].flatMap(([name, {stage}]) =>
+			stage === 'waiting' || stage === 'done' ? [] : {name, stage},
+		);
+		const tally = this.tally();
+		return {
+			done: Math.max(done.length, this.nodesAt('done').length),
+			total: done.length + plan.waves.flat().length,
+			wave: this.wave.number || undefined,
+			waves: this.wave.total || undefined,
+			inHand: [...(this.gated ? [{name: this.gated, stage: 'gate'} as const] : []), ...inHand.slice(0, mostInStanding)],
+			upgrade: tally && {upgraded: tally.upgraded, total: tally.total},
+		};
 	}
 
 	#report(progress: Progress): void {
+		this.waits.noteDrain(progress);
 		if (progress.type === 'evicted') {
 			this.log(progress.pod.node, message('roll-evicted', progress.pod.key));
 		} else if (progress.type === 'blocked') {

@@ -1,3 +1,4 @@
+import {unique} from '../base/collections.ts';
 import {RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
@@ -8,15 +9,18 @@ import {plan, type Plan, type PlanOptions} from '../plan/plan.ts';
 import {awaitNoRival} from './lock.ts';
 import {digestOf, entriesOf, progressIn} from './node-progress.ts';
 import type {Maintenance} from './progress.ts';
+import {isUpgraded, stillToUpgrade, type Until} from './upgrade.ts';
 
 /** What lets a roll take up an unfinished one. */
-type Claim = Watched & {
-	readonly exec?: string;
-	/** Resume a roll that another user or machine began. */
-	readonly takeOver?: boolean;
-	/** Resume a roll that ran another command, or was left long ago. */
-	readonly resume?: boolean;
-};
+type Claim = Watched &
+	Until & {
+		readonly exec?: string;
+		readonly gate?: string;
+		/** Resume a roll that another user or machine began. */
+		readonly takeOver?: boolean;
+		/** Resume a roll that ran another command, or was left long ago. */
+		readonly resume?: boolean;
+	};
 
 /** Longer than the time between weekly windows, and shorter than that between monthly ones. */
 const longestPause = 14 * 24 * 3_600_000;
@@ -44,6 +48,17 @@ function checkResumable(notes: ReturnType<typeof progressIn>, claim: Claim, now:
 		throw new RefusalError(message('plan-of-other-work', run.id, nodes));
 	}
 
+	const ungated = claim.resume || claim.gate !== undefined ? [] : notes.filter(({entry}) => entry.owesGate);
+	if (ungated.length > 0) {
+		throw new RefusalError(
+			message(
+				'plan-owes-gate',
+				run.id,
+				ungated.map(({node}) => node),
+			),
+		);
+	}
+
 	if (worked.length > 0 && now - at > longestPause) {
 		throw new RefusalError(message('plan-left-long-ago', run.id, nodes, now - at));
 	}
@@ -67,6 +82,10 @@ async function runFor(cluster: Cluster, nodes: readonly string[], claim: Claim) 
 	return {common: {run, isResumed: notes.length > 0, traces}, entries, isDone};
 }
 
+/** What a live node reports counts for more than any note. */
+const isBehind = ({state, identity}: Cluster, node: string, until: Until['until']) =>
+	identity.mode === 'live' && isUpgraded(state, node, until) === false;
+
 /** Plans the chosen nodes, or those that an interrupted roll has left. */
 export async function prepare(cluster: Cluster, options: PlanOptions & Claim = {}): Promise<Maintenance> {
 	const {state} = cluster;
@@ -80,10 +99,12 @@ export async function prepare(cluster: Cluster, options: PlanOptions & Claim = {
 		return isResumed && !entries.has(name) && (!node || (node.createdAt ?? 0) > run.startedAt);
 	};
 
-	const done = chosen.filter((node) => isDone(node) || isReplaced(node));
-	const nodes = chosen.filter((node) => !done.includes(node));
-	const underWay = nodes.filter((node) => entries.has(node));
-	return {...common, plan: await plan(cluster, {...options, nodes, underWay}), done, isExact: false};
+	const {until} = options;
+	const done = chosen.filter((node) => (isDone(node) || isReplaced(node)) && !isBehind(cluster, node, until));
+	const nodes = chosen.filter((node) => !done.includes(node) && (entries.has(node) || !isUpgraded(state, node, until)));
+	const underWay = nodes.filter((node) => entries.has(node) && !isDone(node));
+	const upgrade = until && {until, nodes: unique(chosen), since: run.startedAt};
+	return {...common, plan: {...(await plan(cluster, {...options, nodes, underWay})), upgrade}, done, isExact: false};
 }
 
 /** The nodes of a saved plan that have been deleted or replaced since. Refuses a plan that is for another cluster. */
@@ -103,7 +124,10 @@ export const wavesWithout = ({waves}: Plan, nodes: readonly string[]): Plan['wav
 export async function prepareApproved(cluster: Cluster, approved: Plan, claim: Claim = {}): Promise<Maintenance> {
 	const nodes = approved.waves.flat();
 	const replaced = replacedIn(cluster, approved);
-	const {common, isDone} = await runFor(cluster, nodes, claim);
-	const done = nodes.filter((node) => replaced.includes(node) || isDone(node));
-	return {...common, plan: {...approved, waves: wavesWithout(approved, done)}, done, isExact: true};
+	const {common, entries, isDone} = await runFor(cluster, nodes, claim);
+	const left = stillToUpgrade(cluster, approved, claim.until, (node) => entries.has(node));
+	const done = nodes.filter(
+		(node) => replaced.includes(node) || (isDone(node) && !isBehind(cluster, node, left.upgrade?.until)),
+	);
+	return {...common, plan: {...left, waves: wavesWithout(left, done)}, done, isExact: true};
 }

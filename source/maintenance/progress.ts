@@ -6,6 +6,8 @@ import type {Plan} from '../plan/plan.ts';
 import type {ProbeResult} from '../probes/probes.ts';
 import type {Probing} from '../probes/target.ts';
 import type {Traces} from './lock.ts';
+import type {Tally} from './upgrade.ts';
+import type {RollWait} from './waits.ts';
 
 /** A plan that is ready to be confirmed and run. */
 export type Maintenance = {
@@ -37,6 +39,8 @@ export type NodeStep =
 export type RollEvent =
 	| {readonly type: 'wave'; readonly number: number; readonly total: number; readonly nodes: readonly string[]}
 	| {readonly type: 'stage'; readonly node: string; readonly stage: NodeStep; readonly reason?: Sayable}
+	| {readonly type: 'wait'; readonly wait: RollWait; readonly at: number}
+	| {readonly type: 'upgrade'; readonly tally: Tally}
 	/** A line of a node's log, its commands' output included; or of the roll's own, without a node. */
 	| {readonly type: 'log'; readonly node?: string; readonly text: Sayable};
 
@@ -60,6 +64,8 @@ export type Steering = {
 	readonly policy?: Policy;
 	readonly question?: Question;
 	readonly onEvent?: (event: RollEvent) => void;
+	/** All that it is waiting for, every second while there is anything, and once when that is over. */
+	readonly onWaits?: (waits: readonly RollWait[]) => void;
 	/** Without it, the first setback stops the roll. */
 	readonly decide?: (setback: Setback) => Promise<Decision>;
 	/** With no command to run: resolves when the operator has finished with these drained nodes. */
@@ -70,9 +76,11 @@ export type Steering = {
 
 /** Durations are in milliseconds. */
 export type RollOptions = {
-	/** Shell commands, which find the node's name in `$NODE`. Neither runs on a simulated cluster. */
+	/** Shell commands, which find the node's name in `$NODE`. None runs on a simulated cluster. */
+	readonly before?: string;
 	readonly exec?: string;
 	readonly verify?: string;
+	readonly gate?: string;
 	readonly waitReboot?: boolean;
 	readonly soak?: number;
 	/** How long a cordoned node waits for pods that should not be disturbed. By default, `timeout`. */
@@ -89,6 +97,9 @@ export type RollOptions = {
 export type RollSummary = {
 	/** `stopped` and `deadline` leave their progress in the journal, to be resumed. */
 	readonly result: 'completed' | 'stopped' | 'deadline';
+	/** Why it stopped between two waves. */
+	readonly reason?: Sayable;
+	readonly tally?: Tally;
 	readonly runId: string;
 	readonly nodes: ReadonlyArray<{
 		readonly name: string;

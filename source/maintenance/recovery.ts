@@ -4,8 +4,10 @@ import {message, type Sayable} from '../base/message.ts';
 import type {Forecast} from '../forecast/types.ts';
 import type {ClusterState} from '../state/state.ts';
 import {countHealthy, desiredOf} from '../state/workloads.ts';
+import {awaitGate} from './gate.ts';
 import type {Target} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
+import {whyShort} from './roots.ts';
 
 /** A workload that has been scaled down, has finished or was deleted since is not waited for. */
 const wanted = (state: ClusterState, workload: string, ready: number) =>
@@ -17,9 +19,10 @@ export async function awaitReady(
 	counts: ReadonlyArray<readonly [workload: string, ready: number, ...rest: number[]]>,
 	brake?: AbortSignal,
 ): Promise<Sayable | undefined> {
-	return roll.waitOut(() => {
+	const short = new Map<string, Sayable>();
+	const complaint = () => {
 		const {state} = roll.cluster;
-		const short = new Map<string, Sayable>();
+		short.clear();
 		for (const [workload, ready] of counts) {
 			const [has, needs] = [countHealthy(state.podsOf(workload)), wanted(state, workload, ready)];
 			if (has < needs) {
@@ -28,7 +31,10 @@ export async function awaitReady(
 		}
 
 		return short.size > 0 ? message('several', [...short.values()]) : undefined;
-	}, brake);
+	};
+
+	const roots = () => whyShort(roll.cluster, [...short.keys()]);
+	return roll.waitOut(complaint, brake, {nodes: roll.nodesAt('recovering'), roots});
 }
 
 /**
@@ -49,13 +55,15 @@ export function targetsOf({pods, workloads}: Forecast, nodes: readonly string[])
 			.map(({workload, initialReady, finalReady}) => [workload, Math.min(initialReady, finalReady), initialReady]);
 }
 
-/** Waits for all that these finished nodes held, but for the workloads that may need a node that is still out. */
+/** Waits for all that these finished nodes held, but for what may need a node that is still out, and then for the gate. */
 export async function awaitRecovery(roll: PlanRun, nodes: readonly string[]): Promise<Sayable | undefined> {
 	const unfinished = [...roll.entries.values()].filter(({step}) => step !== 'done');
 	const excused = new Set(unfinished.flatMap(({targets = []}) => targets.map(([workload]) => workload)));
 	const owed = nodes.flatMap((node) => roll.entries.get(node)?.targets ?? []);
-	return awaitReady(
+	const unready = await awaitReady(
 		roll,
 		owed.flatMap(([workload, , onceBack]) => (excused.has(workload) ? [] : [[workload, onceBack] as const])),
 	);
+	roll.holdup = unready ?? (await awaitGate(roll));
+	return roll.holdup;
 }

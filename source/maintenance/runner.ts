@@ -52,7 +52,17 @@ async function summarize(roll: PlanRun): Promise<RollSummary> {
 		reason,
 		isCordoned: roll.node(name)?.isCordoned ?? false,
 	}));
-	return {...outcome, runId: run.id, nodes, seconds, ...probed, before: await auditing, after: await auditNow()};
+	const told = {reason: outcome.result === 'stopped' ? roll.holdup : undefined, tally: roll.tally()};
+	return {
+		...outcome,
+		...told,
+		runId: run.id,
+		nodes,
+		seconds,
+		...probed,
+		before: await auditing,
+		after: await auditNow(),
+	};
 }
 
 /** Clears the progress of a completed roll. One note speaks for all until the others are gone, in case this is cut off. */
@@ -95,6 +105,7 @@ export async function runPlan(
 		return summary;
 	} finally {
 		roll.probes.stop();
+		roll.waits.endDrain();
 		await roll.lock?.release();
 	}
 }

@@ -3,15 +3,17 @@ import {cordonTaint} from '../api/taints.ts';
 import {message, type Sayable} from '../base/message.ts';
 import type {Forecast} from '../forecast/types.ts';
 import {journalOn} from '../operations/journal-format.ts';
-import {agentsOn, ailmentOf, awaitHeartbeat} from './health.ts';
+import {agentsOn, ailmentOf, awaitFit, awaitHeartbeat, shortfallOf} from './health.ts';
 import {digestOf, type Entry, type Target} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
+import {describeBuild} from './upgrade.ts';
 import {runOn, work} from './work.ts';
 
 /** Notes what a node must come back to, before anything is done to it. On a second try, the first notes still hold. */
 export async function admit(roll: PlanRun, name: string, targets: readonly Target[]): Promise<void> {
 	const [node, known] = [roll.node(name), roll.entries.get(name)];
 	const earlier = known?.targets ?? [];
+	const {before, gate} = roll.options;
 	await roll.record(name, {
 		step: 'begun',
 		wasCordoned: node?.isCordoned ?? false,
@@ -19,6 +21,9 @@ export async function admit(roll: PlanRun, name: string, targets: readonly Targe
 		// One that was already failing is not the maintenance's doing.
 		agents: agentsOn(roll.cluster.state, name, known !== undefined),
 		...known,
+		before: before && digestOf(before),
+		owesGate: gate === undefined ? undefined : true,
+		total: roll.stages.size,
 		targets: [...earlier, ...targets.filter(([workload]) => !earlier.some(([other]) => other === workload))],
 	});
 }
@@ -29,7 +34,15 @@ type Step = (roll: PlanRun, name: string, entry: Entry, forecast: Forecast) => P
 const verify: Step = async (roll, name, entry) => {
 	roll.enter('verifying', [name]);
 	const silence = entry.step === 'worked' ? await awaitHeartbeat(roll, name, entry) : undefined;
-	const failure = silence ?? (await roll.waitOut(() => ailmentOf(roll, name, entry)));
+	const failure = silence ?? (await awaitFit(roll, name, entry));
+	const [node, {upgrade}] = [roll.node(name), roll.maintenance.plan];
+	if (failure && node && shortfallOf(roll, name) && !ailmentOf(roll, name, entry)) {
+		// The work did not take, so a retry or a resume does it again.
+		await roll.record(name, {...entry, step: 'begun', bootId: node.bootId, work: undefined});
+	} else if (upgrade && roll.cluster.identity.mode !== 'live') {
+		roll.log(name, message('upgrade-simulated', describeBuild(upgrade.until)));
+	}
+
 	return failure === undefined && roll.cluster.state.get('Node', name) ? runOn(roll, name, 'verify') : failure;
 };
 
@@ -41,7 +54,11 @@ const soak: Step = async (roll, name, entry) => {
 
 	roll.enter('soaking', [name]);
 	const deadline = cluster.now() + options.soak;
-	const relapse = await cluster.until(() => ailmentOf(roll, name, entry), {deadline, signal});
+	const soaking = cluster.until(() => ailmentOf(roll, name, entry) ?? shortfallOf(roll, name), {deadline, signal});
+	const relapse = await roll.waits.during(
+		{nodes: [name], until: deadline, why: () => message('soak-goes-on', name)},
+		soaking,
+	);
 	return relapse && message('while-soaking', relapse);
 };
 
@@ -83,7 +100,9 @@ const discharge: Step = async (roll, name, entry, forecast) => {
 	// Until the control plane lifts its taint, the next wave's pods could not come here.
 	const isTainted = () =>
 		!roll.node(name)?.isCordoned && roll.node(name)?.taints.some(({key}) => key === cordonTaint.key);
-	return roll.waitOut(() => (isTainted() ? message('node-still-tainted', name) : undefined));
+	return roll.waitOut(() => (isTainted() ? message('node-still-tainted', name) : undefined), undefined, {
+		nodes: [name],
+	});
 };
 
 /** Takes a drained node through its maintenance and back into service. Resolves with why not. */

@@ -6,8 +6,10 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {message, type Message} from '../base/message.ts';
 import {longestTimeout} from '../cluster/observers.ts';
 
-type Options = {
+export type CommandOptions = {
 	readonly node: string;
+	/** What else it is told, by name: `zone` becomes `KUBEDRILL_ZONE`. */
+	readonly facts?: Readonly<Record<string, string>>;
 	readonly timeout: number;
 	/** Kills it. */
 	readonly signal?: AbortSignal;
@@ -44,9 +46,12 @@ async function endGroup(leader: number, grace: number): Promise<void> {
 }
 
 /** Runs the operator's command, which gets the node's name only from its environment. Resolves with why it failed. */
-export async function runCommand(command: string, options: Options): Promise<Message | undefined> {
-	const {node, timeout, signal, grace = 5000, log, beforeStart} = options;
-	const env = {...process.env, ...Object.fromEntries(['NODE', 'KUBEDRILL_NODE'].map((name) => [name, node]))};
+export async function runCommand(command: string, options: CommandOptions): Promise<Message | undefined> {
+	const {node, facts, timeout, signal, grace = 5000, log, beforeStart} = options;
+	const told = Object.entries({...facts, node}).map(
+		([name, value]) => [`KUBEDRILL_${name.toUpperCase()}`, value] as const,
+	);
+	const env = {...process.env, ...Object.fromEntries([['NODE', node], ...told])};
 	// In a group of its own, so that Ctrl-C does not reach it, and killing it kills what it started.
 	const child = spawn('/bin/sh', ['-c', onceReleased, command], {env, detached: true});
 	await once(child, 'spawn');

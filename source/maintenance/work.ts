@@ -1,27 +1,64 @@
 // The operator's own part: a command on a node that is cordoned and empty, once.
+import {poolNameOf} from '../api/node-pools.ts';
+import {domainOf, isControlPlane, rolesOf, zoneKeyOf} from '../api/nodes.ts';
 import {readAs} from '../api/read/index.ts';
 import type {Node} from '../api/records.ts';
 import {RefusalError} from '../base/errors.ts';
-import {message, type Sayable} from '../base/message.ts';
+import {message, type Message, type Sayable} from '../base/message.ts';
 import {occupantsOf} from '../operations/drain-filters.ts';
 import {isRunning} from '../operations/run.ts';
 import {otherMemberOut} from './control-plane.ts';
 import {digestOf, type Entry} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
-import {runCommand} from './shell.ts';
+import {runCommand, type CommandOptions} from './shell.ts';
+import {isUpgraded} from './upgrade.ts';
 
 const processPoll = 500;
 
-/** Resolves with why it failed. A request to stop does not end it. */
+type Flag = 'before' | 'exec' | 'verify' | 'gate';
+
+/** Every name is set, if only to nothing, so that none is inherited. */
+function factsOf({cluster: {state}, wave}: PlanRun, name: string) {
+	const node = state.get('Node', name);
+	return {
+		role: node ? (isControlPlane(node) ? 'control-plane' : rolesOf(node).join(',') || 'worker') : '',
+		pool: (node && poolNameOf(node)) ?? '',
+		zone: domainOf(node, zoneKeyOf(state.nodes())) ?? '',
+		wave: String(wave.number),
+	};
+}
+
+/** Runs a command that was given, on a live cluster. Resolves with how it failed. A request to stop does not end it. */
+export async function tryCommand(
+	roll: PlanRun,
+	node: string,
+	flag: Flag,
+	options: Pick<CommandOptions, 'log' | 'timeout' | 'beforeStart'>,
+): Promise<Message | undefined> {
+	const {busyNodes, killer} = roll.brakes;
+	const beforeStart = async (pid: number) => {
+		await options.beforeStart?.(pid);
+		roll.signal.throwIfAborted();
+		busyNodes.add(node);
+	};
+
+	try {
+		const facts = factsOf(roll, node);
+		return await runCommand(roll.options[flag]!, {...options, node, facts, signal: killer.signal, beforeStart});
+	} finally {
+		busyNodes.delete(node);
+	}
+}
+
+/** Runs a command once, if it was given and the cluster is live. Resolves with why it failed. */
 export async function runOn(
 	roll: PlanRun,
 	node: string,
-	flag: 'exec' | 'verify',
-	prepare?: (pid: number) => Promise<void>,
+	flag: Flag,
+	beforeStart?: (pid: number) => Promise<void>,
 ): Promise<Sayable | undefined> {
-	const {options, timeout, brakes, cluster} = roll;
-	const command = options[flag];
-	if (command === undefined) {
+	const {options, timeout, cluster, brakes} = roll;
+	if (options[flag] === undefined) {
 		return undefined;
 	}
 
@@ -34,18 +71,14 @@ export async function runOn(
 		roll.log(node, line);
 	};
 
-	const beforeStart = async (pid: number) => {
-		await prepare?.(pid);
-		roll.signal.throwIfAborted();
-		brakes.busyNodes.add(node);
-	};
-
-	try {
-		const failure = await runCommand(command, {node, timeout, signal: brakes.killer.signal, log, beforeStart});
-		return failure && message('command-failed', flag, failure);
-	} finally {
-		brakes.busyNodes.delete(node);
+	if (flag === 'before') {
+		roll.log(node, message('command-starts', flag));
 	}
+
+	const why = () => (brakes.busyNodes.has(node) ? message('command-runs', flag) : undefined);
+	const running = tryCommand(roll, node, flag, {log, timeout, beforeStart});
+	const failure = await roll.waits.during({nodes: [node], timeout, why}, running);
+	return failure && message('command-failed', flag, failure);
 }
 
 /** A drained node must not go down after all. */
@@ -84,10 +117,13 @@ async function awaitEarlierCommand(roll: PlanRun, name: string, {command}: Entry
 		roll.log(name, message('roll-waiting', complaint));
 	}
 
-	while (isAlive() && cluster.now() < deadline) {
-		await cluster.until(() => false, {deadline: cluster.now() + processPoll, signal});
-	}
+	const outlast = async () => {
+		while (isAlive() && cluster.now() < deadline) {
+			await cluster.until(() => false, {deadline: cluster.now() + processPoll, signal});
+		}
+	};
 
+	await roll.waits.during({nodes: [name], timeout, why: () => complaint}, outlast());
 	return isAlive() ? message('after-timeout', timeout, complaint) : undefined;
 }
 
@@ -110,6 +146,13 @@ async function execute(roll: PlanRun, name: string, entry: Entry): Promise<Sayab
 export async function work(roll: PlanRun, name: string, entry: Entry): Promise<Sayable | undefined> {
 	const {exec, awaitOperator} = roll.options;
 	if (entry.step !== 'begun' || !roll.node(name) || (exec === undefined && !awaitOperator)) {
+		return undefined;
+	}
+
+	// Someone has mended it by hand, and any reboot is behind it.
+	if (exec && !entry.command && isUpgraded(roll.cluster.state, name, roll.maintenance.plan.upgrade?.until)) {
+		roll.log(name, message('already-upgraded'));
+		await roll.record(name, {...entry, step: 'worked', bootId: ''});
 		return undefined;
 	}
 

@@ -3,6 +3,8 @@ import {unique} from '../base/collections.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Maintenance, RollEvent, RollOptions, RollSummary} from '../maintenance/progress.ts';
 import {intentsOf} from '../maintenance/runner.ts';
+import {tallyOfPlan} from '../maintenance/upgrade.ts';
+import type {RollWait} from '../maintenance/waits.ts';
 import {withCanary} from '../maintenance/waves.ts';
 import {kubectlFor} from '../operations/describe.ts';
 import {movablePodsOn} from '../plan/shortlist.ts';
@@ -11,8 +13,9 @@ import {say} from '../words/say.ts';
 import {placesOf, tallyOf} from './audit.ts';
 import {command, item, marked, section, table, type Blocks} from './blocks.ts';
 import {auditJson, planJson} from './forecast-json.ts';
-import {planBlocks} from './plan.ts';
 import {probesBlock, probesJson, probingLines} from './probes.ts';
+import {upgradeBlocks, upgradedText, upgradeJson, upgradeLine} from './upgrade.ts';
+import {waitReason, waitTime} from './why-node.ts';
 
 /** All that a confirmation shows. */
 export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, options: RollOptions): Blocks {
@@ -20,25 +23,46 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 	const {plan, run, done, isResumed} = maintenance;
 	const intents = intentsOf(cluster, maintenance);
 	const pods = plan.waves.flat().flatMap((node) => movablePodsOn(state, node));
-	const commands = [options.exec, options.verify].filter((text) => text !== undefined);
+	const commands = (['before', 'exec', 'verify', 'gate'] as const).flatMap((flag) => {
+		const text = options[flag];
+		return text === undefined ? [] : (identity.mode === 'live' ? words.runs[flag] : words.doesNotRun)(text);
+	});
 	const drains = intents.slice(0, 1).flatMap(({action}) => kubectlFor(action, identity.flags));
 	return [
 		...intents.flatMap(({hazards}) => hazards.map(({text}) => marked('warning', say(text)))),
-		...commands.map((text) => (identity.mode === 'live' ? words.runs(text) : words.doesNotRun(text))),
+		...commands,
 		...(identity.mode === 'live' ? probingLines(options.probing) : []),
 		isResumed && words.resuming(run.id, new Date(run.startedAt).toISOString()),
 		done.length > 0 && words.alreadyDone(done),
-		...planBlocks({...plan, waves: withCanary(state, maintenance)}, options.soak),
+		...upgradeBlocks({...plan, waves: withCanary(state, maintenance)}, tallyOfPlan(cluster, plan), options.soak),
 		'',
 		...drains.map((text) => item(words.eachWaveLike, [command(text)])),
 		words.evicts(pods.length, unique(pods.map((pod) => pod.workload))),
 	];
 }
 
+export const waitText = (wait: RollWait, now: number): string =>
+	words.waiting(wait.pods ?? [], waitTime(wait, now), waitReason(wait, now));
+
+/** Those whose logs an event belongs in. With none, it is the roll's own. */
+export const nodesOfEvent = (event: RollEvent): readonly string[] =>
+	event.type === 'wait' ? event.wait.nodes : 'node' in event && event.node ? [event.node] : [];
+
+export const aboutNodes = (nodes: readonly string[], text: string): string =>
+	nodes.length > 0 ? `${words.names(nodes)}  ${text}` : text;
+
 /** An event as a line of its node's own log, or of the roll's. */
 export function eventText(event: RollEvent): string {
 	if (event.type === 'wave') {
 		return words.wave(event.number, event.total, event.nodes);
+	}
+
+	if (event.type === 'wait') {
+		return waitText(event.wait, event.at);
+	}
+
+	if (event.type === 'upgrade') {
+		return upgradedText(event.tally);
 	}
 
 	return event.type === 'log'
@@ -50,13 +74,13 @@ export function eventText(event: RollEvent): string {
 export function eventLine(event: RollEvent): string | undefined {
 	const isQuiet = event.type === 'stage' && (event.stage === 'waiting' || event.stage === 'failed');
 	const text = eventText(event.type === 'stage' ? {...event, reason: undefined} : event);
-	return isQuiet ? undefined : 'node' in event && event.node ? `${event.node}  ${text}` : text;
+	return isQuiet ? undefined : aboutNodes(nodesOfEvent(event), text);
 }
 
 const keyOf = ({cause, workload, budgets}: Finding) => `${cause} ${workload || budgets.join(',')}`;
 
 export function summaryBlocks(summary: RollSummary): [string, ...Blocks] {
-	const {result, nodes, waves, seconds, probes, excess, before, after} = summary;
+	const {result, reason, tally, nodes, waves, seconds, probes, excess, before, after} = summary;
 	const done = nodes.filter(({stage}) => stage === 'done');
 	const waiting = nodes.filter(({stage}) => stage === 'waiting').map(({name}) => name);
 	const troubled = nodes.filter(({stage}) => stage !== 'done' && stage !== 'waiting');
@@ -68,7 +92,9 @@ export function summaryBlocks(summary: RollSummary): [string, ...Blocks] {
 	]);
 	return [
 		words.summary(words.endings[result], done.length, nodes.length, words.pace(waves.length, seconds * 1000)),
+		tally && upgradeLine(tally),
 		excess && say(excess),
+		reason && marked('bad', say(reason)),
 		...troubled.map(({name, stage, reason = '', isCordoned}) =>
 			marked('bad', words.troubled(name, words.stages[stage], isCordoned, say(reason))),
 		),
@@ -84,9 +110,13 @@ export function summaryBlocks(summary: RollSummary): [string, ...Blocks] {
 	];
 }
 
-export const summaryJson = ({plan}: Maintenance, {runId, before, after, probes, excess, ...summary}: RollSummary) => ({
+export const summaryJson = (
+	{plan}: Maintenance,
+	{runId, before, after, probes, excess, tally, ...summary}: RollSummary,
+) => ({
 	...planJson(plan),
 	...summary,
+	upgrade: upgradeJson(tally),
 	run: runId,
 	probes: probesJson(probes),
 	before: auditJson(before),

@@ -10,11 +10,13 @@ import {formatTaint} from '../api/taints.ts';
 import {compareText} from '../base/text.ts';
 import {countHealthy, desiredOf} from '../state/workloads.ts';
 import {journalOf} from '../operations/journal.ts';
+import {planOn} from '../maintenance/standing.ts';
 import {common} from '../words/report/common.ts';
 import {words} from '../words/report/status.ts';
 import {say} from '../words/say.ts';
 import {table, type Blocks} from './blocks.ts';
 import {failingBlocks, failingOf} from './failing.ts';
+import {runningPlanBlocks, runningPlanJson} from './running-plan.ts';
 
 export type Scope = {readonly namespace?: string; readonly groupBy?: string};
 
@@ -43,6 +45,7 @@ export function statusOf(cluster: Cluster, {namespace, groupBy: groupKey = zoneK
 		allocatable: node.allocatable,
 		pods: state.podsOn(node.name).filter((pod) => isShown(pod)).length,
 	}));
+	const plan = planOn(cluster);
 	return {
 		cluster: {mode: identity.mode, name: identity.name, version: identity.version, basis: identity.basis},
 		totals: {nodes: state.count('Node'), pods: state.count('Pod')},
@@ -69,6 +72,7 @@ export function statusOf(cluster: Cluster, {namespace, groupBy: groupKey = zoneK
 			.map((pod) => ({pod: pod.key, reason: pod.unscheduled?.message})),
 		failing: failingOf(pods, cluster.now()),
 		changesToUndo: journalOf(state).flatMap((run) => run.changes),
+		plan: plan && runningPlanJson(plan),
 		unread: [...state.gaps]
 			.filter(([kind]) => versionOneKinds.includes(kind))
 			.map(([kind, reason]) => ({kind, reason})),
@@ -99,16 +103,11 @@ const workloadRow = ({workload, ready, desired, zones, nodes}: Status['workloads
 const titled = <Item>(header: string[], items: Item[], rowOf: (item: Item) => readonly string[]) =>
 	items.length > 0 ? ['', table(header, items.map(rowOf))] : [];
 
-export function statusBlocks({
-	cluster,
-	totals,
-	groupBy,
-	nodes,
-	workloads,
-	pending,
-	failing,
-	changesToUndo,
-}: Status): Blocks {
+export function statusBlocks(
+	{cluster, totals, groupBy, nodes, workloads, pending, failing, changesToUndo}: Status,
+	live: Cluster,
+): Blocks {
+	const plan = planOn(live);
 	const header = [
 		`${common.modes[cluster.mode]} ${cluster.name} ${cluster.version}`.trim(),
 		words.totals(totals.nodes, totals.pods),
@@ -120,6 +119,7 @@ export function statusBlocks({
 	return [
 		header.filter(Boolean).join('  '),
 		cluster.basis && common.basedOn(say(cluster.basis)),
+		...(plan ? runningPlanBlocks(plan, live.now()) : []),
 		...titled(words.nodeColumns(group), byZone, nodeRow),
 		...titled(words.workloadColumns(group), workloads, workloadRow),
 		...titled(words.pendingColumns, pending, ({pod, reason}) => [pod, reason ?? words.unscheduled]),

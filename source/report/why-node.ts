@@ -49,7 +49,9 @@ export const nodeJson = ({node, cordon, remaining}: NodeAnswer) => ({
 	remaining: remaining.map((holdup) => holdupJson(holdup)),
 });
 
-function chainOf({reason, until, cause}: Holdup, now: number): string {
+type Chain = Pick<Holdup, 'until'> & {readonly reason: Sayable; readonly cause?: string};
+
+function chainOf({reason, until, cause}: Chain, now: number): string {
 	const left = until !== undefined && until > now ? Math.ceil((until - now) / 1000) * 1000 : undefined;
 	return plainLine(left ? `${say(reason)} ${words.endsIn(left, cause === 'grace-period')}` : say(reason));
 }
@@ -95,12 +97,12 @@ export function nodeBlocks({node, cordon, remaining}: NodeAnswer, now: number): 
 }
 
 /** `12s so far, 48s left of the 1m timeout`. */
-export function waitTime({since, timeout}: Wait, now: number): string {
+export function waitTime({since, timeout}: Pick<Wait, 'since' | 'timeout'>, now: number): string {
 	const elapsed = Math.round((now - since) / 1000) * 1000;
 	return words.waited(elapsed, timeout, Math.max(0, (timeout ?? 0) - elapsed));
 }
 
-export const waitReason = (wait: Wait, now: number): string => chainOf(wait, now);
+export const waitReason = (wait: Chain, now: number): string => chainOf(wait, now);
 
 /** A line for each wait that is news. */
 export const waitLines = (waits: readonly Wait[], now: number): string[] =>

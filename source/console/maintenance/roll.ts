@@ -1,4 +1,4 @@
-import {message} from '../../base/message.ts';
+import {message, messageKey} from '../../base/message.ts';
 import {
 	Brakes,
 	type Maintenance,
@@ -8,8 +8,11 @@ import {
 	type Steering,
 } from '../../maintenance/progress.ts';
 import {runPlan} from '../../maintenance/runner.ts';
+import {tallyOfPlan} from '../../maintenance/upgrade.ts';
+import type {RollWait} from '../../maintenance/waits.ts';
 import {withCanary} from '../../maintenance/waves.ts';
-import {eventLine, proposalBlocks, summaryBlocks} from '../../report/plan-run.ts';
+import {aboutNodes, eventLine, proposalBlocks, summaryBlocks, waitText} from '../../report/plan-run.ts';
+import {upgradedText} from '../../report/upgrade.ts';
 import {words} from '../../words/console/plan.ts';
 import {words as rolling} from '../../words/report/plan-run.ts';
 import {say} from '../../words/say.ts';
@@ -84,8 +87,30 @@ function connectBrakes(session: Session, task: Task, brakes: Brakes, over: Abort
 
 /** Shows each node's stage on the map, from the first event on. */
 function follow(session: Session, task: Task, board: Board) {
-	let wave = '';
-	return (event: RollEvent) => {
+	const {cluster} = session;
+	const noted = new Set<string>();
+	let [wave, tally] = ['', tallyOfPlan(cluster, board.plan)];
+	const report = () => {
+		const done = [...board.stages.values()].filter((stage) => stage === 'done').length;
+		// The board has the waits in full, and the task's line is all that other views show.
+		const wait = session.view === task.view ? undefined : board.waits?.[0];
+		const text = [wave, tally && upgradedText(tally), wait].filter(Boolean).join('  ');
+		task.report(task.proceed ? task.text : text, done / Math.max(1, board.stages.size));
+	};
+
+	const onWaits = (waits: readonly RollWait[]) => {
+		board.waits = waits.map((wait) => aboutNodes(wait.nodes, waitText(wait, cluster.now())));
+		for (const {nodes, pods = nodes, reason} of waits) {
+			if (!noted.has(messageKey(reason))) {
+				noted.add(messageKey(reason));
+				session.tab.note('waiting', pods[0] ?? '', reason);
+			}
+		}
+
+		report();
+	};
+
+	const onEvent = (event: RollEvent) => {
 		if (!task.view) {
 			task.isHidden = false;
 			task.view = wavesView(session, board);
@@ -99,10 +124,12 @@ function follow(session: Session, task: Task, board: Board) {
 			session.tab.note('wave', String(event.number), message('several', event.nodes));
 		}
 
-		board.log = [...board.log, eventLine(event)].filter(Boolean).slice(-logLength);
-		const done = [...board.stages.values()].filter((stage) => stage === 'done').length;
-		task.report(task.proceed ? task.text : wave, done / Math.max(1, board.stages.size));
+		tally = event.type === 'upgrade' ? event.tally : tally;
+		board.log = [...board.log, event.type !== 'wait' && eventLine(event)].filter(Boolean).slice(-logLength);
+		report();
 	};
+
+	return {onEvent, onWaits};
 }
 
 async function carryOut(session: Session, {maintenance, options: given}: PlanRequest, task: Task): Promise<void> {
@@ -127,7 +154,7 @@ async function carryOut(session: Session, {maintenance, options: given}: PlanReq
 		brakes,
 		policy: {...options.policy, isAlwaysAsking: true},
 		question: consoleQuestion(session, confirmation, signal),
-		onEvent: follow(session, task, board),
+		...follow(session, task, board),
 		decide: async (setback) => decide(session, setback, signal),
 		awaitOperator: async (nodes) => awaitKey(task, words.yourTurn(nodes)),
 	}).finally(() => {

@@ -21,6 +21,8 @@ export type Board = {
 	readonly stages: Map<string, NodeStep>;
 	/** The latest lines of the roll's log or, at its end, its summary. */
 	log: readonly Part[];
+	/** What the roll is waiting for now. */
+	waits?: readonly string[];
 };
 
 const underWay = {glyph: '▼', colour: 'yellow'} as const;
@@ -61,13 +63,15 @@ function stateOf({nodes, blocked}: Row, {stages}: Board): Part {
 		: joined(present.map((stage) => (stage ? markLabel(stageMark(stage)) : verdictLabel('safe'))));
 }
 
-function remarks({blocked}: Row, {plan, log}: Board): Part[] {
+function remarks({blocked}: Row, {plan, log, waits = []}: Board): Part[] {
 	if (blocked) {
 		return ['', say(blocked.reason), ...fixLines(blocked.fixes)];
 	}
 
 	const accepted = plan.accepted.map(({text}) => faint(words.accepted(say(text))));
-	return log.length > 0 ? ['', ...log] : ['', ...accepted, ...plan.warnings.map((text) => warn(say(text)))];
+	return log.length > 0
+		? ['', ...waits.map((text) => warn(text)), ...log]
+		: ['', ...accepted, ...plan.warnings.map((text) => warn(say(text)))];
 }
 
 export function wavesView({map}: Session, board: Board, choose?: Listing<Row>['choose']): View {

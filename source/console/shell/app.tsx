@@ -12,6 +12,7 @@ import {joined, type Line, type Size} from '../text/line.ts';
 import {bold, faint, keyHint} from '../text/theme.ts';
 import {timelineLines, timelineListing} from '../timeline/view.ts';
 import {dialogFooter, dialogPanel} from './dialog.ts';
+import {watchedPlanLines} from '../maintenance/watched.ts';
 import {caveats, headerLine} from './header.ts';
 import {viewBar} from './main-views.ts';
 import {noticeLines, taskLines} from './notices.ts';
@@ -71,7 +72,12 @@ export function Screen({session, width, height}: {readonly session: Session} & S
 		changes,
 		isTwin: tab !== session.home && identity.name === session.home.cluster.identity.name,
 	};
-	const top = [headerLine(status, width), viewBar(session, scene.clock, width), ...caveats(status)];
+	const top = [
+		headerLine(status, width),
+		viewBar(session, scene.clock, width),
+		...caveats(status),
+		...watchedPlanLines(session, width),
+	];
 	const bottom = [
 		...taskLines(session.tasks.running, width),
 		...noticeLines(session.notices, {width, height: Math.floor(height / 5)}),

@@ -6,7 +6,15 @@ const en = {
 	resuming: (run: string, time: string) => `Resuming run ${run}, begun ${time}.`,
 	alreadyDone: (nodes: readonly string[]) => `Already done or replaced: ${listed(nodes, 12)}.`,
 	eachWaveLike: 'Each wave is drained as the first is, and uncordoned once it is back:',
-	runs: (command: string) => `Runs for each node: ${command}`,
+	runs: {
+		before: (command: string) => `Runs before each node's drain: ${command}`,
+		exec: (command: string) => `Runs for each node: ${command}`,
+		verify: (command: string) => `Runs for each node, once it is back: ${command}`,
+		gate: (command: string) => `Must pass after each wave: ${command}`,
+	},
+	names: (nodes: readonly string[]) => listed(nodes, 3),
+	waiting: (pods: readonly string[], time: string, reason: string) =>
+		`waiting${pods.length > 0 ? ` for ${listed(pods, 3)}` : ''} (${time}): ${reason}`,
 	doesNotRun: (command: string) => `Not run, as the cluster is simulated: ${command}`,
 	upgrade: (count: string, build: string, others: ReadonlyArray<readonly [string, number]>) =>
 		`${count} to ${build}.${others.length > 0 ? ` Still on ${listed(others.map(([name, nodes]) => `${name} (${nodes})`))}.` : ''}`,
@@ -53,7 +61,14 @@ const fr: typeof en = {
 	alreadyDone: (nodes) =>
 		`Déjà ${accord(nodes.length, 'traité ou remplacé', 'traités ou remplacés')} : ${liste(nodes, 12)}.`,
 	eachWaveLike: 'Chaque vague est drainée comme la première, puis décordonnée à son retour :',
-	runs: (command) => `Lancé pour chaque nœud : ${command}`,
+	runs: {
+		before: (command) => `Lancé avant le drain de chaque nœud : ${command}`,
+		exec: (command) => `Lancé pour chaque nœud : ${command}`,
+		verify: (command) => `Lancé pour chaque nœud, à son retour : ${command}`,
+		gate: (command) => `Doit réussir après chaque vague : ${command}`,
+	},
+	names: (nodes) => liste(nodes, 3),
+	waiting: (pods, time, reason) => `attend${pods.length > 0 ? ` ${liste(pods, 3)}` : ''} (${time}) : ${reason}`,
 	doesNotRun: (command) => `Non lancé, car le cluster est simulé : ${command}`,
 	upgrade: (count, build, others) =>
 		`${count} (${build}).${others.length > 0 ? ` Encore en ${liste(others.map(([name, nodes]) => `${name} (${nodes})`))}.` : ''}`,

@@ -1,0 +1,48 @@
+// `--before`: the operator's command for a node that is about to be drained.
+import {message} from '../base/message.ts';
+import type {Forecast} from '../forecast/types.ts';
+import {digestOf} from './node-progress.ts';
+import type {PlanRun} from './plan-run.ts';
+import type {Setback} from './progress.ts';
+import {checkWave} from './wave-check.ts';
+import {runWave} from './wave.ts';
+import {runOn} from './work.ts';
+
+const isToDrain = (roll: PlanRun, name: string) => (roll.entries.get(name)?.step ?? 'begun') === 'begun';
+
+/** A drain that is only taken up again has had it, unless the node has been back in service since. */
+const hasHadIt = (roll: PlanRun, name: string) =>
+	roll.entries.get(name)?.before === digestOf(roll.options.before) && roll.node(name)?.isCordoned;
+
+/** As `runWave`, for the nodes on which the command succeeds. The others are left as they were. */
+export async function runPreparedWave(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
+	const due = nodes.filter((node) => isToDrain(roll, node) && !hasHadIt(roll, node));
+	if (roll.options.before === undefined || due.length === 0) {
+		return runWave(roll, nodes, forecast);
+	}
+
+	await roll.patiently(async () => roll.lock?.confirm());
+	roll.enter('preparing', due);
+	const running = due.map(async (node): Promise<Setback[]> => {
+		const failure = await runOn(roll, node, 'before');
+		return failure ? [{nodes: [node], reason: message('before-failed', failure)}] : [];
+	});
+	// Neither a failure nor an interruption may leave a command running.
+	await Promise.allSettled(running);
+	const results = await Promise.all(running);
+	const failed = results.flat();
+	const rest = nodes.filter((node) => !failed.some((setback) => setback.nodes.includes(node)));
+	if (rest.length === 0) {
+		return failed;
+	}
+
+	// The command may have taken long, and moved pods.
+	const check = await checkWave(
+		roll,
+		rest.filter((node) => isToDrain(roll, node) && roll.node(node)),
+	);
+	return [
+		...failed,
+		...('forecast' in check ? await runWave(roll, rest, check.forecast) : [{...check.setback, nodes: rest}]),
+	];
+}
