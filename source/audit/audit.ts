@@ -122,7 +122,11 @@ export async function fixesForFinding(base: Base, finding: Finding, all: readonl
 	}
 
 	const known = problemsIn(all)[scopeOf(finding)];
-	return fixesForTrials(base, finding, trialsOf(base, finding, options?.drain), {...forecastOptionsOf(options), known});
+	return fixesForTrials(base, finding, trialsOf(base, finding, options?.drain), {
+		...forecastOptionsOf(options),
+		known,
+		shown: options?.drain ?? {},
+	});
 }
 
 /** Proofs are forecasts too. These many pods' worth take a second or two, and cover all of a small cluster. */

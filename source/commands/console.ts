@@ -6,7 +6,7 @@ import {words as probeWords} from '../words/report/probes.ts';
 import {words} from '../words/commands/console.ts';
 import {defineCommand} from './command.ts';
 import {hasTerminal, log} from './output.ts';
-import {catalogFlags} from './flags.ts';
+import {catalogFlags, drainFlags} from './flags.ts';
 import {probeFlags, probingFrom, recordProbes} from './probes.ts';
 import {openDemo, startCluster, startRecording, whenLoaded} from './source.ts';
 import {printStatus, statusFlags} from './status.ts';
@@ -16,7 +16,13 @@ const demoNotice = {type: 'warning', text: words.isDemo, hint: words.demoHint} a
 export default defineCommand({
 	usage: [''],
 	description: words.console,
-	flags: {record: {value: 'FILE', description: words.record}, ...probeFlags, ...catalogFlags, ...statusFlags},
+	flags: {
+		record: {value: 'FILE', description: words.record},
+		surge: drainFlags.surge,
+		...probeFlags,
+		...catalogFlags,
+		...statusFlags,
+	},
 	examples: [
 		'',
 		'--demo',
@@ -48,8 +54,9 @@ export default defineCommand({
 			recordProbes(cluster, recorder);
 			probes.watch();
 			const {openConsole} = await import('../console/index.tsx');
+			const drain = {surge: flags.surge};
 			const {namespace, scenarios: folder} = flags;
-			return await openConsole({cluster, signal, notice, recorder, groupBy, namespace, folder, probing});
+			return await openConsole({cluster, signal, notice, recorder, groupBy, namespace, folder, probing, drain});
 		} finally {
 			probes.stop();
 			log(probesBlock(probes.results));

@@ -13,6 +13,7 @@ import {endingsOf} from './fates.ts';
 import {growthNotes} from './growth/index.ts';
 import {judge} from './judge.ts';
 import {baseAfter, baseFor, nodesOf, rehearse, type Base} from './rehearse.ts';
+import {surgeNotes} from './surges.ts';
 import {extraTriesFor} from './ties.ts';
 import {touchedBy} from './touched.ts';
 import type {Forecast, Risk, RiskTest} from './types.ts';
@@ -63,6 +64,7 @@ function notesOf(trial: Trial): Message[] {
 	const {present} = rehearsal.base;
 	const unchecked = [...present.gaps.keys()].filter((kind) => !versionOneKinds.includes(kind));
 	return [
+		...surgeNotes(rehearsal),
 		...failureNotes(trial),
 		...growthNotes(present, rehearsal.cluster.state, risks),
 		...underWayNotes(rehearsal),

@@ -3,11 +3,11 @@ import type {Cluster, ReadOptions} from '../cluster/cluster.ts';
 import {SimulatedCluster} from '../simulator/index.ts';
 import {unique} from '../base/collections.ts';
 import {ApiError} from '../base/errors.ts';
-import {message, type Message, type Sayable} from '../base/message.ts';
+import {isMessage, message, type Message, type Sayable} from '../base/message.ts';
 import type {Pod} from '../api/records.ts';
 import {membersOf, type Member} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
-import type {Action, Obstacle} from '../operations/action.ts';
+import type {Action, Obstacle, Progress} from '../operations/action.ts';
 import {newRun, runLabel} from '../operations/run.ts';
 import {perform} from '../operations/perform.ts';
 import {observe} from './observe.ts';
@@ -109,7 +109,16 @@ function nodesTakenOut(action: Action, state: ClusterState): readonly string[] {
 
 /** Performs the actions for real, letting the cluster come to rest after each. */
 async function performAll(cluster: SimulatedCluster, actions: readonly Action[], signal: AbortSignal | undefined) {
-	const actor = {cluster, run: newRun('forecast', cluster.now()), signal, isRehearsal: true};
+	/** What a surge said that it left undone. */
+	const remarks: Message[] = [];
+	const note = (progress: Progress) => {
+		if (progress.type === 'left' && isMessage(progress.text)) {
+			remarks.push(progress.text);
+		}
+	};
+
+	const report = actions.some((action) => action.type === 'drain' && action.options.surge) ? note : undefined;
+	const actor = {cluster, run: newRun('forecast', cluster.now()), signal, report, isRehearsal: true};
 	const obstacles: Obstacle[] = [];
 	/** What the API server answered to the action that it refused. */
 	let rejection: Sayable | undefined;
@@ -132,7 +141,7 @@ async function performAll(cluster: SimulatedCluster, actions: readonly Action[],
 		isCapped ||= (await cluster.settle({signal})) === 'capped';
 	}
 
-	return {obstacles, rejection, isCapped, doneAt};
+	return {obstacles, remarks, rejection, isCapped, doneAt};
 }
 
 /** Performs the actions on a fork, beside all that is under way, and keeps what is their doing. */

@@ -9,6 +9,7 @@ import type {Action, Actor, Outcome} from '../operations/action.ts';
 import {assign} from '../operations/journalled-write.ts';
 import {perform} from '../operations/perform.ts';
 import {hazardTerms, propose, reachesOut, termsOf, type Intent, type Proposal, type Scope} from './proposal.ts';
+import {checkSurgeRights} from './rights.ts';
 
 /** How to put one question. Without `ask`, there is nobody to put it to. */
 export type Question = {
@@ -59,6 +60,10 @@ export class Guard {
 		const isNeeded = this.#isAsking && (hazardous !== undefined || !this.policy.yes);
 		show?.();
 		this.checkWritable();
+		await checkSurgeRights(
+			this.actor.cluster,
+			intents.map(({action}) => action),
+		);
 		if (isNeeded && !ask) {
 			const texts = intents.flatMap((intent) => this.#unaccepted(intent)).map(({text}) => text);
 			const refusal = hazardous ? message('hazards-refused', texts) : message('nobody-to-ask', name, origin);

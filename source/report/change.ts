@@ -2,7 +2,8 @@
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Proposal} from '../guard/proposal.ts';
 import type {Obstacle, Progress} from '../operations/action.ts';
-import {describeAction, kubectlFor} from '../operations/describe.ts';
+import {describeAction} from '../operations/describe.ts';
+import {commandsFor} from '../operations/surge/commands.ts';
 import {othersUncordonedBy} from '../operations/undo.ts';
 import {words} from '../words/report/forecast.ts';
 import {words as why} from '../words/report/why.ts';
@@ -34,7 +35,7 @@ export const consequenceBlocks = (proposal: Proposal, cluster: Cluster): Blocks 
 
 export const proposalBlocks = (proposal: Proposal, cluster: Cluster): Blocks => [
 	...headingBlocks(say(describeAction(proposal.action)), cluster).filter(Boolean),
-	...kubectlFor(proposal.action, cluster.identity.flags).map((text) => `  $ ${text}`),
+	...commandsFor(proposal.action, cluster.state, cluster.identity.flags).map((text) => `  $ ${text}`),
 	...consequenceBlocks(proposal, cluster),
 ];
 
@@ -42,7 +43,9 @@ export const obstacleLine = ({pod, reason}: Pick<Obstacle, 'pod' | 'reason'>): s
 	words.labelled(pod.key, say(reason));
 
 const verbOf = (progress: Exclude<Progress, {text: unknown}>) =>
-	progress.type === 'blocked' && progress.cause === 'terminating' ? why.waits : words.progress[progress.type];
+	progress.type === 'blocked' && ['terminating', 'surge'].includes(progress.cause)
+		? why.waits
+		: words.progress[progress.type];
 
 export const progressLine = (progress: Progress): string =>
 	'text' in progress

@@ -24,6 +24,8 @@ export type Move = {
 	/** As it was last seen. */
 	replacement?: Pod;
 	readyAt?: number;
+	/** Its replacement was ready before it left. */
+	isSurged?: true;
 };
 
 /** Anything else worth a line: `cordon`, `uncordon`, `taint`, `untaint`, `down`, `up`, `nominated`, `failing`, `rejected`, `kubelet`, or a caller's own. */
@@ -204,7 +206,7 @@ export class Timeline {
 		this.#following.set(pod.uid, move);
 		const standIn = interrupted ? undefined : this.#standInFor(pod, state);
 		if (standIn) {
-			Object.assign(move, {replacement: standIn, readyAt: at});
+			Object.assign(move, {replacement: standIn, readyAt: at, isSurged: true});
 			this.#arrived.set(standIn.uid, move);
 		} else if (!interrupted) {
 			this.#awaitReplacement(move);

@@ -4,7 +4,7 @@ import {message, messageKey} from '../../base/message.ts';
 import {domainOf, zoneKeyOf} from '../../api/nodes.ts';
 import {isActive, isHealthy} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
-import type {Action} from '../../operations/action.ts';
+import type {Action, DrainOptions} from '../../operations/action.ts';
 import {problemKey} from '../../forecast/causes.ts';
 import {pendingCause} from '../../forecast/fates.ts';
 import {trialOn, type ForecastOptions} from '../../forecast/forecast.ts';
@@ -13,8 +13,9 @@ import type {Fix, Forecast, Risk, Watched} from '../../forecast/types.ts';
 import {zonesOf} from '../../forecast/zones.ts';
 import {isKnockOn} from '../ranking.ts';
 import {candidatesFor, hasRemedy} from './candidates.ts';
-import {prove, type Result} from './prove.ts';
+import {mostFixes, prove, type Result} from './prove.ts';
 import type {Ladder} from './remedy.ts';
+import {surgeFirst, surgeFixes} from './surge.ts';
 import {tolerating} from './workloads.ts';
 
 const mostWorkloads = 10;
@@ -67,7 +68,7 @@ export async function fixesForTrials(
 	base: Base,
 	concern: Concern,
 	trials: readonly Trial[],
-	{known, ...options}: ForecastOptions & {readonly known: ReadonlySet<string>},
+	{known, shown, ...options}: ForecastOptions & {readonly known: ReadonlySet<string>; readonly shown?: DrainOptions},
 ): Promise<Fix[]> {
 	const {workload} = concern;
 	const oldHosts = new Set(hostsOf(base, workload));
@@ -93,7 +94,12 @@ export async function fixesForTrials(
 		return 'cured';
 	}
 
-	return prove(base, laddersFor(base, concern, trials[0] ?? []), {check, signal: options.signal});
+	const isExcused = (risk: Risk) => isOld(risk) || (options.isExcused?.(risk) ?? false);
+	const surge = hasRemedy(concern.cause)
+		? await surgeFixes(base, workload, trials, {...options, shown, isExcused})
+		: [];
+	const changes = await prove(base, laddersFor(base, concern, trials[0] ?? []), {check, signal: options.signal});
+	return [...surge, ...changes].slice(0, mostFixes);
 }
 
 /** Proven fixes for a forecast of these actions. Each cures all that can be cured of one workload, the worst first. */
@@ -121,7 +127,7 @@ export async function fixesForForecast(
 		}
 	}
 
-	return [...fixes.values()];
+	return surgeFirst([...fixes.values()]);
 }
 
 /** Proven fixes after which a Pending pod, or those that take its place, are all placed. */

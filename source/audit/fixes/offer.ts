@@ -1,30 +1,13 @@
 // A change as the user gets it: as commands and as patches, with who would undo it.
 import {join} from 'shlex';
-import {idOf, kinds, type Reference} from '../../api/kinds.ts';
-import type {AnyRecord} from '../../api/records.ts';
-import type {Fix, Patch, Reverter} from '../../forecast/types.ts';
+import {kinds, type Reference} from '../../api/kinds.ts';
+import {reverterOf} from '../../forecast/reverters.ts';
+import type {Fix, Patch} from '../../forecast/types.ts';
 import type {Action} from '../../operations/action.ts';
 import {kubectlFor} from '../../operations/describe.ts';
 import type {SimulatedCluster} from '../../simulator/index.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {Candidate} from './remedy.ts';
-
-/** Argo CD and Flux come first: they also install charts, and act sooner than a person who runs Helm. */
-function reverterOf(record: AnyRecord): Reverter | undefined {
-	const {labels, annotations, kind, namespace, name} = record;
-	// Argo CD ignores an id that was copied from another object.
-	const id = annotations['argocd.argoproj.io/tracking-id'];
-	const app = id?.endsWith(`/${kind}:${namespace}/${name}`) ? id.split(':')[0] : undefined;
-	const isSpared = [labels, annotations].some((each) => each['kustomize.toolkit.fluxcd.io/reconcile'] === 'disabled');
-	const marks = [
-		['Argo CD', app ?? labels['argocd.argoproj.io/instance']],
-		['Flux', isSpared ? undefined : labels['kustomize.toolkit.fluxcd.io/name']],
-		['Flux', labels['helm.toolkit.fluxcd.io/name']],
-		['Helm', annotations['meta.helm.sh/release-name']],
-	] as const;
-	const [tool, source] = marks.find(([, source]) => source) ?? [];
-	return tool && source ? {tool, name: source, object: idOf(record)} : undefined;
-}
 
 type Edit = {readonly target: Reference | undefined; readonly body: Pick<Patch, 'spec' | '$patch'>};
 

@@ -18,6 +18,7 @@ import type {ClusterState} from '../../state/state.ts';
 import {because, complaintOf, describeUnready, isOnDeadNode, podsUnder} from '../../state/unready.ts';
 import {whyLingers, whyMissing, whyNoNode, type Answer} from './roots.ts';
 import type {Steps} from './steps.ts';
+import {whySurgeHolds} from './surge.ts';
 
 export type Inquiry = {
 	readonly cluster: Cluster;
@@ -131,6 +132,11 @@ export const blockageOf = ({key}: Pod, risks: readonly Risk[]): Risk | undefined
 /** `answered` is what the API server really told a drain of ours. */
 export async function whyHeld(pod: Pod, inquiry: Inquiry, answered?: Obstacle): Promise<Answer> {
 	const {rehearsal, risks, drain, steps} = inquiry;
+	const surging = whySurgeHolds(inquiry.cluster.state, pod, steps, answered);
+	if (surging) {
+		return surging;
+	}
+
 	const risk = blockageOf(pod, risks);
 	if (answered?.cause === 'failed' && risk?.cause !== 'webhook' && risk?.cause !== 'operator') {
 		const isWebhook = typeof answered.reason === 'string' && answered.reason.includes('webhook');

@@ -30,12 +30,16 @@ export type HoldupOptions = {
 /** As in an audit: about a second's worth. */
 const mostPodsInProofs = 4000;
 
-async function proveFixes(pods: readonly Pod[], {rehearsal: {base, actions}, risks}: Inquiry, signal?: AbortSignal) {
+async function proveFixes(
+	pods: readonly Pod[],
+	{rehearsal: {base, actions}, risks, drain}: Inquiry,
+	signal?: AbortSignal,
+) {
 	const found = new Map<Risk | undefined, Fix[]>();
 	const known = new Set(risks.map((risk) => problemKey(risk)));
 	for (const risk of new Set(pods.map((pod) => blockageOf(pod, risks)))) {
 		if (risk && base.work.pods < mostPodsInProofs) {
-			found.set(risk, await fixesForTrials(base, risk, [actions], {known, signal}));
+			found.set(risk, await fixesForTrials(base, risk, [actions], {known, signal, shown: drain}));
 		}
 	}
 

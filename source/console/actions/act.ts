@@ -6,6 +6,7 @@ import type {Proposal} from '../../guard/proposal.ts';
 import type {Action, Obstacle, Progress} from '../../operations/action.ts';
 import {describeAction, kubectlFor} from '../../operations/describe.ts';
 import {refusalsOf} from '../../operations/drain-filters.ts';
+import {commandsFor} from '../../operations/surge/commands.ts';
 import {obstacleLine, warningsOn} from '../../report/change.ts';
 import {Timeline} from '../../state/timeline.ts';
 import {words} from '../../words/console/actions.ts';
@@ -41,11 +42,18 @@ export function confirmationOf(proposal: Proposal, {cluster}: ClusterTab, extras
 	const {state, identity} = cluster;
 	const warnings = refusalsOf(cluster, action).length > 0 ? [words.willBeRefused] : warningsOn(proposal, cluster);
 	const risks = forecast.risks.filter((risk) => !hazards.includes(risk));
+	const commands = commandsFor(action, state, identity.flags).map((text) => command(text));
+	// A surge takes too many commands to pin.
+	const isLong = commands.length > kubectlFor(action).length;
 	return {
 		identity,
 		title: words.question(say(describeAction(action))),
-		lines: [...(extras.lines?.(action) ?? []), ...forecastParts({...forecast, risks}, state)],
-		pinned: [...warnings.map((text) => warn(text)), ...kubectlFor(action, identity.flags).map((text) => command(text))],
+		lines: [
+			...(extras.lines?.(action) ?? []),
+			...forecastParts({...forecast, risks}, state),
+			...(isLong ? ['', ...commands] : []),
+		],
+		pinned: [...warnings.map((text) => warn(text)), ...(isLong ? [] : commands)],
 		overlay: forecastOverlay(forecast, [action]),
 		hazards: hazards.map(({text}) => text),
 		choices: extras.variants?.(action) ?? extras.choices,

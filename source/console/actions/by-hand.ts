@@ -6,6 +6,7 @@ import {InputError} from '../../base/errors.ts';
 import type {Action} from '../../operations/action.ts';
 import {refusalsOf} from '../../operations/drain-filters.ts';
 import {runsUsing} from '../../operations/journal.ts';
+import {surgesOf} from '../../operations/surge/candidates.ts';
 import {desiredOf} from '../../state/workloads.ts';
 import {words} from '../../words/console/actions.ts';
 import {isPoweredOff} from '../looks/node.ts';
@@ -34,26 +35,29 @@ const waivers = [
 	{key: 'F', flag: '--force', option: 'force'},
 ] as const;
 
-/** The flags that would let a drain past the pods that it refuses. */
+const surge = {key: 's', flag: '--surge', option: 'surge'} as const;
+
+/** The flags that would let a drain past the pods that it refuses, or spare their workloads. */
 export function drainVariants({cluster}: Session, action: Action): Variant[] {
 	if (action.type !== 'drain') {
 		return [];
 	}
 
 	const refused = refusalsOf(cluster, action);
-	return waivers
-		.filter(({flag}) => refused.some((obstacle) => obstacle.flag === flag))
-		.map(({key, flag, option}) => ({
-			key,
-			label: words.addFlag(flag),
-			action: {...action, options: {...action.options, [option]: true}},
-		}));
+	const {candidates} = surgesOf(cluster.state, {...action, options: {...action.options, surge: true}});
+	const needed = waivers.filter(({flag}) => refused.some((obstacle) => obstacle.flag === flag));
+	return [...(candidates.length > 0 && !action.options.surge ? [surge] : []), ...needed].map(({key, flag, option}) => ({
+		key,
+		label: words.addFlag(flag),
+		action: {...action, options: {...action.options, [option]: true}},
+	}));
 }
 
 export const actOnNodes = async (session: Session, action: Action) =>
 	act(session, action, {variants: (each) => drainVariants(session, each)});
 
-export const drain = async (session: Session) => actOnNodes(session, drainOf(chosenNodes(session)));
+export const drain = async (session: Session) =>
+	actOnNodes(session, drainOf(chosenNodes(session), session.settings.drain));
 export const cordon = async (session: Session) => act(session, {type: 'cordon', nodes: chosenNodes(session)});
 
 export async function uncordon(session: Session): Promise<void> {

@@ -41,7 +41,9 @@ export const fixFinder =
 
 /** Evicting the pod under the cursor, or else draining the chosen nodes. */
 export const chosenDisruption = (session: Session): Action =>
-	session.target.pod ? {type: 'evict', pod: session.target.pod.key} : drainOf(chosenNodes(session));
+	session.target.pod
+		? {type: 'evict', pod: session.target.pod.key}
+		: drainOf(chosenNodes(session), session.settings.drain);
 
 async function tryOnTwin(session: Session, {title, actions}: Fix): Promise<void> {
 	await openTwin(session);

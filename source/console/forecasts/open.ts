@@ -27,7 +27,7 @@ function alternatives(session: Session, action: Action): Option[] {
 	});
 	return [
 		...drainVariants(session, action).map((variant) => instead(variant.key, variant.label, () => variant.action)),
-		...(action.type === 'drain' ? [] : [instead('r', 'drain', () => drainOf(nodes))]),
+		...(action.type === 'drain' ? [] : [instead('r', 'drain', () => drainOf(nodes, session.settings.drain))]),
 		instead('t', 'taint', async () => askTaint(session, nodes)),
 		instead('o', words.outage, () => ({type: 'outage', nodes})),
 		instead('O', words.zoneOutage, () => ({type: 'outage', nodes: chosenGroups(session)})),

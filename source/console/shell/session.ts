@@ -1,6 +1,7 @@
 import {zoneKeyOf} from '../../api/nodes.ts';
 import {KubedrillError, messageOf} from '../../base/errors.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
+import type {DrainOptions} from '../../operations/action.ts';
 import type {Probing} from '../../probes/target.ts';
 import type {Recorder} from '../../recording/recording.ts';
 import {adviceOf, say} from '../../words/say.ts';
@@ -24,6 +25,7 @@ export type Settings = {
 	readonly recorder?: Recorder;
 	/** From the command line, for whatever is done in the console. */
 	readonly probing?: Probing;
+	readonly drain?: DrainOptions;
 };
 
 /** The state of the console. Features change it, and the components draw it. */

@@ -5,6 +5,7 @@ import {groupBy, unique} from '../../base/collections.ts';
 import {isMessage, message, type Code, type Message, type Sayable} from '../../base/message.ts';
 import type {Obstacle} from '../../operations/action.ts';
 import {budgetStatusOf} from '../../placement/budgets.ts';
+import type {ClusterState} from '../../state/state.ts';
 import {because, describeUnready, isOnDeadNode} from '../../state/unready.ts';
 import type {Cause} from '../causes.ts';
 import {current, pendingCause, whyPending} from '../fates.ts';
@@ -93,13 +94,17 @@ const surgeCauses = new Map<Code | false, Cause>([
 	['surge-starting', 'timeout'],
 ]);
 
-function diagnoseSurge({reason, unplaced}: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagnosis {
+export const surgeCauseOf = (state: ClusterState, {reason, unplaced}: Pick<Obstacle, 'reason' | 'unplaced'>): Cause =>
+	unplaced ? pendingCause(state, unplaced) : (surgeCauses.get(isMessage(reason) && reason.code) ?? 'rejected');
+
+function diagnoseSurge(obstacle: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagnosis {
+	const {reason, unplaced} = obstacle;
 	const hindrance = unplaced ? undefined : hindranceAmong(pods, rehearsal);
 	const why = hindrance ? message('hindered', hindrance.text) : reason;
-	const cause = unplaced
-		? pendingCause(rehearsal.cluster.state, unplaced)
-		: surgeCauses.get(isMessage(reason) && reason.code);
-	return [hindrance?.cause ?? cause ?? 'rejected', message('surge-holds', keysOf(pods), why)];
+	return [
+		hindrance?.cause ?? surgeCauseOf(rehearsal.cluster.state, obstacle),
+		message('surge-holds', keysOf(pods), why),
+	];
 }
 
 function diagnose(obstacle: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagnosis {

@@ -9,7 +9,7 @@ import {unknown, type Check} from './check.ts';
 function racesOf({workload, endings, minReady}: Touched, {present, settled, alone}: Base): Risk[] {
 	const leaving = endings.filter(({move}) => move);
 	const [first] = leaving;
-	if (!first || minReady === 0) {
+	if (!first || minReady === 0 || leaving.every(({move}) => move?.isSurged)) {
 		return [];
 	}
 
@@ -33,8 +33,8 @@ function racesOf({workload, endings, minReady}: Touched, {present, settled, alon
 /**
 Whether a workload stays up only if other pods are ready in time.
 
-The model gives a workload's pods their usual pace. Real ones may take any time, and only a budget makes an eviction
-wait for them.
+The model gives a workload's pods their usual pace. Real ones may take any time, and only a budget or a surge makes an
+eviction wait for them.
 */
 export const checkRaces: Check = ({base, breaches}, touched) => {
 	const broken = new Set(breaches.map(({pod}) => pod.workload));

@@ -105,9 +105,9 @@ export function sortForSurge(state: ClusterState, pods: readonly Pod[], run?: st
 }
 
 /** What an action would surge if it began now, and what it would not. */
-export function surgesOf(state: ClusterState, action: Action, now: number): ReturnType<typeof sortForSurge> {
+export function surgesOf(state: ClusterState, action: Action): ReturnType<typeof sortForSurge> {
 	const nodes = action.type === 'drain' && action.options.surge ? action.nodes : [];
 	const options = action.type === 'drain' ? action.options : {};
-	const pods = nodes.flatMap((node) => classifyPods(state, node, options, now).evict);
+	const pods = nodes.flatMap((node) => classifyPods(state, node, options, 0).evict);
 	return sortForSurge(state, pods);
 }

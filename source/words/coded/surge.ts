@@ -3,6 +3,7 @@ import {liste, listed} from '../grammar.ts';
 type Names = readonly string[];
 
 export const en = {
+	'action-surge': (nodes: Names) => `Drain ${listed(nodes)} with --surge`,
 	'field-bound': (field: string, value: number) => `given ${field} ${value}`,
 
 	'surge-starting': 'its replacement is not ready yet',
@@ -15,6 +16,22 @@ export const en = {
 		`${who || 'someone'} undid the surge, by setting ${name} to ${count}`,
 	'surge-forgone': (workload: string, why: string) => `${workload} is evicted without a surge: ${why}`,
 	'surge-holds': (pods: Names, why: string) => `The surge does not free ${listed(pods)}: ${why}`,
+
+	'surge-waits': (pods: Names, why: string) => `${listed(pods)} waits for its surge: ${why}`,
+	'surge-extra-pod': 'The extra pod',
+	'surge-needs-rights': (rights: Names): [string, string] => [
+		`To surge, this account must be allowed to patch ${rights.join(', ')}.`,
+		'Nothing was changed. Rehearse it with --twin, or leave out --surge.',
+	],
+
+	surges: (counts: Names) => `Surged first, and restored afterwards: ${listed(counts, 12)}.`,
+	'surge-counts': (workload: string, from: number, to: number, hasAutoscaler: boolean) =>
+		`${workload} ${from} → ${to}${hasAutoscaler ? ' (with its HPA)' : ''}`,
+	'surge-may-revert': (tool: string, workloads: Names) =>
+		`${tool} may undo the surge of ${listed(workloads)} if it syncs meanwhile, and the old pod then stays`,
+	'surge-caveat': (warning: string) => `${warning}.`,
+	'fix-surge': (workloads: Names) => `Add --surge, to replace the pods of ${listed(workloads)} before they are evicted`,
+	'cost-surge': 'an extra pod for each that moves, until it has',
 
 	'surge-bar-recreate': 'its Recreate strategy says that two pods must never run at once',
 	'surge-bar-disk': 'its disk serves one node at a time',
@@ -29,6 +46,7 @@ export const en = {
 };
 
 export const fr: typeof en = {
+	'action-surge': (nodes) => `Drainer ${liste(nodes)} avec --surge`,
 	'field-bound': (field, value) => `passé à ${field} ${value}`,
 
 	'surge-starting': 'son remplaçant n’est pas encore prêt',
@@ -40,6 +58,22 @@ export const fr: typeof en = {
 	'surge-undone': (who, name, count) => `${who || 'quelqu’un'} a annulé le renfort en ramenant ${name} à ${count}`,
 	'surge-forgone': (workload, why) => `${workload} est évincé sans renfort : ${why}`,
 	'surge-holds': (pods, why) => `Le renfort ne libère pas ${liste(pods)} : ${why}`,
+
+	'surge-waits': (pods, why) => `${liste(pods)} attend son renfort : ${why}`,
+	'surge-extra-pod': 'Le pod supplémentaire',
+	'surge-needs-rights': (rights) => [
+		`Pour les renforts, ce compte doit avoir le droit patch sur ${rights.join(', ')}.`,
+		'Rien n’a été modifié. Répétez avec --twin, ou retirez --surge.',
+	],
+
+	surges: (counts) => `Renforcés d’abord, puis rétablis : ${liste(counts, 12)}.`,
+	'surge-counts': (workload, from, to, hasAutoscaler) =>
+		`${workload} ${from} → ${to}${hasAutoscaler ? ' (avec son HPA)' : ''}`,
+	'surge-may-revert': (tool, workloads) =>
+		`${tool} peut annuler le renfort de ${liste(workloads)} s’il synchronise entre-temps, et l’ancien pod reste alors en place`,
+	'surge-caveat': (warning) => `${warning}.`,
+	'fix-surge': (workloads) => `Ajouter --surge, pour remplacer les pods de ${liste(workloads)} avant de les évincer`,
+	'cost-surge': 'un pod de plus par pod déplacé, le temps du déplacement',
 
 	'surge-bar-recreate': 'sa stratégie Recreate interdit que deux pods coexistent',
 	'surge-bar-disk': 'son disque ne sert qu’un nœud à la fois',
