@@ -53,9 +53,11 @@ export async function surgeFixes(
 const surgedBy = ({title}: Offer) =>
 	isMessage(title) && title.code === 'fix-surge' ? (title.facts[0] as string[]) : [];
 
+export const isSurgeFix = (fix: Offer): boolean => surgedBy(fix).length > 0;
+
 /** One flag serves every workload, so their offers become one, ahead of the others. */
 export function surgeFirst<Each extends Offer>(fixes: readonly Each[]): Each[] {
-	const [surges, others] = partition(fixes, (fix) => surgedBy(fix).length > 0);
+	const [surges, others] = partition(fixes, (fix) => isSurgeFix(fix));
 	const title = message('fix-surge', unique(surges.flatMap((fix) => surgedBy(fix))));
 	const costs = uniqBy(
 		surges.flatMap(({costs}) => costs),
