@@ -27,6 +27,12 @@ export const nodePoolOf = ({labels}: Node): string | undefined =>
 export const poolNameOf = (node: Node): string | undefined =>
 	nodePoolOf(node) ?? plainPoolLabels.map((key) => labelOf(node.labels, key)).find(Boolean);
 
+/** What a roll puts on the nodes that it has yet to drain. */
+export const steeringTaint = {key: 'kubedrill.dev/drains-later', effect: 'PreferNoSchedule'} as const;
+
 /** Those that a new node of its pool would have too: not the marks of this one's health or of its being removed. */
 export const lastingTaintsOf = ({taints}: Node) =>
-	taints.filter(({key}) => !/^node\.kubernetes\.io\/|ClusterAutoscaler$|^karpenter\.sh\/disrupt/.test(key));
+	taints.filter(
+		({key}) =>
+			key !== steeringTaint.key && !/^node\.kubernetes\.io\/|ClusterAutoscaler$|^karpenter\.sh\/disrupt/.test(key),
+	);

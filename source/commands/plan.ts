@@ -2,18 +2,20 @@ import {join} from 'shlex';
 import type {Cluster} from '../cluster/cluster.ts';
 import {prepare, prepareApproved} from '../maintenance/prepare.ts';
 import {review, type Review} from '../maintenance/review.ts';
-import {plan, type Plan} from '../plan/plan.ts';
+import {planUpgrade, tallyOfPlan} from '../maintenance/upgrade.ts';
+import type {Plan} from '../plan/plan.ts';
 import {item, section} from '../report/blocks.ts';
 import {planJson} from '../report/forecast-json.ts';
 import {headingBlocks} from '../report/forecast.ts';
-import {planBlocks} from '../report/plan.ts';
+import {upgradeBlocks, upgradeJson} from '../report/upgrade.ts';
 import {words} from '../words/commands/plan.ts';
 import {say} from '../words/say.ts';
-import {defineCommand} from './command.ts';
+import {defineCommand, type FlagValues} from './command.ts';
 import {outputFlags, sourceFlags} from './flags.ts';
 import {holds} from './interruption.ts';
 import {chooseNodes} from './nodes.ts';
 import {hasTerminal, jsonOf, log, printResult} from './output.ts';
+import {flagName} from './parse.ts';
 import {checkPlanFlags, planFlags, planOptionsFrom, rollOptionsFrom, type PlanFlags} from './plan-flags.ts';
 import {carryOut} from './plan-run.ts';
 import {checkWritable, saveMarkdown, saveText, withProgress} from './report.ts';
@@ -24,11 +26,26 @@ async function load(path: string): Promise<Plan> {
 	return readPlanFile(path);
 }
 
+/** What chose the cluster and the nodes, and shaped the waves. Nothing that runs or saves is repeated. */
+function retyped(input: readonly string[], flags: PlanFlags & FlagValues<typeof sourceFlags>): string[] {
+	const {selector, until, maxParallel, acrossZones, demo, twin, from, operators, kubeconfig, context} = flags;
+	const given = {selector, until, maxParallel, acrossZones, demo, twin, from, operators, kubeconfig, context};
+	const spelled = Object.entries(given).flatMap(([name, values]) =>
+		[values].flat().flatMap((value) => (value ? `${flagName(name)}${value === true ? '' : `=${value}`}` : [])),
+	);
+	return ['kubedrill', 'plan', ...input, ...spelled];
+}
+
 async function show(cluster: Cluster, {plan, changes}: Review, flags: PlanFlags & {output?: string}, soak?: number) {
 	const {name, basis} = cluster.identity;
 	const news = changes.map((change) => item(say(change)));
-	const blocks = [...headingBlocks('Plan', cluster), ...planBlocks(plan, soak), section(words.changed, news)] as const;
-	printResult(flags.output, {...planJson(plan), changes, basis}, () => blocks);
+	const tally = tallyOfPlan(cluster, plan);
+	const blocks = [
+		...headingBlocks('Plan', cluster),
+		...upgradeBlocks(plan, tally, soak),
+		section(words.changed, news),
+	] as const;
+	printResult(flags.output, {...planJson(plan), upgrade: upgradeJson(tally), changes, basis}, () => blocks);
 	await saveMarkdown(flags.report, () => blocks);
 	if (flags.save !== undefined) {
 		const {planFileOf} = await import('../maintenance/file.ts');
@@ -45,6 +62,7 @@ export default defineCommand({
 	examples: [
 		'plan --max-parallel 3 --accept shop/Deployment/admin --save tonight.json',
 		'plan --run --twin',
+		'plan --run --until kubelet=v1.34.3 --exec ./upgrade.sh --gate ./in-sync.sh',
 		`plan --load tonight.json --run --exec 'ssh "$NODE" sudo patch-and-reboot' --wait-reboot`,
 	],
 	async run({input, flags, signal}) {
@@ -56,7 +74,15 @@ export default defineCommand({
 		holds.survivesHangUp = flags.run;
 		const isWatched = flags.run && hasTerminal() && !flags.readonly && flags.output === undefined;
 		const cluster = await openCluster(flags, {signal, pace: isWatched ? 'real' : 'instant'});
-		const options = {...shape, signal, exec: flags.exec, takeOver: flags.takeOver, resume: flags.resume};
+		const options = {
+			...shape,
+			signal,
+			command: retyped(input, flags),
+			exec: flags.exec,
+			gate: flags.gate,
+			takeOver: flags.takeOver,
+			resume: flags.resume,
+		};
 		if (flags.run) {
 			// A node that an interrupted roll has since replaced is no mistake.
 			const nodes = input.length > 0 ? input.map((name) => name.replace(/^nodes?\//, '')) : choose?.(cluster.state);
@@ -70,8 +96,8 @@ export default defineCommand({
 
 		const made = await withProgress(async (onProgress) =>
 			approved
-				? review(cluster, approved, {signal, onProgress})
-				: {plan: await plan(cluster, {...options, nodes: choose?.(cluster.state), onProgress}), changes: []},
+				? review(cluster, approved, {signal, onProgress, until: shape.until})
+				: {plan: await planUpgrade(cluster, {...options, nodes: choose?.(cluster.state), onProgress}), changes: []},
 		);
 		await show(cluster, made, flags, rolling.soak);
 		return made.plan.blocked.length > 0 ? 1 : 0;

@@ -7,7 +7,7 @@ import {verdicts} from '../forecast/verdict.ts';
 import {InputError, messageOf} from '../base/errors.ts';
 
 const format = 'kubedrill-plan';
-const version = 1;
+const version = 2;
 const mostMegabytes = 32;
 
 const texts = z.array(z.string());
@@ -42,6 +42,7 @@ const planSchema = z.object({
 			name: z.string(),
 			verdict: z.enum(verdicts),
 			reason: z.string(),
+			reasons: texts.optional(),
 			fixes: z.array(fix),
 		}),
 	),
@@ -50,6 +51,8 @@ const planSchema = z.object({
 			ignoreDaemonsets: z.boolean(),
 			deleteEmptydirData: z.boolean(),
 			force: z.boolean(),
+			surge: z.boolean(),
+			accept: texts,
 			disableEviction: z.boolean(),
 			podSelector: z.strictObject({matchExpressions: z.array(requirement)}),
 			gracePeriodSeconds: seconds,
@@ -59,6 +62,7 @@ const planSchema = z.object({
 		.partial(),
 	accept: texts,
 	accepted: z.array(z.object({cause: z.enum(causeNames), workload: z.string(), text: z.string()})),
+	down: z.array(z.object({workload: z.string(), node: z.string(), seconds: seconds.optional()})).default([]),
 	warnings: texts,
 	seconds,
 	uids: z.record(z.string(), z.string()),
@@ -72,9 +76,10 @@ const planSchema = z.object({
 });
 
 /** What `--save` writes, as JSON. It holds no command: a file from someone else runs nothing. */
-export const planFileOf = (plan: Plan, cluster: string, now: number) => ({
+export const planFileOf = ({suggestion, ...plan}: Plan, cluster: string, now: number) => ({
 	format,
-	version,
+	// A release that knows neither must refuse the plan, and may run any other.
+	version: plan.drain.surge || plan.upgrade ? version : 1,
 	cluster,
 	savedAt: new Date(now).toISOString(),
 	...plan,

@@ -2,31 +2,38 @@ import {message, type Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {baseOf} from '../forecast/rehearse.ts';
 import type {Watched} from '../forecast/types.ts';
+import {downtimesIn} from '../plan/harm.ts';
 import type {BlockedNode, Plan} from '../plan/plan.ts';
-import {bringBack, isSafe, tryWave, unsafeAlone, type Wave} from '../plan/search.ts';
+import {isSafe, stageAfter, steeredFor, tryWave, unsafeAlone, type Stage, type Wave} from '../plan/search.ts';
 import {warningsFor} from '../plan/warnings.ts';
 import {replacedIn, wavesWithout} from './prepare.ts';
+import {stillToUpgrade, type Until} from './upgrade.ts';
 
 /** A saved plan as it stands today: the nodes that have become unsafe are among its blocked ones. */
 export type Review = {readonly plan: Plan; readonly changes: readonly Sayable[]};
 
 /** Forecasts a saved plan's waves again, in their order. */
-export async function review(cluster: Cluster, saved: Plan, {signal, onProgress}: Watched = {}): Promise<Review> {
-	const replaced = replacedIn(cluster, saved);
+export async function review(
+	cluster: Cluster,
+	file: Plan,
+	{signal, onProgress, until}: Watched & Until = {},
+): Promise<Review> {
+	const replaced = replacedIn(cluster, file);
+	const saved = stillToUpgrade(cluster, file, until);
 	const changes: Sayable[] = replaced.length > 0 ? [message('nodes-replaced-since', replaced)] : [];
-	const rules = {...saved, maxParallel: Infinity, signal};
+	const rules = {...saved, signal};
 	const waves = wavesWithout(saved, replaced);
 	const blocked: BlockedNode[] = [];
-	let base = await baseOf(cluster, signal);
+	let stage: Stage = {base: await baseOf(cluster, signal), toCome: new Set(waves.flat())};
 	let seconds = 0;
 	const safe: Wave[] = [];
 	for (const [done, nodes] of waves.entries()) {
 		onProgress?.({phase: message('reviewing-waves'), done, total: waves.length});
+		const base = await steeredFor(stage, nodes);
 		const wave = await tryWave(base, nodes, rules);
 		const {verdict, risks} = wave.forecast;
 		if (isSafe(wave)) {
-			const wereOpen = nodes.filter((node) => !cluster.state.get('Node', node)?.isCordoned);
-			base = await bringBack(wave, wereOpen, rules);
+			stage = await stageAfter(stage, wave, rules);
 			seconds += wave.forecast.seconds;
 			safe.push({nodes, forecast: wave.forecast});
 		} else {
@@ -41,5 +48,6 @@ export async function review(cluster: Cluster, saved: Plan, {signal, onProgress}
 
 	const left = wavesWithout(saved, [...replaced, ...blocked.map(({name}) => name)]);
 	const warnings = warningsFor(cluster.state, left.flat(), safe);
-	return {plan: {...saved, waves: left, blocked: [...saved.blocked, ...blocked], warnings, seconds}, changes};
+	const down = safe.flatMap((wave) => downtimesIn(wave));
+	return {plan: {...saved, waves: left, down, blocked: [...saved.blocked, ...blocked], warnings, seconds}, changes};
 }

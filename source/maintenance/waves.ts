@@ -1,29 +1,22 @@
 // The order of a roll: which wave comes next, and what happens when one cannot go on.
 import {message} from '../base/message.ts';
-import {movablePodsOn} from '../plan/shortlist.ts';
-import {membersOf} from '../state/control-plane.ts';
+import {rampUp} from '../plan/ramp.ts';
 import type {ClusterState} from '../state/state.ts';
+import {runPreparedWave} from './before.ts';
 import {entriesOf} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
 import type {Decision, Maintenance, RollSummary, Setback} from './progress.ts';
 import {awaitRecovery} from './recovery.ts';
+import {isUpgraded} from './upgrade.ts';
 import {checkWave} from './wave-check.ts';
-import {runWave} from './wave.ts';
 
 type Waves = Array<readonly string[]>;
 
-/** The waves as they will run: one node goes first, so that a bad command or image spoils only that one. */
+/** The waves as they will run. */
 export function withCanary(state: ClusterState, {plan, run, isResumed, done}: Maintenance): Waves {
-	const [first = [], ...rest] = plan.waves;
-	const [members, entries] = [membersOf(state), entriesOf(state, run)];
-	const stake = (node: string) =>
-		members.some(({name}) => name === node) ? Number.MAX_SAFE_INTEGER : movablePodsOn(state, node).length;
-	const begun = first.filter((node) => entries.has(node));
-	const [canary] = [...begun, ...first.toSorted((a, b) => stake(a) - stake(b))];
-	const isPast = (isResumed && done.length > 0) || begun.length > 1;
-	return isPast || canary === undefined || first.length === 1
-		? [...plan.waves]
-		: [[canary], first.filter((node) => node !== canary), ...rest];
+	const entries = entriesOf(state, run);
+	const begun = plan.waves[0]?.filter((node) => entries.has(node)) ?? [];
+	return rampUp(state, plan.waves, begun, !isResumed || done.length === 0);
 }
 
 const decide = async ({options, signal, probes}: PlanRun, setback: Setback): Promise<Decision> => {
@@ -77,7 +70,7 @@ async function attempt(roll: PlanRun, nodes: readonly string[], onStart: () => v
 
 	if ('forecast' in check) {
 		onStart();
-		const again = await resolveSetbacks(roll, await runWave(roll, nodes, check.forecast));
+		const again = await resolveSetbacks(roll, await runPreparedWave(roll, nodes, check.forecast));
 		const isCutShort = roll.probes.excess && nodes.some((node) => roll.stages.get(node)?.stage !== 'done');
 		return again && !isCutShort && (await recover(roll, nodes)) ? [again] : undefined;
 	}
@@ -98,8 +91,12 @@ export async function runWaves(roll: PlanRun): Promise<Pick<RollSummary, 'result
 	let queue = (await recover(roll, maintenance.done)) ? withCanary(cluster.state, maintenance) : undefined;
 	while (queue && queue.length > 0) {
 		const [planned = [], ...rest]: Waves = queue;
-		const nodes = planned.filter((node) => roll.node(node));
-		const gone = planned.filter((node) => !nodes.includes(node));
+		const gone = planned.filter((node) => !roll.node(node));
+		const upgraded = planned.filter(
+			(node) => !roll.entries.has(node) && isUpgraded(cluster.state, node, maintenance.plan.upgrade?.until),
+		);
+		const nodes = planned.filter((node) => !gone.includes(node) && !upgraded.includes(node));
+		roll.enter('done', upgraded, message('already-upgraded'));
 		roll.enter('done', gone, message('node-replaced'));
 		const isLate = cluster.now() >= (options.deadline ?? Infinity);
 		if (nodes.some((node) => !roll.entries.has(node)) && (isLate || brakes.isLastWave || roll.probes.excess)) {

@@ -1,20 +1,22 @@
 import {difference, sumBy, uniqBy} from 'es-toolkit';
 import type {Upgrade} from '../api/node-build.ts';
 import type {Cluster} from '../cluster/cluster.ts';
-import {groupBy, unique} from '../base/collections.ts';
+import {unique} from '../base/collections.ts';
 import {message, messageKey, type Sayable} from '../base/message.ts';
-import type {ClusterState} from '../state/state.ts';
 import {compareText} from '../base/text.ts';
 import type {DrainOptions} from '../operations/action.ts';
 import {checkNodes} from '../operations/nodes.ts';
 import {withFixes} from '../audit/audit.ts';
-import {problemKey} from '../forecast/causes.ts';
+import {surgeFirst} from '../audit/fixes/surge.ts';
 import {findingsOf, type Assessed} from '../audit/findings.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
 import type {Offer, Risk, Verdict, Watched} from '../forecast/types.ts';
-import {zonesOf} from '../forecast/zones.ts';
 import {isAcceptedBy, resolveAccepted} from './accept.ts';
-import {bringBack, isSafe, nodesIn, rollGroup, tryWave, type Rules, type Wave} from './search.ts';
+import {acceptedIn, downtimesIn, type Downtime} from './harm.ts';
+import {order} from './order.ts';
+import {drainUnder, isSafe, nodesIn, tryWave, type WaveRules} from './search.ts';
+import {memberNames} from './shortlist.ts';
+import {suggest, type Suggestion} from './suggest.ts';
 import {warningsFor} from './warnings.ts';
 
 export type PlanOptions = Watched & {
@@ -28,12 +30,16 @@ export type PlanOptions = Watched & {
 	readonly isAcrossZones?: boolean;
 	/** Nodes that an interrupted roll has begun on. They make the first wave, whatever its forecast. */
 	readonly underWay?: readonly string[];
+	/** The command that chose these nodes, less its drain flags and `--accept`. Without it, no other is suggested. */
+	readonly command?: readonly string[];
 };
 
 export type BlockedNode = {
 	readonly name: string;
 	readonly verdict: Verdict;
 	readonly reason: Sayable;
+	/** The same, risk by risk. */
+	readonly reasons?: readonly Sayable[];
 	readonly fixes: readonly Offer[];
 };
 
@@ -46,6 +52,9 @@ export type Plan = {
 	readonly accept: readonly string[];
 	/** The risks that `accept` lets through. */
 	readonly accepted: ReadonlyArray<Pick<Risk, 'cause' | 'workload'> & {readonly text: Sayable}>;
+	/** The workloads that will have no ready pod for a time. */
+	readonly down: readonly Downtime[];
+	readonly suggestion?: Suggestion;
 	readonly warnings: readonly Sayable[];
 	/** For the drains and recoveries, at the model's pace. */
 	readonly seconds: number;
@@ -54,41 +63,13 @@ export type Plan = {
 	readonly upgrade?: Upgrade;
 };
 
-function groupsOf(state: ClusterState, nodes: readonly string[], isAcrossZones = false): string[][] {
-	const zones = isAcrossZones ? [] : [...zonesOf(state.nodes())];
-	const zoneOf = new Map(zones.flatMap(([zone, names]) => names.map((name) => [name, zone])));
-	const groups = [...groupBy(nodes, (node) => zoneOf.get(node) ?? '')];
-	return groups.toSorted(([a], [b]) => compareText(a, b)).map(([, group]) => group);
-}
-
-/** What one wave moves can free a node that was stuck, so those left are tried again for as long as any goes. */
-async function rollAll(start: Base, nodes: readonly string[], rules: Rules, options: PlanOptions) {
-	const {underWay = []} = options;
-	const resumed = underWay.length > 0 ? await tryWave(start, underWay, rules) : undefined;
-	const waves: Wave[] = resumed ? [resumed] : [];
-	let after = resumed ? await bringBack(resumed, underWay, rules) : start;
-	let [left, done] = [difference(nodes, underWay), 0];
-	const onWave = (wave: Wave) => {
-		done += wave.nodes.length;
-		options.onProgress?.({phase: message('planning-waves'), done: Math.min(done, nodes.length), total: nodes.length});
-	};
-
-	for (let known = -1; known < waves.length;) {
-		known = waves.length;
-		for (const group of groupsOf(start.settled.state, left, options.isAcrossZones)) {
-			const roll = await rollGroup(after, group, rules, onWave);
-			waves.push(...roll.waves);
-			after = roll.after;
-		}
-
-		left = difference(nodes, nodesIn(waves));
-	}
-
-	return {waves, after, left};
-}
-
 /** Why each node is stuck as the cluster is now, or else as the waves leave it. */
-async function explainBlocked(now: Base, after: Base, nodes: string[], rules: Rules & Watched): Promise<BlockedNode[]> {
+async function explainBlocked(
+	now: Base,
+	after: Base,
+	nodes: string[],
+	rules: WaveRules & Watched,
+): Promise<BlockedNode[]> {
 	const assessed: Assessed[] = [];
 	for (const name of nodes) {
 		const first = await tryWave(now, [name], rules);
@@ -98,36 +79,47 @@ async function explainBlocked(now: Base, after: Base, nodes: string[], rules: Ru
 
 	const findings = await withFixes(now, findingsOf(now.settled.state, assessed), {
 		...rules,
+		drain: drainUnder(rules),
 		isAccepted: isAcceptedBy(rules.accept),
 	});
 	return assessed.map(({name, verdict, risks}) => {
-		const reasons = risks.map(({text, cause}) => message('risk-with-cause', text, cause));
+		const reasons = uniqBy(
+			risks.map(({text, cause}) => message('risk-with-cause', text, cause)),
+			messageKey,
+		);
 		const fixes = findings
 			.filter((finding) => finding.nodes.includes(name))
 			.flatMap(({fixes = []}) => fixes.map(({actions, ...offer}) => offer));
-		return {name, verdict, reason: message('node-left-out', uniqBy(reasons, messageKey)), fixes};
+		return {name, verdict, reason: message('node-left-out', reasons), reasons, fixes: surgeFirst(fixes)};
 	});
 }
 
-/** Orders nodes into the fewest waves found in which each wave is safe, given where the earlier ones moved the pods. */
+/** Orders nodes into the waves that do least harm, and then the fewest. Each is safe, given where the earlier ones moved the pods. */
 export async function plan(cluster: Cluster, options: PlanOptions = {}): Promise<Plan> {
-	const {signal, onProgress, drain = {}, maxParallel = Infinity} = options;
+	const {signal, drain = {}, maxParallel = Infinity} = options;
 	const base = await baseOf(cluster, signal);
 	const {present} = base;
 	const nodes = unique(options.nodes ?? present.nodes().map(({name}) => name));
 	checkNodes(present, nodes);
-	const rules = {drain, maxParallel, signal, accept: resolveAccepted(present, options.accept ?? [])};
-	onProgress?.({phase: message('planning-waves'), done: 0, total: nodes.length});
-	const {waves, after, left} = await rollAll(base, nodes, rules, options);
+	const accept = resolveAccepted(present, options.accept ?? []);
+	const rules = {...options, drain, maxParallel, accept};
+	const ordered = await order(base, nodes, rules);
+	const {waves, after, left} = ordered;
 	const planned = nodesIn(waves);
-	const excused = new Map(waves.flatMap(({forecast}) => forecast.excused).map((risk) => [problemKey(risk), risk]));
+	const members = memberNames(present);
+	const membersLeft = planned.some((node) => !members.has(node)) ? left.filter((node) => members.has(node)) : [];
 	return {
 		waves: waves.map((wave) => wave.nodes.toSorted(compareText)),
-		blocked: await explainBlocked(base, after, left, {...rules, onProgress}),
-		drain,
-		accept: rules.accept,
-		accepted: [...excused.values()].map(({cause, workload, text}) => ({cause, workload, text})),
-		warnings: warningsFor(present, difference(planned, options.underWay ?? []), waves),
+		blocked: await explainBlocked(base, after, left, rules),
+		drain: drainUnder(rules),
+		accept,
+		accepted: acceptedIn(waves),
+		down: waves.flatMap((wave) => downtimesIn(wave)),
+		suggestion: options.command && (await suggest(base, ordered, rules, options.command)),
+		warnings: [
+			...(membersLeft.length > 0 ? [message('workers-before-control-plane', membersLeft)] : []),
+			...warningsFor(present, difference(planned, options.underWay ?? []), waves),
+		],
 		seconds: sumBy(waves, ({forecast}) => forecast.seconds),
 		uids: Object.fromEntries(planned.map((node) => [node, present.get('Node', node)?.uid ?? ''])),
 	};

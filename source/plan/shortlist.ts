@@ -48,9 +48,7 @@ export const memberNames = (state: ClusterState): Set<string> => new Set(members
 /** As many of the nodes as look able to go together, and at least the first. */
 export function screen(state: ClusterState, nodes: Iterable<string>, most: number, accept: readonly string[]) {
 	const chosen = new Set<string>();
-	const members = memberNames(state);
 	let room = spareRoom(state);
-	let hasControlPlane = false;
 	const isLastOut = (pod: Pod) =>
 		state.budgetsCovering(pod).length === 0 &&
 		!accept.includes(pod.workload) &&
@@ -61,16 +59,13 @@ export function screen(state: ClusterState, nodes: Iterable<string>, most: numbe
 	for (const node of nodes) {
 		const lost = roomLostWith(state, node);
 		const left = room.map((amount, index) => amount - (lost[index] ?? 0));
-		const isControl = members.has(node);
 		const isWelcome =
 			chosen.size < most &&
-			!(isControl && hasControlPlane) &&
 			left.every((amount) => amount >= 0) &&
 			!movablePodsOn(state, node).some((pod) => isLastOut(pod));
 		if (chosen.size === 0 || isWelcome) {
 			chosen.add(node);
 			room = left;
-			hasControlPlane ||= isControl;
 		}
 	}
 

@@ -1,6 +1,7 @@
 import {pick, uniq} from 'es-toolkit';
 import type {Audit} from '../audit/audit.ts';
 import type {Assessed, Finding} from '../audit/findings.ts';
+import {downByWave} from '../plan/harm.ts';
 import type {Plan} from '../plan/plan.ts';
 import type {Forecast, Offer, Risk} from '../forecast/types.ts';
 
@@ -29,4 +30,8 @@ export const auditJson = ({verdict, nodes, zones, findings}: Audit) => ({
 	findings: findings.map((finding) => findingJson(finding)),
 });
 
-export const planJson = (plan: Plan) => pick(plan, ['waves', 'blocked', 'accepted', 'warnings', 'seconds']);
+export const planJson = (plan: Plan) => ({
+	...pick(plan, ['waves', 'blocked', 'accepted', 'warnings', 'seconds']),
+	down: downByWave(plan).map(({workload, wave, seconds}) => ({workload, wave, seconds: seconds ?? null})),
+	suggestion: plan.suggestion ? pick(plan.suggestion, ['command', 'placed', 'accepted']) : null,
+});

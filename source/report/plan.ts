@@ -1,15 +1,28 @@
 import {groupBy} from '../base/collections.ts';
+import {downByWave} from '../plan/harm.ts';
 import type {BlockedNode, Plan} from '../plan/plan.ts';
+import type {Suggestion} from '../plan/suggest.ts';
 import {common} from '../words/report/common.ts';
 import {words} from '../words/report/forecast.ts';
+import {words as planning} from '../words/report/plan.ts';
 import {say} from '../words/say.ts';
-import {item, section, table, type Block, type Blocks} from './blocks.ts';
+import {command, item, section, table, type Block, type Blocks} from './blocks.ts';
 import {fixBlocks} from './forecast.ts';
 
 function blockedBlock(same: readonly BlockedNode[]): Block {
-	const [{verdict, reason, fixes}] = same as [BlockedNode];
+	const [{verdict, reason, reasons = [], fixes}] = same as [BlockedNode];
 	const names = same.map(({name}) => name);
-	return item(words.labelled(words.listed(names, 12), `${common.verdicts[verdict]}. ${say(reason)}`), fixBlocks(fixes));
+	const lines = reasons.length > 1 ? reasons.map((text) => item(say(text))) : [];
+	const text = `${common.verdicts[verdict]}.${lines.length > 0 ? '' : ` ${say(reason)}`}`;
+	return item(words.labelled(words.listed(names, 12), text), [...lines, ...fixBlocks(fixes)]);
+}
+
+const riskItems = (accepted: Plan['accepted']) => accepted.map(({text, cause}) => item(`${say(text)} [${cause}]`));
+
+/** The command comes last, where it is easiest to copy. */
+function suggestionBlock({command: text, placed, total, flags, accepted}: Suggestion): Block {
+	const costs = [...flags.map((flag) => item(planning.costs[flag])), ...riskItems(accepted)];
+	return section(planning.places(placed, total), [...costs, command(text)]);
 }
 
 /** `soak` is in milliseconds for each wave. */
@@ -19,18 +32,20 @@ export function planSummary({waves, seconds}: Plan, soak = 0): string {
 }
 
 export function planBlocks(plan: Plan, soak = 0): Blocks {
-	const {waves, blocked, accepted, warnings} = plan;
+	const {waves, blocked, accepted, warnings, suggestion} = plan;
 	const rows = waves.map((nodes, index) => [`${index + 1}.`, nodes.join(' ')]);
-	const risks = accepted.map(({text, cause}) => item(`${say(text)} [${cause}]`));
+	const down = downByWave(plan).map(({workload, wave, seconds}) => item(planning.down(wave, workload, seconds)));
 	const cautions = warnings.map((warning) => item(say(warning)));
 	return [
 		planSummary(plan, soak),
 		table(words.waveColumns, rows, true),
 		section(words.noOrder(blocked.length), [
 			...[...groupBy(blocked, ({reason}) => say(reason)).values()].map((same) => blockedBlock(same)),
-			blocked.some(({verdict}) => verdict !== 'blocked') && words.howToAccept,
+			!suggestion && blocked.some(({verdict}) => verdict !== 'blocked') && words.howToAccept,
 		]),
-		section(words.accepted, risks),
+		section(planning.atZero, down),
+		section(words.accepted, riskItems(accepted)),
 		section(words.warnings, cautions),
+		suggestion && suggestionBlock(suggestion),
 	];
 }

@@ -15,7 +15,12 @@ const shapes = [
 	['unless it may cross them', [nodes('a1 b1 c1')], {isAcrossZones: true}, /^a1 b1 c1$/],
 	['--max-parallel caps a wave', [nodes('a1 a2 a3 a4 a5')], {maxParallel: 2}, /^a1 a2 \| a3 a4 \| a5$/],
 	['only the chosen nodes are planned', [nodes('a1 a2 b1')], {nodes: ['a2']}, /^a2$/],
-	['control-plane nodes go one at a time', [nodes('a1 a2'), nodes('a3 a4', controlPlane)], {}, /^a1 a2 a3 \| a4$/],
+	[
+		'control-plane nodes go first, one at a time',
+		[nodes('a1 a2'), nodes('a3 a4', controlPlane)],
+		{},
+		/^a3 \| a4 \| a1 a2$/,
+	],
 	[
 		'replicas without a budget never all go',
 		[nodes('a1 a2'), web(2, antiAffinity('web')), nodes('b1')],
@@ -56,7 +61,11 @@ test('a node that no order can drain is listed with its fix', async (t) => {
 	const made = await plan(await clusterOf(nodes('a1'), [web(1), budget('web', {minAvailable: 1})], nodes('a2 a3')));
 	t.is(shapeOf(made), 'a2 a3');
 	t.like(made.blocked, [
-		{name: 'a1', verdict: 'blocked', fixes: [{title: {code: 'fix-scale', facts: ['default/Deployment/web', 2]}}]},
+		{
+			name: 'a1',
+			verdict: 'blocked',
+			fixes: [{title: {code: 'fix-surge'}}, {title: {code: 'fix-scale', facts: ['default/Deployment/web', 2]}}],
+		},
 	]);
 });
 
@@ -65,7 +74,7 @@ test('a risk is accepted by workload or by cause, and recorded', async (t) => {
 	t.like(await plan(cluster), {blocked: [{name: 'a', verdict: 'degraded'}]});
 	for (const word of ['default/Deployment/web', 'default/web', 'single-replica']) {
 		const made = await plan(cluster, {accept: [word]});
-		t.is(shapeOf(made), 'a | b');
+		t.is(shapeOf(made), 'b | a');
 		t.like(made.accepted, [{cause: 'single-replica', workload: 'default/Deployment/web'}]);
 	}
 

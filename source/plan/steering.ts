@@ -1,0 +1,92 @@
+// A soft taint on the nodes still to come sends replacements to those that are done, so that they move only once.
+import {partition} from 'es-toolkit';
+import {isNodeReady} from '../api/nodes.ts';
+import {isActive} from '../api/pods.ts';
+import type {Node} from '../api/records.ts';
+import {steeringTaint} from '../api/node-pools.ts';
+import {tally, unique} from '../base/collections.ts';
+import {hasStatus} from '../base/errors.ts';
+import type {Base} from '../forecast/rehearse.ts';
+import type {Action, Actor} from '../operations/action.ts';
+import {journalOn} from '../operations/journal-format.ts';
+import {assign} from '../operations/journalled-write.ts';
+import {perform} from '../operations/perform.ts';
+import {newRun, type Run} from '../operations/run.ts';
+import type {ClusterState} from '../state/state.ts';
+import {barOf} from './pools.ts';
+import {memberNames, movablePodsOn} from './shortlist.ts';
+
+/** The taint outweighs every preference for spreading, so it is set only while the finished nodes are enough. */
+export const mostNodesPerHaven = 2;
+
+const recordsOf = (state: ClusterState, names: readonly string[]) =>
+	names.flatMap((name) => state.get('Node', name) ?? []);
+
+/** The nodes like the wave's: those still to come, and the havens, which the roll has no more to do with. */
+export function kinOf(state: ClusterState, wave: readonly string[], toCome: ReadonlySet<string>) {
+	const [bars, out] = [new Set(recordsOf(state, wave).map((node) => barOf(node))), new Set(wave)];
+	const kin = state.nodes().filter((node) => bars.has(barOf(node)) && !out.has(node.name));
+	const [coming, others] = partition(kin, ({name}) => toCome.has(name));
+	return {coming, havens: others.filter((node) => isNodeReady(node) && !node.isCordoned)};
+}
+
+/** Whether most of a workload would be on this node, and more of it than any node has now. */
+function wouldPileUp(state: ClusterState, wave: readonly string[], haven: Node): boolean {
+	const workloads = unique(wave.flatMap((node) => movablePodsOn(state, node).map(({workload}) => workload)));
+	return workloads.some((workload) => {
+		const pods = state.podsOf(workload).filter((pod) => isActive(pod));
+		const piled = pods.filter(({node = ''}) => node === haven.name || wave.includes(node)).length;
+		return piled > pods.length / 2 && piled > Math.max(...tally(pods, ({node}) => node).values());
+	});
+}
+
+/** Which of the nodes still to come have the taint while this wave is drained. The planner and the roll both ask here. */
+export function steeredFrom(state: ClusterState, wave: readonly string[], toCome: ReadonlySet<string>): string[] {
+	const {coming, havens} = kinOf(state, wave, toCome);
+	const [only, another] = havens;
+	const isEnough = only && havens.length * mostNodesPerHaven >= wave.length;
+	const members = memberNames(state);
+	// An emptied control-plane node seldom has a pod to send anywhere.
+	const isIdle = wave.every((node) => members.has(node) && movablePodsOn(state, node).length === 0);
+	return !isEnough || isIdle || (!another && wouldPileUp(state, wave, only)) ? [] : coming.map(({name}) => name);
+}
+
+export const steerAway = (nodes: readonly string[]): Action => ({type: 'taint', nodes, edit: {add: steeringTaint}});
+
+export const isSteeredFrom = ({taints}: Node): boolean => taints.some(({key}) => key === steeringTaint.key);
+
+/** A copy on which exactly these nodes have the taint. No time passes, so what is under way still is. */
+export async function withSteering(base: Base, nodes: readonly string[]): Promise<Base> {
+	const wanted = new Set(nodes);
+	const wrong = base.settled.state.nodes().filter((node) => isSteeredFrom(node) !== wanted.has(node.name));
+	if (wrong.length === 0) {
+		return base;
+	}
+
+	const [lacking, stale] = partition(
+		wrong.map(({name}) => name),
+		(name) => wanted.has(name),
+	);
+	const cluster = base.settled.fork();
+	const actor = {cluster, run: newRun('forecast', cluster.now()), isRehearsal: true};
+	await perform(steerAway(lacking), actor);
+	await perform({type: 'taint', nodes: stale, edit: {remove: steeringTaint}}, actor);
+	return {...base, settled: cluster};
+}
+
+const field = {field: 'taint', ...steeringTaint} as const;
+
+/** The runs whose journal has the taint on this node, whether or not someone has lifted it since. */
+export const runsSteering = (node: Node): Run[] =>
+	journalOn(node).changes.flatMap((change) => (change.field === 'taint' && change.key === field.key ? change.run : []));
+
+/** Takes back the run's taint and its record, as an undo would. A node that is gone needs nothing. */
+export async function liftSteering(actor: Actor, name: string): Promise<void> {
+	try {
+		await assign(actor, {kind: 'Node', name}, () => [{field, value: undefined}]);
+	} catch (error) {
+		if (!hasStatus(error, 404)) {
+			throw error;
+		}
+	}
+}
