@@ -1,3 +1,5 @@
+import {steeringTaint} from '../api/node-pools.ts';
+import {formatTaint} from '../api/taints.ts';
 import {groupBy} from '../base/collections.ts';
 import {downByWave} from '../plan/harm.ts';
 import type {BlockedNode, Plan} from '../plan/plan.ts';
@@ -31,10 +33,17 @@ export function planSummary({waves, seconds}: Plan, soak = 0): string {
 	return waves.length > 0 ? words.plan(waves.flat().length, waves.length, time) : words.noWave;
 }
 
+export const downLines = (plan: Plan): string[] =>
+	downByWave(plan).map(({workload, wave, seconds}) => planning.down(wave, workload, seconds));
+
+/** For a confirmation, given the waves as they will run. */
+export const steeringLine = (waves: Plan['waves']): Block =>
+	waves.length > 1 && planning.steers(formatTaint(steeringTaint));
+
 export function planBlocks(plan: Plan, soak = 0): Blocks {
 	const {waves, blocked, accepted, warnings, suggestion} = plan;
 	const rows = waves.map((nodes, index) => [`${index + 1}.`, nodes.join(' ')]);
-	const down = downByWave(plan).map(({workload, wave, seconds}) => item(planning.down(wave, workload, seconds)));
+	const down = downLines(plan).map((line) => item(line));
 	const cautions = warnings.map((warning) => item(say(warning)));
 	return [
 		planSummary(plan, soak),
