@@ -27,7 +27,9 @@ export function surgeNotes({base, actions, remarks}: Rehearsal): Message[] {
 	const all = actions.map((action) => surgesOf(base.settled.state, action));
 	const candidates = all.flatMap(({candidates}) => candidates);
 	const needy = candidates.filter(({isNeeded}) => isNeeded);
-	const barred = all.flatMap(({barred}) => barred).filter(({isNeeded}) => isNeeded);
+	const barred = all
+		.flatMap(({barred}) => barred)
+		.filter(({isNeeded, bar}) => isNeeded || bar.code === 'surge-bar-spread');
 	return [
 		...(candidates.length > 0 ? [message('surges', candidates.map(describe))] : []),
 		...revertWarnings(needy).map((warning) => message('surge-caveat', warning)),

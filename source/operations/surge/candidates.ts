@@ -1,4 +1,5 @@
 // Which workloads a drain may give extra replicas, and why not the others.
+import {hostnameLabel} from '../../api/nodes.ts';
 import {claimsOf, isDaemon, isHealthy} from '../../api/pods.ts';
 import {traitsOf} from '../../api/owners.ts';
 import type {Budget, Pod, Workload} from '../../api/records.ts';
@@ -90,7 +91,9 @@ function consider(state: ClusterState, pods: readonly Pod[], run?: string): Cand
 
 	const replicas = countBeforeSurge(deployment, 'replicas', run);
 	const mover = {workload, pods, isNeeded: isSurgeNeeded(state, pods, (deployment.spec.replicas ?? 1) - replicas)};
-	const bar = barOn(state, deployment, pod);
+	// The extra pod is placed as if the old one stayed, so it may not go where that leaves a gap.
+	const isSpread = pod.spec.topologySpreadConstraints?.some(({topologyKey}) => topologyKey !== hostnameLabel);
+	const bar = barOn(state, deployment, pod) ?? (isSpread && !mover.isNeeded ? message('surge-bar-spread') : undefined);
 	return bar ? {...mover, bar} : {...mover, deployment, autoscaler: autoscalersOf(state, workload)[0], replicas};
 }
 

@@ -94,13 +94,14 @@ export class Surge {
 
 	/** Makes whatever write the state calls for. */
 	async advance(): Promise<void> {
-		const {workload, isNeeded} = this.candidate;
+		const {workload} = this.candidate;
 		const staying = this.#staying;
 		if (this.isOver || staying.length === 0 || !this.#state.workload(workload)) {
 			return this.end();
 		}
 
 		const failure = await (this.#stage === 'new' ? this.#raise(staying.length) : this.#keepUp(staying.length));
+		const isNeeded = this.candidate.isNeeded || this.#hasLostOthers(staying);
 		const hold = staying.map((pod) => this.holdOn(pod)).find(Boolean);
 		const isForgone = isNeeded
 			? !failure && this.isAccepted && hold?.hasNoRoom
@@ -132,6 +133,12 @@ export class Surge {
 				await restoreCounts(this.actor, deployment);
 			}
 		}
+	}
+
+	/** The pods elsewhere, which let it spare these, have failed since it began. */
+	#hasLostOthers(staying: readonly Pod[]): boolean {
+		const ready = countHealthy(this.#state.podsOf(this.candidate.workload));
+		return ready <= staying.length && staying.every((pod) => this.#state.budgetsCovering(pod).length === 0);
 	}
 
 	/** Resolves with why it could not be done. */

@@ -42,6 +42,7 @@ export const en = {
 	'surge-bar-autoscalers': 'several autoscalers compete for its count',
 	'surge-bar-overlap': 'several budgets cover its pods, which no count can help',
 	'surge-bar-budget': (budget: string) => `budget ${budget} would stay shut with one more pod`,
+	'surge-bar-spread': 'it can spare a pod, and an extra one could leave its spread uneven',
 	'surge-barred': (workload: string, why: string) => `${workload} is not surged: ${why}.`,
 };
 
@@ -84,5 +85,6 @@ export const fr: typeof en = {
 	'surge-bar-autoscalers': 'plusieurs autoscalers se disputent son nombre de réplicas',
 	'surge-bar-overlap': 'plusieurs budgets couvrent ses pods, et aucun nombre de réplicas n’y change rien',
 	'surge-bar-budget': (budget) => `le budget ${budget} resterait fermé avec un pod de plus`,
+	'surge-bar-spread': 'il peut se passer d’un pod, et un pod de plus pourrait déséquilibrer sa répartition',
 	'surge-barred': (workload, why) => `${workload} ne reçoit pas de renfort : ${why}.`,
 };
