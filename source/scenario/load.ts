@@ -6,7 +6,7 @@ import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
 import {message} from '../base/message.ts';
 import {findScenario, readDocument} from './catalog.ts';
-import {expected, ScenarioError, type Mistake} from './errors.ts';
+import {expected, ScenarioError} from './errors.ts';
 import {narrationMistakes} from './narration.ts';
 import {outlineOf} from './outline.ts';
 import {stepsIn, type Scenario} from './source-file.ts';
@@ -14,18 +14,15 @@ import {listOf} from './variables.ts';
 
 const mostFiles = 200;
 
-/** A slip in narration explains whatever else is wrong on its line. */
-function checkScenario(scenario: Scenario, slips: readonly Mistake[]): void {
-	const mistakes = [...slips];
+/** A slip in narration explains whatever else is wrong on its line. Alone it refuses nothing: older releases took it. */
+function checkScenario(scenario: Scenario, all: readonly Scenario[]): void {
 	try {
 		outlineOf(scenario);
 	} catch (error) {
-		const others = expected(error, ScenarioError).mistakes;
-		mistakes.push(...others.filter(({file, line}) => !slips.some((slip) => slip.file === file && slip.line === line)));
-	}
-
-	if (mistakes.length > 0) {
-		throw new ScenarioError(slips.length > 0 ? sortBy(mistakes, ['file', 'line']) : mistakes);
+		const {mistakes} = expected(error, ScenarioError);
+		const slips = all.flatMap((each) => narrationMistakes(each));
+		const others = mistakes.filter(({file, line}) => !slips.some((slip) => slip.file === file && slip.line === line));
+		throw slips.length > 0 ? new ScenarioError(sortBy([...slips, ...others], ['file', 'line'])) : error;
 	}
 }
 
@@ -70,9 +67,6 @@ export async function loadScenario(nameOrPath: string, {folder}: {folder?: strin
 	}
 
 	const scenario = await readScenario(await findScenario(nameOrPath, {folder}));
-	checkScenario(
-		scenario,
-		[...scenarios.values()].flatMap((each) => narrationMistakes(each)),
-	);
+	checkScenario(scenario, [...scenarios.values()]);
 	return scenario;
 }

@@ -36,14 +36,8 @@ class Proofreader {
 			return [this.#slip(node, 'yaml-quote-colon', label + inQuotes(this.#written(node)))];
 		}
 
-		if (isSeq(node) && node.flow) {
-			return [{offset: startOf(node), text: message('yaml-quote-start', '[', label + inQuotes(this.#written(node)))}];
-		}
-
-		// With a space after it, or before a word such as TODO, it is a comment.
-		const rest = /^[ \t]*#(?![\s#]|[A-Z]{2}).+/.exec(this.source.slice(endOf(node), endOf(node) + 2000))?.[0];
-		return isScalar(node) && node.type === 'PLAIN' && rest
-			? [this.#slip(node, 'yaml-quote-comment', label + inQuotes((this.#written(node) + rest).trim()))]
+		return isSeq(node) && node.flow
+			? [{offset: startOf(node), text: message('yaml-quote-start', '[', label + inQuotes(this.#written(node)))}]
 			: [];
 	}
 
@@ -64,7 +58,7 @@ class Proofreader {
 		return [this.#slip(pair.value, 'yaml-quote-flow', `${keyOf(pair)}: ${inQuotes(whole)}`)];
 	}
 
-	#slip(node: Node, code: `yaml-quote-${'flow' | 'colon' | 'comment'}`, mended: string): Slip {
+	#slip(node: Node, code: `yaml-quote-${'flow' | 'colon'}`, mended: string): Slip {
 		return {offset: startOf(node), text: message(code, plainLine(mended))};
 	}
 

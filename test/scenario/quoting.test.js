@@ -21,17 +21,14 @@ const slips = [
 	['say:\n      en: Fine\n      fr: Règle : un seul', 'colon', 'fr: "Règle : un seul"', 6],
 	['say: Un texte long\n      qui continue : ici', 'colon', 'say: "Un texte long qui continue : ici"'],
 	['say:\n      Attention : le nœud part', 'colon', 'say: "Attention : le nœud part"', 5],
-	['say:\n      but : vider le nœud', 'colon', 'say: "but : vider le nœud"', 5],
 	['say: "web" reste en place', 'start', String.raw`say: "\"web\" reste en place"`],
 	["say: 'L'état : prêt'", 'start', 'say: "L\'état : prêt"'],
 	['say: [Option] un drain', 'start', 'say: "[Option] un drain"'],
 	['say: [facultatif]', 'start', 'say: "[facultatif]"'],
 	['say: `kubectl drain` attend', 'start', 'say: "`kubectl drain` attend"'],
 	['say: *Important* à lire', 'start', 'say: "*Important* à lire"'],
-	['say: Voir le ticket #12 demain', 'comment', 'say: "Voir le ticket #12 demain"'],
 	['say: {en: Rule, fr: Règle : un seul}', 'flow', 'say: {en: Rule, fr: "Règle : un seul"}'],
 	['say: {en: One, fr: Un, puis : deux}', 'flow', 'say: {en: One, fr: "Un, puis : deux"}'],
-	['say: {en: Half, fr: Il reste 0,5 CPU}', 'flow', 'say: {en: Half, fr: "Il reste 0,5 CPU"}'],
 	['say: {en: Steps 1, 2, 3, fr: Tout}', 'flow', 'say: {en: "Steps 1, 2, 3", fr: Tout}'],
 	['expect: {title: Un, puis deux, pods: app=a, ready: 1}', 'flow', 'title: "Un, puis deux"'],
 ];
@@ -50,6 +47,12 @@ test('leaves alone what is read as it is meant', async (t) => {
 	await t.notThrowsAsync(load('say:\n      fr : Bonjour'));
 	await t.notThrowsAsync(load('say: |\n      Note: a : b #1'));
 	await t.notThrowsAsync(load('deploy: {name: a, annotations: {note: x}}'));
+});
+
+test('opens what version 1 opened, slips and all', async (t) => {
+	await t.notThrowsAsync(load('say:\n      but : vider le nœud'));
+	await t.notThrowsAsync(load('say: Voir le ticket #12 demain'));
+	await t.notThrowsAsync(load('say: {en: Half, fr: Il reste 0,5 CPU}'));
 });
 
 test('does not blame quotes for another mistake', async (t) => {

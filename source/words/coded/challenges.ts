@@ -46,8 +46,6 @@ export const en = {
 	'yaml-quote-start': (mark: string, mended: string) =>
 		`Text that starts with ${mark} must be in quotes. Write: ${mended}`,
 	'yaml-quote-flow': (mended: string) => `Between { and }, text with punctuation must be in quotes. Write: ${mended}`,
-	'yaml-quote-comment': (mended: string) =>
-		`" #" starts a comment, which cuts this text short. Write: ${mended} (or, for a comment, put a space after #)`,
 };
 
 export const fr: typeof en = {
@@ -97,6 +95,4 @@ export const fr: typeof en = {
 		`Un texte qui commence par ${mark} doit être entre guillemets droits. Écrivez : ${mended}`,
 	'yaml-quote-flow': (mended) =>
 		`Entre { et }, un texte ponctué doit être entre guillemets droits. Écrivez : ${mended}`,
-	'yaml-quote-comment': (mended) =>
-		`« # » ouvre un commentaire, qui tronque ce texte. Écrivez : ${mended} (ou, pour un commentaire, mettez une espace après #)`,
 };
