@@ -96,6 +96,7 @@ export default defineCommand({
 	flags: runFlags,
 	examples: [
 		'run noexecute-taint --demo',
+		'run lose-a-pod --set workload=shop/web --set minReady=2',
 		'run drain-under-pdb --step --lang fr',
 		'run lab-10.2 --demo --step --start-at 7',
 		'run my-drill.yaml --set target=node-a --yes --junit drill.xml',

@@ -16,10 +16,11 @@ export default defineCommand({
 	arguments: [0, 1],
 	async run({input: [folder], flags}) {
 		const entries = await listScenarios({folder: folder ?? flags.scenarios, language: locale.language});
-		const scenarios = entries.map(({isBuiltIn, isChallenge = false, problem, ...entry}) => ({
+		const scenarios = entries.map(({isBuiltIn, isChallenge = false, isAimable = false, problem, ...entry}) => ({
 			...entry,
 			builtIn: isBuiltIn,
 			challenge: isChallenge,
+			takesWorkload: isAimable,
 			problem,
 		}));
 		const rows = entries.map(({name, title, path, isBuiltIn, isChallenge, problem}) => {

@@ -17,6 +17,8 @@ import {stepsIn} from './source-file.ts';
 
 const builtInFolder = fileURLToPath(new URL('scenarios', packageRoot));
 const challengeFolder = path.join(builtInFolder, 'challenges');
+const drillFolder = path.join(builtInFolder, 'drills');
+const builtInFolders = [builtInFolder, challengeFolder, drillFolder];
 const extension = /\.ya?ml$/i;
 const mostMegabytes = 1;
 
@@ -28,7 +30,7 @@ async function filesIn(folder: string, isOptional = false): Promise<Found[]> {
 			throw fileError('read', folder, error);
 		}
 	});
-	const isBuiltIn = [builtInFolder, challengeFolder].includes(path.resolve(folder));
+	const isBuiltIn = builtInFolders.includes(path.resolve(folder));
 	return (names ?? [])
 		.filter((name) => extension.test(name) && !name.startsWith('.'))
 		.map((name) => ({name: plainLine(name.replace(extension, '')), path: path.join(folder, name), isBuiltIn}));
@@ -36,12 +38,14 @@ async function filesIn(folder: string, isOptional = false): Promise<Found[]> {
 
 /** A file in a given folder hides a built-in one of its name. One that merely lies in ./scenarios does not. */
 async function findAll(folder?: string): Promise<Found[]> {
-	const [drills, challenges, own] = await Promise.all([
-		filesIn(builtInFolder),
-		filesIn(challengeFolder),
+	const [own, ...others] = await Promise.all([
 		filesIn(folder ?? 'scenarios', !folder),
+		...builtInFolders.map(async (each) => filesIn(each)),
 	]);
-	const builtIn = [...drills, ...challenges];
+	// Someone's lose-a-zone may be older than the built-in one, and its name must go on meaning it.
+	const isTaken = (found: Found) =>
+		path.dirname(found.path) === drillFolder && own.some(({name}) => name === found.name);
+	const builtIn = others.flat().filter((found) => !isTaken(found));
 	const byName = new Map((folder ? [...builtIn, ...own] : [...own, ...builtIn]).map((found) => [found.name, found]));
 	return [...byName.values()].toSorted((a, b) => compareText(a.name, b.name));
 }
@@ -93,7 +97,10 @@ async function describe(found: Found, language: string): Promise<CatalogEntry[]>
 
 		const isChallenge =
 			path.dirname(found.path) === challengeFolder || stepsIn(value).some((step) => 'challenge' in step);
-		return [{...found, title: read('title') ?? found.name, description: read('description') ?? '', isChallenge}];
+		const isAimable = isFields(value.subject) && value.subject.workload === '$workload';
+		return [
+			{...found, title: read('title') ?? found.name, description: read('description') ?? '', isChallenge, isAimable},
+		];
 	} catch (error) {
 		return [{...found, title: found.name, description: '', problem: expected(error, InputError).text}];
 	}

@@ -13,6 +13,7 @@ import {anyRepeatStep, includeStep, step as stepSchema} from './schema/step.ts';
 import {Bindings, chainOf, type Scope} from './scope.ts';
 import {locate, type Scenario} from './source-file.ts';
 import {checkManifests, shapeFlaws, variableFlaws, variablesSetBy} from './step-rules.ts';
+import {subjectFlaws, subjectlessFlaws} from './subject/declared.ts';
 import {builtInVariables, type Value, type Values} from './variables.ts';
 
 const mostSteps = 2000;
@@ -71,7 +72,7 @@ class Outliner {
 		}
 
 		this.#define({scope, path: ['parameters'], defined}, declared);
-		this.#report(scope, probeFlaws(scope, this.bindings, defined));
+		this.#report(scope, [...probeFlaws(scope, this.bindings, defined), ...subjectFlaws(scope, this.bindings, defined)]);
 		this.#walk(arrayOr(steps), {scope, path: ['steps'], defined});
 		for (const [index, written] of scope.invariants.entries()) {
 			const path = ['invariants', index];
@@ -136,6 +137,7 @@ class Outliner {
 		this.#report(scope, [
 			...flaws,
 			...shapeFlaws(written, path),
+			...subjectlessFlaws(written, scope, path),
 			...variableFlaws(rest, path, defined),
 			...(data ? checkManifests(data, scope.scenario, path, this.classes) : []),
 		]);

@@ -19,6 +19,8 @@ export type CatalogEntry = {
 	readonly path: string;
 	readonly isBuiltIn: boolean;
 	readonly isChallenge?: boolean;
+	/** Its subject is `$workload`, so it can be aimed at any. */
+	readonly isAimable?: boolean;
 	/** Why the file cannot be read, if so. */
 	readonly problem?: Sayable;
 };
@@ -79,6 +81,19 @@ export type WorkloadSummary = {
 	readonly secondsAtZero: number;
 };
 
+/** One of a subject's figures, in pods or seconds. Undefined is a workload that did not recover, or no probe asked. */
+export type Score = {
+	readonly workload: string;
+	readonly desired: number;
+	/** Why one blow takes all its pods. */
+	readonly frailty: Sayable | undefined;
+	readonly figure: 'lowestReady' | 'secondsToRecover' | 'secondsDown';
+	readonly measured: number | undefined;
+	readonly forecast: number | undefined;
+	readonly threshold: number;
+	readonly result: 'passed' | 'failed' | 'skipped';
+};
+
 /** `skipped`: its needs are unmet. `refused`: not confirmed, not allowed, or unsafe. */
 export type RunResult = 'passed' | 'failed' | 'skipped' | 'refused' | 'interrupted';
 
@@ -88,6 +103,7 @@ export type RunProgress = {
 	readonly title: string;
 	/** The id for `kubedrill undo --run`. */
 	readonly id: string;
+	/** Its own or, if it creates none, its subject's. */
 	readonly namespace: string;
 	readonly seed: number;
 	/** `paused`: waiting for `Stepper.advance`, before the current step or before its answer. */
@@ -105,6 +121,7 @@ export type RunProgress = {
 	readonly summary: readonly WorkloadSummary[];
 	/** Set at the end. */
 	readonly probes?: readonly ProbeResult[];
+	readonly scores?: readonly Score[];
 	/** What is still in the cluster at the end: after `keep`, a failed cleanup, or a student's own commands. */
 	readonly leftovers: readonly Sayable[];
 	/** The command that removes the leftovers. */
@@ -127,6 +144,9 @@ export type RunQuestion = {
 		readonly doubt?: Doubt;
 		readonly shouldKeep?: boolean;
 		readonly probing?: Probing;
+		readonly needsNamespace?: boolean;
+		/** The rehearsal's. */
+		readonly scores?: readonly Score[];
 	};
 };
 

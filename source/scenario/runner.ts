@@ -10,6 +10,7 @@ import type {RunOptions, RunReport} from './progress.ts';
 import {indexOfStep} from './sections.ts';
 import type {Scenario} from './source-file.ts';
 import {Stepper} from './stepper.ts';
+import {subjectScopeOf} from './subject/declared.ts';
 
 export const mostSeed = 2 ** 31 - 1;
 
@@ -32,6 +33,10 @@ export async function runScenario(scenario: Scenario, options: RunOptions): Prom
 		throw new InputError(message('challenge-not-followed'));
 	}
 
+	if (options.followIn !== undefined && outline.scopes.some((scope) => subjectScopeOf(scope))) {
+		throw new InputError(message('subject-not-followed'));
+	}
+
 	stepper.destination = startAt === undefined ? 0 : indexOfStep(outline, startAt);
 	await options.cluster.loaded();
 	let report: RunReport | undefined;
@@ -52,11 +57,23 @@ async function playOnce(
 	const isFollowing = followIn !== undefined;
 	const {mode, flags: ofCluster = []} = cluster.identity;
 	const flags = mode === 'live' && !options.hasBareCommands ? ofCluster : [];
-	const script = {outline, run, namespace, values, seed, language, inEnglish, isFollowing, flags};
+	const script = {
+		outline,
+		run,
+		namespace,
+		values,
+		seed,
+		language,
+		inEnglish,
+		isFollowing,
+		flags,
+		isLive: mode === 'live',
+	};
 	const runState = newRunState(cluster, script);
 	try {
 		return await new (isFollowing ? Follower : ScenarioRun)(runState, options).run();
 	} finally {
 		runState.chronicle.close();
+		runState.subjects.close();
 	}
 }

@@ -148,7 +148,11 @@ export const keyTable: readonly Section[] = [
 			bind('enter', words.run, browse.enter, {when: inPicker, rank: 1}),
 			bind('n', words.runStepping, browse.enter, {when: inPicker, rank: 2}),
 			bind('n', words.next, steer('advance'), {when: is.isStepWaiting, rank: 1}),
-			bind('n', words.hold, steer('step'), {when: is.isPresenting, rank: 1, hintWhen: not(either(is.isStepping, is.isStepWaiting))}),
+			bind('n', words.hold, steer('step'), {
+				when: is.isPresenting,
+				rank: 1,
+				hintWhen: not(either(is.isStepping, is.isStepWaiting)),
+			}),
 			bind('N', words.runOn, steer('run'), {when: is.isStepping, rank: 14}),
 			bind('B', words.stepBack, jump('stepBack'), {
 				when: all(canJump, is.isSimulated),

@@ -1,4 +1,6 @@
+import {partition, sortBy} from 'es-toolkit';
 import {message} from '../../base/message.ts';
+import {compareText} from '../../base/text.ts';
 import {runLanguage} from '../../report/scenario/language.ts';
 import {spellOut} from '../../report/scenario/mistakes.ts';
 import {confirmationOf} from '../../report/scenario/question.ts';
@@ -9,7 +11,9 @@ import {runScenario} from '../../scenario/runner.ts';
 import type {Scenario} from '../../scenario/source-file.ts';
 import {stageOf} from '../../scenario/stage.ts';
 import {Stepper} from '../../scenario/stepper.ts';
+import {drillable} from '../../scenario/subject/fitness.ts';
 import {demoName, openDemo} from '../../simulator/demo.ts';
+import {countHealthy, desiredOf} from '../../state/workloads.ts';
 import {words} from '../../words/console/scenarios.ts';
 import {say} from '../../words/say.ts';
 import {consoleQuestion} from '../actions/confirmation.ts';
@@ -17,10 +21,13 @@ import type {Session} from '../shell/session.ts';
 import type {Task} from '../shell/tasks.ts';
 import {switchTo} from '../shell/twin.ts';
 import {ListView, type Listing} from '../tables/view.tsx';
+import {line} from '../text/line.ts';
 import {bad, bold, faint} from '../text/theme.ts';
 import {tidierOf} from './challenge.ts';
 import {Presentation} from './presentation.ts';
 import {countdownsIn} from './step-lines.ts';
+
+const mildestFirst = ['lose-a-pod', 'be-preempted', 'be-drained', 'lose-a-node', 'lose-a-zone'];
 
 async function present(session: Session, scenario: Scenario, runs: Runs, task: Task): Promise<void> {
 	const {tab, frames} = session;
@@ -89,29 +96,66 @@ async function setStage(session: Session, scenario: Scenario): Promise<void> {
 	}
 }
 
-async function startChosen(session: Session, {path}: CatalogEntry, isStepping: boolean): Promise<void> {
+async function startChosen(
+	session: Session,
+	{path}: CatalogEntry,
+	isStepping: boolean,
+	workload?: string,
+): Promise<void> {
 	const scenario = await loadScenario(path).catch(spellOut);
 	await setStage(session, scenario);
 	// A second key may have started one while the file was being read.
 	if (!session.presentation || session.presentation.isOver) {
 		session.show(session.map);
-		await runScenarios(session, {scenarios: [scenario], isStepping});
+		await runScenarios(session, {scenarios: [scenario], isStepping, options: {values: workload ? {workload} : {}}});
 	}
 }
 
+/** For a drill that was chosen with no workload selected. */
+function askWorkload(session: Session, entry: CatalogEntry, isStepping: boolean): void {
+	const workloads = drillable(session.cluster.state).toSorted(compareText);
+	const listing: Listing<string> = {
+		name: 'scenarios',
+		title: words.whichWorkload(entry.name),
+		items: () => workloads,
+		keyOf: (id) => id,
+		empty: words.noWorkload,
+		choose: async (id, key) => startChosen(session, entry, isStepping || key === 'n', id),
+		columns: [
+			['WORKLOAD', (id) => bold(id)],
+			[words.ready, (id, {state}) => `${countHealthy(state.podsOf(id))}/${desiredOf(state, id)}`],
+		],
+	};
+	session.open(new ListView(listing, true));
+}
+
+/** With a workload or one of its pods selected, the drills come first, aimed at it. */
 export async function openPicker(session: Session): Promise<void> {
-	const entries = await listScenarios({folder: session.settings.folder, language: runLanguage.language});
+	const {pod, workload = pod?.workload} = session.target;
+	const aim = workload && drillable(session.cluster.state).includes(workload) ? workload : undefined;
+	const all = await listScenarios({folder: session.settings.folder, language: runLanguage.language});
+	const [drills, others] = partition(all, ({isAimable}) => isAimable === true);
+	const ranked = sortBy(drills, [({name}) => -mildestFirst.toReversed().indexOf(name)]);
+	const entries = aim ? [...ranked, ...others] : [...others, ...ranked];
+	const shown = ({title, isChallenge, isAimable}: CatalogEntry) =>
+		isAimable && aim ? line(title, faint(` → ${aim}`)) : isChallenge ? say(message('challenge-named', title)) : title;
 	const listing: Listing<CatalogEntry> = {
 		name: 'scenarios',
 		title: words.picker,
 		items: () => entries,
 		keyOf: ({path}) => path,
 		empty: words.none,
-		choose: async (entry, key) => startChosen(session, entry, key === 'n'),
+		async choose(entry, key) {
+			if (entry.isAimable && !aim) {
+				askWorkload(session, entry, key === 'n');
+			} else {
+				await startChosen(session, entry, key === 'n', entry.isAimable ? aim : undefined);
+			}
+		},
 		below: (one) => ['', one.problem ? bad(say(one.problem)) : one.description, !one.isBuiltIn && faint(one.path)],
 		columns: [
 			[words.name, ({name, problem}) => (problem ? bad(name) : bold(name))],
-			[words.shows, ({title, isChallenge}) => (isChallenge ? say(message('challenge-named', title)) : title)],
+			[words.shows, shown],
 		],
 	};
 	session.open(new ListView(listing, true));

@@ -1,5 +1,6 @@
 // What the step panel says.
 import {sumBy} from 'es-toolkit';
+import {scoresTable} from '../../report/scenario/scores.ts';
 import {failureOf, outputBlocks, probeBlocks} from '../../report/scenario/summary.ts';
 import type {Checkpoint, RunProgress, StepProgress, StepResult} from '../../scenario/progress.ts';
 import {words} from '../../words/console/scenarios.ts';
@@ -71,6 +72,7 @@ export function outcomeParts(run: RunProgress): Part[] {
 	return [
 		result && joined([bold(tone(`${glyph} ${reportWords.results[result]}`)), faint(duration(seconds * 1000))]),
 		run.steps.findLast(({challenge}) => challenge)?.challenge?.lesson,
+		...drawn([scoresTable(run.scores)]),
 		reason,
 		hint && faint(hint),
 		...drawn(probeBlocks(run)),

@@ -5,6 +5,7 @@ import {probesJson} from '../probes.ts';
 import {textLines} from '../text.ts';
 import {explanationBlocks} from '../why.ts';
 import {storedTitle} from './language.ts';
+import {scoresJson} from './scores.ts';
 
 /** One run, as `run -o json` prints it. */
 export const runJson = (run: RunReport) => ({
@@ -19,6 +20,7 @@ export const runJson = (run: RunReport) => ({
 	})),
 	invariants: allInvariants(run),
 	workloads: run.summary,
+	thresholds: scoresJson(run.scores),
 	probes: probesJson(run.probes),
 	leftovers: run.leftovers,
 	undoCommand: run.undoCommand,

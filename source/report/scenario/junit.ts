@@ -3,6 +3,7 @@ import {words} from '../../words/report/scenario.ts';
 import {say} from '../../words/say.ts';
 import {junitXml, type TestCase, type TestSuite} from '../junit.ts';
 import {probeText} from '../probes.ts';
+import {scoreCases, scoreLines} from './scores.ts';
 import {uncheckedIn} from './summary.ts';
 
 /** A case for each step, and one more for a run that went wrong outside its steps, so that CI cannot miss it. */
@@ -15,6 +16,7 @@ function suiteOf(run: RunReport): TestSuite {
 		seconds: step.seconds,
 		message,
 	}));
+	cases.push(...scoreCases(run.scores));
 	const isAccountedFor = result === 'passed' || cases.some((each) => each.result === 'failed');
 	const whole: TestCase = {name: words.wholeRun, result: result === 'skipped' ? 'skipped' : 'failed', message};
 	const unchecked = uncheckedIn(run).map(({title, saw}): TestCase => ({
@@ -22,7 +24,7 @@ function suiteOf(run: RunReport): TestSuite {
 		result: 'skipped',
 		message: say(saw),
 	}));
-	const output = probes.map((probe) => probeText(probe));
+	const output = [...scoreLines(run.scores), ...probes.map((probe) => probeText(probe))];
 	return {name, cases: [...cases, ...unchecked, ...(isAccountedFor ? [] : [whole])], output};
 }
 

@@ -1,5 +1,6 @@
 import type {Identity} from '../../cluster/cluster.ts';
 import type {Checkpoint, RunReport} from '../../scenario/progress.ts';
+import {words as drillWords} from '../../words/report/drills.ts';
 import {words} from '../../words/report/scenario.ts';
 import {say} from '../../words/say.ts';
 import {command, section, table, type Table} from '../blocks.ts';
@@ -7,6 +8,7 @@ import {allInvariants} from '../challenge.ts';
 import {markdownOf} from '../markdown.ts';
 import {probesBlock} from '../probes.ts';
 import {textLines} from '../text.ts';
+import {scoresTable} from './scores.ts';
 import {outputBlocks, workloadCells} from './summary.ts';
 
 const checkpointRow = ({title, result, saw}: Checkpoint) => [say(title), words.results[result], say(saw)];
@@ -44,6 +46,7 @@ export function runMarkdown(run: RunReport, {name, mode, origin, version}: Ident
 	return markdownOf([
 		run.title,
 		titled(words.outcome, facts),
+		section(drillWords.title, [scoresTable(run.scores)]),
 		titled(words.workloads, workloads),
 		probesBlock(run.probes),
 		titled(words.invariants, invariants),

@@ -8,6 +8,7 @@ import {adviceOf, say} from '../../words/say.ts';
 import {item, marked, type Blocks} from '../blocks.ts';
 import {probeItems} from '../probes.ts';
 import {explanationBlocks} from '../why.ts';
+import {scoresTable} from './scores.ts';
 
 // The console draws it in every frame, and it goes through every node.
 const explained = memoize(explanationBlocks);
@@ -57,7 +58,7 @@ export function summaryBlocks(run: RunProgress): Blocks {
 	});
 	const left = leftovers.map((text) => plainLine(say(text)));
 	return [
-		item([ending, hint].filter(Boolean).join('\n'), [...workloads, ...probeBlocks(run)]),
+		item([ending, hint].filter(Boolean).join('\n'), [...workloads, ...probeBlocks(run), scoresTable(run.scores)]),
 		left.length > 0 && item(words.left, left),
 		undoCommand && words.removal(undoCommand),
 	];

@@ -9,6 +9,7 @@ import {UnmetNeedError} from '../errors.ts';
 import {expand} from '../manifests/shorthand.ts';
 import {drillLabel} from '../manifests/manifest-adapter.ts';
 import type {Drain, Step} from '../schema/step.ts';
+import {lossOf, narrowedTo} from '../subject/aim.ts';
 import {findWorkload, namespacedKey, nodeNames, parseObjectName, type Nodes} from '../targets.ts';
 import {listOf} from '../variables.ts';
 import {message} from '../../base/message.ts';
@@ -34,7 +35,9 @@ function drainOptions(drain: Partial<Drain>, isRefused: boolean, namespace: stri
 	};
 }
 
-function nodeActions(step: Step, {cluster, namespace}: InScope): Action[] {
+function nodeActions(step: Step, turn: InScope): Action[] {
+	const {cluster, namespace} = turn;
+	const subject = turn.subjects.of(turn.scope);
 	const nodesOf = (given: string | string[] | Nodes) => {
 		const names = nodeNames(cluster.state, longForm(given));
 		if (names.length === 0) {
@@ -44,7 +47,11 @@ function nodeActions(step: Step, {cluster, namespace}: InScope): Action[] {
 		return names;
 	};
 
-	const {taint, label, drain, refused} = step;
+	const {taint, label, drain, lose, refused} = step;
+	if (lose && subject) {
+		return [lossOf(lose, subject, turn)];
+	}
+
 	if (taint) {
 		return listOf(taint.with).map((edit) => ({type: 'taint', nodes: nodesOf(taint), edit: parseTaintEdit(edit)}));
 	}
@@ -54,8 +61,11 @@ function nodeActions(step: Step, {cluster, namespace}: InScope): Action[] {
 	}
 
 	if (drain) {
-		const options = drainOptions(longForm(drain), refused !== undefined, namespace);
-		return [{type: 'drain', nodes: nodesOf(drain), options}];
+		const given: Partial<Drain> = longForm(drain);
+		const options = drainOptions(given, refused !== undefined, namespace);
+		const narrowed = subject && !given.bystanders && narrowedTo(subject, turn, given.podSelector);
+		const timeout = narrowed && (given.timeout ?? refused) === undefined ? narrowed.timeout : options.timeout;
+		return [{type: 'drain', nodes: nodesOf(drain), options: {...options, ...narrowed, timeout}}];
 	}
 
 	return (['cordon', 'uncordon', 'outage', 'recover'] as const).flatMap((type) =>

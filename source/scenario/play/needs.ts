@@ -11,6 +11,7 @@ import {createOnceAdmitted} from '../../operations/create.ts';
 import {demoName} from '../../simulator/demo.ts';
 import {expected, UnmetNeedError} from '../errors.ts';
 import {podSpecOf, restricted, type WrittenSpec} from '../manifests/pod-spec.ts';
+import {needsNamespace} from '../subject/declared.ts';
 import {objectsIn, referencesTo} from './effects.ts';
 import {unfitness, zoneKeyIn} from './pick.ts';
 import type {InScope, RunState} from './run-state.ts';
@@ -92,13 +93,17 @@ function rightsToReplace(actions: readonly Action[]): Right[] {
 }
 
 /** Throws unless the user may do all of these, claim nodes, and undo it afterwards. */
-export async function checkRights({cluster, namespace}: RunState, actions: readonly Action[], claimsNodes: boolean) {
+export async function checkRights(
+	{cluster, namespace, outline}: RunState,
+	actions: readonly Action[],
+	claimsNodes: boolean,
+) {
 	const needed = [
 		...actions.flatMap((action) => rightsFor(action)),
 		...rightsToReplace(actions),
 		...(claimsNodes ? [toPatchNodes] : []),
 		// The dry run.
-		...rights('Pod', namespace, 'create'),
+		...(needsNamespace(outline) ? rights('Pod', namespace, 'create') : []),
 	];
 	const missing = await cluster.missingRights(uniqBy(needed, (right) => JSON.stringify(right)));
 	if (missing.length > 0) {

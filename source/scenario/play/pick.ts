@@ -14,6 +14,7 @@ import {nodeNamed} from '../../operations/nodes.ts';
 import {UnmetNeedError} from '../errors.ts';
 import {smallPod} from '../manifests/shorthand.ts';
 import type {Choice, Step} from '../schema/step.ts';
+import {pickBusiest} from '../subject/aim.ts';
 import {nodeNames, podsNamed} from '../targets.ts';
 import {listOf} from '../variables.ts';
 import {confinementOf, type InScope, type Turn} from './run-state.ts';
@@ -157,6 +158,12 @@ function pickPod(turn: Turn, choice: Choice): void {
 
 /** Binds a pick's variables. Resolves with the actions that the choice calls for. */
 export async function pick(turn: Turn, choice: Choice): Promise<Action[]> {
+	const subject = choice.busiest && turn.subjects.of(turn.scope);
+	if (subject) {
+		pickBusiest(turn, subject, choice);
+		return [];
+	}
+
 	if (choice.pods !== undefined) {
 		pickPod(turn, choice);
 		return [];

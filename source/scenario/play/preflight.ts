@@ -7,6 +7,8 @@ import {UnmetNeedError, UnsafeStepError} from '../errors.ts';
 import {Guard} from '../../guard/guard.ts';
 import {propose, reachesOut, type Proposal} from '../../guard/proposal.ts';
 import type {Doubt} from '../progress.ts';
+import {checkSparing, withHazards} from '../subject/sparing.ts';
+import type {Subject} from '../subject/subject.ts';
 import {objectsIn} from './effects.ts';
 import {Invariants} from './checkpoints.ts';
 import {newRunState, setUpOf, type RunState} from './run-state.ts';
@@ -31,15 +33,23 @@ export async function preflightOf(real: RunState, signal: AbortSignal, {shouldKe
 	let doubt: Doubt | undefined;
 	const scope = {ownNamespace: namespace, signal};
 	const guard = new Guard({cluster: twin, run, signal}, scope);
+	/** That of the step in hand, or of the last one. */
+	let subject: Subject | undefined;
 	const foresee = async (action: Action) => {
 		if (cluster.identity.mode === 'live' && reachesOut(action, scope)) {
-			proposals.push(await propose(twin, action, scope));
+			const proposal = await propose(twin, action, scope);
+			if (subject) {
+				checkSparing(proposal.forecast, subject, runState);
+			}
+
+			proposals.push(subject ? withHazards(proposal, subject) : proposal);
 		}
 	};
 
 	const act = async (action: Action) => {
 		actions.push(action);
 		await foresee(action);
+		subject?.expose(action);
 		return guard.act(action);
 	};
 
@@ -63,6 +73,8 @@ export async function preflightOf(real: RunState, signal: AbortSignal, {shouldKe
 
 			try {
 				invariants.reach(planned);
+				runState.subjects.reach({...runState, ...planned});
+				subject = runState.subjects.of(planned.scope);
 				await playStep({...runState, ...planned, signal, act, claim: async () => true, show: noop});
 			} catch (error) {
 				signal.throwIfAborted();
@@ -81,8 +93,9 @@ export async function preflightOf(real: RunState, signal: AbortSignal, {shouldKe
 			await foresee({type: 'undo', runs: [run.id]});
 		}
 	} finally {
+		runState.subjects.close();
 		twin.close();
 	}
 
-	return {actions, objects, claimsNodes: runState.claimed.size > 0, proposals, doubt};
+	return {actions, objects, claimsNodes: runState.claimed.size > 0, proposals, doubt, subjects: runState.subjects};
 }

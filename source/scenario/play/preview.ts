@@ -18,7 +18,7 @@ import {objectsIn} from './effects.ts';
 import {highlightsOf} from './highlight.ts';
 import {resolveStep, type InScope, type RunState} from './run-state.ts';
 
-const telling = ['name', 'as', 'node', 'nodes', 'object', 'workload', 'pods', 'with', 'replicas'];
+const telling = ['name', 'as', 'node', 'nodes', 'zone', 'object', 'workload', 'pods', 'with', 'replicas'];
 
 /** The few words that tell one action from another of its kind. */
 function gistOf(given: unknown): string {

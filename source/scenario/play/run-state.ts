@@ -9,6 +9,8 @@ import type {Outline, PlannedStep} from '../outline.ts';
 import {check} from '../schema/mistakes.ts';
 import {step as stepSchema, type Step} from '../schema/step.ts';
 import {Bindings, chainOf, type Scope} from '../scope.ts';
+import {needsNamespace} from '../subject/declared.ts';
+import {Subjects} from '../subject/subject.ts';
 import {defaultImage} from '../variables.ts';
 import {message} from '../../base/message.ts';
 import type {RunOptions, StepProgress} from '../progress.ts';
@@ -20,6 +22,8 @@ export type Script = Required<Pick<RunOptions, 'language' | 'inEnglish' | 'value
 	readonly run: Run;
 	readonly namespace: string;
 	readonly isFollowing: boolean;
+	/** True in the preflight of a live run too, which must do on its copy what the run will. */
+	readonly isLive: boolean;
 	/** Those that aim a pasted command at the cluster. */
 	readonly flags: readonly string[];
 };
@@ -38,6 +42,7 @@ export function newRunState(cluster: Cluster, script: Script) {
 		bindings: new Bindings({...values, namespace}, {image: defaultImage, zoneKey: zoneKeyOf(nodes)}),
 		adapter: new ManifestAdapter(namespace, outline.priorities, !isFollowing),
 		chronicle: new Chronicle(cluster, namespace),
+		subjects: new Subjects(),
 		/** The nodes as they were before the first step. */
 		initialNodes: new Map(nodes.map((node) => [node.name, node])),
 		claimed: new Set<string>(),
@@ -77,7 +82,9 @@ export const confinementOf = ({confinements, scope}: InScope): readonly string[]
 		.map((each) => confinements.get(each))
 		.find(Boolean);
 
-export const setUpOf = ({namespace, adapter}: RunState): Action => ({
+export const setUpOf = ({namespace, adapter, outline}: RunState): Action => ({
 	type: 'apply',
-	objects: [{apiVersion: 'v1', kind: 'Namespace', metadata: {name: namespace}}, adapter.ordinaryClass],
+	objects: needsNamespace(outline)
+		? [{apiVersion: 'v1', kind: 'Namespace', metadata: {name: namespace}}, adapter.ordinaryClass]
+		: [],
 });

@@ -7,6 +7,10 @@ import type {PlannedStep} from '../outline.ts';
 import {RunProbes} from '../probes/run-probes.ts';
 import type {RunOptions, RunProgress, RunReport, StepProgress} from '../progress.ts';
 import type {Stepper} from '../stepper.ts';
+import {actOnSubject} from '../subject/act.ts';
+import {namespaceShown, needsNamespace} from '../subject/declared.ts';
+import {judged, scoresOf, withFiguresOf} from '../subject/score.ts';
+import type {Subjects} from '../subject/subject.ts';
 import {Guard, type Question} from '../../guard/guard.ts';
 import type {Proposal} from '../../guard/proposal.ts';
 import type {Action, Actor} from '../../operations/action.ts';
@@ -37,6 +41,8 @@ export class ScenarioRun {
 	/** Aborts with the reason when something other than a step ends the run. */
 	readonly #alarm = new AbortController();
 	readonly #actor: Actor & {signal: AbortSignal};
+	/** The subjects as they fared in the preflight. */
+	#rehearsed: Subjects | undefined;
 	#hasWritten = false;
 	#isGoingBack = false;
 
@@ -55,7 +61,16 @@ export class ScenarioRun {
 		const title = plainLine(translate(outline.root.title, language));
 		const steps = outline.steps.map((planned) => previewOf({...runState, ...planned}));
 		const blank = {current: -1, seconds: 0, invariants: [], summary: [], leftovers: []};
-		this.#progress = {name: outline.root.name, title, id: run.id, namespace, seed, phase: 'checking', steps, ...blank};
+		this.#progress = {
+			name: outline.root.name,
+			title,
+			id: run.id,
+			namespace: namespaceShown(runState),
+			seed,
+			phase: 'checking',
+			steps,
+			...blank,
+		};
 	}
 
 	/** Resolves with nothing if the presenter went back: it is undone by then, and is to be played again. */
@@ -119,15 +134,23 @@ export class ScenarioRun {
 		this.#guard.checkWritable();
 		checkNeeds(runState);
 		this.#invariants.checkAtStart();
-		const {actions, objects, claimsNodes, proposals, doubt} = await preflightOf(runState, signal, {
+		const {actions, objects, claimsNodes, proposals, doubt, subjects} = await preflightOf(runState, signal, {
 			shouldKeep,
 			destination: stepper.destination,
 		});
-		const isLive = runState.cluster.identity.mode === 'live';
+		this.#rehearsed = subjects;
+		const {isLive, namespace, outline} = runState;
 		if (isLive) {
 			await checkRights(runState, actions, claimsNodes);
-			const {title, namespace} = this.#progress;
-			const opening = {title, doubt, shouldKeep, probing: this.#probes.probing};
+			const {title} = this.#progress;
+			const opening = {
+				title,
+				doubt,
+				shouldKeep,
+				probing: this.#probes.probing,
+				needsNamespace: needsNamespace(outline),
+				scores: scoresOf(subjects),
+			};
 			await this.#guard.agree(proposals, question?.({proposals, namespace, opening}));
 		}
 
@@ -186,7 +209,7 @@ export class ScenarioRun {
 		const {signal} = this.#actor;
 		let isJumpedOver = false;
 		let startedAt = cluster.now();
-		const act = async (action: Action) => this.#guard.act(action);
+		const act = async (action: Action) => actOnSubject(action, this.#guard, {...runState, ...planned});
 		const claim = async (node: string) => writeClaim(this.#guard, node);
 		const show = (change: Partial<StepProgress>) => {
 			const {steps, current} = this.#progress;
@@ -221,8 +244,8 @@ export class ScenarioRun {
 	}
 
 	#questionOn(proposal: Proposal): Question {
-		const {phase, namespace} = this.#progress;
-		if (phase !== 'cleaning') {
+		const {namespace} = this.runState;
+		if (this.#progress.phase !== 'cleaning') {
 			return this.options.question?.({proposals: [proposal], namespace}) ?? {};
 		}
 
@@ -271,15 +294,21 @@ export class ScenarioRun {
 
 	async #end(verdict: Verdict): Promise<RunReport> {
 		const {runState} = this;
-		const {cluster, run, chronicle} = runState;
-		const summary = chronicle.summary(cluster.now());
+		const {cluster, run, chronicle, subjects} = runState;
+		subjects.close();
+		const summary = withFiguresOf(subjects, chronicle.summary(cluster.now()));
+		const scored = (sofar: Verdict) => {
+			const scores = scoresOf(subjects, this.#rehearsed, this.#probes.results);
+			return {...judged(sofar, scores), scores};
+		};
+
 		const seconds = inSeconds(cluster.now() - run.startedAt);
 		const [steps, invariants] = [closed(this.#progress.steps), closed(this.#allInvariants)];
-		this.#update({...verdict, phase: 'cleaning', summary, seconds, steps, invariants});
+		this.#update({...scored(verdict), phase: 'cleaning', summary, seconds, steps, invariants});
 		const final = this.options.shouldKeep ? verdict : await this.#cleanUp(verdict);
 		const remains = remainsOf(runState, final !== verdict);
 		const leftovers = [...remains.leftovers, ...leftByStudent(runState, this.#progress)];
-		const last = await this.#probes.end(final, this.options.signal);
+		const last = scored(await this.#probes.end(final, this.options.signal));
 		this.#update({...last, ...remains, leftovers, probes: this.#probes.results, phase: 'done'});
 		return {...this.#progress, ...last};
 	}

@@ -10,6 +10,9 @@ import {playChallenge} from '../challenge/play.ts';
 import {translate} from '../language.ts';
 import type {Step} from '../schema/step.ts';
 import {variablesSetBy} from '../step-rules.ts';
+import {awaitRecovery} from '../subject/recovery.ts';
+import {recovery} from '../subject/schema.ts';
+import {checkAim} from '../subject/sparing.ts';
 import {podsNamed} from '../targets.ts';
 import {isNeedless} from '../sections.ts';
 import {chainOf} from '../scope.ts';
@@ -39,6 +42,7 @@ export function tidying({reversals, cluster, scope}: InScope): Action[] {
 
 /** Does the step's choosing, which changes nothing that anyone sees, and works out the rest. */
 async function prepare(turn: Turn): Promise<Action[]> {
+	turn.subjects.reach(turn);
 	const step = resolveStep(turn);
 	if (step.measure) {
 		measure(turn, step.measure);
@@ -90,6 +94,11 @@ async function act(turn: Turn, step: Step, actions: readonly Action[]) {
 	const {refused} = step;
 	const refusals: Sayable[] = [];
 	for (const action of actions) {
+		const subject = turn.written && turn.subjects.of(turn.scope);
+		if (subject) {
+			checkAim(action, subject, turn);
+		}
+
 		await checkAction(turn, action, step);
 		remember(turn, action);
 		refusals.push(...(await attempt(turn, action, refused !== undefined)));
@@ -157,7 +166,7 @@ export async function playStep(turn: Turn): Promise<void> {
 	const {cluster, show, signal} = turn;
 	const actions = await prepare(turn);
 	const step = resolveStep(turn);
-	const output = valuesOf(turn, step);
+	const output = [...valuesOf(turn, step), ...((step.pick?.busiest && turn.subjects.of(turn.scope)?.warnings) ?? [])];
 	show({...previewOf(turn, actions), output});
 	await turn.pause?.();
 	show({result: 'running', answer: step.ask && translate(step.ask.answer, turn.language)});
@@ -171,7 +180,10 @@ export async function playStep(turn: Turn): Promise<void> {
 	}
 
 	await hurried(cluster, step.fastForward === true, async () => {
-		if (step.wait) {
+		const subject = step.wait === recovery && turn.subjects.of(turn.scope);
+		if (subject) {
+			await awaitRecovery(turn, subject);
+		} else if (step.wait) {
 			await cluster.until(() => false, {deadline: cluster.now() + parseDuration(step.wait), signal});
 		}
 

@@ -41,6 +41,7 @@ const parsedBy = (parse: (text: string) => unknown, example: string) =>
 
 export const flag = z.boolean().optional();
 export const duration = parsedBy(parseDuration, '30s');
+export const durationOr = (word: string) => parsedBy((text) => text === word || parseDuration(text), '30s');
 export const selector = parsedBy(parseSelector, 'app=web');
 export const taintEdit = parsedBy(parseTaintEdit, 'key=value:NoSchedule');
 export const labelEdit = parsedBy(parseLabelEdit, 'key=value');

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {declaredProbes} from '../probes/schema.ts';
+import {subjectSchema} from '../subject/schema.ts';
 import {invariant} from './expectation.ts';
 import {fields, flag, text, value, variable, whole} from './fields.ts';
 import {handout} from './handout.ts';
@@ -16,7 +17,7 @@ export const needs = fields({
 	demo: z.literal('production').optional().describe('It is written for the cluster of --demo=production'),
 });
 
-const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item: Item, eachInvariant: Invariant) =>
+const scenarioWith = (item: z.ZodType, eachInvariant: z.ZodType, subject: z.ZodType) =>
 	fields({
 		version: z.literal(formatVersion).optional(),
 		name: z.string().regex(/^[a-z\d][a-z\d.-]{0,62}$/, 'scenario-name' satisfies PatternCode),
@@ -28,21 +29,24 @@ const scenarioWith = <Item extends z.ZodType, Invariant extends z.ZodType>(item:
 			.record(variable, value.nullable())
 			.optional()
 			.describe('Variables with their defaults, for --set. One with no default must be set.'),
+		subject: subject.optional(),
 		probes: declaredProbes,
 		invariants: z.array(eachInvariant).optional().describe('The run aborts and is undone the moment one breaks'),
 		steps: z.array(item).min(1),
 		handout: handout.optional(),
 	});
 
-/** Steps and invariants are checked one by one, once their variables are filled in. */
-export const header = scenarioWith(z.unknown(), z.unknown());
+/** Steps, invariants and the subject are checked one by one, once their variables are filled in. */
+export const header = scenarioWith(z.unknown(), z.unknown(), z.unknown());
 
 export type Needs = z.infer<typeof needs>;
 
 /** For editors. They see a file before its variables are filled in, so a number or a word may be a variable. */
 export function jsonSchema(): unknown {
 	const steps: z.ZodType = z.union([step, includeStep, repeatStep(z.array(z.lazy(() => steps)).min(1))]);
-	const schema = scenarioWith(steps.meta({title: 'A step'}), invariant).meta({title: 'kubedrill scenario'});
+	const schema = scenarioWith(steps.meta({title: 'A step'}), invariant, subjectSchema).meta({
+		title: 'kubedrill scenario',
+	});
 	const types = new Set<unknown>(['integer', 'number', 'boolean']);
 	const published = JSON.stringify(z.toJSONSchema(schema, {target: 'draft-7'}));
 	return JSON.parse(published, (_key, node: {type?: unknown; enum?: unknown; const?: unknown} | undefined) =>

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {message} from '../../base/message.ts';
 import {challenge} from '../challenge/schema.ts';
+import {loss, recovery} from '../subject/schema.ts';
 import {expectation} from './expectation.ts';
 import * as field from './fields.ts';
 import {fields, flag, name, oneOrMore, onNodes, onPods, text, variable, whole} from './fields.ts';
@@ -29,12 +30,21 @@ const pick = fields({
 	nodes: field.selector.optional().describe('Only nodes with these labels'),
 	...field.podFields,
 	random: flag,
+	busiest: z
+		.enum(['node', 'zone', 'pod'])
+		.optional()
+		.describe('Where the subject has most pods, or a pod on that node'),
 	zones: z.array(variable).min(1).optional().describe('Picks nodes in different zones, and names each one’s zone'),
 	confine: z
 		.union([z.boolean(), whole.min(1)])
 		.optional()
 		.describe('Keeps later pods on the picked nodes, topped up to this many'),
 })
+	.refine(
+		({as, busiest, ...rest}) =>
+			!busiest || (Object.keys(rest).length === 0 && [as].flat().length <= (busiest === 'pod' ? 2 : 1)),
+		saying(message('give-busiest')),
+	)
 	.refine(({as, zones}) => !zones || zones.length === [as].flat().length, saying(message('give-zones')))
 	.refine(
 		({as, pods, hosting, nodes, zones, confine}) =>
@@ -70,6 +80,7 @@ export const actionFields = {
 	drain: z.union([oneOrMore(name), drain]),
 	outage: someNodes.describe('Stops machines; simulated clusters only'),
 	recover: someNodes,
+	lose: loss.describe('The subject loses these nodes, or a zone: simulated machines stop, and real ones are imitated'),
 	pick: pick.describe('Chooses nodes, or a pod'),
 	measure: fields({
 		as: variable,
@@ -79,7 +90,7 @@ export const actionFields = {
 	}).describe('Names a share of a node’s free room'),
 	explain: onPods({}).describe('Shows the scheduler’s filters and scores for one of these pods'),
 	ask: fields({question: text, answer: text}),
-	wait: field.duration,
+	wait: field.durationOr(recovery).describe('A duration, or "recovery" for the subject to be whole again'),
 	challenge,
 };
 

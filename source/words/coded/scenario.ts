@@ -144,6 +144,7 @@ const verbes: Readonly<Record<string, string>> = {
 	drain: 'drainer',
 	outage: 'arrêter',
 	recover: 'redémarrer',
+	lose: 'perdre',
 	pick: 'choisir',
 	measure: 'mesurer',
 	explain: 'expliquer',
