@@ -10,6 +10,7 @@ import {waveDrainOf} from '../plan/search.ts';
 import {DowntimeError} from '../probes/probes.ts';
 import {Timeline} from '../state/timeline.ts';
 import {quorumHazards} from './control-plane.ts';
+import {awaitOperators, awaitPods} from './hold.ts';
 import type {PlanRun} from './plan-run.ts';
 import type {Setback} from './progress.ts';
 import {awaitReady, targetsOf} from './recovery.ts';
@@ -37,8 +38,10 @@ async function empty(roll: PlanRun, nodes: readonly string[], forecast: Forecast
 	});
 	try {
 		roll.enter('draining', nodes);
-		const present = () => nodes.filter((node) => roll.node(node));
-		const outcome = await roll.patiently(async () => guard.act(drainOf(roll, present()), forecast, probes.signal));
+		const kept = await awaitOperators(roll, nodes, forecast);
+		const free = () => nodes.filter((node) => roll.node(node) && kept.every(({pod}) => pod.node !== node));
+		const drained = await roll.patiently(async () => guard.act(drainOf(roll, free()), forecast, probes.signal));
+		const outcome = {obstacles: [...kept, ...drained.obstacles]};
 		const stuck = groupBy(outcome.obstacles, ({pod}) => pod.node ?? '');
 		const emptied = nodes.filter((node) => !stuck.has(node));
 		roll.enter('recovering', emptied);
@@ -90,16 +93,40 @@ async function handOver(roll: PlanRun, nodes: readonly string[]): Promise<Setbac
 	return setbacks;
 }
 
-/** Takes nodes out, has them serviced, and brings them back. Resolves with those that are left cordoned. */
-export async function runWave(roll: PlanRun, nodes: readonly string[], expected: Forecast): Promise<Setback[]> {
-	const forecast = {...expected, risks: quorumHazards(roll.cluster.state, nodes)};
+const withHazards = ({cluster}: PlanRun, nodes: readonly string[], forecast: Forecast): Forecast => ({
+	...forecast,
+	risks: quorumHazards(cluster.state, nodes),
+});
+
+async function admitAll(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<void> {
 	const targetsOn = targetsOf(forecast, nodes);
+	await eachSettled(nodes, async (node) => admit(roll, node, targetsOn(node)));
+}
+
+/** Waits for what should not be disturbed, then drains. A `fresh` node that cannot be drained goes back into service. */
+async function holdAndEmpty(roll: PlanRun, nodes: readonly string[], fresh: readonly string[], forecast: Forecast) {
+	const held = await awaitPods(roll, nodes, forecast);
+	if (!held) {
+		return empty(roll, nodes, forecast);
+	}
+
+	const untouched = held.setbacks.flatMap((setback) => setback.nodes).filter((node) => fresh.includes(node));
+	await eachSettled(untouched, async (node) => giveBack(roll, node, forecast));
+	await admitAll(roll, held.nodes, held.forecast);
+	const stuck =
+		held.nodes.length > 0 ? await empty(roll, held.nodes, withHazards(roll, held.nodes, held.forecast)) : [];
+	return [...held.setbacks, ...stuck];
+}
+
+/** Takes nodes out, has them serviced, and brings them back. Resolves with those that are left undone. */
+export async function runWave(roll: PlanRun, nodes: readonly string[], expected: Forecast): Promise<Setback[]> {
+	const forecast = withHazards(roll, nodes, expected);
 	// An earlier attempt may have left a node in mid-reboot.
 	const fresh = nodes.filter((node) => !roll.entries.has(node));
 	try {
-		await eachSettled(nodes, async (node) => admit(roll, node, targetsOn(node)));
+		await admitAll(roll, nodes, forecast);
 		const begun = nodes.filter((node) => roll.entries.get(node)?.step === 'begun' && roll.node(node));
-		const stuck = begun.length > 0 ? await empty(roll, begun, forecast) : [];
+		const stuck = begun.length > 0 ? await holdAndEmpty(roll, begun, fresh, forecast) : [];
 		const held = [...stuck, ...(await handOver(roll, spared(begun, stuck)))];
 		return [...held, ...(await setbacksOf(spared(nodes, held), async (node) => service(roll, node, forecast)))];
 	} catch (error) {
