@@ -93,7 +93,7 @@ const cures = [
 		'a protected single replica',
 		[nodes('a b c'), [web(1), budget('web', {minAvailable: 1})]],
 		'closed-budget',
-		['scale web 2'],
+		['surge web', 'scale web 2'],
 	],
 	[
 		'a single replica under maxUnavailable 0',
@@ -120,7 +120,7 @@ const cures = [
 		'replicas on one node',
 		[nodes('a1'), web(2), nodes('b1 c1')],
 		'one-node',
-		['add-budget web', 'spread-nodes web', 'scale web 3'],
+		['surge web', 'add-budget web', 'spread-nodes web', 'scale web 3'],
 	],
 	['replicas in one zone', [nodes('a1 a2 a3'), web(2, apart), nodes('b1 b2')], 'one-zone', ['spread-zones web']],
 	[
@@ -165,7 +165,8 @@ for (const [title, stages, cause, offered] of cures) {
 			offered,
 		);
 
-		for (const {actions, commands} of finding.fixes) {
+		// A surge is the drain itself, and leaves the finding as it was.
+		for (const {actions, commands} of finding.fixes.filter(({title}) => title.code !== 'fix-surge')) {
 			const twin = cluster.fork({seed: 7});
 			await act(twin, ...actions);
 			const after = await audit(twin);

@@ -104,10 +104,10 @@ for (const [title, metadata, said] of [
 ]) {
 	test(`a fix gives its cost and its patch, and is reverted by ${title}`, async (t) => {
 		const {fixes} = await findingOf('single-replica', nodes('a b c'), withMetadata(web(1, {cpu: 1}), metadata));
-		const [cost, revert] = caveatsOf(fixes[0]);
+		const [cost, revert] = caveatsOf(fixes[1]);
 		t.is(cost, 'Cost: 1 more pod, requesting cpu=1.');
 		t.is(revert?.split(' reverts')[0], said);
-		t.deepEqual(fixes[0].patches, [
+		t.deepEqual(fixes[1].patches, [
 			{apiVersion: 'apps/v1', kind: 'Deployment', metadata: {namespace: 'default', name: 'web'}, spec: {replicas: 2}},
 		]);
 	});

@@ -30,7 +30,7 @@ test('what harms the cluster comes first, then what blocks, then outages by stan
 	// A rollout would move the lone pod out of the zone, and its problem with it.
 	for (const {fixes} of findings.slice(0, 2)) {
 		t.deepEqual(
-			fixes.map(({title}) => say(title)),
+			fixes.flatMap(({title}) => (title.code === 'fix-surge' ? [] : say(title))),
 			['Scale kube-system/Deployment/coredns to 2 replicas'],
 		);
 	}

@@ -113,7 +113,7 @@ for (const [objects, ...expected] of [
 	[[pod('bare')], 'no-controller', /--force/, 'step-drain'],
 	[[web(1, {annotations: {'karpenter.sh/do-not-disrupt': 'true'}})], 'do-not-disrupt', /karpenter/, 'step-spare'],
 	[[web(1), guard], 'webhook', /guard.example.com/, 'step-webhook'],
-	[[web(1), budget('web', {minAvailable: 1})], 'closed-budget', /never allows/, 'fix-scale'],
+	[[web(1), budget('web', {minAvailable: 1})], 'closed-budget', /never allows/, 'fix-surge'],
 	[
 		[web(1), oneAtATime, budget('two', {app: 'web', maxUnavailable: 1})],
 		'overlapping-budgets',

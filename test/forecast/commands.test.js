@@ -128,7 +128,7 @@ test('a saved plan runs as it was approved', async (t) => {
 
 	const saved = JSON.parse(readFileSync(file, 'utf8'));
 	for (const [change, message] of [
-		[{version: 2}, /version 2/],
+		[{version: 99}, /version 99/],
 		[{waves: [['b'], ['b']]}, /in two waves/],
 		[{format: 1}, /not a saved plan/],
 	]) {

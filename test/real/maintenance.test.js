@@ -97,9 +97,11 @@ for (const [app, build] of Object.entries(troubles)) {
 			await (index > 0 && cluster.reset(options));
 			await populate(cluster, [...background, ...build()]);
 			const [finding] = await findingsNow();
-			count = finding.fixes.length;
-			t.log(finding.fixes[index].title);
-			const {title, commands, patches} = finding.fixes[index];
+			// A surge is a drain, and changes nothing that a later audit would see.
+			const changes = finding.fixes.filter(({title}) => !title.includes('--surge'));
+			count = changes.length;
+			t.log(changes[index].title);
+			const {title, commands, patches} = changes[index];
 			for (const command of commands) {
 				await shell(cluster, command);
 			}

@@ -13,7 +13,7 @@ import type {Fix, Forecast, Risk, Watched} from '../../forecast/types.ts';
 import {zonesOf} from '../../forecast/zones.ts';
 import {isKnockOn} from '../ranking.ts';
 import {candidatesFor, hasRemedy} from './candidates.ts';
-import {mostFixes, prove, type Result} from './prove.ts';
+import {prove, type Result} from './prove.ts';
 import type {Ladder} from './remedy.ts';
 import {surgeFirst, surgeFixes} from './surge.ts';
 import {tolerating} from './workloads.ts';
@@ -99,7 +99,7 @@ export async function fixesForTrials(
 		? await surgeFixes(base, workload, trials, {...options, shown, isExcused})
 		: [];
 	const changes = await prove(base, laddersFor(base, concern, trials[0] ?? []), {check, signal: options.signal});
-	return [...surge, ...changes].slice(0, mostFixes);
+	return [...surge, ...changes];
 }
 
 /** Proven fixes for a forecast of these actions. Each cures all that can be cured of one workload, the worst first. */

@@ -6,7 +6,7 @@ import type {Fix} from '../../forecast/types.ts';
 import {fixOf} from './offer.ts';
 import type {Ladder} from './remedy.ts';
 
-export const mostFixes = 3;
+const mostFixes = 3;
 
 /** What is left after a change: nothing, something worse, or another problem and the changes that might cure it. */
 export type Result = 'cured' | 'failed' | readonly Ladder[];
