@@ -2,6 +2,7 @@ import type {Audit} from '../audit/audit.ts';
 import type {Sayable} from '../base/message.ts';
 import type {Policy, Question} from '../guard/guard.ts';
 import type {Run} from '../operations/run.ts';
+import type {Lopsided} from '../plan/lopsided.ts';
 import type {Plan} from '../plan/plan.ts';
 import type {ProbeResult} from '../probes/probes.ts';
 import type {Probing} from '../probes/target.ts';
@@ -115,4 +116,5 @@ export type RollSummary = {
 	readonly excess?: Sayable;
 	readonly before: Audit;
 	readonly after: Audit;
+	readonly lopsided: readonly Lopsided[];
 };

@@ -5,6 +5,7 @@ import type {Cluster} from '../cluster/cluster.ts';
 import {baseOf} from '../forecast/rehearse.ts';
 import type {Intent} from '../guard/proposal.ts';
 import {eachSettled} from '../operations/settled.ts';
+import {lopsidedSince} from '../plan/lopsided.ts';
 import {waveDrainOf} from '../plan/search.ts';
 import {quorumHazards} from './control-plane.ts';
 import {unlessOvertaken} from './lock.ts';
@@ -32,8 +33,9 @@ async function agree({cluster, guard, maintenance, options}: PlanRun): Promise<v
 
 async function summarize(roll: PlanRun): Promise<RollSummary> {
 	const {cluster, signal, probes} = roll;
-	const {plan, run, done} = roll.maintenance;
+	const {plan, run, done, isResumed} = roll.maintenance;
 	const start = cluster.now();
+	const first = cluster.state.fork();
 	const auditNow = async () => auditOn(await baseOf(cluster, signal), {drain: plan.drain, signal});
 	roll.enter('done', done);
 	roll.enter('waiting', plan.waves.flat());
@@ -52,6 +54,8 @@ async function summarize(roll: PlanRun): Promise<RollSummary> {
 		reason,
 		isCordoned: roll.node(name)?.isCordoned ?? false,
 	}));
+	const last = await baseOf(cluster, signal);
+	const evening = {drain: plan.drain, scope: cluster.identity.flags, signal, isResumed};
 	const told = {reason: outcome.result === 'stopped' ? roll.holdup : undefined, tally: roll.tally()};
 	return {
 		...outcome,
@@ -61,7 +65,8 @@ async function summarize(roll: PlanRun): Promise<RollSummary> {
 		seconds,
 		...probed,
 		before: await auditing,
-		after: await auditNow(),
+		after: await auditOn(last, {drain: plan.drain, signal}),
+		lopsided: outcome.result === 'completed' ? await lopsidedSince(first, last, evening) : [],
 	};
 }
 

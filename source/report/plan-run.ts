@@ -6,13 +6,15 @@ import {intentsOf} from '../maintenance/runner.ts';
 import {tallyOfPlan} from '../maintenance/upgrade.ts';
 import type {RollWait} from '../maintenance/waits.ts';
 import {withCanary} from '../maintenance/waves.ts';
-import {kubectlFor} from '../operations/describe.ts';
+import {commandsFor} from '../operations/surge/commands.ts';
 import {movablePodsOn} from '../plan/shortlist.ts';
 import {words} from '../words/report/plan-run.ts';
 import {say} from '../words/say.ts';
 import {placesOf, tallyOf} from './audit.ts';
 import {command, item, marked, section, table, type Blocks} from './blocks.ts';
 import {auditJson, planJson} from './forecast-json.ts';
+import {lopsidedBlock} from './lopsided.ts';
+import {steeringLine} from './plan.ts';
 import {probesBlock, probesJson, probingLines} from './probes.ts';
 import {upgradeBlocks, upgradedText, upgradeJson, upgradeLine} from './upgrade.ts';
 import {waitReason, waitTime} from './why-node.ts';
@@ -27,7 +29,7 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 		const text = options[flag];
 		return text === undefined ? [] : (identity.mode === 'live' ? words.runs[flag] : words.doesNotRun)(text);
 	});
-	const drains = intents.slice(0, 1).flatMap(({action}) => kubectlFor(action, identity.flags));
+	const drains = intents.slice(0, 1).flatMap(({action}) => commandsFor(action, state, identity.flags));
 	return [
 		...intents.flatMap(({hazards}) => hazards.map(({text}) => marked('warning', say(text)))),
 		...commands,
@@ -36,7 +38,8 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 		done.length > 0 && words.alreadyDone(done),
 		...upgradeBlocks({...plan, waves: withCanary(state, maintenance)}, tallyOfPlan(cluster, plan), options.soak),
 		'',
-		...drains.map((text) => item(words.eachWaveLike, [command(text)])),
+		drains.length > 0 && item(words.eachWaveLike, drains.map(command)),
+		steeringLine(withCanary(state, maintenance)),
 		words.evicts(pods.length, unique(pods.map((pod) => pod.workload))),
 	];
 }
@@ -107,6 +110,7 @@ export function summaryBlocks(summary: RollSummary): [string, ...Blocks] {
 				.slice(0, 20)
 				.map((finding) => item(words.newFinding(placesOf(finding), say(finding.text)))),
 		]),
+		lopsidedBlock(summary.lopsided),
 	];
 }
 

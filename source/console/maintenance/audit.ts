@@ -47,7 +47,7 @@ const columns: Listing<Finding>['columns'] = [
 /** Colours the map as each node's verdict comes in, then lists the findings under it. */
 export async function openAudit(session: Session): Promise<void> {
 	const {cluster, filter} = session;
-	const options = {namespaces: filter.namespace === undefined ? [] : [filter.namespace]};
+	const options = {namespaces: filter.namespace === undefined ? [] : [filter.namespace], drain: session.settings.drain};
 	const nodes = new Map<string, Mark>();
 	let base: Base | undefined;
 	let result: Audit | undefined;

@@ -1,7 +1,7 @@
 import {groupBy} from '../../base/collections.ts';
 import type {NodeStep} from '../../maintenance/progress.ts';
 import type {BlockedNode, Plan} from '../../plan/plan.ts';
-import {planSummary} from '../../report/plan.ts';
+import {downLines, planSummary} from '../../report/plan.ts';
 import {words} from '../../words/console/plan.ts';
 import {words as rolling} from '../../words/report/plan-run.ts';
 import {say} from '../../words/say.ts';
@@ -65,13 +65,13 @@ function stateOf({nodes, blocked}: Row, {stages}: Board): Part {
 
 function remarks({blocked}: Row, {plan, log, waits = []}: Board): Part[] {
 	if (blocked) {
-		return ['', say(blocked.reason), ...fixLines(blocked.fixes)];
+		return ['', ...(blocked.reasons ?? [blocked.reason]).map((reason) => say(reason)), ...fixLines(blocked.fixes)];
 	}
 
 	const accepted = plan.accepted.map(({text}) => faint(words.accepted(say(text))));
 	return log.length > 0
 		? ['', ...waits.map((text) => warn(text)), ...log]
-		: ['', ...accepted, ...plan.warnings.map((text) => warn(say(text)))];
+		: ['', ...downLines(plan).map((line) => warn(line)), ...accepted, ...plan.warnings.map((text) => warn(say(text)))];
 }
 
 export function wavesView({map}: Session, board: Board, choose?: Listing<Row>['choose']): View {
