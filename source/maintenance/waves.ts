@@ -8,6 +8,7 @@ import type {PlanRun} from './plan-run.ts';
 import type {Decision, Maintenance, RollSummary, Setback} from './progress.ts';
 import {awaitRecovery} from './recovery.ts';
 import {isUpgraded} from './upgrade.ts';
+import {steer, stopSteering} from './steer.ts';
 import {checkWave} from './wave-check.ts';
 
 type Waves = Array<readonly string[]>;
@@ -85,7 +86,9 @@ async function attempt(roll: PlanRun, nodes: readonly string[], onStart: () => v
 	return again && [nodes.filter((node) => again.includes(node) || !setback.nodes.includes(node))];
 }
 
-export async function runWaves(roll: PlanRun): Promise<Pick<RollSummary, 'result' | 'waves'>> {
+type Ending = Pick<RollSummary, 'result' | 'waves'>;
+
+async function runQueue(roll: PlanRun): Promise<Ending> {
 	const {cluster, maintenance, options, brakes} = roll;
 	const waves: Waves = [];
 	let queue = (await recover(roll, maintenance.done)) ? withCanary(cluster.state, maintenance) : undefined;
@@ -108,9 +111,19 @@ export async function runWaves(roll: PlanRun): Promise<Pick<RollSummary, 'result
 			roll.emit({type: 'wave', number: waves.length, total: waves.length + rest.length, nodes});
 		};
 
+		await steer(roll, nodes, rest.flat());
 		const next = nodes.length > 0 ? await attempt(roll, nodes, start) : [];
 		queue = next && [...next.filter((wave) => wave.length > 0), ...rest];
 	}
 
 	return {result: queue ? 'completed' : 'stopped', waves};
+}
+
+/** A roll that could not take back its taints has not completed: the same command, or an undo, has that left to do. */
+export async function runWaves(roll: PlanRun): Promise<Ending> {
+	const ending = await runQueue(roll).catch(async (error: unknown) => {
+		await stopSteering(roll);
+		throw error;
+	});
+	return (await stopSteering(roll)) ? ending : {...ending, result: 'stopped'};
 }

@@ -30,33 +30,35 @@ export type GroupRules = WaveRules & {
 /** Waves for some nodes, and the roll once those are all back. */
 type WaveOrder = {readonly waves: readonly Wave[]; readonly after: Stage};
 
-const knownAlone = memoize((_stage: Stage) => new Map<string, Wave>());
+const mostRemembered = 20;
 
-/** The taint is only a preference, and may be refused: nodes do not go together on the strength of it alone. */
-async function tryAt(stage: Stage, nodes: readonly string[], rules: GroupRules): Promise<Trial> {
-	const base = await steeredFor(stage, nodes);
-	const trial = await tryWave(base, nodes, rules);
-	if (nodes.length === 1 && !isSafe(trial)) {
-		rules.found.stuck.add(nodes[0]!);
+const knownAlone = memoize((_stage: Stage) => new Map<string, Trial>());
+
+async function alone(stage: Stage, node: string, rules: GroupRules): Promise<Trial> {
+	const trial = knownAlone(stage).get(node) ?? (await tryWave(await steeredFor(stage, [node]), [node], rules));
+	// Each holds a copy of the cluster.
+	if (knownAlone(stage).size < mostRemembered) {
+		knownAlone(stage).set(node, trial);
 	}
 
-	if (!stage.plain || !isSafe(trial)) {
-		return trial;
-	}
-
-	const plain = stage.plain === base ? trial : await tryWave(stage.plain, nodes, rules);
-	return isSafe(plain) ? {...trial, plain: plain.after} : nodes.length > 1 ? plain : trial;
-}
-
-async function alone(stage: Stage, node: string, rules: GroupRules): Promise<Wave> {
-	const {nodes, forecast} =
-		knownAlone(stage).get(node) ?? (await tryWave(await steeredFor(stage, [node]), [node], rules));
-	knownAlone(stage).set(node, {nodes, forecast});
-	if (forecast.verdict !== 'safe') {
+	if (!isSafe(trial)) {
 		rules.found.stuck.add(node);
 	}
 
-	return {nodes, forecast};
+	return trial;
+}
+
+/** The taint is only a preference, and may be refused: nodes do not go together on the strength of it alone. */
+async function tryAt(stage: Stage, nodes: readonly string[], rules: GroupRules): Promise<Trial> {
+	const [first, second] = nodes;
+	if (first !== undefined && second === undefined) {
+		return alone(stage, first, rules);
+	}
+
+	const base = await steeredFor(stage, nodes);
+	const trial = await tryWave(base, nodes, rules);
+	const plain = isSafe(trial) && stage.plain && stage.plain !== base ? await tryWave(stage.plain, nodes, rules) : trial;
+	return isSafe(plain) ? trial : plain;
 }
 
 /** The nodes of a safe wave whose pods it harms more than another order might. */

@@ -6,7 +6,7 @@ import {formatTaint} from '../api/taints.ts';
 import {groupBy} from '../base/collections.ts';
 import {memoize} from '../base/memo.ts';
 import {compareText} from '../base/text.ts';
-import {awaitedOn, isJobPod, pleaOf} from '../state/awaited.ts';
+import {awaitedOn, isJobPod, pleaOf, standbysOf} from '../state/awaited.ts';
 import type {ClusterState} from '../state/state.ts';
 import {desiredOf} from '../state/workloads.ts';
 import {memberNames, movablePodsOn} from './shortlist.ts';
@@ -30,8 +30,9 @@ export const isDelicate = (state: ClusterState, pod: Pod): boolean =>
 export const delicateOn = (state: ClusterState, node: string): number =>
 	movablePodsOn(state, node).filter((pod) => isDelicate(state, pod)).length;
 
-/** A roll waits for some of its pods, so it goes last. */
-export const isLate = (state: ClusterState, node: string): boolean => awaitedOn(state, node).length > 0;
+/** A roll waits for its Jobs to end, or for its primary to switch over to a node that is done. So it goes last. */
+export const isLate = (state: ClusterState, node: string): boolean =>
+	awaitedOn(state, node).length > 0 || movablePodsOn(state, node).some((pod) => standbysOf(state, pod).length > 0);
 
 export type Pool = {readonly nodes: readonly string[]; readonly isControlPlane: boolean};
 

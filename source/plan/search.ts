@@ -1,4 +1,4 @@
-import type {DrainOptions} from '../operations/action.ts';
+import type {Action, DrainOptions} from '../operations/action.ts';
 import {drainOf} from '../audit/audit.ts';
 import {memoize} from '../base/memo.ts';
 import {baseAfter, rehearse, type Base} from '../forecast/rehearse.ts';
@@ -14,7 +14,7 @@ export type WaveRules = {
 };
 
 export type Wave = {readonly nodes: readonly string[]; readonly forecast: Forecast};
-export type Trial = Wave & {readonly after: Base; readonly plain?: Base};
+export type Trial = Wave & {readonly after: Base};
 
 /** A point in a roll: the cluster, and the nodes that are still to be drained. */
 export type Stage = {
@@ -56,23 +56,27 @@ const lastSteered = memoize((stage: Stage) => ({base: stage.base}));
 /** The cluster as the roll would have it when this wave starts. */
 export async function steeredFor(stage: Stage, nodes: readonly string[]): Promise<Base> {
 	const last = lastSteered(stage);
-	last.base = await withSteering(last.base, steeredFrom(stage.base.settled.state, nodes, stage.toCome));
+	const tainted = steeredFrom(stage.base.settled.state, nodes, stage.toCome);
+	if (tainted.length === 0) {
+		return withSteering(stage.base, tainted);
+	}
+
+	last.base = await withSteering(last.base, tainted);
 	return last.base;
 }
 
 /** Where a roll stands once a wave is back. A node that was cordoned before stays so. */
-export async function stageAfter(
-	{base, toCome}: Stage,
-	{nodes, after, plain}: Trial,
-	{signal}: WaveRules,
-): Promise<Stage> {
+export async function stageAfter(stage: Stage, {nodes, after}: Trial, rules: WaveRules): Promise<Stage> {
+	const {base, toCome, plain} = stage;
 	const wereOpen = nodes.filter((node) => !base.settled.state.get('Node', node)?.isCordoned);
-	const bringBack = async (from: Base) =>
-		baseAfter(await rehearse(from, [{type: 'uncordon', nodes: wereOpen}], {signal}));
-	const back = await bringBack(after);
+	const bringBack = {type: 'uncordon', nodes: wereOpen} as const;
+	const play = async (from: Base, ...actions: Action[]) =>
+		baseAfter(await rehearse(from, actions, {signal: rules.signal}));
+	const back = await play(after, bringBack);
+	const isSame = plain && plain === (await steeredFor(stage, nodes));
 	return {
 		base: back,
-		plain: plain === after ? back : plain && (await bringBack(plain)),
+		plain: isSame ? back : plain && (await play(plain, waveDrainOf(nodes, drainUnder(rules)), bringBack)),
 		toCome: new Set([...toCome].filter((node) => !nodes.includes(node))),
 	};
 }
