@@ -65,12 +65,6 @@ export function checkPlanFlags(input: readonly string[], flags: PlanFlags): void
 		throw new InputError(words.savesAndRuns, words.runAfterwards);
 	}
 
-	// An unset variable must not turn a safeguard into one that always passes.
-	const blank = (['before', 'gate'] as const).find((name) => flags[name]?.trim() === '');
-	if (blank) {
-		throw new InputError(words.blankCommand(flagName(blank)));
-	}
-
 	const running = firstGiven(flags, runningFlags);
 	if (running && !flags.run) {
 		throw new InputError(words.needsRun(flagName(running)), words.addRun);

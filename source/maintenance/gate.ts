@@ -58,7 +58,7 @@ function owing({stages, entries, wave, maintenance}: PlanRun): string[] {
 export async function awaitGate(roll: PlanRun): Promise<Sayable | undefined> {
 	const {cluster, options, entries, stages, maintenance} = roll;
 	// It could not pass while a node is still out, so it is asked once that one is back.
-	const isAnyOut = [...entries.keys()].some((node) => stages.get(node)?.stage === 'waiting');
+	const isAnyOut = [...entries.keys()].some((node) => stages.get(node)?.stage === 'waiting' && roll.node(node));
 	for (const node of options.gate === undefined || isAnyOut ? [] : owing(roll)) {
 		roll.signal.throwIfAborted();
 		roll.gated = node;

@@ -3,7 +3,7 @@ import {WaitWatcher} from '../audit/stuck/waits.ts';
 import {groupBy, unique} from '../base/collections.ts';
 import {message, messageKey, type Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
-import type {DrainOptions, Progress} from '../operations/action.ts';
+import type {DrainOptions, Obstacle, Progress} from '../operations/action.ts';
 
 export type RollWait = {
 	/** None if it is the whole roll that waits. */
@@ -84,6 +84,15 @@ export class Waits {
 			this.#show(this, waits);
 		});
 		this.#drain.note(progress);
+	}
+
+	/** What a drain ended with, each reason followed to its root. */
+	async explain(obstacles: readonly Obstacle[], signal: AbortSignal): Promise<Obstacle[]> {
+		const holdups = (await this.#drain?.explain(obstacles, signal, false)) ?? [];
+		return obstacles.map((obstacle) => {
+			const holdup = holdups.find(({pod, cause}) => pod.uid === obstacle.pod.uid && cause !== 'none');
+			return holdup && obstacle.cause !== 'failed' ? {...obstacle, reason: holdup.reason} : obstacle;
+		});
 	}
 
 	endDrain(): void {

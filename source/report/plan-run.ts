@@ -27,7 +27,11 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 	const pods = plan.waves.flat().flatMap((node) => movablePodsOn(state, node));
 	const commands = (['before', 'exec', 'verify', 'gate'] as const).flatMap((flag) => {
 		const text = options[flag];
-		return text === undefined ? [] : (identity.mode === 'live' ? words.runs[flag] : words.doesNotRun)(text);
+		return text === undefined
+			? []
+			: identity.mode === 'live'
+				? words.runs[flag](text)
+				: words.doesNotRun(`--${flag} ${text}`);
 	});
 	const drains = intents.slice(0, 1).flatMap(({action}) => commandsFor(action, state, identity.flags));
 	return [
