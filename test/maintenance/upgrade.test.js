@@ -27,7 +27,9 @@ const mixed = () => clusterOf(machines, web);
 
 const manifests = path.join(temporaryFolder(), 'cluster.json');
 writeFileSync(manifests, JSON.stringify({apiVersion: 'v1', kind: 'List', items: [...machines, ...web]}));
-const planned = async (...flags) => kubedrill(['plan', '--from', manifests, ...flags]);
+const snapshot = path.join(temporaryFolder(), 'snapshot.json');
+test.before(async () => kubedrill(['snapshot', snapshot, '--from', manifests]));
+const planned = async (...flags) => kubedrill(['plan', '--from', snapshot, ...flags]);
 
 for (const [wanted, good, bad] of [
 	[{kubelet: 'v1.34.3'}, ['v1.34.3', 'v1.34.3-eks-1', 'v1.34.3+k3s1'], ['v1.34.30', 'v1.34.3-rc.1', 'v1.34.4', '']],
