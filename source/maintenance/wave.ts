@@ -41,7 +41,7 @@ async function empty(roll: PlanRun, nodes: readonly string[], forecast: Forecast
 		const kept = await awaitOperators(roll, nodes, forecast);
 		const free = () => nodes.filter((node) => roll.node(node) && kept.every(({pod}) => pod.node !== node));
 		const drained = await roll.patiently(async () => guard.act(drainOf(roll, free()), forecast, probes.signal));
-		const outcome = {obstacles: [...kept, ...drained.obstacles]};
+		const outcome = {obstacles: [...kept, ...(await roll.waits.explain(drained.obstacles, roll.signal))]};
 		const stuck = groupBy(outcome.obstacles, ({pod}) => pod.node ?? '');
 		const emptied = nodes.filter((node) => !stuck.has(node));
 		roll.enter('recovering', emptied);
