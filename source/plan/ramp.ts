@@ -9,8 +9,8 @@ type Waves = ReadonlyArray<readonly string[]>;
 /**
 The waves as they run. One node goes first, so that a bad command or image spoils only that one.
 
-Where no node of its kind is done yet, a wave's pods would all move again, or pile up on that first node. So such a wave
-starts with one node too, and then with as few as can take the pods of the rest.
+While too few nodes of its kind are done, a wave's pods would move again, or pile up on those few. So such a wave starts
+with as few nodes as can take the pods of the rest, the very first of them alone.
 */
 export function rampUp(state: ClusterState, waves: Waves, begun: readonly string[], needsCanary: boolean) {
 	const members = memberNames(state);
@@ -21,8 +21,10 @@ export function rampUp(state: ClusterState, waves: Waves, begun: readonly string
 
 		const podsOn = (node: string) => movablePodsOn(state, node).length;
 		const {coming, havens} = kinOf(state, wave, new Set(waves.slice(index).flat()));
-		const isOpening = havens.length === 0 && coming.length > 0 && wave.some((node) => podsOn(node) > 0);
-		if (!isOpening && !(index === 0 && needsCanary)) {
+		const lacking = Math.ceil((wave.length - havens.length * mostNodesPerHaven) / (mostNodesPerHaven + 1));
+		const ahead = coming.length > 0 && wave.some((node) => podsOn(node) > 0) ? Math.max(0, lacking) : 0;
+		const canaries = Number((index === 0 && needsCanary) || (ahead > 0 && havens.length === 0));
+		if (ahead + canaries === 0) {
 			return [wave];
 		}
 
@@ -35,8 +37,7 @@ export function rampUp(state: ClusterState, waves: Waves, begun: readonly string
 				({node}) => podsOn(node),
 			],
 		).map(({node}) => node);
-		const ahead = isOpening ? Math.ceil(wave.length / (mostNodesPerHaven + 1)) : 1;
-		return [ordered.slice(0, 1), ordered.slice(1, ahead), ordered.slice(ahead)]
+		return [ordered.slice(0, canaries), ordered.slice(canaries, ahead), ordered.slice(Math.max(canaries, ahead))]
 			.map((part) => wave.filter((node) => part.includes(node)))
 			.filter((part) => part.length > 0);
 	});
