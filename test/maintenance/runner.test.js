@@ -107,7 +107,7 @@ test('headless, a node that fails its checks stays cordoned and stops the roll',
 	const cluster = await shop();
 	const summary = await roll(cluster, breakingA2(cluster));
 	t.is(stagesOf(summary), 'a1 done, a2 failed, a3 done, b1 waiting, b2 waiting');
-	t.is(say(summary.nodes[1].reason), 'After 2m, a2 is not Ready.');
+	t.is(say(summary.nodes[1].reason), 'After 2m, a2 is not Ready. Its kubelet has stopped reporting.');
 	t.deepEqual(cordoned(cluster), ['a2']);
 });
 
