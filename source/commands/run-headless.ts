@@ -43,11 +43,11 @@ async function runOne(cluster: Cluster, scenario: Scenario, runs: Runs, signal: 
 		stepper,
 		question: (question) => questionOn(cluster, question, {yes: options.yes, signal}),
 		onProgress(progress) {
-			const {title, namespace, seed, phase} = progress;
+			const {title, namespace, visited = namespace, seed, phase} = progress;
 			const isNew = phase !== before?.phase;
 			const isCleaning = isNew && phase === 'cleaning' && progress.current >= 0;
 			log([
-				!before && words.begins(title, cluster.identity.name, namespace, seed),
+				!before && words.begins(title, cluster.identity.name, visited, seed),
 				...runLog.linesOf(progress),
 				isCleaning && !options.shouldKeep && !options.followIn && words.cleaning,
 			]);

@@ -103,8 +103,9 @@ export type RunProgress = {
 	readonly title: string;
 	/** The id for `kubedrill undo --run`. */
 	readonly id: string;
-	/** Its own or, if it creates none, its subject's. */
 	readonly namespace: string;
+	/** Its subject's namespace, if it never creates its own. */
+	readonly visited?: string;
 	readonly seed: number;
 	/** `paused`: waiting for `Stepper.advance`, before the current step or before its answer. */
 	readonly phase: 'checking' | 'running' | 'paused' | 'cleaning' | 'done';

@@ -71,10 +71,13 @@ realTest('a drill that would preempt a bystander, or cause an outage, changes no
 	t.deepEqual([await cluster.fingerprint(), await podsOf(cluster)], before);
 });
 
-realTest('Ctrl-C opens the nodes again', async (t, cluster) => {
+realTest('a missed threshold opens the nodes again, and so does Ctrl-C', async (t, cluster) => {
 	await cluster.apply(deployment('web', {replicas: 3, cpu: '3'}));
 	await cluster.waitForPods(3);
 	const before = await cluster.fingerprint();
+	const late = await run(cluster, 'lose-a-node', 'web', '--set', 'maxRecovery=1s');
+	t.like(late, {code: 1, result: 'failed', thresholds: [{result: 'passed'}, {measured: null, result: 'failed'}]});
+	t.regex(late.reason, /did not recover within maxRecovery 1s.*Pending/v);
 	const child = spawnKubedrill(['run', 'lose-a-zone', '--set', 'workload=default/web', '--yes'], {env: cluster.env});
 	await child.waitFor(/Wait for it to recover/v);
 	child.kill('SIGINT');

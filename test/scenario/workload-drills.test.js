@@ -59,6 +59,12 @@ test('a StatefulSet comes back from all but a machine that stops', async (t) => 
 	t.regex(say(run.reason), /did not recover within maxRecovery 10m.*stays Terminating on node-a/v);
 });
 
+test('a drill that fails leaves the workload whole for the next', async (t) => {
+	const {result, cluster} = await drill('lose-a-node', [statefulSet('web', {replicas: 3})]);
+	t.is(result, 'failed');
+	t.like(await play('lose-a-pod', {cluster, values: {workload: 'default/web'}}), {result: 'passed'});
+});
+
 test('a preempted pod is replaced on another node', async (t) => {
 	const {cluster, steps} = await drill('be-preempted', [web({replicas: 3})]);
 	t.regex(say(steps[0].output[0]), /host = node-a/v);

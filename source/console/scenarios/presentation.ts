@@ -74,7 +74,7 @@ export class Presentation {
 
 	/** Where its pods are, while it has any. */
 	get namespace(): string | undefined {
-		return this.step ? this.progress?.namespace : undefined;
+		return this.step ? (this.progress?.visited ?? this.progress?.namespace) : undefined;
 	}
 
 	/** The node labels that its steps have set. */

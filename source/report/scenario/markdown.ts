@@ -23,7 +23,7 @@ export function runMarkdown(run: RunReport, {name, mode, origin, version}: Ident
 		words.results[run.result],
 		run.reason && say(run.reason),
 		`${name} (${[words.modes[mode], say(origin), version].filter(Boolean).join(', ')})`,
-		words.identity(run.id, run.namespace, run.seed),
+		words.identity(run.id, run.visited ?? run.namespace, run.seed),
 		words.seconds(run.seconds),
 		writtenAt.toISOString(),
 		run.leftovers.map((text) => say(text)).join('; ') || words.nothing,

@@ -8,7 +8,8 @@ import {RunProbes} from '../probes/run-probes.ts';
 import type {RunOptions, RunProgress, RunReport, StepProgress} from '../progress.ts';
 import type {Stepper} from '../stepper.ts';
 import {actOnSubject} from '../subject/act.ts';
-import {namespaceShown, needsNamespace} from '../subject/declared.ts';
+import {namespaceVisited, needsNamespace} from '../subject/declared.ts';
+import {awaitReturn} from '../subject/recovery.ts';
 import {judged, scoresOf, withFiguresOf} from '../subject/score.ts';
 import type {Subjects} from '../subject/subject.ts';
 import {Guard, type Question} from '../../guard/guard.ts';
@@ -65,7 +66,8 @@ export class ScenarioRun {
 			name: outline.root.name,
 			title,
 			id: run.id,
-			namespace: namespaceShown(runState),
+			namespace,
+			visited: namespaceVisited(runState),
 			seed,
 			phase: 'checking',
 			steps,
@@ -306,6 +308,10 @@ export class ScenarioRun {
 		const [steps, invariants] = [closed(this.#progress.steps), closed(this.#allInvariants)];
 		this.#update({...scored(verdict), phase: 'cleaning', summary, seconds, steps, invariants});
 		const final = this.options.shouldKeep ? verdict : await this.#cleanUp(verdict);
+		if (!this.options.shouldKeep && verdict.result !== 'interrupted') {
+			await awaitReturn(runState, this.options.signal);
+		}
+
 		const remains = remainsOf(runState, final !== verdict);
 		const leftovers = [...remains.leftovers, ...leftByStudent(runState, this.#progress)];
 		const last = scored(await this.#probes.end(final, this.options.signal));

@@ -34,8 +34,8 @@ export function subjectlessFlaws(step: Record<string, unknown>, scope: Scope, pa
 export const needsNamespace = ({steps}: Outline): boolean =>
 	steps.some(({scope, written}) => written && (!subjectScopeOf(scope) || 'apply' in written || 'deploy' in written));
 
-/** Where a run plays out. */
-export function namespaceShown({
+/** Where a run with no namespace of its own plays out. */
+export function namespaceVisited({
 	outline,
 	bindings,
 	namespace,
@@ -43,7 +43,7 @@ export function namespaceShown({
 	outline: Outline;
 	bindings: Bindings;
 	namespace: string;
-}): string {
+}): string | undefined {
 	const terms = subjectSchema.safeParse(bindings.fill(outline.root, writtenSubject(outline.root))).data;
-	return terms && !needsNamespace(outline) ? parseWorkloadName(terms.workload, namespace).namespace : namespace;
+	return terms && !needsNamespace(outline) ? parseWorkloadName(terms.workload, namespace).namespace : undefined;
 }

@@ -3,7 +3,8 @@ import {RefusalError} from '../../base/errors.ts';
 import {message, messageKey, type Sayable} from '../../base/message.ts';
 import {creationFailureOf} from '../../forecast/fates.ts';
 import {SimulatedCluster} from '../../simulator/index.ts';
-import type {Turn} from '../play/run-state.ts';
+import {countHealthy, desiredOf} from '../../state/workloads.ts';
+import type {RunState, Turn} from '../play/run-state.ts';
 import type {Checkpoint} from '../progress.ts';
 import {ailmentOf} from './fitness.ts';
 import type {Subject} from './subject.ts';
@@ -31,6 +32,10 @@ function holdupOf(subject: Subject, {cluster}: Turn): Sayable | undefined {
 	return holdups.find(Boolean) || undefined;
 }
 
+/** Stopped machines had other workloads' pods too. */
+const areOthersBack = ({stoppedNodes}: Subject, {chronicle, cluster}: RunState) =>
+	stoppedNodes.size === 0 || chronicle.summary(cluster.now()).every((row) => row.secondsToRecover !== undefined);
+
 /** Waits for the subject to be whole again, and throws why it is not. */
 export async function awaitRecovery(turn: Turn, subject: Subject): Promise<void> {
 	const {cluster, chronicle, signal} = turn;
@@ -47,7 +52,7 @@ export async function awaitRecovery(turn: Turn, subject: Subject): Promise<void>
 		return isWhole && cluster.link.status === 'current';
 	};
 
-	const limit = chronicle.since + subject.thresholds.maxRecovery;
+	const limit = Math.max(chronicle.since, subject.readiness.samples[1]?.at ?? 0) + subject.thresholds.maxRecovery;
 	await cluster.until(() => look('running'), {deadline: limit + 1, signal});
 	// A replacement with no place may be waiting for the very nodes that the drill keeps closed.
 	const isHopeless = () => subject.pods.some((pod) => isActive(pod) && pod.unscheduled);
@@ -59,7 +64,19 @@ export async function awaitRecovery(turn: Turn, subject: Subject): Promise<void>
 		);
 	}
 
-	// Stopped machines had other pods too, whose figures would be cut short.
-	const areBack = () => chronicle.summary(cluster.now()).every((row) => row.secondsToRecover !== undefined);
-	await cluster.until(() => subject.stoppedNodes.size === 0 || areBack(), {deadline: cluster.now() + overtime, signal});
+	await cluster.until(() => areOthersBack(subject, turn), {deadline: cluster.now() + overtime, signal});
+}
+
+/** After the cleanup, which may be what lets a subject recover. The next drill must find it whole. */
+export async function awaitReturn(runState: RunState, signal: AbortSignal | undefined): Promise<void> {
+	const {cluster, subjects} = runState;
+	const isBack = ({isDisturbed, pods, id}: Subject) =>
+		!isDisturbed || countHealthy(pods) >= desiredOf(cluster.state, id);
+	const isOver = () =>
+		cluster.link.status === 'stale' ||
+		[...subjects.values()].every((subject) => isBack(subject) && areOthersBack(subject, runState));
+	if (!isOver()) {
+		// An interruption ends the wait, and changes no verdict.
+		await cluster.until(isOver, {deadline: cluster.now() + overtime, signal}).catch(() => undefined);
+	}
 }

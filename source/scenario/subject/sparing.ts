@@ -89,7 +89,7 @@ export function checkSparing(forecast: Forecast, subject: Subject, {cluster, nam
 	}
 }
 
-/** Adds what a plain yes to a drill does not cover: an outage, or going round a budget that forbids any disruption. */
+/** Adds what a plain yes to a drill does not cover: an outage, a lost quorum, or going round a budget that forbids any disruption. */
 export function withHazards(proposal: Proposal, subject: Subject): Proposal {
 	const {id, frailty, shutBudgets: shut} = subject;
 	const figures = proposal.forecast.workloads.find(({workload}) => workload === id);
@@ -97,6 +97,7 @@ export function withHazards(proposal: Proposal, subject: Subject): Proposal {
 	const isHit = figures !== undefined && figures.minReady < figures.initialReady;
 	const hazards = [
 		...(isHit && figures.minReady === 0 ? hazard('all-replicas', message('subject-outage', id, frailty)) : []),
+		...proposal.forecast.risks.flatMap(({cause, text}) => (cause === 'lost-quorum' ? hazard(cause, text) : [])),
 		...(isHit && shut.length > 0 ? hazard('closed-budget', message('subject-past-budget', id, shut)) : []),
 	];
 	return {...proposal, hazards: [...proposal.hazards, ...hazards]};
