@@ -1,7 +1,7 @@
 import {setMaxListeners} from 'node:events';
 import type {Node} from '../api/records.ts';
 import {AccessError, ApiError, hasStatus, messageOf} from '../base/errors.ts';
-import {message, type Sayable} from '../base/message.ts';
+import {isMessage, message, type Sayable} from '../base/message.ts';
 import {StalledError, type Cluster} from '../cluster/cluster.ts';
 import {Guard} from '../guard/guard.ts';
 import type {Progress} from '../operations/action.ts';
@@ -24,6 +24,9 @@ type Manner = {readonly timeout?: number; readonly nodes?: readonly string[]; re
 
 const mayPass = (error: unknown) =>
 	error instanceof AccessError || (error instanceof ApiError && (error.status === 429 || error.status >= 500));
+
+/** A node's stages tell of its cordon and taint, which leaves the scales of a surge. */
+const isAboutNode = (text: Sayable) => isMessage(text) && String(text.facts[0]).startsWith('node/');
 
 /** What every step of a roll shares: who acts, how far each node is, how long to wait, and where to tell of it. */
 export class PlanRun {
@@ -229,6 +232,8 @@ export class PlanRun {
 			this.log(progress.pod.node, message('roll-evicted', progress.pod.key));
 		} else if (progress.type === 'blocked') {
 			this.log(progress.pod.node, message('roll-pod-waits', progress.pod.key, progress.reason));
+		} else if ('text' in progress && !isAboutNode(progress.text)) {
+			this.log(undefined, progress.text);
 		}
 	}
 }

@@ -122,7 +122,7 @@ export const summaryJson = (
 	{plan}: Maintenance,
 	{runId, before, after, probes, excess, tally, ...summary}: RollSummary,
 ) => ({
-	...planJson(plan),
+	...planJson({...plan, waves: summary.waves}),
 	...summary,
 	upgrade: upgradeJson(tally),
 	run: runId,
