@@ -94,7 +94,7 @@ function follow(session: Session, task: Task, board: Board) {
 		const done = [...board.stages.values()].filter((stage) => stage === 'done').length;
 		// The board has the waits in full, and the task's line is all that other views show.
 		const wait = session.view === task.view ? undefined : board.waits?.[0];
-		const text = [wave, tally && upgradedText(tally), wait].filter(Boolean).join('  ');
+		const text = wait ?? [wave, tally && upgradedText(tally)].filter(Boolean).join('  ');
 		task.report(task.proceed ? task.text : text, done / Math.max(1, board.stages.size));
 	};
 

@@ -70,7 +70,7 @@ function remarks({blocked}: Row, {plan, log, waits = []}: Board): Part[] {
 
 	const accepted = plan.accepted.map(({text}) => faint(words.accepted(say(text))));
 	return log.length > 0
-		? ['', ...waits.map((text) => warn(text)), ...log]
+		? ['', ...waits.map((text) => warn(text)), ...(waits.length > 0 ? log.slice(-2) : log)]
 		: ['', ...downLines(plan).map((line) => warn(line)), ...accepted, ...plan.warnings.map((text) => warn(say(text)))];
 }
 

@@ -26,7 +26,8 @@ const en = {
 		running: (owner: string, age: number) => `Plan running, by ${owner} for ${duration(age)}`,
 		died: (owner: string, age: number) => `Plan by ${owner} has died, ${duration(age)} ago`,
 		silent: (owner: string, age: number) => `Plan by ${owner} has probably died: silent for ${duration(age)}`,
-		stopped: (owner: string, age: number) => `Plan by ${owner} stopped unfinished, ${duration(age)} ago`,
+		stopped: (owner: string, age: number) =>
+			`Plan by ${owner} stopped unfinished, its last progress ${duration(age)} ago`,
 	},
 	planDone: (done: number, total?: number) =>
 		`${total === undefined ? counted(done, 'node') : `${done} of ${counted(total, 'node')}`} done`,
@@ -50,7 +51,7 @@ const fr: typeof en = {
 		running: (owner, age) => `Plan de ${owner} en cours depuis ${duree(age)}`,
 		died: (owner, age) => `Le plan de ${owner} est mort il y a ${duree(age)}`,
 		silent: (owner, age) => `Le plan de ${owner} est sans doute mort : muet depuis ${duree(age)}`,
-		stopped: (owner, age) => `Le plan de ${owner} s’est arrêté avant la fin, il y a ${duree(age)}`,
+		stopped: (owner, age) => `Le plan de ${owner} s’est arrêté avant la fin, dernier progrès il y a ${duree(age)}`,
 	},
 	planDone: (done, total) =>
 		`${compte(done, 'nœud traité', 'nœuds traités')}${total === undefined ? '' : ` sur ${total}`}`,
