@@ -2,8 +2,8 @@
 name: lose-a-pod
 title: {en: Your workload loses a pod, fr: Votre workload perd un pod}
 description:
-  en: "Deletes one pod of the workload given by --set workload=NAMESPACE/NAME, and times its replacement."
-  fr: "Supprime un pod du workload indiqué par --set workload=NAMESPACE/NOM, et chronomètre son remplacement."
+  en: "Deletes one pod of a workload that you already run, and times its replacement."
+  fr: "Supprime un pod d’un workload déjà en service, et chronomètre son remplacement."
 parameters: {workload: null, minReady: 1, maxRecovery: 5m, maxDowntime: 2s}
 subject: {workload: $workload, minReady: $minReady, maxRecovery: $maxRecovery, maxDowntime: $maxDowntime}
 steps:

@@ -4,9 +4,10 @@ import {openConsole} from '../support/console.js';
 test.serial('with a workload selected, s offers the drills first, aimed at it', async (t) => {
 	const terminal = await openConsole(t, ['--demo'], {columns: 80, rows: 24});
 	await terminal.after('4', 'storefront');
-	const [, workload] = /SHOWS.*\n.*lose-a-pod .* → (\S+)/v.exec(await terminal.after('s', 'SHOWS'));
+	await terminal.after('j', '▸coredns');
+	t.regex(await terminal.after('s', 'SHOWS'), /SHOWS.*\n.*lose-a-pod .* → coredns/v);
 	const ending = await terminal.after('enter + + +', 'Time to recover');
-	t.regex(ending, new RegExp(`${workload} +Measured +Forecast +Threshold`, 'v'));
+	t.regex(ending, /kube-system\/Deployment\/coredns +Measured +Forecast +Threshold/v);
 });
 
 test.serial('with none selected, a drill asks which workload', async (t) => {

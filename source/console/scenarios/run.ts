@@ -1,4 +1,5 @@
 import {partition, sortBy} from 'es-toolkit';
+import {splitWorkloadId} from '../../api/kinds.ts';
 import {message} from '../../base/message.ts';
 import {compareText} from '../../base/text.ts';
 import {runLanguage} from '../../report/scenario/language.ts';
@@ -136,15 +137,20 @@ export async function openPicker(session: Session): Promise<void> {
 	const all = await listScenarios({folder: session.settings.folder, language: runLanguage.language});
 	const [drills, others] = partition(all, ({isAimable}) => isAimable === true);
 	const ranked = sortBy(drills, [({name}) => -mildestFirst.toReversed().indexOf(name)]);
-	const entries = aim ? [...ranked, ...others] : [...others, ...ranked];
+	const entries = workload ? [...ranked, ...others] : [...others, ...ranked];
 	const shown = ({title, isChallenge, isAimable}: CatalogEntry) =>
-		isAimable && aim ? line(title, faint(` → ${aim}`)) : isChallenge ? say(message('challenge-named', title)) : title;
+		isAimable && aim
+			? line(title, faint(` → ${splitWorkloadId(aim).name}`))
+			: isChallenge
+				? say(message('challenge-named', title))
+				: title;
 	const listing: Listing<CatalogEntry> = {
 		name: 'scenarios',
 		title: words.picker,
 		items: () => entries,
 		keyOf: ({path}) => path,
 		empty: words.none,
+		above: () => (workload ? [aim ? words.aimedAt(aim) : faint(words.notDrillable(workload))] : []),
 		async choose(entry, key) {
 			if (entry.isAimable && !aim) {
 				askWorkload(session, entry, key === 'n');
