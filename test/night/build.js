@@ -3,8 +3,8 @@ import {omit, pick, sortBy} from 'es-toolkit';
 import {ignore} from '../support/control-plane/http.js';
 import {isReady} from '../support/control-plane/index.js';
 
-/** Owners before what they own. Any other kind comes in the place of the empty name. */
-const order = ['Namespace', 'CustomResourceDefinition', 'Node', '', 'Deployment', 'ReplicaSet', 'Pod'];
+/** Each before those that hold its UID. Any other kind comes in the place of the empty name. */
+const order = ['Namespace', 'CustomResourceDefinition', 'Node', 'PersistentVolumeClaim', '', 'Deployment', 'ReplicaSet', 'Pod'];
 const rankOf = ({kind}) => order.indexOf(order.includes(kind) ? kind : '');
 
 /** The control plane makes these itself, or would call a server that does not run. */
@@ -19,11 +19,11 @@ const jobLabels = ['controller-uid', 'batch.kubernetes.io/controller-uid'];
 /** Takes out what the server assigns. */
 function asNew({status, ...object}) {
 	const {kind, spec} = object;
-	object.metadata = pick(object.metadata, ['name', 'namespace', 'labels', 'annotations', 'ownerReferences']);
+	object.metadata = pick(object.metadata, ['name', 'namespace', 'labels', 'annotations', 'ownerReferences', 'finalizers']);
 	if (kind === 'Service') {
 		object.spec = omit(spec, ['clusterIP', 'clusterIPs']);
 	} else if (kind === 'PersistentVolume' && spec.claimRef) {
-		spec.claimRef = pick(spec.claimRef, ['namespace', 'name']);
+		spec.claimRef = pick(spec.claimRef, ['namespace', 'name', 'uid']);
 	} else if (kind === 'Job') {
 		delete spec.selector;
 		delete object.metadata.labels;
@@ -46,8 +46,8 @@ async function createAll(cluster, objects) {
 }
 
 async function isAtRest(cluster) {
-	const kinds = ['Pod', 'PodDisruptionBudget', 'Deployment', 'StatefulSet', 'DaemonSet', 'Job'];
-	const [pods, budgets, ...workloads] = await Promise.all(kinds.map((kind) => cluster.list(kind)));
+	const kinds = ['Pod', 'PersistentVolumeClaim', 'PodDisruptionBudget', 'Deployment', 'StatefulSet', 'DaemonSet', 'Job'];
+	const [pods, claims, budgets, ...workloads] = await Promise.all(kinds.map((kind) => cluster.list(kind)));
 	const isWhole = ({kind, spec, status}) =>
 		kind === 'Job'
 			? status.startTime
@@ -55,6 +55,7 @@ async function isAtRest(cluster) {
 				(status.readyReplicas ?? status.numberReady ?? 0) === (spec.replicas ?? status.desiredNumberScheduled);
 	return (
 		pods.every((pod) => isReady(pod)) &&
+		claims.every(({status}) => status.phase === 'Bound') &&
 		workloads.flat().every((each) => isWhole(each)) &&
 		budgets.every(({status}) => status.observedGeneration && status.currentHealthy === status.expectedPods)
 	);

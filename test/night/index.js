@@ -25,10 +25,7 @@ test('one command rolls every node, and harms only what its plan named', async (
 	const seen = await startJudge(cluster);
 
 	const {code, stdout, stderr} = await kubedrill([...command, '--yes', '-o', 'json'], {env: cluster.env});
-	if (code !== 0) {
-		t.log(stderr);
-	}
-
+	t.log(stderr);
 	t.is(code, 0);
 	const {accepted, waves, seconds} = JSON.parse(stdout);
 	t.log(
