@@ -48,11 +48,11 @@ export function planBlocks(plan: Plan, soak = 0): Blocks {
 	return [
 		planSummary(plan, soak),
 		table(words.waveColumns, rows, true),
+		section(planning.atZero, down),
 		section(words.noOrder(blocked.length), [
 			...[...groupBy(blocked, ({reason}) => say(reason)).values()].map((same) => blockedBlock(same)),
 			!suggestion && blocked.some(({verdict}) => verdict !== 'blocked') && words.howToAccept,
 		]),
-		section(planning.atZero, down),
 		section(words.accepted, riskItems(accepted)),
 		section(words.warnings, cautions),
 		suggestion && suggestionBlock(suggestion),

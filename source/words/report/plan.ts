@@ -14,7 +14,8 @@ const en = {
 	steers: (taint: string) =>
 		`Nodes still to come get the taint ${taint}, so that pods move to finished ones. It is removed however the roll ends.`,
 	lopsided: 'Left lopsided',
-	evensOut: 'On a copy, each eviction evened its workload out. Run one at a time, and let the new pod become ready.',
+	evensOut:
+		'On a copy, each eviction gave its workload back a zone or a node. Run one at a time, and let the new pod become ready.',
 	noEviction: 'No safe eviction was found to help.',
 	more: (count: number) => `${count} more are in the JSON.`,
 };
@@ -33,7 +34,7 @@ const fr: typeof en = {
 		`Les nœuds restants reçoivent le taint ${taint}, pour que les pods aillent sur les nœuds déjà traités. Il est retiré quelle que soit l’issue.`,
 	lopsided: 'Déséquilibres laissés',
 	evensOut:
-		'Sur une copie, chaque éviction a rééquilibré son workload. Lancez-les une à une, en attendant que le nouveau pod soit prêt.',
+		'Sur une copie, chaque éviction a rendu une zone ou un nœud à son workload. Lancez-les une à une, en attendant que le nouveau pod soit prêt.',
 	noEviction: 'Aucune éviction sans risque n’y remédie.',
 	more: (count) => `Le JSON en donne ${count} de plus.`,
 };
