@@ -58,6 +58,12 @@ const moveEndedBy = (pod: Pod, moves: readonly Move[] | undefined): Move | undef
 	(mayReuseName(traitsOf(pod.owner)) ? moves?.find((move) => move.pod.name === pod.name) : undefined) ??
 	moves?.find((move) => canReplace(pod, move));
 
+const isSurging = ({workload, isReady}: Pod, state: ClusterState) =>
+	isReady &&
+	Object.keys(state.workload(workload)?.labels ?? {}).some(
+		(key) => key.startsWith(journalPrefix) && key.endsWith(surgeSuffix),
+	);
+
 /** Reduces a cluster's changes to moves and ready counts, for live runs, forecasts and replays alike. */
 export class Timeline {
 	/** Oldest first. */
@@ -198,29 +204,35 @@ export class Timeline {
 			ending === 'rejected' ||
 			(!cause && (ending !== undefined || !isWanted(pod, state)))
 		) {
+			// When a surge ends, the ReplicaSet may keep a later pod rather than the one that stood in.
+			const surged = this.#arrived.get(pod.uid);
+			if (surged?.isSurged) {
+				this.#findStandIn(surged, state);
+			}
+
 			return false;
 		}
 
 		const move: Move = {type: 'move', at, pod, from: pod.node, cause: cause ?? 'deletion'};
 		this.#add(move);
 		this.#following.set(pod.uid, move);
-		const standIn = interrupted ? undefined : this.#standInFor(pod, state);
-		if (standIn) {
-			Object.assign(move, {replacement: standIn, readyAt: at, isSurged: true});
-			this.#arrived.set(standIn.uid, move);
-		} else if (!interrupted) {
+		if (!interrupted && !(isSurging(pod, state) && this.#findStandIn(move, state))) {
 			this.#awaitReplacement(move);
 		}
 
 		return true;
 	}
 
-	/** In a surge the replacement comes first: the youngest ready pod that stands for no other. */
-	#standInFor({workload, isReady}: Pod, state: ClusterState): Pod | undefined {
-		const isSurge = (key: string) => key.startsWith(journalPrefix) && key.endsWith(surgeSuffix);
-		const isSurged = isReady && Object.keys(state.workload(workload)?.labels ?? {}).some((key) => isSurge(key));
-		const free = isSurged ? state.podsOf(workload).filter((pod) => isHealthy(pod) && !this.#arrived.has(pod.uid)) : [];
-		return maxBy(free, ({createdAt = 0}) => createdAt);
+	/** In a surge the replacement comes first: the youngest ready pod that stands for no other. Returns whether there is one. */
+	#findStandIn(move: Move, state: ClusterState): boolean {
+		const free = state.podsOf(move.pod.workload).filter((pod) => isHealthy(pod) && !this.#arrived.has(pod.uid));
+		const standIn = maxBy(free, ({createdAt = 0}) => createdAt);
+		if (standIn) {
+			Object.assign(move, {replacement: standIn, readyAt: move.at, isSurged: true});
+			this.#arrived.set(standIn.uid, move);
+		}
+
+		return standIn !== undefined;
 	}
 
 	#awaitReplacement(move: Move): void {

@@ -9,6 +9,7 @@ import {perform} from '../../source/operations/perform.ts';
 import {newRun} from '../../source/operations/run.ts';
 import {commandsFor} from '../../source/operations/surge/commands.ts';
 import {setCounts} from '../../source/operations/surge/counts.ts';
+import {isSettledAt} from '../../source/operations/surge/stand-ins.ts';
 import {act, clusterOf, drain, nodes, volumeOn} from '../forecast/_cluster.js';
 import {autoscaler} from '../support/autoscalers.js';
 import {antiAffinity, budget, deployment, spread, statefulSet, zoneLabel} from '../support/manifests.js';
@@ -52,6 +53,7 @@ for (const [title, place, replicas, ...others] of [
 	['2 of 2, pinned by an autoscaler', onAandB, 2, budget('web', {minAvailable: 2}), autoscaler('web', 2, 2)],
 	['3 on one node', allOnA, 3],
 	['3 on one node, one at a time', allOnA, 3, budget('web', {maxUnavailable: 1})],
+	['3 on one node, one at a time, with quota for no seventh', allOnA, 3, budget('web', {maxUnavailable: 1}), quota(6)],
 	['3 on one node, with quota for one more', allOnA, 3, quota(4)],
 ]) {
 	test(`${title}: no pod is ever missing`, async (t) => {
@@ -152,6 +154,16 @@ test('nothing is evicted on the strength of a surge that was undone', async (t) 
 	const {obstacles} = await drainWhile(cluster, async () => setCount(cluster, 1));
 	t.like(obstacles, [{cause: 'surge', reason: {code: 'surge-undone'}}]);
 	t.deepEqual([cluster.state.podsOf(id), surgesLeft(cluster)], [[old], []]);
+});
+
+test('ready pods count for nothing while their ReplicaSet may yet act on a lower count', async (t) => {
+	const {state} = await allOnA(web(2));
+	t.true(isSettledAt(state, id, 2));
+	const [set] = state.replicaSetsOf(id);
+	for (const change of [{spec: {...set.spec, replicas: 1}}, {generation: 9, status: {observedGeneration: 8}}]) {
+		state.put({...set, ...change});
+		t.false(isSettledAt(state, id, 2));
+	}
 });
 
 test('a count that someone raises meanwhile is kept', async (t) => {

@@ -1,6 +1,6 @@
 // How the extra pods of a surged Deployment are getting on.
 import {isActive, isHealthy} from '../../api/pods.ts';
-import type {Pod} from '../../api/records.ts';
+import type {Pod, Workload} from '../../api/records.ts';
 import {message, type Message} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {complaintOf} from '../../state/unready.ts';
@@ -27,6 +27,14 @@ const refusalOf = (state: ClusterState, workload: string) =>
 	activeSetsOf(state, workload)
 		.map((set) => failureOf(set)?.message)
 		.find(Boolean);
+
+const isObserved = ({generation = 0, status}: Workload) => (status.observedGeneration ?? generation) >= generation;
+
+/** A count that was lowered and raised again may still cost a ready pod, until both controllers have seen the last. */
+export function isSettledAt(state: ClusterState, workload: string, count: number): boolean {
+	const chain = [state.workload(workload), ...activeSetsOf(state, workload)];
+	return chain.every((each) => each && isObserved(each) && (each.spec.replicas ?? 1) >= count);
+}
 
 /** Until its ReplicaSet has seen a pod leave, it would take a lower count out of the pods that stay. */
 export function hasCaughtUp(state: ClusterState, workload: string): boolean {

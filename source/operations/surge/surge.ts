@@ -1,3 +1,4 @@
+import type {Reference} from '../../api/kinds.ts';
 import {isActive, isHealthy} from '../../api/pods.ts';
 import {readAs} from '../../api/read/index.ts';
 import type {Pod} from '../../api/records.ts';
@@ -5,18 +6,17 @@ import {ApiError, hasStatus} from '../../base/errors.ts';
 import {message, type Message} from '../../base/message.ts';
 import {countHealthy} from '../../state/workloads.ts';
 import type {Actor} from '../action.ts';
-import {valueOf} from '../fields.ts';
 import {nameOf} from '../journalled-write.ts';
 import type {Candidate} from './candidates.ts';
 import {restoreCounts, setCounts, setterOf} from './counts.ts';
-import {availabilityOf, hasCaughtUp, isRollingOut, whyNotReady, type Hold} from './stand-ins.ts';
+import {availabilityOf, hasCaughtUp, isRollingOut, isSettledAt, whyNotReady, type Hold} from './stand-ins.ts';
 
 const catchUpWait = 10_000;
 
 /** The field manager of the autoscaler's writes. */
 const controllers = 'kube-controller-manager';
 
-/** One Deployment's extra replicas: one for each pod that has yet to leave. */
+/** One Deployment's extra replicas: one for each pod that is to leave. */
 export class Surge {
 	/** When a pod will count as available, which no change announces. */
 	wakeAt = Infinity;
@@ -69,27 +69,34 @@ export class Surge {
 			return {reason: message('surge-rolling-out'), isRollingOut: true};
 		}
 
+		if (this.#stage === 'new' || !isSettledAt(this.#state, workload, this.#target)) {
+			return {reason: message('surge-starting')};
+		}
+
 		const now = this.actor.cluster.now();
-		const isStanding = this.#stage === 'raised' && this.#count >= this.#target;
-		const spare = isStanding ? availabilityOf(this.#state, workload).filter((at) => at <= now).length - this.#floor : 0;
+		const spare = availabilityOf(this.#state, workload).filter((at) => at <= now).length - this.#floor;
 		// Each spare pod lets one go, and always the same one, so evictions that are sent together cannot share it.
 		const rank = this.#staying.filter((each) => isHealthy(each)).findIndex(({uid}) => uid === pod.uid);
 		return rank < Math.max(0, spare) ? undefined : whyNotReady(this.#state, workload);
 	}
 
-	/** Asks the server itself, since the watch may not have told of a revert yet. */
+	/** Asks the server itself, since the watches may not have told yet of a revert, or of the pod that it cost. */
 	async isConfirmed(): Promise<boolean> {
-		const {cluster, signal, isRehearsal} = this.actor;
-		if (this.isOver || isRehearsal) {
+		const {workload, pods} = this.candidate;
+		const deployment = this.#state.workload(workload);
+		if (this.isOver || this.actor.isRehearsal || !deployment) {
 			return true;
 		}
 
-		const object = await cluster.fetch(this.candidate.deployment, {signal}).catch((error: unknown) => {
-			if (!hasStatus(error, 404)) {
-				throw error;
-			}
-		});
-		return !object || Number(valueOf(readAs('Deployment', object), {field: 'replicas'})) >= this.#target;
+		const others = this.#state
+			.podsOf(workload)
+			.filter((pod) => isHealthy(pod) && pods.every(({uid}) => uid !== pod.uid));
+		const newest = others.toSorted((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0)).slice(0, this.#extra);
+		const [latest, ...standIns] = await Promise.all([deployment, ...newest].map(async (each) => this.#read(each)));
+		return (
+			latest?.metadata.generation === deployment.generation &&
+			standIns.every((object) => object && isHealthy(readAs('Pod', object) as Pod))
+		);
 	}
 
 	/** Makes whatever write the state calls for. */
@@ -168,15 +175,21 @@ export class Surge {
 		}
 	}
 
-	/** Gives back a replica for each pod that has left. Resolves with who has undone the surge, if anyone has. */
-	async #keepUp(extra: number): Promise<Message | undefined> {
-		const {deployment, autoscaler} = this.candidate;
+	/**
+	Resolves with who has undone the surge, if anyone has.
+
+	The replica of a pod that has left is given back early only if it has no room, as it could keep a budget shut. One that
+	may be ready by then would have the ReplicaSet delete an old pod instead, and no budget would be asked.
+	*/
+	async #keepUp(staying: number): Promise<Message | undefined> {
+		const {workload, deployment, autoscaler} = this.candidate;
 		const undone = await this.#whoUndid();
-		if (!undone && extra < this.#extra) {
+		const isSpare = !undone && staying < this.#extra && isSettledAt(this.#state, workload, this.#target);
+		if (isSpare && whyNotReady(this.#state, workload).hasNoRoom) {
 			await this.#letCatchUp();
-			this.#extra = extra;
+			this.#extra--;
 			await (autoscaler && setCounts(this.actor, autoscaler, (prior) => Math.max(prior, this.#target), true));
-			await setCounts(this.actor, deployment, (prior) => prior + extra, true);
+			await setCounts(this.actor, deployment, (prior) => prior + this.#extra, true);
 		}
 
 		return undone;
@@ -195,6 +208,19 @@ export class Surge {
 		// An autoscaler that acted between the two writes will now obey its new minimum.
 		const isPassing = setter === undefined || (bounded && setter === controllers) || this.#count >= this.#target;
 		return isPassing ? undefined : message('surge-undone', setter, nameOf(deployment), count);
+	}
+
+	async #read(target: Reference) {
+		const {cluster, signal} = this.actor;
+		try {
+			return await cluster.fetch(target, {signal});
+		} catch (error) {
+			if (hasStatus(error, 404)) {
+				return undefined;
+			}
+
+			throw error;
+		}
 	}
 
 	async #letCatchUp(): Promise<void> {
