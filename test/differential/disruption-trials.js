@@ -1,7 +1,8 @@
 // Forecasts random disruptions, then carries them out on the real control plane.
 import {isDeepStrictEqual} from 'node:util';
 import {connect} from '../../source/live/index.ts';
-import {forecast} from '../../source/forecast/forecast.ts';
+import {forecastOn} from '../../source/forecast/forecast.ts';
+import {baseFor} from '../../source/forecast/rehearse.ts';
 import {isDaemon, isTerminating} from '../../source/api/pods.ts';
 import {newRun} from '../../source/operations/run.ts';
 import {perform} from '../../source/operations/perform.ts';
@@ -130,9 +131,10 @@ function countNeverLeaving(pods, before, {type, nodes}) {
 	return pods.filter(({pod, fate}) => fate === 'blocked' || (fate === 'stays' && tenants.has(pod))).length;
 }
 
-function expectations({verdict, pods, workloads, unknown}, before, action) {
+function expectations({verdict, pods, workloads, unknown}, {before, after}, action) {
 	const ready = {
-		...readyCounts(before.all('Pod')),
+		// A forecast does not list a workload that only gains from the room that others leave.
+		...readyCounts(after.all('Pod')),
 		...Object.fromEntries(workloads.map((each) => [each.workload, each.finalReady])),
 	};
 	return {
@@ -168,8 +170,8 @@ async function whatMattered(cluster, {state}, {action, before, failedCalls}) {
 async function trial(cluster, live, {kind, action}, {calls}) {
 	const failedEarlier = calls.failed;
 	const before = live.state.fork();
-	const predicted = await forecast(live, [action]);
-	const model = expectations(predicted, before, action);
+	const {forecast: predicted, after} = await forecastOn(await baseFor(live, [action]), [action]);
+	const model = expectations(predicted, {before, after: after.present}, action);
 	const listHarms = await witness(cluster, live, action);
 	const blocked = await carryOut(cluster, live, action);
 	const harms = await listHarms();

@@ -37,7 +37,9 @@ export async function witness(cluster, live, {type, nodes, objects = [], workloa
 			return;
 		}
 
-		if (initial[before.workload] && !readyCounts(counted())[before.workload]) {
+		// A Job serves no one, so a pause is no harm: failing, or not running again, is.
+		const isServing = before.owner?.kind !== 'Job';
+		if (isServing && initial[before.workload] && !readyCounts(counted())[before.workload]) {
 			harms.add(`${before.workload} dropped to zero`);
 		}
 
