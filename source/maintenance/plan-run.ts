@@ -1,4 +1,5 @@
 import {setMaxListeners} from 'node:events';
+import {isFinished} from '../api/pods.ts';
 import type {Node} from '../api/records.ts';
 import {AccessError, ApiError, hasStatus, messageOf} from '../base/errors.ts';
 import {isMessage, message, type Sayable} from '../base/message.ts';
@@ -229,11 +230,14 @@ export class PlanRun {
 	#report(progress: Progress): void {
 		this.waits.noteDrain(progress);
 		if (progress.type === 'evicted') {
-			this.log(progress.pod.node, message('roll-evicted', progress.pod.key));
+			this.log(
+				progress.pod.node,
+				message(isFinished(progress.pod) ? 'roll-removed' : 'roll-evicted', progress.pod.key),
+			);
 		} else if (progress.type === 'blocked') {
 			this.log(progress.pod.node, message('roll-pod-waits', progress.pod.key, progress.reason));
 		} else if ('text' in progress && !isAboutNode(progress.text)) {
-			this.log(undefined, progress.text);
+			this.log(undefined, progress.type === 'changed' ? message('roll-surges', progress.text) : progress.text);
 		}
 	}
 }
