@@ -11,6 +11,8 @@ export type WaveRules = {
 	readonly drain: DrainOptions;
 	readonly accept: readonly string[];
 	readonly signal?: AbortSignal;
+	/** The nodes that an interrupted roll has cordoned itself. */
+	readonly underWay?: readonly string[];
 };
 
 export type Wave = {readonly nodes: readonly string[]; readonly forecast: Forecast};
@@ -68,7 +70,9 @@ export async function steeredFor(stage: Stage, nodes: readonly string[]): Promis
 /** Where a roll stands once a wave is back. A node that was cordoned before stays so. */
 export async function stageAfter(stage: Stage, {nodes, after}: Trial, rules: WaveRules): Promise<Stage> {
 	const {base, toCome, plain} = stage;
-	const wereOpen = nodes.filter((node) => !base.settled.state.get('Node', node)?.isCordoned);
+	const wereOpen = nodes.filter(
+		(node) => rules.underWay?.includes(node) || !base.settled.state.get('Node', node)?.isCordoned,
+	);
 	const bringBack = {type: 'uncordon', nodes: wereOpen} as const;
 	const play = async (from: Base, ...actions: Action[]) =>
 		baseAfter(await rehearse(from, actions, {signal: rules.signal}));

@@ -4,8 +4,9 @@ import {prepare} from '../../source/maintenance/prepare.ts';
 import {awaitReady} from '../../source/maintenance/recovery.ts';
 import {runPlan} from '../../source/maintenance/runner.ts';
 import {journalOf} from '../../source/operations/journal.ts';
+import {plan} from '../../source/plan/plan.ts';
 import {say} from '../../source/words/say.ts';
-import {clusterOf, nodes} from '../forecast/_cluster.js';
+import {act, clusterOf, drain, nodes} from '../forecast/_cluster.js';
 import {budget, deployment} from '../support/manifests.js';
 
 const shop = () => clusterOf(nodes('a1 a2 a3'), [deployment('web', {replicas: 3}), budget('web', {maxUnavailable: 1})]);
@@ -33,4 +34,11 @@ test('a gate that is owed is asked by the resume, which cannot drop it unawares'
 	await runPlan(cluster, await prepare(cluster, {gate: 'true', maxParallel: 1}), {gate: 'true', onEvent});
 	t.deepEqual(seen, ['gate', 'wave', 'gate', 'wave', 'gate']);
 	t.deepEqual(journalOf(cluster.state), []);
+});
+
+test('a resume counts on the node that the roll had cordoned coming back', async (t) => {
+	const cluster = await clusterOf(nodes('a1 b1 c1'), [deployment('web', {replicas: 3})]);
+	await act(cluster, drain('a1'));
+	const {blocked} = await plan(cluster, {underWay: ['a1']});
+	t.deepEqual(blocked, []);
 });
