@@ -140,23 +140,24 @@ export async function awaitOperators(
 	nodes: readonly string[],
 	forecast: WaitingForecast,
 ): Promise<Obstacle[]> {
-	const {guard, maintenance, probes, timeout} = roll;
+	const {guard, maintenance, probes} = roll;
+	const timeout = roll.timeout < Infinity ? roll.timeout : undefined;
 	const [primaries, held] = [primariesOn(roll, nodes), forecast.awaited?.held ?? []];
 	await (primaries.length + held.length > 0 ? cordon(roll, nodes, forecast) : undefined);
 	for (const {key, node} of primaries) {
-		roll.log(node, message('awaiting-switchover', key, timeout < Infinity ? timeout : undefined));
+		roll.log(node, message('awaiting-switchover', key, timeout));
 	}
 
 	playOut(roll, held, 'release-simulated');
 	const obstacles: Obstacle[] = [];
 	await eachSettled(primaries, async ({node = '', namespace, labels}) => {
-		const only = {namespace, podSelector: {matchLabels: labels}, timeout: timeout < Infinity ? timeout : undefined};
+		const only = {namespace, podSelector: {matchLabels: labels}, timeout};
 		const drain = waveDrainOf([node], {...maintenance.plan.drain, ...only});
 		const outcome = await roll.patiently(async () => guard.act(drain, forecast, probes.signal));
-		obstacles.push(...outcome.obstacles.map((obstacle) => ({...obstacle, reason: whyKept(obstacle)})));
+		obstacles.push(...outcome.obstacles.map((obstacle) => ({...obstacle, reason: whyKept(obstacle, timeout)})));
 	});
 	return obstacles;
 }
 
-const whyKept = ({cause, reason}: Obstacle): Sayable =>
-	cause === 'budget' ? message('never-released', reason) : reason;
+const whyKept = ({cause, reason}: Obstacle, timeout?: number): Sayable =>
+	cause === 'budget' ? message('never-released', reason, timeout) : reason;

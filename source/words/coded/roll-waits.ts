@@ -12,7 +12,8 @@ export const en = {
 		`${id} is still running after ${duration(limit)}, and cannot be evicted safely. Nothing was evicted from its node. Give it longer with --wait-limit.`,
 	'awaiting-switchover': (pod: string, timeout?: number) =>
 		`waiting ${timeout ? `up to ${duration(timeout)} ` : ''}for the operator of ${pod} to switch over`,
-	'never-released': (reason: string) => `its operator neither switched over nor lifted the budget in time. ${reason}`,
+	'never-released': (reason: string, timeout?: number) =>
+		`its operator neither switched over nor lifted the budget${timeout ? ` within ${duration(timeout)}` : ''}. ${reason}`,
 	'job-end-simulated': (pod: string) => `simulated: ${pod} is taken to finish now`,
 	'release-simulated': (pod: string) => `simulated: the operator of ${pod} is taken to let it go now`,
 };
@@ -29,7 +30,8 @@ export const fr: typeof en = {
 		`${id} est toujours en cours après ${duree(limit)}, et ne peut pas être évincé sans dommage. Rien n’a été évincé de son nœud. Laissez-lui plus de temps avec --wait-limit.`,
 	'awaiting-switchover': (pod, timeout) =>
 		`en attente de la bascule de ${pod} par son opérateur${timeout ? `, pendant ${duree(timeout)} au plus` : ''}`,
-	'never-released': (reason) => `son opérateur n’a ni basculé ni levé le budget à temps. ${reason}`,
+	'never-released': (reason, timeout) =>
+		`son opérateur n’a ni basculé ni levé le budget${timeout ? ` en ${duree(timeout)}` : ''}. ${reason}`,
 	'job-end-simulated': (pod) => `simulation : ${pod} est supposé se terminer maintenant`,
 	'release-simulated': (pod) => `simulation : l’opérateur de ${pod} est supposé le libérer maintenant`,
 };
