@@ -10,7 +10,6 @@ import type {Actor} from '../operations/action.ts';
 import type {JournalNote} from '../operations/journal.ts';
 import {isRunning} from '../operations/run.ts';
 import {lockKey, notesOn, progressKey} from './node-progress.ts';
-import type {Standing} from './standing.ts';
 
 const glance = 500;
 const renewal = 5000;
@@ -79,7 +78,8 @@ export class Lock {
 	constructor(
 		private readonly actor: Omit<Actor, 'signal'>,
 		private readonly traces: Traces,
-		private readonly standing: () => Standing,
+		/** The roll's progress, which is written with the lock. */
+		private readonly standing: () => unknown,
 	) {
 		this.#guard = new Guard(actor);
 	}
