@@ -3,18 +3,23 @@ import {priorityOf} from '../api/pods.ts';
 import type {Code} from '../base/message.ts';
 import {compareText} from '../base/text.ts';
 import {causeNames, causes} from '../forecast/causes.ts';
+import type {Risk, Verdict} from '../forecast/types.ts';
 import {verdicts} from '../forecast/verdict.ts';
 import type {ClusterState} from '../state/state.ts';
-import type {Finding} from './findings.ts';
+
+type Rankable = Pick<Risk, 'cause' | 'text' | 'workload'> & {
+	readonly verdict: Verdict;
+	readonly nodes: readonly string[];
+};
 
 const consequences = new Set<Code>(['ends-short', 'cannot-start-pods', 'budget-hindered', 'pods-unevictable']);
 
 /** A workload that suffers from harm to the cluster. The cure lies with the root of that harm, which is told first. */
-export const isKnockOn = ({cause, text}: Pick<Finding, 'cause' | 'text'>): boolean =>
+export const isKnockOn = ({cause, text}: Pick<Risk, 'cause' | 'text'>): boolean =>
 	causes[cause].harms === 'cluster' && consequences.has(text.code);
 
 /** Harm to the whole cluster, then to data, then what stops maintenance, then outages, chores, doubts and notes. */
-function tierOf({cause, verdict}: Finding): number {
+function tierOf({cause, verdict}: Rankable): number {
 	if (verdict === 'unknown' || verdict === 'safe') {
 		return 5 + verdicts.indexOf(verdict);
 	}
@@ -32,7 +37,7 @@ function standingOf(state: ClusterState, workload: string): number[] {
 }
 
 /** Worst first. A drain is routine and the loss of a zone is rare, so what a drain shows comes sooner. */
-export function ranked(state: ClusterState, findings: readonly Finding[]): Finding[] {
+export function ranked<Item extends Rankable>(state: ClusterState, findings: readonly Item[]): Item[] {
 	const scored = findings.map((finding) => {
 		const tier = tierOf(finding);
 		const isRare = Number(finding.nodes.length === 0);
