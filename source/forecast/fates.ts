@@ -116,9 +116,12 @@ const whyUnplaced = (how: Sayable, pod: Pod, cluster: Copy): Sayable =>
 	(pod.unscheduled ? undefined : hindered(how, pod, cluster)) ?? message('fate-reasons', [how, whyPending(pod)]);
 
 function movedEnding(move: Move, movesByUid: ReadonlyMap<string, Move>, cluster: Copy): PodOutcome {
+	// A set visits what is added to it, and only once: the chain of replacements can lead back to an earlier move.
+	const chain = new Set([move]);
 	let last = move;
-	for (let next: Move | undefined = move; next; next = next.replacement && movesByUid.get(next.replacement.uid)) {
-		last = next;
+	for (const each of chain) {
+		last = each;
+		chain.add((each.replacement && movesByUid.get(each.replacement.uid)) ?? each);
 	}
 
 	const {pod} = move;
