@@ -4,7 +4,16 @@ import {ignore} from '../support/control-plane/http.js';
 import {isReady} from '../support/control-plane/index.js';
 
 /** Each before those that hold its UID. Any other kind comes in the place of the empty name. */
-const order = ['Namespace', 'CustomResourceDefinition', 'Node', 'PersistentVolumeClaim', '', 'Deployment', 'ReplicaSet', 'Pod'];
+const order = [
+	'Namespace',
+	'CustomResourceDefinition',
+	'Node',
+	'PersistentVolumeClaim',
+	'',
+	'Deployment',
+	'ReplicaSet',
+	'Pod',
+];
 const rankOf = ({kind}) => order.indexOf(order.includes(kind) ? kind : '');
 
 /** The control plane makes these itself, or would call a server that does not run. */
@@ -19,7 +28,14 @@ const jobLabels = ['controller-uid', 'batch.kubernetes.io/controller-uid'];
 /** Takes out what the server assigns. */
 function asNew({status, ...object}) {
 	const {kind, spec} = object;
-	object.metadata = pick(object.metadata, ['name', 'namespace', 'labels', 'annotations', 'ownerReferences', 'finalizers']);
+	object.metadata = pick(object.metadata, [
+		'name',
+		'namespace',
+		'labels',
+		'annotations',
+		'ownerReferences',
+		'finalizers',
+	]);
 	if (kind === 'Service') {
 		object.spec = omit(spec, ['clusterIP', 'clusterIPs']);
 	} else if (kind === 'PersistentVolume' && spec.claimRef) {
@@ -46,7 +62,15 @@ async function createAll(cluster, objects) {
 }
 
 async function isAtRest(cluster) {
-	const kinds = ['Pod', 'PersistentVolumeClaim', 'PodDisruptionBudget', 'Deployment', 'StatefulSet', 'DaemonSet', 'Job'];
+	const kinds = [
+		'Pod',
+		'PersistentVolumeClaim',
+		'PodDisruptionBudget',
+		'Deployment',
+		'StatefulSet',
+		'DaemonSet',
+		'Job',
+	];
 	const [pods, claims, budgets, ...workloads] = await Promise.all(kinds.map((kind) => cluster.list(kind)));
 	const isWhole = ({kind, spec, status}) =>
 		kind === 'Job'

@@ -14,8 +14,7 @@ import type {Steps} from './steps.ts';
 
 function isAwaitingSurge(state: ClusterState, {workload, isReady}: Pod): boolean {
 	const deployment = state.workload(workload);
-	const changes =
-		deployment?.kind === 'Deployment' ? journalOn(deployment as Parameters<typeof journalOn>[0]).changes : [];
+	const changes = deployment?.kind === 'Deployment' ? journalOn(deployment).changes : [];
 	const surge = changes.find(({isSurge, run, at}) => isSurge && isRunning(run, at) !== false);
 	return isReady && surge !== undefined && countHealthy(state.podsOf(workload)) < Number(surge.written);
 }
