@@ -66,6 +66,8 @@ const xoConfig = [
 		},
 	},
 	{files: 'source/commands/{main,interruption}.ts', rules: {'unicorn/no-process-exit': 'off'}},
+	// It has a configuration of its own.
+	{files: 'test/night/index.js', rules: {'ava/no-ignored-test-files': 'off'}},
 	...layerRules,
 	{
 		files: '**/*.js',

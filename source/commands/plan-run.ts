@@ -115,7 +115,10 @@ export async function carryOut(
 		tell(summary);
 	}
 
-	const {result, nodes, probes, excess, tally} = summary;
-	const isWhole = result === 'completed' && plan.blocked.length === 0 && nodes.every(({stage}) => stage === 'done');
-	return isWhole && !tally?.behind.length && !excess && probes.every(({fault}) => !fault) ? 0 : 1;
+	return plan.blocked.length === 0 && isSuccess(summary) ? 0 : 1;
+}
+
+function isSuccess({result, nodes, probes, excess, tally}: RollSummary): boolean {
+	const isWhole = result === 'completed' && nodes.every(({stage}) => stage === 'done');
+	return isWhole && !tally?.behind.length && !excess && probes.every(({fault}) => !fault);
 }

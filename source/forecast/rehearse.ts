@@ -91,6 +91,17 @@ export const baseAfter = ({base, cluster}: Rehearsal): Base => ({
 	underWay: undefined,
 });
 
+/** A copy on which these actions are done, with no time passing. */
+export async function baseWith(base: Base, actions: readonly Action[]): Promise<Base> {
+	const cluster = base.settled.fork();
+	const actor = {cluster, run: newRun('forecast', cluster.now()), isRehearsal: true};
+	for (const action of actions) {
+		await perform(action, actor);
+	}
+
+	return {...base, settled: cluster};
+}
+
 export const nodesOf = (actions: readonly Action[]): string[] =>
 	actions.flatMap((action) => ('nodes' in action ? action.nodes : []));
 

@@ -8,6 +8,7 @@ import type {Forecast, Risk} from '../forecast/types.ts';
 import type {Action, Actor, Outcome} from '../operations/action.ts';
 import {assign} from '../operations/journalled-write.ts';
 import {perform} from '../operations/perform.ts';
+import type {Run} from '../operations/run.ts';
 import {hazardTerms, propose, reachesOut, termsOf, type Intent, type Proposal, type Scope} from './proposal.ts';
 import {checkSurgeRights} from './rights.ts';
 
@@ -115,6 +116,13 @@ export class Guard {
 		this.checkWritable();
 		const field = {field: 'note', key} as const;
 		await assign(this.actor, {kind: 'Node', name}, (node) => [{field, value: decide(node as Node)}]);
+	}
+
+	/** Takes back a run's soft taint and its record, as an undo would. It moves no pod, so nothing is asked or interrupts it. */
+	async liftSoftTaint(name: string, key: string, run: Run): Promise<void> {
+		this.checkWritable();
+		const field = {field: 'taint', key, effect: 'PreferNoSchedule'} as const;
+		await assign({cluster: this.actor.cluster, run}, {kind: 'Node', name}, () => [{field, value: undefined}]);
 	}
 
 	#covers(terms: readonly string[]): boolean {

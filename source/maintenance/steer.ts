@@ -5,8 +5,9 @@ import {hasStatus, messageOf} from '../base/errors.ts';
 import {memoize} from '../base/memo.ts';
 import {message} from '../base/message.ts';
 import type {Forecast} from '../forecast/types.ts';
+import type {Run} from '../operations/run.ts';
 import {eachSettled} from '../operations/settled.ts';
-import {isSteeredFrom, liftSteering, runsSteering, steerAway, steeredFrom} from '../plan/steering.ts';
+import {isSteeredFrom, runsSteering, steerAway, steeredFrom} from '../plan/steering.ts';
 import type {PlanRun} from './plan-run.ts';
 
 /** How long an interrupted roll waits for an API that is away, before it leaves its taints to an undo. */
@@ -28,6 +29,17 @@ const harmless: Forecast = {
 /** `written` has each node that may have the taint: a write can land although its answer, or its event, is lost. */
 const memoryOf = memoize((_roll: PlanRun) => ({written: new Set<string>(), isRefused: false}));
 
+/** A node that is gone needs nothing. */
+async function lift({guard}: PlanRun, name: string, run: Run): Promise<void> {
+	try {
+		await guard.liftSoftTaint(name, steeringTaint.key, run);
+	} catch (error) {
+		if (!hasStatus(error, 404)) {
+			throw error;
+		}
+	}
+}
+
 /** Takes the taint off all nodes but these. One plan runs at a time, so another's taint is one that it left behind. */
 async function liftAllBut(roll: PlanRun, kept: ReadonlySet<string>, signal: AbortSignal): Promise<void> {
 	const {cluster, maintenance, lock} = roll;
@@ -37,11 +49,11 @@ async function liftAllBut(roll: PlanRun, kept: ReadonlySet<string>, signal: Abor
 		const found = cluster.state.nodes().flatMap((node) => runsSteering(node).map((run) => ({name: node.name, run})));
 		const strays = lock?.lost.aborted ? [] : found.filter(({run}) => !isOwn(run));
 		const own = new Set([...written, ...found.flatMap(({name, run}) => (isOwn(run) ? name : []))]);
-		await eachSettled(strays, async ({name, run}) => liftSteering({cluster, run}, name));
+		await eachSettled(strays, async ({name, run}) => lift(roll, name, run));
 		await eachSettled(
 			[...own].filter((name) => !kept.has(name)),
 			async (name) => {
-				await liftSteering({cluster, run: maintenance.run}, name);
+				await lift(roll, name, maintenance.run);
 				written.delete(name);
 			},
 		);

@@ -178,7 +178,8 @@ export class Evacuation {
 
 	/** Leaves due only the pods that no surge holds. */
 	async #surge(surges: Surges, isRetry: boolean): Promise<void> {
-		for (const departure of (await surges.advance(isRetry)).flatMap(({key}) => this.#departures.get(key) ?? [])) {
+		const pods = await surges.advance(isRetry);
+		for (const departure of pods.flatMap(({key}) => this.#departures.get(key) ?? [])) {
 			this.#due.add(departure);
 		}
 

@@ -5,13 +5,10 @@ import {isActive} from '../api/pods.ts';
 import type {Node} from '../api/records.ts';
 import {steeringTaint} from '../api/node-pools.ts';
 import {tally, unique} from '../base/collections.ts';
-import {hasStatus} from '../base/errors.ts';
-import type {Base} from '../forecast/rehearse.ts';
-import type {Action, Actor} from '../operations/action.ts';
+import {baseWith, type Base} from '../forecast/rehearse.ts';
+import type {Action} from '../operations/action.ts';
 import {journalOn} from '../operations/journal-format.ts';
-import {assign} from '../operations/journalled-write.ts';
-import {perform} from '../operations/perform.ts';
-import {newRun, type Run} from '../operations/run.ts';
+import type {Run} from '../operations/run.ts';
 import type {ClusterState} from '../state/state.ts';
 import {barOf} from './pools.ts';
 import {memberNames, movablePodsOn} from './shortlist.ts';
@@ -67,26 +64,11 @@ export async function withSteering(base: Base, nodes: readonly string[]): Promis
 		wrong.map(({name}) => name),
 		(name) => wanted.has(name),
 	);
-	const cluster = base.settled.fork();
-	const actor = {cluster, run: newRun('forecast', cluster.now()), isRehearsal: true};
-	await perform(steerAway(lacking), actor);
-	await perform({type: 'taint', nodes: stale, edit: {remove: steeringTaint}}, actor);
-	return {...base, settled: cluster};
+	return baseWith(base, [steerAway(lacking), {type: 'taint', nodes: stale, edit: {remove: steeringTaint}}]);
 }
-
-const field = {field: 'taint', ...steeringTaint} as const;
 
 /** The runs whose journal has the taint on this node, whether or not someone has lifted it since. */
 export const runsSteering = (node: Node): Run[] =>
-	journalOn(node).changes.flatMap((change) => (change.field === 'taint' && change.key === field.key ? change.run : []));
-
-/** Takes back the run's taint and its record, as an undo would. A node that is gone needs nothing. */
-export async function liftSteering(actor: Actor, name: string): Promise<void> {
-	try {
-		await assign(actor, {kind: 'Node', name}, () => [{field, value: undefined}]);
-	} catch (error) {
-		if (!hasStatus(error, 404)) {
-			throw error;
-		}
-	}
-}
+	journalOn(node).changes.flatMap((change) =>
+		change.field === 'taint' && change.key === steeringTaint.key ? change.run : [],
+	);

@@ -86,7 +86,10 @@ for (const [title, optionsFor] of Object.entries(endings)) {
 async function killed() {
 	const cluster = await shop();
 	let copy;
-	await roll(cluster, {onEvent: inSecondWave(() => (copy = cluster.fork()))});
+	const onEvent = inSecondWave(() => {
+		copy = cluster.fork();
+	});
+	await roll(cluster, {onEvent});
 	return copy;
 }
 

@@ -29,7 +29,7 @@ const manifests = path.join(temporaryFolder(), 'cluster.json');
 writeFileSync(manifests, JSON.stringify({apiVersion: 'v1', kind: 'List', items: [...machines, ...web]}));
 const snapshot = path.join(temporaryFolder(), 'snapshot.json');
 test.before(async () => {
-	kubedrill(['snapshot', snapshot, '--from', manifests]);
+	await kubedrill(['snapshot', snapshot, '--from', manifests]);
 });
 const planned = async (...flags) => kubedrill(['plan', '--from', snapshot, ...flags]);
 

@@ -42,7 +42,10 @@ realTest('each drill hits its workload alone, and leaves nothing', {nodes}, asyn
 		}
 	}
 
-	await cluster.waitFor(async () => (await cluster.list('Node')).every(({spec}) => !spec.taints?.length));
+	await cluster.waitFor(async () => {
+		const nodes = await cluster.list('Node');
+		return nodes.every(({spec}) => !spec.taints?.length);
+	});
 	t.deepEqual([await cluster.fingerprint(), await podsOf(cluster, 'app=other')], before);
 });
 

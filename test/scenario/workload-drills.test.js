@@ -51,7 +51,7 @@ for (const [name, lowest, seconds, workloads] of [
 test('a StatefulSet comes back from all but a machine that stops', async (t) => {
 	const objects = [statefulSet('web', {replicas: 3, ...spread('web', hostLabel, 'ScheduleAnyway')})];
 	for (const name of ['lose-a-pod', 'be-preempted', 'be-drained']) {
-		t.like(await drill(name, objects), {result: 'passed'}, name);
+		t.like(await drill(name, objects), {name, result: 'passed'});
 	}
 
 	const run = await drill('lose-a-node', objects);

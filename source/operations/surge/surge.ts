@@ -108,9 +108,8 @@ export class Surge {
 		}
 
 		const failure = await (this.#stage === 'new' ? this.#raise(staying.length) : this.#keepUp(staying.length));
-		const isNeeded = this.candidate.isNeeded || this.#hasLostOthers(staying);
 		const hold = staying.map((pod) => this.holdOn(pod)).find(Boolean);
-		const isForgone = isNeeded
+		const isForgone = this.#isNeeded(staying)
 			? !failure && this.isAccepted && hold?.hasNoRoom
 			: (failure ?? hold?.hasNoRoom ?? hold?.isRollingOut);
 		const reason = failure ?? (isForgone ? hold?.reason : undefined);
@@ -142,10 +141,11 @@ export class Surge {
 		}
 	}
 
-	/** The pods elsewhere, which let it spare these, have failed since it began. */
-	#hasLostOthers(staying: readonly Pod[]): boolean {
-		const ready = countHealthy(this.#state.podsOf(this.candidate.workload));
-		return ready <= staying.length && staying.every((pod) => this.#state.budgetsCovering(pod).length === 0);
+	/** From the start, or because the pods elsewhere, which let it spare these, have failed since. */
+	#isNeeded(staying: readonly Pod[]): boolean {
+		const {workload, isNeeded} = this.candidate;
+		const areLast = countHealthy(this.#state.podsOf(workload)) <= staying.length;
+		return isNeeded || (areLast && staying.every((pod) => this.#state.budgetsCovering(pod).length === 0));
 	}
 
 	/** Resolves with why it could not be done. */
