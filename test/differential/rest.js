@@ -45,13 +45,19 @@ function isPodAtRest(state, pod) {
 	);
 }
 
+/** A DaemonSet's pod names its node before it is placed. */
+const nodeMeantFor = ({node, spec}) =>
+	node ??
+	spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0].matchFields[0]
+		.values[0];
+
 /** How many pods its controller has yet to create: less than none if it has some to delete. */
 function shortfallOf(state, workload) {
 	const {kind, name, spec} = workload;
 	const pods = state.podsOf(idOf(workload));
 	if (kind === 'DaemonSet') {
 		const isWanted = (node) =>
-			isDead(node) ? pods.some((pod) => pod.node === node.name) : !repels(node, spec.template.spec);
+			isDead(node) ? pods.some((pod) => nodeMeantFor(pod) === node.name) : !repels(node, spec.template.spec);
 		return state.nodes().filter((node) => isWanted(node)).length - pods.length;
 	}
 
