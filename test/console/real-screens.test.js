@@ -55,8 +55,8 @@ test('a healthy tainted node reads Ready, with its pool and version', (t) => {
 
 test('status has the pool and the version under their headings', (t) => {
 	const {state} = sceneOf([node('n', {labels: {pool: 'data'}})]);
-	const status = statusOf({identity: {mode: 'live'}, now: () => 0, state}, {});
-	const [header, row] = textLines(statusBlocks(status)).slice(-2);
+	const cluster = {identity: {mode: 'live'}, now: () => 0, state};
+	const [header, row] = textLines(statusBlocks(statusOf(cluster, {}), cluster)).slice(-2);
 	t.is(row.indexOf('data'), header.indexOf('POOL'));
 	t.is(row.indexOf('v1.'), header.indexOf('VERSION'));
 });

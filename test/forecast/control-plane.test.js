@@ -49,7 +49,13 @@ test('a plan takes no member while another is down, whatever is accepted', async
 	for (const ailment of [crashing, {isReady: false}, {isReady: false, phase: 'Pending'}]) {
 		const cluster = await controlPlaneOf('a1 a2 a3', 'a2', ailment);
 		const {waves, blocked} = await plan(cluster, {accept: ['etcd-a1', 'etcd-a2']});
-		t.deepEqual([waves, blocked.map(({name}) => name)], [[['a2', 'a9']], ['a1', 'a3']]);
+		t.deepEqual(
+			[waves, blocked.map(({name}) => name)],
+			[
+				[['a2'], ['a9']],
+				['a1', 'a3'],
+			],
+		);
 		await t.throwsAsync(plan(cluster, {accept: ['control-plane']}), {code: 'never-accepted'});
 	}
 });

@@ -11,7 +11,9 @@ import {eventually} from '../support/simulated.js';
 const drains = process.env.KUBEDRILL_TEST_LONG_DRAINS
 	? [
 			[deployment, 6, 1],
+			[deployment, 4, 2],
 			[deployment, 4, 2.5],
+			[deployment, 3, 4],
 			[statefulSet, 3, 7],
 			[deployment, 3, 12],
 			[deployment, 2, 20],
