@@ -13,6 +13,9 @@ type RawStatus = NonNullable<FieldsOf<'Node'>['status']>;
 
 const specShape = fieldOf(kinds.Node.fields.spec).shape;
 
+/** The server gives an empty text where a file gives none. */
+const ifStated = (text: string | undefined) => (text === '' ? undefined : text);
+
 export function readNode(object: ApiObject): Node {
 	const {unschedulable = false, taints = []} = prune<RawSpec>(object.spec, specShape);
 	const {capacity, allocatable, conditions, nodeInfo, images} = (object.status ?? {}) as RawStatus;
@@ -29,8 +32,8 @@ export function readNode(object: ApiObject): Node {
 			.filter(({type, status}) => type && type !== 'Ready' && status === 'True')
 			.map(({type}) => type),
 		kubeletVersion: nodeInfo?.kubeletVersion ?? '',
-		osImage: nodeInfo?.osImage,
-		kernelVersion: nodeInfo?.kernelVersion,
+		osImage: ifStated(nodeInfo?.osImage),
+		kernelVersion: ifStated(nodeInfo?.kernelVersion),
 		bootId: nodeInfo?.bootID ?? '',
 		// Each node's images would give a plain object a hidden class of its own, and crowd V8's caches.
 		images: intern(Object.assign(Object.create(null) as Record<string, number>, sizeByName)),
