@@ -228,9 +228,8 @@ realTest(
 		const first = latch();
 		const gate = await startGate(t, () => first.opened);
 		const killed = spawnKubedrill(rolling(gate, 'node-01'), {env: cluster.env});
-		await cluster.waitFor(async () =>
-			JSON.stringify(await cluster.get('Node', 'node-01')).includes(String.raw`command\\\":`),
-		);
+		// Its process is on record before it starts.
+		await cluster.waitFor(() => gate.started.length > 0);
 		killed.kill('SIGKILL');
 		await killed.exit;
 
