@@ -46,12 +46,22 @@ async function passFor(roll: PlanRun, node: string): Promise<Sayable | undefined
 	return roll.waits.during({nodes: [node], timeout, why: () => complaint ?? message('command-runs', 'gate')}, repeat());
 }
 
-/** The finished nodes whose gate has yet to pass. A resumed roll asks once in any case, as time has gone by. */
+/** The nodes, finished or skipped midway, whose gate has yet to pass. A resumed roll asks once in any case, as time has gone by. */
 function owing({stages, entries, wave, maintenance}: PlanRun): string[] {
 	const owed = [...entries].flatMap(([node, entry]) =>
-		entry.owesGate && stages.get(node)?.stage === 'done' ? node : [],
+		entry.owesGate && ['done', 'skipped'].includes(stages.get(node)?.stage ?? '') ? node : [],
 	);
 	return owed.length === 0 && wave.number === 0 && maintenance.isResumed ? maintenance.done.slice(-1) : owed;
+}
+
+/** The operator goes on without it. Asked again, it would stand in the way of every later node's. */
+export function waiveGate(roll: PlanRun): void {
+	for (const node of owing(roll)) {
+		const entry = roll.entries.get(node);
+		if (entry) {
+			roll.entries.set(node, {...entry, owesGate: undefined});
+		}
+	}
 }
 
 /** Has the gate pass for each finished node in turn. Resolves with why it did not. */

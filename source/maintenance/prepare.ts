@@ -120,7 +120,7 @@ export function replacedIn({state, identity}: Cluster, {waves, uids}: Plan): str
 export const wavesWithout = ({waves}: Plan, nodes: readonly string[]): Plan['waves'] =>
 	waves.map((wave) => wave.filter((node) => !nodes.includes(node))).filter((wave) => wave.length > 0);
 
-/** What is left of a plan that was made earlier, in its own order. */
+/** What is left of a plan that was made earlier, in its own order once the nodes that are still out are back. */
 export async function prepareApproved(cluster: Cluster, approved: Plan, claim: Claim = {}): Promise<Maintenance> {
 	const nodes = approved.waves.flat();
 	const replaced = replacedIn(cluster, approved);
@@ -129,5 +129,7 @@ export async function prepareApproved(cluster: Cluster, approved: Plan, claim: C
 	const done = nodes.filter(
 		(node) => replaced.includes(node) || (isDone(node) && !isBehind(cluster, node, left.upgrade?.until)),
 	);
-	return {...common, plan: {...left, waves: wavesWithout(left, done)}, done, isExact: true};
+	const isUnderWay = (wave: readonly string[]) => wave.some((node) => entries.has(node) && !isDone(node));
+	const waves = wavesWithout(left, done).toSorted((a, b) => Number(isUnderWay(b)) - Number(isUnderWay(a)));
+	return {...common, plan: {...left, waves}, done, isExact: true};
 }

@@ -4,7 +4,6 @@ import {message, type Sayable} from '../base/message.ts';
 import type {Forecast} from '../forecast/types.ts';
 import type {ClusterState} from '../state/state.ts';
 import {countHealthy, desiredOf} from '../state/workloads.ts';
-import {awaitGate} from './gate.ts';
 import type {Target} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
 import {whyShort} from './roots.ts';
@@ -55,15 +54,13 @@ export function targetsOf({pods, workloads}: Forecast, nodes: readonly string[])
 			.map(({workload, initialReady, finalReady}) => [workload, Math.min(initialReady, finalReady), initialReady]);
 }
 
-/** Waits for all that these finished nodes held, but for what may need a node that is still out, and then for the gate. */
+/** Waits for all that these finished nodes held, but for what may need a node that is still out. */
 export async function awaitRecovery(roll: PlanRun, nodes: readonly string[]): Promise<Sayable | undefined> {
 	const unfinished = [...roll.entries.values()].filter(({step}) => step !== 'done');
 	const excused = new Set(unfinished.flatMap(({targets = []}) => targets.map(([workload]) => workload)));
 	const owed = nodes.flatMap((node) => roll.entries.get(node)?.targets ?? []);
-	const unready = await awaitReady(
+	return awaitReady(
 		roll,
 		owed.flatMap(([workload, , onceBack]) => (excused.has(workload) ? [] : [[workload, onceBack] as const])),
 	);
-	roll.holdup = unready ?? (await awaitGate(roll));
-	return roll.holdup;
 }

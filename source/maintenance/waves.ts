@@ -1,8 +1,9 @@
 // The order of a roll: which wave comes next, and what happens when one cannot go on.
-import {message} from '../base/message.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {rampUp} from '../plan/ramp.ts';
 import type {ClusterState} from '../state/state.ts';
 import {runPreparedWave} from './before.ts';
+import {awaitGate, waiveGate} from './gate.ts';
 import {entriesOf} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
 import type {Decision, Maintenance, RollSummary, Setback} from './progress.ts';
@@ -47,17 +48,32 @@ async function resolveSetbacks(roll: PlanRun, setbacks: readonly Setback[]): Pro
 	return again;
 }
 
-/** Resolves with whether to go on: the workloads of those that are done are whole again, or the operator says so. */
-async function recover(roll: PlanRun, nodes: readonly string[]): Promise<boolean> {
-	const done = nodes.filter((node) => roll.stages.get(node)?.stage === 'done');
-	const reason = await awaitRecovery(roll, done);
+/** Resolves with whether to go on: the wait has ended well, or the operator says so. */
+async function getPast(
+	roll: PlanRun,
+	wait: () => Promise<Sayable | undefined>,
+	onSkip?: (roll: PlanRun) => void,
+): Promise<boolean> {
+	const reason = await wait();
 	if (!reason) {
 		return true;
 	}
 
 	roll.log(undefined, reason);
 	const decision = await decide(roll, {nodes: [], reason});
-	return decision === 'retry' ? recover(roll, nodes) : decision === 'skip';
+	if (decision === 'skip') {
+		onSkip?.(roll);
+	}
+
+	roll.holdup = decision === 'stop' ? reason : undefined;
+	return decision === 'retry' ? getPast(roll, wait, onSkip) : decision === 'skip';
+}
+
+/** Waits for the workloads of those that are done, then for the gate. To skip one is not to skip the other. */
+async function recover(roll: PlanRun, nodes: readonly string[]): Promise<boolean> {
+	const done = nodes.filter((node) => roll.stages.get(node)?.stage === 'done');
+	const isWhole = await getPast(roll, async () => awaitRecovery(roll, done));
+	return isWhole && getPast(roll, async () => awaitGate(roll), waiveGate);
 }
 
 /** Resolves with the waves to put in this one's place, or with undefined to stop. */
@@ -83,7 +99,9 @@ async function attempt(roll: PlanRun, nodes: readonly string[], onStart: () => v
 	}
 
 	const again = await resolveSetbacks(roll, [setback]);
-	return again && [nodes.filter((node) => again.includes(node) || !setback.nodes.includes(node))];
+	// The gate may have been put off for a node that is now skipped.
+	const mayGoOn = again && (again.length > 0 || (await recover(roll, [])));
+	return mayGoOn ? [nodes.filter((node) => again.includes(node) || !setback.nodes.includes(node))] : undefined;
 }
 
 type Ending = Pick<RollSummary, 'result' | 'waves'>;
