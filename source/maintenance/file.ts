@@ -83,6 +83,8 @@ export const planFileOf = ({suggestion, ...plan}: Plan, cluster: string, now: nu
 	cluster,
 	savedAt: new Date(now).toISOString(),
 	...plan,
+	// Such a release refuses a drain flag that it does not know, even one that is off.
+	drain: {...plan.drain, surge: plan.drain.surge || undefined},
 });
 
 function parse(text: string, name: Sayable): unknown {

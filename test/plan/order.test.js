@@ -132,3 +132,8 @@ test('only a plan that an older release would misread is saved as version 2', as
 
 	t.deepEqual([await versionOf({}), await versionOf({surge: true})], [1, 2]);
 });
+
+test('a plan saved as version 1 has no drain flag that an older release would refuse', async (t) => {
+	const maintenance = await prepare(await clusterOf(nodes('a1 a2')), {drain: {force: true, surge: false}});
+	t.is(JSON.stringify(planFileOf(maintenance.plan, 'test', 0).drain), '{"force":true}');
+});
