@@ -95,7 +95,9 @@ export async function drain(actor: Actor, nodes: readonly string[], options: Dra
 		obstacles.push(...(await emptyNodes(actor, group, options, spared)));
 	}
 
-	await (options.surge && endLeftoverSurges(actor));
+	// A run may be resumed without `--surge`, and its forecast counts on the extra pods until the nodes are empty.
+	const mayHaveSurged = options.surge || (!actor.isRehearsal && options.namespace === undefined);
+	await (mayHaveSurged && endLeftoverSurges(actor));
 
 	// Last of all, since the pods of one node may land on another. A drain of one namespace never claims to empty a node.
 	const known = new Set([...spared, ...obstacles.map(({pod}) => pod.uid)]);

@@ -198,6 +198,16 @@ for (const node of ['a', 'b']) {
 	});
 }
 
+test('a run that is resumed without a surge still restores the count', async (t) => {
+	const cluster = await allOnA(web(1));
+	const actor = {cluster, run: newRun('plan', cluster.now())};
+	await perform({type: 'cordon', nodes: ['a']}, actor);
+	await setCounts(actor, cluster.state.workload(id), (count) => count + 1);
+	await cluster.settle();
+	t.like(await perform(drain('a'), actor), {obstacles: []});
+	t.deepEqual([countOf(cluster), surgesLeft(cluster)], [1, []]);
+});
+
 test('the kubectl equivalent raises, waits, drains and restores', async (t) => {
 	const {state} = await allOnA(web(1), autoscaler('web', 1, 1));
 	const bounds = (count) =>
