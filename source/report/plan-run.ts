@@ -1,3 +1,5 @@
+import {partition} from 'es-toolkit';
+import {isActive} from '../api/pods.ts';
 import type {Finding} from '../audit/findings.ts';
 import {unique} from '../base/collections.ts';
 import type {Cluster} from '../cluster/cluster.ts';
@@ -8,6 +10,7 @@ import type {RollWait} from '../maintenance/waits.ts';
 import {withCanary} from '../maintenance/waves.ts';
 import {commandsFor} from '../operations/surge/commands.ts';
 import {movablePodsOn} from '../plan/shortlist.ts';
+import {isJobPod} from '../state/awaited.ts';
 import {words} from '../words/report/plan-run.ts';
 import {say} from '../words/say.ts';
 import {placesOf, tallyOf} from './audit.ts';
@@ -24,7 +27,8 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 	const {state, identity} = cluster;
 	const {plan, run, done, isResumed} = maintenance;
 	const intents = intentsOf(cluster, maintenance);
-	const pods = plan.waves.flat().flatMap((node) => movablePodsOn(state, node));
+	const movable = plan.waves.flat().flatMap((node) => movablePodsOn(state, node));
+	const [jobs, pods] = partition(movable, (pod) => isJobPod(pod) && isActive(pod));
 	const commands = (['before', 'exec', 'verify', 'gate'] as const).flatMap((flag) => {
 		const text = options[flag];
 		return text === undefined
@@ -45,6 +49,7 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 		drains.length > 0 && item(words.eachWaveLike, drains.map(command)),
 		steeringLine(withCanary(state, maintenance)),
 		words.evicts(pods.length, unique(pods.map((pod) => pod.workload))),
+		jobs.length > 0 && words.awaitsJobs(unique(jobs.map((pod) => pod.workload))),
 	];
 }
 

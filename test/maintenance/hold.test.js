@@ -2,6 +2,7 @@ import test from 'ava';
 import {prepare} from '../../source/maintenance/prepare.ts';
 import {runPlan} from '../../source/maintenance/runner.ts';
 import {plan} from '../../source/plan/plan.ts';
+import {proposalBlocks} from '../../source/report/plan-run.ts';
 import {SimulatedCluster} from '../../source/simulator/index.ts';
 import {clusterOf, nodes, operated} from '../forecast/_cluster.js';
 import {budget, deployment, hostLabel, job} from '../support/manifests.js';
@@ -62,6 +63,15 @@ test('a plan says that it waits for a Job that would fail, or that a budget hold
 		const {blocked, warnings, accepted} = await plan(await withOnA1(...objects));
 		t.deepEqual([blocked, accepted, codesOf(warnings)], [[], [], ['job-must-finish']]);
 	}
+});
+
+test('the confirmation does not count a running Job among the pods that it evicts', async (t) => {
+	const cluster = await withOnA1(fragile, deployment('web'));
+	const blocks = proposalBlocks(cluster, await prepare(cluster, {nodes: ['a1'], accept: ['web']}), {});
+	t.deepEqual(blocks.slice(-2), [
+		'It evicts 1 pod, of default/Deployment/web.',
+		'It first waits for default/Job/train, up to --wait-limit.',
+	]);
 });
 
 test('such a Job leaves its node undone, in service and with every pod', async (t) => {

@@ -21,6 +21,7 @@ const en = {
 	nothingLeft: 'No node is left to upgrade, so there is nothing to do.',
 	evicts: (pods: number, workloads: readonly string[]) =>
 		`It evicts ${counted(pods, 'pod')}${pods > 0 ? `, of ${listed(workloads, 8)}` : ''}.`,
+	awaitsJobs: (jobs: readonly string[]) => `It first waits for ${listed(jobs, 8)}, up to --wait-limit.`,
 	noWayBack: 'Evictions cannot be undone, and pods do not move back.',
 	drain: (nodes: number) => `Drain ${counted(nodes, 'node')}`,
 	wave: (number: number, total: number, nodes: readonly string[]) => `Wave ${number} of ${total}: ${listed(nodes, 12)}`,
@@ -74,6 +75,7 @@ const fr: typeof en = {
 		`${count} (${build}).${others.length > 0 ? ` Encore en ${liste(others.map(([name, nodes]) => `${name} (${nodes})`))}.` : ''}`,
 	nothingLeft: 'Il ne reste aucun nœud à mettre à jour : il n’y a rien à faire.',
 	evicts: (pods, workloads) => `Le plan évince ${compte(pods, 'pod')}${pods > 0 ? `, de ${liste(workloads, 8)}` : ''}.`,
+	awaitsJobs: (jobs) => `Il attend d’abord ${liste(jobs, 8)}, jusqu’à --wait-limit.`,
 	noWayBack: 'Une éviction ne s’annule pas, et les pods ne reviennent pas à leur place.',
 	drain: (nodes) => `Drainer ${compte(nodes, 'nœud')}`,
 	wave: (number, total, nodes) => `Vague ${number} sur ${total} : ${liste(nodes, 12)}`,
