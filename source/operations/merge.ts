@@ -28,7 +28,8 @@ function mergeList(name: string, live: Fields[], stated: Fields[], applied: Fiel
 }
 
 function mergeValue(name: string, live: unknown, stated: unknown, applied: unknown): unknown {
-	if (mergeKeys.has(name) && (stated ?? applied)) {
+	// A label may be named like a list, as `env` often is.
+	if (mergeKeys.has(name) && Array.isArray(stated ?? applied)) {
 		// Records leave out most volumes, so a manifest may well have that list without showing it.
 		return stated === undefined && name !== 'volumes'
 			? undefined
