@@ -20,7 +20,7 @@ import {
 	type Difference,
 } from './differences.ts';
 import {valueOf, type Field} from './fields.ts';
-import {creationKey, journalEntries, journalOn, type JournalledChange} from './journal-format.ts';
+import {creationKey, isDeploymentEdit, journalEntries, journalOn, type JournalledChange} from './journal-format.ts';
 import {journalling, nameOf, reportChange, retryingConflicts} from './journalled-write.ts';
 
 type Edit = Difference & {readonly run: string; readonly at: number};
@@ -45,7 +45,10 @@ function withJournal(object: ApiObject, record: AnyRecord, changes: readonly Jou
 	const [slim, whole] = [groupBy(edits.slim, ({run}) => run), groupBy(edits.whole, ({run}) => run)];
 	const filled = changes.flatMap((change) => {
 		const {id} = change.run;
-		const edit = slim.has(id) || whole.has(id) ? {...change, written: JSON.stringify(slim.get(id) ?? [])} : [];
+		// Its edit is what tells a Deployment's relabelling from a copy of it.
+		const isNeeded = isDeploymentEdit(change) && changes.some(({field, run}) => field === 'label' && run.id === id);
+		const edit =
+			slim.has(id) || whole.has(id) || isNeeded ? {...change, written: JSON.stringify(slim.get(id) ?? [])} : [];
 		return change.field === 'edit' ? edit : change;
 	});
 	const [before, after] = [journalEntries(journalOn(record).changes), journalEntries(filled)];
@@ -157,7 +160,11 @@ async function putBack({cluster}: Actor, target: Reference, runs: readonly strin
 		return message('edit-stays', nameOf(target), error.text);
 	}
 
-	return overtaken.length > 0 ? message('edit-overtaken', nameOf(target), unique(overtaken)) : undefined;
+	const isRolledBack = journalOn(record).changes.some(
+		({field, written, run}) => field === 'edit' && written === undefined && runs.includes(run.id),
+	);
+	const fields = isRolledBack ? [...overtaken, 'metadata.annotations'] : overtaken;
+	return fields.length > 0 ? message('edit-overtaken', nameOf(target), unique(fields)) : undefined;
 }
 
 /** A Deployment copies its annotations to its ReplicaSets, from where a rollback would bring them back. */

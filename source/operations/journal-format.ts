@@ -1,3 +1,4 @@
+import {partition} from 'es-toolkit';
 import {journalPrefix, surgeSuffix} from '../state/indexes.ts';
 import type {Reference} from '../api/kinds.ts';
 import {memoize} from '../base/memo.ts';
@@ -56,6 +57,12 @@ function writeAnnotation({owner, pid, title, startedAt}: Run, changes: readonly 
 // is journalled in one: version, prior, written, time, process, user and host.
 const scalePattern = /^v1_(\w+?)_(\w+?)_(\w+?)_(\w+?)_(.*)_(.*)$/;
 
+/** Ends the key of a label that vouches for a Deployment's edit: without it, the annotation is one that has come back. */
+const editSuffix = '.edit';
+
+export const isDeploymentEdit = (change: JournalledChange): boolean =>
+	change.field === 'edit' && change.key.startsWith('Deployment/');
+
 function readLabel(key: string, text: string): JournalledChange[] | undefined {
 	const parts = scalePattern.exec(text);
 	if (!parts) {
@@ -63,15 +70,36 @@ function readLabel(key: string, text: string): JournalledChange[] | undefined {
 	}
 
 	const [prior, written, at = 0, pid = 0] = parts.slice(1, 5).map((part) => Number.parseInt(part, 36));
+	const owner = `${parts[5]}@${parts[6]}`;
+	if (key.endsWith(editSuffix)) {
+		const id = key.slice(0, -editSuffix.length);
+		return [{field: 'edit', key: '', run: {id, owner, pid, title: 'edit', startedAt: at}, at}];
+	}
+
 	const isSurge = key.endsWith(surgeSuffix);
 	const id = isSurge ? key.slice(0, -surgeSuffix.length) : key;
-	const run = {id, owner: `${parts[5]}@${parts[6]}`, pid, title: isSurge ? 'surge' : 'scale', startedAt: at};
+	const run = {id, owner, pid, title: isSurge ? 'surge' : 'scale', startedAt: at};
 	return [{field: 'replicas', run, prior: String(prior), written: String(written), at, ...(isSurge && {isSurge})}];
 }
 
 function writeLabel({run, prior, written, at}: JournalledChange): string {
 	const numbers = [prior, written, at, run.pid].map((part) => Math.round(Number(part)).toString(36));
 	return [`v${version}`, ...numbers, ...run.owner.split('@')].join('_');
+}
+
+/** Leaves out what came with a copied edit. An edit has no `written` if a rollback has taken its annotation away. */
+function withoutCopies(record: AnyRecord, changes: JournalledChange[], seals: readonly JournalledChange[]) {
+	const isOwn = (change: JournalledChange) => 'key' in change && change.key === creationKey(record);
+	const isSealed = ({run}: JournalledChange) => seals.some((seal) => seal.run.id === run.id);
+	const edits = changes.filter(({field}) => field === 'edit');
+	const copied = edits.filter((edit) => !isOwn(edit) || (isDeploymentEdit(edit) && !isSealed(edit)));
+	const isCopy = ({field, run}: JournalledChange) =>
+		field !== 'replicas' && copied.some((edit) => edit.run.id === run.id);
+	const lost = seals.filter(({run}) => !edits.some((edit) => edit.run.id === run.id));
+	return [
+		...changes.filter((change) => (change.field === 'created' ? isOwn(change) : !isCopy(change))),
+		...lost.map(({run, at}): JournalledChange => ({field: 'edit', key: creationKey(record), run, at})),
+	];
 }
 
 /** The changes on an object, oldest first, and the runs whose entry there is damaged or in a later format. */
@@ -82,11 +110,12 @@ export const journalOn = memoize((record: AnyRecord): {changes: readonly Journal
 			.map(([key, text]) => ({id: key.slice(journalPrefix.length), text}))
 			.map(({id, text}) => ({id, changes: read(id, text)}));
 	const entries = [...entriesIn(record.annotations, readAnnotation), ...entriesIn(record.labels, readLabel)];
+	const [seals, changes] = partition(
+		entries.flatMap(({changes}) => changes ?? []),
+		(change) => change.field === 'edit' && change.key === '',
+	);
 	return {
-		changes: entries
-			.flatMap(({changes}) => changes ?? [])
-			.filter((change) => (change.field !== 'created' && change.field !== 'edit') || change.key === creationKey(record))
-			.toSorted((a, b) => a.at - b.at),
+		changes: withoutCopies(record, changes, seals).toSorted((a, b) => a.at - b.at),
 		unreadable: entries.filter(({changes}) => !changes).map(({id}) => id),
 	};
 });
@@ -97,6 +126,10 @@ export function journalEntries(changes: readonly JournalledChange[]) {
 	const annotations: Record<string, string> = {};
 	for (const change of changes) {
 		const {id} = change.run;
+		if (isDeploymentEdit(change)) {
+			labels[journalPrefix + id + editSuffix] = writeLabel({...change, prior: '0', written: '0'});
+		}
+
 		if (change.field === 'replicas') {
 			labels[journalPrefix + id + (change.isSurge ? surgeSuffix : '')] = writeLabel(change);
 		} else {

@@ -83,3 +83,51 @@ test('a node that was cordoned and then removed comes back as it first was', asy
 	t.deepEqual(await essenceOf(cluster, target), before);
 	t.deepEqual(cluster.state.journalled(), []);
 });
+
+/** What the Deployment controller does, and then `kubectl rollout undo`. */
+async function copyAnnotations(cluster, from, to) {
+	const [source, target] = [await cluster.fetch(from), await cluster.fetch(to)];
+	const gone = Object.fromEntries(Object.keys(target.metadata.annotations ?? {}).map((key) => [key, null]));
+	await cluster.patch(to, {metadata: {annotations: {...gone, ...source.metadata.annotations}}});
+}
+
+for (const values of [{'spec.minReadySeconds': 5}, {'metadata.labels.tier': 'front'}]) {
+	test(`a copy of an edit of ${Object.keys(values)} undoes nothing, wherever it turns up`, async (t) => {
+		const cluster = await simulate([deployment('web')]);
+		const actor = actorOn(cluster);
+		await perform(await editOf(cluster, web, values), actor);
+		const {metadata} = await cluster.fetch(web);
+		const [set] = cluster.state.all('ReplicaSet');
+		const {changes} = journalOf(cluster.state)[0];
+		await copyAnnotations(cluster, web, set);
+		t.deepEqual(journalOf(cluster.state)[0].changes, changes);
+		await undo(actor);
+		t.deepEqual(cluster.state.journalled(), []);
+
+		// The owner makes the same change on purpose, and a rollback brings the old record back.
+		const {objects} = await editOf(cluster, web, values);
+		await cluster.replace(objects[0]);
+		await cluster.patch(web, {metadata: {annotations: metadata.annotations}});
+		const before = await essenceOf(cluster, web);
+		t.deepEqual(journalOf(cluster.state), []);
+		await undo(actor);
+		t.deepEqual(await essenceOf(cluster, web), before);
+	});
+}
+
+test('after a rollback has taken the record of an edit, undo says so and clears its copies', async (t) => {
+	const cluster = await simulate([deployment('web', {cpu: '100m'})]);
+	const left = [];
+	const actor = {...actorOn(cluster), report: ({type, text}) => type === 'left' && left.push(text.code)};
+	const [old] = cluster.state.all('ReplicaSet');
+	await perform(await editOf(cluster, web, {[cpu]: '200m'}), actor);
+	await cluster.settle();
+	await copyAnnotations(
+		cluster,
+		web,
+		cluster.state.all('ReplicaSet').find(({uid}) => uid !== old.uid),
+	);
+	await copyAnnotations(cluster, old, web);
+	await undo(actor);
+	t.deepEqual([left, cluster.state.journalled()], [['edit-overtaken'], []]);
+});
