@@ -4,6 +4,7 @@ import {lastAppliedAnnotation} from '../../api/read/applied.ts';
 import {readAs} from '../../api/read/index.ts';
 import type {Budget} from '../../api/records.ts';
 import {unique} from '../../base/collections.ts';
+import {isFields, type Fields} from '../../base/fields.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
 import type {Action} from '../../operations/action.ts';
 import {differences, editablePartOf, type Difference} from '../../operations/differences.ts';
@@ -16,15 +17,29 @@ import {accent, bold, faint, warn} from '../text/theme.ts';
 /** More would push the forecast out of sight. */
 const mostLines = 4;
 
-const shown = (value: unknown) => (value === undefined ? words.absent : shortened(JSON.stringify(value), 60));
+/** The screen may be on a projector, and a container's environment or arguments may hold a password. */
+const isPrivate = (path: readonly string[]) =>
+	/\.(containers|initContainers)\.[^.]+\.(args|command|env\..+\.value)$/.test(path.join('.'));
+
+/** Of a list of variables or containers, the names are enough to see what comes and goes. */
+const namesIn = (value: unknown) =>
+	Array.isArray(value) && value.every((item) => isFields(item) && 'name' in item)
+		? (value as Fields[]).map(({name}) => name)
+		: undefined;
+
+function shown(value: unknown, path: readonly string[]): string {
+	const isList = ['env', 'containers', 'initContainers'].includes(path.at(-1) ?? '');
+	const safe = (isList ? namesIn(value) : undefined) ?? (isPrivate(path) ? '***' : value);
+	return value === undefined ? words.absent : shortened(JSON.stringify(safe), 60);
+}
 
 const differenceLine = ({path, prior, written}: Difference) =>
 	line(
 		'  ',
 		path.join('.').replace('spec.template.spec.', '…'),
 		' ',
-		faint(`${shown(prior)} → `),
-		accent(shown(written)),
+		faint(`${shown(prior, path)} → `),
+		accent(shown(written, path)),
 	);
 
 /** A budget moves no pod, so its forecast alone would say nothing. */

@@ -1,11 +1,13 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
+import {existsSync} from 'node:fs';
 import {mkdtemp, rm, writeFile} from 'node:fs/promises';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 import {split} from 'shlex';
 import {InputError, messageOf} from '../../base/errors.ts';
+import {plainLine} from '../../base/text.ts';
 import {readText} from '../../files/text.ts';
 import {words} from '../../words/console/improvise.ts';
 import {say} from '../../words/say.ts';
@@ -53,10 +55,24 @@ async function runEditor(file: string, signal: AbortSignal): Promise<void> {
 	}
 }
 
+const drafts: string[] = [];
+
+/** A notice goes with the console's screen, and a signal leaves no time for one. */
+function mentionDrafts(): void {
+	for (const file of drafts.filter((each) => existsSync(each))) {
+		process.stderr.write(`${plainLine(words.textKept(file))}\n`);
+	}
+}
+
 /** A file in a folder that only the user can read, since an object may hold secrets. */
 export class Draft {
 	static async named(name: string): Promise<Draft> {
-		return new Draft(path.join(await mkdtemp(path.join(tmpdir(), 'kubedrill-edit-')), name));
+		const file = path.join(await mkdtemp(path.join(tmpdir(), 'kubedrill-edit-')), name);
+		if (drafts.push(file) === 1) {
+			process.once('exit', mentionDrafts);
+		}
+
+		return new Draft(file);
 	}
 
 	constructor(readonly file: string) {}
