@@ -5,6 +5,7 @@ import {isFields} from '../base/fields.ts';
 import {compareText, plainLine} from '../base/text.ts';
 import {message, messageKey} from '../base/message.ts';
 import {ScenarioError} from './errors.ts';
+import {highlightFlaws} from './play/highlight.ts';
 import {probeFlaws} from './probes/declared.ts';
 import {invariant} from './schema/expectation.ts';
 import {check, suggestionFor, type Flaw, type Path} from './schema/mistakes.ts';
@@ -140,6 +141,7 @@ class Outliner {
 			...subjectlessFlaws(written, scope, path),
 			...variableFlaws(rest, path, defined),
 			...(data ? checkManifests(data, scope.scenario, path, this.classes) : []),
+			...(data ? highlightFlaws(data, scope.scenario, path) : []),
 		]);
 		this.#number = data?.number ?? this.#number;
 		this.#add({scope, written});

@@ -1,4 +1,5 @@
 import test from 'ava';
+import {loadScenario} from '../../source/scenario/load.ts';
 import {Stepper} from '../../source/scenario/stepper.ts';
 import {openDemo} from '../../source/simulator/demo.ts';
 import {kubedrill} from '../support/cli.js';
@@ -132,4 +133,13 @@ test('the lines highlighted are the author’s rules, not those that the run add
 		['resources:', 'limits:', 'memory: 1Gi'],
 		['replicas: 2'],
 	]);
+});
+
+test('a highlight that names no field of the step is a mistake', async (t) => {
+	const file = scenarioFile([{deploy: {name: 'a'}, highlight: ['spec.replicas', 'replica']}]);
+	const {mistakes} = await t.throwsAsync(loadScenario(file));
+	t.deepEqual(
+		mistakes.map(({text}) => text.code),
+		['highlight-unknown'],
+	);
 });

@@ -1,10 +1,15 @@
 // Which lines of a step's manifest teach something.
+import {uniq} from 'es-toolkit';
 import {isMap, isPair, isScalar, LineCounter, parseAllDocuments, visit, type Document, type Node} from 'yaml';
 import {isFields} from '../../base/fields.ts';
+import {message} from '../../base/message.ts';
+import {plainLine} from '../../base/text.ts';
+import {expand} from '../manifests/shorthand.ts';
 import type {Highlight} from '../progress.ts';
+import {suggestionFor, type Flaw, type Path} from '../schema/mistakes.ts';
 import type {Step} from '../schema/step.ts';
 import type {Scenario} from '../source-file.ts';
-import {listOf} from '../variables.ts';
+import {hasVariables, listOf} from '../variables.ts';
 
 const placementRules = ['nodeSelector', 'nodeName', 'topologySpreadConstraints', 'tolerations', 'priorityClassName'];
 const affinities = ['nodeAffinity', 'podAffinity', 'podAntiAffinity'];
@@ -35,15 +40,36 @@ function pathsIn(value: unknown, above: string): string[] {
 
 const endsIn = (path: string, field: string) => `.${path}`.endsWith(`.${field}`);
 
+const appliedBy = ({apply}: Step, {manifests}: Scenario) =>
+	listOf(apply).flatMap((item): unknown => (typeof item === 'string' ? manifests.get(item) : item));
+
+const pathsOfAll = (objects: readonly unknown[]) =>
+	objects.flatMap((object) => pathsIn(object, isFields(object) ? String(object.kind) : ''));
+
+/** A field that the step did not write would be passed over without a word. */
+export function highlightFlaws(step: Step, scenario: Scenario, path: Path): Flaw[] {
+	const fields = listOf(step.highlight).filter((field) => !hasVariables(field));
+	const objects = () => [...appliedBy(step, scenario), ...listOf(step.deploy).map((each) => expand(each))];
+	const paths = fields.length > 0 ? pathsOfAll(objects()) : [];
+	const names = uniq(paths.map((each) => each.slice(each.lastIndexOf('.') + 1)));
+	return fields
+		.filter((field) => !paths.some((each) => endsIn(each, field)))
+		.map((field) => ({
+			path: [...path, 'highlight'],
+			text: message('highlight-unknown', plainLine(field)),
+			hint: names.length > 0 ? suggestionFor(field, names) : undefined,
+		}));
+}
+
 /** What the run adds to keep its pods in bounds is no part of the lesson, so this goes by the file. */
-function fieldsTaught({apply, deploy}: Step, {manifests}: Scenario): string[] {
+function fieldsTaught(step: Step, scenario: Scenario): string[] {
 	const written: unknown[] = [
-		...listOf(apply).flatMap((item): unknown => (typeof item === 'string' ? manifests.get(item) : item)),
-		...listOf(deploy).map(({spec, requests, limits}) => ({
+		...appliedBy(step, scenario),
+		...listOf(step.deploy).map(({spec, requests, limits}) => ({
 			spec: {replicas: 1, ...spec, containers: (requests ?? limits) && {resources: {}}},
 		})),
 	];
-	const paths = written.flatMap((object) => pathsIn(object, isFields(object) ? String(object.kind) : ''));
+	const paths = pathsOfAll(written);
 	const taught = lessons.map((fields) => fields.filter((field) => paths.some((path) => endsIn(path, field))));
 	return taught.find((fields) => fields.length > 0) ?? [];
 }

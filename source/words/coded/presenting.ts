@@ -2,10 +2,12 @@ export const en = {
 	'no-such-step': (scenario: string, step: string) => `${scenario} has no step "${step}".`,
 	'steps-known': (numbers: readonly number[]) => `Its steps are ${numbers.join(', ')}.`,
 	'steps-range': (first: string, last: string) => `Choose from ${first} to ${last}.`,
+	'highlight-unknown': (field: string) => `The step’s manifests have no field "${field}" to highlight.`,
 };
 
 export const fr: typeof en = {
 	'no-such-step': (scenario, step) => `${scenario} n’a pas d’étape « ${step} ».`,
 	'steps-known': (numbers) => `Ses étapes sont ${numbers.join(', ')}.`,
 	'steps-range': (first, last) => `Choisissez entre ${first} et ${last}.`,
+	'highlight-unknown': (field) => `Les manifestes de l’étape n’ont pas de champ « ${field} » à surligner.`,
 };
