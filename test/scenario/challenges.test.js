@@ -252,6 +252,8 @@ test('a trainer is told of a challenge that cannot be played', async (t) => {
 	t.is(await outcome({challenge: {goal: 'x', invariants}, expect: cordoned('node-2')}), 'challenge-unfair');
 	const {mistakes} = await t.throwsAsync(loadScenario(scenarioFile([{challenge}])));
 	t.like(mistakes, [{text: {code: 'challenge-no-expect'}}]);
+	const probed = await t.throwsAsync(loadScenario(scenarioFile([{challenge, expect: {probe: 'all', up: true}}])));
+	t.like(probed.mistakes, [{text: {code: 'challenge-no-probe'}}]);
 });
 
 test('unchanged is an invariant for any scenario', async (t) => {

@@ -3,6 +3,7 @@ import {runJson} from '../../source/report/scenario/json.ts';
 import {junitReport} from '../../source/report/scenario/junit.ts';
 import {runMarkdown} from '../../source/report/scenario/markdown.ts';
 import {loadScenario} from '../../source/scenario/load.ts';
+import {openDemo} from '../../source/simulator/demo.ts';
 import {say} from '../../source/words/say.ts';
 import {budget, daemonSet, deployment, hostLabel, node, spread, statefulSet} from '../support/manifests.js';
 import {fingerprint, play, scenarioFile, simulated} from './support.js';
@@ -138,4 +139,28 @@ test('steps about a subject are mistakes without one', async (t) => {
 		mistakes.map(({text}) => text.code),
 		['step-no-subject', 'step-no-subject', 'step-no-subject'],
 	);
+});
+
+/** With the checks and the questions of a live cluster. */
+function takenForLive(cluster) {
+	cluster.identity = {...cluster.identity, mode: 'live'};
+	return cluster;
+}
+
+test('live, a drill is refused if its cordon would switch a bystander’s primary over', async (t) => {
+	const cluster = await openDemo({pace: 'instant', variant: 'production'});
+	const tolerations = cluster.state.get('Node', 'worker-4').taints;
+	await cluster.create(web({tolerations, nodeSelector: {pool: 'data'}}));
+	await cluster.settle();
+	const values = {workload: 'default/web', node: 'worker-4'};
+	const run = await play('be-drained', {cluster: takenForLive(cluster), values, yes: true, acceptHazards: true});
+	t.like(run, {result: 'refused', reason: {code: 'subject-switchover'}, current: -1});
+});
+
+test('live, a plain yes does not cover a lost quorum', async (t) => {
+	const zk = statefulSet('zk', {replicas: 2, ...spread('zk', hostLabel, 'ScheduleAnyway')});
+	const cluster = takenForLive(await settled([zk]));
+	const run = await play('lose-a-pod', {cluster, values: {workload: 'default/zk'}, yes: true});
+	t.like(run, {result: 'refused', current: -1});
+	t.regex(say(run.reason), /quorum/v);
 });
