@@ -8,7 +8,8 @@ import {checkWave} from './wave-check.ts';
 import {runWave} from './wave.ts';
 import {runOn} from './work.ts';
 
-const isToDrain = (roll: PlanRun, name: string) => (roll.entries.get(name)?.step ?? 'begun') === 'begun';
+/** A node that has had its maintenance and awaits only its checks has no pods left to lose. */
+export const isToDrain = (roll: PlanRun, name: string) => (roll.entries.get(name)?.step ?? 'begun') === 'begun';
 
 /** A drain that is only taken up again has had it, unless the node has been back in service since. */
 const hasHadIt = (roll: PlanRun, name: string) =>

@@ -7,6 +7,7 @@ import {message} from '../base/message.ts';
 import type {Forecast} from '../forecast/types.ts';
 import type {Run} from '../operations/run.ts';
 import {eachSettled} from '../operations/settled.ts';
+import {ignoringGone} from '../operations/undo.ts';
 import {isSteeredFrom, runsSteering, steerAway, steeredFrom} from '../plan/steering.ts';
 import type {PlanRun} from './plan-run.ts';
 
@@ -30,15 +31,8 @@ const harmless: Forecast = {
 const memoryOf = memoize((_roll: PlanRun) => ({written: new Set<string>(), isRefused: false}));
 
 /** A node that is gone needs nothing. */
-async function lift({guard}: PlanRun, name: string, run: Run): Promise<void> {
-	try {
-		await guard.liftSoftTaint(name, steeringTaint.key, run);
-	} catch (error) {
-		if (!hasStatus(error, 404)) {
-			throw error;
-		}
-	}
-}
+const lift = async ({guard}: PlanRun, name: string, run: Run) =>
+	ignoringGone(guard.liftSoftTaint(name, steeringTaint.key, run), 404);
 
 /** Takes the taint off all nodes but these. One plan runs at a time, so another's taint is one that it left behind. */
 async function liftAllBut(roll: PlanRun, kept: ReadonlySet<string>, signal: AbortSignal): Promise<void> {

@@ -2,7 +2,7 @@
 import {message, type Sayable} from '../base/message.ts';
 import {rampUp} from '../plan/ramp.ts';
 import type {ClusterState} from '../state/state.ts';
-import {runPreparedWave} from './before.ts';
+import {isToDrain, runPreparedWave} from './before.ts';
 import {awaitGate, waiveGate} from './gate.ts';
 import {entriesOf} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
@@ -78,8 +78,7 @@ async function recover(roll: PlanRun, nodes: readonly string[]): Promise<boolean
 
 /** Resolves with the waves to put in this one's place, or with undefined to stop. */
 async function attempt(roll: PlanRun, nodes: readonly string[], onStart: () => void): Promise<Waves | undefined> {
-	// A node that has had its maintenance and awaits only its checks has no pods left to lose.
-	const toDrain = nodes.filter((node) => (roll.entries.get(node)?.step ?? 'begun') === 'begun');
+	const toDrain = nodes.filter((node) => isToDrain(roll, node));
 	const check = await checkWave(roll, toDrain);
 	if (roll.probes.excess) {
 		return undefined;

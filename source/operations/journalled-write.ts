@@ -84,6 +84,10 @@ export function without(change: JournalledChange, changes: readonly JournalledCh
 		.filter((other) => other.prior !== other.written);
 }
 
+/** Later than every other change on the object, whatever the clocks of those who made them. */
+export const momentAfter = (changes: readonly JournalledChange[], now: number): number =>
+	Math.max(Math.round(now), ...changes.map(({at}) => at + 1));
+
 /** The assignments that really change something, and their journal: what was already so is not this run's to undo. */
 export function journalling(
 	{run, cluster, isRehearsal}: Actor,
@@ -104,8 +108,7 @@ export function journalling(
 		}
 
 		const prior = own && own.written === current && !successorOf(own, changes) ? own.prior : current;
-		// Later than every other change on the object, whatever the clocks of those who made them.
-		const at = Math.max(Math.round(cluster.now()), ...changes.map((change) => change.at + 1));
+		const at = momentAfter(changes, cluster.now());
 		const added = prior === value || isRehearsal ? [] : [{...field, run, prior, written: value, at}];
 		changes = [...(own ? without(own, changes) : changes), ...added];
 		assignments.push({field, value});

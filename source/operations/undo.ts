@@ -83,7 +83,7 @@ export function othersUncordonedBy(state: ClusterState, runs: readonly string[])
 		.filter(({run}) => others.some(({id}) => id === run.id));
 }
 
-async function ignoringGone(write: Promise<unknown>, ...statuses: number[]): Promise<void> {
+export async function ignoringGone(write: Promise<unknown>, ...statuses: number[]): Promise<void> {
 	try {
 		await write;
 	} catch (error) {

@@ -1,4 +1,5 @@
 import {Worker} from 'node:worker_threads';
+import {memoize} from '../base/memo.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {packageRoot} from '../package-root.ts';
 import {interval, Tally, type Answer} from './answer.ts';
@@ -68,10 +69,4 @@ class Prober {
 	}
 }
 
-const probers = new WeakMap<Cluster, Prober>();
-
-export function proberOf(cluster: Cluster): Prober {
-	const prober = probers.get(cluster) ?? new Prober(cluster);
-	probers.set(cluster, prober);
-	return prober;
-}
+export const proberOf = memoize((cluster: Cluster) => new Prober(cluster));

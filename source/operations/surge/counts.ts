@@ -1,13 +1,12 @@
 // The counts that a surge raises: a Deployment's replicas, and its autoscaler's bounds.
 import type {Reference} from '../../api/kinds.ts';
 import type {AnyRecord} from '../../api/records.ts';
-import {hasStatus} from '../../base/errors.ts';
 import type {Actor} from '../action.ts';
 import {valueOf, type Assignment, type Count} from '../fields.ts';
 import {journalOn, type JournalledChange} from '../journal-format.ts';
-import {revise, successorOf, without} from '../journalled-write.ts';
+import {momentAfter, revise, successorOf, without} from '../journalled-write.ts';
 import {isRunning} from '../run.ts';
-import {revertFields} from '../undo.ts';
+import {ignoringGone, revertFields} from '../undo.ts';
 
 /** This run's surge, or one whose process was killed: it is carried on, so that none is stacked upon it. */
 function surgeOn(record: AnyRecord, field: Count, id: string | undefined): JournalledChange | undefined {
@@ -42,7 +41,7 @@ export async function setCounts(actor: Actor, target: Reference, from: (prior: n
 			}
 
 			const [prior, written] = [String(priors[index]), String(from(priors[index]!))];
-			const at = Math.max(Math.round(cluster.now()), ...changes.map((change) => change.at + 1));
+			const at = momentAfter(changes, cluster.now());
 			// Journalled in a rehearsal too, since that is how it is put back.
 			const added = prior === written ? [] : [{field, isSurge: true as const, run, prior, written, at}];
 			changes = [...(earlier ? without(earlier, changes) : changes), ...added];
@@ -57,13 +56,7 @@ export async function setCounts(actor: Actor, target: Reference, from: (prior: n
 /** Puts back what this run's surge raised, unless someone else has changed it since. Nothing interrupts it. */
 export async function restoreCounts(actor: Actor, target: Reference): Promise<void> {
 	const isChosen = ({isSurge, run}: JournalledChange) => Boolean(isSurge) && run.id === actor.run.id;
-	try {
-		await revertFields({...actor, signal: undefined}, target, isChosen);
-	} catch (error) {
-		if (!hasStatus(error, 404)) {
-			throw error;
-		}
-	}
+	await ignoringGone(revertFields({...actor, signal: undefined}, target, isChosen), 404);
 }
 
 /** The field manager that last set a count, such as `argocd-controller`. Empty if the server does not say. */
