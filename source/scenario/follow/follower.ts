@@ -1,5 +1,5 @@
 import type {Change} from '../../api/records.ts';
-import {AccessError, InputError, KubedrillError, RefusalError} from '../../base/errors.ts';
+import {AccessError, KubedrillError, RefusalError} from '../../base/errors.ts';
 import {message} from '../../base/message.ts';
 import {plainLine} from '../../base/text.ts';
 import {translate} from '../language.ts';
@@ -84,10 +84,6 @@ export class Follower {
 
 	#checkNeeds(): void {
 		if (this.#trail instanceof LessonTrail) {
-			if (this.runState.outline.steps.some(({written = {}}) => 'challenge' in written)) {
-				throw new InputError(message('follow-challenge'));
-			}
-
 			checkNeeds(this.runState);
 			return;
 		}

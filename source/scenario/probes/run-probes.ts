@@ -154,7 +154,7 @@ export class RunProbes extends Probes {
 
 		// A gap that is still open has no length yet.
 		const claim = given.maxDowntime === undefined ? given : {up: true, ...given};
-		const deadline = turn.isFollowing ? Infinity : Date.now() + parseDuration(within);
+		const deadline = Date.now() + parseDuration(within);
 		let trueSince: number | undefined;
 		const isOver = () => {
 			const {holds, saw} = observeProbes(claim, asked);

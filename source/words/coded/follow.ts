@@ -8,7 +8,6 @@ export const en = {
 	'saw-replaced': (count: number, node: string) => `${counted(count, 'pod')} from ${node} placed elsewhere`,
 	'step-unseen': 'This refusal leaves no trace in the cluster, so the step cannot be ticked.',
 	'steps-unseen': (titles: Names) => `Skipped, or not seen to the end: ${titles.join('; ')}`,
-	'follow-challenge': ['A challenge sets its own cluster up, and --follow writes nothing.', 'Run it without --follow.'],
 	'follow-blind': (gap: string) => [
 		`Following a handout needs to see the nodes and the namespaces: ${gap}`,
 		'Use an account that may list them.',
@@ -22,7 +21,6 @@ export const fr: typeof en = {
 		`${count} ${count > 1 ? 'pods de' : 'pod de'} ${node} ${count > 1 ? 'recréés' : 'recréé'} ailleurs`,
 	'step-unseen': 'Ce refus ne laisse aucune trace dans le cluster : l’étape ne peut pas être cochée.',
 	'steps-unseen': (titles) => `Sauté, ou non observé jusqu’au bout : ${titles.join(' ; ')}`,
-	'follow-challenge': ['Un défi prépare lui-même son cluster, et --follow n’écrit rien.', 'Lancez-le sans --follow.'],
 	'follow-blind': (gap) => [
 		`Pour suivre un support, il faut voir les nœuds et les namespaces : ${gap}`,
 		'Utilisez un compte qui peut les lister.',
