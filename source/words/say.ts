@@ -31,6 +31,13 @@ import * as improvise from './coded/improvise.ts';
 import * as challenges from './coded/challenges.ts';
 import * as presenting from './coded/presenting.ts';
 import * as follow from './coded/follow.ts';
+import * as upgrade from './coded/upgrade.ts';
+import * as platforms from './coded/platforms.ts';
+import * as resize from './coded/resize.ts';
+import * as ticket from './coded/ticket.ts';
+import * as acceptance from './coded/acceptance.ts';
+import * as bundles from './coded/bundles.ts';
+import * as install from './coded/install.ts';
 
 export const areas = [
 	api,
@@ -64,6 +71,13 @@ export const areas = [
 	challenges,
 	presenting,
 	follow,
+	upgrade,
+	platforms,
+	resize,
+	ticket,
+	acceptance,
+	bundles,
+	install,
 ] as const;
 
 type AllOf<Areas> = Areas extends readonly [{en: infer Words}, ...infer Rest] ? Words & AllOf<Rest> : unknown;
