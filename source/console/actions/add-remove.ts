@@ -1,8 +1,5 @@
-import {hostnameLabel} from '../../api/nodes.ts';
-import {toApiObject} from '../../api/read/index.ts';
-import type {Node} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
-import {editablePartOf} from '../../operations/differences.ts';
+import {newNodeLike} from '../../operations/new-node.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {words} from '../../words/console/improvise.ts';
 import type {Session} from '../shell/session.ts';
@@ -30,29 +27,11 @@ function freeNameLike(state: ClusterState, name: string): string {
 	}
 }
 
-/** The same machine, new: whatever ails the model, or cordons it, is its own. */
-function copyOf(model: Node, name: string) {
-	const taints = model.taints.filter(({key}) => !key.startsWith('node.kubernetes.io/'));
-	const labels = {...model.labels, [hostnameLabel]: name};
-	const fresh = {
-		name,
-		labels,
-		taints,
-		annotations: {},
-		isCordoned: false,
-		ready: 'True',
-		conditions: [],
-		images: {},
-	} as const;
-	const object = toApiObject({...model, ...fresh, deletesAt: undefined, finalizers: undefined, owner: undefined});
-	return {...editablePartOf(object), status: object.status};
-}
-
 export async function addNode(session: Session): Promise<void> {
 	const {node} = session.target;
 	if (node) {
 		const name = freeNameLike(session.cluster.state, node.name);
 		const title = message('action-add-node', name, node.name);
-		await act(session, {type: 'apply', objects: [copyOf(node, name)], title, commands: []});
+		await act(session, {type: 'apply', objects: newNodeLike(session.cluster.state, node, name), title, commands: []});
 	}
 }
