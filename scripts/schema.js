@@ -1,8 +1,11 @@
 import {writeFile} from 'node:fs/promises';
 import {operatorJsonSchema} from '../source/commands/operator-schema.ts';
+import {platformJsonSchema} from '../source/commands/platform-schema.ts';
 import {jsonSchema} from '../source/scenario/schema/scenario.ts';
 
-for (const [name, schema] of Object.entries({scenario: jsonSchema(), operator: operatorJsonSchema()})) {
+const schemas = {scenario: jsonSchema(), operator: operatorJsonSchema(), platform: platformJsonSchema()};
+
+for (const [name, schema] of Object.entries(schemas)) {
 	await writeFile(
 		new URL(`../docs/${name}.schema.json`, import.meta.url),
 		`${JSON.stringify(schema, undefined, '\t')}\n`,

@@ -1,28 +1,12 @@
 import * as z from 'zod';
-import {checkLabelKey, checkLabelValue} from '../api/labels.ts';
 import type {Operator} from '../api/operators.ts';
-import {parseSelector} from '../api/selector.ts';
-import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
-import {expected} from '../scenario/errors.ts';
 import {fields, flag, oneOrMore} from '../scenario/schema/fields.ts';
 import {saying} from '../scenario/schema/mistakes.ts';
+import {jsonSchemaOf, labelKey, labelValue, name, selector} from './data-files.ts';
 
 export const formatVersion = 1;
 
-const name = z.string().trim().min(1);
-
-const parsedBy = (parse: (text: string) => unknown) =>
-	name.superRefine((given, context) => {
-		try {
-			parse(given);
-		} catch (error) {
-			const {text, hint} = expected(error, InputError);
-			context.addIssue({code: 'custom', params: {text, hint}});
-		}
-	});
-
-const [selector, labelKey, labelValue] = [parsedBy(parseSelector), parsedBy(checkLabelKey), parsedBy(checkLabelValue)];
 const seconds = z.number().min(0).default(10).describe('How long it takes');
 const onEviction = fields({webhook: name.describe('The webhook that hears of evictions'), seconds});
 
@@ -74,6 +58,4 @@ export const operatorSchema = fields({
 	sets: z.array(set).optional(),
 }) satisfies z.ZodType<Operator>;
 
-/** For editors. */
-export const operatorJsonSchema = (): unknown =>
-	z.toJSONSchema(operatorSchema.meta({title: 'kubedrill operator'}), {target: 'draft-7', io: 'input'});
+export const operatorJsonSchema = (): unknown => jsonSchemaOf(operatorSchema, 'kubedrill operator');

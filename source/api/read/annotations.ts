@@ -21,7 +21,16 @@ const keptAnnotations = new Set([
 	'kustomize.toolkit.fluxcd.io/reconcile',
 	'storageclass.kubernetes.io/is-default-class',
 	'volume.kubernetes.io/selected-node',
+	// Those by which the files of platforms/ know a node and its pool.
+	'cluster.x-k8s.io/machine',
+	'cluster.x-k8s.io/owner-name',
+	'machineconfiguration.openshift.io/state',
 ]);
+
+/** For the whole process, before any cluster is opened. */
+export function keepAnnotation(key: string): void {
+	keptAnnotations.add(key);
+}
 
 /** Starts the key of the annotation that holds what an edit replaced, be it a command or an environment. */
 export const priorPrefix = 'prior.kubedrill.dev/';
