@@ -1,5 +1,7 @@
-import {readFile, rm} from 'node:fs/promises';
-import {fileURLToPath} from 'node:url';
+import {spawnSync} from 'node:child_process';
+import {readFile, rm, writeFile} from 'node:fs/promises';
+import process from 'node:process';
+import {fileURLToPath, pathToFileURL} from 'node:url';
 import {build} from 'esbuild';
 
 const root = new URL('..', import.meta.url);
@@ -23,26 +25,42 @@ const fasterInk = {
 	},
 };
 
-/** Given `fetch`, Ink's layout engine loads all of Node's HTTP client to decode its own embedded WebAssembly. */
-const layoutWithoutFetch = {
-	name: 'layout-without-fetch',
-	setup({onLoad, onEnd}) {
-		let isFound = false;
-		onLoad({filter: /yoga-wasm-base64-esm\.js$/}, async ({path}) => {
-			isFound = true;
-			return {contents: `const fetch = undefined;${await readFile(path, 'utf8')}`};
+/** Ink's layout engine awaits its WebAssembly as it loads, which CommonJS cannot, and decodes it slowly. */
+const layoutAtOnce = {
+	name: 'layout-at-once',
+	setup({onLoad}) {
+		onLoad({filter: /yoga-layout[\/\\]dist[\/\\]src[\/\\]index\.js$/}, async ({path}) => {
+			const binary = await readFile(new URL('../binaries/yoga-wasm-base64-esm.js', pathToFileURL(path)), 'utf8');
+			const [, base64] = /base64,([^"]{1000,})"/v.exec(binary);
+			const compiled = `new WebAssembly.Module(Buffer.from('${base64}', 'base64'))`;
+			const engine = `{instantiateWasm: (imports, use) => use(new WebAssembly.Instance(${compiled}, imports))}`;
+			const source = await readFile(path, 'utf8');
+			return {contents: `const engine = ${engine};${source.replace('await loadYoga()', '(loadYoga(engine), engine)')}`};
 		});
-		onEnd(() => ({errors: isFound ? [] : [{text: 'The layout engine is no longer in the file that it was.'}]}));
 	},
 };
 
-/** Merely parsing string-width's emoji pattern is a tenth of a launch, so it is a file of its own, read on first use. */
+/** Ink awaits React's developer tools as it loads, if DEV is set. */
+const withoutDevtools = {
+	name: 'without-devtools',
+	setup({onLoad}) {
+		onLoad({filter: /ink[\/\\]build[\/\\](ink|reconciler)\.js$/}, async ({path}) => {
+			const source = await readFile(path, 'utf8');
+			return {contents: source.replaceAll("process.env['DEV'] === 'true'", 'false')};
+		});
+	},
+};
+
+/** Merely building string-width's emoji pattern is a tenth of a launch, so it is loaded on first use. */
 const lazyStringWidth = {
 	name: 'lazy-string-width',
 	setup({onResolve, onLoad}) {
-		onResolve({filter: /^string-width$/}, ({path}) => ({path, namespace: 'lazy'}));
+		onResolve({filter: /^string-width$/}, ({path, namespace}) =>
+			namespace === 'lazy' ? undefined : {path, namespace: 'lazy'},
+		);
 		onLoad({filter: /./, namespace: 'lazy'}, () => ({
-			contents: "let real; export default (...given) => (real ??= require('./string-width.cjs').default)(...given);",
+			contents: "let real; export default (...given) => (real ??= require('string-width').default)(...given);",
+			resolveDir: fileURLToPath(root),
 		}));
 	},
 };
@@ -52,28 +70,46 @@ const common = {
 	bundle: true,
 	minify: true,
 	platform: 'node',
+	format: 'cjs',
 	target: 'node20.19',
 	logLevel: 'warning',
 };
 
+async function bundled(options) {
+	const {outputFiles} = await build({...common, ...options, write: false});
+	return outputFiles[0].text;
+}
+
+/** One wide character would double the script's size in memory. esbuild leaves them in patterns, and rightly in raw text. */
+const inAscii = (code) =>
+	code.replaceAll(/\.raw`[^`]*`|[\u0080-\uFFFF]/g, (found) =>
+		found.length > 1 ? found : String.raw`\u${found.codePointAt(0).toString(16).padStart(4, '0')}`,
+	);
+
 await rm(new URL('dist', root), {recursive: true, force: true});
 
-await build({...common, entryPoints: ['string-width'], outfile: 'dist/string-width.cjs'});
+await build({...common, entryPoints: {cli: 'source/loader.ts', asker: 'source/probes/asker.ts'}, outdir: 'dist'});
 
-await build({...common, entryPoints: ['source/probes/asker.ts'], outfile: 'dist/asker.js', format: 'esm'});
+// Node starts CommonJS sooner than a module.
+await writeFile(new URL('dist/package.json', root), '{"type": "commonjs"}\n');
 
-await build({
-	...common,
+// One script, which source/program.ts compiles with V8's cache. A module that is imported lazily still runs only then.
+const program = await bundled({
 	entryPoints: ['source/cli.ts'],
-	outdir: 'dist',
-	splitting: true,
-	format: 'esm',
-	define: {'process.env.NODE_ENV': '"production"'},
-	// Ink loads the first only when DEV is set.
-	external: ['react-devtools-core', './string-width.cjs'],
-	// The CommonJS dependencies require Node's own modules.
-	banner: {
-		js: "import {createRequire as makeRequire} from 'node:module'; const require = makeRequire(import.meta.url);",
-	},
-	plugins: [fasterInk, layoutWithoutFetch, lazyStringWidth],
+	supported: {'dynamic-import': false},
+	define: {'process.env.NODE_ENV': '"production"', 'import.meta': 'importMeta'},
+	banner: {js: "(function (require, url) {'use strict'; const importMeta = {url};"},
+	footer: {js: '})'},
+	plugins: [fasterInk, layoutAtOnce, withoutDevtools, lazyStringWidth],
 });
+await writeFile(new URL('dist/program.js', root), inAscii(program));
+
+const warmUp = await bundled({entryPoints: ['scripts/warm-up.js'], format: 'esm', minify: false});
+const {status, stderr} = spawnSync(process.execPath, ['--input-type=module', '-', new URL('dist/cli.js', root).href], {
+	input: warmUp,
+	env: {LANG: 'C'},
+	timeout: 120_000,
+});
+if (status !== 0) {
+	console.warn(`The code cache could not be made, so the program will start more slowly.\n${stderr.subarray(-2000)}`);
+}

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import process from 'node:process';
 import {parseArgs} from 'node:util';
 import {languageOf, locale} from './words/language.ts';
@@ -7,4 +6,4 @@ import {languageOf, locale} from './words/language.ts';
 const {lang} = parseArgs({strict: false, options: {lang: {type: 'string'}}}).values;
 locale.language = languageOf(typeof lang === 'string' ? lang : undefined, process.env);
 
-await import('./commands/main.ts');
+void import('./commands/main.ts').then(async ({runProgram}) => runProgram());

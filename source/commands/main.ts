@@ -57,16 +57,18 @@ const flush = async (stream: NodeJS.WriteStream) =>
 		stream.write('', resolve);
 	});
 
-const signal = watchForInterruption();
-const hasLostOutput = () => signal.reason instanceof InputError;
-const exitCode = await main(process.argv.slice(2), signal).catch((error: unknown) =>
-	hasLostOutput() ? 0 : report(signal.aborted && !(error instanceof KubedrillError) ? signal.reason : error),
-);
-await flush(process.stdout);
-// A write that failed says so only after its callback.
-await setImmediate();
-const finalCode = hasLostOutput() ? report(signal.reason) : signal.aborted ? 130 : exitCode;
-await flush(process.stderr);
-closeDeadTerminals();
-// Open watches would keep the process alive.
-process.exit(finalCode);
+export async function runProgram(): Promise<never> {
+	const signal = watchForInterruption();
+	const hasLostOutput = () => signal.reason instanceof InputError;
+	const exitCode = await main(process.argv.slice(2), signal).catch((error: unknown) =>
+		hasLostOutput() ? 0 : report(signal.aborted && !(error instanceof KubedrillError) ? signal.reason : error),
+	);
+	await flush(process.stdout);
+	// A write that failed says so only after its callback.
+	await setImmediate();
+	const finalCode = hasLostOutput() ? report(signal.reason) : signal.aborted ? 130 : exitCode;
+	await flush(process.stderr);
+	closeDeadTerminals();
+	// Open watches would keep the process alive.
+	process.exit(finalCode);
+}

@@ -1,0 +1,47 @@
+// The build's last step: runs the bundle on the demo, and saves the bytecode that V8 compiled on the way, so that no
+// later start has to. build.js gives it no NODE_OPTIONS, as V8 takes a cache only under the flags that made it.
+import {writeFileSync} from 'node:fs';
+import {createRequire} from 'node:module';
+import path from 'node:path';
+import process from 'node:process';
+import {PassThrough, Writable} from 'node:stream';
+import {fileURLToPath} from 'node:url';
+import {cacheFile, compileProgram} from '../source/program.ts';
+
+const [loader] = process.argv.slice(2);
+const folder = path.dirname(fileURLToPath(loader));
+const require = createRequire(loader);
+const requireWithoutFlags = (id) => (id === 'node:v8' ? {...require(id), setFlagsFromString() {}} : require(id));
+const {script, run} = compileProgram(folder);
+const {exit} = process;
+
+/** Runs a command in a stand-in for a terminal, and presses the next key each time that it has drawn. */
+async function use(words, keys = []) {
+	const ignore = () => stdin;
+	const stdin = Object.assign(new PassThrough(), {isTTY: true, setRawMode: ignore, ref: ignore, unref: ignore});
+	const screen = new Writable({
+		write(text, _encoding, done) {
+			if (text.includes('worker-') || text.includes('▸')) {
+				setImmediate(() => stdin.write(keys.shift() ?? ''));
+			}
+
+			done();
+		},
+	});
+	const stdout = Object.assign(screen, {isTTY: true, columns: 160, rows: 50, getColorDepth: () => 8});
+	const code = await new Promise((resolve) => {
+		for (const [name, value] of Object.entries({stdin, stdout, argv: ['node', 'kubedrill', ...words], exit: resolve})) {
+			Object.defineProperty(process, name, {value, configurable: true});
+		}
+
+		run(requireWithoutFlags, loader);
+	});
+	if (code !== 0) {
+		throw new Error(`kubedrill ${words.join(' ')} ended with ${code}.`);
+	}
+}
+
+await use(['status', '--demo']);
+await use(['--demo'], ['\u001B[C', 'q']);
+writeFileSync(path.join(folder, cacheFile), script.createCachedData());
+exit();

@@ -1,0 +1,28 @@
+import {readFileSync} from 'node:fs';
+import path from 'node:path';
+import process from 'node:process';
+import {Script} from 'node:vm';
+
+/** The bundle is one function. `url` stands for the `import.meta.url` of every module in it. */
+type Program = (require: (id: string) => unknown, url: string) => void;
+
+export const programFile = 'program.js';
+
+/** V8 checks its own version and flags, but not which build of Node it is in. */
+export const cacheFile = `program-${process.version}-${process.platform}-${process.arch}.cache`;
+
+function cacheIn(folder: string): Uint8Array | undefined {
+	try {
+		return readFileSync(path.join(folder, cacheFile));
+	} catch {
+		// Another Node built the package.
+		return undefined;
+	}
+}
+
+/** Takes the bytecode that the build left in the folder. V8 compiles whatever that lacks, or everything if it rejects it. */
+export function compileProgram(folder: string): {script: Script; run: Program} {
+	const filename = path.join(folder, programFile);
+	const script = new Script(readFileSync(filename, 'utf8'), {filename: programFile, cachedData: cacheIn(folder)});
+	return {script, run: script.runInThisContext() as Program};
+}
