@@ -98,7 +98,7 @@ const program = await bundled({
 	entryPoints: ['source/cli.ts'],
 	supported: {'dynamic-import': false},
 	define: {'process.env.NODE_ENV': '"production"', 'import.meta': 'importMeta'},
-	banner: {js: "(function (require, url) {'use strict'; const importMeta = {url};"},
+	banner: {js: "(function (require, importMeta) {'use strict';"},
 	footer: {js: '})'},
 	plugins: [fasterInk, layoutAtOnce, withoutDevtools, lazyStringWidth],
 });

@@ -34,7 +34,7 @@ async function use(words, keys = []) {
 			Object.defineProperty(process, name, {value, configurable: true});
 		}
 
-		run(requireWithoutFlags, loader);
+		run(requireWithoutFlags, {url: loader});
 	});
 	if (code !== 0) {
 		throw new Error(`kubedrill ${words.join(' ')} ended with ${code}.`);

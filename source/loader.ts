@@ -3,4 +3,4 @@
 import {pathToFileURL} from 'node:url';
 import {compileProgram} from './program.ts';
 
-compileProgram(__dirname).run(require, pathToFileURL(__filename).href);
+compileProgram(__dirname).run(require, {url: pathToFileURL(__filename).href});

@@ -3,8 +3,8 @@ import path from 'node:path';
 import process from 'node:process';
 import {Script} from 'node:vm';
 
-/** The bundle is one function. `url` stands for the `import.meta.url` of every module in it. */
-type Program = (require: (id: string) => unknown, url: string) => void;
+/** The bundle is one function. Its modules share one `import.meta`. */
+type Program = (require: (id: string) => unknown, importMeta: {url: string}) => void;
 
 export const programFile = 'program.js';
 
