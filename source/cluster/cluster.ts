@@ -12,10 +12,12 @@ export const fieldManager = 'kubedrill';
 
 export type Identity = {
 	readonly mode: 'live' | 'simulated' | 'replay';
-	/** The kubeconfig context, `demo`, or a file's name. */
+	/** The kubeconfig context, the host that `--server` names, `demo`, or a file's name. */
 	readonly name: string;
 	/** The server's address, or what a copy was made from. */
 	readonly origin: Sayable;
+	/** The user who is impersonated. */
+	readonly as?: string;
 	/** Such as `v1.34.3`; empty while unknown. */
 	readonly version: string;
 	/** The flags by which kubectl and kubedrill reach the live cluster that this is, or is a twin of. */
@@ -27,11 +29,34 @@ export type Identity = {
 	readonly basis?: Sayable;
 };
 
-/** A command that is pasted may be run from another folder. */
-export const connectionFlags = ({kubeconfig, context}: {kubeconfig?: string; context?: string}): string[] => [
-	...(kubeconfig ? ['--kubeconfig', path.resolve(kubeconfig)] : []),
-	...(context ? ['--context', context] : []),
-];
+/** The flags of kubectl that replace parts of a context. */
+export type Overrides = Readonly<{
+	server?: string;
+	certificateAuthority?: string;
+	insecureSkipTlsVerify?: boolean;
+	token?: string;
+	as?: string;
+	asGroup?: readonly string[];
+	asUid?: string;
+}>;
+
+/** For a command to paste, perhaps in another folder. They never hold the token, or a password in the server's address. */
+export function connectionFlags(given: Overrides & {kubeconfig?: string; context?: string}): string[] {
+	const {kubeconfig, certificateAuthority: authority, asGroup = []} = given;
+	const values: Array<[string, string | undefined]> = [
+		['--kubeconfig', kubeconfig && path.resolve(kubeconfig)],
+		['--context', given.context],
+		['--server', given.server?.replace(/^(\w+:\/\/)?[^/]*@/, '$1')],
+		['--certificate-authority', authority && path.resolve(authority)],
+		['--as', given.as],
+		...asGroup.map((group): [string, string] => ['--as-group', group]),
+		['--as-uid', given.asUid],
+	];
+	return [
+		...values.flatMap(([flag, value]) => (value ? [flag, value] : [])),
+		...(given.insecureSkipTlsVerify ? ['--insecure-skip-tls-verify'] : []),
+	];
+}
 
 /** How far the state can be trusted. */
 export type Link =

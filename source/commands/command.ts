@@ -4,6 +4,8 @@ export type Flag = {
 	readonly value?: string;
 	readonly short?: string;
 	readonly isMultiple?: boolean;
+	/** Its value is never shown. */
+	readonly isSecret?: boolean;
 	readonly choices?: readonly string[];
 	/** What a switch may be set to, only ever after `=`, so that it never takes the next word. */
 	readonly variants?: readonly string[];

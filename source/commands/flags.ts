@@ -10,9 +10,22 @@ export const outputFlags = {
 	output: {short: 'o', value: 'FORMAT', choices: ['text', 'json'], description: flagWords.output},
 } as const satisfies Flags;
 
-export const sourceFlags = {
+/** As kubectl's. */
+export const liveFlags = {
 	kubeconfig: {value: 'FILE', description: flagWords.kubeconfig},
 	context: {value: 'NAME', description: flagWords.context},
+	server: {short: 's', value: 'URL', description: flagWords.server},
+	certificateAuthority: {value: 'FILE', description: flagWords.certificateAuthority},
+	insecureSkipTlsVerify: {description: flagWords.insecureSkipTlsVerify},
+	token: {value: 'TOKEN', isSecret: true, description: flagWords.token},
+	as: {value: 'USER', description: flagWords.as},
+	asGroup: {value: 'GROUP', isMultiple: true, description: flagWords.asGroup},
+	asUid: {value: 'UID', description: flagWords.asUid},
+	requestTimeout: {value: 'DURATION', description: flagWords.requestTimeout},
+} as const satisfies Flags;
+
+export const sourceFlags = {
+	...liveFlags,
 	demo: {variants: ['lab', 'production'], description: flagWords.demo},
 	twin: {description: flagWords.twin},
 	from: {value: 'FILE', isMultiple: true, description: flagWords.from},

@@ -28,7 +28,7 @@ export const usageOf = ({usage}: Command): string[] =>
 
 /** Joins each flag to its value. The parser would drop a missing one, and `--context $UNSET` would mean the default. */
 function withValuesAttached(argv: readonly string[], flags: Flags): string[] {
-	const rest = argv.map((word) => word.replace(/^-o(?=[a-z])/, '-o='));
+	const rest = argv.map((word) => word.replace(/^-o(?=[a-z])|^-s(?=http)/, '$&='));
 	const attached: string[] = [];
 	for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
 		const [spelling = '', inline] = word.split(/=(.*)/s);
@@ -91,7 +91,8 @@ function valueFor(name: string, flag: Flag, parsed: unknown): unknown {
 
 	const values = (parsed ?? []) as string[];
 	if (values.length > 1 && !flag.isMultiple) {
-		throw new InputError(words.repeated(flagName(name), values.join(', ')), words.keepOne);
+		const shown = values.map((value) => (flag.isSecret ? '…' : value));
+		throw new InputError(words.repeated(flagName(name), shown.join(', ')), words.keepOne);
 	}
 
 	const wrong = values.find((value) => flag.choices && !flag.choices.includes(value));

@@ -1,17 +1,20 @@
 import {once} from 'node:events';
 import {versionOneKinds} from '../api/kinds.ts';
 import {connectionFlags, type Cluster} from '../cluster/cluster.ts';
+import {longestTimeout} from '../cluster/observers.ts';
 import {connection} from '../words/grammar.ts';
 import {groupBy} from '../base/collections.ts';
+import {parseDuration} from '../base/duration.ts';
 import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {say} from '../words/say.ts';
 import type {FlagValues} from './command.ts';
-import type {sourceFlags} from './flags.ts';
+import {liveFlags, type sourceFlags} from './flags.ts';
 import {log} from './output.ts';
+import {flagName} from './parse.ts';
 import {expectShortLives, limitGarbageDuring, limitGarbageIfLarge, tuneForConsole} from './v8-settings.ts';
 
-type SourceFlags = Omit<FlagValues<typeof sourceFlags>, 'demo'> & {
+export type SourceFlags = Omit<FlagValues<typeof sourceFlags>, 'demo'> & {
 	readonly demo: boolean | string;
 	readonly namespace?: string;
 };
@@ -24,9 +27,22 @@ type SourceOptions = {
 	readonly extent?: 'brief';
 };
 
-function checkOneSource({demo, twin, from, kubeconfig, context}: SourceFlags): void {
-	const live = [twin && '--twin', context && '--context', kubeconfig && '--kubeconfig'].find(Boolean);
-	const named = [demo && '--demo', from.length > 0 && '--from', live].filter((flag) => typeof flag === 'string');
+/** The first of the flags given that only a live cluster can answer to. */
+function liveFlagIn(flags: SourceFlags): string | undefined {
+	const names = ['twin', 'context', ...Object.keys(liveFlags)] as Array<keyof SourceFlags>;
+	const name = names.find((name) => [flags[name]].flat().some(Boolean));
+	return name && flagName(name);
+}
+
+/** As with kubectl, a bare number counts seconds, and 0 sets no limit. */
+function timingFor({requestTimeout = '0'}: SourceFlags) {
+	const limit = Math.min(parseDuration(requestTimeout.replace(/^\d+$/, '$&s')), longestTimeout);
+	return limit > 0 ? {connect: limit, reply: limit, request: limit} : undefined;
+}
+
+function checkOneSource(flags: SourceFlags): void {
+	const given = [flags.demo && '--demo', flags.from.length > 0 && '--from', liveFlagIn(flags)];
+	const named = given.filter((flag) => typeof flag === 'string');
 	if (named.length > 1) {
 		throw new InputError(message('sources-differ', named));
 	}
@@ -55,7 +71,7 @@ export async function openDemo(pace: 'instant' | 'real', variant?: string): Prom
 }
 
 async function reach(flags: SourceFlags, {pace = 'instant', signal}: SourceOptions): Promise<Cluster | undefined> {
-	const {demo, from, twin, kubeconfig, context, namespace} = flags;
+	const {demo, from, twin} = flags;
 	checkOneSource(flags);
 	if (demo) {
 		return openDemo(pace, demo === true ? undefined : demo);
@@ -70,13 +86,17 @@ async function reach(flags: SourceFlags, {pace = 'instant', signal}: SourceOptio
 	const {connect} = await import('../live/index.ts');
 	const isReadonly = flags.readonly || twin;
 	connection.flags = connectionFlags(flags);
-	const live = await unlessAborted(connect({kubeconfig, context, namespace, isReadonly}), signal);
+	const live = await unlessAborted(connect({...flags, isReadonly, timing: timingFor(flags)}), signal);
 	connection.flags = live?.identity.flags ?? [];
+	if (!live && !liveFlagIn(flags)) {
+		return undefined;
+	}
+
+	assertFound(live);
 	if (!twin) {
 		return live;
 	}
 
-	assertFound(live);
 	const simulated = await import('../simulator/index.ts');
 	await unlessAborted(live.loaded(), signal);
 	await findReferences(live, signal);

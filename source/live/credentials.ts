@@ -12,7 +12,7 @@ export type Credential = {
 	readonly expiresAt?: number;
 };
 
-type AuthProvider = {readonly name?: string; readonly config?: Readonly<Record<string, string>>};
+type AuthProvider = {readonly name?: string; readonly config?: Record<string, string | undefined>};
 type Impersonation = Record<string, string | string[] | undefined> & {'as-user-extra'?: Record<string, string[]>};
 
 const tokenFileLifetime = 60_000;
@@ -21,13 +21,13 @@ const tokenFileLifetime = 60_000;
 const renewalPause = 10_000;
 
 /** What the kubeconfig embeds, or else the file that it names. */
-function contentOf(context: Context, folder: string, file: string | undefined, data?: string) {
+function contentOf(context: Context, base: string, file: string | undefined, data?: string) {
 	if (data) {
 		return Buffer.from(data, 'base64').toString();
 	}
 
 	try {
-		return file ? readFileSync(path.resolve(folder, file), 'utf8') : undefined;
+		return file ? readFileSync(path.resolve(path.dirname(base), file), 'utf8') : undefined;
 	} catch (error) {
 		throw new InputError(message('context-file-unreadable', context.name, messageOf(error)));
 	}
@@ -57,8 +57,8 @@ export class Credentials {
 		readonly context: Context,
 		readonly signal: AbortSignal,
 	) {
-		const {folder, caFile, caData} = context.cluster;
-		this.authority = contentOf(context, folder, caFile, caData);
+		const {file, caFile, caData} = context.cluster;
+		this.authority = contentOf(context, file, caFile, caData);
 	}
 
 	async get(): Promise<Credential> {
@@ -107,8 +107,8 @@ export class Credentials {
 			return {headers: {}};
 		}
 
-		const cert = contentOf(context, user.folder, user.certFile, user.certData);
-		const key = contentOf(context, user.folder, user.keyFile, user.keyData);
+		const cert = contentOf(context, user.file, user.certFile, user.certData);
+		const key = contentOf(context, user.file, user.keyFile, user.keyData);
 		const proof = await this.#proof(user, Boolean(cert));
 		const headers = {...proof.headers, ...impersonationHeaders(user.fields as Impersonation)};
 		// Sending it would fail as a broken connection does.
@@ -123,7 +123,7 @@ export class Credentials {
 	async #proof(user: NonNullable<Context['user']>, hasCertificate: boolean): Promise<Credential> {
 		const {tokenFile} = user.fields;
 		if (tokenFile && typeof tokenFile === 'string') {
-			const headers = bearer(contentOf(this.context, user.folder, tokenFile));
+			const headers = bearer(contentOf(this.context, user.file, tokenFile));
 			return {headers, expiresAt: Date.now() + tokenFileLifetime};
 		}
 
@@ -136,13 +136,17 @@ export class Credentials {
 		}
 
 		if (user.authProvider) {
-			const {name, config} = user.authProvider as AuthProvider;
+			const {name, config = {}} = user.authProvider as AuthProvider;
 			if (name !== 'oidc') {
 				throw new InputError(message('auth-provider-removed', this.context.name, String(name)));
 			}
 
-			// Refreshing would spend a refresh token that only kubectl can save back.
-			return {headers: bearer(config?.['id-token'])};
+			const {idToken} = await import('./oidc.ts');
+			const {'idp-certificate-authority': file, 'idp-certificate-authority-data': data} = config;
+			const {token, expiresAt} = await idToken(this.context, config, () =>
+				contentOf(this.context, user.file, file, data),
+			);
+			return {headers: bearer(token), expiresAt};
 		}
 
 		if (!user.exec || hasCertificate) {

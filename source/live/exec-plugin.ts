@@ -50,11 +50,11 @@ function readStatus(output: string): Partial<CredentialStatus> | undefined {
 async function run(exec: ExecConfig, {context, authority, signal}: Launch) {
 	const {command = '', apiVersion} = exec;
 	// Raw mode means that the console has the terminal.
-	const hasTerminal = process.stderr.isTTY && !process.stdin.isRaw;
+	const hasTerminal = process.stderr.isTTY && !process.stdin.isRaw && !context.isHurried;
 	const interactive = [hasTerminal, process.stdin.isTTY, exec.interactiveMode !== 'Never'].every(Boolean);
 	const spec = {interactive, cluster: exec.provideClusterInfo ? clusterInfo(context, authority) : undefined};
 	const info = {name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify({kind: 'ExecCredential', apiVersion, spec})};
-	const program = path.basename(command) === command ? command : path.resolve(context.user?.folder ?? '', command);
+	const program = path.basename(command) === command ? command : path.resolve(context.user?.file ?? '', '..', command);
 	const child = spawn(program, exec.args ?? [], {
 		env: {...context.env, ...Object.fromEntries([...(exec.env ?? []), info].map(({name, value}) => [name, value]))},
 		stdio: [interactive ? 'inherit' : 'ignore', 'pipe', hasTerminal ? 'inherit' : 'pipe'],

@@ -1,4 +1,5 @@
-import {connectionFlags, type Cluster} from '../cluster/cluster.ts';
+import {message} from '../base/message.ts';
+import {connectionFlags, type Cluster, type Identity} from '../cluster/cluster.ts';
 import {Client} from './client.ts';
 import {chooseContext, type ContextChoice} from './kubeconfig.ts';
 import {LiveCluster} from './live-cluster.ts';
@@ -8,7 +9,24 @@ import {writesTo} from './writer.ts';
 
 export type ConnectOptions = ContextChoice & {readonly isReadonly?: boolean; readonly timing?: Partial<Timing>};
 
-/** The cluster that kubectl would use, with its lists under way. Undefined if there is no kubeconfig at all. */
+function identityOf({context, route: {server, prefix}, isReadonly}: Client, choice: ContextChoice): Identity {
+	const {name, isNamed, namespace, user} = context;
+	const as = user?.fields.as as string | undefined;
+	const address = server.origin + prefix;
+	return {
+		mode: 'live',
+		// The context's name would be that of another cluster.
+		name: choice.server ? server.host + prefix : name,
+		origin: as ? message('server-as', address, as) : address,
+		as,
+		version: '',
+		flags: connectionFlags({...choice, context: isNamed ? name : undefined}),
+		namespace,
+		isReadonly,
+	};
+}
+
+/** The cluster that kubectl would use, with its lists under way. Undefined without a kubeconfig, a server or a pod. */
 export async function connect({isReadonly = false, timing, ...choice}: ConnectOptions): Promise<Cluster | undefined> {
 	const context = await chooseContext(choice);
 	if (!context) {
@@ -18,9 +36,6 @@ export async function connect({isReadonly = false, timing, ...choice}: ConnectOp
 	const client = new Client(context, isReadonly, {...defaultTiming, ...timing});
 	// A plugin may ask for a login, which needs the terminal before the console takes it.
 	await client.credentials.get();
-	const {name, namespace} = context;
-	const origin = client.route.server.origin + client.route.prefix;
-	const flags = connectionFlags({kubeconfig: choice.kubeconfig, context: name});
-	const cluster = new LiveCluster(client, {mode: 'live', name, origin, version: '', flags, namespace, isReadonly});
+	const cluster = new LiveCluster(client, identityOf(client, choice));
 	return Object.assign(cluster, queriesTo(cluster), writesTo(cluster));
 }

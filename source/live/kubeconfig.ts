@@ -8,29 +8,43 @@ import {unique} from '../base/collections.ts';
 import {InputError, messageOf} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {isFields, type Fields} from '../base/fields.ts';
+import type {Overrides} from '../cluster/cluster.ts';
 import {readText} from '../files/text.ts';
 import {loadYaml} from '../files/yaml.ts';
+import {overridden} from './overrides.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-export type ContextChoice = Readonly<{kubeconfig?: string; context?: string; namespace?: string; env?: Environment}>;
+export type ContextChoice = Overrides & {
+	readonly kubeconfig?: string;
+	readonly context?: string;
+	readonly namespace?: string;
+	readonly env?: Environment;
+	/** Where a pod's file system starts, if not at `/`. */
+	readonly root?: string;
+	/** The process may end at any moment, and nobody is there to log in. */
+	readonly isHurried?: boolean;
+};
 
-/** A cluster or user as client-node reads it, with the fields that it drops and the folder its paths start from. */
-type Section<Entry> = Entry & {readonly fields: Fields; readonly folder: string};
+/** A cluster or user as client-node reads it, with the fields that it drops and the file that its paths start from. */
+type Section<Entry> = Entry & {readonly fields: Fields; readonly file: string};
 
-export type Context = {
+export type Entries = {
 	readonly name: string;
-	readonly namespace: string;
+	/** Whether `--context` can name it. */
+	readonly isNamed?: boolean;
+	readonly namespace?: string;
 	readonly cluster: Section<clientNode.Cluster>;
 	readonly user: Section<clientNode.User> | undefined;
-	readonly env: Environment;
 };
+
+export type Context = Entries & {readonly namespace: string; readonly env: Environment; readonly isHurried?: boolean};
 
 type Entry = {readonly name: string; readonly fields: Fields; readonly file: string};
 type EntryType = 'context' | 'cluster' | 'user';
 type Kubeconfig = {readonly file: string; readonly current: string} & Readonly<Record<EntryType, readonly Entry[]>>;
 
-const mostMegabytes = 16;
+export const mostMegabytes = 16;
 
 function entriesOf(document: Fields, type: EntryType, file: string): Entry[] {
 	const items = document[`${type}s`] ?? [];
@@ -81,7 +95,7 @@ function filesOf({kubeconfig, env = process.env}: ContextChoice): string[] {
 const lookUp = (configs: readonly Kubeconfig[], type: EntryType, name: string) =>
 	configs.flatMap((config) => config[type]).find((entry) => entry.name === name);
 
-function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry) {
+function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry): Entries {
 	const section = <Read>(type: EntryType, entryName: string, read: (items: unknown) => Read[]): Section<Read> => {
 		const entry = lookUp(configs, type, entryName);
 		// Client-node would read this misspelling of `tokenFile`, which kubectl ignores.
@@ -90,14 +104,14 @@ function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry
 			throw new InputError(message('context-part-undefined', type, entryName));
 		}
 
-		return {...value, fields: entry.fields, folder: path.dirname(path.resolve(entry.file))};
+		return {...value, fields: entry.fields, file: path.resolve(entry.file)};
 	};
 
 	try {
 		const [context] = clientNode.newContexts([{name, context: fields}]);
 		const cluster = section('cluster', context?.cluster ?? '', clientNode.newClusters);
 		const user = context?.user ? section('user', context.user, clientNode.newUsers) : undefined;
-		return {namespace: context?.namespace, cluster, user};
+		return {name, isNamed: true, namespace: context?.namespace, cluster, user};
 	} catch (error) {
 		const [, field] = /^\w+\[0\]\.(\S+) is missing$/v.exec((error as Error).message) ?? [];
 		const reason = field ? message('context-field-missing', field) : messageOf(error);
@@ -105,22 +119,41 @@ function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry
 	}
 }
 
-/** The context that kubectl would use, or undefined if nothing is configured and nothing was asked for. */
-export async function chooseContext(choice: ContextChoice): Promise<Context | undefined> {
-	const configs = await Promise.all(filesOf(choice).map(async (file) => readKubeconfig(file)));
-	const isEmpty = configs.every(({current, context, cluster}) => !current && context.length + cluster.length === 0);
-	if (isEmpty && !choice.kubeconfig && !choice.context) {
-		return undefined;
+const readAll = async (choice: ContextChoice) => Promise.all(filesOf(choice).map(async (file) => readKubeconfig(file)));
+
+const namesIn = (configs: readonly Kubeconfig[]) =>
+	unique(configs.flatMap((config) => config.context.map(({name}) => name)));
+
+export const contextNames = async (choice: ContextChoice): Promise<string[]> => namesIn(await readAll(choice));
+
+async function chooseEntries(choice: ContextChoice, env: Environment): Promise<Entries | undefined> {
+	const configs = await readAll(choice);
+	const name = [choice.context, ...configs.map(({current}) => current)].find(Boolean);
+	const {server} = choice;
+	if (!name && server) {
+		// eslint-disable-next-line @typescript-eslint/naming-convention
+		const cluster = {name: '', server, skipTLSVerify: false, fields: {}, file: ''};
+		return {name: server.replace(/^.*@|^\w+:\/\//, ''), cluster, user: undefined};
 	}
 
-	const name = [choice.context, ...configs.map(({current}) => current)].find(Boolean);
+	const isEmpty = configs.every(({context, cluster}) => context.length + cluster.length === 0);
+	if (!name && isEmpty && !choice.kubeconfig) {
+		const pod = env.KUBERNETES_SERVICE_HOST && env.KUBERNETES_SERVICE_PORT ? await import('./pod.ts') : undefined;
+		return pod?.podEntries(env, choice.root);
+	}
+
 	const entry = name && lookUp(configs, 'context', name);
 	if (!entry) {
-		const names = unique(configs.flatMap((config) => config.context.map(({name}) => name)));
-		throw new InputError(message('no-such-context', name, configs.map(({file}) => file).join(', '), names));
+		throw new InputError(message('no-such-context', name, configs.map(({file}) => file).join(', '), namesIn(configs)));
 	}
 
-	const context = readContext(configs, entry);
-	const namespace = [choice.namespace, context.namespace].find(Boolean) ?? 'default';
-	return {...context, name, namespace, env: choice.env ?? process.env};
+	return readContext(configs, entry);
+}
+
+/** The context that kubectl would use, or undefined if nothing is configured and no cluster was named. */
+export async function chooseContext(choice: ContextChoice): Promise<Context | undefined> {
+	const {env = process.env, isHurried} = choice;
+	const entries = await chooseEntries(choice, env);
+	const namespace = [choice.namespace, entries?.namespace].find(Boolean) ?? 'default';
+	return entries && {...overridden(entries, choice), namespace, env, isHurried};
 }

@@ -8,6 +8,8 @@ export const defaultTiming = {
 	ping: 2000,
 	/** For a reply to begin, or to go on. Admission webhooks may take 30 s. */
 	reply: 35_000,
+	/** For the whole of a request that is not a watch. */
+	request: Infinity,
 	/** Until the server ends a watch, which proves that the watch itself was still being served. */
 	watch: 10_000,
 	/** For a watch to begin, to end once it is due to, or to show a write. */

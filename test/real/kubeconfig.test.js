@@ -131,7 +131,7 @@ const summary = ({name, namespace, cluster, user}) => ({
 	namespace,
 	server: cluster.server,
 	serverName: cluster.tlsServerName,
-	authority: cluster.caFile && path.resolve(cluster.folder, cluster.caFile),
+	authority: cluster.caFile && path.resolve(cluster.file, '..', cluster.caFile),
 	token: user?.token,
 });
 

@@ -37,7 +37,9 @@ export function headerLine({identity, link, state, changes, isTwin}: Status, wid
 		identity.isReadonly && identity.mode !== 'replay' && badge(words.readonly, 'blue'),
 		' ',
 	);
-	const room = width - lineWidth(totals) - 3;
+	const as =
+		identity.mode === 'live' && identity.as && warn(` ${words.as(shortened(identity.as, Math.floor(width / 4)))}`);
+	const room = width - lineWidth(line(totals, as)) - 3;
 	const brand = bold(accent(' kubedrill '));
 	const label = isTwin ? words.twinOf(identity.name) : identity.name;
 	const name = bold(label);
@@ -45,7 +47,7 @@ export function headerLine({identity, link, state, changes, isTwin}: Status, wid
 		(candidate) => lineWidth(candidate) <= room,
 	);
 	const least = line(mode, bold(shortened(label, Math.max(8, room - lineWidth(mode)))));
-	return apart(start ?? least, line(totals, ' '), width);
+	return apart(line(start ?? least, as), line(totals, ' '), width);
 }
 
 /** Why what is on screen may not be the whole truth. */
