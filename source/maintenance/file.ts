@@ -7,7 +7,7 @@ import {verdicts} from '../forecast/verdict.ts';
 import {InputError, messageOf} from '../base/errors.ts';
 
 const format = 'kubedrill-plan';
-const version = 2;
+const version = 3;
 const mostMegabytes = 32;
 
 const texts = z.array(z.string());
@@ -35,6 +35,9 @@ const fix = z.object({
 		.default([]),
 });
 
+const cause = z.enum(causeNames);
+const grounds = z.object({reason: z.string(), owner: z.string(), expires: z.string()});
+
 const planSchema = z.object({
 	waves: z.array(texts.min(1)),
 	blocked: z.array(
@@ -61,7 +64,8 @@ const planSchema = z.object({
 		})
 		.partial(),
 	accept: texts,
-	accepted: z.array(z.object({cause: z.enum(causeNames), workload: z.string(), text: z.string()})),
+	acceptances: z.array(grounds.extend({cause: cause.optional(), workload: z.string().optional()})).optional(),
+	accepted: z.array(z.object({cause, workload: z.string(), text: z.string(), ...grounds.partial().shape})),
 	down: z.array(z.object({workload: z.string(), node: z.string(), seconds: seconds.optional()})).default([]),
 	warnings: texts,
 	seconds,
@@ -75,11 +79,19 @@ const planSchema = z.object({
 		.optional(),
 });
 
+/** A release that does not know of all that a plan holds must refuse it, and may run any other. */
+function versionFor({drain, upgrade, acceptances}: Plan): number {
+	if (acceptances) {
+		return version;
+	}
+
+	return drain.surge || upgrade ? 2 : 1;
+}
+
 /** What `--save` writes, as JSON. It holds no command: a file from someone else runs nothing. */
 export const planFileOf = ({suggestion, ...plan}: Plan, cluster: string, now: number) => ({
 	format,
-	// A release that knows neither must refuse the plan, and may run any other.
-	version: plan.drain.surge || plan.upgrade ? version : 1,
+	version: versionFor(plan),
 	cluster,
 	savedAt: new Date(now).toISOString(),
 	...plan,

@@ -5,6 +5,7 @@ import type {Cluster} from '../cluster/cluster.ts';
 import type {Watched} from '../forecast/types.ts';
 import {checkNodes} from '../operations/nodes.ts';
 import {isRunning, newRun} from '../operations/run.ts';
+import {withoutExpired} from '../plan/accept.ts';
 import {plan, type Plan, type PlanOptions} from '../plan/plan.ts';
 import {awaitNoRival} from './lock.ts';
 import {digestOf, entriesOf, progressIn} from './node-progress.ts';
@@ -125,7 +126,13 @@ export async function prepareApproved(cluster: Cluster, approved: Plan, claim: C
 	const nodes = approved.waves.flat();
 	const replaced = replacedIn(cluster, approved);
 	const {common, entries, isDone} = await runFor(cluster, nodes, claim);
-	const left = stillToUpgrade(cluster, approved, claim.until, (node) => entries.has(node));
+	const {plan: current, needed} = withoutExpired(approved);
+	// A roll that has begun must get its nodes back, and stops at the first wave that is no longer safe.
+	if (needed.length > 0 && !common.isResumed) {
+		throw new RefusalError(message('plan-outlives-acceptance', needed));
+	}
+
+	const left = stillToUpgrade(cluster, current, claim.until, (node) => entries.has(node));
 	const done = nodes.filter(
 		(node) => replaced.includes(node) || (isDone(node) && !isBehind(cluster, node, left.upgrade?.until)),
 	);

@@ -2,6 +2,7 @@ import {message, type Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {baseOf} from '../forecast/rehearse.ts';
 import type {Watched} from '../forecast/types.ts';
+import {withoutExpired} from '../plan/accept.ts';
 import {downtimesIn} from '../plan/harm.ts';
 import type {BlockedNode, Plan} from '../plan/plan.ts';
 import {isSafe, stageAfter, steeredFor, tryWave, unsafeAlone, type Stage, type Wave} from '../plan/search.ts';
@@ -19,8 +20,8 @@ export async function review(
 	{signal, onProgress, until}: Watched & Until = {},
 ): Promise<Review> {
 	const replaced = replacedIn(cluster, file);
-	const saved = stillToUpgrade(cluster, file, until);
-	const changes: Sayable[] = replaced.length > 0 ? [message('nodes-replaced-since', replaced)] : [];
+	const {plan: saved, expired} = withoutExpired(stillToUpgrade(cluster, file, until));
+	const changes: Sayable[] = [...expired, ...(replaced.length > 0 ? [message('nodes-replaced-since', replaced)] : [])];
 	const rules = {...saved, signal};
 	const waves = wavesWithout(saved, replaced);
 	const blocked: BlockedNode[] = [];

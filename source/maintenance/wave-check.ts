@@ -6,6 +6,7 @@ import {message} from '../base/message.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
 import type {Forecast} from '../forecast/types.ts';
 import type {WaitingForecast} from '../forecast/waiting.ts';
+import {withoutExpired} from '../plan/accept.ts';
 import {isSafe, tryWave, unsafeAlone} from '../plan/search.ts';
 import {countHealthy} from '../state/workloads.ts';
 import {otherMemberOut} from './control-plane.ts';
@@ -62,7 +63,7 @@ export async function checkWave(roll: PlanRun, nodes: readonly string[], canWait
 		return {setback: {nodes, reason}};
 	}
 
-	const rules = {...maintenance.plan, signal};
+	const rules = {...withoutExpired(maintenance.plan).plan, signal};
 	const base = await baseOf(
 		cluster,
 		signal,

@@ -1,5 +1,6 @@
 import {difference, sumBy, uniqBy} from 'es-toolkit';
 import type {Upgrade} from '../api/node-build.ts';
+import {ifAny} from '../api/read/prune.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {unique} from '../base/collections.ts';
 import {message, messageKey, type Sayable} from '../base/message.ts';
@@ -9,9 +10,10 @@ import {checkNodes} from '../operations/nodes.ts';
 import {withFixes} from '../audit/audit.ts';
 import {surgeFirst} from '../audit/fixes/surge.ts';
 import {findingsOf, type Assessed} from '../audit/findings.ts';
+import {groundsFor, type Acceptance, type Grounds} from '../audit/gate/acceptances.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
 import type {Offer, Risk, Verdict, Watched} from '../forecast/types.ts';
-import {isAcceptedBy, resolveAccepted} from './accept.ts';
+import {acceptedFor, isAcceptedBy} from './accept.ts';
 import {acceptedIn, downtimesIn, type Downtime} from './harm.ts';
 import {order} from './order.ts';
 import {drainUnder, isSafe, nodesIn, tryWave, type WaveRules} from './search.ts';
@@ -25,6 +27,8 @@ export type PlanOptions = Watched & {
 	readonly drain?: DrainOptions;
 	/** Workloads and causes whose risks are admitted. */
 	readonly accept?: readonly string[];
+	/** The same from a file, each until its expiry. */
+	readonly acceptances?: readonly Acceptance[];
 	readonly maxParallel?: number;
 	/** A wave may span zones. */
 	readonly isAcrossZones?: boolean;
@@ -50,8 +54,10 @@ export type Plan = {
 	readonly blocked: readonly BlockedNode[];
 	readonly drain: DrainOptions;
 	readonly accept: readonly string[];
+	/** The entries of `--accept-file` that some of `accept` rests on. */
+	readonly acceptances?: readonly Acceptance[];
 	/** The risks that `accept` lets through. */
-	readonly accepted: ReadonlyArray<Pick<Risk, 'cause' | 'workload'> & {readonly text: Sayable}>;
+	readonly accepted: ReadonlyArray<Pick<Risk, 'cause' | 'workload'> & Partial<Grounds> & {readonly text: Sayable}>;
 	/** The workloads that will have no ready pod for a time. */
 	readonly down: readonly Downtime[];
 	readonly suggestion?: Suggestion;
@@ -101,8 +107,8 @@ export async function plan(cluster: Cluster, options: PlanOptions = {}): Promise
 	const {present} = base;
 	const nodes = unique(options.nodes ?? present.nodes().map(({name}) => name));
 	checkNodes(present, nodes);
-	const accept = resolveAccepted(present, options.accept ?? []);
-	const rules = {...options, drain, maxParallel, accept};
+	const {accept, filed, acceptances, allowed, warnings} = acceptedFor(present, options.accept, options.acceptances);
+	const rules = {...options, drain, maxParallel, accept, filed};
 	const ordered = await order(base, nodes, rules);
 	const {waves, after, left} = ordered;
 	const planned = nodesIn(waves);
@@ -113,10 +119,12 @@ export async function plan(cluster: Cluster, options: PlanOptions = {}): Promise
 		blocked: await explainBlocked(base, after, left, rules),
 		drain: drainUnder(rules),
 		accept,
-		accepted: acceptedIn(waves),
+		acceptances: ifAny(acceptances),
+		accepted: acceptedIn(waves).map((risk) => ({...risk, ...groundsFor(allowed, risk)})),
 		down: waves.flatMap((wave) => downtimesIn(wave)),
 		suggestion: options.command && (await suggest(base, ordered, rules, options.command)),
 		warnings: [
+			...warnings,
 			...(membersLeft.length > 0 ? [message('workers-before-control-plane', membersLeft)] : []),
 			...warningsFor(present, difference(planned, options.underWay ?? []), waves),
 		],

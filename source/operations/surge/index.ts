@@ -5,6 +5,7 @@ import {message} from '../../base/message.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
 import {targetOf} from '../../state/pod-autoscalers.ts';
 import {ownerIdOf} from '../../state/workloads.ts';
+import {admits} from '../accept-terms.ts';
 import type {Actor, Obstacle} from '../action.ts';
 import {journalOn} from '../journal-format.ts';
 import {eachSettled} from '../settled.ts';
@@ -41,8 +42,8 @@ export class Surges {
 		const {cluster, run} = actor;
 		const {candidates} = sortForSurge(cluster.state, pods, run.id);
 		const isAccepted = ({workload, replicas}: Candidate) =>
-			[workload, ...(replicas === 1 ? ['single-replica'] : ['one-node', 'one-zone', 'all-replicas'])].some((word) =>
-				accept.includes(word),
+			(replicas === 1 ? ['single-replica'] : ['one-node', 'one-zone', 'all-replicas']).some((cause) =>
+				accept.some((term) => admits(term, cause, workload)),
 			);
 		this.#all = new Map(
 			candidates.map((candidate) => [candidate.workload, new Surge(actor, candidate, isAccepted(candidate))]),
