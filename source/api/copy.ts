@@ -62,6 +62,7 @@ export const copyNode = (node: Node): Node => ({
 	osImage: node.osImage,
 	kernelVersion: node.kernelVersion,
 	bootId: node.bootId,
+	capacity: node.capacity,
 });
 
 export function copyRecord<Copied extends AnyRecord>(record: Copied): Copied {

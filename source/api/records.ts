@@ -73,6 +73,8 @@ export type Node = Meta<'Node'> & {
 	readonly isCordoned: boolean;
 	readonly taints: readonly Taint[];
 	readonly allocatable: Resources;
+	/** The machine's CPU and memory, where the system keeps some of them from pods. */
+	readonly capacity?: Resources;
 	/** The Ready condition: `True`, `False` or `Unknown`. */
 	readonly ready: string;
 	/** The other conditions that hold, such as `MemoryPressure`. */

@@ -1,0 +1,72 @@
+// Which nodes go and which come, for a pool to reach a count.
+import {mapValues, minBy, sortBy} from 'es-toolkit';
+import {poolNameOf} from '../api/node-pools.ts';
+import {domainOf, isNodeReady, zoneKeyOf} from '../api/nodes.ts';
+import type {Resources} from '../api/quantity.ts';
+import type {Node} from '../api/records.ts';
+import {requestedBy} from '../api/requests.ts';
+import {groupBy} from '../base/collections.ts';
+import {compareText} from '../base/text.ts';
+import {freeNamesAfter} from '../operations/new-node.ts';
+import type {ClusterState} from '../state/state.ts';
+
+export type Pool = {
+	readonly state: ClusterState;
+	/** In the order in which they would go. */
+	readonly nodes: readonly Node[];
+	/** `cpu`, `memory` or `pods` of the machines that replace them all. Without it, the machines stay as they are. */
+	readonly size?: Resources;
+};
+
+export type Change = {
+	readonly added: ReadonlyArray<{readonly name: string; readonly model: Node}>;
+	readonly removed: readonly string[];
+};
+
+export const takesPods = (node: Node): boolean => isNodeReady(node) && !node.isCordoned;
+
+export function byZone(state: ClusterState, nodes: readonly Node[]): Map<string, Node[]> {
+	const key = zoneKeyOf(state.nodes());
+	return new Map([...groupBy(nodes, (node) => domainOf(node, key) ?? '')].toSorted(([a], [b]) => compareText(a, b)));
+}
+
+/** Nodes that take no pods go first. Then zones stay level, and in each the harmless and the emptiest go first. */
+export function inLeavingOrder(state: ClusterState, nodes: readonly Node[], harmful: ReadonlySet<string>): Node[] {
+	const load = ({name}: Node) => requestedBy(state.podsOn(name)).cpu ?? 0;
+	const easiestFirst = sortBy(nodes, [({name}) => Number(harmful.has(name)), load]);
+	const ranks = new Map(easiestFirst.map((node, index) => [node, index]));
+	const open = easiestFirst.filter((node) => takesPods(node));
+	const places = [...byZone(state, open).values()].flatMap((own) =>
+		own.map((node, index) => ({node, left: own.length - index})),
+	);
+	const levelled = sortBy(places, [({left}) => -left, ({node}) => ranks.get(node)]).map(({node}) => node);
+	return [...easiestFirst.filter((node) => !takesPods(node)), ...levelled];
+}
+
+/** The system keeps as much of the new machine as of the old one, or as large a share, whichever is more. */
+function resized(node: Node, size: Resources = {}): Node {
+	const forPods = (whole: number, resource: string) => {
+		const old = node.capacity?.[resource];
+		const kept = old ? (old - (node.allocatable[resource] ?? 0)) * Math.max(1, whole / old) : 0;
+		return Math.max(0, whole - Math.ceil(kept));
+	};
+
+	return {...node, allocatable: {...node.allocatable, ...mapValues(size, forPods)}};
+}
+
+/** Each joins the zone that has the fewest, and is like one of the nodes there. */
+function newNodes({state, nodes, size}: Pool, count: number): Change['added'] {
+	const zones = [...byZone(state, nodes).values()].map((models) => ({models, count: size ? 0 : models.length}));
+	const largestFirst = sortBy(zones, [({models}) => -models.length]);
+	const stem = poolNameOf(nodes[0]!)?.toLowerCase().replaceAll('_', '-') ?? 'node';
+	return freeNamesAfter(state, stem, 'new', count).map((name) => {
+		const zone = minBy(largestFirst, (each) => each.count)!;
+		return {name, model: resized(zone.models[zone.count++ % zone.models.length]!, size)};
+	});
+}
+
+export function changeTo(pool: Pool, count: number): Change {
+	const {nodes, size} = pool;
+	const kept = size ? 0 : Math.min(count, nodes.length);
+	return {added: newNodes(pool, count - kept), removed: nodes.slice(0, nodes.length - kept).map(({name}) => name)};
+}
