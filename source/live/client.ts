@@ -3,6 +3,7 @@ import {setMaxListeners} from 'node:events';
 import process from 'node:process';
 import {promisify} from 'node:util';
 import {gunzip} from 'node:zlib';
+import {omit} from 'es-toolkit/object';
 import {AccessError, InputError, RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {fieldManager} from '../cluster/cluster.ts';
@@ -168,8 +169,8 @@ export class Client {
 			path: `${prefix}${path}${search.size > 0 ? `?${search.toString()}` : ''}`,
 			body: JSON.stringify(body) as string | undefined,
 			headers: {
-				// As with kubectl, credentials never travel in the clear.
-				...(server.protocol === 'https:' && credential.headers),
+				// As with kubectl, credentials never travel in the clear, but impersonation does: `kubectl proxy` passes it on.
+				...(server.protocol === 'https:' ? credential.headers : omit(credential.headers, ['authorization'])),
 				accept,
 				'user-agent': `${fieldManager} (${process.platform}/${process.arch})`,
 				...(isFar && !query.watch && {'accept-encoding': 'gzip'}),
@@ -182,6 +183,7 @@ export class Client {
 	async #exchange(request: Request, credential: Credential, receive: Receiver): Promise<Status | undefined> {
 		const {duration = 0} = request;
 		const silence = duration ? this.timing.lag : this.timing.reply;
+		const deadline = performance.now() + (duration ? Infinity : this.timing.request);
 		const send = await this.#open(credential);
 		return unlessSilent(request.signal, async (signal, allow) => {
 			const asLost = (error: unknown) => {
@@ -200,6 +202,10 @@ export class Client {
 				const {value} = await chunks.next().catch(asLost);
 				if (!value) {
 					return isRefusal ? readRefusal(reply, Buffer.concat(refusal)) : undefined;
+				}
+
+				if (performance.now() > deadline) {
+					throw this.lost(new AccessError(message('link-timed-out')));
 				}
 
 				if (isRefusal) {
