@@ -103,7 +103,7 @@ function* asYaml(objects) {
 }
 
 /** A dump that lacks what every API server makes for itself reads as partial. */
-function* withUniversal(objects) {
+export function* withUniversal(objects) {
 	const service = {apiVersion: 'v1', kind: 'Service', metadata: {name: 'kubernetes', namespace: 'default'}};
 	const universal = [
 		...['default', 'kube-system'].map((name) => namespace(name)),
