@@ -12,7 +12,7 @@ import {secondsAtZeroOf, timeSourcesOf, underWayNotes} from './durations.ts';
 import {endingsOf} from './fates.ts';
 import {growthNotes} from './growth/index.ts';
 import {judge} from './judge.ts';
-import {baseAfter, baseFor, nodesOf, rehearse, type Base} from './rehearse.ts';
+import {baseAfter, baseFor, nodesOf, rehearse, type Base, type Rehearsal} from './rehearse.ts';
 import {surgeNotes} from './surges.ts';
 import {extraTriesFor} from './ties.ts';
 import {touchedBy} from './touched.ts';
@@ -31,9 +31,7 @@ export type ForecastOptions = {
 
 const never = () => false;
 
-async function attempt(base: Base, actions: readonly Action[], seed: number, options: ForecastOptions) {
-	const {signal, isExcused = never, isAccepted = never} = options;
-	const rehearsal = await rehearse(base, actions, {seed, signal});
+export function weigh(rehearsal: Rehearsal, {isExcused = never, isAccepted = never}: ForecastOptions) {
 	const endings = endingsOf(rehearsal);
 	const touched = touchedBy(rehearsal, endings);
 	const found = judge(rehearsal, touched, isAccepted);
@@ -41,7 +39,10 @@ async function attempt(base: Base, actions: readonly Action[], seed: number, opt
 	return {rehearsal, endings, touched, risks: risks.toSorted(worstFirst), excused, verdict: worstOf(risks)};
 }
 
-type Trial = Awaited<ReturnType<typeof attempt>>;
+export type Trial = ReturnType<typeof weigh>;
+
+const attempt = async (base: Base, actions: readonly Action[], seed: number, options: ForecastOptions) =>
+	weigh(await rehearse(base, actions, {seed, signal: options.signal}), options);
 
 const mostFailing = 5;
 
@@ -72,7 +73,7 @@ function notesOf(trial: Trial): Message[] {
 	];
 }
 
-function report(trial: Trial): Forecast {
+export function report(trial: Trial): Forecast {
 	const {verdict, risks, excused, endings, touched, rehearsal} = trial;
 	const pods = endings.map(({pod, fate, reason, move, successor}) => ({
 		pod: pod.key,

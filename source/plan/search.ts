@@ -10,6 +10,8 @@ import {steeredFrom, withSteering} from './steering.ts';
 export type WaveRules = {
 	readonly drain: DrainOptions;
 	readonly accept: readonly string[];
+	/** Those of `accept` that only --accept-file gives. */
+	readonly filed?: readonly string[];
 	readonly signal?: AbortSignal;
 	/** The nodes that an interrupted roll has cordoned itself. */
 	readonly underWay?: readonly string[];

@@ -141,7 +141,11 @@ export async function suggest(
 		...kubectlArgumentsOf({type: 'drain', nodes: [], options: drain}).slice(1),
 	];
 	return {
-		command: join([...command, ...flags, ...accept.flatMap((word) => ['--accept', word])]),
+		command: join([
+			...command,
+			...flags,
+			...difference(accept, given.filed ?? []).flatMap((word) => ['--accept', word]),
+		]),
 		placed: nodes.length - proven.left.length,
 		total: nodes.length,
 		flags: flagNames.filter((flag) => drain[flag] && !given.drain[flag]),

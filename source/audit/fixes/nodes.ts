@@ -1,13 +1,11 @@
 import {uniqBy} from 'es-toolkit';
-import type {ApiObject} from '../../api/objects.ts';
 import {formatLabelEdit} from '../../api/labels.ts';
-import {domainOf, hostnameLabel, isControlPlane, isNodeReady, isSchedulable, zoneKeyOf} from '../../api/nodes.ts';
+import {domainOf, isControlPlane, isNodeReady, isSchedulable, zoneKeyOf} from '../../api/nodes.ts';
 import {lastingTaintsOf, nodePoolOf} from '../../api/node-pools.ts';
-import {formatResources} from '../../api/quantity.ts';
-import {toApiObject} from '../../api/read/index.ts';
 import type {Node} from '../../api/records.ts';
 import {requestedBy} from '../../api/requests.ts';
 import {labelOf} from '../../api/selector.ts';
+import {freeNamesAfter, newNodeLike} from '../../operations/new-node.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {message} from '../../base/message.ts';
 import {fitsNodeAffinity, letsIn} from '../../placement/node-selector.ts';
@@ -17,32 +15,8 @@ const mostNodesTried = 3;
 
 const zoneOf = (state: ClusterState, node: Node) => domainOf(node, zoneKeyOf(state.nodes()));
 
-function copyOfNode(node: Node, name: string): ApiObject {
-	const labels = Object.entries(node.labels).filter(([key]) => !key.includes('kubedrill.dev/'));
-	const resources = formatResources(node.allocatable);
-	return {
-		apiVersion: 'v1',
-		kind: 'Node',
-		metadata: {name, labels: {...Object.fromEntries(labels), [hostnameLabel]: name}},
-		spec: {taints: lastingTaintsOf(node).map(({key, value, effect}) => ({key, value, effect}))},
-		status: {capacity: resources, allocatable: resources, conditions: [{type: 'Ready', status: 'True'}]},
-	};
-}
-
 function moreNodesLike(state: ClusterState, node: Node, count: number): Candidate {
-	const names: string[] = [];
-	for (let number = 1; names.length < count; number++) {
-		const name = `${node.name.slice(0, 50).replace(/[.-]+$/, '')}-extra-${number}`;
-		if (!state.get('Node', name)) {
-			names.push(name);
-		}
-	}
-
-	const drivers = state.get('CSINode', node.name);
-	const objects = names.flatMap((name) => [
-		copyOfNode(node, name),
-		...(drivers ? [{...toApiObject(drivers), metadata: {name}}] : []),
-	]);
+	const objects = freeNamesAfter(state, node.name, 'extra', count).flatMap((name) => newNodeLike(state, node, name));
 	const {cpu = 0, memory = 0} = node.allocatable;
 	const type = labelOf(node.labels, 'node.kubernetes.io/instance-type');
 	return {
