@@ -3,6 +3,7 @@ import {metadata} from '../api/fields/common.ts';
 import {fieldOf, required} from '../api/fields/declare.ts';
 import {FieldError, formatPath, isSlipFor, text} from '../api/fields/rules.ts';
 import {kindNames, kinds, knownKind, type Kind} from '../api/kinds.ts';
+import {autoscalerStatus} from '../api/read/autoscaler-status.ts';
 import {isFields, type Fields} from '../base/fields.ts';
 import {message, type Message} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
@@ -79,3 +80,9 @@ export function checkObject(value: Fields, kind: Kind | undefined, where: Place,
 
 /** Whether an API server gave this object, rather than a person. */
 export const isStored = ({metadata}: Fields): boolean => isFields(metadata) && Boolean(metadata.uid);
+
+export const isAutoscalerStatus = (kind: Kind, {metadata}: Fields): boolean =>
+	kind === 'ConfigMap' &&
+	isFields(metadata) &&
+	metadata.name === autoscalerStatus.name &&
+	metadata.namespace === autoscalerStatus.namespace;

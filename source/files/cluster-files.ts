@@ -3,17 +3,21 @@ import type {ApiObject} from '../api/objects.ts';
 import {InputError} from '../base/errors.ts';
 import {isFields, type Fields} from '../base/fields.ts';
 import {isNameOnly, keyOf, kinds, type Kind} from '../api/kinds.ts';
-import {autoscalerStatus, readAutoscalerStatus} from '../api/read/autoscaler-status.ts';
+import {readAutoscalerStatus} from '../api/read/autoscaler-status.ts';
 import {readAs} from '../api/read/index.ts';
+import type {AnyRecord} from '../api/records.ts';
 import {dropIdleGaps} from '../state/gaps.ts';
 import {ClusterState} from '../state/state.ts';
 import {message, type Message} from '../base/message.ts';
 import {plainLine} from '../base/text.ts';
-import {checkKind, checkObject, isStored} from './check.ts';
+import type {Holdings} from './bundles/holdings.ts';
+import {checkKind, checkObject, isAutoscalerStatus, isStored} from './check.ts';
 import {dumpCommand, DumpSurvey} from './dump.ts';
 import {readCapture, type Capture} from './header.ts';
 import {checkManifest} from './manifests.ts';
-import {visitObjects} from './objects.ts';
+import {visitSource, type Visitor} from './objects.ts';
+import type {Place} from './parse-error.ts';
+import {openSource} from './sources.ts';
 import {nameOf} from './text.ts';
 
 export type ClusterFiles = {
@@ -49,9 +53,6 @@ function nameAlone({apiVersion, kind, metadata}: Fields): Fields {
 	return {apiVersion, kind, metadata: {name, generateName, namespace}};
 }
 
-const isAutoscalerStatus = ({metadata}: Fields) =>
-	isFields(metadata) && metadata.name === autoscalerStatus.name && metadata.namespace === autoscalerStatus.namespace;
-
 function countOf(kind: Kind, state: ClusterState, manifests: readonly ApiObject[]): number {
 	const keys = manifests
 		.filter((manifest) => manifest.kind === kind)
@@ -61,55 +62,104 @@ function countOf(kind: Kind, state: ClusterState, manifests: readonly ApiObject[
 	return state.count(kind) + new Set(keys.filter((key) => !state.get(kind, key))).size;
 }
 
-/** Reads dumps, snapshots and manifests. Of two objects with one name, the later counts. */
-export async function readClusterFiles(paths: readonly string[]): Promise<ClusterFiles> {
-	const state = new ClusterState();
-	const manifests: ApiObject[] = [];
-	let capture: Capture | undefined;
-	const survey = new DumpSurvey(state);
-	let status: Fields | undefined;
-	let newest = 0;
-	await visitObjects(paths, {
-		object(value, where, isFromSnapshot) {
-			const kind = checkKind(value, where);
-			if (!kind) {
-				return;
-			}
+/** Gathers the objects of every file. */
+class Gatherer implements Visitor {
+	readonly state = new ClusterState();
+	readonly survey = new DumpSurvey(this.state);
+	readonly manifests: ApiObject[] = [];
+	capture: Capture | undefined;
+	autoscalerStatus: Fields | undefined;
+	newest = 0;
 
-			const kept = isNameOnly(kind) && !isFromSnapshot ? nameAlone(value) : value;
-			if (isFromSnapshot) {
-				state.put(readAs(kind, checkObject(kept, kind, where, false)));
-			} else if (kind === 'ConfigMap' && isAutoscalerStatus(value)) {
-				// It may have been fetched by its name, so it says nothing of other ConfigMaps.
-				status = value;
-			} else if (isStored(value)) {
-				const object = checkObject(kept, kind, where, false);
-				const record = readAs(kind, object);
-				state.put(record);
-				survey.add(record, object, where.file);
-				newest = Math.max(newest, newestTimeOf(object));
-			} else {
-				manifests.push(checkManifest(kept, where));
-			}
-		},
-		snapshot(header, where) {
-			capture = readCapture(header, where, state);
-			newest = Math.max(newest, Date.parse(capture.capturedAt));
-		},
-	});
+	object(value: Fields, where: Place, isFromSnapshot: boolean): void {
+		const kind = checkKind(value, where);
+		if (!kind) {
+			return;
+		}
 
+		if (isFromSnapshot) {
+			this.state.put(readAs(kind, checkObject(value, kind, where, false)));
+		} else if (isStored(value) || isAutoscalerStatus(kind, value)) {
+			const record = this.store(kind, value, where);
+			if (record) {
+				this.survey.add(record, where.file);
+			}
+		} else {
+			this.manifests.push(checkManifest(isNameOnly(kind) ? nameAlone(value) : value, where));
+		}
+	}
+
+	snapshot(header: Fields, where: Place): void {
+		this.capture = readCapture(header, where, this.state);
+		this.newest = Math.max(this.newest, Date.parse(this.capture.capturedAt));
+	}
+
+	list(kind: string, size: number, {file}: Place): void {
+		this.survey.addList(kind, size, file);
+	}
+
+	store(kind: Kind, value: Fields, where: Place): AnyRecord | undefined {
+		if (isAutoscalerStatus(kind, value)) {
+			// It may have been fetched by its name, so it says nothing of other ConfigMaps.
+			this.autoscalerStatus = value;
+			return undefined;
+		}
+
+		const object = checkObject(isNameOnly(kind) ? nameAlone(value) : value, kind, where, false);
+		const record = readAs(kind, object);
+		this.state.put(record);
+		this.survey.addStatus(record, object);
+		this.newest = Math.max(this.newest, newestTimeOf(object));
+		return record;
+	}
+}
+
+async function gather(given: string, gatherer: Gatherer): Promise<Holdings | undefined> {
+	const source = await openSource(given);
+	if (source.isCollection) {
+		const {readBundle} = await import('./bundles/read.ts');
+		const holdings = await readBundle(source.entries, gatherer);
+		if (holdings) {
+			return holdings;
+		}
+	}
+
+	await visitSource(given, source, gatherer);
+	return undefined;
+}
+
+/** May change the manifests, and add nodes to them. */
+export type Adapter = (manifests: readonly ApiObject[], state: ClusterState) => readonly ApiObject[];
+
+/** Reads dumps, bundles, snapshots and manifests. Of two objects with one name, the later counts. */
+export async function readClusterFiles(paths: readonly string[], adapt?: Adapter): Promise<ClusterFiles> {
+	const gatherer = new Gatherer();
+	const found: Array<Holdings | undefined> = [];
+	for (const given of paths) {
+		found.push(await gather(given, gatherer));
+	}
+
+	const bundles = found.filter((holdings) => holdings !== undefined);
+	const {state, survey, manifests, capture, autoscalerStatus: status, newest} = gatherer;
 	const names = paths.map((given) => nameOf(path.basename(given)));
 	const name = message('file-names', names);
 	const count = (kind: Kind) => countOf(kind, state, manifests);
-	if (count('Node') === 0) {
-		throw new InputError(message('files-without-nodes', name), message('add-nodes', dumpCommand));
+	const adapted = adapt?.(manifests, state) ?? manifests;
+	if (countOf('Node', state, adapted) === 0) {
+		const damage = bundles.map(({damage}) => damage.get('Node')).find(Boolean);
+		const problem = damage ? message('nodes-unreadable', name, damage) : message('files-without-nodes', name);
+		throw new InputError(problem, message('add-nodes', dumpCommand));
 	}
 
 	if (status) {
 		state.put(await readAutoscalerStatus(status));
 	}
 
-	if (!capture) {
+	for (const holdings of bundles) {
+		holdings.conclude(survey);
+	}
+
+	if (!capture && bundles.length === 0) {
 		survey.conclude(manifests.length > 0);
 	}
 
@@ -117,7 +167,7 @@ export async function readClusterFiles(paths: readonly string[]): Promise<Cluste
 	const workloads = manifests.filter(({spec}) => (spec as {template?: unknown} | undefined)?.template).length;
 	return {
 		state,
-		manifests,
+		manifests: adapted,
 		capturedAt: newest || Date.now(),
 		version: capture?.cluster.version ?? state.nodes()[0]?.kubeletVersion ?? '',
 		name: paths.map((given) => (given === '-' ? 'standard input' : plainLine(path.basename(given)))).join(', '),

@@ -39,10 +39,12 @@ type Contents = {count: number; readonly kinds: Set<Kind>; readonly namespaces: 
 export class DumpSurvey {
 	readonly #files = new Map<Sayable, Contents>();
 	readonly #running = new Map<string, Workload>();
+	/** By file and kind of list, how many items each had. */
+	readonly #lists = new Map<Sayable, Map<string, number[]>>();
 
 	constructor(readonly state: ClusterState) {}
 
-	add(record: AnyRecord, {status}: ApiObject, file: Sayable): void {
+	add(record: AnyRecord, file: Sayable): void {
 		const contents = this.#files.get(file) ?? {count: 0, kinds: new Set(), namespaces: new Set()};
 		this.#files.set(file, contents);
 		contents.count++;
@@ -50,7 +52,16 @@ export class DumpSurvey {
 		if (record.namespace) {
 			contents.namespaces.add(record.namespace);
 		}
+	}
 
+	addList(kind: string, size: number, file: Sayable): void {
+		const lists = this.#lists.get(file) ?? new Map<string, number[]>();
+		const sizes = lists.get(kind) ?? [];
+		sizes.push(size);
+		this.#lists.set(file, lists.set(kind, sizes));
+	}
+
+	addStatus(record: AnyRecord, {status}: ApiObject): void {
 		// A Deployment speaks for its ReplicaSets: a rollout may have moved on since the pods were listed.
 		const isTop = isWorkloadKind(record.kind) && !(record.kind === 'ReplicaSet' && record.owner);
 		if (isTop && isFields(status) && Number(status.readyReplicas ?? status.numberReady) > 0) {
@@ -67,25 +78,73 @@ export class DumpSurvey {
 		}
 
 		const hasOwnService = state.get('Service', 'default/kubernetes') !== undefined;
+		const clusterInfo = this.#clusterInfo(hasOwnService);
 		const isPartial =
+			clusterInfo !== undefined ||
 			!hasOwnService ||
 			state.count('Namespace') === 0 ||
 			!state.all('PriorityClass').some(({name}) => name.startsWith('system-'));
 		// Every cluster has these too, and only `dumpCommand` asks for both.
 		const isByCommand = state.get('APIService', 'v1.') !== undefined && state.count('ServiceAccount') > 0;
 		const [only] = namespaces.size === 1 && (!hasOwnService || isByCommand) ? namespaces : [];
-		const podGap = only ? message('dump-one-namespace', only) : this.#missingPods(isPartial);
+		const narrowness = only ? message('dump-one-namespace', only) : clusterInfo?.narrowness;
+		const podGap = narrowness ?? this.missingPods(isPartial);
 		if (podGap) {
 			state.gaps.set('Pod', podGap);
 		}
 
-		for (const kind of isPartial ? unnamedKinds : []) {
-			if (state.count(kind) === 0) {
-				state.gaps.set(kind, podGap ?? message('dump-partial'));
-			}
+		if (isPartial) {
+			this.#noteUnnamedKinds(clusterInfo ? message('dump-lacks-kind', message('a-cluster-info-dump')) : podGap);
 		}
 
 		this.#noteNewerKinds(isByCommand);
+	}
+
+	holds(kind: Kind): boolean {
+		return [...this.#files.values()].some((contents) => contents.kinds.has(kind));
+	}
+
+	missingPods(isPartial: boolean): Message | undefined {
+		const {state} = this;
+		const ownerOf = ({namespace, owner}: AnyRecord) => (owner ? workloadId(namespace, owner.kind, owner.name) : '');
+		const bare = [...this.#running].filter(([id]) => state.podsOf(id).length === 0);
+		// A pod's `workload` is a guess from its labels, so the owners have the last word.
+		const owners = new Set(bare.length > 0 ? state.all('Pod').map((pod) => ownerOf(pod)) : []);
+		const [id] =
+			bare.find(([id]) => !owners.has(id) && !state.replicaSetsOf(id).some((set) => owners.has(idOf(set)))) ?? [];
+		if (id) {
+			return message('dump-without-pods', id);
+		}
+
+		return isPartial && state.count('Pod') === 0 ? message('dump-partial') : undefined;
+	}
+
+	/** What `kubectl cluster-info dump` prints is the nodes, then a few lists for each namespace, which it does not name. */
+	#clusterInfo(hasOwnService: boolean): {narrowness?: Message} | undefined {
+		const pods = [...this.#lists.values()]
+			.find(
+				(lists) =>
+					lists.has('NodeList') &&
+					lists.has('PodList') &&
+					!lists.has('NamespaceList') &&
+					!lists.has('PodDisruptionBudgetList'),
+			)
+			?.get('PodList');
+		if (!pods) {
+			return undefined;
+		}
+
+		// Every cluster has four, and nobody would ask for the two that are empty: kube-public and kube-node-lease.
+		const isWhole = hasOwnService && pods.length >= 4 && pods.filter((size) => size === 0).length >= 2;
+		return isWhole ? {} : {narrowness: message('dump-some-namespaces', message('a-cluster-info-dump'))};
+	}
+
+	#noteUnnamedKinds(reason = message('dump-partial')): void {
+		for (const kind of unnamedKinds) {
+			if (this.state.count(kind) === 0) {
+				this.state.gaps.set(kind, reason);
+			}
+		}
 	}
 
 	#noteNewerKinds(isByCommand: boolean): void {
@@ -99,21 +158,6 @@ export class DumpSurvey {
 				state.gaps.set(kind, message('kind-not-held'));
 			}
 		}
-	}
-
-	#missingPods(isPartial: boolean): Message | undefined {
-		const {state} = this;
-		const ownerOf = ({namespace, owner}: AnyRecord) => (owner ? workloadId(namespace, owner.kind, owner.name) : '');
-		const bare = [...this.#running].filter(([id]) => state.podsOf(id).length === 0);
-		// A pod's `workload` is a guess from its labels, so the owners have the last word.
-		const owners = new Set(bare.length > 0 ? state.all('Pod').map((pod) => ownerOf(pod)) : []);
-		const [id] =
-			bare.find(([id]) => !owners.has(id) && !state.replicaSetsOf(id).some((set) => owners.has(idOf(set)))) ?? [];
-		if (id) {
-			return message('dump-without-pods', id);
-		}
-
-		return isPartial && state.count('Pod') === 0 ? message('dump-partial') : undefined;
 	}
 
 	/** A file is one answer of kubectl: for every namespace, for one with `-n`, or for one object by its name. */

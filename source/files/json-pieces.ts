@@ -57,7 +57,12 @@ function parse(text: string, file: Sayable, line: number): unknown {
 		const [, reason = '', position = 0] =
 			/^(.*?)(?: in JSON at position (\d+).*)?$/s.exec((error as Error).message) ?? [];
 		const where = {file, line: line + countLines(text.slice(0, Number(position)))};
-		throw new ParseError(where, `${plainLine(reason)}.`, message('json-invalid'));
+		// The text that V8 quotes may be a Secret's.
+		throw new ParseError(
+			where,
+			`${plainLine(reason.replace(/^(Unexpected token) .*/s, '$1'))}.`,
+			message('json-invalid'),
+		);
 	}
 }
 

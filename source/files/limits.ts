@@ -5,6 +5,12 @@ import {megabyte} from './text.ts';
 /** The API server itself stores nothing over 3 MB. A list may be of any size. */
 export const mostObjectMegabytes = 32;
 export const mostDepth = 100;
+export const mostEntries = 500_000;
+export const mostUnpackedGigabytes = 32;
+/** Beyond its first gigabyte. Logs shrink up to a hundredfold, and zeros a thousandfold. */
+export const mostRatio = 200;
+/** An archive is gone through twice, so one that comes through a pipe has to be held. */
+export const mostPipedMegabytes = 1024;
 const mostAliasMegabytes = 16;
 const sizeOfValue = 8;
 

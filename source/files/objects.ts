@@ -1,49 +1,22 @@
-import {readdir, stat} from 'node:fs/promises';
-import path from 'node:path';
 import {InputError} from '../base/errors.ts';
 import {isFields, type Fields} from '../base/fields.ts';
 import {message, type Sayable} from '../base/message.ts';
-import {compareText} from '../base/text.ts';
+import type {Entry, Source} from './entries.ts';
 import {hasFormat} from './formats.ts';
-import {jsonPieces} from './json-pieces.ts';
+import {withoutLogs} from './logs.ts';
 import {ParseError, type Place} from './parse-error.ts';
-import {fileError} from './text.ts';
-import {TextWindow, type Piece} from './window.ts';
+import {piecesOf} from './pieces.ts';
+import {openSource} from './sources.ts';
+import {nameOf, streamText, type Bytes} from './text.ts';
+import type {Piece} from './window.ts';
 
 export type Visitor = {
 	/** Not yet checked. */
 	object(value: Fields, where: Place, isFromSnapshot: boolean): void;
 	snapshot?(header: Fields, where: Place): void;
+	/** After the items of a list, such as a `PodList`. */
+	list?(kind: string, size: number, where: Place): void;
 };
-
-async function filesIn(folder: string): Promise<string[]> {
-	const entries = await readdir(folder, {withFileTypes: true});
-	const files: string[] = [];
-	for (const entry of entries.toSorted((a, b) => compareText(a.name, b.name))) {
-		const file = path.join(folder, entry.name);
-		if (entry.name.startsWith('.') || entry.name === 'node_modules') {
-			continue;
-		}
-
-		if (entry.isDirectory()) {
-			files.push(...(await filesIn(file)));
-		} else if (/\.(?:json|ya?ml)$/i.test(file)) {
-			files.push(file);
-		}
-	}
-
-	return files;
-}
-
-/** Undefined if it is not a folder. */
-async function contentsOf(given: string): Promise<string[] | undefined> {
-	try {
-		const stats = given === '-' ? undefined : await stat(given);
-		return stats?.isDirectory() ? await filesIn(given) : undefined;
-	} catch (error) {
-		throw fileError('read', given, error);
-	}
-}
 
 const notAnObject = (where: Place) => new ParseError(where, message('not-an-object'), message('give-objects'));
 
@@ -51,6 +24,7 @@ const notAnObject = (where: Place) => new ParseError(where, message('not-an-obje
 class Unpacker {
 	#head: Fields = {};
 	#isSnapshot = false;
+	#streamed = 0;
 	/** Items with no kind of their own, as compact text, until their list has named it. */
 	#waiting: Array<{json: string; where: Place}> = [];
 
@@ -63,6 +37,7 @@ class Unpacker {
 
 	take({type, value, where}: Piece): void {
 		if (type === 'item') {
+			this.#streamed++;
 			this.#item(value, where);
 		} else if (type === 'head') {
 			this.#open(value);
@@ -113,6 +88,7 @@ class Unpacker {
 		}
 
 		this.#waiting = [];
+		this.#streamed = 0;
 		this.#open({});
 	}
 
@@ -131,34 +107,40 @@ class Unpacker {
 
 		if (this.#isSnapshot) {
 			this.visitor.snapshot?.(this.#head, where);
+		} else {
+			this.visitor.list?.(String(this.#head.kind), this.#streamed + items.length, where);
 		}
 	}
 }
 
-async function piecesOf(window: TextWindow): Promise<AsyncGenerator<Piece>> {
-	await window.find((text) => /[^\s[{]/.exec(text) ?? undefined);
-	if (/^\s*(?:\[\s*)?{\s*"/.test(window.text)) {
-		return jsonPieces(window);
+async function visitFile(label: string, bytes: Bytes, visitor: Visitor, isInFolder: boolean): Promise<void> {
+	const name = nameOf(label);
+	const unpacker = new Unpacker(name, visitor, isInFolder);
+	for await (const piece of piecesOf(label, streamText(label, withoutLogs(bytes, name)))) {
+		unpacker.take(piece);
 	}
+}
 
-	const {yamlPieces} = await import('./yaml-pieces.ts');
-	return yamlPieces(window);
+/** One of the files of a folder or an archive, if its name says that it may hold objects. */
+export async function visitEntry({label, bytes}: Entry, visitor: Visitor): Promise<void> {
+	if (/\.(?:json|ya?ml)$/i.test(label)) {
+		await visitFile(label, bytes(), visitor, true);
+	}
+}
+
+export async function visitSource(given: string, source: Source, visitor: Visitor): Promise<void> {
+	if (source.isCollection) {
+		for await (const entry of source.entries()) {
+			await visitEntry(entry, visitor);
+		}
+	} else {
+		await visitFile(given, source.bytes, visitor, false);
+	}
 }
 
 /** Visits each object of some files and folders in turn, holding only a little of them at a time. */
 export async function visitObjects(paths: readonly string[], visitor: Visitor): Promise<void> {
 	for (const given of paths) {
-		const contents = await contentsOf(given);
-		for (const file of contents ?? [given]) {
-			const window = new TextWindow(file);
-			const unpacker = new Unpacker(window.name, visitor, contents !== undefined);
-			try {
-				for await (const piece of await piecesOf(window)) {
-					unpacker.take(piece);
-				}
-			} finally {
-				await window.close();
-			}
-		}
+		await visitSource(given, await openSource(given), visitor);
 	}
 }

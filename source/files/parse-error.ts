@@ -26,3 +26,6 @@ export class ParseError extends InputError {
 		this.column = column ?? 1;
 	}
 }
+
+/** A fault of a whole archive, as against one of the files in it. */
+export class ArchiveError extends InputError {}

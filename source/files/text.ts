@@ -21,13 +21,22 @@ export function fileError(verb: 'read' | 'write', path: string, error: unknown):
 	return new InputError(message(`cannot-${verb}-file`, nameOf(path), reason, code), message('check-permissions'));
 }
 
-/** A file's text, or standard input's for `-`, piece by piece. Half a character at the very end is left out. */
-export async function* streamText(path: string): AsyncGenerator<string> {
+export type Bytes = AsyncIterable<Uint8Array>;
+
+/** A file's bytes, or standard input's for `-`. */
+export async function* streamBytes(path: string): AsyncGenerator<Uint8Array> {
+	try {
+		yield* (path === '-' ? process.stdin : createReadStream(path, {highWaterMark: megabyte})) as Bytes;
+	} catch (error) {
+		throw fileError('read', path, error);
+	}
+}
+
+/** A file's text, piece by piece. Half a character at the very end is left out. */
+export async function* streamText(path: string, stream: Bytes = streamBytes(path)): AsyncGenerator<string> {
 	let decoder: InstanceType<typeof TextDecoder> | undefined;
 	let endsLinesWithReturn: boolean | undefined;
 	try {
-		const stream: AsyncIterable<Uint8Array> =
-			path === '-' ? process.stdin : createReadStream(path, {highWaterMark: megabyte});
 		for await (const bytes of stream) {
 			decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf8', {fatal: true});
 			for (let start = 0; start < bytes.length; start += pieceSize) {
@@ -38,9 +47,7 @@ export async function* streamText(path: string): AsyncGenerator<string> {
 			}
 		}
 	} catch (error) {
-		throw error instanceof TypeError && decoder
-			? new InputError(message('file-not-text', nameOf(path)))
-			: fileError('read', path, error);
+		throw error instanceof TypeError ? new InputError(message('file-not-text', nameOf(path))) : error;
 	}
 }
 

@@ -26,9 +26,9 @@ export class TextWindow {
 	line = 1;
 	readonly #pieces: AsyncGenerator<string>;
 
-	constructor(path: string) {
+	constructor(path: string, pieces = streamText(path)) {
 		this.name = nameOf(path);
-		this.#pieces = streamText(path);
+		this.#pieces = pieces;
 	}
 
 	get where(): Place {

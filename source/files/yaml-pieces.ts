@@ -1,5 +1,6 @@
 import {megabyte} from './text.ts';
 import {countLines, type Piece, type TextWindow} from './window.ts';
+import {RepeatParser} from './yaml-repeats.ts';
 import {YamlParser} from './yaml.ts';
 
 /** A longer list is parsed item by item, so an alias in it cannot reach into another item. */
@@ -13,36 +14,21 @@ const indexAfter = (text: string, pattern: RegExp): number | undefined => {
 const documentEnd = /\n(?=---\s)/;
 const itemsStart = /(?:^|\n)items:(?:[\t ]*(?:#.*)?\r?\n)+(?= *-\s)/;
 
-// In kubectl's layout: the fields of a container, or of its status, that are never read.
-const unreadBlock =
-	/\n((?: {6}| {4}- )(?:env|envFrom|args|command|volumeMounts|securityContext|lifecycle|user|\w+Probe):)\r?\n[^]*?(?=\n(?! {7}| {6}- |\r?\n))/g;
-
-/** Those blocks are most of a stored pod, and parsing is most of the time. Only a template's are needed, for its digest. */
-function parseItem(text: string, line: number, parser: YamlParser): unknown {
-	const isStoredPod = /\n {2}kind: Pod\r?\n/.test(text) && text.includes('\n    uid: ');
-	try {
-		return parser.parse(isStoredPod ? text.replaceAll(unreadBlock, '\n$1') : text, line).flat()[0];
-	} catch {
-		// Whole, so that a mistake is told with its true line.
-		return parser.parse(text, line).flat()[0];
-	}
-}
-
-async function* items(window: TextWindow, parser: YamlParser): AsyncGenerator<Piece> {
+async function* items(window: TextWindow, parser: RepeatParser): AsyncGenerator<Piece> {
 	const indent = window.text.indexOf('-');
 	const itemStart = new RegExp(String.raw`^ {${indent}}-\s`);
 	const itemEnd = new RegExp(String.raw`\n(?= {0,${indent}}[^\s#][^])`);
 	while (itemStart.test(window.text)) {
 		const {where, line} = window;
 		const end = await window.find((text) => indexAfter(text, itemEnd));
-		yield {type: 'item', value: parseItem(window.take(end ?? Infinity), line, parser), where};
+		yield {type: 'item', value: parser.parse(window.take(end ?? Infinity), line).flat()[0], where};
 		await window.find((text) => text[indent + 1]);
 	}
 }
 
 /** Cuts up YAML documents, and the items of a long list. */
 export async function* yamlPieces(window: TextWindow): AsyncGenerator<Piece> {
-	const parser = new YamlParser(window.name);
+	const parser = new RepeatParser(new YamlParser(window.name));
 	const isLongList = (text: string) => text.length > mostReadWhole && itemsStart.test(text);
 	while (await window.find((text) => text[0])) {
 		const {line} = window;

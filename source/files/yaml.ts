@@ -44,6 +44,11 @@ export class YamlParser {
 
 	/** The documents of a text that starts on that line. */
 	parse(text: string, line: number): unknown[] {
+		// A parsed string is a view of the file's text, and a record that kept one would keep all of that in memory.
+		return JSON.parse(this.toJson(text, line)) as unknown[];
+	}
+
+	toJson(text: string, line: number): string {
 		const {file} = this;
 		try {
 			const values = loadAll(text, {
@@ -55,9 +60,7 @@ export class YamlParser {
 				this.#expansion.check(values, text.length, {file, line});
 			}
 
-			// A parsed string is a view of the file's text, and a record that kept one would keep all of that in memory.
-			// eslint-disable-next-line unicorn/prefer-structured-clone -- Several times slower.
-			return JSON.parse(JSON.stringify(values)) as unknown[];
+			return JSON.stringify(values);
 		} catch (error) {
 			if (!(error instanceof YAMLException)) {
 				throw error;

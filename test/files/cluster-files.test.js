@@ -143,7 +143,7 @@ const long = [...largeCluster({nodes: 6, pods: 500})];
 const refusals = [
 	['an empty file', '', 'files-without-nodes'],
 	['the table that kubectl prints', 'NAME STATUS\nnode-a Ready\n', /file.yaml:1: this is not a Kubernetes object/],
-	['a binary file', Buffer.from([0x1f, 0x8b, 8, 0, 0, 0]), 'file-not-text'],
+	['a binary file', Buffer.from([0xfd, 0x37, 0x7a, 0x58, 0x5a, 0]), 'file-not-text'],
 	['Latin-1', Buffer.from(yaml(node('a', {annotations: {a: 'équipe'}})), 'latin1'), 'file-not-text'],
 	['JSON cut short', json(list([node('a'), node('b')])).slice(0, -200), 'json-cut-short'],
 	['YAML cut short', yaml({apiVersion: 'v1', items: [node('a')]}), 'list-without-kind'],
