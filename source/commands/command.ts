@@ -37,6 +37,8 @@ export type Command<Of extends Flags = Flags> = {
 	readonly usage: readonly string[];
 	readonly description: string;
 	readonly flags: Of;
+	/** Where the first argument decides which of the flags apply. */
+	readonly forms?: ReadonlyMap<string, {readonly flags: Flags}>;
 	/** Without the program's name. */
 	readonly examples: readonly string[];
 	/** The fewest and most arguments. By default, none. */

@@ -17,5 +17,6 @@ export const commands = new Map<string, {load: () => Promise<{default: Command}>
 		plan: {load: async () => import('./plan.ts')},
 		snapshot: {load: async () => import('./snapshot.ts')},
 		replay: {load: async () => import('./replay.ts')},
+		completion: {load: async () => import('./completion/index.ts')},
 	} satisfies Record<keyof typeof words.summaries, unknown>),
 );

@@ -58,6 +58,8 @@ async function run(exec: ExecConfig, {context, authority, signal}: Launch) {
 	const child = spawn(program, exec.args ?? [], {
 		env: {...context.env, ...Object.fromEntries([...(exec.env ?? []), info].map(({name, value}) => [name, value]))},
 		stdio: [interactive ? 'inherit' : 'ignore', 'pipe', hasTerminal ? 'inherit' : 'pipe'],
+		// Away from the terminal, where it could still open /dev/tty to prompt.
+		detached: context.isHurried,
 		signal: interactive ? signal : AbortSignal.any([signal, AbortSignal.timeout(unattendedTimeout)]),
 	});
 	const ending: Promise<unknown[]> = once(child, 'exit');

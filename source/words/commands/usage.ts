@@ -17,6 +17,7 @@ const en = {
 		plan: 'Order a rolling maintenance into safe waves, and run it',
 		snapshot: 'Save a cluster for --from',
 		replay: 'Play back a recording made with --record',
+		completion: 'Print the completion script for bash, zsh or fish',
 	},
 	/** For the capitals in a usage line or after a flag, where they differ. */
 	placeholders: new Map<string, string>(),
@@ -64,6 +65,7 @@ const fr: typeof en = {
 		plan: 'Ordonner une maintenance en vagues sûres, et l’exécuter',
 		snapshot: 'Enregistrer un instantané du cluster, pour --from',
 		replay: 'Relire un enregistrement fait avec --record',
+		completion: 'Afficher le script de complétion pour bash, zsh ou fish',
 	},
 	placeholders: new Map([
 		['CMD', 'COMMANDE'],
