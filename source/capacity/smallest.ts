@@ -57,14 +57,14 @@ async function countsFor(
 		const {unplaced} = await outlookAt(count);
 		return unplaced.length === 0;
 	});
-	const surviving = async (scope: Scope) => {
+	const surviving = async (start: Count, scope: Scope) => {
 		const within = (most?: number) => async (count: number) =>
 			search.losses.survives(await outlookAt(count), scope, most);
-		return from(await from(fits, within(fewPlaces)), within());
+		return from(await from(start, within(fewPlaces)), within());
 	};
 
-	const survivesNode = await surviving('node');
-	return {fits, survivesNode, survivesZone: search.hasZones ? await surviving('zone') : undefined};
+	const survivesNode = await surviving(fits, 'node');
+	return {fits, survivesNode, survivesZone: search.hasZones ? await surviving(survivesNode, 'zone') : undefined};
 }
 
 export async function smallestOf(search: Search): Promise<Smallest> {
