@@ -38,6 +38,9 @@ export const versionOneKinds: readonly Kind[] = [
 /** In the order of loading: what the map draws comes first, and the newer kinds last. */
 export const kindNames: readonly Kind[] = unique([...versionOneKinds, ...(Object.keys(kinds) as Kind[])]);
 
+/** A forecast lists these where it could not check them. CronJobs matter only to a change ticket, which says so itself. */
+export const isWorthMissing = (kind: Kind): boolean => !versionOneKinds.includes(kind) && kind !== 'CronJob';
+
 export type NameOnlyKind = 'ConfigMap' | 'Secret';
 
 /** Their contents are never read, so they are looked up by name and never watched. */

@@ -5,12 +5,15 @@ import type {RollOptions} from '../maintenance/progress.ts';
 import {parseDuration} from '../base/duration.ts';
 import {InputError} from '../base/errors.ts';
 import {words} from '../words/commands/plan.ts';
+import {acceptFileFlags} from './accept-flags.ts';
 import type {FlagValues} from './command.ts';
 import {consentFlags} from './confirm.ts';
 import {drainFlags, drainOptionsFrom, parseInteger} from './flags.ts';
+import {parseMoment} from './moment.ts';
 import {selectorFlags} from './nodes.ts';
 import {flagName} from './parse.ts';
 import {probeFlags, probingFrom} from './probes.ts';
+import {ticketFlags} from './ticket.ts';
 
 const {timeout, ...evictionFlags} = drainFlags;
 
@@ -20,6 +23,7 @@ const shapingFlags = {
 	maxParallel: {value: 'N', description: words.maxParallel},
 	acrossZones: {description: words.acrossZones},
 	accept: {value: 'WORKLOAD|CAUSE', isMultiple: true, description: words.accept},
+	...acceptFileFlags,
 	...evictionFlags,
 } as const;
 
@@ -42,7 +46,7 @@ export const planFlags = {
 	until: {value: 'PART=VERSION', isMultiple: true, description: words.until},
 	save: {value: 'FILE', description: words.save},
 	load: {value: 'FILE', description: words.load},
-	report: {value: 'FILE', description: words.report},
+	...ticketFlags,
 	run: {description: words.run},
 	...runningFlags,
 	soak: {value: 'DURATION', description: words.soak},
@@ -105,22 +109,9 @@ export const planOptionsFrom = (flags: PlanFlags): PlanOptions & Until => ({
 	isAcrossZones: flags.acrossZones,
 });
 
-/** Milliseconds from now. A time of day is the next one, on this machine's clock. */
 function untilDeadline(text: string): number {
-	const now = new Date();
-	const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text) ?? [];
-	if (hours !== undefined) {
-		const time = new Date(now);
-		time.setHours(Number(hours), Number(minutes), 0, 0);
-		return time.setDate(time.getDate() + Number(time < now)) - now.getTime();
-	}
-
-	const time = /^\d{4}-\d\d-\d\d[T ]/.test(text) ? Date.parse(text) : Number.NaN;
-	if (Number.isNaN(time) && /[:-]/.test(text)) {
-		throw new InputError(words.badDeadline(text), words.deadlineHint);
-	}
-
-	return Number.isNaN(time) ? parseDuration(text) : time - now.getTime();
+	const now = Date.now();
+	return parseMoment(text, words.badDeadline(text), now) - now;
 }
 
 /** `deadline` is from now, since the cluster's clock is not known yet. */

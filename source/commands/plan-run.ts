@@ -4,7 +4,6 @@ import type {Cluster} from '../cluster/cluster.ts';
 import {entriesOf} from '../maintenance/node-progress.ts';
 import {Brakes, type Maintenance, type RollOptions, type RollSummary} from '../maintenance/progress.ts';
 import {tallyOfPlan} from '../maintenance/upgrade.ts';
-import {section} from '../report/blocks.ts';
 import {planJson} from '../report/forecast-json.ts';
 import {headingBlocks} from '../report/forecast.ts';
 import {proposalBlocks, summaryBlocks, summaryJson} from '../report/plan-run.ts';
@@ -16,9 +15,10 @@ import {log, printResult} from './output.ts';
 import type {PlanFlags} from './plan-flags.ts';
 import {runHeadless} from './plan-headless.ts';
 import {checkLogFolder, logKeeper, plansFolder} from './plan-logs.ts';
-import {saveMarkdown} from './report.ts';
+import type {followRun} from './plan-ticket.ts';
+import type {TicketFile} from './ticket.ts';
 
-type Flags = PlanFlags & {readonly output?: string; readonly isWatched: boolean};
+type Flags = PlanFlags & {readonly output?: string; readonly isWatched: boolean; readonly ticket?: TicketFile};
 
 /** A simulated roll keeps logs only where it is told to. */
 function logFolderOf({identity}: Cluster, {run}: Maintenance, given: string | undefined): string | undefined {
@@ -45,8 +45,17 @@ async function tellNothingLeft(cluster: Cluster, {plan}: Maintenance, flags: Fla
 	const blocks = [...headingBlocks('Plan', cluster), ...upgradeBlocks(plan, tally)] as const;
 	const json = {...planJson(plan), result: 'completed', nodes: [], upgrade: upgradeJson(tally)};
 	printResult(flags.output, {...json, basis: cluster.identity.basis}, () => blocks);
-	await saveMarkdown(flags.report, () => blocks);
+	if (flags.ticket) {
+		const {savePlanTicket} = await import('./plan-ticket.ts');
+		await savePlanTicket({cluster, ticket: flags.ticket, terms: {}}, plan, () => blocks);
+	}
+
 	return tally?.behind.length ? 1 : 0;
+}
+
+async function followForTicket(...subject: Parameters<typeof followRun>) {
+	const tickets = await import('./plan-ticket.ts');
+	return tickets.followRun(...subject);
 }
 
 /** Has a plan confirmed once, runs it, and reports. Resolves with the exit code. */
@@ -71,6 +80,9 @@ export async function carryOut(
 		log(mode === 'live' && logFolder ? hintsFor(summary, logFolder) : []);
 	};
 
+	const {ticket} = flags;
+	const follower =
+		ticket && (await followForTicket({cluster, ticket, terms: given}, maintenance, [...heading, ...proposal]));
 	let summary: RollSummary | undefined;
 	const options = {
 		...given,
@@ -78,9 +90,9 @@ export async function carryOut(
 		keepLog: logFolder === undefined ? undefined : logKeeper(logFolder),
 		policy: {yes: flags.yes, acceptHazards: flags.acceptHazards},
 		brakes: new Brakes(),
+		witness: follower?.witness,
 		async onSummary(ending: RollSummary) {
-			const [title, ...rest] = summaryBlocks(ending);
-			await saveMarkdown(flags.report, () => [...heading, ...proposal, section(title, rest)]);
+			await follower?.save(ending, isSuccess(ending));
 			summary = ending;
 			if (!flags.isWatched) {
 				tell(ending);
@@ -99,11 +111,13 @@ export async function carryOut(
 	} catch (error) {
 		if (!signal.aborted || (error instanceof KubedrillError && error !== signal.reason)) {
 			log(isBegun() && !maintenance.isResumed && words.howToResume(run.id));
+			await follower?.saveCutShort(error);
 			throw error;
 		}
 	}
 
 	if (!summary) {
+		await follower?.saveCutShort();
 		throw isBegun()
 			? new InterruptedError(words.interrupted, words.howToResume(run.id))
 			: signal.aborted

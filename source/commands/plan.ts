@@ -1,15 +1,16 @@
 import {join} from 'shlex';
-import type {Cluster} from '../cluster/cluster.ts';
+import {connectionFlags} from '../cluster/cluster.ts';
 import {prepare, prepareApproved} from '../maintenance/prepare.ts';
 import {review, type Review} from '../maintenance/review.ts';
 import {planUpgrade, tallyOfPlan} from '../maintenance/upgrade.ts';
 import type {Plan} from '../plan/plan.ts';
-import {item, section} from '../report/blocks.ts';
+import {item, section, type Document} from '../report/blocks.ts';
 import {planJson} from '../report/forecast-json.ts';
 import {headingBlocks} from '../report/forecast.ts';
 import {upgradeBlocks, upgradeJson} from '../report/upgrade.ts';
 import {words} from '../words/commands/plan.ts';
 import {say} from '../words/say.ts';
+import {readAcceptFiles} from './accept-flags.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {outputFlags, sourceFlags} from './flags.ts';
 import {holds} from './interruption.ts';
@@ -18,39 +19,55 @@ import {hasTerminal, jsonOf, log, printResult} from './output.ts';
 import {flagName} from './parse.ts';
 import {checkPlanFlags, planFlags, planOptionsFrom, rollOptionsFrom, type PlanFlags} from './plan-flags.ts';
 import {carryOut} from './plan-run.ts';
-import {checkWritable, saveMarkdown, saveText, withProgress} from './report.ts';
+import type {Subject} from './plan-ticket.ts';
+import {checkWritable, saveText, withProgress} from './report.ts';
 import {openCluster} from './source.ts';
+import {openTicket} from './ticket.ts';
 
 async function load(path: string): Promise<Plan> {
 	const {readPlanFile} = await import('../maintenance/file.ts');
 	return readPlanFile(path);
 }
 
-/** What chose the cluster and the nodes, and shaped the waves. Nothing that runs or saves is repeated. */
-function retyped(input: readonly string[], flags: PlanFlags & FlagValues<typeof sourceFlags>): string[] {
-	const {selector, until, maxParallel, acrossZones, demo, twin, from, operators, kubeconfig, context} = flags;
-	const given = {selector, until, maxParallel, acrossZones, demo, twin, from, operators, kubeconfig, context};
-	const spelled = Object.entries(given).flatMap(([name, values]) =>
+type Flags = PlanFlags & FlagValues<typeof sourceFlags> & {readonly output?: string};
+
+const spelled = (given: Readonly<Record<string, string | boolean | readonly string[] | undefined>>) =>
+	Object.entries(given).flatMap(([name, values]) =>
 		[values].flat().flatMap((value) => (value ? `${flagName(name)}${value === true ? '' : `=${value}`}` : [])),
 	);
-	return ['kubedrill', 'plan', ...input, ...spelled];
+
+/** What chose the cluster and the nodes, and shaped the waves. Nothing that runs or saves is repeated. */
+function retyped(input: readonly string[], flags: Flags): string[] {
+	const {selector, until, maxParallel, acrossZones, acceptFile, demo, twin, from, operators} = flags;
+	const given = {selector, until, maxParallel, acrossZones, acceptFile, demo, twin, from, operators};
+	return ['kubedrill', 'plan', ...input, ...spelled(given), ...connectionFlags(flags)];
 }
 
-async function show(cluster: Cluster, {plan, changes}: Review, flags: PlanFlags & {output?: string}, soak?: number) {
+async function show(
+	{cluster, terms, ticket}: Omit<Subject, 'ticket'> & Partial<Subject>,
+	{plan, changes}: Review,
+	flags: Flags,
+) {
 	const {name, basis} = cluster.identity;
 	const news = changes.map((change) => item(say(change)));
 	const tally = tallyOfPlan(cluster, plan);
-	const blocks = [
+	const blocksOf = (shown: Plan): Document => [
 		...headingBlocks('Plan', cluster),
-		...upgradeBlocks(plan, tally, soak),
+		...upgradeBlocks(shown, tally, terms.soak),
 		section(words.changed, news),
-	] as const;
-	printResult(flags.output, {...planJson(plan), upgrade: upgradeJson(tally), changes, basis}, () => blocks);
-	await saveMarkdown(flags.report, () => blocks);
+	];
+	printResult(flags.output, {...planJson(plan), upgrade: upgradeJson(tally), changes, basis}, () => blocksOf(plan));
 	if (flags.save !== undefined) {
 		const {planFileOf} = await import('../maintenance/file.ts');
 		await saveText(flags.save, () => jsonOf(planFileOf(plan, name, cluster.now())));
-		log(words.saved(join(['kubedrill', 'plan', '--load', flags.save, '--run'])));
+		// A plan made on a twin is for the live cluster, and the hint has that cluster's flags.
+		const source = spelled({demo: flags.demo, from: flags.from, operators: flags.operators});
+		log(words.saved(join(['kubedrill', 'plan', '--load', flags.save, '--run', ...source])));
+	}
+
+	if (ticket) {
+		const {savePlanTicket} = await import('./plan-ticket.ts');
+		await savePlanTicket({cluster, terms, ticket}, plan, blocksOf);
 	}
 }
 
@@ -61,6 +78,7 @@ export default defineCommand({
 	flags: {...planFlags, ...sourceFlags, ...outputFlags},
 	examples: [
 		'plan --max-parallel 3 --accept shop/Deployment/admin --save tonight.json',
+		'plan --report ticket.html --node-time 12m --owner-label team',
 		'plan --run --twin',
 		'plan --run --until kubelet=v1.34.3 --exec ./upgrade.sh --gate ./in-sync.sh',
 		`plan --load tonight.json --run --exec 'ssh "$NODE" sudo patch-and-reboot' --wait-reboot`,
@@ -70,12 +88,15 @@ export default defineCommand({
 		const [shape, rolling] = [planOptionsFrom(flags), rollOptionsFrom(flags)];
 		const choose = input.length > 0 || flags.selector !== undefined ? chooseNodes(input, flags.selector) : undefined;
 		const approved = flags.load === undefined ? undefined : await load(flags.load);
-		await checkWritable(flags.report, flags.save);
+		const acceptances = await readAcceptFiles(flags.acceptFile);
+		const ticket = await openTicket(flags);
+		await checkWritable(flags.save);
 		holds.survivesHangUp = flags.run;
 		const isWatched = flags.run && hasTerminal() && !flags.readonly && flags.output === undefined;
 		const cluster = await openCluster(flags, {signal, pace: isWatched ? 'real' : 'instant'});
 		const options = {
 			...shape,
+			acceptances,
 			signal,
 			command: retyped(input, flags),
 			exec: flags.exec,
@@ -91,7 +112,7 @@ export default defineCommand({
 					? prepareApproved(cluster, approved, {...options, onProgress})
 					: prepare(cluster, {...options, nodes, onProgress}),
 			);
-			return carryOut(cluster, maintenance, {...rolling, signal}, {...flags, isWatched});
+			return carryOut(cluster, maintenance, {...rolling, signal}, {...flags, isWatched, ticket});
 		}
 
 		const made = await withProgress(async (onProgress) =>
@@ -99,7 +120,7 @@ export default defineCommand({
 				? review(cluster, approved, {signal, onProgress, until: shape.until})
 				: {plan: await planUpgrade(cluster, {...options, nodes: choose?.(cluster.state), onProgress}), changes: []},
 		);
-		await show(cluster, made, flags, rolling.soak);
+		await show({cluster, ticket, terms: {...rolling, signal}}, made, flags);
 		return made.plan.blocked.length > 0 ? 1 : 0;
 	},
 });

@@ -2,7 +2,7 @@ import {access, constants, open, realpath, rm, stat, writeFile} from 'node:fs/pr
 import process from 'node:process';
 import {fileError} from '../files/text.ts';
 import type {Watched} from '../forecast/types.ts';
-import type {Blocks} from '../report/blocks.ts';
+import type {Document} from '../report/blocks.ts';
 import {words} from '../words/commands/forecast.ts';
 import {say} from '../words/say.ts';
 
@@ -37,11 +37,20 @@ export async function saveText(path: string | undefined, text: () => string | Pr
 	}
 }
 
-export const saveMarkdown = async (path: string | undefined, blocks: () => readonly [string, ...Blocks]) =>
+/** Writes a page if the name ends in `.html`, and Markdown otherwise. */
+export const saveReport = async (path: string, documents: readonly Document[]) =>
 	saveText(path, async () => {
+		if (/\.html?$/i.test(path)) {
+			const {htmlOf} = await import('../report/html.ts');
+			return htmlOf(...documents);
+		}
+
 		const {markdownOf} = await import('../report/markdown.ts');
-		return markdownOf(blocks());
+		return markdownOf(...documents);
 	});
+
+export const saveMarkdown = async (path: string | undefined, blocks: () => Document) =>
+	path === undefined || saveReport(path, [blocks()]);
 
 const redrawInterval = 200;
 

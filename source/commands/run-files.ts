@@ -4,7 +4,7 @@ import type {RunProgress, RunReport} from '../scenario/progress.ts';
 import {narrateTo} from '../report/narration.ts';
 import {storedTitle} from '../report/scenario/language.ts';
 import {recordProbes} from './probes.ts';
-import {checkWritable, saveText} from './report.ts';
+import {checkWritable, saveReport, saveText} from './report.ts';
 import {startRecording} from './source.ts';
 
 export async function openRunFiles(cluster: Cluster, flags: Partial<Record<'junit' | 'report' | 'record', string>>) {
@@ -29,10 +29,13 @@ export async function openRunFiles(cluster: Cluster, flags: Partial<Record<'juni
 			const {junitReport} = await import('../report/scenario/junit.ts');
 			return junitReport(reports);
 		});
-		await saveText(flags.report, async () => {
-			const {runMarkdown} = await import('../report/scenario/markdown.ts');
-			return reports.map((report) => runMarkdown(report, cluster.identity)).join('\n');
-		});
+		if (flags.report !== undefined) {
+			const {runDocument} = await import('../report/scenario/document.ts');
+			await saveReport(
+				flags.report,
+				reports.map((report) => runDocument(report, cluster.identity)),
+			);
+		}
 	};
 
 	return {onProgress: noteStep, close};

@@ -19,7 +19,8 @@ const jobCauses = new Set<Cause>(['job-fails', 'closed-budget', 'unmodelled']);
 
 const isHeldByStranger = ({text}: Risk) => text.code === 'operator-may-lift';
 
-async function baseOnceOver(base: Base, nodes: readonly string[], pods: readonly Pod[], signal?: AbortSignal) {
+/** A base in which these pods have finished or been released, on cordoned nodes. */
+export async function baseOnceOver(base: Base, nodes: readonly string[], pods: readonly Pod[], signal?: AbortSignal) {
 	const settled = base.settled.fork({isUnwatched: true});
 	settled.suppose(
 		pods.map(({key}) => key),

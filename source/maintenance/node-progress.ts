@@ -25,6 +25,9 @@ export type Entry = {
 	readonly before?: string;
 	/** The roll has a gate, which has yet to pass for this node. */
 	readonly owesGate?: boolean;
+	/** When its wave began, and for how many seconds that wave's drain was forecast. */
+	readonly wave?: {readonly at: number; readonly seconds: number};
+	readonly doneAt?: number;
 	/** How many nodes the roll has in all. */
 	readonly total?: number;
 	readonly targets?: readonly Target[];

@@ -14,7 +14,7 @@ import type {Standing} from './standing.ts';
 import {tallyUpgrade, type Tally} from './upgrade.ts';
 import {followed, Waits} from './waits.ts';
 
-const defaultTimeout = 15 * 60_000;
+export const defaultTimeout = 15 * 60_000;
 const retryPause = 1000;
 
 /** So that the lock fits in an annotation, however large a wave is. */
@@ -108,6 +108,7 @@ export class PlanRun {
 	emit(event: RollEvent): void {
 		this.wave = event.type === 'wave' ? event : this.wave;
 		this.options.onEvent?.(event);
+		this.options.witness?.note(event);
 		try {
 			this.#keepLog?.(event, this.cluster.now());
 		} catch (error) {

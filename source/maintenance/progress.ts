@@ -93,6 +93,8 @@ export type RollOptions = {
 	readonly probing?: Probing;
 	/** Keeps every event. If it fails, the roll says so once and goes on without it. */
 	readonly keepLog?: (event: RollEvent, at: number) => void;
+	/** Follows the roll for a report, whoever steers it. */
+	readonly witness?: {note(event: RollEvent): void};
 };
 
 export type RollSummary = {

@@ -10,7 +10,12 @@ import {describeBuild} from './upgrade.ts';
 import {runOn, work} from './work.ts';
 
 /** Notes what a node must come back to, before anything is done to it. On a second try, the first notes still hold. */
-export async function admit(roll: PlanRun, name: string, targets: readonly Target[]): Promise<void> {
+export async function admit(
+	roll: PlanRun,
+	name: string,
+	targets: readonly Target[],
+	wave: Entry['wave'],
+): Promise<void> {
 	const [node, known] = [roll.node(name), roll.entries.get(name)];
 	const earlier = known?.targets ?? [];
 	const {before, gate} = roll.options;
@@ -20,6 +25,7 @@ export async function admit(roll: PlanRun, name: string, targets: readonly Targe
 		bootId: node?.bootId ?? '',
 		// One that was already failing is not the maintenance's doing.
 		agents: agentsOn(roll.cluster.state, name, known !== undefined),
+		wave,
 		...known,
 		before: before && digestOf(before),
 		owesGate: gate === undefined ? undefined : true,
@@ -96,7 +102,8 @@ const discharge: Step = async (roll, name, entry, forecast) => {
 	}
 
 	await uncordon(roll, node, entry, forecast);
-	await roll.record(name, {...entry, step: 'done', work: entry.work ?? digestOf(roll.options.exec), agents: undefined});
+	const work = entry.work ?? digestOf(roll.options.exec);
+	await roll.record(name, {...entry, step: 'done', doneAt: roll.cluster.now(), work, agents: undefined});
 	// Until the control plane lifts its taint, the next wave's pods could not come here.
 	const isTainted = () =>
 		!roll.node(name)?.isCordoned && roll.node(name)?.taints.some(({key}) => key === cordonTaint.key);

@@ -100,7 +100,8 @@ const withHazards = ({cluster}: PlanRun, nodes: readonly string[], forecast: For
 
 async function admitAll(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<void> {
 	const targetsOn = targetsOf(forecast, nodes);
-	await eachSettled(nodes, async (node) => admit(roll, node, targetsOn(node)));
+	const wave = {at: roll.cluster.now(), seconds: forecast.seconds};
+	await eachSettled(nodes, async (node) => admit(roll, node, targetsOn(node), wave));
 }
 
 /** Waits for what should not be disturbed, then drains. A `fresh` node that cannot be drained goes back into service. */

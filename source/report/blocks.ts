@@ -1,4 +1,5 @@
-// What every result is made of. The terminal, the console, Markdown and JUnit each draw these once.
+// What every result is made of. The terminal, the console, Markdown, HTML and JUnit each draw these once.
+import type {Element} from 'hast';
 
 export const marks = {good: '✓', bad: '✕', doubt: '?', warning: '!'} as const;
 
@@ -10,6 +11,10 @@ export type Table = {
 	readonly rows: ReadonlyArray<readonly string[]>;
 	/** The cells explain themselves, so only Markdown, which must, shows the header. */
 	readonly isBare?: boolean;
+	/** A few figures, which a page sets large. */
+	readonly isHeadline?: boolean;
+	/** By row, for a page to tint. */
+	readonly tints?: ReadonlyArray<Mark | undefined>;
 };
 
 /** A string is a line of its own, and an empty one a gap. `false` and `undefined` are nothing. */
@@ -20,9 +25,15 @@ export type Block =
 	| Table
 	| {readonly type: 'command'; readonly text: string}
 	| {readonly type: 'item'; readonly text: string; readonly mark?: Mark; readonly details: Blocks}
-	| {readonly type: 'section'; readonly title: string; readonly blocks: Blocks};
+	/** A page frames one that has a mark, in the mark's colour. */
+	| {readonly type: 'section'; readonly title: string; readonly mark?: Mark; readonly blocks: Blocks}
+	/** Only a page shows it, so what it says must be in a table too. */
+	| {readonly type: 'figure'; readonly draw: () => Element};
 
 export type Blocks = readonly Block[];
+
+/** What a file holds. Its first line is its title. */
+export type Document = readonly [title: string, ...Blocks];
 
 /** Nothing at all if it has no content. */
 export const section = (title: string, blocks: Blocks): Block =>

@@ -38,6 +38,10 @@ function rowsIn(block: Exclude<Block, false | undefined>, depth: number): Row[] 
 			return [{text: block.text, depth, look: 'command'}];
 		}
 
+		case 'figure': {
+			return [];
+		}
+
 		case 'item': {
 			const {text, mark, details} = block;
 			return [{text: mark ? `${marks[mark]} ${text}` : text, depth, look: mark}, ...rowsOf(details, depth + 1)];

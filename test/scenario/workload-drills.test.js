@@ -1,7 +1,8 @@
 import test from 'ava';
 import {runJson} from '../../source/report/scenario/json.ts';
 import {junitReport} from '../../source/report/scenario/junit.ts';
-import {runMarkdown} from '../../source/report/scenario/markdown.ts';
+import {markdownOf} from '../../source/report/markdown.ts';
+import {runDocument} from '../../source/report/scenario/document.ts';
 import {loadScenario} from '../../source/scenario/load.ts';
 import {openDemo} from '../../source/simulator/demo.ts';
 import {say} from '../../source/words/say.ts';
@@ -81,7 +82,7 @@ test('a breach fails the run, and every report names the figure and the threshol
 		{figure: 'secondsToRecover', measured: 3, forecast: 3, threshold: 1, result: 'failed'},
 	]);
 	t.regex(junitReport([run]), /failures="2"[\s\S]*<failure message="[^"]*minReady 6/v);
-	t.regex(runMarkdown(run, run.cluster.identity), /✕ Time to recover \| 3s \| 3s \| maxRecovery 1s/v);
+	t.regex(markdownOf(runDocument(run, run.cluster.identity)), /✕ Time to recover \| 3s \| 3s \| maxRecovery 1s/v);
 });
 
 const bare = ['one', 'two'].map((name) => ({...node(name), metadata: {name, labels: {[hostLabel]: name}}}));

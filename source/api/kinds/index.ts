@@ -1,6 +1,7 @@
-// The kinds that bear on placement: the state holds these and no others.
+// The kinds that bear on placement, or on a change's window: the state holds these and no others.
 export {default as APIService} from './api-service.ts';
 export {default as ConfigMap} from './config-map.ts';
+export {default as CronJob} from './cron-job.ts';
 export {default as CSIDriver} from './csi-driver.ts';
 export {default as CSINode} from './csi-node.ts';
 export {default as DaemonSet} from './daemon-set.ts';

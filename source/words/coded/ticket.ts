@@ -1,3 +1,63 @@
-export const en = {};
+import {accord, compte, counted, duration, duree} from '../grammar.ts';
 
-export const fr: typeof en = {};
+export const en = {
+	'timing-waves': 'Timing the change',
+	'window-of-audit':
+		'An audit has no waves, so this takes the nodes one at a time, each drained from the cluster as it is today. "kubedrill plan" finds which can go together.',
+	'window-with-blocked': (count: number) =>
+		`It holds only once what blocks ${counted(count, 'drain')} is mended: the pods that cannot leave are not counted.`,
+	'window-of-plan':
+		'Waves run one after another, and the nodes of a wave together. Drains were timed on a simulated copy of the cluster.',
+	'window-with-ramp': (planned: number, run: number) =>
+		`The plan's ${counted(planned, 'wave')} will run as ${run}, since a roll starts with one node and eases into each pool.`,
+	'window-with-soak': (time: number) => `Each wave is then watched for ${duration(time)}.`,
+	'window-with-waits': (limit: number) =>
+		`A wave waits up to ${duration(limit)} for running Jobs, operators and do-not-disrupt pods. The likely window counts that wait only for do-not-disrupt pods.`,
+	'window-without-nodes': (count: number) => `It leaves out the ${counted(count, 'node')} that no wave can take.`,
+	'back-out-context': 'This ticket was not made from a live cluster: put its kubeconfig context in place of CONTEXT.',
+	'back-out-audit': 'The audit itself changed nothing. To stop a drain, press Ctrl-C: its node stays cordoned.',
+	'back-out-stop':
+		'Stop the roll with Ctrl-C, which lets running commands end first. To stop after the wave under way, press W in the console or send SIGUSR2. The same command resumes it.',
+	'back-out-undo': (run: string | undefined) =>
+		`To give it up instead, undo it. That uncordons its nodes, and takes back its taints and extra replicas.${run ? '' : ' The first command shows what to put for RUN.'}`,
+	'back-out-taint': 'Without kubedrill, lift the taint that it puts on the nodes still to come.',
+	'back-out-uncordon':
+		'Return any node that is still cordoned to service, once it is Ready and its work is not half done.',
+	'lost-evictions':
+		'Evictions: pods do not move back, their connections are cut, and an evicted Job starts its work again.',
+	'lost-work': 'The work done on a node, such as a patch or a reboot: reverting it takes a procedure of its own.',
+	'lost-emptydir': 'What evicted pods keep in an emptyDir (--delete-emptydir-data).',
+	'lost-bare-pods': 'Pods that no controller recreates (--force).',
+};
+
+export const fr: typeof en = {
+	'timing-waves': 'Estimation des durées',
+	'window-of-audit':
+		'Un audit n’a pas de vagues : les nœuds sont pris un par un, chacun drainé à partir du cluster tel qu’il est aujourd’hui. « kubedrill plan » trouve ceux qui peuvent aller ensemble.',
+	'window-with-blocked': (count) =>
+		`Elle ne vaut qu’une fois corrigé ce qui bloque ${compte(count, 'drain')} : les pods qui ne peuvent pas partir ne sont pas comptés.`,
+	'window-of-plan':
+		'Les vagues se suivent, et les nœuds d’une vague sont traités ensemble. Les drains ont été chronométrés sur une copie simulée du cluster.',
+	'window-with-ramp': (planned, run) =>
+		`Le plan compte ${compte(planned, 'vague')} et s’exécutera en ${run}, car il commence par un seul nœud et aborde chaque pool progressivement.`,
+	'window-with-soak': (time) => `Chaque vague est ensuite observée pendant ${duree(time)}.`,
+	'window-with-waits': (limit) =>
+		`Une vague attend jusqu’à ${duree(limit)} les Jobs en cours, les opérateurs et les pods à ne pas perturber. La fenêtre probable ne compte cette attente que pour ces derniers.`,
+	'window-without-nodes': (count) =>
+		`Elle ne compte pas ${accord(count, 'le nœud', `les ${count} nœuds`)} qu’aucune vague ne peut prendre.`,
+	'back-out-context': 'Ce ticket ne vient pas d’un cluster réel : remplacez CONTEXT par son contexte kubeconfig.',
+	'back-out-audit':
+		'L’audit lui-même n’a rien modifié. Pour arrêter un drain, faites Ctrl-C : son nœud reste cordonné.',
+	'back-out-stop':
+		'Arrêtez le plan par Ctrl-C, qui laisse finir les commandes lancées. Pour l’arrêter après la vague en cours, tapez W dans la console ou envoyez SIGUSR2. La même commande le reprend.',
+	'back-out-undo': (run) =>
+		`Pour y renoncer, annulez-le : ses nœuds sont décordonnés, ses taints et ses réplicas ajoutés sont retirés.${run ? '' : ' La première commande indique par quoi remplacer RUN.'}`,
+	'back-out-taint': 'Sans kubedrill, retirez le taint qu’il pose sur les nœuds restants.',
+	'back-out-uncordon':
+		'Remettez en service tout nœud encore cordonné, s’il est Ready et que l’intervention n’y est pas à moitié faite.',
+	'lost-evictions':
+		'Les évictions : les pods ne reviennent pas, leurs connexions sont coupées, et un Job évincé reprend son travail au début.',
+	'lost-work': 'L’intervention sur un nœud, correctif ou redémarrage : l’annuler demande sa propre procédure.',
+	'lost-emptydir': 'Ce que les pods évincés gardent dans un emptyDir (--delete-emptydir-data).',
+	'lost-bare-pods': 'Les pods qu’aucun contrôleur ne recrée (--force).',
+};

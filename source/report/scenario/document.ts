@@ -3,9 +3,8 @@ import type {Checkpoint, RunReport} from '../../scenario/progress.ts';
 import {words as drillWords} from '../../words/report/drills.ts';
 import {words} from '../../words/report/scenario.ts';
 import {say} from '../../words/say.ts';
-import {command, section, table, type Table} from '../blocks.ts';
+import {command, section, table, type Document, type Table} from '../blocks.ts';
 import {allInvariants} from '../challenge.ts';
-import {markdownOf} from '../markdown.ts';
 import {probesBlock} from '../probes.ts';
 import {textLines} from '../text.ts';
 import {scoresTable} from './scores.ts';
@@ -17,7 +16,7 @@ const titled = ([title = '', ...header]: readonly string[], rows: Table['rows'])
 	section(title, [table(header, rows)]);
 
 /** A report for a change ticket. */
-export function runMarkdown(run: RunReport, {name, mode, origin, version}: Identity, writtenAt = new Date()): string {
+export function runDocument(run: RunReport, {name, mode, origin, version}: Identity, writtenAt = new Date()): Document {
 	const values = [
 		run.name,
 		words.results[run.result],
@@ -43,7 +42,7 @@ export function runMarkdown(run: RunReport, {name, mode, origin, version}: Ident
 		step.checkpoints.map((each) => [`${index + 1}`, ...checkpointRow(each)]),
 	);
 	const commands = run.steps.flatMap((step) => (step.result === 'skipped' ? [] : step.commands));
-	return markdownOf([
+	return [
 		run.title,
 		titled(words.outcome, facts),
 		section(drillWords.title, [scoresTable(run.scores)]),
@@ -53,5 +52,5 @@ export function runMarkdown(run: RunReport, {name, mode, origin, version}: Ident
 		titled(words.steps, steps),
 		titled(words.checkpoints, checkpoints),
 		section(words.commands, [commands.length > 0 && command(commands.join('\n'))]),
-	]);
+	];
 }

@@ -1,0 +1,146 @@
+// A change ticket: the decision, what an approver weighs, and then all that the command has to say.
+import {sumBy} from 'es-toolkit';
+import type {Finding} from '../../audit/findings.ts';
+import type {Ticket} from '../../ticket/ticket.ts';
+import type {Objection} from '../../ticket/types.ts';
+import {common} from '../../words/report/common.ts';
+import {words as forecasting} from '../../words/report/forecast.ts';
+import {words} from '../../words/report/ticket.ts';
+import {say} from '../../words/say.ts';
+import {placesOf} from '../audit.ts';
+import {command, item, marked, section, table, type Block, type Blocks, type Document} from '../blocks.ts';
+import {chartBlock} from './chart.ts';
+import {logSection, outcomeSection} from './outcome.ts';
+import {affectedSection, cronTable, nothing, spanText, Tables, wavesTable, zeroText} from './tables.ts';
+
+const mostReasons = 6;
+
+function objectionItem({verdict, text, nodes = [], zones = []}: Objection): Block {
+	const places = placesOf({nodes, zones} as Finding);
+	return marked(verdict === 'unknown' ? 'doubt' : 'bad', places ? words.where(say(text), places) : say(text));
+}
+
+function shortList<Item>(items: readonly Item[], blockOf: (each: Item) => Block, most: number): Blocks {
+	return [
+		...items.slice(0, most).map((each) => blockOf(each)),
+		items.length > most && item(words.moreBelow(items.length - most)),
+	];
+}
+
+function whyOf({kind, verdict, nodes, accepted, outcome}: Ticket): string {
+	if (outcome && (!outcome.isSuccess || verdict === 'safe')) {
+		const done = [...outcome.stages.values()].filter((stage) => stage === 'done').length;
+		const result = outcome.result === 'completed' && !outcome.isSuccess ? 'flawed' : outcome.result;
+		return words.ran(words.results[result], done, outcome.stages.size);
+	}
+
+	if (verdict === 'safe') {
+		return nodes.length > 0 ? words.safe(words.canDo[kind](nodes.length), accepted.length) : words.nothingToDo;
+	}
+
+	return words.unsafe[verdict];
+}
+
+function decisionSection(ticket: Ticket): Block {
+	const {isGo, objections, cautions = [], outcome} = ticket;
+	const down = (outcome ?? ticket).affected.filter(({goesDown}) => goesDown);
+	const downtimes = down.map((each) => `${each.workload} (${zeroText(each)})`);
+	return {
+		type: 'section',
+		title: isGo ? words.go : words.noGo,
+		mark: isGo ? 'good' : 'bad',
+		blocks: [
+			whyOf(ticket),
+			outcome && ticket.identity.mode !== 'live' && words.rehearsal,
+			...shortList(outcome?.reasons ?? [], (reason) => marked('bad', say(reason)), mostReasons),
+			outcome && outcome.cordoned.length > 0 && marked('bad', words.leftCordoned(outcome.cordoned)),
+			...shortList(objections, objectionItem, mostReasons),
+			down.length > 0 && (isGo || outcome) && marked('warning', words[outcome ? 'wentDown' : 'goDown'](downtimes)),
+			...shortList(isGo && !outcome ? cautions : [], (caution) => marked('warning', say(caution)), 3),
+		],
+	};
+}
+
+/** Nobody books a window to the second. */
+const windowText = (time: number) => spanText(time < 600_000 ? time : Math.ceil(time / 60_000) * 60_000);
+
+function headline({nodes, window, affected}: Ticket): Block {
+	const down = affected.filter(({goesDown}) => goesDown).length;
+	const counts = [nodes.length, affected.length, sumBy(affected, ({moves}) => moves), down].map(String);
+	const rows = [[windowText(window.likely), windowText(window.worst), ...counts]];
+	return {type: 'table', header: words.headline, rows, isHeadline: true};
+}
+
+function windowSection(ticket: Ticket, tables: Tables): Block {
+	const {window, nodeTime, assumptions, course, affected, kind} = ticket;
+	const row = (name: string, length: number) => [
+		name,
+		windowText(length),
+		words.time(window.start),
+		words.time(window.start + length),
+	];
+	// A platform has a time of its own for a node, which is among its assumptions.
+	const untimed = kind === 'upgrade' ? item(words.platformNodeTime) : marked('warning', words.noNodeTime);
+	return section(words.window, [
+		table(words.windowColumns, [row(words.likely, window.likely), row(words.worst, window.worst)]),
+		nodeTime === undefined ? untimed : item(words.nodeTime(common.duration(nodeTime))),
+		...assumptions.map((text) => item(say(text))),
+		item(words.worstAssumes),
+		chartBlock(course, affected, window.start),
+		...wavesTable(ticket, tables),
+	]);
+}
+
+function acceptedSection({accepted}: Ticket, tables: Tables): Block {
+	const rows = accepted.map(({text, cause, reason = nothing, owner = nothing, expires = nothing}) => ({
+		cells: [`${say(text)} [${cause}]`, reason, owner, expires],
+	}));
+	return section(words.accepted, [
+		rows.length === 0 && words.noneAccepted,
+		...tables.add(words.accepted, words.acceptedColumns, rows),
+	]);
+}
+
+function cronSection(ticket: Ticket, tables: Tables): Block {
+	const {due, total, suspended, gap} = ticket.calendar;
+	return section(words.cronJobs, [
+		gap !== undefined && marked('doubt', words.cronNotChecked(say(gap), total > 0)),
+		(gap === undefined || total > 0) && words.cronCount(due.length, total, suspended),
+		...cronTable(ticket, tables),
+		due.length > 0 && words.cronRisk,
+		total > suspended && words.cronZone,
+	]);
+}
+
+const backOutSection = ({backOut: {steps, irreversible}}: Ticket): Block =>
+	section(words.backOut, [
+		...steps.map(({text, commands = []}) => item(say(text), [commands.length > 0 && command(commands.join('\n'))])),
+		section(
+			words.irreversible,
+			irreversible.map((text) => item(say(text))),
+		),
+	]);
+
+export function ticketDocument(ticket: Ticket, [title, ...details]: Document): Document {
+	const {outcome, identity} = ticket;
+	const tables = new Tables();
+	// The command's own sections stay sections of the document, after its opening lines.
+	const firstSection = details.findIndex((block) => typeof block === 'object' && block.type === 'section');
+	const split = firstSection === -1 ? details.length : firstSection;
+	return [
+		forecasting.labelled(title, words.title),
+		decisionSection(ticket),
+		headline(ticket),
+		words.about(words.time(Date.now()), identity.version),
+		outcome && outcomeSection(ticket, outcome, tables),
+		windowSection(ticket, tables),
+		affectedSection(ticket, tables),
+		acceptedSection(ticket, tables),
+		cronSection(ticket, tables),
+		backOutSection(ticket),
+		section(words.details, details.slice(0, split)),
+		...details.slice(split),
+		outcome && logSection(outcome),
+		...tables.annexes,
+	];
+}

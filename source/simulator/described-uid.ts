@@ -1,0 +1,10 @@
+import {createHash} from 'node:crypto';
+import type {Node} from '../api/records.ts';
+
+/** The same whenever this node's manifest is read, so that a plan saved from it finds the node again. */
+export function uidOfDescribed({name, labels}: Pick<Node, 'name' | 'labels'>): string {
+	const digest = createHash('sha256')
+		.update(JSON.stringify([name, labels]))
+		.digest('hex');
+	return digest.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+}
