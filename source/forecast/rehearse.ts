@@ -10,7 +10,7 @@ import type {ClusterState} from '../state/state.ts';
 import type {Action, Obstacle, Progress} from '../operations/action.ts';
 import {newRun, runLabel} from '../operations/run.ts';
 import {perform} from '../operations/perform.ts';
-import {observe} from './observe.ts';
+import {observe, type Seen} from './observe.ts';
 import {mayRunLate, slowestCopyOf} from './slowest.ts';
 import {followChanges, leaveAlone, setAside, type UnderWay} from './under-way.ts';
 
@@ -37,7 +37,12 @@ export type Base = {
 };
 
 /** All that happened when actions were performed on a fork of a base. */
-export type Rehearsal = Readonly<Awaited<ReturnType<typeof rehearse>>>;
+export type Rehearsal = Stage & Performance & {
+	/** The workloads that change only as they would have anyway. */
+	readonly bystanders: ReadonlySet<string> | undefined;
+	readonly endsAt: number;
+	readonly seconds: number;
+};
 
 /** `pods` are those that may have to be replaced: by default, all. */
 export async function baseOf(cluster: Cluster, signal?: AbortSignal, pods?: readonly Pod[]): Promise<Base> {
@@ -155,37 +160,64 @@ async function performAll(cluster: SimulatedCluster, actions: readonly Action[],
 	return {obstacles, remarks, rejection, isCapped, doneAt};
 }
 
-/** Performs the actions on a fork, beside all that is under way, and keeps what is their doing. */
-export async function rehearse(base: Base, actions: readonly Action[], {seed, signal}: ReadOptions & {seed?: number}) {
+/** A fork that is being acted on, and all that has been seen of it so far. */
+export type Stage = Seen & {
+	readonly base: Base;
+	readonly cluster: SimulatedCluster;
+	/** The nodes whose agents are meant to go with them. */
+	readonly nodesOut: Set<string>;
+};
+
+/** What was done on a stage, and how it ended. */
+export type Performance = Awaited<ReturnType<typeof performAll>> & {
+	readonly actions: readonly Action[];
+	/** What a timeout would find still there, if pods took as long as they may. */
+	readonly stragglers: readonly Obstacle[];
+	/** Its nodes go out in turn, and each is back or replaced before the end. */
+	readonly isRoll: boolean;
+};
+
+type RehearsalOptions = ReadOptions & {readonly seed?: number};
+
+/** Has a script act on a fork, beside all that is under way, and keeps what is its doing. */
+export async function rehearseScript(
+	base: Base,
+	script: (stage: Stage) => Promise<Performance>,
+	{seed, signal}: RehearsalOptions,
+): Promise<Rehearsal> {
 	// An audit is thousands of these, and keys must keep working meanwhile.
 	await setImmediate();
 	signal?.throwIfAborted();
 	const {settled, underWay} = base;
 	const cluster = settled.fork({seed, isUnwatched: true});
 	const start = cluster.now();
-	const nodesOut = new Set(actions.flatMap((action) => nodesTakenOut(action, settled.state)));
+	const nodesOut = new Set<string>();
 	const {seen, stop} = observe(cluster, nodesOut);
 	const changes = underWay && followChanges(cluster);
-	const {doneAt, ...outcome} = await performAll(cluster, actions, signal);
+	const stage = {base, cluster, nodesOut, ...seen};
+	const performance = await script(stage);
 	stop();
 	changes?.stop();
 	base.work.pods += seen.createdPods.size;
-	const bystanders = underWay && setAside(underWay, seen, cluster.state, outcome.obstacles);
-	const endsAt = changes?.lastOutside(bystanders, doneAt) ?? cluster.now();
-	const isLate = outcome.obstacles.length === 0 && mayRunLate(actions, seen.timeline, settled.state, doneAt - start);
-	const slowest = isLate ? await performAll(slowestCopyOf(settled, seed), actions, signal) : undefined;
-	return {
-		base,
-		actions,
-		cluster,
-		...seen,
-		...outcome,
-		nodesOut,
-		/** The workloads that change only as they would have anyway. */
-		bystanders,
-		/** What the timeout would find still there, if pods took as long as they may. */
-		stragglers: slowest?.obstacles ?? [],
-		endsAt,
-		seconds: Math.round((endsAt - start) / 1000),
-	};
+	const bystanders = underWay && setAside(underWay, seen, cluster.state, performance.obstacles);
+	const endsAt = changes?.lastOutside(bystanders, performance.doneAt) ?? cluster.now();
+	return {...stage, ...performance, bystanders, endsAt, seconds: Math.round((endsAt - start) / 1000)};
+}
+
+export async function rehearse(base: Base, actions: readonly Action[], options: RehearsalOptions): Promise<Rehearsal> {
+	const {settled} = base;
+	const {seed, signal} = options;
+	async function script({cluster, nodesOut, timeline}: Stage): Promise<Performance> {
+		for (const node of actions.flatMap((action) => nodesTakenOut(action, settled.state))) {
+			nodesOut.add(node);
+		}
+
+		const start = cluster.now();
+		const outcome = await performAll(cluster, actions, signal);
+		const isLate = outcome.obstacles.length === 0 && mayRunLate(actions, timeline, settled.state, outcome.doneAt - start);
+		const slowest = isLate ? await performAll(slowestCopyOf(settled, seed), actions, signal) : undefined;
+		return {...outcome, actions, stragglers: slowest?.obstacles ?? [], isRoll: false};
+	}
+
+	return rehearseScript(base, script, options);
 }

@@ -15,7 +15,11 @@ export type DrainOptions = {
 	readonly disableEviction?: boolean;
 	readonly podSelector?: Selector;
 	readonly gracePeriodSeconds?: number;
+	/** A pod keeps its own grace period, up to this. */
+	readonly mostGraceSeconds?: number;
 	readonly skipWaitForDeleteSeconds?: number;
+	/** Ask again only this often, in milliseconds, as other drainers do, and not as soon as a budget opens. */
+	readonly pollInterval?: number;
 	/** For each node, in milliseconds. Without it the drain waits for as long as it takes. */
 	readonly timeout?: number;
 	/** Evict from this namespace only: a scenario's drain spares bystanders. */

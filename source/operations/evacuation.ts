@@ -50,6 +50,8 @@ export class Evacuation {
 	readonly #evictedUnder = new Set<string>();
 	readonly #surges: Surges | undefined;
 	#failures = 0;
+	/** A budget has changed, which a drain that polls will find at its next try. */
+	#isRetryOwed = false;
 
 	constructor(
 		private readonly actor: Actor,
@@ -85,15 +87,18 @@ export class Evacuation {
 	async #evictUntil(deadline: number): Promise<void> {
 		const {cluster, signal} = this.actor;
 		const isOver = () => this.#departures.size === this.#failures;
-		let retryAt = cluster.now() + retryInterval;
+		const interval = this.options.pollInterval ?? retryInterval;
+		let retryAt = cluster.now() + interval;
 		do {
 			const isRetry = cluster.now() >= retryAt;
-			retryAt = isRetry ? cluster.now() + retryInterval : retryAt;
+			retryAt = isRetry ? cluster.now() + interval : retryAt;
+			this.#isRetryOwed &&= !isRetry;
 			await this.#evictDue(isRetry);
 			const wakeAt = Math.min(this.#skipOverdue(), this.#surges?.wakeAt ?? Infinity);
-			await cluster.until(() => this.#review() || isOver() || this.#surges?.isDue, {
+			const wasOwed = this.#isRetryOwed;
+			await cluster.until(() => this.#review() || isOver() || this.#surges?.isDue || this.#isRetryOwed !== wasOwed, {
 				deadline: Math.min(deadline, retryAt, wakeAt),
-				isPeriodic: retryAt < deadline && wakeAt === Infinity,
+				isPeriodic: retryAt < deadline && wakeAt === Infinity && !wasOwed,
 				signal,
 			});
 			this.#skipOverdue();
@@ -131,6 +136,11 @@ export class Evacuation {
 
 		const departure = before?.kind === 'Pod' ? this.#departures.get(before.key) : undefined;
 		const waiting = before?.kind === 'PodDisruptionBudget' ? this.#waitingOnBudget.get(before.key) : undefined;
+		if (waiting && this.options.pollInterval !== undefined) {
+			this.#isRetryOwed = true;
+			return;
+		}
+
 		for (const each of departure ? [departure] : (waiting ?? [])) {
 			this.#due.add(each);
 		}

@@ -70,7 +70,8 @@ export async function tryEvict(actor: Actor, pod: Pod, drain: DrainOptions = {})
 			return {pod, cause: 'failed', reason: message('pod-name-taken'), isFinal: false};
 		}
 
-		const options = {gracePeriodSeconds: drain.gracePeriodSeconds, signal};
+		const isCut = pod.spec.terminationGracePeriodSeconds > (drain.mostGraceSeconds ?? Infinity);
+		const options = {gracePeriodSeconds: isCut ? drain.mostGraceSeconds : drain.gracePeriodSeconds, signal};
 		await (drain.disableEviction ? cluster.delete(pod, options) : cluster.evict(pod, options));
 		return undefined;
 	} catch (error) {

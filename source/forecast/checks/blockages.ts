@@ -121,6 +121,10 @@ function diagnose(obstacle: Obstacle, pods: Pod[], rehearsal: Rehearsal): Diagno
 		return ['overlapping-budgets', message('budgets-overlap-on', budgets, pod.workload)];
 	}
 
+	if (isMessage(reason) && reason.code === 'annotation-holds-pod') {
+		return ['do-not-disrupt', message('pods-unevictable', keysOf(pods), reason)];
+	}
+
 	// What only keeps a replacement from starting holds up no eviction.
 	const hindrance = cause === 'failed' && hindranceAmong([pod], rehearsal);
 	if (hindrance && evictionHindrances.has(hindrance.cause)) {

@@ -7,22 +7,15 @@ import {countHealthy, desiredOf} from '../../state/workloads.ts';
 import type {Rehearsal} from '../rehearse.ts';
 import {about} from '../touched.ts';
 import {degraded, type Check} from './check.ts';
+import {lowestAfter, stepsOf} from './ready-steps.ts';
 
 /** How many of a set's pods were ready at first and at worst, of how many. They may span several workloads. */
 export function tallyOf(set: PodSet, {base, cluster, timeline}: Rehearsal) {
 	const pods = podsInSet(base.settled.state, set);
 	const workloads = unique(pods.map(({workload}) => workload));
-	const steps = workloads.flatMap((id) => {
-		const samples = timeline.readiness.get(id)?.samples ?? [];
-		return samples.slice(1).map(({at, ready}, index) => ({at, step: ready - samples[index]!.ready}));
-	});
+	const steps = workloads.flatMap((id) => stepsOf(timeline.readiness.get(id)));
 	const initial = countHealthy(pods);
-	let [ready, lowest] = [initial, initial];
-	for (const {step} of steps.toSorted((a, b) => a.at - b.at || a.step - b.step)) {
-		ready += step;
-		lowest = Math.min(lowest, ready);
-	}
-
+	const lowest = lowestAfter(initial, steps);
 	// A set that is scaled down on purpose needs a smaller majority.
 	const sizeOf = (id: string) => cluster.state.workload(id)?.spec.replicas ?? desiredOf(base.settled.state, id);
 	const size = sumBy(workloads, (id) => sizeOf(id));

@@ -1,10 +1,19 @@
 import {isHealthy} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
+import {probePeriod} from '../../simulator/pod-times.ts';
+import type {Readiness} from '../../state/readiness.ts';
 import type {Base} from '../rehearse.ts';
 import {about, podsIn, type Touched} from '../touched.ts';
 import type {Risk} from '../types.ts';
 import {unknown, type Check} from './check.ts';
+import {lowestAfter, stepsOf} from './ready-steps.ts';
+
+/** In a roll every pod goes, so what counts is the margin: whether pods that were a probe late would leave none ready. */
+function isClose(readiness: Readiness | undefined): boolean {
+	const steps = stepsOf(readiness).map(({at, step}) => ({at: step > 0 ? at + probePeriod : at, step}));
+	return lowestAfter(readiness?.initial ?? 1, steps) <= 0;
+}
 
 function racesOf({workload, endings, minReady}: Touched, {present, settled, alone}: Base): Risk[] {
 	const leaving = endings.filter(({move}) => move);
@@ -36,7 +45,8 @@ Whether a workload stays up only if other pods are ready in time.
 The model gives a workload's pods their usual pace. Real ones may take any time, and only a budget or a surge makes an
 eviction wait for them.
 */
-export const checkRaces: Check = ({base, breaches}, touched) => {
+export const checkRaces: Check = ({base, breaches, timeline, isRoll}, touched) => {
 	const broken = new Set(breaches.map(({pod}) => pod.workload));
-	return touched.flatMap((each) => (broken.has(each.workload) ? [] : racesOf(each, base)));
+	const mayRace = ({workload}: Touched) => !broken.has(workload) && (!isRoll || isClose(timeline.readiness.get(workload)));
+	return touched.filter((each) => mayRace(each)).flatMap((each) => racesOf(each, base));
 };

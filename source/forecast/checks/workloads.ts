@@ -37,7 +37,8 @@ const lostData: Damage = ({workload, endings}, {actions}) => {
 	return pods.length > 0 && degraded(['local-data', message('data-lost', keysOf(pods))], about(workload, pods));
 };
 
-function diagnoseZero({workload, desired}: Touched, before: ClusterState): Diagnosis {
+function diagnoseZero({workload, desired}: Touched, {base, isRoll}: Rehearsal): Diagnosis {
+	const before = base.settled.state;
 	const ready = before.podsOf(workload).filter((pod) => isHealthy(pod));
 	const nodes = unique(ready.map((pod) => pod.node ?? ''));
 	const zoneKey = zoneKeyOf(before.nodes());
@@ -50,19 +51,23 @@ function diagnoseZero({workload, desired}: Touched, before: ClusterState): Diagn
 		return ['one-node', message('zero-one-node', workload, nodes[0] ?? '')];
 	}
 
+	if (isRoll) {
+		return ['all-replicas', message('zero-in-roll', workload)];
+	}
+
 	return zone !== undefined && otherZones.length === 0
 		? ['one-zone', message('zero-one-zone', workload, zone)]
 		: ['all-replicas', message('zero-together', workload, ready.length)];
 }
 
-const dropToZero: Damage = (touched, {base}) => {
+const dropToZero: Damage = (touched, rehearsal) => {
 	const {workload, initialReady, minReady, agentsOut, endings} = touched;
 	// The loss of a pod without a controller says it all.
 	const isZero =
 		initialReady > agentsOut && minReady === 0 && !endings.some(({pod, fate}) => fate === 'lost' && !pod.owner);
 	// A Job serves no one meanwhile: what matters is whether it runs again, and what work it loses.
 	const isServing = () => !traitsOf(splitWorkloadId(workload)).runsToCompletion;
-	return isZero && isServing() && degraded(diagnoseZero(touched, base.settled.state), about(workload, podsIn(endings)));
+	return isZero && isServing() && degraded(diagnoseZero(touched, rehearsal), about(workload, podsIn(endings)));
 };
 
 /** Why a workload lacks ready pods, given one of them that waits for a place and one that was never replaced. */
@@ -109,7 +114,9 @@ const shortfall: Damage = (touched, rehearsal) => {
 			({fate, move, successor}) =>
 				!move && (fate === 'pending' || isHeld(successor) || (successor && troubleOf(successor))),
 		) || isNewlyRefused(touched, rehearsal.base.settled.state, rehearsal.cluster.state);
-	if (!isLess && !isUnmet) {
+	// An agent that had no place on an old node has none on the new one.
+	const isAsBefore = rehearsal.isRoll && finalReady >= initialReady && endings.every(({pod}) => isDaemon(pod));
+	if (isAsBefore || (!isLess && !isUnmet)) {
 		return false;
 	}
 

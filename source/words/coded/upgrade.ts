@@ -1,3 +1,99 @@
-export const en = {};
+import {accord, compte, counted, duration, duree, liste, listed} from '../grammar.ts';
 
-export const fr: typeof en = {};
+export const en = {
+	'upgrade-cannot-move': (platform: string) => [
+		`With no surge and no node unavailable, ${platform} could upgrade nothing.`,
+		'Give --max-surge or --max-unavailable at least 1.',
+	],
+	'upgrade-unrecognised': (names: readonly string[]) => [
+		'The nodes show no platform that is known.',
+		`Name one with --platform: ${names.join(', ')}, or a file of your own.`,
+	],
+	'upgrade-no-nodes': 'The cluster shows no node to upgrade.',
+	'playing-upgrade': 'Playing the upgrade',
+	'playing-settings': 'Trying other settings',
+
+	'upgrade-fails': (platform: string, node: string, timeout: number, why: string) =>
+		`${platform} fails on ${node} after ${duration(timeout)}. ${why}`,
+	'upgrade-stalls': (platform: string, node: string, _timeout: number, why: string) =>
+		`${platform} waits for ever on ${node}. ${why}`,
+	'upgrade-skips': (platform: string, node: string, timeout: number, why: string) =>
+		`${platform} gives up on ${node} after ${duration(timeout)}, and leaves it cordoned. ${why}`,
+	'upgrade-forces': (platform: string, node: string, timeout: number, why: string) =>
+		`${platform} forces the pods off ${node} after ${duration(timeout)}. ${why}`,
+	'upgrade-proceeds': (platform: string, node: string, timeout: number, why: string) =>
+		`${platform} stops waiting for ${node} after ${duration(timeout)}, and its pods go down with it. ${why}`,
+	'annotation-holds-pod': (annotation: string) => `it is annotated ${annotation}.`,
+	'annotation-holds-node': (annotation: string) => `The node is annotated ${annotation}.`,
+	'nodes-use-up-limit': (nodes: readonly string[]) =>
+		`No more nodes may be unavailable, with ${listed(nodes)} already out of service.`,
+	'pool-is-frozen': (pool: string) => `The disruption budget of pool ${pool} allows no node.`,
+	'zero-in-roll': (id: string) =>
+		`${id} drops to zero ready pods: its last goes before a replacement is ready, and no budget holds it back.`,
+	'local-volumes-lost': (claims: readonly string[], nodes: readonly string[]) =>
+		`The data of ${listed(claims, 3)} is lost: it is on the disks of ${listed(nodes, 3)}, which the upgrade deletes.`,
+	'return-may-fail': (id: string, node: string, platform: string) =>
+		`${id} tolerates the cordon and may come back to ${node}. ${platform} fails on a node that does not stay empty.`,
+	'in-some-node-orders': (risk: string) => `In some orders of nodes and pods: ${risk}`,
+
+	'nodes-of-no-platform': (nodes: readonly string[]) =>
+		`Left out, as they show no platform: ${listed(nodes)}. --platform takes every node.`,
+	'dead-nodes-left': (nodes: readonly string[]) => `Not ready, so not upgraded: ${listed(nodes)}.`,
+	'pods-await-place': (ids: readonly string[], longest: number) =>
+		`Pods of ${listed(ids, 3)} stay Pending for up to ${duration(longest)}, until a node is back or a new one joins.`,
+	'moved-again': (ids: readonly string[], most: number) =>
+		`The only replica of ${listed(ids, 3)} lands on a node that is yet to be upgraded, and goes down up to ${most} times.`,
+	'job-holds-node': (id: string, nodes: readonly string[]) =>
+		`The upgrade of ${listed(nodes, 3)} waits for ${id} to finish, which the time leaves out.`,
+	'orders-played': (tried: number, alike: number) =>
+		`${counted(tried, 'order')} of nodes and pods played${alike < tried ? `; the worst is shown, and ${alike} ended so` : ', with the same verdict'}.`,
+	'node-time-assumed': (time: number) => `A node is taken to be ready in ${duration(time)} (--node-time).`,
+};
+
+export const fr: typeof en = {
+	'upgrade-cannot-move': (platform) => [
+		`Sans nœud en plus ni nœud indisponible, ${platform} ne pourrait rien mettre à niveau.`,
+		'Donnez au moins 1 à --max-surge ou à --max-unavailable.',
+	],
+	'upgrade-unrecognised': (names) => [
+		'Les nœuds ne révèlent aucune plateforme connue.',
+		`Indiquez-en une avec --platform : ${names.join(', ')}, ou votre propre fichier.`,
+	],
+	'upgrade-no-nodes': 'Le cluster ne montre aucun nœud à mettre à niveau.',
+	'playing-upgrade': 'Simulation de la mise à niveau',
+	'playing-settings': 'Essai d’autres réglages',
+
+	'upgrade-fails': (platform, node, timeout, why) => `${platform} échoue sur ${node} après ${duree(timeout)}. ${why}`,
+	'upgrade-stalls': (platform, node, _timeout, why) => `${platform} attend sans fin sur ${node}. ${why}`,
+	'upgrade-skips': (platform, node, timeout, why) =>
+		`${platform} renonce à ${node} après ${duree(timeout)}, et le laisse cordonné. ${why}`,
+	'upgrade-forces': (platform, node, timeout, why) =>
+		`${platform} supprime de force les pods de ${node} après ${duree(timeout)}. ${why}`,
+	'upgrade-proceeds': (platform, node, timeout, why) =>
+		`${platform} cesse d’attendre ${node} après ${duree(timeout)}, et ses pods s’arrêtent avec lui. ${why}`,
+	'annotation-holds-pod': (annotation) => `il porte l’annotation ${annotation}.`,
+	'annotation-holds-node': (annotation) => `Le nœud porte l’annotation ${annotation}.`,
+	'nodes-use-up-limit': (nodes) =>
+		`Aucun autre nœud ne peut être indisponible : ${liste(nodes)} ${accord(nodes.length, 'est', 'sont')} déjà hors service.`,
+	'pool-is-frozen': (pool) => `Le budget de perturbation du pool ${pool} n’autorise aucun nœud.`,
+	'zero-in-roll': (id) =>
+		`${id} tombe à zéro pod prêt : le dernier part avant qu’un remplaçant soit prêt, et aucun budget ne le retient.`,
+	'local-volumes-lost': (claims, nodes) =>
+		`Les données de ${liste(claims, 3)} sont perdues : elles sont sur les disques de ${liste(nodes, 3)}, que la mise à niveau supprime.`,
+	'return-may-fail': (id, node, platform) =>
+		`${id} tolère le cordon et peut revenir sur ${node}. ${platform} échoue sur un nœud qui ne reste pas vide.`,
+	'in-some-node-orders': (risk) => `Selon l’ordre des nœuds et des pods : ${risk}`,
+
+	'nodes-of-no-platform': (nodes) =>
+		`${accord(nodes.length, 'Laissé')} de côté, faute de plateforme reconnue : ${liste(nodes)}. --platform s’applique à tous les nœuds.`,
+	'dead-nodes-left': (nodes) => `Non ${accord(nodes.length, 'prêt')}, donc non mis à niveau : ${liste(nodes)}.`,
+	'pods-await-place': (ids, longest) =>
+		`Des pods de ${liste(ids, 3)} restent Pending jusqu’à ${duree(longest)}, le temps qu’un nœud revienne ou arrive.`,
+	'moved-again': (ids, most) =>
+		`L’unique réplica de ${liste(ids, 3)} arrive sur un nœud qui reste à traiter, et s’arrête jusqu’à ${most} fois.`,
+	'job-holds-node': (id, nodes) =>
+		`La mise à niveau de ${liste(nodes, 3)} attend la fin de ${id}, que la durée ne compte pas.`,
+	'orders-played': (tried, alike) =>
+		`${compte(tried, 'ordre')} de nœuds et de pods ${accord(tried, 'simulé')}${alike < tried ? ` ; le pire est montré, et ${alike} ${accord(alike, 'finit', 'finissent')} ainsi` : ', avec le même verdict'}.`,
+	'node-time-assumed': (time) => `On suppose qu’un nœud est prêt en ${duree(time)} (--node-time).`,
+};
