@@ -7,6 +7,7 @@ import {defineCommand, type Flags} from './command.ts';
 import {outputFlags, sourceFlags} from './flags.ts';
 import {apply, drain, outage, taint} from './forecast-actions.ts';
 import type {Form} from './forecast-form.ts';
+import resize from './forecast-resize.ts';
 import {flagName} from './parse.ts';
 
 const forms = new Map<string, Form>([
@@ -14,6 +15,7 @@ const forms = new Map<string, Form>([
 	['taint', taint],
 	['outage', outage],
 	['apply', apply],
+	['resize', resize],
 ]);
 
 /** The first form that takes a flag describes it. */
@@ -31,6 +33,7 @@ export default defineCommand({
 	description: words.forecast,
 	arguments: [1, Infinity],
 	flags: {...ownFlags, ...sourceFlags, ...outputFlags},
+	forms,
 	examples: [...forms.values()].map(({example}) => example),
 	async run({input: [word = '', ...input], flags, signal}) {
 		const form = forms.get(word);

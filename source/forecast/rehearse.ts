@@ -37,12 +37,13 @@ export type Base = {
 };
 
 /** All that happened when actions were performed on a fork of a base. */
-export type Rehearsal = Stage & Performance & {
-	/** The workloads that change only as they would have anyway. */
-	readonly bystanders: ReadonlySet<string> | undefined;
-	readonly endsAt: number;
-	readonly seconds: number;
-};
+export type Rehearsal = Stage &
+	Performance & {
+		/** The workloads that change only as they would have anyway. */
+		readonly bystanders: ReadonlySet<string> | undefined;
+		readonly endsAt: number;
+		readonly seconds: number;
+	};
 
 /** `pods` are those that may have to be replaced: by default, all. */
 export async function baseOf(cluster: Cluster, signal?: AbortSignal, pods?: readonly Pod[]): Promise<Base> {
@@ -214,7 +215,8 @@ export async function rehearse(base: Base, actions: readonly Action[], options: 
 
 		const start = cluster.now();
 		const outcome = await performAll(cluster, actions, signal);
-		const isLate = outcome.obstacles.length === 0 && mayRunLate(actions, timeline, settled.state, outcome.doneAt - start);
+		const isLate =
+			outcome.obstacles.length === 0 && mayRunLate(actions, timeline, settled.state, outcome.doneAt - start);
 		const slowest = isLate ? await performAll(slowestCopyOf(settled, seed), actions, signal) : undefined;
 		return {...outcome, actions, stragglers: slowest?.obstacles ?? [], isRoll: false};
 	}

@@ -29,7 +29,9 @@ function diagnose({base, actions, nodesOut}: Rehearsal): Message | undefined {
 /** The API must go on answering, and its nodes are maintained one at a time. */
 export const checkControlPlane: Check = (rehearsal) => {
 	const {base, nodesOut, isRoll} = rehearsal;
-	const turns = isRoll ? base.members.filter(({name}) => nodesOut.has(name)).map(({name}) => new Set([name])) : [nodesOut];
+	const turns = isRoll
+		? base.members.filter(({name}) => nodesOut.has(name)).map(({name}) => new Set([name]))
+		: [nodesOut];
 	const text = turns.map((out) => out.size > 0 && diagnose({...rehearsal, nodesOut: out})).find(Boolean);
 	return text ? [degraded(['control-plane', text])] : [];
 };

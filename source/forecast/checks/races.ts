@@ -47,6 +47,7 @@ eviction wait for them.
 */
 export const checkRaces: Check = ({base, breaches, timeline, isRoll}, touched) => {
 	const broken = new Set(breaches.map(({pod}) => pod.workload));
-	const mayRace = ({workload}: Touched) => !broken.has(workload) && (!isRoll || isClose(timeline.readiness.get(workload)));
+	const mayRace = ({workload}: Touched) =>
+		!broken.has(workload) && (!isRoll || isClose(timeline.readiness.get(workload)));
 	return touched.filter((each) => mayRace(each)).flatMap((each) => racesOf(each, base));
 };

@@ -10,6 +10,8 @@ export const en = {
 		`Name one with --platform: ${names.join(', ')}, or a file of your own.`,
 	],
 	'upgrade-no-nodes': 'The cluster shows no node to upgrade.',
+	'cause-do-not-disrupt': 'An annotation holds the platform back',
+	'cause-version-skew': 'The versions are too far apart',
 	'playing-upgrade': 'Playing the upgrade',
 	'playing-settings': 'Trying other settings',
 
@@ -60,6 +62,8 @@ export const fr: typeof en = {
 		`Indiquez-en une avec --platform : ${names.join(', ')}, ou votre propre fichier.`,
 	],
 	'upgrade-no-nodes': 'Le cluster ne montre aucun nœud à mettre à niveau.',
+	'cause-do-not-disrupt': 'Une annotation retient la plateforme',
+	'cause-version-skew': 'Les versions sont trop éloignées',
 	'playing-upgrade': 'Simulation de la mise à niveau',
 	'playing-settings': 'Essai d’autres réglages',
 
