@@ -47,8 +47,8 @@ async function reopen({user}: Context, provider: Provider) {
 
 /** An issuer may accept a refresh token only once, so kubectl and kubedrill must share the latest, by the kubeconfig. */
 async function renew(context: Context, provider: Provider, authority: () => string | undefined): Promise<void> {
-	const {stored = {}} = (await reopen(context, provider)) ?? {};
-	if (expiryOf(stored) > expiryOf(provider)) {
+	const {stored} = (await reopen(context, provider)) ?? {};
+	if (stored && expiryOf(stored) >= expiryOf(provider)) {
 		Object.assign(provider, stored);
 	}
 

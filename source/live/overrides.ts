@@ -21,7 +21,7 @@ function clusterWith(cluster: Entries['cluster'], overrides: Overrides): Entries
 
 function userWith(user: Entries['user'], {token, as, asGroup = [], asUid}: Overrides): Entries['user'] {
 	const given = omitBy({as, 'as-uid': asUid, 'as-groups': asGroup}, (value) => !value?.length);
-	const fields = {...user?.fields, ...given, ...(token && {tokenFile: undefined})};
+	const fields = {...user?.fields, ...(as && {'as-groups': undefined}), ...given, ...(token && {tokenFile: undefined})};
 	if (!fields.as && Object.keys(given).length > 0) {
 		throw new InputError(message('impersonating-nobody'));
 	}
