@@ -7,6 +7,7 @@ import {groupBy} from '../base/collections.ts';
 import {parseDuration} from '../base/duration.ts';
 import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
+import type {Adapter} from '../files/cluster-files.ts';
 import {say} from '../words/say.ts';
 import type {FlagValues} from './command.ts';
 import {liveFlags, type sourceFlags} from './flags.ts';
@@ -25,6 +26,8 @@ type SourceOptions = {
 	readonly signal?: AbortSignal;
 	/** For an answer that rests on none of the newer kinds, which are then not waited for. */
 	readonly extent?: 'brief';
+	/** What `--from` makes of plain manifests. */
+	readonly adapt?: Adapter;
 };
 
 /** The first of the flags given that only a live cluster can answer to. */
@@ -70,7 +73,10 @@ export async function openDemo(pace: 'instant' | 'real', variant?: string): Prom
 	return demo.openDemo({pace, variant});
 }
 
-async function reach(flags: SourceFlags, {pace = 'instant', signal}: SourceOptions): Promise<Cluster | undefined> {
+async function reach(
+	flags: SourceFlags,
+	{pace = 'instant', signal, adapt}: SourceOptions,
+): Promise<Cluster | undefined> {
 	const {demo, from, twin} = flags;
 	checkOneSource(flags);
 	if (demo) {
@@ -80,7 +86,7 @@ async function reach(flags: SourceFlags, {pace = 'instant', signal}: SourceOptio
 	if (from.length > 0) {
 		const {readClusterFiles} = await import('../files/cluster-files.ts');
 		const {simulateFile} = await import('../simulator/from-objects.ts');
-		return simulateFile(await unlessAborted(limitGarbageDuring(readClusterFiles(from)), signal), {pace});
+		return simulateFile(await unlessAborted(limitGarbageDuring(readClusterFiles(from, adapt)), signal), {pace});
 	}
 
 	const {connect} = await import('../live/index.ts');
