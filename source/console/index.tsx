@@ -1,5 +1,6 @@
 import {once} from 'node:events';
 import process from 'node:process';
+import {setImmediate as nextTurn} from 'node:timers/promises';
 import chalk from 'chalk';
 import {omit} from 'es-toolkit';
 import {render, useApp, type SuspendTerminal} from 'ink';
@@ -121,6 +122,10 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 		},
 	});
 	const begin = async () => {
+		await cluster.loaded('brief');
+		// The map is drawn before the newer kinds are asked for.
+		session.frames.now();
+		await nextTurn();
 		await cluster.loaded();
 		mentionLeftovers(session);
 		if (session.home.replay) {

@@ -12,7 +12,7 @@ import {Credentials, type Credential} from './credentials.ts';
 import {LinkError, linkFailure, statusFailure, type Status} from './failures.ts';
 import type {Context} from './kubeconfig.ts';
 import {openEnvelope} from './protobuf.ts';
-import {isLoopback, routeOf, type Route} from './route.ts';
+import {routeOf, type Route} from './route.ts';
 import {statusMessage} from './pod-protobuf.ts';
 import {unlessSilent, type Timing} from './timing.ts';
 
@@ -34,6 +34,12 @@ const mostTurnedAway = 40;
 
 export const textOf = (bytes: Uint8Array): string =>
 	Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+
+/** Gzip ends with the size of its contents. With room for that, it takes one trip to another thread and no copy. */
+async function decompress(bytes: Uint8Array): Promise<Uint8Array> {
+	const size = new DataView(bytes.buffer, bytes.byteOffset).getUint32(bytes.length - 4, true);
+	return promisify(gunzip)(bytes, {chunkSize: Math.min(size, 2 ** 26) + 64});
+}
 
 /** The API server of one context: requests in, JSON or a failure that the user can act on out. */
 export class Client {
@@ -93,7 +99,7 @@ export class Client {
 		});
 		const bytes = Buffer.concat(chunks);
 		try {
-			return isCompressed ? await promisify(gunzip)(bytes, {chunkSize: 1024 * 1024}) : bytes;
+			return isCompressed ? await decompress(bytes) : bytes;
 		} catch {
 			throw this.garbled();
 		}
@@ -159,11 +165,11 @@ export class Client {
 	}
 
 	#message({method, path, query = {}, body, accept = 'application/json'}: Request, credential: Credential) {
-		const {server, prefix, proxy} = this.route;
+		const {server, prefix} = this.route;
 		const given = Object.entries(query).filter(([, value]) => value !== undefined);
 		const search = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
-		// On loopback, compressing costs both sides more than it saves.
-		const isFar = (proxy ?? !isLoopback(server)) && !this.context.cluster.fields['disable-compression'];
+		// Even on loopback, where it costs about what it saves: the address may be a tunnel's.
+		const isCompressed = !query.watch && !this.context.cluster.fields['disable-compression'];
 		return {
 			method: method ?? 'GET',
 			path: `${prefix}${path}${search.size > 0 ? `?${search.toString()}` : ''}`,
@@ -173,7 +179,7 @@ export class Client {
 				...(server.protocol === 'https:' ? credential.headers : omit(credential.headers, ['authorization'])),
 				accept,
 				'user-agent': `${fieldManager} (${process.platform}/${process.arch})`,
-				...(isFar && !query.watch && {'accept-encoding': 'gzip'}),
+				...(isCompressed && {'accept-encoding': 'gzip'}),
 				...(method && {'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json'}),
 			},
 		};

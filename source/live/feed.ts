@@ -64,8 +64,12 @@ export class Feed {
 		this.#watching?.abort(new SilenceError(since));
 	}
 
-	/** Resolves after the first listing. Rejects if the cluster cannot be read, but not if only this kind cannot. */
-	async start(turn?: Promise<unknown>): Promise<void> {
+	/**
+	Resolves after the first listing. Rejects if the cluster cannot be read, but not if only this kind cannot.
+
+	A long listing waits for its `turn`, and the watch for `watching`.
+	*/
+	async start({turn, watching}: {turn?: Promise<unknown>; watching?: Promise<unknown>} = {}): Promise<void> {
 		for (let failures = 1; !this.isListed; failures++) {
 			try {
 				await this.#list(turn);
@@ -79,11 +83,12 @@ export class Feed {
 		}
 
 		this.listener.updated();
-		void this.#follow();
+		void this.#follow(watching);
 	}
 
 	/** Runs until the client is closed. */
-	async #follow(): Promise<void> {
+	async #follow(watching?: Promise<unknown>): Promise<void> {
+		await watching;
 		let failures = 0;
 		let wasListing = false;
 		while (!this.denial && !this.client.closed.aborted) {

@@ -18,9 +18,10 @@ type ListReceiver = {
 };
 
 // A page of JSON is parsed in one go, so it has to fit between two keystrokes.
-const jsonPages = {limit: 250, accept: undefined};
+const jsonPages = {limit: 500, accept: undefined};
 // Pods are most of a cluster. As Protocol Buffers they cost the server a third, and what is not needed is skipped.
-const podPages = {limit: 1000, accept: `${protobufType}, application/json`};
+// Each page costs a round trip, which from a laptop is as long as the server takes over a thousand.
+const podPages = {limit: 2000, accept: `${protobufType}, application/json`};
 const sliceMilliseconds = 12;
 // Enough for a small cluster to load in one round trip.
 const firstPageOutOfTurn = 100;

@@ -12,6 +12,9 @@ import {Feed} from './feed.ts';
 import {glance} from './patience.ts';
 import {References} from './references.ts';
 
+// A small cluster is read, and `status` is over, in less. A watch starts from its listing's version, so it misses nothing.
+const longestUnwatched = 300;
+
 /** The part of `Cluster` that follows a server. `connect` adds the queries and the writes. */
 export class LiveCluster extends ObservedCluster {
 	readonly state = new ClusterState();
@@ -20,6 +23,7 @@ export class LiveCluster extends ObservedCluster {
 	readonly #references: References = new References(this);
 	readonly #loading: Promise<void>;
 	#filling: Promise<void> | undefined;
+	#startWatching: (() => void) | undefined;
 	#hasLoaded = false;
 	#hasFilled = false;
 	#failure: Link | undefined;
@@ -98,14 +102,15 @@ export class LiveCluster extends ObservedCluster {
 
 	async #load(): Promise<void> {
 		const feeds = Object.values(this.feeds).filter(({isNewer}) => !isNewer);
-		const loads: Array<Promise<unknown>> = [];
-		// In a large cluster the first two kinds, which the map draws, each have the server to themselves.
-		for (const group of [feeds.slice(0, 1), feeds.slice(1, 2), feeds.slice(2)]) {
-			const turn = loads.at(-1)?.catch(() => undefined);
-			loads.push(Promise.all(group.map(async (feed) => feed.start(turn))));
-		}
-
-		await Promise.all([...loads, this.#loadVersion()]).catch((error: unknown) => {
+		const watching = new Promise<void>((resolve) => {
+			this.#startWatching = resolve;
+			setTimeout(resolve, longestUnwatched).unref();
+		});
+		// In a large cluster the first two kinds, which the map draws, have the server to themselves.
+		const drawn = Promise.all(feeds.slice(0, 2).map(async (feed) => feed.start({watching})));
+		const turn = drawn.catch(() => undefined);
+		const others = feeds.slice(2).map(async (feed) => feed.start({turn, watching}));
+		await Promise.all([drawn, ...others, this.#loadVersion()]).catch((error: unknown) => {
 			throw error instanceof ApiError ? this.#unreadable(error) : error;
 		});
 		const denial = this.feeds.Node.denial && this.feeds.Pod.denial;
@@ -118,6 +123,7 @@ export class LiveCluster extends ObservedCluster {
 	}
 
 	async #fill(): Promise<void> {
+		this.#startWatching?.();
 		const feeds = Object.values(this.feeds).filter(({isNewer}) => isNewer);
 		await Promise.all([...feeds.map(async (feed) => feed.start()), this.#references.readAutoscaler()]);
 		dropIdleGaps(this.state);

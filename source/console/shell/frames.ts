@@ -1,4 +1,6 @@
 const shortestGap = 33;
+/** While changes keep coming the gap grows to this, so that a key seldom has to wait for a frame. */
+const gapUnderChurn = 100;
 const gapWhileLoading = 150;
 /** Drawing may take at most about a quarter of the time, however fast the cluster changes. */
 const restPerCost = 3;
@@ -12,6 +14,7 @@ export class Frames {
 	#startedAt: number | undefined;
 	#endedAt = 0;
 	#cost = 0;
+	#gap = shortestGap;
 
 	readonly current = (): number => this.#count;
 
@@ -35,8 +38,14 @@ export class Frames {
 	};
 
 	soon(isLoading = false): void {
-		const gap = Math.max(isLoading ? gapWhileLoading : shortestGap, this.#cost * restPerCost);
-		this.#timer ??= setTimeout(this.now, Math.max(0, this.#endedAt + Math.min(gap, 1000) - performance.now()));
+		if (this.#timer) {
+			return;
+		}
+
+		const rest = performance.now() - this.#endedAt;
+		this.#gap = rest < shortestGap ? Math.min(gapUnderChurn, this.#gap * 1.25) : shortestGap;
+		const gap = Math.max(isLoading ? gapWhileLoading : this.#gap, this.#cost * restPerCost);
+		this.#timer = setTimeout(this.now, Math.max(0, Math.min(gap, 1000) - rest));
 	}
 
 	/** For a frame that shows a running clock. */
