@@ -11,6 +11,12 @@ import {closeDeadTerminals, watchForInterruption} from './interruption.ts';
 import {commands} from './index.ts';
 
 async function main(argv: readonly string[], signal: AbortSignal): Promise<number> {
+	const isKubectlAsking = String(process.argv[1]).endsWith('kubectl_complete-drill');
+	if (isKubectlAsking || argv[0] === '__complete') {
+		const {complete} = await import('./completion/answer.ts');
+		return complete(isKubectlAsking ? argv : argv.slice(1));
+	}
+
 	const name = commandNameIn(argv);
 	if (name === 'help') {
 		return main([...argv.filter((word) => word !== 'help'), '--help'], signal);
