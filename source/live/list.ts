@@ -18,10 +18,10 @@ type ListReceiver = {
 };
 
 // A page of JSON is parsed in one go, so it has to fit between two keystrokes.
-const jsonPages = {limit: 500, accept: undefined};
+const jsonPages = {first: 250, limit: 250, accept: undefined};
 // Pods are most of a cluster. As Protocol Buffers they cost the server a third, and what is not needed is skipped.
 // Each page costs a round trip, which from a laptop is as long as the server takes over a thousand.
-const podPages = {limit: 2000, accept: `${protobufType}, application/json`};
+const podPages = {first: 1000, limit: 2000, accept: `${protobufType}, application/json`};
 const sliceMilliseconds = 12;
 // Enough for a small cluster to load in one round trip.
 const firstPageOutOfTurn = 100;
@@ -82,12 +82,21 @@ function requestPage(client: Client, request: Request) {
 	return {bytes, nextToken};
 }
 
+/** A page lives long enough to be kept until a full collection. Handed to a new owner, it goes at the next small one. */
+function release({buffer, length}: Uint8Array): void {
+	// A short one may share its memory.
+	if (length > 2 ** 20) {
+		structuredClone(buffer, {transfer: [buffer as ArrayBuffer]});
+	}
+}
+
 /** The server prepares each page while the one before is read. */
 async function* pagesOf(client: Client, kind: Kind, path: string, turn?: Promise<unknown>): AsyncGenerator<Page> {
-	const {limit, accept} = kind === 'Pod' ? podPages : jsonPages;
+	const {first, limit, accept} = kind === 'Pod' ? podPages : jsonPages;
 	const controller = new AbortController();
+	const firstLimit = turn ? firstPageOutOfTurn : first;
 	const request = (token?: string) => {
-		const query = {limit: turn && !token ? firstPageOutOfTurn : limit, continue: token};
+		const query = {limit: token ? limit : firstLimit, continue: token};
 		return requestPage(client, {path, accept, query, signal: controller.signal});
 	};
 
@@ -97,9 +106,11 @@ async function* pagesOf(client: Client, kind: Kind, path: string, turn?: Promise
 			const earlyToken: string | undefined = await current.nextToken;
 			await (earlyToken && turn);
 			const next: typeof current | undefined = earlyToken ? request(earlyToken) : undefined;
-			const page: Page = readPage(client, await current.bytes);
+			const bytes: Uint8Array = await current.bytes;
+			const page = readPage(client, bytes);
 			current = next ?? (page.metadata.continue ? request(page.metadata.continue) : undefined);
 			yield page;
+			release(bytes);
 		}
 	} finally {
 		controller.abort();

@@ -60,11 +60,14 @@ export class LiveCluster extends ObservedCluster {
 	}
 
 	async loaded(extent?: 'brief'): Promise<void> {
-		await this.#loading;
-		if (!extent) {
-			this.#filling ??= this.#fill();
-			await this.#filling;
+		if (extent) {
+			return this.#loading;
 		}
+
+		this.#startWatching?.();
+		await this.#loading;
+		this.#filling ??= this.#fill();
+		await this.#filling;
 	}
 
 	async lookUpReferences(pods: readonly Pod[]): Promise<void> {
@@ -123,7 +126,6 @@ export class LiveCluster extends ObservedCluster {
 	}
 
 	async #fill(): Promise<void> {
-		this.#startWatching?.();
 		const feeds = Object.values(this.feeds).filter(({isNewer}) => isNewer);
 		await Promise.all([...feeds.map(async (feed) => feed.start()), this.#references.readAutoscaler()]);
 		dropIdleGaps(this.state);

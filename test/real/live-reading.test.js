@@ -1,7 +1,8 @@
 import pMap from 'p-map';
+import {connect} from '../../source/live/index.ts';
 import {assertEqualsFreshList, base64, kubeconfigWith, linkBecomes, openLive} from '../support/live.js';
 import {budget, deployment, pod} from '../support/manifests.js';
-import {startProxy, startTunnel} from '../support/proxy.js';
+import {startProxy} from '../support/proxy.js';
 import {realTest} from '../support/real-test.js';
 import {waitFor} from '../support/wait-for.js';
 
@@ -155,15 +156,20 @@ realTest('pages: progress, compression, and a listing that starts again when its
 	t.deepEqual(podChanges(live), []);
 	t.true(live.links.some(({pending, expectedPods}) => pending?.includes('Pod') && expectedPods === 1100));
 	await assertEqualsFreshList(t, live, cluster);
+	t.true(proxy.requests(podList).every(({headers}) => headers['accept-encoding'] === 'gzip'));
 
-	// Through a proxy the server counts as far away, and so is asked for gzip.
-	const {url} = await startTunnel(t, cluster);
-	const server = {server: cluster.server, 'certificate-authority-data': base64(cluster.ca), 'proxy-url': url};
-	await assertEqualsFreshList(
-		t,
-		await openLive(t, {kubeconfig: kubeconfigWith(server, {token: cluster.token})}),
-		cluster,
-	);
+	const server = {server: proxy.server, 'certificate-authority-data': base64(cluster.ca), 'disable-compression': true};
+	const plain = await openLive(t, {kubeconfig: kubeconfigWith(server, {token: cluster.token})});
+	await assertEqualsFreshList(t, plain, cluster);
+	t.is(proxy.requests(podList).at(-1).headers['accept-encoding'], undefined);
+});
+
+realTest('a change between a brief reading and its watch is not missed', async (t, cluster) => {
+	const live = await connect({kubeconfig: cluster.kubeconfig});
+	t.teardown(() => live.close());
+	await live.loaded('brief');
+	await cluster.create(idlePod('between'));
+	t.true(await live.until(() => live.state.count('Pod') === 1, {deadline: Date.now() + 60_000}));
 });
 
 realTest('a restart of the API server is stale while it lasts', async (t, cluster) => {
