@@ -1,5 +1,5 @@
 import {once} from 'node:events';
-import {versionOneKinds} from '../api/kinds.ts';
+import {isWorthMissing, versionOneKinds} from '../api/kinds.ts';
 import {connectionFlags, type Cluster} from '../cluster/cluster.ts';
 import {longestTimeout} from '../cluster/observers.ts';
 import {connection} from '../words/grammar.ts';
@@ -128,7 +128,7 @@ export async function openCluster(flags: SourceFlags, options: SourceOptions = {
 	await unlessAborted(cluster.loaded(options.extent), options.signal);
 	await whenLoaded(cluster, options.signal);
 	const {gaps} = cluster.state;
-	const newer = [...gaps.keys()].filter((kind) => !versionOneKinds.includes(kind));
+	const newer = [...gaps.keys()].filter((kind) => isWorthMissing(kind));
 	const reason = newer[0] && gaps.get(newer[0]);
 	if (reason !== undefined && !options.extent) {
 		log(say(message('newer-kinds-not-seen', reason, newer)));

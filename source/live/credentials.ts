@@ -1,6 +1,7 @@
 import {Buffer} from 'node:buffer';
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
+import {mapValues} from 'es-toolkit/object';
 import {InputError, messageOf} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import type {Context} from './kubeconfig.ts';
@@ -39,6 +40,10 @@ function impersonationHeaders(fields: Impersonation): Credential['headers'] {
 	const named = [...own, ...extras.map(([key, values]) => [`extra-${encodeURIComponent(key)}`, values] as const)];
 	return Object.fromEntries(named.flatMap(([name, value]) => (value?.length ? [[`impersonate-${name}`, value]] : [])));
 }
+
+/** Node sends each character of a header as one byte, which would make `zoë` someone else. */
+const inUtf8 = (value: string | string[]): string | string[] =>
+	Array.isArray(value) ? value.flatMap((each) => inUtf8(each)) : Buffer.from(String(value)).toString('latin1');
 
 /** Editors and `echo` end a token with a newline. */
 const bearer = (token: string | undefined): Credential['headers'] =>
@@ -117,7 +122,7 @@ export class Credentials {
 			throw new InputError(message('credential-unsendable', context.name, unsendable));
 		}
 
-		return {cert, key, ...proof, headers};
+		return {cert, key, ...proof, headers: mapValues(headers, (value) => inUtf8(value))};
 	}
 
 	async #proof(user: NonNullable<Context['user']>, hasCertificate: boolean): Promise<Credential> {

@@ -11,7 +11,7 @@ export type ConnectOptions = ContextChoice & {readonly isReadonly?: boolean; rea
 
 function identityOf({context, route: {server, prefix}, isReadonly}: Client, choice: ContextChoice): Identity {
 	const {name, isNamed, namespace, user} = context;
-	const as = user?.fields.as as string | undefined;
+	const as = typeof user?.fields.as === 'string' ? user.fields.as : undefined;
 	const address = server.origin + prefix;
 	return {
 		mode: 'live',

@@ -82,9 +82,9 @@ test('each flag replaces its own part of the context, as in kubectl', async (t, 
 
 test('--as holds through a proxy that signs plain requests', async (t, cluster) => {
 	const proxy = await startProxy(t, cluster, {protocol: 'plain'});
-	const {code, stderr} = await kubedrill(['status', '--server', proxy.server, '--as', 'x']);
+	const {code, stderr} = await kubedrill(['status', '--server', proxy.server, '--as', 'zoë']);
 	t.is(code, 3);
-	t.regex(stderr, /User "x" cannot list/v);
+	t.regex(stderr, /User "zoë" cannot list/v);
 });
 
 test('the server and the user are named and repeated, and the token never is', async (t, cluster) => {

@@ -37,7 +37,7 @@ export const en = {
 	'context-part-undefined': (type: Entry, name: string) => `its ${type} "${name}" is not defined`,
 	'context-file-unreadable': (context: string, reason: string) => [
 		`Cannot read a file that context "${context}" names: ${reason}`,
-		'Correct its path in the kubeconfig. A relative path starts from the folder of the kubeconfig.',
+		'Correct its path. In a kubeconfig, a relative path starts from that file’s folder.',
 	],
 	'address-unusable': (context: string, what: 'server' | 'proxy', schemes: readonly string[]) => [
 		`The ${what} of context "${context}" is not a usable address.`,
@@ -45,7 +45,7 @@ export const en = {
 	],
 	'authority-unverified': (context: string) => [
 		`Context "${context}" has both a certificate authority and insecure-skip-tls-verify.`,
-		'Remove one of them from the kubeconfig: kubectl refuses the pair too.',
+		'Remove one of them: kubectl refuses the pair too.',
 	],
 	'auth-provider-removed': (context: string, name: string) => [
 		`Context "${context}" uses the auth-provider "${name}", which kubectl 1.26 removed.`,
@@ -74,7 +74,7 @@ export const en = {
 		`The certificate of ${where} is not trusted: ${cause}.`,
 		isMisnamed
 			? "Use one of the certificate's names in the kubeconfig's server or tls-server-name."
-			: 'If the cluster was recreated or its certificates renewed, get a fresh kubeconfig for it.',
+			: 'If the cluster was recreated or its certificates renewed, get a fresh kubeconfig for it. With --server, pass --certificate-authority FILE.',
 	],
 	'server-unreachable': (where: string, cause: string, wasReached: boolean) => [
 		`${wasReached ? 'Lost the connection to' : 'Cannot reach'} ${where}: ${cause}.`,
@@ -190,7 +190,7 @@ export const fr: typeof en = {
 	'context-part-undefined': (type, name) => `son ${entrees[type]} « ${name} » n’est pas défini`,
 	'context-file-unreadable': (context, reason) => [
 		`Impossible de lire un fichier que désigne le contexte « ${context} » : ${reason}`,
-		'Corrigez son chemin dans le kubeconfig. Un chemin relatif part du dossier du kubeconfig.',
+		'Corrigez son chemin. Dans un kubeconfig, un chemin relatif part du dossier de ce fichier.',
 	],
 	'address-unusable': (context, what, schemes) => [
 		`L’adresse du ${what === 'server' ? 'serveur' : 'proxy'} du contexte « ${context} » est inutilisable.`,
@@ -198,7 +198,7 @@ export const fr: typeof en = {
 	],
 	'authority-unverified': (context) => [
 		`Le contexte « ${context} » a à la fois une autorité de certification et insecure-skip-tls-verify.`,
-		'Retirez l’un des deux du kubeconfig : kubectl refuse lui aussi cette combinaison.',
+		'Retirez l’un des deux : kubectl refuse lui aussi cette combinaison.',
 	],
 	'auth-provider-removed': (context, name) => [
 		`Le contexte « ${context} » utilise l’auth-provider « ${name} », supprimé dans kubectl 1.26.`,
@@ -227,7 +227,7 @@ export const fr: typeof en = {
 		`Le certificat du ${where} n’est pas reconnu : ${cause}.`,
 		isMisnamed
 			? 'Utilisez l’un des noms du certificat dans le champ server ou tls-server-name du kubeconfig.'
-			: 'Si le cluster a été recréé ou ses certificats renouvelés, procurez-vous un nouveau kubeconfig.',
+			: 'Si le cluster a été recréé ou ses certificats renouvelés, procurez-vous un nouveau kubeconfig. Avec --server, passez --certificate-authority FICHIER.',
 	],
 	'server-unreachable': (where, cause, wasReached) => [
 		`${wasReached ? 'Connexion perdue avec' : 'Impossible de joindre'} le ${where} : ${cause}.`,
