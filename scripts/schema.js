@@ -1,9 +1,15 @@
 import {writeFile} from 'node:fs/promises';
+import {acceptJsonSchema} from '../source/commands/accept-schema.ts';
 import {operatorJsonSchema} from '../source/commands/operator-schema.ts';
 import {platformJsonSchema} from '../source/commands/platform-schema.ts';
 import {jsonSchema} from '../source/scenario/schema/scenario.ts';
 
-const schemas = {scenario: jsonSchema(), operator: operatorJsonSchema(), platform: platformJsonSchema()};
+const schemas = {
+	scenario: jsonSchema(),
+	operator: operatorJsonSchema(),
+	platform: platformJsonSchema(),
+	accept: acceptJsonSchema(),
+};
 
 for (const [name, schema] of Object.entries(schemas)) {
 	await writeFile(

@@ -29,6 +29,10 @@ const removals = new Map(
 	).flatMap(([minor, versions]) => versions.split(/\s+/).map((version) => [version, minor] as const)),
 );
 
+/** The API versions that go in the minor releases after `from`, up to `to`. */
+export const removedBetween = (from: number, to: number): string[] =>
+	[...removals].filter(([, minor]) => minor > from && minor <= to).map(([version]) => version);
+
 /** Whether a release such as `v1.31.2` has an object's API version. One that is not known is taken to be recent. */
 export function isServed({apiVersion, kind}: ApiObject, release: string): boolean {
 	const removal = removals.get(`${apiVersion}/${kind}`) ?? removals.get(apiVersion);

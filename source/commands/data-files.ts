@@ -5,13 +5,11 @@ import {parseSelector} from '../api/selector.ts';
 import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
 import type {Message, Sayable} from '../base/message.ts';
-import {ParseError} from '../files/parse-error.ts';
 import {nameOf, readText} from '../files/text.ts';
 import {parseYaml, type YamlDocument} from '../files/yaml-positions.ts';
 import {expected} from '../scenario/errors.ts';
 import {check, type Flaw} from '../scenario/schema/mistakes.ts';
-import {locate} from '../scenario/source-file.ts';
-import {adviceOf} from '../words/say.ts';
+import {errorAt} from './flawed-file.ts';
 
 export type DataFormat<Data> = {
 	readonly schema: z.ZodType<Data>;
@@ -52,9 +50,7 @@ function dataIn<Data>(source: YamlDocument, path: string, format: DataFormat<Dat
 	const flaw: Flaw = isOtherVersion
 		? {path: ['version'], text: format.otherVersion}
 		: (flaws.find(({isKey}) => isKey) ?? flaws[0]!);
-	const {line, column} = locate({path, source, includes: new Map(), manifests: new Map()}, flaw);
-	const {text} = new ParseError({file: nameOf(path), line, column}, flaw.text, format.seeFormat);
-	throw new InputError(text, adviceOf(flaw) ?? format.seeFormat);
+	throw errorAt(source, path, flaw, format.seeFormat);
 }
 
 export async function readDataFile<Data>(path: string, format: DataFormat<Data>): Promise<Data[]> {

@@ -15,6 +15,8 @@ const amount = z
 	.union([z.number(), z.string()])
 	.refine((given) => isAmount(String(given)), saying(message('platform-amount')));
 
+const prose = fields({en: name, fr: name.optional()});
+
 const recognise = fields({
 	selector: selector.optional().describe('The node’s labels, as for kubectl -l'),
 	annotation: labelKey.optional().describe('An annotation that the node has'),
@@ -36,6 +38,7 @@ const drain = fields({
 	maxGrace: duration.optional().describe('No pod gets longer than this to stop'),
 	barePods: z.enum(['evict', 'leave', 'refuse']).default('evict').describe('Pods without a controller'),
 	leaves: selector.optional().describe('Other pods that are not evicted, and go down with the node'),
+	untilEmpty: flag.describe('A pod that comes back to the node holds the drain'),
 	blockers: z
 		.record(z.string(), z.string())
 		.optional()
@@ -57,10 +60,12 @@ export const platformSchema = fields({
 	title: name.optional(),
 	sources: z.array(name).optional().describe('What this file was checked against'),
 	unconfirmed: z.array(name).optional().describe('The fields that no source bore out'),
+	caveats: z.array(prose).optional().describe('What the play leaves out'),
 	recognise: recognise.optional().describe('All that is given must hold of a node'),
 	pool: fields({label: labelKey.optional(), annotation: labelKey.optional()})
 		.optional()
 		.describe('What holds the name of a node’s pool'),
+	settingsFrom: z.literal('NodePool').optional().describe('The object, named as the pool, that holds its own settings'),
 	method: z.enum(['replace', 'in-place']),
 	maxSurge: amount.default(0).describe('Extra nodes: a count, or a share such as 10%, rounded up'),
 	surgePerZone: whole.optional().describe('The surge is at least this many nodes for each zone'),
@@ -74,6 +79,7 @@ export const platformSchema = fields({
 	zoneByZone: flag.describe('A zone is finished before the next begins'),
 	poolsAtOnce: flag.describe('Its pools are rolled side by side, and not in turn'),
 	avoidsHeldNodes: flag.describe('A node is not touched while a shut budget or a blocker holds it'),
+	countsNodesOut: flag.describe('Nodes that are out already count against maxUnavailable'),
 	cordon: z.enum(['all', 'batch']).default('batch'),
 	taint: labelKey.optional().describe('A NoSchedule taint that stands for the cordon'),
 	softTaint: labelKey.optional().describe('A PreferNoSchedule taint that all the old nodes get at the start'),
@@ -83,6 +89,9 @@ export const platformSchema = fields({
 	poolSoak: duration.optional().describe('The old nodes all stay for this long after the last drain'),
 	drain: drain.prefault({}),
 	flags: flags.optional().describe('How the platform itself takes each setting'),
+	backOut: fields({stop: prose, commands: z.array(name).optional(), irreversible: prose.optional()})
+		.optional()
+		.describe('For a change ticket'),
 }).refine(({method, poolSoak}) => method === 'replace' || poolSoak === undefined, {
 	...saying(message('platform-pool-soak')),
 	path: ['poolSoak'],

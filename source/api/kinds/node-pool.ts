@@ -1,5 +1,5 @@
 import {labels, quantities, requirement, taint} from '../fields/common.ts';
-import {count} from '../fields/rules.ts';
+import {count, text} from '../fields/rules.ts';
 import {defineKind} from './define.ts';
 
 export default defineKind({
@@ -8,7 +8,11 @@ export default defineKind({
 	isNamespaced: false,
 	fields: {
 		spec: {
-			template: {metadata: {labels}, spec: {taints: [taint], requirements: [requirement('Gt', 'Lt', 'Gte', 'Lte')]}},
+			template: {
+				metadata: {labels},
+				spec: {taints: [taint], requirements: [requirement('Gt', 'Lt', 'Gte', 'Lte')], terminationGracePeriod: text},
+			},
+			disruption: {budgets: [{nodes: text, reasons: [text], schedule: text}]},
 			limits: quantities,
 			weight: count,
 			replicas: count,

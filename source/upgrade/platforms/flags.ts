@@ -1,14 +1,18 @@
-import type {Amount, Platform} from './platform.ts';
+import type {Platform} from './platform.ts';
 
-/** Times are in milliseconds. */
+/** Counts of nodes, since not every platform takes a share, and times in milliseconds. */
 export type Settings = {
-	readonly maxSurge?: Amount;
-	readonly maxUnavailable?: Amount;
+	readonly maxSurge?: number;
+	readonly maxUnavailable?: number;
 	readonly drainTimeout?: number;
 	readonly soak?: number;
 };
 
 const settingNames = ['maxSurge', 'maxUnavailable', 'drainTimeout', 'soak'] as const;
+
+/** A pool is named by the cluster, and the command is meant to be pasted. */
+export const forPool = (command: string, pool: string): string =>
+	command.replaceAll('{pool}', /^\w[\w.-]*$/.test(pool) ? pool : 'POOL');
 
 /** Settings as the platform itself takes them. Undefined if it has no way to set one of them. */
 export function flagsFor({flags = {}}: Platform, pool: string, settings: Settings): string | undefined {
@@ -22,7 +26,5 @@ export function flagsFor({flags = {}}: Platform, pool: string, settings: Setting
 			.replaceAll('{seconds}', String(Math.ceil(Number(settings[name]) / 1000)))
 			.replaceAll('{minutes}', String(Math.ceil(Number(settings[name]) / 60_000))),
 	);
-	// A pool is named by the cluster, and the command is meant to be pasted.
-	const name = /^[\w.-]+$/.test(pool) ? pool : 'POOL';
-	return flags.command ? [flags.command.replaceAll('{pool}', name), ...parts].join(' ') : parts.join(', ');
+	return flags.command ? [forPool(flags.command, pool), ...parts].join(' ') : parts.join(', ');
 }

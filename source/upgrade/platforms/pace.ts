@@ -7,7 +7,7 @@ export type Given = {readonly maxSurge?: Amount; readonly maxUnavailable?: Amoun
 
 export const isAmount = (text: string): boolean => /^(\d{1,6}|(100|\d{1,2})%)$/.test(text);
 
-function countOf(amount: Amount, nodes: number, round: (share: number) => number): number {
+export function countOf(amount: Amount, nodes: number, round: (share: number) => number): number {
 	const text = String(amount);
 	return text.endsWith('%') ? round((Number(text.slice(0, -1)) * nodes) / 100) : Number(text);
 }
@@ -17,9 +17,11 @@ export function paceOf(platform: Platform, {nodes, zones}: {nodes: number; zones
 	const round = platform.roundUnavailable === 'up' ? Math.ceil : Math.floor;
 	const maxUnavailable = countOf(given.maxUnavailable ?? platform.maxUnavailable, nodes, round);
 	const maxSurge = countOf(given.maxSurge ?? platform.maxSurge, nodes, Math.ceil);
-	const isSum = platform.atOnce !== 'unavailable';
-	const batch = Math.min(nodes, Math.max(1, maxUnavailable));
-	const least = given.maxSurge === undefined ? Math.max((platform.surgePerZone ?? 0) * zones, isSum ? 0 : batch) : 0;
+	const isReplacing = platform.method === 'replace';
+	const isSum = isReplacing && platform.atOnce !== 'unavailable';
+	const batch = Math.min(nodes, Math.max(1, maxUnavailable || (isReplacing ? 0 : maxSurge)));
+	const ahead = isReplacing && !isSum ? batch : 0;
+	const least = given.maxSurge === undefined ? Math.max((platform.surgePerZone ?? 0) * zones, ahead) : 0;
 	const surge = Math.min(nodes, Math.max(maxSurge, least));
 	const atOnce = isSum ? Math.min(nodes, Math.max(1, surge + maxUnavailable)) : batch;
 	return {surge, unavailable: Math.max(0, atOnce - surge), atOnce};

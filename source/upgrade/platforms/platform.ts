@@ -6,6 +6,8 @@ export type Amount = number | string;
 /** As `parseDuration` reads it: `90s`, `15m`. */
 type Duration = string;
 
+export type Prose = {readonly en: string; readonly fr?: string};
+
 /** All that is given must hold of a node. */
 export type Signs = {
 	readonly selector?: string;
@@ -34,6 +36,8 @@ export type Drain = {
 	readonly barePods: 'evict' | 'leave' | 'refuse';
 	/** Selects other pods that are not evicted, and go down with the node. */
 	readonly leaves?: string;
+	/** The drain lasts until the node is empty, so a pod that comes back to it holds it. */
+	readonly untilEmpty?: boolean;
 	/** Annotations that hold a node as a shut budget does, on one of its pods or on itself. */
 	readonly blockers?: Readonly<Record<string, string>>;
 };
@@ -54,10 +58,14 @@ export type Platform = {
 	readonly sources?: readonly string[];
 	/** The fields that no source bore out, such as `bootTime` or `drain.barePods`. */
 	readonly unconfirmed?: readonly string[];
+	/** What the play leaves out, for the answer to say. */
+	readonly caveats?: readonly Prose[];
 	/** Without it, the platform is used only when it is named. */
 	readonly recognise?: Signs;
 	/** What holds the name of a node's pool. */
 	readonly pool?: {readonly label?: string; readonly annotation?: string};
+	/** The kind of object, named as the pool, whose own settings replace those below. */
+	readonly settingsFrom?: 'NodePool';
 
 	/** `replace` deletes each node and adds a new one. `in-place` restarts it, under its name and with its disks. */
 	readonly method: 'replace' | 'in-place';
@@ -70,7 +78,7 @@ export type Platform = {
 	readonly roundUnavailable?: 'up' | 'down';
 	/**
 	 * How many nodes drain at once. By default, the surge and the unavailable together. With `unavailable`, only that
-	 * many, and at least as many new nodes come first.
+	 * many, and at least as many new nodes come first. In place, a surge is only spare room, and adds nothing to the pace.
 	 */
 	readonly atOnce?: 'sum' | 'unavailable';
 	readonly order: 'random' | 'oldest' | 'name';
@@ -80,6 +88,8 @@ export type Platform = {
 	readonly poolsAtOnce?: boolean;
 	/** A node is not touched while a shut budget or a blocker holds it. */
 	readonly avoidsHeldNodes?: boolean;
+	/** Nodes that are out already count against `maxUnavailable`: those not ready and, in place, those cordoned. */
+	readonly countsNodesOut?: boolean;
 	/** `all` cordons the whole pool once the surge is ready. `batch` cordons each node as its turn comes. */
 	readonly cordon: 'all' | 'batch';
 	/** The key of a NoSchedule taint that stands for the cordon. Pods that tolerate it are not evicted. */
@@ -96,4 +106,6 @@ export type Platform = {
 	readonly poolSoak?: Duration;
 	readonly drain: Drain;
 	readonly flags?: Flags;
+	/** For a change ticket. A command has `{pool}` for the pool's name. */
+	readonly backOut?: {readonly stop: Prose; readonly commands?: readonly string[]; readonly irreversible?: Prose};
 };

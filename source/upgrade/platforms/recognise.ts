@@ -8,9 +8,10 @@ import {groupBy} from '../../base/collections.ts';
 import {memoize} from '../../base/memo.ts';
 import {compareText} from '../../base/text.ts';
 import type {ClusterState} from '../../state/state.ts';
+import {ownSettingsOf, type OwnSettings} from './own-settings.ts';
 import type {Platform, Signs} from './platform.ts';
 
-export type Pool = {readonly name: string; readonly platform: Platform; readonly nodes: readonly Node[]};
+export type Pool = OwnSettings & {readonly name: string; readonly nodes: readonly Node[]};
 
 const selectorOf = memoize(({selector = ''}: Signs) => parseSelector(selector));
 
@@ -52,7 +53,11 @@ export function recognisePools(
 	const byPlatform = groupBy(nodes, (node) => chosen ?? platformOf(state, node, platforms));
 	const pools = [...byPlatform].flatMap(([platform, own]) =>
 		platform
-			? [...groupBy(own, (node) => poolOf(node, platform))].map(([name, nodes]) => ({name, platform, nodes}))
+			? [...groupBy(own, (node) => poolOf(node, platform))].map(([name, nodes]) => ({
+					name,
+					nodes,
+					...ownSettingsOf(state, platform, name, nodes.length),
+				}))
 			: [],
 	);
 	return {
