@@ -5,8 +5,18 @@ import {groupBy} from '../../source/base/collections.ts';
 import {startControlPlane} from '../support/control-plane/index.js';
 import {controlPlaneOptions, tryDisruptions} from './disruption-trials.js';
 import {featureNames} from './random-features.js';
-import {agreementOn, brief, disruptionQuestions, harmCauses, podQuestions, schedulerReasons} from './figures.js';
+import {
+	agreementOn,
+	brief,
+	disruptionQuestions,
+	harmCauses,
+	podQuestions,
+	schedulerReasons,
+	upgradeQuestions,
+} from './figures.js';
 import {prepareForPods, tryPods} from './pod-trials.js';
+import {styles, workloadKinds} from './upgrade-pools.js';
+import {tryUpgrade} from './upgrade-trials.js';
 
 const podsPerCluster = 40;
 const disruptionsPerCluster = 4;
@@ -16,6 +26,7 @@ const {values: options} = parseArgs({
 		seed: {type: 'string', default: '1'},
 		pods: {type: 'string', default: '4000'},
 		disruptions: {type: 'string', default: '240'},
+		upgrades: {type: 'string', default: '0'},
 		features: {type: 'string', default: featureNames.join(',')},
 		// A trial mostly waits, so several control planes share a processor well.
 		parallel: {type: 'string', default: '3'},
@@ -91,6 +102,17 @@ function printReach(title, results, isReached) {
 	row(`reached: ${title}`, String(count), count > 0);
 }
 
+function printOutcomes(results) {
+	const outcomes = groupBy(results, ({kind, model, real}) => `${kind}: forecast ${model.verdict}, was ${real.verdict}`);
+	for (const outcome of [...outcomes.keys()].toSorted()) {
+		row(outcome, String(outcomes.get(outcome).length));
+	}
+
+	for (const verdict of ['safe', 'degraded', 'blocked']) {
+		printReach(verdict, results, ({real}) => real.verdict === verdict);
+	}
+}
+
 if (Number(options.pods) > 0) {
 	const results = await campaign(Number(options.pods), podsPerCluster, {prepare: prepareForPods, attempt: tryPods});
 	printAgreement(results, podQuestions);
@@ -104,15 +126,7 @@ if (Number(options.pods) > 0) {
 if (Number(options.disruptions) > 0) {
 	const results = await campaign(Number(options.disruptions), disruptionsPerCluster, {attempt: tryDisruptions});
 	printAgreement(results, disruptionQuestions);
-	const outcomes = groupBy(results, ({kind, model, real}) => `${kind}: forecast ${model.verdict}, was ${real.verdict}`);
-	for (const outcome of [...outcomes.keys()].toSorted()) {
-		row(outcome, String(outcomes.get(outcome).length));
-	}
-
-	for (const verdict of ['safe', 'degraded', 'blocked']) {
-		printReach(verdict, results, ({real}) => real.verdict === verdict);
-	}
-
+	printOutcomes(results);
 	printReach('a preemption with victims', results, ({kind, hasEvicted}) => kind === 'preemption' && hasEvicted);
 	for (const name of features) {
 		const [drawn, mattered] = ['drawn', 'mattered'].map((list) =>
@@ -128,5 +142,22 @@ if (Number(options.disruptions) > 0) {
 
 	for (const cause of harmCauses) {
 		printReach(cause, results, ({causes}) => causes.includes(cause));
+	}
+}
+
+if (Number(options.upgrades) > 0) {
+	const attempt = async (cluster, seed) => [await tryUpgrade(cluster, seed)];
+	const results = await campaign(Number(options.upgrades), 1, {attempt});
+	printAgreement(results, upgradeQuestions);
+	const errors = results.flatMap(({error}) => error ?? []).toSorted((a, b) => a - b);
+	const spread = [0, Math.floor(errors.length / 2), -1].map((index) => `${(100 * errors.at(index)).toFixed(1)}%`);
+	row('the least, median and greatest error in time', spread.join(' '));
+	printOutcomes(results);
+	for (const name of [...styles, ...workloadKinds]) {
+		printReach(name, results, ({kind, drawn}) => kind === name || drawn.includes(name));
+	}
+
+	for (const ending of ['fail', 'for ever', 'force', 'proceed']) {
+		printReach(`the ending ${ending}`, results, ({real}) => real.ending === ending);
 	}
 }

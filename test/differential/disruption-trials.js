@@ -189,7 +189,7 @@ async function trial(cluster, live, {kind, action}, {calls}) {
 	return {kind, action, agreements, real, model, causes, mattered, hasEvicted, before};
 }
 
-async function watching(cluster, work) {
+export async function watching(cluster, work) {
 	const live = await connect({kubeconfig: cluster.kubeconfig, isReadonly: false});
 	try {
 		await live.loaded();

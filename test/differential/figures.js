@@ -6,7 +6,7 @@ export function agreementOn(results, question) {
 }
 
 /** What is worth reading of a result: not the whole cluster. */
-export const brief = ({seed, pod, index, action, drawn, mattered, causes, agreements, real, model}) => ({
+export const brief = ({seed, pod, index, action, drawn, mattered, causes, agreements, real, model, files}) => ({
 	seed,
 	trial: pod?.key ?? index,
 	action,
@@ -16,6 +16,7 @@ export const brief = ({seed, pod, index, action, drawn, mattered, causes, agreem
 	agreements,
 	real,
 	model,
+	files,
 });
 
 /** Each question about a pod, and the share of answers that must agree. */
@@ -33,6 +34,12 @@ export const disruptionQuestions = [
 	['counts', 'The blocked and ready counts', 0.98],
 	['verdict', 'The verdict, unless it is unknown', 0.95],
 	['definite', 'The verdict was not unknown', 0.95 + Number.EPSILON],
+];
+
+export const upgradeQuestions = [
+	['safe', 'A forecast of safe was right', 1],
+	['verdict', 'The verdict', 1],
+	['time', 'The time, within 25%', 1],
 ];
 
 /** A fragment of the real scheduler's message for each rule that the random pods must trip. */

@@ -68,7 +68,7 @@ function pinnedVolume(random, name, nodes) {
 	];
 }
 
-function stateful(random, name, options, nodes) {
+export function stateful(random, name, options, nodes) {
 	const podManagementPolicy = random.pick(['OrderedReady', 'Parallel']);
 	if (random.chance(0.5)) {
 		return [statefulSet(name, {...options, spec: {podManagementPolicy}})];

@@ -20,10 +20,9 @@ async function jobFailures(cluster) {
 /** Watches from now on. The function that it returns stops, and lists the harm that was done. */
 export async function witness(cluster, live, {type, nodes, objects = [], workload: scaled}) {
 	const {state} = live;
-	const counted = () =>
-		state
-			.all('Pod')
-			.filter((pod) => !(['drain', 'outage'].includes(type) && isDaemon(pod) && nodes.includes(pod.node)));
+	const goesWithNode = (pod) =>
+		isDaemon(pod) && (type === 'upgrade' || (['drain', 'outage'].includes(type) && nodes.includes(pod.node)));
+	const counted = () => state.all('Pod').filter((pod) => !goesWithNode(pod));
 	const initial = readyCounts(counted());
 	const bare = state.all('Pod').filter((pod) => !pod.owner);
 	const budgets = state.all('PodDisruptionBudget');
