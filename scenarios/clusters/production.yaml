@@ -10,15 +10,15 @@ apiVersion: v1
 kind: List
 items:
   - {apiVersion: v1, kind: Namespace, metadata: {name: default}}
-  - {apiVersion: v1, kind: Namespace, metadata: {name: kube-system}}
-  - {apiVersion: v1, kind: Namespace, metadata: {name: operators}}
-  - {apiVersion: v1, kind: Namespace, metadata: {name: policy}}
-  - {apiVersion: v1, kind: Namespace, metadata: {name: data}}
+  - {apiVersion: v1, kind: Namespace, metadata: {name: kube-system, labels: {team: platform}}}
+  - {apiVersion: v1, kind: Namespace, metadata: {name: operators, labels: {team: platform}}}
+  - {apiVersion: v1, kind: Namespace, metadata: {name: policy, labels: {team: security}}}
+  - {apiVersion: v1, kind: Namespace, metadata: {name: data, labels: {team: data}}}
   - apiVersion: v1
     kind: Namespace
     metadata:
       name: shop
-      labels: {pod-security.kubernetes.io/enforce: baseline}
+      labels: {pod-security.kubernetes.io/enforce: baseline, team: storefront}
 ---
 apiVersion: v1
 kind: List
@@ -598,3 +598,20 @@ metadata:
 spec:
   minAvailable: 2
   selector: {matchLabels: {strimzi.io/cluster: events, strimzi.io/name: events-kafka}}
+---
+# What a change ticket looks for in its window. The simulator starts none of their Jobs.
+apiVersion: v1
+kind: List
+items:
+  - apiVersion: batch/v1
+    kind: CronJob
+    metadata: {name: orders-backup, namespace: data}
+    spec: {schedule: 30 23 * * *}
+  - apiVersion: batch/v1
+    kind: CronJob
+    metadata: {name: stock-sync, namespace: shop}
+    spec: {schedule: 15 * * * *}
+  - apiVersion: batch/v1
+    kind: CronJob
+    metadata: {name: monthly-report, namespace: shop, labels: {team: finance}}
+    spec: {schedule: 0 6 1 * *, timeZone: Europe/Paris}

@@ -21,8 +21,8 @@ h3 { font-size: 1rem; margin: 1.4rem 0 .4rem }
 p, ul { margin: .5rem 0 }
 ul { padding-left: 1.3rem }
 li, li > p { margin: .25rem 0 }
-li[class] { list-style: none; text-indent: -1.1rem }
-li[class] > :not(:first-child) { text-indent: 0 }
+li[class] { list-style: none }
+li strong { float: left; width: 1.3rem; margin-left: -1.4rem; color: var(--mark); text-align: center }
 .good { --mark: var(--good) } .bad { --mark: var(--bad) } .warning, .doubt { --mark: var(--warning) }
 section[class] { padding: 1rem 1.25rem; border: 1px solid var(--mark); border-left-width: 8px; border-radius: 6px;
 	background: color-mix(in srgb, var(--mark) 6%, var(--paper)) }
@@ -31,7 +31,7 @@ table { width: 100%; margin: .75rem 0; border-collapse: collapse; font-size: .9r
 th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top }
 th { color: var(--faint); font-weight: 600; vertical-align: bottom }
 tr[class] { background: color-mix(in srgb, var(--mark) 10%, var(--paper)); box-shadow: inset 3px 0 var(--mark) }
-.headline { table-layout: fixed; margin: 1rem 0; background: var(--shade); border-radius: 6px }
+.headline { margin: 1rem 0; background: var(--shade); border-radius: 6px }
 .headline th { padding: .7rem 1rem 0; border: 0; font-weight: 400 }
 .headline td { padding: 0 1rem .7rem; border: 0; font-size: 1.3rem; font-weight: 600 }
 pre { margin: .4rem 0; padding: .5rem .75rem; background: var(--shade); border-radius: 6px; font-size: .85rem; white-space: pre-wrap }

@@ -4,6 +4,7 @@ import {splitWorkloadId} from '../api/kinds.ts';
 import type {Labels} from '../api/objects.ts';
 import {traitsOf} from '../api/owners.ts';
 import type {ClusterState} from '../state/state.ts';
+import {countHealthy, desiredOf} from '../state/workloads.ts';
 import type {Course, Impact} from './types.ts';
 
 export type Affected = Impact & {
@@ -18,15 +19,18 @@ export type Affected = Impact & {
 	readonly staysDown: boolean;
 };
 
-function measure(workload: string, impact: Impact, end: number): Affected {
-	const {samples} = impact;
-	const initial = samples[0]?.ready ?? 0;
+function measure(state: ClusterState, workload: string, impact: Impact, end: number): Affected {
+	// A surge's extra pod is ready before the first one leaves, and is no part of the workload's strength.
+	const strength = Math.max(countHealthy(state.podsOf(workload)), desiredOf(state, workload)) || Infinity;
+	const initial = Math.min(impact.samples[0]?.ready ?? 0, strength);
+	const samples = impact.samples.map(({at, ready}) => ({at, ready: Math.min(ready, initial)}));
 	const timeUnder = (level: number) =>
 		samples.reduce((sum, {at, ready}, index) => sum + (ready < level ? (samples[index + 1]?.at ?? end) - at : 0), 0);
 	const lowest = samples.reduce((least, {ready}) => Math.min(least, ready), initial);
 	const goesDown = initial > 0 && lowest === 0 && !traitsOf(splitWorkloadId(workload)).runsToCompletion;
 	return {
-		...impact,
+		moves: impact.moves,
+		samples,
 		workload,
 		initial,
 		lowest,
@@ -37,10 +41,10 @@ function measure(workload: string, impact: Impact, end: number): Affected {
 	};
 }
 
-/** Hardest hit first. */
-export const affectedBy = ({impacts, end}: Course): Affected[] =>
+/** Hardest hit first. `state` is the cluster before the change. */
+export const affectedBy = (state: ClusterState, {impacts, end}: Course): Affected[] =>
 	orderBy(
-		[...impacts].map(([workload, impact]) => measure(workload, impact, end)),
+		[...impacts].map(([workload, impact]) => measure(state, workload, impact, end)),
 		['staysDown', 'goesDown', 'atZero', ({lowest, initial}) => lowest / initial || 0, 'short', 'workload'],
 		['desc', 'desc', 'desc', 'asc', 'desc', 'asc'],
 	);

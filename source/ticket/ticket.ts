@@ -25,11 +25,11 @@ export function ticketOf(
 		isGo: change.verdict === 'safe' && outcome?.isSuccess !== false,
 		nodes,
 		window,
-		affected: affectedBy(change.course),
+		affected: affectedBy(state, change.course),
 		teamOf: memoize(teams.ofWorkload),
 		calendar: calendarOf(state, window, teams.ofObject),
 		backOut: backOutOf(identity, change.backOut, outcome?.cordoned.length ? outcome.cordoned : toUncordon),
-		outcome: outcome && {...outcome, affected: affectedBy(outcome.course)},
+		outcome: outcome && {...outcome, affected: affectedBy(state, outcome.course)},
 	};
 }
 

@@ -10,6 +10,9 @@ export type Window = {readonly start: number; readonly likely: number; readonly 
 /** At worst, every step takes this many times as long. */
 const overrun = 1.5;
 
+/** Nobody books a long window to the second. */
+const bookable = (time: number) => (time < 600_000 ? time : Math.ceil(time / 60_000) * 60_000);
+
 export function windowOf({waves, end}: Course, start: number): Window {
 	// Waves that overlap wait for their slow pods at the same time.
 	const turns: Array<{end: number; slack: number}> = [];
@@ -22,7 +25,7 @@ export function windowOf({waves, end}: Course, start: number): Window {
 		}
 	}
 
-	return {start, likely: end, worst: turns.reduce((sum, {slack}) => sum + slack, end * overrun)};
+	return {start, likely: bookable(end), worst: bookable(turns.reduce((sum, {slack}) => sum + slack, end * overrun))};
 }
 
 export type DueJob = {

@@ -61,13 +61,10 @@ function decisionSection(ticket: Ticket): Block {
 	};
 }
 
-/** Nobody books a window to the second. */
-const windowText = (time: number) => spanText(time < 600_000 ? time : Math.ceil(time / 60_000) * 60_000);
-
 function headline({nodes, window, affected}: Ticket): Block {
 	const down = affected.filter(({goesDown}) => goesDown).length;
 	const counts = [nodes.length, affected.length, sumBy(affected, ({moves}) => moves), down].map(String);
-	const rows = [[windowText(window.likely), windowText(window.worst), ...counts]];
+	const rows = [[spanText(window.likely), spanText(window.worst), ...counts]];
 	return {type: 'table', header: words.headline, rows, isHeadline: true};
 }
 
@@ -75,7 +72,7 @@ function windowSection(ticket: Ticket, tables: Tables): Block {
 	const {window, nodeTime, assumptions, course, affected, kind} = ticket;
 	const row = (name: string, length: number) => [
 		name,
-		windowText(length),
+		spanText(length),
 		words.time(window.start),
 		words.time(window.start + length),
 	];

@@ -73,14 +73,15 @@ export function affectedSection({affected, teamOf, ownerLabel}: Ticket, tables: 
 }
 
 export function wavesTable({course, window, kind}: Ticket, tables: Tables): Block[] {
+	const isMixed = course.waves.some(({verdict}) => verdict);
 	const rows = course.waves.map(({nodes, start, drain = [0, 0], end, verdict}, index): Row => {
 		const times = [words.shortTime(window.start + start), spanText(drain[1] - drain[0]), spanText(end - start)];
 		return {
-			cells: [`${index + 1}`, words.nodes(nodes), ...times, common.verdicts[verdict ?? 'safe']],
+			cells: [`${index + 1}`, words.nodes(nodes), ...times, ...(isMixed ? [common.verdicts[verdict ?? 'safe']] : [])],
 			tint: verdict && (verdict === 'blocked' ? 'bad' : 'warning'),
 		};
 	});
-	return tables.add(words.schedule, [kind === 'audit' ? words.turn : words.wave, ...words.waveColumns], rows);
+	return tables.add(words.schedule, [kind === 'audit' ? words.turn : words.wave, ...words.waveColumns, ...(isMixed ? ['Verdict'] : [])], rows);
 }
 
 export function cronTable({calendar, ownerLabel}: Ticket, tables: Tables): Block[] {

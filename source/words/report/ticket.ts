@@ -68,7 +68,7 @@ const en = {
 	schedule: 'Schedule',
 	wave: 'Wave',
 	turn: 'Turn',
-	waveColumns: ['Nodes', 'Starts', 'Drain', 'In all', 'Verdict'],
+	waveColumns: ['Nodes', 'Starts', 'Drain', 'In all'],
 	nodes: (nodes: readonly string[]) => listed(nodes, 6),
 	chart: {
 		forecast: {title: 'Waves, as forecast', blocked: 'Blocked', summary: 'The waves and ready replicas, as forecast'},
@@ -76,7 +76,7 @@ const en = {
 		wave: (number: number, nodes: readonly string[]) =>
 			`${number}. ${nodes.length > 2 ? counted(nodes.length, 'node') : nodes.join(', ')}`,
 		draining: 'Pods move',
-		working: 'Node out of service',
+		working: 'Work on the nodes',
 		atRisk: 'Harm or doubt',
 		replicas: 'Ready replicas',
 		total: (count: number) => `All ${count} affected workloads`,
@@ -203,7 +203,7 @@ const fr: typeof en = {
 	schedule: 'Déroulement',
 	wave: 'Vague',
 	turn: 'Tour',
-	waveColumns: ['Nœuds', 'Début', 'Drain', 'En tout', 'Verdict'],
+	waveColumns: ['Nœuds', 'Début', 'Drain', 'En tout'],
 	nodes: (nodes) => liste(nodes, 6),
 	chart: {
 		forecast: {
@@ -217,8 +217,8 @@ const fr: typeof en = {
 			summary: 'Les vagues et les réplicas prêts, tels qu’observés',
 		},
 		wave: (number, nodes) => `${number}. ${nodes.length > 2 ? compte(nodes.length, 'nœud') : nodes.join(', ')}`,
-		draining: 'Déplacement des pods',
-		working: 'Nœud hors service',
+		draining: 'Drain des pods',
+		working: 'Intervention',
 		atRisk: 'Dommage ou doute',
 		replicas: 'Réplicas prêts',
 		total: (count) => `Les ${count} workloads touchés`,
