@@ -39,19 +39,27 @@ export async function awaitReady(
 /**
 For each node of a wave, the workloads that its drain disturbs. Each answers for the victims on other nodes too.
 
-Whoever owns it, a pod that the model cannot place while the node is out comes back only with the node.
+Whoever owns it, a pod that the model cannot place while the node is out comes back only with the node. One whose
+replacement is refused does not come back at all, and if that was accepted it is not waited for.
 */
-export function targetsOf({pods, workloads}: Forecast, nodes: readonly string[]): (node: string) => Target[] {
+export function targetsOf({pods, workloads, excused}: Forecast, nodes: readonly string[]): (node: string) => Target[] {
 	const leaving = groupBy(
 		pods.filter(({fate, from}) => fate !== 'stays' && from !== undefined),
 		({workload}) => workload,
 	);
 	const isBare = (workload: string) => splitWorkloadId(workload).kind === 'Pod';
+	const refusals = excused.filter(
+		({verdict, cause}) => verdict === 'degraded' && (cause === 'pod-security' || cause === 'missing-reference'),
+	);
+	const lost = new Set(refusals.map(({workload}) => workload));
 	return (node) =>
 		workloads
 			.filter(({workload}) => leaving.get(workload)?.some(({from = ''}) => from === node || !nodes.includes(from)))
 			.filter(({workload}) => !isBare(workload))
-			.map(({workload, initialReady, finalReady}) => [workload, Math.min(initialReady, finalReady), initialReady]);
+			.map(({workload, initialReady, finalReady}) => {
+				const whileOut = Math.min(initialReady, finalReady);
+				return [workload, whileOut, lost.has(workload) ? whileOut : initialReady];
+			});
 }
 
 /** Waits for all that these finished nodes held, but for what may need a node that is still out. */

@@ -41,7 +41,10 @@ function nodesOf(block: Exclude<Block, false | undefined>, place: Place): BlockC
 			const {text, mark, details} = block;
 			const line = mark && !isPage ? `${marks[mark]} ${text}` : text;
 			const sign: PhrasingContent[] = mark && isPage ? [{type: 'strong', children: phrase(`${marks[mark]} `)}] : [];
-			const children: BlockContent[] = [{type: 'paragraph', children: [...sign, ...phrase(line)]}, ...contentOf(details, place)];
+			const children: BlockContent[] = [
+				{type: 'paragraph', children: [...sign, ...phrase(line)]},
+				...contentOf(details, place),
+			];
 			return [{type: 'list', children: [{type: 'listItem', data: styled(mark), children}]}];
 		}
 

@@ -1,6 +1,6 @@
 import {steeringTaint} from '../api/node-pools.ts';
 import {groupBy} from '../base/collections.ts';
-import {message, messageKey} from '../base/message.ts';
+import {isMessage, message, messageKey, type Sayable} from '../base/message.ts';
 import type {Cluster, Identity} from '../cluster/cluster.ts';
 import {baseAfter, baseOf, rehearse} from '../forecast/rehearse.ts';
 import type {Watched} from '../forecast/types.ts';
@@ -70,13 +70,19 @@ function backOutOf(identity: Identity, {drain}: Plan, {runId, waves}: PlanTerms)
 	};
 }
 
+/** A saved plan has its reasons as plain text, and those stay whole. */
+function withoutCause(reason: Sayable): Pick<Objection, 'text' | 'cause'> {
+	const [text = reason, cause] = isMessage(reason) && reason.code === 'risk-with-cause' ? reason.facts : [];
+	return {text: text as Sayable, cause: cause as string | undefined};
+}
+
 /** Each reason once, with all the nodes that it keeps out. */
 function objectionsTo({blocked}: Plan): Objection[] {
 	const all = blocked.flatMap(({name, verdict, reason, reasons = [reason]}) =>
-		reasons.map((text) => ({name, verdict, text})),
+		reasons.map((text) => ({name, verdict, ...withoutCause(text)})),
 	);
 	return [...groupBy(all, ({text}) => messageKey(text)).values()]
-		.map((same) => ({verdict: worstOf(same), text: same[0]!.text, nodes: same.map(({name}) => name)}))
+		.map((same) => ({...same[0]!, verdict: worstOf(same), nodes: same.map(({name}) => name)}))
 		.toSorted(worstFirst);
 }
 
@@ -93,12 +99,12 @@ export async function changeOfPlan(cluster: Cluster, plan: Plan, terms: PlanTerm
 		accepted: plan.accepted,
 		cautions: plan.warnings,
 		course,
+		leftOut: plan.blocked.length,
 		assumptions: [
 			message('window-of-plan'),
 			...(waves.length > plan.waves.length ? [message('window-with-ramp', plan.waves.length, waves.length)] : []),
 			...(soak ? [message('window-with-soak', soak)] : []),
 			...(hasWaits ? [message('window-with-waits', waitLimitOf(terms))] : []),
-			...(plan.blocked.length > 0 ? [message('window-without-nodes', plan.blocked.length)] : []),
 		],
 		backOut: backOutOf(cluster.identity, plan, terms),
 	};

@@ -29,7 +29,11 @@ export function ticketOf(
 		teamOf: memoize(teams.ofWorkload),
 		calendar: calendarOf(state, window, teams.ofObject),
 		backOut: backOutOf(identity, change.backOut, outcome?.cordoned.length ? outcome.cordoned : toUncordon),
-		outcome: outcome && {...outcome, affected: affectedBy(state, outcome.course)},
+		outcome: outcome && {
+			...outcome,
+			done: [...outcome.stages.values()].filter((stage) => stage === 'done').length,
+			affected: affectedBy(state, outcome.course),
+		},
 	};
 }
 

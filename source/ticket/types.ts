@@ -33,6 +33,7 @@ export type Course = {
 /** One thing that stands between a change and a go. */
 export type Objection = {
 	readonly verdict: Verdict;
+	readonly cause?: string;
 	readonly text: Sayable;
 	readonly nodes?: readonly string[];
 	readonly zones?: readonly string[];
@@ -65,6 +66,8 @@ export type Change = {
 	/** Worth knowing before signing, with no bearing on the verdict. */
 	readonly cautions?: readonly Sayable[];
 	readonly course: Course;
+	/** How many nodes the change is meant for, and the course never reaches. */
+	readonly leftOut?: number;
 	/** Sentences on what the likely window rests on. */
 	readonly assumptions: readonly Sayable[];
 	readonly backOut: BackOut;

@@ -2,6 +2,7 @@
 import {sumBy} from 'es-toolkit';
 import type {Element} from 'hast';
 import {s} from 'hastscript';
+import {groupBy} from '../../base/collections.ts';
 import {plainLine} from '../../base/text.ts';
 import type {Affected} from '../../ticket/affected.ts';
 import type {Course, Impact, Wave} from '../../ticket/types.ts';
@@ -34,6 +35,9 @@ const boxes = (look: string, all: readonly Box[]) =>
 
 const text = (x: number, y: number, content: string, more: Record<string, string> = {}) =>
 	s('text', {x: round(x), y: round(y), ...more}, content);
+
+/** Without the domain of `ip-10-0-1-5.eu-west-1.compute.internal`. */
+export const shortName = (node: string): string => (node.length > 24 ? node.replace(/\.[a-z].*/, '') : node);
 
 /** Names differ at both ends, so a long one loses its middle. */
 function label(y: number, content: string): Element {
@@ -85,7 +89,15 @@ function waveRows(waves: readonly Wave[], top: number, xOf: (time: number) => nu
 			bars((wave) => (every === 1 || xOf(wave.end) - xOf(wave.start) > 3 * columnWidth) && hasMoves(wave)),
 		),
 		...waves.flatMap(({nodes}, index) =>
-			index % every === 0 ? label(top + index * rowHeight + 11, words.chart.wave(index + 1, nodes)) : [],
+			index % every === 0
+				? label(
+						top + index * rowHeight + 11,
+						words.chart.wave(
+							index + 1,
+							nodes.map((node) => shortName(node)),
+						),
+					)
+				: [],
 		),
 	];
 	return {elements, bottom: top + waves.length * rowHeight};
@@ -114,8 +126,8 @@ function totalOf(all: readonly Affected[]): Series {
 		.toSorted((a, b) => a.at - b.at);
 	const samples = [{at: 0, ready: initial}];
 	let lowest = initial;
-	for (const {at, step} of steps) {
-		const ready = samples.at(-1)!.ready + step;
+	for (const [at, together] of groupBy(steps, ({at}) => at)) {
+		const ready = samples.at(-1)!.ready + sumBy(together, ({step}) => step);
 		samples.push({at, ready});
 		lowest = Math.min(lowest, ready);
 	}

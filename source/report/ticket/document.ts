@@ -1,6 +1,7 @@
 // A change ticket: the decision, what an approver weighs, and then all that the command has to say.
 import {sumBy} from 'es-toolkit';
 import type {Finding} from '../../audit/findings.ts';
+import {groupBy} from '../../base/collections.ts';
 import type {Ticket} from '../../ticket/ticket.ts';
 import type {Objection} from '../../ticket/types.ts';
 import {common} from '../../words/report/common.ts';
@@ -9,15 +10,21 @@ import {words} from '../../words/report/ticket.ts';
 import {say} from '../../words/say.ts';
 import {placesOf} from '../audit.ts';
 import {command, item, marked, section, table, type Block, type Blocks, type Document} from '../blocks.ts';
-import {chartBlock} from './chart.ts';
+import {chartBlock, shortName} from './chart.ts';
 import {logSection, outcomeSection} from './outcome.ts';
 import {affectedSection, cronTable, nothing, spanText, Tables, wavesTable, zeroText} from './tables.ts';
 
 const mostReasons = 6;
 
 function objectionItem({verdict, text, nodes = [], zones = []}: Objection): Block {
-	const places = placesOf({nodes, zones} as Finding);
+	const places = placesOf({nodes: nodes.map((node) => shortName(node)), zones} as unknown as Finding);
 	return marked(verdict === 'unknown' ? 'doubt' : 'bad', places ? words.where(say(text), places) : say(text));
+}
+
+/** The first of each cause leads, so that many of one kind do not crowd out the rest. */
+function varied(objections: readonly Objection[]): Objection[] {
+	const byCause = [...groupBy(objections, ({cause}) => cause).values()];
+	return [...byCause.map(([first]) => first!), ...byCause.flatMap((same) => same.slice(1))];
 }
 
 function shortList<Item>(items: readonly Item[], blockOf: (each: Item) => Block, most: number): Blocks {
@@ -29,9 +36,8 @@ function shortList<Item>(items: readonly Item[], blockOf: (each: Item) => Block,
 
 function whyOf({kind, verdict, nodes, accepted, outcome}: Ticket): string {
 	if (outcome && (!outcome.isSuccess || verdict === 'safe')) {
-		const done = [...outcome.stages.values()].filter((stage) => stage === 'done').length;
 		const result = outcome.result === 'completed' && !outcome.isSuccess ? 'flawed' : outcome.result;
-		return words.ran(words.results[result], done, outcome.stages.size);
+		return words.ran(words.results[result], outcome.done, outcome.stages.size);
 	}
 
 	if (verdict === 'safe') {
@@ -54,18 +60,27 @@ function decisionSection(ticket: Ticket): Block {
 			outcome && ticket.identity.mode !== 'live' && words.rehearsal,
 			...shortList(outcome?.reasons ?? [], (reason) => marked('bad', say(reason)), mostReasons),
 			outcome && outcome.cordoned.length > 0 && marked('bad', words.leftCordoned(outcome.cordoned)),
-			...shortList(objections, objectionItem, mostReasons),
+			...shortList(varied(objections), objectionItem, mostReasons),
 			down.length > 0 && (isGo || outcome) && marked('warning', words[outcome ? 'wentDown' : 'goDown'](downtimes)),
 			...shortList(isGo && !outcome ? cautions : [], (caution) => marked('warning', say(caution)), 3),
 		],
 	};
 }
 
-function headline({nodes, window, affected}: Ticket): Block {
+function headline(ticket: Ticket): Block {
+	const {nodes, leftOut = 0, window, outcome} = ticket;
+	const {affected} = outcome ?? ticket;
 	const down = affected.filter(({goesDown}) => goesDown).length;
-	const counts = [nodes.length, affected.length, sumBy(affected, ({moves}) => moves), down].map(String);
-	const rows = [[spanText(window.likely), spanText(window.worst), ...counts]];
-	return {type: 'table', header: words.headline, rows, isHeadline: true};
+	const counts = [affected.length, sumBy(affected, ({moves}) => moves), down].map(String);
+	const first = outcome
+		? [spanText(outcome.course.end), spanText(window.likely), words.outOf(outcome.done, outcome.stages.size + leftOut)]
+		: [
+				spanText(window.likely),
+				spanText(window.worst),
+				leftOut > 0 ? words.outOf(nodes.length, nodes.length + leftOut) : `${nodes.length}`,
+			];
+	const header = [...(outcome ? words.realHeadline : words.headline), ...words.harmHeadline];
+	return {type: 'table', header, rows: [[...first, ...counts]], isHeadline: true};
 }
 
 function windowSection(ticket: Ticket, tables: Tables): Block {
@@ -128,6 +143,7 @@ export function ticketDocument(ticket: Ticket, [title, ...details]: Document): D
 		forecasting.labelled(title, words.title),
 		decisionSection(ticket),
 		headline(ticket),
+		Boolean(ticket.leftOut) && words.leftOut(ticket.leftOut ?? 0),
 		words.about(words.time(Date.now()), identity.version),
 		outcome && outcomeSection(ticket, outcome, tables),
 		windowSection(ticket, tables),

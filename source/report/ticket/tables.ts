@@ -81,7 +81,11 @@ export function wavesTable({course, window, kind}: Ticket, tables: Tables): Bloc
 			tint: verdict && (verdict === 'blocked' ? 'bad' : 'warning'),
 		};
 	});
-	return tables.add(words.schedule, [kind === 'audit' ? words.turn : words.wave, ...words.waveColumns, ...(isMixed ? ['Verdict'] : [])], rows);
+	return tables.add(
+		words.schedule,
+		[kind === 'audit' ? words.turn : words.wave, ...words.waveColumns, ...(isMixed ? ['Verdict'] : [])],
+		rows,
+	);
 }
 
 export function cronTable({calendar, ownerLabel}: Ticket, tables: Tables): Block[] {

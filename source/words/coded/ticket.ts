@@ -1,4 +1,4 @@
-import {accord, compte, counted, duration, duree} from '../grammar.ts';
+import {compte, counted, duration, duree} from '../grammar.ts';
 
 export const en = {
 	'timing-waves': 'Timing the change',
@@ -13,14 +13,14 @@ export const en = {
 	'window-with-soak': (time: number) => `Each wave is then watched for ${duration(time)}.`,
 	'window-with-waits': (limit: number) =>
 		`A wave waits up to ${duration(limit)} for running Jobs, operators and do-not-disrupt pods. The likely window counts that wait only for do-not-disrupt pods.`,
-	'window-without-nodes': (count: number) => `It leaves out the ${counted(count, 'node')} that no wave can take.`,
 	'back-out-context': 'This ticket was not made from a live cluster: put its kubeconfig context in place of CONTEXT.',
 	'back-out-audit': 'The audit itself changed nothing. To stop a drain, press Ctrl-C: its node stays cordoned.',
 	'back-out-stop':
 		'Stop the roll with Ctrl-C, which lets running commands end first. To stop after the wave under way, press W in the console or send SIGUSR2. The same command resumes it.',
 	'back-out-undo': (run: string | undefined) =>
 		`To give it up instead, undo it. That uncordons its nodes, and takes back its taints and extra replicas.${run ? '' : ' The first command shows what to put for RUN.'}`,
-	'back-out-taint': 'Without kubedrill, lift the taint that it puts on the nodes still to come.',
+	'back-out-taint':
+		'Without kubedrill, lift the taint that it puts on the nodes still to come. kubectl reports those that have none.',
 	'back-out-uncordon':
 		'Return any node that is still cordoned to service, once it is Ready and its work is not half done.',
 	'lost-evictions':
@@ -43,8 +43,6 @@ export const fr: typeof en = {
 	'window-with-soak': (time) => `Chaque vague est ensuite observée pendant ${duree(time)}.`,
 	'window-with-waits': (limit) =>
 		`Une vague attend jusqu’à ${duree(limit)} les Jobs en cours, les opérateurs et les pods à ne pas perturber. La fenêtre probable ne compte cette attente que pour ces derniers.`,
-	'window-without-nodes': (count) =>
-		`Elle ne compte pas ${accord(count, 'le nœud', `les ${count} nœuds`)} qu’aucune vague ne peut prendre.`,
 	'back-out-context': 'Ce ticket ne vient pas d’un cluster réel : remplacez CONTEXT par son contexte kubeconfig.',
 	'back-out-audit':
 		'L’audit lui-même n’a rien modifié. Pour arrêter un drain, faites Ctrl-C : son nœud reste cordonné.',
@@ -52,7 +50,8 @@ export const fr: typeof en = {
 		'Arrêtez le plan par Ctrl-C, qui laisse finir les commandes lancées. Pour l’arrêter après la vague en cours, tapez W dans la console ou envoyez SIGUSR2. La même commande le reprend.',
 	'back-out-undo': (run) =>
 		`Pour y renoncer, annulez-le : ses nœuds sont décordonnés, ses taints et ses réplicas ajoutés sont retirés.${run ? '' : ' La première commande indique par quoi remplacer RUN.'}`,
-	'back-out-taint': 'Sans kubedrill, retirez le taint qu’il pose sur les nœuds restants.',
+	'back-out-taint':
+		'Sans kubedrill, retirez le taint qu’il pose sur les nœuds restants. kubectl signale ceux qui ne l’ont pas.',
 	'back-out-uncordon':
 		'Remettez en service tout nœud encore cordonné, s’il est Ready et que l’intervention n’y est pas à moitié faite.',
 	'lost-evictions':

@@ -51,7 +51,11 @@ const en = {
 	leftCordoned: (nodes: readonly string[]) => `Still cordoned: ${listed(nodes, 12)}.`,
 	goDown: (workloads: readonly string[]) => `Will have no ready pod for a time: ${listed(workloads, 4)}.`,
 	wentDown: (workloads: readonly string[]) => `Had no ready pod for a time: ${listed(workloads, 4)}.`,
-	headline: ['Likely window', 'Worst window', 'Nodes', 'Workloads affected', 'Pod moves', 'Workloads down'],
+	headline: ['Likely window', 'Worst window', 'Nodes'],
+	realHeadline: ['Took', 'Forecast', 'Nodes done'],
+	harmHeadline: ['Workloads affected', 'Pod moves', 'Workloads down'],
+	leftOut: (nodes: number) =>
+		`The figures in this ticket leave out the ${counted(nodes, 'node')} that the change cannot take as things stand.`,
 	about: (time: string, version: string) =>
 		`Written ${time} by kubedrill, which rehearsed the change on a simulated copy of the cluster${version && ` (Kubernetes ${version})`}. Draining a node stops its pods, so that they start again elsewhere. A workload is down while none of its pods is ready.`,
 
@@ -87,7 +91,7 @@ const en = {
 	},
 
 	affected: 'Who is affected',
-	nobodyAffected: 'No pod has to move.',
+	nobodyAffected: 'No pod moves off these nodes.',
 	team: 'Team',
 	noTeam: '(no team)',
 	teamsBy: (label: string | undefined) =>
@@ -185,7 +189,11 @@ const fr: typeof en = {
 		`${accord(workloads.length, 'Sera', 'Seront')} un temps sans aucun pod prêt : ${liste(workloads, 4)}.`,
 	wentDown: (workloads) =>
 		`${accord(workloads.length, 'A été', 'Ont été')} un temps sans aucun pod prêt : ${liste(workloads, 4)}.`,
-	headline: ['Fenêtre probable', 'Fenêtre au pire', 'Nœuds', 'Workloads touchés', 'Pods déplacés', 'Workloads coupés'],
+	headline: ['Fenêtre probable', 'Fenêtre au pire', 'Nœuds'],
+	realHeadline: ['Durée réelle', 'Durée prévue', 'Nœuds traités'],
+	harmHeadline: ['Workloads touchés', 'Pods déplacés', 'Workloads coupés'],
+	leftOut: (nodes) =>
+		`Les chiffres de ce ticket ne comptent pas ${accord(nodes, 'le nœud', `les ${nodes} nœuds`)} que le changement ne peut pas traiter en l’état.`,
 	about: (time, version) =>
 		`Rédigé le ${time} par kubedrill, qui a répété le changement sur une copie simulée du cluster${version && ` (Kubernetes ${version})`}. Drainer un nœud arrête ses pods, pour qu’ils redémarrent ailleurs. Un workload est coupé tant qu’aucun de ses pods n’est prêt.`,
 
@@ -229,7 +237,7 @@ const fr: typeof en = {
 	},
 
 	affected: 'Qui est touché',
-	nobodyAffected: 'Aucun pod n’est déplacé.',
+	nobodyAffected: 'Aucun pod ne quitte ces nœuds.',
 	team: 'Équipe',
 	noTeam: '(sans équipe)',
 	teamsBy: (label) =>
