@@ -1,36 +1,28 @@
-import {auditBlocks} from '../report/audit.ts';
-import {audit, type Audit} from '../audit/audit.ts';
-import type {Assessed} from '../audit/findings.ts';
-import {auditJson} from '../report/forecast-json.ts';
+import {splitWorkloadId} from '../api/kinds.ts';
+import type {ApiObject} from '../api/objects.ts';
+import {workloadsIn} from '../audit/gate/acceptances.ts';
+import {auditGate} from '../audit/gate/index.ts';
+import {standInsFor} from '../audit/gate/manifests.ts';
 import {headingBlocks} from '../report/forecast.ts';
+import {gateBlocks, gateJson} from '../report/gate.ts';
 import {unique} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
+import {message, type Sayable} from '../base/message.ts';
 import {nearestWord} from '../base/spelling.ts';
+import {asApplied, inNamespace} from '../operations/merge.ts';
 import type {ClusterState} from '../state/state.ts';
-import {junitXml, type TestCase} from '../report/junit.ts';
+import {teamsIn} from '../ticket/affected.ts';
+import {words as gateWords} from '../words/commands/audit.ts';
 import {words} from '../words/commands/forecast.ts';
 import {words as usage} from '../words/commands/usage.ts';
-import {common} from '../words/report/common.ts';
-import {words as reportWords} from '../words/report/forecast.ts';
 import {say} from '../words/say.ts';
-import {defineCommand} from './command.ts';
+import {acceptFileFlags, readAcceptFiles} from './accept-flags.ts';
+import {defineCommand, type FlagValues} from './command.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
-import {printResult} from './output.ts';
-import {checkWritable, saveMarkdown, saveText, withProgress} from './report.ts';
+import {log, printResult} from './output.ts';
+import {checkWritable, saveText, withProgress} from './report.ts';
 import {openCluster} from './source.ts';
-
-/** A case's name is how CI follows it from run to run, so it is the same in every language. */
-const caseOf = (verb: string, {name, verdict, risks}: Assessed): TestCase => ({
-	name: `${verb} ${name}`,
-	result: verdict === 'safe' ? 'passed' : 'failed',
-	message: reportWords.labelled(common.verdicts[verdict], risks.map(({text}) => say(text)).join('\n')),
-});
-
-const junitOf = ({nodes, zones}: Audit) =>
-	junitXml([
-		{name: 'nodes', cases: nodes.map((node) => caseOf('drain', node))},
-		{name: 'zones', cases: zones.map((zone) => caseOf('lose zone', zone))},
-	]);
+import {openTicket, ticketFlags} from './ticket.ts';
 
 /** A misspelt namespace has nothing in it to harm, and would pass. */
 function checkNamespaces(state: ClusterState, namespaces: readonly string[]): void {
@@ -45,13 +37,39 @@ function checkNamespaces(state: ClusterState, namespaces: readonly string[]): vo
 	}
 }
 
+async function baselineIn(path: string) {
+	const {readBaseline} = await import('../audit/gate/baseline-file.ts');
+	return readBaseline(path);
+}
+
+/** Manifests go in as `kubectl apply -n` would put them. If nothing but manifests is given, they get nodes. */
+async function openAudited(flags: FlagValues<typeof sourceFlags>, namespaces: readonly string[], signal: AbortSignal) {
+	const [namespace] = namespaces;
+	let standIns: ApiObject[] = [];
+	const adapt = (manifests: readonly ApiObject[], state: ClusterState) => {
+		const home = namespaces.length === 1 ? namespace! : 'default';
+		const applied = manifests.map((manifest) => asApplied(state, inNamespace(manifest, home)));
+		const isCluster = state.count('Node') + state.count('Pod') > 0 || applied.some(({kind}) => kind === 'Node');
+		standIns = isCluster ? [] : standInsFor(applied);
+		return [...standIns, ...applied];
+	};
+
+	const cluster = await openCluster({...flags, namespace}, {signal, adapt});
+	log(standIns.length > 0 && say(message('stand-in-nodes', standIns.length)));
+	return {cluster, hasStandIns: standIns.length > 0};
+}
+
+const inEnglish = (text: Sayable) => say(text, 'en');
+
 export default defineCommand({
 	usage: ['audit'],
 	description: words.audit,
 	flags: {
 		namespace: {short: 'n', value: 'NAME', isMultiple: true, description: words.namespaces},
+		baseline: {value: 'FILE', description: gateWords.baseline},
+		...acceptFileFlags,
 		junit: {value: 'FILE', description: words.junit},
-		report: {value: 'FILE', description: words.report},
+		...ticketFlags,
 		...drainFlags,
 		...sourceFlags,
 		...outputFlags,
@@ -60,19 +78,31 @@ export default defineCommand({
 		'audit',
 		'audit --delete-emptydir-data -n shop',
 		'audit --from dump.json --junit audit.xml --report audit.md',
+		'audit --from dump.json --from manifests/ --baseline main.json --accept-file accepted.yaml',
 	],
 	async run({flags, signal}) {
 		const drain = drainOptionsFrom(flags);
 		const namespaces = flags.namespace.flatMap((names) => names.split(','));
-		await checkWritable(flags.junit, flags.report);
-		const cluster = await openCluster({...flags, namespace: namespaces[0]}, {signal});
+		const baseline = flags.baseline === undefined ? undefined : await baselineIn(flags.baseline);
+		const acceptances = flags.acceptFile.length > 0 ? await readAcceptFiles(flags.acceptFile) : undefined;
+		await checkWritable(flags.junit);
+		const ticket = await openTicket(flags);
+		const {cluster, hasStandIns} = await openAudited(flags, namespaces, signal);
 		checkNamespaces(cluster.state, namespaces);
-		const result = await withProgress(async (onProgress) => audit(cluster, {drain, namespaces, signal, onProgress}));
+		const options = {drain, namespaces, signal, baseline, acceptances, hasStandIns, inEnglish};
+		const result = await withProgress(async (onProgress) => auditGate(cluster, {...options, onProgress}));
 		const heading = headingBlocks(words.auditOf(namespaces), cluster);
-		const json = {...auditJson(result), basis: cluster.identity.basis};
-		printResult(flags.output, json, () => [...heading, ...auditBlocks(result)]);
-		await saveText(flags.junit, () => junitOf(result));
-		await saveMarkdown(flags.report, () => [...heading, ...auditBlocks(result, true)]);
-		return result.verdict === 'safe' ? 0 : 1;
+		const json = {...gateJson(result), basis: cluster.identity.basis};
+		printResult(flags.output, json, () => [...heading, ...gateBlocks(result)]);
+		await saveText(flags.junit, async () => {
+			const {auditJunit} = await import('../report/audit-junit.ts');
+			const namespaceOf = (workload: string) => splitWorkloadId(workload).namespace;
+			const teams = teamsIn(cluster.state, flags.ownerLabel);
+			const isAudited = (workload: string) => namespaces.length === 0 || namespaces.includes(namespaceOf(workload));
+			const workloads = workloadsIn(cluster.state).filter((workload) => isAudited(workload));
+			return auditJunit(result, workloads, (workload) => teams.ofWorkload(workload) ?? namespaceOf(workload));
+		});
+		await ticket?.saveAudit(cluster, result, {drain, namespaces, signal}, [...heading, ...gateBlocks(result, true)]);
+		return result.isPassed ? 0 : 1;
 	},
 });

@@ -107,3 +107,10 @@ export function asApplied(state: ClusterState, manifest: ApiObject): ApiObject {
 	// A count that is taken out of a manifest goes back to the default.
 	return isFields(live.spec) && 'replicas' in live.spec ? {...merged, spec: {replicas: 1, ...merged.spec}} : merged;
 }
+
+/** To kubectl, an empty namespace is none. */
+export function inNamespace(object: ApiObject, namespace: string): ApiObject {
+	const kind = knownKind(object);
+	const isMissing = kind && kinds[kind].isNamespaced && !object.metadata.namespace;
+	return isMissing ? {...object, metadata: {...object.metadata, namespace}} : object;
+}

@@ -44,23 +44,30 @@ function merged(findings: readonly Finding[]): Finding[] {
 	}));
 }
 
-function causeBlock(cause: Cause, findings: readonly Finding[], most: number): Block {
+/** One more line about a finding. */
+type Remark = (finding: Finding) => Block;
+
+/** Where a finding shows, and what cures it. */
+export const findingDetails = (finding: Finding): Blocks => [
+	placesOf(finding) !== '' && words.when(placesOf(finding)),
+	...(finding.notes ?? []).map((note) => say(note)),
+	...fixBlocks(finding.fixes ?? []),
+];
+
+function causeBlock(cause: Cause, findings: readonly Finding[], most: number, remark?: Remark): Block {
 	const verdict = worstOf(findings);
 	const label = verdict === 'safe' ? words.note : common.verdicts[verdict];
 	const shown = findings.slice(0, most);
-	const whenOf = (finding: Finding) => placesOf(finding) !== '' && words.when(placesOf(finding));
 	return section(words.labelled(label.toUpperCase(), `${titleOf(cause)} [${cause}]`), [
-		...shown.map((finding) =>
-			item(say(finding.text), [
-				whenOf(finding),
-				...(finding.notes ?? []).map((note) => say(note)),
-				...fixBlocks(finding.fixes ?? []),
-			]),
-		),
+		...shown.map((finding) => item(say(finding.text), [remark?.(finding), ...findingDetails(finding)])),
 		findings.length > most && words.moreFindings(findings.length - most),
 		shown.some(({fixes, notes}) => !fixes?.length && !notes?.length) && adviceFor(cause),
 	]);
 }
+
+/** The findings by cause, with at most so many of each. */
+export const causeBlocks = (findings: readonly Finding[], most = 10, remark?: Remark): Blocks =>
+	[...groupBy(findings, ({cause}) => cause)].map(([cause, own]) => causeBlock(cause, merged(own), most, remark));
 
 function placesBlock(what: string, places: readonly Assessed[]): Block {
 	const unsafe = namesByVerdict(places).filter(({verdict}) => verdict !== 'safe');
@@ -74,14 +81,14 @@ function everyVerdict(what: string, places: readonly Assessed[]): Block {
 }
 
 /** `isWhole` is for a file: it has every finding, and every node's and zone's verdict. */
-export function auditBlocks({nodes, zones, findings}: Audit, isWhole = false): Blocks {
+export function auditBlocks({nodes, zones, findings}: Audit, isWhole = false, remark?: Remark): Blocks {
 	const unproven = findings.filter(({fixes}) => fixes === undefined).length;
-	const byCause = [...groupBy(findings, ({cause}) => cause)];
+	const byCause = causeBlocks(findings, isWhole ? Infinity : undefined, remark);
 	return [
 		placesBlock(words.eachNode(nodes.length), nodes),
 		zones.length > 0 ? placesBlock(words.eachZone(zones.length), zones) : words.noZone,
 		byCause.length > 1 && words.worstFirst,
-		...byCause.map(([cause, own]) => causeBlock(cause, merged(own), isWhole ? Infinity : 10)),
+		...byCause,
 		...(unproven > 0 ? ['', words.unproven(unproven)] : []),
 		...(isWhole ? [everyVerdict(words.drains, nodes), everyVerdict(words.losses, zones)] : []),
 	];

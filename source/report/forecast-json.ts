@@ -17,7 +17,7 @@ export function forecastJson({verdict, pods, workloads, risks, unknown, notes, s
 
 const placeJson = ({name, verdict, risks}: Assessed) => ({name, verdict, causes: uniq(risks.map(({cause}) => cause))});
 
-const findingJson = ({workload, fixes, ...finding}: Finding) => ({
+export const findingJson = ({workload, fixes, ...finding}: Finding) => ({
 	...finding,
 	workload: workload || undefined,
 	fixes: fixes?.map((fix) => fixJson(fix)),

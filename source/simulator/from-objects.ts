@@ -6,6 +6,7 @@ import {ApiError, InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import type {ClusterFiles} from '../files/cluster-files.ts';
 import {admit, replaceObject} from './api/writes.ts';
+import {uidOfDescribed} from './described-uid.ts';
 import {SimulatedCluster, worldFor, type SimulationOptions} from './index.ts';
 import type {World} from './world.ts';
 
@@ -34,7 +35,8 @@ function install(world: World, manifest: ApiObject): void {
 		replaceObject(world, manifest, {});
 	} else if (record.kind === 'Pod' || record.kind === 'Node') {
 		// No controller hears of these: they describe the cluster as it is, and stay so until it is set going.
-		world.state.put({...asDescribed(world, record, manifest), resourceVersion: '1'});
+		const uid = record.kind === 'Node' ? uidOfDescribed(record) : record.uid;
+		world.state.put({...asDescribed(world, record, manifest), uid, resourceVersion: '1'});
 	} else {
 		world.put(record);
 	}

@@ -102,7 +102,7 @@ test('audit writes JUnit and Markdown, and exits with 1 unless all is safe', asy
 		zones: [{name: 'a', verdict: 'degraded'}],
 		findings: [{cause: 'closed-budget', nodes: ['a', 'b']}],
 	});
-	t.regex(readFileSync(junit, 'utf8'), /tests="6" failures="4"/);
+	t.regex(readFileSync(junit, 'utf8'), /tests="1" failures="1"/);
 	t.regex(readFileSync(report, 'utf8'), /^## BLOCKED: A budget that can never[^]*^\| c \| safe \|$/m);
 	t.like(await run(healthy, 'audit'), {code: 0});
 });

@@ -28,6 +28,8 @@ export type Variant = Choice & {readonly action: Action};
 type Extras = {
 	/** What the confirmation says above the forecast. */
 	readonly lines?: (action: Action) => readonly Part[];
+	/** What it pins under the forecast. */
+	readonly warning?: Sayable;
 	readonly variants?: (action: Action) => readonly Variant[];
 	/** Other answers, which are the caller's to follow. */
 	readonly choices?: readonly Choice[];
@@ -53,7 +55,11 @@ export function confirmationOf(proposal: Proposal, {cluster}: ClusterTab, extras
 			...forecastParts({...forecast, risks}, state),
 			...(isLong ? ['', ...commands] : []),
 		],
-		pinned: [...warnings.map((text) => warn(text)), ...(isLong ? [] : commands)],
+		pinned: [
+			extras.warning && bad(`! ${say(extras.warning)}`),
+			...warnings.map((text) => warn(text)),
+			...(isLong ? [] : commands),
+		],
 		overlay: forecastOverlay(forecast, [action]),
 		hazards: hazards.map(({text}) => text),
 		choices: extras.variants?.(action) ?? extras.choices,
@@ -156,6 +162,15 @@ async function carryOut(session: Session, action: Action, task: Task, hooks: Pic
 	}
 }
 
+async function futureDrainsWarningFor({cluster}: Session, action: Action, signal: AbortSignal) {
+	if (cluster.identity.isReadonly || (action.type !== 'apply' && action.type !== 'scale')) {
+		return undefined;
+	}
+
+	const {futureDrainsWarning} = await import('../../audit/future-drains.ts');
+	return futureDrainsWarning(cluster, action, signal);
+}
+
 /** Forecasts an action, asks, and carries it out, all through the guard. Resolves to the key that answered. */
 export async function attemptAction(session: Session, action: Action, extras: Extras = {}) {
 	const {tab} = session;
@@ -166,9 +181,11 @@ export async function attemptAction(session: Session, action: Action, extras: Ex
 			answer = key;
 		};
 
+		task.report(words.forecasting);
+		const warning = await futureDrainsWarningFor(session, action, task.signal);
 		const question = (proposal: Proposal) => {
 			task.isHidden = true;
-			return consoleQuestion(session, {...confirmationOf(proposal, tab, extras), onAnswer}, task.signal);
+			return consoleQuestion(session, {...confirmationOf(proposal, tab, {...extras, warning}), onAnswer}, task.signal);
 		};
 
 		await carryOut(session, action, task, {...extras, question});

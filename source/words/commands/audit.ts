@@ -31,7 +31,8 @@ const en = {
 	lapses: 'Entries that accept nothing',
 	columns: ['Verdict', 'Cause', 'Workload', 'When'],
 	scopes: {drain: 'drain', zone: 'zone loss'},
-	futureDrains: 'Future drains that this change would block',
+	warning: 'WARNING',
+	futureDrains: 'Future drains, once this is applied',
 };
 
 const fr: typeof en = {
@@ -60,7 +61,8 @@ const fr: typeof en = {
 	lapses: 'Entrées qui n’acceptent rien',
 	columns: ['Verdict', 'Cause', 'Workload', 'Cas'],
 	scopes: {drain: 'drain', zone: 'perte de zone'},
-	futureDrains: 'Futurs drains que ce changement bloquerait',
+	warning: 'ATTENTION',
+	futureDrains: 'Futurs drains, une fois ceci appliqué',
 };
 
 export const words = inLanguage(en, fr);

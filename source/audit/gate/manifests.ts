@@ -1,0 +1,79 @@
+// A pull request's manifests as a cluster to audit: applied over a dump, or on nodes that are made up for them.
+import {range, sumBy} from 'es-toolkit';
+import {idOf, isWorkloadKind} from '../../api/kinds.ts';
+import type {ApiObject, PodSpec} from '../../api/objects.ts';
+import {isActive} from '../../api/pods.ts';
+import {podTotal} from '../../api/requests.ts';
+import {groupBy, unique} from '../../base/collections.ts';
+import {message} from '../../base/message.ts';
+import {creationFailureOf, whyPending} from '../../forecast/fates.ts';
+import type {ClusterState} from '../../state/state.ts';
+import {countHealthy, desiredOf} from '../../state/workloads.ts';
+import type {Finding} from '../findings.ts';
+
+type Spec = {readonly replicas?: number; readonly template?: {readonly spec?: PodSpec}};
+type Need = {readonly spec: PodSpec; readonly replicas: number};
+
+const hostname = 'kubernetes.io/hostname';
+const zones = ['a', 'b', 'c'];
+const podsPerNode = 100;
+
+function needOf({kind, spec}: ApiObject): Need[] {
+	const {replicas = 1, template} = (spec ?? {}) as Spec;
+	const podSpec = kind === 'Pod' ? (spec as PodSpec) : isWorkloadKind(kind) && template?.spec;
+	return podSpec ? [{spec: podSpec, replicas}] : [];
+}
+
+/** The labels that a node needs to take the pod, each with the values that would do. */
+function labelsWantedBy({nodeName, nodeSelector = {}, affinity}: PodSpec): Array<[string, readonly string[]]> {
+	const [term] = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
+	const wanted = (term?.matchExpressions ?? []).filter(({operator}) => operator === 'In' || operator === 'Exists');
+	const exact = Object.entries({...nodeSelector, ...(nodeName && {[hostname]: nodeName})});
+	return [
+		...wanted.map(({key, values = ['']}): [string, readonly string[]] => [key, values]),
+		...exact.map(([key, value]): [string, string[]] => [key, [value]]),
+	];
+}
+
+/** One node more than any workload that keeps its pods apart has replicas, and as many in each zone. */
+function poolFor(needs: readonly Need[], pool: string, allocatable: Record<string, string>): ApiObject[] {
+	const wanted = labelsWantedBy(needs[0]!.spec);
+	const apart = needs.map(({spec, replicas}) => (spec.affinity?.podAntiAffinity ? replicas + 1 : 0));
+	const size = Math.max(zones.length + 1, ...apart, sumBy(needs, ({replicas}) => replicas) / podsPerNode);
+	return range(Math.ceil(size / zones.length) * zones.length).map((index) => {
+		const labels: Record<string, string> = {
+			[hostname]: `${pool}-${index + 1}`,
+			'kubernetes.io/os': 'linux',
+			'topology.kubernetes.io/zone': zones[index % zones.length]!,
+			...Object.fromEntries(wanted.map(([key, values]) => [key, values[index % values.length] ?? ''])),
+		};
+		const status = {allocatable, conditions: [{type: 'Ready', status: 'True'}]};
+		return {apiVersion: 'v1', kind: 'Node', metadata: {name: labels[hostname], labels}, status};
+	});
+}
+
+/** A pool in three zones for each set of labels that the pods ask for, with room for everything. */
+export function standInsFor(manifests: readonly ApiObject[]): ApiObject[] {
+	const needs = manifests.flatMap((manifest) => needOf(manifest));
+	const asked = needs.flatMap(({spec}) => Object.keys({...podTotal(spec, 'requests'), ...podTotal(spec, 'limits')}));
+	const plenty = (resource: string) => (/memory|storage|hugepages/.test(resource) ? '1Pi' : '1000000');
+	const allocatable = Object.fromEntries(
+		unique(['cpu', 'memory', 'pods', ...asked]).map((name) => [name, plenty(name)]),
+	);
+	const pools = [...groupBy(needs, ({spec}) => JSON.stringify(labelsWantedBy(spec))).values()];
+	const nodes = pools.flatMap((own, index) => poolFor(own, `stand-in-${index + 1}`, allocatable));
+	return [...new Map(nodes.map((node) => [node.metadata.name, node])).values()];
+}
+
+/** No drain moves a pod that never ran, so such a workload would pass unexamined. */
+export function neverStarting(state: ClusterState): Finding[] {
+	const ids = [...state.all('Deployment'), ...state.all('StatefulSet')].map((workload) => idOf(workload));
+	return ids
+		.filter((id) => countHealthy(state.podsOf(id)) < desiredOf(state, id))
+		.map((workload) => {
+			const pending = state.podsOf(workload).find((pod) => isActive(pod) && !pod.node);
+			const why = pending ? whyPending(pending) : (creationFailureOf(state, workload) ?? message('new-pods-unready'));
+			const text = message('never-starts', workload, why);
+			return {cause: 'incomplete-view', verdict: 'unknown', workload, budgets: [], text, nodes: [], zones: []};
+		});
+}
