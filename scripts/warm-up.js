@@ -1,6 +1,8 @@
-// The build's last step: runs the bundle on the demo, and saves the bytecode that V8 compiled on the way, so that no
-// later start has to. build.js gives it no NODE_OPTIONS, as V8 takes a cache only under the flags that made it.
-import {writeFileSync} from 'node:fs';
+// The build's last step: uses the bundle, and saves the bytecode that V8 compiled on the way, so that no later start
+// has to. build.js gives it no NODE_OPTIONS, as V8 takes a cache only under the flags that made it.
+import {once} from 'node:events';
+import {rmSync, writeFileSync} from 'node:fs';
+import {createServer} from 'node:http';
 import {createRequire} from 'node:module';
 import path from 'node:path';
 import process from 'node:process';
@@ -41,6 +43,21 @@ async function use(words, keys = []) {
 	}
 }
 
+/** Reads an empty cluster, served by this process. */
+async function useLive() {
+	const server = createServer((_, response) => response.end('{"metadata": {"resourceVersion": "1"}, "items": []}'));
+	await once(server.listen(0, '127.0.0.1'), 'listening');
+	const kubeconfig = path.join(folder, 'kubeconfig');
+	const clusters = [{name: 'empty', cluster: {server: `http://127.0.0.1:${server.address().port}`}}];
+	writeFileSync(kubeconfig, JSON.stringify({clusters, contexts: [{name: 'empty', context: {cluster: 'empty'}}]}));
+	try {
+		await use(['status', '--kubeconfig', kubeconfig, '--context', 'empty']);
+	} finally {
+		rmSync(kubeconfig);
+	}
+}
+
+await useLive();
 await use(['status', '--demo']);
 await use(['--demo'], ['\u001B[C', 'q']);
 writeFileSync(path.join(folder, cacheFile), script.createCachedData());

@@ -1,3 +1,4 @@
+import {isAscii} from 'node:buffer';
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
@@ -6,7 +7,7 @@ import {Script} from 'node:vm';
 /** The bundle is one function. Its modules share one `import.meta`. */
 type Program = (require: (id: string) => unknown, importMeta: {url: string}) => void;
 
-export const programFile = 'program.js';
+const programFile = 'program.js';
 
 /** V8 checks its own version and flags, but not which build of Node it is in. */
 export const cacheFile = `program-${process.version}-${process.platform}-${process.arch}.cache`;
@@ -22,7 +23,9 @@ function cacheIn(folder: string): Uint8Array | undefined {
 
 /** Takes the bytecode that the build left in the folder. V8 compiles whatever that lacks, or everything if it rejects it. */
 export function compileProgram(folder: string): {script: Script; run: Program} {
-	const filename = path.join(folder, programFile);
-	const script = new Script(readFileSync(filename, 'utf8'), {filename: programFile, cachedData: cacheIn(folder)});
+	const bytes = readFileSync(path.join(folder, programFile));
+	// The same text, without the milliseconds of decoding it.
+	const source = bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
+	const script = new Script(source, {filename: programFile, cachedData: cacheIn(folder)});
 	return {script, run: script.runInThisContext() as Program};
 }

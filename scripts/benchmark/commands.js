@@ -6,7 +6,7 @@ import {cliPath, temporaryFolder} from '../../test/support/environment.js';
 import {antiAffinity, budget, daemonSet, deployment, spread, statefulSet} from '../../test/support/manifests.js';
 import {followReadiness, harmsDone} from '../../test/support/readiness.js';
 import {progress, runMeasured} from './measure.js';
-import {times} from './table.js';
+import {times, within} from './table.js';
 import {median, sample, timed} from './timing.js';
 
 export const kubedrill = (arguments_, options) => runMeasured(nodePath, [cliPath, ...arguments_], options);
@@ -15,7 +15,7 @@ const kubectl = (arguments_, options) => runMeasured('kubectl', arguments_, opti
 const rowsOf = (ours, theirs, described) =>
 	described.map(([key, name, unit, target]) => ({name, unit, target, ours: ours?.[key], theirs: theirs?.[key]}));
 
-export async function statusSection(cluster, options) {
+export async function statusSection(cluster, scale, options) {
 	progress(`status on ${cluster.size.nodes} nodes`);
 	async function measure(run, arguments_) {
 		const runs = await sample(options.repeats, () => run(arguments_, {env: cluster.env}));
@@ -28,7 +28,7 @@ export async function statusSection(cluster, options) {
 		title: `status, ${cluster.size.nodes} nodes, ${cluster.size.pods} pods`,
 		peer: 'kubectl get pods -A -o wide',
 		rows: rowsOf(ours, theirs, [
-			['time', 'Time', 'ms'],
+			['time', 'Time', 'ms', scale === 'small' ? within(2) : undefined],
 			['memory', 'Peak memory', 'MB'],
 		]),
 	};

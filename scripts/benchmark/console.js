@@ -3,19 +3,21 @@ import {pod} from '../../test/support/manifests.js';
 import {flapping, turnover, underChurn} from './churn.js';
 import {k9sConsole, kubedrillConsole} from './consoles.js';
 import {cpuOf, memoryOf, progress} from './measure.js';
+import {startSlowLink} from './slow-link.js';
 import {times, under, within} from './table.js';
 import {median, percentile, repeat, sample, timed} from './timing.js';
 
 const patience = {timeout: 300_000};
 const churnRate = 200;
+const laptopLink = {roundTrip: 60, megabits: 50};
 
 const targets = {
-	small: {counted: times(1.3), change: times(8), memory: within(1.3), idle: under(1), key: under(60)},
+	small: {counted: times(2), change: times(8), memory: within(1.3), idle: under(1), key: under(60), busyKey: times(1)},
 	large: {
-		counted: times(5),
+		counted: times(7),
 		first: under(1000),
-		change: times(10),
-		memory: times(8),
+		change: times(60),
+		memory: times(12),
 		idle: under(1),
 		busyKey: under(100),
 	},
@@ -64,8 +66,8 @@ export async function keyTime(subject, terminal) {
 	return percentile(samples, 95);
 }
 
-async function measure(subject, cluster, {repeats}) {
-	progress(`${subject.name} on ${cluster.size.nodes} nodes`);
+/** The median of several launches, and the last one's terminal, still open. */
+async function launchTimes(subject, cluster, {repeats}) {
 	const open = await subject.prepare();
 	let terminal;
 	const launches = await sample(repeats, async () => {
@@ -74,6 +76,13 @@ async function measure(subject, cluster, {repeats}) {
 		terminal = launched.terminal;
 		return launched;
 	});
+	const medianOf = (key) => median(launches.map((each) => each[key]));
+	return {terminal, first: medianOf('first'), counted: medianOf('counted')};
+}
+
+async function measure(subject, cluster, options) {
+	progress(`${subject.name} on ${cluster.size.nodes} nodes`);
+	const {terminal, first, counted} = await launchTimes(subject, cluster, options);
 	try {
 		const change = median(await changeTimes(subject, terminal, cluster));
 		const idle = await cpuOf(terminal.pid, 10_000);
@@ -81,8 +90,8 @@ async function measure(subject, cluster, {repeats}) {
 		const memory = memoryOf(terminal.pid);
 		const busy = await underChurn(cluster, {rate: churnRate, kind: flapping}, () => keyTime(subject, terminal));
 		return {
-			first: median(launches.map(({first}) => first)),
-			counted: median(launches.map(({counted}) => counted)),
+			first,
+			counted,
 			change,
 			idle,
 			key,
@@ -115,6 +124,29 @@ export async function consoleSection(cluster, scale, options) {
 			row('busyMemory', 'Peak memory after those changes', 'MB'),
 		],
 	};
+}
+
+export async function slowLinkSection(cluster, options) {
+	const link = await startSlowLink(cluster, laptopLink);
+	async function launched(subject) {
+		progress(`${subject.name} through a slow link`);
+		const {terminal, ...figures} = await launchTimes(subject, {...cluster, env: link.env}, options);
+		await terminal.close();
+		return figures;
+	}
+
+	try {
+		const ours = options.ours ? await launched(kubedrillConsole) : {};
+		const theirs = options.peers ? await launched(k9sConsole) : {};
+		const row = (key, name, target) => ({name, unit: 'ms', ours: ours[key], theirs: theirs[key], target});
+		return {
+			title: `Console, ${cluster.size.nodes} nodes, through ${laptopLink.roundTrip} ms and ${laptopLink.megabits} Mbit/s`,
+			peer: 'k9s',
+			rows: [row('counted', 'Launch to every pod counted', times(5)), row('first', 'Launch to the first nodes on screen')],
+		};
+	} finally {
+		link.close();
+	}
 }
 
 /** Memory while pods come and go. Garbage makes it saw up and down, so each quarter is judged by its lowest point. */

@@ -2,7 +2,8 @@ import os from 'node:os';
 import process from 'node:process';
 import meow from 'meow';
 import {drainSection, rollSection, statusSection} from './commands.js';
-import {consoleSection, soakSection} from './console.js';
+import {consoleSection, slowLinkSection, soakSection} from './console.js';
+import {formatsSection} from './formats.js';
 import {progress} from './measure.js';
 import {offlineLargeSection, offlineLimitSection} from './offline.js';
 import {othersSection} from './others.js';
@@ -17,12 +18,12 @@ const {input, flags, showHelp} = meow(
 	  $ npm run benchmark -- [section...] [options]
 
 	Sections (all by default; "console" or "large" selects each one with that word)
-	  console-small  status-small  console-large  status-large  soak-large
-	  drain  roll-4  roll-10  roll-30  offline-large  offline-limit
-	  others-small  others-large
+	  console-small  status-small  console-large  link-large  status-large
+	  soak-large  drain  roll-4  roll-10  roll-30  offline-large  offline-limit
+	  formats  others-small  others-large
 
 	Options
-	  --repeats N         Launches and status runs to take the median of (3)
+	  --repeats N         Launches and status runs to take the median of (9)
 	  --nodes N           Of the large cluster, with 30 pods each (1000)
 	  --limit-nodes N     Of the largest file (5000)
 	  --thorough          Also audit and plan the largest file, which takes minutes
@@ -38,7 +39,7 @@ const {input, flags, showHelp} = meow(
 		description: false,
 		allowUnknownFlags: false,
 		flags: {
-			repeats: {type: 'number', default: 3},
+			repeats: {type: 'number', default: 9},
 			nodes: {type: 'number', default: 1000},
 			limitNodes: {type: 'number', default: 5000},
 			rollNodes: {type: 'number', default: 30},
@@ -56,14 +57,16 @@ const sizes = {small: {nodes: 3, pods: 30}, large: {nodes: flags.nodes, pods: fl
 
 const sections = [
 	{name: 'console-small', scale: 'small', run: (cluster) => consoleSection(cluster, 'small', flags)},
-	{name: 'status-small', scale: 'small', run: (cluster) => statusSection(cluster, flags)},
+	{name: 'status-small', scale: 'small', run: (cluster) => statusSection(cluster, 'small', flags)},
 	{name: 'console-large', scale: 'large', run: (cluster) => consoleSection(cluster, 'large', flags)},
-	{name: 'status-large', scale: 'large', run: (cluster) => statusSection(cluster, flags)},
+	{name: 'link-large', scale: 'large', run: (cluster) => slowLinkSection(cluster, flags)},
+	{name: 'status-large', scale: 'large', run: (cluster) => statusSection(cluster, 'large', flags)},
 	{name: 'soak-large', scale: 'large', isOursOnly: true, run: (cluster) => soakSection(cluster, flags)},
 	{name: 'drain', run: () => drainSection(flags)},
 	...[4, 10, 30].map((podsPerNode) => ({name: `roll-${podsPerNode}`, run: () => rollSection(podsPerNode, flags)})),
 	{name: 'offline-large', isOursOnly: true, run: () => offlineLargeSection(flags)},
 	{name: 'offline-limit', isOursOnly: true, run: () => offlineLimitSection(flags)},
+	{name: 'formats', isOursOnly: true, run: () => formatsSection(flags)},
 	{name: 'others-small', isOursOnly: true, run: () => othersSection(sizes.small, flags)},
 	{name: 'others-large', isOursOnly: true, run: () => othersSection(sizes.large, flags)},
 ];
