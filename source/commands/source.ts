@@ -129,9 +129,8 @@ export async function openCluster(flags: SourceFlags, options: SourceOptions = {
 	await whenLoaded(cluster, options.signal);
 	const {gaps} = cluster.state;
 	const newer = [...gaps.keys()].filter((kind) => isWorthMissing(kind));
-	const reason = newer[0] && gaps.get(newer[0]);
-	if (reason !== undefined && !options.extent) {
-		log(say(message('newer-kinds-not-seen', reason, newer)));
+	for (const [reason, kinds] of groupBy(options.extent ? [] : newer, (kind) => say(gaps.get(kind) ?? ''))) {
+		log(say(message('newer-kinds-not-seen', reason, kinds)));
 	}
 
 	return cluster;
