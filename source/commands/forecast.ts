@@ -8,6 +8,7 @@ import {outputFlags, sourceFlags} from './flags.ts';
 import {apply, drain, outage, taint} from './forecast-actions.ts';
 import type {Form} from './forecast-form.ts';
 import resize from './forecast-resize.ts';
+import upgrade from './forecast-upgrade.ts';
 import {flagName} from './parse.ts';
 
 const forms = new Map<string, Form>([
@@ -15,6 +16,7 @@ const forms = new Map<string, Form>([
 	['taint', taint],
 	['outage', outage],
 	['apply', apply],
+	['upgrade', upgrade],
 	['resize', resize],
 ]);
 

@@ -10,8 +10,11 @@ export const en = {
 		`Name one with --platform: ${names.join(', ')}, or a file of your own.`,
 	],
 	'upgrade-no-nodes': 'The cluster shows no node to upgrade.',
-	'cause-do-not-disrupt': 'An annotation holds the platform back',
-	'cause-version-skew': 'The versions are too far apart',
+	'cause-do-not-disrupt': [
+		'An annotation that holds the platform back',
+		'Remove it for the upgrade, or set a timeout.',
+	],
+	'cause-version-skew': ['Versions too far apart', 'Upgrade one minor release at a time.'],
 	'playing-upgrade': 'Playing the upgrade',
 	'playing-settings': 'Trying other settings',
 
@@ -62,8 +65,11 @@ export const fr: typeof en = {
 		`Indiquez-en une avec --platform : ${names.join(', ')}, ou votre propre fichier.`,
 	],
 	'upgrade-no-nodes': 'Le cluster ne montre aucun nœud à mettre à niveau.',
-	'cause-do-not-disrupt': 'Une annotation retient la plateforme',
-	'cause-version-skew': 'Les versions sont trop éloignées',
+	'cause-do-not-disrupt': [
+		'Une annotation qui retient la plateforme',
+		'Retirez-la pour la mise à niveau, ou fixez un délai.',
+	],
+	'cause-version-skew': ['Des versions trop éloignées', 'Avancez d’une version mineure à la fois.'],
 	'playing-upgrade': 'Simulation de la mise à niveau',
 	'playing-settings': 'Essai d’autres réglages',
 
