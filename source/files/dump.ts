@@ -150,7 +150,8 @@ export class DumpSurvey {
 	#noteNewerKinds(isByCommand: boolean): void {
 		const {state} = this;
 		for (const kind of kindNames) {
-			const isAsked = versionOneKinds.includes(kind) || (isByCommand && dumpedKinds.includes(kind));
+			// The command has not always asked for CronJobs.
+			const isAsked = versionOneKinds.includes(kind) || (isByCommand && dumpedKinds.includes(kind) && kind !== 'CronJob');
 			const scopes = isReferenced(kind) ? this.#scopesOf(kind) : undefined;
 			if (scopes?.size) {
 				state.searched.set(kind, scopes);

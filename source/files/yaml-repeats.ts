@@ -5,9 +5,18 @@ import type {YamlParser} from './yaml.ts';
 
 /** A key that is alone on its line, so that its value is the block below. */
 const opening = /\n( *(?:- )?)\w+:(?=\r?\n)/g;
-const standIn = 'kubedrill-repeat-';
-const standIns = new RegExp(String.raw`"${standIn}(\d+)"`, 'g');
-const anchor = /(?:^|[\s,[{])&[\w-]/;
+
+/** What tells replicas apart, in those spellings that can only be text and need no escape in JSON. */
+const ownValue =
+	/(\n *(?:- )?(?:name|uid|ip|nodeName|resourceVersion|\w+(?:Time|Timestamp|At|IP|ID)): )(?:(["'])([\w.:-]*)\2|((?:[a-z]+[-:]|\w+-\w+-|\d+\.\d+\.)[\w./:@-]*\w))(?=\r?\n)/g;
+
+/** Stand-ins are plain text. One that was put inside a long text does not come back as a value, and that shows. */
+const standIn = 'kubedrill~';
+const valueStandIns = /"kubedrill~"/g;
+const blockStandIns = /"kubedrill~(\d+)"/g;
+
+/** Anchors and merges reach across blocks, and JavaScript puts keys that are numbers out of order. */
+const entangled = /kubedrill~|<<|[\s,[{]&[\w-]|\n *(?:- )?["']?\d+["']? *:/;
 
 const shortestBlock = 48;
 /** Replicas follow one another, so a short memory serves. */
@@ -32,13 +41,23 @@ export class RepeatParser {
 	constructor(readonly parser: YamlParser) {}
 
 	parse(text: string, line: number): unknown[] {
-		const isPlain = !text.includes(standIn) && !(text.includes('&') && anchor.test(text));
-		const [, values] = isPlain ? attempt(() => this.#parseShortened(text)) : [];
+		const [, values] = entangled.test(`\n${text}`) ? [] : attempt(() => this.#parseAlike(text));
 		// Whole, so that a mistake is told with its true line.
 		return values ?? this.parser.parse(text, line);
 	}
 
-	#parseShortened(text: string): unknown[] | undefined {
+	#parseAlike(text: string): unknown[] | undefined {
+		const values: string[] = [];
+		const alike = text.replaceAll(ownValue, (_, key: string, ...[, quoted, plain]: Array<string | undefined>) => {
+			values.push(`"${quoted ?? plain}"`);
+			return key + standIn;
+		});
+		let used = 0;
+		const json = this.#jsonOfShortened(alike)?.replaceAll(valueStandIns, () => values[used++]!);
+		return json && used === values.length ? (JSON.parse(json) as unknown[]) : undefined;
+	}
+
+	#jsonOfShortened(text: string): string | undefined {
 		const taken: string[] = [];
 		let shortened = '';
 		let copied = 0;
@@ -54,13 +73,14 @@ export class RepeatParser {
 			}
 		}
 
-		// What only looked like a block, inside a long text, does not come back as a value.
 		let missing = taken.length;
-		const json = this.parser.toJson(shortened + text.slice(copied), 1).replaceAll(standIns, (_, index: string) => {
-			missing--;
-			return taken[Number(index)]!;
-		});
-		return missing === 0 ? (JSON.parse(json) as unknown[]) : undefined;
+		const json = this.parser
+			.toJson(shortened + text.slice(copied), 1, true)
+			.replaceAll(blockStandIns, (_, index: string) => {
+				missing--;
+				return taken[Number(index)]!;
+			});
+		return missing === 0 ? json : undefined;
 	}
 
 	#jsonOf(block: string): string | false {
@@ -74,7 +94,7 @@ export class RepeatParser {
 			this.#remembered = 0;
 		}
 
-		const [, parsed] = known === false ? attempt(() => this.parser.toJson(`_:${block}`, 1)) : [];
+		const [, parsed] = known === false ? attempt(() => this.parser.toJson(`_:${block}`, 1, true)) : [];
 		const json = known === false && (/^\[{"_":([[{].*)}]$/s.exec(parsed ?? '')?.[1] ?? '');
 		this.#remembered += block.length;
 		this.#blocks.set(block, json);

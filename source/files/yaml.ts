@@ -48,13 +48,13 @@ export class YamlParser {
 		return JSON.parse(this.toJson(text, line)) as unknown[];
 	}
 
-	toJson(text: string, line: number): string {
+	toJson(text: string, line: number, refusesRepeatedKeys = runTogether.test(text) && twoBodies.test(text)): string {
 		const {file} = this;
 		try {
 			const values = loadAll(text, {
 				schema,
 				maxDepth: mostDepth,
-				json: !(runTogether.test(text) && twoBodies.test(text)),
+				json: !refusesRepeatedKeys,
 			});
 			if (text.includes('&')) {
 				this.#expansion.check(values, text.length, {file, line});

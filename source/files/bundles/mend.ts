@@ -5,10 +5,9 @@ import {isFields, type Fields} from '../../base/fields.ts';
 
 /** Quotes a mask that stands where a number stood. */
 export async function* withMasksQuoted(pieces: AsyncIterable<string>, mask: string): AsyncGenerator<string> {
-	const bare = new RegExp(
-		String.raw`[\d.]*${escapeRegExp(mask)}[\d.]*(?= *(?:[,\]}]|\r?$))(?<=(?:[^\\]": *|^ *(?:- +)?(?:[\w./-]+: +)?)[\d.]*${escapeRegExp(mask)}[\d.]*)`,
-		'gm',
-	);
+	const value = String.raw`[\d.]{0,20}${escapeRegExp(mask)}[\d.]{0,20}`;
+	const before = String.raw`[^\\]": *|^ *(?:- +)?(?:[\w./-]+: +)?`;
+	const bare = new RegExp(String.raw`${value}(?= *(?:[,\]}]|\r?$))(?<=(?:${before})${value})`, 'gm');
 	const quoted = (text: string) => (text.includes(mask) ? text.replaceAll(bare, '"$&"') : text);
 	let rest = '';
 	for await (const piece of pieces) {

@@ -94,7 +94,7 @@ class FileReader {
 	}
 
 	#object(value: unknown, namespace?: string): void {
-		const {kind, keeper} = this;
+		const {kind} = this;
 		const {mask, blank} = this.holdings.layout;
 		if (!isFields(value) || !isFields(value.metadata) || (value.kind ?? kind) !== kind) {
 			this.#spoil('dump-damaged');
@@ -108,18 +108,18 @@ class FileReader {
 		// Pods are told apart by their UIDs.
 		const uid = kind === 'Pod' ? `${namespace}/${String(value.metadata.name)}` : undefined;
 		const metadata = {namespace, uid, ...value.metadata};
-		const record = this.#store({...value, apiVersion: kinds[kind].apiVersion, kind, metadata}, keeper);
+		const record = this.#store({...value, apiVersion: kinds[kind].apiVersion, kind, metadata});
 		if (record && mask && isMasked(record, mask)) {
 			this.#spoil('dump-redacted');
 		}
 	}
 
-	/** An object with a field that makes no sense still takes its place on the map. */
-	#store(object: Fields, keeper: Keeper): AnyRecord | undefined {
+	/** A node or a pod with a field that makes no sense still takes its place on the map. */
+	#store(object: Fields): AnyRecord | undefined {
 		const {mask} = this.holdings.layout;
 		for (let mends = 0; mends < mostMends; mends++) {
 			try {
-				return keeper.store(this.kind, object, {file: this.entry.label});
+				return this.keeper.store(this.kind, object, {file: this.entry.label});
 			} catch (error) {
 				if (!(error instanceof ManifestError)) {
 					throw error;
@@ -127,6 +127,10 @@ class FileReader {
 
 				if (!error.path.some((step) => isIdleField(step))) {
 					this.#spoil(mask && error.message.includes(mask) ? 'dump-redacted' : 'dump-damaged');
+					// A budget without its limit would block what the real one allows.
+					if (this.kind !== 'Node' && this.kind !== 'Pod') {
+						break;
+					}
 				}
 
 				if (!clearField(object, error.path)) {
