@@ -151,7 +151,8 @@ export class DumpSurvey {
 		const {state} = this;
 		for (const kind of kindNames) {
 			// The command has not always asked for CronJobs.
-			const isAsked = versionOneKinds.includes(kind) || (isByCommand && dumpedKinds.includes(kind) && kind !== 'CronJob');
+			const isAsked =
+				versionOneKinds.includes(kind) || (isByCommand && dumpedKinds.includes(kind) && kind !== 'CronJob');
 			const scopes = isReferenced(kind) ? this.#scopesOf(kind) : undefined;
 			if (scopes?.size) {
 				state.searched.set(kind, scopes);
