@@ -3,8 +3,8 @@ import {attempt} from 'es-toolkit/util';
 import {megabyte} from './text.ts';
 import type {YamlParser} from './yaml.ts';
 
-/** A key that is alone on its line, so that its value is the block below. */
-const opening = /\n( *(?:- )?)\w+:(?=\r?\n)/g;
+/** A key that is alone on its line, so that its value is the block below. Deeper ones are too small to matter. */
+const opening = /\n( {0,16}(?:- )?)\w+:(?=\r?\n)/g;
 
 /** What tells replicas apart, in those spellings that can only be text and need no escape in JSON. */
 const ownValue =

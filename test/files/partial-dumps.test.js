@@ -83,7 +83,7 @@ test('what a partial dump does show still counts', async (t) => {
 test('the dump command asked for every kind, and `-n default` shows in it', async (t) => {
 	const account = named('ServiceAccount', 'default/default');
 	const {state} = await read(dumpOf(...whole, ownApi, account));
-	t.deepEqual([...state.gaps.keys()], ['Secret']);
+	t.deepEqual([...state.gaps.keys()], ['CronJob', 'Secret']);
 	t.true(state.lacks('RuntimeClass', 'gvisor'));
 	const narrow = await read(dumpOf(node('a'), ...namespaces, systemClass, ownService, ownApi, account));
 	t.like(narrow.state.gaps.get('Pod'), {code: 'dump-one-namespace', facts: ['default']});

@@ -9,6 +9,9 @@ import type {Layout, Slot} from './layouts.ts';
 /** Nobody who picks namespaces picks the last. */
 const universalNamespaces = ['default', 'kube-system', 'kube-public'];
 
+/** Many clusters have none. So it is with budgets, but too much turns on those to take it on trust. */
+const rareKinds = new Set<Kind>(['LimitRange', 'ResourceQuota', 'PersistentVolumeClaim', 'PersistentVolume']);
+
 export class Holdings {
 	/** For each kind, the first file that could not be read whole. */
 	readonly damage = new Map<Kind, Message>();
@@ -94,10 +97,10 @@ export class Holdings {
 
 	#unseenAmong(kind: Kind, scopes: readonly string[]): string[] {
 		const {state} = this;
-		// Any filter would have left out one of these. Even so, budgets and pods are never taken to be none.
+		// Nearly any filter would have left out one of these.
 		const isUnfiltered =
 			state.get('Service', 'default/kubernetes') && state.get('PriorityClass', 'system-node-critical');
-		const mayBeNone = isUnfiltered && !['Pod', 'PodDisruptionBudget'].includes(kind) && !isReferenced(kind);
+		const mayBeNone = isUnfiltered && rareKinds.has(kind);
 		const wasTaken = this.layout.takesEveryKind && (this.#scopes.has(kind) || mayBeNone);
 		const isVisited = (scope: string) =>
 			this.#visited.has(scope) || (!this.hasNamespaceList && state.get('Namespace', scope) !== undefined);
