@@ -40,6 +40,10 @@ export const whyPending = (pod: Pod): Sayable => schedulerSays(pod) ?? message('
 const shortage = /Insufficient|Too many pods/;
 const volumeTie = /PersistentVolume's node affinity|volume node affinity|volume zone/;
 
+/** Whether the scheduler's words blame a rule about pods on other nodes. */
+export const turnsOnNeighbours = (said: string): boolean =>
+	/topology spread|affinity rules|ReadWriteOncePod/.test(said);
+
 /** Whether the scheduler blames anything that other pods could have taken first. */
 export const mayLackRoom = (pod: Pod): boolean =>
 	[shortage, volumeTie].some((words) => words.test(schedulerSays(pod) ?? ''));

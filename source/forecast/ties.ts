@@ -1,13 +1,17 @@
 import {groupBy, unique} from '../base/collections.ts';
-import {claimsOf} from '../api/pods.ts';
+import {claimsOf, priorityOf} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
 import {matches} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
 import {requiredTerms} from '../placement/affinity-terms.ts';
+import {Sieve} from '../placement/filters/index.ts';
 import {hardSpreadsOf} from '../placement/spread-counts.ts';
+import {alter, none, Subject} from '../placement/subject.ts';
+import {smallCluster} from '../placement/ties.ts';
 import {causes} from './causes.ts';
-import {mayLackRoom} from './fates.ts';
+import {mayLackRoom, turnsOnNeighbours} from './fates.ts';
+import {isAboutPlace} from './growth/index.ts';
 import type {Rehearsal} from './rehearse.ts';
 import type {Risk} from './types.ts';
 import {worstOf} from './verdict.ts';
@@ -65,14 +69,42 @@ function effortFor({cluster, createdPods}: Rehearsal, hasVictims: boolean) {
 	return workloads.some((replicas) => mayCorner(replicas)) ? effort.ample : undefined;
 }
 
+/** Whether the pods that are left waiting would have had no place even if they had gone first. */
+function areHopeless({cluster: {state, placedPods}, createdPods}: Rehearsal): boolean {
+	const podsAt = (keys: Iterable<string>) => [...keys].flatMap((key) => state.get('Pod', key) ?? []);
+	const arrivals = groupBy(podsAt(placedPods), ({node}) => node);
+	const waiting = podsAt(createdPods).filter((pod) => pod.node === undefined);
+	const isHopeless = (pod: Pod) => {
+		const sieve = new Sieve(new Subject(state, pod));
+		return [...arrivals].every(([node, came]) => {
+			const site = state.nodeInfos()[state.nodeOrder().placeOf(node) ?? -1];
+			const movable = site?.usage.pods.filter((other) => came.includes(other) || priorityOf(other) < priorityOf(pod));
+			const rejections = site && sieve.verdict(alter(site, none, movable ?? none));
+			return rejections?.some(({reason}) => !turnsOnNeighbours(reason));
+		});
+	};
+
+	return (
+		waiting.length > 0 &&
+		waiting.every((pod) => pod.unscheduled && !turnsOnNeighbours(pod.unscheduled.message) && isHopeless(pod))
+	);
+}
+
 /** How many more orders to try, in case the scheduler's random ties decide the verdict. */
 export function extraTriesFor(rehearsal: Rehearsal, risks: readonly Risk[]): number {
 	const {cluster, createdPods, timeline} = rehearsal;
 	const victims = new Set(timeline.moves.filter(({cause}) => cause === 'preemption').map(({pod}) => pod.workload));
 	const certain = risks.filter(({cause, workload}) => !causes[cause].isPlacement && !victims.has(workload));
-	const isDecided = risks.length > 0 && worstOf(certain) === worstOf(risks);
-	const chosen = isDecided || !cluster.isContested ? undefined : effortFor(rehearsal, victims.size > 0);
+	const isDecidedBy = (sure: readonly Risk[]) => risks.length > 0 && worstOf(sure) === worstOf(risks);
+	const chosen = isDecidedBy(certain) || !cluster.isContested ? undefined : effortFor(rehearsal, victims.size > 0);
 	// Even among thousands of pods, a narrow success deserves a second look.
 	const fewest = Number(chosen === effort.narrow && risks.length === 0);
-	return chosen ? Math.max(fewest, Math.min(chosen.tries, Math.floor(chosen.placements / createdPods.size))) : 0;
+	const tries = chosen ? Math.max(fewest, Math.min(chosen.tries, Math.floor(chosen.placements / createdPods.size))) : 0;
+	// Other orders are tried for a better verdict than a bad one, which none can give if the pods fit nowhere.
+	const mayBeSure =
+		tries > 0 &&
+		victims.size === 0 &&
+		cluster.state.count('Node') > smallCluster &&
+		isDecidedBy(risks.filter((risk) => isAboutPlace(risk)));
+	return mayBeSure && areHopeless(rehearsal) ? 0 : tries;
 }

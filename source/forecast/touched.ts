@@ -4,7 +4,7 @@ import {isHealthy} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {compareText} from '../base/text.ts';
 import type {Action} from '../operations/action.ts';
-import {countHealthy, desiredOf} from '../state/workloads.ts';
+import {desiredOf, healthyIn} from '../state/workloads.ts';
 import {creationFailureOf, type PodOutcome} from './fates.ts';
 import {goesWithNode, type Rehearsal} from './rehearse.ts';
 import type {WorkloadForecast} from './types.ts';
@@ -34,7 +34,7 @@ export function touchedBy(rehearsal: Rehearsal, all: readonly PodOutcome[]): Tou
 		.filter((workload) => !bystanders?.has(workload))
 		.map((workload) => {
 			const own = byWorkload.get(workload) ?? [];
-			const initialReady = countHealthy(before.podsOf(workload));
+			const initialReady = healthyIn(before, workload);
 			// Other controllers want fewer pods once they have lost some, which would hide the loss.
 			const hasReplicas = after.workload(workload)?.spec.replicas !== undefined;
 			return {
@@ -42,7 +42,7 @@ export function touchedBy(rehearsal: Rehearsal, all: readonly PodOutcome[]): Tou
 				desired: Math.max(desiredOf(after, workload), hasReplicas ? 0 : desiredOf(before, workload)),
 				initialReady,
 				minReady: Math.min(initialReady, timeline.readiness.get(workload)?.lowest ?? initialReady),
-				finalReady: countHealthy(after.podsOf(workload)),
+				finalReady: healthyIn(after, workload),
 				endings: own.filter(({pod}) => !goesWithNode(pod, nodesOut)),
 				agentsOut: own.filter(({pod}) => goesWithNode(pod, nodesOut) && isHealthy(pod)).length,
 			};

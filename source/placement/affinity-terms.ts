@@ -5,6 +5,7 @@ import {labelOf, matches} from '../api/selector.ts';
 import {unique} from '../base/collections.ts';
 import type {NodeOrder} from '../state/node-order.ts';
 import type {ClusterState} from '../state/state.ts';
+import {memoizePair} from '../base/memo.ts';
 import {none} from './subject.ts';
 
 export const requiredTerms = (rules: PodAffinity | undefined): readonly AffinityTerm[] =>
@@ -15,20 +16,22 @@ export type Keyed = Pick<AffinityTerm, 'labelSelector' | 'matchLabelKeys' | 'mis
 /** A rule's selector with its owner's values for `matchLabelKeys`, unless the API server has put them there. */
 export function selectorOf(rule: Keyed, own: Labels): Selector | undefined {
 	const {labelSelector, matchLabelKeys, mismatchLabelKeys} = rule;
-	if (!labelSelector || !(matchLabelKeys ?? mismatchLabelKeys)) {
-		return labelSelector;
-	}
-
-	const stored = labelSelector.matchExpressions ?? [];
-	const demands = (operator: string, keys: readonly string[] = []) =>
-		keys.flatMap((key) => {
-			const value = labelOf(own, key);
-			const isStored = stored.some((requirement) => requirement.key === key && requirement.operator === operator);
-			return value === undefined || isStored ? [] : {key, operator, values: [value]};
-		});
-	const missing = [...demands('In', matchLabelKeys), ...demands('NotIn', mismatchLabelKeys)];
-	return missing.length > 0 ? {...labelSelector, matchExpressions: [...stored, ...missing]} : labelSelector;
+	return labelSelector && (matchLabelKeys ?? mismatchLabelKeys) ? keyedSelectorOf(rule, own) : labelSelector;
 }
+
+const keyedSelectorOf = memoizePair(
+	({labelSelector = {}, matchLabelKeys, mismatchLabelKeys}: Keyed, own: Labels): Selector => {
+		const stored = labelSelector.matchExpressions ?? [];
+		const demands = (operator: string, keys: readonly string[] = []) =>
+			keys.flatMap((key) => {
+				const value = labelOf(own, key);
+				const isStored = stored.some((requirement) => requirement.key === key && requirement.operator === operator);
+				return value === undefined || isStored ? [] : {key, operator, values: [value]};
+			});
+		const missing = [...demands('In', matchLabelKeys), ...demands('NotIn', mismatchLabelKeys)];
+		return missing.length > 0 ? {...labelSelector, matchExpressions: [...stored, ...missing]} : labelSelector;
+	},
+);
 
 export const namespaceNameLabel = 'kubernetes.io/metadata.name';
 

@@ -1,9 +1,9 @@
+import type {Owner} from '../api/objects.ts';
 import {traitsOf} from '../api/owners.ts';
-import {isActive, isTerminating} from '../api/pods.ts';
+import {isHealthy, isTerminating} from '../api/pods.ts';
 import type {Budget, BudgetStatus, Pod, Workload} from '../api/records.ts';
-import {groupBy} from '../base/collections.ts';
 import type {ClusterState} from '../state/state.ts';
-import {controllerOf, countHealthy, resolveCount} from '../state/workloads.ts';
+import {controllerOf, countHealthy, ownerIfActive, resolveCount} from '../state/workloads.ts';
 
 /** How long an eviction counts against a budget while its pod has not begun to terminate. */
 export const disruptionTimeout = 120_000;
@@ -11,32 +11,34 @@ export const disruptionTimeout = 120_000;
 const hasFailed = ({conditions}: BudgetStatus) => conditions?.some(({reason}) => reason === 'SyncFailed') ?? false;
 
 /** The controller whose replicas count for a pod: a ReplicaSet's Deployment, if it has one. */
-function scaledOwnerOf(state: ClusterState, pod: Pod) {
-	const controller = controllerOf(state, pod);
+function scaledOwnerOf(state: ClusterState, namespace: string, owner: Owner) {
+	const controller = controllerOf(state, {namespace, owner});
 	return controller?.owner?.kind === 'Deployment' ? controllerOf(state, controller) : controller;
 }
 
+const ownerOf = ({owner}: Pod) => owner;
+
 /** The replicas that the pods' controllers want, or undefined if the disruption controller cannot work them out. */
-function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]): number | undefined {
+function expectedScale(state: ClusterState, budget: Budget): number | undefined {
+	const {namespace, spec} = budget;
 	const counted = new Set<Workload>();
 	let seen = 0;
 	let unseen: number | undefined;
-	// Owners are interned, so each is looked up once, and most budgets cover the pods of only one.
-	const first = pods[0]?.owner;
-	const families = pods.every(({owner}) => owner === first) ? [pods] : [...groupBy(pods, ({owner}) => owner).values()];
-	for (const siblings of families) {
-		const sample = siblings[0];
-		const {replaces, canScale, operator} = traitsOf(sample?.owner);
-		if (sample?.owner && replaces !== 'unknown' && !operator && !canScale) {
+	let active: ReadonlyMap<Owner, number> | undefined;
+	// Owners are interned, so each is looked up once.
+	for (const owner of state.tallyMatching(namespace, spec.selector, ownerOf).keys()) {
+		const {replaces, canScale, operator} = traitsOf(owner);
+		if (replaces !== 'unknown' && !operator && !canScale) {
 			return undefined;
 		}
 
-		const owner = sample && scaledOwnerOf(state, sample);
-		if (owner) {
-			seen += counted.has(owner) ? 0 : (owner.spec.replicas ?? 1);
-			counted.add(owner);
-		} else if (sample?.owner) {
-			unseen = (unseen ?? 0) + siblings.filter((pod) => isActive(pod)).length;
+		const scaled = scaledOwnerOf(state, namespace, owner);
+		if (scaled) {
+			seen += counted.has(scaled) ? 0 : (scaled.spec.replicas ?? 1);
+			counted.add(scaled);
+		} else {
+			active ??= state.tallyMatching(namespace, spec.selector, ownerIfActive);
+			unseen = (unseen ?? 0) + (active.get(owner) ?? 0);
 		}
 	}
 
@@ -48,13 +50,13 @@ function expectedScale(state: ClusterState, budget: Budget, pods: readonly Pod[]
 	return hasFailed(budget.status) ? undefined : Math.max(seen + unseen, budget.status.expectedPods ?? 0);
 }
 
-function targetsOf(state: ClusterState, budget: Budget, pods: readonly Pod[]) {
+function targetsOf(state: ClusterState, budget: Budget, podCount: number) {
 	const {minAvailable, maxUnavailable} = budget.spec;
 	if (maxUnavailable === undefined && typeof minAvailable !== 'string') {
-		return {expectedPods: minAvailable === undefined ? 0 : pods.length, desiredHealthy: minAvailable ?? 0};
+		return {expectedPods: minAvailable === undefined ? 0 : podCount, desiredHealthy: minAvailable ?? 0};
 	}
 
-	const expectedPods = expectedScale(state, budget, pods);
+	const expectedPods = expectedScale(state, budget);
 	if (expectedPods === undefined) {
 		return undefined;
 	}
@@ -85,18 +87,21 @@ function stillDisrupted({status: {disruptedPods}}: Budget, pods: readonly Pod[],
 
 /** The status that the disruption controller would write. */
 export function budgetStatusOf(state: ClusterState, budget: Budget, now: number): BudgetStatus {
-	const pods = state.podsMatching(budget.namespace, budget.spec.selector);
-	const targets = targetsOf(state, budget, pods);
+	const {namespace, spec} = budget;
+	const health = state.tallyMatching(namespace, spec.selector, isHealthy);
+	const healthy = health.get(true) ?? 0;
+	const targets = targetsOf(state, budget, healthy + (health.get(false) ?? 0));
 	if (!targets) {
 		const message = 'a pod has a controller without a scale to count from; only an integer minAvailable works here';
 		const conditions = hasFailed(budget.status) ? budget.status.conditions : allowance('False', 'SyncFailed', message);
 		return {...budget.status, disruptionsAllowed: 0, conditions};
 	}
 
-	const disruptedPods = stillDisrupted(budget, pods, now);
-	const currentHealthy = countHealthy(
-		disruptedPods ? pods.filter(({name}) => !Object.hasOwn(disruptedPods, name)) : pods,
-	);
+	const pods = budget.status.disruptedPods && state.podsMatching(namespace, spec.selector);
+	const disruptedPods = pods && stillDisrupted(budget, pods, now);
+	const currentHealthy = disruptedPods
+		? countHealthy(pods.filter(({name}) => !Object.hasOwn(disruptedPods, name)))
+		: healthy;
 	const disruptionsAllowed = targets.expectedPods > 0 ? Math.max(0, currentHealthy - targets.desiredHealthy) : 0;
 	const status = {
 		observedGeneration: budget.generation,

@@ -3,7 +3,7 @@ import type {Node} from '../api/records.ts';
 import {formatRequirement, labelOf, requirementsOf, satisfies} from '../api/selector.ts';
 import {isTolerated} from '../api/taints.ts';
 import {intern} from '../base/intern.ts';
-import {memoize, memoizePair} from '../base/memo.ts';
+import {memoize} from '../base/memo.ts';
 import {message, type Message} from '../base/message.ts';
 import type {NodeOrder} from '../state/node-order.ts';
 import type {Subject} from './subject.ts';
@@ -72,9 +72,23 @@ export const letsIn = (taints: readonly Taint[], tolerations: readonly Toleratio
 /** The nodes that satisfy a pod's `nodeSelector` and its required node affinity, by place. */
 export type Pool = {readonly places: readonly number[]; readonly isMember: readonly boolean[]};
 
-const poolIn = memoizePair((order: NodeOrder, rules: readonly NodeRule[]): Pool => {
-	const isMember = order.nodes.map((node) => satisfiesAll(rules, node));
-	return {isMember, places: [...isMember.keys()].filter((place) => isMember[place])};
+const membershipOf = memoize((rules: readonly NodeRule[]) => (node: Target) => satisfiesAll(rules, node));
+
+/** By place. */
+export const membersOf = (order: NodeOrder, rules: readonly NodeRule[]): readonly boolean[] =>
+	order.read(membershipOf(rules));
+
+const poolWith = memoize((isMember: readonly boolean[]): Pool => {
+	const places: number[] = [];
+	for (let place = isMember.indexOf(true); place !== -1; place = isMember.indexOf(true, place + 1)) {
+		places.push(place);
+	}
+
+	return {isMember, places};
 });
 
-export const poolOf = ({order, pod}: Subject): Pool => poolIn(order, nodeRulesOf(pod.spec));
+export const poolOf = ({order, pod}: Subject): Pool => poolWith(membersOf(order, nodeRulesOf(pod.spec)));
+
+/** The labels that a selector reads. */
+export const keysIn = ({nodeSelectorTerms = []}: NodeSelector): string[] =>
+	nodeSelectorTerms.flatMap(({matchExpressions = []}) => matchExpressions.map(({key}) => key));

@@ -1,4 +1,4 @@
-import {memoize as memoizeByValue} from 'es-toolkit';
+import {memoize as memoizeByValue, sumBy} from 'es-toolkit';
 import {isTerminating, priorityOf} from '../api/pods.ts';
 import type {Budget, Pod} from '../api/records.ts';
 import {requirementsOf} from '../api/selector.ts';
@@ -27,7 +27,8 @@ export type Preemption = {
 /** Why there is no preemption: the pod may not, its earlier victims are still leaving, or it would not help. */
 export type NoPreemption = {readonly cause: 'never' | 'waiting' | 'useless'; readonly message: string};
 
-export type Failure = {readonly site: Site; readonly rejections: readonly Rejection[]};
+/** Why a node does not fit, and for how many nodes it speaks. */
+export type Failure = {readonly site: Site; readonly rejections: readonly Rejection[]; readonly count: number};
 type Candidate = Pick<Preemption, 'node' | 'victims' | 'violations'>;
 
 /** A pod that has not started counts as starting now, later than any other. */
@@ -64,6 +65,11 @@ const splitterOf = memoize(({pods}: Usage) =>
 	})),
 );
 
+export function withoutLesser({node, place, usage}: Site, pod: Pod) {
+	const {lesser, rest} = splitterOf(usage)(priorityOf(pod));
+	return {node, place, usage: rest, removed: lesser};
+}
+
 type Excuses = ReadonlyArray<Pick<Rejection, 'reason'>>;
 
 const noVictims: Excuses = [{reason: 'No preemption victims found for incoming pod'}];
@@ -76,18 +82,18 @@ function tryNode(sieve: Sieve, {site, rejections}: Failure, tieBreak: TieBreak):
 		return noVictims;
 	}
 
-	if (rejections[0]?.isCurableAt?.(site.place) === false && sieve.subject.nomineesOn(site.node).length === 0) {
+	if (rejections[0]?.isCurable?.() === false && sieve.subject.nomineesOn(site.node).length === 0) {
 		return rejections;
 	}
 
-	const {lesser, rest} = splitterOf(site.usage)(priority);
-	const remaining = sieve.verdict({node: site.node, place: site.place, usage: rest, removed: lesser});
+	const cleared = withoutLesser(site, pod);
+	const remaining = sieve.verdict(cleared);
 	if (remaining.length > 0) {
 		return remaining;
 	}
 
 	// Start times are whole seconds. Among equals the scheduler follows an order of its own, which cannot be seen.
-	const ranked = lesser
+	const ranked = cleared.removed
 		.map((other) => ({other, lot: tieBreak()}))
 		.toSorted((a, b) => byImportance(a.other, b.other) || a.lot - b.lot)
 		.map(({other}) => other);
@@ -137,13 +143,19 @@ export function preempt(sieve: Sieve, failures: readonly Failure[], tieBreak: Ti
 	}
 
 	const nodeCount = state.count('Node');
+	const resolvableCount = sumBy(resolvable, ({count}) => count);
 	const reasons = new Reasons();
-	reasons.add('Preemption is not helpful for scheduling', nodeCount - resolvable.length);
+	reasons.add('Preemption is not helpful for scheduling', nodeCount - resolvableCount);
+	// A seed takes the same course whether or not one node speaks for others.
+	if (resolvableCount > smallCluster && resolvable.length <= smallCluster) {
+		tieBreak();
+	}
+
 	const candidates: Candidate[] = [];
 	visitScattered(resolvable, {wanted: smallCluster, tieBreak}, (failure) => {
 		const outcome = tryNode(sieve, failure, tieBreak);
 		if (!('victims' in outcome)) {
-			reasons.addAll(outcome);
+			reasons.addAll(outcome, failure.count);
 			return false;
 		}
 

@@ -5,7 +5,8 @@ import {gatedMessage} from './filters/node.ts';
 import {preempt, type Failure, type NoPreemption, type Preemption} from './preemption.ts';
 import {scoreSites} from './scores/index.ts';
 import {none, Subject, type Site} from './subject.ts';
-import {enoughNodesOf, firstOfTies, pickOne, visitScattered, type TieBreak} from './ties.ts';
+import {survey, type Survey} from './survey.ts';
+import {enoughNodesOf, firstOfTies, pickOne, smallCluster, visitScattered, type TieBreak} from './ties.ts';
 import {Reasons, sentence} from './unavailable.ts';
 
 export type ScheduleOptions = {
@@ -47,8 +48,8 @@ function firstSentence({subject, refusal, sites}: Sieve, failures: readonly Fail
 	}
 
 	const reasons = new Reasons();
-	for (const {rejections} of failures) {
-		reasons.addAll(rejections);
+	for (const {rejections, count} of failures) {
+		reasons.addAll(rejections, count);
 	}
 
 	const unnamed = subject.dialect.countsUnnamedNodes ? nodeCount - sites.length : 0;
@@ -85,6 +86,9 @@ export function bestOf(subject: Subject, feasible: readonly Site[], totals: read
 	return nominated ? [nominated] : feasible.filter((_, index) => totals[index] === highest);
 }
 
+/** After this many refusals, nearly all that it has met, a search stops judging nodes one by one. */
+const patience = 12;
+
 /** Examines nodes until enough of them fit. If none does, it has examined them all. */
 function search(sieve: Sieve, tieBreak: TieBreak) {
 	const {subject, sites, pool} = sieve;
@@ -92,15 +96,20 @@ function search(sieve: Sieve, tieBreak: TieBreak) {
 	const feasible: Site[] = [];
 	const failures: Failure[] = [];
 	const nominated = subject.nominatedNode && sites.find(({node}) => node === subject.nominatedNode);
+	let surveyed: Survey | undefined;
 	const examine = (site: Site) => {
-		const rejections = sieve.verdict(site);
+		const rejections = (surveyed ?? sieve).verdict(site);
 		if (rejections.length === 0) {
 			feasible.push(site);
-		} else {
-			failures.push({site, rejections});
+		} else if (
+			failures.push({site, rejections, count: 1}) === patience &&
+			feasible.length < 2 &&
+			sites.length > smallCluster
+		) {
+			surveyed = survey(sieve);
 		}
 
-		return feasible.length >= wanted;
+		return feasible.length >= wanted || surveyed?.failures !== undefined;
 	};
 
 	// The nominated node goes first, and alone is never enough.
@@ -111,14 +120,18 @@ function search(sieve: Sieve, tieBreak: TieBreak) {
 
 	if (pool) {
 		visitScattered(pool.places, {wanted, tieBreak}, (place) => visit(sites[place]!));
-		for (const site of feasible.length > 0 ? none : sites.filter(({place}) => !pool.isMember[place])) {
-			visit(site);
+		for (const site of feasible.length > 0 || surveyed?.failures
+			? none
+			: sites.filter(({place}) => !pool.isMember[place])) {
+			if (visit(site)) {
+				break;
+			}
 		}
 	} else {
 		visitScattered(sites, {wanted, tieBreak}, visit);
 	}
 
-	return {feasible, failures};
+	return {feasible, failures: surveyed?.failures ?? failures};
 }
 
 export function place(sieve: Sieve, tieBreak: TieBreak): Placement {

@@ -1,4 +1,3 @@
-import type {Selector} from '../api/objects.ts';
 import {isFinished, priorityOf} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
 import {groupBy} from '../base/collections.ts';
@@ -77,10 +76,6 @@ export class Subject {
 				visit(pod, place);
 			}
 		}
-	}
-
-	neighbours(selector: Selector | undefined): readonly Pod[] {
-		return this.state.podsMatching(this.pod.namespace, selector);
 	}
 
 	/** The pods that were promised room on a node, and that this pod does not outrank. */

@@ -17,9 +17,9 @@ export class Reasons {
 		}
 	}
 
-	addAll(rejections: ReadonlyArray<{readonly reason: string}>): void {
+	addAll(rejections: ReadonlyArray<{readonly reason: string}>, count: number): void {
 		for (const {reason} of rejections) {
-			this.add(reason);
+			this.add(reason, count);
 		}
 	}
 

@@ -87,10 +87,15 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 		return this.#world.placements.fewestChoices;
 	}
 
-	/** Whether another seed could end differently: a pod found no place, or other pods could have taken all of its. */
+	/** The keys of the pods that were given a place, or promised one. */
+	get placedPods(): readonly string[] {
+		return this.#world.placements.given;
+	}
+
+	/** Whether another seed could end differently: some pod took a place that another could have lacked. */
 	get isContested(): boolean {
-		const {count, fewestChoices, isEntangled} = this.#world.placements;
-		return fewestChoices < count || (isEntangled && count > 1);
+		const {count, given, fewestChoices, isEntangled} = this.#world.placements;
+		return given.length > 0 && (fewestChoices < count || (isEntangled && count > 1));
 	}
 
 	/** Simulated seconds to the second, at the `real` pace. */

@@ -108,7 +108,7 @@ export class World {
 	/** No one will read its events, so none are kept. */
 	isUnwatched = false;
 	/** What this world's scheduler saw, for telling whether chance played a part. */
-	readonly placements = {count: 0, fewestChoices: Infinity, isEntangled: false};
+	readonly placements = {count: 0, given: [] as string[], fewestChoices: Infinity, isEntangled: false};
 	random: Random;
 	#listener: ((change: Change) => void) | undefined;
 	#tasks = new Agenda<Task>();

@@ -1,19 +1,32 @@
+import {memoize as memoizeByValue, minBy, sumBy} from 'es-toolkit';
 import type {Labels, Selector} from '../api/objects.ts';
-import {unique} from '../base/collections.ts';
 import {memoizeByNamespace} from '../base/memo.ts';
-import type {AnyRecord} from '../api/records.ts';
-import {anchorKeysOf, demandKeysOf, type CandidateDefinition} from './indexes.ts';
+import type {AnyRecord, Pod} from '../api/records.ts';
+import {anchorKeysOf, demandKeysOf, type Alternatives, type CandidateDefinition} from './indexes.ts';
 
 const nothing: ReadonlySet<string> = new Set();
 const noIds: readonly string[] = [];
 
+type Filed = AnyRecord & {readonly spec?: unknown};
+
+/** Whether a record belongs wherever its earlier version or its sibling is. An ephemeral claim is named after its pod. */
+export const isFiledLike = (record: Filed, model: Filed | undefined): boolean =>
+	model?.labels === record.labels &&
+	model.owner === record.owner &&
+	model.spec === record.spec &&
+	(model.key === record.key ||
+		(record.kind === 'Pod' &&
+			record.workload === (model as Pod).workload &&
+			!record.spec.volumes?.some(({ephemeral}) => ephemeral)));
+
 const answersOf = (index: CandidateIndex) => ({
+	filed: memoizeByValue((key: string) => index.under([key])),
 	anchored: memoizeByNamespace((namespace, labels: Labels): readonly string[] =>
-		unique(anchorKeysOf(namespace, labels).flatMap((key) => [...index.get(key)])),
+		index.under(anchorKeysOf(namespace, labels)),
 	),
 	demanded: memoizeByNamespace((namespace, selector: Selector): readonly string[] | false => {
-		const entries = demandKeysOf(namespace, selector).map((key) => index.get(key));
-		return entries.length > 0 && [...entries.toSorted((a, b) => a.size - b.size)[0]!];
+		const demands = demandKeysOf(namespace, selector);
+		return demands.length > 0 && index.under(index.rarestOf(demands));
 	}),
 });
 
@@ -33,8 +46,10 @@ export class CandidateIndex {
 		readonly definition: CandidateDefinition,
 		records: readonly AnyRecord[],
 	) {
-		for (const record of records) {
-			this.file(record);
+		for (const [place, record] of records.entries()) {
+			if (record.kind !== 'Pod' || !isFiledLike(record, records[place - 1])) {
+				this.file(record);
+			}
 		}
 
 		this.#mostEntries = 2 * this.#size + 4096;
@@ -47,6 +62,28 @@ export class CandidateIndex {
 
 	get(key: string): ReadonlySet<string> {
 		return this.#ids.get(key) ?? nothing;
+	}
+
+	filedAt(key: string): readonly string[] {
+		this.#answers ??= answersOf(this);
+		return this.#answers.filed(key);
+	}
+
+	/** What is filed under any of these keys. */
+	under(keys: readonly string[]): readonly string[] {
+		const ids = new Set<string>();
+		for (const key of keys) {
+			for (const id of this.get(key)) {
+				ids.add(id);
+			}
+		}
+
+		return [...ids];
+	}
+
+	/** Charts and teams share most of their labels, so only use tells which one sets a workload apart. */
+	rarestOf(alternatives: Alternatives): readonly string[] {
+		return minBy(alternatives, (keys) => sumBy(keys, (key) => this.get(key).size))!;
 	}
 
 	/** Where to look for the selectors that may match these labels. */
@@ -67,7 +104,9 @@ export class CandidateIndex {
 
 	file(record: AnyRecord): void {
 		const id = record.kind === 'Pod' ? record.workload : record.key;
-		for (const key of this.definition.keysOf(record)) {
+		const choose = (alternatives: Alternatives) =>
+			alternatives.find((keys) => keys.every((key) => this.get(key).has(id))) ?? this.rarestOf(alternatives);
+		for (const key of this.definition.keysOf(record, choose)) {
 			const ids = this.#ids.get(key) ?? new Set();
 			if (!ids.has(id)) {
 				this.#ids.set(key, ids.add(id));

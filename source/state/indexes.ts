@@ -1,8 +1,7 @@
-import type {AffinityTerm, Labels, PodSpec, Selector} from '../api/objects.ts';
-import {unique} from '../base/collections.ts';
-import {kindNames, kinds, workloadId, type Kind} from '../api/kinds.ts';
+import type {Labels, Selector} from '../api/objects.ts';
+import {kindNames, workloadId, type Kind} from '../api/kinds.ts';
 import {memoize, memoizeByNamespace} from '../base/memo.ts';
-import {affinityTermsOf, isLocalTerm} from '../api/pods.ts';
+import {affinityTermsOf, claimsOf, isLocalTerm} from '../api/pods.ts';
 import type {AnyRecord, RecordOf} from '../api/records.ts';
 import {requirementsOf} from '../api/selector.ts';
 
@@ -12,48 +11,51 @@ export type IndexDefinition<Of extends Kind = Kind> = {kind: Of; keyOf: (record:
 const index = <Of extends Kind>(kind: Of, keyOf: (record: RecordOf<Of>) => string | undefined) =>
 	({kind, keyOf: keyOf as IndexDefinition['keyOf']}) satisfies IndexDefinition<Of>;
 
-/** Files each record under any number of keys: a pod as its workload, and others as their key. */
-export type CandidateDefinition = {kind: Kind; keysOf: (record: AnyRecord) => readonly string[]};
+/** Lists of keys of which any one will do. */
+export type Alternatives = ReadonlyArray<readonly string[]>;
 
-const candidates = <Of extends Kind>(kind: Of, keysOf: (record: RecordOf<Of>) => readonly string[]) =>
+type KeysOf<Filed> = (record: Filed, choose: (alternatives: Alternatives) => readonly string[]) => readonly string[];
+
+/** Files each record under any number of keys: a pod as its workload, and others as their key. */
+export type CandidateDefinition = {kind: Kind; keysOf: KeysOf<AnyRecord>};
+
+const candidates = <Of extends Kind>(kind: Of, keysOf: KeysOf<RecordOf<Of>>) =>
 	({kind, keysOf: keysOf as CandidateDefinition['keysOf']}) satisfies CandidateDefinition;
 
-/** Keys under a namespace, made once: building and hashing a string costs more than the lookup that it is for. */
-const scopedKeys = <Source extends WeakKey>(keysOf: (source: Source) => readonly string[]) =>
-	memoizeByNamespace((namespace, source: Source): readonly string[] => scoped(namespace, keysOf(source)));
-
-const scoped = (namespace: string, keys: readonly string[]) => unique(keys).map((key) => `${namespace}/${key}`);
+const scoped = (namespace: string, keys: readonly string[]) => keys.map((key) => `${namespace}/${key}`);
 const pairsOf = (labels: Labels) => Object.entries(labels).map(([key, value]) => `${key}=${value}`);
 
 /** Where a selector is filed when it demands no label value. */
 const anyLabel = '*';
 
-/** Label pairs of which every match has one. Charts share most of their labels, so the name is preferred. */
-function anchorsOf(selector: Selector | undefined): string[] {
-	const demands = selector && requirementsOf(selector).filter(({operator}) => operator === 'In');
-	const demand = demands?.find(({key}) => /^app$|name$/.test(key)) ?? demands?.[0];
-	return demand?.values?.map((value) => `${demand.key}=${value}`) ?? [anyLabel];
+/** For each label whose value a selector demands, the keys in `podsByLabel` under one of which every match is filed. */
+export const demandKeysOf = (namespace: string, selector: Selector | undefined): Alternatives =>
+	(selector ? requirementsOf(selector) : [])
+		.filter(({operator}) => operator === 'In')
+		.map(({key, values = []}) => values.map((value) => `${namespace}/${key}=${value}`));
+
+function anchorsOf(namespace: string, selector: Selector | undefined): Alternatives {
+	const demands = demandKeysOf(namespace, selector);
+	return demands.length > 0 ? demands : [scoped(namespace, [anyLabel])];
 }
 
-const labelKeysOf = scopedKeys(pairsOf);
+/** Made once: building and hashing a string costs more than the lookup that it is for. */
+const labelKeysOf = memoizeByNamespace((namespace, labels: Labels) => scoped(namespace, pairsOf(labels)));
 
 /** Where the selectors that may match these labels are filed. */
-export const anchorKeysOf = (namespace: string, labels: Labels): string[] =>
-	scoped(namespace, [...pairsOf(labels), anyLabel]);
+export const anchorKeysOf = (namespace: string, labels: Labels): string[] => [
+	...labelKeysOf(namespace, labels),
+	...scoped(namespace, [anyLabel]),
+];
 
-/** The keys in `podsByLabel` under each of which every match is filed. */
-export function demandKeysOf(namespace: string, selector: Selector): string[] {
-	const demands = requirementsOf(selector).filter(({operator, values}) => operator === 'In' && values?.length === 1);
-	const pairs = demands.map(({key, values}) => `${key}=${values?.[0]}`);
-	return scoped(namespace, pairs);
-}
-
-const termKeysOf = (isWanted: (term: AffinityTerm) => boolean) =>
-	scopedKeys((spec: PodSpec) =>
-		affinityTermsOf(spec).flatMap((term) => (isWanted(term) ? anchorsOf(term.labelSelector) : [])),
+const byTerms = (isLocal: boolean) =>
+	candidates('Pod', ({namespace, spec}, choose) =>
+		spec.affinity
+			? affinityTermsOf(spec)
+					.filter((term) => isLocalTerm(term) === isLocal)
+					.flatMap((term) => choose(anchorsOf(isLocal ? namespace : '', term.labelSelector)))
+			: noKeys,
 	);
-const localTermKeysOf = termKeysOf(isLocalTerm);
-const widerTermKeysOf = termKeysOf((term) => !isLocalTerm(term));
 
 const noKeys: readonly string[] = [];
 
@@ -68,7 +70,8 @@ export function selectorIn(record: AnyRecord | undefined): Selector | undefined 
 	return record?.kind === 'PodDisruptionBudget' ? record.spec.selector : undefined;
 }
 
-const anchorKeysIn = (record: AnyRecord) => scoped(record.namespace, anchorsOf(selectorIn(record)));
+const anchorKeysIn: KeysOf<AnyRecord> = (record, choose) =>
+	selectorIn(record) ? choose(anchorsOf(record.namespace, selectorIn(record))) : noKeys;
 
 export const indexes = {
 	podsByNode: index('Pod', (pod) => pod.node ?? ''),
@@ -82,20 +85,18 @@ export const indexes = {
 	),
 };
 
+/** Kept only where some selector spans many workloads. */
+export const allInNamespace = index('Pod', (pod) => pod.namespace);
+
 export const candidateIndexes = {
 	podsByNamespace: candidates('Pod', (pod) => [pod.namespace]),
 	podsByLabel: candidates('Pod', (pod) => labelKeysOf(pod.namespace, pod.labels)),
-	podsByLocalTerm: candidates('Pod', (pod) => (pod.spec.affinity ? localTermKeysOf(pod.namespace, pod.spec) : noKeys)),
-	podsByWiderTerm: candidates('Pod', ({spec}) => (spec.affinity ? widerTermKeysOf('', spec) : noKeys)),
+	podsByLocalTerm: byTerms(true),
+	podsByWiderTerm: byTerms(false),
+	podsByClaim: candidates('Pod', (pod) => (pod.spec.volumes ? scoped(pod.namespace, claimsOf(pod)) : noKeys)),
 	budgetsByAnchor: candidates('PodDisruptionBudget', anchorKeysIn),
-	servicesByAnchor: candidates('Service', (service) => (service.spec.selector ? anchorKeysIn(service) : noKeys)),
+	servicesByAnchor: candidates('Service', anchorKeysIn),
 };
-
-export const byNamespace = new Map(
-	kindNames
-		.filter((kind) => kinds[kind].isNamespaced && kind !== 'Pod')
-		.map((kind) => [kind, candidates(kind, (record) => [record.namespace])]),
-);
 
 /** Starts the key of each label and annotation that holds a journal entry. */
 export const journalPrefix = 'undo.kubedrill.dev/';

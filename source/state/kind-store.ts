@@ -11,12 +11,15 @@ const newSelections = () =>
 
 /** The records of one kind. Indexes are built on first use, so that loading pays only for the first screen. */
 export class KindStore {
+	/** Which of the records select some labels. Forks share the answers until one of them changes a selector. */
+	selections = newSelections();
+
 	constructor(
+		/** Stands for the one state that may write to it. Any other shares it, and forks it first. */
+		readonly writer: symbol,
 		readonly records = new ForkableMap<AnyRecord>(),
 		private readonly indexes: RecordIndex[] = [],
 		private candidateIndexes: readonly CandidateIndex[] = [],
-		/** Which of the records select some labels. Forks share the answers until one of them changes a selector. */
-		public selections = newSelections(),
 	) {}
 
 	get hasCandidates(): boolean {
@@ -54,17 +57,15 @@ export class KindStore {
 		this.candidateIndexes = this.candidateIndexes.filter((index) => !index.isOvergrown);
 	}
 
-	fork(): KindStore {
+	fork(writer: symbol): KindStore {
 		const indexes = this.indexes.map((index) => index.fork());
-		return new KindStore(this.records.fork(), indexes, this.candidateIndexes, this.selections);
+		const fork = new KindStore(writer, this.records.fork(), indexes, this.candidateIndexes);
+		fork.selections = this.selections;
+		return fork;
 	}
 
 	#buildIndex(definition: IndexDefinition): RecordIndex {
-		const index = new RecordIndex(definition);
-		for (const record of this.records.list()) {
-			index.update(undefined, record);
-		}
-
+		const index = RecordIndex.of(definition, this.records.list());
 		this.indexes.push(index);
 		return index;
 	}

@@ -1,31 +1,85 @@
-import {unique} from '../base/collections.ts';
+import {memoize as memoizeByValue} from 'es-toolkit';
 import type {Node} from '../api/records.ts';
 import {labelOf} from '../api/selector.ts';
 
-type Column<Value> = (key: string) => readonly Value[];
+type Named = Pick<Node, 'name' | 'labels'>;
 
-function keptByKey<Value>(compute: Column<Value>): Column<Value> {
-	const columns = new Map<string, readonly Value[]>();
-	return (key) => columns.get(key) ?? columns.set(key, compute(key)).get(key)!;
+/** Tells something of a node from its name and labels alone. */
+export type Reader<Value> = (node: Named) => Value;
+
+function numberer(): (value: string | undefined) => number {
+	const numbers = new Map<string | undefined, number>([[undefined, 0]]);
+	return (value) => numbers.get(value) ?? numbers.set(value, numbers.size).size - 1;
+}
+
+/** What an order hands down to the next, so that a node can come or go without all the others being read again. */
+function newLineage() {
+	const serials = new Map<string | undefined, number>();
+	return {
+		serials,
+		serialOf: ({name}: Named) => serials.get(name) ?? serials.set(name, serials.size).size - 1,
+		labelReader: memoizeByValue((key: string) => (node: Named) => labelOf(node.labels, key)),
+		domainReader: memoizeByValue((key: string) => {
+			const numberOf = numberer();
+			return (node: Named) => numberOf(labelOf(node.labels, key));
+		}),
+	};
 }
 
 /** The nodes' names and labels, by place in the order of names. It outlasts cordons, taints and failures. */
 export class NodeOrder {
+	/** By serial. */
+	readonly #places: Int32Array;
+
+	constructor(
+		readonly nodes: readonly Named[],
+		private readonly lineage = newLineage(),
+		private readonly columns = new Map<Reader<unknown>, readonly unknown[]>(),
+	) {
+		const serials = this.read(lineage.serialOf);
+		this.#places = new Int32Array(lineage.serials.size).fill(-1);
+		for (let place = 0; place < serials.length; place++) {
+			this.#places[serials[place]!] = place;
+		}
+	}
+
+	/** So many nodes have passed through that it is time to start afresh. */
+	get isOvergrown(): boolean {
+		return this.lineage.serials.size > 3 * this.nodes.length + 256;
+	}
+
+	/** What a reader tells of every node. It is kept, so the reader should be the same function each time. */
+	read<Value>(reader: Reader<Value>): readonly Value[] {
+		let column = this.columns.get(reader);
+		if (!column) {
+			column = this.nodes.map((node) => reader(node));
+			this.columns.set(reader, column);
+		}
+
+		return column as readonly Value[];
+	}
+
 	/** Every node's value for a label. */
-	readonly column = keptByKey((key) => this.nodes.map(({labels}) => labelOf(labels, key)));
-	/** The same with a number for each value, which is quicker to compare and count: from 1, and 0 for none. */
-	readonly domains = keptByKey((key) => {
-		const numbers = new Map(unique([undefined, ...this.column(key)]).map((value, index) => [value, index]));
-		return this.column(key).map((value) => numbers.get(value)!);
-	});
+	column(key: string): ReadonlyArray<string | undefined> {
+		return this.read(this.lineage.labelReader(key));
+	}
 
-	readonly #places: ReadonlyMap<string | undefined, number>;
-
-	constructor(readonly nodes: ReadonlyArray<Pick<Node, 'name' | 'labels'>>) {
-		this.#places = new Map(nodes.map(({name}, place) => [name, place]));
+	/** The same with a number for each value, which is quicker to compare and count: 0 for none. */
+	domains(key: string): readonly number[] {
+		return this.read(this.lineage.domainReader(key));
 	}
 
 	placeOf(name: string | undefined): number | undefined {
-		return this.#places.get(name);
+		const serial = this.lineage.serials.get(name);
+		const place = serial === undefined ? undefined : this.#places[serial];
+		return place === -1 ? undefined : place;
+	}
+
+	/** As an array's method of this name. */
+	toSpliced(place: number, removed: number, ...added: readonly Named[]): NodeOrder {
+		const columns = [...this.columns].map(
+			([reader, column]) => [reader, column.toSpliced(place, removed, ...added.map((node) => reader(node)))] as const,
+		);
+		return new NodeOrder(this.nodes.toSpliced(place, removed, ...added), this.lineage, new Map(columns));
 	}
 }

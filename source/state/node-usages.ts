@@ -1,5 +1,6 @@
 import {isNodeReady} from '../api/nodes.ts';
 import type {Node, Pod} from '../api/records.ts';
+import {compareText} from '../base/text.ts';
 import {NodeOrder} from './node-order.ts';
 import {usageAfter, usageOf, type Usage} from './usage.ts';
 
@@ -7,6 +8,17 @@ import {usageAfter, usageOf, type Usage} from './usage.ts';
 export type NodeInfo = {readonly node: Node; readonly usage: Usage; readonly place: number};
 
 type PodLists = {readonly podsOn: (node: string) => readonly Pod[]};
+
+/** The first place in a sorted list whose item does not come before. */
+function sortedIndexWith<Item>(items: readonly Item[], isBefore: (item: Item) => boolean): number {
+	let [low, high] = [0, items.length];
+	while (low < high) {
+		const middle = Math.floor((low + high) / 2);
+		[low, high] = isBefore(items[middle]!) ? [middle + 1, high] : [low, middle];
+	}
+
+	return low;
+}
 
 /** The nodes by name and their usage, kept up to date in place: placing a pod then walks an array, and looks nothing up. */
 export class NodeUsages {
@@ -36,6 +48,26 @@ export class NodeUsages {
 		if (this.#infos) {
 			this.#infos[place] = {node, usage: this.#infos[place]!.usage, place};
 		}
+	}
+
+	/** For a node that came, went or was relabelled. Nothing, where starting afresh when next asked is cheaper. */
+	withNode(state: PodLists, name: string, node: Node | undefined): NodeUsages | undefined {
+		if (!this.#infos || this.order.isOvergrown) {
+			return undefined;
+		}
+
+		const known = this.order.placeOf(name);
+		const place = known ?? sortedIndexWith(this.nodes, (other) => compareText(other.name, name) < 0);
+		const [removed, added] = [Number(known !== undefined), node ? [node] : []];
+		const next = new NodeUsages(
+			this.nodes.toSpliced(place, removed, ...added),
+			this.order.toSpliced(place, removed, ...added),
+			this.readiness.toSpliced(place, removed, ...added.map((each) => isNodeReady(each))),
+		);
+		next.#infos = this.#infos
+			.toSpliced(place, removed, ...added.map((each) => ({node: each, usage: usageOf(state.podsOn(name)), place})))
+			.map((info, index) => (info.place === index ? info : {node: info.node, usage: info.usage, place: index}));
+		return next;
 	}
 
 	/** Follows a change that the state already shows. */

@@ -1,36 +1,57 @@
 import type {AnyRecord} from '../api/records.ts';
-import type {IndexDefinition} from './indexes.ts';
+import {groupBy} from '../base/collections.ts';
 import {ForkableMap} from './forkable-map.ts';
+import type {IndexDefinition} from './indexes.ts';
+import {LongList} from './long-list.ts';
 
-// Up to this size, copying a list at each write costs less than a map, and reading it costs nothing.
-const longestList = 96;
+// Up to this size, copying a list at each write costs less than a log, and reading it costs nothing.
+export const longestList = 48;
 
-type Shared = {readonly writer: symbol; readonly records: ForkableMap<AnyRecord>};
-type Bucket = readonly AnyRecord[] | Shared;
+export type Bucket<Item = AnyRecord> = readonly Item[] | LongList<Item>;
 
 const noRecords: readonly AnyRecord[] = [];
 
-const isList = (bucket: Bucket): bucket is readonly AnyRecord[] => Array.isArray(bucket);
+export const itemsOf = <Item>(bucket: Bucket<Item>): readonly Item[] =>
+	bucket instanceof LongList ? bucket.items() : bucket;
 
-function revised(list: readonly AnyRecord[], before: AnyRecord | undefined, after: AnyRecord | undefined) {
-	const place = before ? list.indexOf(before) : -1;
-	if (!after) {
-		return place === -1 ? list : list.toSpliced(place, 1);
+const bucketOf = (list: readonly AnyRecord[]): Bucket => (list.length > longestList ? LongList.of(list) : list);
+
+function revised(bucket: Bucket, before: AnyRecord | undefined, after: AnyRecord | undefined): Bucket | undefined {
+	if (bucket instanceof LongList) {
+		return after || bucket.size > 1 ? bucket.with(before, after) : undefined;
 	}
 
-	return place === -1 ? [...list, after] : list.with(place, after);
+	if (!before) {
+		return bucketOf(bucket.toSpliced(bucket.length, 0, after!));
+	}
+
+	if (after) {
+		return bucket.with(bucket.indexOf(before), after);
+	}
+
+	return bucket.length > 1 ? bucket.toSpliced(bucket.indexOf(before), 1) : undefined;
 }
 
-/** The contents of one index. Forks share each bucket until they write to it. */
+/** The contents of one index. Buckets are immutable, so forks share them. */
 export class RecordIndex {
-	#buckets = new ForkableMap<Bucket>();
-	#writer = Symbol('writer');
+	static of(definition: IndexDefinition, records: readonly AnyRecord[]): RecordIndex {
+		const buckets = new ForkableMap<Bucket>();
+		for (const [key, list] of groupBy(records, definition.keyOf)) {
+			if (key !== undefined) {
+				buckets.write(key, bucketOf(list));
+			}
+		}
 
-	constructor(readonly definition: IndexDefinition) {}
+		return new RecordIndex(definition, buckets);
+	}
 
-	get(key: string): readonly AnyRecord[] {
-		const bucket = this.#buckets.get(key) ?? noRecords;
-		return isList(bucket) ? bucket : bucket.records.list();
+	private constructor(
+		readonly definition: IndexDefinition,
+		private readonly buckets: ForkableMap<Bucket>,
+	) {}
+
+	get(key: string): Bucket {
+		return this.buckets.get(key) ?? noRecords;
 	}
 
 	update(before: AnyRecord | undefined, after: AnyRecord | undefined): void {
@@ -41,44 +62,16 @@ export class RecordIndex {
 		}
 
 		if (key !== undefined) {
-			this.#write(key, before, after);
+			this.#write(key, oldKey === key ? before : undefined, after);
 		}
 	}
 
 	fork(): RecordIndex {
-		const fork = new RecordIndex(this.definition);
-		fork.#buckets = this.#buckets.fork();
-		this.#writer = Symbol('writer');
-		return fork;
+		return new RecordIndex(this.definition, this.buckets.fork());
 	}
 
 	#write(key: string, before: AnyRecord | undefined, after: AnyRecord | undefined): void {
-		const stored = this.#buckets.get(key);
-		const bucket = stored ?? noRecords;
-		if (isList(bucket) && bucket.length < longestList) {
-			const list = revised(bucket, before, after);
-			this.#buckets.replace(key, stored, list.length > 0 ? list : undefined);
-			return;
-		}
-
-		const {records} = this.#ownMap(key, bucket);
-		records.write((after ?? before)?.key ?? '', after);
-		if (records.size === 0) {
-			this.#buckets.write(key, undefined);
-		}
-	}
-
-	#ownMap(key: string, bucket: Bucket): Shared {
-		if (!isList(bucket) && bucket.writer === this.#writer) {
-			return bucket;
-		}
-
-		const own = {writer: this.#writer, records: isList(bucket) ? new ForkableMap<AnyRecord>() : bucket.records.fork()};
-		for (const record of isList(bucket) ? bucket : []) {
-			own.records.write(record.key, record);
-		}
-
-		this.#buckets.write(key, own);
-		return own;
+		const stored = this.buckets.get(key);
+		this.buckets.replace(key, stored, revised(stored ?? noRecords, before, after));
 	}
 }

@@ -1,14 +1,16 @@
 import type {Sayable} from '../base/message.ts';
 import type {Labels, Selector} from '../api/objects.ts';
-import {unique} from '../base/collections.ts';
+import {groupBy, unique} from '../base/collections.ts';
 import {compareText} from '../base/text.ts';
 import {idOf, isReferenced, isWorkloadKind, keyOf, type Kind, type Reference} from '../api/kinds.ts';
 import type {AnyRecord, Budget, Node, Pod, Quota, RecordOf, Service, Workload} from '../api/records.ts';
 import {matches, matching} from '../api/selector.ts';
-import type {CandidateIndex} from './candidate-index.ts';
+import {claimsOf} from '../api/pods.ts';
+import {memoize, memoizePair} from '../base/memo.ts';
+import {isFiledLike, type CandidateIndex} from './candidate-index.ts';
 import {
+	allInNamespace,
 	byJournal,
-	byNamespace,
 	candidateIndexes,
 	indexes,
 	selectorIn,
@@ -19,13 +21,47 @@ import type {NodeOrder} from './node-order.ts';
 import {NodeUsages, type NodeInfo} from './node-usages.ts';
 import {KindStore} from './kind-store.ts';
 import {ForkableMap} from './forkable-map.ts';
+import {addTo, LongList, type Classifier} from './long-list.ts';
+import {itemsOf, type Bucket} from './record-index.ts';
 
 type Labelled = {readonly namespace: string; readonly labels: Labels};
 
 const none: readonly never[] = [];
 
 const everyIndex: readonly IndexDefinition[] = Object.values(indexes);
-const everyCandidateIndex = [...Object.values(candidateIndexes), ...byNamespace.values()];
+const everyCandidateIndex = Object.values(candidateIndexes);
+
+const recordsByNamespace = memoize((records: readonly AnyRecord[]) =>
+	groupBy(
+		records.filter(({namespace}) => namespace !== ''),
+		({namespace}) => namespace,
+	),
+);
+
+/** Beyond this many, counting a whole namespace as it changes is quicker than adding up its workloads. */
+const mostWorkloadsAdded = 16;
+
+const classifierWithin = memoizePair(
+	(classify: Classifier<Pod, unknown>, selector: Selector) => (pod: Pod) =>
+		matches(selector, pod.labels) ? classify(pod) : undefined,
+);
+
+function tallyIn<Key>(
+	bucket: Bucket<Pod>,
+	classify: Classifier<Pod, Key>,
+	selector?: Selector,
+): ReadonlyMap<Key, number> {
+	if (bucket instanceof LongList) {
+		return bucket.tally(selector ? (classifierWithin(classify, selector) as typeof classify) : classify);
+	}
+
+	const counts = new Map<Key, number>();
+	for (const pod of selector ? matching(selector, bucket) : bucket) {
+		addTo(counts, classify(pod), 1);
+	}
+
+	return counts;
+}
 
 /**
 A cluster's records, indexed.
@@ -39,9 +75,12 @@ export class ClusterState {
 	readonly gaps = new Map<Kind, Sayable>();
 	/** Where ServiceAccounts, ConfigMaps and Secrets were looked for: by key, by namespace, or `''` for everywhere. */
 	readonly searched = new Map<Kind, ReadonlySet<string>>();
+	#writer = Symbol('writer');
 	/** Apart from the other kinds, as most reads and writes are theirs. */
-	#pods = new KindStore();
-	readonly #stores = new Map<Kind, KindStore>();
+	#pods = new KindStore(this.#writer);
+	#stores = new Map<Kind, KindStore>();
+	/** Those that are built before forking. All forks share the set. */
+	#sharedIndexes = new Set<IndexDefinition>(everyIndex);
 	#workloads = new ForkableMap<Workload>();
 	#usages: NodeUsages | undefined;
 
@@ -75,14 +114,11 @@ export class ClusterState {
 
 	inNamespace<Of extends Kind>(kind: Of, namespace: string): ReadonlyArray<RecordOf<Of>> {
 		if (kind === 'Pod') {
-			const workloads = this.#candidates(candidateIndexes.podsByNamespace).get(namespace);
-			return this.#podsOfAll([...workloads]) as ReadonlyArray<RecordOf<Of>>;
+			const workloads = this.#candidates(candidateIndexes.podsByNamespace).filedAt(namespace);
+			return this.#podsOfAll(workloads) as ReadonlyArray<RecordOf<Of>>;
 		}
 
-		const definition = this.count(kind) > 0 && byNamespace.get(kind);
-		return definition
-			? [...this.#candidates(definition).get(namespace)].flatMap((key) => this.get(kind, key) ?? [])
-			: none;
+		return (recordsByNamespace(this.all(kind)).get(namespace) ?? none) as ReadonlyArray<RecordOf<Of>>;
 	}
 
 	/** Every namespace that holds a pod, whether or not its own record is known, and perhaps some that did. */
@@ -111,7 +147,7 @@ export class ClusterState {
 	}
 
 	podsOn(node: string): readonly Pod[] {
-		return this.#lookUp(indexes.podsByNode, node);
+		return itemsOf(this.#podBucket(indexes.podsByNode, node));
 	}
 
 	unscheduledPods(): readonly Pod[] {
@@ -125,7 +161,7 @@ export class ClusterState {
 
 	/** The pods whose `workload` is this one. */
 	podsOf(workload: string): readonly Pod[] {
-		return this.#lookUp(indexes.podsByWorkload, workload);
+		return itemsOf(this.#podBucket(indexes.podsByWorkload, workload));
 	}
 
 	podsMatching(namespace: string, selector: Selector | undefined): readonly Pod[] {
@@ -133,8 +169,51 @@ export class ClusterState {
 			return [];
 		}
 
-		const workloads = this.#candidates(candidateIndexes.podsByLabel).demandedBy(namespace, selector);
-		return matching(selector, workloads ? this.#podsOfAll(workloads) : this.inNamespace('Pod', namespace));
+		return matching(selector, this.#podsOfAll(this.workloadsNear(namespace, selector)));
+	}
+
+	/** The workloads that may have a pod which the selector matches. */
+	workloadsNear(namespace: string, selector: Selector): readonly string[] {
+		const demanded = this.#candidates(candidateIndexes.podsByLabel).demandedBy(namespace, selector);
+		return demanded === false ? this.#candidates(candidateIndexes.podsByNamespace).filedAt(namespace) : demanded;
+	}
+
+	/** How many pods `podsOf` would list. */
+	countOf(workload: string): number {
+		const bucket = this.#podBucket(indexes.podsByWorkload, workload);
+		return bucket instanceof LongList ? bucket.size : bucket.length;
+	}
+
+	/** Counts a workload's pods by class, at a cost that does not grow with their number. Valid until the next such count. */
+	tallyOf<Key>(workload: string, classify: Classifier<Pod, Key>, selector?: Selector): ReadonlyMap<Key, number> {
+		return tallyIn(this.#podBucket(indexes.podsByWorkload, workload), classify, selector);
+	}
+
+	/** The same for the pods that a selector matches. */
+	tallyMatching<Key>(namespace: string, selector: Selector | undefined, classify: Classifier<Pod, Key>) {
+		const workloads = selector ? this.workloadsNear(namespace, selector) : none;
+		if (workloads.length === 1) {
+			return this.tallyOf(workloads[0]!, classify, selector);
+		}
+
+		if (workloads.length > mostWorkloadsAdded) {
+			this.#sharedIndexes.add(allInNamespace);
+			return tallyIn(this.#podBucket(allInNamespace, namespace), classify, selector);
+		}
+
+		const counts = new Map<Key, number>();
+		for (const workload of workloads) {
+			for (const [key, count] of this.tallyOf(workload, classify, selector)) {
+				addTo(counts, key, count);
+			}
+		}
+
+		return counts;
+	}
+
+	podsMounting(namespace: string, claim: string): readonly Pod[] {
+		const workloads = this.#candidates(candidateIndexes.podsByClaim).filedAt(`${namespace}/${claim}`);
+		return this.#podsOfAll(workloads).filter((pod) => claimsOf(pod).includes(claim));
 	}
 
 	/** Pods that may have an affinity or anti-affinity term about `pod`; the caller checks each term. */
@@ -187,7 +266,7 @@ export class ClusterState {
 	fork(): ClusterState {
 		const fork = new ClusterState();
 		// What is built here serves every fork; what is built in a fork would serve that fork alone.
-		for (const definition of everyIndex) {
+		for (const definition of this.#sharedIndexes) {
 			this.#store(definition.kind).index(definition);
 		}
 
@@ -198,10 +277,10 @@ export class ClusterState {
 		this.nodeInfos();
 		fork.#workloads = this.#workloads.fork();
 		fork.#usages = this.#usages?.fork();
-		fork.#pods = this.#pods.fork();
-		for (const [kind, store] of this.#stores) {
-			fork.#stores.set(kind, store.fork());
-		}
+		fork.#pods = this.#pods;
+		fork.#stores = new Map(this.#stores);
+		fork.#sharedIndexes = this.#sharedIndexes;
+		this.#writer = Symbol('writer');
 
 		for (const [kind, reason] of this.gaps) {
 			fork.gaps.set(kind, reason);
@@ -215,7 +294,7 @@ export class ClusterState {
 	}
 
 	#write(kind: Kind, key: string, record: AnyRecord | undefined): AnyRecord | undefined {
-		const store = this.#store(kind);
+		const store = this.#ownStore(kind);
 		const before = store.write(key, record);
 		if (record && store.hasCandidates && !this.#isFiled(record, before)) {
 			store.file(record);
@@ -226,7 +305,7 @@ export class ClusterState {
 		} else if (kind === 'Node' && record && before?.labels === record.labels) {
 			this.#usages?.replaceNode(record as Node);
 		} else if (kind === 'Node') {
-			this.#usages = undefined;
+			this.#usages = this.#usages?.withNode(this, key, record as Node);
 		} else if (isWorkloadKind(kind) && (record ?? before)) {
 			this.#workloads.write(idOf((record ?? before) as Workload), record as Workload | undefined);
 		}
@@ -235,20 +314,44 @@ export class ClusterState {
 	}
 
 	/** Whether every candidate index has the record where it belongs. A new replica belongs wherever its sibling is. */
-	#isFiled(record: AnyRecord & {spec?: unknown}, before: AnyRecord | undefined): boolean {
-		const model: typeof record | undefined =
-			before ?? (record.kind === 'Pod' ? this.podsOf(record.workload).find((other) => other !== record) : undefined);
-		return model?.labels === record.labels && model.owner === record.owner && model.spec === record.spec;
+	#isFiled(record: AnyRecord, before: AnyRecord | undefined): boolean {
+		if (before ?? record.kind !== 'Pod') {
+			return isFiledLike(record, before);
+		}
+
+		const bucket = this.#podBucket(indexes.podsByWorkload, (record as Pod).workload);
+		const sibling = bucket instanceof LongList ? bucket.previous : bucket[0];
+		return sibling !== record && isFiledLike(record, sibling);
 	}
 
 	#store(kind: Kind): KindStore {
 		let store = kind === 'Pod' ? this.#pods : this.#stores.get(kind);
 		if (!store) {
-			store = new KindStore();
+			store = new KindStore(this.#writer);
 			this.#stores.set(kind, store);
 		}
 
 		return store;
+	}
+
+	#ownStore(kind: Kind): KindStore {
+		const shared = this.#store(kind);
+		if (shared.writer === this.#writer) {
+			return shared;
+		}
+
+		const store = shared.fork(this.#writer);
+		if (kind === 'Pod') {
+			this.#pods = store;
+		} else {
+			this.#stores.set(kind, store);
+		}
+
+		return store;
+	}
+
+	#podBucket(definition: IndexDefinition<'Pod'>, key: string): Bucket<Pod> {
+		return this.#pods.index(definition).get(key) as Bucket<Pod>;
 	}
 
 	#currentUsages(): NodeUsages {
@@ -261,7 +364,7 @@ export class ClusterState {
 	}
 
 	#lookUp<Of extends Kind>(definition: IndexDefinition<Of>, key: string): ReadonlyArray<RecordOf<Of>> {
-		return this.#store(definition.kind).index(definition).get(key) as ReadonlyArray<RecordOf<Of>>;
+		return itemsOf(this.#store(definition.kind).index(definition).get(key)) as ReadonlyArray<RecordOf<Of>>;
 	}
 
 	#podsOfAll(workloads: readonly string[]): readonly Pod[] {

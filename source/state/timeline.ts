@@ -8,7 +8,7 @@ import {journalPrefix, surgeSuffix} from './indexes.ts';
 import {PodNotes, nodeNotes} from './notes.ts';
 import type {Readiness} from './readiness.ts';
 import type {ClusterState} from './state.ts';
-import {controllerOf, countHealthy, desiredOf, homeOf} from './workloads.ts';
+import {controllerOf, desiredOf, healthyIn, ownerIfActive, homeOf} from './workloads.ts';
 
 export type Cause = 'taint' | 'eviction' | 'preemption' | 'node-failure' | 'deletion';
 
@@ -131,7 +131,7 @@ export class Timeline {
 	}
 
 	#noteDeletion(workload: string, state: ClusterState): void {
-		if (state.podsOf(workload).length > 0) {
+		if (state.countOf(workload) > 0) {
 			this.#deleted.add(workload);
 		} else {
 			this.#deleted.delete(workload);
@@ -174,7 +174,7 @@ export class Timeline {
 	#count(workload: string, at: number, step: number, state: ClusterState): void {
 		// A pod that turns ready is no disruption, and no reason to start following its workload.
 		if (step <= 0 && !this.readiness.has(workload)) {
-			this.#track(workload, at, countHealthy(state.podsOf(workload)) - step, desiredOf(state, workload));
+			this.#track(workload, at, healthyIn(state, workload) - step, desiredOf(state, workload));
 		}
 
 		const readiness = this.readiness.get(workload);
@@ -293,6 +293,6 @@ function isWanted(pod: Pod, state: ClusterState): boolean {
 		return pod.owner?.kind !== 'ReplicaSet';
 	}
 
-	const siblings = state.podsOf(pod.workload).filter((other) => other.owner === pod.owner && isActive(other));
-	return siblings.length < (controller.spec.replicas ?? Infinity);
+	const siblings = state.tallyOf(pod.workload, ownerIfActive).get(pod.owner!) ?? 0;
+	return siblings < (controller.spec.replicas ?? Infinity);
 }

@@ -1,7 +1,7 @@
 import type {Condition, CountOrPercent, Owner} from '../api/objects.ts';
 import {idOf, isWorkloadKind, keyOf, knownKind, workloadId} from '../api/kinds.ts';
 import {traitsOf} from '../api/owners.ts';
-import {memoize, memoizeByNamespace} from '../base/memo.ts';
+import {memoizeByNamespace} from '../base/memo.ts';
 import {isActive, isHealthy} from '../api/pods.ts';
 import {hashLabels} from '../api/read/pod.ts';
 import type {AnyRecord, Meta, Pod, Workload} from '../api/records.ts';
@@ -19,7 +19,10 @@ export const ownerIdOf = ({namespace, owner}: Meta): string => (owner ? namesOf(
 export const ownerKeyOf = ({namespace, owner}: Meta): string => (owner ? namesOf(namespace, owner).key : '');
 
 /** The record of an object's own controller, if that is a built-in one and the state has it. */
-export function controllerOf(state: ClusterState, {namespace, owner}: Meta): Workload | undefined {
+export function controllerOf(
+	state: ClusterState,
+	{namespace, owner}: Pick<Meta, 'namespace' | 'owner'>,
+): Workload | undefined {
 	const names = owner && namesOf(namespace, owner);
 	const controller = names?.isBuiltIn ? state.workload(names.id) : undefined;
 	// A controller that was deleted and created again under its name does not own the old pods.
@@ -45,11 +48,15 @@ export const resolveCount = (count: CountOrPercent, total: number, round = Math.
 export const failureOf = ({status}: Workload): Condition | undefined =>
 	status.conditions?.find((condition) => condition.type === 'ReplicaFailure' && condition.status === 'True');
 
-const count = (pods: readonly Pod[]) => pods.reduce((sum, pod) => sum + Number(isHealthy(pod)), 0);
-const countOnce = memoize(count);
+export const countHealthy = (pods: readonly Pod[]): number =>
+	pods.reduce((sum, pod) => sum + Number(isHealthy(pod)), 0);
 
-/** Remembering the answer pays only for a long list, such as a DaemonSet's. */
-export const countHealthy = (pods: readonly Pod[]): number => (pods.length > 100 ? countOnce : count)(pods);
+const ifHealthy = (pod: Pod) => isHealthy(pod) || undefined;
+
+export const healthyIn = (state: ClusterState, workload: string): number =>
+	state.tallyOf(workload, ifHealthy).get(true) ?? 0;
+
+export const ownerIfActive = (pod: Pod): Owner | undefined => (isActive(pod) ? pod.owner : undefined);
 
 /** How many pods a workload wants. Without a known controller, as many as it has. */
 export function desiredOf(state: ClusterState, id: string): number {

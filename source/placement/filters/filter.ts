@@ -9,7 +9,7 @@ export type Rejection = {
 	/** Evicting pods from the node would not help. */
 	readonly isUnresolvable: boolean;
 	/** False where the scheduler would try evictions, and come to this same answer. */
-	readonly isCurableAt?: (place: number) => boolean;
+	readonly isCurable?: () => boolean;
 	/** In concrete terms. Only an explanation pays for it. */
 	readonly describe: () => Message;
 };
@@ -25,6 +25,13 @@ export const unresolvable = rejecter(true);
 export type Check = {
 	/** Every way in which a node breaks the rule. */
 	readonly rejections: (site: Site) => readonly Rejection[];
+	/**
+	What alone decides between nodes, if that is known: the values of these labels, or else `node`, which is the node and
+	its own pods, set against no more of this pod than `needsOf` has.
+	*/
+	readonly basis?: 'node' | readonly string[];
+	/** Where that does not hold. */
+	readonly isException?: (site: Site) => boolean;
 	/** The scheduler's message counts all of them, where it usually counts the first. */
 	readonly isEachCounted?: boolean;
 	/** The only nodes that the scheduler looks at. */

@@ -33,14 +33,14 @@ export class Sieve {
 	readonly sites: readonly Site[];
 	/** If set, `sites` are all the nodes, and only these of them can fit. */
 	readonly pool: Pool | undefined;
-	readonly #checks: Check[] = [];
+	readonly checks: Check[] = [];
 
 	constructor(readonly subject: Subject) {
 		let names: ReadonlySet<string> | undefined;
 		for (const filter of subject.pod.spec.volumes ? filters : filtersWithoutVolumes) {
 			const check = filter(subject);
 			if (check) {
-				this.#checks.push(check);
+				this.checks.push(check);
 				this.refusal ??= check.refusal;
 				this.pool ??= check.pool;
 				names ??= check.nodeNames;
@@ -77,7 +77,7 @@ export class Sieve {
 
 	#everyFailure(site: Site): readonly Rejection[] {
 		let all: readonly Rejection[] = none;
-		for (const check of this.#checks) {
+		for (const check of this.checks) {
 			const found = check.rejections(site);
 			all = found.length > 0 ? [...all, ...found] : all;
 		}
@@ -86,7 +86,7 @@ export class Sieve {
 	}
 
 	#firstFailure(site: Site): readonly Rejection[] {
-		for (const check of this.#checks) {
+		for (const check of this.checks) {
 			const found = check.rejections(site);
 			if (found.length > 0) {
 				return check.isEachCounted || found.length === 1 ? found : found.slice(0, 1);

@@ -25,7 +25,7 @@ export const gates: Filter = ({pod}) => {
 };
 
 const cordoned = [unresolvable('node(s) were unschedulable', () => message('node-is-cordoned'))];
-const cordonCheck: Check = {rejections: ({node}) => (node.isCordoned ? cordoned : none)};
+const cordonCheck: Check = {basis: 'node', rejections: ({node}) => (node.isCordoned ? cordoned : none)};
 
 export const cordon: Filter = ({pod}) => (isTolerated(cordonTaint, pod.spec.tolerations) ? undefined : cordonCheck);
 
@@ -57,6 +57,7 @@ const objectionsIn = memoizePair((dialect: Dialect, all: readonly Taint[]) =>
 );
 
 export const taints: Filter = ({pod: {spec}, dialect}) => ({
+	basis: 'node',
 	rejections: ({node}) =>
 		node.taints.length === 0
 			? none
@@ -101,5 +102,5 @@ export const nodeAffinity: Filter = (subject) => {
 	}
 
 	const pool = poolOf(subject);
-	return {pool, rejections: ({node, place}) => (pool.isMember[place] ? none : mismatches(node))};
+	return {basis: 'node', pool, rejections: ({node, place}) => (pool.isMember[place] ? none : mismatches(node))};
 };

@@ -1,10 +1,10 @@
 import type {AffinityTerm} from '../../api/objects.ts';
-import {areReplicas} from '../../api/pods.ts';
 import type {Node, Pod} from '../../api/records.ts';
 import {formatSelector, labelOf} from '../../api/selector.ts';
 import {union, unique} from '../../base/collections.ts';
 import {message} from '../../base/message.ts';
 import {Domains, formatDomain, isAbout, podsNamedBy, requiredTerms, selectorOf} from '../affinity-terms.ts';
+import {Sightings, type Sighting} from '../sightings.ts';
 import {none, type Subject} from '../subject.ts';
 import {resolvable, unresolvable, type Check, type Filter} from './filter.ts';
 
@@ -33,6 +33,7 @@ export const podAffinity: Filter = (subject) => {
 	const wanted = () => terms.map((term) => formatSelector(selectorOf(term, pod.labels) ?? {}));
 
 	return {
+		basis: terms.map(({topologyKey}) => topologyKey),
 		rejections({node, place, added = none, removed = none}) {
 			const stays = (other: Pod) => !removed.includes(other);
 			// The first pod of a group that keeps together has to start somewhere.
@@ -60,35 +61,31 @@ type Repulsion = {
 	readonly code: 'own-anti-affinity' | 'others-anti-affinity';
 };
 
-type Clash = {readonly other: Pod; readonly key: string};
-
 function keepApart(subject: Subject, {reason, suspects, termsAgainst, code}: Repulsion): Check | undefined {
-	const clashesWith = (other: Pod): Clash[] => termsAgainst(other).map(({topologyKey}) => ({other, key: topologyKey}));
-	const clashes = new Domains<Clash>(subject.order);
-	let last: {other: Pod; terms: readonly AffinityTerm[]} | undefined;
-	subject.eachPlaced(suspects, (other, place) => {
-		last = last && areReplicas(last.other, other) ? last : {other, terms: termsAgainst(other)};
-		for (const {topologyKey: key} of last.terms) {
-			clashes.add(key, place, {other, key});
-		}
-	});
+	const clashesWith = (other: Pod) => termsAgainst(other).map((rule) => ({other, rule}));
+	const clashes = new Sightings<AffinityTerm>(subject);
+	clashes.add(suspects, termsAgainst);
 	const {podAffinity, podAntiAffinity} = subject.pod.spec.affinity ?? {};
 	// The scheduler then skips the rule altogether, so that even a nominee's anti-affinity is overlooked.
 	if (clashes.isEmpty && requiredTerms(podAffinity).length + requiredTerms(podAntiAffinity).length === 0) {
 		return undefined;
 	}
 
-	const reject = (found: readonly Clash[], node: Node) =>
+	const reject = (found: ReadonlyArray<Sighting<AffinityTerm>>, node: Node) =>
 		resolvable(reason, () =>
-			message(code, unique(found.map(({other}) => other.key)), unique(found.map(({key}) => formatDomain(key, node)))),
+			message(
+				code,
+				unique(found.map(({other}) => other.key)),
+				unique(found.map(({rule}) => formatDomain(rule.topologyKey, node))),
+			),
 		);
 
 	return {
 		rejections({node, place, added = none, removed = none}) {
-			let found = clashes.around(place) ?? none;
+			let found = clashes.around(place);
 			if (added.length + removed.length > 0) {
 				found = [...found, ...added.flatMap((other) => clashesWith(other))].filter(
-					({other, key}) => !removed.includes(other) && labelOf(node.labels, key) !== undefined,
+					({other, rule}) => !removed.includes(other) && labelOf(node.labels, rule.topologyKey) !== undefined,
 				);
 			}
 

@@ -43,6 +43,7 @@ export const resources: Filter = ({pod, dialect}) => {
 	const full = (count: number, most: number) =>
 		resolvable('Too many pods', () => message('node-full-of-pods', count, most));
 	return {
+		basis: 'node',
 		isEachCounted: true,
 		rejections({node, usage}) {
 			const mostPods = node.allocatable.pods ?? 0;
@@ -70,7 +71,7 @@ const clash = (a: Port, b: Port) =>
 	(a.hostIP === b.hostIP || isEveryAddress(a) || isEveryAddress(b));
 
 /** Any other init container's ports are free again before the pod runs. */
-const portsOf = memoize(({initContainers = [], containers}: PodSpec) =>
+export const portsOf = memoize(({initContainers = [], containers}: PodSpec) =>
 	[...initContainers.filter((container) => isSidecar(container)), ...containers].flatMap((container) =>
 		(container.ports ?? []).map((port) => ({port, isOfSidecar: !containers.includes(container)})),
 	),
@@ -86,6 +87,7 @@ export const hostPorts: Filter = (subject) => {
 	}
 
 	return {
+		basis: 'node',
 		rejections: ({usage}) =>
 			takenPorts(usage)
 				.filter((taken) => counts(taken) && wanted.some((own) => clash(own.port, taken.port)))

@@ -8,14 +8,14 @@ import {message} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {Usage} from '../../state/usage.ts';
 import {mountsOf, problemOf} from '../claims.ts';
-import {matchesNodeSelector, mismatchesOf} from '../node-selector.ts';
+import {keysIn, matchesNodeSelector, mismatchesOf} from '../node-selector.ts';
 import {lateClassOf, noVolumeReason, topologyOf} from '../storage-classes.ts';
-import {none} from '../subject.ts';
+import {none, type Site} from '../subject.ts';
 import {refuse, resolvable, unresolvable, type Check, type Filter} from './filter.ts';
 
 /** A check, unless the pod wants nothing of the kind. */
-const checkFor = (wanted: readonly unknown[], rejections: Check['rejections']) =>
-	wanted.length > 0 ? {rejections} : undefined;
+const checkFor = (wanted: readonly unknown[], basis: Check['basis'], rejections: Check['rejections']) =>
+	wanted.length > 0 ? {basis, rejections} : undefined;
 
 type Disk = {readonly type: 'gce' | 'ebs' | 'iscsi' | 'rbd'; readonly name: string; readonly isShareable?: boolean};
 
@@ -37,7 +37,7 @@ const diskClashes: Filter = (subject) => {
 		wanted.some((own) => own.type === disk.type && own.name === disk.name && !(own.isShareable && disk.isShareable));
 	const inUse = ({type, name}: Disk, pod: Pod) =>
 		resolvable('node(s) had no available disk', () => message('disk-in-use', type, name, pod.key));
-	return checkFor(wanted, ({usage}) =>
+	return checkFor(wanted, undefined, ({usage}) =>
 		usage.pods.flatMap((pod) => disksOf(pod.spec).flatMap((disk) => (clashes(disk) ? inUse(disk, pod) : []))),
 	);
 };
@@ -47,13 +47,11 @@ const singleUseClaims: Filter = (subject) => {
 	const {state, pod, dialect} = subject;
 	const uses = (other: Pod, name: string) => other.namespace === pod.namespace && claimsOf(other).includes(name);
 	const usersOf = (name: string) =>
-		state
-			.inNamespace('Pod', pod.namespace)
-			.filter((other) => uses(other, name) && subject.placeOf(other) !== undefined);
+		state.podsMounting(pod.namespace, name).filter((other) => subject.placeOf(other) !== undefined);
 	const claims = mountsOf(state, pod)
 		.filter(({claim}) => claim?.spec.accessModes?.includes('ReadWriteOncePod'))
 		.map(({key, name}) => ({key, name, users: usersOf(name)}));
-	return checkFor(claims, ({added = none, removed = none}) =>
+	return checkFor(claims, none, ({added = none, removed = none}) =>
 		claims.flatMap(({key, name, users}) =>
 			[...users, ...added.filter((other) => uses(other, name))]
 				.filter((user) => !removed.includes(user))
@@ -71,8 +69,13 @@ const mostAttached = memoize(({pods}: Usage) => pods.reduce((sum, pod) => sum + 
 /** A CSI driver attaches only so many volumes to a node. */
 const volumeLimits: Filter = ({state, pod}) => {
 	const wanted = state.count('CSINode') > 0 ? volumesOf(state, [pod]) : none;
-	return checkFor(wanted, ({node, usage}) =>
-		(state.get('CSINode', node.name)?.spec.drivers ?? none).flatMap(({name, allocatable}) => {
+	const driversOn = (node: Node) => state.get('CSINode', node.name)?.spec.drivers ?? none;
+	const isException = ({node, usage}: Site) =>
+		driversOn(node).some(
+			({allocatable}) => mostAttached(usage) + pod.spec.volumes!.length > (allocatable?.count ?? Infinity),
+		);
+	const check = checkFor(wanted, none, ({node, usage}) =>
+		driversOn(node).flatMap(({name, allocatable}) => {
 			const limit = allocatable?.count ?? Infinity;
 			if (mostAttached(usage) + wanted.length <= limit) {
 				return none;
@@ -86,6 +89,7 @@ const volumeLimits: Filter = ({state, pod}) => {
 				: none;
 		}),
 	);
+	return check && {...check, isException};
 };
 
 const volumeBinding: Filter = ({state, pod, dialect}) => {
@@ -105,11 +109,14 @@ const volumeBinding: Filter = ({state, pod, dialect}) => {
 		const affinity = volume?.spec.nodeAffinity?.required;
 		return affinity ? {key, name: volume.name, affinity} : [];
 	});
-	return checkFor(pinned, ({node: {labels}}) =>
-		pinned.flatMap(({key, name, affinity}) => {
-			const describe = () => message('volume-needs', name, key, mismatchesOf(affinity, {labels}));
-			return matchesNodeSelector(affinity, {labels}) ? none : unresolvable(dialect.volumeAffinityReason, describe);
-		}),
+	return checkFor(
+		pinned,
+		pinned.flatMap(({affinity}) => keysIn(affinity)),
+		({node: {labels}}) =>
+			pinned.flatMap(({key, name, affinity}) => {
+				const describe = () => message('volume-needs', name, key, mismatchesOf(affinity, {labels}));
+				return matchesNodeSelector(affinity, {labels}) ? none : unresolvable(dialect.volumeAffinityReason, describe);
+			}),
 	);
 };
 
@@ -120,11 +127,14 @@ const classTopology: Filter = ({state, pod}) => {
 		const topology = storageClass && topologyOf(storageClass);
 		return topology ? {key, name: storageClass.name, topology} : [];
 	});
-	return checkFor(wanted, ({node: {labels}}) =>
-		wanted.flatMap(({key, name, topology}) => {
-			const describe = () => message('class-needs', name, key, mismatchesOf(topology, {labels}));
-			return matchesNodeSelector(topology, {labels}) ? none : unresolvable(noVolumeReason, describe);
-		}),
+	return checkFor(
+		wanted,
+		wanted.flatMap(({topology}) => keysIn(topology)),
+		({node: {labels}}) =>
+			wanted.flatMap(({key, name, topology}) => {
+				const describe = () => message('class-needs', name, key, mismatchesOf(topology, {labels}));
+				return matchesNodeSelector(topology, {labels}) ? none : unresolvable(noVolumeReason, describe);
+			}),
 	);
 };
 
@@ -138,6 +148,8 @@ const topologyLabels = [
 	[regionLabel, regionLabel],
 ] as const;
 
+const topologyKeys = topologyLabels.map(([key]) => key);
+
 const hasTopology = ({labels}: Node) => topologyLabels.some(([key]) => labelOf(labels, key) !== undefined);
 
 const volumeZone: Filter = ({state, pod}) => {
@@ -147,7 +159,7 @@ const volumeZone: Filter = ({state, pod}) => {
 			return volume && values && !values.includes('') ? {volume, key, standIn, values} : [];
 		}),
 	);
-	return checkFor(demands, ({node}) =>
+	return checkFor(demands, topologyKeys, ({node}) =>
 		(hasTopology(node) ? demands : none).flatMap(({volume, key, standIn, values}) => {
 			const value = labelOf(node.labels, key) ?? labelOf(node.labels, standIn);
 			const describe = () => message('volume-elsewhere', volume.name, key, values, value);

@@ -1,13 +1,15 @@
 import type {AffinityTerm, PodAffinity, PodSpec} from '../../api/objects.ts';
 import {memoize} from '../../base/memo.ts';
-import {Domains, isAbout, podsNamedBy, requiredTerms} from '../affinity-terms.ts';
+import {isAbout, podsNamedBy, requiredTerms} from '../affinity-terms.ts';
+import {Sightings} from '../sightings.ts';
 import type {Score} from './node.ts';
 
-type Pull = {readonly term: AffinityTerm; readonly weight: number};
+type Pull = {readonly term: AffinityTerm; readonly topologyKey: string; readonly weight: number};
 
 const weighted = (rules: PodAffinity | undefined, sign: number): Pull[] =>
 	(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({podAffinityTerm, weight}) => ({
 		term: podAffinityTerm,
+		topologyKey: podAffinityTerm.topologyKey,
 		weight: sign * weight,
 	}));
 
@@ -19,7 +21,7 @@ const preferencesOf = memoize(({affinity}: PodSpec) => [
 /** A placed pod also draws, slightly, the pods that it requires. */
 const pullsOf = memoize((spec: PodSpec): Pull[] => [
 	...preferencesOf(spec),
-	...requiredTerms(spec.affinity?.podAffinity).map((term) => ({term, weight: 1})),
+	...requiredTerms(spec.affinity?.podAffinity).map((term) => ({term, topologyKey: term.topologyKey, weight: 1})),
 ]);
 
 export const podAffinity: Score = (subject, sites) => {
@@ -28,25 +30,19 @@ export const podAffinity: Score = (subject, sites) => {
 		return undefined;
 	}
 
-	const weights = new Domains<number>(subject.order);
-	for (const {term, weight} of preferencesOf(pod.spec)) {
-		subject.eachPlaced(podsNamedBy(state, term, pod), (_, place) => {
-			weights.add(term.topologyKey, place, weight);
-		});
+	const weights = new Sightings<Pull>(subject);
+	for (const pull of preferencesOf(pod.spec)) {
+		weights.add(podsNamedBy(state, pull.term, pod), () => [pull]);
 	}
 
-	subject.eachPlaced(subject.podsWithTerms, (other, place) => {
-		for (const {term, weight} of pullsOf(other.spec)) {
-			if (isAbout(state, term, other, pod)) {
-				weights.add(term.topologyKey, place, weight);
-			}
-		}
-	});
+	weights.add(subject.podsWithTerms, (other) =>
+		pullsOf(other.spec).filter(({term}) => isAbout(state, term, other, pod)),
+	);
 	if (weights.isEmpty) {
 		return undefined;
 	}
 
-	const sums = sites.map(({place}) => weights.around(place)?.reduce((sum, weight) => sum + weight, 0) ?? 0);
+	const sums = sites.map(({place}) => weights.around(place).reduce((sum, {rule}) => sum + rule.weight, 0));
 	const [least, most] = [Math.min(...sums), Math.max(...sums)];
 	return sums.map((sum) => (most === least ? 0 : Math.floor(100 * ((sum - least) / (most - least)))));
 };

@@ -2,92 +2,58 @@ import {hostnameLabel, zoneLabel} from '../../api/nodes.ts';
 import type {Selector, SpreadConstraint} from '../../api/objects.ts';
 import {traitsOf} from '../../api/owners.ts';
 import {requirementsOf} from '../../api/selector.ts';
+import {intern} from '../../base/intern.ts';
 import {memoize} from '../../base/memo.ts';
-import type {NodeOrder} from '../../state/node-order.ts';
 import {controllerOf} from '../../state/workloads.ts';
 import {selectorOf} from '../affinity-terms.ts';
-import {includedBy, isHardSpread, labelledFor, placesCounted} from '../spread-counts.ts';
-import {none, type Site, type Subject} from '../subject.ts';
+import {countsIn, isHardSpread, topologyFor} from '../spread-counts.ts';
+import {none, type Subject} from '../subject.ts';
 import type {Score} from './node.ts';
 
-const defaultsFor = memoize((labelSelector: Selector): SpreadConstraint[] =>
-	requirementsOf(labelSelector).length === 0
-		? []
-		: [
-				{topologyKey: hostnameLabel, maxSkew: 3, whenUnsatisfiable: 'ScheduleAnyway', labelSelector},
-				{topologyKey: zoneLabel, maxSkew: 5, whenUnsatisfiable: 'ScheduleAnyway', labelSelector},
-			],
-);
+const defaults: readonly SpreadConstraint[] = [
+	{topologyKey: hostnameLabel, maxSkew: 3, whenUnsatisfiable: 'ScheduleAnyway'},
+	{topologyKey: zoneLabel, maxSkew: 5, whenUnsatisfiable: 'ScheduleAnyway'},
+];
+
+const softAmong = memoize((all: readonly SpreadConstraint[]) => all.filter((each) => !isHardSpread(each)));
 
 /** A pod with no constraints is kept apart from the others of its Services and its controller. */
-function defaultConstraints({state, pod}: Subject): readonly SpreadConstraint[] {
+function defaultSelector({state, pod}: Subject): Selector | undefined {
 	const controller = traitsOf(pod.owner).canScale ? controllerOf(state, pod) : undefined;
 	const services = state.count('Service') > 0 ? state.servicesSelecting(pod) : none;
 	const own = controller?.spec.selector;
 	const isImplied = ([key, value]: [string, string]) => own?.matchLabels?.[key] === value;
 	const more = services.flatMap(({spec}) => Object.entries(spec.selector ?? {}).filter((pair) => !isImplied(pair)));
-	const selector = more.length > 0 ? {...own, matchLabels: {...own?.matchLabels, ...Object.fromEntries(more)}} : own;
-	return selector ? defaultsFor(selector) : none;
-}
-
-/** By domain, and all zeros between uses: a map for each pod would cost more than the rest of its scoring. */
-const scratchFor = memoize((order: NodeOrder) => new Int32Array(order.nodes.length + 1));
-
-/** For each of the ranked nodes, how many of the counted pods share its domain, and how many domains they are in. */
-function crowdingOf(order: NodeOrder, key: string, counted: readonly number[], ranked: readonly Site[]) {
-	const domains = order.domains(key);
-	const isByNode = key === hostnameLabel;
-	const domainAt = (place: number) => (isByNode ? place : domains[place]!);
-	// One more than the count, for the domains of the ranked.
-	const tallies = scratchFor(order);
-	let domainCount = 0;
-	for (const {place} of ranked) {
-		domainCount += Number(tallies[domainAt(place)] === 0);
-		tallies[domainAt(place)] = 1;
-	}
-
-	for (const place of counted) {
-		tallies[domainAt(place)]! += Number(tallies[domainAt(place)]! > 0);
-	}
-
-	const counts = ranked.map(({place}) => tallies[domainAt(place)]! - 1);
-	for (const {place} of ranked) {
-		tallies[domainAt(place)] = 0;
-	}
-
-	return {domains, counts, domainCount};
+	const selector =
+		more.length > 0 ? intern({...own, matchLabels: {...own?.matchLabels, ...Object.fromEntries(more)}}) : own;
+	return selector && requirementsOf(selector).length > 0 ? selector : undefined;
 }
 
 export const topologySpread: Score = (subject, sites) => {
-	const own = subject.pod.spec.topologySpreadConstraints;
-	const constraints = own?.filter((each) => !isHardSpread(each)) ?? defaultConstraints(subject);
-	if (constraints.length === 0) {
+	const {spec, labels} = subject.pod;
+	const own = spec.topologySpreadConstraints && softAmong(spec.topologySpreadConstraints);
+	const shared = own ? undefined : defaultSelector(subject);
+	const constraints = own ?? (shared ? defaults : none);
+	if (!constraints[0]) {
 		return undefined;
 	}
 
-	const isRanked = own && labelledFor(subject, constraints);
+	const isRanked = own && topologyFor(subject, constraints[0]).isLabelled;
 	const ranked = isRanked ? sites.filter(({place}) => isRanked(place)) : sites;
-	const countedFor = (constraint: SpreadConstraint) => {
-		const isIncluded = includedBy(subject, constraint);
-		const isCounted = isRanked ? (place: number) => isIncluded(place) && isRanked(place) : isIncluded;
-		return placesCounted(subject, selectorOf(constraint, subject.pod.labels), isCounted);
-	};
-
-	// The default constraints count the same pods.
-	const shared = own ? undefined : countedFor(constraints[0]!);
-	const penalties = constraints.map((constraint) => {
-		const counted = shared ?? countedFor(constraint);
-		const {domains, counts, domainCount} = crowdingOf(subject.order, constraint.topologyKey, counted, ranked);
-		return {domains, counts, weight: Math.log(domainCount + 2), slack: constraint.maxSkew - 1};
-	});
-	const crowding = ranked.map(({place}, index) => {
-		let sum = 0;
-		for (const {domains, counts, weight, slack} of penalties) {
-			sum += domains[place] === 0 ? 0 : counts[index]! * weight + slack;
+	const sums = ranked.map(() => 0);
+	for (const constraint of constraints) {
+		const topology = topologyFor(subject, constraint);
+		const counts = countsIn(subject, topology, shared ?? selectorOf(constraint, labels));
+		const domains = ranked.map(({place}) => topology.domainAt(place));
+		const weight = Math.log((topology.isByNode ? domains.length : new Set(domains).size) + 2);
+		for (const [index, {place}] of ranked.entries()) {
+			if (topology.column[place] !== undefined) {
+				sums[index]! += (counts.get(domains[index]!) ?? 0) * weight + (constraint.maxSkew - 1);
+			}
 		}
+	}
 
-		return Math.round(sum);
-	});
+	const crowding = sums.map((sum) => Math.round(sum));
 	const [least, most] = [Math.min(...crowding), Math.max(...crowding)];
 	const scores = crowding.map((value) => (most === 0 ? 100 : Math.floor((100 * (most + least - value)) / most)));
 	let next = 0;

@@ -8,7 +8,7 @@ import {message} from '../../base/message.ts';
 import type {RemovalOptions} from '../../cluster/cluster.ts';
 import {budgetStatusOf} from '../../placement/budgets.ts';
 import {hasWebhooks} from '../../state/webhooks.ts';
-import {doubtHealth} from '../controllers/health.ts';
+import {ailments, doubtHealth} from '../controllers/health.ts';
 import {retryLater} from '../controllers/refusals.ts';
 import {taskFor, type World} from '../world.ts';
 import {checkAvailable, checkNamespace, checkUid, existing, forbidden} from './statuses.ts';
@@ -126,7 +126,8 @@ function payerOf(world: World, pod: Pod): Budget | undefined {
 	}
 
 	if (!status.disruptionsAllowed) {
-		for (const covered of world.state.podsMatching(budget.namespace, budget.spec.selector)) {
+		const isAnyAiling = ailments.in(world).size > 0;
+		for (const covered of isAnyAiling ? world.state.podsMatching(budget.namespace, budget.spec.selector) : []) {
 			doubtHealth(world, covered);
 		}
 

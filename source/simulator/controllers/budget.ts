@@ -49,7 +49,7 @@ export const budgetController: Controller = {
 		}
 
 		const isAside = () =>
-			!isHealthy(pod) && !(old && isHealthy(old)) && controllerOf(state, pod) && state.podsOf(pod.workload).length > 1;
+			!isHealthy(pod) && !(old && isHealthy(old)) && controllerOf(state, pod) && state.countOf(pod.workload) > 1;
 		for (const budget of state.budgetsCovering(pod)) {
 			if (countsPods(budget) || !isAside()) {
 				world.enqueue(sync, budget.key);

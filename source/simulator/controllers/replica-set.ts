@@ -1,17 +1,20 @@
+import {sumBy} from 'es-toolkit';
 import {idOf} from '../../api/kinds.ts';
+import type {Owner} from '../../api/objects.ts';
 import {isActive} from '../../api/pods.ts';
 import {workloadOf} from '../../api/read/pod.ts';
 import type {Pod, RecordOf} from '../../api/records.ts';
 import {matching} from '../../api/selector.ts';
 import {groupBy} from '../../base/collections.ts';
-import {failureOf, ownerIdOf} from '../../state/workloads.ts';
+import {failureOf, ownerIdOf, ownerIfActive, podWorkloadOf} from '../../state/workloads.ts';
 import {inform} from '../events.ts';
 import type {Controller, World} from '../world.ts';
+import {longestList} from '../../state/record-index.ts';
 import {leaverOf} from './changes.ts';
 import {createPod, lacksTooMany} from './new-pods.ts';
 import {retirePod} from './predecessors.ts';
 import {reportStatus} from './refusals.ts';
-import {podsOwnedBy, syncFor, syncOnNewSpec} from './workloads.ts';
+import {isOwnedBy, podsOwnedBy, syncFor, syncOnNewSpec} from './workloads.ts';
 
 type ReplicaSet = RecordOf<'ReplicaSet' | 'ReplicationController'>;
 
@@ -45,14 +48,23 @@ function claimPods(world: World, set: ReplicaSet): readonly Pod[] {
 	return kept;
 }
 
+/** How many pods it has, if it is plain that it need let go of none. */
+function countPods({state}: World, set: ReplicaSet): number | undefined {
+	const id = podWorkloadOf(set);
+	const ownIn = (counts: ReadonlyMap<Owner, number>) =>
+		sumBy([...counts], ([owner, count]) => (isOwnedBy({owner}, set) ? count : 0));
+	const isPlain = state.countOf(id) > longestList && (id === idOf(set) || state.countOf(idOf(set)) === 0);
+	const count = isPlain ? ownIn(state.tallyOf(id, ownerIfActive)) : undefined;
+	return isPlain && count === ownIn(state.tallyOf(id, ownerIfActive, set.spec.selector)) ? count : undefined;
+}
+
 const sync = syncFor((world, set: ReplicaSet) => {
-	const pods = claimPods(world, set);
-	const surplus = pods.length - (set.spec.replicas ?? 1);
+	const surplus = (countPods(world, set) ?? claimPods(world, set).length) - (set.spec.replicas ?? 1);
 	if (lacksTooMany(world, set, -surplus)) {
 		return;
 	}
 
-	for (const pod of surplus > 0 ? inDeletionOrder(world, pods).slice(0, surplus) : []) {
+	for (const pod of surplus > 0 ? inDeletionOrder(world, claimPods(world, set)).slice(0, surplus) : []) {
 		retirePod(world, pod);
 		inform(world, set, 'SuccessfulDelete', `Deleted pod: ${pod.name}`);
 	}

@@ -44,6 +44,8 @@ function reviewUnschedulable(world: World): void {
 	}
 }
 
+const workloadOf = ({workload}: Pod) => workload;
+
 /** One pod of another workload can close a whole zone to such a pod, however many nodes it had to choose from. */
 function isEntangled({state}: World, pod: Pod): boolean {
 	const {affinity} = pod.spec;
@@ -56,7 +58,7 @@ function isEntangled({state}: World, pod: Pod): boolean {
 	return rules.some(
 		(rule) =>
 			reachesOtherNamespaces(pod.spec) ||
-			state.podsMatching(pod.namespace, rule.labelSelector).some((other) => other.workload !== pod.workload),
+			[...state.tallyMatching(pod.namespace, rule.labelSelector, workloadOf).keys()].some((id) => id !== pod.workload),
 	);
 }
 
@@ -150,6 +152,10 @@ function attempt(world: World, key: string): void {
 	placements.count++;
 	placements.fewestChoices = Math.min(placements.fewestChoices, placement.node === undefined ? 0 : placement.feasible);
 	placements.isEntangled ||= isEntangled(world, pod);
+	if (placement.node ?? placement.preemption) {
+		placements.given.push(pod.key);
+	}
+
 	if (placement.node === undefined) {
 		for (const each of placement.preemption ? [pod] : twinsOf(world, pod)) {
 			fail(world, each, placement);

@@ -14,7 +14,7 @@ export const ownerFor = memoize(({kind, name, uid}: Workload): Owner =>
 	intern({apiVersion: kinds[kind].apiVersion, kind, name, uid}),
 );
 
-export const isOwnedBy = ({owner}: Meta, {kind, name, uid}: Meta): boolean =>
+export const isOwnedBy = ({owner}: Pick<Meta, 'owner'>, {kind, name, uid}: Meta): boolean =>
 	owner?.name === name && owner.kind === kind && (owner.uid === uid || !owner.uid || !uid);
 
 export function podsOwnedBy({state}: World, workload: Workload): readonly Pod[] {

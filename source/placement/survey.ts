@@ -1,0 +1,159 @@
+// Where a pod fits few nodes or none, most nodes refuse it for the same reason as many others, and one can speak for them.
+import type {PodSpec} from '../api/objects.ts';
+import {priorityOf} from '../api/pods.ts';
+import {requestsOf} from '../api/requests.ts';
+import {memoize, memoizePair} from '../base/memo.ts';
+import type {NodeOrder} from '../state/node-order.ts';
+import type {Dialect} from './dialect.ts';
+import type {Rejection} from './filters/filter.ts';
+import type {Sieve} from './filters/index.ts';
+import {portsOf} from './filters/room.ts';
+import {nodeRulesOf} from './node-selector.ts';
+import {withoutLesser, type Failure} from './preemption.ts';
+import {none, type Site} from './subject.ts';
+
+/** Nodes that the rules cannot tell apart, for any pod with the same needs. */
+type Group = {
+	readonly trait: string;
+	/** Evicting the lesser pods of one would come to the same as for any other. */
+	readonly isPastHelp: boolean;
+	count: number;
+	/** Of a member, or of one that has left. */
+	place: number;
+	/** For the pod that was last surveyed. */
+	rejections: readonly Rejection[];
+};
+
+/** The groups as they were last seen, in any fork. */
+type Grouping = {
+	readonly drivers: unknown;
+	readonly sites: Array<Site | undefined>;
+	readonly groupAt: Array<Group | undefined>;
+	readonly groups: Map<string, Group>;
+};
+
+/** Each takes some 16 bytes a node. */
+const mostGroupings = 512;
+
+const groupingsIn = memoizePair((_dialect: Dialect, _order: NodeOrder) => new Map<string, Grouping>());
+
+const needsOf = memoize((spec: PodSpec) =>
+	JSON.stringify([
+		requestsOf(spec),
+		spec.priority,
+		spec.tolerations,
+		nodeRulesOf(spec),
+		portsOf(spec),
+		spec.volumes?.length,
+	]),
+);
+
+/** What the first of the rules about a node alone holds against it, as text. Empty if it passes them. */
+function faultOf({checks}: Sieve, site: Site): string {
+	for (const {basis, rejections, isEachCounted} of checks) {
+		if (basis !== 'node') {
+			break;
+		}
+
+		const found = rejections(site);
+		if (found.length > 0) {
+			return found
+				.slice(0, isEachCounted ? undefined : 1)
+				.map(({reason, isUnresolvable}) => reason + isUnresolvable)
+				.join(',');
+		}
+	}
+
+	return '';
+}
+
+function traitOf(sieve: Sieve, site: Site): Pick<Group, 'trait' | 'isPastHelp'> {
+	const {order, pod} = sieve.subject;
+	const hasLesser = site.usage.lowestPriority < priorityOf(pod);
+	const fault = faultOf(sieve, site);
+	if (fault) {
+		const lasting = hasLesser ? faultOf(sieve, withoutLesser(site, pod)) : 'alone';
+		return {trait: `${fault} ${lasting}`, isPastHelp: lasting !== ''};
+	}
+
+	const labels = sieve.checks.map(({basis, isException}) =>
+		basis === undefined || isException?.(site)
+			? `#${site.place}`
+			: basis !== 'node' && basis.map((key) => order.domains(key)[site.place]),
+	);
+	return {trait: `${labels.join(';')} ${hasLesser}`, isPastHelp: !hasLesser};
+}
+
+function groupingFor({subject: {state, pod, dialect, order}, checks, sites}: Sieve): Grouping {
+	const groupings = groupingsIn(dialect, order);
+	const key =
+		needsOf(pod.spec) + checks.map(({basis, isException}) => `${String(basis)}${isException ? '!' : ''}`).join(';');
+	const drivers = state.all('CSINode');
+	let grouping = groupings.get(key);
+	if (grouping?.drivers !== drivers) {
+		grouping = {drivers, sites: sites.map(() => undefined), groupAt: sites.map(() => undefined), groups: new Map()};
+		if (groupings.set(key, grouping).size > mostGroupings) {
+			groupings.delete(groupings.keys().next().value!);
+		}
+	}
+
+	return grouping;
+}
+
+/** Only the nodes that have changed since are looked at. */
+function regroup(sieve: Sieve, {sites: seen, groupAt, groups}: Grouping): void {
+	const {sites} = sieve;
+	for (let place = 0; place < sites.length; place++) {
+		if (seen[place] !== sites[place]) {
+			const old = groupAt[place];
+			if (old && --old.count === 0) {
+				groups.delete(old.trait);
+			}
+
+			const {trait, isPastHelp} = traitOf(sieve, sites[place]!);
+			const group = groups.get(trait) ?? {trait, isPastHelp, count: 0, place, rejections: none};
+			groups.set(trait, group);
+			group.count++;
+			groupAt[place] = group;
+			seen[place] = sites[place];
+		}
+	}
+}
+
+export type Survey = {
+	/** The same reasons as the sieve would give. Valid until the next survey. */
+	readonly verdict: (site: Site) => readonly Rejection[];
+	/** For all the nodes, if none fits and preemption could help on none. */
+	readonly failures: readonly Failure[] | undefined;
+};
+
+/** Undefined for a pod that has a node or names some, and while room is promised to any: nodes then differ in other ways. */
+export function survey(sieve: Sieve): Survey | undefined {
+	const {state} = sieve.subject;
+	if (sieve.sites !== state.nodeInfos() || state.nominees().length > 0) {
+		return undefined;
+	}
+
+	const grouping = groupingFor(sieve);
+	regroup(sieve, grouping);
+	const {groupAt, groups} = grouping;
+	const failures: Failure[] = [];
+	for (const group of groups.values()) {
+		group.place = groupAt[group.place] === group ? group.place : groupAt.indexOf(group);
+		const site = sieve.sites[group.place]!;
+		const rejections = sieve.verdict(site);
+		const [first] = rejections;
+		group.rejections = rejections;
+		if (
+			first &&
+			(group.isPastHelp || rejections.some((each) => each.isUnresolvable) || first.isCurable?.() === false)
+		) {
+			failures.push({site, rejections, count: group.count});
+		}
+	}
+
+	return {
+		verdict: ({place}) => groupAt[place]!.rejections,
+		failures: failures.length === groups.size ? failures : undefined,
+	};
+}
