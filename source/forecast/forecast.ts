@@ -1,7 +1,7 @@
 import {partition, uniqBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {message, messageKey, type Message} from '../base/message.ts';
-import {versionOneKinds} from '../api/kinds.ts';
+import {isWorthMissing} from '../api/kinds.ts';
 import {isActive} from '../api/pods.ts';
 import {troubleOf} from '../api/trouble.ts';
 import {describeUnready} from '../state/unready.ts';
@@ -63,7 +63,7 @@ function failureNotes({touched, rehearsal: {base, actions}}: Trial): Message[] {
 function notesOf(trial: Trial): Message[] {
 	const {risks, rehearsal} = trial;
 	const {present} = rehearsal.base;
-	const unchecked = [...present.gaps.keys()].filter((kind) => !versionOneKinds.includes(kind));
+	const unchecked = [...present.gaps.keys()].filter((kind) => isWorthMissing(kind));
 	return [
 		...surgeNotes(rehearsal),
 		...failureNotes(trial),

@@ -14,9 +14,10 @@ import {
 	spreadOverNodes,
 	spreadOverZones,
 	tolerateOtherNodes,
+	unpin,
 } from './workloads.ts';
 
-const morePlaces = [uncordonOther, loosenSpread, labelOther, tolerateOtherNodes, softenAntiAffinity, addNodes];
+const morePlaces = [uncordonOther, loosenSpread, labelOther, tolerateOtherNodes, softenAntiAffinity, unpin, addNodes];
 
 const staysUp = [addBudget, scaleUp, spreadOverZones];
 

@@ -164,3 +164,16 @@ export const tolerateOtherNodes: Remedy = (problem) => {
 	const distinct = groupBy(barriers, (taints) => taints.map((taint) => formatTaint(taint)).join(','));
 	return [...distinct.values()].slice(0, mostTaintSets).map(([taints = []]) => tolerating(problem, taints));
 };
+
+/** No other node can be given a node's name. */
+export const unpin: Remedy = (problem) => {
+	const node = problem.pod.spec.nodeSelector?.[hostnameLabel];
+	const title = message('fix-unpin', problem.workload, node ?? '');
+	return [
+		editTemplate(
+			problem,
+			[title, message('cost-unpinned')],
+			() => node !== undefined && {nodeSelector: {[hostnameLabel]: null}},
+		),
+	];
+};
