@@ -49,9 +49,6 @@ export const saveReport = async (path: string, documents: readonly Document[]) =
 		return markdownOf(...documents);
 	});
 
-export const saveMarkdown = async (path: string | undefined, blocks: () => Document) =>
-	path === undefined || saveReport(path, [blocks()]);
-
 const redrawInterval = 200;
 
 /** Shows how far long work has come, on one line of a terminal that is wiped afterwards. */

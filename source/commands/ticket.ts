@@ -6,6 +6,7 @@ import type {Document} from '../report/blocks.ts';
 import type {Audited, AuditTerms} from '../ticket/audit.ts';
 import type {Change, TicketOptions} from '../ticket/types.ts';
 import type {Outcome} from '../ticket/witness.ts';
+import type {UpgradeForecast} from '../upgrade/types.ts';
 import {words} from '../words/commands/ticket.ts';
 import type {FlagValues} from './command.ts';
 import {parseMoment} from './moment.ts';
@@ -57,6 +58,11 @@ export class TicketFile {
 		const given = {...terms, ...this.options};
 		const change = await withProgress(async (onProgress) => changeOfAudit(cluster, audit, {...given, onProgress}));
 		await this.save(cluster, change, details);
+	}
+
+	async saveUpgrade(cluster: Cluster, forecast: UpgradeForecast, details: Document) {
+		const {changeOfUpgrade} = await import('../ticket/upgrade.ts');
+		await this.save(cluster, changeOfUpgrade(cluster.identity, forecast), details);
 	}
 }
 

@@ -2,9 +2,9 @@ import {createHash} from 'node:crypto';
 import type {Node} from '../api/records.ts';
 
 /** The same whenever this node's manifest is read, so that a plan saved from it finds the node again. */
-export function uidOfDescribed({name, labels}: Pick<Node, 'name' | 'labels'>): string {
+export function uidOfDescribed({name, labels, allocatable}: Node): string {
 	const digest = createHash('sha256')
-		.update(JSON.stringify([name, labels]))
+		.update(JSON.stringify([name, labels, allocatable]))
 		.digest('hex');
 	return digest.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
 }

@@ -5,8 +5,9 @@ import type {DrainOptions} from '../operations/action.ts';
 import type {BackOut} from './types.ts';
 
 /** A file names no context, and a command without one would go to whichever is current. */
-export const commandOn = ({flags}: Identity, ...words: string[]): string =>
-	join([...words, ...(flags ?? ['--context', 'CONTEXT'])]);
+export const contextOf = ({flags}: Identity): readonly string[] => flags ?? ['--context', 'CONTEXT'];
+
+export const commandOn = (identity: Identity, ...words: string[]): string => join([...words, ...contextOf(identity)]);
 
 /** What the drain's flags give up for good. */
 export const lossesOf = ({deleteEmptydirData, force}: DrainOptions): Message[] => [

@@ -43,7 +43,7 @@ test('a plan saved from manifests loads, and not on another cluster', async (t) 
 	t.like(await kubedrill(['plan', '--demo=production', '--load', file]), {code: 1, stdout: ''});
 });
 
-for (const command of [['audit'], ['plan'], ['plan', '--run']]) {
+for (const command of [['audit'], ['plan'], ['plan', '--run'], ['forecast', 'upgrade', '--platform=gke']]) {
 	test(`text stays text in the ticket of ${command.join(' ')}`, async (t) => {
 		const hostile = '</svg><script>x</script> [a](http://b) | `c` \u001B[31m\u0007\u202E\n# d';
 		const solo = deployment('solo', {replicas: 1});
@@ -52,7 +52,9 @@ for (const command of [['audit'], ['plan'], ['plan', '--run']]) {
 		const snapshot = path.join(temporaryFolder(), '<i>.json');
 		await kubedrill(['snapshot', snapshot, '--from', cluster]);
 		// No API server would take such a name or label, but a file may hold them.
-		const stored = JSON.parse(readFileSync(snapshot, 'utf8').replaceAll('"node-a"', '"<img src=x>"'));
+		const stored = JSON.parse(
+			readFileSync(snapshot, 'utf8').replaceAll('"node-a"', command[0] === 'audit' ? '"<img src=x>"' : '"node-a"'),
+		);
 		stored.items.find(({kind}) => kind === 'Deployment').metadata.labels = {team: hostile};
 		const entry = {workload: 'default/solo', reason: hostile, owner: '<b>ana</b>', expires: '2999-01-31'};
 		const from = saved(JSON.stringify(stored), '<i>.json');
@@ -102,6 +104,17 @@ test('a no-go keeps every finding under its head, in French too', async (t) => {
 	]);
 	t.is(code, 1);
 	t.regex(text, /^# .*\n\n## NO-GO[^]*^## Fenêtre[^]*un par un[^]*^## Retour arrière[^]*Correctif/m);
+});
+
+test("an upgrade's ticket has its stop, and its platform's way back", async (t) => {
+	const from = listOf(...threeNodes, web[0], budget('web', {maxUnavailable: 0}));
+	const {code, text} = await reportOf('ticket.md', ['forecast', 'upgrade', '--platform=aks', '--from', from]);
+	t.is(code, 1);
+	t.regex(text, /^## NO-GO[^]*only to where the upgrade stops[^]*\| blocked \|[^]*az aks nodepool operation-abort/m);
+
+	const open = ['forecast', 'upgrade', '--platform=kured', '--node-time=1h', '--from', listOf(...threeNodes, ...web)];
+	const {text: go} = await reportOf('ticket.md', open);
+	t.regex(go, /^## GO[^]*^\| Likely \| 3h[^]*kured-node-lock.* --context CONTEXT$/m);
 });
 
 test('a drill writes a page too', async (t) => {

@@ -69,7 +69,7 @@ function waveRows(waves: readonly Wave[], top: number, xOf: (time: number) => nu
 			return from === undefined ? [] : [[xOf(from), top + index * rowHeight, across, height]];
 		});
 	const every = Math.ceil(waveHeight / rowHeight);
-	const hasMoves = (wave: Wave) => wave.drain && wave.drain[1] > wave.drain[0] && wave.drain;
+	const hasMoves = (wave: Wave) => !wave.verdict && wave.drain && wave.drain[1] > wave.drain[0] && wave.drain;
 	const elements = [
 		boxes(
 			'work',

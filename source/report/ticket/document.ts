@@ -72,11 +72,17 @@ function headline(ticket: Ticket): Block {
 	const {affected} = outcome ?? ticket;
 	const down = affected.filter(({goesDown}) => goesDown).length;
 	const counts = [affected.length, sumBy(affected, ({moves}) => moves), down].map(String);
+	const windowText = (time: number) =>
+		ticket.nodeTime === undefined && ticket.kind !== 'upgrade' ? words.plusWork(spanText(time)) : spanText(time);
 	const first = outcome
-		? [spanText(outcome.course.end), spanText(window.likely), words.outOf(outcome.done, outcome.stages.size + leftOut)]
+		? [
+				spanText(outcome.course.end),
+				windowText(window.likely),
+				words.outOf(outcome.done, outcome.stages.size + leftOut),
+			]
 		: [
-				spanText(window.likely),
-				spanText(window.worst),
+				windowText(window.likely),
+				windowText(window.worst),
 				leftOut > 0 ? words.outOf(nodes.length, nodes.length + leftOut) : `${nodes.length}`,
 			];
 	const header = [...(outcome ? words.realHeadline : words.headline), ...words.harmHeadline];

@@ -13,6 +13,11 @@ export const en = {
 	'window-with-soak': (time: number) => `Each wave is then watched for ${duration(time)}.`,
 	'window-with-waits': (limit: number) =>
 		`A wave waits up to ${duration(limit)} for running Jobs, operators and do-not-disrupt pods. The likely window counts that wait only for do-not-disrupt pods.`,
+	'window-to-stop': (node: string) => `The window runs only to where the upgrade stops, on ${node}.`,
+	'back-out-platform': (platform: string, how: string, hasCommands: boolean) =>
+		`${platform}: ${how}${hasCommands ? ' Words in capitals are yours to fill in.' : ''}`,
+	'back-out-unsaid': (platform: string) =>
+		`The file for ${platform} does not say how to stop it or go back: find out before you start.`,
 	'back-out-context': 'This ticket was not made from a live cluster: put its kubeconfig context in place of CONTEXT.',
 	'back-out-audit': 'The audit itself changed nothing. To stop a drain, press Ctrl-C: its node stays cordoned.',
 	'back-out-stop':
@@ -43,6 +48,11 @@ export const fr: typeof en = {
 	'window-with-soak': (time) => `Chaque vague est ensuite observée pendant ${duree(time)}.`,
 	'window-with-waits': (limit) =>
 		`Une vague attend jusqu’à ${duree(limit)} les Jobs en cours, les opérateurs et les pods à ne pas perturber. La fenêtre probable ne compte cette attente que pour ces derniers.`,
+	'window-to-stop': (node) => `La fenêtre ne va que jusqu’à l’arrêt de la mise à niveau, sur ${node}.`,
+	'back-out-platform': (platform, how, hasCommands) =>
+		`${platform} : ${how}${hasCommands ? ' Les mots en capitales sont à remplacer.' : ''}`,
+	'back-out-unsaid': (platform) =>
+		`Le fichier de ${platform} ne dit pas comment l’arrêter ni revenir en arrière : renseignez-vous avant de commencer.`,
 	'back-out-context': 'Ce ticket ne vient pas d’un cluster réel : remplacez CONTEXT par son contexte kubeconfig.',
 	'back-out-audit':
 		'L’audit lui-même n’a rien modifié. Pour arrêter un drain, faites Ctrl-C : son nœud reste cordonné.',

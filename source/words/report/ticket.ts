@@ -52,6 +52,7 @@ const en = {
 	goDown: (workloads: readonly string[]) => `Will have no ready pod for a time: ${listed(workloads, 4)}.`,
 	wentDown: (workloads: readonly string[]) => `Had no ready pod for a time: ${listed(workloads, 4)}.`,
 	headline: ['Likely window', 'Worst window', 'Nodes'],
+	plusWork: (time: string) => `${time} + node work`,
 	realHeadline: ['Took', 'Forecast', 'Nodes done'],
 	harmHeadline: ['Workloads affected', 'Pod moves', 'Workloads down'],
 	leftOut: (nodes: number) =>
@@ -190,6 +191,7 @@ const fr: typeof en = {
 	wentDown: (workloads) =>
 		`${accord(workloads.length, 'A été', 'Ont été')} un temps sans aucun pod prêt : ${liste(workloads, 4)}.`,
 	headline: ['Fenêtre probable', 'Fenêtre au pire', 'Nœuds'],
+	plusWork: (time) => `${time} + intervention`,
 	realHeadline: ['Durée réelle', 'Durée prévue', 'Nœuds traités'],
 	harmHeadline: ['Workloads touchés', 'Pods déplacés', 'Workloads coupés'],
 	leftOut: (nodes) =>
