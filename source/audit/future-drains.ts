@@ -3,6 +3,7 @@ import {isWorkloadKind, knownKind, workloadId} from '../api/kinds.ts';
 import {isActive, isDaemon} from '../api/pods.ts';
 import {unique} from '../base/collections.ts';
 import {message, type Message} from '../base/message.ts';
+import {compareText} from '../base/text.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {causes} from '../forecast/causes.ts';
 import {forecastOn, trialOn} from '../forecast/forecast.ts';
@@ -129,7 +130,14 @@ function warningOf(findings: readonly Finding[]): Message | undefined {
 	const code = (
 		{blocked: 'blocks-future-drains', degraded: 'strands-future-drains', unknown: 'may-block-future-drains'} as const
 	)[verdict as Risk['verdict']];
-	return code && message(code, unique(worst.flatMap(({nodes}) => nodes)), unique(worst.map(({cause}) => cause)));
+	return (
+		code &&
+		message(
+			code,
+			unique(worst.flatMap(({nodes}) => nodes)).toSorted(compareText),
+			unique(worst.map(({cause}) => cause)),
+		)
+	);
 }
 
 /** The drains that a change newly blocks. Its findings have no fixes yet. */
@@ -151,7 +159,10 @@ export async function futureDrainsOf(change: Change, {signal, onProgress}: Watch
 	const obstacles = drains.map((each) => ({...each, risks: each.risks.filter((risk) => isObstacle(risk))}));
 	const isOld = pastOf(change, workloads, signal);
 	const findings: Finding[] = [];
-	for (const finding of findingsOf(state, obstacles)) {
+	for (const finding of findingsOf(
+		state,
+		obstacles.toSorted((a, b) => compareText(a.name, b.name)),
+	)) {
 		findings.push(...((await isOld(finding)) ? [] : [finding]));
 	}
 
@@ -160,16 +171,24 @@ export async function futureDrainsOf(change: Change, {signal, onProgress}: Watch
 }
 
 /** Adds fixes that were proven on the cluster after the change, worst finding first, while that stays quick. */
-export async function withFutureFixes({after}: Change, future: FutureDrains, {signal}: Watched): Promise<FutureDrains> {
-	const all = findingsOf(after.settled.state, future.drains);
+export async function withFutureFixes(
+	{base, after}: Change,
+	future: FutureDrains,
+	{signal}: Watched,
+): Promise<FutureDrains> {
+	// A fix may bring back what the drain ran into before the change.
+	const drains = [...future.drains];
+	const nodes = unique(future.findings.flatMap((finding) => finding.nodes));
+	for (const node of nodes.filter((name) => base.settled.state.get('Node', name))) {
+		drains.push(await drained(base, node, signal));
+	}
+
+	const known = findingsOf(after.settled.state, drains);
 	const limit = after.work.pods + mostPods.proofs;
 	const findings: Finding[] = [];
 	for (const finding of future.findings) {
-		const isAffordable = after.work.pods < limit;
-		findings.push({
-			...finding,
-			fixes: isAffordable ? await fixesForFinding(after, finding, all, {signal, drain: {}}) : undefined,
-		});
+		const fixes = after.work.pods < limit ? await fixesForFinding(after, finding, known, {signal}) : undefined;
+		findings.push({...finding, fixes});
 	}
 
 	return {...future, findings};

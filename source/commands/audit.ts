@@ -2,7 +2,7 @@ import {splitWorkloadId} from '../api/kinds.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {workloadsIn} from '../audit/gate/acceptances.ts';
 import {auditGate} from '../audit/gate/index.ts';
-import {standInsFor} from '../audit/gate/manifests.ts';
+import {withStandIns} from '../audit/gate/manifests.ts';
 import {headingBlocks} from '../report/forecast.ts';
 import {gateBlocks, gateJson} from '../report/gate.ts';
 import {unique} from '../base/collections.ts';
@@ -45,18 +45,17 @@ async function baselineIn(path: string) {
 /** Manifests go in as `kubectl apply -n` would put them. If nothing but manifests is given, they get nodes. */
 async function openAudited(flags: FlagValues<typeof sourceFlags>, namespaces: readonly string[], signal: AbortSignal) {
 	const [namespace] = namespaces;
-	let standIns: ApiObject[] = [];
+	let hasStandIns = false;
 	const adapt = (manifests: readonly ApiObject[], state: ClusterState) => {
 		const home = namespaces.length === 1 ? namespace! : 'default';
 		const applied = manifests.map((manifest) => asApplied(state, inNamespace(manifest, home)));
-		const isCluster = state.count('Node') + state.count('Pod') > 0 || applied.some(({kind}) => kind === 'Node');
-		standIns = isCluster ? [] : standInsFor(applied);
-		return [...standIns, ...applied];
+		hasStandIns = state.count('Node') + state.count('Pod') === 0 && applied.every(({kind}) => kind !== 'Node');
+		return hasStandIns ? withStandIns(applied) : applied;
 	};
 
 	const cluster = await openCluster({...flags, namespace}, {signal, adapt});
-	log(standIns.length > 0 && say(message('stand-in-nodes', standIns.length)));
-	return {cluster, hasStandIns: standIns.length > 0};
+	log(hasStandIns && say(message('stand-in-nodes', cluster.state.count('Node'))));
+	return {cluster, hasStandIns};
 }
 
 const inEnglish = (text: Sayable) => say(text, 'en');

@@ -82,6 +82,18 @@ test('a finding that now blocks is worse, and one that now shows in a drain is n
 	t.like(held, {isPassed: false, fixed: [], findings: [{status: 'worse', was: 'degraded', verdict: 'blocked'}]});
 });
 
+test('a lack of room that a shut budget hides is neither fixed by it nor new without it', async (t) => {
+	const first = deployment('first', {replicas: 2, cpu: '2'});
+	const second = deployment('second', {replicas: 2, cpu: '1'});
+	const tight = (...more) => clusterOf(nodes('a1 a2', {cpu: '5'}), [first, second, ...more]);
+	const [open, closed] = [await tight(), await tight(budget('first', {maxUnavailable: 0}))];
+	const shutting = await since(open, closed);
+	t.like(shutting, {isPassed: false, fixed: []});
+	t.true(shutting.findings[0].fixes.length > 0);
+	const opening = await since(closed, open);
+	t.like(opening, {isPassed: true, findings: [{status: 'chance', cause: 'no-room'}]});
+});
+
 test('a baseline of the first release reads', async (t) => {
 	const finding = {cause: 'single-replica', verdict: 'degraded', workload: 'default/Deployment/admin', budgets: []};
 	const findings = [{...finding, text: 'Other words.', nodes: ['old'], zones: [], fixes: null}];

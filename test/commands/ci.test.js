@@ -72,6 +72,14 @@ test('a workload that cannot start on stand-in nodes does not pass', async (t) =
 	t.like(await json(['audit', '--from'], stranded), {code: 1, findings: [{cause: 'incomplete-view'}]});
 });
 
+test('stand-in nodes come with the classes and volumes that manifests name', async (t) => {
+	const spec = {accessModes: ['ReadWriteMany'], storageClassName: 'nfs'};
+	const claim = {apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: {name: 'uploads'}, spec};
+	const volumes = [{name: 'uploads', persistentVolumeClaim: {claimName: 'uploads'}}];
+	const api = deployment('api', {replicas: 2, priorityClassName: 'gold', volumes});
+	t.like(await json(['audit', '--from'], api, claim), {code: 0, verdict: 'safe'});
+});
+
 test('a manifest changes the dump’s budget, in the namespace of -n', async (t) => {
 	const unplaced = {...shut, metadata: {name: 'web'}};
 	t.like(await json(['audit', '-n', 'shop', '--from', dump, '--from'], unplaced), {

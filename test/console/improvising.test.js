@@ -39,6 +39,7 @@ test('a budget starts from the workload, says what it would allow, and is undone
 	t.regex(await typed(terminal, 'b\u0015x\r', 'neither a number'), /Selector +app=web/v);
 	const question = await typed(terminal, '\u00150\r', 'Create poddisruptionbudget/default/web?');
 	t.regex(question, /cover 2 pods and allow 0 disruptions.*create pdb web .*--max-unavailable=0/sv);
+	t.regex(question, /would block future drains of node-1, node-2 \[closed-budget\]/v);
 	await terminal.after('y', '1 change to undo');
 	await terminal.after('U', 'Undo 1 run?');
 	await terminal.after('y', without('to undo'));

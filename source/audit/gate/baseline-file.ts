@@ -26,6 +26,7 @@ const schema = z.object({
 			text: z.string(),
 			nodes: texts,
 			zones: texts,
+			notes: texts.nullish(),
 			status: z.string().nullish(),
 		}),
 	),

@@ -7,7 +7,7 @@ import {causes, problemKey} from '../../forecast/causes.ts';
 import {baseOf, type Base} from '../../forecast/rehearse.ts';
 import type {Risk} from '../../forecast/types.ts';
 import {worstOf} from '../../forecast/verdict.ts';
-import {auditOn, withFixes, type Audit, type AuditOptions} from '../audit.ts';
+import {auditOn, fixesForFinding, withFixes, type Audit, type AuditOptions} from '../audit.ts';
 import type {Finding} from '../findings.ts';
 import {
 	covers,
@@ -89,6 +89,25 @@ async function behindDoubts(
 	return findings.filter((finding) => !seen.has(keyOf(finding)));
 }
 
+const mostSecondProofs = 5;
+
+/** The fix for a newly blocked drain brings back what that hid, which is no fault of the fix. */
+async function withUndoingFixes(
+	base: Base,
+	findings: readonly GatedFinding[],
+	hidden: readonly Earlier[],
+	options: AuditOptions,
+) {
+	const known = [...findings, ...(hidden as unknown as Finding[])];
+	const lacking = findings.filter((each) => each.verdict === 'blocked' && isNews(each) && each.fixes?.length === 0);
+	const proven = new Map<GatedFinding, GatedFinding>();
+	for (const finding of hidden.length > 0 ? lacking.slice(0, mostSecondProofs) : []) {
+		proven.set(finding, {...finding, fixes: await fixesForFinding(base, finding, known, options)});
+	}
+
+	return findings.map((finding) => proven.get(finding) ?? finding);
+}
+
 export async function auditGate(cluster: Cluster, options: GateOptions): Promise<Gated> {
 	const {baseline, acceptances, hasStandIns, inEnglish, ...auditing} = options;
 	const {signal, namespaces = []} = auditing;
@@ -103,12 +122,14 @@ export async function auditGate(cluster: Cluster, options: GateOptions): Promise
 		...(await behindDoubts(base, result.findings, holding, auditing)),
 		...(hasStandIns ? neverStarting(base.alone.state).filter(({workload}) => isInView(workload)) : []),
 	];
-	const comparison = baseline && new Comparison(state, baseline, inEnglish);
+	const comparison = baseline && new Comparison(state, found, baseline, inEnglish);
 	const judged = found.map((finding) =>
 		withAcceptance({...finding, ...(comparison?.standingOf(finding) ?? (acceptances && {status: 'new'}))}, holding),
 	);
 	const [news, others] = partition(judged, (finding) => isNews(finding));
-	const findings: GatedFinding[] = await withFixes(base, [...news, ...others], auditing);
+	const {fixed, hidden = []} = comparison?.gone() ?? {};
+	const proven = await withFixes(base, [...news, ...others], auditing);
+	const findings = await withUndoingFixes(base, proven, hidden, auditing);
 	const idle = holding.filter((entry) => !found.some((finding) => covers(entry, finding)));
 	// An entry that names only a cause may be for a namespace that this audit leaves out.
 	const unmatched = idle.filter(({workload}) => workload ?? namespaces.length === 0);
@@ -117,7 +138,7 @@ export async function auditGate(cluster: Cluster, options: GateOptions): Promise
 		verdict: worstOf([result, ...found]),
 		findings,
 		isPassed: !findings.some((finding) => isFailing(finding)),
-		fixed: comparison?.fixedIn(found).filter(({workload, budgets}) => isInView(workload || budgets[0])),
+		fixed: fixed?.filter(({workload, budgets}) => isInView(workload || budgets[0])),
 		lapses:
 			acceptances &&
 			[...lapses, ...unmatched.map((entry) => lapseOf(entry, 'unmatched'))].filter(({workload}) => isInView(workload)),

@@ -1,5 +1,5 @@
 // A pull request's manifests as a cluster to audit: applied over a dump, or on nodes that are made up for them.
-import {range, sumBy} from 'es-toolkit';
+import {differenceBy, range, sumBy, uniqBy} from 'es-toolkit';
 import {idOf, isWorkloadKind} from '../../api/kinds.ts';
 import type {ApiObject, PodSpec} from '../../api/objects.ts';
 import {isActive} from '../../api/pods.ts';
@@ -11,7 +11,14 @@ import type {ClusterState} from '../../state/state.ts';
 import {countHealthy, desiredOf} from '../../state/workloads.ts';
 import type {Finding} from '../findings.ts';
 
-type Spec = {readonly replicas?: number; readonly template?: {readonly spec?: PodSpec}};
+type Spec = {
+	readonly replicas?: number;
+	readonly template?: {readonly spec?: PodSpec};
+	readonly storageClassName?: string;
+	readonly volumeName?: string;
+	readonly accessModes?: readonly string[];
+	readonly volumeClaimTemplates?: readonly ApiObject[];
+};
 type Need = {readonly spec: PodSpec; readonly replicas: number};
 
 const hostname = 'kubernetes.io/hostname';
@@ -53,16 +60,67 @@ function poolFor(needs: readonly Need[], pool: string, allocatable: Record<strin
 }
 
 /** A pool in three zones for each set of labels that the pods ask for, with room for everything. */
-export function standInsFor(manifests: readonly ApiObject[]): ApiObject[] {
-	const needs = manifests.flatMap((manifest) => needOf(manifest));
+function nodesFor(needs: readonly Need[]): ApiObject[] {
 	const asked = needs.flatMap(({spec}) => Object.keys({...podTotal(spec, 'requests'), ...podTotal(spec, 'limits')}));
 	const plenty = (resource: string) => (/memory|storage|hugepages/.test(resource) ? '1Pi' : '1000000');
 	const allocatable = Object.fromEntries(
 		unique(['cpu', 'memory', 'pods', ...asked]).map((name) => [name, plenty(name)]),
 	);
 	const pools = [...groupBy(needs, ({spec}) => JSON.stringify(labelsWantedBy(spec))).values()];
-	const nodes = pools.flatMap((own, index) => poolFor(own, `stand-in-${index + 1}`, allocatable));
-	return [...new Map(nodes.map((node) => [node.metadata.name, node])).values()];
+	return pools.flatMap((own, index) => poolFor(own, `stand-in-${index + 1}`, allocatable));
+}
+
+/** Each makes a volume in the zone of its first pod, as a cloud's disks do. */
+function storageClassesFor(manifests: readonly ApiObject[]): ApiObject[] {
+	const claims = manifests.flatMap((manifest) =>
+		manifest.kind === 'PersistentVolumeClaim'
+			? manifest
+			: ((manifest.spec as Spec | undefined)?.volumeClaimTemplates ?? []),
+	);
+	const annotations = {'storageclass.kubernetes.io/is-default-class': 'true'};
+	return claims
+		.map(({spec}) => (spec as Spec | undefined)?.storageClassName)
+		.filter((name) => name !== '')
+		.map((name) => ({
+			apiVersion: 'storage.k8s.io/v1',
+			kind: 'StorageClass',
+			metadata: name ? {name} : {name: 'stand-in', annotations},
+			provisioner: 'kubedrill.dev/stand-in',
+			volumeBindingMode: 'WaitForFirstConsumer',
+		}));
+}
+
+/** A volume that many nodes share is tied to no zone. */
+function withSharedVolume(manifest: ApiObject): ApiObject[] {
+	const {kind, metadata, spec = {}} = manifest as ApiObject & {spec?: Spec};
+	const {accessModes, volumeName} = spec;
+	if (kind !== 'PersistentVolumeClaim' || volumeName || !accessModes?.some((mode) => mode.endsWith('Many'))) {
+		return [manifest];
+	}
+
+	const name = `stand-in.${metadata.namespace}.${metadata.name}`;
+	const status = {phase: 'Bound'};
+	return [
+		{apiVersion: 'v1', kind: 'PersistentVolume', metadata: {name}, spec: {accessModes}, status},
+		{...manifest, spec: {...spec, volumeName: name}, status},
+	];
+}
+
+const priorityClassesFor = (needs: readonly Need[]): ApiObject[] =>
+	needs
+		.flatMap(({spec}) => spec.priorityClassName ?? [])
+		.filter((name) => !name.startsWith('system-'))
+		.map((name) => ({apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: {name}, value: 0}));
+
+/** Adds what manifests count on a cluster to have: nodes, volumes, and the classes that they name and do not define. */
+export function withStandIns(manifests: readonly ApiObject[]): ApiObject[] {
+	const needs = manifests.flatMap((manifest) => needOf(manifest));
+	const keyOf = ({kind, metadata}: ApiObject) => `${kind}/${metadata.name}`;
+	const wanted = [...nodesFor(needs), ...storageClassesFor(manifests), ...priorityClassesFor(needs)];
+	return [
+		...differenceBy(uniqBy(wanted, keyOf), manifests, keyOf),
+		...manifests.flatMap((each) => withSharedVolume(each)),
+	];
 }
 
 /** No drain moves a pod that never ran, so such a workload would pass unexamined. */
