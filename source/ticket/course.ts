@@ -6,9 +6,6 @@ import {groupBy, tally} from '../base/collections.ts';
 import type {Move, Timeline} from '../state/timeline.ts';
 import type {Course, Impact, Wave} from './types.ts';
 
-/** A node's own agents are meant to go down with it. */
-const isAgent = (workload: string) => ['node', 'both'].includes(traitsOf(splitWorkloadId(workload)).keeps ?? '');
-
 /** What a timeline shows of each workload, on an axis that starts at `zero`. */
 export function impactsIn(timeline: Timeline, zero: number): Map<string, Impact> {
 	const moves = tally(timeline.moves, ({pod}) => pod.workload);
@@ -16,7 +13,7 @@ export function impactsIn(timeline: Timeline, zero: number): Map<string, Impact>
 	for (const {workload, samples, lowest, initial, desired} of timeline.readiness.values()) {
 		// A Job that ends, or a workload that is scaled down, has fewer pods through no fault of the change.
 		const isShort = lowest < Math.min(initial, desired) && !traitsOf(splitWorkloadId(workload)).runsToCompletion;
-		if (!isAgent(workload) && (moves.has(workload) || isShort)) {
+		if (moves.has(workload) || isShort) {
 			const shifted = samples.map(({at, ready}) => ({at: at - zero, ready}));
 			impacts.set(workload, {moves: moves.get(workload) ?? 0, samples: shifted});
 		}

@@ -117,6 +117,13 @@ test("an upgrade's ticket has its stop, and its platform's way back", async (t) 
 	t.regex(go, /^## GO[^]*^\| Likely \| 3h[^]*kured-node-lock.* --context CONTEXT$/m);
 });
 
+test('static pods that go with their node are nobody affected', async (t) => {
+	const {text} = await reportOf('ticket.md', ['forecast', 'upgrade', '--platform=gke', '--demo=production']);
+	const [affected] = /^## Who is affected[^]*?^## /m.exec(text);
+	t.regex(affected, /shop\/Deployment\/web/);
+	t.notRegex(affected, /etcd/);
+});
+
 test('a drill writes a page too', async (t) => {
 	const {text} = await reportOf('drill.HTML', ['run', 'noexecute-taint', '--demo']);
 	t.regex(text, /^<!doctype html><html lang="en">[^]*<table>/);
