@@ -44,8 +44,17 @@ const whole = [...cluster, budgetOf(1)];
 
 const drain = async (files, name = busy) =>
 	forecast(await open(...[files].flat()), [{type: 'drain', nodes: [name], options: {}}]);
-const verdictOf = async (...given) => (await drain(...given)).verdict;
-const gapsOf = async (files) => (await read(folderOf(files))).state.gaps;
+
+async function verdictOf(...given) {
+	const {verdict} = await drain(...given);
+	return verdict;
+}
+
+async function gapsOf(files) {
+	const {state} = await read(folderOf(files));
+	return state.gaps;
+}
+
 const shown = ({state}) => omitBy(contentsOf(state), (_, key) => !/^(?:Node|Pod) /v.test(key));
 const expected = shown(await read(dumpOf(...whole)));
 
@@ -108,8 +117,9 @@ test('an empty list of budgets is an answer, and a namespace without a list is n
 test('budgets given beside a bundle fill its gap', async (t) => {
 	const folder = folderOf(without(troubleshoot(cluster), /budgets/v));
 	t.is(await verdictOf([folder, dumpOf(budgetOf(1))]), 'safe');
-	const beside = {...clusterInfoFolder(cluster), 'budgets.json': JSON.stringify(budgetOf(2))};
-	t.is(await verdictOf(folderOf(beside)), 'blocked');
+	for (const name of ['budgets.json', 'nodes-budgets.json']) {
+		t.is(await verdictOf(folderOf({...clusterInfoFolder(cluster), [name]: JSON.stringify(budgetOf(2))})), 'blocked');
+	}
 });
 
 test('bare arrays are lists, but such namespaces may have been picked', async (t) => {
@@ -195,7 +205,8 @@ test('of Secrets only names come out, even of damaged files', async (t) => {
 	for (const layout of [velero, mustGather]) {
 		const files = layout(objects);
 		const broken = Object.entries(files).map(([name, text]) => [name, text.replace(/"?hunter2/v, '*hunter2')]);
-		t.truthy((await read(folderOf(files))).state.get('Secret', 'shop/key'));
+		const {state} = await read(folderOf(files));
+		t.truthy(state.get('Secret', 'shop/key'));
 		for (const each of [files, Object.fromEntries(broken)]) {
 			t.notRegex([...snapshotLines(await open(folderOf(each)), say)].join(''), /hunter2/v);
 		}

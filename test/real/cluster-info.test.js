@@ -24,8 +24,11 @@ realTest('what kubectl cluster-info dump prints opens, and never passes for the 
 		['-', await dump(), 0],
 	];
 	for (const [from, input, pods] of sources) {
-		const run = async (...words) =>
-			JSON.parse((await kubedrill([...words, '--from', from, '-o', 'json'], {input})).stdout);
+		async function run(...words) {
+			const {stdout} = await kubedrill([...words, '--from', from, '-o', 'json'], {input});
+			return JSON.parse(stdout);
+		}
+
 		const {objects, unread} = await run('snapshot', `${temporaryFolder()}/snapshot.json`);
 		t.like(objects, {Node: 3, Pod: pods});
 		t.is(

@@ -81,7 +81,7 @@ export const layouts: readonly Layout[] = [
 		name: message('a-cluster-info-dump'),
 		marks: ['NAMESPACE/replication-controllers.(json|yaml)', 'kube-system/NAME/logs.txt'],
 		files: [
-			'(?=nodes)RESOURCE.(json|yaml)',
+			'(?=nodes.)RESOURCE.(json|yaml)',
 			'NAMESPACE/(?=(events|replication-controllers|services|daemonsets|deployments|replicasets|pods).)RESOURCE.(json|yaml)',
 		],
 		readsOtherFiles: true,
