@@ -30,7 +30,7 @@ export async function answerUpgrade(flags: Flags, settings: Settings, signal: Ab
 	const choose = flags.selector === undefined ? undefined : chooseNodes([], flags.selector);
 	const platform = flags.platform === undefined ? undefined : await loadPlatform(flags.platform);
 	const entries = await readAcceptFiles(flags.acceptFile);
-	await openTicket(flags);
+	const ticket = await openTicket(flags);
 	const cluster = await openCluster(flags, {signal});
 	const base = await baseOf(cluster, signal);
 	const {present} = base;
@@ -57,7 +57,7 @@ export async function answerUpgrade(flags: Flags, settings: Settings, signal: Ab
 
 	const suggestion = await withProgress(played.suggest);
 	const fixes = await withProgress(async (onProgress) =>
-		fixesFor(base, [...forecast.risks, ...forecast.beyond], {...options, onProgress}),
+		fixesFor(base, forecast.rolls, [...forecast.risks, ...forecast.beyond], {...options, onProgress}),
 	);
 	const advice = [...suggestionBlocks(forecast, suggestion), section(words.confirmed, fixBlocks(fixes))];
 	const json = {
@@ -66,5 +66,6 @@ export async function answerUpgrade(flags: Flags, settings: Settings, signal: Ab
 		basis: cluster.identity.basis,
 	};
 	printResult(flags.output, json, () => advice);
+	await ticket?.saveUpgrade(cluster, forecast, [...answer, ...advice]);
 	return forecast.verdict === 'safe' ? 0 : 1;
 }

@@ -12,6 +12,8 @@ import type {DrainOptions, Obstacle, Progress} from '../operations/action.ts';
 import {classifyPods} from '../operations/drain-filters.ts';
 import {describeClosed} from '../operations/drain-reasons.ts';
 import {Evacuation} from '../operations/evacuation.ts';
+import {shutBudgetOf} from '../state/awaited.ts';
+import {strangerOver} from '../state/operated.ts';
 import type {ClusterState} from '../state/state.ts';
 import {hardTaintOf} from './machines.ts';
 import type {Play} from './play-state.ts';
@@ -71,6 +73,22 @@ export function obstaclesOn(state: ClusterState, roll: Roll, node: string): Obst
 	return [...unasked, ...shut];
 }
 
+/** What lies past a budget that an unknown operator may lift has to be played too. The doubt is kept. */
+export function releaseByStrangers({cluster, releases}: Play, pods: readonly Pod[]): boolean {
+	const {state} = cluster;
+	const held = pods.flatMap((pod) => {
+		const budget = shutBudgetOf(state, pod);
+		const operator = budget && (strangerOver(state, budget) ?? strangerOver(state, pod));
+		return operator && !releases.some((each) => each.pod.uid === pod.uid) ? {pod, budget: budget.key, operator} : [];
+	});
+	if (held.length > 0) {
+		releases.push(...held);
+		cluster.suppose(held.map(({pod}) => pod.key));
+	}
+
+	return held.length > 0;
+}
+
 /** Tells of each node as it empties. Resolves with what is left on the others at the timeout, or for ever. */
 export async function empty(play: Play, roll: Roll, nodes: readonly string[], onEmpty: (node: string) => void) {
 	const {cluster} = play;
@@ -104,6 +122,10 @@ export async function empty(play: Play, roll: Roll, nodes: readonly string[], on
 		return {asked, unasked};
 	}
 
+	releaseByStrangers(
+		play,
+		nodes.flatMap((node) => occupantsFor(state, roll, node).asked),
+	);
 	for (;;) {
 		const looks = [...left.keys()].map((node) => lookAt(node));
 		const pods = looks.flatMap(({asked}) => asked);

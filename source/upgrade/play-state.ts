@@ -1,4 +1,5 @@
 import {isHealthy} from '../api/pods.ts';
+import type {Owner} from '../api/objects.ts';
 import type {Change, Pod} from '../api/records.ts';
 import {ApiError} from '../base/errors.ts';
 import {StalledError} from '../cluster/cluster.ts';
@@ -30,7 +31,9 @@ export class Play {
 	readonly batches: Batch[] = [];
 	readonly holdups: Holdup[] = [];
 	/** The pods that came back to a node while it was drained. */
-	readonly returns: Array<{readonly roll: Roll; readonly pod: Pod}> = [];
+	readonly returns: Pod[] = [];
+	/** The pods that an operator which we do not know was taken to let go. */
+	readonly releases: Array<{readonly pod: Pod; readonly budget: string; readonly operator: Owner}> = [];
 	/** The Jobs' pods that were taken to finish, since a node waited for nothing else. */
 	readonly awaited: Pod[] = [];
 	readonly actor: Actor;

@@ -1,4 +1,5 @@
 // What an upgrade risks beyond what the judge finds in any rehearsal.
+import {uniqBy} from 'es-toolkit';
 import {idOf} from '../api/kinds.ts';
 import {hostnameLabel} from '../api/nodes.ts';
 import {claimsOf} from '../api/pods.ts';
@@ -10,9 +11,10 @@ import {checkBlockages} from '../forecast/checks/blockages.ts';
 import {blocked, degraded, unknown} from '../forecast/checks/check.ts';
 import {reconsider} from '../forecast/operated.ts';
 import type {Rehearsal, Stage} from '../forecast/rehearse.ts';
-import {about, keysOf, podsIn} from '../forecast/touched.ts';
+import {about, keysOf} from '../forecast/touched.ts';
 import type {Risk} from '../forecast/types.ts';
 import type {Obstacle} from '../operations/action.ts';
+import {setsOf} from '../state/operated.ts';
 import {occupantsFor} from './emptying.ts';
 import type {Play} from './play-state.ts';
 import type {Holdup, Roll} from './types.ts';
@@ -21,7 +23,7 @@ import type {Holdup, Roll} from './types.ts';
 export const isForced = ({ending}: Holdup): boolean => ending === 'force' || ending === 'proceed';
 
 export const describeHoldup = ({ending, roll, node}: Holdup, why: Sayable) =>
-	message(`upgrade-${ending}s`, roll.platform.title ?? roll.platform.name, node, roll.timeout, why);
+	message(`upgrade-${ending}s`, node, roll.timeout, why);
 
 /** What blocks a drain at this moment, and is about to be overruled. */
 export function overruledBy(stage: Stage, holdup: Holdup): Risk[] {
@@ -49,7 +51,7 @@ export function overruledBy(stage: Stage, holdup: Holdup): Risk[] {
 		}));
 }
 
-/** The pods whose grace period alone could outlast a timeout that fails the upgrade. */
+/** The pods whose grace period alone could outlast a timeout that fails the upgrade. Known operators' ask for more than they use. */
 export function stragglersOf({origin, batches, holdups}: Play, rolls: readonly Roll[]): Obstacle[] {
 	const emptied = new Set(batches.flatMap(({nodes}) => nodes));
 	for (const {node} of holdups) {
@@ -62,7 +64,8 @@ export function stragglersOf({origin, batches, holdups}: Play, rolls: readonly R
 		.flatMap((roll) =>
 			roll.nodes
 				.flatMap((node) => (emptied.has(node) ? occupantsFor(origin, roll, node).asked : []))
-				.filter(({phase, spec}) => phase === 'Running' && spec.terminationGracePeriodSeconds * 1000 > roll.timeout),
+				.filter(({phase, spec}) => phase === 'Running' && spec.terminationGracePeriodSeconds * 1000 > roll.timeout)
+				.filter((pod) => setsOf(pod).length === 0),
 		)
 		.map((pod) => ({pod, cause: 'terminating', reason: message('pod-still-terminating')}));
 }
@@ -112,11 +115,15 @@ function lostVolumes({origin, steps}: Play): Risk[] {
 }
 
 const returnRisks = ({returns}: Play): Risk[] =>
-	[...groupBy(returns, ({pod}) => pod.workload)].map(([workload, own]) => {
-		const {roll, pod} = own[0]!;
-		const text = message('return-may-fail', workload, pod.node ?? '', roll.platform.title ?? roll.platform.name);
-		return unknown(['returns-to-node', text], about(workload, podsIn(own)));
+	[...groupBy(returns, ({workload}) => workload)].map(([workload, own]) => {
+		const text = message('return-may-fail', workload, own[0]!.node ?? '');
+		return unknown(['returns-to-node', text], about(workload, own));
 	});
+
+const releaseRisks = ({releases}: Play): Risk[] =>
+	uniqBy(releases, ({budget}) => budget).map(({pod, budget, operator: {kind, name}}) =>
+		unknown(['operator', message('operator-may-lift', budget, kind, name)], about(pod.workload, [pod], [budget])),
+	);
 
 /** The nodes that something other than a pod holds. */
 const nodeRisks = ({holdups}: Play): Risk[] =>
@@ -138,5 +145,12 @@ export function risksOf(play: Play, overruled: readonly Risk[], judged: readonly
 			const holdup = risk.verdict === 'blocked' && holdups.get(risk.pods[0] ?? '');
 			return holdup ? {...risk, text: describeHoldup(holdup, risk.text)} : risk;
 		});
-	return [...overruled, ...lostVolumes(play), ...placed, ...nodeRisks(play), ...returnRisks(play)];
+	return [
+		...overruled,
+		...lostVolumes(play),
+		...placed,
+		...nodeRisks(play),
+		...releaseRisks(play),
+		...returnRisks(play),
+	];
 }

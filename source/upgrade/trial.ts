@@ -20,7 +20,7 @@ export type TrialOptions = ForecastOptions &
 		readonly onBegun?: (count: number) => void;
 	};
 
-export type Trial = Awaited<ReturnType<typeof tryUpgrade>>;
+export type Trial = Awaited<ReturnType<typeof playAndJudge>>;
 
 export const nodesAt = (steps: readonly Step[], wanted: Step['what']): string[] =>
 	steps.flatMap(({what, nodes}) => (what === wanted ? nodes : []));
@@ -36,7 +36,7 @@ function extraNodesIn(steps: readonly Step[]): number {
 	return most;
 }
 
-export async function tryUpgrade(base: Base, rolls: readonly Roll[], options: TrialOptions) {
+async function playAndJudge(base: Base, rolls: readonly Roll[], options: TrialOptions) {
 	const {seed, signal, isDogged, onBegun} = options;
 	/** Why each workload's pods had to be forced out, as the cluster showed it then. */
 	const overruled = new Map<string, Risk[]>();
@@ -57,10 +57,8 @@ export async function tryUpgrade(base: Base, rolls: readonly Roll[], options: Tr
 				onBegun?.(begun);
 			},
 			onHoldup(holdup) {
-				for (const [workload, obstacles] of groupBy(
-					isForced(holdup) ? holdup.obstacles : [],
-					({pod}) => pod.workload,
-				)) {
+				const forced = isForced(holdup) ? holdup.obstacles : [];
+				for (const [workload, obstacles] of groupBy(forced, ({pod}) => pod.workload)) {
 					overruled.set(workload, overruled.get(workload) ?? overruledBy(stage, {...holdup, obstacles}));
 				}
 			},
@@ -86,7 +84,11 @@ export async function tryUpgrade(base: Base, rolls: readonly Roll[], options: Tr
 	const judged = weigh(rehearsal, options);
 	const isLetOff = (risk: Risk) => Boolean(options.isExcused?.(risk) || options.isAccepted?.(risk));
 	const [excused, risks] = partition(risksOf(play, [...overruled.values()].flat(), judged.risks), isLetOff);
-	const stop = play.holdups.find((holdup) => !isForced(holdup));
+	const held = new Set(risks.flatMap(({verdict, pods}) => (verdict === 'blocked' ? pods : [])));
+	const stop = play.holdups.find(
+		(holdup) => !isForced(holdup) && (holdup.reason ?? holdup.obstacles.some(({pod}) => held.has(pod.key))),
+	);
+	const end = Math.round((Math.min(endsAt, rehearsal.endsAt) - play.startedAt) / 1000);
 	// A node's agents come and go with it, which is no news.
 	const named = new Set(risks.map(({workload}) => workload));
 	const agents = judged.endings.filter(({pod}) => (isDaemon(pod) || isMirror(pod)) && !named.has(pod.workload));
@@ -102,6 +104,12 @@ export async function tryUpgrade(base: Base, rolls: readonly Roll[], options: Tr
 		seed,
 		stop,
 		extraNodes: extraNodesIn(play.steps),
-		seconds: play.isHalted ? stop!.second : Math.round((Math.min(endsAt, rehearsal.endsAt) - play.startedAt) / 1000),
+		seconds: stop && stop.ending !== 'skip' ? stop.second : end,
 	};
+}
+
+/** A stop that is only in doubt must not hide what is certain beyond it. */
+export async function tryUpgrade(base: Base, rolls: readonly Roll[], options: TrialOptions): Promise<Trial> {
+	const trial = await playAndJudge(base, rolls, options);
+	return trial.play.isHalted && !trial.stop ? playAndJudge(base, rolls, {...options, isDogged: true}) : trial;
 }

@@ -4,8 +4,9 @@ import {groupBy} from '../base/collections.ts';
 import {parseDuration} from '../base/duration.ts';
 import {ApiError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
+import {keysOf, podsIn} from '../forecast/touched.ts';
 import {isJobPod} from '../state/awaited.ts';
-import {blockerOn, empty, obstaclesOn, occupantsFor} from './emptying.ts';
+import {blockerOn, empty, obstaclesOn, occupantsFor, releaseByStrangers} from './emptying.ts';
 import {Lineup} from './lineup.ts';
 import {cordon, kill, launch, namesOf, reboot, remove} from './machines.ts';
 import type {Play} from './play-state.ts';
@@ -44,7 +45,7 @@ export class RollingWindow {
 			await (roll.platform.cordon === 'all' && cordon(play, roll, namesOf(nodes)));
 		});
 		await this.#finishTasks();
-		while (!play.isHalted && this.#finishJobs()) {
+		while (!play.isHalted && this.#supposeAwaited()) {
 			this.#advance();
 			await this.#finishTasks();
 		}
@@ -68,18 +69,15 @@ export class RollingWindow {
 		}
 	}
 
-	/** The model never ends a Job, and the real one will. Returns whether any node waited only for such. */
-	#finishJobs(): boolean {
+	/** Brings about what the model cannot: the end of a Job, or an operator's move. Returns whether a node waited for one. */
+	#supposeAwaited(): boolean {
 		const {play, roll} = this;
-		const pods = this.#lineup.held
-			.map(({name}) => obstaclesOn(play.cluster.state, roll, name).map(({pod}) => pod))
-			.filter((own) =>
-				own.every((pod) => isJobPod(pod) && !play.awaited.some(({workload}) => workload === pod.workload)),
-			)
-			.flat();
-		play.awaited.push(...pods);
-		play.cluster.suppose(pods.map(({key}) => key));
-		return pods.length > 0;
+		const byNode = this.#lineup.held.map(({name}) => podsIn(obstaclesOn(play.cluster.state, roll, name)));
+		const done = new Set(play.awaited.map(({workload}) => workload));
+		const jobs = byNode.filter((own) => own.every((pod) => isJobPod(pod) && !done.has(pod.workload))).flat();
+		play.awaited.push(...jobs);
+		play.cluster.suppose(keysOf(jobs));
+		return releaseByStrangers(play, byNode.flat()) || jobs.length > 0;
 	}
 
 	/** Runs beside the other tasks, and then sees what can begin. */
@@ -139,7 +137,7 @@ export class RollingWindow {
 
 	async #watchHeld(): Promise<void> {
 		this.#isWatching = true;
-		// An abort is the other tasks' to report, or the next write's.
+		// `playUpgrade` reports an abort.
 		const hasNews = await this.play.awaitNews().catch(() => false);
 		this.#isWatching = false;
 		if (hasNews) {
@@ -163,7 +161,7 @@ export class RollingWindow {
 	async #drain(nodes: readonly string[]): Promise<void> {
 		const {play, roll} = this;
 		const {second} = play;
-		const start = Math.min(...nodes.map((name) => this.#launchedAt.get(name) ?? second));
+		const start = this.#launchedAt.get(nodes[0]!) ?? second;
 		const batch: Batch = {pool: roll.name, nodes, start, drain: [second, second], end: second};
 		play.batches.push(batch);
 		await cordon(play, roll, nodes);
@@ -204,7 +202,7 @@ export class RollingWindow {
 			drain.untilEmpty && !batch.ending
 				? nodes.flatMap((name) => occupantsFor(play.cluster.state, roll, name).asked)
 				: [];
-		play.returns.push(...returned.filter((pod) => isActive(pod)).map((pod) => ({roll, pod})));
+		play.returns.push(...returned.filter((pod) => isActive(pod)));
 		if (poolSoak === undefined) {
 			await (this.treatment === 'reboot' ? reboot : remove)(play, roll, nodes);
 			await soak(play, roll, nodes);

@@ -1,6 +1,7 @@
+import {partition, uniqBy} from 'es-toolkit';
 import {kinds, type Kind} from '../../api/kinds.ts';
 import type {ApiObject} from '../../api/objects.ts';
-import {groupBy, unique} from '../../base/collections.ts';
+import {unique} from '../../base/collections.ts';
 import {isMessage, message, messageKey, type Sayable} from '../../base/message.ts';
 import {dumpCommand} from '../../files/dump.ts';
 import {podsIn} from '../touched.ts';
@@ -11,15 +12,20 @@ const mayStartPods = ({apiVersion, kind}: ApiObject) =>
 	['CronJob', 'HorizontalPodAutoscaler'].includes(kind) ||
 	(apiVersion.includes('.') && !apiVersion.includes('.k8s.io/'));
 
+const isOfDump = (reason: Sayable) => isMessage(reason) && reason.code.startsWith('dump-');
+
 /** A partial dump is one doubt with one remedy, however many kinds it lacks. */
 function gapTexts(gaps: ReadonlyArray<readonly [Kind, Sayable]>) {
-	return [...groupBy(gaps, ([, reason]) => messageKey(reason)).values()].flatMap((group) => {
-		const [, reason] = group[0]!;
-		const names = group.map(([kind]) => kind);
-		return isMessage(reason) && reason.code.startsWith('dump-')
-			? message('make-whole-dump', reason, names, dumpCommand)
-			: names.map((kind) => message('forecast-with-gap', kind, reason));
-	});
+	const [ofDump, others] = partition(gaps, ([, reason]) => isOfDump(reason));
+	const reasons = uniqBy(
+		ofDump.map(([, reason]) => reason),
+		messageKey,
+	);
+	const names = ofDump.map(([kind]) => kind);
+	return [
+		...(names.length > 0 ? [message('make-whole-dump', message('dump-reasons', reasons), names, dumpCommand)] : []),
+		...others.map(([kind, reason]) => message('forecast-with-gap', kind, reason)),
+	];
 }
 
 /** What makes the whole rehearsal uncertain. */

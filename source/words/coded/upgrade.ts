@@ -18,27 +18,25 @@ export const en = {
 	'playing-upgrade': 'Playing the upgrade',
 	'playing-settings': 'Trying other settings',
 
-	'upgrade-fails': (platform: string, node: string, timeout: number, why: string) =>
-		`${platform} fails on ${node} after ${duration(timeout)}. ${why}`,
-	'upgrade-stalls': (platform: string, node: string, _timeout: number, why: string) =>
-		`${platform} waits for ever on ${node}. ${why}`,
-	'upgrade-skips': (platform: string, node: string, timeout: number, why: string) =>
-		`${platform} gives up on ${node} after ${duration(timeout)}, and leaves it cordoned. ${why}`,
-	'upgrade-forces': (platform: string, node: string, timeout: number, why: string) =>
-		`${platform} forces the pods off ${node} after ${duration(timeout)}. ${why}`,
-	'upgrade-proceeds': (platform: string, node: string, timeout: number, why: string) =>
-		`${platform} stops waiting for ${node} after ${duration(timeout)}, and its pods go down with it. ${why}`,
+	'upgrade-fails': (node: string, timeout: number, why: string) =>
+		`The upgrade fails on ${node} after ${duration(timeout)}. ${why}`,
+	'upgrade-stalls': (node: string, _timeout: number, why: string) => `The upgrade waits for ever on ${node}. ${why}`,
+	'upgrade-skips': (node: string, timeout: number, why: string) =>
+		`The upgrade gives up on ${node} after ${duration(timeout)}, and leaves it cordoned. ${why}`,
+	'upgrade-forces': (node: string, timeout: number, why: string) =>
+		`The upgrade forces the pods off ${node} after ${duration(timeout)}. ${why}`,
+	'upgrade-proceeds': (node: string, timeout: number, why: string) =>
+		`The upgrade stops waiting for ${node} after ${duration(timeout)}, and its pods go down with it. ${why}`,
 	'annotation-holds-pod': (annotation: string) => `it is annotated ${annotation}.`,
 	'annotation-holds-node': (annotation: string) => `The node is annotated ${annotation}.`,
 	'nodes-use-up-limit': (nodes: readonly string[]) =>
 		`No more nodes may be unavailable, with ${listed(nodes)} already out of service.`,
 	'pool-is-frozen': (pool: string) => `The disruption budget of pool ${pool} allows no node.`,
-	'zero-in-roll': (id: string) =>
-		`${id} drops to zero ready pods: its last goes before a replacement is ready, and no budget holds it back.`,
+	'zero-in-roll': (id: string) => `${id} drops to zero ready pods: its last goes before a replacement is ready.`,
 	'local-volumes-lost': (claims: readonly string[], nodes: readonly string[]) =>
 		`The data of ${listed(claims, 3)} is lost: it is on the disks of ${listed(nodes, 3)}, which the upgrade deletes.`,
-	'return-may-fail': (id: string, node: string, platform: string) =>
-		`${id} tolerates the cordon and may come back to ${node}. ${platform} fails on a node that does not stay empty.`,
+	'return-may-fail': (id: string, node: string) =>
+		`${id} tolerates the cordon and may come back to ${node}. The upgrade fails on a node that does not stay empty.`,
 	'in-some-node-orders': (risk: string) => `In some orders of nodes and pods: ${risk}`,
 
 	'nodes-of-no-platform': (nodes: readonly string[]) =>
@@ -73,25 +71,24 @@ export const fr: typeof en = {
 	'playing-upgrade': 'Simulation de la mise à niveau',
 	'playing-settings': 'Essai d’autres réglages',
 
-	'upgrade-fails': (platform, node, timeout, why) => `${platform} échoue sur ${node} après ${duree(timeout)}. ${why}`,
-	'upgrade-stalls': (platform, node, _timeout, why) => `${platform} attend sans fin sur ${node}. ${why}`,
-	'upgrade-skips': (platform, node, timeout, why) =>
-		`${platform} renonce à ${node} après ${duree(timeout)}, et le laisse cordonné. ${why}`,
-	'upgrade-forces': (platform, node, timeout, why) =>
-		`${platform} supprime de force les pods de ${node} après ${duree(timeout)}. ${why}`,
-	'upgrade-proceeds': (platform, node, timeout, why) =>
-		`${platform} cesse d’attendre ${node} après ${duree(timeout)}, et ses pods s’arrêtent avec lui. ${why}`,
+	'upgrade-fails': (node, timeout, why) => `La mise à niveau échoue sur ${node} après ${duree(timeout)}. ${why}`,
+	'upgrade-stalls': (node, _timeout, why) => `La mise à niveau attend sans fin sur ${node}. ${why}`,
+	'upgrade-skips': (node, timeout, why) =>
+		`La mise à niveau renonce à ${node} après ${duree(timeout)}, et le laisse cordonné. ${why}`,
+	'upgrade-forces': (node, timeout, why) =>
+		`La mise à niveau supprime de force les pods de ${node} après ${duree(timeout)}. ${why}`,
+	'upgrade-proceeds': (node, timeout, why) =>
+		`La mise à niveau cesse d’attendre ${node} après ${duree(timeout)}, et ses pods s’arrêtent avec lui. ${why}`,
 	'annotation-holds-pod': (annotation) => `il porte l’annotation ${annotation}.`,
 	'annotation-holds-node': (annotation) => `Le nœud porte l’annotation ${annotation}.`,
 	'nodes-use-up-limit': (nodes) =>
 		`Aucun autre nœud ne peut être indisponible : ${liste(nodes)} ${accord(nodes.length, 'est', 'sont')} déjà hors service.`,
 	'pool-is-frozen': (pool) => `Le budget de perturbation du pool ${pool} n’autorise aucun nœud.`,
-	'zero-in-roll': (id) =>
-		`${id} tombe à zéro pod prêt : le dernier part avant qu’un remplaçant soit prêt, et aucun budget ne le retient.`,
+	'zero-in-roll': (id) => `${id} tombe à zéro pod prêt : le dernier part avant qu’un remplaçant soit prêt.`,
 	'local-volumes-lost': (claims, nodes) =>
 		`Les données de ${liste(claims, 3)} sont perdues : elles sont sur les disques de ${liste(nodes, 3)}, que la mise à niveau supprime.`,
-	'return-may-fail': (id, node, platform) =>
-		`${id} tolère le cordon et peut revenir sur ${node}. ${platform} échoue sur un nœud qui ne reste pas vide.`,
+	'return-may-fail': (id, node) =>
+		`${id} tolère le cordon et peut revenir sur ${node}. La mise à niveau échoue sur un nœud qui ne reste pas vide.`,
 	'in-some-node-orders': (risk) => `Selon l’ordre des nœuds et des pods : ${risk}`,
 
 	'nodes-of-no-platform': (nodes) =>

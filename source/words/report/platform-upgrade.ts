@@ -14,8 +14,7 @@ const en = {
 	notAnAmount: (flag: string, text: string) =>
 		`${flag} takes a whole number of nodes, or a share from 0% to 100%, not "${text}".`,
 	tooLong: (flag: string) => `${flag} may be at most 7d.`,
-	title: (nodes: number, platforms: readonly string[]) =>
-		`Upgrade of ${counted(nodes, 'node')} by ${listed(platforms)}`,
+	title: (nodes: number, platforms: readonly string[]) => `Upgrade of ${counted(nodes, 'node')} (${listed(platforms)})`,
 	stops: (node: string, time: number, done: number, all: number) =>
 		`It stops on ${node}, ${duration(time)} after the start, with ${done} of ${counted(all, 'node')} done.`,
 	beyond: 'Past that point, it would also meet',
@@ -54,7 +53,7 @@ const en = {
 	addSpares: (count: number) => `First add ${counted(count, 'node')} to each pool, and remove as many afterwards.`,
 	atOnce: (count: number) => `Take ${counted(count, 'node')} at a time.`,
 	seeIt: (flags: string) => `To forecast it: ${flags}`,
-	noSafeSettings: 'No settings that were tried make it safe.',
+	noSafeSettings: 'No other surge or pace was found that makes it safe.',
 	confirmed: 'Each of these was confirmed by forecasting the drain of a node with it applied',
 };
 
@@ -70,7 +69,7 @@ const fr: typeof en = {
 	notAnAmount: (flag, text) =>
 		`${flag} attend un nombre entier de nœuds, ou une part de 0% à 100%, et non « ${text} ».`,
 	tooLong: (flag) => `${flag} ne peut dépasser 7d.`,
-	title: (nodes, platforms) => `Mise à niveau de ${compte(nodes, 'nœud')} par ${liste(platforms)}`,
+	title: (nodes, platforms) => `Mise à niveau de ${compte(nodes, 'nœud')} (${liste(platforms)})`,
 	stops: (node, time, done, all) =>
 		`Elle s’arrête sur ${node}, ${duree(time)} après le début, avec ${compte(done, 'nœud')} ${accord(done, 'traité')} sur ${all}.`,
 	beyond: 'Au-delà, elle rencontrerait aussi',
@@ -111,7 +110,7 @@ const fr: typeof en = {
 	addSpares: (count) => `Ajoutez d’abord ${compte(count, 'nœud')} à chaque pool, et retirez-en autant ensuite.`,
 	atOnce: (count) => `Traitez ${compte(count, 'nœud')} à la fois.`,
 	seeIt: (flags) => `Pour en voir la prévision : ${flags}`,
-	noSafeSettings: 'Aucun des réglages essayés ne la rend sûre.',
+	noSafeSettings: 'Aucun autre rythme n’a été trouvé qui la rende sûre.',
 	confirmed: 'Chacun de ces correctifs a été confirmé par la prévision du drain d’un nœud',
 };
 
