@@ -1,5 +1,6 @@
 // What the build changes in the libraries that it bundles. It fails if one of them is no longer as expected.
 import {readFile} from 'node:fs/promises';
+import {basename} from 'node:path';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 
 const own = (file) => fileURLToPath(new URL(`../source/${file}`, import.meta.url));
@@ -27,15 +28,15 @@ const patch = (file, changesFor) => ({
 	},
 });
 
-/** Swaps the two parts of Ink that make a full-screen frame slow. source/console/ink/ says why. */
+/** Swaps the parts of Ink that make a full-screen frame slow. source/console/ink/ says why. */
 const fasterInk = {
 	name: 'faster-ink',
 	setup({onResolve, onEnd}) {
-		const unswapped = new Set(['output', 'string-width']);
+		const unswapped = new Set(['output', 'line-update', 'string-width']);
 
-		onResolve({filter: /^(\.\/output\.js|string-width)$/}, ({path, importer}) => {
+		onResolve({filter: /^(\.\/(output|line-update)\.js|string-width)$/}, ({path, importer}) => {
 			if (/node_modules[\/\\](ink|widest-line)[\/\\]/v.test(importer)) {
-				const name = path === 'string-width' ? path : 'output';
+				const name = basename(path, '.js');
 				unswapped.delete(name);
 				return {path: own(`console/ink/${name}.ts`)};
 			}
@@ -44,11 +45,11 @@ const fasterInk = {
 	},
 };
 
-/** To find where a changed line starts to differ, Ink splits it into graphemes unless it is ASCII, which no border is. */
-const narrowLines = patch('ink/build/line-update.js', () => [
-	['const printableAscii =', `import {isNarrow} from ${JSON.stringify(own('base/width.ts'))}; const printableAscii =`],
-	['printableAscii.test(', 'isNarrow('],
-]);
+/** A frame is three writes, and each wakes the terminal. */
+const oneWrite = patch('ink/build/ink.js', () => {
+	const write = 'this.throttledLog(outputToRender);';
+	return [[write, `this.options.stdout.cork(); try {${write}} finally {this.options.stdout.uncork();}`]];
+});
 
 /** Ink awaits React's developer tools as it loads, if DEV is set. A script cannot await. */
 const withoutDevtools = patch('ink/build/reconciler.js', () => [["process.env['DEV'] === 'true'", 'false']]);
@@ -93,4 +94,4 @@ const librariesApart = {
 	},
 };
 
-export const plugins = [fasterInk, narrowLines, withoutDevtools, layoutAtOnce, leanMeow, librariesApart];
+export const plugins = [fasterInk, oneWrite, withoutDevtools, layoutAtOnce, leanMeow, librariesApart];

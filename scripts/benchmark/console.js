@@ -16,8 +16,8 @@ const targets = {
 	large: {
 		counted: times(7),
 		first: under(1000),
-		change: times(60),
-		memory: times(12),
+		change: times(100),
+		memory: times(14),
 		idle: under(1),
 		busyKey: under(100),
 	},
@@ -142,7 +142,10 @@ export async function slowLinkSection(cluster, options) {
 		return {
 			title: `Console, ${cluster.size.nodes} nodes, through ${laptopLink.roundTrip} ms and ${laptopLink.megabits} Mbit/s`,
 			peer: 'k9s',
-			rows: [row('counted', 'Launch to every pod counted', times(5)), row('first', 'Launch to the first nodes on screen')],
+			rows: [
+				row('counted', 'Launch to every pod counted', times(5)),
+				row('first', 'Launch to the first nodes on screen'),
+			],
 		};
 	} finally {
 		link.close();
