@@ -27,6 +27,8 @@ const fixPod = lazily(async () => import('../forecasts/fixes.ts'))('fixPod');
 const twin = lazily(async () => import('../shell/twin.ts'))('toggleTwin');
 const audit = lazily(async () => import('../maintenance/audit.ts'))('openAudit');
 const plan = lazily(async () => import('../maintenance/plan.ts'))('openPlan');
+const upgrade = lazily(async () => import('../pools/upgrade.ts'))('openUpgrade');
+const resize = lazily(async () => import('../pools/resize.ts'))('openResize');
 const picker = lazily(async () => import('../scenarios/run.ts'))('openPicker');
 const jump = lazily(async () => import('../scenarios/jump.ts'));
 const reader = lazily(async () => import('../scenarios/reader.ts'))('openReader');
@@ -94,6 +96,13 @@ export const keyTable: readonly Section[] = [
 			bind('T', words.twin, twin, {when: is.inPresent, rank: 52}),
 			bind('A', words.audit, audit, {when: is.inPresent, rank: 54}),
 			bind('P', words.plan, plan, {when: is.inPresent, rank: 55}),
+			bind('V', words.upgrade, upgrade, {when: is.inPresent, rank: 57, takesText: true, ...named('upgrade')}),
+			bind('R', words.resize, resize, {
+				when: all(is.inPresent, is.hasNodes),
+				rank: 76,
+				takesText: true,
+				...named('resize'),
+			}),
 			bind('n', words.goOn, ({tasks}) => tasks.waiting?.proceed?.(), {when: is.awaitsKey, rank: 1}),
 			bind('W', words.lastWave, browse.stopAfterWave, {when: is.canStopAfterWave, rank: 15}),
 		],

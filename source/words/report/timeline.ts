@@ -35,6 +35,7 @@ const fr: typeof en = {
 			cancelled: 'interrompu',
 			fix: 'correctif',
 			wave: 'vague',
+			upgrade: 'plateforme',
 			step: 'étape',
 			eviction: 'éviction',
 			preemption: 'préemption',
