@@ -5,6 +5,7 @@
 # - worker-2 holds the only disk of `uploads`, and a Job that its first lost pod fails.
 # - worker-3 holds `legacy-sync`, which started before Pod Security was enforced, and could not start again.
 # - worker-4, worker-5 and worker-6 run CloudNativePG and Kafka. The database's primary is on worker-4.
+# - Cluster API manages the workers.
 ---
 apiVersion: v1
 kind: List
@@ -46,27 +47,45 @@ items:
     status: *small
   - apiVersion: v1
     kind: Node
-    metadata: {name: worker-1, labels: {topology.kubernetes.io/zone: a, pool: general}}
+    metadata:
+      name: worker-1
+      labels: {topology.kubernetes.io/zone: a, pool: general}
+      annotations: {cluster.x-k8s.io/machine: worker-1}
     status: &large {allocatable: {cpu: '4', memory: 16Gi, pods: '110'}, nodeInfo: {kubeletVersion: v1.34.3}}
   - apiVersion: v1
     kind: Node
-    metadata: {name: worker-2, labels: {topology.kubernetes.io/zone: b, pool: general}}
+    metadata:
+      name: worker-2
+      labels: {topology.kubernetes.io/zone: b, pool: general}
+      annotations: {cluster.x-k8s.io/machine: worker-2}
     status: *large
   - apiVersion: v1
     kind: Node
-    metadata: {name: worker-3, labels: {topology.kubernetes.io/zone: c, pool: general}}
+    metadata:
+      name: worker-3
+      labels: {topology.kubernetes.io/zone: c, pool: general}
+      annotations: {cluster.x-k8s.io/machine: worker-3}
     status: *large
   - apiVersion: v1
     kind: Node
-    metadata: {name: worker-4, labels: {topology.kubernetes.io/zone: a, pool: data}}
+    metadata:
+      name: worker-4
+      labels: {topology.kubernetes.io/zone: a, pool: data}
+      annotations: {cluster.x-k8s.io/machine: worker-4}
     status: *large
   - apiVersion: v1
     kind: Node
-    metadata: {name: worker-5, labels: {topology.kubernetes.io/zone: b, pool: data}}
+    metadata:
+      name: worker-5
+      labels: {topology.kubernetes.io/zone: b, pool: data}
+      annotations: {cluster.x-k8s.io/machine: worker-5}
     status: *large
   - apiVersion: v1
     kind: Node
-    metadata: {name: worker-6, labels: {topology.kubernetes.io/zone: c, pool: data}}
+    metadata:
+      name: worker-6
+      labels: {topology.kubernetes.io/zone: c, pool: data}
+      annotations: {cluster.x-k8s.io/machine: worker-6}
     status: *large
 ---
 # The static pods of the control plane.

@@ -8,6 +8,7 @@ import {common} from '../words/report/common.ts';
 import {words} from '../words/report/forecast.ts';
 import {words as planning} from '../words/report/plan.ts';
 import {say} from '../words/say.ts';
+import {acceptedText} from './accepted.ts';
 import {command, item, section, table, type Block, type Blocks} from './blocks.ts';
 import {fixBlocks} from './forecast.ts';
 
@@ -19,7 +20,7 @@ function blockedBlock(same: readonly BlockedNode[]): Block {
 	return item(words.labelled(words.listed(names, 12), text), [...lines, ...fixBlocks(fixes)]);
 }
 
-const riskItems = (accepted: Plan['accepted']) => accepted.map(({text, cause}) => item(`${say(text)} [${cause}]`));
+const riskItems = (accepted: Plan['accepted']) => accepted.map((risk) => item(acceptedText(risk)));
 
 /** The command comes last, where it is easiest to copy. */
 function suggestionBlock({command: text, placed, total, flags, accepted}: Suggestion): Block {

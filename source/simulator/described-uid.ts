@@ -6,5 +6,6 @@ export function uidOfDescribed({name, labels, allocatable}: Node): string {
 	const digest = createHash('sha256')
 		.update(JSON.stringify([name, labels, allocatable]))
 		.digest('hex');
-	return digest.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+	// It has the shape of the simulator's others, by which `asApplied` knows an object that was given as a manifest.
+	return digest.replace(/^(.{8})(.{4})(.{3}).*/, '$1-$2-4000-8$3-000000000000');
 }

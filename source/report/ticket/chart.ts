@@ -10,7 +10,7 @@ import {common} from '../../words/report/common.ts';
 import {words} from '../../words/report/ticket.ts';
 import type {Block} from '../blocks.ts';
 
-const [width, left, plotWidth] = [960, 250, 630];
+const [width, left, plotWidth] = [960, 250, 600];
 
 /** A dip of seconds in a night of hours is drawn this wide. */
 const columnWidth = 3;
@@ -38,6 +38,9 @@ const text = (x: number, y: number, content: string, more: Record<string, string
 
 /** Without the domain of `ip-10-0-1-5.eu-west-1.compute.internal`. */
 export const shortName = (node: string): string => (node.length > 24 ? node.replace(/\.[a-z].*/, '') : node);
+
+const namesOf = ([first = '', ...others]: readonly string[]) =>
+	shortName(first) + (others.length > 0 ? ` +${others.length}` : '');
 
 /** Names differ at both ends, so a long one loses its middle. */
 function label(y: number, content: string): Element {
@@ -89,15 +92,7 @@ function waveRows(waves: readonly Wave[], top: number, xOf: (time: number) => nu
 			bars((wave) => (every === 1 || xOf(wave.end) - xOf(wave.start) > 3 * columnWidth) && hasMoves(wave)),
 		),
 		...waves.flatMap(({nodes}, index) =>
-			index % every === 0
-				? label(
-						top + index * rowHeight + 11,
-						words.chart.wave(
-							index + 1,
-							nodes.map((node) => shortName(node)),
-						),
-					)
-				: [],
+			index % every === 0 ? label(top + index * rowHeight + 11, `${index + 1}. ${namesOf(nodes)}`) : [],
 		),
 	];
 	return {elements, bottom: top + waves.length * rowHeight};

@@ -69,7 +69,7 @@ const en = {
 		'No node time was given, so this counts no time for the work on the nodes, and the real window will be longer. Give it with --node-time 12m.',
 	platformNodeTime: 'No node time was given (--node-time), so the time that a node takes is an assumption.',
 	worstAssumes:
-		'The worst case assumes that every step takes half as long again, that every pod uses its whole grace period to stop, and that every wait runs to its limit. It allows for no failure and no backing out.',
+		'The worst case assumes that every step takes 50% longer, that every pod uses its whole grace period to stop, and that every wait runs to its limit. It allows for no failure and no backing out.',
 	schedule: 'Schedule',
 	wave: 'Wave',
 	turn: 'Turn',
@@ -78,8 +78,6 @@ const en = {
 	chart: {
 		forecast: {title: 'Waves, as forecast', blocked: 'Blocked', summary: 'The waves and ready replicas, as forecast'},
 		real: {title: 'Waves, as they ran', blocked: 'Not finished', summary: 'The waves and ready replicas, as they ran'},
-		wave: (number: number, nodes: readonly string[]) =>
-			`${number}. ${nodes.length > 2 ? counted(nodes.length, 'node') : nodes.join(', ')}`,
 		draining: 'Pods move',
 		working: 'Work on the nodes',
 		atRisk: 'Harm or doubt',
@@ -209,7 +207,7 @@ const fr: typeof en = {
 	platformNodeTime:
 		'Aucune durée par nœud n’a été donnée (--node-time) : le temps que prend un nœud est une hypothèse.',
 	worstAssumes:
-		'Le pire cas suppose que chaque étape dure moitié plus, que chaque pod use de tout son délai de grâce pour s’arrêter, et que chaque attente va jusqu’à sa limite. Il ne prévoit ni panne ni retour arrière.',
+		'Le pire cas suppose que chaque étape dure 50 % de plus, que chaque pod use de tout son délai de grâce pour s’arrêter, et que chaque attente va jusqu’à sa limite. Il ne prévoit ni panne ni retour arrière.',
 	schedule: 'Déroulement',
 	wave: 'Vague',
 	turn: 'Tour',
@@ -226,7 +224,6 @@ const fr: typeof en = {
 			blocked: 'Inachevé',
 			summary: 'Les vagues et les réplicas prêts, tels qu’observés',
 		},
-		wave: (number, nodes) => `${number}. ${nodes.length > 2 ? compte(nodes.length, 'nœud') : nodes.join(', ')}`,
 		draining: 'Drain des pods',
 		working: 'Intervention',
 		atRisk: 'Dommage ou doute',
