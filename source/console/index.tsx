@@ -7,6 +7,7 @@ import {render, useApp, type SuspendTerminal} from 'ink';
 import {plainLine} from '../base/text.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {RunReport, Runs} from '../scenario/progress.ts';
+import type {UpgradeForecast} from '../upgrade/types.ts';
 import {words} from '../words/console/leaving.ts';
 import {say} from '../words/say.ts';
 import type {PlanRequest} from './maintenance/roll.ts';
@@ -22,6 +23,7 @@ type ConsoleOptions = Settings & {
 	readonly notice?: Notice;
 	readonly runs?: Runs;
 	readonly roll?: PlanRequest;
+	readonly upgrade?: UpgradeForecast;
 };
 
 const interrupted = 130;
@@ -73,7 +75,15 @@ function Console({session}: {readonly session: Session}) {
 }
 
 /** Takes over the terminal until the user leaves, and gives it back however that happens. Resolves with the exit code. */
-export async function openConsole({cluster, signal, notice, runs, roll, ...settings}: ConsoleOptions): Promise<number> {
+export async function openConsole({
+	cluster,
+	signal,
+	notice,
+	runs,
+	roll,
+	upgrade,
+	...settings
+}: ConsoleOptions): Promise<number> {
 	let end: (how: 'quit' | 'interrupt') => void;
 	let crash!: (error: unknown) => void;
 	const ending = new Promise<'quit' | 'interrupt'>((resolve, reject) => {
@@ -147,6 +157,11 @@ export async function openConsole({cluster, signal, notice, runs, roll, ...setti
 		if (roll) {
 			const {runRoll} = await import('./maintenance/roll.ts');
 			await runRoll(session, roll);
+		}
+
+		if (upgrade) {
+			const {watchUpgrade} = await import('./pools/watch.ts');
+			await watchUpgrade(session, upgrade);
 		}
 
 		await ink.waitUntilExit();

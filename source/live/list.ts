@@ -85,7 +85,7 @@ function requestPage(client: Client, request: Request) {
 /** A page lives long enough to be kept until a full collection. Handed to a new owner, it goes at the next small one. */
 function release({buffer, length}: Uint8Array): void {
 	// A short one may share its memory.
-	if (length > 2 ** 20) {
+	if (length > 2 ** 16) {
 		structuredClone(buffer, {transfer: [buffer as ArrayBuffer]});
 	}
 }
