@@ -66,7 +66,7 @@ test('a copied node gets its agents, a removed one comes back, and deleting a po
 	t.regex(await terminal.after('C', 'Add node-3, a copy of node-1?'), /SAFE/v);
 	await terminal.after('y', '3 nodes  5 pods');
 	t.regex(await terminal.after('ctrl+d', 'Delete node/node-1?'), /SAFE/v);
-	await terminal.after('y', '2 nodes');
+	t.regex(await terminal.after('y', 'Done: Delete node/node-1'), /2 nodes +\d pods/v);
 	t.regex(await terminal.after('U', 'Undo 1 run?'), /node\/node-1 deleted/v);
 	t.notRegex(await terminal.after('y', /Done: Undo/v), /to undo/v);
 	await terminal.waitFor((screen) => screen.includes('node-1') && screen.includes('2 nodes'));
