@@ -87,8 +87,9 @@ function installExecutable() {
 const gitUrl = `git+${pathToFileURL(root)}`;
 const [global, local] = [temporaryFolder(), temporaryFolder()];
 for (const [source, target] of [
+	['the last commit, by git URL', gitUrl],
+	['the same again, as an upgrade', gitUrl],
 	['a packed file', pack()],
-	['the last commit, by git URL, over that', gitUrl],
 ]) {
 	npm(global, 'install', '--global', '--prefix', global, target);
 	await check(source, path.join(global, 'bin'));

@@ -1,4 +1,5 @@
-import {stat, writeFile} from 'node:fs/promises';
+import {access, chown, constants, realpath, rename, rm, stat, writeFile} from 'node:fs/promises';
+import process from 'node:process';
 import {OpenIDConnectAuth} from '@kubernetes/client-node/dist/oidc_auth.js';
 import {pickBy} from 'es-toolkit/object';
 import {AccessError, messageOf} from '../base/errors.ts';
@@ -21,6 +22,26 @@ function expiryOf({'id-token': token = ''}: Provider): number {
 	}
 }
 
+/** In one step, since a kubectl that found the file empty would go on to the next one's cluster. */
+async function rewrite(file: string, text: string): Promise<void> {
+	await access(file, constants.W_OK);
+	const {mode, uid, gid} = await stat(file);
+	const draft = `${file}.${process.pid}`;
+	try {
+		await writeFile(draft, text, {mode, flag: 'wx'});
+		await chown(draft, uid, gid);
+		await rename(draft, file);
+	} catch (error) {
+		await rm(draft, {force: true});
+		// A file that is mounted on its own, or lies in someone else's folder, can only be written in place.
+		if (!['EBUSY', 'EACCES', 'EPERM', 'EROFS'].includes(String((error as NodeJS.ErrnoException).code))) {
+			throw error;
+		}
+
+		await writeFile(file, text);
+	}
+}
+
 /** The kubeconfig as it is now, unless it came through a pipe, has gone, or no longer has this provider. */
 async function reopen({user}: Context, provider: Provider) {
 	try {
@@ -36,7 +57,7 @@ async function reopen({user}: Context, provider: Provider) {
 				document.setIn(['users', index, 'user', 'auth-provider', 'config', key], provider[key]);
 			}
 
-			await writeFile(file, document.toString({lineWidth: 0, indentSeq: false}));
+			await rewrite(await realpath(file), document.toString({lineWidth: 0, indentSeq: false}));
 		};
 
 		return ['idp-issuer-url', 'client-id'].every((key) => stored[key] === provider[key]) ? {stored, save} : undefined;

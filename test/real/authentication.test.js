@@ -1,5 +1,5 @@
 import {spawnSync} from 'node:child_process';
-import {appendFileSync, readFileSync, writeFileSync} from 'node:fs';
+import {appendFileSync, readFileSync, statSync, symlinkSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {parse, parseAllDocuments} from 'yaml';
@@ -164,6 +164,19 @@ for (const rotates of [true, false]) {
 		t.is(saved.includes(login.config['refresh-token']), !rotates);
 	});
 }
+
+test('a kubeconfig in JSON, behind a link, stays so', async (t, cluster) => {
+	const {login, kubeconfig} = await oidcLogin(cluster);
+	const link = path.join(folderWith({}), 'link');
+	writeFileSync(kubeconfig, JSON.stringify(parse(readFileSync(kubeconfig, 'utf8'))));
+	symlinkSync(kubeconfig, link);
+	await openLive(t, {kubeconfig: link});
+	const {config} = JSON.parse(readFileSync(kubeconfig, 'utf8')).users[0].user['auth-provider'];
+	t.not(config['refresh-token'], login.config['refresh-token']);
+	t.is(statSync(kubeconfig).mode % 0o1000, 0o700);
+	t.like(await kubectl('get', 'nodes', '--kubeconfig', link), {code: 0});
+	t.is(login.refreshes, 1);
+});
 
 test('kubectl and a running kubedrill take turns with a refresh token', async (t, cluster) => {
 	// Such a token is due at once, though the server takes it.
