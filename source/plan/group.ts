@@ -1,4 +1,5 @@
 // The fewest waves found for nodes that may share one.
+import {difference} from 'es-toolkit';
 import {unique} from '../base/collections.ts';
 import {memoize} from '../base/memo.ts';
 import {causes} from '../forecast/causes.ts';
@@ -94,6 +95,7 @@ async function hopelessAmong(stage: Stage, nodes: readonly string[], rules: Grou
 async function shrink(stage: Stage, left: Set<string>, most: number, rules: GroupRules): Promise<Trial | undefined> {
 	const {state} = stage.base.settled;
 	const pick = () => screen(state, left, most, rules.accept);
+	let isHalved = false;
 	for (let nodes = pick(); nodes.length > 0;) {
 		const trial = await tryAt(stage, nodes, rules);
 		const spoilers = isSafe(trial) ? await spoilersOf(stage, trial, rules) : undefined;
@@ -105,13 +107,17 @@ async function shrink(stage: Stage, left: Set<string>, most: number, rules: Grou
 		const inherent = risks.filter(({cause}) => causes[cause].isInherent);
 		const suspects = spoilers ?? hostsOf(state, nodes, inherent);
 		const hopeless = nodes.length === 1 ? nodes : await hopelessAmong(stage, suspects, rules);
-		for (const node of hopeless) {
+		// Halving found one, at the cost of the whole wave. Where it is not the only one, trying each alone costs less.
+		const isScreening = nodes.length === 1 && isHalved && state.count('Node') > smallCluster;
+		const others = isScreening ? await hopelessAmong(stage, difference([...left], hopeless), rules) : [];
+		for (const node of [...hopeless, ...others]) {
 			left.delete(node);
 		}
 
 		// The half that stays takes every other culprit, so that the half that waits is no worse off.
 		const culprits = new Set(spoilers ?? hostsOf(state, nodes, risks));
 		const ordered = nodes.toSorted((a, b) => Number(culprits.has(a)) - Number(culprits.has(b)));
+		isHalved = hopeless.length === 0;
 		nodes = hopeless.length > 0 ? pick() : ordered.filter((_, index) => index % 2 === 0);
 	}
 

@@ -8,9 +8,11 @@ import type {Watched} from '../forecast/types.ts';
 import {zonesOf} from '../forecast/zones.ts';
 import {smallCluster} from '../placement/ties.ts';
 import type {ClusterState} from '../state/state.ts';
+import type {Cause} from '../forecast/causes.ts';
 import {rollGroup} from './group.ts';
 import {delicateOn, isLate, poolsOf, type Pool} from './pools.ts';
-import {nodesIn, stageAfter, steeredFor, tryWave, type Stage, type Wave, type WaveRules} from './search.ts';
+import {nodesIn, setbackOf, stageAfter, steeredFor, tryWave, type Stage, type Wave, type WaveRules} from './search.ts';
+import {looksTroubled} from './shortlist.ts';
 import {withSteering} from './steering.ts';
 
 export type Rules = WaveRules &
@@ -49,7 +51,7 @@ class Ordering {
 		return this.stage.base.settled.state;
 	}
 
-	async run(): Promise<Order> {
+	async run(hopeful: readonly string[]): Promise<Order> {
 		const {nodes, rules, waves} = this;
 		const {underWay = []} = rules;
 		if (underWay.length > 0) {
@@ -61,7 +63,7 @@ class Ordering {
 		for (let known = -1; known < waves.length;) {
 			known = waves.length;
 			this.#found.stuck.clear();
-			for (const pool of poolsOf(this.#state, this.#open(nodes))) {
+			for (const pool of poolsOf(this.#state, this.#open(hopeful))) {
 				await this.#rollPool(pool);
 			}
 		}
@@ -138,10 +140,37 @@ class Ordering {
 /** Beyond this, the roll's own forecast of each wave is left to find one that was safe only with the taint. */
 const mostPodsRehearsedTwice = 500;
 
+/** These come with a pod that stays where it is, wherever others go. */
+const lastingCauses = new Set<Cause>([
+	'closed-budget',
+	'overlapping-budgets',
+	'single-replica',
+	'no-controller',
+	'local-data',
+]);
+
+/** The nodes that no wave can free. In a large cluster, trying them again after each would be most of the work. */
+async function stuckForGood(base: Base, nodes: readonly string[], rules: Rules): Promise<string[]> {
+	const {state} = base.settled;
+	const open = state.count('Node') > smallCluster ? difference(nodes, rules.underWay ?? []) : [];
+	const suspects = open.filter((node) => looksTroubled(state, node));
+	const stuck: string[] = [];
+	for (const [done, node] of suspects.entries()) {
+		rules.onProgress?.({phase: message('draining-nodes'), done, total: suspects.length});
+		const setback = await setbackOf(base, node, rules);
+		if (setback?.risks.some(({cause, verdict}) => verdict !== 'unknown' && lastingCauses.has(cause))) {
+			stuck.push(node);
+		}
+	}
+
+	return stuck;
+}
+
 export async function order(base: Base, nodes: readonly string[], rules: Rules): Promise<Order> {
 	const plain = base.present.count('Pod') <= mostPodsRehearsedTwice ? base : undefined;
+	const hopeful = difference(nodes, await stuckForGood(base, nodes, rules));
 	const orderWith = async (toCome: readonly string[]) =>
-		new Ordering({base, plain, toCome: new Set(toCome)}, nodes, rules).run();
+		new Ordering({base, plain, toCome: new Set(toCome)}, nodes, rules).run(hopeful);
 	rules.onProgress?.({phase: message('planning-waves'), done: 0, total: nodes.length});
 	const first = await orderWith(nodes);
 	// A roll taints no node that it leaves out. That changes where pods go, unless chance decides it anyway.

@@ -1,6 +1,8 @@
+import {difference} from 'es-toolkit';
 import type {Action, DrainOptions} from '../operations/action.ts';
 import {drainOf} from '../audit/audit.ts';
-import {memoize} from '../base/memo.ts';
+import type {Assessed} from '../audit/findings.ts';
+import {memoize, memoizePair} from '../base/memo.ts';
 import {baseAfter, rehearse, type Base} from '../forecast/rehearse.ts';
 import type {Forecast} from '../forecast/types.ts';
 import {forecastWaiting} from '../forecast/waiting.ts';
@@ -34,9 +36,30 @@ export const waveDrainOf = (nodes: readonly string[], drain: DrainOptions) =>
 /** A surge that finds no place gives way to a plain eviction, if the workload's downtime is accepted. */
 export const drainUnder = ({drain, accept}: WaveRules): DrainOptions => (drain.surge ? {...drain, accept} : drain);
 
+/** The nodes that were found unsafe alone, without the copies of the cluster that showed it. */
+const setbacksOn = memoize((_base: Base) =>
+	memoizePair((_accept: WaveRules['accept'], _drain: DrainOptions) => new Map<string, Assessed>()),
+);
+
 export async function tryWave(base: Base, nodes: readonly string[], rules: WaveRules): Promise<Trial> {
 	const options = {signal: rules.signal, isAccepted: isAcceptedBy(rules.accept), isHasty: nodes.length > 1};
-	return {nodes, ...(await forecastWaiting(base, [waveDrainOf(nodes, drainUnder(rules))], options))};
+	const trial = {nodes, ...(await forecastWaiting(base, [waveDrainOf(nodes, drainUnder(rules))], options))};
+	const {verdict, risks} = trial.forecast;
+	if (nodes.length === 1 && verdict !== 'safe') {
+		setbacksOn(base)(rules.accept, rules.drain).set(nodes[0]!, {name: nodes[0]!, verdict, risks});
+	}
+
+	return trial;
+}
+
+/** What stands in the way of a node on its own, if anything does. */
+export async function setbackOf(base: Base, node: string, rules: WaveRules): Promise<Assessed | undefined> {
+	const known = setbacksOn(base)(rules.accept, rules.drain);
+	if (!known.has(node)) {
+		await tryWave(base, [node], rules);
+	}
+
+	return known.get(node);
 }
 
 export const nodesIn = (waves: readonly Wave[]): string[] => waves.flatMap(({nodes}) => nodes);
@@ -46,7 +69,7 @@ export const isSafe = ({forecast}: Wave): boolean => forecast.verdict === 'safe'
 export async function unsafeAlone(base: Base, nodes: readonly string[], rules: WaveRules): Promise<string[]> {
 	const unsafe: string[] = [];
 	for (const node of nodes) {
-		if (!isSafe(await tryWave(base, [node], rules))) {
+		if (await setbackOf(base, node, rules)) {
 			unsafe.push(node);
 		}
 	}
@@ -83,6 +106,6 @@ export async function stageAfter(stage: Stage, {nodes, after}: Trial, rules: Wav
 	return {
 		base: back,
 		plain: isSame ? back : plain && (await play(plain, waveDrainOf(nodes, drainUnder(rules)), bringBack)),
-		toCome: new Set([...toCome].filter((node) => !nodes.includes(node))),
+		toCome: new Set(difference([...toCome], nodes)),
 	};
 }

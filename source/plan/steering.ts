@@ -5,13 +5,15 @@ import {isActive} from '../api/pods.ts';
 import type {Node} from '../api/records.ts';
 import {steeringTaint} from '../api/node-pools.ts';
 import {tally, unique} from '../base/collections.ts';
+import {memoize, memoizePair} from '../base/memo.ts';
 import {baseWith, type Base} from '../forecast/rehearse.ts';
 import type {Action} from '../operations/action.ts';
 import {journalOn} from '../operations/journal-format.ts';
 import type {Run} from '../operations/run.ts';
+import {isMember} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
 import {barOf} from './pools.ts';
-import {memberNames, movablePodsOn} from './shortlist.ts';
+import {movablePodsOn} from './shortlist.ts';
 
 /** The taint outweighs every preference for spreading, so it is set only while the finished nodes are enough. */
 export const mostNodesPerHaven = 2;
@@ -37,14 +39,23 @@ function wouldPileUp(state: ClusterState, wave: readonly string[], haven: Node):
 	});
 }
 
+const hasHaven = memoizePair((nodes: readonly Node[], toCome: ReadonlySet<string>) =>
+	nodes.some(({name}) => !toCome.has(name)),
+);
+
 /** Which of the nodes still to come have the taint while this wave is drained. The planner and the roll both ask here. */
 export function steeredFrom(state: ClusterState, wave: readonly string[], toCome: ReadonlySet<string>): string[] {
+	if (!hasHaven(state.nodes(), toCome)) {
+		return [];
+	}
+
 	const {coming, havens} = kinOf(state, wave, toCome);
 	const [only, another] = havens;
 	const isEnough = only && havens.length * mostNodesPerHaven >= wave.length;
-	const members = memberNames(state);
 	// An emptied control-plane node seldom has a pod to send anywhere.
-	const isIdle = wave.every((node) => members.has(node) && movablePodsOn(state, node).length === 0);
+	const isIdle = recordsOf(state, wave).every(
+		(node) => isMember(state, node) && movablePodsOn(state, node.name).length === 0,
+	);
 	return !isEnough || isIdle || (!another && wouldPileUp(state, wave, only)) ? [] : coming.map(({name}) => name);
 }
 
@@ -52,10 +63,14 @@ export const steerAway = (nodes: readonly string[]): Action => ({type: 'taint', 
 
 export const isSteeredFrom = ({taints}: Node): boolean => taints.some(({key}) => key === steeringTaint.key);
 
+const steeredAmong = memoize((nodes: readonly Node[]) => nodes.filter((node) => isSteeredFrom(node)));
+
 /** A copy on which exactly these nodes have the taint. No time passes, so what is under way still is. */
 export async function withSteering(base: Base, nodes: readonly string[]): Promise<Base> {
 	const wanted = new Set(nodes);
-	const wrong = base.settled.state.nodes().filter((node) => isSteeredFrom(node) !== wanted.has(node.name));
+	const all = base.settled.state.nodes();
+	const wrong =
+		wanted.size > 0 ? all.filter((node) => isSteeredFrom(node) !== wanted.has(node.name)) : steeredAmong(all);
 	if (wrong.length === 0) {
 		return base;
 	}

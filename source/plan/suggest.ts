@@ -1,5 +1,5 @@
 // The one command that would place the most of the nodes that a plan leaves out.
-import {difference, union} from 'es-toolkit';
+import {difference, sumBy, union} from 'es-toolkit';
 import {join} from 'shlex';
 import {message} from '../base/message.ts';
 import {problemKey, type Cause} from '../forecast/causes.ts';
@@ -10,7 +10,7 @@ import {desiredOf} from '../state/workloads.ts';
 import {isAcceptedBy} from './accept.ts';
 import {acceptedIn} from './harm.ts';
 import {order, type Order, type Rules} from './order.ts';
-import {isSafe, tryWave} from './search.ts';
+import {setbackOf, tryWave} from './search.ts';
 
 const flagNames = ['surge', 'deleteEmptydirData', 'force'] as const;
 
@@ -24,8 +24,10 @@ export type Suggestion = {
 	readonly accepted: ReturnType<typeof acceptedIn>;
 };
 
-/** The proof is a second plan, which a large cluster should not have to wait for. */
-const mostPods = 10_000;
+/** The proof is a second plan, and several forecasts of each node that is left: a large cluster should not have to wait. */
+const isAffordable = ({present}: Base, {left}: Order) =>
+	present.count('Pod') + 3 * sumBy(left, (node) => present.podsOn(node).length) <= 10_000;
+
 const mostPlans = 3;
 
 const waivers: Partial<Record<Cause, Rules['drain']>> = {
@@ -66,12 +68,12 @@ const mostSteps = 6;
 async function rulesFor(base: Base, node: string, given: Rules): Promise<Rules | undefined> {
 	let rules: Rules | undefined = given;
 	for (let step = 0; rules && step < mostSteps; step++) {
-		const trial = await tryWave(base, [node], rules);
-		if (isSafe(trial)) {
+		const setback = await setbackOf(base, node, rules);
+		if (!setback) {
 			return rules;
 		}
 
-		rules = await nextStep(base, node, trial.forecast.risks, rules);
+		rules = await nextStep(base, node, setback.risks, rules);
 	}
 
 	return undefined;
@@ -110,11 +112,7 @@ export async function suggest(
 ): Promise<Suggestion | undefined> {
 	const {nodes} = made;
 	let best: Candidate = {rules: {...given, onProgress: undefined}, order: made};
-	for (
-		let round = 0;
-		round < mostPlans && best.order.left.length > 0 && base.present.count('Pod') <= mostPods;
-		round++
-	) {
+	for (let round = 0; round < mostPlans && best.order.left.length > 0 && isAffordable(base, made); round++) {
 		given.onProgress?.({phase: message('finding-command'), done: round, total: mostPlans});
 		let {rules} = best;
 		for (const node of best.order.left) {
