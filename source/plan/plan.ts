@@ -16,7 +16,7 @@ import type {Offer, Risk, Verdict, Watched} from '../forecast/types.ts';
 import {acceptedFor, isAcceptedBy} from './accept.ts';
 import {acceptedIn, downtimesIn, type Downtime} from './harm.ts';
 import {order} from './order.ts';
-import {drainUnder, isSafe, nodesIn, tryWave, type WaveRules} from './search.ts';
+import {drainUnder, nodesIn, setbackOf, type WaveRules} from './search.ts';
 import {memberNames} from './shortlist.ts';
 import {suggest, type Suggestion} from './suggest.ts';
 import {warningsFor} from './warnings.ts';
@@ -78,9 +78,8 @@ async function explainBlocked(
 ): Promise<BlockedNode[]> {
 	const assessed: Assessed[] = [];
 	for (const name of nodes) {
-		const first = await tryWave(now, [name], rules);
-		const {forecast} = isSafe(first) ? await tryWave(after, [name], rules) : first;
-		assessed.push({name, verdict: forecast.verdict, risks: forecast.risks});
+		const setback = (await setbackOf(now, name, rules)) ?? (await setbackOf(after, name, rules));
+		assessed.push(setback ?? {name, verdict: 'safe', risks: []});
 	}
 
 	const findings = await withFixes(now, findingsOf(now.settled.state, assessed), {
@@ -88,12 +87,13 @@ async function explainBlocked(
 		drain: drainUnder(rules),
 		isAccepted: isAcceptedBy(rules.accept),
 	});
+	const fixable = findings.filter(({fixes}) => fixes?.length);
 	return assessed.map(({name, verdict, risks}) => {
 		const reasons = uniqBy(
 			risks.map(({text, cause}) => message('risk-with-cause', text, cause)),
 			messageKey,
 		);
-		const fixes = findings
+		const fixes = fixable
 			.filter((finding) => finding.nodes.includes(name))
 			.flatMap(({fixes = []}) => fixes.map(({actions, ...offer}) => offer));
 		return {name, verdict, reason: message('node-left-out', reasons), reasons, fixes: surgeFirst(fixes)};
