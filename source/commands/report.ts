@@ -1,10 +1,11 @@
-import {access, constants, open, realpath, rm, stat, writeFile} from 'node:fs/promises';
+import {access, constants, open, realpath, rm, stat} from 'node:fs/promises';
 import process from 'node:process';
 import {fileError} from '../files/text.ts';
 import type {Watched} from '../forecast/types.ts';
-import type {Document} from '../report/blocks.ts';
 import {words} from '../words/commands/forecast.ts';
 import {say} from '../words/say.ts';
+
+export {saveReport, saveText} from '../report/save.ts';
 
 async function tryWriting(path: string): Promise<void> {
 	const found = await stat(path).catch(() => undefined);
@@ -28,26 +29,6 @@ export async function checkWritable(...paths: Array<string | undefined>): Promis
 		});
 	}
 }
-
-export async function saveText(path: string | undefined, text: () => string | Promise<string>): Promise<void> {
-	if (path !== undefined) {
-		await writeFile(path, await text()).catch((error: unknown) => {
-			throw fileError('write', path, error);
-		});
-	}
-}
-
-/** Writes a page if the name ends in `.html`, and Markdown otherwise. */
-export const saveReport = async (path: string, documents: readonly Document[]) =>
-	saveText(path, async () => {
-		if (/\.html?$/i.test(path)) {
-			const {htmlOf} = await import('../report/html.ts');
-			return htmlOf(...documents);
-		}
-
-		const {markdownOf} = await import('../report/markdown.ts');
-		return markdownOf(...documents);
-	});
 
 const redrawInterval = 200;
 

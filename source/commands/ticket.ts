@@ -1,16 +1,16 @@
 // `--report` on the commands that weigh a change. All that makes a ticket loads only when one is asked for.
-import {parseDuration} from '../base/duration.ts';
-import {InputError} from '../base/errors.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import type {Document} from '../report/blocks.ts';
+import {ticketOptionsFrom} from '../report/ticket/options.ts';
 import type {Audited, AuditTerms} from '../ticket/audit.ts';
 import type {Change, TicketOptions} from '../ticket/types.ts';
 import type {Outcome} from '../ticket/witness.ts';
 import type {UpgradeForecast} from '../upgrade/types.ts';
 import {words} from '../words/commands/ticket.ts';
 import type {FlagValues} from './command.ts';
-import {parseMoment} from './moment.ts';
-import {checkWritable, saveReport, withProgress} from './report.ts';
+import {checkWritable, withProgress} from './report.ts';
+
+export {nodeTimeFrom} from '../report/ticket/options.ts';
 
 export const ticketFlags = {
 	report: {value: 'FILE', description: words.report},
@@ -21,25 +21,6 @@ export const ticketFlags = {
 
 type TicketFlags = FlagValues<typeof ticketFlags>;
 
-const longestNodeTime = 24 * 3_600_000;
-
-export function nodeTimeFrom({nodeTime}: Pick<TicketFlags, 'nodeTime'>): number | undefined {
-	if (nodeTime !== undefined && parseDuration(nodeTime) > longestNodeTime) {
-		throw new InputError(words.longNodeTime(nodeTime));
-	}
-
-	return nodeTime === undefined ? undefined : parseDuration(nodeTime);
-}
-
-function optionsFrom({ownerLabel, windowStart, ...flags}: TicketFlags): TicketOptions {
-	if (ownerLabel !== undefined && !/^[\w./-]+$/.test(ownerLabel)) {
-		throw new InputError(words.badLabel(ownerLabel), words.labelHint);
-	}
-
-	const start = windowStart === undefined ? undefined : parseMoment(windowStart, words.badStart(windowStart));
-	return {nodeTime: nodeTimeFrom(flags), ownerLabel, start};
-}
-
 export class TicketFile {
 	constructor(
 		readonly path: string,
@@ -48,9 +29,8 @@ export class TicketFile {
 
 	/** `details` are what the command says of the change. They go under the ticket's head. */
 	async save(cluster: Pick<Cluster, 'state' | 'identity'>, change: Change, details: Document, outcome?: Outcome) {
-		const {ticketOf} = await import('../ticket/ticket.ts');
-		const {ticketDocument} = await import('../report/ticket/document.ts');
-		await saveReport(this.path, [ticketDocument(ticketOf(cluster, change, this.options, outcome), details)]);
+		const {saveTicket} = await import('../report/ticket/save.ts');
+		await saveTicket(this, cluster, {change, details, outcome});
 	}
 
 	async saveAudit(cluster: Cluster, audit: Audited, terms: AuditTerms, details: Document) {
@@ -68,7 +48,7 @@ export class TicketFile {
 
 /** Checks the flags and the file before any long work. Undefined if no ticket is asked for. */
 export async function openTicket(flags: TicketFlags): Promise<TicketFile | undefined> {
-	const options = optionsFrom(flags);
+	const options = ticketOptionsFrom(flags);
 	await checkWritable(flags.report);
 	return flags.report === undefined ? undefined : new TicketFile(flags.report, options);
 }

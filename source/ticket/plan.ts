@@ -35,11 +35,14 @@ async function scheduleOf(cluster: Cluster, plan: Plan, terms: PlanTerms) {
 	const course = new Schedule();
 	let stage: Stage = {base: await baseOf(cluster, signal), toCome: new Set(waves.flat())};
 	let hasWaits = false;
+	// Pods land elsewhere once waves are split, and a later one may then have to wait or be split in turn.
+	const doubts: Sayable[] = [];
 	for (const [done, nodes] of waves.entries()) {
 		terms.onProgress?.({phase: message('timing-waves'), done, total: waves.length});
 		const base = await steeredFor(stage, nodes);
 		const trial = await tryWave(base, nodes, rules);
-		const {awaited, verdict}: WaitingForecast = trial.forecast;
+		const {awaited, verdict, risks}: WaitingForecast = trial.forecast;
+		doubts.push(...risks.map(({text}) => message('about-nodes', nodes, text)));
 		const over = awaited ? await baseOnceOver(base, nodes, [...awaited.jobs, ...awaited.held], signal) : base;
 		const drain = await rehearse(over, [waveDrainOf(nodes, drainUnder(rules))], {signal, seed: 1});
 		stage = await stageAfter(stage, {...trial, after: baseAfter(drain)}, rules);
@@ -52,7 +55,7 @@ async function scheduleOf(cluster: Cluster, plan: Plan, terms: PlanTerms) {
 		course.add({nodes, verdict: verdict === 'safe' ? undefined : verdict, drain, back: stage.base, wait, work});
 	}
 
-	return {course, hasWaits};
+	return {course, hasWaits, doubts};
 }
 
 function backOutOf(identity: Identity, {drain}: Plan, {runId, waves}: PlanTerms): BackOut {
@@ -89,7 +92,7 @@ function objectionsTo({blocked}: Plan): Objection[] {
 /** Rehearses a plan's waves once more, to put them and their pods on one time axis. */
 export async function changeOfPlan(cluster: Cluster, plan: Plan, terms: PlanTerms): Promise<Change> {
 	const {waves, soak} = terms;
-	const {course, hasWaits} = await scheduleOf(cluster, plan, terms);
+	const {course, hasWaits, doubts} = await scheduleOf(cluster, plan, terms);
 	const objections = objectionsTo(plan);
 	return {
 		kind: 'plan',
@@ -97,7 +100,7 @@ export async function changeOfPlan(cluster: Cluster, plan: Plan, terms: PlanTerm
 		verdict: plan.blocked.length > 0 && worstOf(plan.blocked) === 'safe' ? 'unknown' : worstOf(plan.blocked),
 		objections,
 		accepted: plan.accepted,
-		cautions: plan.warnings,
+		cautions: [...doubts, ...plan.warnings],
 		course,
 		leftOut: plan.blocked.length,
 		assumptions: [

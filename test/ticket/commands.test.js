@@ -26,7 +26,7 @@ test('the walk that opens the page on maintenance works, in its order', async (t
 		codes.push(code);
 	}
 
-	t.deepEqual(codes, [1, 1, 0, 0, 0]);
+	t.deepEqual(codes, [1, 1, 0, 0, 0, 1]);
 	const [ticket, night] = ['ticket', 'night'].map((name) => readFileSync(path.join(cwd, `${name}.html`), 'utf8'));
 	t.regex(ticket, /<\/h1>\s*<section class="good">\s*<h2>GO<[^]*<svg[^]*<td>storefront<[^]*shop\/stock-sync/);
 	t.regex(night, /<h2>GO<[^]*9 of 9 nodes done[^]*Lowest ready, actual[^]*Wave 9 of 9/);

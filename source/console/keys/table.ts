@@ -27,6 +27,7 @@ const fixPod = lazily(async () => import('../forecasts/fixes.ts'))('fixPod');
 const twin = lazily(async () => import('../shell/twin.ts'))('toggleTwin');
 const audit = lazily(async () => import('../maintenance/audit.ts'))('openAudit');
 const plan = lazily(async () => import('../maintenance/plan.ts'))('openPlan');
+const ticket = lazily(async () => import('../maintenance/ticket.ts'))('writeTicket');
 const upgrade = lazily(async () => import('../pools/upgrade.ts'))('openUpgrade');
 const resize = lazily(async () => import('../pools/resize.ts'))('openResize');
 const picker = lazily(async () => import('../scenarios/run.ts'))('openPicker');
@@ -96,6 +97,12 @@ export const keyTable: readonly Section[] = [
 			bind('T', words.twin, twin, {when: is.inPresent, rank: 52}),
 			bind('A', words.audit, audit, {when: is.inPresent, rank: 54}),
 			bind('P', words.plan, plan, {when: is.inPresent, rank: 55}),
+			bind('X', words.ticket, ticket, {
+				when: all(is.inPresent, ({view}) => view.subject !== undefined),
+				rank: 13,
+				takesText: true,
+				...named('ticket report'),
+			}),
 			bind('V', words.upgrade, upgrade, {when: is.inPresent, rank: 57, takesText: true, ...named('upgrade')}),
 			bind('R', words.resize, resize, {
 				when: all(is.inPresent, is.hasNodes),

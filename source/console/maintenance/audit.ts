@@ -68,7 +68,8 @@ export async function openAudit(session: Session): Promise<void> {
 		columns,
 	};
 	const zones = new Map<string, Verdict>();
-	session.show(new MapListView(listing, session.map, () => ({nodes, zones})));
+	const view = new MapListView(listing, session.map, () => ({nodes, zones}));
+	session.show(Object.assign(view, {subject: {audit: options}}));
 
 	await session.tasks.start('Audit', async ({signal, onProgress}) => {
 		const watched = {...options, signal, onProgress};

@@ -52,7 +52,7 @@ async function showPlan(
 		};
 
 		signal.throwIfAborted();
-		session.show(wavesView(session, board, choose));
+		session.show(Object.assign(wavesView(session, board, choose), {subject: {plan: board.plan}}));
 		session.tell(words.howToRun);
 	});
 }

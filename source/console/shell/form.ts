@@ -19,6 +19,8 @@ type Texts<Name extends string> = Record<Name, string>;
 type Sheet<Name extends string, Result> = {
 	readonly title: string;
 	readonly rows: Readonly<Record<Name, Row>>;
+	/** What Enter does, if not to forecast. */
+	readonly verb?: string;
 	readonly start?: NoInfer<Name>;
 	/** Throws a `KubedrillError` if the rows do not go together. */
 	readonly build: (texts: Texts<NoInfer<Name>>) => Result;
@@ -36,7 +38,7 @@ class Form<Name extends string, Result> extends Dialog {
 		private readonly done: (result?: Result) => void,
 	) {
 		const choices = [
-			{key: 'enter', label: words.forecast},
+			{key: 'enter', label: sheet.verb ?? words.forecast},
 			{key: 'tab', label: words.nextField},
 			{key: 'ctrl+u', label: words.clear},
 		];

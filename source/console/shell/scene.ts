@@ -5,6 +5,8 @@ import type {PodForecast, Verdict} from '../../forecast/types.ts';
 import type {ProbeLog} from '../../probes/log.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {Timeline} from '../../state/timeline.ts';
+import type {Plan} from '../../plan/plan.ts';
+import type {AuditTerms} from '../../ticket/audit.ts';
 import type {Size} from '../text/line.ts';
 import type {Mark} from '../text/theme.ts';
 import type {Filter} from './filter.ts';
@@ -60,6 +62,8 @@ export type View = {
 	target(scene: Scene): Target;
 	/** What Enter does, if not to open the target. */
 	choose?(scene: Scene, key: string): void | Promise<void>;
+	/** What a change ticket would be about. */
+	readonly subject?: {readonly audit: AuditTerms} | {readonly plan: Plan};
 };
 
 /** Moves along a list whose last position is `last`. */
