@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../docs/platform.schema.json
 version: 1
 name: eks
-title: EKS managed node groups
+title: EKS
 sources:
   - https://docs.aws.amazon.com/eks/latest/userguide/managed-node-update-behavior.html
 unconfirmed: [bootTime, drain.barePods, backOut]

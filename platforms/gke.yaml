@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../docs/platform.schema.json
 version: 1
 name: gke
-title: GKE surge upgrade
+title: GKE
 sources:
   - https://cloud.google.com/kubernetes-engine/docs/concepts/node-pool-upgrade-strategies
   - https://cloud.google.com/kubernetes-engine/docs/reference/rest/v1/UpgradeSettings

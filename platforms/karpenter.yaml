@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../docs/platform.schema.json
 version: 1
 name: karpenter
-title: Karpenter drift
+title: Karpenter
 sources:
   - https://github.com/aws/karpenter-provider-aws/blob/main/website/content/en/preview/concepts/disruption.md
   - https://github.com/kubernetes-sigs/karpenter/blob/main/pkg/controllers/disruption/drift.go

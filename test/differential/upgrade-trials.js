@@ -32,7 +32,7 @@ async function build(cluster, pool) {
 }
 
 async function forecast(cluster, platform) {
-	const {stdout, stderr} = await kubedrill(['forecast', 'upgrade', '--platform', platform, '--json'], {
+	const {stdout, stderr} = await kubedrill(['forecast', 'upgrade', '--platform', platform, '-o', 'json'], {
 		env: cluster.env,
 	});
 	if (!stdout) {
