@@ -84,7 +84,12 @@ export function randomPool(random, seed) {
 			'kubelet.test/start-delay': String(random.pick([1000, 2000, 3000, 4000])),
 			'kubelet.test/stop-delay': String(random.pick([1500, 2000, 2500])),
 		};
-		return (ordinary[kind] ?? troubled[kind])(`app-${index}`, {cpu: '30m', annotations, terminationGracePeriodSeconds: 3}, random, nodes);
+		return (ordinary[kind] ?? troubled[kind])(
+			`app-${index}`,
+			{cpu: '30m', annotations, terminationGracePeriodSeconds: 3},
+			random,
+			nodes,
+		);
 	});
 	const agent = random.chance(0.5) ? [daemonSet('agent', {cpu: '100m', terminationGracePeriodSeconds: 3})] : [];
 	const objects = [agent, workloads].flat(Number.POSITIVE_INFINITY);
