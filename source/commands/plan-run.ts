@@ -53,6 +53,13 @@ async function tellNothingLeft(cluster: Cluster, {plan}: Maintenance, flags: Fla
 	return tally?.behind.length ? 1 : 0;
 }
 
+const whyNotBegun = ({aborted, reason}: AbortSignal) =>
+	aborted ? (reason as Error) : new RefusalError(words.notCarriedOut);
+
+/** Anything but the interruption itself. */
+const isFault = (error: unknown, signal: AbortSignal) =>
+	!signal.aborted || (error instanceof KubedrillError && error !== signal.reason);
+
 async function followForTicket(...subject: Parameters<typeof followRun>) {
 	const tickets = await import('./plan-ticket.ts');
 	return tickets.followRun(...subject);
@@ -109,7 +116,7 @@ export async function carryOut(
 			await runHeadless(cluster, maintenance, [...heading, ...proposal], options);
 		}
 	} catch (error) {
-		if (!signal.aborted || (error instanceof KubedrillError && error !== signal.reason)) {
+		if (isFault(error, signal)) {
 			log(isBegun() && !maintenance.isResumed && words.howToResume(run.id));
 			await follower?.saveCutShort(error);
 			throw error;
@@ -118,11 +125,7 @@ export async function carryOut(
 
 	if (!summary) {
 		await follower?.saveCutShort();
-		throw isBegun()
-			? new InterruptedError(words.interrupted, words.howToResume(run.id))
-			: signal.aborted
-				? (signal.reason as Error)
-				: new RefusalError(words.notCarriedOut);
+		throw isBegun() ? new InterruptedError(words.interrupted, words.howToResume(run.id)) : whyNotBegun(signal);
 	}
 
 	if (flags.isWatched) {

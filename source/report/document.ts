@@ -9,11 +9,15 @@ const phrase = (text: string): PhrasingContent[] => [{type: 'text', value: plain
 
 const styled = (look: string | false | undefined): Data => (look ? {hProperties: {className: [look]}} : {});
 
+/** A page would break a date at its hyphens. */
+const cellOf = (text: string): PhrasingContent[] =>
+	/^\d{4}-\d\d-\d\d$/.test(text) ? [{type: 'text', value: text, data: {hName: 'time'}}] : phrase(text);
+
 function tableOf({header, rows, isHeadline, tints = []}: Table): TableNode {
 	const children = [header, ...rows].map((row, index) => ({
 		type: 'tableRow' as const,
 		data: styled(tints[index - 1]),
-		children: row.map((cell) => ({type: 'tableCell' as const, children: phrase(cell)})),
+		children: row.map((cell) => ({type: 'tableCell' as const, children: cellOf(cell)})),
 	}));
 	return {type: 'table', data: styled(isHeadline && 'headline'), children};
 }

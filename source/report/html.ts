@@ -29,6 +29,7 @@ section[class] { padding: 1rem 1.25rem; border: 1px solid var(--mark); border-le
 section[class] > h2 { margin: 0; padding: 0; border: 0; font-size: 1.6rem; line-height: 1.25; color: var(--mark) }
 table { width: 100%; margin: .75rem 0; border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top }
+time { white-space: nowrap }
 th { color: var(--faint); font-weight: 600; vertical-align: bottom }
 tr[class] { background: color-mix(in srgb, var(--mark) 10%, var(--paper)); box-shadow: inset 3px 0 var(--mark) }
 .headline { margin: 1rem 0; background: var(--shade); border-radius: 6px }
@@ -49,7 +50,7 @@ svg .dip { fill: var(--dip) } svg .down { fill: var(--bad) }
 	body { max-width: none; margin: 0; font-size: 10pt }
 	table, pre { font-size: 8.5pt }
 	h2, h3 { break-after: avoid }
-	tr, figure, pre, section[class] { break-inside: avoid }
+	tr, figure, section[class] { break-inside: avoid }
 }
 `;
 

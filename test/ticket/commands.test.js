@@ -70,7 +70,7 @@ for (const command of [['audit'], ['plan'], ['plan', '--run'], ['forecast', 'upg
 
 		const {text: page} = await reportOf('ticket.html', words);
 		t.notRegex(page, /<(script|img|i|b|a)\b/);
-		t.regex(page, /<td>&lt;\/svg>&lt;script>x[^]*<td>&lt;b>ana&lt;\/b><\/td>\s*<td>2999-01-31/);
+		t.regex(page, /<td>&lt;\/svg>&lt;script>x[^]*<td>&lt;b>ana&lt;\/b><\/td>\s*<td><time>2999-01-31/);
 		const {text: markdown} = await reportOf('ticket.md', words);
 		t.notRegex(markdown.replaceAll(/```sh[^]*?```/g, ''), /(?<!\\)[<`]|(?<!\\)\[a|^# d/m);
 		t.true(markdown.includes(String.raw`\<script>x\</script> \[a]\(http\://b) \|`));

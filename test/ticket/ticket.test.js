@@ -1,5 +1,6 @@
 import test from 'ava';
 import {audit} from '../../source/audit/audit.ts';
+import {Guard} from '../../source/guard/guard.ts';
 import {prepare} from '../../source/maintenance/prepare.ts';
 import {runPlan} from '../../source/maintenance/runner.ts';
 import {plan} from '../../source/plan/plan.ts';
@@ -149,6 +150,15 @@ test('a resumed run has the waves done before, and sees what the forecast saw', 
 	t.true(earlier[0].times.took >= minute);
 	t.true(Math.abs(course.end - change.course.end) < 5000);
 	t.true(Math.abs(figuresOf(ticket.outcome, 'cache').atZero - figuresOf(ticket, 'cache').atZero) < 2000);
+});
+
+test('the journal of an earlier release has no times, and its nodes are still listed', async (t) => {
+	const cluster = await simulate(web);
+	const {waves} = await runPlan(cluster, await prepare(cluster, {maxParallel: 1}), {deadline: cluster.now() + 1});
+	const {run} = await prepare(cluster);
+	await new Guard({cluster, run}).note(waves[0][0], 'plan', () => 'done open boot');
+	const witness = new Witness(cluster, await prepare(cluster));
+	t.deepEqual(witness.close({result: 'interrupted'}).earlier, [{nodes: waves[0], times: undefined}]);
 });
 
 test('the page of a thousand waves keeps a short chart, and loses no node', async (t) => {

@@ -1,5 +1,5 @@
 // A change ticket: the decision, what an approver weighs, and then all that the command has to say.
-import {sumBy} from 'es-toolkit';
+import {partition, sumBy} from 'es-toolkit';
 import type {Finding} from '../../audit/findings.ts';
 import {groupBy} from '../../base/collections.ts';
 import type {Ticket} from '../../ticket/ticket.ts';
@@ -130,21 +130,22 @@ function cronSection(ticket: Ticket, tables: Tables): Block {
 	]);
 }
 
-const backOutSection = ({backOut: {steps, irreversible}}: Ticket): Block =>
-	section(words.backOut, [
+function backOutSection({backOut: {steps, irreversible}, affected}: Ticket): Block {
+	const lost = affected.filter(({staysDown}) => staysDown).map(({workload}) => workload);
+	return section(words.backOut, [
 		...steps.map(({text, commands = []}) => item(say(text), [commands.length > 0 && command(commands.join('\n'))])),
-		section(
-			words.irreversible,
-			irreversible.map((text) => item(say(text))),
-		),
+		section(words.irreversible, [
+			lost.length > 0 && item(words.lost(lost)),
+			...irreversible.map((text) => item(say(text))),
+		]),
 	]);
+}
 
 export function ticketDocument(ticket: Ticket, [title, ...details]: Document): Document {
 	const {outcome, identity} = ticket;
 	const tables = new Tables();
-	// The command's own sections stay sections of the document, after its opening lines.
-	const firstSection = details.findIndex((block) => typeof block === 'object' && block.type === 'section');
-	const split = firstSection === -1 ? details.length : firstSection;
+	// The command's own sections stay sections of the document, after its other lines.
+	const [sections, lines] = partition(details, (block) => typeof block === 'object' && block.type === 'section');
 	return [
 		forecasting.labelled(title, words.title),
 		decisionSection(ticket),
@@ -157,8 +158,8 @@ export function ticketDocument(ticket: Ticket, [title, ...details]: Document): D
 		acceptedSection(ticket, tables),
 		cronSection(ticket, tables),
 		backOutSection(ticket),
-		section(words.details, details.slice(0, split)),
-		...details.slice(split),
+		section(words.details, lines),
+		...sections,
 		outcome && logSection(outcome),
 		...tables.annexes,
 	];

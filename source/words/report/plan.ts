@@ -4,7 +4,7 @@ import {inLanguage} from '../language.ts';
 const en = {
 	atZero: 'At zero ready pods',
 	down: (wave: number, workload: string, seconds: number | undefined) =>
-		`Wave ${wave}: ${workload} is down ${seconds === undefined ? 'until its node is back' : `for about ${duration(Math.max(1, seconds) * 1000)}`}`,
+		`Wave ${wave}: ${workload} is down ${seconds === undefined ? 'until its node is back, at least' : `for about ${duration(Math.max(1, seconds) * 1000)}`}`,
 	places: (placed: number, total: number) => `To place ${placed} of ${counted(total, 'node')}, at this cost`,
 	costs: {
 		surge: '--surge runs one more replica of a Deployment while its pod moves.',
@@ -23,7 +23,7 @@ const en = {
 const fr: typeof en = {
 	atZero: 'Sans aucun pod prêt',
 	down: (wave, workload, seconds) =>
-		`Vague ${wave} : ${workload} est indisponible ${seconds === undefined ? 'jusqu’au retour de son nœud' : `pendant environ ${duree(Math.max(1, seconds) * 1000)}`}`,
+		`Vague ${wave} : ${workload} est indisponible ${seconds === undefined ? 'jusqu’au retour de son nœud, au moins' : `pendant environ ${duree(Math.max(1, seconds) * 1000)}`}`,
 	places: (placed, total) => `Pour placer ${compte(placed, 'nœud')} sur ${total}, à ce prix`,
 	costs: {
 		surge: '--surge ajoute un réplica à un Deployment le temps de déplacer son pod.',

@@ -120,6 +120,8 @@ const en = {
 
 	backOut: 'How to back out',
 	irreversible: 'What cannot be undone',
+	lost: (workloads: readonly string[]) =>
+		`Backing out may not bring back ${listed(workloads)}, which the change leaves with no ready pod.`,
 	details: 'Details',
 	annex: (title: string) => `Annex: ${title}`,
 	moreInAnnex: (count: number) => `${count} more are in the annex, at the end.`,
@@ -265,6 +267,8 @@ const fr: typeof en = {
 
 	backOut: 'Retour arrière',
 	irreversible: 'Ce qui est irréversible',
+	lost: (workloads) =>
+		`Le retour arrière risque de ne pas rétablir ${liste(workloads)}, que le changement laisse sans aucun pod prêt.`,
 	details: 'Détails',
 	annex: (title) => `Annexe : ${title}`,
 	moreInAnnex: (count) => `L’annexe, à la fin, en donne ${count} de plus.`,
