@@ -18,7 +18,7 @@ const columns = plotWidth / columnWidth;
 
 const [waveHeight, mostLabelledWaves] = [18, 24];
 const [readyHeight, mostWorkloads] = [26, 12];
-const longestLabel = 38;
+const longestLabel = 34;
 
 const round = (value: number) => Math.round(value * 10) / 10;
 
@@ -145,7 +145,8 @@ function readyRow({workload, initial, lowest, samples, goesDown}: Series, top: n
 	}
 
 	return [
-		label(top + 14, workload),
+		// The kind would leave no room for the name.
+		label(top + 14, workload.replace(/\/\w+\//, '/')),
 		boxes('ready', [[left, top, plotWidth, height]]),
 		boxes('dip', dips),
 		boxes('down', outages),
