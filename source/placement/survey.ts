@@ -4,6 +4,7 @@ import {priorityOf} from '../api/pods.ts';
 import {requestsOf} from '../api/requests.ts';
 import {memoize, memoizePair} from '../base/memo.ts';
 import type {NodeOrder} from '../state/node-order.ts';
+import {nodesPerStamp} from '../state/node-usages.ts';
 import type {Dialect} from './dialect.ts';
 import type {Rejection} from './filters/filter.ts';
 import type {Sieve} from './filters/index.ts';
@@ -27,6 +28,7 @@ type Group = {
 /** The groups as they were last seen, in any fork. */
 type Grouping = {
 	readonly drivers: unknown;
+	readonly stamps: number[];
 	readonly sites: Array<Site | undefined>;
 	readonly groupAt: Array<Group | undefined>;
 	readonly groups: Map<string, Group>;
@@ -91,7 +93,13 @@ function groupingFor({subject: {state, pod, dialect, order}, checks, sites}: Sie
 	const drivers = state.all('CSINode');
 	let grouping = groupings.get(key);
 	if (grouping?.drivers !== drivers) {
-		grouping = {drivers, sites: sites.map(() => undefined), groupAt: sites.map(() => undefined), groups: new Map()};
+		grouping = {
+			drivers,
+			stamps: [],
+			sites: sites.map(() => undefined),
+			groupAt: sites.map(() => undefined),
+			groups: new Map(),
+		};
 		if (groupings.set(key, grouping).size > mostGroupings) {
 			groupings.delete(groupings.keys().next().value!);
 		}
@@ -100,23 +108,34 @@ function groupingFor({subject: {state, pod, dialect, order}, checks, sites}: Sie
 	return grouping;
 }
 
-/** Only the nodes that have changed since are looked at. */
-function regroup(sieve: Sieve, {sites: seen, groupAt, groups}: Grouping): void {
-	const {sites} = sieve;
-	for (let place = 0; place < sites.length; place++) {
-		if (seen[place] !== sites[place]) {
-			const old = groupAt[place];
-			if (old && --old.count === 0) {
-				groups.delete(old.trait);
-			}
+function regroup(sieve: Sieve, {sites, groupAt, groups}: Grouping, site: Site): void {
+	const {place} = site;
+	const old = groupAt[place];
+	if (old && --old.count === 0) {
+		groups.delete(old.trait);
+	}
 
-			const {trait, isPastHelp} = traitOf(sieve, sites[place]!);
-			const group = groups.get(trait) ?? {trait, isPastHelp, count: 0, place, rejections: none};
-			groups.set(trait, group);
-			group.count++;
-			groupAt[place] = group;
-			seen[place] = sites[place];
+	const {trait, isPastHelp} = traitOf(sieve, site);
+	const group = groups.get(trait) ?? {trait, isPastHelp, count: 0, place, rejections: none};
+	groups.set(trait, group);
+	group.count++;
+	groupAt[place] = group;
+	sites[place] = site;
+}
+
+/** Only the nodes that have changed since are looked at. */
+function catchUp(sieve: Sieve, grouping: Grouping): void {
+	const {sites, subject} = sieve;
+	const stamps = subject.state.nodeStamps();
+	for (let block = 0; block < stamps.length; block++) {
+		const end = grouping.stamps[block] === stamps[block] ? 0 : Math.min(sites.length, (block + 1) * nodesPerStamp);
+		for (let place = block * nodesPerStamp; place < end; place++) {
+			if (grouping.sites[place] !== sites[place]) {
+				regroup(sieve, grouping, sites[place]!);
+			}
 		}
+
+		grouping.stamps[block] = stamps[block]!;
 	}
 }
 
@@ -135,7 +154,7 @@ export function survey(sieve: Sieve): Survey | undefined {
 	}
 
 	const grouping = groupingFor(sieve);
-	regroup(sieve, grouping);
+	catchUp(sieve, grouping);
 	const {groupAt, groups} = grouping;
 	const failures: Failure[] = [];
 	for (const group of groups.values()) {

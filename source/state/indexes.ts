@@ -93,6 +93,12 @@ export const candidateIndexes = {
 	podsByLabel: candidates('Pod', (pod) => labelKeysOf(pod.namespace, pod.labels)),
 	podsByLocalTerm: byTerms(true),
 	podsByWiderTerm: byTerms(false),
+	podsBySpread: candidates(
+		'Pod',
+		({namespace, spec}, choose) =>
+			spec.topologySpreadConstraints?.flatMap(({labelSelector}) => choose(anchorsOf(namespace, labelSelector))) ??
+			noKeys,
+	),
 	podsByClaim: candidates('Pod', (pod) => (pod.spec.volumes ? scoped(pod.namespace, claimsOf(pod)) : noKeys)),
 	budgetsByAnchor: candidates('PodDisruptionBudget', anchorKeysIn),
 	servicesByAnchor: candidates('Service', anchorKeysIn),

@@ -7,6 +7,10 @@ import {usageAfter, usageOf, type Usage} from './usage.ts';
 /** A node, what its pods take of it, and its place in the order of names. */
 export type NodeInfo = {readonly node: Node; readonly usage: Usage; readonly place: number};
 
+export const nodesPerStamp = 32;
+
+let lastStamp = 0;
+
 type PodLists = {readonly podsOn: (node: string) => readonly Pod[]};
 
 /** The first place in a sorted list whose item does not come before. */
@@ -24,6 +28,7 @@ function sortedIndexWith<Item>(items: readonly Item[], isBefore: (item: Item) =>
 export class NodeUsages {
 	/** Undefined until something is placed. */
 	#infos: NodeInfo[] | undefined;
+	#stamps: number[] | undefined;
 
 	constructor(
 		/** Sorted by name. */
@@ -31,6 +36,11 @@ export class NodeUsages {
 		readonly order = new NodeOrder(nodes),
 		public readiness: readonly boolean[] = nodes.map((node) => isNodeReady(node)),
 	) {}
+
+	get stamps(): readonly number[] {
+		this.#stamps ??= Array.from({length: Math.ceil(this.nodes.length / nodesPerStamp)}, () => ++lastStamp);
+		return this.#stamps;
+	}
 
 	infos(state: PodLists): readonly NodeInfo[] {
 		this.#infos ??= this.nodes.map((node, place) => ({node, usage: usageOf(state.podsOn(node.name)), place}));
@@ -46,7 +56,7 @@ export class NodeUsages {
 		}
 
 		if (this.#infos) {
-			this.#infos[place] = {node, usage: this.#infos[place]!.usage, place};
+			this.#set({node, usage: this.#infos[place]!.usage, place});
 		}
 	}
 
@@ -83,14 +93,22 @@ export class NodeUsages {
 	fork(): NodeUsages {
 		const fork = new NodeUsages(this.nodes, this.order, this.readiness);
 		fork.#infos = this.#infos && [...this.#infos];
+		fork.#stamps = [...this.stamps];
 		return fork;
+	}
+
+	#set(info: NodeInfo): void {
+		this.#infos![info.place] = info;
+		if (this.#stamps) {
+			this.#stamps[Math.floor(info.place / nodesPerStamp)] = ++lastStamp;
+		}
 	}
 
 	#recount(state: PodLists, left: Pod | undefined, came: Pod | undefined): void {
 		const place = this.#infos && this.order.placeOf((left ?? came)?.node);
 		if (this.#infos && place !== undefined) {
 			const {node, usage} = this.#infos[place]!;
-			this.#infos[place] = {node, usage: usageAfter(usage, state.podsOn(node.name), left, came), place};
+			this.#set({node, usage: usageAfter(usage, state.podsOn(node.name), left, came), place});
 		}
 	}
 }

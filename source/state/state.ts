@@ -146,6 +146,11 @@ export class ClusterState {
 		return this.#currentUsages().infos(this);
 	}
 
+	/** A number for each block of `nodeInfos`, which is the same only where they are, in any fork. */
+	nodeStamps(): readonly number[] {
+		return this.#currentUsages().stamps;
+	}
+
 	podsOn(node: string): readonly Pod[] {
 		return itemsOf(this.#podBucket(indexes.podsByNode, node));
 	}
@@ -211,16 +216,23 @@ export class ClusterState {
 		return counts;
 	}
 
+	/** The workloads that may have a pod whose rules or claims concern this one. */
+	workloadsTiedTo(pod: Pod): readonly string[] {
+		const {namespace, labels} = pod;
+		return [
+			...this.#workloadsWithTermsAbout(pod),
+			...this.#candidates(candidateIndexes.podsBySpread).anchoredAt(namespace, labels),
+			...claimsOf(pod).flatMap((claim) => this.#workloadsMounting(namespace, claim)),
+		];
+	}
+
 	podsMounting(namespace: string, claim: string): readonly Pod[] {
-		const workloads = this.#candidates(candidateIndexes.podsByClaim).filedAt(`${namespace}/${claim}`);
-		return this.#podsOfAll(workloads).filter((pod) => claimsOf(pod).includes(claim));
+		return this.#podsOfAll(this.#workloadsMounting(namespace, claim)).filter((pod) => claimsOf(pod).includes(claim));
 	}
 
 	/** Pods that may have an affinity or anti-affinity term about `pod`; the caller checks each term. */
-	podsWithTermsAbout({namespace, labels}: Labelled): readonly Pod[] {
-		const local = this.#candidates(candidateIndexes.podsByLocalTerm).anchoredAt(namespace, labels);
-		const wider = this.#candidates(candidateIndexes.podsByWiderTerm).anchoredAt('', labels);
-		return this.#podsOfAll(wider.length > 0 ? unique([...local, ...wider]) : local);
+	podsWithTermsAbout(pod: Labelled): readonly Pod[] {
+		return this.#podsOfAll(this.#workloadsWithTermsAbout(pod));
 	}
 
 	budgetsCovering(subject: Labelled): readonly Budget[] {
@@ -250,7 +262,10 @@ export class ClusterState {
 
 	/** The objects that carry an entry of the undo journal. */
 	journalled(): AnyRecord[] {
-		return byJournal.flatMap((definition) => this.#lookUp(definition, ''));
+		return byJournal.flatMap((definition) => {
+			this.#sharedIndexes.add(definition);
+			return this.#lookUp(definition, '');
+		});
 	}
 
 	/** Adds or replaces a record. Returns what was there. */
@@ -365,6 +380,16 @@ export class ClusterState {
 
 	#lookUp<Of extends Kind>(definition: IndexDefinition<Of>, key: string): ReadonlyArray<RecordOf<Of>> {
 		return itemsOf(this.#store(definition.kind).index(definition).get(key)) as ReadonlyArray<RecordOf<Of>>;
+	}
+
+	#workloadsWithTermsAbout({namespace, labels}: Labelled): readonly string[] {
+		const local = this.#candidates(candidateIndexes.podsByLocalTerm).anchoredAt(namespace, labels);
+		const wider = this.#candidates(candidateIndexes.podsByWiderTerm).anchoredAt('', labels);
+		return wider.length > 0 ? unique([...local, ...wider]) : local;
+	}
+
+	#workloadsMounting(namespace: string, claim: string): readonly string[] {
+		return this.#candidates(candidateIndexes.podsByClaim).filedAt(`${namespace}/${claim}`);
 	}
 
 	#podsOfAll(workloads: readonly string[]): readonly Pod[] {

@@ -65,10 +65,12 @@ const hasAutoscaler = memoize((pods: readonly Pod[]) =>
 );
 const autoscaledLabel = /^(karpenter\.sh\/|cloud\.google\.com\/gke-nodepool|kubernetes\.azure\.com\/agentpool)/;
 
-const mayGrow = (state: ClusterState) =>
-	nodeGroupsIn(state).length > 0 ||
-	hasAutoscaler(state.all('Pod')) ||
-	state.nodes().some(({labels}) => Object.keys(labels).some((key) => autoscaledLabel.test(key)));
+const mayGrow = memoize(
+	(state: ClusterState) =>
+		nodeGroupsIn(state).length > 0 ||
+		hasAutoscaler(state.all('Pod')) ||
+		state.nodes().some(({labels}) => Object.keys(labels).some((key) => autoscaledLabel.test(key))),
+);
 
 const mostWorkloads = 5;
 

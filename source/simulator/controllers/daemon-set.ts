@@ -8,7 +8,7 @@ import {fitsNodeAffinity, letsIn} from '../../placement/node-selector.ts';
 import {controllerOf, homeOf, ownerIdOf, resolveCount} from '../../state/workloads.ts';
 import {notReadyKey, unreachableKey} from '../admission/pod.ts';
 import {deletePod} from '../api/removal.ts';
-import type {Controller, World} from '../world.ts';
+import {ControllerMemory, type Controller, type World} from '../world.ts';
 import {recountedPodOf} from './changes.ts';
 import {createPod} from './new-pods.ts';
 import {retirePod} from './predecessors.ts';
@@ -74,9 +74,14 @@ function syncNode(world: World, pair: string): void {
 	}
 }
 
-const recount = syncFor((world, set: DaemonSet) => {
+/** By a set's id: on how many nodes it should run, once that has been counted for this spec. */
+const wanted = new ControllerMemory<number>();
+
+const recount = syncFor((world, set: DaemonSet, id) => {
 	const {status, generation} = set;
-	const desiredNumberScheduled = world.state.nodes().filter((node) => shouldRun(set, node)).length;
+	const desiredNumberScheduled =
+		wanted.in(world).get(id) ?? world.state.nodes().filter((node) => shouldRun(set, node)).length;
+	wanted.in(world).write(id, desiredNumberScheduled);
 	if (status.desiredNumberScheduled !== desiredNumberScheduled || status.observedGeneration !== generation) {
 		world.put(set, {status: {...status, desiredNumberScheduled, observedGeneration: generation}});
 	}
@@ -131,6 +136,11 @@ export const daemonSetController: Controller = {
 
 		for (const set of world.state.all('DaemonSet')) {
 			const hasTurned = shouldRun(set, old) !== shouldRun(set, node);
+			const known = hasTurned ? wanted.in(world).get(idOf(set)) : undefined;
+			if (known !== undefined) {
+				wanted.in(world).write(idOf(set), known + (shouldRun(set, node) ? 1 : -1));
+			}
+
 			if (hasTurned) {
 				world.enqueue(recount, idOf(set));
 			}
@@ -140,7 +150,13 @@ export const daemonSetController: Controller = {
 			}
 		}
 	},
-	onDaemonSet: syncOnNewSpec(sync),
+	onDaemonSet(world, before, after) {
+		if (before && before.spec !== after?.spec) {
+			wanted.in(world).write(idOf(before), undefined);
+		}
+
+		syncOnNewSpec(sync)(world, before, after);
+	},
 	resume(world, {replicas}) {
 		for (const set of world.state.gaps.has('Pod') ? [] : world.state.all('DaemonSet')) {
 			if ((replicas.get(set.uid) ?? 0) < (set.status.desiredNumberScheduled ?? 0)) {

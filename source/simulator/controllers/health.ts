@@ -67,10 +67,15 @@ function diagnose(world: World, pod: Pod): Ailment | undefined {
 const isYetToStart = (world: World, pod: Pod) => pod.phase === 'Pending' && !ailments.in(world).get(pod.key);
 
 /** What a pod with no predecessor may expect: the ailment of its siblings, if all that have had their chance have one. */
-export function commonAilment(world: World, siblings: readonly Pod[]): Ailment | undefined {
-	const tried = siblings.filter((pod) => isActive(pod) && !isYetToStart(world, pod));
+export function commonAilment(
+	world: World,
+	pods: readonly Pod[],
+	isSibling: (pod: Pod) => boolean,
+): Ailment | undefined {
+	const hasTried = (pod: Pod) => isSibling(pod) && isActive(pod) && !isYetToStart(world, pod);
 	const known = ailments.in(world);
-	return tried[0] && tried.every((pod) => known.get(pod.key)) ? known.get(tried[0].key) : undefined;
+	const first = pods.find((pod) => hasTried(pod));
+	return first && pods.every((pod) => !hasTried(pod) || known.get(pod.key)) ? known.get(first.key) : undefined;
 }
 
 /** Says so if an outcome rests on a pod that may only have been starting. */
@@ -98,8 +103,8 @@ export const healthKeeper: Controller = {
 		}
 
 		for (const pod of active.filter((pod) => isYetToStart(world, pod))) {
-			const siblings = world.state.podsOf(pod.workload).filter((other) => other.owner === pod.owner);
-			ailments.in(world).write(pod.key, commonAilment(world, siblings));
+			const isSibling = (other: Pod) => other.owner === pod.owner;
+			ailments.in(world).write(pod.key, commonAilment(world, world.state.podsOf(pod.workload), isSibling));
 		}
 	},
 };

@@ -17,7 +17,7 @@ import {ailments, commonAilment, doubtHealth, type Ailment} from './health.ts';
 import {specAfter} from './inheritance.ts';
 import {forgetPredecessor, noteOrigin, predecessorsOf} from './predecessors.ts';
 import {retryLater, standingRefusals} from './refusals.ts';
-import {isCurrent, ownerFor, podsOwnedBy, revisionLabel, revisionOf} from './workloads.ts';
+import {isCurrent, isOwnedBy, ownerFor, podsNear, revisionLabel, revisionOf} from './workloads.ts';
 
 export function generateName(world: World, namespace: string, prefix: string): string {
 	const name = `${`${prefix}-`.slice(0, 58)}${world.random.suffix(5)}`;
@@ -48,8 +48,10 @@ function modelFor(world: World, workload: Workload, {replaces, isHeldBack}: Part
 		return {replaced: predecessor.pod, model: predecessor.pod, ailment: predecessor.ailment};
 	}
 
-	const siblings = podsOwnedBy(world, workload).filter((pod) => isActive(pod) && isCurrent(world, workload, pod));
-	return {replaced: predecessor?.pod, model: siblings.at(-1), ailment: commonAilment(world, siblings)};
+	const isSibling = (pod: Pod) => isOwnedBy(pod, workload) && isActive(pod) && isCurrent(world, workload, pod);
+	const family = podsNear(world, workload);
+	const ailment = commonAilment(world, family, isSibling);
+	return {replaced: predecessor?.pod, model: family.findLast((pod) => isSibling(pod)), ailment};
 }
 
 /** A bare ReplicaSet's or a DaemonSet's template may have been edited without a trace on its pods. */

@@ -98,7 +98,8 @@ function paceEvictions(world: World): void {
 		return;
 	}
 
-	const times = zonesIn(state.nodeOrder(), state.nodeReadiness()).map((zone) => paceZone(world, zone));
+	const zones = state.nodeReadiness().includes(false) ? zonesIn(state.nodeOrder(), state.nodeReadiness()) : [];
+	const times = zones.map((zone) => paceZone(world, zone));
 	if (Math.min(...times) !== Infinity) {
 		world.setTimer(paceEvictions, '', Math.min(...times));
 	}

@@ -15,8 +15,8 @@ import {ControllerMemory, type World} from '../world.ts';
 export type Hint = {
 	/** Errs towards yes. */
 	readonly helps: (waiting: Pod) => boolean;
-	/** If set, it can only help the pods there, and the far-sighted. */
-	readonly namespace?: string;
+	/** If set, it can only help pods that are tied to this one. Otherwise it reads only how they take taints. */
+	readonly about?: Pod;
 };
 
 export const anything: Hint = {helps: () => true};
@@ -27,10 +27,7 @@ export const reachesOtherNamespaces = memoize((spec: PodSpec) =>
 
 const honoursTaints = (spec: PodSpec) => hardSpreadsOf(spec).some((rule) => rule.nodeTaintsPolicy === 'Honor');
 
-/** Whether a pod can be helped by a pod of another namespace coming or going, or by a node being tainted. */
-const isFarSighted = memoize((spec: PodSpec) => reachesOtherNamespaces(spec) || honoursTaints(spec));
-
-const newTaint: Hint = {helps: ({spec}) => honoursTaints(spec), namespace: ''};
+const newTaint: Hint = {helps: ({spec}) => honoursTaints(spec)};
 
 /** Whether one pod's rules about other pods can reach another at all. */
 const reaches = ({namespace, spec}: Pod, other: Pod) => namespace === other.namespace || reachesOtherNamespaces(spec);
@@ -75,7 +72,7 @@ const tiesTo = (pod: Pod, counts: (spread: SpreadConstraint, waiting: Pod) => bo
 				(spread) => matches(spread.labelSelector, pod.labels) && counts(spread, waiting),
 			)) ||
 		sharesClaim(pod, waiting),
-	namespace: reachesOtherNamespaces(pod.spec) ? undefined : pod.namespace,
+	about: pod,
 });
 
 const readyDomainsOf = memoizePair(
@@ -115,45 +112,81 @@ export function podHints(state: ClusterState, old: Pod | undefined, pod: Pod | u
 	return old && pod?.node && isActive(pod) !== isActive(old) ? [departureOf(state, pod)] : [];
 }
 
+type Parked = {readonly pod: Pod; readonly turn: number};
+
 /** By key: the pods that found no place, and are tried again only when something changes in their favour. */
-const unschedulable = new ControllerMemory<Pod>();
+const unschedulable = new ControllerMemory<Parked>();
 
-/** The same by namespace, so that a hint reaches only those it may concern. The far-sighted share a row. */
-const rows = new ControllerMemory<readonly Pod[]>();
+/** The same by workload, so that a hint reaches only those it may concern. */
+const rows = new ControllerMemory<readonly Parked[]>();
 
-const farRow = '*';
-const rowOf = (pod: Pod) => (isFarSighted(pod.spec) ? farRow : pod.namespace);
+/** For each way of taking taints, one such pod and how many there are. */
+const manners = new ControllerMemory<{readonly sample: Pod; readonly count: number}>();
+
+const mannerOf = memoize((spec: PodSpec) => JSON.stringify([spec.tolerations, honoursTaints(spec)]));
+
+function countManner(world: World, sample: Pod, step: number): void {
+	const count = (manners.in(world).get(mannerOf(sample.spec))?.count ?? 0) + step;
+	manners.in(world).write(mannerOf(sample.spec), count > 0 ? {sample, count} : undefined);
+}
 
 export const hasUnschedulable = (world: World): boolean => unschedulable.in(world).size > 0;
+
 export const isUnschedulable = (world: World, {key}: Pod): boolean => unschedulable.in(world).get(key) !== undefined;
 
 export function clearUnschedulable(world: World, {key}: Pod): void {
-	const pod = unschedulable.in(world).get(key);
-	if (pod) {
-		const row = rows.in(world).get(rowOf(pod))!;
-		const others = row.filter((other) => other !== pod);
+	const parked = unschedulable.in(world).get(key);
+	if (parked) {
+		const row = rows.in(world).get(parked.pod.workload)!;
 		unschedulable.in(world).write(key, undefined);
-		rows.in(world).write(rowOf(pod), others.length > 0 ? others : undefined);
+		rows.in(world).write(parked.pod.workload, row.length > 1 ? row.toSpliced(row.indexOf(parked), 1) : undefined);
+		countManner(world, parked.pod, -1);
 	}
 }
+
+let lastTurn = 0;
 
 export function markUnschedulable(world: World, pod: Pod): void {
 	if (!isUnschedulable(world, pod)) {
-		unschedulable.in(world).write(pod.key, pod);
-		rows.in(world).write(rowOf(pod), [...(rows.in(world).get(rowOf(pod)) ?? []), pod]);
+		const parked = {pod, turn: ++lastTurn};
+		unschedulable.in(world).write(pod.key, parked);
+		rows.in(world).write(pod.workload, [...(rows.in(world).get(pod.workload) ?? []), parked]);
+		countManner(world, pod, 1);
 	}
 }
 
-/** An ephemeral claim is named after its pod, so one spec does not mean the same claims. */
-const areAlike = (a: Pod, b: Pod) => areReplicas(a, b) && !a.spec.volumes;
+/** The workloads that a hint may help. Undefined for any. */
+function reachOf(world: World, {about, helps}: Hint): readonly string[] | undefined {
+	const {state} = world;
+	if (!about) {
+		return manners
+			.in(world)
+			.list()
+			.some(({sample}) => helps(sample))
+			? undefined
+			: [];
+	}
 
+	const named = affinityTermsOf(about.spec).flatMap(({labelSelector}) =>
+		labelSelector ? state.workloadsNear(about.namespace, labelSelector) : [],
+	);
+	return reachesOtherNamespaces(about.spec) ? undefined : [...named, ...state.workloadsTiedTo(about)];
+}
+
+/** An ephemeral claim is named after its pod, so one spec does not mean the same claims. */
+const areAlike = ({pod: a}: Parked, {pod: b}: Parked) => areReplicas(a, b) && !a.spec.volumes;
+
+/** In the order in which they were parked. */
 export function helpedBy(world: World, hints: readonly Hint[]): Pod[] {
-	const distinct = [...new Set(hints)];
-	const byNamespace = groupBy(distinct, (hint) => hint.namespace);
-	const general = byNamespace.get(undefined) ?? [];
-	const names = general.length > 0 ? rows.in(world).keys() : new Set([...byNamespace.keys(), farRow]);
-	return [...names].flatMap((name = '') => {
-		const own = name === farRow ? distinct : [...general, ...(byNamespace.get(name) ?? [])];
-		return filterRuns(rows.in(world).get(name) ?? [], areAlike, (pod) => own.some((hint) => hint.helps(pod)));
+	const scopes = [...new Set(hints)].map((hint) => ({hint, workloads: reachOf(world, hint)}));
+	const general = scopes.filter(({workloads}) => !workloads);
+	const byWorkload = groupBy(
+		scopes.flatMap(({hint, workloads = []}) => workloads.map((workload) => ({hint, workload}))),
+		({workload}) => workload,
+	);
+	const helped = (general.length > 0 ? rows.in(world).keys() : [...byWorkload.keys()]).flatMap((workload) => {
+		const own = [...general, ...(byWorkload.get(workload) ?? [])];
+		return filterRuns(rows.in(world).get(workload) ?? [], areAlike, ({pod}) => own.some(({hint}) => hint.helps(pod)));
 	});
+	return helped.toSorted((a, b) => a.turn - b.turn).map(({pod}) => pod);
 }

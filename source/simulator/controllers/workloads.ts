@@ -17,14 +17,18 @@ export const ownerFor = memoize(({kind, name, uid}: Workload): Owner =>
 export const isOwnedBy = ({owner}: Pick<Meta, 'owner'>, {kind, name, uid}: Meta): boolean =>
 	owner?.name === name && owner.kind === kind && (owner.uid === uid || !owner.uid || !uid);
 
-export function podsOwnedBy({state}: World, workload: Workload): readonly Pod[] {
+/** Its own pods, among those of any other set of its Deployment. */
+export function podsNear({state}: World, workload: Workload): readonly Pod[] {
 	const [own, shared] = [state.podsOf(idOf(workload)), state.podsOf(podWorkloadOf(workload))];
-	return filterRuns(
-		own === shared || own.length === 0 ? shared : [...shared, ...own],
+	return own === shared || own.length === 0 ? shared : [...shared, ...own];
+}
+
+export const podsOwnedBy = (world: World, workload: Workload): readonly Pod[] =>
+	filterRuns(
+		podsNear(world, workload),
 		(a, b) => a.owner === b.owner,
 		(pod) => isOwnedBy(pod, workload),
 	);
-}
 
 /** Ready for long enough. If it only has to wait, the task runs again when it has. */
 export function isAvailable(world: World, pod: Pod, workload: Workload, task: Task): boolean {
