@@ -11,6 +11,8 @@ const zones = ['a', 'b', 'c'];
 const poolCount = 10;
 const canaries = (name) => ({matchExpressions: [{key: 'app', operator: 'In', values: [name, `${name}-canary`]}]});
 
+const wide = {minAvailable: 1, selector: {matchLabels: {tier: 'web'}}};
+
 function* webhooks({name}, index) {
 	yield service(name, {namespace: 'shop'});
 	if (index < 20) {
@@ -50,13 +52,13 @@ function asDatabase(object, {name}) {
 
 /**
 `workload` says how the nth differs from five replicas under a budget in `shop`, and `node` how the nth node does.
-`target` is the most that audit and plan may take, as a multiple of `status`.
+`target` is the most that audit and plan may take, as a multiple of `status`: by default, 6.
 */
 export const shapes = {
 	budgets: {target: 3},
-	selectors: {target: 6, workload: (name) => ({limit: {maxUnavailable: 1, selector: canaries(name)}})},
-	spread: {target: 6, workload: (name, _, nodes) => ({replicas: nodes, rules: spread(name)})},
-	full: {target: 6, workload: () => ({cpu: 1552})},
+	selectors: {workload: (name) => ({limit: {maxUnavailable: 1, selector: canaries(name)}})},
+	spread: {workload: (name, _, nodes) => ({replicas: nodes, rules: spread(name)})},
+	full: {workload: () => ({cpu: 1552})},
 	// Only the small pods fit anywhere else, unless the important ones preempt.
 	priorities: {
 		workload: (_, index) =>
@@ -78,6 +80,7 @@ export const shapes = {
 		},
 	},
 	apart: {workload: (name, _, nodes) => ({replicas: Math.ceil(nodes / 5), rules: antiAffinity(name, hostLabel)})},
+	shared: {workload: (_, index) => ({rules: {labels: {tier: 'web'}}, limit: index === 0 ? wide : undefined})},
 	namespaces: {workload: (_, index) => ({namespace: `team-${index}`})},
 	blocked: {workload: (_, index) => index % 10 === 0 && {limit: {maxUnavailable: 0}}},
 	singles: {workload: () => ({replicas: 1, limit: undefined})},

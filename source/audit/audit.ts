@@ -23,6 +23,8 @@ export type AuditOptions = Watched &
 		readonly namespaces?: readonly string[];
 		/** Called as each node's verdict comes in. */
 		readonly onNode?: (node: Assessed) => void;
+		/** Called with the first finding, and now and then with all those so far. They have no notes or fixes yet. */
+		readonly onFindings?: (findings: readonly Finding[]) => void;
 	};
 
 export type Audit = {
@@ -76,17 +78,28 @@ export async function auditOn(base: Base, options: AuditOptions = {}): Promise<A
 	const {state} = base.settled;
 	const outlooks: Record<'nodes' | 'zones', Outlooks> = {nodes: new Map(), zones: new Map()};
 	const nodes: Assessed[] = [];
+	let found: readonly Finding[] = [];
+	const troubled: Assessed[] = [];
 	for (const {name} of state.nodes()) {
-		options.onProgress?.({phase: message('draining-nodes'), done: nodes.length, total: state.count('Node')});
+		options.onProgress?.({phase: message('draining-nodes'), done: nodes.length, total: state.count('Node'), found});
 		const node = await assessDrain(base, name, options, outlooks.nodes);
 		nodes.push(node);
 		options.onNode?.(node);
+		// Ranking them anew for each node would take longer than finding them.
+		if (
+			node.risks.length > 0 &&
+			Number.isInteger(Math.log2(troubled.push(node))) &&
+			(options.onProgress ?? options.onFindings)
+		) {
+			found = findingsOf(state, troubled);
+			options.onFindings?.(found);
+		}
 	}
 
 	const zones: Assessed[] = [];
 	const members = zonesOf(state.nodes());
 	for (const [name, own] of members) {
-		options.onProgress?.({phase: message('losing-zones'), done: zones.length, total: members.size});
+		options.onProgress?.({phase: message('losing-zones'), done: zones.length, total: members.size, found});
 		const trial = await trialOn(base, [{type: 'outage', nodes: own}], forecastOptionsOf(options));
 		noteGrowth(outlooks.zones, trial);
 		zones.push({name, verdict: trial.verdict, risks: trial.risks});
@@ -142,7 +155,12 @@ export async function withFixes(base: Base, findings: readonly Finding[], option
 	const podsIn = new Map([...zonesOf(state.nodes())].map(([zone, nodes]) => [zone, podsOn(nodes)]));
 	const fixed: Finding[] = [];
 	for (const finding of findings) {
-		options.onProgress?.({phase: message('proving-fixes'), done: fixed.length, total: findings.length});
+		options.onProgress?.({
+			phase: message('proving-fixes'),
+			done: fixed.length,
+			total: findings.length,
+			found: findings,
+		});
 		const scope = scopeOf(finding);
 		const leastCost = scope === 'nodes' ? podsOn(finding.nodes) : sumBy(finding.zones, (zone) => podsIn.get(zone) ?? 0);
 		const start = base.work.pods;

@@ -97,5 +97,11 @@ export type Offer = Omit<Fix, 'actions'>;
 /** For work that takes a while. */
 export type Watched = {
 	readonly signal?: AbortSignal;
-	readonly onProgress?: (progress: {readonly phase: Message; readonly done: number; readonly total: number}) => void;
+	readonly onProgress?: (progress: {
+		readonly phase: Message;
+		readonly done: number;
+		readonly total: number;
+		/** What has been found so far. */
+		readonly found?: ReadonlyArray<Pick<Risk, 'text'>>;
+	}) => void;
 };

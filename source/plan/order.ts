@@ -4,7 +4,7 @@ import {groupBy} from '../base/collections.ts';
 import {message} from '../base/message.ts';
 import {compareText} from '../base/text.ts';
 import type {Base} from '../forecast/rehearse.ts';
-import type {Watched} from '../forecast/types.ts';
+import type {Risk, Watched} from '../forecast/types.ts';
 import {zonesOf} from '../forecast/zones.ts';
 import {smallCluster} from '../placement/ties.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -155,11 +155,13 @@ async function stuckForGood(base: Base, nodes: readonly string[], rules: Rules):
 	const open = state.count('Node') > smallCluster ? difference(nodes, rules.underWay ?? []) : [];
 	const suspects = open.filter((node) => looksTroubled(state, node));
 	const stuck: string[] = [];
+	const found: Risk[] = [];
 	for (const [done, node] of suspects.entries()) {
-		rules.onProgress?.({phase: message('draining-nodes'), done, total: suspects.length});
+		rules.onProgress?.({phase: message('draining-nodes'), done, total: suspects.length, found});
 		const setback = await setbackOf(base, node, rules);
 		if (setback?.risks.some(({cause, verdict}) => verdict !== 'unknown' && lastingCauses.has(cause))) {
 			stuck.push(node);
+			found.push(...setback.risks);
 		}
 	}
 
