@@ -2,22 +2,22 @@
 import {pick} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {fixesForForecast} from '../audit/fixes/index.ts';
+import {futureDrainsOf, withFutureFixes} from '../audit/future-drains.ts';
 import {lostWorkIn} from '../forecast/checks/jobs.ts';
 import {forecastOn} from '../forecast/forecast.ts';
 import {fixJson, forecastJson} from '../report/forecast-json.ts';
 import {section} from '../report/blocks.ts';
 import {fixBlocks, forecastBlocks, headingBlocks} from '../report/forecast.ts';
+import {futureDrainsBeside, futureDrainsBlock, futureDrainsJson, warningBlock} from '../report/future-drains.ts';
 import {baseFor} from '../forecast/rehearse.ts';
 import {zonesOf} from '../forecast/zones.ts';
-import type {ApiObject} from '../api/objects.ts';
 import {unique} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
-import {kinds, knownKind} from '../api/kinds.ts';
 import type {ClusterState} from '../state/state.ts';
 import {parseTaintEdit} from '../api/taints.ts';
 import type {Action} from '../operations/action.ts';
 import {describeAction} from '../operations/describe.ts';
-import {asApplied} from '../operations/merge.ts';
+import {asApplied, inNamespace} from '../operations/merge.ts';
 import {words} from '../words/commands/forecast.ts';
 import {words as usage} from '../words/commands/usage.ts';
 import {words as reportWords} from '../words/report/forecast.ts';
@@ -26,7 +26,7 @@ import type {FlagValues} from './command.ts';
 import {drainFlags, drainOptionsFrom} from './flags.ts';
 import {defineForm} from './forecast-form.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
-import {print, printResult} from './output.ts';
+import {log, print, printResult} from './output.ts';
 import {withPlaceholders} from './parse.ts';
 import {withProgress} from './report.ts';
 import {openCluster} from './source.ts';
@@ -85,13 +85,6 @@ const readOutage: Reader = async (input, {zone, selector}) => {
 	];
 };
 
-/** To kubectl, an empty namespace is none. */
-function inNamespace(object: ApiObject, namespace: string): ApiObject {
-	const kind = knownKind(object);
-	const isMissing = kind && kinds[kind].isNamespaced && !object.metadata.namespace;
-	return isMissing ? {...object, metadata: {...object.metadata, namespace}} : object;
-}
-
 const readApply: Reader = async (input, {filename, namespace}) => {
 	const paths = [...input, ...filename];
 	if (paths.length === 0) {
@@ -118,19 +111,31 @@ function formOf(read: Reader, names: ReadonlyArray<keyof Flags>, help: {usage: s
 			const actions = actionsFor(cluster);
 			const base = await baseFor(cluster, actions, signal);
 			const isExcused = ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData;
-			const {forecast: found} = await forecastOn(base, actions, {signal, isExcused});
-			const forecast = {...found, notes: [...found.notes, ...lostWorkIn(base, found)]};
+			const {forecast: found, after} = await forecastOn(base, actions, {signal, isExcused});
+			const change = {actions, base, after, forecast: found};
+			const isApplied = actions[0]?.type === 'apply' && found.verdict !== 'blocked';
+			const later = isApplied
+				? await withProgress(async (onProgress) => futureDrainsOf(change, {signal, onProgress}))
+				: undefined;
+			const forecast = {...found, notes: [...found.notes, ...lostWorkIn(base, found), ...(later?.notes ?? [])]};
 			if (flags.output !== 'json') {
 				// Proofs can take far longer than the forecast, which need not wait for them.
 				const what = actions.map((action) => say(describeAction(action))).join(reportWords.semicolon);
-				print([...headingBlocks(what, cluster), ...forecastBlocks(forecast)]);
+				print([...headingBlocks(what, cluster), ...futureDrainsBeside(forecastBlocks(forecast), later)]);
 			}
 
 			const fixes = await withProgress(async (onProgress) =>
 				fixesForForecast(base, actions, forecast, {signal, isExcused, onProgress}),
 			);
-			const json = {...forecastJson(forecast), fixes: fixes.map((fix) => fixJson(fix)), basis: cluster.identity.basis};
-			printResult(flags.output, json, () => [section(words.confirmed, fixBlocks(fixes))]);
+			const future = later && (await withFutureFixes(change, later, {signal}));
+			const json = {
+				...forecastJson(forecast),
+				fixes: fixes.map((fix) => fixJson(fix)),
+				futureDrains: future && futureDrainsJson(future),
+				basis: cluster.identity.basis,
+			};
+			printResult(flags.output, json, () => [section(words.confirmed, fixBlocks(fixes)), futureDrainsBlock(future)]);
+			log(flags.output === 'json' && warningBlock(future));
 			return forecast.verdict === 'safe' ? 0 : 1;
 		},
 	});
