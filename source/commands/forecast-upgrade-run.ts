@@ -67,5 +67,10 @@ export async function answerUpgrade(flags: Flags, settings: Settings, signal: Ab
 	};
 	printResult(flags.output, json, () => advice);
 	await ticket?.saveUpgrade(cluster, forecast, [...answer, ...advice]);
+	if (flags.watch) {
+		const {openConsole} = await import('../console/index.tsx');
+		await openConsole({cluster, signal, upgrade: forecast});
+	}
+
 	return forecast.verdict === 'safe' ? 0 : 1;
 }

@@ -10,6 +10,7 @@ import type {FlagValues} from './command.ts';
 import {drainFlags} from './flags.ts';
 import {defineForm} from './forecast-form.ts';
 import {selectorFlags} from './nodes.ts';
+import {hasTerminal} from './output.ts';
 import {nodeTimeFrom, ticketFlags} from './ticket.ts';
 
 /** Every platform passes over DaemonSets, so `--ignore-daemonsets` is taken and changes nothing. */
@@ -24,6 +25,7 @@ const flags = {
 	drainTimeout: {value: 'DURATION', description: words.flags.drainTimeout},
 	soak: {value: 'DURATION', description: words.flags.soak},
 	to: {value: 'VERSION', description: words.flags.to},
+	watch: {description: words.flags.watch},
 	deleteEmptydirData,
 	ignoreDaemonsets,
 	accept: {value: 'WORKLOAD|CAUSE', isMultiple: true, description: planning.accept},
@@ -68,6 +70,10 @@ export default defineForm({
 		const [word] = invocation.input;
 		if (word !== undefined) {
 			throw new InputError(usage.unexpectedArgument(word), usage.seeHelp('kubedrill forecast'));
+		}
+
+		if (invocation.flags.watch && (invocation.flags.output === 'json' || !hasTerminal())) {
+			throw new InputError(words.cannotWatch);
 		}
 
 		const settings = settingsFrom(invocation.flags);

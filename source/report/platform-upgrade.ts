@@ -1,6 +1,7 @@
 import {pick} from 'es-toolkit';
 import {unique} from '../base/collections.ts';
 import {countNodes} from '../upgrade/rolls.ts';
+import {isBeyondSettings} from '../upgrade/suggest.ts';
 import type {Roll, Settings, Step, Suggestion, UpgradeForecast} from '../upgrade/types.ts';
 import {words as general} from '../words/report/forecast.ts';
 import {words} from '../words/report/platform-upgrade.ts';
@@ -105,9 +106,9 @@ const flagsOf = ({maxSurge, maxUnavailable, timeout}: Suggestion): string =>
 		.filter(Boolean)
 		.join(' ');
 
-export function suggestionBlocks({verdict}: UpgradeForecast, suggestion: Suggestion | undefined): Blocks {
+export function suggestionBlocks({verdict, risks}: UpgradeForecast, suggestion: Suggestion | undefined): Blocks {
 	if (!suggestion) {
-		return verdict === 'safe' ? [] : ['', words.noSafeSettings];
+		return verdict === 'safe' ? [] : ['', isBeyondSettings(risks) ? words.beyondSettings : words.noSafeSettings];
 	}
 
 	const {isCurrent, seconds, extraNodes, needsSpares, maxSurge = 0, maxUnavailable = 0, commands} = suggestion;

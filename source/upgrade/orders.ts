@@ -45,11 +45,17 @@ const rankedBy = (nodes: readonly string[], rankOf: (node: string) => number) =>
 		.toSorted((a, b) => a.rank - b.rank)
 		.map(({name}) => name);
 
+/** Nodes that may be unavailable start by themselves, so it is only after them that a whole batch goes together. */
+const afterLead: Order = (base, roll, seed) => {
+	const nodes = replicasTogether(base, roll, seed);
+	const {surge, unavailable} = roll.pace;
+	const lead = roll.platform.method === 'replace' && surge > 0 ? unavailable : 0;
+	return lead > 0 ? [...nodes.slice(-lead), ...nodes.slice(0, -lead)] : nodes;
+};
+
 /** What is held already comes first, so that the answer tells how soon it may stop. */
 const heldFirst: Order = (base, roll, seed) =>
-	rankedBy(replicasTogether(base, roll, seed), (node) =>
-		Number(obstaclesOn(base.settled.state, roll, node).length === 0),
-	);
+	rankedBy(afterLead(base, roll, seed), (node) => Number(obstaclesOn(base.settled.state, roll, node).length === 0));
 
 const fullestFirst: Order = ({settled: {state}}, {nodes}) =>
 	rankedBy(nodes, (node) => -(requestedBy(state.podsOn(node)).cpu ?? 0));

@@ -1,9 +1,9 @@
 // What an upgrade risks beyond what the judge finds in any rehearsal.
-import {uniqBy} from 'es-toolkit';
+import {maxBy, uniqBy} from 'es-toolkit';
 import {idOf} from '../api/kinds.ts';
 import {hostnameLabel} from '../api/nodes.ts';
 import {claimsOf} from '../api/pods.ts';
-import type {RecordOf} from '../api/records.ts';
+import type {Pod, RecordOf} from '../api/records.ts';
 import {groupBy, unique} from '../base/collections.ts';
 import {parseDuration} from '../base/duration.ts';
 import {isMessage, message, type Sayable} from '../base/message.ts';
@@ -52,22 +52,26 @@ export function overruledBy(stage: Stage, holdup: Holdup): Risk[] {
 }
 
 /** The pods whose grace period alone could outlast a timeout that fails the upgrade. Known operators' ask for more than they use. */
-export function stragglersOf({origin, batches, holdups}: Play, rolls: readonly Roll[]): Obstacle[] {
-	const emptied = new Set(batches.flatMap(({nodes}) => nodes));
-	for (const {node} of holdups) {
-		emptied.delete(node);
-	}
-
-	return rolls
-		.filter(({timeout, platform: {drain}}) => timeout > 0 && drain.onTimeout === 'fail')
-		.filter(({timeout, platform: {drain}}) => drain.maxGrace === undefined || parseDuration(drain.maxGrace) >= timeout)
-		.flatMap((roll) =>
-			roll.nodes
-				.flatMap((node) => (emptied.has(node) ? occupantsFor(origin, roll, node).asked : []))
-				.filter(({phase, spec}) => phase === 'Running' && spec.terminationGracePeriodSeconds * 1000 > roll.timeout)
-				.filter((pod) => setsOf(pod).length === 0),
-		)
+export function stragglersOf({origin, emptied}: Play): Obstacle[] {
+	const mayFail = ({timeout, platform: {drain}}: Roll) =>
+		timeout > 0 &&
+		drain.onTimeout === 'fail' &&
+		(drain.maxGrace === undefined || parseDuration(drain.maxGrace) > timeout);
+	const mayOutlast = (pod: Pod, {timeout}: Roll) =>
+		pod.phase === 'Running' && pod.spec.terminationGracePeriodSeconds * 1000 > timeout && setsOf(pod).length === 0;
+	return emptied
+		.filter(({roll}) => mayFail(roll))
+		.flatMap(({roll, node}) => occupantsFor(origin, roll, node).asked.filter((pod) => mayOutlast(pod, roll)))
 		.map((pod) => ({pod, cause: 'terminating', reason: message('pod-still-terminating')}));
+}
+
+/** The model's times are good to a quarter, so a drain that uses more of its timeout than this may miss it. */
+const safeShare = 0.75;
+
+function closeCalls({emptied}: Play): Risk[] {
+	const close = emptied.filter(({roll: {timeout}, time}) => timeout > 0 && time > timeout * safeShare);
+	const worst = maxBy(close, ({roll, time}) => time / roll.timeout);
+	return worst ? [unknown(['timeout', message('drain-cuts-it-fine', worst.node, worst.time, worst.roll.timeout)])] : [];
 }
 
 /** The nodes that a volume is on, if it names them one by one. */
@@ -139,7 +143,9 @@ export function risksOf(play: Play, overruled: readonly Risk[], judged: readonly
 	const holdups = new Map(stops.flatMap((holdup) => holdup.obstacles.map(({pod}) => [pod.key, holdup])));
 	// An operator that we do not know may open its budget before the platform breaks it.
 	const doubtful = new Set(overruled.flatMap(({verdict, budgets}) => (verdict === 'unknown' ? budgets : [])));
+	const finished = new Set(play.awaited.map(({workload}) => workload));
 	const placed = judged
+		.filter(({cause, workload}) => cause !== 'not-replaced' || !finished.has(workload))
 		.filter(({cause, budgets}) => cause !== 'broken-budget' || !budgets.some((key) => doubtful.has(key)))
 		.map((risk) => {
 			const holdup = risk.verdict === 'blocked' && holdups.get(risk.pods[0] ?? '');
@@ -150,6 +156,7 @@ export function risksOf(play: Play, overruled: readonly Risk[], judged: readonly
 		...lostVolumes(play),
 		...placed,
 		...nodeRisks(play),
+		...closeCalls(play),
 		...releaseRisks(play),
 		...returnRisks(play),
 	];

@@ -5,6 +5,7 @@ import {tally, unique} from '../base/collections.ts';
 import {message} from '../base/message.ts';
 import {causes} from '../forecast/causes.ts';
 import type {Base} from '../forecast/rehearse.ts';
+import type {Risk} from '../forecast/types.ts';
 import type {UpgradeOptions} from './forecast.ts';
 import {waitsIn} from './notes.ts';
 import {exposedIn, sizeOf} from './orders.ts';
@@ -92,11 +93,14 @@ function suggestionOf(base: Base, rolls: readonly Roll[], {choice, trial}: Found
 	};
 }
 
+/** Whether a risk comes with a pod, at any pace. */
+export const isBeyondSettings = (risks: readonly Risk[]): boolean => risks.some(({cause}) => causes[cause].isInherent);
+
 /** Undefined if none that was tried is safe. No setting that leaves more pods Pending than these do is suggested. */
 export async function suggest(base: Base, pools: readonly Pool[], current: Trial, options: UpgradeOptions) {
 	const {settings = {}, onProgress} = options;
 	const rolls = rollsOf(base.present, pools, settings).filter(({isControlPlane}) => !isControlPlane);
-	if (rolls.length === 0 || current.risks.some(({cause}) => causes[cause].isInherent)) {
+	if (rolls.length === 0 || isBeyondSettings(current.risks)) {
 		return undefined;
 	}
 

@@ -71,7 +71,7 @@ async function playAndJudge(base: Base, rolls: readonly Roll[], options: TrialOp
 		return {
 			actions: [{type: 'drain', nodes: nodesAt(play.steps, 'drain'), options: {}}],
 			obstacles: play.holdups.filter((holdup) => !isForced(holdup)).flatMap(({obstacles}) => obstacles),
-			stragglers: stragglersOf(play, rolls),
+			stragglers: stragglersOf(play),
 			remarks: [],
 			rejection: undefined,
 			isCapped,

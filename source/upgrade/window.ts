@@ -40,10 +40,15 @@ export class RollingWindow {
 
 	async run(): Promise<void> {
 		const {play, roll, nodes} = this;
-		this.#spawn(namesOf(nodes), async () => {
-			await this.#launch(this.#toLaunch());
-			await (roll.platform.cordon === 'all' && cordon(play, roll, namesOf(nodes)));
-		});
+		if (roll.platform.cordon === 'all') {
+			this.#spawn(namesOf(nodes), async () => {
+				await this.#launch(this.#toLaunch());
+				await cordon(play, roll, namesOf(nodes));
+			});
+		} else {
+			this.#advance();
+		}
+
 		await this.#finishTasks();
 		while (!play.isHalted && this.#supposeAwaited()) {
 			this.#advance();
@@ -166,8 +171,10 @@ export class RollingWindow {
 		play.batches.push(batch);
 		await cordon(play, roll, nodes);
 		play.note('drain', roll, nodes);
+		const begunAt = play.cluster.now();
 		const emptied: string[] = [];
 		const obstacles = await empty(play, roll, nodes, (node) => {
+			play.emptied.push({roll, node, time: play.cluster.now() - begunAt});
 			if (emptied.push(node) === 1) {
 				this.#spawn([node], async () => {
 					// Those that empty at one moment go on together.

@@ -27,6 +27,8 @@ export const en = {
 		`The upgrade forces the pods off ${node} after ${duration(timeout)}. ${why}`,
 	'upgrade-proceeds': (node: string, timeout: number, why: string) =>
 		`The upgrade stops waiting for ${node} after ${duration(timeout)}, and its pods go down with it. ${why}`,
+	'drain-cuts-it-fine': (node: string, time: number, timeout: number) =>
+		`The drain of ${node} takes ${duration(time)} of the ${duration(timeout)} allowed, and may not end in time.`,
 	'annotation-holds-pod': (annotation: string) => `it is annotated ${annotation}.`,
 	'annotation-holds-node': (annotation: string) => `The node is annotated ${annotation}.`,
 	'nodes-use-up-limit': (nodes: readonly string[]) =>
@@ -79,6 +81,8 @@ export const fr: typeof en = {
 		`La mise à niveau supprime de force les pods de ${node} après ${duree(timeout)}. ${why}`,
 	'upgrade-proceeds': (node, timeout, why) =>
 		`La mise à niveau cesse d’attendre ${node} après ${duree(timeout)}, et ses pods s’arrêtent avec lui. ${why}`,
+	'drain-cuts-it-fine': (node, time, timeout) =>
+		`Le drain de ${node} prend ${duree(time)} pour un délai de ${duree(timeout)}, et risque de ne pas finir à temps.`,
 	'annotation-holds-pod': (annotation) => `il porte l’annotation ${annotation}.`,
 	'annotation-holds-node': (annotation) => `Le nœud porte l’annotation ${annotation}.`,
 	'nodes-use-up-limit': (nodes) =>

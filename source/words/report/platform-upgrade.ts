@@ -9,10 +9,12 @@ const en = {
 		maxUnavailable: 'upgrade: nodes out of service at once, or a share of the pool',
 		drainTimeout: 'upgrade: the same as --timeout',
 		soak: 'upgrade: the wait after each node, or before a blue-green upgrade deletes the old pool',
+		watch: 'upgrade: then watch it play on the map, on a copy',
 		to: 'upgrade: the Kubernetes release, to check version skew',
 	},
 	notAnAmount: (flag: string, text: string) =>
 		`${flag} takes a whole number of nodes, or a share from 0% to 100%, not "${text}".`,
+	cannotWatch: '--watch needs a terminal, and cannot go with -o json.',
 	tooLong: (flag: string) => `${flag} may be at most 7d.`,
 	title: (nodes: number, platforms: readonly string[]) => `Upgrade of ${counted(nodes, 'node')} (${listed(platforms)})`,
 	stops: (node: string, time: number, done: number, all: number) =>
@@ -53,6 +55,7 @@ const en = {
 	addSpares: (count: number) => `First add ${counted(count, 'node')} to each pool, and remove as many afterwards.`,
 	atOnce: (count: number) => `Take ${counted(count, 'node')} at a time.`,
 	seeIt: (flags: string) => `To forecast it: ${flags}`,
+	beyondSettings: 'No surge or pace can make it safe: what is listed above must be fixed or accepted.',
 	noSafeSettings: 'No other surge or pace was found that makes it safe.',
 	confirmed: 'Each of these was confirmed by forecasting the drain of a node with it applied',
 };
@@ -64,10 +67,12 @@ const fr: typeof en = {
 		maxUnavailable: 'upgrade : nœuds hors service à la fois, ou une part du pool',
 		drainTimeout: 'upgrade : équivaut à --timeout',
 		soak: 'upgrade : l’attente après chaque nœud, ou avant qu’un blue-green supprime l’ancien pool',
+		watch: 'upgrade : la regarder ensuite se dérouler sur la carte, sur une copie',
 		to: 'upgrade : la version de Kubernetes visée, pour vérifier les écarts de version',
 	},
 	notAnAmount: (flag, text) =>
 		`${flag} attend un nombre entier de nœuds, ou une part de 0% à 100%, et non « ${text} ».`,
+	cannotWatch: '--watch demande un terminal, et ne va pas avec -o json.',
 	tooLong: (flag) => `${flag} ne peut dépasser 7d.`,
 	title: (nodes, platforms) => `Mise à niveau de ${compte(nodes, 'nœud')} (${liste(platforms)})`,
 	stops: (node, time, done, all) =>
@@ -110,6 +115,7 @@ const fr: typeof en = {
 	addSpares: (count) => `Ajoutez d’abord ${compte(count, 'nœud')} à chaque pool, et retirez-en autant ensuite.`,
 	atOnce: (count) => `Traitez ${compte(count, 'nœud')} à la fois.`,
 	seeIt: (flags) => `Pour en voir la prévision : ${flags}`,
+	beyondSettings: 'Aucun rythme ne peut la rendre sûre : il faut corriger ou accepter ce qui précède.',
 	noSafeSettings: 'Aucun autre rythme n’a été trouvé qui la rende sûre.',
 	confirmed: 'Chacun de ces correctifs a été confirmé par la prévision du drain d’un nœud',
 };
