@@ -38,7 +38,8 @@ export const disruptionQuestions = [
 
 export const upgradeQuestions = [
 	['safe', 'A forecast of safe was right', 1],
-	['verdict', 'The verdict', 1],
+	['verdict', 'The verdict, unless it is unknown', 1],
+	['definite', 'The verdict was not unknown', 0.85],
 	['time', 'The time, within 25%', 1],
 ];
 

@@ -8,6 +8,7 @@ export const styles = ['surge', 'in-place', 'ahead'];
 function randomProcedure(random, style) {
 	const timeout = 24;
 	const endings = [{timeout, onTimeout: 'fail'}, {timeout, onTimeout: 'fail'}, {timeout, onTimeout: 'force'}, {}];
+	const proceeds = {timeout, onTimeout: 'proceed'};
 	const paces = {
 		surge: [
 			{surge: 1, unavailable: 0},
@@ -22,7 +23,7 @@ function randomProcedure(random, style) {
 	return {
 		style,
 		...random.pick(paces[style]),
-		...random.pick(style === 'in-place' ? [...endings, {timeout, onTimeout: 'proceed'}] : endings),
+		...random.pick(style === 'in-place' ? [...endings, proceeds, proceeds] : endings),
 		boot: random.between(6, 9),
 		pause: random.pick(style === 'ahead' ? [3, 5] : [0, 0, 2]),
 		retry: random.pick([2, 2, 5]),

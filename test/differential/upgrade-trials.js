@@ -79,7 +79,8 @@ export async function tryUpgrade(cluster, seed) {
 		const error = real.ending === 'for ever' ? undefined : (model.seconds - real.seconds) / real.seconds;
 		const agreements = {
 			safe: model.verdict === 'safe' ? real.verdict === 'safe' : undefined,
-			verdict: model.verdict === real.verdict,
+			verdict: model.verdict === 'unknown' ? undefined : model.verdict === real.verdict,
+			definite: model.verdict !== 'unknown',
 			time: error === undefined ? undefined : Math.abs(error) <= timeTolerance,
 		};
 		const files = Object.values(agreements).includes(false) ? keep(seed, platform, dump) : undefined;
