@@ -111,3 +111,10 @@ test('a NodePool’s grace period ends its patience', (t) => {
 		read: ['drainTimeout'],
 	});
 });
+
+test('what is unconfirmed is said only where it bears on the pool', (t) => {
+	const eks = node('a', {labels: {'eks.amazonaws.com/nodegroup': 'base'}});
+	const notesWith = (pod) => poolsOf([eks, pod]).pools[0].notes.map(({code, facts}) => [code, ...facts]);
+	t.deepEqual(notesWith(podOn('a', 'web-1')), []);
+	t.deepEqual(notesWith(podOn('a', 'lone', {owner: undefined})), [['platform-unconfirmed', 'eks', ['drain.barePods']]]);
+});

@@ -1,4 +1,6 @@
 import {minBy} from 'es-toolkit';
+import {isMirror} from '../../api/pods.ts';
+import type {Node} from '../../api/records.ts';
 import {message, type Message} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {countOf, isAmount} from './pace.ts';
@@ -17,22 +19,35 @@ export type OwnSettings = {
 
 export const proseOf = ({en, fr = en}: Prose): Message => message('platform-prose', en, fr);
 
-const notesOn = ({name, unconfirmed = [], caveats = []}: Platform) => [
-	...caveats.map((each) => proseOf(each)),
-	...(unconfirmed.length > 0 ? [message('platform-unconfirmed', name, unconfirmed)] : []),
-];
+function notesOn(state: ClusterState, {name, unconfirmed = [], caveats = []}: Platform, nodes: readonly Node[]) {
+	const hasBarePod = nodes.some((node) => state.podsOn(node.name).some((pod) => !pod.owner && !isMirror(pod)));
+	// The answer marks the boot time as assumed in any case, and backing out is no part of the play.
+	const beside = ['bootTime', 'backOut', ...(hasBarePod ? [] : ['drain.barePods'])];
+	const fields = unconfirmed.filter((field) => !beside.includes(field));
+	return [
+		...caveats.map((each) => proseOf(each)),
+		...(fields.length > 0 ? [message('platform-unconfirmed', name, fields)] : []),
+	];
+}
 
-export function ownSettingsOf(state: ClusterState, platform: Platform, pool: string, size: number): OwnSettings {
+export function ownSettingsOf(
+	state: ClusterState,
+	platform: Platform,
+	pool: string,
+	nodes: readonly Node[],
+): OwnSettings {
+	const notes = notesOn(state, platform, nodes);
+	const countIn = (amount: string) => countOf(amount, nodes.length, Math.ceil);
 	const spec = platform.settingsFrom && state.get(platform.settingsFrom, pool)?.spec;
 	if (!spec) {
-		return {platform, read: [], isFrozen: false, notes: notesOn(platform)};
+		return {platform, read: [], isFrozen: false, notes};
 	}
 
 	const stated = spec.disruption?.budgets ?? [];
 	const budgets = stated.filter(({reasons = []}) => reasons.length === 0 || reasons.includes('Drifted'));
-	const limits = budgets.flatMap(({nodes = '', schedule}) => (!schedule && isAmount(nodes) ? nodes : []));
+	const limits = budgets.flatMap(({nodes: amount = '', schedule}) => (!schedule && isAmount(amount) ? amount : []));
 	// Budgets that are all about something else leave no limit.
-	const limit = minBy(limits, (nodes) => countOf(nodes, size, Math.ceil)) ?? (stated.length > 0 ? '100%' : undefined);
+	const limit = minBy(limits, countIn) ?? (stated.length > 0 ? '100%' : undefined);
 	const timeout = /^(\d+[smh])+$/.exec(spec.template?.spec?.terminationGracePeriod ?? '')?.[0];
 	const isScheduled = budgets.some(({schedule}) => schedule);
 	return {
@@ -42,7 +57,7 @@ export function ownSettingsOf(state: ClusterState, platform: Platform, pool: str
 			...(timeout && {avoidsHeldNodes: false, drain: {...platform.drain, timeout}}),
 		},
 		read: [...(limit ? (['maxUnavailable'] as const) : []), ...(timeout ? (['drainTimeout'] as const) : [])],
-		isFrozen: limit !== undefined && countOf(limit, size, Math.ceil) === 0,
-		notes: [...(isScheduled ? [message('platform-scheduled-budget', pool)] : []), ...notesOn(platform)],
+		isFrozen: limit !== undefined && countIn(limit) === 0,
+		notes: [...(isScheduled ? [message('platform-scheduled-budget', pool)] : []), ...notes],
 	};
 }

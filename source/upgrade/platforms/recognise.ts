@@ -56,7 +56,7 @@ export function recognisePools(
 			? [...groupBy(own, (node) => poolOf(node, platform))].map(([name, nodes]) => ({
 					name,
 					nodes,
-					...ownSettingsOf(state, platform, name, nodes.length),
+					...ownSettingsOf(state, platform, name, nodes),
 				}))
 			: [],
 	);
