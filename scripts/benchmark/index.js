@@ -1,6 +1,7 @@
 import os from 'node:os';
 import process from 'node:process';
 import meow from 'meow';
+import {growthSection, shapesSection} from './awkward.js';
 import {drainSection, rollSection, statusSection} from './commands.js';
 import {consoleSection, slowLinkSection, soakSection} from './console.js';
 import {formatsSection} from './formats.js';
@@ -20,13 +21,15 @@ const {input, flags, showHelp} = meow(
 	Sections (all by default; "console" or "large" selects each one with that word)
 	  console-small  status-small  console-large  link-large  status-large
 	  soak-large  drain  roll-4  roll-10  roll-30  offline-large  offline-limit
-	  formats  others-small  others-large
+	  shapes  growth  formats  others-small  others-large
 
 	Options
 	  --repeats N         Launches and status runs to take the median of (9)
 	  --nodes N           Of the large cluster, with 30 pods each (1000)
 	  --limit-nodes N     Of the largest file (5000)
 	  --thorough          Also audit and plan the largest file, which takes minutes
+	  --shape NAME        Only this one of shapes.js, in shapes and growth
+	  --fat               Give their pods environments and statuses
 	  --roll-nodes N      (30)
 	  --start-delay MS    How long pods take to be ready, in drain and roll (1000)
 	  --soak-seconds N    (60)
@@ -46,6 +49,8 @@ const {input, flags, showHelp} = meow(
 			startDelay: {type: 'number', default: 1000},
 			soakSeconds: {type: 'number', default: 60},
 			seed: {type: 'number', default: 1},
+			shape: {type: 'string', isMultiple: true, default: []},
+			fat: {type: 'boolean'},
 			thorough: {type: 'boolean'},
 			peers: {type: 'boolean', default: true},
 			ours: {type: 'boolean', default: true},
@@ -66,6 +71,8 @@ const sections = [
 	...[4, 10, 30].map((podsPerNode) => ({name: `roll-${podsPerNode}`, run: () => rollSection(podsPerNode, flags)})),
 	{name: 'offline-large', isOursOnly: true, run: () => offlineLargeSection(flags)},
 	{name: 'offline-limit', isOursOnly: true, run: () => offlineLimitSection(flags)},
+	{name: 'shapes', isOursOnly: true, run: () => shapesSection(flags)},
+	{name: 'growth', isOursOnly: true, run: () => growthSection(flags)},
 	{name: 'formats', isOursOnly: true, run: () => formatsSection(flags)},
 	{name: 'others-small', isOursOnly: true, run: () => othersSection(sizes.small, flags)},
 	{name: 'others-large', isOursOnly: true, run: () => othersSection(sizes.large, flags)},
