@@ -24,7 +24,7 @@ const {input, flags, showHelp} = meow(
 	  shapes  growth  formats  others-small  others-large
 
 	Options
-	  --repeats N         Launches and status runs to take the median of (9)
+	  --repeats N         Runs to take the median of (3); against a peer, up to thrice as many
 	  --nodes N           Of the large cluster, with 30 pods each (1000)
 	  --limit-nodes N     Of the largest file (5000)
 	  --thorough          Also audit and plan the largest file, which takes minutes
@@ -42,7 +42,7 @@ const {input, flags, showHelp} = meow(
 		description: false,
 		allowUnknownFlags: false,
 		flags: {
-			repeats: {type: 'number', default: 9},
+			repeats: {type: 'number', default: 3},
 			nodes: {type: 'number', default: 1000},
 			limitNodes: {type: 'number', default: 5000},
 			rollNodes: {type: 'number', default: 30},

@@ -11,13 +11,13 @@ export async function repeat(count, action) {
 	return results;
 }
 
-/** As `repeat`, but starts no further run after ten seconds: a long run is steady enough alone. */
+/** As `repeat`, thrice as often, as a short run is noisy. None starts after ten seconds: a long one is steady enough alone. */
 export async function sample(count, action) {
 	const deadline = performance.now() + 10_000;
 	const results = [];
 	do {
 		results.push(await action());
-	} while (results.length < count && performance.now() < deadline);
+	} while (results.length < 3 * count && performance.now() < deadline);
 
 	return results;
 }
