@@ -1,9 +1,5 @@
 import {access, constants, open, realpath, rm, stat} from 'node:fs/promises';
-import process from 'node:process';
 import {fileError} from '../files/text.ts';
-import type {Watched} from '../forecast/types.ts';
-import {words} from '../words/commands/forecast.ts';
-import {say} from '../words/say.ts';
 
 export {saveReport, saveText} from '../report/save.ts';
 
@@ -30,30 +26,4 @@ export async function checkWritable(...paths: Array<string | undefined>): Promis
 	}
 }
 
-const redrawInterval = 200;
-
-/** Shows how far long work has come, on one line of a terminal that is wiped afterwards. */
-export async function withProgress<Result>(work: (onProgress: Watched['onProgress']) => Promise<Result>) {
-	const {stderr} = process;
-	if (!stderr.isTTY) {
-		return work(undefined);
-	}
-
-	const show = (text: string) => {
-		stderr.cursorTo(0);
-		stderr.write(text);
-		stderr.clearLine(1);
-	};
-
-	let shownAt = performance.now();
-	try {
-		return await work(({phase, done, total}) => {
-			if (performance.now() - shownAt > redrawInterval || total < 10) {
-				shownAt = performance.now();
-				show(words.progress(say(phase), done, total));
-			}
-		});
-	} finally {
-		show('');
-	}
-}
+export {withProgress} from './progress.ts';

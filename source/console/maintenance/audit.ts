@@ -51,12 +51,13 @@ export async function openAudit(session: Session): Promise<void> {
 	const nodes = new Map<string, Mark>();
 	let base: Base | undefined;
 	let result: Audit | undefined;
+	let early: readonly Finding[] = [];
 	const fixesFor = async (finding: Finding, signal: AbortSignal) =>
-		base && result ? fixesForFinding(base, finding, result.findings, {...options, signal}) : [];
+		base ? fixesForFinding(base, finding, result?.findings ?? early, {...options, signal}) : [];
 	const listing: Listing<Finding> = {
 		name: 'audit',
 		title: words.audit(filter.namespace, timeOfDay(cluster.now())),
-		items: () => result?.findings ?? [],
+		items: () => result?.findings ?? early,
 		keyOf: ({cause, text}) => cause + messageKey(text),
 		get empty() {
 			return result ? words.allClear : words.findingsToCome;
@@ -76,6 +77,9 @@ export async function openAudit(session: Session): Promise<void> {
 		base = await baseOf(cluster, signal);
 		result = await auditOn(base, {
 			...watched,
+			onFindings(findings) {
+				early = findings;
+			},
 			onNode({name, verdict}) {
 				nodes.set(name, verdictMark(verdict));
 			},

@@ -24,7 +24,8 @@ export function generateName(world: World, namespace: string, prefix: string): s
 	return world.state.get('Pod', keyOf({namespace, name})) ? generateName(world, namespace, prefix) : name;
 }
 
-export type NewPod = Pick<Pod, 'namespace' | 'name' | 'labels' | 'annotations' | 'owner' | 'spec' | 'node'>;
+export type NewPod = Pick<Pod, 'namespace' | 'name' | 'labels' | 'annotations' | 'owner' | 'spec' | 'node'> &
+	Partial<Pick<Pod, 'workload'>>;
 
 /** How one pod of a workload differs from the others. */
 type Particulars = {
@@ -62,6 +63,10 @@ const hasKnownRevisions = (world: World, workload: Workload) =>
 
 function noteDoubts(world: World, workload: Workload, model: Pod | undefined): void {
 	const {state} = world;
+	if (model && !workload.spec.template.spec.schedulingGates) {
+		return;
+	}
+
 	const id = podWorkloadOf(workload);
 	if (workload.spec.template.spec.schedulingGates) {
 		world.doubt({text: message('gate-assumed-open', id), workload: id});
@@ -97,13 +102,16 @@ function newPodOf(world: World, workload: Workload, model: Pod | undefined, part
 	const own = revision ? {[revisionLabel]: revision, ...particulars.labels} : particulars.labels;
 	const labels = own ? intern({...metadata.labels, ...own}) : metadata.labels;
 	const spec = model ? specAfter(template, model, hasKnownRevisions(world, workload)) : podSpecOf(template);
+	const owner = model?.owner?.uid === workload.uid && isOwnedBy(model, workload) ? model.owner : ownerFor(workload);
 	noteDoubts(world, workload, model);
 	return {
 		namespace,
 		name: particulars.name ?? generateName(world, namespace, workload.name),
 		labels,
 		annotations: metadata.annotations,
-		owner: ownerFor(workload),
+		owner,
+		// The same string is quicker to look up than an equal one.
+		workload: model?.owner === owner && model?.labels === labels ? model.workload : undefined,
 		spec: particulars.adjust ? readPodSpec(particulars.adjust(spec)) : spec,
 		node: template.nodeName,
 	};
@@ -136,7 +144,7 @@ export function submitPod(world: World, newPod: NewPod, ailment: Ailment | undef
 		labels: newPod.labels,
 		annotations: newPod.annotations,
 		owner: newPod.owner,
-		workload: workloadOf(newPod),
+		workload: newPod.workload ?? workloadOf(newPod),
 		spec: newPod.spec,
 		node: newPod.node,
 		phase: 'Pending',
