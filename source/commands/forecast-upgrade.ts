@@ -14,7 +14,7 @@ import {hasTerminal} from './output.ts';
 import {nodeTimeFrom, ticketFlags} from './ticket.ts';
 
 /** Every platform passes over DaemonSets, so `--ignore-daemonsets` is taken and changes nothing. */
-const {timeout, deleteEmptydirData, ignoreDaemonsets} = drainFlags;
+const {timeout, deleteEmptydirData, ignoreDaemonsets, force} = drainFlags;
 
 const flags = {
 	...selectorFlags,
@@ -26,6 +26,7 @@ const flags = {
 	soak: {value: 'DURATION', description: words.flags.soak},
 	to: {value: 'VERSION', description: words.flags.to},
 	watch: {description: words.flags.watch},
+	force,
 	deleteEmptydirData,
 	ignoreDaemonsets,
 	accept: {value: 'WORKLOAD|CAUSE', isMultiple: true, description: planning.accept},
@@ -60,6 +61,7 @@ const settingsFrom = (given: UpgradeFlags): Settings => ({
 	timeout: waitFrom('--timeout', given.timeout ?? given.drainTimeout),
 	nodeTime: nodeTimeFrom(given),
 	soak: waitFrom('--soak', given.soak),
+	force: given.force,
 });
 
 export default defineForm({

@@ -30,8 +30,9 @@ export class Play {
 	readonly steps: Step[] = [];
 	readonly batches: Batch[] = [];
 	readonly holdups: Holdup[] = [];
-	/** How long each drain that completed took, in milliseconds. */
-	readonly emptied: Array<{readonly roll: Roll; readonly node: string; readonly time: number}> = [];
+	/** The drains that completed, in that order, and the budgets that they drew on. */
+	readonly emptied: Array<Readonly<{roll: Roll; node: string; from: number; to: number; budgets: readonly string[]}>> =
+		[];
 	/** The pods that came back to a node while it was drained. */
 	readonly returns: Pod[] = [];
 	/** The pods that an operator which we do not know was taken to let go. */

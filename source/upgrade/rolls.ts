@@ -22,11 +22,12 @@ function rollOf(state: ClusterState, {name, platform, nodes, read, isFrozen}: Po
 	}
 
 	const known = new Set<string>(read.map((field) => (field === 'drainTimeout' ? 'timeout' : field)));
+	const isForced = given.force && ['fail', 'skip'].includes(platform.drain.onTimeout);
 	const zoneKey = zoneKeyOf(state.nodes());
 	const zones = unique(nodes.map((node) => domainOf(node, zoneKey))).length;
 	return {
 		name,
-		platform,
+		platform: isForced ? {...platform, drain: {...platform.drain, onTimeout: 'force'}} : platform,
 		nodes: nodes.map((node) => node.name),
 		isControlPlane: false,
 		isFrozen: isFrozen && given.maxUnavailable === undefined,

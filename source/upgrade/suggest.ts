@@ -1,6 +1,7 @@
 // Looks for the settings that finish soonest while staying safe, by playing them.
-import {minBy, range} from 'es-toolkit';
+import {maxBy, minBy, range} from 'es-toolkit';
 import {domainOf, zoneKeyOf} from '../api/nodes.ts';
+import {isDaemon} from '../api/pods.ts';
 import {tally, unique} from '../base/collections.ts';
 import {message} from '../base/message.ts';
 import {causes} from '../forecast/causes.ts';
@@ -44,6 +45,19 @@ function widthOf({present}: Base, {platform, nodes}: Roll): number {
 	);
 }
 
+/** No budget opens again sooner than a drain asks. */
+const shortestTurn = 5000;
+
+/** Beyond this many nodes at once, they would only queue for the busiest budget, and run into their timeouts. */
+function mostUsefulFor({settled: {state}}: Base, {nodes, nodeTime}: Roll): number {
+	const drawn = tally(
+		nodes.flatMap((node) => state.podsOn(node).flatMap((pod) => (isDaemon(pod) ? [] : state.budgetsCovering(pod)))),
+		(budget) => budget,
+	);
+	const turns = [...drawn].map(([{status}, count]) => count / Math.max(1, status.disruptionsAllowed ?? 0));
+	return Math.ceil((2 * nodes.length * (nodeTime + shortestTurn)) / (shortestTurn * (maxBy(turns, Number) ?? 1)));
+}
+
 /** Widest first, each the least that needs so few turns. A random order may take any nodes together, which sets a limit. */
 function widthsFor(base: Base, rolls: readonly Roll[]): number[] {
 	const widest = Math.max(...rolls.map((roll) => widthOf(base, roll)));
@@ -51,8 +65,11 @@ function widthsFor(base: Base, rolls: readonly Roll[]): number[] {
 		.filter(({platform}) => platform.order === 'random' && !platform.zoneByZone)
 		.map(({nodes}) => new Set(nodes));
 	const exposed = exposedIn(base).filter(({hosts}) => atRandom.some((nodes) => hosts.every((name) => nodes.has(name))));
+	const useful = Math.max(...rolls.map((roll) => mostUsefulFor(base, roll)));
 	const limit = Math.max(2, minBy(exposed, ({hosts}) => hosts.length)?.hosts.length ?? Infinity);
-	return unique(range(1, widest + 1).map((turns) => Math.ceil(widest / turns))).filter((width) => width < limit);
+	return unique(range(1, widest + 1).map((turns) => Math.ceil(widest / turns))).filter(
+		(width) => width < limit && width <= useful,
+	);
 }
 
 /** The first of the choices that holds. The first of all is the likeliest, and the rest are found by halving. */

@@ -7,10 +7,11 @@ import {rehearseScript, type Base, type Performance, type Stage} from '../foreca
 import type {Risk} from '../forecast/types.ts';
 import {followChanges} from '../forecast/under-way.ts';
 import {worstFirst, worstOf} from '../forecast/verdict.ts';
+import {stragglersOf} from './lateness.ts';
 import {inOrder} from './orders.ts';
 import type {Play, PlayOptions} from './play-state.ts';
 import {playUpgrade} from './play.ts';
-import {isForced, overruledBy, risksOf, stragglersOf} from './risks.ts';
+import {isForced, overruledBy, risksOf} from './risks.ts';
 import type {Roll, Step} from './types.ts';
 
 export type TrialOptions = ForecastOptions &

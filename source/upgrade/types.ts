@@ -12,10 +12,12 @@ export type Settings = {
 	readonly timeout?: number;
 	readonly nodeTime?: number;
 	readonly soak?: number;
+	/** At a timeout that would fail the upgrade, the pods are deleted. */
+	readonly force?: boolean;
 };
 
 /** One pool, and how it is rolled. */
-export type Roll = Required<Settings> & {
+export type Roll = Required<Omit<Settings, 'force'>> & {
 	readonly name: string;
 	readonly platform: Platform;
 	readonly nodes: readonly string[];

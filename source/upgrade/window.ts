@@ -171,10 +171,14 @@ export class RollingWindow {
 		play.batches.push(batch);
 		await cordon(play, roll, nodes);
 		play.note('drain', roll, nodes);
-		const begunAt = play.cluster.now();
+		const {state} = play.cluster;
+		const from = play.cluster.now();
+		const budgetsOn = (node: string) =>
+			keysOf(occupantsFor(state, roll, node).asked.flatMap((pod) => state.budgetsCovering(pod)));
+		const budgets = new Map(nodes.map((node) => [node, budgetsOn(node)]));
 		const emptied: string[] = [];
 		const obstacles = await empty(play, roll, nodes, (node) => {
-			play.emptied.push({roll, node, time: play.cluster.now() - begunAt});
+			play.emptied.push({roll, node, from, to: play.cluster.now(), budgets: budgets.get(node)!});
 			if (emptied.push(node) === 1) {
 				this.#spawn([node], async () => {
 					// Those that empty at one moment go on together.

@@ -65,7 +65,7 @@ test('bad settings are refused, naming the cause', async (t) => {
 		[['--timeout', '400d'], /--timeout/],
 		[['--platform', 'ekss'], /eks/],
 		[['-l', 'no=such'], /no=such/],
-		[['--force'], /--force/],
+		[['--surge'], /--surge/],
 		[['a1'], /a1/],
 		[['--watch'], /terminal/],
 	]) {

@@ -1,4 +1,5 @@
 import test from 'ava';
+import {closeCalls} from '../../source/upgrade/lateness.ts';
 import {clusterOf, nodes, operated, volumeOn, withPods} from '../forecast/_cluster.js';
 import {antiAffinity, budget, daemonSet, deployment, hostLabel, job, node, pod, spread} from '../support/manifests.js';
 import {service, webhook} from '../support/webhooks.js';
@@ -243,4 +244,30 @@ test('a drain that only just makes its timeout is not called safe', async (t) =>
 	const tight = await upgrade(cluster, 'aks', {timeout: (to - from + 6) * 1000});
 	t.deepEqual([roomy.verdict, tight.verdict, causesOf(tight)], ['safe', 'unknown', ['timeout']]);
 	t.truthy((await tight.suggest()).timeout);
+});
+
+test('force turns a failure into harm', async (t) => {
+	const forecast = await upgrade(await shutBudget(), 'eks', {force: true});
+	t.deepEqual([forecast.verdict, waitOf(forecast, 'force')], ['degraded', 900]);
+});
+
+test('a label that was set by hand may not outlive its machine', async (t) => {
+	const pool = {'cloud.google.com/gke-nodepool': 'main'};
+	const clusterWith = async (others) =>
+		clusterOf(
+			[node('a1', {labels: {...pool, disk: 'ssd'}}), node('a2', {labels: {...pool, ...others}})],
+			guarded('web', {nodeSelector: {disk: 'ssd'}}),
+		);
+	const forecast = await upgrade(await clusterWith({}));
+	t.deepEqual([forecast.verdict, forecast.risks[0].text.code], ['unknown', 'label-may-be-lost']);
+	t.like(await upgrade(await clusterWith({disk: 'ssd'})), {verdict: 'safe'});
+});
+
+test('a drain may lose its turns at a budget to another that began later', (t) => {
+	const [roll, budgets] = [{timeout: 100}, ['default/web']];
+	const first = {roll, node: 'a1', from: 0, to: 50, budgets};
+	const rival = {roll, node: 'a2', from: 40, to: 90, budgets};
+	t.like(closeCalls({emptied: [first, rival]}), [{verdict: 'unknown', text: {facts: ['a1', 90, 100]}}]);
+	t.deepEqual(closeCalls({emptied: [first, {...rival, budgets: ['default/other']}]}), []);
+	t.deepEqual(closeCalls({emptied: [first, {...rival, from: 50}]}), []);
 });

@@ -28,7 +28,7 @@ export const en = {
 	'upgrade-proceeds': (node: string, timeout: number, why: string) =>
 		`The upgrade stops waiting for ${node} after ${duration(timeout)}, and its pods go down with it. ${why}`,
 	'drain-cuts-it-fine': (node: string, time: number, timeout: number) =>
-		`The drain of ${node} takes ${duration(time)} of the ${duration(timeout)} allowed, and may not end in time.`,
+		`The drain of ${node} may take ${duration(time)} with ${duration(timeout)} allowed, and so may not end in time.`,
 	'annotation-holds-pod': (annotation: string) => `it is annotated ${annotation}.`,
 	'annotation-holds-node': (annotation: string) => `The node is annotated ${annotation}.`,
 	'nodes-use-up-limit': (nodes: readonly string[]) =>
@@ -37,6 +37,8 @@ export const en = {
 	'zero-in-roll': (id: string) => `${id} drops to zero ready pods: its last goes before a replacement is ready.`,
 	'local-volumes-lost': (claims: readonly string[], nodes: readonly string[]) =>
 		`The data of ${listed(claims, 3)} is lost: it is on the disks of ${listed(nodes, 3)}, which the upgrade deletes.`,
+	'label-may-be-lost': (id: string, key: string, nodes: readonly string[]) =>
+		`${id} needs the label ${key}, which ${listed(nodes, 3)} got outside the pool’s template. A new node may lack it.`,
 	'return-may-fail': (id: string, node: string) =>
 		`${id} tolerates the cordon and may come back to ${node}. The upgrade fails on a node that does not stay empty.`,
 	'in-some-node-orders': (risk: string) => `In some orders of nodes and pods: ${risk}`,
@@ -82,7 +84,7 @@ export const fr: typeof en = {
 	'upgrade-proceeds': (node, timeout, why) =>
 		`La mise à niveau cesse d’attendre ${node} après ${duree(timeout)}, et ses pods s’arrêtent avec lui. ${why}`,
 	'drain-cuts-it-fine': (node, time, timeout) =>
-		`Le drain de ${node} prend ${duree(time)} pour un délai de ${duree(timeout)}, et risque de ne pas finir à temps.`,
+		`Le drain de ${node} peut prendre ${duree(time)} pour un délai de ${duree(timeout)}, et risque de ne pas finir à temps.`,
 	'annotation-holds-pod': (annotation) => `il porte l’annotation ${annotation}.`,
 	'annotation-holds-node': (annotation) => `Le nœud porte l’annotation ${annotation}.`,
 	'nodes-use-up-limit': (nodes) =>
@@ -91,6 +93,8 @@ export const fr: typeof en = {
 	'zero-in-roll': (id) => `${id} tombe à zéro pod prêt : le dernier part avant qu’un remplaçant soit prêt.`,
 	'local-volumes-lost': (claims, nodes) =>
 		`Les données de ${liste(claims, 3)} sont perdues : elles sont sur les disques de ${liste(nodes, 3)}, que la mise à niveau supprime.`,
+	'label-may-be-lost': (id, key, nodes) =>
+		`${id} exige le label ${key}, posé sur ${liste(nodes, 3)} hors du modèle du pool. Un nouveau nœud peut ne pas l’avoir.`,
 	'return-may-fail': (id, node) =>
 		`${id} tolère le cordon et peut revenir sur ${node}. La mise à niveau échoue sur un nœud qui ne reste pas vide.`,
 	'in-some-node-orders': (risk) => `Selon l’ordre des nœuds et des pods : ${risk}`,
