@@ -32,7 +32,9 @@ await rm(new URL('dist', root), {recursive: true, force: true});
 
 await build({...common, entryPoints: {cli: 'source/loader.ts', asker: 'source/probes/asker.ts'}, outdir: 'dist'});
 
-await build({...common, entryPoints: libraries, outdir: 'dist/libraries'});
+// Left alone, node-fetch would look for this optional package in every node_modules above dist/.
+const alias = {encoding: 'data:text/javascript,'};
+await build({...common, alias, entryPoints: libraries, outdir: 'dist/libraries'});
 
 // Node starts CommonJS sooner than a module.
 await writeFile(new URL('dist/package.json', root), '{"type": "commonjs"}\n');

@@ -9,8 +9,8 @@ type Program = (require: (id: string) => unknown, importMeta: {url: string}) => 
 
 const programFile = 'program.js';
 
-/** V8 checks its own version and flags, but not which build of Node it is in. */
-export const cacheFile = `program-${process.version}-${process.platform}-${process.arch}.cache`;
+/** V8 checks its version, its flags and the source's length, but not the patches that Node has made to it. */
+export const cacheFile = `program-${process.version}-${process.versions.v8}-${process.platform}-${process.arch}.cache`;
 
 function cacheIn(folder: string): Uint8Array | undefined {
 	try {
