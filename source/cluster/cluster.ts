@@ -16,6 +16,8 @@ export type Identity = {
 	readonly name: string;
 	/** The server's address, or what a copy was made from. */
 	readonly origin: Sayable;
+	/** A live server's address. */
+	readonly server?: string;
 	/** The user who is impersonated. */
 	readonly as?: string;
 	/** Such as `v1.34.3`; empty while unknown. */

@@ -18,6 +18,7 @@ function identityOf({context, route: {server, prefix}, isReadonly}: Client, choi
 		// The context's name would be that of another cluster.
 		name: choice.server ? server.host + prefix : name,
 		origin: as ? message('server-as', address, as) : address,
+		server: address,
 		as,
 		version: '',
 		flags: connectionFlags({...choice, context: isNamed ? name : undefined}),

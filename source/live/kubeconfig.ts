@@ -1,5 +1,5 @@
 import {existsSync} from 'node:fs';
-import {homedir} from 'node:os';
+import {devNull, homedir} from 'node:os';
 import path from 'node:path';
 import process from 'node:process';
 // The package's entry point loads every API group, which takes longer than listing a small cluster.
@@ -95,6 +95,10 @@ function filesOf({kubeconfig, env = process.env}: ContextChoice): string[] {
 const lookUp = (configs: readonly Kubeconfig[], type: EntryType, name: string) =>
 	configs.flatMap((config) => config[type]).find((entry) => entry.name === name);
 
+/** A user's fields, as the file has them now. */
+export const userIn = async (file: string, name: string): Promise<Fields | undefined> =>
+	lookUp([await readKubeconfig(file)], 'user', name)?.fields;
+
 function readContext(configs: readonly Kubeconfig[], {name, fields, file}: Entry): Entries {
 	const section = <Read>(type: EntryType, entryName: string, read: (items: unknown) => Read[]): Section<Read> => {
 		const entry = lookUp(configs, type, entryName);
@@ -139,6 +143,11 @@ async function chooseEntries(choice: ContextChoice, env: Environment): Promise<E
 	const isEmpty = configs.every(({context, cluster}) => context.length + cluster.length === 0);
 	if (!name && isEmpty && !choice.kubeconfig) {
 		const pod = env.KUBERNETES_SERVICE_HOST && env.KUBERNETES_SERVICE_PORT ? await import('./pod.ts') : undefined;
+		// A pipeline whose kubeconfig was never written would otherwise reach the cluster that runs it, as kubectl does.
+		if (pod && env.KUBECONFIG && env.KUBECONFIG !== devNull) {
+			throw new InputError(message('pod-with-empty-kubeconfig', env.KUBECONFIG));
+		}
+
 		return pod?.podEntries(env, choice.root);
 	}
 

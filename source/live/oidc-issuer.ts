@@ -33,16 +33,16 @@ const authentication =
 		(isPosted ? openid.ClientSecretPost : openid.ClientSecretBasic)(secret)(issuer, ...rest);
 	};
 
-/** The library's messages are general: what the issuer or the network said is within. */
-function explained(error: unknown): never {
+/** The library's messages are general: what the issuer or the network said is within. Some issuers quote the token. */
+function explained(error: unknown, token: string): never {
 	if (error instanceof openid.ResponseBodyError) {
-		throw new AccessError([error.error, error.error_description].filter(Boolean).join(': '));
+		throw new AccessError([error.error, error.error_description].filter(Boolean).join(': ').replaceAll(token, '…'));
 	}
 
 	throw error instanceof Error && error.cause instanceof Error ? error.cause : error;
 }
 
-/** What client-node refreshes through. The one that it would make itself knows of no client secret or authority. */
+/** What client-node refreshes through. Its own fails on every issuer, by giving openid-client a string for a URL. */
 export function issuerClient(context: Context, provider: Record<string, string | undefined>, ca: string | undefined) {
 	const {'idp-issuer-url': address = '', 'client-id': id = '', 'client-secret': secret} = provider;
 	return {
@@ -53,7 +53,7 @@ export function issuerClient(context: Context, provider: Record<string, string |
 			return openid
 				.discovery(issuer, id, undefined, secret ? authentication(secret) : undefined, options)
 				.then(async (configuration) => openid.refreshTokenGrant(configuration, token))
-				.catch(explained);
+				.catch((error: unknown) => explained(error, token));
 		},
 	};
 }

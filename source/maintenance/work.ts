@@ -1,4 +1,5 @@
 // The operator's own part: a command on a node that is cordoned and empty, once.
+import {join} from 'shlex';
 import {poolNameOf} from '../api/node-pools.ts';
 import {domainOf, isControlPlane, rolesOf, zoneKeyOf} from '../api/nodes.ts';
 import {readAs} from '../api/read/index.ts';
@@ -18,13 +19,16 @@ const processPoll = 500;
 type Flag = 'before' | 'exec' | 'verify' | 'gate';
 
 /** Every name is set, if only to nothing, so that none is inherited. */
-function factsOf({cluster: {state}, wave}: PlanRun, name: string) {
+function factsOf({cluster: {state, identity}, wave}: PlanRun, name: string) {
 	const node = state.get('Node', name);
 	return {
 		role: node ? (isControlPlane(node) ? 'control-plane' : rolesOf(node).join(',') || 'worker') : '',
 		pool: (node && poolNameOf(node)) ?? '',
 		zone: domainOf(node, zoneKeyOf(state.nodes())) ?? '',
 		wave: String(wave.number),
+		context: identity.name,
+		server: identity.server ?? '',
+		kubectl: join(['kubectl', ...(identity.flags ?? [])]),
 	};
 }
 

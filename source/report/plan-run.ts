@@ -37,10 +37,13 @@ export function proposalBlocks(cluster: Cluster, maintenance: Maintenance, optio
 				? words.runs[flag](text)
 				: words.doesNotRun(`--${flag} ${text}`);
 	});
+	const isAimed = commands.some((text) => /KUBEDRILL_(KUBECTL|CONTEXT|SERVER)/.test(text));
+	const isUnaimed = identity.mode === 'live' && Boolean(identity.flags?.length) && commands.length > 0 && !isAimed;
 	const drains = intents.slice(0, 1).flatMap(({action}) => commandsFor(action, state, identity.flags));
 	return [
 		...intents.flatMap(({hazards}) => hazards.map(({text}) => marked('warning', say(text)))),
 		...commands,
+		isUnaimed && words.ownContext(identity.name),
 		...(identity.mode === 'live' ? probingLines(options.probing) : []),
 		isResumed && words.resuming(run.id, new Date(run.startedAt).toISOString()),
 		done.length > 0 && words.alreadyDone(done),

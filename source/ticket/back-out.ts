@@ -4,8 +4,8 @@ import type {Identity} from '../cluster/cluster.ts';
 import type {DrainOptions} from '../operations/action.ts';
 import type {BackOut} from './types.ts';
 
-/** A file names no context, and a command without one would go to whichever is current. */
-export const contextOf = ({flags}: Identity): readonly string[] => flags ?? ['--context', 'CONTEXT'];
+/** A file or a pod names no context, and a command without one would go to whichever is current. */
+export const contextOf = ({flags}: Identity): readonly string[] => (flags?.length ? flags : ['--context', 'CONTEXT']);
 
 export const commandOn = (identity: Identity, ...words: string[]): string => join([...words, ...contextOf(identity)]);
 
@@ -26,7 +26,7 @@ export function backOutOf(identity: Identity, own: BackOut, nodes: readonly stri
 	];
 	return {
 		steps: [
-			...(identity.flags ? [] : [{text: message('back-out-context')}]),
+			...(identity.flags?.length ? [] : [{text: message('back-out-context')}]),
 			...own.steps,
 			{text: message('back-out-uncordon'), commands},
 		],

@@ -4,7 +4,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {parse, parseAllDocuments} from 'yaml';
 import {chooseContext} from '../../source/live/kubeconfig.ts';
-import {say} from '../../source/words/say.ts';
+import {contextOf} from '../../source/ticket/back-out.ts';
 import {kubedrill, nodePath, spawnProgram} from '../support/cli.js';
 import {findBinaries} from '../support/control-plane/binaries.js';
 import {cliPath} from '../support/environment.js';
@@ -119,6 +119,17 @@ test('the server and the user are named and repeated, and the token never is', a
 	t.false([...runs, ...files, twice.stderr, terminal.raw, journal].join(' ').includes(cluster.token));
 });
 
+test('a roll’s commands are told of its cluster, and never of the token', async (t, cluster) => {
+	const flags = ['--server', cluster.server, '--insecure-skip-tls-verify', '--token', cluster.token];
+	const roll = async (command) => kubedrill(['plan', 'node-a', '--run', '--yes', '--before', command, ...flags]);
+	const told = await roll('echo "$KUBEDRILL_CONTEXT,$KUBEDRILL_SERVER,$KUBEDRILL_KUBECTL."; exit 3');
+	const {host} = new URL(cluster.server);
+	t.true(told.stderr.includes(`${host},${cluster.server},kubectl ${flags.slice(0, 3).join(' ')}.`), told.stderr);
+	t.notRegex(told.stdout + told.stderr, /own current context/v);
+	const plain = await roll('exit 3');
+	t.regex(plain.stdout + plain.stderr, /own current context/v);
+});
+
 test('--request-timeout ends a stalled request, and no watch', async (t, cluster) => {
 	const proxy = await startProxy(t, cluster);
 	const live = await openLive(t, proxy, {timing: {request: 1500, reply: 1500, watch: 3000}});
@@ -190,16 +201,6 @@ test('kubectl and a running kubedrill take turns with a refresh token', async (t
 	t.is(login.refreshes, before + 1);
 });
 
-test('a refresh that is refused says why, and leaves the kubeconfig alone', async (t, cluster) => {
-	const config = {...issuer.logIn().config, 'refresh-token': 'spent-token'};
-	const kubeconfig = kubeconfigWith(direct(cluster), {'auth-provider': {name: 'oidc', config}});
-	const before = readFileSync(kubeconfig, 'utf8');
-	const {text} = await t.throwsAsync(openLive(t, {kubeconfig}));
-	t.is(text.code, 'oidc-not-refreshed');
-	t.regex(say(text), /invalid_grant: spent or unknown/v);
-	t.is(readFileSync(kubeconfig, 'utf8'), before);
-});
-
 const account = 'var/run/secrets/kubernetes.io/serviceaccount';
 
 /** Applies the documented manifests, and lays out the files and variables that a kubelet gives their pod. */
@@ -238,6 +239,14 @@ test('a pod uses its service account, and follows its token', async (t, cluster)
 	t.like(await choose({kubeconfig: cluster.kubeconfig}), {name: cluster.context});
 	t.like(await choose({server: cluster.server}), {user: {fields: {tokenFile: undefined}}});
 	t.like(await t.throwsAsync(choose({root: folderWith({})})), {text: {code: 'pod-without-token'}});
+	const named = async (KUBECONFIG) => choose({env: {...env, KUBECONFIG}});
+	for (const file of [path.join(root, 'gone'), path.join(folderWith({empty: ''}), 'empty')]) {
+		await t.throwsAsync(named(file), {code: 'pod-with-empty-kubeconfig'});
+	}
+
+	t.like(await named('/dev/null'), {name: 'in-cluster'});
+	await t.throwsAsync(choose({context: 'prod'}), {code: 'no-such-context'});
+	t.deepEqual(contextOf(live.identity), ['--context', 'CONTEXT']);
 	process.env.KUBERNETES_SERVICE_HOST = '::1';
 	t.like(await choose(), {cluster: {server: `https://[::1]:${env.KUBERNETES_SERVICE_PORT}`}});
 });

@@ -37,7 +37,7 @@ export async function startIssuer() {
 		}
 
 		if (!login) {
-			return [400, {error: 'invalid_grant', error_description: 'spent or unknown'}];
+			return [400, {error: 'invalid_grant', error_description: `spent or unknown: ${form.get('refresh_token')}`}];
 		}
 
 		login.refreshes++;

@@ -5,6 +5,10 @@ export const en = {
 		`This is a pod with no kubeconfig, and no service account token at ${file}.`,
 		'Set automountServiceAccountToken: true, pass --kubeconfig FILE, or try the built-in cluster with --demo.',
 	],
+	'pod-with-empty-kubeconfig': (files: string) => [
+		`KUBECONFIG names ${files}, which is missing or empty.`,
+		'Correct it, or unset it to use the cluster that this pod runs in.',
+	],
 	'oidc-not-refreshed': (context: string, issuer: string, reason: string) => [
 		`The ID token of context "${context}" has expired, and ${issuer} did not renew it: ${reason}.`,
 		'Log in again, so that the kubeconfig has new tokens.',
@@ -22,6 +26,10 @@ export const fr: typeof en = {
 	'pod-without-token': (file) => [
 		`Ce pod n’a ni kubeconfig, ni jeton de compte de service dans ${file}.`,
 		'Indiquez automountServiceAccountToken: true, passez --kubeconfig FICHIER, ou essayez le cluster intégré avec --demo.',
+	],
+	'pod-with-empty-kubeconfig': (files) => [
+		`KUBECONFIG désigne ${files}, qui est absent ou vide.`,
+		'Corrigez cette variable, ou supprimez-la pour utiliser le cluster où tourne ce pod.',
 	],
 	'oidc-not-refreshed': (context, issuer, reason) => [
 		`Le jeton d’identité du contexte « ${context} » a expiré, et ${issuer} ne l’a pas renouvelé : ${reason}.`,

@@ -18,7 +18,7 @@ export const en = {
 		`${platform}: ${how}${hasCommands ? ' Words in capitals are yours to fill in.' : ''}`,
 	'back-out-unsaid': (platform: string) =>
 		`The file for ${platform} does not say how to stop it or go back: find out before you start.`,
-	'back-out-context': 'This ticket was not made from a live cluster: put its kubeconfig context in place of CONTEXT.',
+	'back-out-context': 'This ticket was made without a kubeconfig: put the cluster’s context in place of CONTEXT.',
 	'back-out-audit': 'The audit itself changed nothing. To stop a drain, press Ctrl-C: its node stays cordoned.',
 	'back-out-stop':
 		'Stop the roll with Ctrl-C, which lets running commands end first. To stop after the wave under way, press W in the console or send SIGUSR2. The same command resumes it.',
@@ -53,7 +53,7 @@ export const fr: typeof en = {
 		`${platform} : ${how}${hasCommands ? ' Les mots en capitales sont à remplacer.' : ''}`,
 	'back-out-unsaid': (platform) =>
 		`Le fichier de ${platform} ne dit pas comment l’arrêter ni revenir en arrière : renseignez-vous avant de commencer.`,
-	'back-out-context': 'Ce ticket ne vient pas d’un cluster réel : remplacez CONTEXT par son contexte kubeconfig.',
+	'back-out-context': 'Ce ticket a été établi sans kubeconfig : remplacez CONTEXT par le contexte du cluster.',
 	'back-out-audit':
 		'L’audit lui-même n’a rien modifié. Pour arrêter un drain, faites Ctrl-C : son nœud reste cordonné.',
 	'back-out-stop':

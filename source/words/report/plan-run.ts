@@ -15,6 +15,8 @@ const en = {
 	names: (nodes: readonly string[]) => listed(nodes, 3),
 	waiting: (pods: readonly string[], time: string, reason: string) =>
 		`waiting${pods.length > 0 ? ` for ${listed(pods, 3)}` : ''} (${time}): ${reason}`,
+	ownContext: (cluster: string) =>
+		`In a command, kubectl follows its own current context. $KUBEDRILL_KUBECTL keeps to ${cluster}.`,
 	doesNotRun: (command: string) => `Not run, as the cluster is simulated: ${command}`,
 	upgrade: (count: string, build: string, others: ReadonlyArray<readonly [string, number]>) =>
 		`${count} to ${build}.${others.length > 0 ? ` Still on ${listed(others.map(([name, nodes]) => `${name} (${nodes})`))}.` : ''}`,
@@ -70,6 +72,8 @@ const fr: typeof en = {
 	},
 	names: (nodes) => liste(nodes, 3),
 	waiting: (pods, time, reason) => `attend${pods.length > 0 ? ` ${liste(pods, 3)}` : ''} (${time}) : ${reason}`,
+	ownContext: (cluster) =>
+		`Dans une commande, kubectl suit son propre contexte courant. $KUBEDRILL_KUBECTL s’en tient à ${cluster}.`,
 	doesNotRun: (command) => `Non lancé, car le cluster est simulé : ${command}`,
 	upgrade: (count, build, others) =>
 		`${count} (${build}).${others.length > 0 ? ` Encore en ${liste(others.map(([name, nodes]) => `${name} (${nodes})`))}.` : ''}`,
