@@ -111,6 +111,7 @@ test('the server and the user are named and repeated, and the token never is', a
 	const terminal = openTerminal([...flags, '--record', 'recording'], {cwd, columns: 80});
 	t.teardown(() => terminal.close());
 	await terminal.waitFor(new RegExp(String.raw`LIVE +${new URL(cluster.server).host}.* as ada.*3 nodes`, 'v'));
+	await cluster.waitFor(() => statSync(path.join(cwd, 'recording')).size > 0);
 	await terminal.press('q');
 	await terminal.close();
 	const files = ['plan.json', 'plan.md', 'recording'].map((name) => readFileSync(path.join(cwd, name), 'utf8'));

@@ -15,7 +15,7 @@ realTest('each key of the k9s plugin answers for the selected object', async (t,
 	const bin = temporaryFolder();
 	symlinkSync(cliPath, path.join(bin, 'kubedrill'));
 
-	async function press({command, args, scopes}, kubeconfig) {
+	async function press({command, args, scopes}, kubeconfig, env) {
 		const values = new Map([
 			['$KUBECONFIG', kubeconfig],
 			['$CONTEXT', cluster.context],
@@ -24,7 +24,7 @@ realTest('each key of the k9s plugin answers for the selected object', async (t,
 			['$COL-NODE', spec.nodeName],
 		]);
 		const substituted = args.map((word) => word.replaceAll(/\$[\w\-]+/gv, (name) => values.get(name) ?? t.fail(name)));
-		const {stdout} = await spawnProgram(command, substituted, {env: {PATH: `${bin}:${process.env.PATH}`}}).exit;
+		const {stdout} = await spawnProgram(command, substituted, {env: {...env, PATH: `${bin}:${process.env.PATH}`}}).exit;
 		return stdout;
 	}
 
@@ -33,6 +33,11 @@ realTest('each key of the k9s plugin answers for the selected object', async (t,
 		t.true(answer.includes(metadata.name) && answer.includes(spec.nodeName), answer);
 	}
 
-	const answer = await press(plugins['kubedrill-why-node'], cluster.kubeconfig);
-	t.true(answer.includes(`--kubeconfig ${cluster.kubeconfig}`), answer);
+	for (const [given, inherited] of [
+		[cluster.kubeconfig, '/missing'],
+		['', cluster.kubeconfig],
+	]) {
+		const answer = await press(plugins['kubedrill-why-node'], given, {KUBECONFIG: inherited});
+		t.true(answer.includes(`--kubeconfig ${cluster.kubeconfig}`), answer);
+	}
 });
