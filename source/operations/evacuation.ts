@@ -17,12 +17,17 @@ const retryInterval = 5000;
 // A simulated cluster answers without a pause, so a round of thousands would hold up the keyboard.
 const mostLanesInRound = 200;
 
+// Beyond this many under one budget, a rehearsal does not tell each pod of every change to it.
+const longestLane = 16;
+
 type Departure = {
 	/** As it was when last looked at. */
 	pod: Pod;
 	stage: 'waiting' | 'leaving' | 'failed';
 	/** Since the last retry. */
 	isAsked?: boolean;
+	/** The budget in whose queue it stands. */
+	queuedAt?: string;
 	obstacle?: Obstacle & {readonly tally?: Tally};
 };
 
@@ -45,6 +50,8 @@ export class Evacuation {
 	/** Those whose pod or budget has changed since they were last looked at. */
 	readonly #due: Set<Departure>;
 	readonly #waitingOnBudget = new Map<string, Set<Departure>>();
+	/** By budget, in turn: pods that have nothing to do until it has room for them. */
+	readonly #queues = new Map<string, Set<Departure>>();
 	/** The version of each budget that was last spent from: it says nothing more until it changes. */
 	readonly #spent = new Map<string, Budget>();
 	readonly #evictedUnder = new Set<string>();
@@ -77,6 +84,13 @@ export class Evacuation {
 		} finally {
 			unsubscribe();
 			await this.#surges?.end();
+		}
+
+		for (const [key, queue] of this.#queues) {
+			const budget = this.actor.cluster.state.get('PodDisruptionBudget', key);
+			for (const departure of budget ? queue : []) {
+				this.#waitUnasked(departure, budget!);
+			}
 		}
 
 		return [...this.#departures.values()].map(({pod, obstacle}) =>
@@ -143,6 +157,32 @@ export class Evacuation {
 
 		for (const each of departure ? [departure] : (waiting ?? [])) {
 			this.#due.add(each);
+		}
+
+		if (departure) {
+			this.#leaveQueue(departure);
+		} else if (waiting) {
+			this.#callNext(before!.key);
+		}
+	}
+
+	#callNext(budget: string): void {
+		const [first] = this.#queues.get(budget) ?? [];
+		if (first) {
+			this.#due.add(first);
+		}
+	}
+
+	#joinQueue(departure: Departure, budget: string): void {
+		departure.queuedAt = budget;
+		this.#queues.set(budget, (this.#queues.get(budget) ?? new Set()).add(departure));
+		this.#waitingOnBudget.get(budget)?.delete(departure);
+	}
+
+	#leaveQueue(departure: Departure): void {
+		if (departure.queuedAt !== undefined) {
+			this.#queues.get(departure.queuedAt)?.delete(departure);
+			departure.queuedAt = undefined;
 		}
 	}
 
@@ -217,8 +257,14 @@ export class Evacuation {
 
 	async #evictDue(isRetry: boolean): Promise<void> {
 		for (const departure of isRetry ? this.#departures.values() : []) {
-			departure.isAsked = false;
-			this.#due.add(departure);
+			if (departure.queuedAt === undefined) {
+				departure.isAsked = false;
+				this.#due.add(departure);
+			}
+		}
+
+		for (const budget of isRetry ? this.#queues.keys() : []) {
+			this.#callNext(budget);
 		}
 
 		await (this.#surges && this.#surge(this.#surges, isRetry));
@@ -254,7 +300,9 @@ export class Evacuation {
 	/** Spends what the budget allows. Adds to `unasked` the other pods that the server has yet to refuse. */
 	async #evictLane(lane: readonly Departure[], budget: Budget, isRetry: boolean, unasked: Departure[]): Promise<void> {
 		let allowance = this.#allowance(budget, isRetry);
-		for (const departure of lane) {
+		const isLong =
+			this.actor.isRehearsal && !this.#surges && (lane.length > longestLane || this.#queues.has(budget.key));
+		for (const departure of isLong ? this.#withQueue(lane, budget, () => allowance > 0) : lane) {
 			// Whether a pod that is not ready needs the budget is for the server to say.
 			if (!isHealthy(departure.pod)) {
 				await this.#evict(departure);
@@ -268,13 +316,34 @@ export class Evacuation {
 			} else if (!departure.isAsked && !this.actor.isRehearsal && isProcessed(budget)) {
 				unasked.push(departure);
 			} else if (departure.stage === 'waiting') {
-				const {desiredHealthy: needed = 0, currentHealthy: healthy = 0} = budget.status;
-				this.#wait(departure, budget, isProcessed(budget) ? {needed, healthy} : undefined);
+				this.#waitUnasked(departure, budget);
+				if (isLong) {
+					this.#joinQueue(departure, budget.key);
+				}
 			}
 		}
 	}
 
+	/** The lane, then as many of the budget's queue as it has room for. */
+	*#withQueue(lane: readonly Departure[], {key}: Budget, hasRoom: () => boolean): Generator<Departure> {
+		yield* lane;
+		for (const departure of this.#queues.get(key) ?? []) {
+			if (!hasRoom()) {
+				return;
+			}
+
+			this.#followBudgetOf(departure);
+			yield departure;
+		}
+	}
+
+	#waitUnasked(departure: Departure, budget: Budget): void {
+		const {desiredHealthy: needed = 0, currentHealthy: healthy = 0} = budget.status;
+		this.#wait(departure, budget, isProcessed(budget) ? {needed, healthy} : undefined);
+	}
+
 	async #evict(departure: Departure): Promise<void> {
+		this.#leaveQueue(departure);
 		this.#giveUpIfUncordoned(departure);
 		if (departure.stage !== 'waiting') {
 			return;
@@ -329,5 +398,8 @@ export class Evacuation {
 	#move(departure: Departure, stage: Departure['stage']): void {
 		this.#failures += Number(stage === 'failed') - Number(departure.stage === 'failed');
 		departure.stage = stage;
+		if (stage !== 'waiting') {
+			this.#leaveQueue(departure);
+		}
 	}
 }
