@@ -76,7 +76,7 @@ export async function fixesFor(
 	const proven: Fix[] = [];
 	for (const fix of fixes) {
 		const {after} = await forecastOn(base, fix.actions, {signal: options.signal, isHasty: true});
-		const left = await tryUpgrade(after, rolls, {...options, seed: 1, isDogged: true});
+		const left = await tryUpgrade(after, rolls, {...options, seed: 1, isPassedOver: () => true});
 		const isCured = (risk: Risk) =>
 			left.risks.every(
 				(other) => other.workload !== risk.workload || (known.has(keyOf(other)) && keyOf(other) !== keyOf(risk)),

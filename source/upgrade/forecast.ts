@@ -26,7 +26,8 @@ async function risksBeyond(
 	options: ForecastOptions,
 ): Promise<Risk[]> {
 	const known = new Set(trial.risks.map((risk) => problemKey(risk)));
-	const rest = trial.play.isHalted && (await tryUpgrade(base, rolls, {...options, seed: trial.seed, isDogged: true}));
+	const rest =
+		trial.play.isHalted && (await tryUpgrade(base, rolls, {...options, seed: trial.seed, isPassedOver: () => true}));
 	return rest ? rest.risks.filter((risk) => !known.has(problemKey(risk))) : [];
 }
 

@@ -15,8 +15,8 @@ export type PlayOptions = {
 	readonly onStep?: (step: Step) => void;
 	/** Hears of it before the platform acts on it. */
 	readonly onHoldup?: (holdup: Holdup) => void;
-	/** A node that would stop the upgrade is passed over, to see what lies beyond it. */
-	readonly isDogged?: boolean;
+	/** Whether a node that would stop the upgrade is skipped, to see what lies beyond it. */
+	readonly isPassedOver?: (holdup: Holdup) => boolean;
 };
 
 /** What may let a request through that was refused. */
@@ -76,8 +76,10 @@ export class Play {
 		const holdup = {...facts, second: this.second};
 		this.holdups.push(holdup);
 		this.options.onHoldup?.(holdup);
-		this.note(holdup.ending, holdup.roll, [holdup.node]);
-		this.isHalted ||= !this.options.isDogged && (holdup.ending === 'fail' || holdup.ending === 'stall');
+		const isStop = holdup.ending === 'fail' || holdup.ending === 'stall';
+		const isSkipped = isStop && this.options.isPassedOver?.(holdup) === true;
+		this.note(isSkipped ? 'skip' : holdup.ending, holdup.roll, [holdup.node]);
+		this.isHalted ||= isStop && !isSkipped;
 	}
 
 	/** Even for no time at all, it lets the controllers do what is due. */

@@ -1,7 +1,7 @@
 // What an upgrade risks beyond what the judge finds in any rehearsal.
 import {uniqBy} from 'es-toolkit';
 import {groupBy} from '../base/collections.ts';
-import {isMessage, message, type Sayable} from '../base/message.ts';
+import {isMessage, message, messageKey, type Sayable} from '../base/message.ts';
 import {checkBlockages} from '../forecast/checks/blockages.ts';
 import {blocked, unknown} from '../forecast/checks/check.ts';
 import {reconsider} from '../forecast/operated.ts';
@@ -78,7 +78,7 @@ export function risksOf(play: Play, overruled: readonly Risk[], judged: readonly
 			const holdup = risk.verdict === 'blocked' && holdups.get(risk.pods[0] ?? '');
 			return holdup ? {...risk, text: describeHoldup(holdup, risk.text)} : risk;
 		});
-	return [
+	const all = [
 		...overruled,
 		...lostVolumes(play),
 		...placed,
@@ -88,4 +88,5 @@ export function risksOf(play: Play, overruled: readonly Risk[], judged: readonly
 		...releaseRisks(play),
 		...returnRisks(play),
 	];
+	return uniqBy(all, ({workload, text}) => `${workload} ${messageKey(text)}`);
 }

@@ -15,7 +15,7 @@ import {isForced, overruledBy, risksOf} from './risks.ts';
 import type {Roll, Step} from './types.ts';
 
 export type TrialOptions = ForecastOptions &
-	Pick<PlayOptions, 'isDogged'> & {
+	Pick<PlayOptions, 'isPassedOver'> & {
 		readonly seed: number;
 		/** Hears how many nodes have been begun. */
 		readonly onBegun?: (count: number) => void;
@@ -38,7 +38,7 @@ function extraNodesIn(steps: readonly Step[]): number {
 }
 
 async function playAndJudge(base: Base, rolls: readonly Roll[], options: TrialOptions) {
-	const {seed, signal, isDogged, onBegun} = options;
+	const {seed, signal, isPassedOver, onBegun} = options;
 	/** Why each workload's pods had to be forced out, as the cluster showed it then. */
 	const overruled = new Map<string, Risk[]>();
 	let play!: Play;
@@ -48,7 +48,7 @@ async function playAndJudge(base: Base, rolls: readonly Roll[], options: TrialOp
 		let begun = 0;
 		play = await playUpgrade(cluster, inOrder(base, rolls, seed), {
 			signal,
-			isDogged,
+			isPassedOver,
 			onStep({what, nodes}) {
 				for (const node of what === 'drain' || what === 'join' ? nodes : []) {
 					nodesOut.add(node);
@@ -111,6 +111,14 @@ async function playAndJudge(base: Base, rolls: readonly Roll[], options: TrialOp
 
 /** A stop that is only in doubt must not hide what is certain beyond it. */
 export async function tryUpgrade(base: Base, rolls: readonly Roll[], options: TrialOptions): Promise<Trial> {
-	const trial = await playAndJudge(base, rolls, options);
-	return trial.play.isHalted && !trial.stop ? playAndJudge(base, rolls, {...options, isDogged: true}) : trial;
+	const first = await playAndJudge(base, rolls, options);
+	if (first.stop ?? !first.play.isHalted) {
+		return first;
+	}
+
+	const whole = await playAndJudge(base, rolls, {...options, isPassedOver: () => true});
+	const {node} = whole.stop ?? {};
+	return node === undefined
+		? whole
+		: playAndJudge(base, rolls, {...options, isPassedOver: (holdup) => holdup.node !== node});
 }

@@ -271,3 +271,23 @@ test('a drain may lose its turns at a budget to another that began later', (t) =
 	t.deepEqual(closeCalls({emptied: [first, {...rival, budgets: ['default/other']}]}), []);
 	t.deepEqual(closeCalls({emptied: [first, {...rival, from: 50}]}), []);
 });
+
+test('a stop that is only in doubt is skipped, and one that is certain ends the steps', async (t) => {
+	const database = [
+		operated('db-1', 'a1'),
+		operated('db-2', 'a2'),
+		budget('db', {minAvailable: 1, selector: {matchLabels: {role: 'primary'}}}),
+	];
+	database[0].metadata.labels.role = 'primary';
+	const shut = [deployment('web', {nodeSelector: {[hostLabel]: 'a3'}}), budget('web', {minAvailable: 1})];
+	const cluster = await clusterOf(nodes('a1 a2 a3 a4'), database, shut);
+	const forecast = await upgrade(cluster, {...platformNamed('eks'), order: 'name'});
+	t.deepEqual([forecast.verdict, nodesOf(forecast, 'skip')], ['blocked', ['a1']]);
+	t.like(forecast.steps.at(-1), {what: 'fail', nodes: ['a3'], second: forecast.seconds});
+});
+
+test('a pod that tolerates the cordon may fail a platform that wants its nodes empty', async (t) => {
+	const cluster = await clusterOf(nodes('a1 a2 a3'), guarded('web', {tolerations: [{operator: 'Exists'}]}));
+	t.true(causesOf(await upgrade(cluster, 'eks')).includes('returns-to-node'));
+	t.false(causesOf(await upgrade(cluster, 'gke')).includes('returns-to-node'));
+});

@@ -21,9 +21,10 @@ function placeFor(state: ClusterState, pod: Pod, isLookedAt: (node: string) => b
 }
 
 /** A drained node is empty only if nothing may land on it, wherever this one rehearsal happened to put the pods. */
-export const checkReturns: Check = ({base, actions, cluster: {state}}, touched) => {
+export const checkReturns: Check = ({base, actions, isRoll, cluster: {state}}, touched) => {
 	const before = base.settled.state;
-	const drains = actions.filter(({type}) => type === 'drain');
+	// In a roll the node does go down, and the harm to what came back is seen.
+	const drains = actions.filter(({type}) => type === 'drain' && !isRoll);
 	const drained = new Set(nodesOf(drains).filter((name) => state.get('Node', name)?.isCordoned));
 	const isDrained = (node = '') => drained.has(node);
 	const isPinned = (pod: Pod) => controllerOf(state, pod)?.spec.template.spec.nodeName === pod.node;

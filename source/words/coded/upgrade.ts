@@ -41,7 +41,7 @@ export const en = {
 		`${id} needs the label ${key}, which ${listed(nodes, 3)} got outside the pool’s template. A new node may lack it.`,
 	'return-may-fail': (id: string, node: string) =>
 		`${id} tolerates the cordon and may come back to ${node}. The upgrade fails on a node that does not stay empty.`,
-	'in-some-node-orders': (risk: string) => `In some orders of nodes and pods: ${risk}`,
+	'in-some-node-orders': (risk: string) => `In some orders: ${risk}`,
 
 	'nodes-of-no-platform': (nodes: readonly string[]) =>
 		`Left out, as they show no platform: ${listed(nodes)}. --platform takes every node.`,
@@ -97,7 +97,7 @@ export const fr: typeof en = {
 		`${id} exige le label ${key}, posé sur ${liste(nodes, 3)} hors du modèle du pool. Un nouveau nœud peut ne pas l’avoir.`,
 	'return-may-fail': (id, node) =>
 		`${id} tolère le cordon et peut revenir sur ${node}. La mise à niveau échoue sur un nœud qui ne reste pas vide.`,
-	'in-some-node-orders': (risk) => `Selon l’ordre des nœuds et des pods : ${risk}`,
+	'in-some-node-orders': (risk) => `Selon l’ordre suivi : ${risk}`,
 
 	'nodes-of-no-platform': (nodes) =>
 		`${accord(nodes.length, 'Laissé')} de côté, faute de plateforme reconnue : ${liste(nodes)}. --platform s’applique à tous les nœuds.`,
