@@ -11,6 +11,8 @@ import type {Run} from './run.ts';
 export type DrainOptions = {
 	readonly ignoreDaemonsets?: boolean;
 	readonly deleteEmptydirData?: boolean;
+	/** Nobody gave `deleteEmptydirData`: a platform goes ahead all the same, so the loss is still a risk. */
+	readonly isUnasked?: boolean;
 	readonly force?: boolean;
 	readonly disableEviction?: boolean;
 	readonly podSelector?: Selector;

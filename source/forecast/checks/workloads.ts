@@ -32,7 +32,13 @@ const lostPods: Damage = ({workload, endings}, rehearsal) => {
 
 const lostData: Damage = ({workload, endings}, {actions}) => {
 	const isWaived = ({node = ''}: Pod) =>
-		actions.some((each) => each.type === 'drain' && each.options.deleteEmptydirData && each.nodes.includes(node));
+		actions.some(
+			(each) =>
+				each.type === 'drain' &&
+				each.options.deleteEmptydirData &&
+				!each.options.isUnasked &&
+				each.nodes.includes(node),
+		);
 	const pods = podsIn(endings.filter(({pod, move}) => move && hasEmptyDirectory(pod) && !isWaived(pod)));
 	return pods.length > 0 && degraded(['local-data', message('data-lost', keysOf(pods))], about(workload, pods));
 };
