@@ -19,6 +19,8 @@ export function limitGarbage(): void {
 /** Loading teaches V8 that records live long, so it would put every one that a forecast makes with the old objects. */
 export function expectShortLives(): void {
 	applyOnce('--no-allocation-site-pretenuring');
+	// The simulator is many small functions, and inlining them all keeps a second core busy for little gain.
+	applyOnce('--max-inlined-bytecode-size-cumulative=200');
 }
 
 /** Keeps an audit of Kubernetes' largest clusters under a gigabyte. It takes effect at the next collection, so call it early. */
