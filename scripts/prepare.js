@@ -24,7 +24,7 @@ function unlinkClone() {
 
 const isGlobal = env.npm_config_global === 'true' || env.npm_config_location === 'global';
 
-// npm sets this for the inner command alone, and runs this script again to pack the clone.
+// Only the inner command gets this from npm, which runs this script again to pack the clone.
 if (env._PACOTE_NO_PREPARE_ && isGlobal) {
 	unlinkClone();
 } else {

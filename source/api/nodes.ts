@@ -3,6 +3,7 @@ import type {Node} from './records.ts';
 import {labelOf} from './selector.ts';
 
 export const hostnameLabel = 'kubernetes.io/hostname';
+export const osLabel = 'kubernetes.io/os';
 export const zoneLabel = 'topology.kubernetes.io/zone';
 /** What clusters from before Kubernetes 1.17 wrote, and some still do. */
 export const legacyZoneLabel = 'failure-domain.beta.kubernetes.io/zone';

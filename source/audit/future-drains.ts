@@ -59,8 +59,9 @@ function workloadsOf({actions, after, forecast}: Change): string[] {
 		}
 
 		const budget = kind === 'PodDisruptionBudget' && state.get(kind, `${namespace}/${name}`);
-		const ruled = {Namespace: name, ResourceQuota: namespace, LimitRange: namespace}[kind];
-		const pods = budget ? state.podsMatching(namespace, budget.spec.selector) : state.inNamespace('Pod', ruled ?? '');
+		const limited = kind === 'ResourceQuota' || kind === 'LimitRange' ? namespace : '';
+		const ruled = kind === 'Namespace' ? name : limited;
+		const pods = budget ? state.podsMatching(namespace, budget.spec.selector) : state.inNamespace('Pod', ruled);
 		return pods.map(({workload}) => workload);
 	});
 	return unique([...named, ...forecast.workloads.map(({workload}) => workload)]);

@@ -17,9 +17,15 @@ const gigabyte = 1024 * megabyte;
 const tarBlock = 512;
 
 /** A pipe has no `size`. */
-type Packed = {readonly path: string; readonly head: Buffer; readonly bytes: Bytes; readonly size: number | undefined};
+type Packed = {
+	readonly path: string;
+	readonly head: Uint8Array;
+	readonly bytes: Bytes;
+	readonly size: number | undefined;
+};
 
 /** `held` is all that came through a pipe. */
+// eslint-disable-next-line @typescript-eslint/no-restricted-types -- yauzl takes nothing but a Buffer.
 type Archive = {readonly path: string; readonly size: number; readonly held?: Buffer};
 
 function refusal(path: string, error: unknown): ArchiveError {
@@ -99,7 +105,7 @@ async function* tarEntries(archive: Archive, isCompressed: boolean): AsyncGenera
 	try {
 		input.pipe(tar as unknown as NodeJS.WritableStream);
 		for await (const stream of tar) {
-			const {name, type, size = 0, byteOffset} = stream.header as typeof stream.header & {byteOffset: number};
+			const {name, type, size, byteOffset} = stream.header as typeof stream.header & {byteOffset: number};
 			end = byteOffset + Math.ceil(size / tarBlock) * tarBlock;
 			checkLimits(archive, end, ++count);
 			const chunks = (stream as Bytes)[Symbol.asyncIterator]();

@@ -1,4 +1,3 @@
-import type {Buffer} from 'node:buffer';
 import type {Bytes} from './text.ts';
 
 export type Entry = {
@@ -17,6 +16,8 @@ export type Source =
 
 export const isSkipped = (name: string): boolean => /^\.(?!\.?$)|^node_modules$/.test(name);
 
-export const isGzip = (head: Buffer): boolean => head[0] === 0x1f && head[1] === 0x8b;
-export const isZip = (head: Buffer): boolean => ['504b0304', '504b0506'].includes(head.toString('hex', 0, 4));
-export const isTar = (head: Buffer): boolean => /^ustar(?:\0| {2}\0)/.test(head.toString('latin1', 257, 265));
+const textAt = (head: Uint8Array, start: number, end: number) => String.fromCodePoint(...head.subarray(start, end));
+
+export const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
+export const isZip = (head: Uint8Array): boolean => ['PK\u0003\u0004', 'PK\u0005\u0006'].includes(textAt(head, 0, 4));
+export const isTar = (head: Uint8Array): boolean => /^ustar(?:\0| {2}\0)/.test(textAt(head, 257, 265));

@@ -25,8 +25,8 @@ function marksIn(encoding: ReturnType<typeof getBOMEncoding>) {
 
 class LogFilter {
 	/** What ends the log that is being skipped. It names the container, so a log that quotes another's does not end. */
-	awaited: Buffer | undefined;
-	#rest: Buffer = Buffer.alloc(0);
+	awaited: Uint8Array | undefined;
+	#rest = Buffer.alloc(0);
 
 	constructor(readonly marks: ReturnType<typeof marksIn>) {}
 

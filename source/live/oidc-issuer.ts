@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/naming-convention -- OAuth's own names */
 import {buffer} from 'node:stream/consumers';
 import * as openid from 'openid-client';
 import {AccessError} from '../base/errors.ts';
@@ -48,6 +47,7 @@ export function issuerClient(context: Context, provider: Record<string, string |
 	return {
 		async refresh(token: string) {
 			const issuer = new URL(address);
+			// eslint-disable-next-line @typescript-eslint/no-deprecated -- The library marks it so only to make it stand out.
 			const execute = isLoopback(issuer) ? [openid.allowInsecureRequests] : [];
 			const options = {[openid.customFetch]: fetcher(context, ca), execute};
 			return openid

@@ -1,5 +1,5 @@
 // Who a change affects: each workload's figures, and its team.
-import {orderBy} from 'es-toolkit';
+import {minBy, orderBy} from 'es-toolkit';
 import {splitWorkloadId} from '../api/kinds.ts';
 import type {Labels} from '../api/objects.ts';
 import {traitsOf} from '../api/owners.ts';
@@ -27,7 +27,7 @@ function measure(state: ClusterState, workload: string, impact: Impact, end: num
 	const samples = impact.samples.map(({at, ready}) => ({at, ready: Math.min(ready, initial)}));
 	const timeUnder = (level: number) =>
 		samples.reduce((sum, {at, ready}, index) => sum + (ready < level ? (samples[index + 1]?.at ?? end) - at : 0), 0);
-	const lowest = samples.reduce((least, {ready}) => Math.min(least, ready), initial);
+	const lowest = minBy(samples, ({ready}) => ready)?.ready ?? initial;
 	const goesDown = initial > 0 && lowest === 0 && !traitsOf(splitWorkloadId(workload)).runsToCompletion;
 	return {
 		moves: impact.moves,

@@ -1,4 +1,4 @@
-import {sumBy} from 'es-toolkit';
+import {maxBy, sumBy} from 'es-toolkit';
 import {splitWorkloadId} from '../api/kinds.ts';
 import {traitsOf} from '../api/owners.ts';
 import {isDaemon, isMirror} from '../api/pods.ts';
@@ -43,6 +43,6 @@ export function courseOf(timeline: Timeline, startedAt: number, waves: readonly 
 	return {
 		waves: waves.map((wave) => ({slack: graceOf(wave.nodes.flatMap((node) => movesFrom.get(node) ?? [])), ...wave})),
 		impacts,
-		end: ends.reduce((a, b) => Math.max(a, b), 0),
+		end: Math.max(0, maxBy(ends, (end) => end) ?? 0),
 	};
 }

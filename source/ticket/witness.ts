@@ -1,5 +1,5 @@
 // What really happened in a roll, to set beside its forecast.
-import {sortBy} from 'es-toolkit';
+import {maxBy, sortBy} from 'es-toolkit';
 import {groupBy} from '../base/collections.ts';
 import {isMessage, type Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
@@ -116,7 +116,7 @@ export class Witness {
 		return {
 			...ending,
 			startedAt: wallTime,
-			course: {waves, impacts, end: changes.reduce((a, b) => Math.max(a, b), waves.at(-1)?.end ?? over)},
+			course: {waves, impacts, end: maxBy([waves.at(-1)?.end ?? over, ...changes], (at) => at)},
 			earlier: this.#earlier,
 			stages: this.#stages,
 			cordoned,

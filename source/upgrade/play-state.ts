@@ -25,14 +25,15 @@ function isNews({before, after}: Change): boolean {
 	return (after ?? before)?.kind === 'PodDisruptionBudget' || isUp(before) !== isUp(after);
 }
 
+type Emptied = Readonly<{roll: Roll; node: string; from: number; to: number; budgets: readonly string[]}>;
+
 /** What the pools of one upgrade share: the cluster, its clock, and the record of what was done. */
 export class Play {
 	readonly steps: Step[] = [];
 	readonly batches: Batch[] = [];
 	readonly holdups: Holdup[] = [];
 	/** The drains that completed, in that order, and the budgets that they drew on. */
-	readonly emptied: Array<Readonly<{roll: Roll; node: string; from: number; to: number; budgets: readonly string[]}>> =
-		[];
+	readonly emptied: Emptied[] = [];
 	/** The pods that came back to a node while it was drained. */
 	readonly returns: Pod[] = [];
 	/** The pods that an operator which we do not know was taken to let go. */

@@ -61,7 +61,7 @@ realTest(
 		t.like(await kubedrill(words, {env: cluster.env}), {code: 0});
 		t.regex(read(), /^## GO\n\nThe run completed: 3 of 3/m);
 		t.regex(read(), new RegExp(String.raw`\| ${nodes[0]} \| \d[^|]+ \| 1h[^|]* \| \d+s \|.* done before \|`));
-		t.regex(read(), /\| default\/Deployment\/web \| \d \| \d \| 2 of 3 \| 2 of 3 \| 0s \| 0s \|/);
+		t.regex(read(), /\| default\/Deployment\/web(?: \| \d){2}(?: \| 2 of 3){2}(?: \| 0s){2} \|/);
 	},
 );
 

@@ -1,3 +1,4 @@
+/* eslint-disable camelcase -- OAuth's own names */
 import {Buffer} from 'node:buffer';
 import {generateKeyPairSync, randomUUID, sign} from 'node:crypto';
 import {once} from 'node:events';

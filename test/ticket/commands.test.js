@@ -131,6 +131,6 @@ test('a drill writes a page too', async (t) => {
 
 test('bad flags are refused before any work', async (t) => {
 	for (const flag of ['--node-time=12', '--node-time=2d', '--owner-label=team=web', '--window-start=25:00']) {
-		t.like(await kubedrill(['plan', '--demo', flag]), {code: 2, stdout: ''}, flag);
+		t.like(await kubedrill(['plan', '--demo', flag]), {code: 2, stdout: ''}, `with ${flag}`);
 	}
 });

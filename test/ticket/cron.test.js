@@ -42,6 +42,6 @@ test('a time that the clocks skip never fires, and one that they repeat fires tw
 
 test('what cannot be told is not taken for never', (t) => {
 	for (const [schedule, zone] of [['@every 90m'], ['soon'], [''], ['0 0 * * *', 'Mars/Olympus']]) {
-		t.is(firings(schedule, ...week, zone), undefined, schedule);
+		t.is(firings(schedule, ...week, zone), undefined, `for "${schedule}"`);
 	}
 });

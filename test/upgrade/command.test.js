@@ -70,7 +70,7 @@ test('bad settings are refused, naming the cause', async (t) => {
 		[['--watch'], /terminal/],
 	]) {
 		const {code, stderr} = await run(...flags);
-		t.is(code, 2, stderr);
+		t.is(code, 2, `with ${flags.join(' ')}: ${stderr}`);
 		t.regex(stderr, words);
 	}
 });

@@ -111,7 +111,7 @@ test('a full pool blocks kured for ever, and is safe with a surge node', async (
 	t.is(spared.verdict, 'safe');
 	t.deepEqual(nodesOf(spared, 'remove'), nodesOf(spared, 'join'));
 	for (const name of ['eks', 'gke', 'aks', 'karpenter', 'cluster-api']) {
-		t.like(await upgrade(cluster, name), {verdict: 'safe'}, name);
+		t.like(await upgrade(cluster, name), {verdict: 'safe'}, `on ${name}`);
 	}
 
 	t.like(await upgrade(cluster, 'aks', {maxSurge: 0, maxUnavailable: 1}), {verdict: 'blocked'});
@@ -243,7 +243,8 @@ test('a drain that only just makes its timeout is not called safe', async (t) =>
 	const [from, to] = roomy.batches[0].drain;
 	const tight = await upgrade(cluster, 'aks', {timeout: (to - from + 6) * 1000});
 	t.deepEqual([roomy.verdict, tight.verdict, causesOf(tight)], ['safe', 'unknown', ['timeout']]);
-	t.truthy((await tight.suggest()).timeout);
+	const {timeout} = await tight.suggest();
+	t.truthy(timeout);
 });
 
 test('force turns a failure into harm', async (t) => {

@@ -113,7 +113,7 @@ test('the control plane goes first and one at a time, whatever the settings', as
 	const cluster = await clusterOf([...nodes('a1 a2'), member('m1'), member('m2'), member('m3')]);
 	for (const name of ['kured', 'cluster-api']) {
 		const forecast = await upgrade(cluster, name, {maxUnavailable: 3});
-		t.deepEqual([forecast.verdict, sizesOf(forecast).slice(0, 3)], ['safe', [1, 1, 1]], name);
+		t.deepEqual([forecast.verdict, sizesOf(forecast).slice(0, 3)], ['safe', [1, 1, 1]], `on ${name}`);
 		t.regex(nodesOf(forecast, 'drain').join(''), /^(m\d){3}/);
 	}
 

@@ -1,6 +1,7 @@
 // A pull request's manifests as a cluster to audit: applied over a dump, or on nodes that are made up for them.
 import {differenceBy, range, sumBy, uniqBy} from 'es-toolkit';
 import {idOf, isWorkloadKind} from '../../api/kinds.ts';
+import {hostnameLabel, osLabel, zoneLabel} from '../../api/nodes.ts';
 import type {ApiObject, PodSpec} from '../../api/objects.ts';
 import {isActive} from '../../api/pods.ts';
 import {podTotal} from '../../api/requests.ts';
@@ -21,7 +22,6 @@ type Spec = {
 };
 type Need = {readonly spec: PodSpec; readonly replicas: number};
 
-const hostname = 'kubernetes.io/hostname';
 const zones = ['a', 'b', 'c'];
 const podsPerNode = 100;
 
@@ -35,7 +35,7 @@ function needOf({kind, spec}: ApiObject): Need[] {
 function labelsWantedBy({nodeName, nodeSelector = {}, affinity}: PodSpec): Array<[string, readonly string[]]> {
 	const [term] = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
 	const wanted = (term?.matchExpressions ?? []).filter(({operator}) => operator === 'In' || operator === 'Exists');
-	const exact = Object.entries({...nodeSelector, ...(nodeName && {[hostname]: nodeName})});
+	const exact = Object.entries({...nodeSelector, ...(nodeName && {[hostnameLabel]: nodeName})});
 	return [
 		...wanted.map(({key, values = ['']}): [string, readonly string[]] => [key, values]),
 		...exact.map(([key, value]): [string, string[]] => [key, [value]]),
@@ -49,13 +49,13 @@ function poolFor(needs: readonly Need[], pool: string, allocatable: Record<strin
 	const size = Math.max(zones.length + 1, ...apart, sumBy(needs, ({replicas}) => replicas) / podsPerNode);
 	return range(Math.ceil(size / zones.length) * zones.length).map((index) => {
 		const labels: Record<string, string> = {
-			[hostname]: `${pool}-${index + 1}`,
-			'kubernetes.io/os': 'linux',
-			'topology.kubernetes.io/zone': zones[index % zones.length]!,
+			[hostnameLabel]: `${pool}-${index + 1}`,
+			[osLabel]: 'linux',
+			[zoneLabel]: zones[index % zones.length]!,
 			...Object.fromEntries(wanted.map(([key, values]) => [key, values[index % values.length] ?? ''])),
 		};
 		const status = {allocatable, conditions: [{type: 'Ready', status: 'True'}]};
-		return {apiVersion: 'v1', kind: 'Node', metadata: {name: labels[hostname], labels}, status};
+		return {apiVersion: 'v1', kind: 'Node', metadata: {name: labels[hostnameLabel], labels}, status};
 	});
 }
 

@@ -62,8 +62,8 @@ function expectedAfter(input: readonly string[], {usage: lines}: Command): strin
 
 function flagsAfter([word = '']: readonly string[], {flags, forms}: Command): Flags {
 	const form = forms?.get(word);
-	const isOfAForm = (name: string) => [...(forms?.values() ?? [])].some((other) => name in other.flags);
-	return {...omitBy(flags, (_, name) => Boolean(form) && isOfAForm(name)), ...form?.flags, ...generalFlags} as Flags;
+	const belongsToForm = (name: string) => [...(forms?.values() ?? [])].some((other) => name in other.flags);
+	return {...omitBy(flags, (_, name) => Boolean(form) && belongsToForm(name)), ...form?.flags, ...generalFlags};
 }
 
 async function named(keys: readonly string[], typed: Typed): Promise<Candidate[]> {

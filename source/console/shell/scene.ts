@@ -57,13 +57,13 @@ export type View = {
 	readonly name: string;
 	/** Takes the room of the timeline too. */
 	readonly isTall?: boolean;
+	/** What a change ticket would be about. */
+	readonly subject?: {readonly audit: AuditTerms} | {readonly plan: Plan};
 	render(scene: Scene, size: Size): ReactNode;
 	move(direction: Direction, scene: Scene): void;
 	target(scene: Scene): Target;
 	/** What Enter does, if not to open the target. */
 	choose?(scene: Scene, key: string): void | Promise<void>;
-	/** What a change ticket would be about. */
-	readonly subject?: {readonly audit: AuditTerms} | {readonly plan: Plan};
 };
 
 /** Moves along a list whose last position is `last`. */
