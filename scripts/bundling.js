@@ -1,6 +1,6 @@
 // What the build changes in the libraries that it bundles. It fails if one of them is no longer as expected.
 import {readFile} from 'node:fs/promises';
-import {basename} from 'node:path';
+import path from 'node:path';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 
 const own = (file) => fileURLToPath(new URL(`../source/${file}`, import.meta.url));
@@ -11,10 +11,10 @@ const patch = (file, changesFor) => ({
 	setup({onLoad, onEnd}) {
 		let isFound = false;
 		const filter = new RegExp(`node_modules/${file}$`.replaceAll('/', String.raw`[\\/]`));
-		onLoad({filter}, async ({path}) => {
+		onLoad({filter}, async ({path: found}) => {
 			isFound = true;
-			let contents = await readFile(path, 'utf8');
-			for (const [old, replacement] of await changesFor(path)) {
+			let contents = await readFile(found, 'utf8');
+			for (const [old, replacement] of await changesFor(found)) {
 				if (!contents.includes(old)) {
 					return {errors: [{text: `${file} no longer has: ${old}`}]};
 				}
@@ -34,9 +34,9 @@ const fasterInk = {
 	setup({onResolve, onEnd}) {
 		const unswapped = new Set(['output', 'line-update', 'string-width']);
 
-		onResolve({filter: /^(\.\/(output|line-update)\.js|string-width)$/}, ({path, importer}) => {
+		onResolve({filter: /^(\.\/(output|line-update)\.js|string-width)$/}, ({path: specifier, importer}) => {
 			if (/node_modules[\/\\](ink|widest-line)[\/\\]/v.test(importer)) {
-				const name = basename(path, '.js');
+				const name = path.basename(specifier, '.js');
 				unswapped.delete(name);
 				return {path: own(`console/ink/${name}.ts`)};
 			}
@@ -55,8 +55,8 @@ const oneWrite = patch('ink/build/ink.js', () => {
 const withoutDevtools = patch('ink/build/reconciler.js', () => [["process.env['DEV'] === 'true'", 'false']]);
 
 /** So does its layout engine its WebAssembly, which it also decodes slowly. */
-const layoutAtOnce = patch('yoga-layout/dist/src/index.js', async (path) => {
-	const binary = await readFile(new URL('../binaries/yoga-wasm-base64-esm.js', pathToFileURL(path)), 'utf8');
+const layoutAtOnce = patch('yoga-layout/dist/src/index.js', async (file) => {
+	const binary = await readFile(new URL('../binaries/yoga-wasm-base64-esm.js', pathToFileURL(file)), 'utf8');
 	const [, base64] = /base64,([^"]{1000,})"/v.exec(binary);
 	const compiled = `new WebAssembly.Module(Buffer.from('${base64}', 'base64'))`;
 	const engine = `{instantiateWasm: (imports, use) => use(new WebAssembly.Instance(${compiled}, imports))}`;
@@ -82,8 +82,8 @@ const librariesApart = {
 	name: 'libraries-apart',
 	setup({onResolve, onLoad}) {
 		// The console imports this one from the start, and merely building its emoji pattern is a tenth of a launch.
-		onResolve({filter: /^string-width$/}, ({path, namespace}) =>
-			namespace === 'lazy' ? undefined : {path, namespace: 'lazy'},
+		onResolve({filter: /^string-width$/}, ({namespace}) =>
+			namespace === 'lazy' ? undefined : {path: 'string-width', namespace: 'lazy'},
 		);
 		onLoad({filter: /./, namespace: 'lazy'}, () => ({
 			contents: "let real; export default (...given) => (real ??= require('string-width').default)(...given);",

@@ -18,7 +18,7 @@ const {script, run} = compileProgram(folder);
 const {exit} = process;
 
 /** Runs a command in a stand-in for a terminal, and presses the next key each time that it has drawn. */
-async function use(words, keys = []) {
+async function exercise(words, keys = []) {
 	const ignore = () => stdin;
 	const stdin = Object.assign(new PassThrough(), {isTTY: true, setRawMode: ignore, ref: ignore, unref: ignore});
 	const screen = new Writable({
@@ -44,21 +44,21 @@ async function use(words, keys = []) {
 }
 
 /** Reads an empty cluster, served by this process. */
-async function useLive() {
+async function exerciseLive() {
 	const server = createServer((_, response) => response.end('{"metadata": {"resourceVersion": "1"}, "items": []}'));
 	await once(server.listen(0, '127.0.0.1'), 'listening');
 	const kubeconfig = path.join(folder, 'kubeconfig');
 	const clusters = [{name: 'empty', cluster: {server: `http://127.0.0.1:${server.address().port}`}}];
 	writeFileSync(kubeconfig, JSON.stringify({clusters, contexts: [{name: 'empty', context: {cluster: 'empty'}}]}));
 	try {
-		await use(['status', '--kubeconfig', kubeconfig, '--context', 'empty']);
+		await exercise(['status', '--kubeconfig', kubeconfig, '--context', 'empty']);
 	} finally {
 		rmSync(kubeconfig);
 	}
 }
 
-await useLive();
-await use(['status', '--demo']);
-await use(['--demo'], ['\u001B[C', 'q']);
+await exerciseLive();
+await exercise(['status', '--demo']);
+await exercise(['--demo'], ['\u001B[C', 'q']);
 writeFileSync(path.join(folder, cacheFile), script.createCachedData());
 exit();

@@ -6,4 +6,5 @@ import {languageOf, locale} from './words/language.ts';
 const {lang} = parseArgs({strict: false, options: {lang: {type: 'string'}}}).values;
 locale.language = languageOf(typeof lang === 'string' ? lang : undefined, process.env);
 
+// eslint-disable-next-line unicorn/prefer-top-level-await -- The bundle is a script, which cannot await.
 void import('./commands/main.ts').then(async ({runProgram}) => runProgram());

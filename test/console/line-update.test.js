@@ -1,5 +1,6 @@
 import xterm from '@xterm/headless';
 import test from 'ava';
+// eslint-disable-next-line unicorn/import-style -- The default one has no colours in a pipe.
 import {Chalk} from 'chalk';
 import fc from 'fast-check';
 import lineUpdate from '../../source/console/ink/line-update.ts';
@@ -17,10 +18,16 @@ const span = fc.oneof(
 
 /** As much as fits, which is often the whole width. */
 function rowOf(spans) {
+	let row = '';
 	let room = columns;
-	return spans
-		.map(([text, paint]) => (widthOf(text) <= room && (room -= widthOf(text)) >= 0 ? paint(text) : ''))
-		.join('');
+	for (const [text, paint] of spans) {
+		if (widthOf(text) <= room) {
+			room -= widthOf(text);
+			row += paint(text);
+		}
+	}
+
+	return row;
 }
 
 /** What a terminal shows, with the style that it is left in on the row below. */

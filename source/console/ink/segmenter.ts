@@ -1,3 +1,4 @@
+// eslint-disable-next-line @typescript-eslint/naming-convention -- It is a class.
 const {Segmenter} = globalThis.Intl;
 
 /** The build puts this in place of `Intl.Segmenter`. Libraries make one as they load, which reads Unicode's tables. */
