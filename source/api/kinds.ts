@@ -90,5 +90,9 @@ export function splitWorkloadId(id: string): {namespace: string; kind: string; n
 	return {namespace, kind, name};
 }
 
+/** No namespaces stand for all. */
+export const isInNamespaces = (id: string, namespaces: readonly string[] = []): boolean =>
+	namespaces.length === 0 || namespaces.includes(splitWorkloadId(id).namespace);
+
 /** Kept, as building and hashing an id costs more than the lookup that it is for. */
 export const idOf = memoize(({namespace, kind, name}: Required<Reference>) => workloadId(namespace, kind, name));

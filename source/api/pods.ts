@@ -14,6 +14,10 @@ export const isHealthy = (pod: Pod): boolean => pod.isReady && !isTerminating(po
 
 export const isMirror = (pod: Pod): boolean => mirrorAnnotation in pod.annotations;
 export const isDaemon = (pod: Pod): boolean => pod.owner?.kind === 'DaemonSet';
+
+/** Belongs to its node, and comes and goes with it. */
+export const isAgent = (pod: Pod): boolean => isDaemon(pod) || isMirror(pod);
+
 export const hasEmptyDirectory = (pod: Pod): boolean => pod.spec.volumes?.some((volume) => volume.emptyDir) ?? false;
 export const priorityOf = (pod: Pod): number => pod.spec.priority ?? 0;
 

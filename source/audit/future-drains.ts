@@ -157,14 +157,15 @@ export async function futureDrainsOf(change: Change, {signal, onProgress}: Watch
 		}
 	}
 
-	const obstacles = drains.map((each) => ({...each, risks: each.risks.filter((risk) => isObstacle(risk))}));
+	const obstacles = drains
+		.map((each) => ({...each, risks: each.risks.filter((risk) => isObstacle(risk))}))
+		.toSorted((a, b) => compareText(a.name, b.name));
 	const isOld = pastOf(change, workloads, signal);
 	const findings: Finding[] = [];
-	for (const finding of findingsOf(
-		state,
-		obstacles.toSorted((a, b) => compareText(a.name, b.name)),
-	)) {
-		findings.push(...((await isOld(finding)) ? [] : [finding]));
+	for (const finding of findingsOf(state, obstacles)) {
+		if (!(await isOld(finding))) {
+			findings.push(finding);
+		}
 	}
 
 	const notes = drains.length < near.length ? [message('future-drains-sampled', drains.length, near.length)] : [];

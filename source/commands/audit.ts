@@ -1,4 +1,4 @@
-import {splitWorkloadId} from '../api/kinds.ts';
+import {isInNamespaces, splitWorkloadId} from '../api/kinds.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {workloadsIn} from '../audit/gate/acceptances.ts';
 import {auditGate} from '../audit/gate/index.ts';
@@ -95,11 +95,9 @@ export default defineCommand({
 		printResult(flags.output, json, () => [...heading, ...gateBlocks(result)]);
 		await saveText(flags.junit, async () => {
 			const {auditJunit} = await import('../report/audit-junit.ts');
-			const namespaceOf = (workload: string) => splitWorkloadId(workload).namespace;
 			const teams = teamsIn(cluster.state, flags.ownerLabel);
-			const isAudited = (workload: string) => namespaces.length === 0 || namespaces.includes(namespaceOf(workload));
-			const workloads = workloadsIn(cluster.state).filter((workload) => isAudited(workload));
-			return auditJunit(result, workloads, (workload) => teams.ofWorkload(workload) ?? namespaceOf(workload));
+			const workloads = workloadsIn(cluster.state).filter((workload) => isInNamespaces(workload, namespaces));
+			return auditJunit(result, workloads, (id) => teams.ofWorkload(id) ?? splitWorkloadId(id).namespace);
 		});
 		await ticket?.saveAudit(cluster, result, {drain, namespaces, signal}, [...heading, ...gateBlocks(result, true)]);
 		return result.isPassed ? 0 : 1;

@@ -3,6 +3,7 @@ import {pick} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
 import {fixesForForecast} from '../audit/fixes/index.ts';
 import {futureDrainsOf, withFutureFixes} from '../audit/future-drains.ts';
+import {isWaivedBy} from '../forecast/causes.ts';
 import {lostWorkIn} from '../forecast/checks/jobs.ts';
 import {forecastOn} from '../forecast/forecast.ts';
 import {fixJson, forecastJson} from '../report/forecast-json.ts';
@@ -110,7 +111,7 @@ function formOf(read: Reader, names: ReadonlyArray<keyof Flags>, help: {usage: s
 			const cluster = await openCluster({...flags, namespace: undefined}, {signal});
 			const actions = actionsFor(cluster);
 			const base = await baseFor(cluster, actions, signal);
-			const isExcused = ({cause}: {cause: string}) => cause === 'local-data' && flags.deleteEmptydirData;
+			const isExcused = isWaivedBy(flags);
 			const {forecast: found, after} = await forecastOn(base, actions, {signal, isExcused});
 			const change = {actions, base, after, forecast: found};
 			const isApplied = actions[0]?.type === 'apply' && found.verdict !== 'blocked';

@@ -1,6 +1,6 @@
 import {groundsFor} from '../audit/gate/acceptances.ts';
+import {isWaivedBy} from '../forecast/causes.ts';
 import {baseOf} from '../forecast/rehearse.ts';
-import type {Risk} from '../forecast/types.ts';
 import {acceptedFor, isAcceptedBy} from '../plan/accept.ts';
 import {section} from '../report/blocks.ts';
 import {fixJson} from '../report/forecast-json.ts';
@@ -41,8 +41,7 @@ export async function answerUpgrade(flags: Flags, settings: Settings, signal: Ab
 		flags.accept.flatMap((list) => list.split(',')),
 		entries,
 	);
-	const isExcused = ({cause}: Risk) => cause === 'local-data' && flags.deleteEmptydirData;
-	const options = {signal, settings, to, isExcused, isAccepted: isAcceptedBy(accept)};
+	const options = {signal, settings, to, isExcused: isWaivedBy(flags), isAccepted: isAcceptedBy(accept)};
 	const played = await withProgress(async (onProgress) => forecastUpgrade(base, pools, {...options, onProgress}));
 	const forecast = {
 		...played.forecast,

@@ -1,5 +1,6 @@
 import {parseDuration} from '../base/duration.ts';
 import {InputError} from '../base/errors.ts';
+import {nodeTimeFrom} from '../report/ticket/options.ts';
 import {isAmount} from '../upgrade/platforms/pace.ts';
 import type {Settings} from '../upgrade/types.ts';
 import {words as planning} from '../words/commands/plan.ts';
@@ -11,7 +12,7 @@ import {drainFlags} from './flags.ts';
 import {defineForm} from './forecast-form.ts';
 import {selectorFlags} from './nodes.ts';
 import {hasTerminal} from './output.ts';
-import {nodeTimeFrom, ticketFlags} from './ticket.ts';
+import {ticketFlags} from './ticket.ts';
 
 /** Every platform passes over DaemonSets, so `--ignore-daemonsets` is taken and changes nothing. */
 const {timeout, deleteEmptydirData, ignoreDaemonsets, force} = drainFlags;

@@ -10,8 +10,6 @@ import {words} from '../words/commands/ticket.ts';
 import type {FlagValues} from './command.ts';
 import {checkWritable, withProgress} from './report.ts';
 
-export {nodeTimeFrom} from '../report/ticket/options.ts';
-
 export const ticketFlags = {
 	report: {value: 'FILE', description: words.report},
 	nodeTime: {value: 'DURATION', description: words.nodeTime},

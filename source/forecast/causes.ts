@@ -58,6 +58,12 @@ export const causes: Readonly<Record<Cause, Traits>> = table;
 /** Worst first. */
 export const causeNames = Object.keys(table) as readonly Cause[];
 
+/** Whoever passes `--delete-emptydir-data` has given that data up. */
+export const isWaivedBy =
+	(drain?: {readonly deleteEmptydirData?: boolean}) =>
+	({cause}: {readonly cause: Cause}): boolean =>
+		cause === 'local-data' && drain?.deleteEmptydirData === true;
+
 /** Names a problem wherever it shows. */
 export const problemKey = ({cause, workload}: {readonly cause: Cause; readonly workload: string}): string =>
 	`${cause} ${workload}`;

@@ -1,5 +1,5 @@
 import {message, type Message} from '../base/message.ts';
-import {hasEmptyDirectory, isDaemon, isFinished, isMirror} from '../api/pods.ts';
+import {hasEmptyDirectory, isAgent, isDaemon, isFinished, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {matches} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -50,7 +50,7 @@ const isChosen = (pod: Pod, {namespace = pod.namespace, podSelector}: DrainOptio
 
 /** The pods, running or terminating, that a finished drain should not have left on the node. */
 export function occupantsOf(state: ClusterState, node: string, options: DrainOptions, now: number): Pod[] {
-	const mayStay = (pod: Pod) => isDaemon(pod) || isMirror(pod) || isFinished(pod) || isOverdue(pod, options, now);
+	const mayStay = (pod: Pod) => isAgent(pod) || isFinished(pod) || isOverdue(pod, options, now);
 	return state.podsOn(node).filter((pod) => isChosen(pod, options) && !mayStay(pod));
 }
 

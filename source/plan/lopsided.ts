@@ -1,12 +1,13 @@
 // A scheduler never moves a running pod, so what a roll leaves uneven stays so.
 import {maxBy} from 'es-toolkit';
 import {domainOf, zoneKeyOf} from '../api/nodes.ts';
-import {isDaemon, isHealthy, isMirror} from '../api/pods.ts';
+import {isAgent, isHealthy} from '../api/pods.ts';
 import {traitsOf} from '../api/owners.ts';
 import type {Pod} from '../api/records.ts';
 import {groupBy, tally, unique} from '../base/collections.ts';
 import {message, type Message} from '../base/message.ts';
 import {compareText} from '../base/text.ts';
+import {isWaivedBy} from '../forecast/causes.ts';
 import {forecastOn, type ForecastOptions} from '../forecast/forecast.ts';
 import type {Base} from '../forecast/rehearse.ts';
 import {zonesOf} from '../forecast/zones.ts';
@@ -94,7 +95,7 @@ type Options = {
 export async function lopsidedSince(before: ClusterState, now: Base, options: Options): Promise<Lopsided[]> {
 	const {drain, scope, signal, isResumed} = options;
 	const everywhere = isResumed && {zones: [...zonesOf(before.nodes()).keys()]};
-	const isReplica = (pod: Pod) => !isDaemon(pod) && !isMirror(pod) && !traitsOf(pod.owner).runsToCompletion;
+	const isReplica = (pod: Pod) => !isAgent(pod) && !traitsOf(pod.owner).runsToCompletion;
 	const workloads = unique(now.present.all('Pod').flatMap((pod) => (isReplica(pod) ? pod.workload : [])));
 	const uneven = workloads
 		.map((workload) => ({
@@ -107,7 +108,7 @@ export async function lopsidedSince(before: ClusterState, now: Base, options: Op
 	const proving = {
 		signal,
 		left: {proofs: mostProofs},
-		isExcused: ({cause}: {cause: string}) => cause === 'local-data' && drain.deleteEmptydirData === true,
+		isExcused: isWaivedBy(drain),
 	};
 	const found: Lopsided[] = [];
 	let base = now;

@@ -28,7 +28,7 @@ export function tallyOf(places: readonly Assessed[]): string {
 }
 
 /** Where a finding shows. */
-export const placesOf = ({nodes, zones}: Finding): string =>
+export const placesOf = ({nodes, zones}: Pick<Finding, 'nodes' | 'zones'>): string =>
 	[nodes.length > 0 && words.draining(nodes), zones.length > 0 && words.losing(zones)]
 		.filter(Boolean)
 		.join(words.semicolon);

@@ -3,7 +3,7 @@ import {minBy, orderBy} from 'es-toolkit';
 import {splitWorkloadId} from '../api/kinds.ts';
 import type {Labels} from '../api/objects.ts';
 import {traitsOf} from '../api/owners.ts';
-import {isDaemon, isMirror} from '../api/pods.ts';
+import {isAgent} from '../api/pods.ts';
 import type {ClusterState} from '../state/state.ts';
 import {countHealthy, desiredOf} from '../state/workloads.ts';
 import type {Course, Impact} from './types.ts';
@@ -43,15 +43,14 @@ function measure(state: ClusterState, workload: string, impact: Impact, end: num
 }
 
 /** A node's own agents are meant to go down with it. */
-const isAgent = (state: ClusterState, workload: string) =>
-	splitWorkloadId(workload).kind === 'DaemonSet' ||
-	state.podsOf(workload).some((pod) => isDaemon(pod) || isMirror(pod));
+const runsAgents = (state: ClusterState, workload: string) =>
+	splitWorkloadId(workload).kind === 'DaemonSet' || state.podsOf(workload).some((pod) => isAgent(pod));
 
 /** Hardest hit first. `state` is the cluster before the change. */
 export const affectedBy = (state: ClusterState, {impacts, end}: Course): Affected[] =>
 	orderBy(
 		[...impacts]
-			.filter(([workload]) => !isAgent(state, workload))
+			.filter(([workload]) => !runsAgents(state, workload))
 			.map(([workload, impact]) => measure(state, workload, impact, end)),
 		['staysDown', 'goesDown', 'atZero', ({lowest, initial}) => lowest / initial || 0, 'short', 'workload'],
 		['desc', 'desc', 'desc', 'asc', 'desc', 'asc'],

@@ -1,4 +1,4 @@
-import {splitWorkloadId} from '../api/kinds.ts';
+import {isInNamespaces} from '../api/kinds.ts';
 import {drainOf, type Audit, type AuditOptions} from '../audit/audit.ts';
 import type {Finding} from '../audit/findings.ts';
 import {message} from '../base/message.ts';
@@ -24,9 +24,9 @@ export async function changeOfAudit(
 	audit: Audited,
 	terms: AuditTerms & TicketOptions,
 ): Promise<Change> {
-	const {namespaces = [], nodeTime = 0, signal} = terms;
+	const {namespaces, nodeTime = 0, signal} = terms;
 	const base = await baseOf(cluster, signal);
-	const course = new Schedule((id) => namespaces.length === 0 || namespaces.includes(splitWorkloadId(id).namespace));
+	const course = new Schedule((id) => isInNamespaces(id, namespaces));
 	// A refusal would move no pod, and hide whom the drain affects.
 	const options = {...terms.drain, force: true, deleteEmptydirData: true};
 	for (const {name, verdict} of audit.nodes.filter(({name}) => base.settled.state.get('Node', name))) {

@@ -1,7 +1,7 @@
 import {maxBy, sumBy} from 'es-toolkit';
 import {splitWorkloadId} from '../api/kinds.ts';
 import {traitsOf} from '../api/owners.ts';
-import {isDaemon, isMirror} from '../api/pods.ts';
+import {isAgent} from '../api/pods.ts';
 import {groupBy, tally} from '../base/collections.ts';
 import type {Move, Timeline} from '../state/timeline.ts';
 import type {Course, Impact, Wave} from './types.ts';
@@ -25,7 +25,7 @@ export function impactsIn(timeline: Timeline, zero: number): Map<string, Impact>
 /** How long these moves would wait for pods that use their whole grace period. Pods that keep their name go in turn. */
 export function graceOf(moves: readonly Move[]): number {
 	const timeOf = ({pod}: Move) => pod.spec.terminationGracePeriodSeconds * 1000;
-	const evicted = moves.filter(({pod}) => !isDaemon(pod) && !isMirror(pod));
+	const evicted = moves.filter(({pod}) => !isAgent(pod));
 	let longest = 0;
 	for (const own of groupBy(evicted, ({pod}) => pod.workload).values()) {
 		const isInTurn = traitsOf(own[0]!.pod.owner).replaces === 'once-gone';

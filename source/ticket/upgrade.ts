@@ -6,13 +6,14 @@ import type {Identity} from '../cluster/cluster.ts';
 import {worstFirst} from '../forecast/verdict.ts';
 import {forPool} from '../upgrade/platforms/flags.ts';
 import {proseOf} from '../upgrade/platforms/own-settings.ts';
+import {isForced} from '../upgrade/risks.ts';
 import type {Batch, UpgradeForecast} from '../upgrade/types.ts';
 import {contextOf} from './back-out.ts';
 import {courseOf} from './course.ts';
 import type {BackOut, Change, Wave} from './types.ts';
 
 function waveOf({nodes, start, drain: [from, to], end, ending}: Batch): Wave {
-	const verdict = ending && (ending === 'force' || ending === 'proceed' ? 'degraded' : 'blocked');
+	const verdict = ending && (isForced({ending}) ? 'degraded' : 'blocked');
 	return {nodes, start: start * 1000, drain: [from * 1000, to * 1000], end: end * 1000, verdict};
 }
 

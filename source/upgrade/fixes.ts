@@ -81,12 +81,10 @@ export async function fixesFor(
 			left.risks.every(
 				(other) => other.workload !== risk.workload || (known.has(keyOf(other)) && keyOf(other) !== keyOf(risk)),
 			);
-		proven.push(
-			...(risks.some((risk) => risk.workload && risk.text.code !== 'in-some-node-orders' && isCured(risk)) ||
-			left.verdict === 'safe'
-				? [fix]
-				: []),
-		);
+		const curesAny = risks.some((risk) => risk.workload && risk.text.code !== 'in-some-node-orders' && isCured(risk));
+		if (curesAny || left.verdict === 'safe') {
+			proven.push(fix);
+		}
 	}
 
 	return proven;

@@ -9,7 +9,7 @@ import type {Roll} from './types.ts';
 
 export const namesOf = (nodes: readonly Node[]): string[] => nodes.map(({name}) => name);
 
-export const softTaintOf = ({platform: {softTaint}}: Roll): Taint | undefined =>
+const softTaintOf = ({platform: {softTaint}}: Roll): Taint | undefined =>
 	softTaint === undefined ? undefined : {key: softTaint, effect: 'PreferNoSchedule'};
 
 export const hardTaintOf = ({platform: {taint}}: Roll): Taint | undefined =>

@@ -1,7 +1,7 @@
 // What is worth knowing of an upgrade, and has no bearing on its verdict.
 import {maxBy} from 'es-toolkit';
 import {isNodeReady} from '../api/nodes.ts';
-import {isDaemon, isMirror} from '../api/pods.ts';
+import {isAgent} from '../api/pods.ts';
 import {groupBy, tally, unique} from '../base/collections.ts';
 import {message, type Message} from '../base/message.ts';
 import {quorumWarnings} from '../forecast/checks/control-plane.ts';
@@ -19,20 +19,11 @@ export const waitsIn = ({rehearsal}: Trial) =>
 
 function movedAgain({rehearsal, touched}: Trial): Message[] {
 	const single = new Set(touched.flatMap(({workload, desired}) => (desired === 1 ? workload : [])));
-	const moves = rehearsal.timeline.moves.filter(
-		({pod}) => single.has(pod.workload) && !isDaemon(pod) && !isMirror(pod),
-	);
+	const moves = rehearsal.timeline.moves.filter(({pod}) => single.has(pod.workload) && !isAgent(pod));
 	const again = [...tally(moves, ({pod}) => pod.workload)].filter(([, count]) => count > 1);
 	const most = maxBy(again, ([, count]) => count);
-	return most
-		? [
-				message(
-					'moved-again',
-					again.map(([workload]) => workload),
-					most[1],
-				),
-			]
-		: [];
+	const workloads = again.map(([workload]) => workload);
+	return most ? [message('moved-again', workloads, most[1])] : [];
 }
 
 export function notesOn(trial: Trial, rolls: readonly Roll[]): Message[] {

@@ -1,6 +1,6 @@
 // The orders in which a platform may come to its nodes.
 import {sumBy} from 'es-toolkit';
-import {isDaemon, isHealthy, isMirror} from '../api/pods.ts';
+import {isAgent, isHealthy} from '../api/pods.ts';
 import {requestedBy} from '../api/requests.ts';
 import {groupBy, unique} from '../base/collections.ts';
 import {memoize} from '../base/memo.ts';
@@ -14,7 +14,7 @@ import type {Roll} from './types.ts';
 
 /** The workloads with several replicas and no budget, which only the order keeps up, and the nodes that they are on. */
 export const exposedIn = memoize(({settled: {state}, examples}: Base) => {
-	const pods = state.all('Pod').filter((pod) => isHealthy(pod) && !isDaemon(pod) && !isMirror(pod));
+	const pods = state.all('Pod').filter((pod) => isHealthy(pod) && !isAgent(pod));
 	return [...groupBy(pods, ({workload}) => workload).values()]
 		.filter(([first, second]) => second && state.budgetsCovering(first!).length === 0)
 		.map((own) => ({

@@ -2,6 +2,7 @@ import {isHealthy} from '../api/pods.ts';
 import type {Owner} from '../api/objects.ts';
 import type {Change, Pod} from '../api/records.ts';
 import {ApiError} from '../base/errors.ts';
+import {message} from '../base/message.ts';
 import {StalledError} from '../cluster/cluster.ts';
 import type {Actor} from '../operations/action.ts';
 import {newRun} from '../operations/run.ts';
@@ -81,6 +82,11 @@ export class Play {
 		const isSkipped = isStop && this.options.isPassedOver?.(holdup) === true;
 		this.note(isSkipped ? 'skip' : holdup.ending, holdup.roll, [holdup.node]);
 		this.isHalted ||= isStop && !isSkipped;
+	}
+
+	/** Stalls the roll on a request that the server will not take. */
+	refuse(roll: Roll, [node = '']: readonly string[], {text}: ApiError): void {
+		this.holdUp({roll, node, ending: 'stall', obstacles: [], reason: message('server-would-refuse', text)});
 	}
 
 	/** Even for no time at all, it lets the controllers do what is due. */

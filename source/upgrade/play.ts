@@ -1,27 +1,24 @@
 import {zip} from 'es-toolkit';
-import {domainOf, isNodeReady, zoneKeyOf} from '../api/nodes.ts';
+import {isNodeReady} from '../api/nodes.ts';
 import type {Node} from '../api/records.ts';
 import {groupBy} from '../base/collections.ts';
 import {ApiError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {compareText} from '../base/text.ts';
+import {byZone} from '../capacity/pool.ts';
 import type {SimulatedCluster} from '../simulator/index.ts';
 import {launch, namesOf, remove, steerAway} from './machines.ts';
 import {Play, type PlayOptions} from './play-state.ts';
 import type {Roll} from './types.ts';
 import {RollingWindow, soak} from './window.ts';
 
-function byZone({origin}: Play, nodes: readonly Node[]): Node[][] {
-	const zoneKey = zoneKeyOf(origin.nodes());
-	const zones = [...groupBy(nodes, (node) => domainOf(node, zoneKey) ?? '')];
-	return zones.toSorted(([a], [b]) => compareText(a, b)).map(([, own]) => own);
-}
-
 /** The largest of each zone in turn, since a spare must take all that any one node holds. */
 function modelsForSpares(play: Play, nodes: readonly Node[], count: number): Node[] {
 	const sizeOf = ({allocatable}: Node) => allocatable.cpu ?? 0;
 	const largestFirst = (a: Node, b: Node) => sizeOf(b) - sizeOf(a) || compareText(a.name, b.name);
-	const zones = byZone(play, nodes.toSorted(largestFirst)).toSorted(([a], [b]) => largestFirst(a!, b!));
+	const zones = [...byZone(play.origin, nodes.toSorted(largestFirst)).values()].toSorted(([a], [b]) =>
+		largestFirst(a!, b!),
+	);
 	return zip(...zones)
 		.flat()
 		.filter((node) => node !== undefined)
@@ -56,7 +53,7 @@ async function rollPool(play: Play, given: Roll): Promise<void> {
 	await steerAway(play, roll);
 	const spares = isInPlace ? await launch(play, roll, modelsForSpares(play, nodes, roll.pace.surge)) : [];
 	const windows = [
-		...(roll.platform.zoneByZone ? byZone(play, nodes) : [nodes]).map(
+		...(roll.platform.zoneByZone ? [...byZone(play.origin, nodes).values()] : [nodes]).map(
 			(own) => new RollingWindow(play, roll, own, isInPlace ? 'reboot' : 'replace'),
 		),
 		new RollingWindow(play, roll, spares, 'retire'),
@@ -80,8 +77,7 @@ async function tryPool(play: Play, roll: Roll): Promise<void> {
 			throw error;
 		}
 
-		const reason = message('server-would-refuse', error.text);
-		play.holdUp({roll, node: roll.nodes[0] ?? '', ending: 'stall', obstacles: [], reason});
+		play.refuse(roll, roll.nodes, error);
 	}
 }
 

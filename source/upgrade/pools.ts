@@ -2,6 +2,7 @@ import type {Node} from '../api/records.ts';
 import {InputError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
+import {namesOf} from './machines.ts';
 import {builtInPlatforms} from './platforms/built-in.ts';
 import type {Platform} from './platforms/platform.ts';
 import {recognisePools, type Pool} from './platforms/recognise.ts';
@@ -15,22 +16,10 @@ export async function poolsToUpgrade(state: ClusterState, nodes: readonly Node[]
 	const platforms = await builtInPlatforms();
 	const {pools, unrecognised} = recognisePools(state, nodes, platforms, chosen);
 	if (pools.length === 0) {
-		throw new InputError(
-			message(
-				'upgrade-unrecognised',
-				platforms.map(({name}) => name),
-			),
-		);
+		const names = platforms.map(({name}) => name);
+		throw new InputError(message('upgrade-unrecognised', names));
 	}
 
-	const notes =
-		unrecognised.length > 0
-			? [
-					message(
-						'nodes-of-no-platform',
-						unrecognised.map(({name}) => name),
-					),
-				]
-			: [];
+	const notes = unrecognised.length > 0 ? [message('nodes-of-no-platform', namesOf(unrecognised))] : [];
 	return pools.map((pool) => ({...pool, notes: [...notes, ...pool.notes]}));
 }

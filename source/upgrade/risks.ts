@@ -14,9 +14,9 @@ import type {Play} from './play-state.ts';
 import type {Holdup} from './types.ts';
 
 /** The platform takes the node all the same. */
-export const isForced = ({ending}: Holdup): boolean => ending === 'force' || ending === 'proceed';
+export const isForced = ({ending}: Pick<Holdup, 'ending'>): boolean => ending === 'force' || ending === 'proceed';
 
-export const describeHoldup = ({ending, roll, node}: Holdup, why: Sayable) =>
+const describeHoldup = ({ending, roll, node}: Holdup, why: Sayable) =>
 	message(`upgrade-${ending}s`, node, roll.timeout, why);
 
 /** What blocks a drain at this moment, and is about to be overruled. */

@@ -1,6 +1,6 @@
 // One play of an upgrade, judged.
 import {partition} from 'es-toolkit';
-import {isDaemon, isMirror} from '../api/pods.ts';
+import {isAgent} from '../api/pods.ts';
 import {groupBy} from '../base/collections.ts';
 import {weigh, type ForecastOptions} from '../forecast/forecast.ts';
 import {rehearseScript, type Base, type Performance, type Stage} from '../forecast/rehearse.ts';
@@ -92,7 +92,7 @@ async function playAndJudge(base: Base, rolls: readonly Roll[], options: TrialOp
 	const end = Math.round((Math.min(endsAt, rehearsal.endsAt) - play.startedAt) / 1000);
 	// A node's agents come and go with it, which is no news.
 	const named = new Set(risks.map(({workload}) => workload));
-	const agents = judged.endings.filter(({pod}) => (isDaemon(pod) || isMirror(pod)) && !named.has(pod.workload));
+	const agents = judged.endings.filter(({pod}) => isAgent(pod) && !named.has(pod.workload));
 	const quiet = new Set(agents.map(({pod}) => pod.workload));
 	return {
 		...judged,

@@ -10,6 +10,7 @@ import {blockerOn, empty, obstaclesOn, occupantsFor, releaseByStrangers} from '.
 import {Lineup} from './lineup.ts';
 import {cordon, kill, launch, namesOf, reboot, remove} from './machines.ts';
 import type {Play} from './play-state.ts';
+import {isForced} from './risks.ts';
 import type {Batch, Roll} from './types.ts';
 
 /** `replace` boots a new node for each, `retire` removes each without one. */
@@ -93,8 +94,7 @@ export class RollingWindow {
 				this.#advance();
 			} catch (error) {
 				if (error instanceof ApiError) {
-					const reason = message('server-would-refuse', error.text);
-					this.play.holdUp({roll: this.roll, node: nodes[0] ?? '', ending: 'stall', obstacles: [], reason});
+					this.play.refuse(this.roll, nodes, error);
 				} else {
 					this.#failures.push(error);
 					this.play.isHalted = true;
@@ -197,8 +197,8 @@ export class RollingWindow {
 			play.holdUp({roll, node, ending, obstacles: own});
 		}
 
-		if (ending === 'force' || ending === 'proceed') {
-			await kill(play, ending === 'force' ? obstacles.map(({pod}) => pod) : []);
+		if (isForced({ending})) {
+			await kill(play, ending === 'force' ? podsIn(obstacles) : []);
 			await (byNode.size > 0 && this.#finish([...byNode.keys()], batch));
 		} else {
 			this.#counts.finished += byNode.size;

@@ -1,6 +1,6 @@
 // An audit as a gate: it fails on the findings that are neither known nor accepted.
 import {partition} from 'es-toolkit';
-import {splitWorkloadId} from '../../api/kinds.ts';
+import {isInNamespaces} from '../../api/kinds.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
 import {causes, problemKey} from '../../forecast/causes.ts';
@@ -111,8 +111,7 @@ async function withUndoingFixes(
 export async function auditGate(cluster: Cluster, options: GateOptions): Promise<Gated> {
 	const {baseline, acceptances, hasStandIns, inEnglish, ...auditing} = options;
 	const {signal, namespaces = []} = auditing;
-	const isInView = (key = '') =>
-		namespaces.length === 0 || !key.includes('/') || namespaces.includes(splitWorkloadId(key).namespace);
+	const isInView = (key = '') => !key.includes('/') || isInNamespaces(key, namespaces);
 	const base = await baseOf(cluster, signal);
 	const {state} = base.settled;
 	const {holding, lapses} = sortAcceptances(state, acceptances ?? []);

@@ -1,5 +1,5 @@
 // Explains a drain that is under way, whoever runs it. Nothing here writes to the cluster.
-import {isDaemon, isMirror, isTerminating} from '../../api/pods.ts';
+import {isAgent, isTerminating} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {compareText} from '../../base/text.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
@@ -54,9 +54,7 @@ export async function explainDrain(cluster: Cluster, node: string, options: Hold
 	const steps = stepsFor(identity);
 	const podsLeft = () => {
 		// A pod that a finalizer holds has finished, and a drain still waits for it.
-		const held = state
-			.podsOn(node)
-			.filter((pod) => isTerminating(pod) && pod.finalizers && !isDaemon(pod) && !isMirror(pod));
+		const held = state.podsOn(node).filter((pod) => isTerminating(pod) && pod.finalizers && !isAgent(pod));
 		return [...new Set([...occupantsOf(state, node, drain, cluster.now()), ...held])].toSorted((a, b) =>
 			compareText(a.key, b.key),
 		);

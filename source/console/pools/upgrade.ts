@@ -1,6 +1,6 @@
 import {InputError} from '../../base/errors.ts';
+import {isWaivedBy} from '../../forecast/causes.ts';
 import {baseOf, type Base} from '../../forecast/rehearse.ts';
-import type {Risk} from '../../forecast/types.ts';
 import {suggestionBlocks, upgradeBlocks, upgradeTitle} from '../../report/platform-upgrade.ts';
 import {forecastUpgrade} from '../../upgrade/forecast.ts';
 import {builtInPlatforms} from '../../upgrade/platforms/built-in.ts';
@@ -28,7 +28,7 @@ function amountRow(label: string) {
 }
 
 async function show(session: Session, base: Base, pools: readonly Pool[], settings: Settings): Promise<void> {
-	const isExcused = ({cause}: Risk) => cause === 'local-data' && session.settings.drain?.deleteEmptydirData === true;
+	const isExcused = isWaivedBy(session.settings.drain);
 	const found = await session.tasks.start(words.upgrading, async ({signal, onProgress}) => {
 		const {forecast, suggest} = await forecastUpgrade(base, pools, {settings, isExcused, signal, onProgress});
 		return {forecast, suggestion: await suggest(onProgress)};

@@ -1,5 +1,5 @@
 // Under a `Local` traffic policy a node sends a Service's traffic to its own pods, or drops it.
-import {isActive, isDaemon, isHealthy, isMirror} from '../../api/pods.ts';
+import {isActive, isAgent, isHealthy} from '../../api/pods.ts';
 import type {Pod, Service} from '../../api/records.ts';
 import {matches} from '../../api/selector.ts';
 import {groupBy} from '../../base/collections.ts';
@@ -53,7 +53,7 @@ function isStranded(
 
 	// Every node has its agents, so only those of the Service's own namespace are taken for its clients.
 	const mayCall = (pod: Pod) =>
-		isActive(pod) && !isEndpoint(pod) && (pod.namespace === service.namespace || !(isDaemon(pod) || isMirror(pod)));
+		isActive(pod) && !isEndpoint(pod) && (pod.namespace === service.namespace || !isAgent(pod));
 	const hasClients = () =>
 		now.some((pod) => mayCall(pod)) ||
 		base.settled.state.podsOn(node).some((pod) => mayCall(pod) && leftAt(pod) > lostAt);

@@ -1,5 +1,5 @@
 import {traitsOf} from '../../api/owners.ts';
-import {isActive, isDaemon, isMirror} from '../../api/pods.ts';
+import {isActive, isAgent} from '../../api/pods.ts';
 import {unique} from '../../base/collections.ts';
 import {message} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
@@ -9,7 +9,7 @@ import {degraded, type Check} from './check.ts';
 
 function leavesData({pod, move, successor}: PodOutcome, state: ClusterState): boolean {
 	const {node, spec, workload} = pod;
-	if (!spec.hostData || !move || !node || pod.phase === 'Pending' || isDaemon(pod) || isMirror(pod)) {
+	if (!spec.hostData || !move || !node || pod.phase === 'Pending' || isAgent(pod)) {
 		return false;
 	}
 

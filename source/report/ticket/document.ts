@@ -1,6 +1,5 @@
 // A change ticket: the decision, what an approver weighs, and then all that the command has to say.
 import {partition, sumBy} from 'es-toolkit';
-import type {Finding} from '../../audit/findings.ts';
 import {groupBy} from '../../base/collections.ts';
 import type {Ticket} from '../../ticket/ticket.ts';
 import type {Objection} from '../../ticket/types.ts';
@@ -17,7 +16,7 @@ import {affectedSection, cronTable, nothing, spanText, Tables, wavesTable, zeroT
 const mostReasons = 6;
 
 function objectionItem({verdict, text, nodes = [], zones = []}: Objection): Block {
-	const places = placesOf({nodes: nodes.map((node) => shortName(node)), zones} as unknown as Finding);
+	const places = placesOf({nodes: nodes.map((node) => shortName(node)), zones});
 	return marked(verdict === 'unknown' ? 'doubt' : 'bad', places ? words.where(say(text), places) : say(text));
 }
 

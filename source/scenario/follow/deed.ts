@@ -3,7 +3,7 @@ import {isEqual} from 'es-toolkit';
 import mergePatch from 'json-merge-patch';
 import {splitWorkloadId, type Reference} from '../../api/kinds.ts';
 import type {ApiObject} from '../../api/objects.ts';
-import {isActive, isDaemon, isMirror} from '../../api/pods.ts';
+import {isActive, isAgent} from '../../api/pods.ts';
 import {readAs, toApiObject} from '../../api/read/index.ts';
 import {isFields} from '../../base/fields.ts';
 import type {Action} from '../../operations/action.ts';
@@ -105,7 +105,7 @@ export class Deed {
 		const pods = isFields(step.drain) ? step.drain.podSelector : undefined;
 		return action.nodes
 			.flatMap((node) => state.podsOn(node))
-			.filter((pod) => isActive(pod) && !isDaemon(pod) && !isMirror(pod))
+			.filter((pod) => isActive(pod) && !isAgent(pod))
 			.every((pod) => !podTest(state, {pods}, action.options.namespace ?? pod.namespace)(pod));
 	}
 }
