@@ -91,6 +91,9 @@ async function hopelessAmong(stage: Stage, nodes: readonly string[], rules: Grou
 	return hopeless;
 }
 
+/** The sets of nodes that have each been tried alone. Once is enough to find out a cluster that is short of room. */
+const screened = new WeakSet<ReadonlySet<string>>();
+
 /** Halves a wave until it is good. Nodes that are no use even alone are dropped from `left`. */
 async function shrink(stage: Stage, left: Set<string>, most: number, rules: GroupRules): Promise<Trial | undefined> {
 	const {state} = stage.base.settled;
@@ -108,7 +111,11 @@ async function shrink(stage: Stage, left: Set<string>, most: number, rules: Grou
 		const suspects = spoilers ?? hostsOf(state, nodes, inherent);
 		const hopeless = nodes.length === 1 ? nodes : await hopelessAmong(stage, suspects, rules);
 		// Halving found one, at the cost of the whole wave. Where it is not the only one, trying each alone costs less.
-		const isScreening = nodes.length === 1 && isHalved && state.count('Node') > smallCluster;
+		const isScreening = nodes.length === 1 && isHalved && state.count('Node') > smallCluster && !screened.has(left);
+		if (isScreening) {
+			screened.add(left);
+		}
+
 		const others = isScreening ? await hopelessAmong(stage, difference([...left], hopeless), rules) : [];
 		for (const node of [...hopeless, ...others]) {
 			left.delete(node);
