@@ -11,6 +11,7 @@ const zones = ['a', 'b', 'c'];
 const poolCount = 10;
 const canaries = (name) => ({matchExpressions: [{key: 'app', operator: 'In', values: [name, `${name}-canary`]}]});
 
+const important = {priority: 1000, rules: {priorityClassName: 'important'}};
 const wide = {minAvailable: 1, selector: {matchLabels: {tier: 'web'}}};
 
 function* webhooks({name}, index) {
@@ -59,11 +60,10 @@ export const shapes = {
 	selectors: {workload: (name) => ({limit: {maxUnavailable: 1, selector: canaries(name)}})},
 	spread: {workload: (name, _, nodes) => ({replicas: nodes, rules: spread(name)})},
 	full: {workload: () => ({cpu: 1552})},
-	// Only the small pods fit anywhere else, unless the important ones preempt.
-	priorities: {
-		workload: (_, index) =>
-			index % 4 < 2 ? {cpu: 100} : {cpu: 2800, priority: 1000, rules: {priorityClassName: 'important'}},
-	},
+	// As full, but only the small pods fit anywhere else.
+	uneven: {workload: (_, index, nodes) => ({cpu: index < nodes ? 104 : 3000})},
+	// As full, and a tenth of the pods make room by preemption.
+	priorities: {workload: (_, index, nodes) => ({cpu: 1552, ...(index < nodes / 5 && important)})},
 	webhooks: {extras: webhooks},
 	volumes: {workload: () => ({kind: 'StatefulSet'})},
 	operators: {

@@ -86,8 +86,8 @@ export function bestOf(subject: Subject, feasible: readonly Site[], totals: read
 	return nominated ? [nominated] : feasible.filter((_, index) => totals[index] === highest);
 }
 
-/** After this many refusals, nearly all that it has met, a search stops judging nodes one by one. */
-const patience = 12;
+/** After so many refusals and hardly a fit, a search asks for a survey: first if that is cheap, then in any case. */
+const patience = {short: 8, long: 64};
 
 /** Examines nodes until enough of them fit. If none does, it has examined them all. */
 function search(sieve: Sieve, tieBreak: TieBreak) {
@@ -101,12 +101,12 @@ function search(sieve: Sieve, tieBreak: TieBreak) {
 		const rejections = (surveyed ?? sieve).verdict(site);
 		if (rejections.length === 0) {
 			feasible.push(site);
-		} else if (
-			failures.push({site, rejections, count: 1}) === patience &&
-			feasible.length < 2 &&
-			sites.length > smallCluster
-		) {
-			surveyed = survey(sieve);
+		} else {
+			const refusals = failures.push({site, rejections, count: 1});
+			const isTime = refusals === patience.short || refusals === patience.long;
+			if (isTime && feasible.length < 2 && sites.length > smallCluster) {
+				surveyed ??= survey(sieve, refusals === patience.long);
+			}
 		}
 
 		return feasible.length >= wanted || surveyed?.failures !== undefined;

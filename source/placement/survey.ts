@@ -37,6 +37,8 @@ type Grouping = {
 /** Each takes some 16 bytes a node. */
 const mostGroupings = 512;
 
+const mostStaleBlocks = 4;
+
 const groupingsIn = memoizePair((_dialect: Dialect, _order: NodeOrder) => new Map<string, Grouping>());
 
 const needsOf = memoize((spec: PodSpec) =>
@@ -86,13 +88,20 @@ function traitOf(sieve: Sieve, site: Site): Pick<Group, 'trait' | 'isPastHelp'> 
 	return {trait: `${labels.join(';')} ${hasLesser}`, isPastHelp: !hasLesser};
 }
 
-function groupingFor({subject: {state, pod, dialect, order}, checks, sites}: Sieve): Grouping {
+function groupingFor(
+	{subject: {state, pod, dialect, order}, checks, sites}: Sieve,
+	mayStart: boolean,
+): Grouping | undefined {
 	const groupings = groupingsIn(dialect, order);
 	const key =
 		needsOf(pod.spec) + checks.map(({basis, isException}) => `${String(basis)}${isException ? '!' : ''}`).join(';');
 	const drivers = state.all('CSINode');
 	let grouping = groupings.get(key);
 	if (grouping?.drivers !== drivers) {
+		if (!mayStart) {
+			return undefined;
+		}
+
 		grouping = {
 			drivers,
 			stamps: [],
@@ -146,14 +155,22 @@ export type Survey = {
 	readonly failures: readonly Failure[] | undefined;
 };
 
-/** Undefined for a pod that has a node or names some, and while room is promised to any: nodes then differ in other ways. */
-export function survey(sieve: Sieve): Survey | undefined {
+/**
+Undefined for a pod that has a node or names some, and while room is promised to any: nodes then differ in other ways.
+Unless it is urgent, also where many nodes would have to be looked at.
+*/
+export function survey(sieve: Sieve, isUrgent: boolean): Survey | undefined {
 	const {state} = sieve.subject;
 	if (sieve.sites !== state.nodeInfos() || state.nominees().length > 0) {
 		return undefined;
 	}
 
-	const grouping = groupingFor(sieve);
+	const grouping = groupingFor(sieve, isUrgent);
+	const stale = grouping && state.nodeStamps().filter((stamp, block) => stamp !== grouping.stamps[block]);
+	if (!stale || (!isUrgent && stale.length > mostStaleBlocks)) {
+		return undefined;
+	}
+
 	catchUp(sieve, grouping);
 	const {groupAt, groups} = grouping;
 	const failures: Failure[] = [];

@@ -1,5 +1,6 @@
 // Cheap guesses at which nodes are worth forecasting together. They only save forecasts: they decide nothing.
 import {isSchedulable} from '../api/nodes.ts';
+import {isKnownOperator} from '../api/owners.ts';
 import {claimsOf, isDaemon, isHealthy, isMirror} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
 import {membersOf} from '../state/control-plane.ts';
@@ -7,19 +8,21 @@ import type {ClusterState} from '../state/state.ts';
 import {usageOf, type Usage} from '../state/usage.ts';
 import {controllerOf, healthyIn} from '../state/workloads.ts';
 import {hardSpreadsOf} from '../placement/spread-counts.ts';
+import {smallCluster} from '../placement/ties.ts';
 
 const isMovable = (pod: Pod) => !isDaemon(pod) && !isMirror(pod);
 
 export const movablePodsOn = (state: ClusterState, node: string): Pod[] =>
 	state.podsOn(node).filter((pod) => isMovable(pod));
 
-/** Whether the node may well be trouble even on its own. */
+/** Whether the node may well be trouble even on its own. In a large cluster, a known operator is expected to cope. */
 export const looksTroubled = (state: ClusterState, node: string): boolean =>
 	movablePodsOn(state, node).some(
 		(pod) =>
-			!controllerOf(state, pod) ||
-			healthyIn(state, pod.workload) <= 1 ||
-			state.budgetsCovering(pod).some(({status}, index) => index > 0 || !status.disruptionsAllowed),
+			!(state.count('Node') > smallCluster && isKnownOperator(pod.owner)) &&
+			(!controllerOf(state, pod) ||
+				healthyIn(state, pod.workload) <= 1 ||
+				state.budgetsCovering(pod).some(({status}, index) => index > 0 || !status.disruptionsAllowed)),
 	);
 
 export const looksZoneBound = (pod: Pod): boolean => claimsOf(pod).length > 0 || hardSpreadsOf(pod.spec).length > 0;

@@ -74,9 +74,16 @@ export class NodeUsages {
 			this.order.toSpliced(place, removed, ...added),
 			this.readiness.toSpliced(place, removed, ...added.map((each) => isNodeReady(each))),
 		);
-		next.#infos = this.#infos
-			.toSpliced(place, removed, ...added.map((each) => ({node: each, usage: usageOf(state.podsOn(name)), place})))
-			.map((info, index) => (info.place === index ? info : {node: info.node, usage: info.usage, place: index}));
+		const infos = this.#infos.toSpliced(
+			place,
+			removed,
+			...added.map((each) => ({node: each, usage: usageOf(state.podsOn(name)), place})),
+		);
+		for (let index = removed === added.length ? infos.length : place; index < infos.length; index++) {
+			infos[index] = {node: infos[index]!.node, usage: infos[index]!.usage, place: index};
+		}
+
+		next.#infos = infos;
 		return next;
 	}
 

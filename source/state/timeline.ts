@@ -50,13 +50,16 @@ const probation = 120_000;
 
 const healthOf = (pod: Pod | undefined) => Number(pod !== undefined && isHealthy(pod));
 
-/** Whether a pod can stand for one of another name. A DaemonSet's comes back to its node. */
-const canReplace = (pod: Pod, move: Move) => (isDaemon(pod) ? homeOf(pod) === move.from : !traitsOf(pod.owner).keeps);
+/** Where a move waits for its replacement. A DaemonSet's pod comes back to its node. */
+const lineOf = (pod: Pod) => (isDaemon(pod) ? `${pod.workload} ${homeOf(pod)}` : pod.workload);
+
+/** Whether a pod can stand for one of another name. */
+const canReplace = (pod: Pod) => isDaemon(pod) || !traitsOf(pod.owner).keeps;
 
 /** An operator that brings its pods back under their names may do so in any order. */
 const moveEndedBy = (pod: Pod, moves: readonly Move[] | undefined): Move | undefined =>
 	(mayReuseName(traitsOf(pod.owner)) ? moves?.find((move) => move.pod.name === pod.name) : undefined) ??
-	moves?.find((move) => canReplace(pod, move));
+	(canReplace(pod) ? moves?.[0] : undefined);
 
 const isSurging = ({workload, isReady}: Pod, state: ClusterState) =>
 	isReady &&
@@ -236,15 +239,15 @@ export class Timeline {
 	}
 
 	#awaitReplacement(move: Move): void {
-		this.#unreplaced.set(move.pod.workload, [...(this.#unreplaced.get(move.pod.workload) ?? []), move]);
+		this.#unreplaced.set(lineOf(move.pod), [...(this.#unreplaced.get(lineOf(move.pod)) ?? []), move]);
 	}
 
 	#stopAwaiting(move: Move): void {
-		const others = this.#unreplaced.get(move.pod.workload)?.filter((other) => other !== move) ?? [];
+		const others = this.#unreplaced.get(lineOf(move.pod))?.filter((other) => other !== move) ?? [];
 		if (others.length > 0) {
-			this.#unreplaced.set(move.pod.workload, others);
+			this.#unreplaced.set(lineOf(move.pod), others);
 		} else {
-			this.#unreplaced.delete(move.pod.workload);
+			this.#unreplaced.delete(lineOf(move.pod));
 		}
 	}
 
@@ -256,7 +259,7 @@ export class Timeline {
 			this.#following.set(pod.uid, arrived);
 		}
 
-		const move = before ? this.#following.get(pod.uid) : moveEndedBy(pod, this.#unreplaced.get(pod.workload));
+		const move = before ? this.#following.get(pod.uid) : moveEndedBy(pod, this.#unreplaced.get(lineOf(pod)));
 		if (!move) {
 			return;
 		}

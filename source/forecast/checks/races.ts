@@ -1,5 +1,6 @@
 import {isHealthy} from '../../api/pods.ts';
-import type {Pod} from '../../api/records.ts';
+import type {Budget, Pod} from '../../api/records.ts';
+import {memoizePair} from '../../base/memo.ts';
 import {message} from '../../base/message.ts';
 import {probePeriod} from '../../simulator/pod-times.ts';
 import type {Readiness} from '../../state/readiness.ts';
@@ -15,7 +16,16 @@ function isClose(readiness: Readiness | undefined): boolean {
 	return lowestAfter(readiness?.initial ?? 1, steps) <= 0;
 }
 
-function racesOf({workload, endings, minReady}: Touched, {present, settled, alone}: Base): Risk[] {
+const staysReady = ({alone}: Base, pod: Pod) => isHealthy(pod) && alone.state.get('Pod', pod.key)?.isReady;
+
+/** By UID. Kept, as one budget may cover a whole namespace. */
+const steadyUnder = memoizePair((base: Base, {namespace, spec}: Budget) => {
+	const pods = base.present.podsMatching(namespace, spec.selector).filter((pod) => staysReady(base, pod));
+	return new Set(pods.map(({uid}) => uid));
+});
+
+function racesOf({workload, endings, minReady}: Touched, base: Base): Risk[] {
+	const {present, settled} = base;
 	const leaving = endings.filter(({move}) => move);
 	const [first] = leaving;
 	if (!first || minReady === 0 || leaving.every(({move}) => move?.isSurged)) {
@@ -29,13 +39,14 @@ function racesOf({workload, endings, minReady}: Touched, {present, settled, alon
 	}
 
 	const left = new Set(leaving.map(({pod}) => pod.uid));
-	const isSure = (pod: Pod) => isHealthy(pod) && !left.has(pod.uid) && alone.state.get('Pod', pod.key)?.isReady;
+	const isSure = (pod: Pod) => !left.has(pod.uid) && staysReady(base, pod);
 	const concern = about(workload, podsIn(leaving), budget ? [budget.key] : []);
 	if (!present.podsOf(workload).some((pod) => isSure(pod))) {
 		return [unknown(['chance', message('zero-by-chance', workload)], concern)];
 	}
 
-	const isShort = budget && present.podsMatching(budget.namespace, budget.spec.selector).filter(isSure).length < needed;
+	const steady = budget && steadyUnder(base, budget);
+	const isShort = steady && steady.size - [...left].filter((uid) => steady.has(uid)).length < needed;
 	return isShort ? [unknown(['chance', message('broken-by-chance', budget.key)], concern)] : [];
 }
 

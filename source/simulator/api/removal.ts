@@ -11,7 +11,7 @@ import {hasWebhooks} from '../../state/webhooks.ts';
 import {ailments, doubtHealth} from '../controllers/health.ts';
 import {retryLater} from '../controllers/refusals.ts';
 import {taskFor, type World} from '../world.ts';
-import {checkAvailable, checkNamespace, checkUid, existing, forbidden} from './statuses.ts';
+import {checkAvailable, checkNamespace, checkUid, closedBudget, existing, forbidden} from './statuses.ts';
 
 const permanentNamespaces = new Set(['default', 'kube-system', 'kube-public']);
 
@@ -133,9 +133,7 @@ function payerOf(world: World, pod: Pod): Budget | undefined {
 
 		const {desiredHealthy = 0, currentHealthy = 0} = status;
 		const message = `The disruption budget ${budget.name} needs ${desiredHealthy} healthy pods and has ${currentHealthy} currently`;
-		throw new ApiError(429, "Cannot evict pod as it would violate the pod's disruption budget.", {
-			causes: [{reason: 'DisruptionBudget', message}],
-		});
+		throw closedBudget(message);
 	}
 
 	return budget;

@@ -23,6 +23,17 @@ export const forbidden = (subject: Reference, reason: string, cause?: string) =>
 export const invalid = ({kind, name}: Reference, problem: string) =>
 	new ApiError(422, `${kind}${groupSuffixOf(kind)} "${name}" is invalid: ${problem}`);
 
+/** Without a stack, which no one reads and which would cost more than the eviction: a drain meets thousands. */
+export function closedBudget(message: string): ApiError {
+	const {stackTraceLimit} = Error;
+	Error.stackTraceLimit = 0;
+	const error = new ApiError(429, "Cannot evict pod as it would violate the pod's disruption budget.", {
+		causes: [{reason: 'DisruptionBudget', message}],
+	});
+	Error.stackTraceLimit = stackTraceLimit;
+	return error;
+}
+
 export function checkAvailable({stoppage}: World): void {
 	if (stoppage) {
 		throw new ApiError(503, stoppage.text);

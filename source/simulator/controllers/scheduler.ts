@@ -16,6 +16,7 @@ import {retryLater} from './refusals.ts';
 import {
 	anything,
 	clearUnschedulable,
+	hasParkedSibling,
 	hasUnschedulable,
 	helpedBy,
 	isUnschedulable,
@@ -117,7 +118,7 @@ function twinsOf({state}: World, pod: Pod): readonly Pod[] {
 
 /** In a large cluster, a failure looks at every node only to say again what an unschedulable replica already says. */
 function joinFailedTwin(world: World, pod: Pod): boolean {
-	const isWorthIt = hasUnschedulable(world) && world.state.count('Node') > smallCluster;
+	const isWorthIt = hasParkedSibling(world, pod) && world.state.count('Node') > smallCluster;
 	const twin = isWorthIt ? twinsOf(world, pod).find((other) => isUnschedulable(world, other)) : undefined;
 	if (twin?.unscheduled) {
 		fail(world, pod, {reason: twin.unscheduled.reason, fullMessage: twin.unscheduled.message});

@@ -132,6 +132,8 @@ function countManner(world: World, sample: Pod, step: number): void {
 
 export const hasUnschedulable = (world: World): boolean => unschedulable.in(world).size > 0;
 
+export const hasParkedSibling = (world: World, {workload}: Pod): boolean => rows.in(world).get(workload) !== undefined;
+
 export const isUnschedulable = (world: World, {key}: Pod): boolean => unschedulable.in(world).get(key) !== undefined;
 
 export function clearUnschedulable(world: World, {key}: Pod): void {
