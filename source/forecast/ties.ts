@@ -4,6 +4,7 @@ import type {Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
 import {matches} from '../api/selector.ts';
 import type {ClusterState} from '../state/state.ts';
+import type {Move} from '../state/timeline.ts';
 import {requiredTerms} from '../placement/affinity-terms.ts';
 import {Sieve} from '../placement/filters/index.ts';
 import {hardSpreadsOf} from '../placement/spread-counts.ts';
@@ -69,17 +70,21 @@ function effortFor({cluster, createdPods}: Rehearsal, hasVictims: boolean) {
 	return workloads.some((replicas) => mayCorner(replicas)) ? effort.ample : undefined;
 }
 
-/** Whether the pods that are left waiting would have had no place even if they had gone first. */
-function areHopeless({cluster: {state, placedPods}, createdPods}: Rehearsal): boolean {
+/** Whether the pods that are left waiting, preemption's victims aside, would have had no place even if they had gone first. */
+function areHopeless({cluster: {state, placedPods}, createdPods}: Rehearsal, preempted: readonly Move[]): boolean {
 	const podsAt = (keys: Iterable<string>) => [...keys].flatMap((key) => state.get('Pod', key) ?? []);
 	const arrivals = groupBy(podsAt(placedPods), ({node}) => node);
-	const waiting = podsAt(createdPods).filter((pod) => pod.node === undefined);
+	const victims = new Set(preempted.map(({pod}) => pod.workload));
+	const waiting = podsAt(createdPods).filter((pod) => pod.node === undefined && !victims.has(pod.workload));
 	const isHopeless = (pod: Pod) => {
 		const sieve = new Sieve(new Subject(state, pod));
 		return [...arrivals].every(([node, came]) => {
 			const site = state.nodeInfos()[state.nodeOrder().placeOf(node) ?? -1];
 			const movable = site?.usage.pods.filter((other) => came.includes(other) || priorityOf(other) < priorityOf(pod));
-			const rejections = site && sieve.verdict(alter(site, none, movable ?? none));
+			const back = preempted.flatMap((move) =>
+				move.from === node && priorityOf(move.pod) >= priorityOf(pod) ? move.pod : [],
+			);
+			const rejections = site && sieve.verdict(alter(site, back, movable ?? none));
 			return rejections?.some(({reason}) => !turnsOnNeighbours(reason));
 		});
 	};
@@ -93,7 +98,8 @@ function areHopeless({cluster: {state, placedPods}, createdPods}: Rehearsal): bo
 /** How many more orders to try, in case the scheduler's random ties decide the verdict. */
 export function extraTriesFor(rehearsal: Rehearsal, risks: readonly Risk[]): number {
 	const {cluster, createdPods, timeline} = rehearsal;
-	const victims = new Set(timeline.moves.filter(({cause}) => cause === 'preemption').map(({pod}) => pod.workload));
+	const preempted = timeline.moves.filter(({cause}) => cause === 'preemption');
+	const victims = new Set(preempted.map(({pod}) => pod.workload));
 	const certain = risks.filter(({cause, workload}) => !causes[cause].isPlacement && !victims.has(workload));
 	const isDecidedBy = (sure: readonly Risk[]) => risks.length > 0 && worstOf(sure) === worstOf(risks);
 	const chosen = isDecidedBy(certain) || !cluster.isContested ? undefined : effortFor(rehearsal, victims.size > 0);
@@ -103,8 +109,7 @@ export function extraTriesFor(rehearsal: Rehearsal, risks: readonly Risk[]): num
 	// Other orders are tried for a better verdict than a bad one, which none can give if the pods fit nowhere.
 	const mayBeSure =
 		tries > 0 &&
-		victims.size === 0 &&
 		cluster.state.count('Node') > smallCluster &&
-		isDecidedBy(risks.filter((risk) => isAboutPlace(risk)));
-	return mayBeSure && areHopeless(rehearsal) ? 0 : tries;
+		isDecidedBy(risks.filter((risk) => isAboutPlace(risk) && !victims.has(risk.workload)));
+	return mayBeSure && areHopeless(rehearsal, preempted) ? 0 : tries;
 }
