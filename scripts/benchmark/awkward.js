@@ -8,13 +8,13 @@ import {within} from './table.js';
 import {median, repeat} from './timing.js';
 
 /** Lends a function that times a command on a dump of one shape. */
-async function withShape(name, options, use) {
+async function withShape(name, options, work) {
 	progress(`${name}, ${options.nodes} nodes`);
 	const folder = temporaryFolder();
 	const file = path.join(folder, 'cluster.json');
 	try {
 		await writeShape(file, shapes[name], options);
-		return await use(async (...command) => {
+		return await work(async (...command) => {
 			const {time} = await kubedrill([...command, '--from', file], {exitCodes: [0, 1]});
 			return time;
 		});

@@ -114,8 +114,15 @@ function* objectsOf(shape, count) {
 	for (let index = 0, left = count * podsPerNode; left > 0; index++) {
 		const name = `app-${index}`;
 		const usual = {kind: 'Deployment', namespace: 'shop', replicas: 5, limit: {maxUnavailable: 1}};
-		const plan = {name, cpu: 250, memory: 256, priority: 0, variables: 34, ...usual};
-		Object.assign(plan, shape.workload?.(name, index, count));
+		const plan = {
+			name,
+			cpu: 250,
+			memory: 256,
+			priority: 0,
+			variables: 34,
+			...usual,
+			...shape.workload?.(name, index, count),
+		};
 		if (!namespaces.has(plan.namespace)) {
 			namespaces.add(plan.namespace);
 			yield namespace(plan.namespace);

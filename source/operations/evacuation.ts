@@ -149,21 +149,26 @@ export class Evacuation {
 		}
 
 		const departure = before?.kind === 'Pod' ? this.#departures.get(before.key) : undefined;
-		const waiting = before?.kind === 'PodDisruptionBudget' ? this.#waitingOnBudget.get(before.key) : undefined;
+		if (departure) {
+			this.#due.add(departure);
+			this.#leaveQueue(departure);
+		} else if (before?.kind === 'PodDisruptionBudget') {
+			this.#noticeBudget(before.key);
+		}
+	}
+
+	#noticeBudget(key: string): void {
+		const waiting = this.#waitingOnBudget.get(key);
 		if (waiting && this.options.pollInterval !== undefined) {
 			this.#isRetryOwed = true;
 			return;
 		}
 
-		for (const each of departure ? [departure] : (waiting ?? [])) {
+		for (const each of waiting ?? []) {
 			this.#due.add(each);
 		}
 
-		if (departure) {
-			this.#leaveQueue(departure);
-		} else if (waiting) {
-			this.#callNext(before!.key);
-		}
+		this.#callNext(key);
 	}
 
 	#callNext(budget: string): void {

@@ -136,15 +136,15 @@ function regroup(sieve: Sieve, {sites, groupAt, groups}: Grouping, site: Site): 
 function catchUp(sieve: Sieve, grouping: Grouping): void {
 	const {sites, subject} = sieve;
 	const stamps = subject.state.nodeStamps();
-	for (let block = 0; block < stamps.length; block++) {
-		const end = grouping.stamps[block] === stamps[block] ? 0 : Math.min(sites.length, (block + 1) * nodesPerStamp);
+	for (const [block, stamp] of stamps.entries()) {
+		const end = grouping.stamps[block] === stamp ? 0 : Math.min(sites.length, (block + 1) * nodesPerStamp);
 		for (let place = block * nodesPerStamp; place < end; place++) {
 			if (grouping.sites[place] !== sites[place]) {
 				regroup(sieve, grouping, sites[place]!);
 			}
 		}
 
-		grouping.stamps[block] = stamps[block]!;
+		grouping.stamps[block] = stamp;
 	}
 }
 

@@ -1,4 +1,5 @@
 // Cheap guesses at which nodes are worth forecasting together. They only save forecasts: they decide nothing.
+import {sumBy} from 'es-toolkit';
 import {isSchedulable} from '../api/nodes.ts';
 import {isKnownOperator} from '../api/owners.ts';
 import {claimsOf, isDaemon, isHealthy, isMirror} from '../api/pods.ts';
@@ -41,12 +42,11 @@ function roomLostWith(state: ClusterState, name: string): number[] {
 }
 
 function spareRoom(state: ClusterState): number[] {
-	let total = [0, 0, 0];
-	for (const {node, usage} of state.nodeInfos().filter(({node}) => isSchedulable(node))) {
-		total = roomOn(node, usage).map((amount, index) => total[index]! + Math.max(0, amount));
-	}
-
-	return total;
+	const rooms = state
+		.nodeInfos()
+		.filter(({node}) => isSchedulable(node))
+		.map(({node, usage}) => roomOn(node, usage));
+	return [0, 1, 2].map((index) => sumBy(rooms, (room) => Math.max(0, room[index]!)));
 }
 
 export const memberNames = (state: ClusterState): Set<string> => new Set(membersOf(state).map(({name}) => name));

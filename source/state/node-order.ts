@@ -38,6 +38,7 @@ export class NodeOrder {
 	) {
 		const serials = this.read(lineage.serialOf);
 		this.#places = new Int32Array(lineage.serials.size).fill(-1);
+		// eslint-disable-next-line unicorn/no-for-loop -- An upgrade does this twice a node, and `entries` is far slower.
 		for (let place = 0; place < serials.length; place++) {
 			this.#places[serials[place]!] = place;
 		}

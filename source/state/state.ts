@@ -330,11 +330,11 @@ export class ClusterState {
 
 	/** Whether every candidate index has the record where it belongs. A new replica belongs wherever its sibling is. */
 	#isFiled(record: AnyRecord, before: AnyRecord | undefined): boolean {
-		if (before ?? record.kind !== 'Pod') {
+		if (before !== undefined || record.kind !== 'Pod') {
 			return isFiledLike(record, before);
 		}
 
-		const bucket = this.#podBucket(indexes.podsByWorkload, (record as Pod).workload);
+		const bucket = this.#podBucket(indexes.podsByWorkload, record.workload);
 		const sibling = bucket instanceof LongList ? bucket.previous : bucket[0];
 		return sibling !== record && isFiledLike(record, sibling);
 	}

@@ -1,4 +1,4 @@
-import {hostnameLabel} from '../../api/nodes.ts';
+import {hostnameLabel, osLabel} from '../../api/nodes.ts';
 import type {ApiObject, Condition} from '../../api/objects.ts';
 import {traitsOf} from '../../api/owners.ts';
 import {parseResources} from '../../api/quantity.ts';
@@ -7,7 +7,6 @@ import {intern} from '../../base/intern.ts';
 import {namespaceNameLabel} from '../../placement/affinity-terms.ts';
 import {isWorkload} from '../../state/workloads.ts';
 
-const osLabel = 'kubernetes.io/os';
 const nodeSize = parseResources({cpu: '4', memory: '16Gi', pods: '110'});
 
 /** What a kubelet would add on registering. */
