@@ -6,13 +6,24 @@ import {compareText} from '../base/text.ts';
 import {isGzip, isSkipped, isTar, isZip, type Entry, type Source} from './entries.ts';
 import {fileError, streamBytes, type Bytes} from './text.ts';
 
+/** A pipe or a device may never end. A broken link stays, so that it is reported if it is wanted. */
+const leadsToFile = async (link: string) =>
+	stat(link).then(
+		(stats) => stats.isFile(),
+		() => true,
+	);
+
 async function entriesIn(folder: string, inner: string): Promise<Entry[]> {
 	const children = await readdir(folder, {withFileTypes: true});
 	const lists: Entry[][] = [];
 	for (const child of children.filter(({name}) => !isSkipped(name)).toSorted((a, b) => compareText(a.name, b.name))) {
 		const label = path.join(folder, child.name);
 		const entry = {label, path: `${inner}/${child.name}`, bytes: () => streamBytes(label)};
-		lists.push(child.isDirectory() ? await entriesIn(label, entry.path) : [entry]);
+		if (child.isDirectory()) {
+			lists.push(await entriesIn(label, entry.path));
+		} else if (child.isFile() || (await leadsToFile(label))) {
+			lists.push([entry]);
+		}
 	}
 
 	return lists.flat();

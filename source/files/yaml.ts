@@ -78,10 +78,12 @@ export class YamlParser {
 				);
 			}
 
+			// What it takes for an alias or a tag may be a password.
+			const problem = plainLine(reason.replace(/(?<=alias|tag|tag handle) ["!].*|(?<=characters):.*/s, ''));
 			const mistake = reason.includes('duplicated') ? 'yaml-run-together' : 'yaml-invalid';
 			throw reason.includes('maxDepth')
 				? tooDeep(place)
-				: new ParseError(place, `${plainLine(reason)}.`, message(text.includes('{{') ? 'yaml-template' : mistake));
+				: new ParseError(place, `${problem}.`, message(text.includes('{{') ? 'yaml-template' : mistake));
 		}
 	}
 }

@@ -106,6 +106,46 @@ for (const [layout, ...verdicts] of layouts) {
 	});
 }
 
+const ownBackup = (spec, phase = 'InProgress') => ({
+	'resources/backups.velero.io/namespaces/velero/nightly.json': JSON.stringify({
+		...named('Backup', 'velero', 'nightly', {spec, status: {phase}}),
+		apiVersion: 'velero.io/v1',
+	}),
+});
+const accounts = ['default', 'kube-public', 'kube-system', 'shop'].map((name) =>
+	named('ServiceAccount', name, 'default'),
+);
+const metrics = {
+	...named('APIService', undefined, 'v1beta1.metrics.k8s.io', {spec: {service: {namespace: 'watch', name: 'metrics'}}}),
+	apiVersion: 'apiregistration.k8s.io/v1',
+};
+const definition = 'resources/customresourcedefinitions.apiextensions.k8s.io/cluster/backups.velero.io.json';
+
+for (const [title, verdict, objects, files] of [
+	['excludes a namespace', 'unknown', [], ownBackup({excludedNamespaces: ['db']})],
+	['includes some namespaces', 'unknown', [], ownBackup({includedNamespaces: ['default', 'shop']})],
+	['selects by label', 'unknown', [], ownBackup({labelSelector: {matchLabels: {app: 'web'}}})],
+	['excludes quotas', 'unknown', [], ownBackup({excludedResources: ['resourcequotas']})],
+	['lacks its own Backup', 'unknown', [], {[definition]: '{}'}],
+	['has only an earlier Backup', 'unknown', [], ownBackup({}, 'Completed')],
+	['has a Namespace with nothing in it', 'unknown', [...accounts, stored(namespace('db'))]],
+	['points to a namespace that it lacks', 'unknown', [metrics]],
+	['has a ServiceAccount in each namespace', 'safe', accounts],
+	['has no filter', 'safe', [metrics], ownBackup({includedNamespaces: ['*'], excludedResources: ['volumesnapshots']})],
+]) {
+	test(`a Velero backup that ${title} is ${verdict}`, async (t) => {
+		const archive = await packings['tar.gz']({...velero([...whole, ...objects]), ...files});
+		t.is(await verdictOf(archive), verdict);
+	});
+}
+
+test('nodes beside a Velero backup do not make it whole', async (t) => {
+	const nodes = dumpOf(...whole.filter(({kind}) => kind === 'Node'));
+	const files = without(velero(whole), /^resources\/nodes\//v);
+	t.is(await verdictOf([folderOf(files), nodes], idle), 'unknown');
+	t.is(await verdictOf([folderOf({...files, ...ownBackup({excludedResources: ['nodes']})}), nodes], idle), 'safe');
+});
+
 const resources = 'bundle/cluster-resources';
 
 test('an empty list of budgets is an answer, and a namespace without a list is not', async (t) => {
@@ -212,8 +252,11 @@ test('of Secrets only names come out, even of damaged files', async (t) => {
 		}
 	}
 
-	const {text} = await t.throwsAsync(read(saved('{"kind": "Secret", "data": {"a": hunter2}}')));
-	t.notRegex(say(text), /hunter2/v);
+	const inYaml = ['*hunter2', '!hunter2', '!hunter2!x'].map((value) => `kind: Secret\ndata:\n  a: ${value}\n`);
+	for (const content of ['{"kind": "Secret", "data": {"a": hunter2}}', ...inYaml]) {
+		const {text} = await t.throwsAsync(read(saved(content)));
+		t.notRegex(say(text), /hunter2/v);
+	}
 });
 
 const lookalike = `${JSON.stringify(stored(node('ghost')))}\n---\n==== END logs for container other of pod a/b ====\n{"cut": `;

@@ -1,4 +1,6 @@
 import {Buffer} from 'node:buffer';
+import {execFileSync} from 'node:child_process';
+import {symlinkSync} from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {stringify} from 'yaml';
@@ -113,6 +115,18 @@ test('a folder is read in order, without what is not about Kubernetes', async (t
 		['Deployment', 'PodDisruptionBudget', 'Node'],
 	);
 	t.is(say(basis), '1 node, 0 pods, 1 workload to start and 1 budget');
+});
+
+test('in a folder, a link is followed to a file alone, and a pipe is not opened', async (t) => {
+	const folder = temporaryFolder();
+	symlinkSync(saved(yaml(node('a'))), path.join(folder, 'nodes.yaml'));
+	symlinkSync(folder, path.join(folder, 'loop.yaml'));
+	execFileSync('mkfifo', [path.join(folder, 'pipe.json')]);
+	symlinkSync('pipe.json', path.join(folder, 'link.json'));
+	const {manifests} = await readClusterFiles([folder]);
+	t.is(manifests.length, 1);
+	symlinkSync('gone', path.join(folder, 'budgets.yaml'));
+	await t.throwsAsync(readClusterFiles([folder]), {code: 'cannot-read-file'});
 });
 
 test('of two objects with one name the later counts', async (t) => {

@@ -5,6 +5,7 @@ import {message, type Message} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {DumpSurvey} from '../dump.ts';
 import type {Layout, Slot} from './layouts.ts';
+import {BackupFilters} from './velero.ts';
 
 /** Nobody who picks namespaces picks the last. */
 const universalNamespaces = ['default', 'kube-system', 'kube-public'];
@@ -12,7 +13,17 @@ const universalNamespaces = ['default', 'kube-system', 'kube-public'];
 /** Many clusters have none. So it is with budgets, but too much turns on those to take it on trust. */
 const rareKinds = new Set<Kind>(['LimitRange', 'ResourceQuota', 'PersistentVolumeClaim', 'PersistentVolume']);
 
+/** The namespaces that objects of the cluster's point to. */
+function namespacesServing(state: ClusterState): string[] {
+	const configurations = [...state.all('MutatingWebhookConfiguration'), ...state.all('ValidatingWebhookConfiguration')];
+	return [
+		...configurations.flatMap(({webhooks = []}) => webhooks.map(({clientConfig}) => clientConfig?.service)),
+		...state.all('APIService').map(({spec}) => spec.service),
+	].flatMap((service) => service?.namespace ?? []);
+}
+
 export class Holdings {
+	readonly filters = new BackupFilters();
 	/** For each kind, the first file that could not be read whole. */
 	readonly damage = new Map<Kind, Message>();
 	/** Whether Namespaces came as the API server lists them, and not one by one. */
@@ -69,15 +80,31 @@ export class Holdings {
 
 		const named = state.all('Namespace').map(({name}) => name);
 		const known = unique([...named, ...inhabited, ...this.#visited]).filter(Boolean);
-		const isWhole = this.hasNamespaceList
-			? named.includes('default')
-			: universalNamespaces.every((name) => known.includes(name));
+		const isWhole = this.hasNamespaceList ? named.includes('default') : this.#hasEveryNamespace(known);
 		const unseen = this.#unseenAmong('Pod', known);
 		if (!isWhole) {
 			return message('dump-some-namespaces', layout.name);
 		}
 
 		return unseen.length > 0 ? this.#lack('Pod', unseen) : survey.missingPods(false);
+	}
+
+	#hasEveryNamespace(known: readonly string[]): boolean {
+		const {picksObjects} = this.filters;
+		if (picksObjects !== undefined) {
+			return !picksObjects;
+		}
+
+		const needed = [...universalNamespaces, ...namespacesServing(this.state)];
+		return needed.every((name) => known.includes(name)) && (!this.layout.isBackup || this.has('Node'));
+	}
+
+	/** Velero may keep the Namespace of one that it excludes. Any that it visits has a ServiceAccount, if it takes those. */
+	#isVisited(scope: string): boolean {
+		const {state, filters} = this;
+		const namespace = this.hasNamespaceList ? undefined : state.get('Namespace', scope);
+		const showsEvery = filters.picksObjects === undefined && state.get('ServiceAccount', 'default/default');
+		return this.#visited.has(scope) || (namespace !== undefined && (!showsEvery || namespace.deletesAt !== undefined));
 	}
 
 	#gapOf(kind: Kind, inhabited: readonly string[]): Message | undefined {
@@ -100,11 +127,9 @@ export class Holdings {
 		// Nearly any filter would have left out one of these.
 		const isUnfiltered =
 			state.get('Service', 'default/kubernetes') && state.get('PriorityClass', 'system-node-critical');
-		const mayBeNone = isUnfiltered && rareKinds.has(kind);
+		const mayBeNone = isUnfiltered && !this.filters.picksKinds && rareKinds.has(kind);
 		const wasTaken = this.layout.takesEveryKind && (this.#scopes.has(kind) || mayBeNone);
-		const isVisited = (scope: string) =>
-			this.#visited.has(scope) || (!this.hasNamespaceList && state.get('Namespace', scope) !== undefined);
-		return scopes.filter((scope) => !this.has(kind, scope) && !(wasTaken && isVisited(scope)));
+		return scopes.filter((scope) => !this.has(kind, scope) && !(wasTaken && this.#isVisited(scope)));
 	}
 
 	/** A kind that objects point to is not missed where none does. */

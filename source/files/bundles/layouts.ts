@@ -12,6 +12,8 @@ export type Layout = {
 	readonly aliases?: Readonly<Record<string, Kind>>;
 	/** It takes every kind unless told otherwise, and may write nothing for one that has no objects. */
 	readonly takesEveryKind?: boolean;
+	/** It has nodes only if it is of every namespace, unless they were asked for. */
+	readonly isBackup?: boolean;
 	/** It picks among the pods of a namespace. */
 	readonly picksPods?: boolean;
 	/** It has no other JSON or YAML of its own, so any that is there was put there to be read. */
@@ -75,6 +77,7 @@ export const layouts: readonly Layout[] = [
 		marks: ['resources/(nodes|namespaces|pods)/(VERSION-preferredversion/)?(cluster|namespaces/NAMESPACE)/NAME.json'],
 		files: ['resources/RESOURCE(.GROUP)?/(VERSION-preferredversion/)?(cluster|namespaces/NAMESPACE)/NAME.json'],
 		takesEveryKind: true,
+		isBackup: true,
 	},
 	{
 		// From kubectl: pkg/cmd/clusterinfo/clusterinfo_dump.go.

@@ -180,6 +180,8 @@ export async function readBundle(entries: Entries, keeper: Keeper): Promise<Hold
 				holdings.add(kind, slot);
 				seen.add(id ?? '');
 			}
+		} else if (layout.isBackup) {
+			await holdings.filters.take(entry);
 		} else if (!slot && layout.readsOtherFiles) {
 			await visitEntry(entry, keeper);
 		}
