@@ -1,4 +1,4 @@
-import type {ApiObject} from '../api/objects.ts';
+import {asWritten, type ApiObject} from '../api/objects.ts';
 import {InputError} from '../base/errors.ts';
 import {isFields} from '../base/fields.ts';
 import {isMessage, message, type Sayable} from '../base/message.ts';
@@ -20,7 +20,8 @@ export function checkManifest(value: unknown, source: Place | Sayable): ApiObjec
 	const checked = checkObject(structuredClone(value), checkKind(value, where), where, !isStored(value));
 	// Fields that were null are undefined by now, and this drops them.
 	const json = JSON.stringify(checked);
-	return JSON.parse(json) as ApiObject;
+	const manifest = JSON.parse(json) as ApiObject;
+	return JSON.stringify(value).includes(':null') ? {...manifest, [asWritten]: value} : manifest;
 }
 
 /** Every object, of any kind, in some files and folders. */

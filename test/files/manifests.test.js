@@ -4,6 +4,7 @@ import {checkManifest, readManifests} from '../../source/files/manifests.ts';
 import {readText} from '../../source/files/text.ts';
 import {loadYaml} from '../../source/files/yaml.ts';
 import {parseYaml} from '../../source/files/yaml-positions.ts';
+import {plainCopy} from '../../source/operations/differences.ts';
 import {InputError} from '../../source/base/errors.ts';
 import {toApiObject} from '../../source/api/read/index.ts';
 import {ClusterState} from '../../source/state/state.ts';
@@ -61,21 +62,21 @@ const meant = {
 };
 
 test('unquoted values keep their spelling, and take the type of their field', async (t) => {
-	t.deepEqual(await readManifests([saved(written)]), [meant]);
+	t.deepEqual(plainCopy(await readManifests([saved(written)])), [meant]);
 });
 
 test('a document read with its positions means the same', (t) => {
 	const [{value, document, positionAt}, ...others] = parseYaml(`---\n---${written}`, 'file');
-	t.deepEqual(checkManifest(value, 'file'), meant);
+	t.deepEqual(plainCopy(checkManifest(value, 'file')), meant);
 	t.deepEqual(positionAt(document.getIn(['metadata', 'name'], true).range[0]), {line: 6, column: 9});
 	t.deepEqual(others, []);
 });
 
 test('lines may end in a bare CR', async (t) => {
 	const withReturns = (text) => saved(text.replaceAll('\n', '\r'));
-	t.deepEqual(await readManifests([withReturns(written)]), [meant]);
+	t.deepEqual(plainCopy(await readManifests([withReturns(written)])), [meant]);
 	const [{value}] = parseYaml(await readText(withReturns(written)), 'file');
-	t.deepEqual(checkManifest(value, 'file'), meant);
+	t.deepEqual(plainCopy(checkManifest(value, 'file')), meant);
 	const mistake = await t.throwsAsync(readManifests([withReturns(`${written}---\nkind: Pod\n`)]));
 	t.is(mistake.line, 15);
 });

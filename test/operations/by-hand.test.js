@@ -3,17 +3,14 @@ import process from 'node:process';
 import {promisify} from 'node:util';
 import test from 'ava';
 import {changeLines} from '../../source/console/actions/changes.ts';
-import {mergeMap} from '../../source/operations/merge.ts';
+import {mergedInto} from '../../source/operations/merge.ts';
 import {temporaryFolder} from '../support/environment.js';
 import {deployment} from '../support/manifests.js';
 
 test('a label that is named like a list is merged as a label', (t) => {
-	const live = {labels: {env: 'test', team: 'shop'}, nodeSelector: {volumes: 'ssd'}};
-	const stated = {labels: {env: 'prod'}, nodeSelector: {}};
-	t.deepEqual(mergeMap(live, stated, {nodeSelector: {volumes: 'ssd'}}), {
-		labels: {env: 'prod', team: 'shop'},
-		nodeSelector: {},
-	});
+	const having = (labels) => ({apiVersion: 'v1', kind: 'Namespace', metadata: {name: 'shop', labels}});
+	const {metadata} = mergedInto(having({env: 'test', ports: 'a', team: 'shop'}), having({env: 'prod', ports: 'b'}));
+	t.deepEqual(metadata.labels, {env: 'prod', ports: 'b', team: 'shop'});
 });
 
 function web(...containers) {

@@ -1,4 +1,6 @@
 import {readFileSync} from 'node:fs';
+import {readManifests} from '../../source/files/manifests.ts';
+import {mergedInto} from '../../source/operations/merge.ts';
 import {kubedrill} from '../support/cli.js';
 import {saved} from '../support/files.js';
 import {budget, deployment, job, statefulSet} from '../support/manifests.js';
@@ -31,6 +33,78 @@ realTest('a forecast keeps what kubectl apply keeps, and drops what it drops', a
 	await cluster.kubectl('apply', '-f', fileOf(next));
 	const {spec} = await cluster.get('Deployment', 'web');
 	t.like(spec.template.spec, {nodeSelector: undefined, containers: [{resources: {requests: {cpu: '3'}}}]});
+});
+
+realTest('a null takes away what others set, in a forecast too', async (t, cluster) => {
+	await cluster.kubectl('apply', '-f', fileOf(deployment('web', {replicas: 0})));
+	await cluster.patch('Deployment', 'web', {spec: {template: {spec: {nodeSelector: {pool: 'none'}}}}});
+	const next = deployment('web', {replicas: 2});
+	t.like(await forecastOf(cluster, next), {workloads: [{finalReady: 0}]});
+	next.spec.template.spec.nodeSelector = null;
+	t.like(await forecastOf(cluster, next), {verdict: 'safe'});
+});
+
+const essenceOf = ({metadata: {labels, finalizers}, spec}) => ({labels, finalizers, spec});
+
+function served(container, {metadata, ...options} = {}) {
+	const made = deployment('web', {replicas: 0, ...options});
+	Object.assign(made.spec.template.spec.containers[0], container);
+	Object.assign(made.metadata, metadata);
+	return made;
+}
+
+const service = (...ports) => ({
+	apiVersion: 'v1',
+	kind: 'Service',
+	metadata: {name: 'web'},
+	spec: {type: 'NodePort', ports: ports.map(([name, port, protocol]) => ({name, port, protocol}))},
+});
+const portsOf = (...numbers) => numbers.map((containerPort) => ({containerPort}));
+const envOf = (...names) => names.map((name) => ({name, value: name}));
+const holding = (...names) => ({metadata: {finalizers: names.map((name) => `example.com/${name}`)}});
+
+realTest('the console’s merge leaves an object as kubectl apply does', async (t, cluster) => {
+	const dns = [
+		['tcp', 53, 'TCP'],
+		['udp', 53, 'UDP'],
+	];
+	// What was applied, what someone else then adds, and what is applied next.
+	for (const [first, added, next] of [
+		[
+			served({ports: portsOf(80, 81), env: envOf('A', 'B')}, holding('a', 'b')),
+			served({ports: [{containerPort: 80, name: 'http'}, ...portsOf(90)], env: envOf('X')}, holding('x')),
+			served({ports: portsOf(80, 82), env: envOf('C', 'A')}, holding('a', 'c')),
+		],
+		[
+			served({}),
+			served(
+				{args: ['a'], resources: {limits: {cpu: '1', memory: '1Gi'}}},
+				{nodeSelector: {a: 'b'}, metadata: {labels: {team: 'a'}}},
+			),
+			served(
+				{args: null, resources: {limits: {cpu: null}}},
+				{nodeSelector: null, metadata: {annotations: null, labels: {team: null}}},
+			),
+		],
+		[served({env: envOf('A')}), served({env: envOf('A', 'X')}), served({env: envOf('A', 'B')})],
+		[service(['a', 80], ['b', 81]), service(['x', 90]), service(['a', 80], ['c', 82])],
+		[service(...dns), service(), service(...dns)],
+	]) {
+		await cluster.kubectl('apply', '-f', fileOf(first));
+		await cluster.kubectl('patch', first.kind, 'web', '-p', JSON.stringify(added));
+		const [manifest] = await readManifests([fileOf(next)]);
+		const merged = mergedInto(await cluster.get(first.kind, 'web'), manifest);
+		const tried = async (verb, object) =>
+			essenceOf(JSON.parse(await cluster.kubectl(verb, '--dry-run=server', '-o', 'json', '-f', fileOf(object))));
+		const [ours, theirs] = [await tried('replace', merged), await tried('apply', next)];
+		for (const port of [ours, theirs].flatMap(({spec}) => spec.ports ?? []).filter(({name}) => name === 'c')) {
+			delete port.nodePort;
+		}
+
+		t.deepEqual(ours, theirs);
+		await cluster.patch(first.kind, 'web', {metadata: {finalizers: null}});
+		await cluster.kubectl('delete', first.kind, 'web');
+	}
 });
 
 const claimSpec = (storage, storageClassName = 'fast') => ({

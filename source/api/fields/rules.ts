@@ -140,12 +140,18 @@ export const list =
 		return value as unknown[];
 	};
 
-/** Any keys. As for the API server, one with no value has the empty one. */
+/** Any keys. As for the API server, one with no value has the empty one. An amount with none is absent. */
 export const map =
 	(rule: Rule<string>): Rule<Readonly<Record<string, string>>> =>
 	(value, isWritten) => {
 		if (!isFields(value)) {
 			throw expected(message('a-map'), value);
+		}
+
+		for (const key of isWritten && rule === quantity ? Object.keys(value) : []) {
+			if (value[key] === null) {
+				Reflect.deleteProperty(value, key);
+			}
 		}
 
 		const keys = Object.keys(value);

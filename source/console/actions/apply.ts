@@ -1,17 +1,16 @@
 import {homedir} from 'node:os';
 import path from 'node:path';
-import {attempt, omit, partition} from 'es-toolkit';
+import {omit, partition} from 'es-toolkit';
 import {isNameOnly, keyOf, kinds, knownKind} from '../../api/kinds.ts';
-import type {ApiObject} from '../../api/objects.ts';
+import {asWritten, type ApiObject} from '../../api/objects.ts';
 import {lastAppliedAnnotation} from '../../api/read/applied.ts';
 import {InputError} from '../../base/errors.ts';
-import {isFields} from '../../base/fields.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
 import {readManifests} from '../../files/manifests.ts';
 import type {Action} from '../../operations/action.ts';
 import {differences, editablePartOf} from '../../operations/differences.ts';
 import {nameOf} from '../../operations/journalled-write.ts';
-import {asApplied, mergeMap} from '../../operations/merge.ts';
+import {asApplied, mergedInto} from '../../operations/merge.ts';
 import {isOwnNamespace, referenceTo} from '../../operations/objects.ts';
 import {words} from '../../words/console/improvise.ts';
 import type {Choice} from '../shell/dialog.ts';
@@ -36,16 +35,6 @@ export async function applyByHand(session: Session, action: Apply, choices?: rea
 	return new Promise<string | undefined | void>((resolve, reject) => {
 		attemptAction(session, action, {choices, lines, onDone: resolve}).then(resolve, reject);
 	});
-}
-
-/** What `kubectl apply` would make of a live object, with nothing lost that the manifest never set. */
-function mergedInto(stored: ApiObject, manifest: ApiObject): ApiObject {
-	const lastApplied = stored.metadata.annotations?.[lastAppliedAnnotation];
-	const [, applied] = attempt((): unknown => JSON.parse(lastApplied ?? '{}'));
-	const merged = mergeMap(editablePartOf(stored), manifest, isFields(applied) ? applied : {}) as ApiObject;
-	const {selector} =
-		isFields(manifest.spec) && manifest.kind === 'PodDisruptionBudget' ? manifest.spec : {selector: undefined};
-	return selector && isFields(merged.spec) ? {...merged, spec: {...merged.spec, selector}} : merged;
 }
 
 /** The next apply, by kubectl too, tells from this which fields a manifest has dropped. */
@@ -76,7 +65,8 @@ function inNamespace(object: ApiObject, fallback: string): ApiObject {
 	const kind = knownKind(object);
 	const {namespace = ''} = object.metadata;
 	const placed = kind && !kinds[kind].isNamespaced ? undefined : namespace || fallback;
-	return editablePartOf({...object, metadata: {...object.metadata, namespace: placed}});
+	const editable = editablePartOf({...object, metadata: {...object.metadata, namespace: placed}});
+	return {...editable, [asWritten]: object[asWritten]};
 }
 
 /** Undo finds an object by listing its kind, or deletes it with a namespace that the console made. */
