@@ -1,6 +1,7 @@
 // `--before`: the operator's command for a node that is about to be drained.
 import {message} from '../base/message.ts';
 import type {Forecast} from '../forecast/types.ts';
+import {eachSettled} from '../operations/settled.ts';
 import {digestOf} from './node-progress.ts';
 import type {PlanRun} from './plan-run.ts';
 import type {Setback} from './progress.ts';
@@ -15,17 +16,23 @@ export const isToDrain = (roll: PlanRun, name: string) => (roll.entries.get(name
 const hasHadIt = (roll: PlanRun, name: string) =>
 	roll.entries.get(name)?.before === digestOf(roll.options.before) && roll.node(name)?.isCordoned;
 
-/** As `runWave`, for the nodes on which the command succeeds. The others are left as they were. */
-export async function runPreparedWave(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
-	const due = nodes.filter((node) => isToDrain(roll, node) && !hasHadIt(roll, node));
-	if (roll.options.before === undefined || due.length === 0) {
-		return runWave(roll, nodes, forecast);
-	}
+/** `cordoned` gathers the nodes that the command has cordoned. Such a cordon is the roll's own. */
+type Preparation = {readonly due: readonly string[]; readonly cordoned: string[]};
 
+async function prepareAndRun(
+	roll: PlanRun,
+	nodes: readonly string[],
+	{due, cordoned}: Preparation,
+): Promise<Setback[]> {
 	await roll.patiently(async () => roll.lock?.confirm());
 	roll.enter('preparing', due);
 	const running = due.map(async (node): Promise<Setback[]> => {
-		const failure = await runOn(roll, node, 'before');
+		const wasOpen = !roll.node(node)?.isCordoned;
+		const failure = await runOn(roll, node, 'before').finally(async () => {
+			if (wasOpen && roll.node(node) && (await roll.onCordon(node, 'adoptCordon'))) {
+				cordoned.push(node);
+			}
+		});
 		return failure ? [{nodes: [node], reason: message('before-failed', failure)}] : [];
 	});
 	// Neither a failure nor an interruption may leave a command running.
@@ -46,4 +53,21 @@ export async function runPreparedWave(roll: PlanRun, nodes: readonly string[], f
 		...failed,
 		...('forecast' in check ? await runWave(roll, rest, check.forecast) : [{...check.setback, nodes: rest}]),
 	];
+}
+
+/** As `runWave`, for the nodes on which the command succeeds. The others are left as they were. */
+export async function runPreparedWave(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<Setback[]> {
+	const due = nodes.filter((node) => isToDrain(roll, node) && !hasHadIt(roll, node));
+	if (roll.options.before === undefined || due.length === 0) {
+		return runWave(roll, nodes, forecast);
+	}
+
+	const cordoned: string[] = [];
+	try {
+		return await prepareAndRun(roll, nodes, {due, cordoned});
+	} finally {
+		// With no note on it, a later roll would take such a node to have been cordoned all along.
+		const untouched = cordoned.filter((node) => !roll.entries.has(node));
+		await eachSettled(untouched, async (node) => roll.onCordon(node, 'liftCordon'));
+	}
 }

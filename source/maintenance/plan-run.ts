@@ -183,6 +183,11 @@ export class PlanRun {
 		await this.onNode(name, write, this.brakes.killer.signal);
 	}
 
+	/** Like a record, this is written even when the roll is stopping. */
+	async onCordon(name: string, what: 'adoptCordon' | 'liftCordon'): Promise<boolean | void> {
+		return this.onNode(name, async () => this.#recorder[what](name), this.brakes.killer.signal);
+	}
+
 	/** Waits until `complaint` has nothing to say of a current state. At the timeout, resolves with what it says. */
 	async waitOut(
 		complaint: () => Sayable | undefined,

@@ -103,12 +103,20 @@ async function attempt(roll: PlanRun, nodes: readonly string[], onStart: () => v
 	return mayGoOn ? [nodes.filter((node) => again.includes(node) || !setback.nodes.includes(node))] : undefined;
 }
 
+/** The gate is put off while a node is out, so those are brought back before any other is begun. */
+function outFirst({options, entries}: PlanRun, waves: Waves): Waves {
+	const only = (isOut: boolean) => waves.map((wave) => wave.filter((node) => entries.has(node) === isOut));
+	return (options.gate === undefined ? waves : [...only(true), ...only(false)]).filter((wave) => wave.length > 0);
+}
+
 type Ending = Pick<RollSummary, 'result' | 'waves'>;
 
 async function runQueue(roll: PlanRun): Promise<Ending> {
 	const {cluster, maintenance, options, brakes} = roll;
 	const waves: Waves = [];
-	let queue = (await recover(roll, maintenance.done)) ? withCanary(cluster.state, maintenance) : undefined;
+	let queue = (await recover(roll, maintenance.done))
+		? outFirst(roll, withCanary(cluster.state, maintenance))
+		: undefined;
 	while (queue && queue.length > 0) {
 		const [planned = [], ...rest]: Waves = queue;
 		const gone = planned.filter((node) => !roll.node(node));
@@ -130,7 +138,7 @@ async function runQueue(roll: PlanRun): Promise<Ending> {
 
 		await steer(roll, nodes, rest.flat());
 		const next = nodes.length > 0 ? await attempt(roll, nodes, start) : [];
-		queue = next && [...next.filter((wave) => wave.length > 0), ...rest];
+		queue = next && outFirst(roll, [...next, ...rest]);
 	}
 
 	return {result: queue ? 'completed' : 'stopped', waves};

@@ -77,3 +77,24 @@ test('a saved plan first brings back the node that is out', async (t) => {
 	const steps = await stepsOf(cluster, await prepareApproved(cluster, plan, oneByOne));
 	t.deepEqual(steps, ['a3', 'gate a3', 'a1', 'gate a1', 'a2', 'gate a2']);
 });
+
+test('a resumed wave begins no node before those that are out have had their gate', async (t) => {
+	const cluster = await clusterOf(nodes('a1 a2 a3 a4 a5'));
+	const {plan} = await prepare(cluster, oneByOne);
+	const first = await prepare(cluster, {nodes: ['a2', 'a4']});
+	await interruptAt(
+		t,
+		cluster,
+		{...first, isResumed: true, done: ['a5'], plan: {...plan, waves: [['a2', 'a4']]}},
+		'a4',
+	);
+	const waves = [
+		['a1', 'a2'],
+		['a3', 'a4'],
+	];
+	const resumed = await prepareApproved(cluster, {...plan, waves}, oneByOne);
+	const steps = await stepsOf(cluster, resumed);
+	t.deepEqual(steps.slice(0, 2), ['a2', 'a4']);
+	t.deepEqual(steps.slice(2, 4).toSorted(), ['gate a2', 'gate a4']);
+	t.deepEqual(steps.slice(4), ['a1', 'gate a1', 'a3', 'gate a3']);
+});

@@ -3,6 +3,7 @@ import path from 'node:path';
 import process from 'node:process';
 import {kubedrill, nodePath, spawnKubedrill, spawnProgram} from '../support/cli.js';
 import {latch, startGate} from '../support/command-gate.js';
+import {findBinaries} from '../support/control-plane/binaries.js';
 import {cliPath, temporaryFolder} from '../support/environment.js';
 import {cordoned, json, nodesOf, populate, rest} from '../support/maintenance.js';
 import {budget, deployment, pod} from '../support/manifests.js';
@@ -41,6 +42,20 @@ realTest(
 		t.deepEqual(await versions(), before);
 	},
 );
+
+realTest('a cordon that --before sets is the roll’s own, and one from earlier is not', small, async (t, cluster) => {
+	await cluster.kubectl('cordon', 'node-03');
+	const before = await cluster.fingerprint();
+	const cordon = `${path.join(await findBinaries(), 'kubectl')} cordon "$NODE"`;
+	for (const [command, result] of [
+		[`${cordon}; exit 1`, 'stopped'],
+		[cordon, 'completed'],
+	]) {
+		t.like(await json(cluster, 'plan', '--run', '--yes', '--before', command, '--exec', 'true'), {result});
+		t.deepEqual(await cordoned(cluster), ['node-03']);
+		t.deepEqual(await cluster.fingerprint(), before);
+	}
+});
 
 realTest('a failed command leaves its node cordoned and stops; undo clears it', small, async (t, cluster) => {
 	await populate(cluster, web());
