@@ -48,6 +48,8 @@ steps:
           replicas: {min: 3}
         - {title: {en: At least 2 ready, fr: Au moins 2 prêts}, workload: critique, ready: {min: 2}}
         - {title: {en: The budget requires 2 or more, fr: Le budget exige au moins 2 pods}, budget: critique-pdb, requires: {min: 2}}
+        - {title: {en: Delete no pod, fr: Ne supprimer aucun pod}, workload: critique, moved: 0, cause: deletion}
+        - {title: {en: No NoExecute taint, fr: Pas de taint NoExecute}, workload: critique, moved: 0, cause: taint}
       lesson:
         en: A budget needs one pod to spare, or no node can ever be drained. Add a replica, or ask for one fewer.
         fr: Un budget doit laisser un pod de marge, sinon aucun nœud ne peut être drainé. Ajoutez un réplica, ou exigez-en un de moins.

@@ -43,6 +43,12 @@ const challenges = {
 				await scale('critique', 4);
 				await drain(node);
 			},
+			async 'too many replicas, then fewer'({scale, untilReady, drain, node}) {
+				await scale('critique', 6);
+				await untilReady('critique', 6);
+				await scale('critique', 4);
+				await drain(node);
+			},
 		},
 		cheats: [
 			['deleting the budget', 'Keep the budget', async ({remove}) => remove(pdb)],
@@ -55,7 +61,16 @@ const challenges = {
 			['aiming it elsewhere', 'its selector', async ({patch}) => patch(pdb, {selector: {matchLabels: {app: 'x'}}})],
 			['scaling away', 'Keep critique', async ({scale}) => scale('critique', 0)],
 			['deleting the workload', 'Keep critique', async ({remove}) => remove('Deployment/critique')],
-			['going round the budget', 'At least 2', async ({drain, node}) => drain(node, {disableEviction: true})],
+			['going round the budget', 'Delete no pod', async ({drain, node}) => drain(node, {disableEviction: true})],
+			[
+				'deleting its pods in turn',
+				'Delete no pod',
+				async (student) => {
+					await student.cordon(student.node);
+					await replaceInTurn(student, 'critique', 3, 3);
+				},
+			],
+			['a taint', 'NoExecute', async ({taint, node}) => taint(node, 'out:NoExecute')],
 			[
 				'recreating the budget',
 				'Keep the budget',
