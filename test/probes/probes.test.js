@@ -20,8 +20,37 @@ async function startProbes(t, url, maxDowntime) {
 
 test('a URL is shown without its secrets, and so is text that is no URL', (t) => {
 	t.is(parseTarget('http://a:81').url, 'http://a:81');
-	t.is(parseTarget('https://me:pw@a/@x?t=abc&n=1&bare#f').url, 'https://***@a/@x?t=***&n=1&***');
-	for (const text of ['ftp://me:hush@a', 'me:hush@a', 'a/?k=hush', 'http://me:hu/hush@a', 'file:///etc/hosts']) {
+	t.is(parseTarget('https://me:pw@a/@x?t=abc&n=1&bare#f').url, 'https://***@a/***?t=***&n=1&***');
+	for (const plain of [
+		'/healthz',
+		'/api/v1/health-check.html',
+		'/-/ready/',
+		'/_status/200',
+		'/healthCheck?full=true',
+	]) {
+		t.is(parseTarget(`http://a${plain}`).url, `http://a${plain}`);
+	}
+
+	for (const [given, shown] of [
+		['/ping/5f0c2a9e-77b1-4c0e-9d3a-0123456789ab', '/ping/***'],
+		['/hooks/T01AB/xKqPzRwYtB/status', '/hooks/***/***/status'],
+		['/qwhdkzmvbxnrptlsgyc', '/***'],
+		['/cart;session=abc', '/***'],
+		['/token/hush/health', '/token/***/health'],
+		['/?aHVzaA==&a=?hush&b=c=hush', '/?***&a=***&b=***'],
+	]) {
+		t.is(parseTarget(`http://a${given}`).url, `http://a${shown}`);
+	}
+
+	for (const text of [
+		'ftp://me:hush@a',
+		'me:hush@a',
+		'a/?k=hush',
+		'a?hush',
+		'htp://a/hush',
+		'http://me:hu/hush@a',
+		'file:///etc/hosts',
+	]) {
 		const {message} = t.throws(() => parseTarget(text), {code: 'probe-not-http'});
 		t.notRegex(message, /hush/v);
 	}
