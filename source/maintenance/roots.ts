@@ -1,8 +1,7 @@
 // Why a workload is short of pods, or a node unfit for them, in the words of `why --node`.
 import {isNodeReady} from '../api/nodes.ts';
-import {isActive} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
-import {whyMissing, whyNoNode} from '../audit/stuck/roots.ts';
+import {pendingAmong, unreadyAmong, whyMissing, whyNoNode} from '../audit/stuck/roots.ts';
 import {stepsFor} from '../audit/stuck/steps.ts';
 import {message, type Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
@@ -13,9 +12,8 @@ import {complaintOf, describeUnready} from '../state/unready.ts';
 const mostNamed = 3;
 
 /** The pods that are failing come before those that are only starting. */
-export const whyUnready = (state: ClusterState, pods: readonly Pod[]): Sayable[] =>
-	pods
-		.filter((pod) => isActive(pod) && pod.node && !pod.isReady)
+const whyUnready = (state: ClusterState, pods: readonly Pod[]): Sayable[] =>
+	unreadyAmong(pods)
 		.toSorted((a, b) => Number(!complaintOf(state, a)) - Number(!complaintOf(state, b)))
 		.slice(0, mostNamed)
 		.map((pod) => describeUnready(state, pod));
@@ -23,7 +21,7 @@ export const whyUnready = (state: ClusterState, pods: readonly Pod[]): Sayable[]
 function whyOneIsShort(cluster: Cluster, workload: string): Sayable[] {
 	const {state, identity} = cluster;
 	const pods = state.podsOf(workload);
-	const pending = pods.find((pod) => isActive(pod) && !pod.node);
+	const pending = pendingAmong(pods);
 	const links = [
 		...(pending ? [whyNoNode(state, pending, pending.key)] : []),
 		...whyUnready(state, pods),

@@ -1,4 +1,5 @@
 // Tells what a roll is waiting for, as a drain tells of its own waits.
+import {patience, Reminders, tick} from '../audit/stuck/reminders.ts';
 import {WaitWatcher} from '../audit/stuck/waits.ts';
 import {groupBy, unique} from '../base/collections.ts';
 import {message, messageKey, type Sayable} from '../base/message.ts';
@@ -26,12 +27,6 @@ export type Waiting = Pick<RollWait, 'nodes' | 'until'> & {
 
 type Listener = {readonly onNews: (wait: RollWait) => void; readonly onWaits?: (waits: readonly RollWait[]) => void};
 
-const tick = 1000;
-
-/** Most waits are over sooner, and need no explanation. */
-const patience = 3000;
-const reminder = 30_000;
-
 /** `onWaits` hears of all that are open, every second. `onNews` hears of a new reason, and of the same every 30 s. */
 export class Waits {
 	readonly #open = new Map<unknown, readonly RollWait[]>();
@@ -47,14 +42,14 @@ export class Waits {
 	async during<Result>(waiting: Waiting, work: Promise<Result>): Promise<Result> {
 		const {why, timeout, ...rest} = waiting;
 		const since = this.cluster.now();
-		let [ticks, toldAt, told] = [0, 0, ''];
+		const reminders = new Reminders(patience);
+		let ticks = 0;
 		const timer = setInterval(() => {
 			const elapsed = ++ticks * tick;
 			const reason = elapsed >= patience ? why() : undefined;
 			const waits = reason ? [{...rest, reason, since, timeout: timeout === Infinity ? undefined : timeout}] : [];
 			for (const wait of waits) {
-				if (elapsed - toldAt >= (messageKey(wait.reason) === told ? reminder : patience)) {
-					[toldAt, told] = [elapsed, messageKey(wait.reason)];
+				if (reminders.isNews(wait.reason, elapsed)) {
 					this.listener.onNews(wait);
 				}
 			}

@@ -16,7 +16,7 @@ import {newRun} from '../../operations/run.ts';
 import {budgetStatusOf} from '../../placement/budgets.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {because, complaintOf, describeUnready, isOnDeadNode, podsUnder} from '../../state/unready.ts';
-import {whyLingers, whyMissing, whyNoNode, type Answer} from './roots.ts';
+import {pendingAmong, unreadyAmong, whyLingers, whyMissing, whyNoNode, type Answer} from './roots.ts';
 import type {Steps} from './steps.ts';
 import {whySurgeHolds} from './surge.ts';
 
@@ -32,9 +32,6 @@ const chain = (...links: Sayable[]): Message => message('chain', links);
 
 const coveredBy = (state: ClusterState, keys: readonly string[]) =>
 	keys.flatMap((key) => state.get('PodDisruptionBudget', key) ?? []).flatMap((budget) => podsUnder(state, budget));
-
-const pendingAmong = (pods: readonly Pod[]) => pods.find((pod) => isActive(pod) && !pod.node);
-const unreadyAmong = (pods: readonly Pod[]) => pods.filter((pod) => isActive(pod) && pod.node && !pod.isReady);
 
 const mending = (pod: Pod | undefined, {cluster, steps}: Inquiry) =>
 	pod ? (isOnDeadNode(cluster.state, pod) ? steps.revive(pod.node ?? '') : steps.mend(pod)) : [];

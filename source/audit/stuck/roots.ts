@@ -25,6 +25,9 @@ export type Answer = {
 	readonly fixes: readonly Step[];
 };
 
+export const pendingAmong = (pods: readonly Pod[]) => pods.find((pod) => isActive(pod) && !pod.node);
+export const unreadyAmong = (pods: readonly Pod[]) => pods.filter((pod) => isActive(pod) && pod.node && !pod.isReady);
+
 /** How long a kubelet may take to report a pod gone. */
 const reportingTime = 10_000;
 

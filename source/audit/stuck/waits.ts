@@ -1,8 +1,8 @@
 // Explains the waits of a drain of ours while it runs.
-import {messageKey} from '../../base/message.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
 import type {DrainOptions, Obstacle, Progress} from '../../operations/action.ts';
 import {explainDrain, type Holdup} from './index.ts';
+import {patience, Reminders, tick} from './reminders.ts';
 
 export type Wait = Holdup & {
 	/** When the drain of its node began. */
@@ -12,18 +12,12 @@ export type Wait = Holdup & {
 	readonly isNews: boolean;
 };
 
-const tick = 1000;
-
-/** Most pods are gone sooner, and need no explanation. */
-const patience = 3000;
-const reminder = 30_000;
-
 /** Give it a drain's progress, and it calls back every second for as long as any pod is waited for. */
 export class WaitWatcher {
 	readonly #stopper = new AbortController();
 	/** By the pod's UID. */
 	readonly #obstacles = new Map<string, Obstacle>();
-	readonly #told = new Map<string, {key: string; at: number}>();
+	readonly #reminders = new Reminders();
 	/** By node. */
 	readonly #since = new Map<string, number>();
 	#holdups: Holdup[] = [];
@@ -98,9 +92,7 @@ export class WaitWatcher {
 			.filter((holdup) => isCurrent(holdup))
 			.map((holdup) => {
 				const {uid, node = ''} = holdup.pod;
-				const [told, key] = [this.#told.get(uid), messageKey(holdup.reason)];
-				const isNews = told?.key !== key || now - told.at >= reminder;
-				this.#told.set(uid, isNews ? {key, at: now} : told);
+				const isNews = this.#reminders.isNews(holdup.reason, now, uid);
 				return {...holdup, since: this.#since.get(node) ?? now, timeout, isNews};
 			});
 		this.onWaits(waits);

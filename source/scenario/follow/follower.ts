@@ -1,14 +1,11 @@
 import type {Change} from '../../api/records.ts';
-import {AccessError, KubedrillError, RefusalError} from '../../base/errors.ts';
+import {AccessError, RefusalError} from '../../base/errors.ts';
 import {message} from '../../base/message.ts';
-import {plainLine} from '../../base/text.ts';
-import {translate} from '../language.ts';
-import {Invariants} from '../play/checkpoints.ts';
 import {inSeconds} from '../play/chronicle.ts';
-import {interrupted, passed, verdictOn, type Verdict} from '../play/ending.ts';
+import {passed, type Verdict} from '../play/ending.ts';
 import {checkNeeds} from '../play/needs.ts';
+import {closed, isOpen, Proceedings} from '../play/proceedings.ts';
 import type {RunState} from '../play/run-state.ts';
-import {RunProbes} from '../probes/run-probes.ts';
 import type {RunOptions, RunProgress, RunReport, StepProgress} from '../progress.ts';
 import {handoutOf, HandoutTrail} from './handout.ts';
 import {marksLeft} from './leftovers.ts';
@@ -18,20 +15,10 @@ import type {Trail} from './trail.ts';
 /** For a namespace to go, then for what is typed just after that. A dead node can hold one for ever. */
 const patience = {namespace: 30_000, marks: 4000, checkpoints: 10_000};
 
-const isOpen = ({result}: Pick<StepProgress, 'result'>) => result === 'pending' || result === 'running';
-
-const closed = <Item extends Pick<StepProgress, 'result'>>(item: Item): Item =>
-	isOpen(item) ? {...item, result: 'skipped'} : item;
-
 /** Watches a student type a scenario or its handout. It writes nothing. */
 export class Follower {
-	#progress: RunProgress;
+	readonly #proceedings: Proceedings;
 	readonly #trail: Trail;
-	readonly #invariants: Invariants;
-	/** Aborts with the reason when an invariant breaks. */
-	readonly #alarm = new AbortController();
-	readonly #probes: RunProbes;
-	readonly #signal: AbortSignal;
 	readonly #seconds: number[] = [];
 	/** What was last published of the trail. */
 	#seen: readonly StepProgress[] = [];
@@ -41,17 +28,10 @@ export class Follower {
 		private readonly runState: RunState,
 		private readonly options: RunOptions,
 	) {
-		const {outline, run, namespace, seed, language} = runState;
+		this.#proceedings = new Proceedings(runState, options);
+		const {invariants, signal} = this.#proceedings;
 		const handout = handoutOf(runState);
-		this.#signal = AbortSignal.any([this.#alarm.signal, ...(options.signal ? [options.signal] : [])]);
-		this.#invariants = new Invariants(runState);
-		this.#probes = new RunProbes(runState, options.probing);
-		this.#trail = handout
-			? new HandoutTrail(runState, handout)
-			: new LessonTrail(runState, this.#invariants, this.#signal);
-		const title = plainLine(translate(outline.root.title, language));
-		const blank = {current: -1, seconds: 0, steps: [], invariants: [], summary: [], leftovers: []};
-		this.#progress = {name: outline.root.name, title, id: run.id, namespace, seed, phase: 'checking', ...blank};
+		this.#trail = handout ? new HandoutTrail(runState, handout) : new LessonTrail(runState, invariants, signal);
 	}
 
 	async run(): Promise<RunReport> {
@@ -61,24 +41,19 @@ export class Follower {
 		});
 		try {
 			this.#checkNeeds();
-			await this.#probes.begin(this.#signal, (alarm) => {
-				if (alarm) {
-					this.#alarm.abort(alarm);
-				}
-			});
+			await this.#proceedings.startProbes();
 			await this.#followAll();
 			return this.#end(passed);
 		} catch (error) {
-			const cause: unknown = this.#alarm.signal.reason ?? error;
-			if (!this.options.signal?.aborted && !(cause instanceof KubedrillError)) {
-				throw cause;
+			const verdict = this.#proceedings.verdictAfter(error);
+			if (!verdict) {
+				throw this.#proceedings.causeOf(error);
 			}
 
-			const hasBegun = this.#progress.current >= 0;
-			return this.#end(this.options.signal?.aborted ? interrupted : verdictOn(cause as KubedrillError, hasBegun));
+			return this.#end(verdict);
 		} finally {
 			stopWatching();
-			this.#probes.stop();
+			this.#proceedings.probes.stop();
 		}
 	}
 
@@ -152,7 +127,7 @@ export class Follower {
 
 	async #until(isOver: () => boolean, longest: number, over?: AbortSignal): Promise<void> {
 		const {cluster} = this.runState;
-		const signal = AbortSignal.any([this.#signal, ...(over ? [over] : [])]);
+		const signal = AbortSignal.any([this.#proceedings.signal, ...(over ? [over] : [])]);
 		const end = cluster.now() + longest;
 		const nextLook = () => Math.min(end, (this.#namespace === 'deleted' ? undefined : this.#trail.alarm) ?? end);
 		while (!isOver() && cluster.now() < end) {
@@ -189,11 +164,11 @@ export class Follower {
 				this.#trail.look(change);
 			}
 
-			if (this.#invariants.look() || this.#trail.steps.some((step, index) => step !== this.#seen[index])) {
+			if (this.#proceedings.invariants.look() || this.#trail.steps.some((step, index) => step !== this.#seen[index])) {
 				this.#publish();
 			}
 		} catch (error) {
-			this.#alarm.abort(error);
+			this.#proceedings.alarm.abort(error);
 		}
 	}
 
@@ -211,25 +186,24 @@ export class Follower {
 	}
 
 	#publish(change: Partial<RunProgress> = {}): void {
-		const progress = {...this.#progress, invariants: this.#invariants.checkpoints, ...change};
+		const progress = {...this.#proceedings.progress, invariants: this.#proceedings.invariants.checkpoints, ...change};
 		this.#seen = this.#trail.steps;
-		this.#progress = {...progress, steps: this.#seen.map((step, index) => this.#shown(step, index, progress))};
-		this.options.onProgress?.(this.#progress);
+		this.#proceedings.update({...progress, steps: this.#seen.map((step, index) => this.#shown(step, index, progress))});
 	}
 
 	#end(verdict: Verdict): RunReport {
-		const {cluster, chronicle, run} = this.runState;
+		const {cluster, chronicle} = this.runState;
 		this.#publish({
 			...verdict,
 			phase: 'done',
-			seconds: inSeconds(cluster.now() - run.startedAt),
+			seconds: this.#proceedings.seconds,
 			summary: chronicle.summary(cluster.now()),
-			invariants: this.#invariants.checkpoints.map((each) =>
+			invariants: this.#proceedings.invariants.checkpoints.map((each) =>
 				each.result === 'running' && verdict === passed ? {...each, result: 'passed'} : closed(each),
 			),
-			probes: this.#probes.results,
+			probes: this.#proceedings.probes.results,
 			leftovers: marksLeft(this.runState, this.#trail.actions),
 		});
-		return {...this.#progress, ...verdict};
+		return {...this.#proceedings.progress, ...verdict};
 	}
 }
