@@ -32,7 +32,7 @@ async function entriesIn(folder: string, inner: string): Promise<Entry[]> {
 /** Enough to tell what a file is, though it be compressed. */
 const headSize = 4096;
 
-async function peek(bytes: AsyncGenerator<Uint8Array>): Promise<[Buffer, Bytes]> {
+async function peek(bytes: AsyncGenerator<Uint8Array>): Promise<[Uint8Array, Bytes]> {
 	let head = Buffer.alloc(0);
 	while (head.length < headSize) {
 		const next = await bytes.next();
