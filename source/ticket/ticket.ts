@@ -1,10 +1,20 @@
 import {memoize} from 'es-toolkit';
+import {hasExpired} from '../audit/gate/acceptances.ts';
+import {message} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
 import {affectedBy, teamsIn} from './affected.ts';
 import {backOutOf} from './back-out.ts';
-import type {Change, TicketOptions} from './types.ts';
+import type {Change, Objection, TicketOptions} from './types.ts';
 import {calendarOf, windowOf} from './window.ts';
 import type {Outcome} from './witness.ts';
+
+/** An acceptance that holds today is of no use to a window that ends after it. */
+const lapsesBy = ({accepted}: Change, end: number): Objection[] =>
+	accepted.flatMap(({cause, text, expires}) =>
+		expires !== undefined && hasExpired({expires}, end)
+			? {verdict: 'degraded', cause, text: message('acceptance-ends-too-soon', text, expires)}
+			: [],
+	);
 
 /** All that a ticket says. `state` is the cluster before the change. */
 export function ticketOf(
@@ -18,11 +28,15 @@ export function ticketOf(
 	const nodes = change.course.waves.flatMap((wave) => wave.nodes);
 	// A node that was cordoned before is meant to stay so, and a platform's old nodes may be gone.
 	const toUncordon = change.kind === 'plan' ? nodes.filter((node) => !state.get('Node', node)?.isCordoned) : [];
+	const lapses = outcome ? [] : lapsesBy(change, window.start + window.likely);
+	const verdict = change.verdict === 'safe' && lapses.length > 0 ? 'degraded' : change.verdict;
 	return {
 		...change,
 		...options,
 		identity,
-		isGo: change.verdict === 'safe' && outcome?.isSuccess !== false,
+		verdict,
+		objections: [...change.objections, ...lapses],
+		isGo: verdict === 'safe' && outcome?.isSuccess !== false,
 		nodes,
 		window,
 		affected: affectedBy(state, change.course),

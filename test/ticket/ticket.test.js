@@ -133,6 +133,14 @@ test('an audit takes each node in turn, and an acceptance excuses all but a bloc
 	});
 });
 
+test('an acceptance that expires before the window ends is no go', async (t) => {
+	const cluster = await simulate([deployment('solo', {replicas: 1})]);
+	const acceptances = [{workload: 'default/*', reason: 'Internal', owner: 'ana', expires: '2999-01-01T22:30:00Z'}];
+	const from = (time) => planned(cluster, {acceptances}, {start: Date.parse(`2999-01-01T${time}Z`)});
+	t.like(await from('21:00'), {isGo: true});
+	t.like(await from('22:00'), {isGo: false, objections: [{text: {code: 'acceptance-ends-too-soon'}}]});
+});
+
 test('a resumed run has the waves done before, and sees what the forecast saw', async (t) => {
 	const cluster = await simulate([pinned('cache'), ...web]);
 	const options = {maxParallel: 1, accept: ['cache']};

@@ -23,7 +23,7 @@ export function lapseOf(entry: Acceptance, status: Lapse['status']): Lapse {
 const endOf = (expires: string) => Date.parse(expires.includes('T') ? expires : `${expires}T23:59:59.999`);
 
 /** By today's date, and never by a cluster's clock: a dump's stands still. A date that is none has passed. */
-export const hasExpired = ({expires}: Grounds): boolean => Date.now() > (endOf(expires) || 0);
+export const hasExpired = ({expires}: Pick<Grounds, 'expires'>, at = Date.now()): boolean => at > (endOf(expires) || 0);
 
 export const workloadsIn = (state: ClusterState): string[] => unique(state.all('Pod').map((pod) => pod.workload));
 

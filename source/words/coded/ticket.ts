@@ -2,6 +2,8 @@ import {compte, counted, duration, duree} from '../grammar.ts';
 
 export const en = {
 	'timing-waves': 'Timing the change',
+	'acceptance-ends-too-soon': (risk: string, expires: string) =>
+		`${risk} That is accepted only until ${expires}, before the window ends.`,
 	'window-of-audit':
 		'An audit has no waves, so this takes the nodes one at a time, each drained from the cluster as it is today. "kubedrill plan" finds which can go together.',
 	'window-with-blocked': (count: number) =>
@@ -37,6 +39,8 @@ export const en = {
 
 export const fr: typeof en = {
 	'timing-waves': 'Estimation des durées',
+	'acceptance-ends-too-soon': (risk, expires) =>
+		`${risk} Ce risque n’est accepté que jusqu’au ${expires}, avant la fin de la fenêtre.`,
 	'window-of-audit':
 		'Un audit n’a pas de vagues : les nœuds sont pris un par un, chacun drainé à partir du cluster tel qu’il est aujourd’hui. « kubedrill plan » trouve ceux qui peuvent aller ensemble.',
 	'window-with-blocked': (count) =>
