@@ -20,11 +20,14 @@ const spellings = [
 
 const fieldFor = (key: string) => spellings.find(([, pattern]) => pattern.test(key))?.[0] ?? key;
 
+/** For people alone. */
+const remarks = /^(?:ticket|issue|links?|url|notes?|comments?|description)$/i;
+
 const isCause = (word: unknown) => (causeNames as readonly unknown[]).includes(word);
 
 /** A field that is given twice keeps its other spelling, which is then refused. Empty ones are left out. */
 function respelt(entry: Fields): Fields {
-	const keys = Object.keys(entry).filter((key) => entry[key] !== null);
+	const keys = Object.keys(entry).filter((key) => entry[key] !== null && !remarks.test(key));
 	const isAlone = (key: string) => keys.filter((other) => fieldFor(other) === fieldFor(key)).length === 1;
 	const fields = Object.fromEntries(keys.map((key) => [isAlone(key) ? fieldFor(key) : key, entry[key]]));
 	// As with `--accept`, one word may be either.
@@ -56,11 +59,11 @@ function entriesIn(value: unknown, refuse: Refuse): Written[] {
 		return itemsOf({path: [], value}, refuse);
 	}
 
-	if (String(value.version ?? formatVersion) !== String(formatVersion)) {
+	if (Number(value.version ?? formatVersion) !== formatVersion) {
 		refuse({path: ['version'], text: message('accept-version', formatVersion)});
 	}
 
-	const body = omit(value, ['version', '$schema']);
+	const body = omit(value, ['version', '$schema', 'apiVersion', 'kind', 'metadata']);
 	if ('reason' in body || 'owner' in body) {
 		return [{path: [], value: body}];
 	}

@@ -29,6 +29,7 @@ for (const text of [
 	`accepted: [{namespace: shop, ${rest}, expiry: 2999-01-31}]`,
 	`- {accept: shop/*, ${rest}, until: "2999-01-31", cause: null}`,
 	`shop/*: {${whole}}`,
+	`apiVersion: v1\nkind: AcceptedRisks\naccept: [{workload: shop/*, ${whole}, ticket: OPS-12}]`,
 	`risks:\n  shop/*: {${whole}}`,
 	`{workloads: [shop/*], ${whole}}`,
 ]) {
