@@ -1,10 +1,13 @@
 // Whether a resized pool can lose a node or a zone.
 import {memoize, sortBy, sumBy, uniqBy} from 'es-toolkit';
+import {isDaemon, isFinished, isMirror, isTerminating} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
 import {memoize as byObject} from '../base/memo.ts';
 import {message} from '../base/message.ts';
 import {problemKey} from '../forecast/causes.ts';
 import {trialOn, type ForecastOptions} from '../forecast/forecast.ts';
+import {baseAfter, rehearse, type Rehearsal} from '../forecast/rehearse.ts';
 import type {Risk, Verdict, Watched} from '../forecast/types.ts';
 import {worstFirst, worstOf} from '../forecast/verdict.ts';
 import {zonesOf} from '../forecast/zones.ts';
@@ -33,6 +36,10 @@ export type Survival = {
 	readonly risks: readonly Risk[];
 };
 
+/** A ReplicaSet does not wait for a pod to be gone before it replaces it. */
+const isUnreplaced = (pod: Pod) =>
+	!isFinished(pod) && !isDaemon(pod) && !isMirror(pod) && !(isTerminating(pod) && pod.owner?.kind === 'ReplicaSet');
+
 const namesOf = byObject((nodes: Outlook['nodes']) => new Set<string | undefined>(nodes.map(({name}) => name)));
 
 /** The fullest first. A zone goes whole, with the nodes of other pools. */
@@ -47,13 +54,38 @@ function placesIn({base, nodes}: Outlook, scope: Scope): Place[] {
 	return sortBy(places, [(place) => -sumBy(place.nodes, loadOn)]);
 }
 
+/**
+Kubernetes leaves a StatefulSet's pods on a dead node, and everyone's when most nodes die together. They need room all the
+same, as soon as the node is deleted.
+*/
+async function onceDeleted(outage: Rehearsal, nodes: readonly string[], {signal}: ForecastOptions) {
+	const {state} = outage.cluster;
+	const holding = nodes.filter((name) => state.podsOn(name).some((pod) => isUnreplaced(pod)));
+	const deletions = holding.map((name) => ({type: 'delete', target: {kind: 'Node', name}}) as const);
+	const {cluster} = holding.length > 0 ? await rehearse(baseAfter(outage), deletions, {signal}) : outage;
+	return cluster.state;
+}
+
 async function lose({base, nodes: pool}: Outlook, {name, nodes}: Place, options: ForecastOptions) {
 	const {verdict, risks, touched, rehearsal} = await trialOn(base, [{type: 'outage', nodes}], options);
 	const {state} = base.settled;
 	// What runs only in other pools is theirs to make room for.
 	const isOwn = (workload: string) => state.podsOf(workload).some(({node}) => namesOf(pool).has(node));
 	const workloads = touched.map(({workload}) => workload).filter((workload) => isOwn(workload));
-	return {name, verdict, risks, unplaced: unplacedSince(state, rehearsal.cluster.state, workloads)};
+	const ends = [rehearsal.cluster.state, await onceDeleted(rehearsal, nodes, options)];
+	const found = sortBy(
+		ends.flatMap((end) => unplacedSince([state], end, workloads)),
+		[({pods}) => -pods],
+	);
+	const unplaced = uniqBy(found, ({workload}) => workload);
+	// With none of the pool left, a pod's own rules are not to blame.
+	const isWhole = pool.every((node) => nodes.includes(node.name));
+	return {
+		name,
+		verdict,
+		risks,
+		unplaced: unplaced.map((each): Unplaced => (isWhole ? {...each, cause: 'no-room'} : each)),
+	};
 }
 
 /** Forecasts each loss once. `ample` is the pool at a count that leaves no doubt about room. */

@@ -2,7 +2,7 @@
 import {sumBy} from 'es-toolkit';
 import {isActive} from '../api/pods.ts';
 import type {Resources} from '../api/quantity.ts';
-import type {Node} from '../api/records.ts';
+import type {Node, Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
 import type {Sayable} from '../base/message.ts';
 import type {Cause} from '../forecast/causes.ts';
@@ -29,23 +29,33 @@ export type Headroom = {
 	readonly free: Resources;
 };
 
-const waitingIn = (state: ClusterState, workload: string) =>
-	state.podsOf(workload).filter((pod) => isActive(pod) && pod.node === undefined);
+export const isWaiting = (pod: Pod): boolean => isActive(pod) && pod.node === undefined;
 
-/** Those of these workloads that have more pods waiting for a node than they had. */
-export function unplacedSince(before: ClusterState, after: ClusterState, workloads: readonly string[]): Unplaced[] {
+const waitingIn = (state: ClusterState, workload: string) => state.podsOf(workload).filter((pod) => isWaiting(pod));
+
+/** Those of these workloads that have more pods waiting for a node than in the best of the `others`. */
+export function unplacedSince(
+	others: readonly ClusterState[],
+	after: ClusterState,
+	workloads: readonly string[],
+): Unplaced[] {
 	return workloads.flatMap((workload) => {
 		const waiting = waitingIn(after, workload);
 		const pod = waiting.at(-1);
-		const pods = waiting.length - waitingIn(before, workload).length;
+		const pods = waiting.length - Math.min(...others.map((state) => waitingIn(state, workload).length));
 		return pod && pods > 0 ? {workload, pods, cause: pendingCause(after, pod), reason: whyPending(pod)} : [];
 	});
 }
 
-export function outlookOf(start: Base, base: Base, names: readonly string[], touched: readonly string[]): Outlook {
+export function outlookOf(
+	others: readonly ClusterState[],
+	base: Base,
+	names: readonly string[],
+	touched: readonly string[],
+): Outlook {
 	const {state} = base.settled;
 	const nodes = names.flatMap((name) => state.get('Node', name) ?? []);
-	return {base, nodes, unplaced: unplacedSince(start.alone.state, state, touched)};
+	return {base, nodes, unplaced: unplacedSince(others, state, touched)};
 }
 
 const eachResource = (amountOf: (resource: string) => number): Resources =>

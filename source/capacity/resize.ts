@@ -65,15 +65,17 @@ export async function forecastResize(cluster: Cluster, given: ResizeOptions) {
 	const {state} = base.settled;
 	const options = {
 		...given,
+		// A platform does not refuse such pods as kubectl does. What they lose is still a risk.
+		drain: {...drain, force: true, deleteEmptydirData: true, isUnasked: true},
 		isExcused: ({cause}: Risk) => cause === 'local-data' && drain?.deleteEmptydirData === true,
 	};
 	const nodes = given.nodes.flatMap((name) => state.get('Node', name) ?? []);
 	const harmful = size ? new Set<string>() : await harmfulToDrain(base, nodes, options);
 	const pool = {state, nodes: inLeavingOrder(state, nodes, harmful), size};
-	const sizings = sizingsOf(base, pool, options);
 	const zones = byZone(state, nodes);
 	const equivalent = equivalentOf(pool);
 	const [ample, most] = [2, 8].map((times) => Math.min(mostNodes, times * equivalent + zones.size)) as [number, number];
+	const sizings = await sizingsOf(base, pool, ample, options);
 	const ampleOutlook = once(async () => {
 		const {now} = await sizings(ample);
 		return now;

@@ -5,13 +5,13 @@ import {traitsOf} from '../api/owners.ts';
 import {drainOf} from '../audit/audit.ts';
 import {unique} from '../base/collections.ts';
 import {forecastOn, type ForecastOptions} from '../forecast/forecast.ts';
-import type {Base} from '../forecast/rehearse.ts';
+import {rehearse, type Base} from '../forecast/rehearse.ts';
 import type {Forecast} from '../forecast/types.ts';
 import type {Action, DrainOptions} from '../operations/action.ts';
 import {newNodeLike} from '../operations/new-node.ts';
 import {autoscalersOf} from '../state/pod-autoscalers.ts';
 import type {ClusterState} from '../state/state.ts';
-import {outlookOf, type Outlook} from './outlook.ts';
+import {isWaiting, outlookOf, type Outlook} from './outlook.ts';
 import {changeTo, type Change, type Pool} from './pool.ts';
 
 export type SizingOptions = ForecastOptions & {readonly drain?: DrainOptions};
@@ -48,7 +48,25 @@ export function scalesToPeak({state, nodes}: Pool): Array<Extract<Action, {type:
 /** A DaemonSet's pods come and go with their nodes. */
 const isAgent = (workload: string) => splitWorkloadId(workload).kind === 'DaemonSet';
 
-async function size(base: Base, pool: Pool, count: number, options: SizingOptions): Promise<Sizing> {
+type Start = {readonly base: Base; readonly waiting: readonly string[]; readonly others: readonly ClusterState[]};
+
+/** Pods that wait for a node already count against a size if an ample pool would take them. */
+async function startOf(base: Base, pool: Pool, ample: number, {signal, drain}: SizingOptions): Promise<Start> {
+	const {state} = base.alone;
+	const waiting = unique(
+		state.all('Pod').flatMap((pod) => (isWaiting(pod) && !isAgent(pod.workload) ? pod.workload : [])),
+	);
+	const roomy =
+		waiting.length > 0 && (await rehearse(base, actionsFor(pool.state, changeTo(pool, ample), drain), {signal}));
+	return {base, waiting, others: roomy ? [state, roomy.cluster.state] : [state]};
+}
+
+async function size(
+	{base, waiting, others}: Start,
+	pool: Pool,
+	count: number,
+	options: SizingOptions,
+): Promise<Sizing> {
 	const change = changeTo(pool, count);
 	const actions = actionsFor(pool.state, change, options.drain);
 	const {forecast: whole, after} = await forecastOn(base, actions, options);
@@ -57,16 +75,18 @@ async function size(base: Base, pool: Pool, count: number, options: SizingOption
 	const careful = actions.filter((action) => action.type !== 'delete' || !held.has(action.target.name));
 	const {forecast} = held.size > 0 ? await forecastOn(base, careful, options) : {forecast: whole};
 	const names = [...pool.nodes.slice(change.removed.length), ...change.added].map(({name}) => name);
-	const touched = whole.workloads.map(({workload}) => workload);
+	const touched = unique([...whole.workloads.map(({workload}) => workload), ...waiting]);
 	const peak = once(async () => {
 		const scaled = await forecastOn(after, scalesToPeak(pool), options);
 		const all = unique([...touched, ...scaled.forecast.workloads.map(({workload}) => workload)]);
-		return outlookOf(base, scaled.after, names, all);
+		return outlookOf(others, scaled.after, names, all);
 	});
 	const pods = forecast.pods.filter(({workload, fate}) => fate === 'pending' || !isAgent(workload));
-	return {...change, forecast: {...forecast, pods}, now: outlookOf(base, after, names, touched), peak};
+	return {...change, forecast: {...forecast, pods}, now: outlookOf(others, after, names, touched), peak};
 }
 
 /** Each count is worked out once. */
-export const sizingsOf = (base: Base, pool: Pool, options: SizingOptions): Sizings =>
-	memoize(async (count: number) => size(base, pool, count, options));
+export async function sizingsOf(base: Base, pool: Pool, ample: number, options: SizingOptions): Promise<Sizings> {
+	const start = await startOf(base, pool, ample, options);
+	return memoize(async (count: number) => size(start, pool, count, options));
+}

@@ -35,7 +35,8 @@ async function lowest({ceilings, isSpent}: Search, floor: number, passes: Test):
 	let [failing, passing] = [floor - 1, Infinity];
 	while (passing - failing > 1) {
 		const above = failing;
-		const next = passing === Infinity ? [floor, ...ceilings].find((each) => each > above) : (failing + passing) >>> 1;
+		const next =
+			passing === Infinity ? [floor, ...ceilings].find((each) => each > above) : Math.floor((failing + passing) / 2);
 		if (next === undefined || isSpent()) {
 			return next === undefined ? 'none' : undefined;
 		}

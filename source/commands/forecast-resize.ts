@@ -1,30 +1,12 @@
-import {compact, uniq} from 'es-toolkit';
-import {poolNameOf} from '../api/node-pools.ts';
 import {InputError} from '../base/errors.ts';
 import {parseCount, parseSize} from '../capacity/size.ts';
-import type {ClusterState} from '../state/state.ts';
 import {words} from '../words/report/resize.ts';
 import {drainFlags, drainOptionsFrom} from './flags.ts';
 import {defineForm} from './forecast-form.ts';
-import {chooseNodes, selectorFlags} from './nodes.ts';
+import {choosePool, selectorFlags} from './nodes.ts';
 import {print, printResult} from './output.ts';
 import {withProgress} from './report.ts';
 import {openCluster} from './source.ts';
-
-/** A pool's name will do for a selector, as platforms keep it under different labels. */
-function choosePool(input: readonly string[], selector: string | undefined) {
-	const choose = chooseNodes(input, selector);
-	const name = selector ?? (input.length === 1 ? input[0] : undefined);
-	return (state: ClusterState) => {
-		const named = state.nodes().filter((node) => name !== undefined && poolNameOf(node) === name);
-		try {
-			return named.length > 0 ? named.map((node) => node.name) : choose(state);
-		} catch (error) {
-			const pools = compact(uniq(state.nodes().map((node) => poolNameOf(node))));
-			throw error instanceof InputError && pools.length > 0 ? new InputError(error.text, words.pools(pools)) : error;
-		}
-	};
-}
 
 export default defineForm({
 	usage: 'forecast resize -l POOL --nodes N [--cpu C --memory M]',
@@ -38,8 +20,8 @@ export default defineForm({
 		maxPods: {value: 'N', description: words.flags.maxPods},
 	},
 	async run({input, flags, signal}) {
-		if (flags.nodes === undefined) {
-			throw new InputError(words.noCount);
+		if (flags.nodes === undefined || (flags.selector === undefined && input.length === 0)) {
+			throw new InputError(flags.nodes === undefined ? words.noCount : words.noPool);
 		}
 
 		const choose = choosePool(input, flags.selector);

@@ -1,7 +1,7 @@
 import test from 'ava';
 import {forecastResize} from '../../source/capacity/resize.ts';
 import {parseCount, parseSize} from '../../source/capacity/size.ts';
-import {antiAffinity, budget, daemonSet, deployment, node, spread} from '../support/manifests.js';
+import {antiAffinity, budget, daemonSet, deployment, node, spread, statefulSet} from '../support/manifests.js';
 import {clusterOf, nodes} from './_cluster.js';
 
 const nine = 'a1 a2 a3 b1 b2 b3 c1 c2 c3';
@@ -127,9 +127,38 @@ test('another pool’s shortage in a zone’s loss is not this one’s', async (
 	t.like(afterwards.zone, {survives: true, verdict: 'degraded'});
 });
 
+test('a pool does not survive the loss of its only node or zone, though Kubernetes then evicts nothing', async (t) => {
+	const result = await resize(await clusterOf(nodes('a1 a2 a3'), web({replicas: 4})), 1, {cpu: '16'});
+	const lost = {survives: false, unplaced: [{pods: 4, cause: 'no-room'}]};
+	t.like(result.afterwards, {unplaced: [], node: lost, zone: lost});
+	t.like(await result.smallest(), {fits: 1, survivesNode: 2, survivesZone: 'none'});
+});
+
+test('a StatefulSet’s pods need room too when their node is lost', async (t) => {
+	const result = await resize(await clusterOf(nodes('a1 b1 c1'), [statefulSet('db', {replicas: 3, cpu: 3})]), 3);
+	t.like(result.afterwards.node, {survives: false, unplaced: [{workload: 'default/StatefulSet/db', pods: 1}]});
+	t.like(await result.smallest(), {fits: 3, survivesNode: 4});
+});
+
+test('pods that wait today count against a size, unless no size would take them', async (t) => {
+	const waiting = [deployment('web', {replicas: 3, cpu: 3}), deployment('huge', {replicas: 1, cpu: 64})];
+	const result = await resize(await clusterOf(nodes('a1 b1'), waiting), 2);
+	t.deepEqual(
+		result.afterwards.unplaced.map(({workload, pods}) => [workload, pods]),
+		[['default/Deployment/web', 1]],
+	);
+	t.like(await result.smallest(), {fits: 3});
+});
+
+test('emptyDir data is lost, and blocks nothing', async (t) => {
+	const cluster = await clusterOf(nodes('a1 b1 c1'), web({replicas: 3, volumes: [{name: 'cache', emptyDir: {}}]}));
+	const result = await resize(cluster, 2, {cpu: '8'});
+	t.deepEqual([result.forecast.verdict, ...new Set(causesOf(result))], ['degraded', 'local-data']);
+});
+
 test('a size without its unit, and a count past a cluster’s limit, are refused', (t) => {
-	t.is(t.throws(() => parseSize({memory: '64'})).code, 'not-a-machine-size');
-	t.is(t.throws(() => parseSize({cpu: 'many'})).code, 'not-a-machine-size');
-	t.is(t.throws(() => parseCount('5001')).code, 'not-a-node-count');
-	t.is(t.throws(() => parseCount('-1')).code, 'not-a-node-count');
+	t.throws(() => parseSize({memory: '64'}), {code: 'not-a-machine-size'});
+	t.throws(() => parseSize({cpu: 'many'}), {code: 'not-a-machine-size'});
+	t.throws(() => parseCount('5001'), {code: 'not-a-node-count'});
+	t.throws(() => parseCount('-1'), {code: 'not-a-node-count'});
 });

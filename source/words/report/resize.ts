@@ -14,6 +14,7 @@ const en = {
 	formTitle: (pool: string, count: number) => `Resize ${pool} (${counted(count, 'node')})`,
 	resizing: 'Resizing on a copy',
 	noCount: '--nodes is missing.',
+	noPool: 'Choose the pool with -l, by its name or by a selector.',
 	pools: (names: string[]) => (names.length > 0 ? `The pools are ${listed(names, 10)}.` : 'No node names a pool.'),
 	title: (pool: string, from: number, to: number, size: string) =>
 		`Resize ${pool} from ${from} to ${counted(to, 'node')}${size && ` of ${size}`}`,
@@ -66,6 +67,7 @@ const fr: typeof en = {
 	formTitle: (pool, count) => `Redimensionner ${pool} (${compte(count, 'nœud')})`,
 	resizing: 'Redimensionnement sur une copie',
 	noCount: 'Il manque --nodes.',
+	noPool: 'Choisissez le pool avec -l, par son nom ou par un sélecteur.',
 	pools: (names) => (names.length > 0 ? `Pools du cluster : ${liste(names, 10)}.` : 'Aucun nœud n’indique de pool.'),
 	title: (pool, from, to, size) => `Passage de ${pool} de ${from} à ${compte(to, 'nœud')}${size && ` de ${size}`}`,
 	adds: (count, room) => `Ajoute ${compte(count, 'nœud')}, offrant chacun ${room}.`,
