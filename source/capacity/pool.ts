@@ -1,5 +1,6 @@
 // Which nodes go and which come, for a pool to reach a count.
-import {mapValues, minBy, sortBy} from 'es-toolkit';
+import {mapValues, minBy, omit, sortBy} from 'es-toolkit';
+import {handLabelled} from '../api/hand-labels.ts';
 import {poolNameOf} from '../api/node-pools.ts';
 import {domainOf, isNodeReady, zoneKeyOf} from '../api/nodes.ts';
 import type {Resources} from '../api/quantity.ts';
@@ -54,9 +55,19 @@ function resized(node: Node, size: Resources = {}): Node {
 	return {...node, allocatable: {...node.allocatable, ...mapValues(size, forPods)}};
 }
 
+/** A new node has its pool's labels, and none that were set by hand. Nodes that name no pool show no template. */
+function asTemplates(nodes: readonly Node[]): Node[] {
+	const marked = [...groupBy(nodes, poolNameOf)].flatMap(([name, own]) => (name ? handLabelled(own) : []));
+	const keys = new Map(marked.map(({node, keys}) => [node, keys]));
+	return nodes.map((node) => ({...node, labels: omit(node.labels, keys.get(node) ?? [])}));
+}
+
 /** Each joins the zone that has the fewest, and is like one of the nodes there. */
 function newNodes({state, nodes, size}: Pool, count: number): Change['added'] {
-	const zones = [...byZone(state, nodes).values()].map((models) => ({models, count: size ? 0 : models.length}));
+	const zones = [...byZone(state, asTemplates(nodes)).values()].map((models) => ({
+		models,
+		count: size ? 0 : models.length,
+	}));
 	const largestFirst = sortBy(zones, [({models}) => -models.length]);
 	const stem = poolNameOf(nodes[0]!)?.toLowerCase().replaceAll('_', '-') ?? 'node';
 	return freeNamesAfter(state, stem, 'new', count).map((name) => {

@@ -1,11 +1,12 @@
 // What a new machine lacks of the one that it replaces.
 import {omit} from 'es-toolkit';
+import {handLabelled} from '../api/hand-labels.ts';
 import {idOf} from '../api/kinds.ts';
 import {hostnameLabel} from '../api/nodes.ts';
 import {claimsOf, isActive, isDaemon} from '../api/pods.ts';
-import type {Node, RecordOf} from '../api/records.ts';
+import type {RecordOf} from '../api/records.ts';
 import {labelOf} from '../api/selector.ts';
-import {groupBy, tally, unique} from '../base/collections.ts';
+import {groupBy, unique} from '../base/collections.ts';
 import {message} from '../base/message.ts';
 import {degraded, unknown} from '../forecast/checks/check.ts';
 import {about, keysOf, podsIn} from '../forecast/touched.ts';
@@ -57,33 +58,17 @@ export function lostVolumes({origin, steps}: Play): Risk[] {
 	});
 }
 
-/** The kubelet, a cloud or an agent sets these on each new node. */
-const automatic =
-	/^([\w.-]+\.)?(kubernetes\.io|k8s\.io|k8s\.aws|amazonaws\.com|google\.com|gke\.io|azure\.com|nvidia\.com)\/|topology|zone/;
-
-/** A pool's template gives all its nodes the same labels, so one that only some have was put there by hand. */
-function handLabelled(nodes: readonly Node[]) {
-	const counts = tally(
-		nodes.flatMap(({labels}) => Object.keys(labels)),
-		String,
-	);
-	return nodes.flatMap((node) => {
-		const keys = Object.keys(node.labels).filter((key) => counts.get(key)! < nodes.length && !automatic.test(key));
-		return keys.length > 0 ? {node, keys} : [];
-	});
-}
-
 /** The play gives a new node every label of the old one. A pod that needs one which was set by hand may find none. */
 export function lostLabels({origin, emptied}: Play): Risk[] {
 	const replaced = new Set(emptied.map(({node}) => node));
 	// Where the nodes name no pool, or its settings let it make unlike ones, nothing shows what a template holds.
 	const needs = unique(emptied.map(({roll}) => roll))
 		.filter(({platform}) => platform.method === 'replace' && !platform.settingsFrom)
-		.flatMap(({nodes, platform: {pool: {label = '', annotation = ''} = {}}}) =>
+		.flatMap(({name, platform: {pool: {label = '', annotation = ''} = {}}}) =>
 			handLabelled(
-				nodes
-					.flatMap((name) => origin.get('Node', name) ?? [])
-					.filter((node) => labelOf(node.labels, label) ?? labelOf(node.annotations, annotation)),
+				origin
+					.nodes()
+					.filter((node) => (labelOf(node.labels, label) ?? labelOf(node.annotations, annotation)) === name),
 			),
 		)
 		.filter(({node}) => replaced.has(node.name))

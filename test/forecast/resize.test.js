@@ -156,6 +156,17 @@ test('emptyDir data is lost, and blocks nothing', async (t) => {
 	t.deepEqual([result.forecast.verdict, ...new Set(causesOf(result))], ['degraded', 'local-data']);
 });
 
+test('new machines lack a label that was set by hand', async (t) => {
+	const pool = {'cloud.google.com/gke-nodepool': 'main'};
+	const resizedWith = async (others) => {
+		const machines = [node('a1', {labels: {...pool, disk: 'ssd'}}), node('a2', {labels: {...pool, ...others}})];
+		return resize(await clusterOf(machines, web({replicas: 2, nodeSelector: {disk: 'ssd'}})), 2, {cpu: '8'});
+	};
+
+	t.like(await resizedWith({}), {forecast: {verdict: 'blocked'}, afterwards: {unplaced: [{pods: 2}]}});
+	t.like(await resizedWith({disk: 'ssd'}), {forecast: {verdict: 'safe'}});
+});
+
 test('a size without its unit, and a count past a cluster’s limit, are refused', (t) => {
 	t.throws(() => parseSize({memory: '64'}), {code: 'not-a-machine-size'});
 	t.throws(() => parseSize({cpu: 'many'}), {code: 'not-a-machine-size'});

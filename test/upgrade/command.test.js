@@ -23,6 +23,20 @@ const input = dumpOf(
 const run = async (...flags) => kubedrill(['forecast', 'upgrade', '--from', '-', ...flags], {input});
 const web = ['-l', 'eks.amazonaws.com/nodegroup=web'];
 
+test('a label set by hand is noticed when its node is chosen alone', async (t) => {
+	const [marked, other] = pool('web', 'a1 a2');
+	marked.metadata.labels.disk = 'ssd';
+	const cluster = await clusterOf(
+		[...withUniversal([])],
+		[marked, other],
+		guarded('web', {nodeSelector: {disk: 'ssd'}}),
+	);
+	const {stdout} = await kubedrill(['forecast', 'upgrade', '--from', '-', '-l', 'disk=ssd', '-o', 'json'], {
+		input: dumpOf(cluster),
+	});
+	t.like(JSON.parse(stdout), {verdict: 'unknown', reasons: [{cause: 'placement-rules'}]});
+});
+
 test('JSON is a forecast’s, with the platform, the steps, the stop and the fixes', async (t) => {
 	const {code, stdout} = await run('-o', 'json', '--node-time', '1m');
 	const answer = JSON.parse(stdout);
