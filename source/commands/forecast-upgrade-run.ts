@@ -16,7 +16,7 @@ import {readAcceptFiles} from './accept-flags.ts';
 import type {FlagValues} from './command.ts';
 import type {outputFlags, sourceFlags} from './flags.ts';
 import type {UpgradeFlags} from './forecast-upgrade.ts';
-import {chooseNodes} from './nodes.ts';
+import {choosePool} from './nodes.ts';
 import {print, printResult} from './output.ts';
 import {loadPlatform} from './platform-files.ts';
 import {withProgress} from './report.ts';
@@ -27,7 +27,7 @@ type Flags = UpgradeFlags & FlagValues<typeof sourceFlags & typeof outputFlags>;
 
 export async function answerUpgrade(flags: Flags, settings: Settings, signal: AbortSignal): Promise<number> {
 	const to = flags.to === undefined ? undefined : parseTarget(flags.to);
-	const choose = flags.selector === undefined ? undefined : chooseNodes([], flags.selector);
+	const choose = flags.selector === undefined ? undefined : choosePool([], flags.selector);
 	const platform = flags.platform === undefined ? undefined : await loadPlatform(flags.platform);
 	const entries = await readAcceptFiles(flags.acceptFile);
 	const ticket = await openTicket(flags);

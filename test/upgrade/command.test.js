@@ -37,6 +37,14 @@ test('a label set by hand is noticed when its node is chosen alone', async (t) =
 	t.like(JSON.parse(stdout), {verdict: 'unknown', reasons: [{cause: 'placement-rules'}]});
 });
 
+test('a pool’s name will do for a selector', async (t) => {
+	const {stdout} = await run('-l', 'web', '-o', 'json');
+	t.deepEqual(
+		JSON.parse(stdout).pools.map(({name}) => name),
+		['web'],
+	);
+});
+
 test('JSON is a forecast’s, with the platform, the steps, the stop and the fixes', async (t) => {
 	const {code, stdout} = await run('-o', 'json', '--node-time', '1m');
 	const answer = JSON.parse(stdout);
