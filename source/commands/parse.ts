@@ -7,6 +7,7 @@ import {words} from '../words/commands/usage.ts';
 import {languagePattern} from '../words/language.ts';
 import type {Command, Flag, Flags, Invocation} from './command.ts';
 import {namespaceFlags, outputFlags, sourceFlags, yesFlags} from './flags.ts';
+import {refuseOverwrites} from './overwrites.ts';
 
 export const generalFlags = {
 	lang: {value: 'CODE', description: flagWords.lang},
@@ -135,5 +136,7 @@ export function parseCommandLine(argv: readonly string[], command: Command, name
 		name,
 		variantIn(argv, name, flag) ?? valueFor(name, flag, flags[name]),
 	]);
-	return {input, flags: Object.fromEntries(values) as Invocation['flags']};
+	const chosen = Object.fromEntries(values) as Invocation['flags'];
+	refuseOverwrites(command.flags, chosen, input);
+	return {input, flags: chosen};
 }
