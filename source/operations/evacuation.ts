@@ -165,7 +165,11 @@ export class Evacuation {
 		}
 
 		for (const each of waiting ?? []) {
-			this.#due.add(each);
+			if (each.stage === 'waiting') {
+				this.#due.add(each);
+			} else {
+				waiting?.delete(each);
+			}
 		}
 
 		this.#callNext(key);

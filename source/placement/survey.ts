@@ -34,8 +34,8 @@ type Grouping = {
 	readonly groups: Map<string, Group>;
 };
 
-/** Each takes some 16 bytes a node. */
-const mostGroupings = 512;
+/** Over all groupings, at some 16 bytes each. */
+const mostPlaces = 4_000_000;
 
 const mostStaleBlocks = 4;
 
@@ -52,6 +52,8 @@ const needsOf = memoize((spec: PodSpec) =>
 	]),
 );
 
+const textOf = ({reason, isUnresolvable}: Rejection) => (isUnresolvable ? `${reason}!` : reason);
+
 /** What the first of the rules about a node alone holds against it, as text. Empty if it passes them. */
 function faultOf({checks}: Sieve, site: Site): string {
 	for (const {basis, rejections, isEachCounted} of checks) {
@@ -60,11 +62,8 @@ function faultOf({checks}: Sieve, site: Site): string {
 		}
 
 		const found = rejections(site);
-		if (found.length > 0) {
-			return found
-				.slice(0, isEachCounted ? undefined : 1)
-				.map(({reason, isUnresolvable}) => reason + isUnresolvable)
-				.join(',');
+		if (found[0]) {
+			return isEachCounted && found.length > 1 ? found.map((each) => textOf(each)).join(',') : textOf(found[0]);
 		}
 	}
 
@@ -76,8 +75,8 @@ function traitOf(sieve: Sieve, site: Site): Pick<Group, 'trait' | 'isPastHelp'> 
 	const hasLesser = site.usage.lowestPriority < priorityOf(pod);
 	const fault = faultOf(sieve, site);
 	if (fault) {
-		const lasting = hasLesser ? faultOf(sieve, withoutLesser(site, pod)) : 'alone';
-		return {trait: `${fault} ${lasting}`, isPastHelp: lasting !== ''};
+		const lasting = hasLesser ? faultOf(sieve, withoutLesser(site, pod)) : undefined;
+		return {trait: hasLesser ? `${fault} / ${lasting}` : fault, isPastHelp: lasting !== ''};
 	}
 
 	const labels = sieve.checks.map(({basis, isException}) =>
@@ -109,7 +108,7 @@ function groupingFor(
 			groupAt: sites.map(() => undefined),
 			groups: new Map(),
 		};
-		if (groupings.set(key, grouping).size > mostGroupings) {
+		if (groupings.set(key, grouping).size * sites.length > mostPlaces) {
 			groupings.delete(groupings.keys().next().value!);
 		}
 	}
@@ -120,15 +119,18 @@ function groupingFor(
 function regroup(sieve: Sieve, {sites, groupAt, groups}: Grouping, site: Site): void {
 	const {place} = site;
 	const old = groupAt[place];
-	if (old && --old.count === 0) {
-		groups.delete(old.trait);
+	const {trait, isPastHelp} = traitOf(sieve, site);
+	if (old?.trait !== trait) {
+		if (old && --old.count === 0) {
+			groups.delete(old.trait);
+		}
+
+		const group =
+			groups.get(trait) ?? groups.set(trait, {trait, isPastHelp, count: 0, place, rejections: none}).get(trait)!;
+		group.count++;
+		groupAt[place] = group;
 	}
 
-	const {trait, isPastHelp} = traitOf(sieve, site);
-	const group = groups.get(trait) ?? {trait, isPastHelp, count: 0, place, rejections: none};
-	groups.set(trait, group);
-	group.count++;
-	groupAt[place] = group;
 	sites[place] = site;
 }
 

@@ -160,8 +160,8 @@ export class Clock {
 	}
 
 	#runDueTasks(yieldAt: number): boolean {
-		while (this.world.step()) {
-			if (performance.now() > yieldAt) {
+		for (let steps = 1; this.world.step(); steps++) {
+			if (steps % 8 === 0 && performance.now() > yieldAt) {
 				return false;
 			}
 		}

@@ -16,7 +16,7 @@ import {retryLater} from './refusals.ts';
 import {
 	anything,
 	clearUnschedulable,
-	hasParkedSibling,
+	findParked,
 	hasUnschedulable,
 	helpedBy,
 	isUnschedulable,
@@ -109,17 +109,18 @@ function fail(world: World, pod: Pod, {reason, fullMessage: message, preemption,
 	}
 }
 
-/** The pod, and the waiting replicas that are bound to get the same answer. */
-function twinsOf({state}: World, pod: Pod): readonly Pod[] {
-	const isPlain = (each: Pod) => each.nominatedNode === undefined && claimsOf(each).length === 0;
-	const isTwin = (other: Pod) => isWaiting(other) && areReplicas(other, pod) && isPlain(other);
-	return isPlain(pod) ? state.podsOf(pod.workload).filter((other) => isTwin(other)) : [pod];
-}
+const isPlain = (pod: Pod) => pod.nominatedNode === undefined && claimsOf(pod).length === 0;
+
+/** Whether another pod waits too, and is bound to get the same answer. */
+const isTwin = (other: Pod, pod: Pod) => isWaiting(other) && areReplicas(other, pod) && isPlain(other);
+
+const twinsOf = ({state}: World, pod: Pod): readonly Pod[] =>
+	isPlain(pod) ? state.podsOf(pod.workload).filter((other) => isTwin(other, pod)) : [pod];
 
 /** In a large cluster, a failure looks at every node only to say again what an unschedulable replica already says. */
 function joinFailedTwin(world: World, pod: Pod): boolean {
-	const isWorthIt = hasParkedSibling(world, pod) && world.state.count('Node') > smallCluster;
-	const twin = isWorthIt ? twinsOf(world, pod).find((other) => isUnschedulable(world, other)) : undefined;
+	const isWorthIt = hasUnschedulable(world) && world.state.count('Node') > smallCluster && isPlain(pod);
+	const twin = isWorthIt ? findParked(world, pod.workload, (other) => isTwin(other, pod)) : undefined;
 	if (twin?.unscheduled) {
 		fail(world, pod, {reason: twin.unscheduled.reason, fullMessage: twin.unscheduled.message});
 	}

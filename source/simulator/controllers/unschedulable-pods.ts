@@ -132,7 +132,17 @@ function countManner(world: World, sample: Pod, step: number): void {
 
 export const hasUnschedulable = (world: World): boolean => unschedulable.in(world).size > 0;
 
-export const hasParkedSibling = (world: World, {workload}: Pod): boolean => rows.in(world).get(workload) !== undefined;
+/** The first of a workload's parked pods that passes a test, as it is now. */
+export function findParked(world: World, workload: string, isWanted: (pod: Pod) => boolean): Pod | undefined {
+	for (const parked of rows.in(world).get(workload) ?? []) {
+		const pod = world.state.get('Pod', parked.pod.key);
+		if (pod && isWanted(pod)) {
+			return pod;
+		}
+	}
+
+	return undefined;
+}
 
 export const isUnschedulable = (world: World, {key}: Pod): boolean => unschedulable.in(world).get(key) !== undefined;
 
