@@ -62,8 +62,8 @@ export const shapes = {
 	full: {workload: () => ({cpu: 1552})},
 	// As full, but only the small pods fit anywhere else.
 	uneven: {workload: (_, index, nodes) => ({cpu: index < nodes ? 104 : 3000})},
-	// As full, and a tenth of the pods make room by preemption.
-	priorities: {workload: (_, index, nodes) => ({cpu: 1552, ...(index < nodes / 5 && important)})},
+	// As full, and a tenth of the pods make room by preemption, which tries a hundred nodes each time.
+	priorities: {target: 20, workload: (_, index, nodes) => ({cpu: 1552, ...(index < nodes / 5 && important)})},
 	webhooks: {extras: webhooks},
 	volumes: {workload: () => ({kind: 'StatefulSet'})},
 	operators: {
