@@ -16,7 +16,7 @@ import {
 } from './figures.js';
 import {prepareForPods, tryPods} from './pod-trials.js';
 import {styles, workloadKinds} from './upgrade-pools.js';
-import {tryUpgrade} from './upgrade-trials.js';
+import {tryUpgrade, upgradeOptions} from './upgrade-trials.js';
 
 const podsPerCluster = 40;
 const disruptionsPerCluster = 4;
@@ -39,7 +39,7 @@ if (stranger) {
 	throw new Error(`There is no feature ${stranger}. There are: ${featureNames.join(', ')}`);
 }
 
-async function campaign(total, perCluster, {prepare, attempt}) {
+async function campaign(total, perCluster, {prepare, attempt, settings = controlPlaneOptions}) {
 	const seeds = Array.from({length: Math.ceil(total / perCluster)}, (_, index) => Number(options.seed) + index);
 	const startedAt = Date.now();
 	const results = [];
@@ -59,7 +59,7 @@ async function campaign(total, perCluster, {prepare, attempt}) {
 	}
 
 	async function work() {
-		const cluster = await startControlPlane(controlPlaneOptions);
+		const cluster = await startControlPlane(settings);
 		try {
 			await prepare?.(cluster);
 			for (let seed = seeds.shift(); seed !== undefined; seed = seeds.shift()) {
@@ -147,7 +147,7 @@ if (Number(options.disruptions) > 0) {
 
 if (Number(options.upgrades) > 0) {
 	const attempt = async (cluster, seed) => [await tryUpgrade(cluster, seed)];
-	const results = await campaign(Number(options.upgrades), 1, {attempt});
+	const results = await campaign(Number(options.upgrades), 1, {attempt, settings: upgradeOptions});
 	printAgreement(results, upgradeQuestions);
 	const errors = results.flatMap(({error}) => error ?? []).toSorted((a, b) => a - b);
 	const spread = [0, Math.floor(errors.length / 2), -1].map((index) => `${(100 * errors.at(index)).toFixed(1)}%`);

@@ -5,11 +5,14 @@ import path from 'node:path';
 import {dumpOf} from '../forecast/_cluster.js';
 import {kubedrill} from '../support/cli.js';
 import {saved} from '../support/files.js';
-import {watching} from './disruption-trials.js';
+import {controlPlaneOptions, watching} from './disruption-trials.js';
 import {dice} from './random.js';
 import {platformFileOf, randomPool} from './upgrade-pools.js';
 import {upgradePool} from './upgrade-procedure.js';
 import {readyCounts, witness} from './witness.js';
+
+/** Pods keep Kubernetes' own tolerations, which outlast a reboot. */
+export const upgradeOptions = {...controlPlaneOptions, flags: {...controlPlaneOptions.flags, 'kube-apiserver': []}};
 
 const timeTolerance = 0.25;
 

@@ -29,7 +29,7 @@ function talos(name, options) {
 }
 
 const machine = {'cluster.x-k8s.io/machine': 'm', 'cluster.x-k8s.io/owner-name': 'md-0'};
-const master = {'node-role.kubernetes.io/master': ''};
+const legacyRole = {'node-role.kubernetes.io/master': ''};
 const configured = {'machineconfiguration.openshift.io/state': 'Done'};
 
 for (const [title, objects, expected] of [
@@ -43,7 +43,7 @@ for (const [title, objects, expected] of [
 		'OpenShift, the control plane first',
 		[
 			node('a', {annotations: configured, labels: {pool: 'apps'}}),
-			node('z', {annotations: configured, labels: master}),
+			node('z', {annotations: configured, labels: legacyRole}),
 		],
 		['openshift control-plane: z', 'openshift apps: a'],
 	],

@@ -7,7 +7,7 @@ import {sceneOf} from '../support/scene.js';
 /** A kubelet's version that ends in `!` is on a node that the upgrade leaves out. */
 function check(server, kubelets, to) {
 	const versions = kubelets.split(' ');
-	const {state} = sceneOf(versions.map((each, index) => node(`n${index}`, {version: each.replace(/[!?]/g, '')})));
+	const {state} = sceneOf(versions.map((each, index) => node(`n${index}`, {version: each.replaceAll(/[!?]/g, '')})));
 	const chosen = state.nodes().filter(({name}) => !versions[name.slice(1)].endsWith('!'));
 	const {risks, notes} = skewOf(state, chosen, parseTarget(to), server);
 	return [...risks.map(({verdict, text}) => `${verdict} ${text.code}`), ...notes.map(({code}) => code)];

@@ -22,8 +22,8 @@ export const proseOf = ({en, fr = en}: Prose): Message => message('platform-pros
 function notesOn(state: ClusterState, {name, unconfirmed = [], caveats = []}: Platform, nodes: readonly Node[]) {
 	const hasBarePod = nodes.some((node) => state.podsOn(node.name).some((pod) => !pod.owner && !isMirror(pod)));
 	// The answer marks the boot time as assumed in any case, and backing out is no part of the play.
-	const beside = ['bootTime', 'backOut', ...(hasBarePod ? [] : ['drain.barePods'])];
-	const fields = unconfirmed.filter((field) => !beside.includes(field));
+	const beside = new Set(['bootTime', 'backOut', ...(hasBarePod ? [] : ['drain.barePods'])]);
+	const fields = unconfirmed.filter((field) => !beside.has(field));
 	return [
 		...caveats.map((each) => proseOf(each)),
 		...(fields.length > 0 ? [message('platform-unconfirmed', name, fields)] : []),
