@@ -1,6 +1,6 @@
 // Whether a resized pool can lose a node or a zone.
 import {memoize, sortBy, sumBy, uniqBy} from 'es-toolkit';
-import {isDaemon, isFinished, isMirror, isTerminating} from '../api/pods.ts';
+import {isAgent, isFinished, isTerminating} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
 import {memoize as byObject} from '../base/memo.ts';
@@ -10,9 +10,8 @@ import {trialOn, type ForecastOptions} from '../forecast/forecast.ts';
 import {baseAfter, rehearse, type Rehearsal} from '../forecast/rehearse.ts';
 import type {Risk, Verdict, Watched} from '../forecast/types.ts';
 import {worstFirst, worstOf} from '../forecast/verdict.ts';
-import {zonesOf} from '../forecast/zones.ts';
+import {byZone, zonesOf} from '../forecast/zones.ts';
 import {unplacedSince, type Outlook, type Unplaced} from './outlook.ts';
-import {byZone} from './pool.ts';
 
 export const scopes = ['node', 'zone'] as const;
 
@@ -38,7 +37,7 @@ export type Survival = {
 
 /** A ReplicaSet does not wait for a pod to be gone before it replaces it. */
 const isUnreplaced = (pod: Pod) =>
-	!isFinished(pod) && !isDaemon(pod) && !isMirror(pod) && !(isTerminating(pod) && pod.owner?.kind === 'ReplicaSet');
+	!isFinished(pod) && !isAgent(pod) && !(isTerminating(pod) && pod.owner?.kind === 'ReplicaSet');
 
 const namesOf = byObject((nodes: Outlook['nodes']) => new Set<string | undefined>(nodes.map(({name}) => name)));
 

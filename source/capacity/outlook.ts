@@ -8,8 +8,9 @@ import type {Sayable} from '../base/message.ts';
 import type {Cause} from '../forecast/causes.ts';
 import {pendingCause, whyPending} from '../forecast/fates.ts';
 import type {Base} from '../forecast/rehearse.ts';
+import {byZone} from '../forecast/zones.ts';
 import type {ClusterState} from '../state/state.ts';
-import {byZone, takesPods} from './pool.ts';
+import {takesPods} from './pool.ts';
 
 /** A workload's pods that find no node. */
 export type Unplaced = {

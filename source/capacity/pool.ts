@@ -2,12 +2,12 @@
 import {mapValues, minBy, omit, sortBy} from 'es-toolkit';
 import {handLabelled} from '../api/hand-labels.ts';
 import {poolNameOf} from '../api/node-pools.ts';
-import {domainOf, isNodeReady, zoneKeyOf} from '../api/nodes.ts';
+import {isNodeReady} from '../api/nodes.ts';
 import type {Resources} from '../api/quantity.ts';
 import type {Node} from '../api/records.ts';
 import {requestedBy} from '../api/requests.ts';
 import {groupBy} from '../base/collections.ts';
-import {compareText} from '../base/text.ts';
+import {byZone} from '../forecast/zones.ts';
 import {freeNamesAfter} from '../operations/new-node.ts';
 import type {ClusterState} from '../state/state.ts';
 
@@ -25,11 +25,6 @@ export type Change = {
 };
 
 export const takesPods = (node: Node): boolean => isNodeReady(node) && !node.isCordoned;
-
-export function byZone(state: ClusterState, nodes: readonly Node[]): Map<string, Node[]> {
-	const key = zoneKeyOf(state.nodes());
-	return new Map([...groupBy(nodes, (node) => domainOf(node, key) ?? '')].toSorted(([a], [b]) => compareText(a, b)));
-}
 
 /** Nodes that take no pods go first. Then zones stay level, and in each the harmless and the emptiest go first. */
 export function inLeavingOrder(state: ClusterState, nodes: readonly Node[], harmful: ReadonlySet<string>): Node[] {

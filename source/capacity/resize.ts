@@ -5,13 +5,15 @@ import {drainOf} from '../audit/audit.ts';
 import {unique} from '../base/collections.ts';
 import {message} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
+import {isWaivedBy} from '../forecast/causes.ts';
 import {trialOn} from '../forecast/forecast.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
-import type {Risk, Watched} from '../forecast/types.ts';
+import type {Watched} from '../forecast/types.ts';
+import {byZone} from '../forecast/zones.ts';
 import type {DrainOptions} from '../operations/action.ts';
 import {lossesOf, type Losses} from './losses.ts';
 import {headroomOf, type Outlook} from './outlook.ts';
-import {byZone, inLeavingOrder, type Pool} from './pool.ts';
+import {inLeavingOrder, type Pool} from './pool.ts';
 import {mostNodes} from './size.ts';
 import {scalesToPeak, sizingsOf, type SizingOptions} from './sizing.ts';
 import {smallestOf} from './smallest.ts';
@@ -67,7 +69,7 @@ export async function forecastResize(cluster: Cluster, given: ResizeOptions) {
 		...given,
 		// A platform does not refuse such pods as kubectl does. What they lose is still a risk.
 		drain: {...drain, force: true, deleteEmptydirData: true, isUnasked: true},
-		isExcused: ({cause}: Risk) => cause === 'local-data' && drain?.deleteEmptydirData === true,
+		isExcused: isWaivedBy(drain),
 	};
 	const nodes = given.nodes.flatMap((name) => state.get('Node', name) ?? []);
 	const harmful = size ? new Set<string>() : await harmfulToDrain(base, nodes, options);

@@ -46,7 +46,7 @@ export function scalesToPeak({state, nodes}: Pool): Array<Extract<Action, {type:
 }
 
 /** A DaemonSet's pods come and go with their nodes. */
-const isAgent = (workload: string) => splitWorkloadId(workload).kind === 'DaemonSet';
+const isDaemonSet = (workload: string) => splitWorkloadId(workload).kind === 'DaemonSet';
 
 type Start = {readonly base: Base; readonly waiting: readonly string[]; readonly others: readonly ClusterState[]};
 
@@ -54,7 +54,7 @@ type Start = {readonly base: Base; readonly waiting: readonly string[]; readonly
 async function startOf(base: Base, pool: Pool, ample: number, {signal, drain}: SizingOptions): Promise<Start> {
 	const {state} = base.alone;
 	const waiting = unique(
-		state.all('Pod').flatMap((pod) => (isWaiting(pod) && !isAgent(pod.workload) ? pod.workload : [])),
+		state.all('Pod').flatMap((pod) => (isWaiting(pod) && !isDaemonSet(pod.workload) ? pod.workload : [])),
 	);
 	const roomy =
 		waiting.length > 0 && (await rehearse(base, actionsFor(pool.state, changeTo(pool, ample), drain), {signal}));
@@ -81,7 +81,7 @@ async function size(
 		const all = unique([...touched, ...scaled.forecast.workloads.map(({workload}) => workload)]);
 		return outlookOf(others, scaled.after, names, all);
 	});
-	const pods = forecast.pods.filter(({workload, fate}) => fate === 'pending' || !isAgent(workload));
+	const pods = forecast.pods.filter(({workload, fate}) => fate === 'pending' || !isDaemonSet(workload));
 	return {...change, forecast: {...forecast, pods}, now: outlookOf(others, after, names, touched), peak};
 }
 

@@ -4,6 +4,7 @@ import {message} from '../base/message.ts';
 import {causeNames} from '../forecast/causes.ts';
 import {fields, oneOrMore} from '../scenario/schema/fields.ts';
 import {saying} from '../scenario/schema/mistakes.ts';
+import {jsonSchemaOf} from './data-files.ts';
 
 export const formatVersion = 1;
 
@@ -11,7 +12,7 @@ const text = z.string().trim().min(1);
 
 const moment = z.union([z.iso.date(), z.iso.datetime({offset: true, local: true})]);
 
-export const expiry = z.string().refine((given) => moment.safeParse(given).success, saying(message('accept-bad-date')));
+const expiry = z.string().refine((given) => moment.safeParse(given).success, saying(message('accept-bad-date')));
 
 const workload = text.refine(
 	(given) => isPattern(given) || /^[^\s*/]+(?:\/[^\s*/]+){0,2}$/.test(given),
@@ -33,6 +34,4 @@ export const headerSchema = fields({
 	accept: z.array(entrySchema).nullish(),
 });
 
-/** For editors. */
-export const acceptJsonSchema = (): unknown =>
-	z.toJSONSchema(headerSchema.meta({title: 'kubedrill accepted risks'}), {target: 'draft-7', io: 'input'});
+export const acceptJsonSchema = (): unknown => jsonSchemaOf(headerSchema, 'kubedrill accepted risks');

@@ -10,6 +10,7 @@ import {InputError} from '../base/errors.ts';
 import {message, type Sayable} from '../base/message.ts';
 import {nearestWord} from '../base/spelling.ts';
 import {asApplied, inNamespace} from '../operations/merge.ts';
+import {saveText} from '../report/save.ts';
 import type {ClusterState} from '../state/state.ts';
 import {teamsIn} from '../ticket/affected.ts';
 import {words as gateWords} from '../words/commands/audit.ts';
@@ -20,7 +21,8 @@ import {acceptFileFlags, readAcceptFiles} from './accept-flags.ts';
 import {defineCommand, type FlagValues} from './command.ts';
 import {drainFlags, drainOptionsFrom, outputFlags, sourceFlags} from './flags.ts';
 import {log, printResult} from './output.ts';
-import {checkWritable, saveText, withProgress} from './report.ts';
+import {withProgress} from './progress.ts';
+import {checkWritable} from './report.ts';
 import {openCluster} from './source.ts';
 import {openTicket, ticketFlags} from './ticket.ts';
 

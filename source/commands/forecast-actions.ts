@@ -29,7 +29,7 @@ import {defineForm} from './forecast-form.ts';
 import {chooseNodes, selectorFlags} from './nodes.ts';
 import {log, print, printResult} from './output.ts';
 import {withPlaceholders} from './parse.ts';
-import {withProgress} from './report.ts';
+import {withProgress} from './progress.ts';
 import {openCluster} from './source.ts';
 
 const ownFlags = {

@@ -5,7 +5,7 @@ import {drainFlags, drainOptionsFrom} from './flags.ts';
 import {defineForm} from './forecast-form.ts';
 import {choosePool, selectorFlags} from './nodes.ts';
 import {print, printResult} from './output.ts';
-import {withProgress} from './report.ts';
+import {withProgress} from './progress.ts';
 import {openCluster} from './source.ts';
 
 export default defineForm({

@@ -19,7 +19,7 @@ import type {UpgradeFlags} from './forecast-upgrade.ts';
 import {choosePool} from './nodes.ts';
 import {print, printResult} from './output.ts';
 import {loadPlatform} from './platform-files.ts';
-import {withProgress} from './report.ts';
+import {withProgress} from './progress.ts';
 import {openCluster} from './source.ts';
 import {openTicket} from './ticket.ts';
 

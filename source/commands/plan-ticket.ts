@@ -14,7 +14,7 @@ import {changeOfPlan, type PlanTerms} from '../ticket/plan.ts';
 import {Witness} from '../ticket/witness.ts';
 import {say} from '../words/say.ts';
 import {log} from './output.ts';
-import {withProgress} from './report.ts';
+import {withProgress} from './progress.ts';
 import type {TicketFile} from './ticket.ts';
 
 export type Subject = {

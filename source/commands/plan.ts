@@ -7,6 +7,7 @@ import type {Plan} from '../plan/plan.ts';
 import {item, section, type Document} from '../report/blocks.ts';
 import {planJson} from '../report/forecast-json.ts';
 import {headingBlocks} from '../report/forecast.ts';
+import {saveText} from '../report/save.ts';
 import {upgradeBlocks, upgradeJson} from '../report/upgrade.ts';
 import {words} from '../words/commands/plan.ts';
 import {say} from '../words/say.ts';
@@ -20,7 +21,8 @@ import {flagName} from './parse.ts';
 import {checkPlanFlags, planFlags, planOptionsFrom, rollOptionsFrom, type PlanFlags} from './plan-flags.ts';
 import {carryOut} from './plan-run.ts';
 import type {Subject} from './plan-ticket.ts';
-import {checkWritable, saveText, withProgress} from './report.ts';
+import {withProgress} from './progress.ts';
+import {checkWritable} from './report.ts';
 import {openCluster} from './source.ts';
 import {openTicket} from './ticket.ts';
 

@@ -3,11 +3,12 @@ import {plainLine} from '../base/text.ts';
 import {openReplay} from '../recording/index.ts';
 import {InputError} from '../base/errors.ts';
 import {replayBlocks, replayReport} from '../report/replay.ts';
+import {saveText} from '../report/save.ts';
 import {words} from '../words/commands/console.ts';
 import {defineCommand} from './command.ts';
 import {outputFlags} from './flags.ts';
 import {hasTerminal, log, printResult} from './output.ts';
-import {checkWritable, saveText} from './report.ts';
+import {checkWritable} from './report.ts';
 import {tuneForConsole} from './v8-settings.ts';
 
 function parseSpeed(text = '1'): number {

@@ -1,10 +1,11 @@
 // The files that `run` writes: its reports and its recording.
 import type {Cluster} from '../cluster/cluster.ts';
+import {saveReport, saveText} from '../report/save.ts';
 import type {RunProgress, RunReport} from '../scenario/progress.ts';
 import {narrateTo} from '../report/narration.ts';
 import {storedTitle} from '../report/scenario/language.ts';
 import {recordProbes} from './probes.ts';
-import {checkWritable, saveReport, saveText} from './report.ts';
+import {checkWritable} from './report.ts';
 import {startRecording} from './source.ts';
 
 export async function openRunFiles(cluster: Cluster, flags: Partial<Record<'junit' | 'report' | 'record', string>>) {

@@ -8,7 +8,8 @@ import type {Outcome} from '../ticket/witness.ts';
 import type {UpgradeForecast} from '../upgrade/types.ts';
 import {words} from '../words/commands/ticket.ts';
 import type {FlagValues} from './command.ts';
-import {checkWritable, withProgress} from './report.ts';
+import {withProgress} from './progress.ts';
+import {checkWritable} from './report.ts';
 
 export const ticketFlags = {
 	report: {value: 'FILE', description: words.report},

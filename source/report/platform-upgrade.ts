@@ -1,5 +1,6 @@
 import {pick} from 'es-toolkit';
 import {unique} from '../base/collections.ts';
+import {addsUp} from '../upgrade/platforms/pace.ts';
 import {countNodes} from '../upgrade/rolls.ts';
 import {isBeyondSettings} from '../upgrade/suggest.ts';
 import type {Roll, Settings, Step, Suggestion, UpgradeForecast} from '../upgrade/types.ts';
@@ -21,13 +22,12 @@ export const upgradeTitle = ({rolls}: UpgradeForecast): string =>
 function poolRow(roll: Roll): string[] {
 	const {name, platform, nodes, pace, timeout, nodeTime, soak, assumed} = roll;
 	const marked = (setting: keyof Settings, value: number | string) => `${value}${assumed.includes(setting) ? '*' : ''}`;
-	const isSum = platform.atOnce !== 'unavailable' && platform.method === 'replace';
 	return [
 		name,
 		platform.name,
 		String(nodes.length),
 		marked('maxSurge', pace.surge),
-		marked('maxUnavailable', isSum ? pace.unavailable : pace.atOnce),
+		marked('maxUnavailable', addsUp(platform) ? pace.unavailable : pace.atOnce),
 		timeout > 0
 			? `${marked('timeout', words.duration(timeout))}, ${words.endings[platform.drain.onTimeout]}`
 			: marked('timeout', words.none),

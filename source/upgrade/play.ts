@@ -5,7 +5,7 @@ import {groupBy} from '../base/collections.ts';
 import {ApiError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {compareText} from '../base/text.ts';
-import {byZone} from '../capacity/pool.ts';
+import {byZone} from '../forecast/zones.ts';
 import type {SimulatedCluster} from '../simulator/index.ts';
 import {launch, namesOf, remove, steerAway} from './machines.ts';
 import {Play, type PlayOptions} from './play-state.ts';

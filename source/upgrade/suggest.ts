@@ -11,6 +11,7 @@ import type {UpgradeOptions} from './forecast.ts';
 import {waitsIn} from './notes.ts';
 import {exposedIn, sizeOf} from './orders.ts';
 import {flagsFor} from './platforms/flags.ts';
+import {addsUp} from './platforms/pace.ts';
 import type {Platform} from './platforms/platform.ts';
 import type {Pool} from './platforms/recognise.ts';
 import {mainPlatformOf, rollsOf} from './rolls.ts';
@@ -28,8 +29,6 @@ const leastGain = 1.03;
 type Counts = Pick<Suggestion, 'maxSurge' | 'maxUnavailable'>;
 type Choice = {readonly atOnce: number; readonly spares?: number; readonly timeout?: number};
 type Found = {readonly choice: Choice; readonly trial: Trial};
-
-const addsUp = ({method, atOnce}: Platform) => method === 'replace' && atOnce !== 'unavailable';
 
 /** How a platform is told to take so many nodes at once, without running short of them where it can help it. */
 const countsFor = (platform: Platform, {atOnce, spares}: Choice): Counts =>

@@ -12,13 +12,16 @@ export function countOf(amount: Amount, nodes: number, round: (share: number) =>
 	return text.endsWith('%') ? round((Number(text.slice(0, -1)) * nodes) / 100) : Number(text);
 }
 
+/** Whether it takes as many nodes at once as its surge and its unavailable together. */
+export const addsUp = ({method, atOnce}: Platform): boolean => method === 'replace' && atOnce !== 'unavailable';
+
 /** What a platform's settings, or those given in their place, come to for one pool. At least one node always moves. */
 export function paceOf(platform: Platform, {nodes, zones}: {nodes: number; zones: number}, given: Given = {}): Pace {
 	const round = platform.roundUnavailable === 'up' ? Math.ceil : Math.floor;
 	const maxUnavailable = countOf(given.maxUnavailable ?? platform.maxUnavailable, nodes, round);
 	const maxSurge = countOf(given.maxSurge ?? platform.maxSurge, nodes, Math.ceil);
 	const isReplacing = platform.method === 'replace';
-	const isSum = isReplacing && platform.atOnce !== 'unavailable';
+	const isSum = addsUp(platform);
 	const batch = Math.min(nodes, Math.max(1, maxUnavailable || (isReplacing ? 0 : maxSurge)));
 	const ahead = isReplacing && !isSum ? batch : 0;
 	const least = given.maxSurge === undefined ? Math.max((platform.surgePerZone ?? 0) * zones, ahead) : 0;

@@ -27,7 +27,7 @@ function shows(state: ClusterState, node: Node, signs: Signs): boolean {
 }
 
 /** A node that several know, such as one of a cloud's pools that also runs a reboot daemon, goes by their rank. */
-export const platformOf = (state: ClusterState, node: Node, platforms: readonly Platform[]): Platform | undefined =>
+const platformOf = (state: ClusterState, node: Node, platforms: readonly Platform[]): Platform | undefined =>
 	maxBy(
 		platforms.filter(({recognise}) => recognise && shows(state, node, recognise)),
 		({recognise}) => recognise?.rank ?? 0,
