@@ -78,16 +78,19 @@ const membershipOf = memoize((rules: readonly NodeRule[]) => (node: Target) => s
 export const membersOf = (order: NodeOrder, rules: readonly NodeRule[]): readonly boolean[] =>
 	order.read(membershipOf(rules));
 
-const poolWith = memoize((isMember: readonly boolean[]): Pool => {
+function poolWith(isMember: readonly boolean[]): Pool {
 	const places: number[] = [];
 	for (let place = isMember.indexOf(true); place !== -1; place = isMember.indexOf(true, place + 1)) {
 		places.push(place);
 	}
 
 	return {isMember, places};
-});
+}
 
-export const poolOf = ({order, pod}: Subject): Pool => poolWith(membersOf(order, nodeRulesOf(pod.spec)));
+export function poolOf({order, pod}: Subject): Pool {
+	const rules = nodeRulesOf(pod.spec);
+	return order.keep(rules, () => poolWith(membersOf(order, rules)));
+}
 
 /** The labels that a selector reads. */
 export const keysIn = ({nodeSelectorTerms = []}: NodeSelector): string[] =>

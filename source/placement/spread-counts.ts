@@ -66,14 +66,18 @@ function newTopology(
 
 export type Topology = ReturnType<typeof newTopology>;
 
-const topologiesIn = memoize((_nodes: NodeOrder | readonly Node[]) => new Map<Scope, Topology>());
+/** For the scopes that heed taints, which change more often than the order. */
+const topologiesIn = memoize((_nodes: readonly Node[]) => new Map<Scope, Topology>());
 
 /** The nodes as one of the pod's constraints sees them. */
 export function topologyFor({state, order, pod}: Subject, constraint: SpreadConstraint): Topology {
 	const scope = scopeOf(constraint, pod.spec);
-	const nodes = scope.tolerations && state.nodes();
-	const known = topologiesIn(nodes ?? order);
-	return known.get(scope) ?? known.set(scope, newTopology(scope, order, nodes ?? [])).get(scope)!;
+	if (!scope.tolerations) {
+		return order.keep(scope, () => newTopology(scope, order, []));
+	}
+
+	const known = topologiesIn(state.nodes());
+	return known.get(scope) ?? known.set(scope, newTopology(scope, order, state.nodes())).get(scope)!;
 }
 
 const noCounts = new Map<string, number>();

@@ -2,10 +2,8 @@
 import type {PodSpec} from '../api/objects.ts';
 import {priorityOf} from '../api/pods.ts';
 import {requestsOf} from '../api/requests.ts';
-import {memoize, memoizePair} from '../base/memo.ts';
-import type {NodeOrder} from '../state/node-order.ts';
+import {memoize} from '../base/memo.ts';
 import {nodesPerStamp} from '../state/node-usages.ts';
-import type {Dialect} from './dialect.ts';
 import type {Rejection} from './filters/filter.ts';
 import type {Sieve} from './filters/index.ts';
 import {portsOf} from './filters/room.ts';
@@ -38,8 +36,6 @@ type Grouping = {
 const mostPlaces = 4_000_000;
 
 const mostStaleBlocks = 4;
-
-const groupingsIn = memoizePair((_dialect: Dialect, _order: NodeOrder) => new Map<string, Grouping>());
 
 const needsOf = memoize((spec: PodSpec) =>
 	JSON.stringify([
@@ -91,7 +87,7 @@ function groupingFor(
 	{subject: {state, pod, dialect, order}, checks, sites}: Sieve,
 	mayStart: boolean,
 ): Grouping | undefined {
-	const groupings = groupingsIn(dialect, order);
+	const groupings = order.keep(dialect, () => new Map<string, Grouping>());
 	const key =
 		needsOf(pod.spec) + checks.map(({basis, isException}) => `${String(basis)}${isException ? '!' : ''}`).join(';');
 	const drivers = state.all('CSINode');

@@ -30,6 +30,7 @@ function newLineage() {
 export class NodeOrder {
 	/** By serial. */
 	readonly #places: Int32Array;
+	readonly #kept = new Map<WeakKey, unknown>();
 
 	constructor(
 		readonly nodes: readonly Named[],
@@ -58,6 +59,11 @@ export class NodeOrder {
 		}
 
 		return column as readonly Value[];
+	}
+
+	/** Makes something once for this order. In a `memoize`, it would outlive many collections, as would the order. */
+	keep<Value>(key: WeakKey, make: () => Value): Value {
+		return (this.#kept.get(key) ?? this.#kept.set(key, make()).get(key)) as Value;
 	}
 
 	/** Every node's value for a label. */
