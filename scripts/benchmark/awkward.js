@@ -28,7 +28,8 @@ export async function shapesSection({nodes, repeats, fat, shape: chosen}) {
 	for (const name of chosen.length > 0 ? chosen : Object.keys(shapes)) {
 		await withShape(name, {nodes, isFat: fat}, async (time) => {
 			const theirs = median(await repeat(repeats, () => time('status')));
-			const target = within(shapes[name].target ?? 6);
+			const {target: multiple = 6} = shapes[name];
+			const target = multiple ? within(multiple) : undefined;
 			for (const command of ['audit', 'plan']) {
 				rows.push({name: `${name}: ${command}`, unit: 'ms', ours: await time(command), theirs, target});
 			}

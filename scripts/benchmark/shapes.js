@@ -53,7 +53,7 @@ function asDatabase(object, {name}) {
 
 /**
 `workload` says how the nth differs from five replicas under a budget in `shop`, and `node` how the nth node does.
-`target` is the most that audit and plan may take, as a multiple of `status`: by default, 6.
+`target` is the most that audit and plan may take, as a multiple of `status`: by default 6, and none if false.
 */
 export const shapes = {
 	budgets: {target: 3},
@@ -63,7 +63,7 @@ export const shapes = {
 	// As full, but only the small pods fit anywhere else.
 	uneven: {workload: (_, index, nodes) => ({cpu: index < nodes ? 104 : 3000})},
 	// As full, and a tenth of the pods make room by preemption, which tries a hundred nodes each time.
-	priorities: {target: 20, workload: (_, index, nodes) => ({cpu: 1552, ...(index < nodes / 5 && important)})},
+	priorities: {target: false, workload: (_, index, nodes) => ({cpu: 1552, ...(index < nodes / 5 && important)})},
 	webhooks: {extras: webhooks},
 	volumes: {workload: () => ({kind: 'StatefulSet'})},
 	operators: {

@@ -1,10 +1,10 @@
 import {sumBy} from 'es-toolkit';
 import type {Cluster} from '../cluster/cluster.ts';
-import {splitWorkloadId} from '../api/kinds.ts';
+import {isInNamespaces} from '../api/kinds.ts';
 import {memoize} from '../base/memo.ts';
 import {message, type Message} from '../base/message.ts';
 import type {Action, DrainOptions} from '../operations/action.ts';
-import {problemKey} from '../forecast/causes.ts';
+import {isWaivedBy, problemKey} from '../forecast/causes.ts';
 import {trialOn, type ForecastOptions} from '../forecast/forecast.ts';
 import {growthFor, isAboutPlace} from '../forecast/growth/index.ts';
 import {baseOf, type Base} from '../forecast/rehearse.ts';
@@ -38,14 +38,12 @@ export function drainOf(nodes: readonly string[], options?: DrainOptions): Actio
 	return {type: 'drain', nodes, options: {...options, ignoreDaemonsets: true}};
 }
 
-const isElsewhere = (key: string, namespaces: readonly string[] = []) =>
-	namespaces.length > 0 && key !== '' && !namespaces.includes(splitWorkloadId(key).namespace);
+const isElsewhere = (key: string, namespaces?: readonly string[]) => key !== '' && !isInNamespaces(key, namespaces);
 
 const forecastOptionsOf = ({signal, namespaces, drain, isAccepted}: AuditOptions = {}) => ({
 	signal,
 	isAccepted,
-	isExcused: (risk: Risk) =>
-		isElsewhere(risk.workload, namespaces) || (risk.cause === 'local-data' && drain?.deleteEmptydirData === true),
+	isExcused: (risk: Risk) => isElsewhere(risk.workload, namespaces) || isWaivedBy(drain)(risk),
 });
 
 const waivers = {force: true, deleteEmptydirData: true};

@@ -1,8 +1,6 @@
 import {access, constants, open, realpath, rm, stat} from 'node:fs/promises';
 import {fileError} from '../files/text.ts';
 
-export {saveReport, saveText} from '../report/save.ts';
-
 async function tryWriting(path: string): Promise<void> {
 	const found = await stat(path).catch(() => undefined);
 	// Opening a pipe and closing it would tell its reader that all is written.
@@ -25,5 +23,3 @@ export async function checkWritable(...paths: Array<string | undefined>): Promis
 		});
 	}
 }
-
-export {withProgress} from './progress.ts';

@@ -2,7 +2,7 @@
 import {sumBy} from 'es-toolkit';
 import {isSchedulable} from '../api/nodes.ts';
 import {isKnownOperator} from '../api/owners.ts';
-import {claimsOf, isDaemon, isHealthy, isMirror} from '../api/pods.ts';
+import {claimsOf, isAgent, isHealthy} from '../api/pods.ts';
 import type {Node, Pod} from '../api/records.ts';
 import {membersOf} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -11,10 +11,8 @@ import {controllerOf, healthyIn} from '../state/workloads.ts';
 import {hardSpreadsOf} from '../placement/spread-counts.ts';
 import {smallCluster} from '../placement/ties.ts';
 
-const isMovable = (pod: Pod) => !isDaemon(pod) && !isMirror(pod);
-
 export const movablePodsOn = (state: ClusterState, node: string): Pod[] =>
-	state.podsOn(node).filter((pod) => isMovable(pod));
+	state.podsOn(node).filter((pod) => !isAgent(pod));
 
 /** Whether the node may well be trouble even on its own. In a large cluster, a known operator is expected to cope. */
 export const looksTroubled = (state: ClusterState, node: string): boolean =>
@@ -38,7 +36,7 @@ const roomOn = ({allocatable: {cpu = 0, memory = 0, pods = 0}}: Node, used: Usag
 /** What a node takes from the cluster's spare room by leaving: its own, and that for its pods. */
 function roomLostWith(state: ClusterState, name: string): number[] {
 	const node = state.get('Node', name);
-	return node && isSchedulable(node) ? roomOn(node, usageOf(state.podsOn(name).filter((pod) => !isMovable(pod)))) : [];
+	return node && isSchedulable(node) ? roomOn(node, usageOf(state.podsOn(name).filter((pod) => isAgent(pod)))) : [];
 }
 
 function spareRoom(state: ClusterState): number[] {

@@ -1,5 +1,5 @@
 import type {Condition, CountOrPercent, Owner} from '../api/objects.ts';
-import {idOf, isWorkloadKind, keyOf, knownKind, workloadId} from '../api/kinds.ts';
+import {idOf, isWorkloadKind, knownKind, workloadId} from '../api/kinds.ts';
 import {traitsOf} from '../api/owners.ts';
 import {memoizeByNamespace} from '../base/memo.ts';
 import {isActive, isHealthy} from '../api/pods.ts';
@@ -11,12 +11,10 @@ export const isWorkload = (record: AnyRecord): record is AnyRecord & Workload =>
 
 const namesOf = memoizeByNamespace((namespace, owner: Owner) => ({
 	id: workloadId(namespace, owner.kind, owner.name),
-	key: keyOf({namespace, name: owner.name}),
 	isBuiltIn: Boolean(knownKind(owner)),
 }));
 
 export const ownerIdOf = ({namespace, owner}: Meta): string => (owner ? namesOf(namespace, owner).id : '');
-export const ownerKeyOf = ({namespace, owner}: Meta): string => (owner ? namesOf(namespace, owner).key : '');
 
 /** The record of an object's own controller, if that is a built-in one and the state has it. */
 export function controllerOf(
