@@ -16,6 +16,9 @@ const second = 1000;
 /** A pod that turned ready later than this had most likely been ready before: only the last change is kept. */
 const longestSample = 15 * 60_000;
 
+/** Unless every replica did, as those that load a model or replay a log do. */
+const longestOfAll = 60 * 60_000;
+
 /** A probe's default period: a pod that just misses one waits for the next. */
 export const probePeriod = 10_000;
 
@@ -30,7 +33,7 @@ function sampleOf(pod: Pod): number | undefined {
 
 	// Some kubelets stamp all conditions at once.
 	const sample = readyAt - (scheduledAt < readyAt ? scheduledAt : (createdAt ?? readyAt)) - probeDelayOf(pod);
-	return sample < longestSample ? Math.max(0, sample) : undefined;
+	return Math.max(0, sample);
 }
 
 /** Flaps only ever lengthen a sample, hence the lower middle. Timestamps have whole seconds, hence its neighbours' mean. */
@@ -38,6 +41,11 @@ function usualOf(samples: readonly number[]): number {
 	const middle = samples.toSorted((a, b) => a - b)[Math.floor((samples.length - 1) / 2)]!;
 	const near = samples.filter((sample) => Math.abs(sample - middle) <= second);
 	return Math.max(second, Math.round(near.reduce((sum, sample) => sum + sample) / near.length));
+}
+
+function believable(samples: readonly number[]): readonly number[] {
+	const areAllSlow = samples.length > 1 && samples.every((sample) => sample >= longestSample && sample < longestOfAll);
+	return areAllSlow ? samples : samples.filter((sample) => sample < longestSample);
 }
 
 const lessonsOf = memoize((pods: readonly Pod[]) => {
@@ -49,7 +57,8 @@ const lessonsOf = memoize((pods: readonly Pod[]) => {
 		}
 	}
 
-	const byWorkload = new Map([...samples].map(([workload, own]) => [workload, usualOf(own)]));
+	const kept = [...samples].map(([workload, own]) => [workload, believable(own)] as const);
+	const byWorkload = new Map(kept.flatMap(([workload, own]) => (own.length > 0 ? [[workload, usualOf(own)]] : [])));
 	return {byWorkload, typical: byWorkload.size > 0 ? Math.round(median([...byWorkload.values()])) : undefined};
 });
 

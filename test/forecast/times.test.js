@@ -43,6 +43,7 @@ for (const [title, samples, seconds] of [
 	['timestamps that were rounded', [4, 5, 5], 14],
 	['all but a pod that flapped', [20, 20, 300], 60],
 	['the one pod that did not flap', [20, 7200, 7200], 60],
+	['pods that are all slow', [1200, 1200, 1200], 3600],
 	['the default if all flapped', [7200, 7200, 7200], 9],
 ]) {
 	test(`a start time goes by ${title}`, async (t) => {
