@@ -54,7 +54,7 @@ async function changeTimes(subject, terminal, cluster) {
 
 /** From an arrow key to the selection having moved. */
 export async function keyTime(subject, terminal) {
-	const samples = await repeat(40, async (index) => {
+	const samples = await repeat(100, async (index) => {
 		await delay(100 + (index % 7) * 10);
 		await terminal.waitFor(() => subject.selection(terminal) !== undefined, patience);
 		const before = subject.selection(terminal);

@@ -107,7 +107,7 @@ export function App({session}: {readonly session: Session}) {
 	useInput((input, key) => {
 		for (const stroke of keystrokesOf(input, key)) {
 			void press(session, stroke);
-			session.frames.now();
+			session.frames.afterKey();
 		}
 	});
 	// Pasted text goes into a field or nowhere: as keys, it could start an action and confirm it.

@@ -1,6 +1,8 @@
 const shortestGap = 33;
 /** While changes keep coming the gap grows to this, so that a key seldom has to wait for a frame. */
 const gapUnderChurn = 100;
+/** Each key draws all that has changed, so under churn no other frame need come between two of them. */
+const gapAfterKey = 250;
 const gapWhileLoading = 150;
 /** Drawing may take at most about a quarter of the time, however fast the cluster changes. */
 const restPerCost = 3;
@@ -15,6 +17,7 @@ export class Frames {
 	#endedAt = 0;
 	#cost = 0;
 	#gap = shortestGap;
+	#keyAt = -Infinity;
 
 	readonly current = (): number => this.#count;
 
@@ -37,6 +40,11 @@ export class Frames {
 		this.#listener?.();
 	};
 
+	afterKey(): void {
+		this.#keyAt = performance.now();
+		this.now();
+	}
+
 	soon(isLoading = false): void {
 		if (this.#timer) {
 			return;
@@ -44,7 +52,9 @@ export class Frames {
 
 		const rest = performance.now() - this.#endedAt;
 		this.#gap = rest < shortestGap ? Math.min(gapUnderChurn, this.#gap * 1.25) : shortestGap;
-		const gap = Math.max(isLoading ? gapWhileLoading : this.#gap, this.#cost * restPerCost);
+		const isBrowsing = this.#gap === gapUnderChurn && performance.now() - this.#keyAt < gapAfterKey;
+		const usual = isBrowsing ? gapAfterKey : this.#gap;
+		const gap = Math.max(isLoading ? gapWhileLoading : usual, this.#cost * restPerCost);
 		this.#timer = setTimeout(this.now, Math.max(0, Math.min(gap, 1000) - rest));
 	}
 
