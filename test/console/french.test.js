@@ -26,7 +26,7 @@ const kubernetesWords = `ready notready pending pod pods namespace workload work
 	labels tolerations drain cpu memory qos burstable deployment statefulset daemonset minavailable maxunavailable yaml
 	started container scheduled successfully assigned`;
 const frenchToo =
-	'kubedrill cluster maintenance demo zone version audit plan zoom pause page actions scores message tab';
+	'kubedrill cluster maintenance demo zone version audit plan zoom pause page actions scores message tab ticket machines';
 
 test.serial('no English word is left in the views that only look', async (t) => {
 	const [english, french] = await tour(t, [
