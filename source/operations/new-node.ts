@@ -36,12 +36,13 @@ export function newNodeLike(state: ClusterState, model: Node, name: string): Api
 	return drivers ? [node, {...toApiObject(drivers), metadata: {name}}] : [node];
 }
 
-/** Free names for nodes like this one, as in `worker-2-extra-1`. */
+/** Free names for nodes like this one, as in `worker-2-extra-1.internal`. They are short enough for a label. */
 export function freeNamesAfter(state: ClusterState, model: string, suffix: string, count: number): string[] {
-	const stem = model.slice(0, 50).replace(/[.-]+$/, '');
+	const [host = '', domain = ''] = model.split(/(\.[a-z].*)/);
+	const stem = host.slice(0, 50).replace(/[.-]+$/, '');
 	const names: string[] = [];
 	for (let number = 1; names.length < count; number++) {
-		const name = `${stem}-${suffix}-${number}`;
+		const name = `${stem}-${suffix}-${number}${model.length > 50 ? '' : domain}`;
 		if (!state.get('Node', name)) {
 			names.push(name);
 		}

@@ -79,7 +79,7 @@ const fr: typeof en = {
 	noAutoscaler: 'Aucun HPA ne peut ajouter de pods à ce pool.',
 	fits: 'Chaque pod a un nœud.',
 	overflows: (pods) => `${compte(pods, 'pod')} ${accord(pods, 'n’a', 'n’ont')} pas de nœud.`,
-	headroomColumns: ['Zone', 'Nœuds', 'CPU libre', 'Mémoire libre', 'Places de pods libres'],
+	headroomColumns: ['Zone', 'Nœuds', 'CPU libre', 'Mémoire libre', 'Places libres'],
 	share: (free, total, percent) => `${free} sur ${total} (${percent} %)`.replaceAll('.', ','),
 	survives: {
 		node: 'Il survit à la perte de n’importe quel nœud : les pods trouvent de la place.',
