@@ -19,13 +19,13 @@ export type ApiMetadata = Omit<ValueOf<typeof common.metadata>, 'ownerReferences
 	}>;
 };
 
-/** An object as the API server or a manifest gives it. */
 /** A checked manifest has no nulls. To an apply they mean something, so one that had any keeps its first form here. */
 export const asWritten = Symbol('as written');
 
+/** An object as the API server or a manifest gives it. */
 export type ApiObject = {
-	readonly [asWritten]?: unknown;
 	readonly [field: string]: unknown;
+	readonly [asWritten]?: unknown;
 	readonly apiVersion: string;
 	readonly kind: string;
 	readonly metadata: ApiMetadata;

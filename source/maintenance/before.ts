@@ -28,12 +28,14 @@ async function prepareAndRun(
 	roll.enter('preparing', due);
 	const running = due.map(async (node): Promise<Setback[]> => {
 		const wasOpen = !roll.node(node)?.isCordoned;
-		const failure = await runOn(roll, node, 'before').finally(async () => {
+		try {
+			const failure = await runOn(roll, node, 'before');
+			return failure ? [{nodes: [node], reason: message('before-failed', failure)}] : [];
+		} finally {
 			if (wasOpen && roll.node(node) && (await roll.onCordon(node, 'adoptCordon'))) {
 				cordoned.push(node);
 			}
-		});
-		return failure ? [{nodes: [node], reason: message('before-failed', failure)}] : [];
+		}
 	});
 	// Neither a failure nor an interruption may leave a command running.
 	await Promise.allSettled(running);
