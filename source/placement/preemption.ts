@@ -4,11 +4,11 @@ import type {Budget, Pod} from '../api/records.ts';
 import {requirementsOf} from '../api/selector.ts';
 import {memoize} from '../base/memo.ts';
 import type {ClusterState} from '../state/state.ts';
-import {usageOf, type Usage} from '../state/usage.ts';
+import {usageAfter, usageOf, type Usage} from '../state/usage.ts';
 import {budgetStatusOf} from './budgets.ts';
 import type {Rejection} from './filters/filter.ts';
 import type {Sieve} from './filters/index.ts';
-import {alter, none, type Site} from './subject.ts';
+import {none, type Site, type Subject} from './subject.ts';
 import {pickOne, smallCluster, visitScattered, type TieBreak} from './ties.ts';
 import {Reasons} from './unavailable.ts';
 
@@ -35,6 +35,8 @@ type Candidate = Pick<Preemption, 'node' | 'victims' | 'violations'>;
 const startOf = (pod: Pod) => pod.startedAt ?? Number.MAX_SAFE_INTEGER;
 const byImportance = (a: Pod, b: Pod) => priorityOf(b) - priorityOf(a) || startOf(a) - startOf(b);
 
+const hasLabels = memoize((labels: Pod['labels']) => Object.keys(labels).length > 0);
+
 /** Those of the pods that would overdraw a budget, if all were evicted in this order. */
 function overdrawing(state: ClusterState, pods: readonly Pod[]): Set<Pod> {
 	// A budget from a manifest has no status yet, nor any disrupted pod for which the time would matter.
@@ -43,7 +45,7 @@ function overdrawing(state: ClusterState, pods: readonly Pod[]): Set<Pod> {
 	const left = new Map<Budget, number>();
 	const overdrawn = new Set<Pod>();
 	for (const pod of pods) {
-		for (const budget of Object.keys(pod.labels).length > 0 ? state.budgetsCovering(pod) : none) {
+		for (const budget of hasLabels(pod.labels) ? state.budgetsCovering(pod) : none) {
 			if (requirementsOf(budget.spec.selector ?? {}).length > 0 && !budget.status.disruptedPods?.[pod.name]) {
 				const allowed = left.get(budget) ?? allowanceOf(budget);
 				left.set(budget, allowed - 1);
@@ -70,19 +72,33 @@ export function withoutLesser({node, place, usage}: Site, pod: Pod) {
 	return {node, place, usage: rest, removed: lesser};
 }
 
+/** A rule that says so does not count the pods that were promised the node. */
+export const isIncurable = (subject: Subject, {site, rejections}: Failure): boolean =>
+	rejections[0]?.isCurable?.() === false && subject.nomineesOn(site.node).length === 0;
+
+type Cleared = ReturnType<typeof withoutLesser>;
+
+const withSpared = ({node, place, usage, removed}: Cleared, spared: Pod): Cleared => ({
+	node,
+	place,
+	usage: usageAfter(usage, [...usage.pods, spared], undefined, spared),
+	removed: removed.filter((victim) => victim !== spared),
+});
+
 type Excuses = ReadonlyArray<Pick<Rejection, 'reason'>>;
 
 const noVictims: Excuses = [{reason: 'No preemption victims found for incoming pod'}];
 
 /** Takes every lesser pod off the node, then puts back as many as leave room. Otherwise, the reasons why not. */
-function tryNode(sieve: Sieve, {site, rejections}: Failure, tieBreak: TieBreak): Candidate | Excuses {
+function tryNode(sieve: Sieve, failure: Failure, tieBreak: TieBreak): Candidate | Excuses {
+	const {site, rejections} = failure;
 	const {state, pod} = sieve.subject;
 	const priority = priorityOf(pod);
 	if (site.usage.lowestPriority >= priority) {
 		return noVictims;
 	}
 
-	if (rejections[0]?.isCurable?.() === false && sieve.subject.nomineesOn(site.node).length === 0) {
+	if (isIncurable(sieve.subject, failure)) {
 		return rejections;
 	}
 
@@ -98,12 +114,13 @@ function tryNode(sieve: Sieve, {site, rejections}: Failure, tieBreak: TieBreak):
 		.toSorted((a, b) => byImportance(a.other, b.other) || a.lot - b.lot)
 		.map(({other}) => other);
 	const guarded = overdrawing(state, ranked);
-	let victims = ranked;
+	let room = {...cleared, removed: ranked};
 	for (const spared of [...guarded, ...ranked.filter((other) => !guarded.has(other))]) {
-		const fewer = victims.filter((victim) => victim !== spared);
-		victims = sieve.verdict(alter(site, none, fewer)).length === 0 ? fewer : victims;
+		const less = withSpared(room, spared);
+		room = sieve.verdict(less).length === 0 ? less : room;
 	}
 
+	const victims = room.removed;
 	return {node: site.node.name, victims, violations: victims.filter((victim) => guarded.has(victim)).length};
 }
 

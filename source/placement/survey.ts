@@ -1,6 +1,8 @@
 // Where a pod fits few nodes or none, most nodes refuse it for the same reason as many others, and one can speak for them.
+import {xor} from 'es-toolkit';
 import type {PodSpec} from '../api/objects.ts';
 import {priorityOf} from '../api/pods.ts';
+import type {Pod} from '../api/records.ts';
 import {requestsOf} from '../api/requests.ts';
 import {memoize} from '../base/memo.ts';
 import {nodesPerStamp} from '../state/node-usages.ts';
@@ -8,8 +10,8 @@ import type {Rejection} from './filters/filter.ts';
 import type {Sieve} from './filters/index.ts';
 import {portsOf} from './filters/room.ts';
 import {nodeRulesOf} from './node-selector.ts';
-import {withoutLesser, type Failure} from './preemption.ts';
-import {none, type Site} from './subject.ts';
+import {isIncurable, withoutLesser, type Failure} from './preemption.ts';
+import {alter, none, type Site} from './subject.ts';
 
 /** Nodes that the rules cannot tell apart, for any pod with the same needs. */
 type Group = {
@@ -30,6 +32,7 @@ type Grouping = {
 	readonly sites: Array<Site | undefined>;
 	readonly groupAt: Array<Group | undefined>;
 	readonly groups: Map<string, Group>;
+	nominees: readonly Pod[];
 };
 
 /** Over all groupings, at some 16 bytes each. */
@@ -51,7 +54,9 @@ const needsOf = memoize((spec: PodSpec) =>
 const textOf = ({reason, isUnresolvable}: Rejection) => (isUnresolvable ? `${reason}!` : reason);
 
 /** What the first of the rules about a node alone holds against it, as text. Empty if it passes them. */
-function faultOf({checks}: Sieve, site: Site): string {
+function faultOf({checks, subject}: Sieve, bare: Site): string {
+	const nominees = subject.nomineesOn(bare.node);
+	const site = nominees.length > 0 ? alter(bare, nominees, none) : bare;
 	for (const {basis, rejections, isEachCounted} of checks) {
 		if (basis !== 'node') {
 			break;
@@ -75,8 +80,9 @@ function traitOf(sieve: Sieve, site: Site): Pick<Group, 'trait' | 'isPastHelp'> 
 		return {trait: hasLesser ? `${fault} / ${lasting}` : fault, isPastHelp: lasting !== ''};
 	}
 
+	const isPromised = sieve.subject.nomineesOn(site.node).length > 0;
 	const labels = sieve.checks.map(({basis, isException}) =>
-		basis === undefined || isException?.(site)
+		basis === undefined || isPromised || isException?.(site)
 			? `#${site.place}`
 			: basis !== 'node' && basis.map((key) => order.domains(key)[site.place]),
 	);
@@ -90,7 +96,8 @@ function groupingFor(
 	const groupings = order.keep(dialect, () => new Map<string, Grouping>());
 	const key =
 		needsOf(pod.spec) + checks.map(({basis, isException}) => `${String(basis)}${isException ? '!' : ''}`).join(';');
-	const drivers = state.all('CSINode');
+	// Of a kind that the cluster lacks, each fork has an empty list of its own.
+	const drivers = state.count('CSINode') > 0 ? state.all('CSINode') : none;
 	let grouping = groupings.get(key);
 	if (grouping?.drivers !== drivers) {
 		if (!mayStart) {
@@ -103,6 +110,7 @@ function groupingFor(
 			sites: sites.map(() => undefined),
 			groupAt: sites.map(() => undefined),
 			groups: new Map(),
+			nominees: none,
 		};
 		if (groupings.set(key, grouping).size * sites.length > mostPlaces) {
 			groupings.delete(groupings.keys().next().value!);
@@ -146,20 +154,36 @@ function catchUp(sieve: Sieve, grouping: Grouping): void {
 	}
 }
 
+/** A promise of room changes a node without a new stamp. */
+function catchUpOnNominees(sieve: Sieve, grouping: Grouping): void {
+	const {state, pod, order} = sieve.subject;
+	const all = state.nominees();
+	const nominees = all.some(({key}) => key === pod.key) ? all.filter(({key}) => key !== pod.key) : all;
+	for (const {nominatedNode} of nominees === grouping.nominees ? none : xor(nominees, grouping.nominees)) {
+		const place = order.placeOf(nominatedNode);
+		if (place !== undefined) {
+			regroup(sieve, grouping, sieve.sites[place]!);
+		}
+	}
+
+	grouping.nominees = nominees;
+}
+
 export type Survey = {
 	/** The same reasons as the sieve would give. Valid until the next survey. */
 	readonly verdict: (site: Site) => readonly Rejection[];
-	/** For all the nodes, if none fits and preemption could help on none. */
+	/** For all the nodes, if none fits, preemption could help on none, and none was promised to the pod. */
 	readonly failures: readonly Failure[] | undefined;
 };
 
 /**
-Undefined for a pod that has a node or names some, and while room is promised to any: nodes then differ in other ways.
+Undefined for a pod that has a node or names some: nodes then differ in other ways.
 Unless it is urgent, also where many nodes would have to be looked at.
 */
 export function survey(sieve: Sieve, isUrgent: boolean): Survey | undefined {
-	const {state} = sieve.subject;
-	if (sieve.sites !== state.nodeInfos() || state.nominees().length > 0) {
+	const {subject} = sieve;
+	const {state} = subject;
+	if (sieve.sites !== state.nodeInfos()) {
 		return undefined;
 	}
 
@@ -170,24 +194,25 @@ export function survey(sieve: Sieve, isUrgent: boolean): Survey | undefined {
 	}
 
 	catchUp(sieve, grouping);
+	catchUpOnNominees(sieve, grouping);
 	const {groupAt, groups} = grouping;
 	const failures: Failure[] = [];
 	for (const group of groups.values()) {
 		group.place = groupAt[group.place] === group ? group.place : groupAt.indexOf(group);
 		const site = sieve.sites[group.place]!;
 		const rejections = sieve.verdict(site);
-		const [first] = rejections;
 		group.rejections = rejections;
+		const failure = {site, rejections, count: group.count};
 		if (
-			first &&
-			(group.isPastHelp || rejections.some((each) => each.isUnresolvable) || first.isCurable?.() === false)
+			rejections.length > 0 &&
+			(group.isPastHelp || rejections.some((each) => each.isUnresolvable) || isIncurable(subject, failure))
 		) {
-			failures.push({site, rejections, count: group.count});
+			failures.push(failure);
 		}
 	}
 
 	return {
 		verdict: ({place}) => groupAt[place]!.rejections,
-		failures: failures.length === groups.size ? failures : undefined,
+		failures: failures.length === groups.size && !subject.nominatedNode ? failures : undefined,
 	};
 }
