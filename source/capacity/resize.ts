@@ -1,6 +1,8 @@
-import {once, sumBy} from 'es-toolkit';
+import {difference, once, sumBy} from 'es-toolkit';
+import {isActive, isAgent} from '../api/pods.ts';
 import type {Resources} from '../api/quantity.ts';
 import type {Node} from '../api/records.ts';
+import {requestedBy} from '../api/requests.ts';
 import {drainOf} from '../audit/audit.ts';
 import {unique} from '../base/collections.ts';
 import {message} from '../base/message.ts';
@@ -53,6 +55,13 @@ function equivalentOf({nodes, size = {}}: Pool): number {
 	return Math.ceil(Math.max(nodes.length, ...counts));
 }
 
+function outgrowsOthers({state, nodes}: Pool): boolean {
+	const pods = nodes.flatMap(({name}) => state.podsOn(name).filter((pod) => isActive(pod) && !isAgent(pod)));
+	const wanted = requestedBy(pods);
+	const room = headroomOf(state, difference(state.nodes(), nodes));
+	return ['cpu', 'memory', 'pods'].some((name) => (wanted[name] ?? 0) > sumBy(room, ({free}) => free[name] ?? 0));
+}
+
 const afterwardsOf = async (outlook: Outlook, losses: Losses) => ({
 	unplaced: outlook.unplaced,
 	headroom: headroomOf(outlook.base.settled.state, outlook.nodes),
@@ -99,6 +108,7 @@ export async function forecastResize(cluster: Cluster, given: ResizeOptions) {
 				losses,
 				onProgress,
 				ceilings: unique([count, Math.min(mostNodes, equivalent), ample, most]).toSorted((a, b) => a - b),
+				isNeeded: outgrowsOthers(pool),
 				hasPeak: scales.length > 0,
 				hasZones: [...zones.keys()].some(Boolean),
 				isSpent: () => base.work.pods > limit,

@@ -21,6 +21,8 @@ export type Search = Watched & {
 	readonly losses: Losses;
 	/** Counts to try before any other, in turn, until one passes. */
 	readonly ceilings: readonly number[];
+	/** The other nodes look too small for the pool's pods. Zero, the slowest count to forecast, is then tried last. */
+	readonly isNeeded: boolean;
 	readonly hasPeak: boolean;
 	readonly hasZones: boolean;
 	readonly isSpent: () => boolean;
@@ -31,12 +33,13 @@ type Test = (count: number) => Promise<boolean>;
 /** While searching, a count is judged by its fullest nodes. The one that is found is then judged by all. */
 const fewPlaces = 3;
 
-async function lowest({ceilings, isSpent}: Search, floor: number, passes: Test): Promise<Count> {
+async function lowest({ceilings, isNeeded, isSpent}: Search, floor: number, passes: Test): Promise<Count> {
+	const firsts = floor === 0 && isNeeded ? ceilings : [floor, ...ceilings];
 	let [failing, passing] = [floor - 1, Infinity];
 	while (passing - failing > 1) {
 		const above = failing;
 		const next =
-			passing === Infinity ? [floor, ...ceilings].find((each) => each > above) : Math.floor((failing + passing) / 2);
+			passing === Infinity ? firsts.find((each) => each > above) : Math.floor((Math.max(0, failing) + passing) / 2);
 		if (next === undefined || isSpent()) {
 			return next === undefined ? 'none' : undefined;
 		}

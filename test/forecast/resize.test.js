@@ -1,6 +1,7 @@
 import test from 'ava';
 import {forecastResize} from '../../source/capacity/resize.ts';
 import {parseCount, parseSize} from '../../source/capacity/size.ts';
+import {smallestOf} from '../../source/capacity/smallest.ts';
 import {antiAffinity, budget, daemonSet, deployment, node, spread, statefulSet} from '../support/manifests.js';
 import {clusterOf, nodes} from './_cluster.js';
 
@@ -172,4 +173,23 @@ test('a size without its unit, and a count past a cluster’s limit, are refused
 	t.throws(() => parseSize({cpu: 'many'}), {code: 'not-a-machine-size'});
 	t.throws(() => parseCount('5001'), {code: 'not-a-node-count'});
 	t.throws(() => parseCount('-1'), {code: 'not-a-node-count'});
+});
+
+test('a pool that looks needed is emptied only if one node is enough', async (t) => {
+	const search = async (enough) => {
+		const tried = new Set();
+		const sizings = async (count) => {
+			tried.add(count);
+			const isEnough = count >= enough;
+			return {forecast: {verdict: isEnough ? 'safe' : 'degraded'}, now: {unplaced: isEnough ? [] : [{}]}};
+		};
+
+		const losses = {survives: async () => true};
+		const {safe, fits} = await smallestOf({sizings, losses, ceilings: [9], isNeeded: true, isSpent: () => false});
+		return [safe, fits, tried.has(0)];
+	};
+
+	t.deepEqual(await search(3), [3, 3, false]);
+	t.deepEqual(await search(1), [1, 1, true]);
+	t.deepEqual(await search(0), [0, 0, true]);
 });
