@@ -23,7 +23,7 @@ export function expectShortLives(): void {
 	applyOnce('--max-inlined-bytecode-size-cumulative=200');
 }
 
-/** Keeps an audit of Kubernetes' largest clusters under a gigabyte. It takes effect at the next collection, so call it early. */
+/** Keeps an audit of Kubernetes' largest clusters to about a gigabyte. It takes effect at the next collection, so call it early. */
 export function limitGarbageIfLarge(state: ClusterState): void {
 	if (state.count('Pod') > 40_000) {
 		limitGarbage();

@@ -30,6 +30,9 @@ const isAffordable = ({present}: Base, {left}: Order) =>
 
 const mostPlans = 3;
 
+/** Nor should a full one, whose every forecast is tried in many orders. No further plan is begun after this many pod moves. */
+const isSpent = ({work}: Base) => work.pods > 25_000;
+
 const waivers: Partial<Record<Cause, Rules['drain']>> = {
 	'local-data': {deleteEmptydirData: true},
 	'no-controller': {force: true},
@@ -86,7 +89,7 @@ async function pared(base: Base, nodes: readonly string[], best: Candidate, give
 	const used = new Set(acceptedIn(best.order.waves).map(({workload}) => workload));
 	const accept = best.rules.accept.filter((word) => used.has(word) || given.accept.includes(word));
 	const rules = {...best.rules, accept};
-	const lean = accept.length < best.rules.accept.length ? await order(base, nodes, rules) : undefined;
+	const lean = accept.length < best.rules.accept.length && !isSpent(base) ? await order(base, nodes, rules) : undefined;
 	return lean && lean.left.length <= best.order.left.length ? {rules, order: lean} : best;
 }
 
@@ -96,8 +99,8 @@ async function withoutPassing(base: Base, nodes: readonly string[], start: Candi
 	const passing = acceptedIn(best.order.waves).filter(({cause}) => cause === 'no-room');
 	for (const {workload} of passing.filter(({workload}) => !given.accept.includes(workload)).slice(0, mostPlans)) {
 		const rules = {...best.rules, accept: difference(best.rules.accept, [workload])};
-		const lean = await order(base, nodes, rules);
-		best = lean.left.length <= best.order.left.length ? {rules, order: lean} : best;
+		const lean = isSpent(base) ? undefined : await order(base, nodes, rules);
+		best = lean && lean.left.length <= best.order.left.length ? {rules, order: lean} : best;
 	}
 
 	return best;
@@ -116,6 +119,10 @@ export async function suggest(
 		given.onProgress?.({phase: message('finding-command'), done: round, total: mostPlans});
 		let {rules} = best;
 		for (const node of best.order.left) {
+			if (isSpent(base)) {
+				break;
+			}
+
 			rules = (await rulesFor(best.order.after, node, rules)) ?? (await rulesFor(base, node, rules)) ?? rules;
 		}
 
