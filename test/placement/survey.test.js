@@ -36,14 +36,31 @@ const nominee = (name, index, options) =>
 	readObject({...pod(name, options), status: {phase: 'Pending', nominatedNodeName: `n${index}`}});
 
 function make(state, {verb, index, tenant}) {
-	if (verb === 'promise') {
-		state.put(nominee(`q${index % 3}`, index, {cpu: tenant.cpu, priority: tenant.priority, labels: {app: tenant.app}}));
-	} else if (verb === 'withdraw') {
-		state.remove('Pod', `default/q${index % 3}`);
-	} else if (verb === 'vacate' || verb === 'drop') {
-		state.remove(...(verb === 'drop' ? ['Node', `n${index}`] : ['Pod', `default/p${index}`]));
-	} else {
-		state.put(readObject(verb === 'tenant' ? tenantAt(index, tenant) : nodeAt(index, verb === 'shut')));
+	switch (verb) {
+		case 'promise': {
+			state.put(
+				nominee(`q${index % 3}`, index, {cpu: tenant.cpu, priority: tenant.priority, labels: {app: tenant.app}}),
+			);
+
+			break;
+		}
+
+		case 'withdraw': {
+			state.remove('Pod', `default/q${index % 3}`);
+
+			break;
+		}
+
+		case 'vacate':
+		case 'drop': {
+			state.remove(...(verb === 'drop' ? ['Node', `n${index}`] : ['Pod', `default/p${index}`]));
+
+			break;
+		}
+
+		default: {
+			state.put(readObject(verb === 'tenant' ? tenantAt(index, tenant) : nodeAt(index, verb === 'shut')));
+		}
 	}
 }
 
