@@ -13,6 +13,7 @@ import {
 } from '../api/kinds.ts';
 import type {ApiObject} from '../api/objects.ts';
 import type {AnyRecord, Workload} from '../api/records.ts';
+import {unique} from '../base/collections.ts';
 import {isFields} from '../base/fields.ts';
 import {message, type Message, type Sayable} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -100,8 +101,12 @@ export class DumpSurvey {
 		this.#noteNewerKinds(isByCommand);
 	}
 
-	holds(kind: Kind): boolean {
-		return [...this.#files.values()].some((contents) => contents.kinds.has(kind));
+	/** Whether a file lists the kind there. One that has a single namespace may have been made with `-n`. */
+	covers(kind: Kind, namespace: string): boolean {
+		return [...this.#files.values()].some(
+			({kinds: held, namespaces}) =>
+				held.has(kind) && (namespace === '' || namespaces.size > 1 || namespaces.has(namespace)),
+		);
 	}
 
 	missingPods(isPartial: boolean): Message | undefined {
@@ -140,9 +145,13 @@ export class DumpSurvey {
 	}
 
 	#noteUnnamedKinds(reason = message('dump-partial')): void {
+		const inhabited = unique(this.state.all('Pod').map(({namespace}) => namespace));
 		for (const kind of unnamedKinds) {
+			const unseen = kinds[kind].isNamespaced ? inhabited.filter((namespace) => !this.covers(kind, namespace)) : [];
 			if (this.state.count(kind) === 0) {
 				this.state.gaps.set(kind, reason);
+			} else if (unseen.length > 0) {
+				this.state.gaps.set(kind, message('dump-lacks-namespaces', message('a-dump'), unseen));
 			}
 		}
 	}

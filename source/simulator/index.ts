@@ -218,7 +218,7 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 		const world = this.#world;
 		world.now = this.now();
 		world.resume();
-		world.relyOn('Node', 'Pod');
+		world.relyOn(['Node', 'Pod']);
 		try {
 			serve(world, ...rest);
 			world.forgetLoops();

@@ -7,6 +7,7 @@ import {memoize} from '../base/memo.ts';
 import {message, messageKey, type Message} from '../base/message.ts';
 import type {Doubt} from '../placement/unknowns.ts';
 import {ForkableMap} from '../state/forkable-map.ts';
+import {gapIn} from '../state/gaps.ts';
 import type {ClusterState} from '../state/state.ts';
 import {Agenda} from './agenda.ts';
 import {censusOf} from './census.ts';
@@ -179,9 +180,9 @@ export class World {
 	}
 
 	/** Notes that something rested on kinds that could not be read. */
-	relyOn(...kinds: Kind[]): void {
+	relyOn(kinds: readonly Kind[], namespace?: string): void {
 		for (const kind of kinds) {
-			const reason = this.state.gaps.get(kind);
+			const reason = gapIn(this.state, kind, namespace);
 			if (reason !== undefined) {
 				this.doubt({text: message('simulated-with-gap', kind, reason), gap: kind});
 			}

@@ -1,4 +1,5 @@
 import {groupOfCustom, isNameOnly, type Kind} from '../api/kinds.ts';
+import {isMessage, type Sayable} from '../base/message.ts';
 import type {ClusterState} from './state.ts';
 
 function isInUse(state: ClusterState, kind: Kind): boolean {
@@ -19,4 +20,15 @@ export function dropIdleGaps(state: ClusterState): void {
 			state.gaps.delete(kind);
 		}
 	}
+}
+
+/** Why a kind cannot be seen. What is missing from some namespaces alone is no gap in the others. */
+export function gapIn(state: ClusterState, kind: Kind, namespace?: string): Sayable | undefined {
+	const reason = state.gaps.get(kind);
+	const isElsewhere =
+		namespace !== undefined &&
+		isMessage(reason) &&
+		reason.code === 'dump-lacks-namespaces' &&
+		!(reason.facts[1] as string[]).includes(namespace);
+	return isElsewhere ? undefined : reason;
 }

@@ -11,7 +11,7 @@ import {simulateFile} from '../../source/simulator/from-objects.ts';
 import {say} from '../../source/words/say.ts';
 import * as bundles from '../support/bundles.js';
 import {contentsOf, saved} from '../support/files.js';
-import {budget, deployment, namespace, node, priorityClass} from '../support/manifests.js';
+import {budget, deployment, namespace, node, pod, priorityClass} from '../support/manifests.js';
 
 const {clusterInfo, clusterInfoFolder, folderOf, insights, mustGather, rancher, tarOf, troubleshoot, velero, zipOf} =
 	bundles;
@@ -160,6 +160,28 @@ test('budgets given beside a bundle fill its gap', async (t) => {
 	for (const name of ['budgets.json', 'nodes-budgets.json']) {
 		t.is(await verdictOf(folderOf({...clusterInfoFolder(cluster), [name]: JSON.stringify(budgetOf(2))})), 'blocked');
 	}
+});
+
+test('budgets of one namespace beside a bundle say nothing of the others', async (t) => {
+	const folder = folderOf(without(troubleshoot(cluster), /budgets/v));
+	const elsewhere = (name) => stored(budget(name, {namespace: name, minAvailable: 1}));
+	t.is(await verdictOf([folder, dumpOf(elsewhere('default'))]), 'unknown');
+	t.is(await verdictOf([folder, dumpOf(elsewhere('default'), elsewhere('kube-system'))]), 'safe');
+});
+
+test('nor do they beside a partial dump', async (t) => {
+	const partial = dumpOf(...cluster.filter(({kind}) => kind !== 'Namespace'));
+	const {state} = await read(partial, dumpOf(stored(budget('web', {namespace: 'default', minAvailable: 1}))));
+	t.like(state.gaps.get('PodDisruptionBudget'), {code: 'dump-lacks-namespaces', facts: {1: ['shop']}});
+});
+
+test('a namespace without a list of budgets leaves the pods of the others known', async (t) => {
+	const stray = stored({...pod('stray', {namespace: 'default'}), status: {phase: 'Running'}});
+	const objects = [...cluster, {...stray, spec: {...stray.spec, nodeName: idle}}];
+	const files = without(troubleshoot(objects), /budgets\/default/v);
+	const gaps = await gapsOf(files);
+	t.true(gaps.has('PodDisruptionBudget'));
+	t.is(await verdictOf(folderOf(files)), 'safe');
 });
 
 test('bare arrays are lists, but such namespaces may have been picked', async (t) => {

@@ -53,14 +53,14 @@ export class Holdings {
 		this.damage.set(kind, this.damage.get(kind) ?? reason);
 	}
 
-	/** Notes the gaps in the state, but for kinds that the dumps given beside the bundle have. */
+	/** Notes the gaps in the state, but for those that dumps given beside the bundle fill. */
 	conclude(survey: DumpSurvey): void {
 		const {state} = this;
 		const inhabited = unique(state.all('Pod').map(({namespace}) => namespace));
 		for (const kind of kindNames) {
-			const isSupplied = kind !== 'Pod' && survey.holds(kind);
-			const absence = () => (kind === 'Pod' ? this.#podGap(inhabited, survey) : this.#gapOf(kind, inhabited));
-			const gap = this.damage.get(kind) ?? (isSupplied ? undefined : absence());
+			const gap =
+				this.damage.get(kind) ??
+				(kind === 'Pod' ? this.#podGap(inhabited, survey) : this.#gapOf(kind, inhabited, survey));
 			if (gap) {
 				state.gaps.set(kind, gap);
 			}
@@ -107,9 +107,9 @@ export class Holdings {
 		return this.#visited.has(scope) || (namespace !== undefined && (!showsEvery || namespace.deletesAt !== undefined));
 	}
 
-	#gapOf(kind: Kind, inhabited: readonly string[]): Message | undefined {
+	#gapOf(kind: Kind, inhabited: readonly string[], survey: DumpSurvey): Message | undefined {
 		const scopes = kinds[kind].isNamespaced && inhabited.length > 0 ? inhabited : [''];
-		const unseen = this.#unseenAmong(kind, scopes);
+		const unseen = this.#unseenAmong(kind, scopes).filter((scope) => !survey.covers(kind, scope));
 		if (unseen.length === 0 || !this.#isMissed(kind, unseen)) {
 			return undefined;
 		}
@@ -119,7 +119,8 @@ export class Holdings {
 
 	#lack(kind: Kind, unseen: readonly string[]): Message {
 		const {name} = this.layout;
-		return this.#scopes.has(kind) ? message('dump-lacks-namespaces', name, unseen) : message('dump-lacks-kind', name);
+		const hasSome = this.#scopes.has(kind) || this.state.count(kind) > 0;
+		return hasSome ? message('dump-lacks-namespaces', name, unseen) : message('dump-lacks-kind', name);
 	}
 
 	#unseenAmong(kind: Kind, scopes: readonly string[]): string[] {

@@ -4,6 +4,7 @@ import type {ApiObject} from '../../api/objects.ts';
 import {unique} from '../../base/collections.ts';
 import {isMessage, message, messageKey, type Sayable} from '../../base/message.ts';
 import {dumpCommand} from '../../files/dump.ts';
+import {gapIn} from '../../state/gaps.ts';
 import {podsIn} from '../touched.ts';
 import {unknown, type Check} from './check.ts';
 
@@ -34,9 +35,9 @@ export const checkView: Check = ({base, actions, timeline, isCapped}, touched) =
 		base.present.gaps.size > 0
 			? podsIn([...timeline.moves, ...touched.flatMap(({endings}) => endings.filter(({fate}) => fate !== 'stays'))])
 			: [];
-	const gaps = [...base.present.gaps].filter(
-		([kind]) => kind === 'Pod' || kind === 'Node' || disturbed.some((pod) => kinds[kind].mattersTo(pod)),
-	);
+	const isMissed = (kind: Kind) =>
+		disturbed.some((pod) => kinds[kind].mattersTo(pod) && gapIn(base.present, kind, pod.namespace) !== undefined);
+	const gaps = [...base.present.gaps].filter(([kind]) => kind === 'Pod' || kind === 'Node' || isMissed(kind));
 	const applied = actions.flatMap((action) => (action.type === 'apply' ? action.objects : []));
 	const opaque = unique(applied.filter((object) => mayStartPods(object)).map(({kind}) => kind));
 	return [

@@ -85,7 +85,7 @@ const withPodDefaults = memoize((spec: PodSpec) => withDefaultTolerations(withRe
 
 /** The spec that a new pod is stored with. Throws if the pod is refused. */
 export function admitPod(world: World, pod: Pod): PodSpec {
-	world.relyOn('LimitRange', 'ResourceQuota');
+	world.relyOn(['LimitRange', 'ResourceQuota'], pod.namespace);
 	const limited = withLimitRanges(world.state, pod, withPodDefaults(pod.spec));
 	checkServiceAccount(world, pod);
 	const admitted = withLabelKeys(withRuntime(world, pod, withPriority(world, pod, limited)), pod.labels);

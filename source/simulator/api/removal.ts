@@ -113,7 +113,7 @@ function payerOf(world: World, pod: Pod): Budget | undefined {
 		return undefined;
 	}
 
-	world.relyOn('PodDisruptionBudget');
+	world.relyOn(['PodDisruptionBudget'], pod.namespace);
 	const [budget, another] = world.state.budgetsCovering(pod);
 	if (another) {
 		const message = 'This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.';
