@@ -5,6 +5,8 @@ import {traitsOf} from '../api/owners.ts';
 import {isHealthy, isTerminating} from '../api/pods.ts';
 import type {Budget, Change, Pod} from '../api/records.ts';
 import type {Actor, DrainOptions, Obstacle} from './action.ts';
+import {BudgetQueues} from './budget-queues.ts';
+import {BudgetSpending, isProcessed} from './budget-spending.ts';
 import {isOverdue} from './drain-filters.ts';
 import {tryEvict, type Tally} from './evict.ts';
 import {describeClosed, lingering, reportLeaving, withCulprits} from './drain-reasons.ts';
@@ -26,13 +28,8 @@ type Departure = {
 	stage: 'waiting' | 'leaving' | 'failed';
 	/** Since the last retry. */
 	isAsked?: boolean;
-	/** The budget in whose queue it stands. */
-	queuedAt?: string;
 	obstacle?: Obstacle & {readonly tally?: Tally};
 };
-
-/** A budget that was just edited answers with a ten-second delay until its controller has seen it. */
-const isProcessed = ({generation = 0, status}: Budget) => (status.observedGeneration ?? 0) >= generation;
 
 const isSameTally = (a: Tally | undefined, b: Tally | undefined) =>
 	a?.needed === b?.needed && a?.healthy === b?.healthy;
@@ -50,11 +47,8 @@ export class Evacuation {
 	/** Those whose pod or budget has changed since they were last looked at. */
 	readonly #due: Set<Departure>;
 	readonly #waitingOnBudget = new Map<string, Set<Departure>>();
-	/** By budget, in turn: pods that have nothing to do until it has room for them. */
-	readonly #queues = new Map<string, Set<Departure>>();
-	/** The version of each budget that was last spent from: it says nothing more until it changes. */
-	readonly #spent = new Map<string, Budget>();
-	readonly #evictedUnder = new Set<string>();
+	readonly #queues = new BudgetQueues<Departure>();
+	readonly #spending = new BudgetSpending();
 	readonly #surges: Surges | undefined;
 	#failures = 0;
 	/** A budget has changed, which a drain that polls will find at its next try. */
@@ -86,9 +80,9 @@ export class Evacuation {
 			await this.#surges?.end();
 		}
 
-		for (const [key, queue] of this.#queues) {
+		for (const key of this.#queues.budgets()) {
 			const budget = this.actor.cluster.state.get('PodDisruptionBudget', key);
-			for (const departure of budget ? queue : []) {
+			for (const departure of budget ? this.#queues.at(key) : []) {
 				this.#waitUnasked(departure, budget!);
 			}
 		}
@@ -151,7 +145,7 @@ export class Evacuation {
 		const departure = before?.kind === 'Pod' ? this.#departures.get(before.key) : undefined;
 		if (departure) {
 			this.#due.add(departure);
-			this.#leaveQueue(departure);
+			this.#queues.leave(departure);
 		} else if (before?.kind === 'PodDisruptionBudget') {
 			this.#noticeBudget(before.key);
 		}
@@ -176,22 +170,9 @@ export class Evacuation {
 	}
 
 	#callNext(budget: string): void {
-		const [first] = this.#queues.get(budget) ?? [];
+		const [first] = this.#queues.at(budget);
 		if (first) {
 			this.#due.add(first);
-		}
-	}
-
-	#joinQueue(departure: Departure, budget: string): void {
-		departure.queuedAt = budget;
-		this.#queues.set(budget, (this.#queues.get(budget) ?? new Set()).add(departure));
-		this.#waitingOnBudget.get(budget)?.delete(departure);
-	}
-
-	#leaveQueue(departure: Departure): void {
-		if (departure.queuedAt !== undefined) {
-			this.#queues.get(departure.queuedAt)?.delete(departure);
-			departure.queuedAt = undefined;
 		}
 	}
 
@@ -266,13 +247,13 @@ export class Evacuation {
 
 	async #evictDue(isRetry: boolean): Promise<void> {
 		for (const departure of isRetry ? this.#departures.values() : []) {
-			if (departure.queuedAt === undefined) {
+			if (!this.#queues.holds(departure)) {
 				departure.isAsked = false;
 				this.#due.add(departure);
 			}
 		}
 
-		for (const budget of isRetry ? this.#queues.keys() : []) {
+		for (const budget of isRetry ? this.#queues.budgets() : []) {
 			this.#callNext(budget);
 		}
 
@@ -299,18 +280,11 @@ export class Evacuation {
 		}
 	}
 
-	#allowance(budget: Budget, isRetry: boolean): number {
-		const allowed = this.#spent.get(budget.key) === budget ? 0 : (budget.status.disruptionsAllowed ?? 0);
-		// A closed budget is asked once at first and at each retry: the server is the judge, and gives the reason.
-		const isWorthAsking = isRetry || !this.#spent.has(budget.key);
-		return isProcessed(budget) ? Math.max(allowed, Number(isWorthAsking)) : 0;
-	}
-
 	/** Spends what the budget allows. Adds to `unasked` the other pods that the server has yet to refuse. */
 	async #evictLane(lane: readonly Departure[], budget: Budget, isRetry: boolean, unasked: Departure[]): Promise<void> {
-		let allowance = this.#allowance(budget, isRetry);
+		let allowance = this.#spending.allowance(budget, isRetry);
 		const isLong =
-			this.actor.isRehearsal && !this.#surges && (lane.length > longestLane || this.#queues.has(budget.key));
+			this.actor.isRehearsal && !this.#surges && (lane.length > longestLane || this.#queues.hasQueue(budget.key));
 		for (const departure of isLong ? this.#withQueue(lane, budget, () => allowance > 0) : lane) {
 			// Whether a pod that is not ready needs the budget is for the server to say.
 			if (!isHealthy(departure.pod)) {
@@ -319,7 +293,7 @@ export class Evacuation {
 				await this.#evict(departure);
 				// Any other refusal, such as a webhook's, leaves the budget to the next pod.
 				if (departure.stage === 'leaving' || departure.obstacle?.cause === 'budget') {
-					this.#spent.set(budget.key, budget);
+					this.#spending.noteAnswer(budget);
 					allowance = departure.stage === 'leaving' ? allowance - 1 : 0;
 				}
 			} else if (!departure.isAsked && !this.actor.isRehearsal && isProcessed(budget)) {
@@ -327,7 +301,8 @@ export class Evacuation {
 			} else if (departure.stage === 'waiting') {
 				this.#waitUnasked(departure, budget);
 				if (isLong) {
-					this.#joinQueue(departure, budget.key);
+					this.#queues.join(departure, budget.key);
+					this.#waitingOnBudget.get(budget.key)?.delete(departure);
 				}
 			}
 		}
@@ -336,7 +311,7 @@ export class Evacuation {
 	/** The lane, then as many of the budget's queue as it has room for. */
 	*#withQueue(lane: readonly Departure[], {key}: Budget, hasRoom: () => boolean): Generator<Departure> {
 		yield* lane;
-		for (const departure of this.#queues.get(key) ?? []) {
+		for (const departure of this.#queues.at(key)) {
 			if (!hasRoom()) {
 				return;
 			}
@@ -352,7 +327,7 @@ export class Evacuation {
 	}
 
 	async #evict(departure: Departure): Promise<void> {
-		this.#leaveQueue(departure);
+		this.#queues.leave(departure);
 		this.#giveUpIfUncordoned(departure);
 		if (departure.stage !== 'waiting') {
 			return;
@@ -368,7 +343,7 @@ export class Evacuation {
 			departure.obstacle = undefined;
 			reportLeaving(this.actor, pod);
 			if (budget && isHealthy(pod)) {
-				this.#evictedUnder.add(budget.key);
+				this.#spending.noteEviction(budget);
 			}
 		} else if (departure.stage === 'waiting') {
 			const {isFinal, ...obstacle} = refusal;
@@ -382,9 +357,7 @@ export class Evacuation {
 
 	/** Says why a budget is closed, unless that has been said: the server's own answer says the same and more. */
 	#wait(departure: Departure, budget: Budget, counted: Tally | undefined): void {
-		// An eviction closes a budget at once, and its controller counts the pod out only a moment later.
-		const isBehind = counted && counted.healthy > counted.needed && this.#evictedUnder.has(budget.key);
-		const tally = isBehind ? {...counted, healthy: counted.needed} : counted;
+		const tally = this.#spending.caughtUp(budget, counted);
 		const {pod, obstacle} = departure;
 		if (obstacle?.cause !== 'budget' || !isSameTally(obstacle.tally, tally)) {
 			const reason = describeClosed(budget, tally);
@@ -408,7 +381,7 @@ export class Evacuation {
 		this.#failures += Number(stage === 'failed') - Number(departure.stage === 'failed');
 		departure.stage = stage;
 		if (stage !== 'waiting') {
-			this.#leaveQueue(departure);
+			this.#queues.leave(departure);
 		}
 	}
 }

@@ -6,7 +6,7 @@ import {idOf, isReferenced, isWorkloadKind, keyOf, type Kind, type Reference} fr
 import type {AnyRecord, Budget, Node, Pod, Quota, RecordOf, Service, Workload} from '../api/records.ts';
 import {matches, matching} from '../api/selector.ts';
 import {claimsOf} from '../api/pods.ts';
-import {memoize, memoizePair} from '../base/memo.ts';
+import {memoize} from '../base/memo.ts';
 import {isFiledLike, type CandidateIndex} from './candidate-index.ts';
 import {
 	allInNamespace,
@@ -23,6 +23,7 @@ import {KindStore} from './kind-store.ts';
 import {ForkableMap} from './forkable-map.ts';
 import {addTo, LongList, type Classifier} from './long-list.ts';
 import {itemsOf, type Bucket} from './record-index.ts';
+import {tallyIn} from './tally.ts';
 
 type Labelled = {readonly namespace: string; readonly labels: Labels};
 
@@ -40,28 +41,6 @@ const recordsByNamespace = memoize((records: readonly AnyRecord[]) =>
 
 /** Beyond this many, counting a whole namespace as it changes is quicker than adding up its workloads. */
 const mostWorkloadsAdded = 16;
-
-const classifierWithin = memoizePair(
-	(classify: Classifier<Pod, unknown>, selector: Selector) => (pod: Pod) =>
-		matches(selector, pod.labels) ? classify(pod) : undefined,
-);
-
-function tallyIn<Key>(
-	bucket: Bucket<Pod>,
-	classify: Classifier<Pod, Key>,
-	selector?: Selector,
-): ReadonlyMap<Key, number> {
-	if (bucket instanceof LongList) {
-		return bucket.tally(selector ? (classifierWithin(classify, selector) as typeof classify) : classify);
-	}
-
-	const counts = new Map<Key, number>();
-	for (const pod of selector ? matching(selector, bucket) : bucket) {
-		addTo(counts, classify(pod), 1);
-	}
-
-	return counts;
-}
 
 /**
 A cluster's records, indexed.
