@@ -6,8 +6,7 @@ import {message} from '../base/message.ts';
 import {nodesOf} from '../forecast/rehearse.ts';
 import type {Forecast, Risk} from '../forecast/types.ts';
 import type {Action, Actor, Outcome} from '../operations/action.ts';
-import {journalOn} from '../operations/journal-format.ts';
-import {assign, momentAfter, revise} from '../operations/journalled-write.ts';
+import {adoptCordon, assign} from '../operations/journalled-write.ts';
 import {perform} from '../operations/perform.ts';
 import type {Run} from '../operations/run.ts';
 import {hazardTerms, propose, reachesOut, termsOf, type Intent, type Proposal, type Scope} from './proposal.ts';
@@ -129,21 +128,7 @@ export class Guard {
 	/** Journals as the run's own a cordon that its command has set. Resolves with whether there was one. */
 	async adoptCordon(name: string): Promise<boolean> {
 		this.checkWritable();
-		const {cluster, run} = this.actor;
-		const {isAdopted} = await revise(this.actor, {kind: 'Node', name}, (node) => {
-			const {changes} = journalOn(node);
-			const isAdopted = (node as Node).isCordoned;
-			const others = changes.filter((change) => change.field !== 'cordon' || change.run.id !== run.id);
-			const own = {
-				field: 'cordon',
-				run,
-				prior: undefined,
-				written: 'true',
-				at: momentAfter(changes, cluster.now()),
-			} as const;
-			return {assignments: [], changes: isAdopted ? [...others, own] : changes, isAdopted};
-		});
-		return isAdopted;
+		return adoptCordon(this.actor, name);
 	}
 
 	/** Takes it back, as an undo would. */

@@ -19,6 +19,26 @@ const hasHadIt = (roll: PlanRun, name: string) =>
 /** `cordoned` gathers the nodes that the command has cordoned. Such a cordon is the roll's own. */
 type Preparation = {readonly due: readonly string[]; readonly cordoned: string[]};
 
+/** A cordon is journalled as soon as it is seen, since a roll that is killed never sees the command end. */
+async function adoptingCordon<Result>(roll: PlanRun, node: string, command: Promise<Result>, cordoned: string[]) {
+	let adoption: Promise<unknown> | undefined;
+	const stopWatching = roll.cluster.subscribe(() => {
+		if (roll.node(node)?.isCordoned) {
+			// If this fails, the one below tries again and says why.
+			adoption ??= Promise.allSettled([roll.onCordon(node, 'adoptCordon')]);
+		}
+	});
+	try {
+		return await command;
+	} finally {
+		stopWatching();
+		await adoption;
+		if (roll.node(node) && (await roll.onCordon(node, 'adoptCordon'))) {
+			cordoned.push(node);
+		}
+	}
+}
+
 async function prepareAndRun(
 	roll: PlanRun,
 	nodes: readonly string[],
@@ -27,15 +47,9 @@ async function prepareAndRun(
 	await roll.patiently(async () => roll.lock?.confirm());
 	roll.enter('preparing', due);
 	const running = due.map(async (node): Promise<Setback[]> => {
-		const wasOpen = !roll.node(node)?.isCordoned;
-		try {
-			const failure = await runOn(roll, node, 'before');
-			return failure ? [{nodes: [node], reason: message('before-failed', failure)}] : [];
-		} finally {
-			if (wasOpen && roll.node(node) && (await roll.onCordon(node, 'adoptCordon'))) {
-				cordoned.push(node);
-			}
-		}
+		const command = runOn(roll, node, 'before');
+		const failure = await (roll.node(node)?.isCordoned ? command : adoptingCordon(roll, node, command, cordoned));
+		return failure ? [{nodes: [node], reason: message('before-failed', failure)}] : [];
 	});
 	// Neither a failure nor an interruption may leave a command running.
 	await Promise.allSettled(running);

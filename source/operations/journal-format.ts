@@ -16,6 +16,8 @@ export type JournalledChange = Field & {
 	readonly at: number;
 	/** It lasts only until a pod has moved. */
 	readonly isSurge?: true;
+	/** The field's manager, where a command of the run's wrote it. */
+	readonly setBy?: string;
 };
 
 type Entry = Omit<Run, 'id'> & {readonly version: number; readonly changes: Array<Omit<JournalledChange, 'run'>>};

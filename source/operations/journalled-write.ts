@@ -7,6 +7,7 @@ import {readAs} from '../api/read/index.ts';
 import type {AnyRecord} from '../api/records.ts';
 import type {Actor} from './action.ts';
 import {describeValue, fieldId, isStored, patchFor, valueOf, type Assignment} from './fields.ts';
+import {settersOf} from './field-managers.ts';
 import {journalEntries, journalOn, type JournalledChange} from './journal-format.ts';
 
 const mostAttempts = 30;
@@ -119,4 +120,18 @@ export function journalling(
 
 export async function assign(actor: Actor, target: Reference, wanted: (record: AnyRecord) => readonly Assignment[]) {
 	await revise(actor, target, (record) => journalling(actor, record, wanted(record)));
+}
+
+/** Journals a node's cordon, whoever set it, as the run's own. Resolves with whether it has one. */
+export async function adoptCordon(actor: Actor, name: string): Promise<boolean> {
+	const {cluster, run} = actor;
+	const field = {field: 'cordon'} as const;
+	const {isAdopted} = await revise(actor, {kind: 'Node', name}, (node, object) => {
+		const {changes} = journalOn(node);
+		const written = valueOf(node, field);
+		const others = changes.filter((change) => change.field !== 'cordon' || change.run.id !== run.id);
+		const own = {...field, run, written, at: momentAfter(changes, cluster.now()), setBy: settersOf(field, object)[0]};
+		return {assignments: [], changes: written ? [...others, own] : others, isAdopted: Boolean(written)};
+	});
+	return isAdopted;
 }

@@ -1,5 +1,4 @@
 import {partition} from 'es-toolkit';
-import {fieldManager} from '../cluster/cluster.ts';
 import type {ApiObject} from '../api/objects.ts';
 import {hasStatus, RefusalError} from '../base/errors.ts';
 import {workloadKinds, type Reference} from '../api/kinds.ts';
@@ -10,6 +9,7 @@ import type {ClusterState} from '../state/state.ts';
 import type {Actor} from './action.ts';
 import {revertEdits} from './edit.ts';
 import {describeValue, fieldId, isStored, valueOf, type Assignment, type Field} from './fields.ts';
+import {wasSetAgain} from './field-managers.ts';
 import {journalOn, type JournalledChange} from './journal-format.ts';
 import {journalOf, notesOf, type JournalNote} from './journal.ts';
 import {type Run} from './run.ts';
@@ -18,20 +18,6 @@ import {restoreRemoved} from './removal.ts';
 import {eachSettled} from './settled.ts';
 
 const deletionWait = 60_000;
-
-type FieldSet = {readonly [step: string]: FieldSet | undefined};
-
-/** The list of taints has one manager for all of them, so it tells nothing about one. */
-function isAmong(fields: FieldSet | undefined, field: Field) {
-	const label = field.field === 'label' && fields?.['f:metadata']?.['f:labels']?.[`f:${field.key}`];
-	return field.field === 'cordon' ? fields?.['f:spec']?.['f:unschedulable'] : label;
-}
-
-/** Someone who uncordons and cordons again leaves the value as it was, but becomes the field's manager. */
-function wasSetAgain(field: Field, object: ApiObject | undefined): boolean {
-	const managers = (object?.metadata.managedFields ?? []).filter(({fieldsV1}) => isAmong(fieldsV1 as FieldSet, field));
-	return managers.length > 0 && managers.every(({manager}) => manager !== fieldManager);
-}
 
 /** The others are about a whole object. */
 const isOfOneField = ({field}: Field) => field !== 'created' && field !== 'edit' && field !== 'removed';

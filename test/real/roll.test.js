@@ -57,6 +57,30 @@ realTest('a cordon that --before sets is the roll’s own, and one from earlier 
 	}
 });
 
+realTest('undo lifts a cordon that --before set, though the roll was killed meanwhile', small, async (t, cluster) => {
+	const before = await cluster.fingerprint();
+	const held = latch();
+	const gate = await startGate(t, () => held.opened);
+	const cordon = `${path.join(await findBinaries(), 'kubectl')} cordon "$NODE"`;
+	const undo = async () => {
+		t.deepEqual(await cordoned(cluster), ['node-01']);
+		await kubedrill(['undo', '--yes'], {env: cluster.env});
+		t.deepEqual(await cluster.fingerprint(), before);
+	};
+
+	await json(cluster, 'plan', 'node-01', '--run', '--yes', '--before', cordon, '--exec', 'false');
+	await undo();
+
+	const killed = spawnKubedrill(rolling(gate, 'node-01', '--before', `${cordon} && ${gate.command}`), {
+		env: cluster.env,
+	});
+	await cluster.waitFor(async () => JSON.stringify(await cluster.list('Node')).includes('setBy'));
+	killed.kill('SIGKILL');
+	held.open();
+	await killed.exit;
+	await undo();
+});
+
 realTest('a failed command leaves its node cordoned and stops; undo clears it', small, async (t, cluster) => {
 	await populate(cluster, web());
 	const before = await cluster.fingerprint();
