@@ -1,5 +1,7 @@
 import {join} from 'shlex';
+import {unique} from '../base/collections.ts';
 import {connectionFlags} from '../cluster/cluster.ts';
+import {apiDowntimes} from '../forecast/checks/control-plane.ts';
 import {prepare, prepareApproved} from '../maintenance/prepare.ts';
 import {review, type Review} from '../maintenance/review.ts';
 import {planUpgrade, tallyOfPlan} from '../maintenance/upgrade.ts';
@@ -9,6 +11,7 @@ import {planJson} from '../report/forecast-json.ts';
 import {headingBlocks} from '../report/forecast.ts';
 import {saveText} from '../report/save.ts';
 import {upgradeBlocks, upgradeJson} from '../report/upgrade.ts';
+import type {ClusterState} from '../state/state.ts';
 import {words} from '../words/commands/plan.ts';
 import {say} from '../words/say.ts';
 import {readAcceptFiles} from './accept-flags.ts';
@@ -43,6 +46,12 @@ function retyped(input: readonly string[], flags: Flags): string[] {
 	const {selector, until, maxParallel, acrossZones, acceptFile, demo, twin, from, operators} = flags;
 	const given = {selector, until, maxParallel, acrossZones, acceptFile, demo, twin, from, operators};
 	return ['kubedrill', 'plan', ...input, ...spelled(given), ...connectionFlags(flags)];
+}
+
+/** Whoever accepts the hazard of the API going down need not accept its risk as well. */
+function acceptedWith({acceptHazards}: Flags, state: ClusterState, accept: readonly string[] = []) {
+	const nodes = state.nodes().map(({name}) => name);
+	return acceptHazards && apiDowntimes(state, nodes).length > 0 ? unique([...accept, 'api-downtime']) : accept;
 }
 
 async function show(
@@ -109,11 +118,13 @@ export default defineCommand({
 		if (flags.run) {
 			// A node that an interrupted roll has since replaced is no mistake.
 			const nodes = input.length > 0 ? input.map((name) => name.replace(/^nodes?\//, '')) : choose?.(cluster.state);
-			const maintenance = await withProgress(async (onProgress) =>
-				approved
-					? prepareApproved(cluster, approved, {...options, onProgress})
-					: prepare(cluster, {...options, nodes, onProgress}),
-			);
+			const maintenance = await withProgress(async (onProgress) => {
+				await cluster.loaded();
+				const accept = acceptedWith(flags, cluster.state, (approved ?? shape).accept);
+				return approved
+					? prepareApproved(cluster, {...approved, accept}, {...options, onProgress})
+					: prepare(cluster, {...options, accept, nodes, onProgress});
+			});
 			return carryOut(cluster, maintenance, {...rolling, signal}, {...flags, isWatched, ticket});
 		}
 

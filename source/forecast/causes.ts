@@ -18,6 +18,7 @@ const table = {
 	timeout: {},
 	rejected: {},
 	'control-plane': {isNeverAccepted: true, harms: 'cluster'},
+	'api-downtime': {isInherent: true, harms: 'cluster'},
 	'version-skew': {isInherent: true, isNeverAccepted: true, harms: 'cluster'},
 	webhook: {harms: 'cluster'},
 	'cluster-dns': {harms: 'cluster'},

@@ -111,6 +111,10 @@ export async function baseWith(base: Base, actions: readonly Action[]): Promise<
 export const nodesOf = (actions: readonly Action[]): string[] =>
 	actions.flatMap((action) => ('nodes' in action ? action.nodes : []));
 
+/** Those that are drained in order to be stopped. */
+export const nodesShutDown = (actions: readonly Action[]): string[] =>
+	nodesOf(actions.filter((action) => action.type === 'drain' && action.options.isShutdown));
+
 /** Those whose agents are meant to go with them. An undo deletes the nodes that its runs added. */
 function nodesTakenOut(action: Action, state: ClusterState): readonly string[] {
 	if (action.type === 'undo') {

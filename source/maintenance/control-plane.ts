@@ -1,14 +1,8 @@
 // A drain leaves static pods alone, but a roll's node goes down.
 import {message, type Message} from '../base/message.ts';
-import {quorumWarnings} from '../forecast/checks/control-plane.ts';
-import {about} from '../forecast/touched.ts';
-import type {Risk} from '../forecast/types.ts';
 import {membersOf} from '../state/control-plane.ts';
 import type {ClusterState} from '../state/state.ts';
 import {progressIn} from './node-progress.ts';
-
-export const quorumHazards = (state: ClusterState, nodes: readonly string[]): Risk[] =>
-	quorumWarnings(state, nodes).map((text) => ({verdict: 'degraded', cause: 'control-plane', ...about(''), text}));
 
 /** Why none of these nodes may go down now. A member that any plan has in hand may be going down, whatever it reads. */
 export function otherMemberOut(state: ClusterState, nodes: readonly string[]): Message | undefined {

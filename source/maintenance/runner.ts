@@ -2,12 +2,12 @@ import {auditOn} from '../audit/audit.ts';
 import {messageOf, RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
+import {apiDowntimes} from '../forecast/checks/control-plane.ts';
 import {baseOf} from '../forecast/rehearse.ts';
 import type {Intent} from '../guard/proposal.ts';
 import {eachSettled} from '../operations/settled.ts';
 import {lopsidedSince} from '../plan/lopsided.ts';
 import {waveDrainOf} from '../plan/search.ts';
-import {quorumHazards} from './control-plane.ts';
 import {unlessOvertaken} from './lock.ts';
 import {digestOf} from './node-progress.ts';
 import {PlanRun} from './plan-run.ts';
@@ -18,7 +18,7 @@ import {runWaves, withCanary} from './waves.ts';
 export const intentsOf = ({state}: Cluster, maintenance: Maintenance): Intent[] =>
 	withCanary(state, maintenance).map((nodes) => ({
 		action: waveDrainOf(nodes, maintenance.plan.drain),
-		hazards: quorumHazards(state, nodes),
+		hazards: apiDowntimes(state, nodes),
 	}));
 
 async function agree({cluster, guard, maintenance, options}: PlanRun): Promise<void> {

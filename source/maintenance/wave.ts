@@ -1,6 +1,7 @@
 import {groupBy} from '../base/collections.ts';
 import {AccessError, ApiError, messageOf} from '../base/errors.ts';
 import {message, type Sayable} from '../base/message.ts';
+import {apiDowntimes} from '../forecast/checks/control-plane.ts';
 import type {Forecast} from '../forecast/types.ts';
 import {differences} from '../guard/compare.ts';
 import {UnconfirmedError} from '../guard/guard.ts';
@@ -9,7 +10,6 @@ import {eachSettled} from '../operations/settled.ts';
 import {waveDrainOf} from '../plan/search.ts';
 import {DowntimeError} from '../probes/probes.ts';
 import {Timeline} from '../state/timeline.ts';
-import {quorumHazards} from './control-plane.ts';
 import {awaitOperators, awaitPods} from './hold.ts';
 import type {PlanRun} from './plan-run.ts';
 import type {Setback} from './progress.ts';
@@ -95,7 +95,7 @@ async function handOver(roll: PlanRun, nodes: readonly string[]): Promise<Setbac
 
 const withHazards = ({cluster}: PlanRun, nodes: readonly string[], forecast: Forecast): Forecast => ({
 	...forecast,
-	risks: quorumHazards(cluster.state, nodes),
+	risks: apiDowntimes(cluster.state, nodes),
 });
 
 async function admitAll(roll: PlanRun, nodes: readonly string[], forecast: Forecast): Promise<void> {

@@ -28,6 +28,8 @@ export type DrainOptions = {
 	readonly namespace?: string;
 	/** Drain the nodes at the same time rather than in turn. */
 	readonly isParallel?: boolean;
+	/** The nodes go down afterwards, with the pods that a drain leaves. Only a forecast heeds it. */
+	readonly isShutdown?: boolean;
 	/** Start a Deployment's replacements elsewhere, and wait for them, before evicting its pods. */
 	readonly surge?: boolean;
 	/** A plan's `--accept`. Where that admits a workload's downtime and its extra pod has no place, it goes without one. */

@@ -84,7 +84,7 @@ async function explainBlocked(
 
 	const findings = await withFixes(now, findingsOf(now.settled.state, assessed), {
 		...rules,
-		drain: drainUnder(rules),
+		drain: {...drainUnder(rules), isShutdown: true},
 		isAccepted: isAcceptedBy(rules.accept),
 	});
 	const fixable = findings.filter(({fixes}) => fixes?.length);

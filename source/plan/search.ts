@@ -31,7 +31,7 @@ export type Stage = {
 };
 
 export const waveDrainOf = (nodes: readonly string[], drain: DrainOptions) =>
-	drainOf(nodes, {...drain, isParallel: true});
+	drainOf(nodes, {...drain, isParallel: true, isShutdown: true});
 
 /** A surge that finds no place gives way to a plain eviction, if the workload's downtime is accepted. */
 export const drainUnder = ({drain, accept}: WaveRules): DrainOptions => (drain.surge ? {...drain, accept} : drain);

@@ -2,7 +2,6 @@ import {isActive} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
 import {groupBy, unique} from '../base/collections.ts';
 import {message, messageKey, type Message} from '../base/message.ts';
-import {quorumWarnings} from '../forecast/checks/control-plane.ts';
 import {waitWarnings, type WaitingForecast} from '../forecast/waiting.ts';
 import {isJobPod, pleaOf} from '../state/awaited.ts';
 import type {ClusterState} from '../state/state.ts';
@@ -42,7 +41,6 @@ export function warningsFor(
 		...[...groupBy(concerns, ({text}) => messageKey(text)).values()].map((same) =>
 			message('warning-on-nodes', same[0]!.text, unique(same.map(({node}) => node))),
 		),
-		...quorumWarnings(state, nodes),
 		...(cordoned.length > 0 ? [message('left-cordoned-as-found', cordoned)] : []),
 	];
 }

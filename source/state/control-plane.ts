@@ -19,15 +19,23 @@ export type Member = {
 
 export const servesApi = (part: Part): boolean => part === 'etcd' || part === 'kube-apiserver';
 
+/** OpenShift gives each part a namespace. */
+const namespaces = ['kube-system', ...allParts.map((part) => `openshift-${part}`)];
+
 const mirrorsOn = (state: ClusterState, {name}: Node) =>
-	state.podsOn(name).filter((pod) => pod.namespace === 'kube-system' && isMirror(pod));
+	state.podsOn(name).filter((pod) => isMirror(pod) && namespaces.includes(pod.namespace));
 
 /** A mirror pod is named after its manifest and its node. */
-const runs = (pod: Pod, manifest: string) => pod.name.startsWith(`${manifest}-`);
+const runs = ({name}: Pod, manifest: string) =>
+	name.startsWith(`${manifest}-`) || name.startsWith(`openshift-${manifest}-`);
 
-/** RKE spells the role without a hyphen. */
+/** RKE spells the role without a hyphen, and MicroK8s has a label of its own. */
 const hasRole = (node: Node, part: Part) =>
-	part === 'etcd' ? rolesOf(node).includes('etcd') : isControlPlane(node) || rolesOf(node).includes('controlplane');
+	part === 'etcd'
+		? rolesOf(node).includes('etcd')
+		: isControlPlane(node) ||
+			rolesOf(node).includes('controlplane') ||
+			'node.kubernetes.io/microk8s-controlplane' in node.labels;
 
 const partsOf = (node: Node, mirrors: readonly Pod[]) =>
 	allParts.filter((part) => hasRole(node, part) || mirrors.some((pod) => runs(pod, part)));
@@ -48,7 +56,7 @@ function hasOutsideStore(nodes: readonly Node[], mirrors: readonly Pod[]): boole
 
 /** By default a part works if its node is ready, and its mirror pod too if it has one. */
 export function membersOf(state: ClusterState, isRunning = isNodeReady, isWell = isHealthy): Member[] {
-	const mirrors = state.inNamespace('Pod', 'kube-system').filter((pod) => isMirror(pod));
+	const mirrors = namespaces.flatMap((name) => state.inNamespace('Pod', name)).filter((pod) => isMirror(pod));
 	const byNode = groupBy(mirrors, (pod) => pod.node);
 	const found = state.nodes().flatMap((node) => {
 		const own = byNode.get(node.name) ?? [];

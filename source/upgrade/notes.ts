@@ -4,7 +4,6 @@ import {isNodeReady} from '../api/nodes.ts';
 import {isAgent} from '../api/pods.ts';
 import {groupBy, tally, unique} from '../base/collections.ts';
 import {message, type Message} from '../base/message.ts';
-import {quorumWarnings} from '../forecast/checks/control-plane.ts';
 import {nodesAt, type Trial} from './trial.ts';
 import type {Roll} from './types.ts';
 
@@ -30,8 +29,7 @@ export function notesOn(trial: Trial, rolls: readonly Roll[]): Message[] {
 	const {origin, steps, awaited} = trial.play;
 	const inPlace = rolls.flatMap(({platform, nodes}) => (platform.method === 'in-place' ? nodes : []));
 	const dead = inPlace.filter((name) => !isNodeReady(origin.get('Node', name)!));
-	const rebooted = nodesAt(steps, 'reboot');
-	const cordoned = rebooted.filter((name) => origin.get('Node', name)?.isCordoned);
+	const cordoned = nodesAt(steps, 'reboot').filter((name) => origin.get('Node', name)?.isCordoned);
 	const waits = waitsIn(trial);
 	const longest = maxBy(waits, ({time}) => time);
 	return [
@@ -40,7 +38,6 @@ export function notesOn(trial: Trial, rolls: readonly Roll[]): Message[] {
 		...[...groupBy(awaited, ({workload}) => workload)].map(([workload, pods]) =>
 			message('job-holds-node', workload, unique(pods.map(({node = ''}) => node))),
 		),
-		...quorumWarnings(origin, rebooted),
 		...(dead.length > 0 ? [message('dead-nodes-left', dead)] : []),
 		...(cordoned.length > 0 ? [message('left-cordoned-as-found', cordoned)] : []),
 	];

@@ -4,6 +4,7 @@ import {groupBy} from '../base/collections.ts';
 import {isMessage, message, messageKey, type Sayable} from '../base/message.ts';
 import {checkBlockages} from '../forecast/checks/blockages.ts';
 import {blocked, unknown} from '../forecast/checks/check.ts';
+import {apiDowntimes} from '../forecast/checks/control-plane.ts';
 import {reconsider} from '../forecast/operated.ts';
 import type {Rehearsal, Stage} from '../forecast/rehearse.ts';
 import {about} from '../forecast/touched.ts';
@@ -78,8 +79,10 @@ export function risksOf(play: Play, overruled: readonly Risk[], judged: readonly
 			const holdup = risk.verdict === 'blocked' && holdups.get(risk.pods[0] ?? '');
 			return holdup ? {...risk, text: describeHoldup(holdup, risk.text)} : risk;
 		});
+	const rebooted = play.steps.flatMap(({what, nodes}) => (what === 'reboot' ? nodes : []));
 	const all = [
 		...overruled,
+		...apiDowntimes(play.origin, rebooted),
 		...lostVolumes(play),
 		...placed,
 		...nodeRisks(play),

@@ -59,3 +59,21 @@ test('a plan takes no member while another is down, whatever is accepted', async
 		await t.throwsAsync(plan(cluster, {accept: ['control-plane']}), {code: 'never-accepted'});
 	}
 });
+
+test('a plan leaves out a member that the API cannot spare, unless that is accepted', async (t) => {
+	for (const [names, left] of [
+		['a1', ['a1']],
+		['a1 a2', ['a1', 'a2']],
+		['a1 a2 a3', []],
+	]) {
+		const cluster = await controlPlaneOf(names);
+		const {blocked} = await plan(cluster);
+		t.deepEqual(
+			blocked.map(({name, verdict}) => [name, verdict]),
+			left.map((name) => [name, 'degraded']),
+		);
+		const accepting = await plan(cluster, {accept: ['api-downtime']});
+		t.deepEqual(accepting.blocked, []);
+		t.is(accepting.accepted.length > 0, left.length > 0);
+	}
+});

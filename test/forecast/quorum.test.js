@@ -30,6 +30,7 @@ for (const [title, shape, holds] of [
 	['k3s with etcd', {labels: roles('control-plane', 'etcd'), version: k3s}, false],
 	['k3s with a database', {version: k3s}, true],
 	['Talos', {mirrors: (name) => [mirror('kube-apiserver', name, 'k8s-app')]}, false],
+	['MicroK8s', {labels: {'node.kubernetes.io/microk8s-controlplane': 'microk8s-controlplane'}}, false],
 	['a managed cloud', {labels: {}}, true],
 ]) {
 	test(`one of two servers stops on ${title}`, async (t) => {
@@ -40,6 +41,29 @@ for (const [title, shape, holds] of [
 		);
 	});
 }
+
+test('OpenShift keeps each part in a namespace of its own', async (t) => {
+	const own = (name) => {
+		const made = mirror('openshift-kube-scheduler', name);
+		return {...made, metadata: {...made.metadata, namespace: 'openshift-kube-scheduler'}};
+	};
+
+	const cluster = await twoServers({version: k3s, mirrors: (name) => [own(name)]});
+	const sick = cluster.state.podsOn('a2').filter(({namespace}) => namespace.startsWith('openshift'));
+	const {risks} = await forecast(withPods(cluster, sick, {isReady: false, restarts: 3}), [outage('a1')]);
+	t.true(risks.some(({text}) => text.code === 'component-lost'));
+});
+
+test('a move is in doubt while no controller manager is ready', async (t) => {
+	for (const [names, verdict] of [
+		[['a1'], 'safe'],
+		[['a1', 'a2'], 'unknown'],
+	]) {
+		const cluster = await twoServers({mirrors: (name) => [api(name), mirror('kube-controller-manager', name)]});
+		const sick = names.map((name) => cluster.state.get('Pod', `kube-system/kube-controller-manager-${name}`));
+		t.like(await forecast(withPods(cluster, sick, {isReady: false, restarts: 40}), [drain('b1')]), {verdict});
+	}
+});
 
 test('the last scheduler that works is needed too', async (t) => {
 	const cluster = await twoServers({mirrors: (name) => [api(name), mirror('kube-scheduler', name)]});

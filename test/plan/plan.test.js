@@ -18,7 +18,7 @@ const shapes = [
 	[
 		'control-plane nodes go first, one at a time',
 		[nodes('a1 a2'), nodes('a3 a4', controlPlane)],
-		{},
+		{accept: ['api-downtime']},
 		/^a3 \| a4 \| a1 a2$/,
 	],
 	[

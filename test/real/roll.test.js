@@ -396,11 +396,12 @@ realTest(
 	{...small, nodes: [controlPlanes.nodes[0], small.nodes[1]]},
 	async (t, cluster) => {
 		const gate = await startGate(t);
-		const refused = await kubedrill(rolling(gate, '--force'), {env: cluster.env});
+		const refused = await kubedrill(rolling(gate, '--accept', 'api-downtime'), {env: cluster.env});
 		t.like(refused, {code: 1});
 		t.regex(refused.stderr, /node-01 is down the API is down[^]*--accept-hazards/);
 		t.deepEqual([gate.started, await cordoned(cluster)], [[], []]);
 		t.like(await json(cluster, ...rolling(gate, '--accept-hazards')), {code: 0});
+		t.deepEqual(gate.started, ['node-01', 'node-02']);
 	},
 );
 

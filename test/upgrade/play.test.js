@@ -121,6 +121,12 @@ test('the control plane goes first and one at a time, whatever the settings', as
 	t.deepEqual(causesOf(await upgrade(cluster, 'talos')), ['control-plane']);
 });
 
+test('the API goes down with its only node, unless a new one comes first', async (t) => {
+	const cluster = await clusterOf([...nodes('a1'), member('m1')]);
+	t.deepEqual(causesOf(await upgrade(cluster, 'kured')), ['api-downtime']);
+	t.deepEqual(causesOf(await upgrade(cluster, 'cluster-api')), []);
+});
+
 test('a dead node is replaced, left alone, or counted against the limit, as the platform has it', async (t) => {
 	const cluster = await clusterOf(nodes('a1 a2 a3'), [deployment('web', {replicas: 6})]);
 	await act(cluster, {type: 'outage', nodes: ['a3']});

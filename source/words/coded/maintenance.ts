@@ -52,6 +52,9 @@ export const en = {
 		resumeOrForget(run),
 	],
 	'may-not-cordon': ['This account may not patch nodes, so it cannot cordon them.', 'Rehearse it with --twin.'],
+	'cause-api-downtime': ['The API down with a node', 'Run three control-plane nodes, or pass --accept api-downtime.'],
+	'component-unready': (nodes: string[], part: string) =>
+		`${part} is not ready on ${listed(nodes)}, so new pods may not be created or placed.`,
 	'roll-loses-quorum': (node: string, members: number) =>
 		`While ${node} is down the API is down too: the control plane has only ${counted(members, 'node')}.`,
 	'other-member-out': (other: string, node: string) =>
@@ -154,6 +157,12 @@ export const fr: typeof en = {
 		'Ce compte n’a pas le droit patch sur les nœuds : il ne peut pas les cordonner.',
 		'Répétez l’opération avec --twin.',
 	],
+	'cause-api-downtime': [
+		'L’API s’arrête avec un nœud',
+		'Prévoyez trois nœuds de plan de contrôle, ou passez --accept api-downtime.',
+	],
+	'component-unready': (nodes, part) =>
+		`${part} n’est pas prêt sur ${liste(nodes)} : de nouveaux pods risquent de n’être ni créés ni placés.`,
 	'roll-loses-quorum': (node, members) =>
 		`Tant que ${node} est arrêté, l’API l’est aussi : le plan de contrôle n’a que ${compte(members, 'nœud')}.`,
 	'other-member-out': (other, node) =>
