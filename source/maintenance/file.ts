@@ -38,6 +38,13 @@ const fix = z.object({
 const cause = z.enum(causeNames);
 const grounds = z.object({reason: z.string(), owner: z.string(), expires: z.string()});
 
+const downtime = z.object({
+	workload: z.string(),
+	node: z.string(),
+	seconds: seconds.optional(),
+	staysDown: z.boolean().optional(),
+});
+
 const planSchema = z.object({
 	waves: z.array(texts.min(1)),
 	blocked: z.array(
@@ -66,7 +73,7 @@ const planSchema = z.object({
 	accept: texts,
 	acceptances: z.array(grounds.extend({cause: cause.optional(), workload: z.string().optional()})).optional(),
 	accepted: z.array(z.object({cause, workload: z.string(), text: z.string(), ...grounds.partial().shape})),
-	down: z.array(z.object({workload: z.string(), node: z.string(), seconds: seconds.optional()})).default([]),
+	down: z.array(downtime).default([]),
 	warnings: texts,
 	seconds,
 	uids: z.record(z.string(), z.string()),

@@ -7,6 +7,7 @@ import type {Plan} from '../plan/plan.ts';
 import type {ProbeResult} from '../probes/probes.ts';
 import type {Probing} from '../probes/target.ts';
 import type {Traces} from './lock.ts';
+import type {Shortfall} from './shortfalls.ts';
 import type {Tally} from './upgrade.ts';
 import type {RollWait} from './waits.ts';
 
@@ -116,6 +117,7 @@ export type RollSummary = {
 	readonly probes: readonly ProbeResult[];
 	/** Set if a probe was down for longer than allowed, even if that left nothing to stop. */
 	readonly excess?: Sayable;
+	readonly short: readonly Shortfall[];
 	readonly before: Audit;
 	readonly after: Audit;
 	readonly lopsided: readonly Lopsided[];

@@ -1,9 +1,10 @@
 import {message, type Sayable} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
+import {problemKey} from '../forecast/causes.ts';
 import {baseOf} from '../forecast/rehearse.ts';
 import type {Watched} from '../forecast/types.ts';
 import {withoutExpired} from '../plan/accept.ts';
-import {downtimesIn} from '../plan/harm.ts';
+import {acceptedIn, downtimesIn} from '../plan/harm.ts';
 import type {BlockedNode, Plan} from '../plan/plan.ts';
 import {isSafe, stageAfter, steeredFor, tryWave, unsafeAlone, type Stage, type Wave} from '../plan/search.ts';
 import {warningsFor} from '../plan/warnings.ts';
@@ -49,6 +50,10 @@ export async function review(
 
 	const left = wavesWithout(saved, [...replaced, ...blocked.map(({name}) => name)]);
 	const warnings = warningsFor(cluster.state, left.flat(), safe);
-	const down = safe.flatMap((wave) => downtimesIn(wave));
-	return {plan: {...saved, waves: left, down, blocked: [...saved.blocked, ...blocked], warnings, seconds}, changes};
+	const down = safe.flatMap((wave) => downtimesIn(wave, stage.base.settled.state));
+	// A file has its sentences in English.
+	const told = new Map(acceptedIn(safe).map((risk) => [problemKey(risk), risk.text]));
+	const accepted = saved.accepted.map((risk) => ({...risk, text: told.get(problemKey(risk)) ?? risk.text}));
+	const now = {waves: left, down, accepted, blocked: [...saved.blocked, ...blocked], warnings, seconds};
+	return {plan: {...saved, ...now}, changes};
 }

@@ -12,6 +12,7 @@ import {unlessOvertaken} from './lock.ts';
 import {digestOf} from './node-progress.ts';
 import {PlanRun} from './plan-run.ts';
 import type {Maintenance, RollOptions, RollSummary, Steering} from './progress.ts';
+import {shortfallsSince} from './shortfalls.ts';
 import {runWaves, withCanary} from './waves.ts';
 
 /** What a yes to a plan agrees to: each wave's drain, for as long as it is safe. */
@@ -64,6 +65,7 @@ async function summarize(roll: PlanRun): Promise<RollSummary> {
 		nodes,
 		seconds,
 		...probed,
+		short: shortfallsSince(first, last.present),
 		before: await auditing,
 		after: await auditOn(last, {drain: plan.drain, signal}),
 		lopsided: outcome.result === 'completed' ? await lopsidedSince(first, last, evening) : [],

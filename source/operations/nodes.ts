@@ -14,7 +14,9 @@ export function nodeNamed(state: ClusterState, name: string): Node {
 	const node = state.get('Node', name);
 	if (!node) {
 		const names = state.nodes().map((each) => each.name);
-		throw new InputError(message('no-node-named', name, nearestWord(name, names)));
+		// The map shows a cloud's node without its domain.
+		const whole = names.find((each) => each.startsWith(`${name}.`));
+		throw new InputError(message('no-node-named', name, whole ?? nearestWord(name, names)));
 	}
 
 	return node;

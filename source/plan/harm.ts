@@ -4,6 +4,7 @@ import {traitsOf} from '../api/owners.ts';
 import {causes, problemKey} from '../forecast/causes.ts';
 import type {Forecast, Risk} from '../forecast/types.ts';
 import type {ClusterState} from '../state/state.ts';
+import {healthyIn} from '../state/workloads.ts';
 import {isDelicate} from './pools.ts';
 import type {Wave} from './search.ts';
 
@@ -54,19 +55,29 @@ export function acceptedIn(waves: readonly Wave[]) {
 }
 
 /** A workload with no ready pod, while this node is drained. Without `seconds`, until the node is back. */
-export type Downtime = {readonly workload: string; readonly node: string; readonly seconds?: number};
+export type Downtime = {
+	readonly workload: string;
+	readonly node: string;
+	readonly seconds?: number;
+	/** It has none after the last wave either. */
+	readonly staysDown?: boolean;
+};
 
-export const downtimesIn = ({nodes, forecast}: Wave): Downtime[] =>
+export function isServing(workload: string): boolean {
+	const id = splitWorkloadId(workload);
+	return id.kind !== 'Pod' && !traitsOf(id).runsToCompletion;
+}
+
+/** `last` is the cluster as the whole roll leaves it. */
+export const downtimesIn = ({nodes, forecast}: Wave, last: ClusterState): Downtime[] =>
 	forecast.workloads.flatMap(({workload, initialReady, minReady, secondsAtZero: seconds}) => {
-		const id = splitWorkloadId(workload);
-		const isServing = id.kind !== 'Pod' && !traitsOf(id).runsToCompletion;
-		if (initialReady === 0 || minReady > 0 || !isServing) {
+		if (initialReady === 0 || minReady > 0 || !isServing(workload)) {
 			return [];
 		}
 
 		const leaving = forecast.pods.filter((pod) => pod.workload === workload && pod.fate !== 'stays');
 		const node = nodes.find((name) => leaving.some(({from}) => from === name)) ?? nodes[0] ?? '';
-		return leaving.length > 0 ? {workload, node, seconds} : [];
+		return leaving.length > 0 ? {workload, node, seconds, staysDown: healthyIn(last, workload) === 0} : [];
 	});
 
 type Schedule = {readonly waves: ReadonlyArray<readonly string[]>; readonly down: readonly Downtime[]};

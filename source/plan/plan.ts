@@ -121,7 +121,7 @@ export async function plan(cluster: Cluster, options: PlanOptions = {}): Promise
 		accept,
 		acceptances: ifAny(acceptances),
 		accepted: acceptedIn(waves).map((risk) => ({...risk, ...groundsFor(allowed, risk)})),
-		down: waves.flatMap((wave) => downtimesIn(wave)),
+		down: waves.flatMap((wave) => downtimesIn(wave, after.settled.state)),
 		suggestion: options.command && (await suggest(base, ordered, rules, options.command)),
 		warnings: [
 			...warnings,

@@ -32,6 +32,11 @@ export const auditJson = ({verdict, nodes, zones, findings}: Audit) => ({
 
 export const planJson = (plan: Plan) => ({
 	...pick(plan, ['waves', 'blocked', 'accepted', 'warnings', 'seconds']),
-	down: downByWave(plan).map(({workload, wave, seconds}) => ({workload, wave, seconds: seconds ?? null})),
+	down: downByWave(plan).map(({workload, wave, seconds, staysDown = false}) => ({
+		workload,
+		wave,
+		seconds: seconds ?? null,
+		staysDown,
+	})),
 	suggestion: plan.suggestion ? pick(plan.suggestion, ['command', 'placed', 'accepted']) : null,
 });

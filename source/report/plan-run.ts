@@ -114,6 +114,7 @@ export function summaryBlocks(summary: RollSummary): [string, ...Blocks] {
 			marked('bad', words.troubled(name, words.stages[stage], isCordoned, say(reason))),
 		),
 		waiting.length > 0 && words.notBegun(waiting),
+		...summary.short.map(({workload, ready, desired}) => marked('bad', words.short(workload, ready, desired))),
 		probesBlock(probes),
 		section('Audit', [
 			table(words.auditColumns, tallies),

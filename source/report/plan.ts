@@ -35,7 +35,9 @@ export function planSummary({waves, seconds}: Plan, soak = 0): string {
 }
 
 export const downLines = (plan: Plan): string[] =>
-	downByWave(plan).map(({workload, wave, seconds}) => planning.down(wave, workload, seconds));
+	downByWave(plan).map(({workload, wave, seconds, staysDown}) =>
+		staysDown ? planning.staysDown(wave, workload) : planning.down(wave, workload, seconds),
+	);
 
 /** For a confirmation, given the waves as they will run. */
 export const steeringLine = (waves: Plan['waves']): Block =>

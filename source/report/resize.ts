@@ -51,12 +51,14 @@ function headroomRow({zone, nodes}: Headroom, now: Headroom | undefined): string
 }
 
 function survivalBlock(scope: Scope, {survives, verdict, tried, fatal, unplaced, atAnySize, risks}: Survival): Block {
+	const stranded = atAnySize.map(({workload}) => workload);
 	if (!survives) {
-		return item(words.fails[scope](fatal, tried, podsIn(unplaced)), unplacedLines(unplaced), 'bad');
+		const lines = [...unplacedLines(unplaced), stranded.length > 0 && words.alsoAtAnySize(stranded)];
+		return item(words.fails[scope](fatal, tried, podsIn(unplaced)), lines, 'bad');
 	}
 
 	const details = [
-		atAnySize.length > 0 && words.atAnySize(atAnySize.map(({workload}) => workload)),
+		stranded.length > 0 && words.atAnySize(stranded),
 		verdict !== 'safe' && words.otherHarm(common.verdicts[verdict], uniq(risks.map(({cause}) => cause))),
 	];
 	return item(words.survives[scope], details, verdict === 'safe' ? 'good' : 'warning');

@@ -52,7 +52,7 @@ async function findAll(folder?: string): Promise<Found[]> {
 
 /** The file that a name or a path stands for. A relative path starts at `base`. */
 export async function findScenario(wanted: string, {folder, base = '.'}: {folder?: string; base?: string} = {}) {
-	if (extension.test(wanted) || wanted !== path.basename(wanted)) {
+	if (/\.(?:ya?ml|json)$/i.test(wanted) || wanted !== path.basename(wanted)) {
 		return path.isAbsolute(wanted) ? wanted : path.join(base, wanted);
 	}
 

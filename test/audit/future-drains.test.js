@@ -28,6 +28,12 @@ for (const [what, object, verdict, cause] of [
 	});
 }
 
+test('to open the budget of a single replica costs its only pod', async (t) => {
+	const lone = await clusterOf(nodes('a b'), web({replicas: 1}));
+	const {findings} = await futureOf(lone, budget('web', {maxUnavailable: 0}));
+	t.true(findings[0].fixes.flatMap(({costs}) => costs).some(({code}) => code === 'cost-lone-pod-goes'));
+});
+
 test('taking the spare room strands another workload', async (t) => {
 	const tight = await clusterOf(nodes('a b'), deployment('web', {replicas: 2, cpu: '2'}));
 	const {findings} = await futureOf(tight, deployment('api', {replicas: 2, cpu: '1'}));

@@ -3,6 +3,7 @@ import {split} from 'shlex';
 import {prepare} from '../../source/maintenance/prepare.ts';
 import {planFileOf} from '../../source/maintenance/file.ts';
 import {review} from '../../source/maintenance/review.ts';
+import {runPlan} from '../../source/maintenance/runner.ts';
 import {downByWave} from '../../source/plan/harm.ts';
 import {plan} from '../../source/plan/plan.ts';
 import {clusterOf, nodes, volumeOn} from '../forecast/_cluster.js';
@@ -97,7 +98,26 @@ test("a Job's node goes one wave sooner if that spares a second downtime", async
 
 test('a workload that no order can move is named as down until its node is back', async (t) => {
 	const cluster = await clusterOf(nodes('a1 a2'), withDisk(hostLabel, 'a1'));
-	t.deepEqual(downOf(await plan(cluster, {accept: ['metrics']})), [[metrics, 1, false]]);
+	const made = await plan(cluster, {accept: ['metrics']});
+	t.deepEqual(downOf(made), [[metrics, 1, false]]);
+	t.false(made.down[0].staysDown);
+	t.like(await runPlan(cluster, await prepare(cluster, {accept: ['metrics']})), {short: {length: 0}});
+});
+
+test('a workload whose replacement is refused is named as staying down, before and after', async (t) => {
+	const cluster = await clusterOf(nodes('a1 a2'), deployment('web', {replicas: 1}));
+	const quota = {apiVersion: 'v1', kind: 'ResourceQuota', metadata: {name: 'none', namespace: 'default'}};
+	await cluster.create({...quota, spec: {hard: {pods: '0'}}});
+	const maintenance = await prepare(cluster, {accept: ['web']});
+	t.like(maintenance.plan.down, [{workload: 'default/Deployment/web', staysDown: true}]);
+	t.like(await runPlan(cluster, maintenance), {short: [{workload: 'default/Deployment/web', ready: 0, desired: 1}]});
+});
+
+test('a saved plan’s accepted risks can be told in any language again', async (t) => {
+	const cluster = await clusterOf(nodes('a1 a2'), deployment('web', {replicas: 1}));
+	const made = await plan(cluster, {accept: ['web']});
+	const reviewed = await review(cluster, {...made, accepted: [{...made.accepted[0], text: 'In English.'}]});
+	t.is(reviewed.plan.accepted[0].text.code, made.accepted[0].text.code);
 });
 
 test('replicas whose loss is accepted still do not go together', async (t) => {

@@ -22,10 +22,9 @@ export const loosenBudget: Remedy = (problem) =>
 		const title = message('fix-loosen-budget', budget.key, count);
 		// A budget may hold only one of its two limits.
 		const spec = {minAvailable: null, maxUnavailable: count};
+		const cost = pods.length > 1 ? message('cost-looser-budget', count, pods.length) : message('cost-lone-pod-goes');
 		// A budget that lets every pod go is no budget, unless more replicas are to follow.
-		return count < Math.max(2, pods.length)
-			? patching(budget, {title, cost: message('cost-looser-budget', count, Math.max(2, pods.length))}, spec)
-			: [];
+		return count < Math.max(2, pods.length) ? patching(budget, {title, cost}, spec) : [];
 	});
 
 export const letUnreadyGo: Remedy = (problem) =>

@@ -14,7 +14,7 @@ export const en = {
 	'platform-amount': 'Give a whole number of nodes, or a share of the pool from 0% to 100%.',
 	'platform-pool-soak': 'poolSoak keeps the old nodes beside the new, so it needs "method: replace".',
 	'platform-unconfirmed': (platform: string, fields: readonly string[]) =>
-		`Assumed for ${platform}, and confirmed by none of its sources: ${fields.join(', ')}.`,
+		`Assumed for ${platform}, and confirmed by none of its sources: the ${fields.length === 1 ? 'field' : 'fields'} ${listed(fields)} of its platform file.`,
 	'platform-prose': (english: string, _french: string) => english,
 	'platform-scheduled-budget': (pool: string) =>
 		`NodePool ${pool} has a disruption budget on a schedule, which may slow or hold the upgrade. It is left out.`,
@@ -53,7 +53,7 @@ export const fr: typeof en = {
 	'platform-amount': 'Indiquez un nombre entier de nœuds, ou une part du pool de 0% à 100%.',
 	'platform-pool-soak': 'poolSoak garde les anciens nœuds à côté des nouveaux : il faut donc « method: replace ».',
 	'platform-unconfirmed': (platform, fields) =>
-		`Supposé pour ${platform}, sans qu’aucune de ses sources le confirme : ${fields.join(', ')}.`,
+		`Supposé pour ${platform}, sans qu’aucune de ses sources le confirme : ${accord(fields.length, 'le champ', 'les champs')} ${liste(fields)} de son fichier de plateforme.`,
 	'platform-prose': (_english, french) => french,
 	'platform-scheduled-budget': (pool) =>
 		`Le NodePool ${pool} a un budget de perturbation planifié, qui peut ralentir ou retenir la mise à niveau. Il est ignoré.`,

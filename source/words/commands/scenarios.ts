@@ -51,7 +51,7 @@ const fr: typeof en = {
 	force: 'Ancien nom de --accept-hazards',
 	record: 'Enregistrer l’exécution, pour « kubedrill replay »',
 	junit: 'Écrire un rapport JUnit',
-	report: 'Écrire un rapport : en Markdown, ou en une page si FILE finit par .html',
+	report: 'Écrire un rapport : en Markdown, ou en une page si FICHIER finit par .html',
 	badSet: (text) => `--set attend NOM=VALEUR, et non « ${text} ».`,
 	badSetHint: 'Écrivez par exemple --set target=node-a.',
 	badSeed: (most) => `--seed attend un nombre jusqu’à ${most}.`,

@@ -13,7 +13,7 @@ const en = {
 };
 
 const fr: typeof en = {
-	report: 'Écrire aussi un ticket de changement : en Markdown, ou en une page si FILE finit par .html',
+	report: 'Écrire aussi un ticket de changement : en Markdown, ou en une page si FICHIER finit par .html',
 	nodeTime: 'Durée de l’intervention sur un nœud, par exemple 12m',
 	ownerLabel: 'Le label qui donne l’équipe d’un workload dans le ticket (par défaut : par namespace)',
 	windowStart: 'Ouverture de la fenêtre du ticket : 22:00, 2h ou 2030-01-31T22:00Z (par défaut : maintenant)',

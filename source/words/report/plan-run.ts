@@ -48,6 +48,8 @@ const en = {
 	troubled: (node: string, stage: string, isCordoned: boolean, reason: string) =>
 		`${node} ${stage}${isCordoned ? ', left cordoned' : ''}: ${reason}`,
 	notBegun: (nodes: readonly string[]) => `Not begun: ${listed(nodes, 12)}`,
+	short: (workload: string, ready: number, desired: number) =>
+		`${workload} is left with ${ready} of ${counted(desired, 'pod')} ready.`,
 	auditColumns: ['', 'Before', 'After'],
 	nodes: 'Nodes',
 	zones: 'Zones',
@@ -103,6 +105,8 @@ const fr: typeof en = {
 	pace: (waves, time) => `${compte(waves, 'vague')} en ${duree(time)}`,
 	troubled: (node, stage, isCordoned, reason) => `${node} ${stage}${isCordoned ? ', laissé cordonné' : ''} : ${reason}`,
 	notBegun: (nodes) => `${accord(nodes.length, 'Non commencé')} : ${liste(nodes, 12)}`,
+	short: (workload, ready, desired) =>
+		`${workload} reste à ${compte(ready, 'pod')} ${accord(ready, 'prêt')} sur ${desired}.`,
 	auditColumns: ['', 'Avant', 'Après'],
 	nodes: 'Nœuds',
 	zones: 'Zones',

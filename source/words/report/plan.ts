@@ -5,6 +5,7 @@ const en = {
 	atZero: 'At zero ready pods',
 	down: (wave: number, workload: string, seconds: number | undefined) =>
 		`Wave ${wave}: ${workload} is down ${seconds === undefined ? 'until its node is back, at least' : `for about ${duration(Math.max(1, seconds) * 1000)}`}`,
+	staysDown: (wave: number, workload: string) => `Wave ${wave}: ${workload} goes down, and does not come back`,
 	places: (placed: number, total: number) => `To place ${placed} of ${counted(total, 'node')}, at this cost`,
 	costs: {
 		surge: '--surge runs one more replica of a Deployment while its pod moves.',
@@ -24,6 +25,7 @@ const fr: typeof en = {
 	atZero: 'Sans aucun pod prêt',
 	down: (wave, workload, seconds) =>
 		`Vague ${wave} : ${workload} est indisponible ${seconds === undefined ? 'jusqu’au retour de son nœud, au moins' : `pendant environ ${duree(Math.max(1, seconds) * 1000)}`}`,
+	staysDown: (wave, workload) => `Vague ${wave} : ${workload} s’arrête, et ne revient pas`,
 	places: (placed, total) => `Pour placer ${compte(placed, 'nœud')} sur ${total}, à ce prix`,
 	costs: {
 		surge: '--surge ajoute un réplica à un Deployment le temps de déplacer son pod.',

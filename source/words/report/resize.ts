@@ -42,6 +42,8 @@ const en = {
 	},
 	atAnySize: (workloads: string[]) =>
 		`All but those of ${listed(workloads)}: their rules or volumes leave them no other node, at any size.`,
+	alsoAtAnySize: (workloads: string[]) =>
+		`So too for ${listed(workloads)}, at any size: their rules or volumes leave them no other node.`,
 	otherHarm: (verdict: string, causes: string[]) => `Such a loss is ${verdict} all the same: ${listed(causes)}.`,
 	smallest: 'The fewest nodes with which',
 	countColumns: ['', 'Now', 'HPAs at maximum'],
@@ -93,6 +95,8 @@ const fr: typeof en = {
 	},
 	atAnySize: (workloads) =>
 		`Sauf ceux de ${liste(workloads)} : leurs règles ou leurs volumes ne leur laissent aucun autre nœud, quelle que soit la taille.`,
+	alsoAtAnySize: (workloads) =>
+		`De même pour ${liste(workloads)}, quelle que soit la taille : leurs règles ou leurs volumes ne leur laissent aucun autre nœud.`,
 	otherHarm: (verdict, causes) => `Le verdict d’une telle perte reste « ${verdict} » : ${liste(causes)}.`,
 	smallest: 'Le plus petit nombre de nœuds pour que',
 	countColumns: ['', 'Maintenant', 'HPA au maximum'],
