@@ -1,5 +1,5 @@
 // Which nodes go and which come, for a pool to reach a count.
-import {mapValues, minBy, omit, sortBy} from 'es-toolkit';
+import {mapValues, minBy, omit, omitBy, sortBy} from 'es-toolkit';
 import {handLabelled} from '../api/hand-labels.ts';
 import {poolNameOf} from '../api/node-pools.ts';
 import {isNodeReady} from '../api/nodes.ts';
@@ -39,6 +39,9 @@ export function inLeavingOrder(state: ClusterState, nodes: readonly Node[], harm
 	return [...easiestFirst.filter((node) => !takesPods(node)), ...levelled];
 }
 
+/** What the cloud will call a machine of another size is not known. */
+const machineLabel = /\/instance-(?:type|size|cpu|memory)$/;
+
 /** The system keeps as much of the new machine as of the old one, or as large a share, whichever is more. */
 function resized(node: Node, size: Resources = {}): Node {
 	const forPods = (whole: number, resource: string) => {
@@ -47,7 +50,8 @@ function resized(node: Node, size: Resources = {}): Node {
 		return Math.max(0, whole - Math.ceil(kept));
 	};
 
-	return {...node, allocatable: {...node.allocatable, ...mapValues(size, forPods)}};
+	const labels = (size.cpu ?? size.memory) ? omitBy(node.labels, (_, key) => machineLabel.test(key)) : node.labels;
+	return {...node, labels: labels as Node['labels'], allocatable: {...node.allocatable, ...mapValues(size, forPods)}};
 }
 
 /** A new node has its pool's labels, and none that were set by hand. Nodes that name no pool show no template. */

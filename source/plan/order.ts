@@ -11,7 +11,17 @@ import type {ClusterState} from '../state/state.ts';
 import type {Cause} from '../forecast/causes.ts';
 import {rollGroup} from './group.ts';
 import {delicateOn, isLate, poolsOf, type Pool} from './pools.ts';
-import {nodesIn, setbackOf, stageAfter, steeredFor, tryWave, type Stage, type Wave, type WaveRules} from './search.ts';
+import {
+	nodesIn,
+	setbackOf,
+	stageAfter,
+	steeredFor,
+	tryWave,
+	unsafeAlone,
+	type Stage,
+	type Wave,
+	type WaveRules,
+} from './search.ts';
 import {looksTroubled} from './shortlist.ts';
 import {withSteering} from './steering.ts';
 
@@ -171,11 +181,21 @@ async function stuckForGood(base: Base, nodes: readonly string[], rules: Rules):
 export async function order(base: Base, nodes: readonly string[], rules: Rules): Promise<Order> {
 	const plain = base.present.count('Pod') <= mostPodsRehearsedTwice ? base : undefined;
 	const hopeful = difference(nodes, await stuckForGood(base, nodes, rules));
-	const orderWith = async (toCome: readonly string[]) =>
-		new Ordering({base, plain, toCome: new Set(toCome)}, nodes, rules).run(hopeful);
+	const orderWith = async (toCome: readonly string[], maxParallel: number) =>
+		new Ordering({base, plain, toCome: new Set(toCome)}, nodes, {...rules, maxParallel}).run(hopeful);
+	const isSmall = base.present.count('Node') <= smallCluster;
+	async function within(maxParallel: number): Promise<Order> {
+		const first = await orderWith(nodes, maxParallel);
+		// A roll taints no node that it leaves out. That changes where pods go, unless chance decides it anyway.
+		const isMisled = first.left.length > 0 && first.waves.length > 0 && isSmall;
+		const made = isMisled ? await orderWith(nodesIn(first.waves), maxParallel) : first;
+		// A wide wave may pile pods up on a node that could have gone at the start.
+		const widest = Math.max(0, ...made.waves.map((wave) => wave.nodes.length));
+		const stuck = isSmall && widest > 1 ? await unsafeAlone(base, made.left, rules) : made.left;
+		const narrower = stuck.length < made.left.length && widest <= maxParallel && (await within(Math.floor(widest / 2)));
+		return narrower && narrower.left.length < made.left.length ? narrower : made;
+	}
+
 	rules.onProgress?.({phase: message('planning-waves'), done: 0, total: nodes.length});
-	const first = await orderWith(nodes);
-	// A roll taints no node that it leaves out. That changes where pods go, unless chance decides it anyway.
-	const isMisled = first.left.length > 0 && first.waves.length > 0 && base.present.count('Node') <= smallCluster;
-	return isMisled ? orderWith(nodesIn(first.waves)) : first;
+	return within(rules.maxParallel);
 }

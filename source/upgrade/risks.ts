@@ -10,6 +10,7 @@ import type {Rehearsal, Stage} from '../forecast/rehearse.ts';
 import {about} from '../forecast/touched.ts';
 import type {Risk} from '../forecast/types.ts';
 import {closeCalls} from './lateness.ts';
+import {poolsAtLimit} from './limits.ts';
 import {lostLabels, lostVolumes} from './losses.ts';
 import type {Play} from './play-state.ts';
 import type {Holdup} from './types.ts';
@@ -88,6 +89,7 @@ export function risksOf(play: Play, overruled: readonly Risk[], judged: readonly
 		...nodeRisks(play),
 		...closeCalls(play),
 		...lostLabels(play),
+		...poolsAtLimit(play),
 		...releaseRisks(play),
 		...returnRisks(play),
 	];

@@ -3,7 +3,7 @@ import {forecast} from '../../source/forecast/forecast.ts';
 import {perform} from '../../source/operations/perform.ts';
 import {newRun} from '../../source/operations/run.ts';
 import {countHealthy} from '../../source/state/workloads.ts';
-import {deployment, namespace, node, pod} from '../support/manifests.js';
+import {budget, deployment, namespace, node, pod, statefulSet} from '../support/manifests.js';
 import {act, clusterOf, drain, nodes, withPods} from './_cluster.js';
 
 const web = 'default/Deployment/web';
@@ -95,4 +95,10 @@ test('a twin can undo the outage that took its API down', async (t) => {
 	await perform({type: 'undo', runs: [actor.run.id]}, actor);
 	await cluster.settle();
 	t.deepEqual([cluster.state.journalled(), countHealthy(cluster.state.podsOf(web))], [[], 4]);
+});
+
+test('a budget keeps the quorum of a set whose members share a node', async (t) => {
+	const set = statefulSet('zookeeper', {replicas: 3});
+	const cluster = await clusterOf(nodes('a1'), [set, budget('zookeeper', {maxUnavailable: 1})], nodes('b1 c1'));
+	t.like(await forecast(cluster, [drain('a1')]), {verdict: 'safe', workloads: [{minReady: 2}]});
 });

@@ -113,6 +113,13 @@ test('rules that more nodes would satisfy count against a size, and those that n
 	t.like(await result.smallest(), {fits: 4, survivesZone: 6});
 });
 
+test('a machine of another size is of another instance type', async (t) => {
+	const labels = {'node.kubernetes.io/instance-type': 'm5.xlarge'};
+	const cluster = await clusterOf(nodes('a1 b1 c1', {labels}), web({replicas: 3, nodeSelector: labels}));
+	t.like(await resize(cluster, 3, {pods: '50'}), {forecast: {verdict: 'safe'}});
+	t.deepEqual(causesOf(await resize(cluster, 3, {cpu: '16'})).slice(0, 1), ['placement-rules']);
+});
+
 test('another pool’s shortage in a zone’s loss is not this one’s', async (t) => {
 	const others = ['a', 'b'].map((zone) =>
 		node(`gpu-${zone}`, {zone, labels: {gpu: 'yes'}, taints: ['gpu:NoSchedule']}),

@@ -292,3 +292,19 @@ test('a pod that tolerates the cordon may fail a platform that wants its nodes e
 	t.true(causesOf(await upgrade(cluster, 'eks')).includes('returns-to-node'));
 	t.false(causesOf(await upgrade(cluster, 'gke')).includes('returns-to-node'));
 });
+
+test('a NodePool with no room for one more node may stall', async (t) => {
+	const pool = nodes('a1 a2 a3', {labels: {'karpenter.sh/nodepool': 'spot'}});
+	for (const [cpu, causes] of [
+		['15', ['no-room']],
+		['16', []],
+	]) {
+		const limited = {
+			apiVersion: 'karpenter.sh/v1',
+			kind: 'NodePool',
+			metadata: {name: 'spot'},
+			spec: {limits: {cpu}},
+		};
+		t.deepEqual(causesOf(await upgrade(await clusterOf([...pool, limited], guarded('web')))), causes);
+	}
+});

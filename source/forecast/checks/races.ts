@@ -12,7 +12,7 @@ import {lowestAfter, stepsOf} from './ready-steps.ts';
 
 /** In a roll every pod goes, so what counts is the margin: whether pods that were a probe late would leave none ready. */
 function isClose(readiness: Readiness | undefined): boolean {
-	const steps = stepsOf(readiness).map(({at, step}) => ({at: step > 0 ? at + probePeriod : at, step}));
+	const steps = stepsOf(readiness).map(({at, step}) => ({at: step > 0 ? at + probePeriod + 1 : at, step}));
 	return lowestAfter(readiness?.initial ?? 1, steps) <= 0;
 }
 

@@ -39,6 +39,8 @@ export const en = {
 		`The data of ${listed(claims, 3)} is lost: it is on the disks of ${listed(nodes, 3)}, which the upgrade deletes.`,
 	'label-may-be-lost': (id: string, key: string, nodes: readonly string[]) =>
 		`${id} needs the label ${key}, which ${listed(nodes, 3)} got outside the pool’s template. A new node may lack it.`,
+	'pool-at-limit': (pool: string, limit: string) =>
+		`One more node would take NodePool ${pool} past its limit of ${limit}, so its upgrade may stall.`,
 	'return-may-fail': (id: string, node: string) =>
 		`${id} tolerates the cordon and may come back to ${node}. The upgrade fails on a node that does not stay empty.`,
 	'in-some-node-orders': (risk: string) => `In some orders: ${risk}`,
@@ -95,6 +97,8 @@ export const fr: typeof en = {
 		`Les données de ${liste(claims, 3)} sont perdues : elles sont sur les disques de ${liste(nodes, 3)}, que la mise à niveau supprime.`,
 	'label-may-be-lost': (id, key, nodes) =>
 		`${id} exige le label ${key}, posé sur ${liste(nodes, 3)} hors du modèle du pool. Un nouveau nœud peut ne pas l’avoir.`,
+	'pool-at-limit': (pool, limit) =>
+		`Un nœud de plus ferait dépasser au NodePool ${pool} sa limite de ${limit} : sa mise à niveau risque de s’enliser.`,
 	'return-may-fail': (id, node) =>
 		`${id} tolère le cordon et peut revenir sur ${node}. La mise à niveau échoue sur un nœud qui ne reste pas vide.`,
 	'in-some-node-orders': (risk) => `Selon l’ordre suivi : ${risk}`,
