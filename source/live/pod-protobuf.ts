@@ -77,12 +77,10 @@ const otherSources = Object.entries({
 	gitRepo: 5,
 	nfs: 7,
 	glusterfs: 9,
-	flexVolume: 12,
 	cinder: 13,
 	cephfs: 14,
 	flocker: 15,
 	fc: 17,
-	azureFile: 18,
 	vsphereVolume: 20,
 	quobyte: 21,
 	azureDisk: 22,
@@ -91,6 +89,10 @@ const otherSources = Object.entries({
 	scaleIO: 25,
 	storageos: 27,
 }).map(([name, tag]) => [name, one(tag, opaque)] as const);
+
+/** An empty name asks for no class, and none for the default one. */
+const setText: typeof flag = (reader) => uniqueText(reader) ?? '';
+const claimTemplate = message({spec: one(2, message({accessModes: list(1), storageClassName: one(5, setText)}))});
 
 const volumeSource = message({
 	...Object.fromEntries(otherSources),
@@ -104,7 +106,10 @@ const volumeSource = message({
 	iscsi: one(8, message({iqn: 2, readOnly: one(6, flag)})),
 	persistentVolumeClaim: one(10, message({claimName: 1})),
 	rbd: one(11, message({image: 2, pool: 4, readOnly: one(8, flag)})),
-	ephemeral: one(29, opaque),
+	flexVolume: one(12, message({secretRef: one(3, named)})),
+	azureFile: one(18, message({secretName: 1})),
+	csi: one(28, message({driver: 1, nodePublishSecretRef: one(5, named)})),
+	ephemeral: one(29, message({volumeClaimTemplate: one(1, claimTemplate)})),
 });
 
 const resources = shared(message({limits: map(1, quantity), requests: map(2, quantity)}));

@@ -6,6 +6,7 @@ import type {Pod} from '../api/records.ts';
 import {groupBy} from '../base/collections.ts';
 import {hasStatus, KubedrillError} from '../base/errors.ts';
 import {message, type Sayable} from '../base/message.ts';
+import {referencesOf} from '../placement/claims.ts';
 import type {ClusterState} from '../state/state.ts';
 import {absentOn} from './failures.ts';
 import {objectPath, pathOf} from './paths.ts';
@@ -64,7 +65,7 @@ export class References {
 	async #lookUp(kind: NameOnlyKind, pods: readonly Pod[]): Promise<void> {
 		const {state} = this.cluster;
 		const wanted = pods
-			.flatMap(({spec, namespace}) => spec.configReferences?.map((each) => ({...each, namespace})) ?? [])
+			.flatMap((pod) => referencesOf(state, pod))
 			.filter((each) => each.kind === kind && this.#isDue(`${kind} ${keyOf(each)}`));
 		// A table's rows do not give their namespace, so many names take a request for each namespace.
 		const batches = [

@@ -1,5 +1,6 @@
 import {keyOf, type Kind} from '../api/kinds.ts';
 import {inTreeDisks} from '../api/kinds/persistent-volume.ts';
+import type {ConfigReference} from '../api/objects.ts';
 import {claimsOf} from '../api/pods.ts';
 import type {Claim, PersistentVolume, Pod} from '../api/records.ts';
 import {message, type Message} from '../base/message.ts';
@@ -26,6 +27,15 @@ export function mountsOf(state: ClusterState, pod: Pod): readonly Mount[] {
 		const volumeName = claim?.spec.volumeName;
 		return {key, name, claim, volume: volumeName ? state.get('PersistentVolume', volumeName) : undefined};
 	});
+}
+
+/** The ConfigMaps and Secrets without which a pod does not start: its own, and those that its volumes are mounted with. */
+export function referencesOf(state: ClusterState, pod: Pod): Array<ConfigReference & {readonly namespace: string}> {
+	const own = pod.spec.configReferences?.map((each) => ({...each, namespace: pod.namespace})) ?? none;
+	const ofVolumes = mountsOf(state, pod)
+		.flatMap(({volume}) => [volume?.spec.csi?.nodeStageSecretRef, volume?.spec.csi?.nodePublishSecretRef])
+		.flatMap(({name, namespace} = {}) => (name && namespace ? {kind: 'Secret' as const, name, namespace} : []));
+	return [...own, ...ofVolumes];
 }
 
 /** File shares, for when their CSIDriver cannot be read. */

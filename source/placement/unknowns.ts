@@ -21,6 +21,8 @@ export type Doubt = {
 	readonly pod?: string;
 	/** The kind that could not all be read, where that is the whole of it. */
 	readonly gap?: Kind;
+	/** All is known, but for how the scheduler draws lots. */
+	readonly isChance?: boolean;
 };
 
 /** What bears on where a pod can go, and is not modelled or could not be read. */

@@ -78,12 +78,19 @@ test('a spec from an older snapshot is not taken to lack the security contexts t
 test('only a writable hostPath that is not the node’s own holds data', (t) => {
 	const dataOf = (hostPath, readOnly) =>
 		specOf({volumeMounts: [{name: 'v', readOnly}]}, {volumes: [{name: 'v', hostPath}]}).hostData;
-	for (const path of ['/var/lib/db', '/tmp/data', '/devices', '/srv/catalog']) {
+	for (const path of [
+		'/var/lib/db',
+		'/tmp/data',
+		'/devices',
+		'/srv/catalog',
+		'/var/lib/docker/volumes/pg',
+		'/etc/app/data',
+	]) {
 		t.deepEqual(dataOf({path}), [path]);
 		t.is(dataOf({path}, true), undefined);
 	}
 
-	for (const path of ['/', '/var/log/pods', '/data/logs', '/dev/fuse', '/var/run/docker.sock', '/etc/localtime']) {
+	for (const path of ['/', '/var/log/pods', '/var/lib/docker', '/dev/fuse', '/var/run/docker.sock', '/etc/localtime']) {
 		t.is(dataOf({path}), undefined);
 	}
 

@@ -41,11 +41,18 @@ const hardened = (capabilities) => ({
 	...withMain({securityContext: {allowPrivilegeEscalation: false, capabilities}}),
 });
 
+const appArmor = (profile) => ({annotations: {'container.apparmor.security.beta.kubernetes.io/main': profile}});
+const keepAlive = {securityContext: {sysctls: [{name: 'net.ipv4.tcp_keepalive_time', value: '60'}]}};
+
 for (const [title, options, policy, expected] of [
 	['plain pods under baseline', {}, ['baseline'], 'safe'],
 	['plain pods under restricted', {}, ['restricted'], 'degraded pod-security'],
 	['host pods under baseline', {hostPID: true}, ['baseline'], 'degraded pod-security'],
 	['host pods under privileged', {hostPID: true}, ['privileged'], 'safe'],
+	['pods that an annotation frees of AppArmor', appArmor('unconfined'), ['baseline'], 'degraded pod-security'],
+	['pods with an AppArmor profile of their own', appArmor('localhost/web'), ['baseline'], 'safe'],
+	['pods with a sysctl that came after the policy', keepAlive, ['baseline', 'v1.28'], 'degraded pod-security'],
+	['pods with a sysctl that came with the policy', keepAlive, ['baseline', 'v1.29'], 'safe'],
 	['hardened pods under restricted', hardened({drop: ['ALL']}), ['restricted'], 'safe'],
 	['pods that drop nothing under restricted', hardened(), ['restricted'], 'degraded pod-security'],
 	['pods that drop nothing under an older restricted', hardened(), ['restricted', 'v1.21'], 'safe'],
@@ -145,10 +152,75 @@ test('a runtime class adds its overhead and its choice of nodes', async (t) => {
 	);
 });
 
-const onHost = {
+const mounting = (source) => ({
 	...withMain({volumeMounts: [{name: 'data', mountPath: '/data'}]}),
-	volumes: [{name: 'data', hostPath: {path: '/srv/db'}}],
-};
+	volumes: [{name: 'data', ...source}],
+});
+const onHost = mounting({hostPath: {path: '/srv/db'}});
+
+const claimed = mounting({persistentVolumeClaim: {claimName: 'it'}});
+const volumeOf = (source) => [
+	object('PersistentVolume', 'v1', {spec: {accessModes: ['ReadWriteMany'], ...source}}),
+	object('PersistentVolumeClaim', 'v1', {spec: {volumeName: 'it'}}),
+];
+
+for (const [source, expected] of [
+	[{hostPath: {path: '/mnt/data'}}, 'degraded host-data'],
+	[{local: {path: '/mnt/disk'}}, 'degraded host-data'],
+	[{hostPath: {path: '/var/log'}}, 'safe'],
+	[{nfs: {path: '/mnt/data'}}, 'safe'],
+]) {
+	test(`moving away from the volume ${JSON.stringify(source)} is ${expected}`, async (t) => {
+		t.is(await outcome(await running(claimed, ...volumeOf(source))), expected);
+	});
+}
+
+for (const [build, path, expected] of [
+	[statefulSet, '/srv/broker/logs', 'degraded host-data'],
+	[statefulSet, '/var/log/broker', 'safe'],
+	[statefulSet, '/etc/localtime', 'safe'],
+	[deployment, '/srv/broker/logs', 'safe'],
+]) {
+	test(`moving a ${build.name} that writes to ${path} is ${expected}`, async (t) => {
+		const workload = build('web', {replicas: 2, ...antiAffinity('web'), ...mounting({hostPath: {path}})});
+		t.is(await outcome(await clusterOf(nodes('a b'), workload, nodes('c'))), expected);
+	});
+}
+
+const vault = {driver: 'vault.example.com'};
+for (const [title, options, objects = []] of [
+	['an inline CSI volume', mounting({csi: {...vault, nodePublishSecretRef: {name: 'it'}}})],
+	['an Azure share', mounting({azureFile: {secretName: 'it'}})],
+	['a claim’s volume', claimed, volumeOf({csi: {...vault, nodeStageSecretRef: {name: 'it', namespace: 'default'}}})],
+]) {
+	test(`${title} is not mounted without its Secret`, async (t) => {
+		const cluster = await running(options, object('Secret'), ...objects);
+		const whole = seen(cluster, (state) => state.searched.set('Secret', new Set([''])));
+		t.is(await outcome(whole), 'safe');
+		t.is(await outcome(seen(whole, (state) => state.remove('Secret', 'default/it'))), 'degraded missing-reference');
+	});
+}
+
+const system = (name) => ({'kubernetes.io/os': name});
+const linux = {os: {name: 'linux'}};
+for (const [title, options, others, expected] of [
+	['for Linux with only Windows left', linux, '', /^degraded/],
+	['for Linux with both left', linux, 'c', /^unknown/],
+	['that names no system', {}, 'z', /^unknown/],
+	['that selects Linux', {...linux, nodeSelector: system('linux')}, 'c', /^safe/],
+]) {
+	test(`beside a Windows node, draining a pod ${title} is ${expected.source.slice(1)}`, async (t) => {
+		const onLinux = (names) => (names ? nodes(names, {labels: system('linux')}) : []);
+		const spare = [...nodes('w', {labels: system('windows')}), ...onLinux(others)];
+		t.regex(await outcome(await clusterOf(onLinux('a b'), web(options), spare)), expected);
+	});
+}
+
+test('a pod that selects Windows moves between Windows nodes', async (t) => {
+	const windows = (names) => nodes(names, {labels: system('windows')});
+	const cluster = await clusterOf(windows('a b'), web({nodeSelector: system('windows')}), windows('c'), nodes('d'));
+	t.is(await outcome(cluster), 'safe');
+});
 
 test('a pod that moves leaves its hostPath data behind, unless it comes back or is a node’s agent', async (t) => {
 	t.is(await outcome(await running(onHost)), 'degraded host-data');

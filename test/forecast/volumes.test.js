@@ -2,7 +2,7 @@ import test from 'ava';
 import {isSingleAttach} from '../../source/placement/claims.ts';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {say} from '../../source/words/say.ts';
-import {budget, deployment, hostLabel, statefulSet, zoneLabel} from '../support/manifests.js';
+import {antiAffinity, budget, deployment, hostLabel, statefulSet, zoneLabel} from '../support/manifests.js';
 import {act, apply, clusterOf, drain, nodes, withPods} from './_cluster.js';
 
 const driver = 'disks.example.com';
@@ -106,15 +106,73 @@ for (const [title, drivers, finalReady] of [
 	});
 }
 
+/** Two replicas apart, on a1 and a2, which have the driver. The other nodes join later. */
+async function drainApart(
+	{build = deployment, options = mounting, objects = disk('ReadWriteMany'), own = driver},
+	...later
+) {
+	const first = [nodes('a1 a2'), csiNode('a1', own), csiNode('a2', own), objects].flat();
+	const cluster = await clusterOf(first, build('web', {replicas: 2, ...antiAffinity('web'), ...options}), later.flat());
+	const {verdict, risks, pods} = await forecast(cluster, [drain('a1')]);
+	return {verdict, to: pods[0].to, causes: risks.map(({cause}) => cause)};
+}
+
+for (const [good, bad] of [
+	['b1', 'c1'],
+	['c1', 'b1'],
+]) {
+	test(`it is in doubt whether a pod takes ${good}, or ${bad} which lacks its driver`, async (t) => {
+		const drivers = [csiNode(good, driver), csiNode(bad)];
+		t.like(await drainApart({}, nodes('b1 c1'), drivers), {verdict: 'unknown', to: good});
+		t.like(await drainApart({}, nodes(good), nodes(bad, {taints: ['a=b:NoSchedule']}), drivers), {verdict: 'safe'});
+		t.like(await drainApart({}, nodes(good), nodes(bad, {taints: ['a=b:PreferNoSchedule']}), drivers), {
+			verdict: 'safe',
+		});
+	});
+}
+
+const using = (source) => ({
+	containers: [{name: 'main', image: 'pause', volumeMounts: [{name: 'data', mountPath: '/data'}]}],
+	volumes: [{name: 'data', ...source}],
+});
+
+const ebs = 'ebs.csi.aws.com';
+const oldDisk = disk('ReadWriteMany', {awsElasticBlockStore: {}});
+const scratch = (storageClassName) =>
+	using({ephemeral: {volumeClaimTemplate: {spec: {accessModes: ['ReadWriteOnce'], storageClassName}}}});
+const lateClass = (fields) =>
+	storage('StorageClass', 'late', {provisioner: driver, volumeBindingMode: 'WaitForFirstConsumer', ...fields});
+
+for (const [title, setting, whenFull] of [
+	['an inline CSI volume', {options: using(csiSource)}, 'safe'],
+	['a migrated volume', {objects: oldDisk, own: ebs}, 'degraded'],
+	['a migrated inline disk', {options: using({awsElasticBlockStore: {volumeID: 'v'}}), own: ebs}, 'degraded'],
+	['an ephemeral volume', {options: scratch('late'), objects: [lateClass()]}, 'degraded'],
+	[
+		'a StatefulSet’s ephemeral volume',
+		{build: statefulSet, options: scratch('late'), objects: [lateClass()]},
+		'degraded',
+	],
+]) {
+	test(`${title} needs its driver, and on a node at its limit is ${whenFull}`, async (t) => {
+		const name = setting.own ?? driver;
+		const full = storage('CSINode', 'b1', {spec: {drivers: [{name, allocatable: {count: 0}}]}});
+		t.like(await drainApart(setting, nodes('b1'), csiNode('b1', name)), {verdict: 'safe', to: 'b1'});
+		t.like(await drainApart(setting, nodes('b1'), csiNode('b1')), {causes: ['volume-attachment']});
+		t.like(await drainApart(setting, nodes('b1'), full), {verdict: whenFull});
+	});
+}
+
+test('a volume from before CSI needs no driver where no node has one for it', async (t) => {
+	t.like(await drainApart({objects: oldDisk}, nodes('b1'), csiNode('b1')), {verdict: 'safe'});
+});
+
 const database = (storageClassName) =>
 	statefulSet('db', {
 		spec: {
 			volumeClaimTemplates: [{metadata: {name: 'data'}, spec: {accessModes: ['ReadWriteOnce'], storageClassName}}],
 		},
 	});
-
-const lateClass = (fields) =>
-	storage('StorageClass', 'late', {provisioner: driver, volumeBindingMode: 'WaitForFirstConsumer', ...fields});
 
 test('a new claim takes its pod where the default class allows, and ties it there', async (t) => {
 	const allowedTopologies = [{matchLabelExpressions: [{key: zoneLabel, values: ['b', 'c']}]}];

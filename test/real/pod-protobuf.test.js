@@ -38,6 +38,7 @@ const security = {
 	appArmorProfile: {type: 'Unconfined'},
 };
 const probe = (initialDelaySeconds) => ({initialDelaySeconds, tcpSocket: {port: 80}});
+const claim = {accessModes: ['ReadWriteOnce'], resources: {requests: {storage: '1Gi'}}};
 const keyOf = (name, optional) => ({name, key: 'k', optional});
 
 /** Each gives a derived figure that no other does. */
@@ -62,7 +63,7 @@ const details = [
 				{name: `B_${optional}`, valueFrom: {secretKeyRef: keyOf(`b-${optional}`, optional)}},
 			]),
 			envFrom: [{configMapRef: {name: 'c'}}, {secretRef: {name: 'd'}}, {secretRef: {name: 'e', optional: true}}],
-			volumeMounts: [0, 1, 2, 3, 4, 5, 6, 7].map((index) => ({
+			volumeMounts: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map((index) => ({
 				name: `v${index}`,
 				mountPath: `/${index}`,
 				readOnly: index === 0,
@@ -77,8 +78,14 @@ const details = [
 			{configMap: {name: 'h'}},
 			{configMap: {name: 'i', optional: true}},
 			{projected: {sources: [{secret: {name: 'j'}}, {configMap: {name: 'k'}}, {secret: {name: 'l', optional: true}}]}},
+			{csi: {driver: 'vault.example.com', nodePublishSecretRef: {name: 'm'}}},
+			{azureFile: {secretName: 'n', shareName: 'share'}},
+			{flexVolume: {driver: 'example.com/flex', secretRef: {name: 'o'}}},
 		].map((source, index) => ({name: `v${index}`, ...source})),
 	},
+	...['', 'fast'].map((storageClassName) => ({
+		volumes: [{name: 'scratch', ephemeral: {volumeClaimTemplate: {spec: {...claim, storageClassName}}}}],
+	})),
 	{volumes: [{name: 'share', nfs: {server: 's', path: '/x'}}]},
 ].map(({main, ...spec}, index) =>
 	pod(`detail-${index}`, {schedulerName: 'none', containers: [{name: 'main', image: 'x', ...main}], ...spec}),
@@ -171,11 +178,7 @@ const everything = (ownerReference) => ({
 			{iscsi: {targetPortal: 'p', iqn: 'iqn.2001-04.com.example:x', lun: 0, readOnly: true}},
 			{persistentVolumeClaim: {claimName: 'data'}},
 			{rbd: {monitors: ['m'], image: 'i', pool: 'p', readOnly: true}},
-			{
-				ephemeral: {
-					volumeClaimTemplate: {spec: {accessModes: ['ReadWriteOnce'], resources: {requests: {storage: '1Gi'}}}},
-				},
-			},
+			{ephemeral: {volumeClaimTemplate: {spec: claim}}},
 			{configMap: {name: 'ignored'}},
 		].map((source, index) => ({name: `v${index}`, ...source})),
 		hostNetwork: true,

@@ -39,8 +39,21 @@ const variants = [
 	{own: {seccompProfile: {type: 'Unconfined'}}},
 	{own: {appArmorProfile: {type: 'Unconfined'}}},
 	{shared: {seccompProfile: undefined}},
-	...[{type: 'spc_t'}, {user: 'root'}, {level: 's0'}].map((seLinuxOptions) => ({shared: {seLinuxOptions}})),
-	...['net.ipv4.tcp_syncookies', 'kernel.msgmax'].map((name) => ({shared: {sysctls: [{name, value: '1'}]}})),
+	...[{type: 'spc_t'}, {type: 'container_engine_t'}, {user: 'root'}, {level: 's0'}].map((seLinuxOptions) => ({
+		shared: {seLinuxOptions},
+	})),
+	...[
+		'tcp_syncookies',
+		'ip_local_reserved_ports',
+		'tcp_keepalive_time',
+		'tcp_rmem',
+		'tcp_notsent_lowat',
+		'ip_forward',
+	].map((name) => ({shared: {sysctls: [{name: `net.ipv4.${name}`, value: '1'}]}})),
+	...['unconfined', 'runtime/default', 'localhost/own'].map((profile) => ({
+		annotations: {'container.apparmor.security.beta.kubernetes.io/main': profile},
+	})),
+	{os: {name: 'windows'}, shared: {seccompProfile: undefined}, container: {securityContext: {}}},
 ];
 
 const answerOf = async (request) =>
@@ -54,6 +67,7 @@ realTest('the model admits and refuses the same pods as Pod Security', async (t,
 		['baseline', 'latest'],
 		['restricted', 'latest'],
 		['restricted', 'v1.21'],
+		...[18, 26, 27, 29, 31, 32].map((minor) => ['baseline', `v1.${minor}`]),
 	];
 	const labelled = ([level, version], index) =>
 		namespace(`level-${index}`, {labels: {[enforce]: level, [`${enforce}-version`]: version}});

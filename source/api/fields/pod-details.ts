@@ -33,7 +33,15 @@ export const volumeDetails = {
 	secret: {secretName: text, optional: boolean, defaultMode: integer},
 	configMap: {...reference, defaultMode: integer},
 	projected: {sources: [each(reference, 'secret', 'configMap')], defaultMode: integer},
+	csi: {driver: text, nodePublishSecretRef: {name: text}},
+	azureFile: {secretName: text},
+	flexVolume: {secretRef: {name: text}},
 };
+
+/** Enough to tell where a claim's volume may be made. */
+export const claimWishes = {accessModes: [text], storageClassName: verbatim};
+
+export const ephemeralDetails = {volumeClaimTemplate: {spec: claimWishes}};
 
 export const hostPathDetails = each(text, 'path', 'type');
 

@@ -12,7 +12,14 @@ import {
 	type Declaration,
 	type ValueOf,
 } from './declare.ts';
-import {containerDetails, hostPathDetails, podDetails, volumeDetails} from './pod-details.ts';
+import {
+	claimWishes,
+	containerDetails,
+	ephemeralDetails,
+	hostPathDetails,
+	podDetails,
+	volumeDetails,
+} from './pod-details.ts';
 import {between, boolean, count, FieldError, integer, map, oneOf, quantity, text, verbatim} from './rules.ts';
 
 export const affinityTerm = {
@@ -68,7 +75,7 @@ export const container = {
 const volumeSources = {
 	persistentVolumeClaim: {claimName: required(text), readOnly: unread(boolean)},
 	emptyDir: {medium: text},
-	ephemeral: {},
+	ephemeral: allUnread(ephemeralDetails),
 	hostPath: allUnread(hostPathDetails),
 	gcePersistentDisk: {pdName: required(text), readOnly: boolean},
 	awsElasticBlockStore: {...each(required(text), 'volumeID'), readOnly: unread(boolean)},
@@ -117,6 +124,12 @@ export const derived = {
 	configReferences: [{kind: required(oneOf<'ConfigMap' | 'Secret'>('ConfigMap', 'Secret')), name: required(text)}],
 	/** The paths on its node where it may keep data. */
 	hostData: [text],
+	/** Those of its inline volumes. */
+	csiDrivers: [text],
+	/** What each of its ephemeral volumes claims. */
+	ephemeralClaims: [{name: required(text), ...claimWishes}],
+	/** The only one that it runs on, if it says. */
+	operatingSystem: text,
 	/** The Pod Security checks that it fails. */
 	securityViolations: [text],
 	/** The Workload or PodGroup with whose other pods it is scheduled. */

@@ -7,5 +7,5 @@ export default defineKind({
 	apiVersion: 'storage.k8s.io/v1',
 	isNamespaced: false,
 	fields: {spec: {drivers: [{name: required(text), allocatable: {count}}]}},
-	mattersTo: podsWithClaims,
+	mattersTo: (pod) => podsWithClaims(pod) || pod.spec.csiDrivers !== undefined,
 });

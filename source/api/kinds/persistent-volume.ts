@@ -1,5 +1,6 @@
 import {nodeSelector} from '../fields/common.ts';
 import {each, required} from '../fields/declare.ts';
+import {hostPathDetails} from '../fields/pod-details.ts';
 import {text} from '../fields/rules.ts';
 import {defineKind, podsWithClaims} from './define.ts';
 
@@ -16,6 +17,8 @@ export const inTreeDisks = [
 	'vsphereVolume',
 ] as const;
 
+const secret = each(text, 'name', 'namespace');
+
 export default defineKind({
 	kind: 'PersistentVolume',
 	apiVersion: 'v1',
@@ -25,8 +28,10 @@ export default defineKind({
 			accessModes: [text],
 			storageClassName: text,
 			nodeAffinity: {required: nodeSelector},
-			csi: {driver: required(text)},
-			...each({}, ...inTreeDisks),
+			csi: {driver: required(text), ...each(secret, 'nodeStageSecretRef', 'nodePublishSecretRef')},
+			hostPath: hostPathDetails,
+			local: {path: text},
+			...each({}, ...inTreeDisks, 'azureFile'),
 		},
 	},
 	mattersTo: podsWithClaims,

@@ -1,5 +1,5 @@
-import type {Derived} from '../objects.ts';
-import {configReferencesOf, hostDataOf} from './pod-needs.ts';
+import type {Derived, Labels} from '../objects.ts';
+import {configReferencesOf, csiDriversOf, ephemeralClaimsOf, hostDataOf} from './pod-needs.ts';
 import {violationsOf} from './pod-security.ts';
 import {preStopSecondsOf, readinessDelayOf} from './pod-times.ts';
 import {ifAny} from './prune.ts';
@@ -12,13 +12,14 @@ const wasPruned = (spec: WholeSpec, containers: readonly WholeContainer[]) =>
 	spec.terminationGracePeriodSeconds !== undefined &&
 	containers.every(({securityContext}) => !securityContext);
 
+const containersIn = ({initContainers, containers}: WholeSpec) =>
+	initContainers ? [...initContainers, ...(containers ?? [])] : (containers ?? []);
+
 const nothing: Derived = {};
 
 /** The figures that stand for what is pruned. A spec that is read again keeps those that it has. */
-export function derive(spec: WholeSpec): Derived {
-	const containers = spec.initContainers
-		? [...spec.initContainers, ...(spec.containers ?? [])]
-		: (spec.containers ?? []);
+export function derive(spec: WholeSpec, annotations?: Labels): Derived {
+	const containers = containersIn(spec);
 	const volumes = spec.volumes ?? [];
 	const isPruned = wasPruned(spec, containers);
 	const known = isPruned ? spec : nothing;
@@ -29,7 +30,10 @@ export function derive(spec: WholeSpec): Derived {
 		readinessDelaySeconds: readinessDelayOf(spec) || known.readinessDelaySeconds,
 		configReferences: ifAny(configReferencesOf(containers, volumes)) ?? known.configReferences,
 		hostData: ifAny(hostDataOf(containers, volumes)) ?? known.hostData,
-		securityViolations: ifAny(violationsOf(spec, containers, isPruned)),
+		csiDrivers: csiDriversOf(containers, volumes) ?? known.csiDrivers,
+		ephemeralClaims: ephemeralClaimsOf(volumes) ?? known.ephemeralClaims,
+		operatingSystem: spec.os?.name ?? known.operatingSystem,
+		securityViolations: ifAny(violationsOf(spec, containers, isPruned, annotations)),
 		podGroup: spec.workloadRef?.name ?? spec.schedulingGroup?.podGroupName ?? known.podGroup,
 		serviceAccountName: account === 'default' || account === '' ? undefined : account,
 	};

@@ -1,4 +1,6 @@
-import type {ConfigReference} from '../objects.ts';
+import type {ConfigReference, Derived} from '../objects.ts';
+import {mayHoldData} from './host-paths.ts';
+import {ifAny} from './prune.ts';
 import type {WholeContainer, WholeVolume} from './whole-spec.ts';
 
 type Named = {readonly name?: string; readonly optional?: boolean};
@@ -6,7 +8,11 @@ type Named = {readonly name?: string; readonly optional?: boolean};
 /** The control plane puts these in every namespace and every pod, and restores them. */
 const published = new Set(['kube-root-ca.crt', 'openshift-service-ca.crt']);
 
-/** The ConfigMaps and Secrets without which a pod does not start. The kubelet sets up only volumes that are mounted. */
+/** The kubelet sets up only volumes that are. */
+const isMounted = (name: string, containers: readonly WholeContainer[]) =>
+	containers.some(({volumeMounts}) => volumeMounts?.some((mount) => mount.name === name));
+
+/** The ConfigMaps and Secrets without which a pod does not start. */
 export function configReferencesOf(containers: readonly WholeContainer[], volumes: readonly WholeVolume[]) {
 	const found: ConfigReference[] = [];
 	const add = (kind: ConfigReference['kind'], given: Named | undefined) => {
@@ -16,10 +22,11 @@ export function configReferencesOf(containers: readonly WholeContainer[], volume
 		}
 	};
 
-	for (const {name, configMap, secret, projected} of volumes) {
-		if (containers.some(({volumeMounts}) => volumeMounts?.some((mount) => mount.name === name))) {
+	for (const {name, configMap, secret, projected, csi, azureFile, flexVolume} of volumes) {
+		if (isMounted(name, containers)) {
 			add('ConfigMap', configMap);
 			add('Secret', secret && {name: secret.secretName, optional: secret.optional});
+			add('Secret', csi?.nodePublishSecretRef ?? flexVolume?.secretRef ?? (azureFile && {name: azureFile.secretName}));
 			for (const source of projected?.sources ?? []) {
 				add('ConfigMap', source.configMap);
 				add('Secret', source.secret);
@@ -42,14 +49,22 @@ export function configReferencesOf(containers: readonly WholeContainer[], volume
 	return found;
 }
 
-/** What belongs to the node, and is as good on the next one: its system, its runtime, sockets and logs. */
-const nodePaths = [
-	/^\/(?:tmp\/?)?$/,
-	/^\/(?:dev|proc|sys|run|etc|boot|s?bin|lib(?:64)?|opt\/cni|var\/run)(?:\/|$)/,
-	/^\/usr\/(?:s?bin|lib(?:64|exec)?|src|share\/(?:zoneinfo|ca-certificates))(?:\/|$)/,
-	/^\/var\/lib\/(?:kubelet|docker|containerd|containers|cni)(?:\/|$)/,
-	/[/.](?:logs?|crash)(?:\/|$)|\.sock(?:et)?$/,
-];
+export const csiDriversOf = (containers: readonly WholeContainer[], volumes: readonly WholeVolume[]) =>
+	volumes.some(({csi}) => csi)
+		? ifAny(volumes.flatMap(({name, csi}) => (csi?.driver && isMounted(name, containers) ? csi.driver : [])))
+		: undefined;
+
+export function ephemeralClaimsOf(volumes: readonly WholeVolume[]): Derived['ephemeralClaims'] {
+	let claims: Derived['ephemeralClaims'];
+	for (const {name, ephemeral} of volumes) {
+		const spec = ephemeral?.volumeClaimTemplate?.spec;
+		if (spec) {
+			claims = [...(claims ?? []), {name, accessModes: spec.accessModes, storageClassName: spec.storageClassName}];
+		}
+	}
+
+	return claims;
+}
 
 /** The paths on its node where a pod may keep data. */
 export function hostDataOf(containers: readonly WholeContainer[], volumes: readonly WholeVolume[]): string[] {
@@ -58,8 +73,7 @@ export function hostDataOf(containers: readonly WholeContainer[], volumes: reado
 		const path = hostPath?.path;
 		if (
 			path &&
-			!/Socket|Device/.test(hostPath.type ?? '') &&
-			!nodePaths.some((pattern) => pattern.test(path)) &&
+			mayHoldData(path, hostPath.type) &&
 			containers.some(({volumeMounts}) => volumeMounts?.some((mount) => mount.name === name && !mount.readOnly))
 		) {
 			paths.push(path);

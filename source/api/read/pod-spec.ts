@@ -1,4 +1,4 @@
-import type {Container, PodSpec, Port, ResourceNeeds} from '../objects.ts';
+import type {Container, Labels, PodSpec, Port, ResourceNeeds} from '../objects.ts';
 import {convertOnce, inOrder, intern} from '../../base/intern.ts';
 import {fieldOf, unread} from '../fields/declare.ts';
 import {podSpec} from '../fields/pod-spec.ts';
@@ -41,13 +41,15 @@ const normalize = convertOnce((pruned: Partial<PodSpec>): PodSpec => {
 	return intern(JSON.parse(spec) as PodSpec);
 }, 'spec');
 
-const slim = (spec: unknown, shape: Shape | undefined) =>
-	Object.assign(prune<Partial<PodSpec>>(spec, shape), derive(spec ?? {}));
+const slim = (spec: unknown, shape: Shape | undefined, annotations: Labels | undefined) =>
+	Object.assign(prune<Partial<PodSpec>>(spec, shape), derive(spec ?? {}, annotations));
 
 const normalizeInOrder = inOrder(normalize);
 
-/** The interned, placement-only form of a pod's spec. */
-export const readPodSpec = (spec: unknown): PodSpec => normalizeInOrder(slim(spec, podSpecShape));
+/** The interned, placement-only form of a pod's spec. Pod Security reads annotations too. */
+export const readPodSpec = (spec: unknown, annotations?: Labels): PodSpec =>
+	normalizeInOrder(slim(spec, podSpecShape, annotations));
 
 /** The same for a template's, which keeps `nodeName`. */
-export const readTemplateSpec = (spec: unknown): PodSpec => normalize(slim(spec, templateSpecShape));
+export const readTemplateSpec = (spec: unknown, annotations?: Labels): PodSpec =>
+	normalize(slim(spec, templateSpecShape, annotations));

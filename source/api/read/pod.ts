@@ -76,11 +76,12 @@ export function readPod(object: ApiObject): Pod {
 	const meta = readMeta('Pod', object.metadata);
 	const ready = condition('Ready');
 	const scheduled = condition('PodScheduled');
+	const held = withHeldResources(spec, statuses, condition('PodResizePending')?.reason === 'Infeasible');
 	// A literal that starts with a spread gets a hidden class of its own in V8, which slows every later read.
 	return copyPod({
 		workload: shared(workloadOf(meta)),
 		...meta,
-		spec: readPodSpec(withHeldResources(spec, statuses, condition('PodResizePending')?.reason === 'Infeasible')),
+		spec: readPodSpec(held, object.metadata.annotations),
 		node: ifSet(spec.nodeName),
 		nominatedNode: ifSet(status.nominatedNodeName),
 		phase: ifSet(status.phase) ?? 'Pending',

@@ -63,7 +63,7 @@ function droppedFrom(whole: unknown, kept: unknown, name = ''): unknown {
 export function readTemplate(template: {metadata?: ApiMetadata; spec?: unknown}): PodTemplate {
 	const labels = intern(sortedLabels(template.metadata?.labels ?? {}));
 	const annotations = readAnnotations(template.metadata?.annotations);
-	const spec = readTemplateSpec(template.spec);
+	const spec = readTemplateSpec(template.spec, template.metadata?.annotations);
 	const kept = digestAnnotation in annotations ? spec : omit(spec, onceDropped);
 	const dropped = stringify(droppedFrom(template, {metadata: {labels, annotations}, spec: kept}));
 	// A template that was pruned before drops nothing, and keeps the digest it came with.

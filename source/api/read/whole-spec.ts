@@ -7,6 +7,7 @@ export type WholeContainer = Container & ValueOf<typeof details.containerDetails
 export type WholeVolume = ValueOf<typeof details.volumeDetails> & {
 	readonly name: string;
 	readonly hostPath?: ValueOf<typeof details.hostPathDetails>;
+	readonly ephemeral?: ValueOf<typeof details.ephemeralDetails>;
 };
 
 /** A pod's spec as it is given: with the details, or else with what was derived from them before. */

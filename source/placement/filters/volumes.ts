@@ -5,9 +5,9 @@ import type {Node, Pod} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import {memoize} from '../../base/memo.ts';
 import {message} from '../../base/message.ts';
-import type {ClusterState} from '../../state/state.ts';
 import type {Usage} from '../../state/usage.ts';
 import {mountsOf, problemOf} from '../claims.ts';
+import {countedUsesOf} from '../drivers.ts';
 import {keysIn, matchesNodeSelector, mismatchesOf} from '../node-selector.ts';
 import {lateClassOf, noVolumeReason, topologyOf} from '../storage-classes.ts';
 import {none, type Site} from '../subject.ts';
@@ -60,15 +60,12 @@ const singleUseClaims: Filter = (subject) => {
 	);
 };
 
-const volumesOf = (state: ClusterState, pods: readonly Pod[]) =>
-	pods.flatMap((pod) => mountsOf(state, pod).flatMap(({volume}) => (volume?.spec.csi ? volume : [])));
-
 /** No fewer than the volumes attached, and cheap: most nodes are far from their limit. */
 const mostAttached = memoize(({pods}: Usage) => pods.reduce((sum, pod) => sum + (pod.spec.volumes?.length ?? 0), 0));
 
 /** A CSI driver attaches only so many volumes to a node. */
 const volumeLimits: Filter = ({state, pod}) => {
-	const wanted = state.count('CSINode') > 0 ? volumesOf(state, [pod]) : none;
+	const wanted = state.count('CSINode') > 0 ? countedUsesOf(state, pod) : none;
 	const driversOn = (node: Node) => state.get('CSINode', node.name)?.spec.drivers ?? none;
 	const isException = ({node, usage}: Site) =>
 		driversOn(node).some(
@@ -81,8 +78,9 @@ const volumeLimits: Filter = ({state, pod}) => {
 				return none;
 			}
 
-			const attached = new Set(volumesOf(state, usage.pods).filter(({spec}) => spec.csi?.driver === name));
-			const more = new Set(wanted.filter((volume) => volume.spec.csi?.driver === name && !attached.has(volume)));
+			const volumesIn = (uses: typeof wanted) => uses.filter(({driver}) => driver === name).map(({volume}) => volume);
+			const attached = new Set(volumesIn(usage.pods.flatMap((other) => countedUsesOf(state, other))));
+			const more = new Set(volumesIn(wanted).filter((volume) => !attached.has(volume)));
 			const describe = () => message('volume-limit', name, limit, attached.size, more.size);
 			return more.size > 0 && attached.size + more.size > limit
 				? resolvable('node(s) exceed max volume count', describe)

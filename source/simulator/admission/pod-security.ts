@@ -23,11 +23,13 @@ function policyOf({options}: World, namespace: Namespace | undefined): Policy | 
 	return {level, version, minor: Math.min(minorOf(version), minorOf(options.version))};
 }
 
-function violationsOf({securityViolations = [], hostUsers}: PodSpec, {level, minor}: Policy): string[] {
-	const isSpared = ({sparesUserNamespaces, isRestricted}: SecurityCheck) =>
-		sparesUserNamespaces && hostUsers === false && minor >= 35 && (isRestricted ?? level === 'baseline');
+function violationsOf({securityViolations = [], hostUsers, operatingSystem}: PodSpec, {level, minor}: Policy) {
+	const isSpared = ({sparesUserNamespaces = false, sparesWindows = false, isRestricted}: SecurityCheck) =>
+		(sparesWindows && operatingSystem === 'windows' && minor >= 25) ||
+		(sparesUserNamespaces && hostUsers === false && minor >= 35 && (isRestricted ?? level === 'baseline'));
+	const isInForce = ({since = 0, until}: SecurityCheck) => minor >= since && (until === undefined || minor < until);
 	const applies = (check: SecurityCheck) =>
-		!(check.isRestricted && level === 'baseline') && minor >= (check.since ?? 0) && !isSpared(check);
+		!(check.isRestricted && level === 'baseline') && isInForce(check) && !isSpared(check);
 	return securityChecks.flatMap((check) =>
 		securityViolations.includes(check.name) && applies(check) ? check.name : [],
 	);
@@ -51,7 +53,7 @@ export function noteExemptions(world: World): void {
 		const older = {...policy, minor: Math.min(policy.minor, settledMinor)};
 		// Servers hear of a label a moment after it is set.
 		const later = world.state.inNamespace('Pod', namespace.name).filter(({createdAt = 0}) => createdAt > since + 5000);
-		for (const pod of later.filter(({spec}) => violationsOf(spec, older).length > 0)) {
+		for (const pod of later.filter(({spec}) => [older, policy].every((each) => violationsOf(spec, each).length > 0))) {
 			// It may be its runtime class that is exempt, or whoever made it.
 			const isPlain = pod.owner?.apiVersion === 'apps/v1' && !pod.spec.runtimeClassName;
 			exemptions.in(world).write(isPlain ? pod.namespace : pod.workload, true);

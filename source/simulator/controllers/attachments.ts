@@ -1,15 +1,16 @@
 // The attach-detach controller. Attachments are derived from the pods, as it derives those that it wants.
 import {isNodeReady} from '../../api/nodes.ts';
 import {isActive, isFinished} from '../../api/pods.ts';
-import type {PersistentVolume, Pod} from '../../api/records.ts';
+import type {Pod} from '../../api/records.ts';
 import {message, type Message} from '../../base/message.ts';
 import {attachesOnce, mountsOf} from '../../placement/claims.ts';
 import {Sieve} from '../../placement/filters/index.ts';
 import {Subject} from '../../placement/subject.ts';
 import {ControllerMemory, hindrances, taskFor, type Controller, type World} from '../world.ts';
+import {missingDriverOf, newcomers} from './drivers.ts';
 import {isDead} from './health.ts';
 import {adopt} from './kubelet.ts';
-import {provision} from './provisioning.ts';
+import {claimEphemeralVolumes, provision} from './provisioning.ts';
 
 /** How long the controller waits for a dead node to unmount a volume that no pod there wants any more. */
 const forcedDetachDelay = 6 * 60_000;
@@ -28,11 +29,10 @@ const attachments = new ControllerMemory<Attachment>();
 /** The claims that a dead node holds for no pod. */
 const stranded = new ControllerMemory<true>();
 
-/** Nodes that joined in the simulation, where nothing registers their drivers. */
-const newcomers = new ControllerMemory<true>();
+const hasVolumes = ({spec}: Pod) => (spec.volumes ?? spec.csiDrivers) !== undefined;
 
 const usesVolumes = (pod: Pod | undefined): pod is Pod =>
-	pod?.spec.volumes !== undefined && pod.node !== undefined && !isFinished(pod);
+	pod?.node !== undefined && hasVolumes(pod) && !isFinished(pod);
 
 const singleClaimsOf = ({state}: World, pod: Pod) =>
 	mountsOf(state, pod).flatMap(({key, volume}) => (attachesOnce(state, volume) ? key : []));
@@ -54,7 +54,7 @@ const doubtLuck = taskFor('Pod', (world, pod) => {
 	const sieve = new Sieve(subject);
 	if (sieve.sites.some((site) => site.node.name !== pod.node && sieve.verdict(site).length === 0)) {
 		const {workload} = pod;
-		world.doubt({text: message('attach-by-luck', workload, singleClaimsOf(world, pod)), workload});
+		world.doubt({text: message('attach-by-luck', workload, singleClaimsOf(world, pod)), workload, isChance: true});
 	}
 });
 
@@ -98,20 +98,6 @@ function letGo(world: World, pod: Pod): void {
 	}
 }
 
-function lacksDriver(world: World, node: string, {spec}: PersistentVolume): boolean {
-	const {state} = world;
-	const lists = (name: string) =>
-		state.get('CSINode', name)?.spec.drivers?.some((each) => each.name === spec.csi?.driver);
-	if (!spec.csi || lists(node) === true) {
-		return false;
-	}
-
-	// A node without a CSINode has no driver, but only others that list this one show that CSINodes were looked for.
-	const isUnregistered = () =>
-		!state.gaps.has('CSINode') && !newcomers.in(world).get(node) && state.all('CSINode').some(({name}) => lists(name));
-	return state.get('CSINode', node) !== undefined || isUnregistered();
-}
-
 /** Why a placed pod's volumes cannot come to its node. */
 function obstacleTo(world: World, pod: Pod): Message | undefined {
 	if (!usesVolumes(pod) || pod.phase !== 'Pending' || !isActive(pod)) {
@@ -119,11 +105,12 @@ function obstacleTo(world: World, pod: Pod): Message | undefined {
 	}
 
 	const own = pod.node ?? '';
-	for (const {key, volume} of mountsOf(world.state, pod)) {
-		if (volume && lacksDriver(world, own, volume)) {
-			return message('driver-missing', own, volume.spec.csi?.driver ?? '', key);
-		}
+	const missing = missingDriverOf(world, pod, own);
+	if (missing) {
+		return message('driver-missing', own, missing.driver, missing.volume);
+	}
 
+	for (const {key} of mountsOf(world.state, pod)) {
 		const {node = own, users = [], isShared} = attachments.in(world).get(key) ?? {};
 		if (node !== own && !isShared) {
 			const holders = users.filter((user) => user.node === node).map((user) => user.key);
@@ -148,8 +135,12 @@ function reviewHindrance(world: World, workload: string): void {
 export const attachmentController: Controller = {
 	onPod(world, before, after) {
 		const pod = after ?? before;
-		if (!pod?.spec.volumes) {
+		if (!pod || !hasVolumes(pod)) {
 			return;
+		}
+
+		if (!before && !pod.node && pod.spec.ephemeralClaims) {
+			world.enqueue(claimEphemeralVolumes, pod.key);
 		}
 
 		const [did, does] = [usesVolumes(before), usesVolumes(after)];

@@ -2,9 +2,11 @@ import {keyOf} from '../../api/kinds.ts';
 import {isMirror} from '../../api/pods.ts';
 import type {Meta, Pod} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
+import {referencesOf} from '../../placement/claims.ts';
 import {noteExemptions} from '../admission/pod-security.ts';
 import {ControllerMemory, hindrances, type Controller, type World} from '../world.ts';
 import {adopt} from './kubelet.ts';
+import {isForOtherSystem} from './operating-systems.ts';
 import {refusalKeeper, retryRefused} from './refusals.ts';
 
 /** The keys of the pods that wait for a ConfigMap or a Secret. */
@@ -18,14 +20,23 @@ function clearHindrance(world: World, {workload}: Pod): void {
 }
 
 function holdsStart(world: World, pod: Pod): string | undefined {
-	const {namespace, spec, phase, workload} = pod;
-	const references = phase === 'Pending' && !isMirror(pod) ? spec.configReferences : undefined;
-	const lacked = references?.find(({kind, name}) => world.state.lacks(kind, keyOf({namespace, name})));
+	const {state} = world;
+	const {phase, workload, node = ''} = pod;
+	if (phase !== 'Pending' || isMirror(pod)) {
+		return undefined;
+	}
+
+	// A real kubelet fails the pod, and the scheduler sends the next one the same way, without end.
+	if (isForOtherSystem(pod, state.get('Node', node))) {
+		return 'PodOSNotSupported';
+	}
+
+	const lacked = referencesOf(state, pod).find((each) => state.lacks(each.kind, keyOf(each)));
 	if (!lacked) {
 		return undefined;
 	}
 
-	const text = message('reference-holds', lacked.kind, keyOf({namespace, name: lacked.name}), workload);
+	const text = message('reference-holds', lacked.kind, keyOf(lacked), workload);
 	hindrances.in(world).write(workload, {cause: 'missing-reference', text});
 	waiting.in(world).write(pod.key, true);
 	return 'CreateContainerConfigError';

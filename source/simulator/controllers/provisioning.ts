@@ -4,19 +4,20 @@ import {readAs} from '../../api/read/index.ts';
 import type {Pod, RecordOf} from '../../api/records.ts';
 import {labelOf} from '../../api/selector.ts';
 import {mountsOf} from '../../placement/claims.ts';
+import {driverBehind} from '../../placement/drivers.ts';
 import {lateClassOf, requestOf} from '../../placement/storage-classes.ts';
-import type {World} from '../world.ts';
+import {taskFor, type World} from '../world.ts';
+import {isRegistered} from './drivers.ts';
 
 /** What a class's next volume will be like: as one that it made before, or else zonal. */
 function patternOf({state}: World, {name, provisioner}: RecordOf<'StorageClass'>, labels: Labels) {
 	const sibling = state.all('PersistentVolume').find(({spec}) => spec.storageClassName === name)?.spec;
 	const keys = sibling?.nodeAffinity?.required?.nodeSelectorTerms?.[0]?.matchExpressions?.map(({key}) => key);
+	const driver = driverBehind(provisioner) ?? '';
+	const csi = (state.get('CSIDriver', driver) ?? isRegistered(state, driver)) ? {driver} : undefined;
 	return sibling
-		? {csi: sibling.csi, keys: keys ?? []}
-		: {
-				csi: state.get('CSIDriver', provisioner ?? '') && {driver: provisioner},
-				keys: [zoneLabel in labels ? zoneLabel : legacyZoneLabel],
-			};
+		? {csi: sibling.csi ? {driver: sibling.csi.driver} : csi, keys: keys ?? []}
+		: {csi, keys: [zoneLabel in labels ? zoneLabel : legacyZoneLabel]};
 }
 
 /** Binds the claims that waited for this pod's node to new volumes there. Returns their keys. */
@@ -45,3 +46,13 @@ export function provision(world: World, pod: Pod): string[] {
 
 	return bound;
 }
+
+/** The ephemeral volume controller. A claim of the same name went with the pod's predecessor, and gives way. */
+export const claimEphemeralVolumes = taskFor('Pod', (world, {namespace, name, uid, spec: {ephemeralClaims = []}}) => {
+	const ownerReferences = [{apiVersion: 'v1', kind: 'Pod', name, uid, controller: true}];
+	for (const {name: volume, ...spec} of ephemeralClaims) {
+		const metadata = {namespace, name: `${name}-${volume}`, uid: world.newUid(), ownerReferences};
+		const object = {apiVersion: 'v1', kind: '', metadata, spec, status: {phase: 'Pending'}};
+		world.put(readAs('PersistentVolumeClaim', object), {createdAt: world.now});
+	}
+});

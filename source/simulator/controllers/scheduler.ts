@@ -11,6 +11,7 @@ import {deletePod} from '../api/removal.ts';
 import {inform, warn} from '../events.ts';
 import {ControllerMemory, taskFor, type Controller, type World} from '../world.ts';
 import {isDead} from './health.ts';
+import {pastPitfalls} from './pitfalls.ts';
 import {drainedNodesFor, forgetOrigin} from './predecessors.ts';
 import {retryLater} from './refusals.ts';
 import {
@@ -163,7 +164,7 @@ function attempt(world: World, key: string): void {
 			fail(world, each, placement);
 		}
 	} else {
-		bind(world, pod, placement.node);
+		bind(world, pod, pastPitfalls(world, pod, placement.node));
 	}
 }
 

@@ -11,10 +11,12 @@ export const en = {
 		`${kind} ${key} does not exist, so new pods of ${id} are refused`,
 	'reference-holds': (kind: string, key: string, id: string) =>
 		`${kind} ${key} does not exist, so new pods of ${id} never start`,
+	'system-by-luck': (id: string, node: string) =>
+		`Nothing keeps new pods of ${id} off ${node}, which has another operating system: select one with kubernetes.io/os`,
 	'pod-group': (id: string, group: string) => `${id} is scheduled as part of the group ${group}, which is not modelled`,
 	'cause-host-data': [
 		'Data left on a node',
-		'Keep it on a PersistentVolume, or mount the hostPath read-only if nothing is written.',
+		'Keep it on a PersistentVolume that can follow the pod, or mount the hostPath read-only if nothing is written.',
 	],
 	'cause-pod-security': [
 		'Refused by Pod Security',
@@ -36,10 +38,12 @@ export const fr: typeof en = {
 	'reference-refuses': (kind, key, id) => `${kind} ${key} n’existe pas, donc les nouveaux pods de ${id} sont refusés`,
 	'reference-holds': (kind, key, id) =>
 		`${kind} ${key} n’existe pas, donc les nouveaux pods de ${id} ne démarrent jamais`,
+	'system-by-luck': (id, node) =>
+		`Rien n’écarte les nouveaux pods de ${id} de ${node}, qui a un autre système d’exploitation : choisissez-en un avec kubernetes.io/os`,
 	'pod-group': (id, group) => `${id} est placé avec le groupe ${group}, ce qui n’est pas modélisé`,
 	'cause-host-data': [
 		'Des données laissées sur un nœud',
-		'Placez-les sur un PersistentVolume, ou montez le hostPath en lecture seule si rien n’y est écrit.',
+		'Placez-les sur un PersistentVolume qui peut suivre le pod, ou montez le hostPath en lecture seule si rien n’y est écrit.',
 	],
 	'cause-pod-security': [
 		'Un refus de Pod Security',

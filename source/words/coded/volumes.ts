@@ -11,8 +11,10 @@ export const en = {
 		`claim ${claim} attaches to one node at a time, and stays on ${node} for ${listed(holders, 3)}, so the pod on ${own} cannot start`,
 	'attached-to-dead': (claim: string, node: string, own: string) =>
 		`claim ${claim} stays attached to ${node} until that node is back, deleted or tainted out-of-service, so the pod on ${own} cannot start`,
-	'driver-missing': (node: string, driver: string, claim: string) =>
-		`${node} does not run the CSI driver ${driver}, so the pod placed there cannot mount claim ${claim}`,
+	'driver-missing': (node: string, driver: string, volume: string | undefined) =>
+		`${node} does not run the CSI driver ${driver}, so the pod placed there cannot mount ${volume ?? 'its volume'}`,
+	'driver-by-luck': (workload: string, node: string, driver: string) =>
+		`A new pod of ${workload} may as well land on ${node}, which does not run its CSI driver ${driver}`,
 	'attach-by-luck': (workload: string, claims: Names) =>
 		`a new pod of ${workload} starts only if it lands on the node that holds ${listed(claims)}, and nothing makes the scheduler choose that node`,
 	'class-needs': (name: string, claim: string, terms: Names) =>
@@ -31,8 +33,10 @@ export const fr: typeof en = {
 		`le PVC ${claim} ne s’attache qu’à un nœud à la fois, et reste sur ${node} pour ${liste(holders, 3)} : le pod placé sur ${own} ne peut pas démarrer`,
 	'attached-to-dead': (claim, node, own) =>
 		`le PVC ${claim} reste attaché à ${node} tant que ce nœud n’est pas revenu, supprimé ou marqué out-of-service : le pod placé sur ${own} ne peut pas démarrer`,
-	'driver-missing': (node, driver, claim) =>
-		`${node} n’a pas le pilote CSI ${driver} : le pod qui y est placé ne peut pas monter le PVC ${claim}`,
+	'driver-missing': (node, driver, volume) =>
+		`${node} n’a pas le pilote CSI ${driver} : le pod qui y est placé ne peut pas monter ${volume ?? 'son volume'}`,
+	'driver-by-luck': (workload, node, driver) =>
+		`Un nouveau pod de ${workload} peut tout aussi bien arriver sur ${node}, qui n’a pas son pilote CSI ${driver}`,
 	'attach-by-luck': (workload, claims) =>
 		`un nouveau pod de ${workload} ne démarre que s’il arrive sur le nœud qui détient ${liste(claims)}, et rien n’oblige le scheduler à choisir ce nœud`,
 	'class-needs': (name, claim, terms) => `la classe de stockage ${name} du PVC ${claim} exige ${terms.join(', ou ')}`,
