@@ -163,6 +163,13 @@ for (const [title, setting, whenFull] of [
 	});
 }
 
+test('an ephemeral volume under a quota on storage is in doubt', async (t) => {
+	const spec = {hard: {'requests.storage': '1Gi'}};
+	const objects = [lateClass(), {apiVersion: 'v1', kind: 'ResourceQuota', metadata: {name: 'disks'}, spec}];
+	const setting = {options: scratch('late'), objects};
+	t.like(await drainApart(setting, nodes('b1'), csiNode('b1', driver)), {verdict: 'unknown'});
+});
+
 test('a volume from before CSI needs no driver where no node has one for it', async (t) => {
 	t.like(await drainApart({objects: oldDisk}, nodes('b1'), csiNode('b1')), {verdict: 'safe'});
 });

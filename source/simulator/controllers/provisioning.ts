@@ -49,6 +49,12 @@ export function provision(world: World, pod: Pod): string[] {
 
 /** The ephemeral volume controller. A claim of the same name went with the pod's predecessor, and gives way. */
 export const claimEphemeralVolumes = taskFor('Pod', (world, {namespace, name, uid, spec: {ephemeralClaims = []}}) => {
+	// Their sizes are not kept, so under a quota on storage they stay unknown.
+	const limited = world.state.quotasIn(namespace).flatMap(({spec}) => Object.keys(spec.hard ?? {}));
+	if (limited.some((resource) => /requests\.storage$|persistentvolumeclaims$/.test(resource))) {
+		return;
+	}
+
 	const ownerReferences = [{apiVersion: 'v1', kind: 'Pod', name, uid, controller: true}];
 	for (const {name: volume, ...spec} of ephemeralClaims) {
 		const metadata = {namespace, name: `${name}-${volume}`, uid: world.newUid(), ownerReferences};
