@@ -38,8 +38,11 @@ export const versionOneKinds: readonly Kind[] = [
 /** In the order of loading: what the map draws comes first, and the newer kinds last. */
 export const kindNames: readonly Kind[] = unique([...versionOneKinds, ...(Object.keys(kinds) as Kind[])]);
 
-/** A forecast lists these where it could not check them. CronJobs matter only to a change ticket, which says so itself. */
-export const isWorthMissing = (kind: Kind): boolean => !versionOneKinds.includes(kind) && kind !== 'CronJob';
+/** CronJobs matter only to a change ticket, which says so itself. A binding goes without saying beside its policy. */
+const unmissedKinds = new Set<Kind>([...versionOneKinds, 'CronJob', 'ValidatingAdmissionPolicyBinding']);
+
+/** A forecast lists these where it could not check them. */
+export const isWorthMissing = (kind: Kind): boolean => !unmissedKinds.has(kind);
 
 export type NameOnlyKind = 'ConfigMap' | 'Secret';
 

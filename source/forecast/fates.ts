@@ -2,6 +2,7 @@ import {groupBy} from '../base/collections.ts';
 import {message, type Sayable} from '../base/message.ts';
 import {isActive, isDaemon, isFinished, isHealthy, isMirror} from '../api/pods.ts';
 import type {Pod} from '../api/records.ts';
+import {toleratedSeconds} from '../api/taints.ts';
 import type {ClusterState} from '../state/state.ts';
 import type {Move} from '../state/timeline.ts';
 import {complaintOf} from '../state/unready.ts';
@@ -161,6 +162,22 @@ function whyStays(pod: Pod, {cluster, obstacles}: Rehearsal): Sayable {
 	return message(isRefused ? 'stays-refused' : 'stays-unaffected');
 }
 
+/** What keeps a pod on a node whose new taint it does not tolerate. One that is down with its node is harm enough. */
+export function taintHindranceOf(pod: Pod, {base, cluster}: Rehearsal) {
+	const hindrance = cluster.hindranceOf(pod.workload);
+	const mustGo = ({state}: Copy) =>
+		toleratedSeconds(state.get('Node', pod.node ?? '')?.taints ?? [], pod.spec.tolerations) !== Infinity;
+	const isKept = hindrance?.cause === 'webhook' && current(cluster.state, pod)?.isReady === pod.isReady;
+	return isKept && mustGo(cluster) && !mustGo(base.settled) ? hindrance : undefined;
+}
+
+function stayingEnding(pod: Pod, rehearsal: Rehearsal): PodOutcome {
+	const hindrance = taintHindranceOf(pod, rehearsal);
+	return hindrance
+		? {pod, fate: 'blocked', reason: hindrance.text}
+		: {pod, fate: 'stays', reason: whyStays(pod, rehearsal)};
+}
+
 function whyNew(pod: Pod, {state}: Copy): Sayable {
 	const complaint = complaintOf(state, pod);
 	return complaint ? message('new-pod-fails', complaint) : message('pod-is-new');
@@ -196,7 +213,7 @@ export function endingsOf(rehearsal: Rehearsal): PodOutcome[] {
 
 	for (const pod of nodesOf(actions).flatMap((node) => before.podsOn(node))) {
 		if (isActive(pod) && !endings.has(pod.key) && current(cluster.state, pod)) {
-			endings.set(pod.key, {pod, fate: 'stays', reason: whyStays(pod, rehearsal)});
+			endings.set(pod.key, stayingEnding(pod, rehearsal));
 		}
 	}
 

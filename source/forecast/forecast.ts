@@ -8,6 +8,7 @@ import {describeUnready} from '../state/unready.ts';
 import {compareText} from '../base/text.ts';
 import type {Action} from '../operations/action.ts';
 import {problemKey} from './causes.ts';
+import {localTrafficNotes} from './checks/local-traffic.ts';
 import {secondsAtZeroOf, timeSourcesOf, underWayNotes} from './durations.ts';
 import {endingsOf} from './fates.ts';
 import {growthNotes} from './growth/index.ts';
@@ -68,6 +69,7 @@ function notesOf(trial: Trial): Message[] {
 		...surgeNotes(rehearsal),
 		...failureNotes(trial),
 		...growthNotes(present, rehearsal.cluster.state, risks),
+		...localTrafficNotes(rehearsal, trial.touched),
 		...underWayNotes(rehearsal),
 		...(unchecked.length > 0 ? [message('kinds-not-checked', unchecked)] : []),
 	];

@@ -1,4 +1,4 @@
-import type {Reference} from '../api/kinds.ts';
+import {knownKind, type Reference} from '../api/kinds.ts';
 import type {ApiObject} from '../api/objects.ts';
 import type {Resources} from '../api/quantity.ts';
 import {toApiObject} from '../api/read/index.ts';
@@ -9,10 +9,13 @@ import type {Cluster, ClusterEvent, Identity, Link, RemovalOptions, Right, Write
 import {ObservedCluster, type Alarm} from '../cluster/observers.ts';
 import type {Doubt} from '../placement/unknowns.ts';
 import type {ClusterState} from '../state/state.ts';
+import type {Address} from '../state/webhooks.ts';
+import {admitOtherKind} from './api/other-kinds.ts';
 import {deleteObject, evictPod} from './api/removal.ts';
 import {existing} from './api/statuses.ts';
 import {createObject, patchObject, replaceObject} from './api/writes.ts';
 import {Clock, type Pace, type SettleResult} from './clock.ts';
+import {backendOf, type Backend} from './controllers/backends.ts';
 import {switchMachine} from './controllers/control-plane.ts';
 import {usageOf} from './controllers/memory.ts';
 import {eventsOf} from './events.ts';
@@ -80,6 +83,10 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 
 	hindranceOf(workload: string): Hindrance | undefined {
 		return this.#world.stoppage ?? hindrances.in(this.#world).get(workload);
+	}
+
+	backendOf(address: Address | undefined): Backend {
+		return backendOf(this.#world, address);
 	}
 
 	/** The fewest nodes that any pod could choose from: 0 if one found no place, `Infinity` if none was scheduled. */
@@ -164,6 +171,9 @@ export class SimulatedCluster extends ObservedCluster implements Cluster {
 
 	async create(object: ApiObject, options: WriteOptions = {}): Promise<void> {
 		this.#request(options, createObject, object, options);
+		if (!knownKind(object)) {
+			this.#request(options, admitOtherKind, object);
+		}
 	}
 
 	async replace(object: ApiObject, options: WriteOptions = {}): Promise<void> {

@@ -20,6 +20,7 @@ import {defaultTimings} from './timings.ts';
 import type {Controller, Settings} from './world.ts';
 import {needsKeeper} from './controllers/needs.ts';
 import {webhookCaller} from './controllers/webhooks.ts';
+import {policyChecker} from './controllers/policies.ts';
 import {attachmentController} from './controllers/attachments.ts';
 import {operatorController} from './controllers/operators.ts';
 import {podAutoscaler} from './controllers/pod-autoscaler.ts';
@@ -39,6 +40,7 @@ const controllers: readonly Controller[] = [
 	unknownOwnerController,
 	needsKeeper,
 	webhookCaller,
+	policyChecker,
 	attachmentController,
 	operatorController,
 	podAutoscaler,

@@ -36,7 +36,7 @@ export type Request = {
 	readonly record: AnyRecord;
 	/** What an update replaces. */
 	readonly old?: AnyRecord;
-	readonly subresource?: 'eviction' | 'binding';
+	readonly subresource?: 'eviction' | 'binding' | 'status';
 };
 
 /** What keeps a workload's pods from being made, started or evicted, told from its root. */

@@ -11,15 +11,33 @@ type Configuration = RecordOf<'MutatingWebhookConfiguration' | 'ValidatingWebhoo
 
 export type Webhook = NonNullable<Configuration['webhooks']>[number];
 
+export type Selectors = Pick<Webhook, 'namespaceSelector' | 'objectSelector'>;
+
 export type Verb = {readonly operation: string; readonly kind: Kind; readonly subresource?: string};
+
+/** What rules know of a kind. With no version, any will do. */
+type Resource = {
+	readonly group: string;
+	readonly version?: string;
+	readonly resource: string;
+	readonly isNamespaced: boolean;
+};
 
 const lists = (names: readonly string[] | undefined, name: string) =>
 	names?.some((each) => each === '*' || each === name);
 
-/** `*` leaves subresources out, and `pods/*` takes the pod itself too. */
-export function covers({rules = []}: Webhook, {operation, kind, subresource = ''}: Verb): boolean {
+function resourceOf(kind: Kind): Resource {
 	const {apiVersion, resource, isNamespaced} = kinds[kind];
 	const [version = '', group = ''] = apiVersion.split('/').toReversed();
+	return {group, version, resource, isNamespaced};
+}
+
+/** `*` leaves subresources out, and `pods/*` takes the pod itself too. */
+export function covers(
+	{rules = []}: Pick<Webhook, 'rules'>,
+	{operation, kind, subresource = ''}: Omit<Verb, 'kind'> & {readonly kind: Kind | Resource},
+): boolean {
+	const {group, version, resource, isNamespaced} = typeof kind === 'string' ? resourceOf(kind) : kind;
 	const isNamed = (pattern: string) => {
 		const [main = '', sub = ''] = pattern.split('/');
 		return lists([main], resource) && lists([sub], subresource);
@@ -29,7 +47,7 @@ export function covers({rules = []}: Webhook, {operation, kind, subresource = ''
 		(rule) =>
 			lists(rule.operations, operation) &&
 			lists(rule.apiGroups, group) &&
-			lists(rule.apiVersions, version) &&
+			(version === undefined || lists(rule.apiVersions, version)) &&
 			rule.resources?.some((pattern) => isNamed(pattern)) &&
 			rule.scope !== (isNamespaced ? 'Cluster' : 'Namespaced'),
 	);
@@ -48,12 +66,13 @@ export const webhooksIn = (state: ClusterState): readonly Webhook[] => tableIn(s
 export const hasWebhooks = (state: ClusterState): boolean =>
 	state.count('MutatingWebhookConfiguration') + state.count('ValidatingWebhookConfiguration') > 0;
 
-/** In the order of calling. None has a say about a webhook's configuration, so a broken one can always be removed. */
+/** In the order of calling. None has a say in how admission is configured, so a broken one can always be removed. */
 export function webhooksOn(state: ClusterState, verb: Verb): readonly Webhook[] {
 	const {all, byVerb} = tableIn(state);
 	const key = `${verb.operation} ${verb.kind} ${verb.subresource}`;
 	if (!byVerb.has(key)) {
-		byVerb.set(key, verb.kind.endsWith('WebhookConfiguration') ? [] : all.filter((webhook) => covers(webhook, verb)));
+		const isExempt = resourceOf(verb.kind).group === 'admissionregistration.k8s.io';
+		byVerb.set(key, isExempt ? [] : all.filter((webhook) => covers(webhook, verb)));
 	}
 
 	return byVerb.get(key)!;
@@ -67,15 +86,41 @@ export const selects = (selector: Selector | undefined, labels: Labels): boolean
 
 const nameLabel = 'kubernetes.io/metadata.name';
 
-export const selectsNamespace = (state: ClusterState, {namespaceSelector}: Webhook, name: string): boolean =>
+export const selectsNamespace = (state: ClusterState, {namespaceSelector}: Selectors, name: string): boolean =>
 	selects(namespaceSelector, {...state.get('Namespace', name)?.labels, [nameLabel]: name});
 
-export const readsNamespaceLabels = ({namespaceSelector: selector}: Webhook): boolean =>
+export const readsNamespaceLabels = ({namespaceSelector: selector}: Selectors): boolean =>
 	selector !== undefined && requirementsOf(selector).some(({key}) => key !== nameLabel);
+
+const podVerbs = [undefined, 'eviction', 'binding', 'status'].map((subresource): Verb => ({
+	operation: subresource === 'status' ? 'UPDATE' : 'CREATE',
+	kind: 'Pod',
+	subresource,
+}));
+
+/** A webhook about other kinds, or about namespaces that have no pods, holds up no one's recovery. */
+export const guardsRecovery = (state: ClusterState, webhook: Webhook): boolean =>
+	covers(webhook, {operation: 'UPDATE', kind: 'Node'}) ||
+	(podVerbs.some((verb) => covers(webhook, verb)) &&
+		state.namespacesWithPods().some((name) => selectsNamespace(state, webhook, name)));
 
 /** Undefined for one that is called by URL. */
 export const serviceKeyOf = ({clientConfig}: Webhook): string | undefined =>
 	clientConfig?.service && keyOf(clientConfig.service);
+
+/** With no port, any will do. */
+export type Address = {readonly namespace: string; readonly name: string; readonly port?: number};
+
+/** Every webhook states its side effects. One that does not is from a snapshot that kept neither them nor its port. */
+export const addressOf = ({clientConfig, sideEffects}: Webhook): Address | undefined =>
+	clientConfig?.service && {port: sideEffects ? 443 : undefined, ...clientConfig.service};
+
+/** The port that is called, if its Service lacks it. An older snapshot holds none, and an external name takes any. */
+export function missingPortOf(state: ClusterState, address: Address | undefined): number | undefined {
+	const spec = address && state.get('Service', keyOf(address))?.spec;
+	const isLacked = spec?.type !== 'ExternalName' && spec?.ports?.every(({port}) => port !== address?.port);
+	return isLacked ? address?.port : undefined;
+}
 
 export const podsBehind = (state: ClusterState, service: Service): readonly Pod[] =>
 	state.podsMatching(service.namespace, selectorIn(service));

@@ -2,9 +2,9 @@ import test from 'ava';
 import {forecast} from '../../source/forecast/forecast.ts';
 import {countHealthy} from '../../source/state/workloads.ts';
 import {say} from '../../source/words/say.ts';
-import {budget, daemonSet, deployment, namespace} from '../support/manifests.js';
+import {antiAffinity, budget, daemonSet, deployment, namespace} from '../support/manifests.js';
 import {service, webhook} from '../support/webhooks.js';
-import {act, clusterOf, drain, nodes} from './_cluster.js';
+import {act, apply, clusterOf, drain, nodes} from './_cluster.js';
 
 const outage = (...names) => ({type: 'outage', nodes: names});
 const idOf = (name) => `default/Deployment/${name}`;
@@ -25,6 +25,7 @@ const outcomes = [
 	['it takes its own pods', {}, [0, 2]],
 	['it takes every resource', {resources: ['*']}, [0, 2]],
 	['it takes bindings', {resources: ['pods/binding']}, [0, 2]],
+	['it takes statuses', {resources: ['pods/status'], operations: ['UPDATE']}, [0, 2]],
 	['it takes deletions', {operations: ['DELETE']}, [0, 2]],
 	[
 		'it takes nodes',
@@ -73,6 +74,56 @@ test('what a webhook held up goes on when its pod is back', async (t) => {
 	const other = await guarded({operations: ['DELETE']});
 	await act(other, outage('a1'), {type: 'recover', nodes: ['a1']});
 	t.deepEqual([readyIn(other), other.hindranceOf(idOf('web'))], [[1, 3], undefined]);
+
+	const third = await guarded({resources: ['pods/status'], operations: ['UPDATE'], ...sparesItself});
+	await act(third, drain('a1'));
+	t.deepEqual([readyIn(third), third.hindranceOf(idOf('web'))], [[1, 3], undefined]);
+});
+
+const withoutBackend = async (fields) => {
+	const cluster = await guarded(fields);
+	await act(cluster, {type: 'delete', target: {kind: 'Service', namespace: 'default', name: 'policy'}});
+	return cluster;
+};
+
+test('a webhook is down if its Service lacks its port, unless a snapshot kept no ports', async (t) => {
+	const clientConfig = {service: {namespace: 'default', name: 'policy', port: 9443}};
+	const wrong = await guarded({clientConfig});
+	t.deepEqual(causesOf(await forecast(wrong, [drain('b1')])), ['webhook']);
+
+	const verdictWith = async (cluster, ports) => {
+		await act(cluster, apply(service('policy', {ports})));
+		const {verdict} = await forecast(cluster, [drain('b1')]);
+		return verdict;
+	};
+
+	t.is(await verdictWith(wrong, [{port: 9443}]), 'safe');
+	t.is(await verdictWith(wrong, undefined), 'safe');
+	t.is(await verdictWith(await guarded(), [{port: 9443}]), 'degraded');
+	t.is(await verdictWith(await guarded({sideEffects: undefined}), [{port: 9443}]), 'safe');
+});
+
+test('a webhook that is down refuses kinds that the state does not hold', async (t) => {
+	const ingress = {apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata: {name: 'web', namespace: 'default'}};
+	const rule = {apiGroups: ['networking.k8s.io'], apiVersions: ['v1'], resources: ['ingresses'], operations: ['*']};
+	for (const [verdict, fields] of [
+		['blocked', {}],
+		['unknown', {rules: [{...rule, operations: ['CREATE']}]}],
+		['safe', {rules: [{...rule, resources: ['networkpolicies']}]}],
+		['safe', {failurePolicy: 'Ignore'}],
+		['safe', {namespaceSelector: {matchLabels: {mesh: 'on'}}}],
+	]) {
+		t.like(await forecast(await withoutBackend({rules: [rule], ...fields}), [apply(ingress)]), {verdict});
+	}
+
+	t.like(await forecast(await guarded({rules: [rule]}), [apply(ingress)]), {verdict: 'safe'});
+});
+
+test('a taint is blocked where its deletions are refused', async (t) => {
+	const taint = {type: 'taint', nodes: ['b1'], edit: {add: {key: 'a', effect: 'NoExecute'}}};
+	const result = await forecast(await withoutBackend({operations: ['DELETE']}), [taint]);
+	t.like(result, {verdict: 'blocked', pods: [{fate: 'blocked'}], risks: [{cause: 'webhook'}]});
+	t.like(await forecast(await guarded({operations: ['DELETE']}), [taint]), {verdict: 'safe'});
 });
 
 test('a webhook that answers leaves the verdict definite, whatever its conditions', async (t) => {
@@ -99,9 +150,8 @@ test('a webhook on evictions is unknown, unless it is a policy engine’s or an 
 
 test('a webhook with no pod blocks a drain by its cordon, its evictions or a budget', async (t) => {
 	for (const fields of [{resources: ['nodes'], operations: ['UPDATE']}, {resources: ['pods/eviction']}, {}]) {
-		const cluster = await guarded(fields);
-		await act(cluster, {type: 'apply', objects: [budget('web', {minAvailable: 2})]});
-		await act(cluster, {type: 'delete', target: {kind: 'Service', namespace: 'default', name: 'policy'}});
+		const cluster = await withoutBackend(fields);
+		await act(cluster, apply(budget('web', {minAvailable: 2})));
 		t.like(await forecast(cluster, [drain(['b1', 'c1'])]), {verdict: 'blocked'});
 	}
 });
@@ -151,5 +201,38 @@ test('a load balancer turns away from a node, where a node port goes on dropping
 		const cluster = await clusterOf([...nodes('a1 b1'), ...edge]);
 		t.deepEqual(causesOf(await forecast(cluster, [evictFrom(cluster, 'a1', 'edge')])), causes);
 		t.deepEqual(causesOf(await forecast(cluster, [drain('a1')])), []);
+	}
+});
+
+test('an agent goes with its node, unless it is the only way in', async (t) => {
+	const only = {nodeSelector: {'kubernetes.io/hostname': 'a1'}};
+	for (const [options, fields, causes] of [
+		[only, {type: 'LoadBalancer'}, ['one-node']],
+		[only, {type: 'NodePort'}, ['one-node']],
+		[only, {type: 'NodePort', ports: [{name: 'metrics', port: 9100}]}, []],
+		[only, {}, []],
+		[{}, {type: 'LoadBalancer'}, []],
+	]) {
+		const cluster = await clusterOf([...nodes('a1 b1'), daemonSet('edge', options), service('edge', fields)]);
+		t.deepEqual(causesOf(await forecast(cluster, [outage('a1')])), causes);
+		t.deepEqual(causesOf(await forecast(cluster, [drain('a1', {ignoreDaemonsets: true})])), []);
+	}
+});
+
+test('a pod that leaves the reach of a local Service is a doubt in its namespace, and a note elsewhere', async (t) => {
+	const only = {nodeSelector: {'topology.kubernetes.io/zone': 'a'}};
+	for (const [home, options, verdict, notes] of [
+		['default', only, 'unknown', []],
+		['tools', only, 'safe', ['local-traffic-left']],
+		['default', {}, 'safe', []],
+	]) {
+		const cache = [
+			daemonSet('cache', {namespace: home, ...options}),
+			service('cache', {namespace: home, internalTrafficPolicy: 'Local'}),
+		];
+		const web = deployment('web', {replicas: 2, ...antiAffinity('web')});
+		const cluster = await clusterOf([...nodes('a1 a2'), ...cache, web], nodes('b1'));
+		const result = await forecast(cluster, [drain('a1', {ignoreDaemonsets: true})]);
+		t.deepEqual([result.verdict, result.notes.map(({code}) => code)], [verdict, notes]);
 	}
 });

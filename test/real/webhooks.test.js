@@ -1,7 +1,7 @@
 import {act, apply, clusterOf, nodes} from '../forecast/_cluster.js';
 import {namespace, pod} from '../support/manifests.js';
 import {realTest} from '../support/real-test.js';
-import {webhook} from '../support/webhooks.js';
+import {service, webhook} from '../support/webhooks.js';
 
 const shapes = [
 	{},
@@ -62,4 +62,25 @@ realTest('a webhook with no backend refuses the same requests as in the model', 
 		);
 		t.deepEqual(simulated, real, JSON.stringify(shape));
 	}
+});
+
+realTest('a port that the Service lacks refuses an Ingress and a pod’s status, as in the model', async (t, cluster) => {
+	const rules = [{apiGroups: ['*'], apiVersions: ['*'], operations: ['*'], resources: ['ingresses', 'pods/status']}];
+	const objects = [service('guard', {ports: [{port: 8443}]}), webhook('guard', {rules})];
+	const spec = {defaultBackend: {service: {name: 'web', port: {number: 80}}}};
+	const ingress = {apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata: {name: 'web'}, spec};
+	const lacksPort = async (request) =>
+		request.then(
+			() => false,
+			(error) => `${error.message} ${JSON.stringify(error.body)}`.includes('no service port 443 found'),
+		);
+	const dry = async (method, path, body) => lacksPort(cluster.request(method, `${path}?dryRun=All`, body));
+	await cluster.apply(pod('web', {nodeName: 'node-a'}), objects[0]);
+	await cluster.waitForPods(1);
+	await cluster.request('POST', '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations', objects[1]);
+	await cluster.waitFor(async () => dry('POST', '/apis/networking.k8s.io/v1/namespaces/default/ingresses', ingress));
+	t.true(await dry('PATCH', '/api/v1/namespaces/default/pods/web/status', {status: {message: 'up'}}));
+
+	const model = await clusterOf([...nodes('node-a'), namespace('default'), ...objects]);
+	t.true(await lacksPort(model.create(ingress)));
 });

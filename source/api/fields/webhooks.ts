@@ -1,8 +1,18 @@
 import {selector} from './common.ts';
 import {each, required} from './declare.ts';
-import {oneOf, text} from './rules.ts';
+import {count, oneOf, text} from './rules.ts';
 
-export const serviceReference = each(required(text), 'namespace', 'name');
+export const serviceReference = {...each(required(text), 'namespace', 'name'), port: count};
+
+const admissionRule = {...each([text], 'operations', 'apiGroups', 'apiVersions', 'resources'), scope: text};
+
+const admissionSelectors = each(selector, 'namespaceSelector', 'objectSelector');
+
+/** The requests that an admission policy, or its binding, is about. */
+export const matchResources = {
+	...each([{...admissionRule, resourceNames: [text]}], 'resourceRules', 'excludeResourceRules'),
+	...admissionSelectors,
+};
 
 /** A URL may hold a token and an expression anything at all, so neither is kept. */
 export const webhooks = [
@@ -10,8 +20,9 @@ export const webhooks = [
 		name: required(text),
 		clientConfig: {service: serviceReference},
 		failurePolicy: oneOf('Fail', 'Ignore'),
-		rules: [{...each([text], 'operations', 'apiGroups', 'apiVersions', 'resources'), scope: text}],
-		...each(selector, 'namespaceSelector', 'objectSelector'),
+		sideEffects: text,
+		rules: [admissionRule],
+		...admissionSelectors,
 		matchConditions: [{name: text}],
 	},
 ];

@@ -54,6 +54,10 @@ type Definition<Kind extends string, ApiVersion, Fields, Derived> = {
 export const podsWithClaims = ({spec}: Mover): boolean =>
 	spec.volumes?.some((volume) => volume.ephemeral ?? volume.persistentVolumeClaim) ?? false;
 
+/** The name that a kind's resource has by convention. */
+export const pluralOf = (kind: string): string =>
+	`${kind.toLowerCase()}s`.replace(/(?<=[sx]|[cs]h)s$/, 'es').replace(/(?<![aeiou])ys$/, 'ies');
+
 export function defineKind<
 	Kind extends string,
 	ApiVersion extends string,
@@ -63,7 +67,7 @@ export function defineKind<
 	const {kind, apiVersion, isNamespaced = true, mattersTo = () => true} = definition;
 	const merged: unknown = {...definition.fields, ...definition.derived};
 	const fields = merged as Fields & Derived;
-	const {resource = `${kind.toLowerCase()}s`.replace(/ss$/, 'ses').replace(/(?<![aeiou])ys$/, 'ies')} = definition;
+	const {resource = pluralOf(kind)} = definition;
 	const {rule} = fieldOf<Declarations>({apiVersion: text, metadata: required(metadata), ...fields});
 	return {
 		kind,

@@ -27,4 +27,6 @@ export {default as ServiceAccount} from './service-account.ts';
 export {default as Service} from './service.ts';
 export {default as StatefulSet} from './stateful-set.ts';
 export {default as StorageClass} from './storage-class.ts';
+export {default as ValidatingAdmissionPolicyBinding} from './validating-admission-policy-binding.ts';
+export {default as ValidatingAdmissionPolicy} from './validating-admission-policy.ts';
 export {default as ValidatingWebhookConfiguration} from './validating-webhook-configuration.ts';

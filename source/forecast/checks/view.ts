@@ -9,7 +9,7 @@ import {podsIn} from '../touched.ts';
 import {unknown, type Check} from './check.ts';
 
 /** Kubernetes' other kinds start no pods. What an operator makes of its own is anyone's guess. */
-const mayStartPods = ({apiVersion, kind}: ApiObject) =>
+export const mayStartPods = ({apiVersion, kind}: ApiObject) =>
 	['CronJob', 'HorizontalPodAutoscaler'].includes(kind) ||
 	(apiVersion.includes('.') && !apiVersion.includes('.k8s.io/'));
 

@@ -1,18 +1,29 @@
+import {keyOf} from '../../api/kinds.ts';
 import {isHealthy} from '../../api/pods.ts';
-import {podsBehind} from '../../state/webhooks.ts';
+import {missingPortOf, podsBehind, type Address} from '../../state/webhooks.ts';
 import type {World} from '../world.ts';
 import {isDead} from './health.ts';
 
-/** Whether a call to a Service is answered. What lies outside the cluster is taken to answer, as is a URL, with no key. */
-export function backendOf(world: World, key: string | undefined): 'up' | 'down' | 'unseen' {
+export type Backend = 'up' | 'down' | 'unseen';
+
+/** Whether a call to a Service is answered. What lies outside the cluster is taken to answer, as is a URL. */
+export function backendOf(world: World, address: Address | undefined): Backend {
+	if (!address) {
+		return 'up';
+	}
+
 	const {state, options} = world;
-	const service = key ? state.get('Service', key) : undefined;
-	if (key && !service) {
+	const service = state.get('Service', keyOf(address));
+	if (!service) {
 		const isListed = !state.gaps.has('Service') && (!options.isPartial || state.get('Service', 'default/kubernetes'));
 		return isListed ? 'down' : 'unseen';
 	}
 
-	if (!service?.spec.selector || service.spec.type === 'ExternalName') {
+	if (missingPortOf(state, address) !== undefined) {
+		return 'down';
+	}
+
+	if (!service.spec.selector || service.spec.type === 'ExternalName') {
 		return 'up';
 	}
 

@@ -1,6 +1,6 @@
 import {idOf} from '../../api/kinds.ts';
 import type {AnyRecord, Meta, Pod, Workload} from '../../api/records.ts';
-import {serviceKeyOf, webhooksIn, type Webhook} from '../../state/webhooks.ts';
+import {addressOf, webhooksIn, type Webhook} from '../../state/webhooks.ts';
 import {failureOf} from '../../state/workloads.ts';
 import {ControllerMemory, type Controller, type Task, type World} from '../world.ts';
 import {backendOf} from './backends.ts';
@@ -46,7 +46,7 @@ function noticeRule(world: World, before: Meta | undefined, after: Meta | undefi
 /** Whether the model would refuse the pod by itself, and so knows when that ends. */
 function isExplained(world: World, {namespace}: Workload, message: string): boolean {
 	const isDown = (webhook: Webhook) =>
-		message.includes(`failed calling webhook "${webhook.name}"`) && backendOf(world, serviceKeyOf(webhook)) === 'down';
+		message.includes(`failed calling webhook "${webhook.name}"`) && backendOf(world, addressOf(webhook)) === 'down';
 	const isQuota = message.includes('quota') && world.state.quotasIn(namespace).length > 0;
 	return isQuota || webhooksIn(world.state).some((webhook) => isDown(webhook));
 }

@@ -6,7 +6,7 @@ import {message} from '../../../base/message.ts';
 import {budgetStatusOf} from '../../../placement/budgets.ts';
 import type {PodSet} from '../../../state/operated.ts';
 import type {ClusterState} from '../../../state/state.ts';
-import {serviceKeyOf, webhooksIn, type Webhook} from '../../../state/webhooks.ts';
+import {addressOf, webhooksIn, type Webhook} from '../../../state/webhooks.ts';
 import {deletePod} from '../../api/removal.ts';
 import {ControllerMemory, type Task, type World} from '../../world.ts';
 import {backendOf} from '../backends.ts';
@@ -19,7 +19,7 @@ export const webhookNamed = (state: ClusterState, name: string): Webhook | undef
 	webhooksIn(state).find((each) => each.name === name);
 
 const isDown = (world: World, webhook: Webhook | undefined) =>
-	webhook !== undefined && backendOf(world, serviceKeyOf(webhook)) === 'down';
+	webhook !== undefined && backendOf(world, addressOf(webhook)) === 'down';
 
 /** The pods that their operator has been asked to move, by UID. For a migration, with the key of the new pod. */
 const asked = new ControllerMemory<{readonly target?: string}>();
