@@ -42,8 +42,8 @@ const checks = [
 ];
 
 const keyOf = ({text}: Doubt | Risk) => messageKey(text);
-const unmodelled = ({text}: Doubt, concern: ReturnType<typeof about>) =>
-	unknown(['unmodelled', message('model-doubt', text)], concern);
+const unmodelled = ({text, isChance}: Doubt, concern: ReturnType<typeof about>) =>
+	unknown([isChance ? 'chance' : 'unmodelled', message('model-doubt', text)], concern);
 
 /** Whether a workload's pods are replaced at all and, once that is known or accepted, where they can go. */
 function replacementDoubts({workload, endings}: Touched, {base, cluster}: Rehearsal, isAccepted: RiskTest): Risk[] {

@@ -1,5 +1,6 @@
 import test from 'ava';
 import {forecast} from '../../source/forecast/forecast.ts';
+import {plan} from '../../source/plan/plan.ts';
 import {countHealthy} from '../../source/state/workloads.ts';
 import {say} from '../../source/words/say.ts';
 import {antiAffinity, budget, daemonSet, deployment, namespace} from '../support/manifests.js';
@@ -217,6 +218,13 @@ test('an agent goes with its node, unless it is the only way in', async (t) => {
 		t.deepEqual(causesOf(await forecast(cluster, [outage('a1')])), causes);
 		t.deepEqual(causesOf(await forecast(cluster, [drain('a1', {ignoreDaemonsets: true})])), []);
 	}
+});
+
+test('a plan never stops all the agents behind a load balancer at once', async (t) => {
+	const clusterOn = async (names) =>
+		clusterOf([...nodes(names), daemonSet('edge'), service('edge', {type: 'LoadBalancer'})]);
+	t.like(await plan(await clusterOn('a1 a2')), {waves: {length: 2}, blocked: {length: 0}});
+	t.like(await plan(await clusterOn('a1')), {waves: {length: 0}, blocked: [{verdict: 'degraded'}]});
 });
 
 test('a pod that leaves the reach of a local Service is a doubt in its namespace, and a note elsewhere', async (t) => {

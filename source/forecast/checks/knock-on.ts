@@ -10,6 +10,7 @@ import {failsClosed, guardsRecovery, podsBehind, serviceKeyOf, webhooksIn} from 
 import {healthyIn} from '../../state/workloads.ts';
 import type {Cause} from '../causes.ts';
 import {taintHindranceOf} from '../fates.ts';
+import {nodesShutDown} from '../rehearse.ts';
 import {about, keysOf, podsIn} from '../touched.ts';
 import {blocked, degraded, type Check} from './check.ts';
 import {checkLocalTraffic} from './local-traffic.ts';
@@ -74,11 +75,13 @@ const facilitiesIn = memoize((state: ClusterState) =>
 	}),
 );
 
-const checkFacilities: Check = ({base, cluster, timeline}) => {
+const checkFacilities: Check = ({base, cluster, timeline, actions}) => {
+	const stopping = new Set(nodesShutDown(actions));
+	const stops = (pod: Pod) => isAgent(pod) && stopping.has(pod.node ?? '');
 	// The timeline does not follow a workload that is deleted.
 	const lowestOf = (id: string) => timeline.readiness.get(id)?.lowest ?? healthyIn(cluster.state, id);
 	return facilitiesIn(base.settled.state)
-		.filter(({workloads}) => workloads.every((id) => lowestOf(id) === 0))
+		.filter(({pods}) => pods.every((pod) => stops(pod) || lowestOf(pod.workload) === 0))
 		.map(({cause, pods, workloads, effect}) => {
 			const isLasting = workloads.every((id) => healthyIn(cluster.state, id) === 0);
 			return degraded([cause, message('facility-lost', workloads, isLasting, effect)], about(workloads[0]!, pods));

@@ -110,6 +110,11 @@ export function adopt(world: World, pod: Pod, since = world.now): void {
 const busySince = ({deletesAt, spec, scheduledAt, startedAt}: Pod) =>
 	deletesAt === undefined ? (scheduledAt ?? startedAt) : deletesAt - spec.terminationGracePeriodSeconds * 1000;
 
+const longestOverrun = 5 * 60_000;
+
+/** A kubelet that has not ended a pod long after its grace period will not, short of a restart. */
+const isWedged = (world: World, {deletesAt = Infinity}: Pod) => world.now > deletesAt + longestOverrun;
+
 export const kubelet: Controller = {
 	onPod(world, old, pod) {
 		if (pod && (pod.node !== old?.node || pod.deletesAt !== old?.deletesAt)) {
@@ -132,7 +137,7 @@ export const kubelet: Controller = {
 			world.enqueue(start, key);
 		}
 
-		const isHeld = (pod: Pod) => isFinished(pod) && pod.finalizers !== undefined;
+		const isHeld = (pod: Pod) => (isFinished(pod) && pod.finalizers !== undefined) || isWedged(world, pod);
 		for (const pod of unhealthy.filter((pod) => !ailments.in(world).get(pod.key) && !isHeld(pod))) {
 			adopt(world, pod, Math.min(busySince(pod) ?? world.now, world.now));
 		}
