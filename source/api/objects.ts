@@ -19,13 +19,17 @@ export type ApiMetadata = Omit<ValueOf<typeof common.metadata>, 'ownerReferences
 	}>;
 };
 
-/** A checked manifest has no nulls. To an apply they mean something, so one that had any keeps its first form here. */
+/** A checked manifest has no nulls or wrong types. To an apply they mean something, so it keeps its first form here. */
 export const asWritten = Symbol('as written');
+
+/** The manifest that an object was merged from. */
+export const mergedFrom = Symbol('merged from');
 
 /** An object as the API server or a manifest gives it. */
 export type ApiObject = {
 	readonly [field: string]: unknown;
 	readonly [asWritten]?: unknown;
+	readonly [mergedFrom]?: ApiObject;
 	readonly apiVersion: string;
 	readonly kind: string;
 	readonly metadata: ApiMetadata;

@@ -48,9 +48,9 @@ function newestTimeOf({metadata, status}: ApiObject): number {
 	return newest;
 }
 
-function nameAlone({apiVersion, kind, metadata}: Fields): Fields {
+function nameAlone({apiVersion, kind, metadata, immutable}: Fields): Fields {
 	const {name, generateName, namespace}: Fields = isFields(metadata) ? metadata : {};
-	return {apiVersion, kind, metadata: {name, generateName, namespace}};
+	return {apiVersion, kind, metadata: {name, generateName, namespace}, ...(immutable === true && {immutable})};
 }
 
 function countOf(kind: Kind, state: ClusterState, manifests: readonly ApiObject[]): number {

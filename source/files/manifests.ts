@@ -21,7 +21,7 @@ export function checkManifest(value: unknown, source: Place | Sayable): ApiObjec
 	// Fields that were null are undefined by now, and this drops them.
 	const json = JSON.stringify(checked);
 	const manifest = JSON.parse(json) as ApiObject;
-	return JSON.stringify(value).includes(':null') ? {...manifest, [asWritten]: value} : manifest;
+	return JSON.stringify(value) === json && !json.includes(':null') ? manifest : {...manifest, [asWritten]: value};
 }
 
 /** Every object, of any kind, in some files and folders. */

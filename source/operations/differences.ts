@@ -4,6 +4,7 @@ import {omit, pickBy} from 'es-toolkit';
 import type {ApiObject, Labels} from '../api/objects.ts';
 import {priorPrefix} from '../api/read/annotations.ts';
 import {appliedFieldsAnnotation} from '../api/read/applied.ts';
+import {unappliedAnnotation} from '../api/read/unapplied.ts';
 import {unique} from '../base/collections.ts';
 import {isFields, type Fields} from '../base/fields.ts';
 import {journalPrefix} from '../state/indexes.ts';
@@ -64,6 +65,7 @@ const bookkeeping = [
 	priorPrefix,
 	runLabel,
 	appliedFieldsAnnotation,
+	unappliedAnnotation,
 	'deployment.kubernetes.io/revision',
 ];
 const entriesOf = (labels: Labels | undefined, areBookkeeping: boolean) =>

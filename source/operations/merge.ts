@@ -2,10 +2,12 @@
 import {attempt, mapValues, omit, omitBy, pick} from 'es-toolkit';
 import {derived} from '../api/fields/pod-spec.ts';
 import {groupOfCustom, kinds, knownKind} from '../api/kinds.ts';
-import {asWritten, type ApiObject, type PodTemplate} from '../api/objects.ts';
+import {asWritten, mergedFrom, type ApiObject, type PodTemplate} from '../api/objects.ts';
 import {appliedFieldsAnnotation, lastAppliedAnnotation, mergeKeys, statedFieldsOf} from '../api/read/applied.ts';
 import {toApiObject} from '../api/read/index.ts';
-import {isFields, type Fields} from '../base/fields.ts';
+import {unappliedOf} from '../api/read/unapplied.ts';
+import type {AnyRecord} from '../api/records.ts';
+import {fieldsIn, isFields, type Fields} from '../base/fields.ts';
 import {isMessage} from '../base/message.ts';
 import type {ClusterState} from '../state/state.ts';
 import {isWorkload} from '../state/workloads.ts';
@@ -17,7 +19,6 @@ type Keys = ReadonlyMap<string, string>;
 type Versions = {readonly stated?: Fields; readonly applied?: string};
 
 const listIn = (list: unknown): unknown[] => (Array.isArray(list) ? list : []);
-const fieldsIn = (value: unknown): Fields => (isFields(value) ? value : {});
 const own = (fields: Fields, name: string) => (Object.hasOwn(fields, name) ? fields[name] : undefined);
 
 /** Two ports, or two spread constraints, may share their key. */
@@ -92,7 +93,8 @@ class Merger {
 		}
 
 		// A strategy of another type drops the old one's settings.
-		return name === 'strategy' && (stated.type ?? live.type) !== live.type
+		const type = stated.type ?? (stated.rollingUpdate ? 'RollingUpdate' : live.type);
+		return name === 'strategy' && type !== (live.type ?? 'RollingUpdate')
 			? stated
 			: this.map(live, stated, fieldsIn(applied));
 	}
@@ -149,19 +151,26 @@ function keepingFigures(merged: PodTemplate, live: PodTemplate) {
 }
 
 /** Such an object was itself given as a manifest, and no one has added to it. */
-const simulatedUid = /-4000-8[\da-f]{3}-0{4}\d{8}$/;
+export const isSimulated = ({uid}: AnyRecord): boolean => /-4000-8[\da-f]{3}-0{4}\d{8}$/.test(uid);
 
-/**
-The object that `kubectl apply` would leave: what the manifest states, and whatever else the object has that the last
-manifest to be applied did not set.
-*/
-export function asApplied(state: ClusterState, manifest: ApiObject): ApiObject {
+/** All of a manifest, merged into all that is known of the object. Unlike `asApplied`, it is not fit to be stored. */
+export function wholeApplied(record: AnyRecord, manifest: ApiObject): ApiObject {
+	if (isSimulated(record)) {
+		return manifest;
+	}
+
+	const unapplied = isWorkload(record) ? {spec: {template: {spec: unappliedOf(record)}}} : {};
+	const live = new Merger(mergeKeys).map(toApiObject(record), unapplied, {}) as ApiObject;
+	return merge(mergeKeys, live, manifest, {applied: record.annotations[appliedFieldsAnnotation]});
+}
+
+function slimApplied(state: ClusterState, manifest: ApiObject): ApiObject {
 	const kind = knownKind(manifest);
 	const {name = '', namespace} = manifest.metadata;
 	const record = kind && state.find({kind, name, namespace: kinds[kind].isNamespaced ? namespace : ''});
 	// Such a file does not say what was last applied, so a field that the manifest has dropped must not be kept.
 	const isForgetful = [...state.gaps.values()].some((gap) => isMessage(gap) && gap.code === 'first-release-file');
-	if (!record || simulatedUid.test(record.uid) || isForgetful) {
+	if (!record || isSimulated(record) || isForgetful) {
 		return manifest;
 	}
 
@@ -180,6 +189,15 @@ export function asApplied(state: ClusterState, manifest: ApiObject): ApiObject {
 	// A count that is taken out of a manifest goes back to the default.
 	return isFields(live.spec) && 'replicas' in live.spec ? {...merged, spec: {replicas: 1, ...merged.spec}} : merged;
 }
+
+/**
+The object that `kubectl apply` would leave: what the manifest states, and whatever else the object has that the last
+manifest to be applied did not set.
+*/
+export const asApplied = (state: ClusterState, manifest: ApiObject): ApiObject => ({
+	...slimApplied(state, manifest),
+	[mergedFrom]: manifest,
+});
 
 /** To kubectl, an empty namespace is none. */
 export function inNamespace(object: ApiObject, namespace: string): ApiObject {

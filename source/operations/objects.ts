@@ -1,5 +1,5 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {ApiObject} from '../api/objects.ts';
+import {mergedFrom, type ApiObject} from '../api/objects.ts';
 import {ApiError, hasStatus, InputError, RefusalError} from '../base/errors.ts';
 import {message} from '../base/message.ts';
 import {traitsOf} from '../api/owners.ts';
@@ -13,6 +13,7 @@ import {creationKey, journalEntries} from './journal-format.ts';
 import {assign, nameOf, reportChange} from './journalled-write.ts';
 import {keepForUndo} from './removal.ts';
 import {runLabel} from './run.ts';
+import {vet} from './vet.ts';
 
 export const isOwnNamespace = ({cluster, run}: Actor, namespace = '') =>
 	cluster.state.get('Namespace', namespace)?.labels[runLabel] === run.id;
@@ -83,9 +84,17 @@ async function create({cluster, signal}: Actor, object: ApiObject): Promise<void
 }
 
 /** A live server refuses for itself. */
-function checkServed({identity}: Actor['cluster'], object: ApiObject): void {
-	if (identity.mode === 'simulated' && !isServed(object, identity.version)) {
+function checkAcceptable({identity, state}: Actor['cluster'], object: ApiObject, current: AnyRecord | undefined): void {
+	if (identity.mode !== 'simulated') {
+		return;
+	}
+
+	if (!isServed(object, identity.version)) {
 		throw new ApiError(404, `no matches for kind "${object.kind}" in version "${object.apiVersion}"`);
+	}
+
+	if (object[mergedFrom]) {
+		vet(state, object[mergedFrom], current);
 	}
 }
 
@@ -97,11 +106,11 @@ export async function apply(
 	const {cluster, signal, isRehearsal} = actor;
 	for (const given of objects) {
 		signal?.throwIfAborted();
-		checkServed(cluster, given);
 		const target = referenceTo(given);
 		// As with kubectl, an empty namespace is one that was not given.
 		const object = target?.namespace ? {...given, metadata: {...given.metadata, namespace: target.namespace}} : given;
 		const current = target && cluster.state.find(target);
+		checkAcceptable(cluster, given, current);
 		const original = isRehearsal ? undefined : originals.find((each) => isDeepStrictEqual(referenceTo(each), target));
 		if (target && original) {
 			const record = existing(actor, target);

@@ -2,11 +2,11 @@ import {each, required} from '../fields/declare.ts';
 import {boolean, count, text} from '../fields/rules.ts';
 import {defineKind} from './define.ts';
 
-/** Its name alone, except that cluster-autoscaler's status gives its node groups. */
+/** Nothing of its contents, except that cluster-autoscaler's status gives its node groups. */
 export default defineKind({
 	kind: 'ConfigMap',
 	apiVersion: 'v1',
-	fields: {},
+	fields: {immutable: boolean},
 	derived: {
 		nodeGroups: [
 			{

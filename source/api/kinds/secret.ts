@@ -1,4 +1,5 @@
+import {boolean} from '../fields/rules.ts';
 import {defineKind} from './define.ts';
 
-/** Its name alone. */
-export default defineKind({kind: 'Secret', apiVersion: 'v1', fields: {}, mattersTo: () => false});
+/** Nothing of its contents. */
+export default defineKind({kind: 'Secret', apiVersion: 'v1', fields: {immutable: boolean}, mattersTo: () => false});

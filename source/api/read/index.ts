@@ -7,6 +7,7 @@ import {withEnforcedSince} from './namespace.ts';
 import {readNode, writeNode} from './node.ts';
 import {readPod, writePod} from './pod.ts';
 import {prune} from './prune.ts';
+import {withUnapplied} from './unapplied.ts';
 
 /** The record for an object of a known kind. Items of a typed list do not carry their own. */
 export function readAs(kind: Kind, object: ApiObject): AnyRecord {
@@ -22,7 +23,7 @@ export function readAs(kind: Kind, object: ApiObject): AnyRecord {
 	const body = prune<Record<string, unknown>>(given, kinds[kind].shape);
 	const metadata = kind === 'Namespace' ? withEnforcedSince(object.metadata) : object.metadata;
 	const record: unknown = Object.assign(readMeta(kind, metadata), body);
-	return record as AnyRecord;
+	return Object.assign(record as AnyRecord, {annotations: withUnapplied(record as AnyRecord, object)});
 }
 
 function writeBody(record: AnyRecord): Record<string, unknown> {

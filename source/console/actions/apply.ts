@@ -2,7 +2,7 @@ import {homedir} from 'node:os';
 import path from 'node:path';
 import {omit, partition} from 'es-toolkit';
 import {isNameOnly, keyOf, kinds, knownKind} from '../../api/kinds.ts';
-import {asWritten, type ApiObject} from '../../api/objects.ts';
+import {asWritten, mergedFrom, type ApiObject} from '../../api/objects.ts';
 import {lastAppliedAnnotation} from '../../api/read/applied.ts';
 import {InputError} from '../../base/errors.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
@@ -47,7 +47,7 @@ function remembering(manifest: ApiObject, object = manifest): ApiObject {
 		...object.metadata.annotations,
 		[lastAppliedAnnotation]: JSON.stringify({...manifest, metadata: stated}),
 	};
-	return {...object, metadata: {...object.metadata, annotations}};
+	return {...object, metadata: {...object.metadata, annotations}, [mergedFrom]: manifest};
 }
 
 async function prepare(cluster: Cluster, manifest: ApiObject): Promise<{object: ApiObject; original?: ApiObject}> {

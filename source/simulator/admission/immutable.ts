@@ -1,8 +1,8 @@
-// What an update may not change in Jobs, StatefulSets, claims and storage classes.
+// What an update may not change in Jobs, StatefulSets and storage.
 import {isDeepStrictEqual} from 'node:util';
 import type {PodTemplate} from '../../api/objects.ts';
 import {parseResources} from '../../api/quantity.ts';
-import type {AnyRecord, Claim, RecordOf, WorkloadSpec} from '../../api/records.ts';
+import type {AnyRecord, Claim, PersistentVolume, RecordOf, WorkloadSpec} from '../../api/records.ts';
 
 /** Names each field that differs. */
 function changesIn<Of>(old: Of, given: Of, fixedPartOf: (of: Of) => Record<string, unknown>, path = 'spec.'): string[] {
@@ -61,8 +61,20 @@ function claimChanges(old: Claim, given: Claim): string[] {
 	];
 }
 
-const classChanges = (old: RecordOf<'StorageClass'>, given: RecordOf<'StorageClass'>) =>
-	changesIn(old, given, ({provisioner, volumeBindingMode = 'Immediate'}) => ({provisioner, volumeBindingMode}), '');
+function classChanges(old: RecordOf<'StorageClass'>, given: RecordOf<'StorageClass'>): string[] {
+	// An older snapshot holds neither.
+	const isKnown = (old.reclaimPolicy ?? old.parameters) !== undefined;
+	const fixedPartOf = (each: typeof old) => ({
+		provisioner: each.provisioner,
+		volumeBindingMode: each.volumeBindingMode ?? 'Immediate',
+		...(isKnown && {reclaimPolicy: each.reclaimPolicy ?? 'Delete', parameters: {...each.parameters}}),
+	});
+	return changesIn(old, given, fixedPartOf, '');
+}
+
+/** Its nodes may be set once. */
+const volumeChanges = ({spec: old}: PersistentVolume, {spec: given}: PersistentVolume) =>
+	changesIn(old, given, ({nodeAffinity, csi}) => ({nodeAffinity: old.nodeAffinity && nodeAffinity, csi: csi?.driver}));
 
 export function forbiddenChanges(old: AnyRecord, given: AnyRecord): string[] {
 	if (old.kind === 'Job' && given.kind === 'Job') {
@@ -75,6 +87,10 @@ export function forbiddenChanges(old: AnyRecord, given: AnyRecord): string[] {
 
 	if (old.kind === 'StorageClass' && given.kind === 'StorageClass') {
 		return classChanges(old, given);
+	}
+
+	if (old.kind === 'PersistentVolume' && given.kind === 'PersistentVolume') {
+		return volumeChanges(old, given);
 	}
 
 	return old.kind === 'PersistentVolumeClaim' && given.kind === 'PersistentVolumeClaim' ? claimChanges(old, given) : [];

@@ -86,6 +86,7 @@ function workloadProblems({kind, spec}: Workload): Problem[] {
 		spec.selector &&
 			!matches(spec.selector, spec.template.metadata.labels) &&
 			'spec.template.metadata.labels: Invalid value: `selector` does not match template `labels`',
+		labelProblem('spec.template.metadata.labels', spec.template.metadata.labels),
 		...specProblems('spec.template.spec', spec.template.spec),
 	];
 }

@@ -1,4 +1,4 @@
-import {keyOf, kinds, type Kind, type Reference} from '../../api/kinds.ts';
+import {keyOf, kindNames, kinds, knownKind, type Kind, type Reference} from '../../api/kinds.ts';
 import type {RecordOf} from '../../api/records.ts';
 import {ApiError} from '../../base/errors.ts';
 import type {World} from '../world.ts';
@@ -8,8 +8,10 @@ function groupSuffixOf(kind: Kind): string {
 	return version ? `.${group}` : '';
 }
 
+export const resourceOf = (kind: Kind): string => kinds[kind].resource + groupSuffixOf(kind);
+
 /** As the API server names an object: `deployments.apps "web"`. */
-const named = ({kind, name}: Reference) => `${kinds[kind].resource}${groupSuffixOf(kind)} "${name}"`;
+const named = ({kind, name}: Reference) => `${resourceOf(kind)} "${name}"`;
 
 const notFound = (subject: Reference) => new ApiError(404, `${named(subject)} not found`);
 export const alreadyExists = (subject: Reference) => new ApiError(409, `${named(subject)} already exists`);
@@ -20,8 +22,10 @@ export const conflict = (subject: Reference, reason: string) =>
 export const forbidden = (subject: Reference, reason: string, cause?: string) =>
 	new ApiError(403, `${named(subject)} is forbidden: ${reason}`, cause ? {causes: [{reason: cause}]} : {});
 
-export const invalid = ({kind, name}: Reference, problem: string) =>
-	new ApiError(422, `${kind}${groupSuffixOf(kind)} "${name}" is invalid: ${problem}`);
+export function invalid({kind, name}: {kind: string; name: string}, problem: string): ApiError {
+	const known = knownKind({kind});
+	return new ApiError(422, `${kind}${known ? groupSuffixOf(known) : ''} "${name}" is invalid: ${problem}`);
+}
 
 /** Without a stack, which no one reads and which would cost more than the eviction: a drain meets thousands. */
 export function closedBudget(message: string): ApiError {
@@ -55,8 +59,16 @@ export function checkUid(record: Reference & {uid: string}, uid: string | undefi
 	}
 }
 
+/** A file with what every cluster has lists every namespace, but for those of the manifests that were added to it. */
+const isMissingFromFile = ({state}: World, name: string) =>
+	!state.gaps.has('Pod') &&
+	state.get('Namespace', 'kube-system') !== undefined &&
+	state.get('Service', 'default/kubernetes') !== undefined &&
+	kindNames.every((kind) => state.inNamespace(kind, name).length === 0);
+
 /** Nothing is created in a namespace that is missing or going away. A file need not list its namespaces. */
-export function checkNamespace({state, options}: World, subject: Reference): void {
+export function checkNamespace(world: World, subject: Reference): void {
+	const {state, options} = world;
 	const {namespace: name} = subject;
 	if (!name) {
 		return;
@@ -68,8 +80,8 @@ export function checkNamespace({state, options}: World, subject: Reference): voi
 		throw forbidden(subject, reason, 'NamespaceTerminating');
 	}
 
-	const isListComplete = !options.isPartial && !state.gaps.has('Namespace') && state.get('Namespace', 'default');
-	if (!namespace && isListComplete) {
+	const isUnlisted = !namespace && !state.gaps.has('Namespace') && state.get('Namespace', 'default');
+	if (isUnlisted && (!options.isPartial || (world.hasResumed && isMissingFromFile(world, name)))) {
 		throw notFound({kind: 'Namespace', name});
 	}
 }

@@ -7,6 +7,7 @@ import {readAs, toApiObject} from '../../api/read/index.ts';
 import {isSameTemplate} from '../../api/read/template.ts';
 import {isWorkload} from '../../state/workloads.ts';
 import type {AnyRecord} from '../../api/records.ts';
+import {message} from '../../base/message.ts';
 import type {WriteOptions} from '../../cluster/cluster.ts';
 import {withDefaults} from '../admission/defaults.ts';
 import {admitPod} from '../admission/pod.ts';
@@ -95,6 +96,11 @@ function update(world: World, old: AnyRecord, object: ApiObject, {isDryRun}: Wri
 	const given = old.kind === 'Node' || old.kind === 'Pod' ? read : keepingTemplate(old, withDefaults(read, object));
 	validate(given);
 	validateUpdate(old, given);
+	// A live cluster tells only that one exists, so the manifest's word counts too.
+	if ([old, given].some((each) => 'immutable' in each && each.immutable)) {
+		world.doubt({text: message('contents-may-be-fixed', old.kind, old.key)});
+	}
+
 	const record = updated(old, given);
 	if (!changesOnlyJournal(old, record) && !isUndoing(old, record)) {
 		checkAvailable(world);

@@ -12,6 +12,7 @@ import {ControllerMemory, type Controller, type World} from '../world.ts';
 import {recountedPodOf} from './changes.ts';
 import {createPod} from './new-pods.ts';
 import {retirePod} from './predecessors.ts';
+import {reportStatus} from './refusals.ts';
 import {isAvailable, isCurrent, isOwnedBy, podsOwnedBy, revisionOf, syncFor, syncOnNewSpec} from './workloads.ts';
 
 type DaemonSet = Workload<'DaemonSet'>;
@@ -45,15 +46,16 @@ function pinnedTo(node: string, spec: PodSpec): PodSpec {
 	return {...spec, tolerations: tolerationsOf(spec), affinity: {...spec.affinity, nodeAffinity}};
 }
 
-/** Evicting for a NoExecute taint is left to the controller that states the cause. */
-function placeOn(world: World, set: DaemonSet, name: string): void {
+/** Returns why a pod is refused. Evicting for a NoExecute taint is left to the controller that states the cause. */
+function placeOn(world: World, set: DaemonSet, name: string): string | undefined {
 	const {state} = world;
 	const node = state.get('Node', name);
 	const pods = [...state.podsOn(name), ...state.unscheduledPods()].filter(
 		(pod) => isOwnedBy(pod, set) && homeOf(pod) === name,
 	);
 	if (pods.length === 0 && shouldRun(set, node)) {
-		createPod(world, set, sync, {adjust: (spec) => pinnedTo(name, spec), replaces: (pod) => homeOf(pod) === name});
+		const adjust = (spec: PodSpec) => pinnedTo(name, spec);
+		return createPod(world, set, sync, {adjust, replaces: (pod) => homeOf(pod) === name});
 	}
 
 	for (const pod of pods.filter((pod) => !isTerminating(pod))) {
@@ -63,6 +65,8 @@ function placeOn(world: World, set: DaemonSet, name: string): void {
 			deletePod(world, pod);
 		}
 	}
+
+	return undefined;
 }
 
 /** The key is the set's id and the node's name, with a space between. */
@@ -106,10 +110,8 @@ const roll = syncFor((world, set: DaemonSet) => {
 
 const sync = syncFor((world, set: DaemonSet, id) => {
 	recount(world, id);
-	for (const node of world.state.nodes()) {
-		placeOn(world, set, node.name);
-	}
-
+	const refusals = world.state.nodes().map((node) => placeOn(world, set, node.name));
+	reportStatus(world, world.state.get('DaemonSet', set.key) ?? set, refusals.find(Boolean));
 	world.enqueue(roll, id);
 });
 

@@ -1,7 +1,7 @@
 import {isActive, isFinished} from '../../api/pods.ts';
 import type {Pod} from '../../api/records.ts';
 import {message} from '../../base/message.ts';
-import {ownerIdOf} from '../../state/workloads.ts';
+import {failureOf, ownerIdOf} from '../../state/workloads.ts';
 import {warn} from '../events.ts';
 import {ControllerMemory, type Controller, type World} from '../world.ts';
 import {leaverOf} from './changes.ts';
@@ -9,6 +9,7 @@ import {isDead} from './health.ts';
 import {indexLabel, indexOf, parseIndexes, standingAfter, type Job, type Loss} from './job-failures.ts';
 import {createPod, lacksTooMany} from './new-pods.ts';
 import {predecessorsOf, retirePod} from './predecessors.ts';
+import {reportStatus} from './refusals.ts';
 import {podsOwnedBy, syncFor, syncOnNewSpec} from './workloads.ts';
 
 /** By the job's id: pods that left and are not yet counted. */
@@ -64,15 +65,18 @@ const sync = syncFor((world, job: Job, id) => {
 		return;
 	}
 
+	const refusals: Array<string | undefined> = [];
 	for (let count = present; count < wanted; count++) {
 		const index = job.spec.completionMode === 'Indexed' ? nextIndexOf(world, job, id) : undefined;
 		const replaces = (pod: Pod) => !(indexLabel in pod.labels) || indexOf(pod) === index;
-		createPod(
-			world,
-			job,
-			sync,
-			index === undefined ? {labels} : {labels: {...labels, [indexLabel]: String(index)}, replaces},
-		);
+		const particulars = index === undefined ? {labels} : {labels: {...labels, [indexLabel]: String(index)}, replaces};
+		refusals.push(createPod(world, job, sync, particulars));
+	}
+
+	// With some of its pods, a Job is only slower.
+	const failure = present === 0 && refusals.every(Boolean) ? refusals[0] : undefined;
+	if (failure ?? failureOf(job)) {
+		reportStatus(world, job, failure);
 	}
 });
 

@@ -3,15 +3,20 @@ import {mapValues} from 'es-toolkit';
 import type {PodSpec} from '../../api/objects.ts';
 import {affinityTermsOf, isFinished, isLocalTerm} from '../../api/pods.ts';
 import {formatAmount, parseAmount, sumResources, type Resources} from '../../api/quantity.ts';
+import {isPruned} from '../../api/read/unapplied.ts';
 import type {Pod, Quota} from '../../api/records.ts';
 import {limitsOf, qosOf, requestsOf} from '../../api/requests.ts';
 import {satisfies} from '../../api/selector.ts';
 import {memoize, memoizePair} from '../../base/memo.ts';
+import {message} from '../../base/message.ts';
 import {compareText} from '../../base/text.ts';
+import {controllerOf, ownerIdOf} from '../../state/workloads.ts';
 import {containersOf} from '../admission/validation.ts';
 import {forbidden} from '../api/statuses.ts';
 import {ControllerMemory, taskFor, type Controller, type World} from '../world.ts';
 import {hasNewSpec} from './changes.ts';
+import {checkObjectQuotas, noticeObject} from './object-quota.ts';
+import {predecessorsOf} from './predecessors.ts';
 
 const podResource = /^(count\/)?pods$|^(cpu|memory|ephemeral-storage|hugepages-.*)$|^(limits\.|requests\.(?!storage$))/;
 const mustBeStated = /^(?:(requests|limits)\.)?(cpu|memory)$/;
@@ -40,7 +45,7 @@ const scopeTests = new Map<string, (spec: PodSpec) => boolean>([
 	['CrossNamespacePodAffinity', (spec) => affinityTermsOf(spec).some((term) => !isLocalTerm(term))],
 ]);
 
-function covers({scopes = [], scopeSelector}: Quota['spec'], spec: PodSpec): boolean {
+function covers({scopes = [], scopeSelector}: Quota['spec'], spec: PodSpec, granted?: string): boolean {
 	const requirements = [
 		...scopes.map((scopeName) => ({scopeName, operator: 'Exists'})),
 		...(scopeSelector?.matchExpressions ?? []),
@@ -48,7 +53,7 @@ function covers({scopes = [], scopeSelector}: Quota['spec'], spec: PodSpec): boo
 	return requirements.every(({scopeName, ...requirement}) =>
 		scopeName === 'PriorityClass'
 			? satisfies({key: scopeName, ...requirement}, spec.priorityClassName)
-			: scopeTests.get(scopeName)?.(spec),
+			: scopeName === granted || scopeTests.get(scopeName)?.(spec),
 	);
 }
 
@@ -77,8 +82,34 @@ const billOf = memoizePair((quota: Quota['spec'], spec: PodSpec) => {
 	return {charges, unstated: limits.length > 0 ? unstatedIn(spec, quota) : []};
 });
 
+/** Only a pod that is meant to end can have a deadline, and then reading has dropped it from the template. */
+function mayHaveDeadline({state}: World, pod: Pod): boolean {
+	const template = pod.spec.restartPolicy !== 'Always' && controllerOf(state, pod)?.spec.template;
+	return template === undefined || isPruned(template);
+}
+
+/** Whether a quota on pods with deadlines would refuse this one, if it had one. A replacement takes no more room. */
+function mayRefuse(world: World, quota: Quota, pod: Pod): boolean {
+	if (covers(quota.spec, pod.spec) || !covers(quota.spec, pod.spec, 'Terminating')) {
+		return false;
+	}
+
+	const isReplacement = pod.owner !== undefined && predecessorsOf(world, ownerIdOf(pod)).length > 0;
+	const count = isReplacement ? 0 : 1 + (world.creations.get(pod.workload) ?? 0);
+	const used = usedOf(world, quota);
+	const isOver = ({name, most}: {name: string; most: number}) =>
+		chargeOf(pod.spec, name) > 0 && (used[name] ?? 0) + count * chargeOf(pod.spec, name) > most;
+	return (
+		podLimitsOf(quota.spec).some((limit) => isOver(limit)) || (count > 0 && unstatedIn(pod.spec, quota.spec).length > 0)
+	);
+}
+
 export function checkQuotas(world: World, pod: Pod): void {
 	for (const quota of world.state.quotasIn(pod.namespace)) {
+		if (mayHaveDeadline(world, pod) && mayRefuse(world, quota, pod)) {
+			world.doubt({text: message('quota-may-cover', quota.key, pod.workload), workload: pod.workload});
+		}
+
 		const {charges, unstated} = billOf(quota.spec, pod.spec);
 		if (unstated.length > 0) {
 			throw forbidden(pod, `failed quota: ${quota.name}: must specify ${unstated.join('; ')}`);
@@ -158,6 +189,8 @@ function recount(world: World, quota: Quota): void {
 
 /** Counts a namespace's pods only for a new quota. After that each pod is charged as it comes, and refunded as it goes. */
 export const quotaController: Controller = {
+	admit: checkObjectQuotas,
+	onAnyKind: noticeObject,
 	onPod(world, before, after) {
 		const pod = after ?? before;
 		if (pod && quotasOver(world, pod).length > 0) {

@@ -7,8 +7,9 @@ import {deletePod, deleteRecord} from '../api/removal.ts';
 import type {Controller, World} from '../world.ts';
 import {recountedPodOf} from './changes.ts';
 import {createPod, lacksTooMany} from './new-pods.ts';
+import {quotaRefusalOf} from './object-quota.ts';
 import {forgetPredecessor, predecessorsOf, retirePod} from './predecessors.ts';
-import {reportStatus} from './refusals.ts';
+import {reportStatus, retryLater} from './refusals.ts';
 import {isAvailable, isCurrent, podsOwnedBy, syncFor, syncOnNewSpec} from './workloads.ts';
 
 type StatefulSet = Workload<'StatefulSet'>;
@@ -18,12 +19,13 @@ const firstOrdinalOf = (set: StatefulSet) => set.spec.ordinals?.start ?? 0;
 const isOrdered = (set: StatefulSet) => set.spec.podManagementPolicy !== 'Parallel';
 const partitionOf = (set: StatefulSet) => set.spec.updateStrategy?.rollingUpdate?.partition ?? 0;
 
-function createReplica(world: World, set: StatefulSet, index: number): void {
+/** Returns why it is refused, if it is. */
+function createReplica(world: World, set: StatefulSet, index: number): string | undefined {
 	const ordinal = firstOrdinalOf(set) + index;
 	const name = `${set.name}-${ordinal}`;
 	// Someone else's pod may have taken the name.
 	if (world.state.get('Pod', keyOf({namespace: set.namespace, name}))) {
-		return;
+		return undefined;
 	}
 
 	const claims = (set.spec.volumeClaimTemplates ?? []).map(({metadata}) => ({
@@ -32,30 +34,34 @@ function createReplica(world: World, set: StatefulSet, index: number): void {
 	}));
 	// A pod that ran had its claims: if the state lacks them, they were left out of it.
 	const isNew = predecessorsOf(world, idOf(set)).every(({pod}) => pod.name !== name);
-	for (const {persistentVolumeClaim} of isNew ? claims : []) {
-		ensureClaim(world, set.namespace, persistentVolumeClaim.claimName);
+	for (const {metadata, spec} of (isNew && set.spec.volumeClaimTemplates) || []) {
+		const refusal = ensureClaim(world, set, `${metadata.name}-${name}`, spec);
+		if (refusal) {
+			return refusal;
+		}
 	}
 
 	const labels = {'statefulset.kubernetes.io/pod-name': name, 'apps.kubernetes.io/pod-index': String(ordinal)};
 	const isHeldBack = index < partitionOf(set);
-	createPod(world, set, sync, {name, labels, claims, replaces: (pod) => pod.name === name, isHeldBack});
+	return createPod(world, set, sync, {name, labels, claims, replaces: (pod) => pod.name === name, isHeldBack});
 }
 
-/** Returns whether the controller may go on: in order, each replica has to be available before the next is looked at. */
-function fillReplicas(world: World, set: StatefulSet, replicas: ReadonlyArray<Pod | undefined>): boolean {
+/** Says whether the controller may go on: in order, each replica has to be available before the next is looked at. */
+function fillReplicas(world: World, set: StatefulSet, replicas: ReadonlyArray<Pod | undefined>) {
+	let refusal: string | undefined;
 	for (const [index, pod] of replicas.entries()) {
 		if (!pod) {
-			createReplica(world, set, index);
+			refusal = createReplica(world, set, index) ?? refusal;
 		} else if (isFinished(pod) && !isTerminating(pod)) {
 			deletePod(world, pod);
 		}
 
 		if (isOrdered(set) && !(pod && isAvailable(world, pod, set, sync))) {
-			return false;
+			return {mayGoOn: false, refusal};
 		}
 	}
 
-	return true;
+	return {mayGoOn: true, refusal};
 }
 
 /** One at a time, from the highest ordinal down. */
@@ -72,16 +78,18 @@ function update(world: World, set: StatefulSet, replicas: ReadonlyArray<Pod | un
 	}
 }
 
-function converge(world: World, set: StatefulSet): void {
+/** Returns why a replica is refused, if one is. */
+function converge(world: World, set: StatefulSet): string | undefined {
 	const pods = podsOwnedBy(world, set);
 	if (lacksTooMany(world, set, (set.spec.replicas ?? 1) - pods.length)) {
-		return;
+		return undefined;
 	}
 
 	const byIndex = new Map(pods.map((pod) => [ordinalOf(pod) - firstOrdinalOf(set), pod]));
 	const replicas = Array.from({length: set.spec.replicas ?? 1}, (_, index) => byIndex.get(index));
-	if (!fillReplicas(world, set, replicas)) {
-		return;
+	const {mayGoOn, refusal} = fillReplicas(world, set, replicas);
+	if (!mayGoOn) {
+		return refusal;
 	}
 
 	const condemned = pods
@@ -94,11 +102,13 @@ function converge(world: World, set: StatefulSet): void {
 	if (set.spec.updateStrategy?.type !== 'OnDelete' && !(isOrdered(set) && condemned.length > 0)) {
 		update(world, set, replicas);
 	}
+
+	return refusal;
 }
 
 const sync = syncFor((world, set: StatefulSet) => {
-	converge(world, set);
-	reportStatus(world, set);
+	// A real one tells of a refusal only in an event, and forecasts keep none.
+	reportStatus(world, set, converge(world, set));
 });
 
 /** Under `whenScaled: Delete`, a pod that has gone and is no longer wanted takes its claims with it. */
@@ -140,13 +150,23 @@ export const statefulSetController: Controller = {
 	},
 };
 
-/** Makes a claim unless it is there. Nothing provisions a volume for it, so where its pod may go stays unknown. */
-function ensureClaim(world: World, namespace: string, name: string): void {
-	const metadata = {namespace, name, uid: world.newUid()};
-	const claim = readAs('PersistentVolumeClaim', {apiVersion: 'v1', kind: '', metadata, status: {phase: 'Pending'}});
-	if (!world.state.get(claim.kind, claim.key)) {
-		world.put(claim, {createdAt: world.now});
+/** Makes a claim unless it is there, or returns why a quota refuses it. It is bare but for its size. */
+function ensureClaim(world: World, set: StatefulSet, name: string, spec: Claim['spec'] = {}): string | undefined {
+	const metadata = {namespace: set.namespace, name, uid: world.newUid()};
+	const object = {apiVersion: 'v1', kind: '', metadata, spec, status: {phase: 'Pending'}};
+	const claim = readAs('PersistentVolumeClaim', object) as Claim;
+	if (world.state.get(claim.kind, claim.key)) {
+		return undefined;
 	}
+
+	const refusal = quotaRefusalOf(world, claim);
+	if (refusal) {
+		retryLater(world, set, sync);
+	} else {
+		world.put(claim, {createdAt: world.now, spec: spec.resources ? {resources: spec.resources} : {}});
+	}
+
+	return refusal?.message;
 }
 
 /** Deletes the claims of one of a StatefulSet's pods, or of all. One that another controller has taken is spared. */

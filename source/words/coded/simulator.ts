@@ -17,6 +17,12 @@ export const en = {
 	'gate-assumed-open': (id: string) => `New pods of ${id} wait for a scheduling gate, which is assumed to open`,
 	'larger-than-template': (id: string) =>
 		`The pods of ${id} are larger than their template, and what admission adds to a new one is not known`,
+	'contents-may-be-fixed': (kind: string, key: string) =>
+		`${kind} ${key} exists and is marked immutable: a change to its contents, which are never read, would be refused`,
+	'quota-may-refuse': (quota: string, kind: string, key: string) =>
+		`The quota ${quota} has no room left, and may refuse ${kind} ${key}`,
+	'quota-may-cover': (quota: string, id: string) =>
+		`The quota ${quota} refuses new pods of ${id} if they have activeDeadlineSeconds, which is not read`,
 	'unread-owner-assumed': (kind: string, name: string, id: string) =>
 		`${kind} ${name} is not among the objects read: it is assumed to replace the pods of ${id}`,
 	'custom-owner-assumed': (kind: string, name: string, id: string) =>
@@ -37,6 +43,11 @@ export const fr: typeof en = {
 	'gate-assumed-open': (id) => `Les nouveaux pods de ${id} attendent une scheduling gate, dont on suppose la levée`,
 	'larger-than-template': (id) =>
 		`Les pods de ${id} sont plus gros que leur template, et on ignore ce que l’admission ajoute à un nouveau pod`,
+	'contents-may-be-fixed': (kind, key) =>
+		`${kind} ${key} existe et est marqué immuable : toute modification de son contenu, jamais lu, serait refusée`,
+	'quota-may-refuse': (quota, kind, key) => `Le quota ${quota} est épuisé, et pourrait refuser ${kind} ${key}`,
+	'quota-may-cover': (quota, id) =>
+		`Le quota ${quota} refuse les nouveaux pods de ${id} s’ils ont un activeDeadlineSeconds, qui n’est pas lu`,
 	'unread-owner-assumed': (kind, name, id) =>
 		`${kind} ${name} ne figure pas parmi les objets lus : on suppose qu’il remplace les pods de ${id}`,
 	'custom-owner-assumed': (kind, name, id) =>
