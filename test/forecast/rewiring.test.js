@@ -65,3 +65,9 @@ test('a label that pods get at run time is taken to come back', async (t) => {
 	const elected = withPods(plain, [first], {labels: {...first.labels, role: 'leader'}});
 	t.like(await forecast(elected, [apply(web({release: 'two'}))]), {verdict: 'safe'});
 });
+
+test('an edit to a webhook that is already there counts', async (t) => {
+	const calling = (name) => webhook('policy', {clientConfig: {service: {namespace: 'default', name}}});
+	t.like(await forecast(cluster, [apply([calling('typo')])]), {verdict: 'degraded', risks: [{cause: 'webhook'}]});
+	t.like(await forecast(cluster, [apply([calling('policy')])]), {verdict: 'safe'});
+});

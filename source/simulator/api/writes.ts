@@ -67,6 +67,11 @@ function updated(old: AnyRecord, given: AnyRecord): AnyRecord {
 		return {...kept, ...(given.globalDefault !== kept.globalDefault && {globalDefault: given.globalDefault})};
 	}
 
+	if ('webhooks' in given) {
+		const rewired: unknown = {...kept, webhooks: given.webhooks};
+		return rewired as AnyRecord;
+	}
+
 	if (!('spec' in kept && 'spec' in given) || isDeepStrictEqual(kept.spec, given.spec)) {
 		return kept;
 	}
