@@ -72,3 +72,25 @@ test('work that is done again is noted with how long it had run', async (t) => {
 		['default/Job/work loses the work of 1 pod, which had run for 2h.'],
 	);
 });
+
+const outage = {type: 'outage', nodes: ['a1']};
+for (const [title, left, action, expected] of [
+	['passes before a dead node’s pod is replaced', 200, outage, ['degraded job-fails']],
+	['passes before the node is missed', 20, outage, ['degraded job-fails']],
+	['leaves less time than the work that is lost', 200, drain('a1'), ['unknown job-may-miss-deadline']],
+	['is far away', 7200, outage, []],
+	['has passed already', -1, drain('a1'), []],
+	['is near, on other nodes', 20, {type: 'outage', nodes: ['b1']}, []],
+]) {
+	test(`a deadline that ${title}`, async (t) => {
+		const cluster = await running({activeDeadlineSeconds: 3600 + left});
+		const startedAt = cluster.now() - 3_600_000;
+		const [record] = cluster.state.all('Job');
+		cluster.state.put({...record, status: {...record.status, startTime: new Date(startedAt).toISOString()}});
+		const {risks} = await forecast(withPods(cluster, cluster.state.all('Pod'), {startedAt}), [action]);
+		t.deepEqual(
+			risks.map(({verdict, text}) => `${verdict} ${text.code}`),
+			expected,
+		);
+	});
+}

@@ -1,6 +1,6 @@
 import {conditions, sharedSelector} from '../fields/common.ts';
 import {each, needed} from '../fields/declare.ts';
-import {boolean, count, integer, text} from '../fields/rules.ts';
+import {boolean, count, integer, text, time} from '../fields/rules.ts';
 import {replicas, template, workloadSpec} from '../fields/workload.ts';
 import {defineKind} from './define.ts';
 
@@ -13,6 +13,7 @@ export default defineKind({
 			template: needed(template),
 			parallelism: replicas,
 			...each(count, 'completions', 'backoffLimit', 'backoffLimitPerIndex', 'maxFailedIndexes'),
+			activeDeadlineSeconds: integer,
 			suspend: boolean,
 			...each(text, 'podReplacementPolicy', 'completionMode'),
 			podFailurePolicy: {
@@ -25,6 +26,6 @@ export default defineKind({
 				],
 			},
 		}),
-		status: {conditions, ...each(integer, 'succeeded', 'failed'), failedIndexes: text},
+		status: {conditions, ...each(integer, 'succeeded', 'failed'), failedIndexes: text, startTime: time},
 	},
 });

@@ -6,12 +6,14 @@ type Reasons = Readonly<Record<string, string | undefined>>;
 const reasons: Reasons = {
 	PodFailurePolicy: 'a FailJob rule of its podFailurePolicy matches a pod that is stopped',
 	BackoffLimitExceeded: 'a pod that is stopped counts as a failure, and it has no retry left under its backoffLimit',
+	DeadlineExceeded: 'its activeDeadlineSeconds runs out before its pods are replaced',
 	MaxFailedIndexesExceeded: 'more of its indexes fail than maxFailedIndexes allows',
 };
 
 const raisons: Reasons = {
 	PodFailurePolicy: 'une règle FailJob de sa podFailurePolicy s’applique à un pod arrêté',
 	BackoffLimitExceeded: 'un pod arrêté compte comme un échec, et son backoffLimit ne lui laisse plus d’essai',
+	DeadlineExceeded: 'son activeDeadlineSeconds expire avant que ses pods soient remplacés',
 	MaxFailedIndexesExceeded: 'il a plus d’index en échec que maxFailedIndexes n’en permet',
 };
 /* eslint-enable @typescript-eslint/naming-convention */
@@ -24,6 +26,8 @@ export const en = {
 	'job-fails': (id: string, reason: string) => `${id} fails for good: ${reasons[reason] ?? reason}.`,
 	'job-indexes-fail': (id: string, indexes: readonly string[]) =>
 		`${id} will end as failed: it does not run ${indexes.length === 1 ? 'index' : 'indexes'} ${listed(indexes)} again.`,
+	'job-may-miss-deadline': (id: string, left: number, ran: number) =>
+		`${id} fails unless it resumes where it stopped: its activeDeadlineSeconds leaves ${duration(left)} to redo ${duration(ran)} of work.`,
 	'exit-code-decides': (id: string) =>
 		`whether ${id} fails depends on how its containers exit: with 143 on SIGTERM, or with 137 when killed`,
 	'job-work-lost': (id: string, pods: number, longest: number) =>
@@ -38,6 +42,8 @@ export const fr: typeof en = {
 	'job-fails': (id, reason) => `${id} échoue définitivement : ${raisons[reason] ?? reason}.`,
 	'job-indexes-fail': (id, indexes) =>
 		`${id} finira en échec : il ne relance pas ${accord(indexes.length, 'l’index', 'les index')} ${liste(indexes)}.`,
+	'job-may-miss-deadline': (id, left, ran) =>
+		`${id} échoue s’il ne reprend pas là où il s’est arrêté : son activeDeadlineSeconds laisse ${duree(left)} pour refaire ${duree(ran)} de travail.`,
 	'exit-code-decides': (id) =>
 		`l’échec de ${id} dépend du code de sortie de ses conteneurs : 143 sur SIGTERM, ou 137 s’ils sont tués`,
 	'job-work-lost': (id, pods, longest) =>
