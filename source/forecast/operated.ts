@@ -1,14 +1,15 @@
 // The checks know nothing of operators, which may lift a budget, and whose pods may be meant to go down.
+import {isNodeReady} from '../api/nodes.ts';
 import {traitsOf} from '../api/owners.ts';
 import type {Pod} from '../api/records.ts';
-import {unique} from '../base/collections.ts';
 import {isMessage, message, type Message} from '../base/message.ts';
-import {domainOf} from '../simulator/controllers/operators/budgets.ts';
 import {webhookNamed} from '../simulator/controllers/operators/moves.ts';
 import {isPrimary} from '../simulator/controllers/operators/switchover.ts';
 import {operatorIn, podsInSet, setsOf, strangerOver, type PodSet} from '../state/operated.ts';
+import {because, describeUnready, failingAmong} from '../state/unready.ts';
 import type {Cause} from './causes.ts';
 import {tallyOf} from './checks/operators.ts';
+import {losesDomainsInTurn} from './domains.ts';
 import {current} from './fates.ts';
 import type {Rehearsal} from './rehearse.ts';
 import type {Risk} from './types.ts';
@@ -18,14 +19,20 @@ type Ruling = readonly ['blocked' | 'unknown', Message];
 /** Why a known operator left a budget shut. */
 function rulingOf(set: PodSet, pod: Pod, budget: string, {cluster: {state}}: Rehearsal): Ruling | undefined {
 	const {operator, rule} = set;
-	const isAlone = podsInSet(state, set).length === 1;
+	const members = podsInSet(state, set);
+	const isAlone = members.length === 1;
+	const blame = (text: Message) =>
+		because(
+			text,
+			failingAmong(state, members).map((each) => describeUnready(state, each)),
+		);
 	if (rule.switchover && isPrimary(rule.switchover, pod)) {
 		const isManual = rule.switchover.onCordon === 'never' || rule.switchover.onCordon === 'if-node-unfit';
 		const why = message(
 			isAlone ? 'primary-alone' : isManual ? 'primary-by-hand' : 'primary-without-peer',
 			operator.name,
 		);
-		return ['blocked', message('operator-keeps-primary', budget, pod.key, why)];
+		return ['blocked', blame(message('operator-keeps-primary', budget, pod.key, why))];
 	}
 
 	if (rule.releasesBudget) {
@@ -34,7 +41,7 @@ function rulingOf(set: PodSet, pod: Pod, budget: string, {cluster: {state}}: Reh
 
 	const webhook = rule.rollsOnEviction?.webhook;
 	if (webhook !== undefined && webhookNamed(state, webhook)) {
-		return ['blocked', message('operator-awaits-recovery', operator.name, set.name, undefined)];
+		return ['blocked', blame(message('operator-awaits-recovery', operator.name, set.name, undefined))];
 	}
 
 	// A source that does not even show the operator says nothing of its webhook.
@@ -94,6 +101,19 @@ const agentCauses = new Set<Cause>([
 	'broken-budget',
 ]);
 
+const tieCauses = new Set<Cause>(['placement-rules', 'pinned-volume']);
+
+/** An operator that lets a failure domain go expects its members there to wait, if their node is only cordoned. */
+function awaitsNode({operator, sample: {node = ''}}: PodSet, {cluster, nodesOut, isRoll}: Rehearsal): boolean {
+	const home = isRoll || !nodesOut.has(node) ? undefined : cluster.state.get('Node', node);
+	return home?.isCordoned === true && isNodeReady(home) && operator.sets!.some(({oneDomain}) => oneDomain);
+}
+
+function bearsLoss(set: PodSet, rehearsal: Rehearsal): boolean {
+	const tally = set.rule.quorum ? tallyOf(set, rehearsal) : undefined;
+	return set.rule.oneDomain ? losesDomainsInTurn(set, rehearsal) : tally !== undefined && tally.lowest >= tally.needed;
+}
+
 /** An operator's per-node agent goes with its node, and a member with a workload of its own is no single replica. */
 function isMeant({cause}: Risk, pod: Pod, rehearsal: Rehearsal): boolean {
 	const {operator, keeps} = traitsOf(pod.owner);
@@ -101,17 +121,8 @@ function isMeant({cause}: Risk, pod: Pod, rehearsal: Rehearsal): boolean {
 		return rehearsal.nodesOut.has(pod.node ?? '') && agentCauses.has(cause);
 	}
 
-	const before = rehearsal.base.settled.state;
-	const bearsLoss = (set: PodSet) => {
-		const pods = podsInSet(before, set);
-		const lost = pods.filter(({workload}) => rehearsal.timeline.readiness.get(workload)?.lowest === 0);
-		const {lowest, needed} = tallyOf(set, rehearsal);
-		return set.rule.oneDomain
-			? lost.length < pods.length && unique(lost.map((each) => domainOf(before, set, each))).length === 1
-			: set.rule.quorum === true && lowest >= needed;
-	};
-
-	return cause === 'single-replica' && setsOf(pod).some((set) => bearsLoss(set));
+	const isMinor = (set: PodSet) => cause === 'single-replica' || (tieCauses.has(cause) && awaitsNode(set, rehearsal));
+	return setsOf(pod).some((set) => isMinor(set) && bearsLoss(set, rehearsal));
 }
 
 /** A risk in the light of the operator whose pods it concerns. */

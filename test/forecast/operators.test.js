@@ -169,7 +169,9 @@ test('Rook lets every disk of one host go, and none of another', async (t) => {
 		return deployment(`osd-${index}`, {labels: own, spec: {selector: {matchLabels: own}}, ...on(name)});
 	});
 	const cluster = await clusterOf(three, [...disks, selecting('osd', labels, {maxUnavailable: 1})]);
-	t.is(await briefOf(cluster, drain('a1')), 'degraded placement-rules');
+	t.is(await briefOf(cluster, drain('a1')), 'safe');
+	t.regex(await briefOf(cluster, outage('a1')), /^degraded.+placement-rules/);
+	t.regex(await briefOf(cluster, drain('a1'), {type: 'delete', target: {kind: 'Node', name: 'a1'}}), /^degraded/);
 	const {verdict, said} = await outcome(cluster, drain(['a1', 'b1']));
 	t.is(verdict, 'blocked');
 	t.regex(said, /osd/);
@@ -235,6 +237,23 @@ test('KubeVirt migrates a machine without stopping it, if its disks are shared',
 	t.like(await outcomeWith('ReadWriteOnce'), {verdict: 'degraded'});
 });
 
+for (const [resource, brief] of [
+	['devices.kubevirt.io/kvm', 'safe'],
+	['intel.com/sriov_net', 'safe'],
+	['nvidia.com/GA102GL_A10', 'unknown unmodelled'],
+]) {
+	test(`the migration of a machine that asks for ${resource} is ${brief}`, async (t) => {
+		const requests = {[resource]: '1'};
+		const hosts = three.map((host) => ({
+			...host,
+			status: {...host.status, allocatable: {...host.status.allocatable, ...requests}},
+		}));
+		const launcher = pod('virt-launcher-vm-abcde', {nodeName: 'a1', labels: {app: 'vm'}, requests});
+		const machine = ownedBy('kubevirt.io/v1', 'VirtualMachineInstance', 'vm')(launcher);
+		t.is(await briefOf(await clusterOf(hosts, [machine, budget('vm', {minAvailable: 1})]), drain('a1')), brief);
+	});
+}
+
 test('a quorum is lost below a majority, though pods stay ready', async (t) => {
 	const members = (name) => statefulSet(name, {replicas: 3, ...antiAffinity(name)});
 	const cluster = await clusterOf(three, [members('zookeeper'), members('cache')], four);
@@ -254,4 +273,55 @@ test('a quorum may span workloads, none of which is then a single replica', asyn
 	const cluster = await clusterOf(three, monitors, four);
 	t.is(await briefOf(cluster, drain('a1')), 'safe');
 	t.regex(await briefOf(cluster, outage('a1', 'b1')), /lost-quorum/);
+});
+
+const daemon = (app, id, options) => {
+	const labels = {app, id};
+	return deployment(`${app}-${id}`, {labels, spec: {selector: {matchLabels: labels}}, ...options});
+};
+
+test('Rook’s hosts may go in turn, but not together nor beside one that is down', async (t) => {
+	const app = 'rook-ceph-osd';
+	const disks = (optionsOf) => ['a1', 'b1', 'c1'].map((name) => daemon(app, name, optionsOf(name)));
+	const portable = await clusterOf(three, [...disks(() => antiAffinity(app))], nodes('d1 e1'));
+	t.is(await briefOf(portable, drain(['a1', 'b1'])), 'degraded single-replica');
+	await act(portable, apply(budget(app, {maxUnavailable: 1})));
+	t.is(await briefOf(portable, drain(['a1', 'b1'])), 'safe');
+	const pinned = await clusterOf(three, disks(on));
+	await act(pinned, drain('b1'));
+	t.regex(await briefOf(pinned, drain('a1')), /^degraded/);
+});
+
+test('Rook’s other daemons wait for a cordoned host too', async (t) => {
+	const apps = ['rook-ceph-mon', 'rook-ceph-mgr', 'rook-ceph-exporter'];
+	const daemons = apps.flatMap((app) => ['a1', 'b1', 'c1'].map((name) => daemon(app, name, on(name))));
+	const cluster = await clusterOf(three, daemons);
+	t.is(await briefOf(cluster, drain('a1')), 'safe');
+	t.regex(await briefOf(cluster, drain(['a1', 'b1'])), /lost-quorum/);
+});
+
+const named = (name, component) => ({'app.kubernetes.io/name': name, 'app.kubernetes.io/component': component});
+const voters = (labels) => statefulSet('db', {replicas: 3, labels, ...antiAffinity('db')});
+
+for (const [title, set, brief] of [
+	['RabbitMQ’s operator', voters(named('queue', 'rabbitmq')), 'degraded lost-quorum'],
+	['Kafka’s controllers', voters(named('kafka', 'controller-eligible')), 'degraded lost-quorum'],
+	['Kafka’s brokers', voters(named('kafka', 'broker')), 'safe'],
+	['an unknown operator', ownedBy('db.example.com/v1', 'Database', 'db')(voters()), 'unknown lost-quorum'],
+	['Alertmanager', ownedBy('monitoring.coreos.com/v1', 'Alertmanager', 'db')(voters()), 'safe'],
+]) {
+	test(`two of three members of ${title} going together is ${brief}`, async (t) => {
+		const cluster = await clusterOf(three, set, nodes('d1 e1'));
+		t.is(await briefOf(cluster, drain('a1')), 'safe');
+		t.is(await briefOf(cluster, drain(['a1', 'b1'], {isParallel: true})), brief);
+	});
+}
+
+test('MongoDB’s arbiter votes with its release', async (t) => {
+	const labelsOf = (component) => ({...named('mongodb', component), 'app.kubernetes.io/instance': 'shop'});
+	const data = statefulSet('db', {replicas: 2, labels: labelsOf('mongodb'), ...antiAffinity('db')});
+	const arbiter = statefulSet('arbiter', {labels: labelsOf('arbiter'), ...on('c1')});
+	const cluster = await clusterOf(nodes('a1 b1'), data, four, arbiter);
+	t.is(await briefOf(cluster, drain('a1')), 'safe');
+	t.regex(await briefOf(cluster, outage('a1', 'c1')), /lost-quorum/);
 });

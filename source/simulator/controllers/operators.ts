@@ -12,6 +12,7 @@ import {
 	reviewRelease,
 	reviewUpset,
 } from './operators/budgets.ts';
+import {doubtDevices} from './operators/devices.ts';
 import {admitByMigrating, admitByRolling, reviewMigration, reviewRoll} from './operators/moves.ts';
 import {noteIdleOperators, noteOperatorPod, sets} from './operators/presence.ts';
 import {reviewRoles} from './operators/switchover.ts';
@@ -32,6 +33,7 @@ const behaviours: ReadonlyArray<readonly [keyof SetRule, Behaviour]> = [
 	['oneDomain', recovery],
 	['settles', recovery],
 	['rollsOnEviction', {review: reviewRoll, onEviction: admitByRolling}],
+	['migratesOnEviction', {review: reviewMigration, onEviction: doubtDevices}],
 	['migratesOnEviction', {review: reviewMigration, onEviction: admitByMigrating}],
 ];
 

@@ -3,6 +3,16 @@ import {counted, compte, liste, listed} from '../grammar.ts';
 export const en = {
 	'set-loses-quorum': (set: string, ready: number, size: number, needed: number) =>
 		`${set} loses its quorum: it drops to ${ready} of ${counted(size, 'member')}, and needs ${needed}.`,
+	'set-may-lose-quorum': (set: string, ready: number, size: number, owner: string) =>
+		`${set} drops to ${ready} of ${counted(size, 'member')}, and ${owner} may need a majority. Describe its operator with --operators.`,
+	'bar-quorum': 'Its members vote, so a new one must be added in the application’s own configuration too.',
+	'cost-replication': (room: string) => `${room}, and the application must itself be set up to replicate`,
+	'budget-lacks-scale': (budget: string, pod: string, kind: string | undefined) =>
+		`Budget ${budget} cannot count its pods, so it allows no eviction: it selects ${pod}, ${kind ? `whose ${kind} has no scale` : 'which has no controller'}, and only an integer minAvailable works with such a pod.`,
+	'step-recount': (budget: string) =>
+		`Narrow the selector of budget ${budget} to pods whose controller has a scale, or give it an integer minAvailable.`,
+	'operator-device-unseen': (operator: string, id: string, device: string) =>
+		`${operator} cannot migrate ${id} if ${device} is a GPU or a host device that is passed through to it`,
 	'operator-may-lift': (budget: string, kind: string, name: string) =>
 		`Budget ${budget} allows no eviction now, but the operator of ${kind} ${name} may lift it. Describe that operator with --operators.`,
 	'operator-keeps-primary': (budget: string, pod: string, why: string) =>
@@ -48,6 +58,17 @@ export const en = {
 export const fr: typeof en = {
 	'set-loses-quorum': (set, ready, size, needed) =>
 		`${set} perd son quorum : il tombe à ${compte(ready, 'membre')} sur ${size}, alors qu’il en faut ${needed}.`,
+	'set-may-lose-quorum': (set, ready, size, owner) =>
+		`${set} tombe à ${compte(ready, 'membre')} sur ${size}, et ${owner} peut avoir besoin d’une majorité. Décrivez son opérateur avec --operators.`,
+	'bar-quorum':
+		'Ses membres votent : il faut aussi déclarer tout nouveau membre dans la configuration de l’application.',
+	'cost-replication': (room) => `${room}, et l’application doit elle-même être configurée pour se répliquer`,
+	'budget-lacks-scale': (budget, pod, kind) =>
+		`Le budget ${budget} ne peut pas compter ses pods et n’autorise aucune éviction : il couvre ${pod}, ${kind ? `dont le ${kind} n’a pas de nombre de réplicas` : 'qui n’a pas de contrôleur'}, et seul un minAvailable entier convient à un tel pod.`,
+	'step-recount': (budget) =>
+		`Restreignez le sélecteur du budget ${budget} aux pods dont le contrôleur a un nombre de réplicas, ou donnez-lui un minAvailable entier.`,
+	'operator-device-unseen': (operator, id, device) =>
+		`${operator} ne peut pas migrer ${id} si ${device} est un GPU ou un périphérique de l’hôte qui lui est directement attribué`,
 	'operator-may-lift': (budget, kind, name) =>
 		`Le budget ${budget} n’autorise aucune éviction pour l’instant, mais l’opérateur de ${kind} ${name} peut le lever. Décrivez cet opérateur avec --operators.`,
 	'operator-keeps-primary': (budget, pod, why) => `Le budget ${budget} protège le primaire ${pod}, et ${why}.`,
