@@ -8,7 +8,7 @@ import {say} from '../../source/words/say.ts';
 import {act, apply, clusterOf, nodes, operated} from '../forecast/_cluster.js';
 import {autoscaler} from '../support/autoscalers.js';
 import {temporaryFolder} from '../support/environment.js';
-import {budget, deployment, spread} from '../support/manifests.js';
+import {budget, deployment, spread, statefulSet} from '../support/manifests.js';
 
 const id = 'default/Deployment/web';
 const web = (replicas, options) => deployment('web', {replicas, ...options});
@@ -69,6 +69,7 @@ for (const [title, objects, why] of [
 		[...disk, web(1, {volumes: [{name: 'data', persistentVolumeClaim: {claimName: 'data'}}]})],
 		/one node at a time/,
 	],
+	['a quorum', [statefulSet('zookeeper')], /members vote/],
 	['an operator', [ownedBy('Shop', web(1))], /in its Shop, x/],
 	["an operator's autoscaler", [web(1), ownedBy('ScaledObject', autoscaler('web', 1, 5))], /in its ScaledObject/],
 ]) {
@@ -141,4 +142,9 @@ test('a fix is not offered if its rollout leaves more of the workload in one zon
 		await act(twin, ...actions);
 		t.is(new Set(twin.state.podsOf(id).map(({node}) => node[0])).size, 3);
 	}
+});
+
+test('a second stateful replica comes at the cost of setting up replication', async (t) => {
+	const {fixes} = await findingOf('single-replica', nodes('a b c'), statefulSet('cache'));
+	t.is(fixes[0].costs[0].code, 'cost-replication');
 });

@@ -4,7 +4,7 @@ import type {Budget, Pod} from '../../api/records.ts';
 import {troubleOf} from '../../api/trouble.ts';
 import {message, type Message} from '../../base/message.ts';
 import {isSingleAttach} from '../../placement/claims.ts';
-import {customOwnerOf, isOperatorManaged} from '../../state/operated.ts';
+import {customOwnerOf, isOperatorManaged, setsOf} from '../../state/operated.ts';
 import {autoscalersOf} from '../../state/pod-autoscalers.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {describeUnready} from '../../state/unready.ts';
@@ -43,6 +43,7 @@ export function scalingBarOf(state: ClusterState, pod: Pod): Message | undefined
 		keeperOf(state, pod),
 		autoscaler?.owner && message('kept-by-owner', autoscaler.owner.kind, autoscaler.owner.name),
 		rival && message('bar-autoscalers'),
+		setsOf(pod).some(({rule}) => rule.quorum) && message('bar-quorum'),
 		isSingleAttach(state, pod) && message('bar-single-attach'),
 		controller?.spec.strategy?.type === 'Recreate' && message('bar-recreate'),
 		hasOwnDisk && controller.spec.replicas === 1 && message('bar-lone-disk'),

@@ -28,7 +28,9 @@ export const scaleUp: Remedy = (problem) => {
 		const {cpu = 0, memory = 0} = requestsOf(pod.spec);
 		const amounts = Object.entries({cpu, memory}).filter(([, amount]) => amount > 0);
 		const requests = amounts.map(([name, amount]) => `${name}=${formatAmount(name, amount * added)}`);
-		const cost = message('cost-replicas', added, requests);
+		const room = message('cost-replicas', added, requests);
+		// Nothing shows that a lone stateful pod would share its state with a second.
+		const cost = current === 1 && pod.owner?.kind === 'StatefulSet' ? message('cost-replication', room) : room;
 		if (!autoscaler) {
 			return [{title: message('fix-scale', workload, replicas), cost, actions: [{type: 'scale', workload, replicas}]}];
 		}
