@@ -8,7 +8,8 @@ import {controllerOf, countHealthy, ownerIfActive, resolveCount} from '../state/
 /** How long an eviction counts against a budget while its pod has not begun to terminate. */
 export const disruptionTimeout = 120_000;
 
-const hasFailed = ({conditions}: BudgetStatus) => conditions?.some(({reason}) => reason === 'SyncFailed') ?? false;
+export const hasFailed = ({conditions}: BudgetStatus): boolean =>
+	conditions?.some(({reason}) => reason === 'SyncFailed') ?? false;
 
 /** The controller whose replicas count for a pod: a ReplicaSet's Deployment, if it has one. */
 function scaledOwnerOf(state: ClusterState, namespace: string, owner: Owner) {
@@ -17,6 +18,11 @@ function scaledOwnerOf(state: ClusterState, namespace: string, owner: Owner) {
 }
 
 const ownerOf = ({owner}: Pod) => owner;
+
+export function lacksScale(owner: Owner): boolean {
+	const {replaces, canScale, operator} = traitsOf(owner);
+	return replaces !== 'unknown' && !operator && !canScale;
+}
 
 /** The replicas that the pods' controllers want, or undefined if the disruption controller cannot work them out. */
 function expectedScale(state: ClusterState, budget: Budget): number | undefined {
@@ -27,8 +33,7 @@ function expectedScale(state: ClusterState, budget: Budget): number | undefined 
 	let active: ReadonlyMap<Owner, number> | undefined;
 	// Owners are interned, so each is looked up once.
 	for (const owner of state.tallyMatching(namespace, spec.selector, ownerOf).keys()) {
-		const {replaces, canScale, operator} = traitsOf(owner);
-		if (replaces !== 'unknown' && !operator && !canScale) {
+		if (lacksScale(owner)) {
 			return undefined;
 		}
 

@@ -7,7 +7,7 @@ import {holdupJson} from '../../source/report/why-node.ts';
 import {say} from '../../source/words/say.ts';
 import {act, apply, clusterOf, drain, dumpOf, nodes, withPods} from '../forecast/_cluster.js';
 import {kubedrill} from '../support/cli.js';
-import {antiAffinity, budget, deployment, node, pod, statefulSet} from '../support/manifests.js';
+import {antiAffinity, budget, deployment, job, node, pod, statefulSet} from '../support/manifests.js';
 import {readObject} from '../support/records.js';
 
 const web = (replicas, options) => deployment('web', {replicas, ...options});
@@ -158,4 +158,29 @@ test('why --node prints each pod that is left as JSON, and refuses a node that i
 	const remaining = [{pod: cluster.state.podsOn('a')[0].key, cause: 'closed-budget', fixes: [{proven: false}]}];
 	t.like(JSON.parse(found.stdout), {nodes: [{name: 'a', cordoned: true, remaining}]});
 	t.deepEqual([found.code, missing.code], [0, 2]);
+});
+
+test('a budget that cannot count names the pod whose owner has no scale', async (t) => {
+	const migration = job('migrate', {labels: {app: 'web'}, nodeName: 'b'});
+	const cluster = await clusterOf(nodes('a b'), [web(2, antiAffinity('web')), oneAtATime], migration, nodes('c'));
+	await expectOne(t, cluster, 'closed-budget', /default\/migrate-.+Job has no scale/, 'step-recount');
+});
+
+test('a primary is followed to the replica that crashes', async (t) => {
+	const ownerReferences = [
+		{apiVersion: 'postgresql.cnpg.io/v1', kind: 'Cluster', name: 'pg', uid: 'pg', controller: true},
+	];
+	const instance = (name, nodeName, role) => {
+		const made = pod(name, {nodeName, labels: {app: role, 'cnpg.io/instanceRole': role}});
+		return {...made, metadata: {...made.metadata, ownerReferences}};
+	};
+
+	const objects = [
+		instance('pg-1', 'a', 'primary'),
+		instance('pg-2', 'b', 'replica'),
+		budget('primary', {minAvailable: 1}),
+	];
+	const healthy = await clusterOf(nodes('a b'), objects);
+	const cluster = withPods(healthy, healthy.state.podsOn('b'), {isReady: false, waitingReason: 'CrashLoopBackOff'});
+	await expectOne(t, cluster, 'operator', /pg-2 on b keeps crashing/, 'step-mend');
 });

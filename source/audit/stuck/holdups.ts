@@ -14,6 +14,7 @@ import {classifyPods} from '../../operations/drain-filters.ts';
 import {tryEvict} from '../../operations/evict.ts';
 import {newRun} from '../../operations/run.ts';
 import {budgetStatusOf} from '../../placement/budgets.ts';
+import {operatorIn, podsInSet, setsOf} from '../../state/operated.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {because, complaintOf, describeUnready, isOnDeadNode, podsUnder} from '../../state/unready.ts';
 import {pendingAmong, unreadyAmong, whyLingers, whyMissing, whyNoNode, type Answer} from './roots.ts';
@@ -36,6 +37,13 @@ const coveredBy = (state: ClusterState, keys: readonly string[]) =>
 const mending = (pod: Pod | undefined, {cluster, steps}: Inquiry) =>
 	pod ? (isOnDeadNode(cluster.state, pod) ? steps.revive(pod.node ?? '') : steps.mend(pod)) : [];
 
+/** What an operator may be waiting for: the rest of the pod's set, or its own pods. */
+const awaitedFor = (state: ClusterState, pod: Pod) =>
+	setsOf(pod).flatMap((set) => [
+		...podsInSet(state, set),
+		...state.all('Pod').filter(({labels}) => operatorIn(labels) === set.operator),
+	]);
+
 /** The forecast's diagnosis, and the links that it leaves out. */
 function followRisk(pod: Pod, {cause, text, budgets}: Risk, inquiry: Inquiry): Answer {
 	const {cluster, rehearsal, steps} = inquiry;
@@ -44,13 +52,18 @@ function followRisk(pod: Pod, {cause, text, budgets}: Risk, inquiry: Inquiry): A
 		return answer.cause === cause ? answer : {cause, reason: text, fixes: []};
 	}
 
+	if (text.code === 'budget-lacks-scale' || text.code === 'budget-cannot-count') {
+		return {cause, reason: text, fixes: steps.recount(budgets[0] ?? '')};
+	}
+
 	const keys = cause === 'overlapping-budgets' ? [] : budgets;
 	const end = rehearsal.cluster.state;
 	const covered = coveredBy(cluster.state, keys);
 	const pending = pendingAmong(coveredBy(end, keys));
 	const missing = whyMissing(cluster, end, covered, steps);
 	const placing = pending ? [whyNoNode(end, pending, nameIn(rehearsal, pending))] : [];
-	const failing = covered.find((each) => isActive(each) && complaintOf(cluster.state, each, cluster.now()));
+	const suspects = cause === 'operator' ? [...covered, ...awaitedFor(cluster.state, pod)] : covered;
+	const failing = suspects.find((each) => isActive(each) && complaintOf(cluster.state, each, cluster.now()));
 	const sick = failing ?? (pending ? undefined : unreadyAmong(covered)[0]);
 	return {
 		cause,

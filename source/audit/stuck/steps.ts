@@ -24,6 +24,7 @@ export function stepsFor({flags = []}: Identity) {
 	return {
 		wait: () => [advice(message('step-wait'))],
 		spare: (pod: Pod) => [advice(message('step-spare', pod.key))],
+		recount: (budget: string) => [advice(message('step-recount', budget))],
 		mend(pod: Pod) {
 			const container = pod.fault?.container ?? pod.spec.containers[0]?.name ?? '';
 			const hasRun = pod.restarts > 0 || pod.fault?.isStopped === true;

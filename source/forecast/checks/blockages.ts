@@ -4,7 +4,7 @@ import {troubleOf} from '../../api/trouble.ts';
 import {groupBy, unique} from '../../base/collections.ts';
 import {isMessage, message, type Code, type Message, type Sayable} from '../../base/message.ts';
 import type {Obstacle} from '../../operations/action.ts';
-import {budgetStatusOf} from '../../placement/budgets.ts';
+import {budgetStatusOf, hasFailed, lacksScale} from '../../placement/budgets.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {because, describeUnready, isOnDeadNode} from '../../state/unready.ts';
 import type {Cause} from '../causes.ts';
@@ -44,6 +44,13 @@ const culpritsAmong = (pods: readonly Pod[], rehearsal: Rehearsal): Message[] =>
 		.filter((pod) => isActive(pod) && pod.node && !pod.isReady)
 		.map((pod) => describeUnready(rehearsal.cluster.state, pod, nameIn(rehearsal, pod)));
 
+function whyUncounted(key: string, covered: readonly Pod[]): Message {
+	const culprit = covered.find(({owner}) => owner && lacksScale(owner)) ?? covered.find(({owner}) => !owner);
+	return culprit
+		? message('budget-lacks-scale', key, culprit.key, culprit.owner?.kind)
+		: message('budget-cannot-count', key);
+}
+
 /** Why a budget still allows no eviction when all has come to rest. */
 function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis {
 	const {base, cluster} = rehearsal;
@@ -68,8 +75,9 @@ function diagnoseBudget(key: string, pod: Pod, rehearsal: Rehearsal): Diagnosis 
 		];
 	}
 
-	if (!budget || expectedPods === 0) {
-		return ['closed-budget', message('budget-cannot-count', key)];
+	// A budget that fails to count keeps its last figures.
+	if (!budget || expectedPods === 0 || hasFailed(status)) {
+		return ['closed-budget', whyUncounted(key, covered)];
 	}
 
 	const demand = message('budget-demand', key, desiredHealthy, expectedPods);
