@@ -95,12 +95,14 @@ steps:
       fr: Là encore, seuls les Pods de l'exercice sont évincés.
     drain: {node: $target, ignoreDaemonsets: true, deleteEmptydirData: true, timeout: 90s}
     expect:
-      title: {en: All three are ready on other nodes, fr: Les trois sont prêts sur d'autres nœuds}
+      title: {en: All are ready on other nodes, fr: Tous sont prêts sur d'autres nœuds}
       pods: app=critique
       moved: {min: 1}
       cause: eviction
       notOn: $target
-      ready: 3
+      # The presenter may have added the replica to spare.
+      ready: {min: 3}
+      rolledOut: true
 
   - title: {en: Uncordon $target, fr: Remettre $target en service}
     say:

@@ -73,7 +73,7 @@ steps:
       - title: {en: They are ready again elsewhere, fr: Ils sont de nouveau prêts ailleurs}
         pods: app=evincables
         notOn: $target
-        ready: 6
+        ready: {min: 6}
       - title: {en: patient leaves after its countdown, fr: patient part à la fin de son délai}
         pods: app=patient
         moved: 1
@@ -105,5 +105,5 @@ steps:
       - title: {en: No pod moves back, fr: Aucun Pod ne revient}
         pods: app=evincables
         notOn: $target
-        ready: 6
+        ready: {min: 6}
         for: 1s

@@ -10,6 +10,8 @@ export class Chronicle {
 	readonly timeline = new Timeline();
 	/** The nodes and workloads that the run acted on. Trouble elsewhere in the cluster is not its doing. */
 	readonly touched = new Set<string>();
+	/** The nodes that changed, or that a pod left, while the run was paused. */
+	readonly byHand = new Set<string>();
 	/** When the last action began. */
 	since: number;
 	/** Stops following the cluster's changes. */
@@ -28,6 +30,15 @@ export class Chronicle {
 			this.#closed.push(...(deleted ? this.#summarize(deleted, at) : []));
 			this.timeline.apply(change, cluster.state);
 		});
+	}
+
+	/** Notes what others do for as long as the pause lasts. */
+	async through(pause: Promise<void>): Promise<void> {
+		const {length} = this.timeline.entries;
+		await pause;
+		for (const entry of this.timeline.entries.slice(length)) {
+			this.byHand.add(entry.type === 'move' ? entry.from : entry.subject);
+		}
 	}
 
 	summary(now: number): WorkloadSummary[] {

@@ -206,7 +206,7 @@ export class ScenarioRun {
 		const {signal} = this.#actor;
 		if (stepper.isStepping && !this.#isCatchingUp) {
 			// Waiting starts first, as a listener may advance at once.
-			const advanced = stepper.next(signal);
+			const advanced = this.runState.chronicle.through(stepper.next(signal));
 			this.#proceedings.update({phase: 'paused'});
 			await advanced;
 			this.#proceedings.update({phase: 'running'});

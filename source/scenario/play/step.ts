@@ -20,6 +20,7 @@ import {listOf} from '../variables.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import {distinct} from '../expect/observation.ts';
 import {actionsOf} from './actions.ts';
+import {checkpointsSoFar, remarkIfDoneByHand} from './by-hand.ts';
 import {awaitCheckpoints} from './checkpoints.ts';
 import {hasSettled, isDone, reversalsOf} from './effects.ts';
 import {measure, pick} from './pick.ts';
@@ -170,6 +171,15 @@ export async function playStep(turn: Turn): Promise<void> {
 	show({...previewOf(turn, actions), output});
 	await turn.pause?.();
 	show({result: 'running', answer: step.ask && translate(step.ask.answer, turn.language)});
+	const remark = remarkIfDoneByHand(turn, actions);
+	if (remark) {
+		// A drain still leaves its cordon.
+		const rest = actions.filter((action) => !isDone(action, cluster.state));
+		await act(turn, {...step, refused: undefined}, rest);
+		show({output: [...output, remark], isRefusal: false, checkpoints: checkpointsSoFar(turn, listOf(step.expect))});
+		return;
+	}
+
 	if (actions.length > 0) {
 		turn.chronicle.since = cluster.now();
 		show({output: [...output, ...(await act(turn, step, actions))]});
