@@ -16,6 +16,8 @@ export type PodForecast = {
 	readonly reason: Sayable;
 };
 
+export type DeletedPod = Pick<PodForecast, 'pod' | 'workload' | 'from'>;
+
 export type WorkloadForecast = {
 	readonly workload: string;
 	readonly desired: number;
@@ -45,6 +47,8 @@ export type RiskTest = (risk: Risk) => boolean;
 export type Forecast = {
 	readonly verdict: Verdict;
 	readonly pods: readonly PodForecast[];
+	/** Those that go with their workload, or as it shrinks. JSON has no place for them. */
+	readonly deletedPods?: readonly DeletedPod[];
 	readonly workloads: readonly WorkloadForecast[];
 	/** What is not modelled and could change the answer. */
 	readonly unknown: readonly Message[];

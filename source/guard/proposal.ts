@@ -1,7 +1,7 @@
 import {messageOf} from '../base/errors.ts';
 import {message, messageKey} from '../base/message.ts';
 import type {Cluster} from '../cluster/cluster.ts';
-import {forecast} from '../forecast/forecast.ts';
+import {forecastWithDeleted} from '../forecast/deleted.ts';
 import type {Forecast, Risk} from '../forecast/types.ts';
 import type {Action} from '../operations/action.ts';
 import {blindSpot, graveCauses, hazardsOf} from './hazards.ts';
@@ -45,7 +45,7 @@ function unforeseen(error: unknown): Forecast {
 
 /** Forecasts an action, unless that has just been done, and changes nothing. */
 export async function propose(cluster: Cluster, action: Action, scope: Scope = {}, fresh?: Forecast) {
-	fresh ??= await forecast(cluster, [action], {signal: scope.signal}).catch((error: unknown) => {
+	fresh ??= await forecastWithDeleted(cluster, [action], scope.signal).catch((error: unknown) => {
 		if (action.type !== 'undo' || scope.signal?.aborted) {
 			throw error;
 		}

@@ -1,8 +1,8 @@
-import {workloadId} from '../api/kinds.ts';
+import {splitWorkloadId, workloadId} from '../api/kinds.ts';
 import {tally} from '../base/collections.ts';
-import {message} from '../base/message.ts';
+import {isMessage, message} from '../base/message.ts';
 import type {Identity} from '../cluster/cluster.ts';
-import type {Fate, Forecast, Offer, Patch, PodForecast, Reverter, Risk, WorkloadForecast} from '../forecast/types.ts';
+import type {Forecast, Offer, Patch, PodForecast, Reverter, Risk, WorkloadForecast} from '../forecast/types.ts';
 import {common} from '../words/report/common.ts';
 import {words} from '../words/report/forecast.ts';
 import {say} from '../words/say.ts';
@@ -15,22 +15,39 @@ export const headingBlocks = (what: string, {identity}: {readonly identity: Iden
 	'',
 ];
 
-const fates: readonly Fate[] = ['blocked', 'lost', 'stuck', 'pending', 'moved', 'stays'];
+const fates = ['blocked', 'lost', 'stuck', 'stopped', 'pending', 'deleted', 'moved', 'created', 'stays'] as const;
 const mostRows = 40;
 
-export const worstPodsFirst = ({pods}: Forecast) =>
-	pods.toSorted((a, b) => fates.indexOf(a.fate) - fates.indexOf(b.fate));
+/** A pod's fate as people are told it, which is finer than JSON's. */
+export type ToldPod = Omit<PodForecast, 'fate'> & {readonly fate: (typeof fates)[number]};
+
+/** A new pod has not moved, and a DaemonSet's is back as soon as its node will have it. */
+export function toldFate({fate, from, workload, reason}: PodForecast): ToldPod['fate'] {
+	if (fate === 'moved' && from === undefined) {
+		return 'created';
+	}
+
+	const isUnreplaced = fate === 'lost' && isMessage(reason) && reason.code === 'replacement-none';
+	return isUnreplaced && splitWorkloadId(workload).kind === 'DaemonSet' ? 'stopped' : fate;
+}
+
+export const worstPodsFirst = ({pods, deletedPods = []}: Forecast): ToldPod[] =>
+	[
+		...pods.map((pod) => ({...pod, fate: toldFate(pod)})),
+		...deletedPods.map((pod) => ({...pod, fate: 'deleted' as const, to: undefined, reason: message('pod-unwanted')})),
+	].toSorted((a, b) => fates.indexOf(a.fate) - fates.indexOf(b.fate));
 
 export const changingWorkloads = ({workloads}: Forecast) =>
 	workloads.filter(({initialReady, minReady, finalReady}) => minReady !== initialReady || finalReady !== initialReady);
 
 /** What the verdict means, and how many pods meet each fate. */
 export function summaryOf(forecast: Forecast): string {
-	const byFate = [...tally(worstPodsFirst(forecast), ({fate}) => fate)];
+	const pods = worstPodsFirst(forecast);
+	const byFate = [...tally(pods, ({fate}) => fate)];
 	const counts = byFate.map(([fate, count]) => words.counts(count, words.fates[fate]));
 	const blocks = forecast.risks.filter(({verdict}) => verdict === 'blocked');
 	const isLate = blocks.length > 0 && blocks.every(({cause}) => cause === 'timeout');
-	return `${isLate ? say(message('times-out')) : words.meanings[forecast.verdict]}. ${words.pods(forecast.pods.length, counts.join(', '))}`;
+	return `${isLate ? say(message('times-out')) : words.meanings[forecast.verdict]}. ${words.pods(pods.length, counts.join(', '))}`;
 }
 
 export const riskBlocks = (risks: readonly Risk[]): Block[] =>
@@ -41,7 +58,7 @@ const shortened = <Item>(items: readonly Item[], blocksOf: (shown: Item[]) => Bl
 	items.length > mostRows && words.more(items.length - mostRows),
 ];
 
-const podRow = ({pod, fate, from = '', to, reason}: PodForecast) =>
+const podRow = ({pod, fate, from = '', to, reason}: ToldPod) =>
 	[words.fates[fate], pod, to === undefined ? from : `${from} → ${to}`.trim(), say(reason)] as const;
 
 function readyRow({workload, desired, initialReady, minReady, finalReady, secondsAtZero}: WorkloadForecast) {

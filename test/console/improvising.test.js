@@ -84,3 +84,10 @@ test('Ctrl-Z gives the shell its terminal back, and fg redraws', async (t) => {
 	t.true(terminal.isAlternateScreen);
 	await typed(terminal, ':', 'Commands');
 });
+
+test('a new Deployment’s pods are said to be created, and deleted by its undo', async (t) => {
+	const terminal = await open(t);
+	t.regex(await typed(terminal, 'Dapi\r', 'Create deployment/default/api?'), /2 pods: 2 created/v);
+	await terminal.after('y', /● api-.*● api-/sv);
+	t.regex(await terminal.after('U', 'Undo 1 run?'), /SAFE.*2 pods: 2 deleted.*default\/api-\w+ +deleted/sv);
+});

@@ -1,7 +1,7 @@
 import {groupBy} from '../../base/collections.ts';
-import type {Forecast, PodForecast, WorkloadForecast} from '../../forecast/types.ts';
+import type {Forecast, WorkloadForecast} from '../../forecast/types.ts';
 import type {Action} from '../../operations/action.ts';
-import {changingWorkloads, riskBlocks, summaryOf, worstPodsFirst} from '../../report/forecast.ts';
+import {changingWorkloads, riskBlocks, summaryOf, worstPodsFirst, type ToldPod} from '../../report/forecast.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {words} from '../../words/console/forecasts.ts';
 import {common} from '../../words/report/common.ts';
@@ -13,7 +13,7 @@ import {fateGlyphs} from '../map/pods.ts';
 import type {Overlay} from '../shell/scene.ts';
 import {drawn} from '../text/draw.ts';
 import {joined, line, type Line, type Part} from '../text/line.ts';
-import {badge, bold, faint, inColourOf, verdictMark, warn} from '../text/theme.ts';
+import {badge, bold, faint, heading, inColourOf, verdictMark, warn} from '../text/theme.ts';
 
 /** The predicted moves, and the verdict on the nodes that are acted on. */
 export function forecastOverlay({verdict, pods}: Forecast, actions: readonly Action[]): Overlay {
@@ -28,16 +28,17 @@ export function forecastOverlay({verdict, pods}: Forecast, actions: readonly Act
 }
 
 const mostPods = 200;
+const glyphs = {...fateGlyphs, created: heading('+'), stopped: fateGlyphs.lost, deleted: warn('-')};
 
-function podLines(forecasts: readonly PodForecast[], state: ClusterState): Line[] {
+function podLines(forecasts: readonly ToldPod[], state: ClusterState): Line[] {
 	const rows = forecasts.slice(0, mostPods).map((forecast) => {
 		const pod = state.get('Pod', forecast.pod);
 		return {...forecast, name: pod ? `${pod.namespace}/${shortName(pod)}` : forecast.pod};
 	});
 	const width = Math.min(40, Math.max(...rows.map(({name}) => name.length)));
 	const lines = rows.map(({name, workload, fate, from, to, reason}) => {
-		const pod = line(fateGlyphs[fate] ?? ' ', ' ', inColourOf(workload, name.padEnd(width)));
-		return fate === 'moved'
+		const pod = line(glyphs[fate] ?? ' ', ' ', inColourOf(workload, name.padEnd(width)));
+		return fate === 'moved' || fate === 'created'
 			? line(
 					pod,
 					'  ',

@@ -1,5 +1,5 @@
 import {drainOf} from '../../audit/audit.ts';
-import {forecast} from '../../forecast/forecast.ts';
+import {forecastWithDeleted} from '../../forecast/deleted.ts';
 import type {Action} from '../../operations/action.ts';
 import {describeAction} from '../../operations/describe.ts';
 import {words} from '../../words/console/forecasts.ts';
@@ -37,7 +37,7 @@ function alternatives(session: Session, action: Action): Option[] {
 async function show(session: Session, actions: readonly Action[], options: readonly Option[]): Promise<void> {
 	const {cluster} = session;
 	const expected = await session.tasks.start(words.forecasting, async ({signal}) =>
-		forecast(cluster, actions, {signal}),
+		forecastWithDeleted(cluster, actions, signal),
 	);
 	if (!expected) {
 		return;

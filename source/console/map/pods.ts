@@ -4,7 +4,9 @@ import type {Node, Pod} from '../../api/records.ts';
 import {groupBy} from '../../base/collections.ts';
 import {compareText} from '../../base/text.ts';
 import type {Fate, PodForecast} from '../../forecast/types.ts';
+import {toldFate} from '../../report/forecast.ts';
 import {words} from '../../words/console/map.ts';
+import {words as reportWords} from '../../words/report/forecast.ts';
 import {shortNodeName} from '../looks/node-names.ts';
 import {glyphOf, inLookOf, podStateOf, shortName, workloadName} from '../looks/pod.ts';
 import type {Scene} from '../shell/scene.ts';
@@ -75,8 +77,11 @@ const withoutHost = (name: string, pod: Pod | undefined) =>
 	pod?.node && name.endsWith(`-${pod.node}`) ? name.slice(0, -pod.node.length - 1) : name;
 
 function named(pod: Pod, scene: Scene, width: number): Line {
-	const {fate = 'stays', to = ''} = scene.overlay?.fates?.get(pod.key) ?? {};
-	const prediction = fate === 'moved' ? accent(words.to(shortNodeName(scene.state, to))) : warn(words.fates[fate]);
+	const foreseen = scene.overlay?.fates?.get(pod.key);
+	const fate = foreseen ? toldFate(foreseen) : 'stays';
+	const prediction = foreseen?.to
+		? accent(words.to(shortNodeName(scene.state, foreseen.to)))
+		: warn(reportWords.fates[fate]);
 	const remark = fate === 'stays' ? detail(pod, scene) : prediction;
 	const room = Math.max(10, width - 2 - (remark.length > 0 ? lineWidth(remark) + 1 : 0));
 	const name = inColourOf(pod.workload, shortened(withoutHost(shortName(pod), pod), room));

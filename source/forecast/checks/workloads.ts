@@ -10,7 +10,7 @@ import {groupBy, unique} from '../../base/collections.ts';
 import {message, type Sayable} from '../../base/message.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {describeUnready} from '../../state/unready.ts';
-import {desiredOf} from '../../state/workloads.ts';
+import {controllerOf, desiredOf} from '../../state/workloads.ts';
 import type {Cause} from '../causes.ts';
 import {creationFailureOf, pendingCause, whyPending, type PodOutcome} from '../fates.ts';
 import {isLive, type Rehearsal} from '../rehearse.ts';
@@ -27,7 +27,9 @@ const lostPods: Damage = ({workload, endings}, rehearsal) => {
 	const pods = lost.length > 0 && jobFailureIn(rehearsal, workload) ? [] : lost;
 	const cause = pods.some((pod) => isDaemon(pod)) ? 'daemonset' : 'no-controller';
 	const isOwned = pods.some((pod) => pod.owner);
-	return pods.length > 0 && degraded([cause, message('pods-lost', keysOf(pods))], about(workload, pods), isOwned);
+	const areAgents = pods.every((pod) => isDaemon(pod) && controllerOf(rehearsal.cluster.state, pod));
+	const text = () => message(areAgents ? 'agents-stopped' : 'pods-lost', keysOf(pods));
+	return pods.length > 0 && degraded([cause, text()], about(workload, pods), isOwned);
 };
 
 const lostData: Damage = ({workload, endings}, {actions}) => {

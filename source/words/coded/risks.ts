@@ -40,6 +40,8 @@ export const en = {
 	'budget-broken': (key: string, needed: number, ready: number) =>
 		`Budget ${key} is broken: it needs ${needed} ready, and falls to ${ready}.`,
 	'pods-lost': (pods: string[]) => `Nothing recreates ${listed(pods, 3)}.`,
+	'agents-stopped': (pods: string[]) =>
+		`The DaemonSet recreates ${listed(pods, 3)} only once the node accepts its pods again.`,
 	'data-lost': (pods: string[]) => `The emptyDir data of ${listed(pods, 3)} is lost.`,
 	'zero-single-replica': (id: string) => `${id} drops to zero ready pods: it has a single replica.`,
 	'zero-one-node': (id: string, node: string) =>
@@ -78,7 +80,7 @@ export const en = {
 	'left-but-stuck': (how: string) => `${how}, but it never finishes terminating and is not replaced`,
 	'replacement-refused': (how: string, why: string) => `${how}; its replacement is refused: ${why}`,
 	'replacement-unknown': (how: string, kind: string) => `${how}; whether its ${kind} recreates it is unknown`,
-	'replacement-none': (how: string) => `${how}, and nothing recreates it`,
+	'replacement-none': (how: string) => `${how}, and nothing replaces it`,
 	'replacement-unready': (how: string) => `${how}; its replacement is not ready`,
 	'replacement-in-order': (how: string, awaited: string) =>
 		`${how}, and its ordered StatefulSet recreates it only once ${awaited} is ready`,
@@ -86,6 +88,7 @@ export const en = {
 	'fate-reasons': (reasons: string[]) => reasons.join('; '),
 	'never-scheduled': 'it is never scheduled',
 	'pod-is-new': 'new',
+	'pod-unwanted': 'no longer wanted',
 	'pod-stuck': 'it never finishes terminating',
 	'stays-down': 'not ready while its node is down',
 	'stays-daemon': 'DaemonSet pod',
@@ -193,6 +196,8 @@ export const fr: typeof en = {
 	'budget-broken': (key, needed, ready) =>
 		`Le budget ${key} est violé : il exige ${prets(needed)}, et tombe à ${ready}.`,
 	'pods-lost': (pods) => `Rien ne recrée ${liste(pods, 3)}.`,
+	'agents-stopped': (pods) =>
+		`Le DaemonSet ne recréera ${liste(pods, 3)} que lorsque le nœud acceptera de nouveau ses pods.`,
 	'data-lost': (pods) => `Les données emptyDir de ${liste(pods, 3)} sont perdues.`,
 	'zero-single-replica': (id) => `${id} tombe à zéro pod prêt : il n’a qu’un réplica.`,
 	'zero-one-node': (id, node) => `${id} tombe à zéro pod prêt : tous ceux qui sont prêts sont sur ${node}.`,
@@ -226,7 +231,7 @@ export const fr: typeof en = {
 	'left-but-stuck': (how) => `${how}, mais il ne finit jamais de s’arrêter et n’est pas remplacé`,
 	'replacement-refused': (how, why) => `${how} ; son remplaçant est refusé : ${why}`,
 	'replacement-unknown': (how, kind) => `${how} ; on ignore si son ${kind} le recrée`,
-	'replacement-none': (how) => `${how}, et rien ne le recrée`,
+	'replacement-none': (how) => `${how}, et rien ne le remplace`,
 	'replacement-unready': (how) => `${how} ; son remplaçant n’est pas prêt`,
 	'replacement-in-order': (how, awaited) =>
 		`${how}, et son StatefulSet ordonné ne le recrée qu’une fois ${awaited} prêt`,
@@ -234,6 +239,7 @@ export const fr: typeof en = {
 	'fate-reasons': (reasons) => reasons.join(' ; '),
 	'never-scheduled': 'il n’est jamais placé',
 	'pod-is-new': 'nouveau',
+	'pod-unwanted': 'n’est plus demandé',
 	'pod-stuck': 'en cours d’arrêt, sans fin',
 	'stays-down': 'indisponible tant que son nœud est en panne',
 	'stays-daemon': 'pod de DaemonSet',
