@@ -19,6 +19,7 @@ const drawn = (scene, size = lesson, view = {}) =>
 
 for (const [platform, width, names] of [
 	['a lab', 20, {'worker-1': 'worker-1', 'worker-2': 'worker-2'}],
+	['a lab that is upgraded', 12, {'worker-4': 'worker-4', 'worker-4-new-1': '…4-new-1'}],
 	['EKS', 20, {'ip-10-0-1-21.ec2.internal': 'ip-10-0-1-21', 'ip-10-0-2-21.ec2.internal': 'ip-10-0-2-21'}],
 	['a narrow EKS', 10, {'ip-10-0-1-21.ec2.internal': '…1-21', 'ip-10-0-2-21.ec2.internal': '…2-21'}],
 	['GKE', 30, {'gke-shop-prod-web-1a2b-x9z8': '…web-1a2b-x9z8', 'gke-shop-prod-db-3c4d-k2m4': '…db-3c4d-k2m4'}],

@@ -63,11 +63,12 @@ export async function offerFixes(session: Session, find: FixFinder, subject?: st
 	if (fixes?.length === 0) {
 		session.tell(subject ? words.noFixFor(subject) : words.noFix);
 	} else if (fixes) {
+		const triable = session.tasks.changing ? [] : fixes;
 		const answer = await session.ask({
 			title: subject ? reportWords.labelled(words.provenFixes, subject) : words.provenFixes,
 			lines: fixLines(fixes),
-			pinned: [faint(words.twinOnly)],
-			choices: fixes.map((_, index) => ({
+			pinned: [faint(triable.length > 0 ? words.twinOnly : words.noTwinNow)],
+			choices: triable.map((_, index) => ({
 				key: String(index + 1),
 				label: index === fixes.length - 1 ? words.tryOnTwin : words.or,
 			})),

@@ -47,6 +47,7 @@ export const isStepping: Condition = ({presentation}) =>
 export const isStepWaiting: Condition = ({presentation}) => presentation?.isOver === false && presentation.isWaiting;
 export const isStepAhead: Condition = ({presentation}) => (presentation?.actionsAhead.length ?? 0) > 0;
 
+export const canSwitch: Condition = ({tasks}) => tasks.changing === undefined;
 export const awaitsKey: Condition = ({tasks}) => tasks.waiting !== undefined;
 export const canStopAfterWave: Condition = ({tasks}) => tasks.running.some((task) => task.stopAfterWave);
 export const canCancel: Condition = either(isPresenting, ({tasks}) => tasks.latest !== undefined);

@@ -94,7 +94,7 @@ export const keyTable: readonly Section[] = [
 			bind('w', words.why, why, {when: not(either(inPicker, inView('why'), inView('help'))), rank: 25}),
 			bind('i', words.fixPod, fixPod, {when: all(is.inPresent, is.canFix), rank: 27}),
 			bind('i', words.fixFinding, browse.enter, {when: inView('audit'), rank: 12}),
-			bind('T', words.twin, twin, {when: is.inPresent, rank: 52}),
+			bind('T', words.twin, twin, {when: is.inPresent, rank: 52, hintWhen: is.canSwitch}),
 			bind('A', words.audit, audit, {when: is.inPresent, rank: 54}),
 			bind('P', words.plan, plan, {when: is.inPresent, rank: 55}),
 			bind('X', words.ticket, ticket, {

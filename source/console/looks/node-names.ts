@@ -61,6 +61,10 @@ const namings = memoize((nodes: readonly Node[]) => ({
 
 /** A node's name without what all the cluster's share. For reading only: whatever is typed or copied takes the whole. */
 export function shortNodeName(state: ClusterState, name: string, width = Infinity): string {
+	if (name.length <= Math.min(width, glance)) {
+		return name;
+	}
+
 	const nodes = state.nodes();
 	const {longest, byWidth} = namings(nodes);
 	const room = Math.min(width, longest);

@@ -6,8 +6,19 @@ import {words as tables} from '../../words/console/tables.ts';
 import type {PanelProperties} from '../components/panel.tsx';
 import {buildOf} from '../looks/node.ts';
 import type {Scene} from '../shell/scene.ts';
-import {beside, joined, line, scrollTo, shares, styled, type Line, type Size} from '../text/line.ts';
-import {bold, borderColour, faint, verdictLabel} from '../text/theme.ts';
+import {
+	beside,
+	joined,
+	line,
+	lineWidth,
+	scrollTo,
+	shares,
+	shortened,
+	styled,
+	type Line,
+	type Size,
+} from '../text/line.ts';
+import {bold, borderColour, faint, markLabel, verdictMark} from '../text/theme.ts';
 import {budgetRowCount, budgetRows} from './budgets.ts';
 import {groupsOf, layOut, nodeAt, positionOf, type Density, type Group, type MapLayout} from './layout.ts';
 import {cards, cell, closeUp, row, rowRoom} from './tiles.ts';
@@ -16,14 +27,30 @@ const closeUpHeights = {least: 2, most: 5};
 
 export const groupsIn = (scene: Scene): readonly Group[] => groupsOf(scene.filter.nodes(scene.state), scene.groupKey);
 
-function groupTitle({value}: Group, scene: Scene, isAlone: boolean): Line {
+function groupTitle({value}: Group, scene: Scene, isAlone: boolean, width: number): Line {
 	const key = scene.groupKey.slice(scene.groupKey.lastIndexOf('/') + 1);
 	if (value === undefined) {
 		return isAlone ? bold(words.nodes) : faint(words.without(key));
 	}
 
 	const verdict = scene.groupKey === zoneKeyOf(scene.state.nodes()) && scene.overlay?.zones?.get(value);
-	return line(faint(`${key} `), bold(value), verdict && line(' ', verdictLabel(verdict), faint(` ${words.ifLost}`)));
+	const name = line(faint(`${key} `), bold(value));
+	if (!verdict) {
+		return name;
+	}
+
+	// Words give way whole, and the verdict's glyph never does.
+	const mark = verdictMark(verdict);
+	const label = line(' ', markLabel(mark));
+	const ifLost = faint(` ${words.ifLost}`);
+	const titles = [
+		line(name, label, ifLost),
+		line(bold(value), label, ifLost),
+		line(name, label),
+		line(bold(value), label),
+	];
+	const shortest = line(bold(shortened(value, width - 2)), ' ', styled(mark.glyph, {colour: mark.colour}));
+	return titles.find((title) => lineWidth(title) <= width) ?? shortest;
 }
 
 /** Whether a card's last row is given up to part it from the one under it. */
@@ -98,10 +125,11 @@ export function drawMap(scene: Scene, whole: Size, view: {selected?: string; den
 				? tables.position(`${start + 1}–${start + nodes.length}`, total)
 				: layout.density !== 'cards' && String(total);
 		const page = groups.length > pageSize && `${firstGroup + index + 1}/${words.groups(groups.length)}`;
+		const width = widths[index % panelsAcross] ?? 0;
 		return {
-			title: groupTitle(group, scene, groups.length === 1),
+			title: groupTitle(group, scene, groups.length === 1, width - 4),
 			note: faint(joined([extent, page], ' · ')),
-			width: widths[index % panelsAcross] ?? 0,
+			width,
 			height: heights[Math.floor(index / panelsAcross)] ?? 0,
 			isFlush: true,
 			lines: chunk(nodes, tilesAcross).flatMap((tiles, place, rows) =>

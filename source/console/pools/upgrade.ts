@@ -44,7 +44,10 @@ async function show(session: Session, base: Base, pools: readonly Pool[], settin
 		title: upgradeTitle(forecast),
 		colour: verdictMark(forecast.verdict).colour,
 		lines: drawn([summary, stop, ...suggestionBlocks(forecast, suggestion), ...details]),
-		choices: [{key: 'enter', label: words.watch}, ...(isOther ? [{key: 's', label: words.trySuggested}] : [])],
+		choices: [
+			...(session.tasks.changing ? [] : [{key: 'enter', label: words.watch}]),
+			...(isOther ? [{key: 's', label: words.trySuggested}] : []),
+		],
 		escape: common.close,
 	});
 	if (answer === 'enter') {

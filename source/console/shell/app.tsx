@@ -81,7 +81,7 @@ export function Screen({session, width, height}: {readonly session: Session} & S
 	const bottom = [
 		...taskLines(session.tasks.running, width),
 		...noticeLines(session.notices, {width, height: Math.floor(height / 5)}),
-		dialog ? dialogFooter(dialog) : footerLine(session, width),
+		...(dialog ? dialogFooter(dialog, width) : [footerLine(session, width)]),
 	];
 	const tray =
 		(view.isTall ?? false) || dialog ? [] : pendingTray(scene, {width, height: clamp(Math.floor(height / 10), 1, 4)});

@@ -4,7 +4,7 @@ import {common} from '../../words/report/common.ts';
 import {adviceOf, say} from '../../words/say.ts';
 import {inside, type PanelProperties} from '../components/panel.tsx';
 import type {Keystroke} from '../keys/keystroke.ts';
-import {joined, line, paragraphs, styled, type Colour, type Line, type Part, type Size} from '../text/line.ts';
+import {flowed, joined, line, paragraphs, styled, type Colour, type Line, type Part, type Size} from '../text/line.ts';
 import {bad, bold, keyHint} from '../text/theme.ts';
 import type {Overlay} from './scene.ts';
 
@@ -122,5 +122,8 @@ export function dialogPanel(dialog: Dialog, most: Size): PanelProperties {
 	};
 }
 
-export const dialogFooter = ({question: {choices, escape = common.cancel}}: Dialog): Line =>
-	line(' ', joined([...choices.map(({key, label}) => keyHint(key, label)), keyHint('esc', escape)]));
+/** Nothing else tells of a dialog's keys, so they take as many rows as they need. */
+export function dialogFooter({question: {choices, escape = common.cancel}}: Dialog, width: number): Line[] {
+	const hints = [...choices.map(({key, label}) => keyHint(key, label)), keyHint('esc', escape)];
+	return flowed(hints, width - 1).map((row) => line(' ', row));
+}

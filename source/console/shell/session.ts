@@ -1,3 +1,4 @@
+import {isEqual} from 'es-toolkit';
 import {zoneKeyOf} from '../../api/nodes.ts';
 import {KubedrillError, messageOf} from '../../base/errors.ts';
 import type {Cluster} from '../../cluster/cluster.ts';
@@ -178,7 +179,7 @@ export class Session {
 	lendTerminal = async (work: () => Promise<void>): Promise<void> => work();
 
 	notify(notice: Notice): void {
-		this.notices = [...this.notices.filter(({type}) => type !== 'news'), notice];
+		this.notices = [...this.notices.filter((other) => other.type !== 'news' && !isEqual(other, notice)), notice];
 		this.frames.soon();
 	}
 

@@ -51,6 +51,11 @@ export class Tasks {
 		return this.running.findLast(({isHidden, signal, insist}) => !isHidden && (!signal.aborted || insist));
 	}
 
+	/** One that changes the cluster, which therefore has to stay on screen. */
+	get changing(): Task | undefined {
+		return this.running.find(({isChange}) => isChange);
+	}
+
 	get waiting(): Task | undefined {
 		return this.running.find(({proceed}) => proceed);
 	}

@@ -6,7 +6,7 @@ import type {Session} from './session.ts';
 
 /** A confirmation must never come up over another cluster than the one it is about. */
 export function switchTo(session: Session, tabOf: () => ClusterTab): void {
-	const busy = session.tasks.running.find(({isChange}) => isChange);
+	const busy = session.tasks.changing;
 	if (busy) {
 		throw new RefusalError(words.stillRunning(busy.title), words.waitOrCancel);
 	}

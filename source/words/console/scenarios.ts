@@ -35,7 +35,7 @@ const en = {
 };
 
 const fr: typeof en = {
-	task: 'Un scénario',
+	task: 'un scénario',
 	picker: 'Scénarios',
 	none: 'Aucun scénario trouvé.',
 	whichWorkload: (drill) => `Quel workload pour ${drill} ?`,

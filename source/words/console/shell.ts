@@ -63,7 +63,7 @@ const fr: typeof en = {
 	clear: 'effacer',
 	pastIsFixed: 'On ne change pas le passé. Échap ramène au présent.',
 	isReadonly: 'Cette console est en lecture seule. T ouvre un jumeau pour vos essais.',
-	stillRunning: (title) => `« ${title} » est encore en cours sur ce cluster.`,
+	stillRunning: (title) => `Encore en cours sur ce cluster : ${title}.`,
 	waitOrCancel: 'Attendez la fin, ou interrompez avec x.',
 	onTwin: (name) => `Ceci est un jumeau : rien de ce que vous y faites n’atteint ${name}. T pour revenir.`,
 	backHome: (name) => `De retour sur ${name}. Le jumeau a disparu.`,
