@@ -47,7 +47,9 @@ export function summaryOf(forecast: Forecast): string {
 	const counts = byFate.map(([fate, count]) => words.counts(count, words.fates[fate]));
 	const blocks = forecast.risks.filter(({verdict}) => verdict === 'blocked');
 	const isLate = blocks.length > 0 && blocks.every(({cause}) => cause === 'timeout');
-	return `${isLate ? say(message('times-out')) : words.meanings[forecast.verdict]}. ${words.pods(pods.length, counts.join(', '))}`;
+	const isTidying = forecast.verdict === 'safe' && pods.some(({fate}) => fate === 'deleted');
+	const meaning = isTidying ? words.safeWithDeleted : words.meanings[forecast.verdict];
+	return `${isLate ? say(message('times-out')) : meaning}. ${words.pods(pods.length, counts.join(', '))}`;
 }
 
 export const riskBlocks = (risks: readonly Risk[]): Block[] =>

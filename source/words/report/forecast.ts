@@ -13,6 +13,7 @@ const en = {
 		blocked: 'it never completes',
 		unknown: 'it cannot be called safe',
 	},
+	safeWithDeleted: 'it completes, and every workload that is kept goes on running',
 	fates: {
 		blocked: 'blocked',
 		lost: 'lost',
@@ -81,6 +82,7 @@ const fr: typeof en = {
 		blocked: 'l’opération n’aboutit jamais',
 		unknown: 'on ne peut pas affirmer que l’opération est sûre',
 	},
+	safeWithDeleted: 'l’opération aboutit, et chaque workload conservé continue de tourner',
 	fates: {
 		blocked: 'bloqué',
 		lost: 'perdu',
