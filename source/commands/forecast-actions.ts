@@ -5,12 +5,13 @@ import {fixesForForecast} from '../audit/fixes/index.ts';
 import {futureDrainsOf, withFutureFixes} from '../audit/future-drains.ts';
 import {isWaivedBy} from '../forecast/causes.ts';
 import {lostWorkIn} from '../forecast/checks/jobs.ts';
-import {forecastOn} from '../forecast/forecast.ts';
+import {reportWithDeleted} from '../forecast/deleted.ts';
+import {trialOn} from '../forecast/forecast.ts';
 import {fixJson, forecastJson} from '../report/forecast-json.ts';
 import {section} from '../report/blocks.ts';
 import {fixBlocks, forecastBlocks, headingBlocks} from '../report/forecast.ts';
 import {futureDrainsBeside, futureDrainsBlock, futureDrainsJson, warningBlock} from '../report/future-drains.ts';
-import {baseFor} from '../forecast/rehearse.ts';
+import {baseAfter, baseFor} from '../forecast/rehearse.ts';
 import {zonesOf} from '../forecast/zones.ts';
 import {unique} from '../base/collections.ts';
 import {InputError} from '../base/errors.ts';
@@ -112,7 +113,8 @@ function formOf(read: Reader, names: ReadonlyArray<keyof Flags>, help: {usage: s
 			const actions = actionsFor(cluster);
 			const base = await baseFor(cluster, actions, signal);
 			const isExcused = isWaivedBy(flags);
-			const {forecast: found, after} = await forecastOn(base, actions, {signal, isExcused});
+			const trial = await trialOn(base, actions, {signal, isExcused});
+			const [found, after] = [reportWithDeleted(trial), baseAfter(trial.rehearsal)];
 			const change = {actions, base, after, forecast: found};
 			const isApplied = actions[0]?.type === 'apply' && found.verdict !== 'blocked';
 			const later = isApplied

@@ -26,11 +26,12 @@ function deletedIn({rehearsal: {base, actions, cluster, bystanders}, endings}: T
 		.toSorted((a, b) => compareText(a.pod, b.pod));
 }
 
+export const reportWithDeleted = (trial: Trial): Forecast => ({...report(trial), deletedPods: deletedIn(trial)});
+
 export async function forecastWithDeleted(
 	cluster: Cluster,
 	actions: readonly Action[],
 	signal?: AbortSignal,
 ): Promise<Forecast> {
-	const trial = await trialOn(await baseFor(cluster, actions, signal), actions, {signal});
-	return {...report(trial), deletedPods: deletedIn(trial)};
+	return reportWithDeleted(await trialOn(await baseFor(cluster, actions, signal), actions, {signal}));
 }
