@@ -123,7 +123,7 @@ export const cases = [
 	[app('applied', {image: undefined}), app('applied')],
 	[fresh({name: 'Main'}), fresh({name: '2nd'})],
 	[app('created', {}, {initContainers: main().containers}), fresh({}, {initContainers: main({name: 'a'}).containers})],
-	[fresh({imagePullPolicy: 'always'}), fresh({imagePullPolicy: ''})],
+	[fresh({imagePullPolicy: 'always'}), fresh({imagePullPolicy: ''}), fresh({imagePullPolicy: null})],
 	[
 		fresh({ports: [{name: 'sixteen-letters0', containerPort: 80}]}),
 		fresh({ports: [{name: 'fifteen-letters', containerPort: 80}]}),

@@ -165,8 +165,10 @@ const volumeOf = (source) => [
 ];
 
 for (const [source, expected] of [
-	[{hostPath: {path: '/mnt/data'}}, 'degraded host-data'],
-	[{local: {path: '/mnt/disk'}}, 'degraded host-data'],
+	[{hostPath: {path: '/mnt/data'}, accessModes: ['ReadWriteOnce']}, 'degraded host-data'],
+	[{local: {path: '/mnt/disk'}, accessModes: ['ReadWriteOnce']}, 'degraded host-data'],
+	[{hostPath: {path: '/mnt/data'}}, 'unknown host-data'],
+	[{hostPath: {path: '/mnt/data'}, accessModes: ['ReadOnlyMany']}, 'safe'],
 	[{hostPath: {path: '/var/log'}}, 'safe'],
 	[{nfs: {path: '/mnt/data'}}, 'safe'],
 ]) {

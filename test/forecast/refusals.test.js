@@ -138,3 +138,9 @@ test('a quota on pods with deadlines is unknown only where it would refuse one',
 	t.is(await outcome(full, job('more', {activeDeadlineSeconds: 600})), 'unknown model-doubt');
 	t.is(await outcome(full, job('more'), deployment('web')), 'safe');
 });
+
+test('a ConfigMap that a running pod needs takes no more of a quota', async (t) => {
+	const containers = [{name: 'main', image: 'app:1', envFrom: [{configMapRef: {name: 'settings'}}]}];
+	const cluster = await clusterOf([...nodes('a b'), deployment('web', {containers})], quota({configmaps: '0'}));
+	t.is(await outcome(cluster, core('ConfigMap', 'settings')), 'safe');
+});

@@ -71,3 +71,13 @@ test('an edit to a webhook that is already there counts', async (t) => {
 	t.like(await forecast(cluster, [apply([calling('typo')])]), {verdict: 'degraded', risks: [{cause: 'webhook'}]});
 	t.like(await forecast(cluster, [apply([calling('policy')])]), {verdict: 'safe'});
 });
+
+test('a webhook whose backends label themselves outlasts their rollout', async (t) => {
+	const plain = await clusterOf(
+		[...nodes('a1 b1'), namespace('default'), web(), service('web', {selector: {role: 'hook'}})],
+		webhook('web', {resources: ['a']}),
+	);
+	const pods = plain.state.all('Pod');
+	const serving = withPods(plain, pods, {labels: {...pods[0].labels, role: 'hook'}});
+	t.like(await forecast(serving, [apply(web({release: 'two'}))]), {verdict: 'safe'});
+});

@@ -216,3 +216,10 @@ for (const [allowVolumeExpansion, wanted, verdict] of [
 		t.like(await forecast(cluster, [apply(sized(wanted))]), {verdict});
 	});
 }
+
+test('a driver that is installed with its first user is in doubt, and one that is not is missing', async (t) => {
+	const cluster = await clusterOf([...nodes('a1'), csiNode('a1')]);
+	const user = deployment('web', using(csiSource));
+	t.like(await forecast(cluster, [apply([storage('CSIDriver', driver, {spec: {}}), user])]), {verdict: 'unknown'});
+	t.like(await forecast(cluster, [apply([user])]), {verdict: 'degraded'});
+});

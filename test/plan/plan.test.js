@@ -21,7 +21,12 @@ const shapes = [
 		{accept: ['api-downtime']},
 		/^a3 \| a4 \| a1 a2$/,
 	],
-	['a wave is narrowed if it would pile every replica on one node', [nodes('a1 a2 a3'), web(3)], {}, /^\S+( \| \S+){2}$/],
+	[
+		'a wave is narrowed if it would pile every replica on one node',
+		[nodes('a1 a2 a3'), web(3)],
+		{},
+		/^\S+( \| \S+){2}$/,
+	],
 	[
 		'replicas without a budget never all go',
 		[nodes('a1 a2'), web(2, antiAffinity('web')), nodes('b1')],

@@ -97,7 +97,9 @@ function strays({base, cluster}: Rehearsal, touched: readonly Touched[]) {
 
 			const nodes = unique(moved.map(({successor}) => successor?.node ?? ''));
 			const text = message('local-traffic-left', workload, nodes, service.key);
-			return {text, concern: about(workload, podsIn(moved)), isNeighbour: moved[0].pod.namespace === service.namespace};
+			// Unrelated add-ons share kube-system.
+			const isNeighbour = moved[0].pod.namespace === service.namespace && service.namespace !== 'kube-system';
+			return {text, concern: about(workload, podsIn(moved)), isNeighbour};
 		});
 	});
 }

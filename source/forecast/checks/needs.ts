@@ -8,18 +8,25 @@ import {mountsOf} from '../../placement/claims.ts';
 import type {ClusterState} from '../../state/state.ts';
 import type {PodOutcome} from '../fates.ts';
 import {about, keysOf, podsIn} from '../touched.ts';
-import {degraded, type Check} from './check.ts';
+import {degraded, unknown, type Check} from './check.ts';
+
+/** `mayBeShared`: its volume says so, as a network mount would, but so do many that are not. */
+type DataPath = {readonly path: string; readonly mayBeShared?: boolean};
 
 /** The paths on its node where a pod keeps data: its own, and those behind the claims that outlast it. */
-function dataPathsOf(pod: Pod, state: ClusterState): string[] {
+function dataPathsOf(pod: Pod, state: ClusterState): DataPath[] {
 	const {hostData = [], volumes = []} = pod.spec;
 	const claimed = mountsOf(state, pod).flatMap(({name, volume}) => {
-		const {hostPath, local} = volume?.spec ?? {};
+		const {hostPath, local, accessModes = []} = volume?.spec ?? {};
 		const path = local?.path ?? (hostPath?.path && mayHoldData(hostPath.path, hostPath.type) && hostPath.path);
-		return path && volumes.some((each) => each.persistentVolumeClaim?.claimName === name) ? path : [];
+		const isWritable = accessModes.length !== 1 || accessModes[0] !== 'ReadOnlyMany';
+		const isLasting = volumes.some((each) => each.persistentVolumeClaim?.claimName === name);
+		return path && isWritable && isLasting ? {path, mayBeShared: accessModes.includes('ReadWriteMany')} : [];
 	});
 	// What a pod with an identity writes is its state, whatever the folder is called.
-	return [...hostData, ...claimed].filter((path) => !looksLikeLogs(path) || traitsOf(pod.owner).keeps);
+	return [...hostData.map((path) => ({path})), ...claimed].filter(
+		({path}) => !looksLikeLogs(path) || traitsOf(pod.owner).keeps,
+	);
 }
 
 function leavesData({pod, move, successor}: PodOutcome, state: ClusterState): boolean {
@@ -43,7 +50,10 @@ export const checkNeeds: Check = ({cluster}, touched) =>
 			return [];
 		}
 
-		const paths = unique(pods.flatMap((pod) => dataPathsOf(pod, cluster.state)));
-		const text = message('host-data-left', keysOf(pods), paths, unique(pods.map(({node = ''}) => node)));
-		return degraded(['host-data', text], about(workload, pods), true);
+		const paths = pods.flatMap((pod) => dataPathsOf(pod, cluster.state));
+		const nodes = unique(pods.map(({node = ''}) => node));
+		const text = message('host-data-left', keysOf(pods), unique(paths.map(({path}) => path)), nodes);
+		return paths.every(({mayBeShared}) => mayBeShared)
+			? unknown(['host-data', message('unless-shared', text)], about(workload, pods))
+			: degraded(['host-data', text], about(workload, pods), true);
 	});

@@ -75,6 +75,13 @@ function lostItsWorkloads({base, cluster}: Rehearsal, key: string): boolean {
 	return pods.length > 0 && pods.every(({workload}) => healthyIn(cluster.state, workload) === 0);
 }
 
+/** A label that is in no template, such as a database's role, is put on new pods by something that the model lacks. */
+function isLabelledLater(before: ClusterState, service: Service | undefined): boolean {
+	const selector = service && selectorIn(service);
+	const fromTemplate = ({workload}: Pod) => before.workload(workload)?.spec.template.metadata.labels ?? {};
+	return readyBehind(before, service).some((pod) => !matches(selector, fromTemplate(pod)));
+}
+
 function brokenCalls(rehearsal: Rehearsal, callers: readonly Caller[]): Array<[key: string, Risk]> {
 	const {base, cluster} = rehearsal;
 	const old = formerCallersIn(base.alone.state);
@@ -85,7 +92,10 @@ function brokenCalls(rehearsal: Rehearsal, callers: readonly Caller[]): Array<[k
 		const backend = cluster.backendOf(address);
 		const isAsBad = (other: Caller) =>
 			other.name === name && (!guardsRecovery || other.guardsRecovery) && base.alone.backendOf(other.address) !== 'up';
-		if (backend === 'up' || old.some((other) => isAsBad(other)) || lostItsWorkloads(rehearsal, key)) {
+		const awaitsLabel = () =>
+			missingPortOf(cluster.state, address) === undefined &&
+			isLabelledLater(base.settled.state, cluster.state.get('Service', key));
+		if (backend === 'up' || old.some((other) => isAsBad(other)) || lostItsWorkloads(rehearsal, key) || awaitsLabel()) {
 			return [];
 		}
 
@@ -109,13 +119,10 @@ function cutOff(rehearsal: Rehearsal, service: Service, caller: Caller | undefin
 		return [];
 	}
 
-	// A label that is in no template, such as a database's role, is put on new pods by something that the model lacks.
-	const isLabelledLater = ({workload, labels}: Pod) =>
-		matches(selector, labels) && !matches(selector, before.workload(workload)?.spec.template.metadata.labels ?? {});
 	const isLasting =
 		cluster.backendOf(service) === 'down' &&
 		base.alone.backendOf(service) === 'up' &&
-		!pods.some((pod) => isLabelledLater(pod));
+		!isLabelledLater(before, service);
 	// Between two actions, new pods have time to get ready.
 	const hasGap = actions.length === 1 && readyBehind(before, service).length === 0;
 	const text = message('service-cut-off', service.key, isLasting, caller?.effect ?? message('calls-unanswered'));

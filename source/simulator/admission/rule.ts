@@ -8,7 +8,8 @@ export type Context = {readonly object: ApiObject; readonly isWhole: boolean};
 /** A path, and what may be wrong with each map there. */
 export type Rule = readonly [path: string, problem: (fields: Fields, context: Context) => string | false];
 
-export const has = (value: unknown) => value !== undefined;
+/** To a server, a null is a field left unset. */
+export const has = (value: unknown) => value !== undefined && value !== null;
 export const textOf = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 export const wrong = (field: string, value: unknown, why: string) =>
 	`${field}: Invalid value: ${JSON.stringify(value)}: ${why}`;

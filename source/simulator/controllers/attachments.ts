@@ -7,7 +7,7 @@ import {attachesOnce, mountsOf} from '../../placement/claims.ts';
 import {Sieve} from '../../placement/filters/index.ts';
 import {Subject} from '../../placement/subject.ts';
 import {ControllerMemory, hindrances, taskFor, type Controller, type World} from '../world.ts';
-import {missingDriverOf, newcomers} from './drivers.ts';
+import {missingDriverOf, newcomers, newDrivers} from './drivers.ts';
 import {isDead} from './health.ts';
 import {adopt} from './kubelet.ts';
 import {claimEphemeralVolumes, provision} from './provisioning.ts';
@@ -156,6 +156,11 @@ export const attachmentController: Controller = {
 
 		if (does && !did && mountsOf(world.state, pod).some(({claim}) => claim && !claim.spec.volumeName)) {
 			world.enqueue(provisionAndAttach, pod.key);
+		}
+	},
+	onAnyKind(world, before, after) {
+		if (after?.kind === 'CSIDriver' && !before) {
+			newDrivers.in(world).write(after.name, true);
 		}
 	},
 	onNode(world, before, after) {

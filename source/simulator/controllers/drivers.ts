@@ -1,12 +1,17 @@
 // Which nodes lack a CSI driver. The scheduler does not look, and a pod that is placed there never starts.
+import {partition} from 'es-toolkit';
 import type {Pod, RecordOf} from '../../api/records.ts';
 import {memoize} from '../../base/memo.ts';
+import {message} from '../../base/message.ts';
 import {driverUsesOf, type DriverUse} from '../../placement/drivers.ts';
 import type {ClusterState} from '../../state/state.ts';
 import {ControllerMemory, type World} from '../world.ts';
 
 /** Nodes that joined in the simulation, where nothing registers their drivers. */
 export const newcomers = new ControllerMemory<true>();
+
+/** Drivers that were installed in the simulation. No node has had the chance to register them. */
+export const newDrivers = new ControllerMemory<true>();
 
 const lists = ({spec}: RecordOf<'CSINode'>, driver: string) => spec.drivers?.some(({name}) => name === driver) ?? false;
 
@@ -28,8 +33,18 @@ function lacks(world: World, node: string, {driver, isPresumed}: DriverUse): boo
 		: !state.gaps.has('CSINode') && !newcomers.in(world).get(node) && isRegistered(state, driver);
 }
 
-export const missingDriverOf = (world: World, pod: Pod, node: string): DriverUse | undefined =>
-	driverUsesOf(world.state, pod).find((use) => lacks(world, node, use));
+export function missingDriverOf(world: World, pod: Pod, node: string): DriverUse | undefined {
+	const missing = driverUsesOf(world.state, pod).filter((use) => lacks(world, node, use));
+	const [fresh, absent] = partition(
+		missing,
+		({driver}) => newDrivers.in(world).get(driver) === true && !isRegistered(world.state, driver),
+	);
+	for (const {driver} of fresh) {
+		world.doubt({text: message('driver-is-new', pod.workload, driver), workload: pod.workload});
+	}
+
+	return absent[0];
+}
 
 /** The nodes that lack a driver which the pod needs, and which others have. */
 export function driverlessNodesFor(world: World, pod: Pod): readonly string[] {

@@ -39,7 +39,21 @@ function chargesOf({state}: World, record: AnyRecord | undefined): Resources {
 	};
 }
 
+/** A ConfigMap or Secret that was not listed is there all the same, and counted, if a running pod needs it. */
+const isInUse = ({state}: World, {kind, key, namespace, name}: AnyRecord) =>
+	(kind === 'ConfigMap' || kind === 'Secret') &&
+	!state.lacks(kind, key) &&
+	state
+		.inNamespace('Pod', namespace)
+		.some(
+			({isReady, spec}) => isReady && spec.configReferences?.some((each) => each.kind === kind && each.name === name),
+		);
+
 function growthOf(world: World, old: AnyRecord | undefined, record: AnyRecord | undefined): Resources {
+	if (!old && record && isInUse(world, record)) {
+		return {};
+	}
+
 	const refund = Object.entries(chargesOf(world, old)).map(([name, amount]) => [name, -amount] as const);
 	return sumResources([chargesOf(world, record), Object.fromEntries(refund)]);
 }

@@ -3,6 +3,7 @@ import {liste, listed} from '../grammar.ts';
 export const en = {
 	'host-data-left': (pods: string[], paths: string[], nodes: string[]) =>
 		`The hostPath data of ${listed(pods, 3)} (${listed(paths, 3)}) stays behind on ${listed(nodes, 3)}.`,
+	'unless-shared': (text: string) => `${text} That is no loss if the nodes share the path.`,
 	'pod-security-refuses': (namespace: string, level: string, id: string, checks: string[]) =>
 		`namespace ${namespace} enforces the ${level} Pod Security level, which refuses new pods of ${id} (${listed(checks)})`,
 	'security-may-be-mended': (id: string, level: string) =>
@@ -31,6 +32,7 @@ export const en = {
 export const fr: typeof en = {
 	'host-data-left': (pods, paths, nodes) =>
 		`Les données hostPath de ${liste(pods, 3)} (${liste(paths, 3)}) restent sur ${liste(nodes, 3)}.`,
+	'unless-shared': (text) => `${text} Rien n’est perdu si les nœuds partagent ce chemin.`,
 	'pod-security-refuses': (namespace, level, id, checks) =>
 		`le namespace ${namespace} impose le niveau Pod Security ${level}, qui refuse les nouveaux pods de ${id} (${liste(checks)})`,
 	'security-may-be-mended': (id, level) =>

@@ -15,6 +15,8 @@ export const en = {
 		`${node} does not run the CSI driver ${driver}, so the pod placed there cannot mount ${volume ?? 'its volume'}`,
 	'driver-by-luck': (workload: string, node: string, driver: string) =>
 		`A new pod of ${workload} may as well land on ${node}, which does not run its CSI driver ${driver}`,
+	'driver-is-new': (workload: string, driver: string) =>
+		`${workload} needs the new CSI driver ${driver}, and starts only once its node has registered that`,
 	'attach-by-luck': (workload: string, claims: Names) =>
 		`a new pod of ${workload} starts only if it lands on the node that holds ${listed(claims)}, and nothing makes the scheduler choose that node`,
 	'class-needs': (name: string, claim: string, terms: Names) =>
@@ -37,6 +39,8 @@ export const fr: typeof en = {
 		`${node} n’a pas le pilote CSI ${driver} : le pod qui y est placé ne peut pas monter ${volume ?? 'son volume'}`,
 	'driver-by-luck': (workload, node, driver) =>
 		`Un nouveau pod de ${workload} peut tout aussi bien arriver sur ${node}, qui n’a pas son pilote CSI ${driver}`,
+	'driver-is-new': (workload, driver) =>
+		`${workload} a besoin du nouveau pilote CSI ${driver}, et ne démarre qu’une fois celui-ci enregistré sur son nœud`,
 	'attach-by-luck': (workload, claims) =>
 		`un nouveau pod de ${workload} ne démarre que s’il arrive sur le nœud qui détient ${liste(claims)}, et rien n’oblige le scheduler à choisir ce nœud`,
 	'class-needs': (name, claim, terms) => `la classe de stockage ${name} du PVC ${claim} exige ${terms.join(', ou ')}`,
