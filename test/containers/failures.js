@@ -27,10 +27,11 @@ parallelTest('pods that cannot run are named with the kubelet’s reason', async
 	const unseen = new Map(Object.entries(states));
 	const isShown = ({metadata, status}) => unseen.get(metadata.labels.app)?.test(JSON.stringify(status));
 	let failing;
+	let pods = [];
 	await cluster.waitFor(
 		async () => {
-			const pods = await cluster.list('Pod', {namespace: 'default'});
-			if (pods.filter((each) => isShown(each)).length < unseen.size) {
+			pods = await cluster.list('Pod', {namespace: 'default'});
+			if (!pods.some((each) => isShown(each))) {
 				return false;
 			}
 
@@ -44,7 +45,10 @@ parallelTest('pods that cannot run are named with the kubelet’s reason', async
 
 			return unseen.size === 0;
 		},
-		() => `status to name ${[...unseen.keys()]}. It has ${JSON.stringify(failing)}`,
+		() => {
+			const reported = pods.filter(({metadata}) => unseen.has(metadata.labels.app)).map(({status}) => status);
+			return `status to name ${[...unseen.keys()]}. It has ${JSON.stringify(failing)} of ${JSON.stringify(reported)}`;
+		},
 		{timeout: 300_000},
 	);
 
