@@ -17,7 +17,8 @@ parallelTest('pods that cannot run are named with the kubelet’s reason', async
 	await cluster.apply(
 		script('unpulled', 'true', {container: {image: 'registry.invalid/app:1'}, ...on(node)}),
 		script('crasher', 'exit 1', {container: {readinessProbe: {tcpSocket: {port: 8080}}}, ...on(node)}),
-		script('glutton', 'exec stress --vm 1 --vm-bytes 60M', glutton),
+		// The runtime reports a container that is killed as it starts as a plain error.
+		script('glutton', 'sleep 5; exec stress --vm 1 --vm-bytes 60M', glutton),
 		pod('too-big', {nodeName: node, cpu: 8}),
 		pod('misplaced', {nodeName: node, nodeSelector: {disk: 'ssd'}}),
 		budget('crasher', {minAvailable: 1}),
